@@ -14,7 +14,7 @@ import (
 )
 
 // Line returns text as one line in NFC, with single spaces between words. It may
-// be empty, and at most limit characters long.
+// be empty, as it is if nothing in it shows, and at most limit characters long.
 func Line(text string, limit int) (string, error) {
 	// This is what a gateway or a decoder leaves of bytes in another encoding.
 	if strings.ContainsRune(text, utf8.RuneError) {
@@ -40,6 +40,9 @@ func Paragraphs(text string, limit int) (string, error) {
 }
 
 func bounded(text string, limit int) (string, error) {
+	if !strings.ContainsFunc(text, shows) {
+		return "", nil
+	}
 	text = norm.NFC.String(text)
 	if utf8.RuneCountInString(text) > limit {
 		return "", refusal.Invalid("Use at most %s characters.", limit)
@@ -47,15 +50,24 @@ func bounded(text string, limit int) (string, error) {
 	return text, nil
 }
 
-// visible drops what copying and pasting leaves behind unseen. Joiners stay:
-// Persian and Indic names need them.
+// shows reports whether a character leaves a mark when it stands alone.
+func shows(r rune) bool {
+	const brailleBlank, nullNotehead = '\u2800', '\U0001d159'
+	return r != brailleBlank && r != nullNotehead &&
+		!unicode.In(r, unicode.White_Space, unicode.Cf, unicode.Variation_Selector, unicode.Other_Default_Ignorable_Code_Point)
+}
+
+// visible drops what copying and pasting leaves behind unseen, and the Hangul
+// fillers, which are blank but count as letters. Joiners stay: Persian and Indic
+// names need them.
 func visible(text string) string {
 	return strings.Map(func(r rune) rune {
 		switch {
 		case unicode.IsSpace(r):
 			return r
 		case unicode.IsControl(r), unicode.Is(unicode.Bidi_Control, r),
-			r == '\u00ad', r == '\u200b', r == '\u2060', r == '\u3164', r == '\ufeff', r == '\ufffe', r == '\uffff':
+			r == '\u00ad', r == '\u200b', r == '\u2060', r == '\ufeff', r == '\ufffe', r == '\uffff',
+			r == '\u115f', r == '\u1160', r == '\u3164', r == '\uffa0':
 			return -1
 		}
 		return r
