@@ -37,13 +37,17 @@ func inspectHEIC(data []byte) (metadata, error) {
 	if most := maxHEICSampleBytes / bytesPerPixel(file); float64(meta.width*meta.height) > most {
 		return metadata{}, refusal.TooLarge("A HEIC photo of this colour depth may have at most %s megapixels. Save it as JPEG.", int(most/1e6))
 	}
+	// The video stream says what its samples mean, unless a "colr" box overrules it.
+	for _, config := range file.properties(file.primary(), "hvcC") {
+		meta.video = streamLevels(config)
+	}
 	for _, colour := range file.properties(file.primary(), "colr") {
 		switch string(colour[:4]) {
 		case "prof", "rICC":
 			meta.profile = colour[4:]
 		case "nclx":
 			meta.primaries = colour[5]
-			meta.video = videoLevels{matrix: colour[9], limited: colour[10]&0x80 == 0}
+			meta.video = declaredLevels(colour[9], colour[10]&0x80 != 0)
 		}
 	}
 	if file.isTiled(file.primary()) {
@@ -76,7 +80,7 @@ func decodeHEIC(r io.Reader) (image.Image, error) {
 	}
 	// The decoder refuses a file whose first brand is the generic "mif1".
 	copy(data[8:], "heic")
-	img, err := heic.Decode(bytes.NewReader(data))
+	img, err := decodePrimary(data)
 	if err != nil {
 		// It fails alike for a sound 10-bit file in 4:4:4 or with transparency.
 		return nil, refusal.Invalid("The photo is damaged, or a kind of HEIC that cannot be read. Save it as JPEG.")
@@ -92,11 +96,39 @@ func decodeHEIC(r io.Reader) (image.Image, error) {
 	}
 	// The decoder drops transparency from YCbCr. It is an image of its own in the file.
 	file.setPrimary(alpha)
-	mask, err := heic.Decode(bytes.NewReader(data))
+	mask, err := decodePrimary(data)
 	if err != nil {
 		return nil, err
 	}
 	return withAlpha(colours, mask), nil
+}
+
+// decodePrimary decodes, and mends the start of the first row from the row below.
+//
+// The WebAssembly decoder frees the buffer that it returns. The memory is the image's
+// alone from then on, but the allocator has written its links over the first bytes.
+func decodePrimary(data []byte) (image.Image, error) {
+	const overwritten = 24 // six 32-bit words
+	img, err := heic.Decode(bytes.NewReader(data))
+	if err != nil {
+		return nil, err
+	}
+	var pix []uint8
+	var stride int
+	switch img := img.(type) {
+	case *image.YCbCr:
+		pix, stride = img.Y, img.YStride
+	case *image.Gray:
+		pix, stride = img.Pix, img.Stride
+	case *image.NRGBA:
+		pix, stride = img.Pix, img.Stride
+	case *image.RGBA:
+		pix, stride = img.Pix, img.Stride
+	}
+	if stride >= overwritten && len(pix) >= stride+overwritten {
+		copy(pix[:overwritten], pix[stride:])
+	}
+	return img, nil
 }
 
 // alphaOf returns the item that holds the primary image's transparency, or 0.

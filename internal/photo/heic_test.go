@@ -95,3 +95,36 @@ func TestHEICAsPhonesWriteItIsUprightAndTrueInColour(t *testing.T) {
 		})
 	}
 }
+
+func TestHEICWithoutAColourBoxHasTheLevelsOfItsStream(t *testing.T) {
+	t.Parallel()
+	// The colours are those that heif-convert gives.
+	limited := [4]color.RGBA{{213, 53, 41, 255}, {65, 167, 87, 255}, {53, 76, 200, 255}, {16, 16, 16, 255}}
+	for name, want := range map[string][4]color.RGBA{
+		"limited.heic":        limited,
+		"limited-10-bit.heic": limited,
+		"limited-tiled.heic":  limited,
+		"limited-709.heic":    {{227, 68, 38, 255}, {57, 153, 85, 255}, {49, 81, 206, 255}, {16, 16, 16, 255}},
+		"gbr.heic":            {{199, 101, 99, 255}, {89, 125, 108, 255}, {109, 87, 186, 255}, {128, 30, 128, 255}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			wantQuarters(t, render(t, fixture(t, name)), want)
+		})
+	}
+}
+
+func TestHEICHasNoStrayPixelsInItsFirstRow(t *testing.T) {
+	t.Parallel()
+	for name, data := range map[string][]byte{
+		"flat": fixture(t, "flat.heic"), "plain": fixture(t, "plain.heic"), "10 bits": fixture(t, "10-bit.heic"),
+		"transparent": fixture(t, "clear.heic"), "tiled": heicFile{brand: "heic", matrix: 6, tiled: true}.bytes(t),
+	} {
+		img := decoded(t, render(t, data).Image)
+		for x := range 40 {
+			if got, want := img.At(x, 0), img.At(x, 16); difference(got, want) > 3 {
+				t.Errorf("%s: column %d is %v, want %v", name, x, got, want)
+			}
+		}
+	}
+}

@@ -34,8 +34,8 @@ const (
 // Rendition is a photo as it is published: JPEGs within 1024 px and 256 px.
 type Rendition struct{ Image, Thumbnail []byte }
 
-// Render makes the published JPEGs of a JPEG, PNG, WebP or HEIC photo: upright, in
-// sRGB, on white and never enlarged. Anything wrong with the file is a refusal.
+// Render makes the published JPEGs of a JPEG, PNG, WebP, HEIC or TIFF photo: upright,
+// in sRGB, on white and never enlarged. Anything wrong with the file is a refusal.
 func Render(data []byte) (Rendition, error) {
 	img, err := develop(data)
 	if err != nil {
@@ -62,6 +62,9 @@ func formatOf(data []byte) (format, error) {
 	if len(data) == 0 {
 		return format{}, refusal.Invalid("The file is empty.")
 	}
+	if isBigTIFF(data) {
+		return format{}, errKindOfTIFF()
+	}
 	switch mimetype.Detect(data).String() {
 	case "image/jpeg":
 		return format{inspectJPEG, imagingjpeg.Decode}, nil
@@ -71,8 +74,10 @@ func formatOf(data []byte) (format, error) {
 		return format{inspectWebP, webp.Decode}, nil
 	case "image/heic", "image/heif", "image/heic-sequence", "image/heif-sequence":
 		return format{inspectHEIC, decodeHEIC}, nil
+	case "image/tiff":
+		return format{inspectTIFF, decodeTIFF}, nil
 	}
-	return format{}, refusal.Invalid("A photo must be a JPEG, PNG, WebP or HEIC file.")
+	return format{}, refusal.Invalid("A photo must be a JPEG, PNG, WebP, HEIC or TIFF file.")
 }
 
 // develop returns the larger image. It shrinks first, so that colour and rotation

@@ -19,7 +19,7 @@ func TestEveryFormatKeepsItsColours(t *testing.T) {
 	t.Parallel()
 	for _, name := range []string{
 		"progressive.jpg", "subsampled-422.jpg", "cmyk.jpg", "16-bit.png", "palette.png",
-		"lossy.webp", "lossless.webp", "plain.heic", "10-bit.heic",
+		"lossy.webp", "lossless.webp", "plain.heic", "10-bit.heic", "lzw.tiff", "tiled.tiff", "16-bit.tiff",
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -40,7 +40,7 @@ func TestGreyscaleKeepsItsBrightness(t *testing.T) {
 
 func TestWideGamutBecomesSRGB(t *testing.T) {
 	t.Parallel()
-	for _, name := range []string{"p3.jpg", "p3.png", "p3.webp", "p3.heic"} {
+	for _, name := range []string{"p3.jpg", "p3.png", "p3.webp", "p3.heic", "turned-p3.tiff"} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			wantQuarters(t, render(t, fixture(t, name)), quarters)
@@ -63,7 +63,7 @@ func TestBrokenProfileDoesNotCostThePhoto(t *testing.T) {
 
 func TestTransparencyBecomesWhite(t *testing.T) {
 	t.Parallel()
-	for _, name := range []string{"clear.png", "clear.webp", "clear.heic"} {
+	for _, name := range []string{"clear.png", "clear.webp", "clear.heic", "clear.tiff"} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			wantQuarters(t, render(t, fixture(t, name)), [4]color.RGBA{red, green, blue, white})
@@ -117,7 +117,7 @@ func TestNoMetadataIsPublished(t *testing.T) {
 
 func TestRefusalSaysWhatIsWrongWithTheFile(t *testing.T) {
 	t.Parallel()
-	const otherType = "must be a JPEG, PNG, WebP or HEIC"
+	const otherType = "must be a JPEG, PNG, WebP, HEIC or TIFF"
 	type refused struct {
 		data []byte
 		want string
@@ -132,7 +132,7 @@ func TestRefusalSaysWhatIsWrongWithTheFile(t *testing.T) {
 		"tiny HEIC": {fixture(t, "tiny.heic"), "100 pixels wide"},
 		"ribbon":    {declaredPNG(70_000, 1), "longer than 65535"},
 	}
-	for _, name := range []string{"cmyk.jpg", "progressive.jpg", "16-bit.png", "lossy.webp", "tile.heic"} {
+	for _, name := range []string{"cmyk.jpg", "progressive.jpg", "16-bit.png", "lossy.webp", "tile.heic", "lzw.tiff"} {
 		data := fixture(t, name)
 		for _, end := range []int{40, len(data) / 2} {
 			cases[fmt.Sprintf("%s cut at %d", name, end)] = refused{data[:end], "damaged"}
@@ -159,6 +159,7 @@ func TestTooManyPixelsAreRefusedBeforeDecoding(t *testing.T) {
 	copy(heic[bytes.Index(heic, []byte("ispe"))+8:], slices.Concat(be32(60_000), be32(60_000)))
 	for name, data := range map[string][]byte{
 		"PNG": declaredPNG(60_000, 60_000), "PNG of 65 megapixels": declaredPNG(10_000, 6500), "JPEG": jpg, "HEIC": heic,
+		"TIFF": tiffFile(map[int]int{256: 60_000, 257: 60_000}),
 	} {
 		var before, after runtime.MemStats
 		runtime.ReadMemStats(&before)

@@ -10,6 +10,16 @@ import (
 type videoLevels struct {
 	matrix  uint8 // as numbered by ITU-T H.273
 	limited bool  // black is 16 and white 235
+	gbr     bool  // the three planes are green, blue and red, as in a lossless HEIC
+}
+
+// declaredLevels returns the levels that a file names in the terms of ITU-T H.273.
+func declaredLevels(matrix uint8, fullRange bool) videoLevels {
+	const identity, bt470, bt601 = 0, 5, 6
+	if fullRange && (matrix == bt470 || matrix == bt601) {
+		return videoLevels{}
+	}
+	return videoLevels{matrix: matrix, limited: !fullRange, gbr: matrix == identity}
 }
 
 // shares returns how much red and blue count towards brightness.
@@ -50,6 +60,9 @@ func (v videoLevels) toRGB(img image.Image) image.Image {
 			r := luma + 2*(1-red)*chromaGain*(float64(c.Cr)-128)
 			b := luma + 2*(1-blue)*chromaGain*(float64(c.Cb)-128)
 			g := (luma - red*r - blue*b) / (1 - red - blue)
+			if v.gbr {
+				r, g, b = (float64(c.Cr)-black)*lumaGain, luma, (float64(c.Cb)-black)*lumaGain
+			}
 			out.SetNRGBA(x, y, color.NRGBA{level(r), level(g), level(b), alpha(x, y)})
 		}
 	}

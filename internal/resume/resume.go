@@ -22,6 +22,8 @@ const (
 	typeHWP  = "application/x-hwp"
 	typeHWPX = "application/hwp+zip"
 	typeODT  = "application/vnd.oasis.opendocument.text"
+	typePPTX = "application/vnd.openxmlformats-officedocument.presentationml.presentation"
+	typeXLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 	typeRTF  = "application/rtf"
 	typeText = "text/plain"
 	typeZIP  = "application/zip"
@@ -103,7 +105,7 @@ func textType(ending string) (string, error) {
 	switch ending {
 	case "", ".txt", ".text", ".md", ".markdown", ".rst", ".tex", ".csv", ".tsv":
 		return typeText, nil
-	case ".pdf", ".doc", ".docx", ".hwp", ".hwpx", ".rtf", ".odt", ".zip":
+	case ".pdf", ".doc", ".docx", ".pptx", ".xlsx", ".hwp", ".hwpx", ".rtf", ".odt", ".zip":
 		return "", errDamaged()
 	}
 	return "", errOtherType()
@@ -122,16 +124,28 @@ func archiveType(file io.ReaderAt, size int64) (string, error) {
 		has[entry.Name] = true
 	}
 	switch {
-	case has["[Content_Types].xml"] && (has["word/document.xml"] || has["word/document2.xml"]):
-		return typeDOCX, nil
 	case has["[Content_Types].xml"]:
-		return "", errOtherType()
+		return officeType(has)
 	case has["META-INF/MANIFEST.MF"], has["AndroidManifest.xml"]:
 		return "", errProgram()
 	case has["mimetype"]:
 		return declaredType(archive)
 	}
 	return typeZIP, nil
+}
+
+// officeType tells Office's documents apart by their main part. Slides and workbooks
+// with macros are other types, PPTM and XLSM.
+func officeType(has map[string]bool) (string, error) {
+	switch {
+	case has["word/document.xml"], has["word/document2.xml"]:
+		return typeDOCX, nil
+	case has["ppt/presentation.xml"] && !has["ppt/vbaProject.bin"]:
+		return typePPTX, nil
+	case has["xl/workbook.xml"] && !has["xl/vbaProject.bin"]:
+		return typeXLSX, nil
+	}
+	return "", errOtherType()
 }
 
 // declaredType reads the entry in which HWPX and OpenDocument files say what they are.
@@ -184,5 +198,5 @@ func errProgram() error { return refusal.Invalid("The file is a program, not a d
 func errDamaged() error { return refusal.Invalid("The document is damaged or incomplete.") }
 
 func errOtherType() error {
-	return refusal.Invalid("A résumé must be a PDF, Word, HWP, RTF, ODT, text, ZIP or image file.")
+	return refusal.Invalid("A résumé must be a PDF, Word, HWP, PPTX, XLSX, RTF, ODT, text, ZIP or image file.")
 }

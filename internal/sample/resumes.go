@@ -17,6 +17,8 @@ func Resumes() map[string][]byte {
 		"resume.pdf":  PDF("Résumé"),
 		"resume.doc":  Compound("WordDocument", "1Table"),
 		"resume.docx": Zip("[Content_Types].xml", "<Types/>", "word/document.xml", "<document/>"),
+		"resume.pptx": Zip("[Content_Types].xml", "<Types/>", "ppt/presentation.xml", "<presentation/>"),
+		"resume.xlsx": Zip("[Content_Types].xml", "<Types/>", "xl/workbook.xml", "<workbook/>"),
 		"이력서.hwp":     Compound("FileHeader", "DocInfo"),
 		"이력서.hwpx":    Zip("mimetype", "application/hwp+zip", "Contents/section0.xml", "<sec/>"),
 		"resume.rtf":  []byte(`{\rtf1\ansi Resume}`),

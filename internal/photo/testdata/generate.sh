@@ -1,6 +1,6 @@
 #!/bin/sh
-# Makes the fixtures that Go cannot encode. Needs ImageMagick, libvips-tools and
-# libheif-examples. Each shows the four quarters that `quarters` in the tests lists.
+# Makes the fixtures that Go cannot encode. Needs Perl, ImageMagick, libvips-tools and
+# libheif-examples. Most show the four quarters that `quarters` in the tests lists.
 set -eu
 cd "$(dirname "$0")"
 work=$(mktemp -d)
@@ -35,3 +35,28 @@ heif-enc -q 70 -o clear.heic "$work/clear.png"
 heif-enc -q 70 -o p3.heic "$work/p3.png"
 heif-enc -q 70 -b 10 -o 10-bit.heic 16-bit.png
 heif-enc -q 70 -o tile.heic "$work/tile.png"
+
+vips black "$work/black.v" 600 800 --bands 3
+vips linear "$work/black.v" "$work/flat.png" 1 128 --uchar
+heif-enc -q 70 -o flat.heic "$work/flat.png"
+
+# The card's samples, which the video stream alone declares to be in limited range.
+limited() { heif-enc -q 70 -p x265:range=limited "$@"; }
+vips crop "$work/card.png" "$work/odd.png" 0 0 1039 127
+limited -o limited.heic "$work/card.png"
+limited -p x265:colormatrix=bt709 -p x265:sar=5:7 -p x265:overscan=show -o limited-709.heic "$work/card.png"
+limited -b 10 -o limited-10-bit.heic 16-bit.png
+limited -o limited-tiled.heic "$work/odd.png" # an odd size is saved as a grid
+heif-enc -q 70 -p chroma=444 -p x265:colormatrix=gbr -o gbr.heic "$work/card.png"
+
+vips copy "$work/card.png" 'lzw.tiff[compression=lzw,strip]'
+vips copy "$work/card.png" 'tiled.tiff[compression=deflate,tile,strip]'
+vips copy 16-bit.png '16-bit.tiff[compression=deflate,strip]'
+vips copy "$work/clear.png" 'clear.tiff[compression=deflate,strip]'
+vips rot "$work/p3.png" "$work/turned.v" d270
+vips copy "$work/turned.v" 'turned-p3.tiff[compression=deflate,profile=p3]'
+perl -0777 -pi -e 's/(\x12\x01\x03\0\x01\0\0\0)\x01/$1\x06/' turned-p3.tiff # orientation 6
+vips copy "$work/tiny.png" 'jpeg.tiff[compression=jpeg,strip]'
+vips copy "$work/tiny.png" 'big.tiff[compression=deflate,bigtiff,strip]'
+vips colourspace "$work/tiny.png" 'float.tiff[compression=deflate,strip]' scrgb
+vips copy cmyk.jpg 'cmyk.tiff[compression=deflate,strip]'
