@@ -80,9 +80,15 @@ func withoutRemarks(header string, usual []string) string {
 	})
 }
 
+// Longer text is no field's header. It may be a whole line, split at the wrong separator.
+const maxFieldHeaderBytes = 2000
+
 // rank says how well a header names a field, 0 being best and -1 not at all. It is
 // second best with a remark, as in "이름 (필수)", or in two languages, as in "이름 / Name".
 func rank(header, field string) int {
+	if header == "" || len(header) > maxFieldHeaderBytes {
+		return -1
+	}
 	usual := usualHeaders[field]
 	if i := slices.Index(usual, key(header)); i >= 0 {
 		return i

@@ -48,6 +48,15 @@ func checkArchive(path, ending string) (err error) {
 	case other > maxOtherBytes:
 		return refusal.TooLarge("The workbook holds more than %s MB besides its cells. Save the table alone as .csv.", maxOtherBytes>>20)
 	}
+	// A sheet may have any name. Only the shared strings are sure to hold no rows.
+	var count tally
+	for _, part := range archive.File {
+		if partName(part) != sharedStrings {
+			if err := skim(part, &count); err != nil {
+				return err
+			}
+		}
+	}
 	for _, part := range archive.File {
 		if holdsCells(part) {
 			if err := checkXML(part); err != nil {
@@ -58,9 +67,13 @@ func checkArchive(path, ending string) (err error) {
 	return nil
 }
 
+const sharedStrings = "xl/sharedstrings.xml"
+
+func partName(part *zip.File) string { return strings.ToLower(strings.ReplaceAll(part.Name, `\`, "/")) }
+
 func holdsCells(part *zip.File) bool {
-	name := strings.ToLower(strings.ReplaceAll(part.Name, `\`, "/"))
-	return name == "xl/sharedstrings.xml" || strings.HasPrefix(name, "xl/worksheets/") && strings.HasSuffix(name, ".xml")
+	name := partName(part)
+	return name == sharedStrings || strings.HasPrefix(name, "xl/worksheets/") && strings.HasSuffix(name, ".xml")
 }
 
 func checkXML(part *zip.File) (err error) {

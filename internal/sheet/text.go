@@ -49,9 +49,12 @@ func readText(file *io.SectionReader, head []byte, opts Options, each func(Row) 
 
 func (t textFile) read(header Row, each func(Row) error) error {
 	// Lazy quotes let `5'11"` through, but also let a quote that is never closed
-	// swallow the rows below it. A strict pass finds those first.
-	if err := t.records(false, func(int, []string) error { return nil }); err != nil {
-		return err
+	// swallow the rows below it. A strict pass finds those first. It passes over
+	// rows with a bare quote, so a lazy pass then holds every row to the limits.
+	for _, lazyQuotes := range []bool{false, true} {
+		if err := t.records(lazyQuotes, func(int, []string) error { return nil }); err != nil {
+			return err
+		}
 	}
 	return table(t.rows).from(header.Number, func(row Row) error {
 		row.Overflow = len(row.Cells) > len(header.Cells) && hasText(row.Cells[len(header.Cells):])
@@ -83,6 +86,7 @@ func (t textFile) records(lazyQuotes bool, each func(number int, record []string
 	reader.FieldsPerRecord, reader.ReuseRecord = -1, true
 
 	uncounted := 0 // lines that are not rows: breaks inside cells
+	var count tally
 	for {
 		text.N = maxRowBytes
 		record, err := reader.Read()
@@ -102,12 +106,26 @@ func (t textFile) records(lazyQuotes bool, each func(number int, record []string
 		}
 		line, _ := reader.FieldPos(0)
 		number := line - uncounted
-		for _, field := range record {
+		width := 0 // up to the last value
+		for i, field := range record {
+			if field == "" {
+				continue
+			}
 			if err := t.encoding.check(field); err != nil {
 				return err
 			}
 			uncounted += strings.Count(field, "\n")
+			if strings.TrimSpace(field) != "" {
+				width = i + 1
+			}
 		}
+		if width > MaxColumns {
+			return errTooWide()
+		}
+		if err := count.add(width); err != nil {
+			return err
+		}
+		record = record[:min(len(record), MaxColumns)]
 		if line == 1 && separatorLine.MatchString(record[0]) {
 			uncounted++
 		} else if err := each(number, record); err != nil {

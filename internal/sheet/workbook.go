@@ -137,6 +137,9 @@ func (b workbook) cells(shown, stored *excelize.Rows) (cells []Cell, err error) 
 	if err != nil {
 		return nil, damaged(err)
 	}
+	if len(texts) > MaxColumns { // in XML too odd for skim, such as one row written in parts
+		return nil, errTooWide()
+	}
 	values, err := stored.Columns(excelize.Options{RawCellValue: true})
 	if err != nil {
 		return nil, damaged(err)
