@@ -274,6 +274,7 @@ Resources:
       Events:
         Get: {Type: Api, Properties: {RestApiId: !Ref Api, Method: GET, Path: '/v1/{proxy+}'}}
         Post: {Type: Api, Properties: {RestApiId: !Ref Api, Method: POST, Path: '/v1/{proxy+}'}}
+        Put: {Type: Api, Properties: {RestApiId: !Ref Api, Method: PUT, Path: '/v1/{proxy+}'}}
         Patch: {Type: Api, Properties: {RestApiId: !Ref Api, Method: PATCH, Path: '/v1/{proxy+}'}}
         Delete: {Type: Api, Properties: {RestApiId: !Ref Api, Method: DELETE, Path: '/v1/{proxy+}'}}
         ConsoleHome: {Type: Api, Properties: {RestApiId: !Ref Api, Method: GET, Path: /console}}

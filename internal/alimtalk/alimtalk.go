@@ -122,13 +122,14 @@ func resultOf(reply *http.Response) error {
 	case status == http.StatusTooManyRequests:
 		return effect.Throttled()
 	case status == http.StatusServiceUnavailable, code == "RequestTimeTooSkewed", code == "DuplicatedSignature":
-		return effect.Temporary("AlimTalk failed (%s).", code)
+		return effect.Citing(code, effect.Temporary("AlimTalk is not available just now."))
 	case status >= http.StatusBadRequest && status < http.StatusInternalServerError:
-		return effect.Permanent("AlimTalk refused the request (%s). Check its credentials.", code)
+		return effect.Citing(code, effect.Permanent("AlimTalk refused the request. Check its credentials."))
 	case status != http.StatusOK || unreadable || len(statuses) == 0:
-		return effect.Uncertain("AlimTalk failed (%s).", code)
+		return effect.Citing(code, effect.Uncertain("AlimTalk had a fault, and may or may not have sent the message."))
 	}
-	return resultOfCode(plainCode.FindString(statuses[0].Code))
+	code = plainCode.FindString(statuses[0].Code)
+	return effect.Citing(code, resultOfCode(code))
 }
 
 func resultOfCode(code string) error {
@@ -136,13 +137,13 @@ func resultOfCode(code string) error {
 	case "2000", "3000", "4000":
 		return nil
 	case "1024", "2024", "3012", "3024":
-		return effect.Temporary("AlimTalk failed (%s).", code)
+		return effect.Temporary("AlimTalk is not available just now.")
 	case "1030", "2230":
-		return effect.Permanent("The AlimTalk balance is too low (%s).", code)
+		return effect.Permanent("The AlimTalk balance is too low.")
 	case "1041", "1042", "1043", "1062", "2062", "3101", "3103", "3105", "3106":
-		return effect.Permanent("The AlimTalk channel, template or sender is wrong (%s).", code)
+		return effect.Permanent("The AlimTalk channel, template or sender is wrong.")
 	case "1060", "1061", "3104", "3107":
-		return effect.Skip("The recipient has blocked these messages, or is not on KakaoTalk (%s).", code)
+		return effect.Skip("The recipient has blocked these messages, or is not on KakaoTalk.")
 	}
-	return effect.Permanent("AlimTalk refused the message (%s).", code)
+	return effect.Permanent("AlimTalk refused the message.")
 }

@@ -56,7 +56,6 @@ func Mount(mux *http.ServeMux, routes ...Routes) {
 		}
 		schema.PrecomputeMessages()
 	}
-	mux.HandleFunc("/", notFound)
 }
 
 // Document describes the routes.
@@ -76,7 +75,7 @@ func Add[In, Out any](api huma.API, route Route, handle func(context.Context, *I
 	method, path, _ := strings.Cut(route.Pattern, " ")
 	operation := huma.Operation{
 		OperationID: route.ID, Method: method, Path: path, Summary: route.Summary, DefaultStatus: route.Status,
-		MaxBodyBytes: MaxBody + 1, BodyReadTimeout: -1, Tags: []string{strings.Split(path, "/")[2]},
+		MaxBodyBytes: MaxBody, BodyReadTimeout: -1, Tags: []string{strings.Split(path, "/")[2]},
 	}
 	if !route.Public {
 		operation.Security = []map[string][]string{{"key": {}}}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"net/http"
 	"sync"
 
@@ -11,6 +12,7 @@ import (
 
 	"jiwon/internal/gateway"
 	"jiwon/internal/intake"
+	"jiwon/internal/phrase"
 	"jiwon/internal/refusal"
 	"jiwon/internal/telemetry"
 )
@@ -20,14 +22,29 @@ type Problem struct {
 	Title  string         `json:"title"`
 	Status int            `json:"status"`
 	Detail string         `json:"detail"`
-	Errors []FieldProblem `json:"errors,omitempty"`
+	Errors []FieldProblem `json:"errors,omitempty" doc:"The first 100."`
+	More   int            `json:"more_errors,omitempty" doc:"How many errors are not listed."`
 	IDs    []string       `json:"ids,omitempty" doc:"The applicants of a failed registration that are already committed."`
 }
 
-// FieldProblem is one bad field. It never quotes the value.
+// FieldProblem is one bad field. It never quotes an applicant's data.
 type FieldProblem struct {
 	Location string `json:"location" example:"body.email"`
 	Message  string `json:"message"`
+}
+
+// maxErrors keeps an answer smaller than the request that it refuses.
+const maxErrors = 100
+
+// list sets the bad fields, of which there are n.
+func (p *Problem) list(n int, field func(int) FieldProblem) {
+	for i := range min(n, maxErrors) {
+		f := field(i)
+		p.Errors = append(p.Errors, FieldProblem{phrase.Excerpt(f.Location), f.Message})
+	}
+	if p.More = n - len(p.Errors); p.More > 0 {
+		p.Detail += fmt.Sprintf(" The first %d are listed, and there are %d more.", maxErrors, p.More)
+	}
 }
 
 func (p *Problem) Error() string {
@@ -71,9 +88,10 @@ func Explain(ctx context.Context, err error) *Problem {
 	status, reason := gateway.Explain(ctx, err)
 	problem := &Problem{Title: http.StatusText(status), Status: status, Detail: reason.String()}
 	if refused := refusal.As(err); refused != nil {
-		for _, field := range refused.Fields {
-			problem.Errors = append(problem.Errors, FieldProblem{placeOf(ctx, field.Location) + field.Location, field.Message.String()})
-		}
+		problem.list(len(refused.Fields), func(i int) FieldProblem {
+			field := refused.Fields[i]
+			return FieldProblem{placeOf(ctx, field.Location) + field.Location, field.Message.String()}
+		})
 	}
 	return problem
 }
@@ -90,10 +108,6 @@ func placeOf(ctx context.Context, location string) string {
 	return "body."
 }
 
-func notFound(w http.ResponseWriter, r *http.Request) {
-	Explain(r.Context(), refusal.NotFound("There is no such route.")).ServeHTTP(w, r)
-}
-
 // useProblems makes huma's own errors ours. The library has only this global for it.
 var useProblems = sync.OnceFunc(func() {
 	huma.NewError = func(status int, detail string, errs ...error) huma.StatusError {
@@ -105,13 +119,17 @@ var useProblems = sync.OnceFunc(func() {
 			}
 		case http.StatusRequestEntityTooLarge:
 			detail = "The body is larger than 1 MB."
+		case http.StatusUnsupportedMediaType:
+			detail, errs = "The body must be JSON. Send it with the header Content-Type: application/json.", nil
 		}
 		problem := &Problem{Title: http.StatusText(status), Status: status, Detail: detail}
+		var fields []FieldProblem
 		for _, err := range errs {
 			if field, ok := errors.AsType[*huma.ErrorDetail](err); ok {
-				problem.Errors = append(problem.Errors, FieldProblem{field.Location, field.Message})
+				fields = append(fields, FieldProblem{field.Location, field.Message})
 			}
 		}
+		problem.list(len(fields), func(i int) FieldProblem { return fields[i] })
 		return problem
 	}
 })
@@ -122,8 +140,11 @@ func unmarshal(data []byte, value any) error {
 	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
 		return errors.New("unexpected value for " + mismatch.Field)
 	}
-	if err != nil && !errors.As(err, new(*json.SyntaxError)) {
+	if malformed, ok := errors.AsType[*json.SyntaxError](err); ok {
+		return fmt.Errorf("The body is not JSON, from byte %d on.", malformed.Offset) //nolint:staticcheck // The caller reads it as it is.
+	}
+	if err != nil {
 		return errors.New("a value is not in its expected form")
 	}
-	return err
+	return nil
 }

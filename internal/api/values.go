@@ -50,6 +50,12 @@ type Idempotent struct {
 	Key string `header:"Idempotency-Key" doc:"The same key and body give the same answer for 7 days, and create nothing new."`
 }
 
+// Creating is a request that creates something.
+type Creating[T any] struct {
+	Idempotent
+	Body T
+}
+
 // Answer is text or, for a "choices" question, a list of options.
 type Answer struct {
 	Values []string
@@ -94,8 +100,7 @@ func (as Answers) Domain() applicant.Answers {
 func AnswersOf(answers applicant.Answers, p *posting.Posting) Answers {
 	out := Answers{}
 	for id, values := range answers {
-		q, _ := p.Question(id)
-		out[id] = Answer{values, q.Type == posting.Choices}
+		out[id] = Answer{values, p.Answered(id).Type == posting.Choices}
 	}
 	return out
 }

@@ -2,7 +2,6 @@ package applicant
 
 import (
 	"maps"
-	"net/url"
 	"regexp"
 	"slices"
 
@@ -81,9 +80,12 @@ func (d Details) correctedAnswers(given Answers, p *posting.Posting, problems *r
 		if _, asked := p.Question(id); asked || len(given[id]) == 0 {
 			continue
 		}
-		if slices.Equal(given[id], d.Answers[id]) {
+		switch _, removed := posting.FindQuestion(p.Removed, id); {
+		case slices.Equal(given[id], d.Answers[id]):
 			out[id] = given[id]
-		} else {
+		case removed:
+			problems.Add("answers."+id, "This question has been removed from the posting.")
+		default:
 			problems.Add("answers."+id, "The posting has no such question.")
 		}
 	}
@@ -104,6 +106,9 @@ func normalAnswer(q posting.Question, given []string) ([]string, error) {
 	var values []string
 	for _, value := range given {
 		value, err := clean(value, MaxAnswer)
+		if q.Type == posting.URL {
+			value = withScheme(value)
+		}
 		switch {
 		case err != nil:
 			return nil, err
@@ -141,10 +146,4 @@ func (a Answers) Size() int {
 		}
 	}
 	return size
-}
-
-// IsWebAddress reports whether text is safe to show as a link.
-func IsWebAddress(text string) bool {
-	u, err := url.Parse(text)
-	return err == nil && (u.Scheme == "https" || u.Scheme == "http") && u.Hostname() != ""
 }

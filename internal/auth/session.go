@@ -1,6 +1,7 @@
 package auth
 
 import (
+	"cmp"
 	"context"
 	"time"
 
@@ -15,7 +16,15 @@ import (
 // linkRequestTime is the least that asking for a link takes, member or not.
 const linkRequestTime = 300 * time.Millisecond
 
-var errNoPass = refusal.Unauthorized("This link or session has expired, or was already used. Sign in again.")
+// usedLinkMemory is how long a link is known as used. After that it is merely old.
+const usedLinkMemory = 7 * 24 * time.Hour
+
+// Why a pass does not let its holder in.
+var (
+	ErrSessionEnded = refusal.Unauthorized("Your session has ended. Sign in again.")
+	errLinkUsed     = refusal.Unauthorized("This link was already used. Ask for a new one.")
+	errLinkExpired  = refusal.Unauthorized("This link has expired. Ask for a new one.")
+)
 
 // RequestLink owes a sign-in mail from each company that the address is a member of.
 // Neither its result nor its duration says whether there is one.
@@ -55,15 +64,33 @@ func NewLink(ctx context.Context, db *store.DB, companyID, email string) (compan
 	})
 }
 
+// CheckLink says why a link would not sign anyone in, without using it up.
+func CheckLink(ctx context.Context, db *store.DB, link company.Token) error {
+	_, err := linkHolder(ctx, db, link)
+	return err
+}
+
+func linkHolder(ctx context.Context, r store.Reader, link company.Token) (*company.Member, error) {
+	member, err := holder(ctx, r, store.Link(link))
+	if member != nil || err != nil {
+		return member, err
+	}
+	if used, err := store.UsedLink(link).Get(ctx, r); used != nil || err != nil {
+		return nil, cmp.Or(err, errLinkUsed)
+	}
+	return nil, errLinkExpired
+}
+
 // SignIn uses a link up, and returns a new session's token.
 func SignIn(ctx context.Context, db *store.DB, link company.Token) (company.Token, error) {
 	session := company.NewToken(link.CompanyID())
 	return session, db.Update(ctx, func(tx *store.Tx) error {
-		member, err := holder(ctx, tx, store.Link(link))
+		member, err := linkHolder(ctx, tx, link)
 		if err != nil {
 			return err
 		}
 		store.Link(link).Delete(tx)
+		store.UsedLink(link).Put(tx, member.Pass(tx.Now().Add(usedLinkMemory)))
 		store.Session(session).Put(tx, member.Pass(tx.Now().Add(company.SessionLife)))
 		return nil
 	})
@@ -72,8 +99,8 @@ func SignIn(ctx context.Context, db *store.DB, link company.Token) (company.Toke
 // BySession returns the member that a session stands for, in their present role.
 func BySession(ctx context.Context, db *store.DB, session company.Token) (Actor, error) {
 	member, err := holder(ctx, db, store.Session(session))
-	if err != nil {
-		return Actor{}, err
+	if member == nil {
+		return Actor{}, cmp.Or(err, ErrSessionEnded)
 	}
 	return Actor{CompanyID: session.CompanyID(), Name: member.Email, Role: member.Role, MemberID: member.ID}, nil
 }
@@ -81,7 +108,7 @@ func BySession(ctx context.Context, db *store.DB, session company.Token) (Actor,
 // SignOut ends one session.
 func SignOut(ctx context.Context, db *store.DB, session company.Token) error {
 	if !ident.Valid(string(session)) {
-		return errNoPass
+		return ErrSessionEnded
 	}
 	return db.Update(ctx, func(tx *store.Tx) error {
 		store.Session(session).Delete(tx)
@@ -89,17 +116,15 @@ func SignOut(ctx context.Context, db *store.DB, session company.Token) error {
 	})
 }
 
+// holder returns nil for a pass that is unknown, expired or revoked.
 func holder(ctx context.Context, r store.Reader, item store.Item[company.Pass]) (*company.Member, error) {
 	pass, err := item.Get(ctx, r)
-	if err != nil {
+	if pass == nil {
 		return nil, err
 	}
-	if pass == nil {
-		return nil, errNoPass
-	}
 	member, err := store.Member(item.CompanyID(), pass.MemberID).Get(ctx, r)
-	if err == nil && (member == nil || member.Epoch != pass.Epoch) {
-		return nil, errNoPass
+	if member == nil || member.Epoch != pass.Epoch {
+		return nil, err
 	}
-	return member, err
+	return member, nil
 }

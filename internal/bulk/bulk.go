@@ -48,40 +48,6 @@ func (p *Progress) Expiry() time.Time {
 	return p.EndedAt.AddDate(0, 0, 30)
 }
 
-// MaxMove is how many applicants one move may take.
-const MaxMove = 10_000
-
-// Move takes applicants to a stage.
-type Move struct {
-	Progress
-	FromStage string `json:"from_stage,omitempty"`
-	ToStage   string `json:"to_stage"`
-	Notify    bool   `json:"notify,omitempty"`
-	DryRun    bool   `json:"dry_run,omitempty"`
-	Cursor    int    `json:"cursor"` // into the selection
-	Moved     int    `json:"moved"`
-}
-
-// Selection is who a move was asked for. It is stored apart, since the move is
-// rewritten with every chunk.
-type Selection struct {
-	IDs       []string  `json:"ids"`
-	ExpiresAt time.Time `json:"expires_at,omitzero"`
-}
-
-// Expiry is when the selection is forgotten.
-func (s *Selection) Expiry() time.Time { return s.ExpiresAt }
-
-// LatestMove names a posting's latest move with notices. It lets an erasure that follows at
-// once see them, which an index may not yet.
-type LatestMove struct {
-	ID string    `json:"id"`
-	At time.Time `json:"at"`
-}
-
-// Expiry is long after any index has caught up.
-func (m *LatestMove) Expiry() time.Time { return m.At.Add(time.Hour) }
-
 // Import registers the rows of a spreadsheet.
 type Import struct {
 	Progress

@@ -68,7 +68,7 @@ func Run(ctx context.Context, args []string, out, errOut io.Writer) error {
 		return fmt.Errorf("%w (see jiwon --help)", err)
 	}
 	c.ctx, c.out, c.errOut = ctx, out, errOut
-	return parsed.Run(&c.session)
+	return c.explain(parsed.Run(&c.session))
 }
 
 // show prints the value as JSON, or else the rows as a table.

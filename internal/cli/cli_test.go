@@ -57,7 +57,7 @@ func TestDeadLettersAreListedDiscardedAndReplayed(t *testing.T) {
 	s.Break(local.MailFault)
 	s.Apply(p, 0)
 	s.Apply(p, 1)
-	jiwon(works, "The mail provider failed", "dead-letters", "list")
+	jiwon(works, "The mail provider is not available", "dead-letters", "list")
 	s.Mend()
 	jiwon(works, "1 discarded", "dead-letters", "discard", s.DeadLetters()[0].ID)
 	jiwon(fails, "--all", "dead-letters", "replay")

@@ -79,6 +79,18 @@ func findings(unused []string, problems []staff.RowProblem) (rows [][]string) {
 	return rows
 }
 
+// unfollowed says that work was started, and that its progress could not be read.
+type unfollowed struct {
+	path  string
+	cause error
+}
+
+func (u unfollowed) Error() string {
+	return fmt.Sprintf("it goes on in the background, at %s: %v", u.path, u.cause)
+}
+
+func (u unfollowed) Unwrap() error { return u.cause }
+
 // follow polls bulk work until it ends, or until its effect is a dead letter, which would
 // otherwise keep it waiting for hours.
 func follow[T any](s *session, stack client.Client, what, path string, progress func(T) (staff.Progress, int)) (result T, err error) {
@@ -86,7 +98,7 @@ func follow[T any](s *session, stack client.Client, what, path string, progress 
 	defer func() { err = errors.Join(err, bar.Finish()) }()
 	for polls := 1; ; polls++ {
 		if _, err := stack.Do(s.ctx, "GET "+path, nil, &result); err != nil {
-			return result, fmt.Errorf("it goes on in the background, at %s: %w", path, err)
+			return result, unfollowed{path, err}
 		}
 		p, done := progress(result)
 		switch {

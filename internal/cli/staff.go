@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"net/url"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -27,6 +28,9 @@ func (c searchCommand) Run(s *session) error {
 	}
 	query := url.Values{"q": {strings.Join(c.Query, " ")}, "posting_id": {c.Posting}, "stage": {c.Stage}}
 	found, err := client.List[staff.Summary](s.ctx, api, "/v1/applicants", query, c.Limit)
+	if len(found) == 0 && c.Stage != "" {
+		err = cmp.Or(c.checkStage(s, api), err)
+	}
 	if err != nil {
 		return err
 	}
@@ -43,6 +47,29 @@ func (c searchCommand) Run(s *session) error {
 		fmt.Fprintf(s.errOut, "Showing the first %d. --limit 0 shows all.\n", c.Limit)
 	}
 	return s.show(map[string]any{"items": found}, rows...)
+}
+
+// checkStage tells a stage that is empty from one that does not exist.
+func (c searchCommand) checkStage(s *session, api client.Client) error {
+	postings, err := client.List[staff.Posting](s.ctx, api, "/v1/postings", nil, 0)
+	var known []string
+	for _, p := range postings {
+		if c.Posting != "" && c.Posting != p.ID {
+			continue
+		}
+		for _, stage := range p.Stages {
+			if stage.ID == c.Stage {
+				return nil
+			}
+			if shown := stage.ID + " (" + stage.Name + ")"; !slices.Contains(known, shown) {
+				known = append(known, shown)
+			}
+		}
+	}
+	if len(known) == 0 {
+		return err
+	}
+	return fmt.Errorf("--stage takes a stage's id, and none is %q; choose one of: %s", c.Stage, strings.Join(known, ", "))
 }
 
 type listDeadLettersCommand struct {

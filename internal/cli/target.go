@@ -4,6 +4,9 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io/fs"
+	"net"
+	"net/url"
 	"os"
 	"path/filepath"
 	"time"
@@ -38,10 +41,33 @@ func readJSON(path string, value any) error {
 }
 
 func (s *session) devFile() (dev devFile, err error) {
-	if err := readJSON(filepath.Join(s.Data, "dev.json"), &dev); err != nil {
-		return dev, fmt.Errorf("no local stack runs from %s; start one with jiwon dev: %w", s.Data, err)
+	err = readJSON(filepath.Join(s.Data, "dev.json"), &dev)
+	if errors.Is(err, fs.ErrNotExist) {
+		return dev, s.notRunning()
 	}
-	return dev, nil
+	return dev, err
+}
+
+func (s *session) notRunning() error {
+	return fmt.Errorf("no local stack runs from %[1]s; start one with jiwon dev --data %[1]s", s.Data)
+}
+
+// explain words a failure to reach the stack for the person who ran the command.
+func (s *session) explain(err error) error {
+	failed, ok := errors.AsType[*net.OpError](err)
+	if !ok || failed.Op != "dial" {
+		return err
+	}
+	cause := fmt.Errorf("nothing answers at %s; check the address, and that the stack is running", failed.Addr)
+	if lookup, ok := errors.AsType[*net.DNSError](err); ok {
+		cause = fmt.Errorf("the host %s was not found; check the address and your connection", lookup.Name)
+	} else if s.Data != "" {
+		cause = s.notRunning()
+	}
+	if running, ok := errors.AsType[unfollowed](err); ok {
+		return unfollowed{running.path, cause}
+	}
+	return cause
 }
 
 var errNoStack = errors.New("set JIWON_URL and JIWON_API_KEY, or give --data DIR for a local stack")
@@ -55,6 +81,9 @@ func (s *session) client() (client.Client, error) {
 	c := client.Client{URL: os.Getenv("JIWON_URL"), Key: os.Getenv("JIWON_API_KEY")}
 	if c.URL == "" || c.Key == "" {
 		return c, errNoStack
+	}
+	if u, err := url.Parse(c.URL); err != nil || u.Host == "" || u.Scheme != "https" && u.Scheme != "http" {
+		return c, fmt.Errorf("JIWON_URL must start with https:// or http://, and is %s", c.URL)
 	}
 	return c, nil
 }

@@ -31,11 +31,19 @@ type Company struct {
 	RetentionDays  int       `json:"retention_days,omitempty"` // what a new posting starts with
 	ConsentVersion int       `json:"consent_version"`
 	Webhooks       int       `json:"webhooks,omitempty"` // how many endpoints it has
+	Edits          int       `json:"edits,omitempty"`    // of the settings, the consent text and the templates
 	CreatedAt      time.Time `json:"created_at"`
 }
 
+// Version rises with every change to the settings.
+func (c *Company) Version() int { return c.Edits + 1 }
+
+// ErrStale refuses an edit made from a version that someone else has since changed.
+var ErrStale = refusal.Conflict("Someone else has changed the settings. Look at them as they are now, and try again.")
+
 // Edit is a change to a company's settings. A nil field is left as it is.
 type Edit struct {
+	Version       int       `json:"version,omitempty" doc:"The one that you read, to get 409 if someone else has made a change since."`
 	Name          *string   `json:"name,omitempty"`
 	Language      *string   `json:"language,omitempty" enum:"ko,en" doc:"Of mail to staff, and of new postings."`
 	TimeZone      *string   `json:"time_zone,omitempty" example:"Asia/Seoul"`

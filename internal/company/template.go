@@ -1,6 +1,7 @@
 package company
 
 import (
+	"cmp"
 	"maps"
 	"regexp"
 	"slices"
@@ -12,19 +13,21 @@ import (
 	"jiwon/internal/refusal"
 )
 
-// The templates that every company has. A template named after a stage's id
-// replaces the notice for that stage.
+// The templates that every company has. A template that a stage names, by its id unless
+// it says otherwise, replaces the general notice for that stage.
 const (
-	ReceiptTemplate = "receipt"
-	NoticeTemplate  = "notice"
+	ReceiptTemplate   = "receipt"
+	NoticeTemplate    = "notice"
+	RejectionTemplate = "rejected"
 )
 
 const maxTemplates = 20 // at their longest, they still fit one table item
 
 // Template is the wording of a plain-text mail.
 type Template struct {
-	Subject string `json:"subject"`
-	Body    string `json:"body" doc:"Placeholders: {{name}}, {{posting}}, {{company}}, {{stage}}."`
+	Subject        string `json:"subject"`
+	Body           string `json:"body" doc:"Placeholders: {{name}}, {{posting}}, {{company}}, {{stage}}."`
+	ExceptRejected bool   `json:"except_rejected,omitempty" doc:"Of the general notice: it is not sent as the rejection."`
 }
 
 // Templates holds a company's own wordings by name. A name that ends in ".ko" or
@@ -44,37 +47,59 @@ var placeholder = regexp.MustCompile(`\{\{\s*([^{}]*?)\s*\}\}`)
 func (t Template) Fill(b Blanks) Template {
 	values := b.byPlaceholder()
 	value := func(match string) string { return values[placeholder.FindStringSubmatch(match)[1]] }
-	return Template{placeholder.ReplaceAllStringFunc(t.Subject, value), placeholder.ReplaceAllStringFunc(t.Body, value)}
+	return Template{Subject: placeholder.ReplaceAllStringFunc(t.Subject, value), Body: placeholder.ReplaceAllStringFunc(t.Body, value)}
 }
 
 // Receipt is the template that acknowledges an application.
 func (ts Templates) Receipt(language string) Template {
-	return ts.first(language, []string{ReceiptTemplate}, Template{
-		phrase.New("[{{company}}] We received your application for {{posting}}").In(language),
-		phrase.New("Hello {{name}},\n\nThank you for applying for {{posting}}. We have received your application and will be in touch after reviewing it.\n\n{{company}}").In(language),
-	})
+	if own, found := ts[ts.Own(ReceiptTemplate, language)]; found {
+		return own
+	}
+	return Template{
+		Subject: phrase.New("[{{company}}] We received your application for {{posting}}").In(language),
+		Body:    phrase.New("Hello {{name}},\n\nThank you for applying for {{posting}}. We have received your application and will be in touch after reviewing it.\n\n{{company}}").In(language),
+	}
 }
 
-// Notice is the template that tells an applicant of a move to the stage.
-func (ts Templates) Notice(stageID, language string) Template {
+// Notice is the template that tells an applicant of a move to a stage that names it.
+func (ts Templates) Notice(name, language string) Template {
+	if own, found := ts[cmp.Or(ts.Own(name, language), ts.general(name, language))]; found {
+		return own
+	}
 	body := phrase.New("Hello {{name}},\n\nYour application for {{posting}} has moved to this stage: {{stage}}.\n\n{{company}}")
-	if stageID == "rejected" {
+	if name == RejectionTemplate {
 		body = phrase.New("Hello {{name}},\n\nThank you for applying for {{posting}}. After careful review, we are sorry to say that we will not be moving forward with your application this time.\n\n{{company}}")
 	}
-	return ts.first(language, []string{stageID, NoticeTemplate}, Template{
-		phrase.New("[{{company}}] An update on your application for {{posting}}").In(language), body.In(language),
-	})
+	return Template{Subject: phrase.New("[{{company}}] An update on your application for {{posting}}").In(language), Body: body.In(language)}
 }
 
-func (ts Templates) first(language string, names []string, standard Template) Template {
-	for _, name := range names {
-		for _, name := range []string{name + "." + language, name} {
-			if t, ok := ts[name]; ok {
-				return t
-			}
+// Serving returns the name of the wording that a stage which names a template gets: that name,
+// or the general notice's.
+func (ts Templates) Serving(name, language string) string {
+	if ts.Own(name, language) != "" || name == RejectionTemplate && ts.general(name, language) == "" {
+		return name
+	}
+	return NoticeTemplate
+}
+
+// Own returns the key of the company's template of that name for a language, or "".
+func (ts Templates) Own(name, language string) string {
+	for _, key := range []string{name + "." + language, name} {
+		if _, found := ts[key]; found {
+			return key
 		}
 	}
-	return standard
+	return ""
+}
+
+// general returns the key of the company's general notice that may stand in for a name, or "".
+func (ts Templates) general(name, language string) string {
+	for _, key := range []string{NoticeTemplate + "." + language, NoticeTemplate} {
+		if t, found := ts[key]; found && (name != RejectionTemplate || !t.ExceptRejected) {
+			return key
+		}
+	}
+	return ""
 }
 
 // With returns the templates with the edited ones put in. An empty one is removed.
@@ -87,7 +112,7 @@ func (ts Templates) With(edited Templates) (Templates, error) {
 		if !ident.Choosable(strings.TrimSuffix(strings.TrimSuffix(name, ".ko"), ".en")) {
 			problems.Add(name, "Use up to 64 letters, digits, hyphens and underscores.")
 		}
-		if t == (Template{}) {
+		if t.Subject == "" && t.Body == "" {
 			delete(next, name)
 			continue
 		}

@@ -35,35 +35,37 @@ type Match struct {
 	On []applicant.Match
 }
 
-func (s Staff) applicant(ctx context.Context, r store.Reader, id string) (*applicant.Applicant, error) {
+// applicant reads an applicant and its posting. Erasing a posting hides its applicants at once.
+func (s Staff) applicant(ctx context.Context, r store.Reader, id string) (*applicant.Applicant, *posting.Posting, error) {
 	a, err := store.Applicant(s.CompanyID, id).Get(ctx, r)
-	if err == nil && a.Gone() {
-		return nil, errNoApplicant
+	if a.Gone() {
+		return nil, nil, cmp.Or(err, errNoApplicant)
 	}
-	return a, err
+	p, err := store.Posting(a.PostingID).Get(ctx, r)
+	if p.Gone() {
+		return nil, nil, cmp.Or(err, errNoApplicant)
+	}
+	return a, p, nil
 }
 
 // access reads an applicant and logs that. What cannot be logged is not shown.
-func (s Staff) access(ctx context.Context, action company.Action, id string) (a *applicant.Applicant, err error) {
+func (s Staff) access(ctx context.Context, action company.Action, id string) (a *applicant.Applicant, p *posting.Posting, err error) {
 	err = s.DB.Update(ctx, func(tx *store.Tx) error {
-		if a, err = s.applicant(ctx, tx, id); err == nil {
+		if a, p, err = s.applicant(ctx, tx, id); err == nil {
 			s.log(tx, action, a.PostingID, id)
 		}
 		return err
 	})
-	return a, err
+	return a, p, err
 }
 
 // Applicant returns an applicant in full, and logs the view.
 func (s Staff) Applicant(ctx context.Context, id string) (*Applicant, error) {
-	a, err := s.access(ctx, company.Viewed, id)
+	a, p, err := s.access(ctx, company.Viewed, id)
 	if err != nil {
 		return nil, err
 	}
-	full := &Applicant{Applicant: a}
-	if full.Posting, err = s.posting(ctx, s.DB, a.PostingID); err != nil {
-		return nil, err
-	}
+	full := &Applicant{Applicant: a, Posting: p}
 	notes := make([]store.Item[applicant.Note], a.Notes)
 	for n := range notes {
 		notes[n] = store.Note(s.CompanyID, id, n)
@@ -117,7 +119,7 @@ func (s Staff) matches(ctx context.Context, a *applicant.Applicant) ([]Match, er
 // FileLink returns a short-lived link to an applicant's file, and logs the download. Only
 // a photo or a PDF is ever shown in place; all else is saved under its original name.
 func (s Staff) FileLink(ctx context.Context, id string, kind applicant.FileKind, inPlace bool) (string, error) {
-	a, err := s.access(ctx, company.Downloaded, id)
+	a, _, err := s.access(ctx, company.Downloaded, id)
 	if err != nil {
 		return "", err
 	}

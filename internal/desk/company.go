@@ -2,6 +2,7 @@ package desk
 
 import (
 	"context"
+	"maps"
 	"strconv"
 
 	"jiwon/internal/company"
@@ -78,6 +79,9 @@ func (s Staff) EditSettings(ctx context.Context, edit company.Edit) (next Settin
 		if err != nil {
 			return err
 		}
+		if edit.Version != 0 && edit.Version != old.Company.Version() {
+			return company.ErrStale
+		}
 		var problems refusal.Fields
 		next.Company, err = old.Company.With(edit)
 		problems.Check("", err)
@@ -87,6 +91,9 @@ func (s Staff) EditSettings(ctx context.Context, edit company.Edit) (next Settin
 		problems.Check("templates", err)
 
 		next.Company.ConsentVersion = next.Consent.Version
+		if *next.Company != *old.Company || !maps.Equal(next.Templates, old.Templates) {
+			next.Company.Edits++
+		}
 		store.Company(s.CompanyID).Put(tx, next.Company)
 		store.Consent(s.CompanyID, next.Consent.Version).Put(tx, next.Consent)
 		store.Templates(s.CompanyID).Put(tx, &next.Templates)

@@ -2,19 +2,19 @@ package desk
 
 import (
 	"context"
+	"time"
 
 	"jiwon/internal/bulk"
 	"jiwon/internal/effect"
-	"jiwon/internal/intake"
 	"jiwon/internal/refusal"
 	"jiwon/internal/store"
 )
 
 // ConfirmMove starts the move that a dry run showed, and returns its id. It takes exactly those
-// who were counted, so nobody who has applied since gets a notice unseen. A dry run is
+// who were counted, and are still where they were, so nobody gets a notice unseen. A dry run is
 // confirmed once, however often this is called.
 func (s Staff) ConfirmMove(ctx context.Context, dryRunID string, notify bool) (id string, err error) {
-	once := intake.Once{CompanyID: s.CompanyID, Scope: "move.confirmed", Key: dryRunID}
+	once := s.once("move.confirmed", dryRunID, nil)
 	err = s.DB.Update(ctx, func(tx *store.Tx) error {
 		shown, err := store.Move(s.CompanyID, dryRunID).Get(ctx, tx)
 		switch {
@@ -50,7 +50,8 @@ func (s Staff) stageShown(ctx context.Context, tx *store.Tx, event effect.Event,
 		Progress:  bulk.Progress{ID: event.ID, PostingID: shown.PostingID, State: bulk.Running, Total: len(selection.IDs)},
 		FromStage: shown.FromStage, ToStage: shown.ToStage, Notify: notify,
 	})
-	store.Selection(s.CompanyID, event.ID).Put(tx, &bulk.Selection{IDs: selection.IDs})
+	selection.ExpiresAt = time.Time{}
+	store.Selection(s.CompanyID, event.ID).Put(tx, &selection)
 	store.Save(tx, effect.New(effect.Move, event, nil))
 	if notify {
 		store.LatestMove(shown.PostingID).Overwrite(tx, &bulk.LatestMove{ID: event.ID, At: tx.Now()})

@@ -16,20 +16,24 @@ func checkKind(kind effect.Kind) error {
 	return nil
 }
 
-// DeadLetters lists the company's dead letters, those that need a person first. kind may
-// be empty. The list follows a change a moment later.
-func (s Staff) DeadLetters(ctx context.Context, kind effect.Kind, paging store.Paging) (store.List[effect.Row], error) {
+// DeadLetters lists the company's dead letters, those that need a person first and, if asked
+// for, those being replayed last. kind may be empty. The list follows a change a moment later.
+func (s Staff) DeadLetters(ctx context.Context, kind effect.Kind, withReplaying bool, paging store.Paging) (store.List[effect.Row], error) {
 	if err := checkKind(kind); err != nil {
 		return store.List[effect.Row]{}, err
 	}
-	return store.DeadLetters(s.CompanyID).List(ctx, s.DB, paging, func(row *effect.Row) bool {
-		return row.State == effect.Dead && (kind == "" || row.Kind == kind)
+	rows := store.DeadLetters(s.CompanyID)
+	if withReplaying {
+		rows = store.Failures(s.CompanyID)
+	}
+	return rows.List(ctx, s.DB, paging, func(row *effect.Row) bool {
+		return (row.State == effect.Dead || withReplaying && row.Replaying()) && (kind == "" || row.Kind == kind)
 	})
 }
 
 // NeedsPerson reports whether any dead letter will not be replayed by itself.
 func (s Staff) NeedsPerson(ctx context.Context) (bool, error) {
-	first, err := s.DeadLetters(ctx, "", store.Paging{Limit: 1})
+	first, err := s.DeadLetters(ctx, "", false, store.Paging{Limit: 1})
 	return len(first.Items) > 0 && first.Items[0].NeedsPerson(), err
 }
 

@@ -32,3 +32,8 @@ func (s Staff) event(tx *store.Tx, name, postingID string) effect.Event {
 func (s Staff) log(tx *store.Tx, action company.Action, postingID, applicantID string) {
 	store.Log(tx, s.CompanyID, company.Access{Actor: s.Name, Action: action, PostingID: postingID, ApplicantID: applicantID})
 }
+
+// once makes a request safe to repeat. key is its Idempotency-Key, or empty.
+func (s Staff) once(scope, key string, body any) intake.Once {
+	return intake.Once{CompanyID: s.CompanyID, Scope: scope, Key: key, Body: body}
+}

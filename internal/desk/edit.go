@@ -14,11 +14,6 @@ import (
 	"jiwon/internal/store"
 )
 
-const (
-	maxNotes = 200
-	maxNote  = 5000 // characters
-)
-
 // Edit is a change to an applicant. A nil field is left as it is.
 type Edit struct {
 	Version            int // that the editor saw; 0 skips the check
@@ -29,21 +24,18 @@ type Edit struct {
 }
 
 // ErrStale refuses an edit made from a version that someone else has since changed.
-var ErrStale = refusal.Conflict("Someone else has changed this applicant. Reload it and try again.")
+var ErrStale = refusal.Conflict("Someone else has changed this applicant. Look at them as they are now, and try again.")
 
 // change commits what a function makes of an applicant, which is nil for no change.
 func (s Staff) change(ctx context.Context, id, eventName string, change func(*store.Tx, *effect.Cause, *applicant.Applicant) (*applicant.Applicant, error)) error {
 	return s.DB.Update(ctx, func(tx *store.Tx) error {
-		before, err := s.applicant(ctx, tx, id)
+		before, _, err := s.applicant(ctx, tx, id)
 		if err != nil {
 			return err
 		}
 		cause, _, err := intake.Load(ctx, tx, s.event(tx, eventName, before.PostingID), []string{id})
 		if err != nil {
 			return err
-		}
-		if cause.Posting == nil {
-			return errNoApplicant
 		}
 		after, err := change(tx, &cause, before)
 		if err == nil && after != nil {
@@ -84,33 +76,13 @@ func (s Staff) EditApplicant(ctx context.Context, id string, edit Edit) error {
 }
 
 // DeleteApplicant removes an applicant's details and meta at once. The purge of its notes
-// and files is an effect.
-func (s Staff) DeleteApplicant(ctx context.Context, id string) error {
+// and files is an effect. seenIn is the stage that it must still be in, or empty.
+func (s Staff) DeleteApplicant(ctx context.Context, id, seenIn string) error {
 	return s.change(ctx, id, effect.ApplicantDeleted, func(tx *store.Tx, _ *effect.Cause, a *applicant.Applicant) (*applicant.Applicant, error) {
+		if seenIn != "" && seenIn != a.Stage {
+			return nil, ErrStale
+		}
 		s.log(tx, company.Deleted, a.PostingID, id)
 		return a.Tombstone(tx.Now()), nil
-	})
-}
-
-// AddNote adds a note. It makes no other editor's version stale.
-func (s Staff) AddNote(ctx context.Context, id, text string) (*applicant.Note, error) {
-	note := &applicant.Note{Author: s.Name, At: s.DB.Now()}
-	return note, s.DB.Update(ctx, func(tx *store.Tx) error {
-		a, err := s.applicant(ctx, tx, id)
-		if err != nil {
-			return err
-		}
-		switch note.Text, err = normal.Paragraphs(text, maxNote); {
-		case err != nil:
-			return refusal.At("text", "Use at most %s characters.", maxNote)
-		case note.Text == "":
-			return refusal.At("text", "This is required.")
-		case a.Notes >= maxNotes:
-			return refusal.Conflict("An applicant may have at most %s notes.", maxNotes)
-		}
-		store.Note(s.CompanyID, id, a.Notes).Put(tx, note)
-		a.Notes++
-		store.Applicant(s.CompanyID, id).Put(tx, a)
-		return nil
 	})
 }

@@ -17,22 +17,20 @@ import (
 var notInFilenames = strings.NewReplacer("/", " ", `\`, " ", ":", " ")
 
 // StartExport returns the export's id, and logs it. The rest is an effect.
-func (s Staff) StartExport(ctx context.Context, postingID string, format roster.Format) (id string, err error) {
-	err = s.DB.Update(ctx, func(tx *store.Tx) error {
+func (s Staff) StartExport(ctx context.Context, postingID string, format roster.Format, key string) (string, error) {
+	return s.once(effect.ExportRequested, key, []any{postingID, format}).Create(ctx, s.DB, func(tx *store.Tx) (string, error) {
 		if _, err := s.posting(ctx, tx, postingID); err != nil {
-			return err
+			return "", err
 		}
 		if format != roster.CSV && format != roster.XLSX {
-			return refusal.At("format", "Choose one of: %s.", "csv, xlsx")
+			return "", refusal.At("format", "Choose one of: %s.", "csv, xlsx")
 		}
 		event := s.event(tx, effect.ExportRequested, postingID)
-		id = event.ID
-		store.Export(s.CompanyID, id).Put(tx, &bulk.Export{Progress: bulk.Progress{ID: id, PostingID: postingID, State: bulk.Running}, Format: string(format)})
+		store.Export(s.CompanyID, event.ID).Put(tx, &bulk.Export{Progress: bulk.Progress{ID: event.ID, PostingID: postingID, State: bulk.Running}, Format: string(format)})
 		store.Save(tx, effect.New(effect.Export, event, nil))
 		s.log(tx, company.Exported, postingID, "")
-		return nil
+		return event.ID, nil
 	})
-	return id, err
 }
 
 // Export returns an export's progress.

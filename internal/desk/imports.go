@@ -36,7 +36,7 @@ type Import struct {
 // StartImport returns the import's id. The rest is a chain of effects. key is the
 // Idempotency-Key, or empty.
 func (s Staff) StartImport(ctx context.Context, r ImportRequest, key string) (string, error) {
-	once := intake.Once{CompanyID: s.CompanyID, Scope: effect.ApplicantImported, Key: key, Body: r}
+	once := s.once(effect.ApplicantImported, key, r)
 	return once.Create(ctx, s.DB, func(tx *store.Tx) (string, error) {
 		event := s.event(tx, once.Scope, r.PostingID)
 		return event.ID, s.stageImport(ctx, tx, event, r)
@@ -88,6 +88,9 @@ func (s Staff) Import(ctx context.Context, id string) (*Import, error) {
 	im := &Import{Import: record}
 	if im.Report, err = store.Or(store.Report(s.CompanyID, id).Get(ctx, s.DB)); err != nil {
 		return nil, err
+	}
+	if p, err := store.Posting(im.PostingID).Get(ctx, s.DB); p.Gone() {
+		return im, err // its rows went with the posting
 	}
 	if im.DryRun && im.State == bulk.Done {
 		if err := s.Bucket.GetJSON(ctx, blob.Preview(s.CompanyID, id), &im.Preview); err != nil && !errors.Is(err, blob.ErrMissing) {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"jiwon/internal/applicant"
 	"jiwon/internal/ident"
 	"jiwon/internal/posting"
 	"jiwon/internal/store"
@@ -15,16 +16,31 @@ func (s Staff) AllPostings(ctx context.Context) ([]*posting.Posting, error) {
 	return slices.DeleteFunc(all, (*posting.Posting).Gone), err
 }
 
-// Names returns applicants' names by id, for lists that hold only ids. Whoever is unknown or
-// deleted is left out.
-func (s Staff) Names(ctx context.Context, ids []string) (map[string]string, error) {
+// Label is what a list that holds only ids shows of an applicant.
+type Label struct {
+	Name  string
+	Stage posting.Stage
+}
+
+// Labels returns applicants' labels by id. Whoever is unknown or deleted is left out.
+func (s Staff) Labels(ctx context.Context, ids []string) (map[string]Label, error) {
 	ids = slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(ids))), func(id string) bool { return !ident.Valid(id) })
 	applicants, err := store.GetAll(ctx, s.DB, store.Each(s.CompanyID, ids, store.Applicant))
-	names := map[string]string{}
-	for _, a := range applicants {
-		if !a.Gone() {
-			names[a.ID] = a.Name
+	if err != nil {
+		return nil, err
+	}
+	applicants = slices.DeleteFunc(applicants, (*applicant.Applicant).Gone)
+	items := make([]store.Item[posting.Posting], len(applicants))
+	for i, a := range applicants {
+		items[i] = store.Posting(a.PostingID)
+	}
+	postings, err := store.GetAll(ctx, s.DB, items)
+	labels := map[string]Label{}
+	for i, p := range postings {
+		if a := applicants[i]; !p.Gone() {
+			stage, _ := p.Stage(a.Stage)
+			labels[a.ID] = Label{a.Name, stage}
 		}
 	}
-	return names, err
+	return labels, err
 }

@@ -1,10 +1,13 @@
 package desk
 
 import (
+	"cmp"
 	"context"
+	"slices"
 
 	"jiwon/internal/company"
 	"jiwon/internal/ident"
+	"jiwon/internal/posting"
 	"jiwon/internal/refusal"
 	"jiwon/internal/store"
 )
@@ -24,38 +27,99 @@ func (s Staff) Members(ctx context.Context, paging store.Paging) (store.List[com
 	return store.Members(s.CompanyID).List(ctx, s.DB, paging, nil)
 }
 
+// Invitation asks for an address to be a member.
+type Invitation struct {
+	Email string
+	Role  company.Role
+	// Expect is the role that the address was seen to have, or "" for none. If it has another,
+	// nothing is changed and the error is an [*OtherRole]. nil skips the check.
+	Expect *company.Role
+}
+
+// OtherRole says that an address is a member, in a role that the admin had not seen.
+type OtherRole struct{ Member *company.Member }
+
+func (e *OtherRole) Error() string { return "the address is a member in another role" }
+
 // AddMember lets an address sign in or, if it may already, changes its role.
-func (s Staff) AddMember(ctx context.Context, email string, role company.Role) (*company.Member, error) {
+func (s Staff) AddMember(ctx context.Context, in Invitation, key string) (*company.Member, error) {
 	if err := s.Admin(); err != nil {
 		return nil, err
 	}
-	member, err := company.NewMember(s.CompanyID, email, role, s.DB.Now())
+	id, err := s.once("member.added", key, in).Create(ctx, s.DB, func(tx *store.Tx) (string, error) {
+		member, err := company.NewMember(s.CompanyID, in.Email, in.Role, tx.Now())
+		if err != nil {
+			return "", err
+		}
+		old, err := store.Member(s.CompanyID, member.ID).Get(ctx, tx)
+		if old != nil {
+			if in.Expect != nil && *in.Expect != old.Role {
+				return "", &OtherRole{old}
+			}
+			if member.Epoch, member.CreatedAt = old.Epoch, old.CreatedAt; in.Role != company.Admin {
+				err = s.keepAnAdmin(ctx, tx, old)
+			}
+		}
+		putMember(tx, s.CompanyID, member)
+		return member.ID, err
+	})
 	if err != nil {
 		return nil, err
 	}
-	return member, s.DB.Update(ctx, func(tx *store.Tx) error {
-		old, err := store.Member(s.CompanyID, member.ID).Get(ctx, tx)
-		if old != nil {
-			member.Epoch, member.CreatedAt = old.Epoch, old.CreatedAt
-		}
-		if old != nil && role != company.Admin {
-			err = s.keepAnAdmin(ctx, tx, old)
-		}
-		putMember(tx, s.CompanyID, member)
-		return err
-	})
+	member, err := store.Member(s.CompanyID, id).Get(ctx, s.DB)
+	if member == nil {
+		return nil, cmp.Or(err, errRemovedSince)
+	}
+	return member, nil
 }
 
-// RemoveMember ends a member's access at once.
-func (s Staff) RemoveMember(ctx context.Context, id string) error {
+// RemoveMember ends a member's access, and returns the postings that they were taken off as a
+// follower. The member goes last, so that a removal that fails midway can be done again.
+func (s Staff) RemoveMember(ctx context.Context, id string) (unfollowed []*posting.Posting, err error) {
 	if err := s.Admin(); err != nil {
-		return err
+		return nil, err
 	}
-	return s.changeMember(ctx, id, func(tx *store.Tx, member *company.Member) error {
-		store.Member(s.CompanyID, id).Delete(tx)
-		store.Membership(member.Email, s.CompanyID).Delete(tx)
-		return s.keepAnAdmin(ctx, tx, member)
-	})
+	for last := false; !last; {
+		var part []*posting.Posting
+		err := s.changeMember(ctx, id, func(tx *store.Tx, member *company.Member) (err error) {
+			if err := s.keepAnAdmin(ctx, tx, member); err != nil {
+				return err
+			}
+			if part, last, err = s.unfollow(ctx, tx, member.Email); last {
+				store.Member(s.CompanyID, id).Delete(tx)
+				store.Membership(member.Email, s.CompanyID).Delete(tx)
+			}
+			return err
+		})
+		if err != nil {
+			return unfollowed, err
+		}
+		unfollowed = append(unfollowed, part...)
+	}
+	return unfollowed, nil
+}
+
+// unfollow takes an address off as many postings as fit, and reports whether that was all.
+func (s Staff) unfollow(ctx context.Context, tx *store.Tx, email string) (changed []*posting.Posting, all bool, err error) {
+	const room = 2 // for the member's own items
+	postings, err := s.AllPostings(ctx)
+	for _, listed := range postings {
+		if !slices.Contains(listed.Followers, email) {
+			continue
+		}
+		fits, err := tx.Fits(room, func() error {
+			p, err := store.Posting(listed.ID).Get(ctx, tx)
+			if p != nil && p.Unfollow(email) {
+				store.Posting(p.ID).Put(tx, p)
+			}
+			return err
+		})
+		if !fits {
+			return changed, false, err
+		}
+		changed = append(changed, listed)
+	}
+	return changed, err == nil, err
 }
 
 // RevokeSessions signs a member out everywhere. Members may do that to themselves.

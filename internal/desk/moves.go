@@ -1,15 +1,15 @@
 package desk
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"maps"
 	"slices"
 
 	"jiwon/internal/bulk"
-	"jiwon/internal/company"
 	"jiwon/internal/effect"
-	"jiwon/internal/intake"
-	"jiwon/internal/phrase"
+	"jiwon/internal/ident"
 	"jiwon/internal/posting"
 	"jiwon/internal/refusal"
 	"jiwon/internal/store"
@@ -17,33 +17,21 @@ import (
 
 // MoveRequest asks for some applicants, or a whole stage, to be moved.
 type MoveRequest struct {
-	PostingID string   `json:"posting_id"`
-	IDs       []string `json:"ids,omitempty" doc:"Give these, or from_stage."`
-	FromStage string   `json:"from_stage,omitempty"`
-	ToStage   string   `json:"to_stage"`
-	Notify    bool     `json:"notify,omitempty" doc:"Mail each the stage's notice."`
-	DryRun    bool     `json:"dry_run,omitempty" doc:"Move nobody, and show the number and the message."`
-}
+	PostingID   string   `json:"posting_id"`
+	IDs         []string `json:"ids,omitempty" doc:"Give these, or from_stage."`
+	FromStage   string   `json:"from_stage,omitempty"`
+	ExpectStage string   `json:"expect_stage,omitempty" doc:"With ids: whoever is no longer in this stage is left alone, and listed as skipped."`
+	ToStage     string   `json:"to_stage"`
+	Notify      bool     `json:"notify,omitempty" doc:"Mail each the stage's notice."`
+	DryRun      bool     `json:"dry_run,omitempty" doc:"Move nobody, and show the number and the message."`
 
-// Move is a move as it stands.
-type Move struct {
-	*bulk.Move
-	Message     *company.Template // the notice, with {{name}} left in; nil without one
-	Notified    int
-	Waiting     int // notices that have not left yet
-	Unreachable []Unreachable
-}
-
-// Unreachable is an applicant whom a move's notice did not reach, or would not.
-type Unreachable struct {
-	ApplicantID string
-	Reason      phrase.Phrase
+	Seen map[string]string `json:"-"` // an ExpectStage for each of the ids
 }
 
 // StartMove fixes who is moved, and returns the move's id. The rest is an effect. key is
 // the Idempotency-Key, or empty.
 func (s Staff) StartMove(ctx context.Context, r MoveRequest, key string) (string, error) {
-	once := intake.Once{CompanyID: s.CompanyID, Scope: effect.ApplicantMoved, Key: key, Body: r}
+	once := s.once(effect.ApplicantMoved, key, r)
 	if r.DryRun {
 		once.Key = "" // so that the real move may follow with the same key
 	}
@@ -61,15 +49,15 @@ func (s Staff) stageMove(ctx context.Context, tx *store.Tx, event effect.Event, 
 	if err := r.check(p); err != nil {
 		return err
 	}
-	ids, err := s.selected(ctx, r)
+	selection, err := s.selected(ctx, r)
 	if err != nil {
 		return err
 	}
 	m := &bulk.Move{
-		Progress:  bulk.Progress{ID: event.ID, PostingID: p.ID, State: bulk.Running, Total: len(ids)},
+		Progress:  bulk.Progress{ID: event.ID, PostingID: p.ID, State: bulk.Running, Total: len(selection.IDs)},
 		FromStage: r.FromStage, ToStage: r.ToStage, Notify: r.Notify, DryRun: r.DryRun,
 	}
-	if r.DryRun || len(ids) == 0 {
+	if r.DryRun || m.Total == 0 {
 		m.Finish(tx.Now())
 	} else {
 		store.Save(tx, effect.New(effect.Move, event, nil))
@@ -78,7 +66,8 @@ func (s Staff) stageMove(ctx context.Context, tx *store.Tx, event effect.Event, 
 		}
 	}
 	store.Move(s.CompanyID, m.ID).Put(tx, m)
-	store.Selection(s.CompanyID, m.ID).Put(tx, &bulk.Selection{IDs: ids, ExpiresAt: m.Expiry()})
+	selection.ExpiresAt = m.Expiry()
+	store.Selection(s.CompanyID, m.ID).Put(tx, selection)
 	return nil
 }
 
@@ -95,107 +84,80 @@ func (r MoveRequest) check(p *posting.Posting) error {
 	case r.FromStage != "" && !known:
 		problems.Add("from_stage", "The posting has no such stage.")
 	}
+	switch _, known := p.Stage(r.ExpectStage); {
+	case r.ExpectStage != "" && r.FromStage != "" && r.ExpectStage != r.FromStage:
+		problems.Add("expect_stage", "Choose either some applicants or a whole stage.")
+	case r.ExpectStage != "" && !known:
+		problems.Add("expect_stage", "The posting has no such stage.")
+	}
 	return problems.Err()
 }
 
-// selected returns who would move: nobody twice, and nobody who is there already.
-func (s Staff) selected(ctx context.Context, r MoveRequest) (ids []string, err error) {
+// selected returns who would move and who would be left, each once.
+func (s Staff) selected(ctx context.Context, r MoveRequest) (*bulk.Selection, error) {
+	find := s.chosen
 	if r.FromStage != "" {
-		for summary, err := range store.Summaries(r.PostingID).All(ctx, s.DB) {
-			if err != nil {
-				return nil, err
-			}
-			if summary.Stage == r.FromStage && summary.Stage != r.ToStage {
-				ids = append(ids, summary.ID)
-			}
-			if len(ids) > bulk.MaxMove {
-				return nil, refusal.At("from_stage", "One move takes at most %s applicants.", bulk.MaxMove)
-			}
-		}
-		return ids, nil
+		find = s.wholeStage
 	}
+	stages, err := find(ctx, r)
+	if err != nil {
+		return nil, err
+	}
+	selection, taken := &bulk.Selection{Left: map[string][]string{}}, map[string][]string{}
+	for _, id := range slices.Sorted(maps.Keys(stages)) {
+		if stage := stages[id]; stage != "" && stage != r.ToStage && stage == cmp.Or(r.expected(id), stage) {
+			taken[stage] = append(taken[stage], id)
+		} else {
+			selection.Left[stage] = append(selection.Left[stage], id)
+		}
+	}
+	for _, stage := range slices.Sorted(maps.Keys(taken)) {
+		selection.IDs = append(selection.IDs, taken[stage]...)
+		// A program that names no stage means them wherever they are. A preview shows where.
+		if r.DryRun || r.ExpectStage != "" || r.Seen != nil {
+			selection.Seen = append(selection.Seen, bulk.Run{Stage: stage, Count: len(taken[stage])})
+		}
+	}
+	return selection, nil
+}
+
+func (r MoveRequest) expected(id string) string { return cmp.Or(r.Seen[id], r.ExpectStage) }
+
+// wholeStage returns the stage of everyone in the request's, by id.
+func (s Staff) wholeStage(ctx context.Context, r MoveRequest) (map[string]string, error) {
+	stages := map[string]string{}
+	for summary, err := range store.Summaries(r.PostingID).All(ctx, s.DB) {
+		if err != nil {
+			return nil, err
+		}
+		if summary.Stage == r.FromStage {
+			stages[summary.ID] = summary.Stage
+		}
+		if len(stages) > bulk.MaxMove {
+			return nil, refusal.At("from_stage", "One move takes at most %s applicants.", bulk.MaxMove)
+		}
+	}
+	return stages, nil
+}
+
+// chosen returns the stage of each of the request's ids. Someone who was seen and is now missing
+// has been deleted, and has the stage "".
+func (s Staff) chosen(ctx context.Context, r MoveRequest) (map[string]string, error) {
 	summaries, err := store.GetAll(ctx, s.DB, store.Each(r.PostingID, r.IDs, store.Summary))
 	if err != nil {
 		return nil, err
 	}
+	stages := map[string]string{}
 	var problems refusal.Fields
-	for i, summary := range summaries {
-		if summary == nil {
-			problems.Add(fmt.Sprintf("ids[%d]", i), "There is no such applicant.")
-		} else if summary.Stage != r.ToStage {
-			ids = append(ids, summary.ID)
-		}
-	}
-	slices.Sort(ids)
-	return slices.Compact(ids), problems.Err()
-}
-
-// Move returns a move's progress, and what became of its notices.
-func (s Staff) Move(ctx context.Context, id string) (*Move, error) {
-	record, err := store.Move(s.CompanyID, id).Get(ctx, s.DB)
-	switch {
-	case err != nil:
-		return nil, err
-	case record == nil:
-		return nil, refusal.NotFound("There is no such move.")
-	case !record.Notify:
-		return &Move{Move: record}, nil
-	}
-	m := &Move{Move: record}
-	if m.Message, err = s.Notice(ctx, m.PostingID, m.ToStage); err != nil && refusal.As(err) == nil {
-		return nil, err // a refusal says only that the posting has been erased since
-	}
-	selection, err := store.Or(store.Selection(s.CompanyID, id).Get(ctx, s.DB))
-	if err != nil {
-		return nil, err
-	}
-	if m.DryRun {
-		return m, s.foresee(ctx, m, selection.IDs)
-	}
-	return m, s.follow(ctx, m, selection.IDs[:min(m.Cursor, len(selection.IDs))])
-}
-
-// Notice returns the mail that a move to the stage would send, with {{name}} left in.
-func (s Staff) Notice(ctx context.Context, postingID, stageID string) (*company.Template, error) {
-	p, err := s.posting(ctx, s.DB, postingID)
-	if err != nil {
-		return nil, err
-	}
-	settings, err := s.Settings(ctx)
-	if err != nil {
-		return nil, err
-	}
-	stage, _ := p.Stage(stageID)
-	notice := settings.Templates.Notice(stageID, p.Language).Fill(company.Blanks{Name: "{{name}}", Posting: p.Title, Company: settings.Company.Name, Stage: stage.Name})
-	return &notice, nil
-}
-
-func (s Staff) foresee(ctx context.Context, m *Move, ids []string) error {
-	summaries, err := store.GetAll(ctx, s.DB, store.Each(m.PostingID, ids, store.Summary))
-	for _, summary := range summaries {
-		if summary != nil && summary.Email == "" {
-			m.Unreachable = append(m.Unreachable, Unreachable{summary.ID, phrase.New("The applicant has no email address.")})
-		}
-	}
-	return err
-}
-
-func (s Staff) follow(ctx context.Context, m *Move, ids []string) error {
-	notices, err := store.GetAll(ctx, s.DB, store.Each(s.CompanyID, ids, func(companyID, id string) store.Item[effect.Row] {
-		return store.Effect(companyID, effect.NoticeID(id, m.ID))
-	}))
-	for _, notice := range notices {
+	for i, id := range r.IDs {
 		switch {
-		case notice == nil:
-		case notice.Delivery == effect.Bounced:
-			m.Unreachable = append(m.Unreachable, Unreachable{notice.ApplicantID(), phrase.New("The mail bounced.")})
-		case notice.Unreached():
-			m.Unreachable = append(m.Unreachable, Unreachable{notice.ApplicantID(), notice.Reason})
-		case notice.State == effect.Done:
-			m.Notified++
-		case !notice.Finished():
-			m.Waiting++
+		case summaries[i] != nil:
+			stages[id] = summaries[i].Stage
+		case r.expected(id) != "" && ident.Sortable(id):
+			stages[id] = ""
+		default:
+			problems.Add(fmt.Sprintf("ids[%d]", i), "There is no such applicant.")
 		}
 	}
-	return err
+	return stages, problems.Err()
 }

@@ -68,7 +68,8 @@ func (s Staff) Postings(ctx context.Context, paging store.Paging) (store.List[Po
 }
 
 // CreatePosting makes a posting. Its stages are an effect.
-func (s Staff) CreatePosting(ctx context.Context, edit posting.Edit) (*Posting, error) {
+func (s Staff) CreatePosting(ctx context.Context, edit posting.Edit, key string) (*Posting, error) {
+	once := s.once(effect.PostingCreated, key, edit)
 	c, err := s.Company(ctx)
 	if err != nil {
 		return nil, err
@@ -81,17 +82,21 @@ func (s Staff) CreatePosting(ctx context.Context, edit posting.Edit) (*Posting, 
 	} else if err := s.Admin(); err != nil && *edit.RetentionDays != c.RetentionDays {
 		return nil, err
 	}
-	p, err := posting.New(s.CompanyID, edit, s.DB.Now())
-	if err != nil {
-		return nil, err
-	}
-	return &Posting{Posting: p}, s.DB.Update(ctx, func(tx *store.Tx) error {
+	id, err := once.Create(ctx, s.DB, func(tx *store.Tx) (string, error) {
+		p, err := posting.New(s.CompanyID, edit, tx.Now())
+		if err != nil {
+			return "", err
+		}
 		event := s.event(tx, effect.PostingCreated, p.ID)
 		store.Posting(p.ID).Put(tx, p)
 		store.Save(tx, effect.New(effect.Stages, event, nil))
 		erase.Schedule(tx, event, p)
-		return nil
+		return p.ID, nil
 	})
+	if err != nil {
+		return nil, err
+	}
+	return s.Posting(ctx, id)
 }
 
 // EditPosting changes a posting. Only an admin changes its retention.
@@ -106,6 +111,9 @@ func (s Staff) EditPosting(ctx context.Context, id string, edit posting.Edit) (*
 			return err
 		}
 		if err := s.Admin(); err != nil && next.RetentionDays != p.RetentionDays {
+			return err
+		}
+		if err := s.pruneRemoved(ctx, p, next); err != nil {
 			return err
 		}
 		store.Posting(id).Put(tx, next)

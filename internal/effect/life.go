@@ -127,7 +127,7 @@ func (r *Row) Sweep(maxTries int, now time.Time) {
 
 // Replay gives a dead letter a fresh set of tries.
 func (r *Row) Replay(now time.Time) {
-	r.Tries, r.Sweeps, r.Since = 0, 0, now
+	r.Tries, r.Sweeps, r.Since, r.Replayed = 0, 0, now, r.Replayed || r.State == Dead
 	r.newRound(now)
 }
 

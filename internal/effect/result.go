@@ -1,6 +1,8 @@
 package effect
 
 import (
+	"errors"
+	"fmt"
 	"time"
 
 	"jiwon/internal/phrase"
@@ -69,4 +71,12 @@ var noAddress = phrase.New("The applicant has no email address.")
 // Unreached reports whether a message will not reach its applicant unless someone acts.
 func (r *Row) Unreached() bool {
 	return r.State == Dead || r.State == Discarded || r.Delivery == Bounced || r.Reason.Format == noAddress.Format
+}
+
+// Citing adds to a result the code that a provider gave for it.
+func Citing(code any, result error) error {
+	if r, ok := errors.AsType[*Result](result); ok {
+		r.Reason.Detail = fmt.Sprint(code)
+	}
+	return result
 }

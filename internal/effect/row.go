@@ -46,11 +46,12 @@ type Row struct {
 	Due      time.Time     `json:"due,omitzero"`    // when the sweep looks at it; never if zero
 	Lease    Lease         `json:"lease,omitzero"`
 	Attempts []Attempt     `json:"attempts,omitempty"`
-	Begun    int           `json:"begun,omitempty"`   // attempts ever begun, which numbers them
-	Tries    int           `json:"tries,omitempty"`   // attempts spent since the last replay
-	Sweeps   int           `json:"sweeps,omitempty"`  // rounds that the sweep began for lost work
-	Replays  int           `json:"replays,omitempty"` // automatic replays so far
-	Revived  bool          `json:"revived,omitempty"` // it once reached the dead-letter queue without running
+	Begun    int           `json:"begun,omitempty"`    // attempts ever begun, which numbers them
+	Tries    int           `json:"tries,omitempty"`    // attempts spent since the last replay
+	Sweeps   int           `json:"sweeps,omitempty"`   // rounds that the sweep began for lost work
+	Replays  int           `json:"replays,omitempty"`  // automatic replays so far
+	Revived  bool          `json:"revived,omitempty"`  // it once reached the dead-letter queue without running
+	Replayed bool          `json:"replayed,omitempty"` // it has been a dead letter
 	Delivery Delivery      `json:"delivery,omitempty"`
 	Soft     bool          `json:"soft,omitempty"` // the bounce may be only an out-of-office reply
 }
@@ -128,6 +129,9 @@ func (r *Row) Leased(now time.Time) bool {
 
 // NeedsPerson reports whether it is a dead letter that will not be replayed by itself.
 func (r *Row) NeedsPerson() bool { return r.State == Dead && r.Due.IsZero() }
+
+// Replaying reports whether it was a dead letter, and is being tried again.
+func (r *Row) Replaying() bool { return r.Replayed && r.State != Dead && !r.Finished() }
 
 // Expiry is when the row is forgotten: never while it is unfinished.
 func (r *Row) Expiry() time.Time {

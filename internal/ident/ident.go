@@ -48,3 +48,6 @@ func Valid(id string) bool { return len(id) <= 100 && shape.MatchString(id) }
 // Choosable reports whether a user may give text as an id: up to 64 letters of any script,
 // digits, hyphens and underscores.
 func Choosable(id string) bool { return utf8.RuneCountInString(id) <= 64 && chosen.MatchString(id) }
+
+// Sortable reports whether text has the form of an id from [New].
+func Sortable(id string) bool { return len(id) == ulid.EncodedSize && Valid(id) }

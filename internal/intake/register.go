@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 
 	"jiwon/internal/applicant"
 	"jiwon/internal/blob"
@@ -31,6 +32,8 @@ type Candidate struct {
 	applicant.Details
 	Photo  string `json:"photo,omitempty"` // upload ids
 	Resume string `json:"resume,omitempty"`
+
+	Shown []posting.Question `json:"-"` // the questions as a form showed them; nil skips the check
 }
 
 // Application is what a person sends for themselves.
@@ -143,6 +146,8 @@ func (in *Intake) stageNext(ctx context.Context, tx *store.Tx, r request, commit
 		return nil, posting.ErrNotFound
 	case record.Committed == 0 && !p.Accepts(tx.Now()):
 		return nil, posting.ErrClosed
+	case slices.ContainsFunc(r.Candidates, func(c Candidate) bool { return c.Shown != nil && !p.Asks(c.Shown, c.Answers) }):
+		return nil, posting.ErrQuestionsChanged
 	}
 
 	event := effect.NewEvent(r.event, companyID, p.ID, tx.Now())

@@ -2,6 +2,7 @@ package intake
 
 import (
 	"context"
+	"fmt"
 
 	"jiwon/internal/applicant"
 	"jiwon/internal/blob"
@@ -17,39 +18,56 @@ type Ticket struct {
 	blob.Post
 }
 
+// UploadRequest asks for a form that sends one file.
+type UploadRequest struct {
+	PostingID string             `json:"posting_id"`
+	Kind      applicant.FileKind `json:"kind" enum:"photo,resume,import"`
+	Filename  string             `json:"filename"`
+	Size      int64              `json:"size" doc:"Exactly, in bytes."`
+}
+
 // Upload allows a file to be sent. staffOf is the caller's company, or empty for the
 // public. The same transaction owes the file's removal, should nobody claim it.
-func (in *Intake) Upload(ctx context.Context, staffOf, postingID string, kind applicant.FileKind, filename string, size int64) (Ticket, error) {
-	companyID := posting.CompanyOf(postingID)
-	upload, err := applicant.NewUpload(postingID, kind, filename, size)
+func (in *Intake) Upload(ctx context.Context, staffOf string, r UploadRequest, key string) (Ticket, error) {
+	companyID := posting.CompanyOf(r.PostingID)
+	upload, err := applicant.NewUpload(r.PostingID, r.Kind, r.Filename, r.Size)
 	switch {
-	case kind == applicant.Spreadsheet && staffOf == "":
+	case r.Kind == applicant.Spreadsheet && staffOf == "":
 		return Ticket{}, refusal.Unauthorized("A valid API key is required.")
 	case staffOf != "" && staffOf != companyID:
 		return Ticket{}, posting.ErrNotFound
 	case err != nil:
 		return Ticket{}, err
 	}
-	err = in.DB.Update(ctx, func(tx *store.Tx) error {
-		p, err := store.Posting(postingID).Get(ctx, tx)
+	expire := func(tx *store.Tx, id string) {
+		event := effect.NewEvent(effect.UploadRequested, companyID, r.PostingID, tx.Now())
+		store.Save(tx, effect.New(effect.UploadExpiry, event, effect.Args{"upload": id}).At(tx.Now().Add(applicant.UploadLife)))
+	}
+	// A form may send one key with each of its files, so the file is part of the key's scope.
+	once := Once{CompanyID: companyID, Scope: fmt.Sprint(effect.UploadRequested, r), Key: key}
+	id, err := once.Create(ctx, in.DB, func(tx *store.Tx) (string, error) {
+		p, err := store.Posting(r.PostingID).Get(ctx, tx)
 		switch {
 		case err != nil:
-			return err
+			return "", err
 		case p.Gone():
-			return posting.ErrNotFound
+			return "", posting.ErrNotFound
 		case !p.Accepts(tx.Now()):
-			return posting.ErrClosed
+			return "", posting.ErrClosed
 		}
-		event := effect.NewEvent(effect.UploadRequested, companyID, postingID, tx.Now())
 		store.Upload(companyID, upload.ID).Put(tx, upload)
-		store.Save(tx, effect.New(effect.UploadExpiry, event, effect.Args{"upload": upload.ID}).At(tx.Now().Add(applicant.UploadLife)))
-		return nil
+		expire(tx, upload.ID)
+		return upload.ID, nil
 	})
+	if err == nil && id != upload.ID {
+		// The repeat's form can send the file again after it has been cleared away.
+		err = in.DB.Update(ctx, func(tx *store.Tx) error { expire(tx, id); return nil })
+	}
 	if err != nil {
 		return Ticket{}, err
 	}
-	post, err := in.Bucket.PresignPost(ctx, blob.Staged(companyID, upload.ID), size)
-	return Ticket{upload.ID, post}, err
+	post, err := in.Bucket.PresignPost(ctx, blob.Staged(companyID, id), r.Size)
+	return Ticket{id, post}, err
 }
 
 // Usable returns an upload that may be claimed, or a refusal that says why not.

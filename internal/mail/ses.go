@@ -53,16 +53,27 @@ func sesResult(err error) error {
 		return effect.Uncertain("The mail provider did not answer.")
 	}
 	response, _ := errors.AsType[*smithyhttp.ResponseError](err)
-	switch code := refused.ErrorCode(); {
-	case code == "TooManyRequestsException", code == "LimitExceededException", code == "Throttling", code == "ThrottlingException":
+	mayHaveSent := response != nil && response.HTTPStatusCode() >= http.StatusInternalServerError && response.HTTPStatusCode() != http.StatusServiceUnavailable
+	return effect.Citing(refused.ErrorCode(), resultOfCode(refused.ErrorCode(), mayHaveSent))
+}
+
+func resultOfCode(code string, mayHaveSent bool) error {
+	switch code {
+	case "TooManyRequestsException", "LimitExceededException", "Throttling", "ThrottlingException":
 		return effect.Throttled()
-	case code == "MessageRejected":
-		return effect.Permanent("The mail provider refused the message (%s). The sender may not be verified, or the account may be in the SES sandbox.", code)
-	case code == "BadRequestException", code == "MailFromDomainNotVerifiedException", code == "AccountSuspendedException", code == "NotFoundException":
-		return effect.Permanent("The mail provider refused the message (%s).", code)
-	case response != nil && response.HTTPStatusCode() >= http.StatusInternalServerError && response.HTTPStatusCode() != http.StatusServiceUnavailable:
-		return effect.Uncertain("The mail provider failed (%s).", code)
-	default:
-		return effect.Temporary("The mail provider failed (%s).", code)
+	case "MessageRejected":
+		return effect.Permanent("The mail provider refused the message. The sender may not be verified, or the account may be in the SES sandbox.")
+	case "MailFromDomainNotVerifiedException":
+		return effect.Permanent("The mail provider refused the message, since the sender's domain is not verified.")
+	case "AccountSuspendedException":
+		return effect.Permanent("The mail provider has suspended the account.")
+	case "BadRequestException", "NotFoundException":
+		return effect.Permanent("The mail provider refused the message.")
+	case "SendingPausedException":
+		return effect.Temporary("The mail provider has paused the account's mail.")
 	}
+	if mayHaveSent {
+		return effect.Uncertain("The mail provider had a fault, and may or may not have sent the message.")
+	}
+	return effect.Temporary("The mail provider is not available just now.")
 }

@@ -31,7 +31,7 @@ func (s *SMTP) Send(ctx context.Context, m Message) error {
 		err = message.ReplyTo(m.ReplyTo)
 	}
 	if err != nil {
-		return effect.Permanent("The mail provider refused the message (%s).", "address")
+		return effect.Permanent("The address cannot be used in a mail.")
 	}
 	message.FromMailAddress(m.from(s.From))
 	message.Subject(oneLine(m.Subject))
@@ -81,7 +81,7 @@ func smtpResult(err error) error {
 	case refused.ErrorCode() == 454 || refused.EnhancedStatusCode() == "4.7.28" || refused.EnhancedStatusCode() == "4.4.5":
 		return effect.Throttled()
 	case refused.IsTemp():
-		return effect.Temporary("The mail provider failed (%s).", refused.ErrorCode())
+		return effect.Citing(refused.ErrorCode(), effect.Temporary("The mail provider is not available just now."))
 	}
-	return effect.Permanent("The mail provider refused the message (%s).", refused.ErrorCode())
+	return effect.Citing(refused.ErrorCode(), effect.Permanent("The mail provider refused the message."))
 }

@@ -54,9 +54,13 @@ func (f Finder) ranges() []store.Range[search.Pointer] {
 
 // follow reads the summaries behind pointers, and keeps each at its one place.
 func (f Finder) follow(ctx context.Context, entries []store.Entry[search.Pointer]) ([]*search.Summary, error) {
+	wanted, err := f.postingsOf(ctx, entries)
+	if err != nil {
+		return nil, err
+	}
 	items := make([]store.Item[search.Summary], len(entries))
 	for i, entry := range entries {
-		if f.Filter.PostingID == "" || f.Filter.PostingID == entry.Value.PostingID {
+		if wanted[entry.Value.PostingID] {
 			items[i] = store.Summary(entry.Value.PostingID, entry.Value.ID)
 		}
 	}
@@ -73,6 +77,28 @@ func (f Finder) follow(ctx context.Context, entries []store.Entry[search.Pointer
 		}
 	}
 	return summaries, nil
+}
+
+// postingsOf returns which of the pointers' postings the list shows. One that is being erased
+// still has applicants, whom nobody may see.
+func (f Finder) postingsOf(ctx context.Context, entries []store.Entry[search.Pointer]) (map[string]bool, error) {
+	if f.Filter.PostingID != "" {
+		return map[string]bool{f.Filter.PostingID: true}, nil
+	}
+	var items []store.Item[posting.Posting]
+	for _, entry := range entries {
+		if item := store.Posting(entry.Value.PostingID); !slices.Contains(items, item) {
+			items = append(items, item)
+		}
+	}
+	postings, err := store.GetAll(ctx, f.DB, items)
+	wanted := map[string]bool{}
+	for _, p := range postings {
+		if !p.Gone() {
+			wanted[p.ID] = true
+		}
+	}
+	return wanted, err
 }
 
 // place returns the range in which the list shows an applicant, and its pointer there.

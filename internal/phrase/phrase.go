@@ -23,6 +23,8 @@ const (
 type Phrase struct {
 	Format string   `json:"format"`
 	Args   []string `json:"args,omitempty"`
+	Code   string   `json:"code,omitempty"`   // names its meaning for programs, whatever its wording
+	Detail string   `json:"detail,omitempty"` // someone else's code for it, such as a provider's
 }
 
 // New makes a phrase. The wording must be a literal, and its only verb is %s.
@@ -34,8 +36,22 @@ func New(wording string, blanks ...any) Phrase {
 	return p
 }
 
-// String gives the phrase in English.
-func (p Phrase) String() string { return p.In(English) }
+// String gives the phrase in English, with its detail.
+func (p Phrase) String() string {
+	if p.Detail != "" {
+		return p.In(English) + " (" + p.Detail + ")"
+	}
+	return p.In(English)
+}
+
+// Excerpt returns as much of a user's text as a message should quote.
+func Excerpt(text string) string {
+	const longest = 100 // characters
+	if short := fmt.Sprintf("%.*s", longest, text); len(short) < len(text) {
+		return short + "…"
+	}
+	return text
+}
 
 // In gives the phrase in a language. Wording that an earlier release stored and
 // this one no longer translates stays English.

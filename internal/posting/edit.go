@@ -3,6 +3,7 @@ package posting
 import (
 	"encoding/json"
 	"fmt"
+	"reflect"
 	"slices"
 	"time"
 
@@ -14,11 +15,13 @@ import (
 const (
 	maxFollowers     = 50
 	maxRetentionDays = 3650
-	maxBytes         = 300_000 // keeps a posting inside one table item
+	maxBytes         = 300_000 // with maxRemovedBytes, keeps a posting inside one table item
+	maxRemovedBytes  = 90_000
 )
 
 // Edit is a change to a posting. A nil field is left as it is.
 type Edit struct {
+	Version       int // that the editor saw; 0 skips the check
 	Title         *string
 	Description   *string
 	Location      *string
@@ -34,11 +37,32 @@ type Edit struct {
 // New makes an open posting in Korean and applies the edit to it.
 func New(companyID string, edit Edit, now time.Time) (*Posting, error) {
 	blank := Posting{ID: NewID(companyID, now), Language: phrase.Korean, Status: Open, CreatedAt: now}
-	return blank.With(edit, now)
+	return blank.with(edit, now)
 }
 
-// With returns the posting as edited, or a refusal that lists every bad field.
+// With returns the posting as edited, one version on if that changes anything, or a refusal
+// that lists every bad field.
 func (p *Posting) With(edit Edit, now time.Time) (*Posting, error) {
+	if edit.Version != 0 && edit.Version != p.Version() {
+		return nil, ErrStale
+	}
+	next, err := p.with(edit, now)
+	if err == nil && !reflect.DeepEqual(next, p) {
+		next.Edits++
+	}
+	return next, err
+}
+
+// Unfollow takes an address off the followers, and reports whether it was one.
+func (p *Posting) Unfollow(email string) bool {
+	i := slices.Index(p.Followers, email)
+	if i >= 0 {
+		p.Followers, p.Edits = slices.Delete(p.Followers, i, i+1), p.Edits+1
+	}
+	return i >= 0
+}
+
+func (p *Posting) with(edit Edit, now time.Time) (*Posting, error) {
 	next := *p
 	var problems refusal.Fields
 	var err error
@@ -53,6 +77,7 @@ func (p *Posting) With(edit Edit, now time.Time) (*Posting, error) {
 		problems.Add("language", "Choose one of: %s.", "ko, en")
 	}
 	next.Questions = normalQuestions(normal.Given(edit.Questions, p.Questions), &problems)
+	next.Removed = p.removedBy(next.Questions)
 	next.Followers = normalFollowers(normal.Given(edit.Followers, p.Followers), &problems)
 	if edit.Stages != nil {
 		next.restage(*edit.Stages, &problems)
@@ -80,7 +105,9 @@ func (p *Posting) With(edit Edit, now time.Time) (*Posting, error) {
 		return nil, err
 	}
 
-	encoded, err := json.Marshal(next)
+	asked := next
+	asked.Removed = nil // which have a limit of their own
+	encoded, err := json.Marshal(asked)
 	if err != nil {
 		return nil, fmt.Errorf("measure the posting: %w", err)
 	}
@@ -98,10 +125,22 @@ func normalFollowers(addresses []string, problems *refusal.Fields) []string {
 	var followers []string
 	for i, address := range addresses {
 		email, err := normal.RequiredEmail(address)
-		problems.Check(fmt.Sprintf("followers[%d]", i), err)
+		if err != nil {
+			problems.Add(fmt.Sprintf("followers[%d]", i), "“%s” is not an email address.", phrase.Excerpt(address))
+		}
 		if !slices.Contains(followers, email) {
 			followers = append(followers, email)
 		}
 	}
 	return followers
+}
+
+// KeepRemoved keeps the removed questions that are wanted, or refuses if they take too much room.
+func (p *Posting) KeepRemoved(wanted func(Question) bool) error {
+	p.Removed = slices.DeleteFunc(p.Removed, func(q Question) bool { return !wanted(q) })
+	encoded, err := json.Marshal(p.Removed)
+	if len(encoded) > maxRemovedBytes {
+		return refusal.At("questions", "Too many questions with answers have been removed from this posting. Make a new posting for new questions.")
+	}
+	return err
 }

@@ -3,7 +3,6 @@
 package posting
 
 import (
-	"slices"
 	"strings"
 	"time"
 
@@ -15,6 +14,7 @@ import (
 var (
 	ErrNotFound = refusal.NotFound("There is no such posting.")
 	ErrClosed   = refusal.Conflict("This posting is closed.")
+	ErrStale    = refusal.Conflict("Someone else has changed this posting. Look at it as it is now, and try again.")
 )
 
 // Status says whether staff have closed a posting.
@@ -34,10 +34,12 @@ type Posting struct {
 	Location      string     `json:"location,omitempty"`
 	Language      string     `json:"language"`
 	Questions     []Question `json:"questions,omitempty"`
+	Removed       []Question `json:"removed,omitempty"` // no longer asked; kept to label their answers
 	Followers     []string   `json:"followers,omitempty"`
 	Stages        []Stage    `json:"stages,omitempty"` // empty until the stages effect has run
 	Status        Status     `json:"status"`
 	RetentionDays int        `json:"retention_days,omitempty"`
+	Edits         int        `json:"edits,omitempty"` // by staff
 	CreatedAt     time.Time  `json:"created_at"`
 	ClosesAt      time.Time  `json:"closes_at,omitzero"`
 	ClosedAt      time.Time  `json:"closed_at,omitzero"`
@@ -57,6 +59,9 @@ func CompanyOf(id string) string {
 // Gone reports whether the posting is missing or being erased. p may be nil.
 func (p *Posting) Gone() bool { return p == nil || !p.ErasingSince.IsZero() }
 
+// Version rises with every change that staff make.
+func (p *Posting) Version() int { return p.Edits + 1 }
+
 // Accepts reports whether the posting takes applications at that time.
 func (p *Posting) Accepts(now time.Time) bool {
 	return p.Status == Open && (p.ClosesAt.IsZero() || now.Before(p.ClosesAt))
@@ -75,11 +80,5 @@ func (p *Posting) EraseAt() time.Time {
 	return ended.AddDate(0, 0, p.RetentionDays)
 }
 
-// Question finds a question by its id.
-func (p *Posting) Question(id string) (Question, bool) {
-	i := slices.IndexFunc(p.Questions, func(q Question) bool { return q.ID == id })
-	if i < 0 {
-		return Question{}, false
-	}
-	return p.Questions[i], true
-}
+// Question finds a question that the posting asks.
+func (p *Posting) Question(id string) (Question, bool) { return FindQuestion(p.Questions, id) }

@@ -3,9 +3,11 @@ package posting
 import (
 	"fmt"
 	"slices"
+	"unicode/utf8"
 
 	"jiwon/internal/ident"
 	"jiwon/internal/normal"
+	"jiwon/internal/phrase"
 	"jiwon/internal/refusal"
 )
 
@@ -28,6 +30,7 @@ var QuestionTypes = []QuestionType{Text, LongText, Choice, Choices, URL}
 const (
 	MaxQuestions = 50
 	MaxOptions   = 100
+	maxOption    = 200 // characters
 )
 
 // Question is something that a posting asks beyond name, email and phone.
@@ -42,12 +45,56 @@ type Question struct {
 // HasOptions reports whether the answer is picked from a list.
 func (q Question) HasOptions() bool { return q.Type == Choice || q.Type == Choices }
 
+// FindQuestion finds a question by its id.
+func FindQuestion(questions []Question, id string) (Question, bool) {
+	i := slices.IndexFunc(questions, func(q Question) bool { return q.ID == id })
+	if i < 0 {
+		return Question{}, false
+	}
+	return questions[i], true
+}
+
+// Answered returns the question that an answer was given to, asked or removed. One that an
+// earlier release removed has only its id for a label.
+func (p *Posting) Answered(id string) Question {
+	if q, known := FindQuestion(slices.Concat(p.Questions, p.Removed), id); known {
+		return q
+	}
+	return Question{ID: id, Label: id}
+}
+
+// removedBy returns the questions that the posting has asked, and that are not among these.
+func (p *Posting) removedBy(questions []Question) (removed []Question) {
+	for _, q := range slices.Concat(p.Removed, p.Questions) {
+		if _, asked := FindQuestion(questions, q.ID); !asked {
+			removed = append(removed, Question{ID: q.ID, Label: q.Label, Type: q.Type})
+		}
+	}
+	return removed
+}
+
+// Asks reports whether a form that showed these questions is still right: the posting has
+// none that is new or reworded, and none that was answered has gone.
+func (p *Posting) Asks(shown []Question, answers map[string][]string) bool {
+	changed := slices.ContainsFunc(p.Questions, func(q Question) bool {
+		was, _ := FindQuestion(shown, q.ID)
+		return was.Label != q.Label || was.Type != q.Type
+	})
+	return !changed && !slices.ContainsFunc(shown, func(q Question) bool {
+		_, asked := p.Question(q.ID)
+		return !asked && len(answers[q.ID]) > 0
+	})
+}
+
+// ErrQuestionsChanged refuses a form that shows questions as they no longer are.
+var ErrQuestionsChanged = refusal.Conflict("The questions changed while this form was open, so it has not been sent. Check what is marked, and send it again.")
+
 func normalQuestions(questions []Question, problems *refusal.Fields) []Question {
 	if len(questions) > MaxQuestions {
 		problems.Add("questions", "Give at most %s.", MaxQuestions)
 		return nil
 	}
-	questions = slices.Clone(questions)
+	questions = append([]Question(nil), questions...)
 	seen := map[string]bool{}
 	for i := range questions {
 		at, q := fmt.Sprintf("questions[%d]", i), &questions[i]
@@ -77,13 +124,15 @@ func normalOptions(q Question) ([]string, error) {
 		return nil, refusal.Invalid("Give at most %s.", MaxOptions)
 	}
 	var options []string
-	for _, option := range q.Options {
-		option, err := normal.RequiredLine(option, 200)
-		if err != nil {
+	for _, given := range q.Options {
+		option, err := normal.RequiredLine(given, maxOption)
+		switch {
+		case err != nil && utf8.RuneCountInString(given) > maxOption:
+			return nil, refusal.Invalid("“%s” is longer than %s characters.", phrase.Excerpt(given), maxOption)
+		case err != nil:
 			return nil, err
-		}
-		if slices.Contains(options, option) {
-			return nil, refusal.Invalid("This is given twice.")
+		case slices.Contains(options, option):
+			return nil, refusal.Invalid("“%s” is given twice.", option)
 		}
 		options = append(options, option)
 	}
@@ -96,7 +145,7 @@ func checkID(id string, seen map[string]bool) error {
 	case !ident.Choosable(id):
 		return refusal.Invalid("Use up to 64 letters, digits, hyphens and underscores.")
 	case seen[id]:
-		return refusal.Invalid("This is given twice.")
+		return refusal.Invalid("“%s” is given twice.", id)
 	}
 	seen[id] = true
 	return nil

@@ -1,6 +1,7 @@
 package posting
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -18,19 +19,23 @@ const maxStages = 30
 
 // Stage is one step of a posting's pipeline.
 type Stage struct {
-	ID   string `json:"id,omitempty" doc:"Leave it out to add a stage."`
-	Name string `json:"name"`
+	ID       string `json:"id,omitempty" doc:"Leave it out to add a stage."`
+	Name     string `json:"name"`
+	Template string `json:"template,omitempty" doc:"The name of its notice's template, if that is not its id. Left out, it stays as it is."`
 }
+
+// TemplateName names the template of the stage's notice.
+func (s Stage) TemplateName() string { return cmp.Or(s.Template, s.ID) }
 
 // DefaultStages returns the stages that a new posting gets.
 func DefaultStages(language string) []Stage {
 	return []Stage{
-		{FirstStage, phrase.New("Applied").In(language)},
-		{"screening", phrase.New("Screening").In(language)},
-		{"interview", phrase.New("Interview").In(language)},
-		{"offer", phrase.New("Offer").In(language)},
-		{"hired", phrase.New("Hired").In(language)},
-		{"rejected", phrase.New("Rejected").In(language)},
+		{ID: FirstStage, Name: phrase.New("Applied").In(language)},
+		{ID: "screening", Name: phrase.New("Screening").In(language)},
+		{ID: "interview", Name: phrase.New("Interview").In(language)},
+		{ID: "offer", Name: phrase.New("Offer").In(language)},
+		{ID: "hired", Name: phrase.New("Hired").In(language)},
+		{ID: "rejected", Name: phrase.New("Rejected").In(language)},
 	}
 }
 
@@ -70,6 +75,12 @@ func (p *Posting) restage(stages []Stage, problems *refusal.Fields) {
 			stage.ID = ident.Short()
 		}
 		problems.Check(at+".id", checkID(stage.ID, seen))
+		if stage.Template == "" {
+			old, _ := p.Stage(stage.ID)
+			stage.Template = old.Template
+		} else {
+			problems.Check(at+".template", checkID(stage.Template, map[string]bool{}))
+		}
 	}
 	for _, old := range p.Pipeline() {
 		if !seen[old.ID] {

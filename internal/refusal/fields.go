@@ -2,7 +2,7 @@ package refusal
 
 import "jiwon/internal/phrase"
 
-// Field is one thing wrong with the input. Its message never quotes the value.
+// Field is one thing wrong with the input. Its message never quotes an applicant's data.
 type Field struct {
 	Location string // such as "applicants[2].email"
 	Message  phrase.Phrase

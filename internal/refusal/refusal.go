@@ -78,3 +78,9 @@ func Conflict(wording string, blanks ...any) error {
 func TooLarge(wording string, blanks ...any) error {
 	return &Error{Kind: KindTooLarge, Reason: phrase.New(wording, blanks...)}
 }
+
+// Coded gives a refusal a code, by which a front end can word it in its own terms.
+func Coded(code string, refused error) error {
+	As(refused).Reason.Code = code
+	return refused
+}

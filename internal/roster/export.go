@@ -8,6 +8,7 @@ import (
 	"jiwon/internal/applicant"
 	"jiwon/internal/normal"
 	"jiwon/internal/phrase"
+	"jiwon/internal/posting"
 	"jiwon/internal/refusal"
 	"jiwon/internal/sheet"
 )
@@ -38,21 +39,26 @@ var exportHeaders = map[string][]string{
 
 // Writer writes a posting's applicants as a file that [Read] takes back.
 type Writer struct {
-	out  sheet.Writer
-	opts Options
+	out       sheet.Writer
+	opts      Options
+	questions []string // the ids of those with a column
 }
 
 // NewWriter starts an export in the posting's language. Close it also after a
-// failure, to release its temporary file.
-func NewWriter(w io.Writer, format Format, opts Options) (*Writer, error) {
+// failure, to release its temporary file. After the posting's questions come those of the removed ones.
+func NewWriter(w io.Writer, format Format, opts Options, removed ...posting.Question) (*Writer, error) {
 	opts = opts.withDefaults()
 	fixed, ok := exportHeaders[opts.Posting.Language]
 	if !ok {
 		fixed = exportHeaders[phrase.English]
 	}
 	header := append([]string{}, fixed...)
+	var questions []string
 	for _, q := range opts.Posting.Questions {
-		header = append(header, q.Label)
+		header, questions = append(header, q.Label), append(questions, q.ID)
+	}
+	for _, q := range removed {
+		header, questions = append(header, phrase.New("%s (removed question)", q.Label).In(opts.Posting.Language)), append(questions, q.ID)
 	}
 	start := sheet.NewCSV
 	if format == XLSX {
@@ -64,16 +70,16 @@ func NewWriter(w io.Writer, format Format, opts Options) (*Writer, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Writer{out, opts}, nil
+	return &Writer{out, opts, questions}, nil
 }
 
-// Write adds an applicant, with its answers to the posting's present questions.
+// Write adds an applicant, with its answers to the questions that have a column.
 func (w *Writer) Write(a *applicant.Applicant) error {
 	stage, _ := w.opts.Posting.Stage(a.Stage)
 	cells := []string{a.Name, a.Email, w.phone(a.Phone), stage.Name, a.AppliedAt.In(w.opts.Zone).Format(time.DateTime)}
-	for _, q := range w.opts.Posting.Questions {
+	for _, id := range w.questions {
 		// A line break is the one separator that no option can hold.
-		cells = append(cells, strings.Join(a.Answers[q.ID], "\n"))
+		cells = append(cells, strings.Join(a.Answers[id], "\n"))
 	}
 	return w.out.Write(cells)
 }

@@ -16,6 +16,14 @@ import (
 
 const byteOrderMark = "\ufeff"
 
+// The codes of the refusals that another encoding would mend.
+const (
+	NotUTF8       = "not_utf8"
+	IsUTF8        = "is_utf8"
+	NULBytes      = "nul_bytes"
+	WrongEncoding = "wrong_encoding"
+)
+
 // The names that Windows and Python use where the web's index has another.
 var aliases = map[string]string{
 	"": "utf-8", "utf-8-sig": "utf-8", "utf16": "utf-16", "latin-1": "latin1",
@@ -64,11 +72,11 @@ func (e textEncoding) check(text string) error {
 	fits := utf8.ValidString(text) && !strings.ContainsRune(text, 0)
 	switch {
 	case !fits && utf8.ValidString(text):
-		return refusal.Invalid("The file holds NUL bytes, which text does not. If it is UTF-16, set the encoding option to utf-16; otherwise save it as .xlsx.")
+		return refusal.Coded(NULBytes, refusal.Invalid("The file holds NUL bytes, which text does not. If it is UTF-16, set the encoding option to utf-16; otherwise save it as .xlsx."))
 	case e.legacy == nil && !fits:
-		return refusal.Invalid("The file is not UTF-8. Name its encoding with the encoding option (cp949 for Korean Excel), or save it as .xlsx.")
+		return refusal.Coded(NotUTF8, refusal.Invalid("The file is not UTF-8. Name its encoding with the encoding option (cp949 for Korean Excel), or save it as .xlsx."))
 	case e.legacy != nil && (!fits || strings.ContainsRune(text, utf8.RuneError)):
-		return refusal.Invalid("The file is not in %s. Correct the encoding option, or save it as .xlsx.", e.name)
+		return refusal.Coded(WrongEncoding, refusal.Invalid("The file is not in %s. Correct the encoding option, or save it as .xlsx.", e.name))
 	}
 	return nil
 }
@@ -81,7 +89,7 @@ func (e textEncoding) checkHead(head []byte) error {
 	}
 	beyondASCII := utf8.RuneCount(head) < len(head)
 	if e.legacy != nil && beyondASCII && utf8.Valid(head) && !bytes.HasPrefix(head, []byte(byteOrderMark)) {
-		return refusal.Invalid("The file is UTF-8, not %s. Leave out the encoding option.", e.name)
+		return refusal.Coded(IsUTF8, refusal.Invalid("The file is UTF-8, not %s. Leave out the encoding option.", e.name))
 	}
 	return nil
 }

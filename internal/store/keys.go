@@ -103,6 +103,11 @@ func Link(token company.Token) Item[company.Pass] {
 	return item[company.Pass]("link", partition("staff", token.CompanyID()), "link#"+token.Hash())
 }
 
+// UsedLink is what is left of a sign-in link, so that opening it again can say what happened.
+func UsedLink(token company.Token) Item[company.Pass] {
+	return item[company.Pass]("used_link", partition("staff", token.CompanyID()), "used#"+token.Hash())
+}
+
 // Session is a member's time in the console.
 func Session(token company.Token) Item[company.Pass] {
 	return item[company.Pass]("session", partition("staff", token.CompanyID()), "session#"+token.Hash())
@@ -244,6 +249,9 @@ func Allowance(companyID string, kind effect.Kind, recipient string) Item[Recent
 	return item[RecentSends]("allowance", partition("allowance", companyID, ident.Hash(companyID, string(kind), recipient)), "allowance")
 }
 
+// The parts of the index of dead letters, in its order.
+const replaying, retried, needsPerson = "again#", "auto#", "person#"
+
 // effectAttributes is what the relay reads from the stream, and a row's keys in the
 // two sparse indexes.
 func effectAttributes(row *effect.Row) attributes {
@@ -254,10 +262,12 @@ func effectAttributes(row *effect.Row) attributes {
 	if !row.Due.IsZero() {
 		a["due_pk"], a["due_sk"] = text(shard("due", row.ID, dueShards)), text(dueTime(row.Due)+"#"+row.ID)
 	}
-	if row.State == effect.Dead {
-		who := "auto#"
+	if row.State == effect.Dead || row.Replaying() {
+		who := retried
 		if row.NeedsPerson() {
-			who = "person#"
+			who = needsPerson
+		} else if row.Replaying() {
+			who = replaying
 		}
 		a["dead_pk"], a["dead_sk"] = text(shard(partition("dead", row.Event.CompanyID), row.ID, deadShards)), text(who+row.ID)
 	}
@@ -281,6 +291,13 @@ func Due(by time.Time) Range[effect.Row] {
 
 // DeadLetters is a company's dead letters, those that need a person first.
 func DeadLetters(companyID string) Range[effect.Row] {
+	dead := Failures(companyID)
+	dead.floor = retried
+	return dead
+}
+
+// Failures is [DeadLetters], and then those that are being replayed.
+func Failures(companyID string) Range[effect.Row] {
 	return Range[effect.Row]{index: "dead", partitions: shards(partition("dead", companyID), deadShards), descending: true}
 }
 

@@ -11,6 +11,8 @@ import (
 // few through gives a short page and a cursor, so that no request grows with the table.
 const MaxExamined = 1000
 
+var errCursor = refusal.At("cursor", "This is not a cursor of this list. Send the next_cursor of the page before, with the same filters, or none for the first page.")
+
 // Paging asks for one page of a list.
 type Paging struct {
 	Cursor string
@@ -51,7 +53,7 @@ func Sift[T, U any](ctx context.Context, db *DB, ranges []Range[T], paging Pagin
 	if paging.Cursor != "" {
 		raw, err := base64.RawURLEncoding.DecodeString(paging.Cursor)
 		if err != nil || len(raw) == 0 || int(raw[0]) >= len(ranges) {
-			return list, refusal.At("cursor", "This cursor belongs to another list.")
+			return list, errCursor
 		}
 		n, after = int(raw[0]), string(raw[1:])
 	}

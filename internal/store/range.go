@@ -10,8 +10,6 @@ import (
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/service/dynamodb"
 	"golang.org/x/sync/errgroup"
-
-	"jiwon/internal/refusal"
 )
 
 // Range is values of type T in the order of their positions, merged from one or more
@@ -20,6 +18,7 @@ type Range[T any] struct {
 	index      string // empty for the table itself
 	partitions []string
 	prefix     string
+	floor      string // no position is less
 	limit      string // no position is greater; empty for the end of the prefix
 	descending bool
 	unsent     string // only rows with a message for this posting's applicants
@@ -51,7 +50,7 @@ type hit struct {
 // Fewer than n means that there are no more.
 func (r Range[T]) Page(ctx context.Context, db *DB, after string, n int) ([]Entry[T], error) {
 	if after != "" && (!(Key{Sort: after}).valid() || !strings.HasPrefix(after, r.prefix) || after > r.end()) {
-		return nil, refusal.At("cursor", "This cursor belongs to another list.")
+		return nil, errCursor
 	}
 	found := make([][]hit, len(r.partitions))
 	group, groupCtx := errgroup.WithContext(ctx)
@@ -85,7 +84,7 @@ func (r Range[T]) query(ctx context.Context, db *DB, partition, after string, n 
 	if !(Key{partition, r.end()}).valid() {
 		return nil, nil
 	}
-	low, high := max(r.prefix, " "), r.end()
+	low, high := max(r.prefix, r.floor, " "), r.end()
 	if after != "" && r.descending {
 		high = max(after, low)
 	} else if after != "" {

@@ -1,13 +1,12 @@
 package web
 
 import (
-	"encoding/json"
-	"fmt"
 	"slices"
-	"strconv"
+	"strings"
 
 	"jiwon/internal/applicant"
 	"jiwon/internal/intake"
+	"jiwon/internal/phrase"
 	"jiwon/internal/posting"
 )
 
@@ -20,6 +19,18 @@ var questionTypes = map[posting.QuestionType]string{
 func (v *Visit) Question(q posting.Question) Field {
 	f := v.Field("answers."+q.ID, q.Label)
 	f.Type, f.Required = questionTypes[q.Type], q.Required
+	switch was, shown := posting.FindQuestion(v.shownQuestions(), q.ID); {
+	case !shown && v.Form.Has(shownField):
+		f.Warning = v.Say(phrase.New("This question is new."))
+	case shown && was.Label != q.Label:
+		f.Warning = v.Say(phrase.New("This question has changed. It was “%s”.", was.Label))
+	case shown && was.Type != q.Type:
+		f.Warning = v.Say(phrase.New("This question now takes another kind of answer."))
+	}
+	if f.Warning != "" && f.Value() != "" && q.HasOptions() {
+		f.Warning += " " + v.Say(phrase.New("Your answer was: %s", strings.Join(f.Values, ", ")))
+		f.Values = slices.DeleteFunc(slices.Clone(f.Values), func(value string) bool { return !slices.Contains(q.Options, value) })
+	}
 	if !q.HasOptions() {
 		return f
 	}
@@ -34,57 +45,50 @@ func (v *Visit) Question(q posting.Question) Field {
 	return f
 }
 
-// Candidate reads the fields that describe a person.
+// shownField holds each question as the form showed it, as "<id>:<type>:<label>", and one empty
+// value so that it is there even without questions.
+const shownField = "asked"
+
+// shownQuestions is nil for a form that does not say.
+func (v *Visit) shownQuestions() (shown []posting.Question) {
+	if v.Form.Has(shownField) {
+		shown = []posting.Question{}
+	}
+	for _, value := range v.Form[shownField] {
+		if parts := strings.SplitN(value, ":", 3); len(parts) == 3 && len(shown) < posting.MaxQuestions {
+			shown = append(shown, posting.Question{ID: parts[0], Type: posting.QuestionType(parts[1]), Label: parts[2]})
+		}
+	}
+	return shown
+}
+
+// Dropped returns the answers in the form to questions that are no longer among these.
+func (v *Visit) Dropped(questions []posting.Question) (dropped []Field) {
+	for _, was := range v.shownQuestions() {
+		if _, asked := posting.FindQuestion(questions, was.ID); !asked && len(v.answer(was)) > 0 {
+			dropped = append(dropped, Field{Label: was.Label, Values: v.answer(was)})
+		}
+	}
+	return dropped
+}
+
+func (v *Visit) answer(q posting.Question) []string {
+	return slices.DeleteFunc(slices.Clone(v.Form["answers."+q.ID]), func(value string) bool { return value == "" })
+}
+
+// Candidate reads the fields that describe a person, with the answers to the questions that the
+// form showed.
 func (v *Visit) Candidate(p *posting.Posting) intake.Candidate {
-	details := applicant.Details{Name: v.Form.Get("name"), Email: v.Form.Get("email"), Phone: v.Form.Get("phone"), Answers: applicant.Answers{}}
-	for _, q := range p.Questions {
-		details.Answers[q.ID] = slices.DeleteFunc(slices.Clone(v.Form["answers."+q.ID]), func(value string) bool { return value == "" })
+	c := intake.Candidate{
+		Details: applicant.Details{Name: v.Form.Get("name"), Email: v.Form.Get("email"), Phone: v.Form.Get("phone"), Answers: applicant.Answers{}},
+		Photo:   v.Form.Get("photo"), Resume: v.Form.Get("resume"), Shown: v.shownQuestions(),
 	}
-	return intake.Candidate{Details: details, Photo: v.Form.Get("photo"), Resume: v.Form.Get("resume")}
-}
-
-// FileField is a field that holds an upload's id, for the template "upload".
-type FileField struct {
-	Field
-	Kind             applicant.FileKind
-	Filename, Accept string
-	MaxBytes         int64
-	MaxMegabytes     int64
-}
-
-var accepted = map[applicant.FileKind]string{
-	applicant.Photo:       "image/jpeg,image/png,image/webp,image/heic,.heic,.heif",
-	applicant.Spreadsheet: ".csv,.tsv,.txt,.xlsx",
-}
-
-// File returns the field for a file of that kind. An upload that was refused is dropped from it.
-func (v *Visit) File(name string, kind applicant.FileKind, label string) FileField {
-	f := FileField{Field: v.Field(name, label), Kind: kind, Accept: accepted[kind], MaxBytes: kind.MaxBytes(), MaxMegabytes: kind.MaxBytes() >> 20}
-	if f.Problem != "" {
-		f.Values = nil
-	} else if f.Value() != "" {
-		f.Filename = v.Form.Get(name + "_filename")
+	questions := c.Shown
+	if questions == nil {
+		questions = p.Questions
 	}
-	return f
-}
-
-// Upload answers the script that sends a file: with a form for the bucket, or with why not.
-// staffOf is the caller's company, or empty for the public.
-func (v *Visit) Upload(in *intake.Intake, staffOf, postingID string) error {
-	size, err := strconv.ParseInt(v.Form.Get("size"), 10, 64)
-	if err != nil {
-		size = 0 // which is refused
+	for _, q := range questions {
+		c.Answers[q.ID] = v.answer(q)
 	}
-	ticket, err := in.Upload(v.Context(), staffOf, postingID, applicant.FileKind(v.Form.Get("kind")), v.Form.Get("filename"), size)
-	reply := map[string]any{"id": ticket.ID, "url": ticket.URL, "fields": ticket.Fields}
-	if err != nil {
-		v.Refuse(err)
-		reply = map[string]any{"problem": append(v.Problems(), v.Alert)[0]}
-	}
-	body, err := json.Marshal(reply)
-	if err != nil {
-		return fmt.Errorf("write an upload's form: %w", err)
-	}
-	v.write("application/json", string(body))
-	return nil
+	return c
 }

@@ -118,9 +118,9 @@ func (b *browser) click(selector string) {
 // leaving waits until what it does has led to another page.
 func (b *browser) leaving(do func()) {
 	b.t.Helper()
-	b.eval("window.left = true")
+	b.eval("document.body.left = true")
 	do()
-	b.until("!window.left")
+	b.until("!document.body.left")
 }
 
 func (b *browser) follow(selector string) {

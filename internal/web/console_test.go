@@ -21,7 +21,7 @@ func TestPostingFormKeepsItsRowsAndNamesTheBadOne(t *testing.T) {
 		"new1.label": {"Level"}, "new1.type": {"choice"}, "new2.label": {"Site"}, "new2.type": {"url"}, "new2.required": {"yes"},
 	}).is(http.StatusUnprocessableEntity)
 	equal(t, "beside the options", text(refused.find("id", "questions[1].options-problem")), "Give at least one.")
-	equal(t, "beside the followers", text(refused.find("id", "followers-problem")), "Enter an email address such as name@example.com.")
+	equal(t, "beside the followers", text(refused.find("id", "followers-problem")), "“nobody” is not an email address.")
 
 	page := refused.press("Create", url.Values{"followers": {"a@example.com"}, "questions[1].options": {"Junior\r\n\r\nSenior"}}).says("Saved.", "Screening")
 	id := strings.TrimPrefix(page.path, "/console/postings/")
@@ -37,7 +37,7 @@ func TestRecruiterEditsAPostingButNotItsRetention(t *testing.T) {
 	s.Create("POST /v1/members", J{"email": recruiter, "role": "recruiter"})
 	form := signedIn(t, s, s.ID, recruiter).get("/console/postings/" + s.NewPosting(J{"retention_days": 30}) + "/edit")
 	form.press("Save", url.Values{"title": {"Renamed"}}).says("Renamed", "30 days after it closes")
-	form.press("Save", url.Values{"retention_days": {"1"}}).is(http.StatusForbidden)
+	form.get(form.path).press("Save", url.Values{"retention_days": {"1"}}).is(http.StatusForbidden)
 }
 
 func TestClosedPostingCanBeErased(t *testing.T) {
@@ -144,7 +144,7 @@ func TestFailedMailIsExplainedUntilSomeoneDealsWithIt(t *testing.T) {
 	refused := s.Apply(p, 1)
 	s.Apply(p, 2)
 	refuseMail(s, false)
-	v.get("/console/applicants/"+refused).says("Receipt mail Failed", "refused the message (MessageRejected)", banner)
+	v.get("/console/applicants/"+refused).says("Receipt mail Failed", "refused the message.", "Code: MessageRejected", banner)
 	letters := v.get("/console/dead-letters").says("Receipt mail 2 Needs a person", "Receipt mail 1 Being retried")
 	letters.press("Discard these", nil).omits(banner).press("Replay all", nil)
 	equal(t, "mails", len(s.Sent("mail")), 1)

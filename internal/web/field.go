@@ -12,8 +12,9 @@ import (
 // which a refusal reports it.
 type Field struct {
 	Name, Label, Hint, Problem string
-	Type                       string // an input's type, or textarea, select, radio or checkboxes
+	Type                       string // an input's type, or numeric, textarea, select, radio or checkboxes
 	Autocomplete               string
+	Warning                    string
 	Required                   bool
 	Values                     []string
 	Options                    []Option
@@ -24,7 +25,11 @@ type Option struct{ Value, Label string }
 
 // Field returns a text field with what it holds, and takes its problem for it to show.
 func (v *Visit) Field(name, label string) Field {
-	return Field{Name: name, Label: label, Type: "text", Values: v.Form[name], Problem: v.Problem(name)}
+	f := Field{Name: name, Label: label, Type: "text", Values: v.Form[name], Problem: v.Problem(name)}
+	for _, w := range v.Warnings(name) {
+		f.Warning = strings.TrimSpace(f.Warning + " " + w.Message)
+	}
+	return f
 }
 
 // Problem takes what is wrong at a location, or with any item of a list of values there.
@@ -64,6 +69,7 @@ var fieldFuncs = template.FuncMap{
 	"hint":         func(hint string, f Field) Field { f.Hint = hint; return f },
 	"autocomplete": func(token string, f Field) Field { f.Autocomplete = token; return f },
 	"required":     func(f Field) Field { f.Required = true; return f },
+	"options":      func(options []Option, f Field) Field { f.Type, f.Options = "select", options; return f },
 	"option": func(value, label string, f Field) Field {
 		f.Type, f.Options = "select", append(slices.Clip(f.Options), Option{value, label})
 		return f

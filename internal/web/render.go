@@ -26,6 +26,7 @@ func parse(language string, own fs.FS) (*template.Template, error) {
 		"say":        func(p phrase.Phrase) string { return p.In(language) },
 		"list":       func(items ...any) []any { return items },
 		"join":       strings.Join,
+		"trimPrefix": strings.TrimPrefix,
 		"pathEscape": url.PathEscape,
 		"initial":    func(name string) string { return fmt.Sprintf("%.1s", name) },
 		"webAddress": applicant.IsWebAddress,
@@ -43,6 +44,7 @@ type page struct {
 	*Visit
 	Name, Title string
 	Data        any
+	Status      int
 	Version     string        // of the assets
 	Content     template.HTML // for the layout
 }
@@ -58,7 +60,7 @@ func (v *Visit) Show(name, title string, data any) error {
 	if err != nil {
 		return err
 	}
-	p := page{Visit: v, Name: name, Title: title, Data: data, Version: assets.version}
+	p := page{Visit: v, Name: name, Title: title, Data: data, Status: v.status, Version: assets.version}
 	var content, whole strings.Builder
 	if err := set.ExecuteTemplate(&content, name, p); err != nil {
 		return fmt.Errorf("render %s: %w", name, err)
@@ -84,7 +86,7 @@ func (v *Visit) fail(err error) {
 	v.Refuse(err)
 	title, problems := v.Alert, v.Problems()
 	v.Alert = ""
-	if err := v.Show("error", title, map[string]any{"Status": v.status, "Problems": problems}); err != nil {
+	if err := v.Show("error", title, problems); err != nil {
 		status, reason := gateway.Explain(v.Context(), err)
 		http.Error(v.w, v.Say(reason), status)
 	}

@@ -62,7 +62,7 @@ func newScene(t *testing.T, mark string) scene {
 	s.Do("POST /v1/applicants/"+a+"/notes", J{"text": "과제 결과가 좋습니다. 다음 주에 면접을 잡겠습니다." + mark}, nil)
 	sheet := "이름,이메일,비고" + mark + "\n김가온" + mark + ",gaon@example.com,\n,nameless@example.com,\n"
 	sc := scene{Stack: s, ids: map[string]string{
-		"posting": p, "applicant": a, "kind": "resume", "$": "", "token": "jw_unknown",
+		"posting": p, "applicant": a, "kind": "resume", "$": "", "token": s.Link,
 		"move":    s.Create("POST /v1/moves", J{"posting_id": p, "from_stage": "applied", "to_stage": "rejected", "notify": true, "dry_run": true}),
 		"import":  s.Create("POST /v1/imports", J{"posting_id": p, "upload": s.Upload(p, applicant.Spreadsheet, "a.csv", []byte(sheet)), "dry_run": true}),
 		"export":  s.Create("POST /v1/exports", J{"posting_id": p, "format": "csv"}),

@@ -8,6 +8,7 @@ import (
 
 	"jiwon/internal/company"
 	"jiwon/internal/gateway"
+	"jiwon/internal/ident"
 	"jiwon/internal/phrase"
 	"jiwon/internal/refusal"
 )
@@ -20,6 +21,7 @@ type Visit struct {
 	Company  *company.Company // whose page it is; nil until that is known
 	Form     url.Values       // what the page's fields hold
 	Alert    string           // why the request was refused
+	Changes  []Change         // what someone else has changed since the form was opened
 	Frame    any              // for the site's layout
 
 	site     *Site
@@ -27,6 +29,7 @@ type Visit struct {
 	status   int
 	chosen   bool           // the visitor picked the language
 	problems refusal.Fields // those not yet shown beside a field
+	warnings []Warning
 	zone     *time.Location
 }
 
@@ -50,6 +53,14 @@ func (v *Visit) Posted() bool { return v.Request.Method == http.MethodPost }
 
 // Checked reports whether a checkbox was ticked.
 func (v *Visit) Checked(name string) bool { return v.Form.Get(name) != "" }
+
+// Key is what makes sending the page's form twice harmless. A form that is shown again keeps it.
+func (v *Visit) Key() string {
+	if v.Form.Get("key") == "" {
+		v.Form.Set("key", ident.Secret())
+	}
+	return v.Form.Get("key")
+}
 
 // For makes it a company's page: in its time zone and, unless the visitor chose one, its language.
 func (v *Visit) For(c *company.Company) {

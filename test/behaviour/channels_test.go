@@ -92,7 +92,7 @@ func TestRefusedMailShowsWhyAndRepeatsNoOtherFollowersMail(t *testing.T) {
 	s.Settle()
 	receipt := effectOf(t, s.Applicant(id), effect.Receipt)
 	equal(t, "receipt", []any{receipt.State, len(receipt.Attempts)}, []any{effect.Dead, 1})
-	contains(t, receipt.Error, "refused the message (MessageRejected)")
+	contains(t, receipt.Error, "The mail provider refused the message. The sender may not be verified, or the account may be in the SES sandbox. (MessageRejected)")
 	equal(t, "traces", s.Traces("PROVIDERTEXT"), nil)
 }
 

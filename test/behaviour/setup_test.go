@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
@@ -75,3 +76,6 @@ func oneMailEach(t *testing.T, mails map[string][]local.Sent, n int) {
 }
 
 var noPhone = J{"phone": ""}
+
+// sweptAfter is long enough for a sweep to restart what the stream dropped.
+const sweptAfter = 6 * time.Minute

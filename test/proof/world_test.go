@@ -22,6 +22,7 @@ import (
 	"jiwon/internal/client"
 	"jiwon/internal/effect"
 	"jiwon/internal/ident"
+	"jiwon/internal/intake"
 	"jiwon/internal/local"
 	"jiwon/internal/local/stacktest"
 	"jiwon/internal/sample"
@@ -110,7 +111,7 @@ func (w *world) insist(route string, in, out any, tolerated ...int) bool {
 
 func (w *world) upload(kind applicant.FileKind, filename string, data []byte) string {
 	var ticket public.Ticket
-	w.insist("POST /v1/uploads", public.UploadRequest{PostingID: w.posting, Kind: kind, Filename: filename, Size: int64(len(data))}, &ticket)
+	w.insist("POST /v1/uploads", intake.UploadRequest{PostingID: w.posting, Kind: kind, Filename: filename, Size: int64(len(data))}, &ticket)
 	if err := client.Post(w.T.Context(), ticket, data); err != nil {
 		w.T.Error(err)
 	}

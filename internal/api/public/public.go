@@ -66,11 +66,7 @@ type application struct {
 	ConsentVersion int    `json:"consent_version,omitempty" doc:"Of the text that was shown. By default the current one."`
 }
 
-func (h handlers) apply(ctx context.Context, in *struct {
-	api.Idempotent
-	Body application
-},
-) (*api.Reply[api.Created], error) {
+func (h handlers) apply(ctx context.Context, in *api.Creating[application]) (*api.Reply[api.Created], error) {
 	b := in.Body
 	id, err := h.Apply(ctx, intake.Application{PostingID: b.PostingID, Candidate: b.candidate(b.Email), Consent: b.Consent, ConsentVersion: b.ConsentVersion, Key: in.Key})
 	return &api.Reply[api.Created]{Body: api.Created{ID: id}}, err
@@ -91,11 +87,7 @@ type registered struct {
 	IDs []string `json:"ids" doc:"In the order given."`
 }
 
-func (h handlers) register(ctx context.Context, in *struct {
-	api.Idempotent
-	Body registration
-},
-) (*api.Reply[registered], error) {
+func (h handlers) register(ctx context.Context, in *api.Creating[registration]) (*api.Reply[registered], error) {
 	candidates := api.Map(in.Body.Applicants, func(r registrant) intake.Candidate { return r.candidate(r.Email) })
 	ids, err := h.Register(ctx, api.Actor(ctx).CompanyID, intake.Registration{PostingID: in.Body.PostingID, Candidates: candidates, Notify: in.Body.Notify, Key: in.Key})
 	if err != nil {
@@ -106,23 +98,15 @@ func (h handlers) register(ctx context.Context, in *struct {
 	return &api.Reply[registered]{Body: registered{ids}}, nil
 }
 
-// UploadRequest asks for a form that sends one file.
-type UploadRequest struct {
-	PostingID string             `json:"posting_id"`
-	Kind      applicant.FileKind `json:"kind" enum:"photo,resume,import"`
-	Filename  string             `json:"filename"`
-	Size      int64              `json:"size" doc:"Exactly, in bytes."`
-}
-
-// Ticket is that form.
+// Ticket is a form that sends one file.
 type Ticket struct {
 	ID     string            `json:"id"`
 	URL    string            `json:"url"`
 	Fields map[string]string `json:"fields" doc:"POST these as multipart/form-data, and then the file as \"file\"."`
 }
 
-func (h handlers) upload(ctx context.Context, in *struct{ Body UploadRequest }) (*api.Reply[Ticket], error) {
-	t, err := h.Upload(ctx, api.Actor(ctx).CompanyID, in.Body.PostingID, in.Body.Kind, in.Body.Filename, in.Body.Size)
+func (h handlers) upload(ctx context.Context, in *api.Creating[intake.UploadRequest]) (*api.Reply[Ticket], error) {
+	t, err := h.Upload(ctx, api.Actor(ctx).CompanyID, in.Body, in.Key)
 	return &api.Reply[Ticket]{Body: Ticket{t.ID, t.URL, t.Fields}}, err
 }
 

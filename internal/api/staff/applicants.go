@@ -130,7 +130,7 @@ func editApplicant(ctx context.Context, s desk.Staff, in *editApplicantInput) (*
 }
 
 func deleteApplicant(ctx context.Context, s desk.Staff, in *ByID) (*none, error) {
-	return &none{}, s.DeleteApplicant(ctx, in.ID)
+	return &none{}, s.DeleteApplicant(ctx, in.ID, "")
 }
 
 type newNote struct {
@@ -139,10 +139,11 @@ type newNote struct {
 
 type addNoteInput struct {
 	ByID
+	api.Idempotent
 	Body newNote
 }
 
 func addNote(ctx context.Context, s desk.Staff, in *addNoteInput) (*api.Reply[*applicant.Note], error) {
-	note, err := s.AddNote(ctx, in.ID, in.Body.Text)
+	note, err := s.AddNote(ctx, in.ID, in.Body.Text, in.Key)
 	return reply(note), err
 }

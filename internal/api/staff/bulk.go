@@ -30,27 +30,24 @@ type Move struct {
 	Moved       int               `json:"moved"`
 	Message     *company.Template `json:"message,omitempty"`
 	Notified    int               `json:"notified"`
-	Unreachable []unreachable     `json:"unreachable" doc:"It can grow after the move is done, as notices fail or bounce."`
+	Unreachable []remark          `json:"unreachable" doc:"It can grow after the move is done, as notices fail or bounce."`
+	Skipped     []remark          `json:"skipped" doc:"Those who were left alone, and got no notice."`
 }
 
-type unreachable struct {
+type remark struct {
 	ApplicantID string `json:"applicant_id"`
 	Reason      string `json:"reason"`
-}
-
-type moveInput struct {
-	api.Idempotent
-	Body desk.MoveRequest
 }
 
 type startedMove struct {
 	api.Created
 	Total       *int              `json:"total,omitempty" doc:"This and what follows only for a dry run."`
 	Message     *company.Template `json:"message,omitempty"`
-	Unreachable []unreachable     `json:"unreachable,omitempty"`
+	Unreachable []remark          `json:"unreachable,omitempty"`
+	Skipped     []remark          `json:"skipped,omitempty"`
 }
 
-func startMove(ctx context.Context, s desk.Staff, in *moveInput) (*api.Reply[startedMove], error) {
+func startMove(ctx context.Context, s desk.Staff, in *api.Creating[desk.MoveRequest]) (*api.Reply[startedMove], error) {
 	id, err := s.StartMove(ctx, in.Body, in.Key)
 	if err != nil || !in.Body.DryRun {
 		return reply(startedMove{Created: api.Created{ID: id}}), err
@@ -59,7 +56,7 @@ func startMove(ctx context.Context, s desk.Staff, in *moveInput) (*api.Reply[sta
 	if err != nil {
 		return nil, err
 	}
-	return reply(startedMove{api.Created{ID: id}, &m.Body.Total, m.Body.Message, m.Body.Unreachable}), nil
+	return reply(startedMove{api.Created{ID: id}, &m.Body.Total, m.Body.Message, m.Body.Unreachable, m.Body.Skipped}), nil
 }
 
 func getMove(ctx context.Context, s desk.Staff, in *ByID) (*api.Reply[Move], error) {
@@ -67,9 +64,11 @@ func getMove(ctx context.Context, s desk.Staff, in *ByID) (*api.Reply[Move], err
 	if err != nil {
 		return nil, err
 	}
-	return reply(Move{showProgress(m.Progress), m.DryRun, m.Moved, m.Message, m.Notified, api.Map(m.Unreachable, func(u desk.Unreachable) unreachable {
-		return unreachable{u.ApplicantID, u.Reason.String()}
-	})}), nil
+	return reply(Move{showProgress(m.Progress), m.DryRun, m.Moved, m.Message, m.Notified, showRemarks(m.Unreachable), showRemarks(m.Skipped)}), nil
+}
+
+func showRemarks(remarks []desk.Remark) []remark {
+	return api.Map(remarks, func(r desk.Remark) remark { return remark{r.ApplicantID, r.Reason.String()} })
 }
 
 // Import is an import.
@@ -92,12 +91,7 @@ type RowProblem struct {
 	Message string `json:"message"`
 }
 
-type importInput struct {
-	api.Idempotent
-	Body desk.ImportRequest
-}
-
-func startImport(ctx context.Context, s desk.Staff, in *importInput) (*api.Reply[api.Created], error) {
+func startImport(ctx context.Context, s desk.Staff, in *api.Creating[desk.ImportRequest]) (*api.Reply[api.Created], error) {
 	id, err := s.StartImport(ctx, in.Body, in.Key)
 	return reply(api.Created{ID: id}), err
 }
@@ -126,8 +120,8 @@ type ExportRequest struct {
 	Format    roster.Format `json:"format" enum:"csv,xlsx"`
 }
 
-func startExport(ctx context.Context, s desk.Staff, in *struct{ Body ExportRequest }) (*api.Reply[api.Created], error) {
-	id, err := s.StartExport(ctx, in.Body.PostingID, in.Body.Format)
+func startExport(ctx context.Context, s desk.Staff, in *api.Creating[ExportRequest]) (*api.Reply[api.Created], error) {
+	id, err := s.StartExport(ctx, in.Body.PostingID, in.Body.Format, in.Key)
 	return reply(api.Created{ID: id}), err
 }
 

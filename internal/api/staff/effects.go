@@ -57,11 +57,12 @@ func ShowEffect(row *effect.Row) Effect {
 
 type deadLettersInput struct {
 	api.Paging
-	Kind effect.Kind `query:"kind"`
+	Kind          effect.Kind `query:"kind"`
+	WithReplaying bool        `query:"with_replaying" doc:"Also list, last, those that are being replayed and have not finished."`
 }
 
 func listDeadLetters(ctx context.Context, s desk.Staff, in *deadLettersInput) (*api.Reply[api.List[Effect]], error) {
-	list, err := s.DeadLetters(ctx, in.Kind, in.Page())
+	list, err := s.DeadLetters(ctx, in.Kind, in.WithReplaying, in.Page())
 	return api.ListOf(list, ShowEffect), err
 }
 

@@ -12,11 +12,13 @@ import (
 // Posting is a posting as staff see it.
 type Posting struct {
 	ID             string             `json:"id"`
+	Version        int                `json:"version" doc:"Send it with an edit, to get 409 if someone else has made one since."`
 	Title          string             `json:"title"`
 	Description    string             `json:"description"`
 	Location       string             `json:"location"`
 	Language       string             `json:"language" enum:"ko,en"`
 	Questions      []posting.Question `json:"questions"`
+	Removed        []posting.Question `json:"removed_questions" doc:"No longer asked. Their answers stay."`
 	Followers      []string           `json:"followers"`
 	Status         posting.Status     `json:"status" enum:"open,closed"`
 	ClosesAt       time.Time          `json:"closes_at,omitzero"`
@@ -30,15 +32,16 @@ type Posting struct {
 type countedStage struct {
 	ID             string `json:"id"`
 	Name           string `json:"name"`
+	Template       string `json:"template,omitempty" doc:"The name of its notice's template, if that is not its id."`
 	ApplicantCount int    `json:"applicant_count"`
 }
 
 func showPosting(p *desk.Posting) Posting {
 	return Posting{
-		ID: p.ID, Title: p.Title, Description: p.Description, Location: p.Location, Language: p.Language,
-		Questions: append([]posting.Question{}, p.Questions...), Followers: append([]string{}, p.Followers...),
+		ID: p.ID, Version: p.Version(), Title: p.Title, Description: p.Description, Location: p.Location, Language: p.Language,
+		Questions: append([]posting.Question{}, p.Questions...), Removed: append([]posting.Question{}, p.Removed...), Followers: append([]string{}, p.Followers...),
 		Status: p.Status, ClosesAt: p.ClosesAt, RetentionDays: p.RetentionDays, EraseAt: p.EraseAt(), CreatedAt: p.CreatedAt,
-		Stages:         api.Map(p.Pipeline(), func(s posting.Stage) countedStage { return countedStage{s.ID, s.Name, p.Counts[s.ID]} }),
+		Stages:         api.Map(p.Pipeline(), func(s posting.Stage) countedStage { return countedStage{s.ID, s.Name, s.Template, p.Counts[s.ID]} }),
 		ApplicantCount: p.Counts.Total(),
 	}
 }
@@ -51,6 +54,7 @@ func replyPosting(p *desk.Posting, err error) (*api.Reply[Posting], error) {
 }
 
 type postingEdit struct {
+	Version       int                      `json:"version,omitempty"`
 	Title         *string                  `json:"title,omitempty" doc:"A new posting must have one."`
 	Description   *string                  `json:"description,omitempty"`
 	Location      *string                  `json:"location,omitempty"`
@@ -70,7 +74,7 @@ type stageEdit struct {
 
 func (e postingEdit) domain() posting.Edit {
 	edit := posting.Edit{
-		Title: e.Title, Description: e.Description, Location: e.Location, Language: e.Language, Questions: e.Questions,
+		Version: e.Version, Title: e.Title, Description: e.Description, Location: e.Location, Language: e.Language, Questions: e.Questions,
 		Followers: e.Followers, ClosesAt: e.ClosesAt.Value, Status: e.Status, RetentionDays: e.RetentionDays.Value,
 	}
 	if e.Stages != nil {
@@ -79,8 +83,8 @@ func (e postingEdit) domain() posting.Edit {
 	return edit
 }
 
-func createPosting(ctx context.Context, s desk.Staff, in *struct{ Body postingEdit }) (*api.Reply[Posting], error) {
-	return replyPosting(s.CreatePosting(ctx, in.Body.domain()))
+func createPosting(ctx context.Context, s desk.Staff, in *api.Creating[postingEdit]) (*api.Reply[Posting], error) {
+	return replyPosting(s.CreatePosting(ctx, in.Body.domain(), in.Key))
 }
 
 func listPostings(ctx context.Context, s desk.Staff, in *api.Paging) (*api.Reply[api.List[Posting]], error) {

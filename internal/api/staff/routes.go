@@ -51,7 +51,7 @@ func Routes(d *desk.Desk) api.Routes {
 		add(r, "GET /v1/access-log", "list-access", "List who did what to whose data", 0, listAccess)
 		add(r, "POST /v1/members", "add-member", "Add a member, or change one's role", created, addMember)
 		add(r, "GET /v1/members", "list-members", "List members", 0, listMembers)
-		add(r, "DELETE /v1/members/{id}", "remove-member", "Remove a member", 0, remove(desk.Staff.RemoveMember))
+		add(r, "DELETE /v1/members/{id}", "remove-member", "Remove a member, also as a follower of postings", 0, removeMember)
 		add(r, "DELETE /v1/members/{id}/sessions", "revoke-sessions", "Sign a member out everywhere", 0, remove(desk.Staff.RevokeSessions))
 		add(r, "POST /v1/keys", "create-key", "Create an API key", created, createKey)
 		add(r, "GET /v1/keys", "list-keys", "List API keys", 0, listKeys)
@@ -60,7 +60,7 @@ func Routes(d *desk.Desk) api.Routes {
 		add(r, "GET /v1/webhooks", "list-webhooks", "List webhooks", 0, listWebhooks)
 		add(r, "DELETE /v1/webhooks/{id}", "remove-webhook", "Remove a webhook", 0, remove(desk.Staff.RemoveWebhook))
 
-		document := sync.OnceValue(func() *huma.OpenAPI { return api.Document(public.Routes(d.Intake), Routes(d)) })
+		document := sync.OnceValue(func() *huma.OpenAPI { return Document(d) })
 		api.Add(a, api.Route{Pattern: "GET /v1/openapi.json", ID: "get-openapi", Summary: "Get this document", Public: true},
 			func(ctx context.Context, _ *none) (*api.Reply[any], error) {
 				served := *document()
@@ -69,6 +69,9 @@ func Routes(d *desk.Desk) api.Routes {
 			})
 	}
 }
+
+// Document describes every JSON route of the stack, the public ones too.
+func Document(d *desk.Desk) *huma.OpenAPI { return api.Document(public.Routes(d.Intake), Routes(d)) }
 
 type router struct {
 	api  huma.API

@@ -14,6 +14,7 @@ import (
 // Company is a company's settings.
 type Company struct {
 	ID             string            `json:"id"`
+	Version        int               `json:"version" doc:"Send it with an edit, to get 409 if someone else has made one since."`
 	Name           string            `json:"name"`
 	Language       string            `json:"language" enum:"ko,en"`
 	TimeZone       string            `json:"time_zone"`
@@ -32,7 +33,7 @@ func replyCompany(all desk.Settings, err error) (*api.Reply[Company], error) {
 	}
 	c, templates := all.Company, company.Templates{}
 	maps.Copy(templates, all.Templates)
-	return reply(Company{c.ID, c.Name, c.Language, c.TimeZone, c.Region, c.SenderName, c.ReplyTo, c.RetentionDays, all.Consent.Text, all.Consent.Version, templates}), nil
+	return reply(Company{c.ID, c.Version(), c.Name, c.Language, c.TimeZone, c.Region, c.SenderName, c.ReplyTo, c.RetentionDays, all.Consent.Text, all.Consent.Version, templates}), nil
 }
 
 func getCompany(ctx context.Context, s desk.Staff, _ *none) (*api.Reply[Company], error) {
@@ -80,12 +81,17 @@ type newMember struct {
 	Role  company.Role `json:"role,omitempty" enum:"admin,recruiter" doc:"recruiter by default."`
 }
 
-func addMember(ctx context.Context, s desk.Staff, in *struct{ Body newMember }) (*api.Reply[member], error) {
-	m, err := s.AddMember(ctx, in.Body.Email, cmp.Or(in.Body.Role, company.Recruiter))
+func addMember(ctx context.Context, s desk.Staff, in *api.Creating[newMember]) (*api.Reply[member], error) {
+	m, err := s.AddMember(ctx, desk.Invitation{Email: in.Body.Email, Role: cmp.Or(in.Body.Role, company.Recruiter)}, in.Key)
 	if err != nil {
 		return nil, err
 	}
 	return reply(showMember(m)), nil
+}
+
+func removeMember(ctx context.Context, s desk.Staff, in *ByID) (*none, error) {
+	_, err := s.RemoveMember(ctx, in.ID)
+	return &none{}, err
 }
 
 func listMembers(ctx context.Context, s desk.Staff, in *api.Paging) (*api.Reply[api.List[member]], error) {
@@ -100,12 +106,12 @@ type newKey struct {
 
 type createdKey struct {
 	company.Key
-	APIKey company.Token `json:"api_key" doc:"Shown only this once."`
+	APIKey company.Token `json:"api_key" doc:"Shown only this once. It is empty in the answer to a repeat."`
 }
 
-func createKey(ctx context.Context, s desk.Staff, in *struct{ Body *newKey }) (*api.Reply[createdKey], error) {
+func createKey(ctx context.Context, s desk.Staff, in *api.Creating[*newKey]) (*api.Reply[createdKey], error) {
 	asked := cmp.Or(in.Body, &newKey{})
-	key, token, err := s.CreateKey(ctx, cmp.Or(asked.Name, "unnamed"), cmp.Or(asked.Role, company.Admin))
+	key, token, err := s.CreateKey(ctx, cmp.Or(asked.Name, "unnamed"), cmp.Or(asked.Role, company.Admin), in.Key)
 	if err != nil {
 		return nil, err
 	}
@@ -129,8 +135,8 @@ type newWebhook struct {
 	URL string `json:"url"`
 }
 
-func addWebhook(ctx context.Context, s desk.Staff, in *struct{ Body newWebhook }) (*api.Reply[webhook], error) {
-	endpoint, err := s.AddWebhook(ctx, in.Body.URL)
+func addWebhook(ctx context.Context, s desk.Staff, in *api.Creating[newWebhook]) (*api.Reply[webhook], error) {
+	endpoint, err := s.AddWebhook(ctx, in.Body.URL, in.Key)
 	return reply(webhook(endpoint)), err
 }
 

@@ -4,6 +4,8 @@ package register
 import (
 	"net/http"
 
+	"github.com/danielgtaylor/huma/v2"
+
 	"jiwon/internal/api"
 	"jiwon/internal/api/public"
 	"jiwon/internal/app"
@@ -16,6 +18,7 @@ func Build(f app.Function) (any, error) {
 	in, mux := f.Intake(), http.NewServeMux()
 	api.Mount(mux, public.AllowAnyOrigin, api.Authenticate(f.DB), public.Routes(in))
 	mux.HandleFunc("OPTIONS /v1/", public.Preflight)
+	mux.Handle("/", api.Unknown(func() *huma.OpenAPI { return api.Document(public.Routes(in)) }))
 	careers.Mount(mux, in)
 	return gateway.Serve(mux, f.BaseURL), nil
 }

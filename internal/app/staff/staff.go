@@ -4,6 +4,8 @@ package staff
 import (
 	"net/http"
 
+	"github.com/danielgtaylor/huma/v2"
+
 	"jiwon/internal/api"
 	"jiwon/internal/api/staff"
 	"jiwon/internal/app"
@@ -16,6 +18,7 @@ import (
 func Build(f app.Function) (any, error) {
 	d, mux := &desk.Desk{Intake: f.Intake(), Guard: f.Guard}, http.NewServeMux()
 	api.Mount(mux, api.Authenticate(f.DB), staff.Routes(d))
+	mux.Handle("/", api.Unknown(func() *huma.OpenAPI { return staff.Document(d) }))
 	console.Mount(mux, d)
 	return gateway.Serve(mux, f.BaseURL), nil
 }

@@ -7,7 +7,6 @@ import (
 	"errors"
 	"io"
 	"os"
-	"slices"
 
 	"jiwon/internal/blob"
 	"jiwon/internal/bulk"
@@ -30,7 +29,7 @@ func (e Exporter) Write(ctx context.Context, claim *runner.Claim) error {
 	}
 	format := roster.Format(record.Format)
 	err = blob.WithTempFile(func(file *os.File) (err error) {
-		if record.Total, err = write(ctx, claim, format, file); err != nil {
+		if record.Total, err = writeAll(ctx, claim, format, file); err != nil {
 			return err
 		}
 		if _, err := file.Seek(0, io.SeekStart); err != nil {
@@ -50,41 +49,6 @@ func (e Exporter) Write(ctx context.Context, claim *runner.Claim) error {
 		store.Save(tx, row.Then(effect.ExportExpiry, nil, tx.Now()).At(tx.Now().Add(bulk.FileLife)))
 		return nil
 	})
-}
-
-func write(ctx context.Context, claim *runner.Claim, format roster.Format, file io.Writer) (total int, err error) {
-	s, err := claim.Subject(ctx)
-	if err != nil {
-		return 0, err
-	}
-	var ids []string
-	for summary, err := range store.Summaries(s.Posting.ID).Reversed().All(ctx, claim.DB) {
-		if err != nil {
-			return 0, err
-		}
-		ids = append(ids, summary.ID)
-	}
-	out, err := roster.NewWriter(file, format, roster.Options{Posting: s.Posting, Region: s.Company.Region, Zone: s.Company.Zone()})
-	if err != nil {
-		return 0, err
-	}
-	defer func() { err = errors.Join(err, out.Close()) }()
-	for batch := range slices.Chunk(ids, 100) {
-		applicants, err := store.GetAll(ctx, claim.DB, store.Each(s.Company.ID, batch, store.Applicant))
-		if err != nil {
-			return 0, err
-		}
-		for _, a := range applicants {
-			if a.Gone() {
-				continue
-			}
-			if err := out.Write(a); err != nil {
-				return 0, err
-			}
-			total++
-		}
-	}
-	return total, nil
 }
 
 // Expire removes what an export, or an import, wrote for people to fetch. It also follows

@@ -45,8 +45,9 @@ func Letter(baseURL string) letter.Writer {
 		subject := phrase.New("[%s] %s new applicants", p.Title, claim.Args["count"])
 		body := phrase.New("%s applicants were added to %s.\n\n%s", claim.Args["count"], p.Title, baseURL+"/console/applicants?posting_id="+p.ID)
 		if a := s.Applicant; a != nil {
-			subject = phrase.New("[%s] New applicant: %s", p.Title, a.Name)
-			body = phrase.New("%s applied for %s.\n\n%s", a.Name, p.Title, baseURL+"/console/applicants/"+a.ID)
+			name := a.MailedName(p.Language)
+			subject = phrase.New("[%s] New applicant: %s", p.Title, name)
+			body = phrase.New("%s applied for %s.\n\n%s", name, p.Title, baseURL+"/console/applicants/"+a.ID)
 		}
 		return letter.Letter{Company: s.Company, To: p.Followers[i], Subject: subject.In(p.Language), Body: body.In(p.Language)}, nil
 	}

@@ -52,10 +52,17 @@ func step(ctx context.Context, tx *store.Tx, event effect.Event, selection bulk.
 	}
 	cause.Notify, cause.Bulk = m.Notify, true
 
+	if cause.Posting.Gone() {
+		applicants = nil
+	}
 	// Whoever was deleted, or taken elsewhere, since the request is left alone.
+	stages := make([]string, len(applicants))
 	var changes []effect.Change
-	for _, a := range applicants {
-		if !cause.Posting.Gone() && !a.Gone() && a.Stage != m.ToStage && (m.FromStage == "" || a.Stage == m.FromStage) {
+	for i, a := range applicants {
+		if !a.Gone() {
+			stages[i] = a.Stage
+		}
+		if m.Takes(&selection, m.Cursor+i, stages[i]) {
 			next := a.Next()
 			next.Stage, next.MovedBy = m.ToStage, event.ID
 			changes = append(changes, effect.Change{Before: a, After: next})
@@ -66,9 +73,14 @@ func step(ctx context.Context, tx *store.Tx, event effect.Event, selection bulk.
 		return false, err
 	}
 	if n < len(changes) {
-		ids = ids[:slices.Index(ids, changes[n].After.ID)]
+		stages = stages[:slices.Index(ids, changes[n].After.ID)]
 	}
-	m.Cursor, m.Moved = m.Cursor+len(ids), m.Moved+n
+	for i, stage := range stages {
+		if !m.Takes(&selection, m.Cursor+i, stage) {
+			m.Skip(m.Cursor+i, stage)
+		}
+	}
+	m.Cursor, m.Moved = m.Cursor+len(stages), m.Moved+n
 	if cause.Posting.Gone() {
 		m.Fail(phrase.New("The applicant or the posting was deleted."), tx.Now())
 	} else if m.Cursor == len(selection.IDs) {

@@ -21,5 +21,8 @@ func Letter(ctx context.Context, claim *runner.Claim) (letter.Letter, error) {
 	case s.Applicant.Email == "":
 		return letter.Letter{}, effect.NoAddress()
 	}
-	return letter.To(ctx, claim.DB, s, func(ts company.Templates) company.Template { return ts.Notice(s.Applicant.Stage, s.Posting.Language) })
+	stage, _ := s.Posting.Stage(s.Applicant.Stage)
+	return letter.To(ctx, claim.DB, s, func(ts company.Templates) company.Template {
+		return ts.Notice(stage.TemplateName(), s.Posting.Language)
+	})
 }

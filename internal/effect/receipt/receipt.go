@@ -3,6 +3,7 @@ package receipt
 
 import (
 	"context"
+	"strings"
 
 	"jiwon/internal/alimtalk"
 	"jiwon/internal/company"
@@ -10,6 +11,7 @@ import (
 	"jiwon/internal/effect/letter"
 	"jiwon/internal/effect/runner"
 	"jiwon/internal/normal"
+	"jiwon/internal/phrase"
 )
 
 // Letter writes the receipt mail, in the posting's language.
@@ -21,7 +23,7 @@ func Letter(ctx context.Context, claim *runner.Claim) (letter.Letter, error) {
 	if s.Applicant.Email == "" {
 		return letter.Letter{}, effect.NoAddress()
 	}
-	if err := claim.Spend(ctx, runner.Receipts, s.Applicant.Email); err != nil {
+	if err := claim.Spend(ctx, runner.Receipts, mailbox(s.Applicant.Email)); err != nil {
 		return letter.Letter{}, err
 	}
 	return letter.To(ctx, claim.DB, s, func(ts company.Templates) company.Template { return ts.Receipt(s.Posting.Language) })
@@ -43,6 +45,16 @@ func AlimTalk(client *alimtalk.Client) runner.Call {
 		if err := claim.Spend(ctx, runner.Receipts, s.Applicant.Phone); err != nil {
 			return runner.Unsent(err)
 		}
-		return client.Send(ctx, claim.ID, s.Applicant.Phone, map[string]string{"name": s.Applicant.Name, "posting": s.Posting.Title, "company": s.Company.Name})
+		return client.Send(ctx, claim.ID, s.Applicant.Phone, map[string]string{"name": s.Applicant.MailedName(phrase.Korean), "posting": s.Posting.Title, "company": s.Company.Name})
 	}
+}
+
+// mailbox is where an address leads: providers pass over a +tag, and Gmail over dots too.
+func mailbox(email string) string {
+	local, domain, _ := strings.Cut(email, "@")
+	local, _, _ = strings.Cut(local, "+")
+	if domain == "gmail.com" || domain == "googlemail.com" {
+		return strings.ReplaceAll(local, ".", "") + "@gmail.com"
+	}
+	return local + "@" + domain
 }

@@ -124,7 +124,8 @@ func judge(ctx context.Context, err error, otherwise effect.Outcome) *effect.Res
 	}
 	reason := phrase.New("An internal error occurred. The log has it under this effect's id.")
 	if call, ok := errors.AsType[*smithy.OperationError](err); ok {
-		reason = phrase.New("A call to %s failed (%s).", call.Service(), call.Operation())
+		reason = phrase.New("One of the services that Jiwon runs on failed.")
+		reason.Detail = call.Service() + " " + call.Operation()
 	}
 	if errors.Is(err, context.DeadlineExceeded) {
 		reason = phrase.New("It took too long.")

@@ -37,5 +37,5 @@ func (c *Claim) Subject(ctx context.Context) (s Subject, err error) {
 // Blanks is what a template says of the subject, which must have an applicant.
 func (s Subject) Blanks() company.Blanks {
 	stage, _ := s.Posting.Stage(s.Applicant.Stage)
-	return company.Blanks{Name: s.Applicant.Name, Posting: s.Posting.Title, Company: s.Company.Name, Stage: stage.Name}
+	return company.Blanks{Name: s.Applicant.MailedName(s.Posting.Language), Posting: s.Posting.Title, Company: s.Company.Name, Stage: stage.Name}
 }

@@ -69,7 +69,7 @@ func (c client) post(ctx context.Context, endpoint company.Webhook, id string, b
 	}
 	// A 429 is a failure like any other: postponing would let an endpoint keep an
 	// effect alive for ever, unseen.
-	return reply.StatusCode == http.StatusGone, effect.Temporary("The endpoint answered %s.", reply.StatusCode)
+	return reply.StatusCode == http.StatusGone, effect.Citing(fmt.Sprint("HTTP ", reply.StatusCode), effect.Temporary("The endpoint answered, but did not accept the call."))
 }
 
 func unanswered(err error) error {

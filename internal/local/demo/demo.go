@@ -45,13 +45,13 @@ func (c *Company) Open(ctx context.Context, stack *local.Stack, samples bool) er
 	staff := (&desk.Desk{Intake: in}).As(auth.Actor{CompanyID: c.ID, Name: admin, Role: company.Admin})
 	if _, err = auth.ByKey(ctx, stack.DB, company.Token(c.Key)); refusal.As(err) != nil {
 		var key company.Token
-		_, key, err = staff.CreateKey(ctx, "demo", company.Admin)
+		_, key, err = staff.CreateKey(ctx, "demo", company.Admin, "")
 		c.Key = string(key)
 	}
 	if found == nil && samples {
 		err = errors.Join(err, addSamples(ctx, stack, staff))
 	}
-	_, memberErr := staff.AddMember(ctx, admin, company.Admin)
+	_, memberErr := staff.AddMember(ctx, desk.Invitation{Email: admin, Role: company.Admin}, "")
 	link, linkErr := auth.NewLink(ctx, stack.DB, c.ID, admin)
 	board, boardErr := in.Board(ctx, c.ID)
 	c.SignInURL, c.Suggestion = company.SignInURL(stack.URL, link), c.suggest(stack.URL, board.Postings)

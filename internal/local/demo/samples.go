@@ -58,7 +58,7 @@ func openings() []opening {
 
 func addSamples(ctx context.Context, stack *local.Stack, staff desk.Staff) error {
 	for i, o := range openings() {
-		p, err := staff.CreatePosting(ctx, o.edit)
+		p, err := staff.CreatePosting(ctx, o.edit, "")
 		if err != nil {
 			return err
 		}
@@ -88,7 +88,7 @@ func addSamples(ctx context.Context, stack *local.Stack, staff desk.Staff) error
 }
 
 func upload(ctx context.Context, stack *local.Stack, staff desk.Staff, postingID string, kind applicant.FileKind, name string, data []byte) (string, error) {
-	ticket, err := staff.Upload(ctx, staff.CompanyID, postingID, kind, name, int64(len(data)))
+	ticket, err := staff.Upload(ctx, staff.CompanyID, intake.UploadRequest{PostingID: postingID, Kind: kind, Filename: name, Size: int64(len(data))}, "")
 	if err != nil {
 		return "", err
 	}

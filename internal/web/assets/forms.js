@@ -9,7 +9,23 @@ function on(type, selector, handle) {
 }
 
 function parsePage(html) {
-  return new DOMParser().parseFromString(html, "text/html");
+  const page = new DOMParser().parseFromString(html, "text/html");
+  for (const unneeded of page.querySelectorAll("noscript")) unneeded.remove();
+  return page;
+}
+
+// markIncomplete says beside each field that the browser would send as empty, such as half a date,
+// that it is not, and returns how many there are.
+function markIncomplete(form) {
+  const incomplete = [...form.querySelectorAll("[data-incomplete]")].filter((input) => input.validity.badInput);
+  for (const input of incomplete) {
+    const id = `${input.name}-problem`;
+    document.getElementById(id)?.remove();
+    input.after(Object.assign(document.createElement("p"), { id, className: "problem", textContent: input.dataset.incomplete }));
+    input.setAttribute("aria-describedby", id);
+    input.ariaInvalid = "true";
+  }
+  return incomplete.length;
 }
 
 function focusProblem() {
@@ -24,14 +40,19 @@ on("submit", "form[method=post]", async (form, event) => {
     event.preventDefault();
     return;
   }
+  if (markIncomplete(form) + markFailedUploads(form) > 0) {
+    event.preventDefault();
+    focusProblem();
+    return;
+  }
   form.setAttribute("aria-busy", "true");
   if (uploads.size > 0) {
     event.preventDefault();
     const arrived = await uploadsArrived();
     form.removeAttribute("aria-busy");
     if (arrived) form.requestSubmit(event.submitter);
-    else focusProblem();
-  } else if (!form.dispatchEvent(new Event("send", { bubbles: true, cancelable: true }))) {
+    else if (markFailedUploads(form) > 0) focusProblem();
+  } else if (!form.dispatchEvent(new CustomEvent("send", { bubbles: true, cancelable: true, detail: event.submitter }))) {
     event.preventDefault(); // another script has taken over
   }
 });
@@ -41,5 +62,8 @@ addEventListener("pageshow", (event) => {
   if (!event.persisted) return;
   for (const form of document.querySelectorAll("form[aria-busy]")) form.removeAttribute("aria-busy");
 });
+
+// Without scripts, only the browser's own checks can stop half a date.
+for (const input of document.querySelectorAll("[data-incomplete]")) input.form.noValidate = true;
 
 focusProblem();

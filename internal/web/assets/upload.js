@@ -1,80 +1,134 @@
-// Sends a chosen file straight to the bucket, and leaves its id in the form.
+// Sends a chosen file straight to the bucket, and leaves its id in the form. A field that names a
+// file and has no id has failed, and stops its form until the file is sent or given up.
 
 const uploads = new Map(); // those under way, by field: { abort, arrived }
+const unsentFiles = new WeakMap(); // those worth another try, by field
 
+// A refusal is about the file itself, so the same one need not be tried again.
 class Refusal extends Error {}
 
 function showUpload(field, { id = "", filename = "", problem = "", sending = false }) {
   field.querySelector("[data-id]").value = id;
-  field.querySelector("[data-filename]").value = id && filename;
+  field.querySelector("[data-filename]").value = filename;
   field.querySelector(".chosen").textContent = filename;
   field.querySelector(".problem").textContent = problem;
   field.querySelector("[data-clear]").hidden = !filename;
+  field.querySelector("[data-again]").hidden = !(problem && unsentFiles.has(field));
   field.querySelector("[type=file]").ariaInvalid = problem ? "true" : null;
   Object.assign(field.querySelector("progress"), { hidden: !sending, value: 0 });
   field.dispatchEvent(new Event("input", { bubbles: true }));
 }
 
 async function requestTicket(field, file, signal) {
-  if (file.size > Number(field.dataset.max)) throw new Refusal(field.dataset.tooLarge);
+  const fault = file.size > Number(field.dataset.max) ? "tooLarge" : await faultOf(file, field.dataset.upload);
+  if (fault) throw new Refusal(field.dataset[fault]);
   const body = new URLSearchParams({ kind: field.dataset.upload, filename: file.name, size: file.size });
-  const response = await fetch(field.closest("form").dataset.uploads, { method: "POST", body, signal });
+  const response = await fetchPatiently(field.closest("form").dataset.uploads, { method: "POST", body, signal }, { tries: 5, timeout: Number(field.dataset.patience) });
   const ticket = await response.json();
   if (!response.ok) throw new Refusal(ticket.problem ?? field.dataset.failed);
   return ticket;
 }
 
-// fetch cannot report the progress of what it sends.
-function sendToBucket(ticket, file, progress, signal) {
+// fetch cannot report the progress of what it sends. However long a file takes, only a time
+// without any progress ends it.
+function sendToBucket(field, ticket, file, signal) {
   const body = new FormData();
   for (const [name, value] of Object.entries(ticket.fields)) body.append(name, value);
   body.append("file", file);
+  const request = new XMLHttpRequest();
+  let stall;
   return new Promise((resolve, reject) => {
-    const request = new XMLHttpRequest();
-    request.upload.onprogress = (event) => (progress.value = event.loaded / event.total);
-    request.onloadend = () => (request.status >= 200 && request.status < 300 ? resolve() : reject(new Error(`status ${request.status}`)));
-    signal.addEventListener("abort", () => request.abort());
+    const watch = () => {
+      clearTimeout(stall);
+      stall = setTimeout(reject, Number(field.dataset.patience), new DOMException("The upload stalled.", "TimeoutError"));
+    };
+    request.upload.onprogress = (event) => {
+      field.querySelector("progress").value = event.loaded / event.total;
+      watch();
+    };
+    request.onloadend = () => (request.status >= 200 && request.status < 300 ? resolve() : reject(new (request.status >= 500 ? Busy : Error)(`status ${request.status}`)));
+    signal.throwIfAborted();
+    signal.addEventListener("abort", reject);
     request.open("POST", ticket.url);
     request.send(body);
+    watch();
+  }).finally(() => {
+    clearTimeout(stall);
+    request.abort();
   });
 }
 
-// upload reports whether the field is now as its user meant it to be.
+// upload reports whether the file arrived, and is still wanted.
 async function upload(field, file, signal) {
+  unsentFiles.delete(field);
   showUpload(field, { filename: file.name, sending: true });
   try {
     const ticket = await requestTicket(field, file, signal);
-    await sendToBucket(ticket, file, field.querySelector("progress"), signal);
+    await sendToBucket(field, ticket, file, signal);
     showUpload(field, { id: ticket.id, filename: file.name });
     return true;
   } catch (error) {
-    if (!signal.aborted) showUpload(field, { problem: error instanceof Refusal ? error.message : field.dataset.failed });
-    return signal.aborted;
+    if (signal.aborted) return false;
+    if (!(error instanceof Refusal)) unsentFiles.set(field, file);
+    const cause = error instanceof Busy ? "busy" : error.name === "TimeoutError" ? "stalled" : "failed";
+    showUpload(field, { filename: file.name, problem: error instanceof Refusal ? error.message : field.dataset[cause] });
+    return false;
   }
 }
 
-async function uploadsArrived() {
-  const results = await Promise.all([...uploads.values()].map((u) => u.arrived));
-  return results.every(Boolean);
+function stopUpload(field) {
+  uploads.get(field)?.abort();
+  uploads.delete(field);
 }
 
-on("change", "[data-upload] [type=file]", (picker) => {
-  const field = picker.closest("[data-upload]");
-  const [file] = picker.files;
-  if (!file) return;
-  picker.value = ""; // so that the same file can be chosen again
-  uploads.get(field)?.abort();
+function startUpload(field, file) {
+  stopUpload(field);
   const controller = new AbortController();
+  const givenUp = new Promise((resolve) => controller.signal.addEventListener("abort", () => resolve(false)));
   const current = { abort: () => controller.abort() };
-  current.arrived = upload(field, file, controller.signal).finally(() => {
+  current.arrived = Promise.race([upload(field, file, controller.signal), givenUp]).finally(() => {
     if (uploads.get(field) === current) uploads.delete(field);
   });
   uploads.set(field, current);
+}
+
+// uploadsArrived is false as soon as one of those under way fails or is given up.
+function uploadsArrived() {
+  const all = [...uploads.values()].map((u) => u.arrived);
+  return new Promise((resolve) => {
+    for (const one of all) one.then((arrived) => arrived || resolve(false));
+    Promise.all(all).then((results) => resolve(results.every(Boolean)));
+  });
+}
+
+// markFailedUploads says beside each failed file that it stops the form, and returns how many do.
+function markFailedUploads(form) {
+  const failed = [...form.querySelectorAll("[data-upload]")].filter(
+    (field) => field.querySelector("[data-filename]").value && !field.querySelector("[data-id]").value && !uploads.has(field),
+  );
+  for (const field of failed) {
+    const problem = field.querySelector(".problem");
+    if (!problem.textContent.endsWith(field.dataset.blocking)) problem.append(" ", field.dataset.blocking);
+  }
+  return failed.length;
+}
+
+on("change", "[data-upload] [type=file]", (picker) => {
+  const [file] = picker.files;
+  if (!file) return;
+  picker.value = ""; // so that the same file can be chosen again
+  startUpload(picker.closest("[data-upload]"), file);
+});
+
+on("click", "[data-upload] [data-again]", (button) => {
+  const field = button.closest("[data-upload]");
+  startUpload(field, unsentFiles.get(field));
+  field.querySelector("[type=file]").focus();
 });
 
 on("click", "[data-upload] [data-clear]", (button) => {
   const field = button.closest("[data-upload]");
-  uploads.get(field)?.abort();
+  stopUpload(field);
   showUpload(field, {});
   field.querySelector("[type=file]").focus();
 });

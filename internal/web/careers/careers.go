@@ -8,7 +8,6 @@ import (
 	"net/http"
 	"strconv"
 
-	"jiwon/internal/ident"
 	"jiwon/internal/intake"
 	"jiwon/internal/phrase"
 	"jiwon/internal/posting"
@@ -66,11 +65,7 @@ func (h pages) opening(handle func(*web.Visit, opening) error) func(*web.Visit) 
 	}
 }
 
-// form gives each new form the key that makes sending it twice harmless.
 func (h pages) form(v *web.Visit, o opening) error {
-	if v.Form.Get("key") == "" {
-		v.Form.Set("key", ident.Secret())
-	}
 	if v.Form.Get("consent_version") != strconv.Itoa(o.Board.Consent.Version) {
 		v.Form.Del("consent") // it was given to another text
 	}

@@ -26,17 +26,18 @@ func (v visit) applicantPath() string { return "/applicants/" + v.Path("applican
 
 type answer struct {
 	posting.Question
-	Values []string
+	Values  []string
+	Removed bool
 }
 
 // answers follows the posting's questions, and then adds answers to those since removed.
 func answers(a *desk.Applicant) (all []answer) {
 	for _, q := range a.Posting.Questions {
-		all = append(all, answer{q, a.Answers[q.ID]})
+		all = append(all, answer{q, a.Answers[q.ID], false})
 	}
 	for _, id := range slices.Sorted(maps.Keys(a.Answers)) {
 		if _, asked := a.Posting.Question(id); !asked {
-			all = append(all, answer{Values: a.Answers[id]})
+			all = append(all, answer{a.Posting.Answered(id), a.Answers[id], true})
 		}
 	}
 	return all
@@ -92,7 +93,7 @@ func setStage(v visit) error {
 	stage := v.Form.Get("stage")
 	if v.Checked("notify") {
 		return onApplicant(func(v visit, a *desk.Applicant) error {
-			return v.preview(desk.MoveRequest{PostingID: a.PostingID, IDs: []string{a.ID}, ToStage: stage}, with(showApplicant, a))
+			return v.preview(desk.MoveRequest{PostingID: a.PostingID, IDs: []string{a.ID}, ExpectStage: v.Form.Get("seen"), ToStage: stage}, with(showApplicant, a))
 		})(v)
 	}
 	version, err := v.version()
@@ -103,7 +104,7 @@ func setStage(v visit) error {
 }
 
 func addNote(v visit) error {
-	_, err := v.staff.AddNote(v.ctx, v.Path("applicant"), v.Form.Get("text"))
+	_, err := v.staff.AddNote(v.ctx, v.Path("applicant"), v.Form.Get("text"), v.Form.Get("key"))
 	return v.finish(err, onApplicant(showApplicant), v.applicantPath()+"#notes", "")
 }
 

@@ -1,23 +1,26 @@
 package console
 
 import (
-	"errors"
-	"strconv"
+	"net/url"
 	"strings"
 
 	"jiwon/internal/desk"
-	"jiwon/internal/ident"
 	"jiwon/internal/intake"
 	"jiwon/internal/phrase"
+	"jiwon/internal/posting"
 	"jiwon/internal/refusal"
 )
 
-func addForm(v visit, o opening) error {
-	if v.Form.Get("key") == "" {
-		v.Form.Set("key", ident.Secret())
+// whileOpen shows a form that adds applicants only if the posting takes any. One that was
+// filled in meanwhile is shown all the same, to keep what it holds.
+func (v visit) whileOpen(name string, title phrase.Phrase, o opening) error {
+	if !o.Open && !v.Posted() {
+		name = "closed"
 	}
-	return v.show("add", phrase.New("Add an applicant"), data{"Posting": o})
+	return v.show(name, title, data{"Posting": o})
 }
+
+func addForm(v visit, o opening) error { return v.whileOpen("add", phrase.New("Add an applicant"), o) }
 
 func addApplicant(v visit, o opening) error {
 	ids, err := v.staff.Register(v.ctx, v.staff.CompanyID, intake.Registration{
@@ -26,10 +29,7 @@ func addApplicant(v visit, o opening) error {
 	if err == nil {
 		return v.done("/applicants/"+ids[0]+"?posting_id="+o.ID, saved)
 	}
-	if errors.Is(err, intake.ErrKeyReused) {
-		v.Form.Del("key")
-		err = refusal.Conflict("This form has already added an applicant. Send it again to add another.")
-	} else if refused := refusal.As(err); refused != nil {
+	if refused := refusal.As(err); refused != nil {
 		for i, f := range refused.Fields {
 			refused.Fields[i].Location = strings.TrimPrefix(f.Location, "applicants[0].")
 		}
@@ -37,24 +37,28 @@ func addApplicant(v visit, o opening) error {
 	return v.retry(err, with(addForm, o))
 }
 
-func editApplicant(v visit, a *desk.Applicant) error {
-	if !v.Posted() {
-		v.Form.Set("version", strconv.Itoa(a.Version))
-		v.Form.Set("name", a.Name)
-		v.Form.Set("email", a.Email)
-		v.Form.Set("phone", v.Phone(a.Phone))
-		for id, values := range a.Answers {
-			v.Form["answers."+id] = values
-		}
+func (v visit) applicantFields(a *desk.Applicant) ([]field, url.Values) {
+	fields := []field{v.field("name", phrase.New("Name")), v.field("email", phrase.New("Email")), v.field("phone", phrase.New("Phone"))}
+	stored := url.Values{"name": {a.Name}, "email": {a.Email}, "phone": {v.Phone(a.Phone)}}
+	for _, q := range a.Posting.Questions {
+		fields, stored["answers."+q.ID] = append(fields, field{"answers." + q.ID, q.Label}), a.Answers[q.ID]
 	}
+	return fields, stored
+}
+
+func editApplicant(v visit, a *desk.Applicant) error {
+	v.open(v.applicantFields(a))
 	return v.show("edit", phrase.New("Edit the applicant"), data{"Applicant": a, "Filter": v.filtered()})
 }
 
 func saveApplicant(v visit, a *desk.Applicant) error {
-	version, err := v.version()
-	if err == nil {
-		to := v.Candidate(a.Posting)
-		err = v.staff.EditApplicant(v.ctx, a.ID, desk.Edit{Version: version, Name: &to.Name, Email: &to.Email, Phone: &to.Phone, Answers: to.Answers})
+	err := v.merge(v.applicantFields(a))
+	switch to := v.Candidate(a.Posting); {
+	case err != nil:
+	case !a.Posting.Asks(to.Shown, to.Answers):
+		err = posting.ErrQuestionsChanged
+	default:
+		err = v.staff.EditApplicant(v.ctx, a.ID, desk.Edit{Version: a.Version, Name: &to.Name, Email: &to.Email, Phone: &to.Phone, Answers: to.Answers})
 	}
 	return v.finish(err, with(editApplicant, a), v.applicantPath(), saved)
 }

@@ -42,6 +42,7 @@ func (v visit) query() desk.Query {
 type row struct {
 	*search.Summary
 	Posting, StageName, Picture string
+	Ticked                      bool
 }
 
 // tab leads to one stage of the list or, without a stage, to all of it.
@@ -59,6 +60,9 @@ func listApplicants(v visit) error {
 			return err
 		}
 		d["Posting"], d["Tabs"], d["Movable"] = o, v.tabs(o), o.Posting.Posting
+		if query.Stage != "" && len(v.filter()) == 2 {
+			d["OnlyStage"] = stageName(o.Posting.Posting, query.Stage)
+		}
 	}
 	postings, err := v.staff.AllPostings(v.ctx)
 	if err != nil {
@@ -78,7 +82,7 @@ func listApplicants(v visit) error {
 		if i < 0 {
 			continue // its posting is being erased
 		}
-		r := row{Summary: a, Posting: postings[i].Title, StageName: stageName(postings[i], a.Stage)}
+		r := row{Summary: a, Posting: postings[i].Title, StageName: stageName(postings[i], a.Stage), Ticked: slices.Contains(v.Form["id"], a.ID)}
 		if r.Picture, err = v.picture(a.Thumbnail); err != nil {
 			return err
 		}
@@ -108,34 +112,4 @@ func (v visit) tabs(o opening) (tabs []tab) {
 		tabs = append(tabs, tab{b, web.QueryString(filter)})
 	}
 	return tabs
-}
-
-// deleteApplicants names who was selected, and deletes them once that is confirmed.
-func deleteApplicants(v visit) error {
-	switch n := len(v.Form["id"]); {
-	case n == 0:
-		return v.retry(refusal.Invalid("Select at least one applicant."), listApplicants)
-	case n > pageSize:
-		return refusal.Invalid("Give at most %s.", pageSize)
-	}
-	names, err := v.staff.Names(v.ctx, v.Form["id"])
-	switch {
-	case err != nil:
-		return err
-	case len(names) == 0:
-		return refusal.NotFound("There is no such applicant.")
-	}
-	confirm := func(v visit) error {
-		return v.show("delete", phrase.New("Delete applicants"), data{"Names": names, "Filter": v.filtered()})
-	}
-	if !v.Checked("confirmed") {
-		return confirm(v)
-	}
-	for id := range names {
-		if err := v.staff.DeleteApplicant(v.ctx, id); err != nil && !refusal.Is(err, refusal.KindNotFound) {
-			return v.retry(err, confirm)
-		}
-		delete(names, id)
-	}
-	return v.done("/applicants"+v.filtered(), removed)
 }

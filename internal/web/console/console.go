@@ -3,6 +3,7 @@ package console
 import (
 	"context"
 	"embed"
+	"errors"
 	"net/http"
 	"strings"
 	"time"
@@ -10,6 +11,7 @@ import (
 	"jiwon/internal/auth"
 	"jiwon/internal/company"
 	"jiwon/internal/desk"
+	"jiwon/internal/intake"
 	"jiwon/internal/phrase"
 	"jiwon/internal/refusal"
 	"jiwon/internal/store"
@@ -101,14 +103,17 @@ const (
 	replaying flash = "replaying"
 	discarded flash = "discarded"
 	signedOut flash = "signed-out"
+	demoted   flash = "demoted"
+	ended     flash = "ended" // the session; the sign-in page says so
 )
 
 func flashes() map[flash]phrase.Phrase {
 	return map[flash]phrase.Phrase{
 		saved: phrase.New("Saved."), moved: phrase.New("The stage was changed."), removed: phrase.New("Deleted."),
 		erasing:   phrase.New("The posting is gone, and its applicants are being erased."),
-		replaying: phrase.New("Replaying. Whatever fails again comes back to this list."),
+		replaying: phrase.New("Replaying. Each stays on this list until it has gone through."),
 		discarded: phrase.New("Discarded."), signedOut: phrase.New("The member is signed out everywhere."),
+		demoted: phrase.New("You are now a recruiter."),
 	}
 }
 
@@ -122,6 +127,10 @@ func (v visit) done(path string, said flash) error {
 
 // retry ends a change that failed, by showing its form again with the reason.
 func (v visit) retry(err error, form func(visit) error) error {
+	if errors.Is(err, intake.ErrKeyReused) {
+		v.Form.Del("key")
+		err = refusal.Conflict("This form was sent before with other entries, and those were saved. Send it again to add these as well.")
+	}
 	v.Refuse(err)
 	return form(v)
 }

@@ -14,32 +14,39 @@ type cause struct {
 	effect.Spec
 	Reason      phrase.Phrase
 	NeedsPerson bool
+	Replaying   bool
 	Letters     []*effect.Row
 }
 
-func (c cause) Replayable() bool { return c.Kind != effect.Unreadable }
+func (c cause) Replayable() bool  { return !c.Replaying && c.Kind != effect.Unreadable }
+func (c cause) Discardable() bool { return !c.Replaying && !c.Essential }
 
 func listDeadLetters(v visit) error {
-	list, err := v.staff.DeadLetters(v.ctx, "", v.paging())
+	list, err := v.staff.DeadLetters(v.ctx, "", true, v.paging())
 	if err != nil {
 		return err
 	}
 	var causes []cause
 	var ids []string
 	for _, row := range list.Items {
-		i := slices.IndexFunc(causes, func(c cause) bool { return c.Kind == row.Kind && c.Reason.String() == row.Reason.String() })
+		i := slices.IndexFunc(causes, func(c cause) bool {
+			return c.Kind == row.Kind && c.Replaying == row.Replaying() && c.Reason.String() == row.Reason.String()
+		})
 		if i < 0 {
-			i, causes = len(causes), append(causes, cause{Spec: row.Kind.Spec(), Reason: row.Reason})
+			i, causes = len(causes), append(causes, cause{Spec: row.Kind.Spec(), Reason: row.Reason, Replaying: row.Replaying()})
 		}
 		causes[i].Letters = append(causes[i].Letters, row)
 		causes[i].NeedsPerson = causes[i].NeedsPerson || row.NeedsPerson()
 		ids = append(ids, row.ApplicantID())
 	}
-	names, err := v.staff.Names(v.ctx, ids)
+	names, err := v.staff.Labels(v.ctx, ids)
 	if err != nil {
 		return err
 	}
-	return v.show("dead-letters", phrase.New("Dead letters"), data{"Causes": causes, "Names": names, "Next": list.Next})
+	return v.show("dead-letters", phrase.New("Dead letters"), data{
+		"Causes": causes, "Names": names, "Next": list.Next,
+		"AnyDead": slices.ContainsFunc(causes, func(c cause) bool { return !c.Replaying }), "AnyReplaying": slices.ContainsFunc(causes, func(c cause) bool { return c.Replaying }),
+	})
 }
 
 func replay(v visit) error  { return v.eachLetter(v.staff.Replay, replaying) }

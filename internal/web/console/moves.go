@@ -1,6 +1,7 @@
 package console
 
 import (
+	"slices"
 	"time"
 
 	"jiwon/internal/desk"
@@ -13,10 +14,16 @@ import (
 // never arrives in the count.
 const noticesWatched = 15 * time.Minute
 
+// remarksShown is how many of the skipped, and of the unreachable, a page names.
+const remarksShown = 200
+
 func previewMove(v visit, o opening) error {
-	request := desk.MoveRequest{PostingID: o.ID, IDs: v.Form["id"], FromStage: v.Form.Get("from_stage"), ToStage: v.Form.Get("to_stage")}
+	request := desk.MoveRequest{PostingID: o.ID, IDs: v.Form["id"], FromStage: v.Form.Get("from_stage"), ToStage: v.Form.Get("to_stage"), Seen: v.seenStages()}
 	if len(request.IDs) == 0 && request.FromStage == "" {
 		return v.retry(refusal.Invalid("Select at least one applicant."), listApplicants)
+	}
+	if request.ToStage == "" {
+		return v.retry(refusal.Invalid("Choose the stage to move them to."), listApplicants)
 	}
 	return v.preview(request, listApplicants)
 }
@@ -46,22 +53,23 @@ func showMove(v visit) error {
 	if err != nil {
 		return err
 	}
-	listed := m.Unreachable[:min(len(m.Unreachable), pageSize)]
+	unreachable, skipped := m.Unreachable[:min(len(m.Unreachable), remarksShown)], m.Skipped[:min(len(m.Skipped), remarksShown)]
 	var ids []string
-	for _, u := range listed {
+	for _, u := range slices.Concat(unreachable, skipped) {
 		ids = append(ids, u.ApplicantID)
 	}
-	names, err := v.staff.Names(v.ctx, ids)
+	names, err := v.staff.Labels(v.ctx, ids)
 	if err != nil {
 		return err
 	}
+	to, _ := o.Stage(m.ToStage)
 	page := "move"
 	if m.DryRun {
 		page = "move-preview"
 	}
 	return v.show(page, phrase.New("Move applicants"), data{
-		"Move": m, "Posting": o, "Unreachable": listed, "Names": names, "Filter": v.filtered(), "Reachable": m.Total - len(m.Unreachable),
-		"From": stageName(o.Posting.Posting, m.FromStage), "To": stageName(o.Posting.Posting, m.ToStage),
+		"Move": m, "Posting": o, "Unreachable": unreachable, "Skipped": skipped, "Names": names, "Filter": v.filtered(), "Reachable": m.Total - len(m.Unreachable),
+		"From": stageName(o.Posting.Posting, m.FromStage), "To": to.Name, "Wording": to.TemplateName(),
 		"Sending": m.Notify && m.Notified+len(m.Unreachable) < m.Moved && v.staff.DB.Now().Sub(m.EndedAt) < noticesWatched,
 	})
 }

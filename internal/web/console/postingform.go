@@ -1,95 +1,155 @@
 package console
 
 import (
-	"fmt"
+	"maps"
+	"net/url"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
 
+	"jiwon/internal/company"
+	"jiwon/internal/desk"
 	"jiwon/internal/phrase"
 	"jiwon/internal/posting"
 	"jiwon/internal/refusal"
+	"jiwon/internal/web"
 )
 
 // localTime is the form in which a datetime-local input holds a time.
 const localTime = "2006-01-02T15:04"
 
-func newPosting(v visit) error {
-	return editPostingFrom(v, &posting.Posting{Language: v.Company.Language, RetentionDays: v.Company.RetentionDays})
+// postingEditor is the form of a posting as it is stored, which for a new one has no id.
+type postingEditor struct {
+	visit
+	stored  *posting.Posting
+	answers desk.AnswerCounts
+	renamed map[string]*company.Template // by stage id: wordings that a new name may not suit
 }
 
-func editPosting(v visit, o opening) error { return editPostingFrom(v, o.Posting.Posting) }
-
-func editPostingFrom(v visit, p *posting.Posting) error {
-	for name, value := range map[string]string{
-		"title": p.Title, "description": p.Description, "location": p.Location, "language": p.Language,
-		"followers": strings.Join(p.Followers, "\n"), "retention_days": strconv.Itoa(p.RetentionDays),
-	} {
-		v.Form.Set(name, value)
-	}
-	if !p.ClosesAt.IsZero() {
-		v.Form.Set("closes_at", p.ClosesAt.In(v.Zone()).Format(localTime))
-	}
-	v.fillRows(p.Questions, p.Pipeline())
-	return postingForm(v, p.ID)
+func (v visit) blankPosting() *posting.Posting {
+	return &posting.Posting{Language: v.Company.Language, RetentionDays: v.Company.RetentionDays, Status: posting.Open}
 }
 
-// postingForm has no id for a new posting.
-func postingForm(v visit, id string) error {
+func newPosting(v visit) error             { return runEditor(v, v.blankPosting()) }
+func editPosting(v visit, o opening) error { return runEditor(v, o.Posting.Posting) }
+
+// runEditor shows the form, or saves it.
+func runEditor(v visit, p *posting.Posting) (err error) {
+	e := postingEditor{visit: v, stored: p, renamed: map[string]*company.Template{}}
+	if !v.Posted() {
+		maps.Copy(v.Form, e.storedFields())
+		v.fillRows(p.Questions, p.Pipeline())
+		v.see(e.parts(v.Form, p.Questions, p.Pipeline()))
+	}
+	if p.ID != "" {
+		if e.answers, err = v.staff.AnswerCounts(v.ctx, p.ID); err != nil {
+			return err
+		}
+	}
+	if !v.Posted() {
+		return e.show(v)
+	}
+	result, err := e.save()
+	if err != nil {
+		return v.retry(err, e.show)
+	}
+	return v.done(v.opening(result).Path, saved)
+}
+
+func (e postingEditor) show(v visit) error {
 	title := phrase.New("Edit the posting")
-	if id == "" {
+	if e.stored.ID == "" {
 		title = phrase.New("New posting")
 	}
-	return v.show("posting-form", title, data{"ID": id})
+	var types []web.Option
+	for _, kind := range posting.QuestionTypes {
+		types = append(types, web.Option{Value: string(kind), Label: v.Say(questionTypes()[kind])})
+	}
+	answered := map[string]string{}
+	for id := range e.answers.By {
+		answered[id] = e.answerCount(id)
+	}
+	return v.show("posting-form", title, data{"ID": e.stored.ID, "Types": types, "Answered": answered, "Renamed": e.renamed})
 }
 
-// fillRows names each row's fields after its place in its list, as a refusal does. The values of
-// "question" and "stage" are those names, in order.
-func (v visit) fillRows(questions []posting.Question, stages []posting.Stage) {
-	v.Form.Del("question")
-	v.Form.Del("stage")
-	for i, q := range questions {
-		row := fmt.Sprintf("questions[%d]", i)
-		v.Form.Add("question", row)
-		v.Form.Set(row+".id", q.ID)
-		v.Form.Set(row+".label", q.Label)
-		v.Form.Set(row+".type", string(q.Type))
-		v.Form.Set(row+".options", strings.Join(q.Options, "\n"))
-		if v.Form.Del(row + ".required"); q.Required {
-			v.Form.Set(row+".required", "yes")
-		}
+func (e postingEditor) fields() []field {
+	fields := []field{
+		e.field("title", phrase.New("Title")), e.field("description", phrase.New("Description")), e.field("location", phrase.New("Location")),
+		e.field("language", phrase.New("Language")), e.field("closes_at", phrase.New("Deadline")), e.field("followers", phrase.New("Followers")),
 	}
-	for i, stage := range stages {
-		row := fmt.Sprintf("stages[%d]", i)
-		v.Form.Add("stage", row)
-		v.Form.Set(row+".id", stage.ID)
-		v.Form.Set(row+".name", stage.Name)
+	if e.staff.Role == company.Admin {
+		fields = append(fields, e.field("retention_days", phrase.New("Retention in days")))
 	}
+	return fields
 }
 
-func (v visit) readRows() (questions []posting.Question, stages []posting.Stage) {
-	for _, row := range v.Form["question"] {
-		q := posting.Question{ID: v.Form.Get(row + ".id"), Label: v.Form.Get(row + ".label"), Type: posting.QuestionType(v.Form.Get(row + ".type")), Required: v.Checked(row + ".required")}
-		if q.HasOptions() {
-			q.Options = items(v.Form.Get(row+".options"), "\n")
-		}
-		questions = append(questions, q)
+func (e postingEditor) storedFields() url.Values {
+	p := e.stored
+	stored := url.Values{
+		"title": {p.Title}, "description": {p.Description}, "location": {p.Location}, "language": {p.Language},
+		"followers": {strings.Join(p.Followers, "\n")}, "retention_days": {strconv.Itoa(p.RetentionDays)},
 	}
-	for _, row := range v.Form["stage"] {
-		stages = append(stages, posting.Stage{ID: v.Form.Get(row + ".id"), Name: v.Form.Get(row + ".name")})
+	if !p.ClosesAt.IsZero() {
+		stored.Set("closes_at", p.ClosesAt.In(e.Zone()).Format(localTime))
 	}
-	return questions, stages
+	return stored
 }
 
-// items splits text at any of the separators, and drops what is blank.
-func items(text, separators string) (found []string) {
-	for item := range strings.FieldsFuncSeq(text, func(r rune) bool { return strings.ContainsRune(separators, r) }) {
-		if item = strings.TrimSpace(item); item != "" {
-			found = append(found, item)
+func (e postingEditor) parts(form url.Values, questions []posting.Question, stages []posting.Stage) []part {
+	return slices.Concat(partsOf(e.fields(), form), e.questionRows().parts(questions), e.stageRows().parts(stages))
+}
+
+// mergeAll is [visit.merge] with the questions and the stages.
+func (e postingEditor) mergeAll(questions []posting.Question, stages []posting.Stage) error {
+	p, stored := e.stored, e.storedFields()
+	_, seen := e.seen()
+	onlyTheirs := e.compare(e.parts(e.Form, questions, stages), e.parts(stored, p.Questions, p.Pipeline()))
+	e.fillRows(e.questionRows().merge(e.visit, questions, p.Questions, seen, onlyTheirs), e.stageRows().merge(e.visit, stages, p.Pipeline(), seen, onlyTheirs))
+	return e.adopt(onlyTheirs, e.fields(), stored)
+}
+
+func (e postingEditor) save() (*desk.Posting, error) {
+	questions, stages := e.readRows()
+	e.fillRows(questions, stages)
+	if e.stored.ID != "" {
+		if err := e.mergeAll(questions, stages); err != nil {
+			return nil, err
 		}
 	}
-	return found
+	edit, err := e.edit(questions, stages)
+	if err != nil {
+		return nil, err
+	}
+	if err := e.askFirst(edit); err != nil {
+		return nil, err
+	}
+	if e.stored.ID != "" {
+		return e.staff.EditPosting(e.ctx, e.stored.ID, edit)
+	}
+	if slices.Equal(stages, e.stored.Pipeline()) {
+		edit.Stages = nil // so that they are named in the posting's language
+	}
+	return e.staff.CreatePosting(e.ctx, edit, e.Form.Get("key"))
+}
+
+func (e postingEditor) edit(questions []posting.Question, stages []posting.Stage) (posting.Edit, error) {
+	edit := posting.Edit{
+		Version: e.stored.Version(), Title: new(e.Form.Get("title")), Description: new(e.Form.Get("description")), Location: new(e.Form.Get("location")),
+		Language: new(e.Form.Get("language")), Questions: &questions, Stages: &stages, Followers: new(items(e.Form.Get("followers"), "\n,; ")),
+	}
+	if e.Form.Has("retention_days") {
+		edit.RetentionDays = days(e.Form.Get("retention_days"))
+	}
+	// An untouched deadline keeps its seconds.
+	if entered := e.Form.Get("closes_at"); entered != e.storedFields().Get("closes_at") {
+		at, err := time.ParseInLocation(localTime, entered, e.Zone())
+		if err != nil && entered != "" {
+			return edit, refusal.At("closes_at", "Enter a date that exists, and a time. Or clear all of it.")
+		}
+		edit.ClosesAt = &at
+	}
+	return edit, nil
 }
 
 // days reads a retention. What is no number becomes one that the domain refuses, with its range.
@@ -102,52 +162,4 @@ func days(text string) *int {
 		n = -1
 	}
 	return &n
-}
-
-func (v visit) postingEdit(deadline time.Time) (posting.Edit, error) {
-	questions, stages := v.readRows()
-	v.fillRows(questions, stages)
-	edit := posting.Edit{
-		Title: new(v.Form.Get("title")), Description: new(v.Form.Get("description")), Location: new(v.Form.Get("location")), Language: new(v.Form.Get("language")),
-		Questions: &questions, Stages: &stages, Followers: new(items(v.Form.Get("followers"), "\n,; ")),
-	}
-	if v.Form.Has("retention_days") {
-		edit.RetentionDays = days(v.Form.Get("retention_days"))
-	}
-	switch entered := v.Form.Get("closes_at"); entered {
-	case "":
-		edit.ClosesAt = &time.Time{}
-	case deadline.In(v.Zone()).Format(localTime): // untouched, so it keeps its seconds
-	default:
-		at, err := time.ParseInLocation(localTime, entered, v.Zone())
-		if err != nil {
-			return edit, refusal.At("closes_at", "Enter a date and a time.")
-		}
-		edit.ClosesAt = &at
-	}
-	return edit, nil
-}
-
-func createPosting(v visit) error {
-	again := with(postingForm, "")
-	edit, err := v.postingEdit(time.Time{})
-	if err != nil {
-		return v.retry(err, again)
-	}
-	if slices.Equal(*edit.Stages, posting.DefaultStages(v.Company.Language)) {
-		edit.Stages = nil // so that they are named in the posting's language
-	}
-	p, err := v.staff.CreatePosting(v.ctx, edit)
-	if err != nil {
-		return v.retry(err, again)
-	}
-	return v.done(v.opening(p).Path, saved)
-}
-
-func savePosting(v visit, o opening) error {
-	edit, err := v.postingEdit(o.ClosesAt)
-	if err == nil {
-		_, err = v.staff.EditPosting(v.ctx, o.ID, edit)
-	}
-	return v.finish(err, with(postingForm, o.ID), o.Path, saved)
 }

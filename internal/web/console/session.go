@@ -1,13 +1,17 @@
 package console
 
 import (
+	"maps"
 	"net/url"
+	"regexp"
+	"slices"
 	"strings"
 	"time"
 
 	"jiwon/internal/auth"
 	"jiwon/internal/company"
 	"jiwon/internal/phrase"
+	"jiwon/internal/refusal"
 	"jiwon/internal/web"
 )
 
@@ -18,16 +22,37 @@ const (
 
 func (v visit) session() company.Token { return company.Token(v.Cookie(sessionCookie)) }
 
+// cookieLife outlasts the session, so that one that has ended can be told from none.
+const cookieLife = 2 * company.SessionLife
+
+// askToSignIn keeps a form that was sent, on a page from which it can be sent again.
 func (v visit) askToSignIn(refused error) error {
-	if v.Posted() {
-		v.Form = url.Values{}
-		return v.retry(refused, signInForm)
+	if !v.Posted() {
+		v.SetCookie(returnCookie, url.QueryEscape(v.path()+web.QueryString(v.Request.URL.Query())), time.Hour)
+		if v.TakeCookie(sessionCookie) != "" {
+			return v.done("/sign-in", ended)
+		}
+		return v.Redirect("/sign-in")
 	}
-	v.SetCookie(returnCookie, url.QueryEscape(v.path()+web.QueryString(v.Request.URL.Query())), time.Hour)
-	return v.Redirect("/sign-in")
+	if v.Refuse(refused); len(v.Form) == 0 {
+		return signInForm(v)
+	}
+	var typed []string
+	for _, name := range slices.Sorted(maps.Keys(v.Form)) {
+		if typedField.MatchString(name) && v.Form.Get(name) != "" {
+			typed = append(typed, strings.Join(v.Form[name], ", "))
+		}
+	}
+	return v.show("unsent", phrase.New("Nothing was saved yet"), data{"Typed": typed})
 }
 
+// typedField matches the names of the fields in which people write at length.
+var typedField = regexp.MustCompile(`^(text|title|description|consent_text|answers\..*|.*\.(label|options|subject|body))$`)
+
 func signInForm(v visit) error {
+	if flash(v.TakeCookie(flashCookie)) == ended {
+		v.Alert = v.Say(refusal.As(auth.ErrSessionEnded).Reason)
+	}
 	return v.show("sign-in", phrase.New("Sign in"), data{"Minutes": int(company.LinkLife.Minutes())})
 }
 
@@ -37,6 +62,9 @@ func requestLink(v visit) error {
 
 // showLink only offers a button, since mail scanners open every link.
 func showLink(v visit) error {
+	if err := auth.CheckLink(v.ctx, v.staff.DB, company.Token(v.Path("token"))); err != nil {
+		return v.retry(err, signInForm)
+	}
 	return v.show("sign-in-link", phrase.New("Sign in"), data{"Token": url.PathEscape(v.Path("token"))})
 }
 
@@ -45,7 +73,7 @@ func useLink(v visit) error {
 	if err != nil {
 		return v.retry(err, signInForm)
 	}
-	v.SetCookie(sessionCookie, string(session), company.SessionLife)
+	v.SetCookie(sessionCookie, string(session), cookieLife)
 	// The path goes behind the console's root, so it cannot name another site.
 	path, err := url.QueryUnescape(v.TakeCookie(returnCookie))
 	if err != nil || !strings.HasPrefix(path, "/") {

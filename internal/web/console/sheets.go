@@ -8,10 +8,11 @@ import (
 	"jiwon/internal/posting"
 	"jiwon/internal/refusal"
 	"jiwon/internal/roster"
+	"jiwon/internal/sheet"
 )
 
 func importForm(v visit, o opening) error {
-	return v.show("import-form", phrase.New("Import applicants"), data{"Posting": o})
+	return v.whileOpen("import-form", phrase.New("Import applicants"), o)
 }
 
 // startImport only checks the file, unless its preview's button was pressed.
@@ -43,7 +44,20 @@ func showImport(v visit) error {
 		columns = append(columns, column{c.Header, v.meaning(o.Posting.Posting, c.Field)})
 	}
 	v.Form.Set("encoding", im.Encoding)
+	if advice, found := encodingAdvice()[im.Error.Code]; found && im.DryRun {
+		im.Error = advice
+	}
 	return v.show("import", phrase.New("Import applicants"), data{"Import": im, "Posting": o, "Columns": columns, "Valid": im.Total - im.Invalid})
+}
+
+// encodingAdvice words the reader's refusals for the page, which has a field where it has an option.
+func encodingAdvice() map[string]phrase.Phrase {
+	return map[string]phrase.Phrase{
+		sheet.NotUTF8:       phrase.New("The file is not UTF-8. Under “Encoding” below, choose “Korean (CP949, EUC-KR)” if Korean Excel saved it, and read it again. Or save it as .xlsx."),
+		sheet.IsUTF8:        phrase.New("The file is UTF-8. Under “Encoding” below, choose “UTF-8”, and read it again."),
+		sheet.NULBytes:      phrase.New("The file may be UTF-16. Under “Encoding” below, choose “UTF-16”, and read it again. Or save it as .xlsx."),
+		sheet.WrongEncoding: phrase.New("The file is not in the chosen encoding. Under “Encoding” below, choose another, and read it again. Or save it as .xlsx."),
+	}
 }
 
 func (v visit) meaning(p *posting.Posting, field string) string {
@@ -58,7 +72,8 @@ func (v visit) meaning(p *posting.Posting, field string) string {
 }
 
 func startExport(v visit, o opening) error {
-	id, err := v.staff.StartExport(v.ctx, o.ID, roster.Format(v.Form.Get("format")))
+	format := v.Form.Get("format") // each of the form's buttons makes an export of its own
+	id, err := v.staff.StartExport(v.ctx, o.ID, roster.Format(format), v.Key()+format)
 	return v.finish(err, with(showPosting, o), "/exports/"+id, "")
 }
 

@@ -1,17 +1,7 @@
-// Keeps an application through a dropped connection or a reload. The form is sent without
-// leaving the page, and a draft, with the key that makes it count once, lives as long as the tab.
+// Keeps an application through a dropped connection, a busy server or a reload. The form is sent
+// without leaving the page, and a draft, with the key that makes it count once, lives as long as the tab.
 
 const notDrafted = new Set(["consent", "consent_version", "leave_empty"]);
-
-// Storage may be forbidden or full. The form then works without a draft.
-function withDrafts(use) {
-  try {
-    return use(sessionStorage);
-  } catch (error) {
-    console.warn("No draft is kept.", error);
-    return null;
-  }
-}
 
 function saveDraft(form) {
   withDrafts((drafts) => drafts.setItem(form.dataset.draft, new URLSearchParams(new FormData(form))));
@@ -21,23 +11,39 @@ function restoreDraft(form) {
   const saved = withDrafts((drafts) => drafts.getItem(form.dataset.draft));
   if (!saved) return;
   const draft = new URLSearchParams(saved);
+  // The questions may have changed since. The form goes on saying which were answered, and carries
+  // any answer that has no field now, so that the server can say what changed.
+  if (draft.has("asked")) for (const asked of form.querySelectorAll("[name=asked]")) asked.remove();
   for (const control of form.querySelectorAll("[name]")) {
-    if (notDrafted.has(control.name)) continue;
+    if (notDrafted.has(control.name) || control.name === "asked") continue;
     if (control.matches("[type=checkbox], [type=radio]")) control.checked = draft.getAll(control.name).includes(control.value);
     else control.value = draft.get(control.name) ?? "";
   }
+  const named = new Set([...form.elements].map((control) => control.name));
+  for (const [name, value] of draft) {
+    if (!named.has(name)) form.append(Object.assign(document.createElement("input"), { type: "hidden", name, value }));
+  }
   for (const field of form.querySelectorAll("[data-upload]")) {
-    showUpload(field, { id: field.querySelector("[data-id]").value, filename: field.querySelector("[data-filename]").value });
+    const [id, filename] = ["[data-id]", "[data-filename]"].map((part) => field.querySelector(part).value);
+    showUpload(field, { id, filename, problem: filename && !id ? field.dataset.lost : "" });
   }
 }
 
+// While it is being sent the form takes no changes, since they would not be sent.
+function showSending(form, sending, notice) {
+  for (const part of form.children) part.inert = sending && !part.matches("[data-sending], .send");
+  for (const shown of form.querySelectorAll("[data-sending]")) shown.hidden = shown.dataset.sending !== notice;
+  if (!sending) form.removeAttribute("aria-busy");
+}
+
 async function sendApplication(form) {
-  const response = await fetch(form.action, { method: "POST", body: new URLSearchParams(new FormData(form)), signal: AbortSignal.timeout(60_000) });
+  const body = new URLSearchParams(new FormData(form));
+  const response = await fetchPatiently(form.action, { method: "POST", body }, { tries: 20, timeout: 60_000, onBusy: () => showSending(form, true, "busy") });
   if (response.redirected) return location.replace(response.url);
-  const answer = parsePage(await response.text()).querySelector("main:has([data-draft], [data-closed])");
+  const answer = parsePage(await response.text()).querySelector("main");
   if (!answer) throw new Error(`status ${response.status}`);
   document.querySelector("main").replaceWith(answer);
-  for (const unneeded of answer.querySelectorAll("noscript")) unneeded.remove();
+  answer.querySelectorAll("[data-draft]").forEach(saveDraft);
   focusProblem();
 }
 
@@ -46,14 +52,12 @@ on("input", "[data-draft]", saveDraft);
 on("send", "[data-draft]", async (form, event) => {
   event.preventDefault();
   saveDraft(form);
-  const unsent = form.querySelector("[data-unsent]");
-  unsent.hidden = true;
+  showSending(form, true);
   try {
     await sendApplication(form);
   } catch (error) {
     console.warn("The application was not confirmed.", error);
-    unsent.hidden = false;
-    form.removeAttribute("aria-busy");
+    showSending(form, false, error instanceof Busy ? "still-busy" : "unsent");
   }
 });
 

@@ -20,7 +20,6 @@ async function refresh(shown) {
     location.reload(); // the work has ended, or the session has
     return;
   }
-  for (const unneeded of latest.querySelectorAll("noscript")) unneeded.remove();
   if (latest.innerHTML !== shown.innerHTML) shown.replaceWith(latest);
 }
 

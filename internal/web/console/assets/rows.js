@@ -10,6 +10,8 @@ on("click", "[data-rows] [data-add]", (button) => {
   list.lastElementChild.querySelector("[type=text]").focus();
 });
 
+on("click", "[data-rows] button", (button) => button.dispatchEvent(new Event("input", { bubbles: true })));
+
 // The neighbour moves, not the row, so that the button keeps the focus.
 on("click", "[data-rows] [data-up]", (button) => {
   const row = button.closest("li");
