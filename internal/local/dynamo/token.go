@@ -1,0 +1,74 @@
+package dynamo
+
+import (
+	"crypto/sha256"
+	"encoding/json"
+	"maps"
+	"sync"
+	"time"
+)
+
+const tokenLife = 10 * time.Minute
+
+// tokens remembers recent transactions by their client request token. It is kept in memory:
+// a token only serves the SDK's own retries, which do not outlive the endpoint.
+type tokens struct {
+	mu     sync.Mutex
+	uses   map[string]tokenUse
+	tidied time.Time
+}
+
+type tokenUse struct {
+	request   [sha256.Size]byte
+	at        time.Time
+	committed bool
+}
+
+// once calls commit, unless the same request has lately committed under the same token.
+func (t *tokens) once(token string, request any, now time.Time, commit func() error) error {
+	if token == "" {
+		return commit()
+	}
+	if len(token) > 36 {
+		return invalid("ClientRequestToken must have length less than or equal to 36")
+	}
+	canonical, err := json.Marshal(request)
+	if err != nil {
+		return err
+	}
+	use := tokenUse{request: sha256.Sum256(canonical), at: now}
+	switch earlier, taken := t.take(token, use); {
+	case taken:
+	case earlier.request != use.request:
+		return &refusal{Code: "IdempotentParameterMismatchException", Message: "The token was used with other parameters"}
+	case !earlier.committed:
+		return &refusal{Code: "TransactionInProgressException", Message: "The transaction with the given request token is already in progress"}
+	default:
+		return nil
+	}
+	err = commit()
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if use.committed = err == nil; use.committed {
+		t.uses[token] = use
+	} else {
+		delete(t.uses, token)
+	}
+	return err
+}
+
+// take gives the token to a use, or returns the earlier use that still has it.
+func (t *tokens) take(token string, use tokenUse) (earlier tokenUse, taken bool) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	lapsed := func(_ string, u tokenUse) bool { return use.at.Sub(u.at) > tokenLife }
+	if earlier, used := t.uses[token]; used && !lapsed(token, earlier) {
+		return earlier, false
+	}
+	if use.at.Sub(t.tidied) > tokenLife {
+		maps.DeleteFunc(t.uses, lapsed)
+		t.tidied = use.at
+	}
+	t.uses[token] = use
+	return tokenUse{}, true
+}
