@@ -9,11 +9,13 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 	"time"
 
 	"jiwon/internal/client"
+	"jiwon/internal/local"
 	"jiwon/internal/local/stacktest"
 )
 
@@ -29,21 +31,24 @@ func TestMain(m *testing.M) {
 type dev struct {
 	stacktest.Company
 	banner string
-	stop   func()
+	stop   func() // as Ctrl-C does
+	kill   func() // as kill -9 does
 }
 
-func command(t *testing.T, dir string) *exec.Cmd {
+func command(t *testing.T, dir string, args ...string) *exec.Cmd {
 	self, err := os.Executable()
 	if err != nil {
 		t.Fatal(err)
 	}
-	cmd := exec.CommandContext(t.Context(), self, "dev", "--addr", "127.0.0.1:0")
-	cmd.Dir, cmd.Env = dir, append(os.Environ(), "JIWON_AS_COMMAND=1")
+	cmd := exec.CommandContext(t.Context(), self, args...)
+	cmd.Dir, cmd.Env = dir, append(os.Environ(), "JIWON_AS_COMMAND=1", "AWS_EC2_METADATA_DISABLED=true")
 	return cmd
 }
 
-func start(t *testing.T, dir string) dev {
-	d, cmd := dev{Company: stacktest.Company{T: t}}, command(t, dir)
+var devArgs = []string{"dev", "--addr", "127.0.0.1:0"}
+
+func start(t *testing.T, dir string, flags ...string) dev {
+	d, cmd := dev{Company: stacktest.Company{T: t}}, command(t, dir, slices.Concat(devArgs, flags)...)
 	cmd.Stderr = os.Stderr
 	out, err := cmd.StdoutPipe()
 	d.Must(err)
@@ -63,7 +68,64 @@ func start(t *testing.T, dir string) dev {
 		d.Must(cmd.Process.Signal(os.Interrupt))
 		d.Must(cmd.Wait())
 	}
+	d.kill = func() {
+		d.Must(cmd.Process.Kill())
+		if err := cmd.Wait(); cmd.ProcessState.ExitCode() != -1 {
+			t.Fatalf("it had ended by itself: %v", err)
+		}
+	}
 	return d
+}
+
+// await waits until missing has nothing to name.
+func (d dev) await(missing func() string) {
+	d.T.Helper()
+	for deadline := time.Now().Add(3 * time.Minute); ; time.Sleep(50 * time.Millisecond) {
+		what := missing()
+		if what == "" {
+			return
+		}
+		if time.Now().After(deadline) {
+			d.T.Fatalf("still waiting for %s", what)
+		}
+	}
+}
+
+// sent counts the inbox's messages by recipient.
+func (d dev) sent() map[string]int {
+	var inbox struct{ Items []local.Sent }
+	d.Do("GET /_dev/inbox", nil, &inbox)
+	counts := map[string]int{}
+	for _, m := range inbox.Items {
+		counts[m.To]++
+	}
+	return counts
+}
+
+// resume waits until an applicant's résumé is published, and downloads it.
+func (d dev) resume(id string) string {
+	d.T.Helper()
+	var link string
+	d.await(func() string {
+		if link = d.Applicant(id).Resume.URL; link == "" {
+			return "the résumé of " + id
+		}
+		return ""
+	})
+	var content strings.Builder
+	d.Must(client.Download(d.T.Context(), link, &content))
+	return content.String()
+}
+
+// isSound fails the test if the audit finds anything, or the stack has complained since its start.
+func isSound(t *testing.T, dir string) {
+	t.Helper()
+	if out, err := command(t, dir, "audit", "--data", ".jiwon").CombinedOutput(); err != nil {
+		t.Errorf("the audit says %s", out)
+	}
+	if log, err := os.ReadFile(filepath.Join(dir, ".jiwon", "functions.log")); err != nil || strings.Contains(string(log), `"msg":"`+local.Complaint+`"`) {
+		t.Errorf("the log is %s, %v", log, err)
+	}
 }
 
 func (d dev) awaitMail(to string) {
@@ -79,7 +141,7 @@ func (d dev) awaitMail(to string) {
 func TestDevsPrintedRequestWorksAndItsDataSurvivesARestart(t *testing.T) {
 	dir := t.TempDir()
 	d := start(t, dir)
-	if out, err := command(t, dir).CombinedOutput(); err == nil || !strings.Contains(string(out), "another jiwon dev") {
+	if out, err := command(t, dir, devArgs...).CombinedOutput(); err == nil || !strings.Contains(string(out), "another jiwon dev") {
 		t.Errorf("a second one in the folder said %q", out)
 	}
 	d.Do("PUT /_dev/faults", []string{"stream"}, nil) // so that the receipt is still owed at the stop

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"encoding/json"
@@ -9,13 +10,12 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"time"
-
-	"github.com/gofrs/flock"
 
 	"jiwon/internal/effect/redrive"
 	"jiwon/internal/local"
+	"jiwon/internal/local/datadir"
 	"jiwon/internal/local/demo"
+	"jiwon/internal/local/disk"
 	"jiwon/internal/telemetry"
 )
 
@@ -24,25 +24,16 @@ type devCommand struct {
 	Empty bool   `help:"Add no sample postings or applicants."`
 }
 
-// The emulator saves on a timer and not when it closes, so the process outstays two of its ticks.
-const saveTime = 2500 * time.Millisecond
-
 func (c devCommand) Run(s *session) (err error) {
 	dir, err := filepath.Abs(cmp.Or(s.Data, ".jiwon"))
 	if err != nil {
 		return err
 	}
-	// The emulator reads its folder from the environment before main starts.
-	if state := filepath.Join(dir, "aws"); os.Getenv("KUMO_DATA_DIR") != state {
-		if err := errors.Join(os.MkdirAll(state, 0o700), os.Setenv("KUMO_DATA_DIR", state)); err != nil {
-			return err
-		}
-		return restart()
+	folder, err := datadir.Claim(dir, s.errOut)
+	if err != nil {
+		return err
 	}
-	lock := flock.New(filepath.Join(dir, "lock"))
-	if locked, err := lock.TryLock(); !locked {
-		return cmp.Or(err, fmt.Errorf("another jiwon dev is running from %s", dir))
-	}
+	defer func() { err = errors.Join(err, folder.Release()) }()
 	ready := filepath.Join(dir, "dev.json")
 	if err := removeIfThere(ready); err != nil {
 		return err
@@ -51,25 +42,22 @@ func (c devCommand) Run(s *session) (err error) {
 	if err != nil {
 		return err
 	}
-	defer func() { err = errors.Join(err, removeIfThere(ready), log.Close(), lock.Unlock()) }()
+	defer func() { err = errors.Join(err, removeIfThere(ready), log.Close()) }()
 
-	stack, err := local.Start(s.ctx, local.Options{Name: "jiwon", Addr: c.Addr, Log: log})
+	stack, err := local.Start(s.ctx, local.Options{Name: "jiwon", Addr: c.Addr, Log: log, Dir: folder.Stores})
 	if err != nil {
 		return err
 	}
 	s.ctx = telemetry.Into(s.ctx, telemetry.NewLogger(log, "jiwon"))
 	if err = c.announce(s, stack, dir); err == nil {
 		<-s.ctx.Done()
-		fmt.Fprintln(s.errOut, "\nSaving…")
 	}
-	err = errors.Join(err, stack.Close())
-	time.Sleep(saveTime)
-	return err
+	return errors.Join(err, stack.Close())
 }
 
 func (c devCommand) announce(s *session, stack *local.Stack, dir string) error {
 	ctx := context.WithoutCancel(s.ctx)
-	// The stream, and any message in flight, did not survive the last stop.
+	// The stream and the queues did not survive the last stop.
 	if err := stack.Sweep(ctx, redrive.Restart); err != nil {
 		return err
 	}
@@ -106,10 +94,10 @@ func writeJSON(path string, value any) error {
 	if err != nil {
 		return err
 	}
-	if err := os.WriteFile(path+".new", data, 0o600); err != nil {
+	if _, err := disk.Synced.WriteFile(path+".new", bytes.NewReader(data)); err != nil {
 		return err
 	}
-	return os.Rename(path+".new", path)
+	return disk.Synced.Rename(path+".new", path)
 }
 
 func removeIfThere(path string) error {

@@ -26,13 +26,6 @@ const AlimTalkCodePrefix = "0109999"
 type alimTalk struct {
 	mu         sync.Mutex
 	signatures map[string]bool
-	accepted   []Sent
-}
-
-func (a *alimTalk) sent() []Sent {
-	a.mu.Lock()
-	defer a.mu.Unlock()
-	return append([]Sent{}, a.accepted...)
 }
 
 var authorization = regexp.MustCompile(`^HMAC-SHA256 apiKey=(\S+), date=(\S+), salt=(\S{12,64}), signature=([0-9a-f]+)$`)
@@ -58,12 +51,11 @@ func (a *alimTalk) refusal(header string) string {
 	return ""
 }
 
-func (a *alimTalk) answer(header string, request alimtalk.Request) (int, alimtalk.Response) {
+func (a *alimTalk) answer(header string, request alimtalk.Request) (status int, response alimtalk.Response, accepted []Sent) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	var response alimtalk.Response
 	if response.ErrorCode = a.refusal(header); response.ErrorCode != "" {
-		return http.StatusForbidden, response
+		return http.StatusForbidden, response, nil
 	}
 	for _, m := range request.Messages {
 		code, chosen := strings.CutPrefix(m.To, AlimTalkCodePrefix)
@@ -77,9 +69,9 @@ func (a *alimTalk) answer(header string, request alimtalk.Request) (int, alimtal
 		v := m.Kakao.Variables
 		body := fmt.Sprintf("%s님, %s의 %s 지원서가 접수되었습니다.", v["#{name}"], v["#{company}"], v["#{posting}"])
 		response.Accepted = append(response.Accepted, alimtalk.Status{Code: code})
-		a.accepted = append(a.accepted, Sent{"alimtalk", m.From, m.To, m.Kakao.TemplateID, body, time.Now()})
+		accepted = append(accepted, Sent{Channel: "alimtalk", From: m.From, To: m.To, Subject: m.Kakao.TemplateID, Body: body, SentAt: time.Now()})
 	}
-	return http.StatusOK, response
+	return http.StatusOK, response, accepted
 }
 
 // alimTalkTransport takes a function's request to the stand-in, and so never to the network.
@@ -98,7 +90,11 @@ func (t alimTalkTransport) RoundTrip(r *http.Request) (*http.Response, error) {
 		if t.stack.has(AlimTalkFault) || r.URL.Path != alimtalk.Path {
 			return Unavailable
 		}
-		status, response := t.stack.alimTalk.answer(r.Header.Get("Authorization"), request)
+		status, response, accepted := t.stack.alimTalk.answer(r.Header.Get("Authorization"), request)
+		if err := t.stack.stores.Mailbox.Add(accepted); err != nil {
+			t.stack.complain("accept an AlimTalk message", err)
+			return err
+		}
 		reply.WriteHeader(status)
 		return json.NewEncoder(reply).Encode(response)
 	})

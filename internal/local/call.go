@@ -1,6 +1,7 @@
 package local
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -8,7 +9,6 @@ import (
 	"strings"
 
 	awsmiddleware "github.com/aws/aws-sdk-go-v2/aws/middleware"
-	"github.com/aws/aws-sdk-go-v2/service/sesv2"
 	"github.com/aws/smithy-go"
 	"github.com/aws/smithy-go/middleware"
 )
@@ -57,9 +57,8 @@ func (s *Stack) middleware(id string) func(*middleware.Stack) error {
 	}
 }
 
-// admit refuses what AWS would refuse and the emulator does not.
-func (s *Stack) admit(call *Call, rights ...right) error {
-	err := checkLimits(call.Input)
+// admit refuses what IAM would.
+func (s *Stack) admit(call *Call, rights ...right) (err error) {
 	for _, r := range rights {
 		if !s.Functions[call.Function].Allows(r.action, r.arn) {
 			err = &smithy.GenericAPIError{Code: "AccessDeniedException", Message: fmt.Sprintf("the template does not allow %s %s on %s", call.Function, r.action, r.arn)}
@@ -91,15 +90,21 @@ func (s *Stack) make(ctx context.Context, call *Call, do func() error) error {
 	return err
 }
 
-// after does what AWS does on top of a call that the emulator has answered.
+// notImplemented is the code with which the stack's services refuse a form that they do not know.
+const notImplemented = "NotImplemented"
+
+// after complains of a call that no function should make, even if the function gets over its
+// failure. And like S3, it says that an object is missing only to those who may list the bucket.
 func (s *Stack) after(call *Call, err error) error {
-	if sent, ok := call.Input.(*sesv2.SendEmailInput); ok && err == nil {
-		s.complain("report a mail's delivery", s.reportDelivery(sent))
+	refused, ok := errors.AsType[smithy.APIError](err)
+	if !ok {
+		return err
 	}
-	if refused, ok := errors.AsType[smithy.APIError](err); ok && (refused.ErrorCode() == "NotFound" || refused.ErrorCode() == "NoSuchKey") {
-		if denied := s.admit(call, right{"s3:ListBucket", "arn:aws:s3:::" + s.Bucket}); denied != nil {
-			return denied
-		}
+	switch refused.ErrorCode() {
+	case "ValidationException", "SerializationException", notImplemented:
+		s.complain("answer a call", err)
+	case "NotFound", "NoSuchKey":
+		return cmp.Or(s.admit(call, right{"s3:ListBucket", "arn:aws:s3:::" + s.Bucket}), err)
 	}
 	return err
 }

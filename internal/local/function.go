@@ -64,6 +64,9 @@ func (s *Stack) deploy(front *http.ServeMux) error {
 			}
 		}
 	}
+	if !s.options.Impatient {
+		loops = append(loops, s.expire)
+	}
 	for _, p := range s.pollers {
 		p.wake()
 	}

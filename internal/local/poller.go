@@ -1,6 +1,7 @@
 package local
 
 import (
+	"context"
 	"path"
 	"slices"
 	"strings"
@@ -36,6 +37,12 @@ func newPoller(s *Stack, function string, trigger template.Trigger) *poller {
 		}
 	}
 	return p
+}
+
+// Send puts a message on a queue, by its logical id.
+func (s *Stack) Send(ctx context.Context, queueID, body string) error {
+	_, err := s.sqs.SendMessage(ctx, &sqs.SendMessageInput{QueueUrl: new(s.Queues[queueID].URL), MessageBody: &body})
+	return err
 }
 
 func (p *poller) wake() {
@@ -125,9 +132,11 @@ func (p *poller) deliver(messages []types.Message) (failed []string) {
 func (p *poller) settle(messages []types.Message, failed []string) {
 	ctx := p.stack.ctx
 	var handled []types.DeleteMessageBatchRequestEntry
+	var bodies []string
 	for _, m := range messages {
 		if !slices.Contains(failed, *m.MessageId) {
 			handled = append(handled, types.DeleteMessageBatchRequestEntry{Id: m.MessageId, ReceiptHandle: m.ReceiptHandle})
+			bodies = append(bodies, *m.Body)
 		} else if p.stack.options.Impatient {
 			// This fails, harmlessly, for a message that has come again already.
 			_, _ = p.stack.sqs.ChangeMessageVisibility(ctx, &sqs.ChangeMessageVisibilityInput{QueueUrl: &p.queue.URL, ReceiptHandle: m.ReceiptHandle})
@@ -136,6 +145,9 @@ func (p *poller) settle(messages []types.Message, failed []string) {
 	if len(handled) > 0 {
 		_, err := p.stack.sqs.DeleteMessageBatch(ctx, &sqs.DeleteMessageBatchInput{QueueUrl: &p.queue.URL, Entries: handled})
 		p.stack.complain("delete messages", err)
+		if p.queue.ARN == p.stack.MailEvents {
+			p.stack.complain("forget handled mail events", p.stack.stores.Mailbox.Reported(bodies))
+		}
 	}
 	if len(failed) > 0 {
 		p.hiddenUntil.Store(time.Now().Unix() + int64(p.queue.VisibilityTimeout) + 1)

@@ -11,28 +11,21 @@ import (
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/service/dynamodb"
 	"github.com/aws/aws-sdk-go-v2/service/dynamodb/types"
-	"github.com/aws/aws-sdk-go-v2/service/s3"
 	"github.com/aws/aws-sdk-go-v2/service/sqs"
 	"github.com/aws/aws-sdk-go-v2/service/ssm"
 	ssmtypes "github.com/aws/aws-sdk-go-v2/service/ssm/types"
 	"github.com/aws/smithy-go"
 )
 
-// provision creates what the template describes. A restart finds it there already.
-func (s *Stack) provision(ctx context.Context) error {
-	db := dynamodb.NewFromConfig(s.AWS)
-	_, err := db.CreateTable(ctx, &dynamodb.CreateTableInput{
-		TableName: &s.Table.Name, BillingMode: types.BillingModePayPerRequest,
-		AttributeDefinitions: s.Table.AttributeDefinitions, KeySchema: s.Table.KeySchema, GlobalSecondaryIndexes: s.Table.GlobalSecondaryIndexes,
-	})
-	if err == nil {
-		_, err = db.UpdateTimeToLive(ctx, &dynamodb.UpdateTimeToLiveInput{TableName: &s.Table.Name, TimeToLiveSpecification: s.Table.TimeToLiveSpecification})
+// provision creates what the template describes and the stores do not hold.
+func (s *Stack) provision(ctx context.Context) (failures error) {
+	if s.options.DynamoDB != "" {
+		_, err := dynamodb.NewFromConfig(s.AWS).CreateTable(ctx, &dynamodb.CreateTableInput{
+			TableName: &s.Table.Name, BillingMode: types.BillingModePayPerRequest,
+			AttributeDefinitions: s.Table.AttributeDefinitions, KeySchema: s.Table.KeySchema, GlobalSecondaryIndexes: s.Table.GlobalSecondaryIndexes,
+		})
+		failures = unlessExists(err)
 	}
-	failures := unlessExists(err)
-
-	_, err = s3.NewFromConfig(s.AWS, func(o *s3.Options) { o.UsePathStyle = true }).CreateBucket(ctx, &s3.CreateBucketInput{Bucket: &s.Bucket})
-	failures = errors.Join(failures, unlessExists(err))
-
 	for _, id := range slices.Sorted(maps.Keys(s.Queues)) {
 		q := s.Queues[id]
 		attributes := map[string]string{"VisibilityTimeout": strconv.Itoa(q.VisibilityTimeout)}
@@ -56,7 +49,7 @@ func (s *Stack) PutSecret(ctx context.Context, name, value string) error {
 
 func unlessExists(err error) error {
 	refused, ok := errors.AsType[smithy.APIError](err)
-	if ok && slices.Contains([]string{"ResourceInUseException", "BucketAlreadyOwnedByYou", "QueueAlreadyExists"}, refused.ErrorCode()) {
+	if ok && slices.Contains([]string{"ResourceInUseException", "QueueAlreadyExists"}, refused.ErrorCode()) {
 		return nil
 	}
 	return err

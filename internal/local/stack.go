@@ -1,9 +1,10 @@
 // Package local runs the whole stack in one process, for `jiwon dev` and the tests: the
-// production handlers, with the real SDK, on an embedded emulator.
+// production handlers, with the real SDK, on stand-ins for AWS. The table, the bucket and what
+// was sent are on disk, in the packages below this one. Queues and parameters are in memory.
 //
-// It is only the glue that the emulator lacks. It sets up what the template describes, turns
-// requests, stream records, messages and schedules into Lambda's events, and refuses any call
-// that the template's policies do not allow. No function imports it.
+// This package is the glue. It sets up what the template describes, turns requests, stream
+// records, messages and schedules into Lambda's events, and refuses any call that the
+// template's policies do not allow. No function imports it.
 package local
 
 import (
@@ -23,10 +24,10 @@ import (
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/credentials"
 	"github.com/aws/aws-sdk-go-v2/service/sqs"
-	"github.com/sivchari/kumo"
 
 	"jiwon/infra"
 	"jiwon/internal/blob"
+	"jiwon/internal/local/datadir"
 	"jiwon/internal/local/template"
 	"jiwon/internal/store"
 	"jiwon/internal/telemetry"
@@ -34,12 +35,16 @@ import (
 
 // Options says how a stack runs.
 type Options struct {
-	Name       string            // unique in the process, since the emulator's state is global
+	Name       string            // unique in the process, since the queues are global
 	Addr       string            // a loopback address; empty picks a free port
 	Prefix     string            // a path to serve under, as a stage would add
 	Parameters map[string]string // of the template
 	Log        io.Writer         // of the functions
-	DynamoDB   string            // the URL of another emulator to keep the table in
+	DynamoDB   string            // the URL of another emulator to keep the table in; it has no stream
+
+	// Dir is the folder of the stores, where every write is synced. Without one they are in
+	// a temporary folder, unsynced, until the stack closes.
+	Dir string
 
 	// For tests. An impatient stack has no schedule, and a message that fails comes again
 	// at once, whatever wait was asked for.
@@ -61,7 +66,10 @@ type Stack struct {
 	ctx       context.Context // ends with the stack
 	stop      context.CancelFunc
 	running   sync.WaitGroup
-	servers   []*http.Server
+	front     *http.Server // of URL
+	back      *http.Server // of Endpoint
+	stores    *datadir.Stores
+	scratch   string // the temporary folder, if there is one
 	sqs       *sqs.Client
 	functions map[string]*function
 	pollers   map[string]*poller // by queue name
@@ -72,8 +80,6 @@ type Stack struct {
 	hooks     atomic.Pointer[Hooks]
 	faults    atomic.Pointer[[]Fault]
 }
-
-var emulator = sync.OnceValue(func() string { return kumo.NewServer().URL })
 
 // Config returns the settings of a client that reaches only an endpoint, with dummy credentials.
 func Config(endpoint string) aws.Config {
@@ -93,11 +99,14 @@ func Start(ctx context.Context, options Options) (_ *Stack, err error) {
 		}
 	}()
 
-	front, back := http.NewServeMux(), &tap{stack: s}
-	if s.URL, err = s.listen(cmp.Or(options.Addr, "127.0.0.1:0"), front); err != nil {
+	front, back := http.NewServeMux(), &endpoint{stack: s}
+	// A request that comes early waits until the stack is whole.
+	ready := make(chan struct{})
+	s.front, s.back = s.server(ready, front), s.server(ready, back.handler())
+	if s.URL, err = s.listen(cmp.Or(options.Addr, "127.0.0.1:0"), s.front); err != nil {
 		return nil, err
 	}
-	if s.Endpoint, err = s.listen("127.0.0.1:0", back.proxy()); err != nil {
+	if s.Endpoint, err = s.listen("127.0.0.1:0", s.back); err != nil {
 		return nil, err
 	}
 	s.URL += options.Prefix
@@ -109,6 +118,9 @@ func Start(ctx context.Context, options Options) (_ *Stack, err error) {
 	if s.Stack, err = template.Read(infra.Template, options.Name, parameters); err != nil {
 		return nil, err
 	}
+	if err := s.openStores(); err != nil {
+		return nil, fmt.Errorf("open the stores: %w", err)
+	}
 	s.AWS = Config(s.Endpoint)
 	s.AWS.HTTPClient = &http.Client{Transport: back}
 	s.DB, s.Files, s.sqs = store.Open(s.AWS, s.Table.Name, s.Now), blob.Open(s.AWS, s.Bucket), sqs.NewFromConfig(s.AWS)
@@ -119,10 +131,25 @@ func Start(ctx context.Context, options Options) (_ *Stack, err error) {
 		return nil, err
 	}
 	s.mountDev(front)
+	close(ready)
+	if err := s.reportOwed(); err != nil {
+		return nil, err
+	}
 	return s, nil
 }
 
-func (s *Stack) listen(addr string, handler http.Handler) (string, error) {
+func (s *Stack) server(ready <-chan struct{}, handler http.Handler) *http.Server {
+	return &http.Server{ReadHeaderTimeout: time.Minute, Handler: http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		select {
+		case <-ready:
+			handler.ServeHTTP(w, r)
+		case <-s.ctx.Done():
+			w.WriteHeader(http.StatusServiceUnavailable)
+		}
+	})}
+}
+
+func (s *Stack) listen(addr string, server *http.Server) (string, error) {
 	resolved, err := net.ResolveTCPAddr("tcp", addr)
 	if err != nil {
 		return "", fmt.Errorf("read the address: %w", err)
@@ -134,8 +161,6 @@ func (s *Stack) listen(addr string, handler http.Handler) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	server := &http.Server{Handler: handler, ReadHeaderTimeout: time.Minute}
-	s.servers = append(s.servers, server)
 	s.running.Go(func() {
 		if err := server.Serve(listener); !errors.Is(err, http.ErrServerClosed) {
 			s.complain("serve", err)
@@ -155,17 +180,16 @@ func (s *Stack) complain(doing string, err error) {
 // call that its policy does not allow.
 const Complaint = "local stack"
 
-// Close takes no more requests, gives running work a moment to end, and stops.
-func (s *Stack) Close() (err error) {
-	for _, server := range s.servers {
-		err = errors.Join(err, server.Close())
-	}
+// Close takes no more requests, gives running work a moment to end, and stops. It may be called again.
+func (s *Stack) Close() error {
+	err := s.front.Close()
 	for deadline := time.Now().Add(2 * time.Second); !s.options.Impatient && s.busy.Load() > 0 && time.Now().Before(deadline); {
 		time.Sleep(10 * time.Millisecond)
 	}
 	s.stop()
+	err = errors.Join(err, s.back.Close())
 	s.running.Wait()
-	return err
+	return errors.Join(err, s.closeStores())
 }
 
 // Now is the functions' clock.

@@ -1,7 +1,6 @@
 package local
 
 import (
-	"encoding/json"
 	"slices"
 	"strconv"
 	"sync"
@@ -9,10 +8,11 @@ import (
 
 	"github.com/aws/aws-lambda-go/events"
 
+	"jiwon/internal/local/dynamo"
 	"jiwon/internal/local/template"
 )
 
-// stream is the table's stream, as one shard. The emulator makes no records for a transaction.
+// stream is the event source mapping of the table's stream, as one shard.
 type stream struct {
 	stack    *Stack
 	function string
@@ -21,16 +21,16 @@ type stream struct {
 	sequence int
 
 	mu     sync.Mutex
-	writes [][]byte // the bodies of requests that have succeeded
+	writes [][]dynamo.Change // committed, and not yet delivered
 }
 
-func (s *stream) add(body []byte) {
+func (s *stream) add(changes []dynamo.Change) {
 	if s.stack.has(StreamFault) {
 		return
 	}
 	s.stack.busy.Add(1)
 	s.mu.Lock()
-	s.writes = append(s.writes, body)
+	s.writes = append(s.writes, changes)
 	s.mu.Unlock()
 	select {
 	case s.signal <- struct{}{}:
@@ -50,8 +50,8 @@ func (s *stream) run() {
 		s.writes = nil
 		s.mu.Unlock()
 		var records []any
-		for _, body := range writes {
-			records = append(records, s.recordsOf(body)...)
+		for _, changes := range writes {
+			records = append(records, s.recordsOf(changes)...)
 		}
 		for batch := range slices.Chunk(records, s.trigger.BatchSize) {
 			s.deliver(batch)
@@ -60,22 +60,18 @@ func (s *stream) run() {
 	}
 }
 
-func (s *stream) recordsOf(body []byte) (records []any) {
-	type put struct{ Item map[string]any }
-	var request struct {
-		put
-		TransactItems []struct{ Put put }
-	}
-	s.stack.complain("read a write", json.Unmarshal(body, &request))
-	items := []map[string]any{request.Item}
-	for _, action := range request.TransactItems {
-		items = append(items, action.Put.Item)
-	}
-	for _, item := range slices.DeleteFunc(items, func(item map[string]any) bool { return item == nil }) {
+// recordsOf returns the records that pass the trigger's filters.
+func (s *stream) recordsOf(changes []dynamo.Change) (records []any) {
+	for _, change := range changes {
 		s.sequence++
-		record := map[string]any{"eventName": "MODIFY", "eventSource": "aws:dynamodb", "dynamodb": map[string]any{
-			"Keys": map[string]any{"pk": item["pk"], "sk": item["sk"]}, "NewImage": item, "SequenceNumber": strconv.Itoa(s.sequence),
-		}}
+		name, images := "REMOVE", map[string]any{"Keys": imageOf(change.Keys), "SequenceNumber": strconv.Itoa(s.sequence)}
+		if change.New != nil {
+			name, images["NewImage"] = "MODIFY", imageOf(change.New)
+		}
+		if change.Old == nil {
+			name = "INSERT"
+		}
+		record := map[string]any{"eventName": name, "eventSource": "aws:dynamodb", "dynamodb": images}
 		passes, err := s.trigger.Passes(record)
 		s.stack.complain("filter a record", err)
 		if drop := s.stack.hooks.Load().DropRecord; passes && (drop == nil || !drop()) {
@@ -83,6 +79,19 @@ func (s *stream) recordsOf(body []byte) (records []any) {
 		}
 	}
 	return records
+}
+
+// imageOf is an item as decoded JSON, which is what a filter reads.
+func imageOf(item dynamo.Item) map[string]any {
+	decoded := make(map[string]any, len(item))
+	for name, value := range item {
+		if value.N != nil {
+			decoded[name] = map[string]any{"N": *value.N}
+		} else {
+			decoded[name] = map[string]any{"S": *value.S}
+		}
+	}
+	return decoded
 }
 
 // deliver replays from the record that failed and, like Lambda, gives up in the end.

@@ -212,6 +212,7 @@ func TestErasureSeesNoticesThatTheIndexDoesNotListYet(t *testing.T) {
 	s.Intercept(stacktest.Op("Query"), func(_ context.Context, call *local.Call, do func() error) error {
 		if in := call.Input.(*dynamodb.QueryInput); in.FilterExpression != nil {
 			in.FilterExpression = new("attribute_not_exists(pk)")
+			delete(in.ExpressionAttributeValues, ":posting") // DynamoDB refuses a value that is not used
 		}
 		return do()
 	})

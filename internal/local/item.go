@@ -3,8 +3,8 @@ package local
 import (
 	"github.com/aws/aws-sdk-go-v2/service/dynamodb"
 	"github.com/aws/aws-sdk-go-v2/service/dynamodb/types"
-	"github.com/aws/smithy-go"
 
+	"jiwon/internal/local/dynamo"
 	"jiwon/internal/store"
 )
 
@@ -22,12 +22,12 @@ func (item Item) Text(name string) string {
 // Key returns the item's key.
 func (item Item) Key() store.Key { return store.Key{Partition: item.Text("pk"), Sort: item.Text("sk")} }
 
-// Size is the item's bytes as DynamoDB counts them, with each number at 8.
+// Size is the item's bytes as DynamoDB counts them.
 func (item Item) Size() (size int) {
 	for name, value := range item {
 		size += len(name) + len(item.Text(name))
-		if _, ok := value.(*types.AttributeValueMemberN); ok {
-			size += 8
+		if n, ok := value.(*types.AttributeValueMemberN); ok {
+			size += dynamo.Value{N: &n.Value}.Size()
 		}
 	}
 	return size
@@ -60,26 +60,4 @@ func Actions(input any) (actions []Action) {
 		}
 	}
 	return actions
-}
-
-// checkLimits refuses a write that DynamoDB would.
-func checkLimits(input any) error {
-	seen, total := map[store.Key]bool{}, 0
-	for _, action := range Actions(input) {
-		key, size, problem := action.Item.Key(), action.Item.Size(), ""
-		switch total += size; {
-		case seen[key]:
-			problem = "one item twice in a transaction"
-		case key.Partition == "" || key.Sort == "" || len(key.Partition) > 2048 || len(key.Sort) > 1024:
-			problem = "a key is empty or too long"
-		case size > 400<<10:
-			problem = "an item is over 400 KB"
-		case len(seen) == 100 || total > 4<<20:
-			problem = "a transaction is over 100 actions or 4 MB"
-		}
-		if seen[key] = true; problem != "" {
-			return &smithy.GenericAPIError{Code: "ValidationException", Message: problem}
-		}
-	}
-	return nil
 }

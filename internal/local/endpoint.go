@@ -1,0 +1,106 @@
+package local
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"io"
+	"net/http"
+	"net/http/httptest"
+	"net/http/httputil"
+	"path"
+	"strings"
+	"sync"
+
+	"github.com/sivchari/kumo"
+
+	"jiwon/internal/local/dynamo"
+)
+
+// emulator is the URL of kumo, which has the queues and the parameters, in memory.
+var emulator = sync.OnceValue(func() string { return kumo.NewServer().URL })
+
+var transport = &http.Transport{MaxIdleConnsPerHost: 256, DisableCompression: true}
+
+// endpoint is the stack's AWS. Others reach it as a server. To the stack's own clients it is
+// also the transport, which spares most calls a connection.
+type endpoint struct {
+	stack *Stack
+	other sync.Mutex // moto takes no lock of its own around a transaction
+}
+
+// isForBucket tells S3's requests from the other services'.
+func isForBucket(r *http.Request) bool {
+	return r.Header.Get("X-Amz-Target") == "" && r.URL.Path != sendEmailPath
+}
+
+func (e *endpoint) handler() http.Handler {
+	proxy := &httputil.ReverseProxy{Transport: e, Rewrite: func(r *httputil.ProxyRequest) { r.Out.Host = r.In.Host }}
+	return loopbackOnly(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if isForBucket(r) {
+			e.stack.stores.Bucket.ServeHTTP(w, r)
+		} else {
+			proxy.ServeHTTP(w, r)
+		}
+	}))
+}
+
+func (e *endpoint) RoundTrip(request *http.Request) (*http.Response, error) {
+	target, other := request.Header.Get("X-Amz-Target"), e.stack.options.DynamoDB
+	switch {
+	case isForBucket(request):
+		return transport.RoundTrip(request) // a connection streams a large file
+	case target == "":
+		return answer(http.HandlerFunc(e.stack.serveSendEmail), request)
+	case strings.HasPrefix(target, dynamo.Target) && other == "":
+		return answer(e.stack.stores.Table, request)
+	case strings.HasPrefix(target, dynamo.Target):
+		e.other.Lock()
+		defer e.other.Unlock()
+		return forward(other, request)
+	case strings.HasPrefix(target, "AmazonSQS.SendMessage"):
+		return e.sendAndWake(request)
+	}
+	return forward(emulator(), request)
+}
+
+// answer has a handler of this process answer a request.
+func answer(handler http.Handler, request *http.Request) (*http.Response, error) {
+	request = request.Clone(request.Context())
+	if request.Body == nil {
+		request.Body = http.NoBody
+	}
+	reply := httptest.NewRecorder()
+	if request.Context().Err() == nil {
+		handler.ServeHTTP(reply, request)
+	}
+	if err := errors.Join(request.Context().Err(), request.Body.Close()); err != nil {
+		return nil, err
+	}
+	return reply.Result(), nil
+}
+
+func forward(url string, request *http.Request) (*http.Response, error) {
+	request = request.Clone(request.Context())
+	request.URL.Scheme, request.URL.Host = "http", strings.TrimPrefix(url, "http://")
+	return transport.RoundTrip(request)
+}
+
+// sendAndWake wakes the poller of the queue that took the messages.
+func (e *endpoint) sendAndWake(request *http.Request) (*http.Response, error) {
+	body, err := io.ReadAll(request.Body)
+	if err := errors.Join(err, request.Body.Close()); err != nil {
+		return nil, err
+	}
+	request = request.Clone(request.Context())
+	request.Body = io.NopCloser(bytes.NewReader(body))
+	response, err := forward(emulator(), request)
+	if err == nil && response.StatusCode == http.StatusOK {
+		var sent struct{ QueueURL string }
+		e.stack.complain("read a sent message", json.Unmarshal(body, &sent))
+		if p := e.stack.pollers[path.Base(sent.QueueURL)]; p != nil {
+			p.wake()
+		}
+	}
+	return response, err
+}

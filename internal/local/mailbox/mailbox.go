@@ -1,0 +1,115 @@
+// Package mailbox keeps on disk what the local stack's providers have accepted, and the
+// reports of delivery that they still owe.
+package mailbox
+
+import (
+	"encoding/binary"
+	"encoding/json"
+	"fmt"
+	"net/mail"
+	"time"
+
+	"go.etcd.io/bbolt"
+
+	"jiwon/internal/local/disk"
+)
+
+// Message is a message that left the stack.
+type Message struct {
+	Channel string    `json:"channel"` // "mail" or "alimtalk"
+	From    string    `json:"from"`
+	To      string    `json:"to"`
+	Subject string    `json:"subject"`
+	Body    string    `json:"body"`
+	SentAt  time.Time `json:"sent_at"`
+}
+
+// Mail returns a mail as its reader sees it. from is encoded as in a header.
+func Mail(from, to, subject, body string, at time.Time) (Message, error) {
+	sender, err := mail.ParseAddress(from)
+	if err != nil {
+		return Message{}, fmt.Errorf("read a mail's sender: %w", err)
+	}
+	return Message{"mail", sender.Name + " <" + sender.Address + ">", to, subject, body, at}, nil
+}
+
+// Mailbox is an open mailbox.
+type Mailbox struct{ db *disk.DB }
+
+var (
+	messagesBucket = []byte("messages") // by their order of arrival
+	reportsBucket  = []byte("reports")  // each is a key
+)
+
+// Open opens the mailbox in a file, or creates it.
+func Open(path string, durability disk.Durability) (*Mailbox, error) {
+	db, err := disk.Open(path, durability, messagesBucket, reportsBucket)
+	if err != nil {
+		return nil, err
+	}
+	return &Mailbox{db}, nil
+}
+
+// Close closes the file.
+func (m *Mailbox) Close() error { return m.db.Close() }
+
+// Add keeps messages and, in the same commit, reports that are owed until [Mailbox.Reported].
+func (m *Mailbox) Add(messages []Message, reports ...string) error {
+	return m.db.Update(func(tx *bbolt.Tx) error {
+		bucket := tx.Bucket(messagesBucket)
+		for _, message := range messages {
+			data, err := json.Marshal(message)
+			if err != nil {
+				return err
+			}
+			n, err := bucket.NextSequence()
+			if err != nil {
+				return err
+			}
+			if err := bucket.Put(binary.BigEndian.AppendUint64(nil, n), data); err != nil {
+				return err
+			}
+		}
+		for _, report := range reports {
+			if err := tx.Bucket(reportsBucket).Put([]byte(report), nil); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
+
+// Messages returns every message, oldest first.
+func (m *Mailbox) Messages() ([]Message, error) {
+	messages := []Message{}
+	err := m.db.View(func(tx *bbolt.Tx) error {
+		return tx.Bucket(messagesBucket).ForEach(func(_, data []byte) error {
+			messages = append(messages, Message{})
+			return json.Unmarshal(data, &messages[len(messages)-1])
+		})
+	})
+	return messages, err
+}
+
+// Owed returns the reports that have not been handled.
+func (m *Mailbox) Owed() (reports []string, err error) {
+	err = m.db.View(func(tx *bbolt.Tx) error {
+		return tx.Bucket(reportsBucket).ForEach(func(report, _ []byte) error {
+			reports = append(reports, string(report))
+			return nil
+		})
+	})
+	return reports, err
+}
+
+// Reported forgets reports that have been handled.
+func (m *Mailbox) Reported(reports []string) error {
+	return m.db.Update(func(tx *bbolt.Tx) error {
+		for _, report := range reports {
+			if err := tx.Bucket(reportsBucket).Delete([]byte(report)); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}

@@ -1,0 +1,51 @@
+package local_test
+
+import (
+	"errors"
+	"path/filepath"
+	"testing"
+
+	"jiwon/internal/effect"
+	"jiwon/internal/local"
+	"jiwon/internal/local/disk"
+	"jiwon/internal/local/mailbox"
+	"jiwon/internal/local/stacktest"
+)
+
+func TestWhatWasSentSurvivesARestartAndItsUnhandledBounceIsReportedThen(t *testing.T) {
+	dir := t.TempDir()
+	inDir := func(o *local.Options) { o.Dir = dir }
+	first := stacktest.New(t, inDir)
+	first.SetHooks(local.Hooks{Copies: func(queueID string) int {
+		if queueID == "MailEventsQueue" || queueID == "DeadLetterQueue" {
+			return 0
+		}
+		return 1
+	}})
+	first.Apply(first.NewPosting(), 0, stacktest.J{"email": "bounce@simulator.amazonses.com"})
+	first.Eventually("both messages to be recorded as sent", func() bool {
+		done := 0
+		for _, row := range stacktest.Values[effect.Row](first, first.Items(), "effect") {
+			if row.Kind.Spec().Message && row.State == effect.Done {
+				done++
+			}
+		}
+		return done == 2
+	})
+	first.Must(first.Close())
+
+	second := stacktest.New(t, inDir)
+	if delivery := second.Row(effect.Receipt).Delivery; delivery != effect.Bounced {
+		t.Errorf("the receipt is %s", delivery)
+	}
+	if mails, talks := len(second.MailsTo()["bounce@simulator.amazonses.com"]), len(second.Sent("alimtalk")); mails != 1 || talks != 1 {
+		t.Errorf("the inbox has %d receipts and %d AlimTalk messages", mails, talks)
+	}
+	second.Must(second.Close())
+	box, err := mailbox.Open(filepath.Join(dir, "mailbox.db"), disk.Unsynced)
+	second.Must(err)
+	owed, err := box.Owed()
+	if err := errors.Join(err, box.Close()); err != nil || len(owed) > 0 {
+		t.Errorf("handled events are still owed: %v, %v", owed, err)
+	}
+}

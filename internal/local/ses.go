@@ -1,0 +1,93 @@
+package local
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/http"
+	"time"
+
+	"github.com/aws/aws-sdk-go-v2/aws"
+	"github.com/aws/aws-sdk-go-v2/service/sesv2"
+
+	"jiwon/internal/ident"
+	"jiwon/internal/local/mailbox"
+)
+
+const sendEmailPath = "/v2/email/outbound-emails"
+
+// serveSendEmail stands in for SES.
+func (s *Stack) serveSendEmail(w http.ResponseWriter, r *http.Request) {
+	var in sesv2.SendEmailInput
+	if json.NewDecoder(r.Body).Decode(&in) != nil || !isPlainMail(&in) {
+		w.Header().Set("X-Amzn-Errortype", notImplemented)
+		http.Error(w, `{"message": "The local stack knows only a text mail with a sender, a subject and one recipient"}`, http.StatusNotImplemented)
+	} else if err := s.acceptMail(&in); err != nil {
+		s.complain("accept a mail", err)
+		w.WriteHeader(http.StatusInternalServerError)
+	} else {
+		s.writeJSON(w, map[string]string{"MessageId": ident.Short()})
+	}
+}
+
+func isPlainMail(in *sesv2.SendEmailInput) bool {
+	if in.FromEmailAddress == nil || in.Destination == nil || len(in.Destination.ToAddresses) != 1 || in.Content == nil {
+		return false
+	}
+	simple := in.Content.Simple
+	return simple != nil && simple.Subject != nil && simple.Body != nil && simple.Body.Text != nil
+}
+
+// acceptMail keeps the mail together with the event that SES owes for it, and sends that.
+func (s *Stack) acceptMail(in *sesv2.SendEmailInput) error {
+	content := in.Content.Simple
+	mail, mailErr := mailbox.Mail(*in.FromEmailAddress, in.Destination.ToAddresses[0], aws.ToString(content.Subject.Data), aws.ToString(content.Body.Text.Data), time.Now())
+	report, reportErr := deliveryReport(in)
+	if err := errors.Join(mailErr, reportErr); err != nil {
+		return err
+	}
+	if err := s.stores.Mailbox.Add([]Sent{mail}, report); err != nil {
+		return err
+	}
+	s.complain("report a mail's delivery", s.report(report))
+	return nil
+}
+
+// deliveryReport is the event that SES would send. Its mailbox simulator's addresses work here too.
+func deliveryReport(in *sesv2.SendEmailInput) (string, error) {
+	eventType := "Delivery"
+	switch in.Destination.ToAddresses[0] {
+	case "bounce@simulator.amazonses.com":
+		eventType = "Bounce"
+	case "complaint@simulator.amazonses.com":
+		eventType = "Complaint"
+	}
+	tags := map[string][]string{}
+	for _, tag := range in.EmailTags {
+		tags[aws.ToString(tag.Name)] = []string{aws.ToString(tag.Value)}
+	}
+	body, err := json.Marshal(map[string]any{"eventType": eventType, "mail": map[string]any{"destination": in.Destination.ToAddresses, "tags": tags}})
+	return string(body), err
+}
+
+func (s *Stack) report(event string) error {
+	for id, q := range s.Queues {
+		if q.ARN == s.MailEvents {
+			return s.Send(s.ctx, id, event)
+		}
+	}
+	return nil
+}
+
+// reportOwed sends again the events that were in their queue at the last stop. No row of the
+// table owes them, so no sweep would.
+func (s *Stack) reportOwed() error {
+	events, err := s.stores.Mailbox.Owed()
+	for _, event := range events {
+		err = errors.Join(err, s.report(event))
+	}
+	if err != nil {
+		return fmt.Errorf("report the delivery of earlier mail: %w", err)
+	}
+	return nil
+}
