@@ -3,7 +3,9 @@ package dynamo
 import (
 	"encoding/binary"
 	"errors"
+	"maps"
 	"math/big"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -90,11 +92,13 @@ func (item Item) only(names ...string) Item {
 }
 
 // encode gives the form on disk. Each attribute is 'S' or 'N', its name and its value, the
-// last two each after its length.
+// last two each after its length. Equal items give equal bytes.
 func (item Item) encode() []byte {
 	data := make([]byte, 0, item.size()+8*len(item))
-	for name, value := range item {
-		kind := byte('S')
+	names := slices.AppendSeq(make([]string, 0, len(item)), maps.Keys(item))
+	slices.Sort(names)
+	for _, name := range names {
+		value, kind := item[name], byte('S')
 		if value.N != nil {
 			kind = 'N'
 		}

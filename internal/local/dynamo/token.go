@@ -2,7 +2,7 @@ package dynamo
 
 import (
 	"crypto/sha256"
-	"encoding/json"
+	"encoding/binary"
 	"maps"
 	"sync"
 	"time"
@@ -25,18 +25,14 @@ type tokenUse struct {
 }
 
 // once calls commit, unless the same request has lately committed under the same token.
-func (t *tokens) once(token string, request any, now time.Time, commit func() error) error {
+func (t *tokens) once(token string, actions []action, now time.Time, commit func() error) error {
 	if token == "" {
 		return commit()
 	}
 	if len(token) > 36 {
 		return invalid("ClientRequestToken must have length less than or equal to 36")
 	}
-	canonical, err := json.Marshal(request)
-	if err != nil {
-		return err
-	}
-	use := tokenUse{request: sha256.Sum256(canonical), at: now}
+	use := tokenUse{request: fingerprint(actions), at: now}
 	switch earlier, taken := t.take(token, use); {
 	case taken:
 	case earlier.request != use.request:
@@ -46,7 +42,7 @@ func (t *tokens) once(token string, request any, now time.Time, commit func() er
 	default:
 		return nil
 	}
-	err = commit()
+	err := commit()
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	if use.committed = err == nil; use.committed {
@@ -55,6 +51,20 @@ func (t *tokens) once(token string, request any, now time.Time, commit func() er
 		delete(t.uses, token)
 	}
 	return err
+}
+
+func fingerprint(actions []action) [sha256.Size]byte {
+	var all []byte
+	add := func(part []byte) { all = append(binary.AppendUvarint(all, uint64(len(part))), part...) }
+	for _, a := range actions {
+		all = binary.AppendUvarint(append(all, byte(a.verb)), uint64(len(a.condition)))
+		add(a.place)
+		add(a.item.encode())
+		for _, test := range a.condition {
+			add(Item{test.name: test.want}.encode())
+		}
+	}
+	return sha256.Sum256(all)
 }
 
 // take gives the token to a use, or returns the earlier use that still has it.

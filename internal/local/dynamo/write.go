@@ -131,7 +131,7 @@ func (t *Table) transactWriteItems(in transactRequest) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	return struct{}{}, t.tokens.once(in.ClientRequestToken, in.TransactItems, t.options.Clock(), func() error {
+	return struct{}{}, t.tokens.once(in.ClientRequestToken, actions, t.options.Clock(), func() error {
 		failed, err := t.write(actions)
 		if err != nil || failed == nil {
 			return err
