@@ -31,6 +31,9 @@ type Bucket struct {
 	durability disk.Durability
 	index      *disk.DB
 	removing   sync.RWMutex // keeps a body from going between a look at the index and its opening
+
+	putting sync.RWMutex // read-held by each Put
+	closed  bool
 }
 
 // object is an entry of the index.
@@ -60,8 +63,13 @@ func Open(folder, name string, durability disk.Durability) (*Bucket, error) {
 	return b, nil
 }
 
-// Close closes the index.
-func (b *Bucket) Close() error { return b.index.Close() }
+// Close waits for the writes under way. No file appears in the folder after it.
+func (b *Bucket) Close() error {
+	b.putting.Lock()
+	defer b.putting.Unlock()
+	b.closed = true
+	return b.index.Close()
+}
 
 // removeStrays removes the bodies that a killed process had yet to index, or to remove.
 func (b *Bucket) removeStrays() error {
@@ -99,6 +107,11 @@ func decode(entry []byte) (o *object, err error) {
 func (b *Bucket) Put(key, contentType string, body io.Reader) (string, error) {
 	if key == "" || len(key) > 1024 || !utf8.ValidString(key) {
 		return "", &refusal{http.StatusBadRequest, "InvalidArgument", "A key is 1 to 1,024 bytes of UTF-8."}
+	}
+	b.putting.RLock()
+	defer b.putting.RUnlock()
+	if b.closed {
+		return "", os.ErrClosed
 	}
 	o, hash := &object{File: rand.Text(), ContentType: contentType, Modified: time.Now().UTC()}, md5.New()
 	var err error
