@@ -131,7 +131,7 @@ func (s *span) resume(key Key, start Item, keyNames []string) error {
 	case s.descending:
 		s.to = place
 	default:
-		s.from = append(place, 0)
+		s.from = slices.Concat(place, []byte{0})
 	}
 	return nil
 }

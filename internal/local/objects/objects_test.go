@@ -176,7 +176,7 @@ func TestPresignedFormIsHeldToItsSizeKeyAndExpiry(t *testing.T) {
 			b.must(form.WriteField(name, value))
 		}
 		b.must(errors.Join(form.WriteField("file", file), form.Close()))
-		return b.outcome(http.Post(signed.URL, form.FormDataContentType(), &body)) //nolint:bodyclose // outcome closes it
+		return b.outcome(http.Post(signed.URL, form.FormDataContentType(), &body))
 	}
 	equal(t, "exact", post(time.Hour, "hello", nil), "204")
 	equal(t, "larger", post(time.Hour, "123456", nil), "400 EntityTooLarge")
@@ -195,10 +195,10 @@ func TestPresignedLinkSetsItsHeadersAndExpires(t *testing.T) {
 		Bucket: name, Key: new("a"), ResponseContentDisposition: new(`attachment; filename="a b.csv"`), ResponseCacheControl: new("private, no-store"),
 	})
 	b.must(err)
-	reply, err := http.Get(link.URL) //nolint:bodyclose // outcome closes it
+	reply, err := http.Get(link.URL)
 	equal(t, "reply", []string{b.outcome(reply, err), reply.Header.Get("Content-Disposition"), reply.Header.Get("Cache-Control")}, []string{"200", `attachment; filename="a b.csv"`, "private, no-store"})
 	old := regexp.MustCompile(`X-Amz-Date=\d{4}`).ReplaceAllString(link.URL, "X-Amz-Date=2020")
-	equal(t, "an old link", b.outcome(http.Get(old)), "403 AccessDenied") //nolint:bodyclose // outcome closes it
+	equal(t, "an old link", b.outcome(http.Get(old)), "403 AccessDenied")
 }
 
 func TestFormsThatTheBucketDoesNotKnowAreRefusedAsSuch(t *testing.T) {
