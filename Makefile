@@ -23,7 +23,7 @@ prove:
 	go test ./test/proof -v -timeout 60m -long $(if $(SEED),-seed $(SEED))
 
 bench:
-	go test ./test/bench -run '^$$' -bench . -benchtime 1x -timeout 30m
+	go test ./test/bench -run '^$$' -bench . -benchtime 1x -timeout 60m
 	CGO_ENABLED=0 go test -tags nodynamic ./internal/photo -run '^$$' -bench BesideVips -benchtime 10x
 	CGO_ENABLED=0 go test -tags nodynamic ./internal/photo -run '^$$' -bench LargestPhoto -benchtime 1x
 	go test ./internal/roster -run '^$$' -bench LargestImport -benchtime 1x

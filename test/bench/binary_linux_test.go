@@ -77,7 +77,7 @@ func run(s *stacktest.Stack, function, binary string, events ...any) (startUp ti
 }
 
 func BenchmarkRegisterStartUp(b *testing.B) {
-	s := stacktest.New(b)
+	s := saving(b, b.TempDir())
 	starting := func(binary string) func(int) time.Duration {
 		return func(int) time.Duration {
 			took, _ := run(s, "Register", binary)

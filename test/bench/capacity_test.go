@@ -3,21 +3,14 @@
 package bench
 
 import (
+	"cmp"
 	"maps"
 	"net/url"
 	"slices"
 	"strings"
-	"sync/atomic"
 	"testing"
-	"time"
 
-	"github.com/aws/aws-sdk-go-v2/service/dynamodb"
-	"github.com/aws/aws-sdk-go-v2/service/dynamodb/types"
-	"github.com/aws/aws-sdk-go-v2/service/sqs"
-
-	"jiwon/internal/api"
 	"jiwon/internal/api/staff"
-	"jiwon/internal/applicant"
 	"jiwon/internal/ident"
 	"jiwon/internal/local"
 	"jiwon/internal/local/stacktest"
@@ -34,93 +27,71 @@ func report(b *testing.B, unit string, value, atMost float64) {
 	}
 }
 
-// meter prices calls by DynamoDB's published rules, including writes that were refused.
-type meter struct {
-	writes, reads         map[string]float64 // units by partition key
-	items, messages, mail int
+// saving starts a stack on the storage of `jiwon dev`, where every write is synced.
+func saving(b *testing.B, dir string) *stacktest.Stack {
+	return stacktest.New(b, func(o *local.Options) { o.Dir = dir })
 }
 
-func measure(calls []*local.Call) meter {
-	m, stored := meter{writes: map[string]float64{}, reads: map[string]float64{}}, map[store.Key]local.Item{}
-	read := func(items ...local.Item) {
-		for _, item := range items {
-			m.reads[item.Text("pk")] += float64(1 + item.Size()/4096)
-		}
-	}
-	for _, call := range calls {
-		actions := local.Actions(call.Input)
-		for _, action := range actions {
-			key, next := action.Item.Key(), action.Item
-			old := stored[key]
-			m.writes[key.Partition] += float64((1 + max(old.Size(), next.Size())/1024) * min(len(actions), 2))
-			if action.Name == "ConditionCheckItem" || call.Output == nil {
-				continue
-			}
-			for _, index := range []string{"due", "dead"} {
-				entry := func(item local.Item) string { return item.Text(index+"_pk") + item.Text(index+"_sk") }
-				for _, item := range []local.Item{old, next} {
-					if entry(item) != "" && entry(old) != entry(next) {
-						m.writes[item.Text(index+"_pk")]++
-					}
-				}
-			}
-			stored[key] = next
-		}
-		switch in := call.Input.(type) {
-		case *dynamodb.GetItemInput:
-			read(in.Key)
-			m.items++
-		case *dynamodb.BatchGetItemInput:
-			for table, keys := range in.RequestItems {
-				found := call.Output.(*dynamodb.BatchGetItemOutput).Responses[table]
-				read(api.Map(found, func(item map[string]types.AttributeValue) local.Item { return item })...)
-				m.reads["missing"+ident.Short()] += float64(len(keys.Keys) - len(found))
-				m.items += len(keys.Keys)
-			}
-		case *dynamodb.QueryInput:
-			m.items += len(call.Output.(*dynamodb.QueryOutput).Items)
-		case *sqs.SendMessageBatchInput:
-			m.messages += len(in.Entries)
-		}
-		if call.Operation == "SendEmail" {
-			m.mail++
-		}
-	}
-	return m
-}
-
-func sum(units map[string]float64) (total float64) {
-	for _, n := range units {
-		total += n
-	}
-	return total
-}
-
-func followed(b *testing.B) (*stacktest.Stack, string) {
-	s := stacktest.New(b)
-	p := s.NewPosting(J{"followers": []string{"team@example.com"}})
+func followed(b *testing.B, fields ...J) (*stacktest.Stack, string) {
+	s := saving(b, b.TempDir())
+	p := s.NewPosting(stacktest.With(J{"followers": []string{"team@example.com"}}, fields...))
 	s.Settle()
 	return s, p
 }
 
+// metered returns a function that prices the chosen calls from now on.
+func metered(s *stacktest.Stack) func(chosen func(*local.Call) bool) *meter {
+	before, calls := s.Items(), s.Record()
+	return func(chosen func(*local.Call) bool) *meter {
+		m := newMeter(s.Table, before)
+		for _, call := range calls() {
+			if chosen(call) {
+				s.Must(m.add(call))
+			}
+		}
+		return m
+	}
+}
+
+func everyCall(*local.Call) bool { return true }
+
+// postings is the two sizes of posting that are priced. Every read of a posting pays for its text.
+var postings = []struct {
+	name   string
+	fields J
+}{
+	{"small-posting", nil},
+	{"10KB-posting", J{"description": strings.Repeat("가", 10_000/3)}},
+}
+
 func BenchmarkUnitsOfOneApplication(b *testing.B) {
-	s, p := followed(b)
-	calls := s.Record()
-	s.Keyed("k").Apply(p, 0, J{"name": "홍길동"})
-	s.Settle()
-	m := measure(calls())
-	report(b, "write-units", sum(m.writes), 90)
-	b.ReportMetric(sum(measure(slices.DeleteFunc(calls(), func(c *local.Call) bool { return c.Function != "Register" })).writes), "of-them-in-the-commit")
-	b.ReportMetric(sum(m.reads), "read-units")
-	b.ReportMetric(float64(m.messages+m.mail), "messages") // each mail brings a delivery event
-	b.ReportMetric(float64(m.mail), "mails")
+	for _, posting := range postings {
+		b.Run(posting.name, func(b *testing.B) {
+			s, p := followed(b, posting.fields)
+			measure := metered(s)
+			s.Keyed("k").Apply(p, 0, J{"name": "홍길동"})
+			s.Settle()
+			m := measure(everyCall)
+			report(b, "write-units", sum(m.writes), 90)
+			b.ReportMetric(sum(measure(func(c *local.Call) bool { return c.Function == "Register" }).writes), "of-them-in-the-commit")
+			b.ReportMetric(sum(m.reads), "read-units")
+			b.ReportMetric(float64(m.messages+m.mail), "messages") // each mail brings a delivery event
+			b.ReportMetric(float64(m.mail), "mails")
+		})
+	}
 }
 
 // At one application a second, a key's units per application are its units per second.
 func BenchmarkBusiestPartitionKey(b *testing.B) {
+	for _, posting := range postings {
+		b.Run(posting.name, func(b *testing.B) { busiestKeys(b, posting.fields) })
+	}
+}
+
+func busiestKeys(b *testing.B, posting J) {
 	const applications = 2000
-	s, p := followed(b)
-	calls := s.Record()
+	s, p := followed(b, posting)
+	measure := metered(s)
 	for n := range applications {
 		// Many addresses begin with the romanised surname, so the common ones share a letter.
 		email := stacktest.Email(n)
@@ -130,20 +101,19 @@ func BenchmarkBusiestPartitionKey(b *testing.B) {
 		s.Keyed(ident.Short()).Apply(p, n, J{"email": email})
 	}
 	s.Settle()
-	m := measure(calls())
-	busiest := slices.MaxFunc(slices.Collect(maps.Keys(m.writes)), func(x, y string) int { return int(m.writes[x] - m.writes[y]) })
-	b.Log("the busiest key is", busiest)
-	report(b, "write-units/application", m.writes[busiest]/applications, 1)
-	b.ReportMetric(100*m.writes[busiest]/sum(m.writes), "%-of-writes")
-	b.ReportMetric(slices.Max(slices.Collect(maps.Values(m.reads)))/applications, "most-read-key-units/application")
+	m := measure(everyCall)
+	written, read := busiest(m.writes), busiest(m.reads)
+	b.Log("the most written key is", written, "and the most read", read)
+	report(b, "write-units/application", m.writes[written]/applications, 1)
+	b.ReportMetric(sum(m.writes)/applications, "all-write-units/application")
+	b.ReportMetric(sum(m.reads)/applications, "all-read-units/application")
+	b.ReportMetric(100*m.writes[written]/sum(m.writes), "%-of-writes")
+	b.ReportMetric(m.reads[read]/applications, "most-read-key-units/application")
+	b.ReportMetric(min(1000/m.writes[written], 3000/m.reads[read])*applications, "applications/s-at-most")
 }
 
-func importSheet(s *stacktest.Stack, p string, rows int) {
-	s.Do("POST /v1/imports", J{"posting_id": p, "upload": s.Upload(p, applicant.Spreadsheet, "a.csv", stacktest.Sheet(rows))}, nil)
-	s.Settle()
-	if found := len(s.Find("q", stacktest.Email(rows-1))); found != 1 || s.Posting(p).ApplicantCount != rows {
-		s.T.Fatal("the import is not searchable and counted")
-	}
+func busiest(units map[string]float64) string {
+	return slices.MaxFunc(slices.Collect(maps.Keys(units)), func(x, y string) int { return cmp.Compare(units[x], units[y]) })
 }
 
 func BenchmarkItemsReadForAPage(b *testing.B) {
@@ -162,9 +132,9 @@ func BenchmarkItemsReadForAPage(b *testing.B) {
 		for name, query := range map[string]url.Values{
 			"search": {"q": {"김"}}, "list": {}, "posting": {"posting_id": {p}}, "stage": {"posting_id": {p}, "stage": {"offer"}},
 		} {
-			calls := s.Record()
+			measure := metered(s)
 			s.Do("GET /v1/applicants?limit=50&"+query.Encode(), nil, nil)
-			read[name] = append(read[name], float64(measure(calls()).items))
+			read[name] = append(read[name], float64(measure(everyCall).items))
 		}
 	}
 	for name, items := range read {
@@ -175,21 +145,4 @@ func BenchmarkItemsReadForAPage(b *testing.B) {
 		}
 		report(b, name+"-at-10000", items[1], atMost)
 	}
-}
-
-func BenchmarkImport(b *testing.B) {
-	// An import of 1,000 takes under a second, so it is the mean of ten, around the large one.
-	seconds, made := map[int]float64{}, map[int]float64{}
-	for _, rows := range slices.Insert(slices.Repeat([]int{1000}, 10), 5, 10_000) {
-		s, p := followed(b)
-		var calls atomic.Int64
-		s.Intercept(func(*local.Call) bool { return calls.Add(1) < 0 }, nil)
-		start := time.Now()
-		importSheet(s, p, rows)
-		seconds[rows] += time.Since(start).Seconds()
-		made[rows] += float64(calls.Load())
-	}
-	report(b, "s-for-10000", seconds[10_000], 60)
-	report(b, "time-ratio", seconds[10_000]/(seconds[1000]/10), 12)
-	report(b, "calls-ratio", made[10_000]/(made[1000]/10), 12)
 }

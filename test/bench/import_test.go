@@ -1,0 +1,68 @@
+package bench
+
+import (
+	"bytes"
+	"slices"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"jiwon/internal/api/staff"
+	"jiwon/internal/applicant"
+	"jiwon/internal/client"
+	"jiwon/internal/local"
+	"jiwon/internal/local/stacktest"
+)
+
+// importSheet imports that many people, and returns how many calls it took. It waits as long as
+// calls are being made.
+func importSheet(s *stacktest.Stack, p string, rows int) int64 {
+	var calls atomic.Int64
+	s.Intercept(func(*local.Call) bool { return calls.Add(1) < 0 }, nil)
+	s.Do("POST /v1/imports", J{"posting_id": p, "upload": s.Upload(p, applicant.Spreadsheet, "a.csv", stacktest.Sheet(rows))}, nil)
+	for !s.Idle() {
+		before := calls.Load()
+		s.Eventually("the import to go on", func() bool { return s.Idle() || calls.Load() > before+1000 })
+	}
+	isImported(s.Company, p, rows)
+	return calls.Load()
+}
+
+func isImported(c stacktest.Company, p string, rows int) {
+	if found := len(c.Find("q", stacktest.Email(rows-1))); found != 1 || c.Posting(p).ApplicantCount != rows {
+		c.T.Fatal("the import is not searchable and counted")
+	}
+}
+
+func BenchmarkImport(b *testing.B) {
+	// An import of 1,000 is short, so it is the mean of ten, around the large one.
+	seconds, made := map[int]float64{}, map[int]float64{}
+	for _, rows := range slices.Insert(slices.Repeat([]int{1000}, 10), 5, 10_000) {
+		s, p := followed(b)
+		start := time.Now()
+		made[rows] += float64(importSheet(s, p, rows))
+		seconds[rows] += time.Since(start).Seconds()
+		s.Must(s.Close())
+	}
+	report(b, "s-for-10000", seconds[10_000], 60)
+	report(b, "time-ratio", seconds[10_000]/(seconds[1000]/10), 12)
+	report(b, "calls-ratio", made[10_000]/(made[1000]/10), 12)
+}
+
+func BenchmarkExport(b *testing.B) {
+	const rows = 10_000
+	s, p := followed(b)
+	importSheet(s, p, rows)
+	start := time.Now()
+	id := s.Create("POST /v1/exports", J{"posting_id": p, "format": "csv"})
+	s.Settle()
+	var export staff.Export
+	s.Do("GET /v1/exports/"+id, nil, &export)
+	var file bytes.Buffer
+	s.Must(client.Download(b.Context(), export.URL, &file))
+	b.ReportMetric(0, "ns/op")
+	b.ReportMetric(time.Since(start).Seconds(), "s-for-10000")
+	if got := bytes.Count(file.Bytes(), []byte("@example.com")); got != rows {
+		b.Errorf("the export has %d people", got)
+	}
+}
