@@ -23,15 +23,15 @@ linters:
           deny:
             - {pkg: github.com/aws, desc: the domain knows no AWS}
             - {pkg: jiwon/internal/store, desc: the domain knows no adapter}
-            - {pkg: jiwon/internal/blob, desc: the domain knows no adapter}
+            - {pkg: jiwon/internal/platform/blob, desc: the domain knows no adapter}
         adapters:
           files: ["**/internal/{store,queue,blob,mail,alimtalk,secret,sheet}/*.go", "!$test"]
           deny:
             - {pkg: jiwon/internal/store, desc: no adapter imports another}
-            - {pkg: jiwon/internal/queue, desc: no adapter imports another}
-            - {pkg: jiwon/internal/blob, desc: no adapter imports another}
-            - {pkg: jiwon/internal/mail, desc: no adapter imports another}
-            - {pkg: jiwon/internal/alimtalk, desc: no adapter imports another}
+            - {pkg: jiwon/internal/platform/queue, desc: no adapter imports another}
+            - {pkg: jiwon/internal/platform/blob, desc: no adapter imports another}
+            - {pkg: jiwon/internal/platform/mail, desc: no adapter imports another}
+            - {pkg: jiwon/internal/platform/alimtalk, desc: no adapter imports another}
             - {pkg: jiwon/internal/intake, desc: imports point towards the domain}
             - {pkg: jiwon/internal/desk, desc: imports point towards the domain}
         functions:

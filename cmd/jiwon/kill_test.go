@@ -11,9 +11,9 @@ import (
 	"sync/atomic"
 	"testing"
 
-	"jiwon/internal/api"
 	"jiwon/internal/applicant"
-	"jiwon/internal/client"
+	"jiwon/internal/front/api"
+	"jiwon/internal/front/client"
 	"jiwon/internal/local/stacktest"
 )
 

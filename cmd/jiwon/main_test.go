@@ -14,7 +14,7 @@ import (
 	"testing"
 	"time"
 
-	"jiwon/internal/client"
+	"jiwon/internal/front/client"
 	"jiwon/internal/local"
 	"jiwon/internal/local/stacktest"
 )

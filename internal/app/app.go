@@ -18,11 +18,11 @@ import (
 	"github.com/aws/aws-sdk-go-v2/config"
 	"github.com/caarlos0/env/v11"
 
-	"jiwon/internal/blob"
 	"jiwon/internal/company"
 	"jiwon/internal/intake"
+	"jiwon/internal/platform/blob"
+	"jiwon/internal/platform/telemetry"
 	"jiwon/internal/store"
-	"jiwon/internal/telemetry"
 )
 
 // Env is all that a function takes from outside. Lambda gives one, and the local stack another.

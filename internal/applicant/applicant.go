@@ -8,7 +8,7 @@ import (
 
 	"golang.org/x/text/cases"
 
-	"jiwon/internal/ident"
+	"jiwon/internal/platform/ident"
 	"jiwon/internal/posting"
 )
 

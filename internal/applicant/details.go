@@ -5,9 +5,9 @@ import (
 	"regexp"
 	"slices"
 
-	"jiwon/internal/normal"
+	"jiwon/internal/platform/normal"
+	"jiwon/internal/platform/refusal"
 	"jiwon/internal/posting"
-	"jiwon/internal/refusal"
 )
 
 // Limits on what one applicant may give.

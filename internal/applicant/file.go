@@ -5,10 +5,10 @@ import (
 	"strings"
 	"time"
 
-	"jiwon/internal/ident"
-	"jiwon/internal/normal"
-	"jiwon/internal/phrase"
-	"jiwon/internal/refusal"
+	"jiwon/internal/platform/ident"
+	"jiwon/internal/platform/normal"
+	"jiwon/internal/platform/phrase"
+	"jiwon/internal/platform/refusal"
 )
 
 // FileKind says what an upload is for.

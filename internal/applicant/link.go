@@ -8,7 +8,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
-	"jiwon/internal/phrase"
+	"jiwon/internal/platform/phrase"
 )
 
 // IsWebAddress reports whether text is safe to show as a link.

@@ -13,7 +13,7 @@ import (
 	"fmt"
 	"slices"
 
-	"jiwon/internal/blob"
+	"jiwon/internal/platform/blob"
 	"jiwon/internal/store"
 )
 

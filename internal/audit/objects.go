@@ -5,8 +5,8 @@ import (
 	"strings"
 
 	"jiwon/internal/applicant"
-	"jiwon/internal/blob"
 	"jiwon/internal/effect"
+	"jiwon/internal/platform/blob"
 	"jiwon/internal/store"
 )
 

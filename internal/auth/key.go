@@ -5,8 +5,8 @@ import (
 	"context"
 
 	"jiwon/internal/company"
-	"jiwon/internal/ident"
-	"jiwon/internal/refusal"
+	"jiwon/internal/platform/ident"
+	"jiwon/internal/platform/refusal"
 	"jiwon/internal/store"
 )
 

@@ -7,9 +7,9 @@ import (
 
 	"jiwon/internal/company"
 	"jiwon/internal/effect"
-	"jiwon/internal/ident"
-	"jiwon/internal/normal"
-	"jiwon/internal/refusal"
+	"jiwon/internal/platform/ident"
+	"jiwon/internal/platform/normal"
+	"jiwon/internal/platform/refusal"
 	"jiwon/internal/store"
 )
 

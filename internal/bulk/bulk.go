@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"jiwon/internal/applicant"
-	"jiwon/internal/phrase"
+	"jiwon/internal/platform/phrase"
 )
 
 // State says how far the work has come.

@@ -16,7 +16,7 @@ import (
 	"jiwon/internal/local/datadir"
 	"jiwon/internal/local/demo"
 	"jiwon/internal/local/disk"
-	"jiwon/internal/telemetry"
+	"jiwon/internal/platform/telemetry"
 )
 
 type devCommand struct {

@@ -8,9 +8,9 @@ import (
 	"path/filepath"
 	"strings"
 
-	"jiwon/internal/api"
-	"jiwon/internal/api/staff"
-	"jiwon/internal/client"
+	"jiwon/internal/front/api"
+	"jiwon/internal/front/api/staff"
+	"jiwon/internal/front/client"
 	"jiwon/internal/roster"
 )
 

@@ -10,13 +10,13 @@ import (
 	"strings"
 	"time"
 
-	"jiwon/internal/api"
-	"jiwon/internal/api/staff"
 	"jiwon/internal/applicant"
 	"jiwon/internal/bulk"
-	"jiwon/internal/client"
 	"jiwon/internal/desk"
 	"jiwon/internal/effect"
+	"jiwon/internal/front/api"
+	"jiwon/internal/front/api/staff"
+	"jiwon/internal/front/client"
 )
 
 type importCommand struct {

@@ -4,15 +4,15 @@ import (
 	"errors"
 	"fmt"
 
-	"jiwon/internal/api"
-	"jiwon/internal/api/staff"
 	"jiwon/internal/audit"
 	"jiwon/internal/auth"
 	"jiwon/internal/company"
 	"jiwon/internal/desk"
 	"jiwon/internal/effect"
 	"jiwon/internal/effect/replay"
-	"jiwon/internal/normal"
+	"jiwon/internal/front/api"
+	"jiwon/internal/front/api/staff"
+	"jiwon/internal/platform/normal"
 	"jiwon/internal/store"
 )
 

@@ -9,9 +9,9 @@ import (
 	"strings"
 	"time"
 
-	"jiwon/internal/api"
-	"jiwon/internal/api/staff"
 	"jiwon/internal/company"
+	"jiwon/internal/front/api"
+	"jiwon/internal/front/api/staff"
 	"jiwon/internal/posting"
 	"jiwon/internal/roster"
 )

@@ -10,8 +10,8 @@ import (
 	"strings"
 	"time"
 
-	"jiwon/internal/api/staff"
-	"jiwon/internal/client"
+	"jiwon/internal/front/api/staff"
+	"jiwon/internal/front/client"
 )
 
 type searchCommand struct {

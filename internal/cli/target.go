@@ -15,9 +15,9 @@ import (
 	"github.com/aws/aws-sdk-go-v2/config"
 	"github.com/aws/aws-sdk-go-v2/service/cloudformation"
 
-	"jiwon/internal/blob"
-	"jiwon/internal/client"
+	"jiwon/internal/front/client"
 	"jiwon/internal/local"
+	"jiwon/internal/platform/blob"
 	"jiwon/internal/store"
 )
 

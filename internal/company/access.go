@@ -4,9 +4,9 @@ import (
 	"strings"
 	"time"
 
-	"jiwon/internal/ident"
-	"jiwon/internal/normal"
-	"jiwon/internal/refusal"
+	"jiwon/internal/platform/ident"
+	"jiwon/internal/platform/normal"
+	"jiwon/internal/platform/refusal"
 )
 
 // Role says what a member or a key may do.

@@ -6,10 +6,10 @@ import (
 	"time"
 	_ "time/tzdata" // Lambda's image has no zone database
 
-	"jiwon/internal/ident"
-	"jiwon/internal/normal"
-	"jiwon/internal/phrase"
-	"jiwon/internal/refusal"
+	"jiwon/internal/platform/ident"
+	"jiwon/internal/platform/normal"
+	"jiwon/internal/platform/phrase"
+	"jiwon/internal/platform/refusal"
 )
 
 // Where a new company is.

@@ -7,10 +7,10 @@ import (
 	"slices"
 	"strings"
 
-	"jiwon/internal/ident"
-	"jiwon/internal/normal"
-	"jiwon/internal/phrase"
-	"jiwon/internal/refusal"
+	"jiwon/internal/platform/ident"
+	"jiwon/internal/platform/normal"
+	"jiwon/internal/platform/phrase"
+	"jiwon/internal/platform/refusal"
 )
 
 // The templates that every company has. A template that a stage names, by its id unless

@@ -10,8 +10,8 @@ import (
 
 	"code.dny.dev/ssrf"
 
-	"jiwon/internal/ident"
-	"jiwon/internal/refusal"
+	"jiwon/internal/platform/ident"
+	"jiwon/internal/platform/refusal"
 )
 
 // MaxWebhooks is how many endpoints a company may have.

@@ -9,8 +9,8 @@ import (
 	"jiwon/internal/applicant"
 	"jiwon/internal/company"
 	"jiwon/internal/effect"
+	"jiwon/internal/platform/refusal"
 	"jiwon/internal/posting"
-	"jiwon/internal/refusal"
 	"jiwon/internal/search"
 	"jiwon/internal/store"
 )

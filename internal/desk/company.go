@@ -6,8 +6,8 @@ import (
 	"strconv"
 
 	"jiwon/internal/company"
-	"jiwon/internal/normal"
-	"jiwon/internal/refusal"
+	"jiwon/internal/platform/normal"
+	"jiwon/internal/platform/refusal"
 	"jiwon/internal/store"
 )
 

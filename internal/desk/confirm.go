@@ -6,7 +6,7 @@ import (
 
 	"jiwon/internal/bulk"
 	"jiwon/internal/effect"
-	"jiwon/internal/refusal"
+	"jiwon/internal/platform/refusal"
 	"jiwon/internal/store"
 )
 

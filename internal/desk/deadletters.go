@@ -5,7 +5,7 @@ import (
 
 	"jiwon/internal/effect"
 	"jiwon/internal/effect/replay"
-	"jiwon/internal/refusal"
+	"jiwon/internal/platform/refusal"
 	"jiwon/internal/store"
 )
 

@@ -9,8 +9,8 @@ import (
 	"jiwon/internal/company"
 	"jiwon/internal/effect"
 	"jiwon/internal/intake"
-	"jiwon/internal/normal"
-	"jiwon/internal/refusal"
+	"jiwon/internal/platform/normal"
+	"jiwon/internal/platform/refusal"
 	"jiwon/internal/store"
 )
 

@@ -5,11 +5,11 @@ import (
 	"strings"
 	"time"
 
-	"jiwon/internal/blob"
 	"jiwon/internal/bulk"
 	"jiwon/internal/company"
 	"jiwon/internal/effect"
-	"jiwon/internal/refusal"
+	"jiwon/internal/platform/blob"
+	"jiwon/internal/platform/refusal"
 	"jiwon/internal/roster"
 	"jiwon/internal/store"
 )

@@ -5,8 +5,8 @@ import (
 	"strings"
 
 	"jiwon/internal/meta"
-	"jiwon/internal/normal"
-	"jiwon/internal/refusal"
+	"jiwon/internal/platform/normal"
+	"jiwon/internal/platform/refusal"
 	"jiwon/internal/search"
 	"jiwon/internal/store"
 )

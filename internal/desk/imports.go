@@ -5,12 +5,12 @@ import (
 	"errors"
 
 	"jiwon/internal/applicant"
-	"jiwon/internal/blob"
 	"jiwon/internal/bulk"
 	"jiwon/internal/effect"
 	"jiwon/internal/intake"
+	"jiwon/internal/platform/blob"
+	"jiwon/internal/platform/refusal"
 	"jiwon/internal/posting"
-	"jiwon/internal/refusal"
 	"jiwon/internal/roster"
 	"jiwon/internal/store"
 )

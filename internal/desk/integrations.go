@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"jiwon/internal/company"
-	"jiwon/internal/refusal"
+	"jiwon/internal/platform/refusal"
 	"jiwon/internal/store"
 )
 

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"jiwon/internal/applicant"
-	"jiwon/internal/ident"
+	"jiwon/internal/platform/ident"
 	"jiwon/internal/posting"
 	"jiwon/internal/store"
 )

@@ -6,9 +6,9 @@ import (
 	"slices"
 
 	"jiwon/internal/company"
-	"jiwon/internal/ident"
+	"jiwon/internal/platform/ident"
+	"jiwon/internal/platform/refusal"
 	"jiwon/internal/posting"
-	"jiwon/internal/refusal"
 	"jiwon/internal/store"
 )
 

@@ -7,9 +7,9 @@ import (
 	"jiwon/internal/bulk"
 	"jiwon/internal/company"
 	"jiwon/internal/effect"
-	"jiwon/internal/phrase"
+	"jiwon/internal/platform/phrase"
+	"jiwon/internal/platform/refusal"
 	"jiwon/internal/posting"
-	"jiwon/internal/refusal"
 	"jiwon/internal/store"
 )
 

@@ -9,9 +9,9 @@ import (
 
 	"jiwon/internal/bulk"
 	"jiwon/internal/effect"
-	"jiwon/internal/ident"
+	"jiwon/internal/platform/ident"
+	"jiwon/internal/platform/refusal"
 	"jiwon/internal/posting"
-	"jiwon/internal/refusal"
 	"jiwon/internal/store"
 )
 

@@ -7,8 +7,8 @@ import (
 	"strconv"
 
 	"jiwon/internal/applicant"
-	"jiwon/internal/normal"
-	"jiwon/internal/refusal"
+	"jiwon/internal/platform/normal"
+	"jiwon/internal/platform/refusal"
 	"jiwon/internal/store"
 )
 

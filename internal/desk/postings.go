@@ -9,8 +9,8 @@ import (
 	"jiwon/internal/bulk"
 	"jiwon/internal/effect"
 	"jiwon/internal/effect/erase"
+	"jiwon/internal/platform/refusal"
 	"jiwon/internal/posting"
-	"jiwon/internal/refusal"
 	"jiwon/internal/store"
 )
 

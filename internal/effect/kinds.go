@@ -1,7 +1,7 @@
 package effect
 
 import (
-	"jiwon/internal/phrase"
+	"jiwon/internal/platform/phrase"
 )
 
 // Kind names what an effect does.

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"time"
 
-	"jiwon/internal/phrase"
+	"jiwon/internal/platform/phrase"
 )
 
 const (

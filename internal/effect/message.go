@@ -4,7 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 
-	"jiwon/internal/ident"
+	"jiwon/internal/platform/ident"
 )
 
 // Message is all that a queue carries.

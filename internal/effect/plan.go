@@ -9,8 +9,8 @@ import (
 
 	"jiwon/internal/applicant"
 	"jiwon/internal/company"
-	"jiwon/internal/ident"
-	"jiwon/internal/normal"
+	"jiwon/internal/platform/ident"
+	"jiwon/internal/platform/normal"
 	"jiwon/internal/posting"
 )
 

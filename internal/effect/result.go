@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"time"
 
-	"jiwon/internal/phrase"
+	"jiwon/internal/platform/phrase"
 )
 
 // Outcome says how an attempt ended.

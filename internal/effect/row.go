@@ -10,8 +10,8 @@ import (
 	"strings"
 	"time"
 
-	"jiwon/internal/ident"
-	"jiwon/internal/phrase"
+	"jiwon/internal/platform/ident"
+	"jiwon/internal/platform/phrase"
 )
 
 // State says where an effect is in its life.

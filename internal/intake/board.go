@@ -4,8 +4,8 @@ import (
 	"context"
 
 	"jiwon/internal/company"
+	"jiwon/internal/platform/refusal"
 	"jiwon/internal/posting"
-	"jiwon/internal/refusal"
 	"jiwon/internal/store"
 )
 

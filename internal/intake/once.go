@@ -5,8 +5,8 @@ import (
 	"encoding/json"
 	"fmt"
 
-	"jiwon/internal/ident"
-	"jiwon/internal/refusal"
+	"jiwon/internal/platform/ident"
+	"jiwon/internal/platform/refusal"
 	"jiwon/internal/store"
 )
 

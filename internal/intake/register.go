@@ -7,14 +7,14 @@ import (
 	"slices"
 
 	"jiwon/internal/applicant"
-	"jiwon/internal/blob"
 	"jiwon/internal/effect"
-	"jiwon/internal/ident"
-	"jiwon/internal/normal"
+	"jiwon/internal/platform/blob"
+	"jiwon/internal/platform/ident"
+	"jiwon/internal/platform/normal"
+	"jiwon/internal/platform/refusal"
+	"jiwon/internal/platform/telemetry"
 	"jiwon/internal/posting"
-	"jiwon/internal/refusal"
 	"jiwon/internal/store"
-	"jiwon/internal/telemetry"
 )
 
 // MaxBatch is how many applicants one registration may hold.

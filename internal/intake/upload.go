@@ -5,10 +5,10 @@ import (
 	"fmt"
 
 	"jiwon/internal/applicant"
-	"jiwon/internal/blob"
 	"jiwon/internal/effect"
+	"jiwon/internal/platform/blob"
+	"jiwon/internal/platform/refusal"
 	"jiwon/internal/posting"
-	"jiwon/internal/refusal"
 	"jiwon/internal/store"
 )
 

@@ -13,7 +13,7 @@ import (
 	"sync"
 	"time"
 
-	"jiwon/internal/alimtalk"
+	"jiwon/internal/platform/alimtalk"
 )
 
 const alimTalkKey, alimTalkSecret = "local-key", "local-secret"

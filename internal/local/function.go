@@ -25,9 +25,9 @@ import (
 	"jiwon/internal/app/staff"
 	"jiwon/internal/company"
 	"jiwon/internal/effect/redrive"
-	"jiwon/internal/ident"
 	"jiwon/internal/local/template"
-	"jiwon/internal/telemetry"
+	"jiwon/internal/platform/ident"
+	"jiwon/internal/platform/telemetry"
 )
 
 // builders is what each function's main runs, by its logical id.

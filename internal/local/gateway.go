@@ -9,9 +9,9 @@ import (
 
 	"github.com/aws/aws-lambda-go/events"
 
-	"jiwon/internal/api"
-	"jiwon/internal/ident"
+	"jiwon/internal/front/api"
 	"jiwon/internal/local/template"
+	"jiwon/internal/platform/ident"
 )
 
 // maxPayload is Lambda's limit on an event.

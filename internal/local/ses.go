@@ -10,8 +10,8 @@ import (
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/service/sesv2"
 
-	"jiwon/internal/ident"
 	"jiwon/internal/local/mailbox"
+	"jiwon/internal/platform/ident"
 )
 
 const sendEmailPath = "/v2/email/outbound-emails"

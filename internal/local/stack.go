@@ -26,11 +26,11 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/sqs"
 
 	"jiwon/infra"
-	"jiwon/internal/blob"
 	"jiwon/internal/local/datadir"
 	"jiwon/internal/local/template"
+	"jiwon/internal/platform/blob"
+	"jiwon/internal/platform/telemetry"
 	"jiwon/internal/store"
-	"jiwon/internal/telemetry"
 )
 
 // Options says how a stack runs.

@@ -7,9 +7,9 @@ import (
 	"slices"
 	"time"
 
-	"jiwon/internal/normal"
-	"jiwon/internal/phrase"
-	"jiwon/internal/refusal"
+	"jiwon/internal/platform/normal"
+	"jiwon/internal/platform/phrase"
+	"jiwon/internal/platform/refusal"
 )
 
 const (

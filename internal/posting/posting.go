@@ -6,8 +6,8 @@ import (
 	"strings"
 	"time"
 
-	"jiwon/internal/ident"
-	"jiwon/internal/refusal"
+	"jiwon/internal/platform/ident"
+	"jiwon/internal/platform/refusal"
 )
 
 // Refusals that every route on a posting shares.

@@ -5,10 +5,10 @@ import (
 	"slices"
 	"unicode/utf8"
 
-	"jiwon/internal/ident"
-	"jiwon/internal/normal"
-	"jiwon/internal/phrase"
-	"jiwon/internal/refusal"
+	"jiwon/internal/platform/ident"
+	"jiwon/internal/platform/normal"
+	"jiwon/internal/platform/phrase"
+	"jiwon/internal/platform/refusal"
 )
 
 // QuestionType says what kind of answer a question takes.

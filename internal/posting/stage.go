@@ -5,10 +5,10 @@ import (
 	"fmt"
 	"slices"
 
-	"jiwon/internal/ident"
-	"jiwon/internal/normal"
-	"jiwon/internal/phrase"
-	"jiwon/internal/refusal"
+	"jiwon/internal/platform/ident"
+	"jiwon/internal/platform/normal"
+	"jiwon/internal/platform/phrase"
+	"jiwon/internal/platform/refusal"
 )
 
 // FirstStage is where every applicant starts. Its id is fixed, so an application

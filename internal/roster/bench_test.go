@@ -15,9 +15,9 @@ import (
 	"strings"
 	"testing"
 
+	"jiwon/internal/formats/sheet"
 	"jiwon/internal/posting"
 	"jiwon/internal/roster"
-	"jiwon/internal/sheet"
 )
 
 // BenchmarkLargestImport reads and checks the most rows that an import may have, and

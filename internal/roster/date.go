@@ -7,8 +7,8 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
-	"jiwon/internal/refusal"
-	"jiwon/internal/sheet"
+	"jiwon/internal/formats/sheet"
+	"jiwon/internal/platform/refusal"
 )
 
 const (

@@ -6,11 +6,11 @@ import (
 	"time"
 
 	"jiwon/internal/applicant"
-	"jiwon/internal/normal"
-	"jiwon/internal/phrase"
+	"jiwon/internal/formats/sheet"
+	"jiwon/internal/platform/normal"
+	"jiwon/internal/platform/phrase"
+	"jiwon/internal/platform/refusal"
 	"jiwon/internal/posting"
-	"jiwon/internal/refusal"
-	"jiwon/internal/sheet"
 )
 
 // Format is a kind of export. It is also the file's ending.

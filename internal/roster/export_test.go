@@ -12,9 +12,9 @@ import (
 	"pgregory.net/rapid"
 
 	"jiwon/internal/applicant"
-	"jiwon/internal/normal"
+	"jiwon/internal/platform/normal"
+	"jiwon/internal/platform/refusal"
 	"jiwon/internal/posting"
-	"jiwon/internal/refusal"
 	"jiwon/internal/roster"
 )
 

@@ -7,9 +7,9 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
+	"jiwon/internal/formats/sheet"
+	"jiwon/internal/platform/refusal"
 	"jiwon/internal/posting"
-	"jiwon/internal/refusal"
-	"jiwon/internal/sheet"
 )
 
 const maxHeader = 300

@@ -12,11 +12,11 @@ import (
 	"testing"
 	"time"
 
+	"jiwon/internal/formats/sample"
+	"jiwon/internal/formats/sheet"
+	"jiwon/internal/platform/refusal"
 	"jiwon/internal/posting"
-	"jiwon/internal/refusal"
 	"jiwon/internal/roster"
-	"jiwon/internal/sample"
-	"jiwon/internal/sheet"
 )
 
 func TestLimitsLieAboveAFullExport(t *testing.T) {

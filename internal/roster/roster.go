@@ -8,10 +8,10 @@ import (
 	"time"
 
 	"jiwon/internal/applicant"
-	"jiwon/internal/phrase"
+	"jiwon/internal/formats/sheet"
+	"jiwon/internal/platform/phrase"
+	"jiwon/internal/platform/refusal"
 	"jiwon/internal/posting"
-	"jiwon/internal/refusal"
-	"jiwon/internal/sheet"
 )
 
 // Limits on one import.

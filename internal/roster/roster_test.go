@@ -9,8 +9,8 @@ import (
 	"testing"
 
 	"jiwon/internal/applicant"
+	"jiwon/internal/platform/refusal"
 	"jiwon/internal/posting"
-	"jiwon/internal/refusal"
 	"jiwon/internal/roster"
 )
 

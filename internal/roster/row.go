@@ -7,9 +7,9 @@ import (
 	"unicode"
 
 	"jiwon/internal/applicant"
-	"jiwon/internal/phrase"
-	"jiwon/internal/refusal"
-	"jiwon/internal/sheet"
+	"jiwon/internal/formats/sheet"
+	"jiwon/internal/platform/phrase"
+	"jiwon/internal/platform/refusal"
 )
 
 // read returns a row's applicant, or everything that is wrong with it.

@@ -8,9 +8,9 @@ import (
 	"golang.org/x/text/cases"
 	"golang.org/x/text/unicode/norm"
 
+	"jiwon/internal/formats/sheet"
+	"jiwon/internal/platform/refusal"
 	"jiwon/internal/posting"
-	"jiwon/internal/refusal"
-	"jiwon/internal/sheet"
 )
 
 // isBlank reports whether text is one of the ways to say that there is no value.

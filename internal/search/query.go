@@ -8,8 +8,8 @@ import (
 
 	"golang.org/x/text/width"
 
-	"jiwon/internal/normal"
-	"jiwon/internal/refusal"
+	"jiwon/internal/platform/normal"
+	"jiwon/internal/platform/refusal"
 )
 
 const (

@@ -7,7 +7,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	"jiwon/internal/normal"
+	"jiwon/internal/platform/normal"
 	"jiwon/internal/search"
 )
 

@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"jiwon/internal/applicant"
-	"jiwon/internal/ident"
+	"jiwon/internal/platform/ident"
 	"jiwon/internal/posting"
 )
 

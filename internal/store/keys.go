@@ -11,7 +11,7 @@ import (
 	"jiwon/internal/bulk"
 	"jiwon/internal/company"
 	"jiwon/internal/effect"
-	"jiwon/internal/ident"
+	"jiwon/internal/platform/ident"
 	"jiwon/internal/posting"
 	"jiwon/internal/search"
 )

@@ -4,7 +4,7 @@ import (
 	"context"
 	"encoding/base64"
 
-	"jiwon/internal/refusal"
+	"jiwon/internal/platform/refusal"
 )
 
 // MaxExamined is how many entries one page of a list may look at. A filter that lets

@@ -12,7 +12,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/dynamodb/types"
 
 	"jiwon/internal/effect"
-	"jiwon/internal/ident"
+	"jiwon/internal/platform/ident"
 )
 
 // format is the version of the items that this release writes.

@@ -6,7 +6,7 @@ import (
 
 	"jiwon/internal/company"
 	"jiwon/internal/effect"
-	"jiwon/internal/ident"
+	"jiwon/internal/platform/ident"
 	"jiwon/internal/posting"
 )
 

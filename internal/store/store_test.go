@@ -26,7 +26,7 @@ import (
 	"jiwon/internal/effect"
 	"jiwon/internal/local"
 	"jiwon/internal/local/stacktest"
-	"jiwon/internal/refusal"
+	"jiwon/internal/platform/refusal"
 	"jiwon/internal/search"
 	"jiwon/internal/store"
 )

@@ -17,15 +17,15 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/dynamodb/types"
 	"golang.org/x/sync/errgroup"
 
-	"jiwon/internal/api"
-	"jiwon/internal/api/public"
-	"jiwon/internal/api/staff"
 	"jiwon/internal/applicant"
-	"jiwon/internal/client"
 	"jiwon/internal/effect"
+	"jiwon/internal/formats/sample"
+	"jiwon/internal/front/api"
+	"jiwon/internal/front/api/public"
+	"jiwon/internal/front/api/staff"
+	"jiwon/internal/front/client"
 	"jiwon/internal/local"
 	"jiwon/internal/local/stacktest"
-	"jiwon/internal/sample"
 	"jiwon/internal/store"
 )
 

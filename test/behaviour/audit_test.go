@@ -10,14 +10,14 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/dynamodb"
 	"github.com/aws/aws-sdk-go-v2/service/dynamodb/types"
 
-	"jiwon/internal/api"
 	"jiwon/internal/applicant"
 	"jiwon/internal/audit"
-	"jiwon/internal/blob"
+	"jiwon/internal/formats/sample"
+	"jiwon/internal/front/api"
 	"jiwon/internal/local"
 	"jiwon/internal/local/stacktest"
+	"jiwon/internal/platform/blob"
 	"jiwon/internal/posting"
-	"jiwon/internal/sample"
 	"jiwon/internal/search"
 	"jiwon/internal/store"
 )

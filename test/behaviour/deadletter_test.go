@@ -13,9 +13,9 @@ import (
 	"jiwon/internal/applicant"
 	"jiwon/internal/auth"
 	"jiwon/internal/effect"
+	"jiwon/internal/formats/sample"
 	"jiwon/internal/local"
 	"jiwon/internal/local/stacktest"
-	"jiwon/internal/sample"
 	"jiwon/internal/store"
 )
 

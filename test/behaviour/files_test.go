@@ -15,14 +15,14 @@ import (
 
 	"github.com/aws/aws-sdk-go-v2/service/s3"
 
-	"jiwon/internal/api/public"
 	"jiwon/internal/applicant"
-	"jiwon/internal/blob"
-	"jiwon/internal/client"
 	"jiwon/internal/effect"
+	"jiwon/internal/formats/sample"
+	"jiwon/internal/front/api/public"
+	"jiwon/internal/front/client"
 	"jiwon/internal/local"
 	"jiwon/internal/local/stacktest"
-	"jiwon/internal/sample"
+	"jiwon/internal/platform/blob"
 )
 
 func download(s *stacktest.Stack, link string) []byte {

@@ -10,13 +10,13 @@ import (
 	"testing"
 
 	"jiwon/internal/applicant"
+	"jiwon/internal/formats/sample"
 	"jiwon/internal/local/stacktest"
-	"jiwon/internal/sample"
 )
 
 // applyWithFixture applies with one of the photo package's fixtures, and settles.
 func applyWithFixture(s *stacktest.Stack, p, name string) string {
-	data, err := os.ReadFile(filepath.Join("../../internal/photo/testdata", name))
+	data, err := os.ReadFile(filepath.Join("../../internal/formats/photo/testdata", name))
 	s.Must(err)
 	id := s.Apply(p, 0, J{"photo": s.Upload(p, applicant.Photo, name, data)})
 	s.Settle()

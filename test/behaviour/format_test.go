@@ -12,12 +12,12 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/dynamodb"
 	"github.com/aws/aws-sdk-go-v2/service/dynamodb/types"
 
-	"jiwon/internal/api/staff"
 	"jiwon/internal/applicant"
 	"jiwon/internal/bulk"
+	"jiwon/internal/formats/sample"
+	"jiwon/internal/front/api/staff"
 	"jiwon/internal/local"
 	"jiwon/internal/local/stacktest"
-	"jiwon/internal/sample"
 )
 
 var recordFormat = flag.String("record-format", "", "write what this release stores to testdata/<name>.json")

@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"jiwon/internal/bulk"
-	"jiwon/internal/sample"
+	"jiwon/internal/formats/sample"
 )
 
 // listWith returns a workbook of one applicant, whose row goes on with more cells.

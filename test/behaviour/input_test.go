@@ -4,7 +4,7 @@ import (
 	"net/http"
 	"testing"
 
-	"jiwon/internal/api"
+	"jiwon/internal/front/api"
 	"jiwon/internal/local/stacktest"
 )
 

@@ -11,9 +11,9 @@ import (
 
 	"github.com/aws/aws-sdk-go-v2/service/sesv2"
 
-	"jiwon/internal/api/staff"
 	"jiwon/internal/bulk"
 	"jiwon/internal/effect"
+	"jiwon/internal/front/api/staff"
 	"jiwon/internal/local"
 	"jiwon/internal/local/stacktest"
 )

@@ -14,10 +14,10 @@ import (
 
 	"jiwon/internal/applicant"
 	"jiwon/internal/effect"
-	"jiwon/internal/ident"
+	"jiwon/internal/formats/sample"
 	"jiwon/internal/local"
 	"jiwon/internal/local/stacktest"
-	"jiwon/internal/sample"
+	"jiwon/internal/platform/ident"
 )
 
 func duplicates(s *stacktest.Stack) []string {

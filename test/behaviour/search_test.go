@@ -10,8 +10,8 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
-	"jiwon/internal/api"
-	"jiwon/internal/api/staff"
+	"jiwon/internal/front/api"
+	"jiwon/internal/front/api/staff"
 	"jiwon/internal/local/stacktest"
 )
 

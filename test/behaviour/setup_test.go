@@ -10,9 +10,9 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
 
-	"jiwon/internal/api"
-	"jiwon/internal/api/staff"
 	"jiwon/internal/effect"
+	"jiwon/internal/front/api"
+	"jiwon/internal/front/api/staff"
 	"jiwon/internal/local"
 	"jiwon/internal/local/stacktest"
 )

@@ -11,14 +11,14 @@ import (
 	"testing"
 	"time"
 
-	"jiwon/internal/api"
-	"jiwon/internal/api/staff"
 	"jiwon/internal/applicant"
-	"jiwon/internal/blob"
 	"jiwon/internal/bulk"
 	"jiwon/internal/effect"
+	"jiwon/internal/front/api"
+	"jiwon/internal/front/api/staff"
 	"jiwon/internal/local"
 	"jiwon/internal/local/stacktest"
+	"jiwon/internal/platform/blob"
 )
 
 func importOf(s *stacktest.Stack, id string) (im staff.Import) {

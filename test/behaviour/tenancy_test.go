@@ -7,8 +7,8 @@ import (
 	"testing"
 
 	"jiwon/internal/applicant"
-	"jiwon/internal/client"
 	"jiwon/internal/company"
+	"jiwon/internal/front/client"
 	"jiwon/internal/local"
 	"jiwon/internal/local/stacktest"
 )

@@ -16,9 +16,9 @@ import (
 
 	"jiwon/internal/applicant"
 	"jiwon/internal/effect"
+	"jiwon/internal/formats/sample"
 	"jiwon/internal/local"
 	"jiwon/internal/local/stacktest"
-	"jiwon/internal/sample"
 )
 
 // build builds a function with the Makefile's flags.

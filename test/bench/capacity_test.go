@@ -10,10 +10,10 @@ import (
 	"strings"
 	"testing"
 
-	"jiwon/internal/api/staff"
-	"jiwon/internal/ident"
+	"jiwon/internal/front/api/staff"
 	"jiwon/internal/local"
 	"jiwon/internal/local/stacktest"
+	"jiwon/internal/platform/ident"
 	"jiwon/internal/store"
 )
 

@@ -7,9 +7,9 @@ import (
 	"testing"
 	"time"
 
-	"jiwon/internal/api/staff"
 	"jiwon/internal/applicant"
-	"jiwon/internal/client"
+	"jiwon/internal/front/api/staff"
+	"jiwon/internal/front/client"
 	"jiwon/internal/local"
 	"jiwon/internal/local/stacktest"
 )

@@ -14,9 +14,9 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/dynamodb/types"
 
 	"jiwon/internal/app"
-	"jiwon/internal/ident"
 	"jiwon/internal/local"
 	"jiwon/internal/local/stacktest"
+	"jiwon/internal/platform/ident"
 )
 
 func median(samples []time.Duration) time.Duration {

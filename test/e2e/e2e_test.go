@@ -7,12 +7,12 @@ import (
 	"strings"
 	"testing"
 
-	"jiwon/internal/api/staff"
 	"jiwon/internal/applicant"
 	"jiwon/internal/bulk"
 	"jiwon/internal/effect"
-	"jiwon/internal/ident"
-	"jiwon/internal/sample"
+	"jiwon/internal/formats/sample"
+	"jiwon/internal/front/api/staff"
+	"jiwon/internal/platform/ident"
 )
 
 func TestApplicationIsFoundAtOnceAndEveryoneIsTold(t *testing.T) {

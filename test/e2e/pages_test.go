@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"jiwon/internal/ident"
+	"jiwon/internal/platform/ident"
 	"jiwon/internal/posting"
 )
 

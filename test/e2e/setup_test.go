@@ -15,9 +15,9 @@ import (
 	"testing"
 	"time"
 
-	"jiwon/internal/client"
-	"jiwon/internal/ident"
+	"jiwon/internal/front/client"
 	"jiwon/internal/local/stacktest"
+	"jiwon/internal/platform/ident"
 )
 
 var remote = flag.Bool("remote", false, "test the stack that the environment names")

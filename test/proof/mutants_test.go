@@ -17,7 +17,7 @@ import (
 	"jiwon/internal/effect/receipt"
 	"jiwon/internal/effect/runner"
 	"jiwon/internal/local"
-	"jiwon/internal/mail"
+	"jiwon/internal/platform/mail"
 )
 
 // Each bug is planted from outside, in the fault under which it does harm. The same run

@@ -15,17 +15,17 @@ import (
 
 	"github.com/aws/aws-sdk-go-v2/service/sesv2"
 
-	"jiwon/internal/alimtalk"
-	"jiwon/internal/api"
-	"jiwon/internal/api/public"
 	"jiwon/internal/applicant"
-	"jiwon/internal/client"
 	"jiwon/internal/effect"
-	"jiwon/internal/ident"
+	"jiwon/internal/formats/sample"
+	"jiwon/internal/front/api"
+	"jiwon/internal/front/api/public"
+	"jiwon/internal/front/client"
 	"jiwon/internal/intake"
 	"jiwon/internal/local"
 	"jiwon/internal/local/stacktest"
-	"jiwon/internal/sample"
+	"jiwon/internal/platform/alimtalk"
+	"jiwon/internal/platform/ident"
 )
 
 var (

@@ -19,7 +19,7 @@ import (
 	"jiwon/internal/effect/runner"
 	"jiwon/internal/effect/signin"
 	"jiwon/internal/effect/webhook"
-	"jiwon/internal/queue"
+	"jiwon/internal/platform/queue"
 )
 
 // Build is an [app.Builder].

@@ -3,10 +3,10 @@ package notify
 import (
 	"net/http"
 
-	"jiwon/internal/alimtalk"
 	"jiwon/internal/app"
-	"jiwon/internal/mail"
-	"jiwon/internal/secret"
+	"jiwon/internal/platform/alimtalk"
+	"jiwon/internal/platform/mail"
+	"jiwon/internal/platform/secret"
 )
 
 // senders is how many instances may send mail at once: the MaximumConcurrency of the two

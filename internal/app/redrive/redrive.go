@@ -8,7 +8,7 @@ import (
 
 	"jiwon/internal/app"
 	"jiwon/internal/effect/redrive"
-	"jiwon/internal/queue"
+	"jiwon/internal/platform/queue"
 )
 
 // Event is a batch of messages or, without any, the call to sweep.

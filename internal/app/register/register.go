@@ -6,11 +6,11 @@ import (
 
 	"github.com/danielgtaylor/huma/v2"
 
-	"jiwon/internal/api"
-	"jiwon/internal/api/public"
 	"jiwon/internal/app"
-	"jiwon/internal/gateway"
-	"jiwon/internal/web/careers"
+	"jiwon/internal/front/api"
+	"jiwon/internal/front/api/public"
+	"jiwon/internal/front/gateway"
+	"jiwon/internal/front/web/careers"
 )
 
 // Build is an [app.Builder].

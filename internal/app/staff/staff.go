@@ -6,12 +6,12 @@ import (
 
 	"github.com/danielgtaylor/huma/v2"
 
-	"jiwon/internal/api"
-	"jiwon/internal/api/staff"
 	"jiwon/internal/app"
 	"jiwon/internal/desk"
-	"jiwon/internal/gateway"
-	"jiwon/internal/web/console"
+	"jiwon/internal/front/api"
+	"jiwon/internal/front/api/staff"
+	"jiwon/internal/front/gateway"
+	"jiwon/internal/front/web/console"
 )
 
 // Build is an [app.Builder].

@@ -7,7 +7,7 @@ import (
 
 	"jiwon/internal/app"
 	"jiwon/internal/effect/runner"
-	"jiwon/internal/queue"
+	"jiwon/internal/platform/queue"
 )
 
 // Queues returns the work queues that the function was given, each as QUEUE_<name>.

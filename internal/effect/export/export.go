@@ -8,11 +8,11 @@ import (
 	"io"
 	"os"
 
-	"jiwon/internal/blob"
 	"jiwon/internal/bulk"
 	"jiwon/internal/effect"
 	"jiwon/internal/effect/runner"
-	"jiwon/internal/phrase"
+	"jiwon/internal/platform/blob"
+	"jiwon/internal/platform/phrase"
 	"jiwon/internal/roster"
 	"jiwon/internal/store"
 )

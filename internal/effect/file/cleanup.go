@@ -5,10 +5,10 @@ import (
 	"slices"
 
 	"jiwon/internal/applicant"
-	"jiwon/internal/blob"
 	"jiwon/internal/effect"
 	"jiwon/internal/effect/runner"
-	"jiwon/internal/phrase"
+	"jiwon/internal/platform/blob"
+	"jiwon/internal/platform/phrase"
 	"jiwon/internal/store"
 )
 

@@ -13,13 +13,13 @@ import (
 	"io"
 
 	"jiwon/internal/applicant"
-	"jiwon/internal/blob"
 	"jiwon/internal/effect"
 	"jiwon/internal/effect/runner"
+	"jiwon/internal/formats/photo"
+	"jiwon/internal/formats/resume"
 	"jiwon/internal/meta"
-	"jiwon/internal/photo"
-	"jiwon/internal/refusal"
-	"jiwon/internal/resume"
+	"jiwon/internal/platform/blob"
+	"jiwon/internal/platform/refusal"
 	"jiwon/internal/store"
 )
 

@@ -8,8 +8,8 @@ import (
 	"jiwon/internal/effect"
 	"jiwon/internal/effect/letter"
 	"jiwon/internal/effect/runner"
-	"jiwon/internal/ident"
-	"jiwon/internal/phrase"
+	"jiwon/internal/platform/ident"
+	"jiwon/internal/platform/phrase"
 	"jiwon/internal/store"
 )
 

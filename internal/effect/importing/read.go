@@ -10,12 +10,12 @@ import (
 	"io"
 
 	"jiwon/internal/applicant"
-	"jiwon/internal/blob"
 	"jiwon/internal/bulk"
 	"jiwon/internal/effect"
 	"jiwon/internal/effect/runner"
-	"jiwon/internal/phrase"
-	"jiwon/internal/refusal"
+	"jiwon/internal/platform/blob"
+	"jiwon/internal/platform/phrase"
+	"jiwon/internal/platform/refusal"
 	"jiwon/internal/roster"
 	"jiwon/internal/store"
 )

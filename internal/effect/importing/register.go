@@ -5,12 +5,12 @@ import (
 	"context"
 
 	"jiwon/internal/applicant"
-	"jiwon/internal/blob"
 	"jiwon/internal/bulk"
 	"jiwon/internal/effect"
 	"jiwon/internal/effect/runner"
 	"jiwon/internal/intake"
-	"jiwon/internal/phrase"
+	"jiwon/internal/platform/blob"
+	"jiwon/internal/platform/phrase"
 	"jiwon/internal/store"
 )
 

@@ -7,10 +7,10 @@ import (
 	"strconv"
 	"strings"
 
-	"jiwon/internal/blob"
 	"jiwon/internal/bulk"
+	"jiwon/internal/formats/sheet"
+	"jiwon/internal/platform/blob"
 	"jiwon/internal/roster"
-	"jiwon/internal/sheet"
 )
 
 const (

@@ -8,7 +8,7 @@ import (
 	"jiwon/internal/company"
 	"jiwon/internal/effect"
 	"jiwon/internal/effect/runner"
-	"jiwon/internal/mail"
+	"jiwon/internal/platform/mail"
 	"jiwon/internal/store"
 )
 

@@ -10,7 +10,7 @@ import (
 	"jiwon/internal/effect"
 	"jiwon/internal/effect/runner"
 	"jiwon/internal/intake"
-	"jiwon/internal/phrase"
+	"jiwon/internal/platform/phrase"
 	"jiwon/internal/store"
 )
 

@@ -7,9 +7,9 @@ import (
 	"slices"
 
 	"jiwon/internal/applicant"
-	"jiwon/internal/blob"
 	"jiwon/internal/effect"
 	"jiwon/internal/effect/runner"
+	"jiwon/internal/platform/blob"
 	"jiwon/internal/store"
 )
 

@@ -5,13 +5,13 @@ import (
 	"context"
 	"strings"
 
-	"jiwon/internal/alimtalk"
 	"jiwon/internal/company"
 	"jiwon/internal/effect"
 	"jiwon/internal/effect/letter"
 	"jiwon/internal/effect/runner"
-	"jiwon/internal/normal"
-	"jiwon/internal/phrase"
+	"jiwon/internal/platform/alimtalk"
+	"jiwon/internal/platform/normal"
+	"jiwon/internal/platform/phrase"
 )
 
 // Letter writes the receipt mail, in the posting's language.

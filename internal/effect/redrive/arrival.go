@@ -11,10 +11,10 @@ import (
 	"jiwon/internal/effect"
 	"jiwon/internal/effect/mailstatus"
 	"jiwon/internal/effect/runner"
-	"jiwon/internal/ident"
-	"jiwon/internal/phrase"
+	"jiwon/internal/platform/ident"
+	"jiwon/internal/platform/phrase"
+	"jiwon/internal/platform/telemetry"
 	"jiwon/internal/store"
-	"jiwon/internal/telemetry"
 )
 
 // Redrive is the handler of the dead-letter queue and of the schedule.

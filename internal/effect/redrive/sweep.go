@@ -9,8 +9,8 @@ import (
 
 	"jiwon/internal/effect"
 	"jiwon/internal/effect/runner"
+	"jiwon/internal/platform/telemetry"
 	"jiwon/internal/store"
-	"jiwon/internal/telemetry"
 )
 
 // Mode says which waits a sweep takes as passed.

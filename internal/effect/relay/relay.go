@@ -11,9 +11,9 @@ import (
 	"github.com/aws/aws-lambda-go/events"
 
 	"jiwon/internal/effect"
-	"jiwon/internal/queue"
+	"jiwon/internal/platform/queue"
+	"jiwon/internal/platform/telemetry"
 	"jiwon/internal/store"
-	"jiwon/internal/telemetry"
 )
 
 // Relay is the handler of the table's stream.

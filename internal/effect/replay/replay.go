@@ -10,7 +10,7 @@ import (
 
 	"jiwon/internal/effect"
 	"jiwon/internal/effect/runner"
-	"jiwon/internal/refusal"
+	"jiwon/internal/platform/refusal"
 	"jiwon/internal/store"
 )
 

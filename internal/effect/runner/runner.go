@@ -12,10 +12,10 @@ import (
 	"github.com/aws/smithy-go"
 
 	"jiwon/internal/effect"
-	"jiwon/internal/phrase"
-	"jiwon/internal/queue"
+	"jiwon/internal/platform/phrase"
+	"jiwon/internal/platform/queue"
+	"jiwon/internal/platform/telemetry"
 	"jiwon/internal/store"
-	"jiwon/internal/telemetry"
 )
 
 // Handler does one kind of effect. It is a [Write] or a [Call]. Either works from the

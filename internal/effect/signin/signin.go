@@ -9,7 +9,7 @@ import (
 	"jiwon/internal/effect"
 	"jiwon/internal/effect/letter"
 	"jiwon/internal/effect/runner"
-	"jiwon/internal/phrase"
+	"jiwon/internal/platform/phrase"
 	"jiwon/internal/store"
 )
 

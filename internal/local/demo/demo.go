@@ -12,8 +12,8 @@ import (
 	"jiwon/internal/desk"
 	"jiwon/internal/intake"
 	"jiwon/internal/local"
+	"jiwon/internal/platform/refusal"
 	"jiwon/internal/posting"
-	"jiwon/internal/refusal"
 	"jiwon/internal/store"
 )
 

@@ -8,12 +8,12 @@ import (
 	"strings"
 
 	"jiwon/internal/applicant"
-	"jiwon/internal/blob"
 	"jiwon/internal/desk"
+	"jiwon/internal/formats/sample"
 	"jiwon/internal/intake"
 	"jiwon/internal/local"
+	"jiwon/internal/platform/blob"
 	"jiwon/internal/posting"
-	"jiwon/internal/sample"
 )
 
 type opening struct {

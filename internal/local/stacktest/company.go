@@ -7,11 +7,11 @@ import (
 	"net/http"
 	"net/url"
 
-	"jiwon/internal/api"
-	"jiwon/internal/api/staff"
 	"jiwon/internal/applicant"
-	"jiwon/internal/client"
-	"jiwon/internal/ident"
+	"jiwon/internal/front/api"
+	"jiwon/internal/front/api/staff"
+	"jiwon/internal/front/client"
+	"jiwon/internal/platform/ident"
 )
 
 // J is a JSON object.

@@ -9,11 +9,11 @@ import (
 	"testing"
 	"time"
 
-	"jiwon/internal/client"
 	"jiwon/internal/desk"
 	"jiwon/internal/effect/redrive"
-	"jiwon/internal/ident"
+	"jiwon/internal/front/client"
 	"jiwon/internal/local"
+	"jiwon/internal/platform/ident"
 )
 
 // Admin is the address of each company's first member.

@@ -1,0 +1,98 @@
+package staff
+
+import (
+	"cmp"
+	"context"
+	"time"
+
+	"jiwon/internal/desk"
+	"jiwon/internal/effect"
+	"jiwon/internal/front/api"
+)
+
+// Effect is an effect with its history. A dead letter is one whose state is "dead".
+type Effect struct {
+	ID           string          `json:"id"`
+	Kind         effect.Kind     `json:"kind"`
+	Event        string          `json:"event" example:"applicant.applied"`
+	EventID      string          `json:"event_id"`
+	PostingID    string          `json:"posting_id,omitempty"`
+	ApplicantID  string          `json:"applicant_id,omitempty"`
+	ApplicantIDs []string        `json:"applicant_ids,omitempty" doc:"If it is about several."`
+	State        effect.State    `json:"state" enum:"pending,running,retrying,postponed,dead,done,skipped,discarded"`
+	Error        string          `json:"error,omitempty" doc:"Of the latest failure."`
+	Reason       string          `json:"reason,omitempty" doc:"Why it was skipped or postponed."`
+	Delivery     effect.Delivery `json:"delivery,omitempty" enum:"accepted,delivered,bounced,complained" doc:"Of a mail."`
+	Attempts     []attempt       `json:"attempts"`
+	ReplayAt     *time.Time      `json:"replay_at" doc:"Of a dead letter's next automatic replay. Null if it needs a person."`
+	CreatedAt    time.Time       `json:"created_at"`
+}
+
+type attempt struct {
+	At      time.Time      `json:"at"`
+	Outcome effect.Outcome `json:"outcome" enum:"running,done,skipped,failed,unknown,permanent" doc:"After unknown, a message may have left more than once."`
+	Error   string         `json:"error,omitempty"`
+}
+
+// ShowEffect shows a row.
+func ShowEffect(row *effect.Row) Effect {
+	e := Effect{
+		ID: row.ID, Kind: row.Kind, Event: row.Event.Name, EventID: row.Event.ID, PostingID: row.Event.PostingID,
+		ApplicantID: row.ApplicantID(), State: row.State, Delivery: row.Delivery, CreatedAt: row.Event.At,
+		Attempts: api.Map(row.Attempts, func(a effect.Attempt) attempt { return attempt{a.At, cmp.Or(a.Outcome, "running"), a.Error.String()} }),
+	}
+	if len(row.Applicants) > 1 {
+		e.ApplicantIDs = row.Applicants
+	}
+	if row.State == effect.Skipped || row.State == effect.Postponed {
+		e.Reason = row.Reason.String()
+	} else {
+		e.Error = row.Reason.String()
+	}
+	if row.State == effect.Dead && !row.NeedsPerson() {
+		e.ReplayAt = &row.Due
+	}
+	return e
+}
+
+type deadLettersInput struct {
+	api.Paging
+	Kind          effect.Kind `query:"kind"`
+	WithReplaying bool        `query:"with_replaying" doc:"Also list, last, those that are being replayed and have not finished."`
+}
+
+func listDeadLetters(ctx context.Context, s desk.Staff, in *deadLettersInput) (*api.Reply[api.List[Effect]], error) {
+	list, err := s.DeadLetters(ctx, in.Kind, in.WithReplaying, in.Page())
+	return api.ListOf(list, ShowEffect), err
+}
+
+type replayRequest struct {
+	Kind effect.Kind `json:"kind,omitempty"`
+}
+
+type replayInput struct {
+	Kind effect.Kind `query:"kind"`
+	Body *replayRequest
+}
+
+// Replayed says how far a replay of many got within its request.
+type Replayed struct {
+	Replayed int  `json:"replayed"`
+	More     bool `json:"more" doc:"The rest follow in the background."`
+}
+
+func replayAll(ctx context.Context, s desk.Staff, in *replayInput) (*api.Reply[Replayed], error) {
+	if in.Body != nil {
+		in.Kind = cmp.Or(in.Body.Kind, in.Kind)
+	}
+	replayed, more, err := s.ReplayAll(ctx, in.Kind)
+	return reply(Replayed{replayed, more}), err
+}
+
+func replayOne(ctx context.Context, s desk.Staff, in *ByID) (*api.Reply[api.Created], error) {
+	return reply(api.Created{ID: in.ID}), s.Replay(ctx, in.ID)
+}
+
+func discard(ctx context.Context, s desk.Staff, in *ByID) (*none, error) {
+	return &none{}, s.Discard(ctx, in.ID)
+}

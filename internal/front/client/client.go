@@ -1,0 +1,147 @@
+// Package client calls Jiwon's JSON routes. The CLI and the tests use it.
+package client
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"mime/multipart"
+	"net/http"
+	"net/url"
+	"strings"
+
+	"jiwon/internal/applicant"
+	"jiwon/internal/front/api"
+	"jiwon/internal/front/api/public"
+	"jiwon/internal/intake"
+)
+
+// Client is one company's access to one stack. Without a key it is the public's.
+type Client struct {
+	URL, Key       string
+	IdempotencyKey string // sent with every request, if set
+}
+
+var web = &http.Client{Transport: func() http.RoundTripper {
+	transport := http.DefaultTransport.(*http.Transport).Clone()
+	transport.MaxIdleConnsPerHost = 64
+	return transport
+}()}
+
+// Do sends in, and decodes the answer into out. Either may be nil. route is such as
+// "GET /v1/postings". An answer that is no success is an [*api.Problem].
+func (c Client) Do(ctx context.Context, route string, in, out any) (status int, err error) {
+	var body []byte
+	if in != nil {
+		if body, err = json.Marshal(in); err != nil {
+			return 0, err
+		}
+	}
+	method, path, _ := strings.Cut(route, " ")
+	request, err := http.NewRequestWithContext(ctx, method, strings.TrimSuffix(c.URL, "/")+path, bytes.NewReader(body))
+	if err != nil {
+		return 0, err
+	}
+	request.Header.Set("Content-Type", "application/json")
+	if c.Key != "" {
+		request.Header.Set("Authorization", "Bearer "+c.Key)
+	}
+	if c.IdempotencyKey != "" {
+		request.Header.Set("Idempotency-Key", c.IdempotencyKey)
+	}
+	return send(request, func(body io.Reader) error {
+		if out == nil {
+			return nil
+		}
+		return json.NewDecoder(body).Decode(out)
+	})
+}
+
+func send(request *http.Request, read func(io.Reader) error) (int, error) {
+	response, err := web.Do(request)
+	if err != nil {
+		return 0, err
+	}
+	defer response.Body.Close()
+	if response.StatusCode < http.StatusMultipleChoices {
+		return response.StatusCode, read(response.Body)
+	}
+	problem := &api.Problem{}
+	if json.NewDecoder(response.Body).Decode(problem) != nil || problem.Detail == "" {
+		problem = &api.Problem{Status: response.StatusCode, Detail: request.URL.Host + " answered " + response.Status}
+	}
+	return response.StatusCode, problem
+}
+
+// Upload sends a file to the bucket, and returns the upload's id.
+func (c Client) Upload(ctx context.Context, postingID string, kind applicant.FileKind, filename string, data []byte) (string, error) {
+	var ticket public.Ticket
+	if _, err := c.Do(ctx, "POST /v1/uploads", intake.UploadRequest{PostingID: postingID, Kind: kind, Filename: filename, Size: int64(len(data))}, &ticket); err != nil {
+		return "", err
+	}
+	return ticket.ID, Post(ctx, ticket, data)
+}
+
+// Post sends a file with a ticket.
+func Post(ctx context.Context, ticket public.Ticket, data []byte) (err error) {
+	var body bytes.Buffer
+	form := multipart.NewWriter(&body)
+	for name, value := range ticket.Fields {
+		err = errors.Join(err, form.WriteField(name, value))
+	}
+	file, fileErr := form.CreateFormFile("file", "file")
+	if fileErr == nil {
+		_, fileErr = file.Write(data)
+	}
+	if err := errors.Join(err, fileErr, form.Close()); err != nil {
+		return fmt.Errorf("build the upload: %w", err)
+	}
+	request, err := http.NewRequestWithContext(ctx, http.MethodPost, ticket.URL, &body)
+	if err != nil {
+		return err
+	}
+	request.Header.Set("Content-Type", form.FormDataContentType())
+	_, err = send(request, func(io.Reader) error { return nil })
+	return err
+}
+
+// Download copies what a link leads to.
+func Download(ctx context.Context, link string, to io.Writer) error {
+	request, err := http.NewRequestWithContext(ctx, http.MethodGet, link, nil)
+	if err != nil {
+		return err
+	}
+	_, err = send(request, func(body io.Reader) error {
+		_, err := io.Copy(to, body)
+		return err
+	})
+	return err
+}
+
+// List follows a list's cursors until it has limit items, or all of them if that is 0.
+func List[T any](ctx context.Context, c Client, path string, query url.Values, limit int) ([]T, error) {
+	items, query := []T{}, maps.Clone(query)
+	if query == nil {
+		query = url.Values{}
+	}
+	if !query.Has("limit") {
+		query.Set("limit", "100")
+	}
+	for {
+		var page api.List[T]
+		if _, err := c.Do(ctx, "GET "+path+"?"+query.Encode(), nil, &page); err != nil {
+			return nil, err
+		}
+		if items = append(items, page.Items...); limit > 0 && len(items) >= limit {
+			return items[:limit], nil
+		}
+		if page.NextCursor == "" {
+			return items, nil
+		}
+		query.Set("cursor", page.NextCursor)
+	}
+}

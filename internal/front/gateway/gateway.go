@@ -1,0 +1,103 @@
+// Package gateway puts an http.Handler behind API Gateway, and is the one place that turns
+// an error into a status.
+package gateway
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"net/http"
+	"net/url"
+	"strings"
+	"time"
+
+	"github.com/aws/aws-lambda-go/events"
+	"github.com/aws/smithy-go"
+	"github.com/awslabs/aws-lambda-go-api-proxy/httpadapter"
+
+	"jiwon/internal/platform/phrase"
+	"jiwon/internal/platform/refusal"
+	"jiwon/internal/platform/telemetry"
+	"jiwon/internal/store"
+)
+
+// replyTime is kept back from the invocation, to answer a request whose work ran out of time.
+const replyTime = 500 * time.Millisecond
+
+// Handler is a Lambda handler of REST API events.
+type Handler func(context.Context, events.APIGatewayProxyRequest) (events.APIGatewayProxyResponse, error)
+
+type baseKey struct{}
+
+// Base returns the address under which the stack is served, without a final slash. Every
+// link, redirect and cookie path starts from it, since a stage adds a path prefix.
+func Base(ctx context.Context) *url.URL {
+	base, _ := ctx.Value(baseKey{}).(url.URL)
+	return &base
+}
+
+// Serve adapts the mux. configured is the base URL, or empty to take each request's own.
+func Serve(mux *http.ServeMux, configured url.URL) Handler {
+	configured.Path = strings.TrimSuffix(configured.Path, "/")
+	adapter := httpadapter.New(logged(mux))
+	return func(ctx context.Context, event events.APIGatewayProxyRequest) (events.APIGatewayProxyResponse, error) {
+		request, base := event.RequestContext, configured
+		if base.Host == "" || strings.Contains(request.DomainName, ".execute-api.") {
+			base = url.URL{Scheme: "https", Host: request.DomainName, Path: "/" + request.Stage}
+		} else if rest, mapped := strings.CutPrefix(event.Path, base.Path+"/"); mapped {
+			event.Path = "/" + rest // a custom domain's base path arrives as part of the path
+		}
+		if _, err := url.ParseRequestURI(event.Path); err != nil {
+			event.Path = "/" // names nothing, and so gets the usual 404
+		}
+		deadline, _ := ctx.Deadline()
+		ctx, cancel := context.WithDeadline(context.WithValue(ctx, baseKey{}, base), deadline.Add(-replyTime))
+		defer cancel()
+		return adapter.ProxyWithContext(telemetry.With(ctx, "gateway_request_id", request.RequestID), event)
+	}
+}
+
+type statusWriter struct {
+	http.ResponseWriter
+	status int
+}
+
+func (w *statusWriter) WriteHeader(status int) {
+	w.status = status
+	w.ResponseWriter.WriteHeader(status)
+}
+
+// logged logs the route's pattern and never the URL, which may hold a name or a secret.
+func logged(mux *http.ServeMux) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		ctx, start, reply := r.Context(), time.Now(), &statusWriter{ResponseWriter: w}
+		w.Header().Set("X-Content-Type-Options", "nosniff")
+		if err := telemetry.Safely(func() error { mux.ServeHTTP(reply, r); return nil }); err != nil {
+			status, reason := Explain(ctx, err)
+			http.Error(reply, reason.String(), status)
+		}
+		reply.WriteHeader(cmp.Or(reply.status, http.StatusOK)) // the adapter insists on one
+		telemetry.Log(ctx).Info("request", "route", r.Pattern, "status", reply.status, "ms", time.Since(start).Milliseconds())
+		if reply.status >= http.StatusInternalServerError {
+			telemetry.ServerErrors.Emit(ctx, 1)
+		}
+	})
+}
+
+var statuses = map[refusal.Kind]int{
+	refusal.KindInvalid: http.StatusUnprocessableEntity, refusal.KindUnauthorized: http.StatusUnauthorized,
+	refusal.KindForbidden: http.StatusForbidden, refusal.KindNotFound: http.StatusNotFound,
+	refusal.KindConflict: http.StatusConflict, refusal.KindTooLarge: http.StatusRequestEntityTooLarge,
+}
+
+// Explain returns an error's status and what may be said of it. It logs one that is ours.
+func Explain(ctx context.Context, err error) (int, phrase.Phrase) {
+	if refused := refusal.As(err); refused != nil {
+		return statuses[refused.Kind], refused.Reason
+	}
+	telemetry.Log(ctx).Error("a request failed", "error", err)
+	if errors.As(err, new(*smithy.OperationError)) || errors.Is(err, store.ErrBusy) || errors.Is(err, context.DeadlineExceeded) {
+		return http.StatusServiceUnavailable, phrase.New("We could not finish this just now. Please try again.")
+	}
+	return http.StatusInternalServerError, phrase.New("Something went wrong on our side.")
+}

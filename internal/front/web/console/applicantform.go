@@ -1,0 +1,64 @@
+package console
+
+import (
+	"net/url"
+	"strings"
+
+	"jiwon/internal/desk"
+	"jiwon/internal/intake"
+	"jiwon/internal/platform/phrase"
+	"jiwon/internal/platform/refusal"
+	"jiwon/internal/posting"
+)
+
+// whileOpen shows a form that adds applicants only if the posting takes any. One that was
+// filled in meanwhile is shown all the same, to keep what it holds.
+func (v visit) whileOpen(name string, title phrase.Phrase, o opening) error {
+	if !o.Open && !v.Posted() {
+		name = "closed"
+	}
+	return v.show(name, title, data{"Posting": o})
+}
+
+func addForm(v visit, o opening) error { return v.whileOpen("add", phrase.New("Add an applicant"), o) }
+
+func addApplicant(v visit, o opening) error {
+	ids, err := v.staff.Register(v.ctx, v.staff.CompanyID, intake.Registration{
+		PostingID: o.ID, Candidates: []intake.Candidate{v.Candidate(o.Posting.Posting)}, Notify: v.Checked("notify"), Key: v.Form.Get("key"),
+	})
+	if err == nil {
+		return v.done("/applicants/"+ids[0]+"?posting_id="+o.ID, saved)
+	}
+	if refused := refusal.As(err); refused != nil {
+		for i, f := range refused.Fields {
+			refused.Fields[i].Location = strings.TrimPrefix(f.Location, "applicants[0].")
+		}
+	}
+	return v.retry(err, with(addForm, o))
+}
+
+func (v visit) applicantFields(a *desk.Applicant) ([]field, url.Values) {
+	fields := []field{v.field("name", phrase.New("Name")), v.field("email", phrase.New("Email")), v.field("phone", phrase.New("Phone"))}
+	stored := url.Values{"name": {a.Name}, "email": {a.Email}, "phone": {v.Phone(a.Phone)}}
+	for _, q := range a.Posting.Questions {
+		fields, stored["answers."+q.ID] = append(fields, field{"answers." + q.ID, q.Label}), a.Answers[q.ID]
+	}
+	return fields, stored
+}
+
+func editApplicant(v visit, a *desk.Applicant) error {
+	v.open(v.applicantFields(a))
+	return v.show("edit", phrase.New("Edit the applicant"), data{"Applicant": a, "Filter": v.filtered()})
+}
+
+func saveApplicant(v visit, a *desk.Applicant) error {
+	err := v.merge(v.applicantFields(a))
+	switch to := v.Candidate(a.Posting); {
+	case err != nil:
+	case !a.Posting.Asks(to.Shown, to.Answers):
+		err = posting.ErrQuestionsChanged
+	default:
+		err = v.staff.EditApplicant(v.ctx, a.ID, desk.Edit{Version: a.Version, Name: &to.Name, Email: &to.Email, Phone: &to.Phone, Answers: to.Answers})
+	}
+	return v.finish(err, with(editApplicant, a), v.applicantPath(), saved)
+}

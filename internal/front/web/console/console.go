@@ -1,0 +1,149 @@
+package console
+
+import (
+	"context"
+	"embed"
+	"errors"
+	"net/http"
+	"strings"
+	"time"
+
+	"jiwon/internal/auth"
+	"jiwon/internal/company"
+	"jiwon/internal/desk"
+	"jiwon/internal/front/web"
+	"jiwon/internal/intake"
+	"jiwon/internal/platform/phrase"
+	"jiwon/internal/platform/refusal"
+	"jiwon/internal/store"
+)
+
+//go:embed templates assets
+var files embed.FS
+
+const pageSize = 50
+
+// Mount serves the console.
+func Mount(mux *http.ServeMux, d *desk.Desk) {
+	site := web.Mount(mux, "/console", d.Bucket, files)
+	for _, route := range Routes() {
+		site.Handle(route.Pattern, func(page *web.Visit) error {
+			v := visit{Visit: page, ctx: page.Context(), staff: d.As(auth.Actor{})}
+			if route.Access == Anyone {
+				return route.serve(v)
+			}
+			return v.serveMember(route)
+		})
+	}
+}
+
+// visit is a request together with the desk as its member sees it.
+type visit struct {
+	*web.Visit
+	ctx   context.Context
+	staff desk.Staff
+}
+
+// data is what a page's template shows.
+type data = map[string]any
+
+// frame is what the layout shows around a member's page.
+type frame struct {
+	Member      string
+	Admin       bool
+	Section     string // the first part of the path
+	NeedsPerson bool
+	Flash       phrase.Phrase
+}
+
+func (v visit) serveMember(route Route) error {
+	actor, err := auth.BySession(v.ctx, v.staff.DB, v.session())
+	if refusal.Is(err, refusal.KindUnauthorized) {
+		return v.askToSignIn(err)
+	} else if err != nil {
+		return err
+	}
+	v.staff = v.staff.As(actor)
+	c, err := v.staff.Company(v.ctx)
+	if err != nil {
+		return err
+	}
+	v.For(c)
+	f := frame{Member: actor.Name, Admin: actor.Role == company.Admin, Flash: flashes()[flash(v.TakeCookie(flashCookie))]}
+	f.Section, _, _ = strings.Cut(strings.TrimPrefix(v.path(), "/"), "/")
+	if f.NeedsPerson, err = v.staff.NeedsPerson(v.ctx); err != nil {
+		return err
+	}
+	v.Frame = f
+	if route.Access == Admins && !f.Admin {
+		return actor.Admin()
+	}
+	return route.serve(v)
+}
+
+// path is the request's, below the console's root.
+func (v visit) path() string { return strings.TrimPrefix(v.Request.URL.EscapedPath(), "/console") }
+
+func (v visit) show(name string, title phrase.Phrase, d data) error {
+	return v.Show(name, v.Say(title), d)
+}
+
+func (v visit) paging() store.Paging { return store.Paging{Cursor: v.Query("cursor"), Limit: pageSize} }
+
+// flash names a few words that the next page says about a change.
+type flash string
+
+const flashCookie = "jiwon_flash"
+
+const (
+	saved     flash = "saved"
+	moved     flash = "moved"
+	removed   flash = "removed"
+	erasing   flash = "erasing"
+	replaying flash = "replaying"
+	discarded flash = "discarded"
+	signedOut flash = "signed-out"
+	demoted   flash = "demoted"
+	ended     flash = "ended" // the session; the sign-in page says so
+)
+
+func flashes() map[flash]phrase.Phrase {
+	return map[flash]phrase.Phrase{
+		saved: phrase.New("Saved."), moved: phrase.New("The stage was changed."), removed: phrase.New("Deleted."),
+		erasing:   phrase.New("The posting is gone, and its applicants are being erased."),
+		replaying: phrase.New("Replaying. Each stays on this list until it has gone through."),
+		discarded: phrase.New("Discarded."), signedOut: phrase.New("The member is signed out everywhere."),
+		demoted: phrase.New("You are now a recruiter."),
+	}
+}
+
+// done ends a change that worked, by going on to a path.
+func (v visit) done(path string, said flash) error {
+	if said != "" {
+		v.SetCookie(flashCookie, string(said), time.Minute)
+	}
+	return v.Redirect(path)
+}
+
+// retry ends a change that failed, by showing its form again with the reason.
+func (v visit) retry(err error, form func(visit) error) error {
+	if errors.Is(err, intake.ErrKeyReused) {
+		v.Form.Del("key")
+		err = refusal.Conflict("This form was sent before with other entries, and those were saved. Send it again to add these as well.")
+	}
+	v.Refuse(err)
+	return form(v)
+}
+
+// finish is retry or done, as err says.
+func (v visit) finish(err error, form func(visit) error, path string, said flash) error {
+	if err != nil {
+		return v.retry(err, form)
+	}
+	return v.done(path, said)
+}
+
+// with binds a page to the record that it is about.
+func with[T any](page func(visit, T) error, record T) func(visit) error {
+	return func(v visit) error { return page(v, record) }
+}

@@ -1,0 +1,53 @@
+package console
+
+import (
+	"jiwon/internal/platform/phrase"
+	"jiwon/internal/platform/refusal"
+)
+
+// seenStages returns, by id, the stage in which the page showed each of those ticked.
+func (v visit) seenStages() map[string]string {
+	seen := map[string]string{}
+	for _, id := range v.Form["id"] {
+		seen[id] = v.Form.Get("seen." + id)
+	}
+	return seen
+}
+
+var errMovedSince = refusal.Conflict("Someone has moved one of them to another stage meanwhile. Check the stages, and confirm again.")
+
+// deleteApplicants names who was selected, and deletes them once that is confirmed.
+func deleteApplicants(v visit) error {
+	switch n := len(v.Form["id"]); {
+	case n == 0:
+		return v.retry(refusal.Invalid("Select at least one applicant."), listApplicants)
+	case n > pageSize:
+		return refusal.Invalid("Give at most %s.", pageSize)
+	}
+	labels, err := v.staff.Labels(v.ctx, v.Form["id"])
+	switch {
+	case err != nil:
+		return err
+	case len(labels) == 0:
+		return refusal.NotFound("There is no such applicant.")
+	}
+	confirm := func(v visit) error {
+		return v.show("delete", phrase.New("Delete applicants"), data{"Names": labels, "Filter": v.filtered()})
+	}
+	seen := v.seenStages()
+	for id, label := range labels {
+		if seen[id] != "" && seen[id] != label.Stage.ID {
+			return v.retry(errMovedSince, confirm)
+		}
+	}
+	if !v.Checked("confirmed") {
+		return confirm(v)
+	}
+	for id := range labels {
+		if err := v.staff.DeleteApplicant(v.ctx, id, seen[id]); err != nil && !refusal.Is(err, refusal.KindNotFound) {
+			return v.retry(err, confirm)
+		}
+		delete(labels, id)
+	}
+	return v.done("/applicants"+v.filtered(), removed)
+}

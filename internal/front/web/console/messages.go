@@ -1,0 +1,120 @@
+package console
+
+import (
+	"cmp"
+	"net/url"
+	"slices"
+
+	"jiwon/internal/company"
+	"jiwon/internal/desk"
+	"jiwon/internal/front/web"
+	"jiwon/internal/platform/phrase"
+	"jiwon/internal/posting"
+)
+
+// message is one mail to applicants, in one language.
+type message struct{ Name, Language string }
+
+func (v visit) message() message {
+	m := message{cmp.Or(v.Query("name"), company.ReceiptTemplate), v.Query("language")}
+	if m.Language != phrase.Korean && m.Language != phrase.English {
+		m.Language = v.Company.Language
+	}
+	return m
+}
+
+// Key is the name of the template that serves only this message.
+func (m message) Key() string { return m.Name + "." + m.Language }
+
+func (m message) wording(templates company.Templates) company.Template {
+	if m.Name == company.ReceiptTemplate {
+		return templates.Receipt(m.Language)
+	}
+	return templates.Notice(m.Name, m.Language)
+}
+
+// sentBy reports whether a stage sends the message, or would once it had a wording.
+func (m message) sentBy(stage posting.Stage, templates company.Templates) bool {
+	name := stage.TemplateName()
+	return name == m.Name || m.Name == company.NoticeTemplate &&
+		templates.Serving(name, m.Language) == m.Name && templates.Notice(name, m.Language) == m.wording(templates)
+}
+
+// messages lists the receipt, the general notice, and a notice for each stage of any posting.
+func (v visit) messages(postings []*posting.Posting) []web.Option {
+	options := []web.Option{
+		{Value: company.ReceiptTemplate, Label: v.Say(phrase.New("Receipt mail"))},
+		{Value: company.NoticeTemplate, Label: v.Say(phrase.New("General notice"))},
+		{Value: company.RejectionTemplate, Label: v.Say(phrase.New("Rejection"))},
+	}
+	for _, p := range slices.Concat([]*posting.Posting{{Language: v.Language}}, postings) {
+		for _, stage := range p.Pipeline() {
+			if !slices.ContainsFunc(options, func(o web.Option) bool { return o.Value == stage.TemplateName() }) {
+				options = append(options, web.Option{Value: stage.TemplateName(), Label: v.Say(phrase.New("Notice for the stage %s", stage.Name))})
+			}
+		}
+	}
+	return options
+}
+
+// sender is the stages of one name that send a message.
+type sender struct {
+	Name     string
+	Postings []string // their titles
+}
+
+// senders looks at the postings in the message's language or, without any, at a new one.
+func (m message) senders(postings []*posting.Posting, templates company.Templates) (senders []sender) {
+	postings = slices.DeleteFunc(slices.Clone(postings), func(p *posting.Posting) bool { return p.Language != m.Language })
+	if len(postings) == 0 {
+		postings = []*posting.Posting{{Language: m.Language}}
+	}
+	for _, p := range postings {
+		for _, stage := range p.Pipeline() {
+			if !m.sentBy(stage, templates) {
+				continue
+			}
+			i := slices.IndexFunc(senders, func(s sender) bool { return s.Name == stage.Name })
+			if i < 0 {
+				i, senders = len(senders), append(senders, sender{Name: stage.Name})
+			}
+			senders[i].Postings = append(senders[i].Postings, p.Title)
+		}
+	}
+	return senders
+}
+
+func (v visit) templateFields(m message, templates company.Templates) ([]field, url.Values) {
+	subject, body, current := "templates."+m.Key()+".subject", "templates."+m.Key()+".body", m.wording(templates)
+	return []field{v.field(subject, phrase.New("Subject")), v.field(body, phrase.New("Body"))}, url.Values{subject: {current.Subject}, body: {current.Body}}
+}
+
+func templateForm(v visit, settings desk.Settings) error {
+	postings, err := v.staff.AllPostings(v.ctx)
+	if err != nil {
+		return err
+	}
+	m, templates := v.message(), settings.Templates
+	v.open(v.templateFields(m, templates))
+	return v.show("templates", phrase.New("Messages"), data{
+		"Message": m, "Options": v.messages(postings), "Own": templates.Own(m.Name, m.Language), "Senders": m.senders(postings, templates),
+		"Borrowed":  m.Name != company.ReceiptTemplate && templates.Serving(m.Name, m.Language) != m.Name,
+		"Rejecting": m.Name == company.NoticeTemplate && m.sentBy(posting.Stage{ID: company.RejectionTemplate}, templates),
+	})
+}
+
+// saveTemplate keeps the general notice from the rejected, whom its good news would mislead.
+func saveTemplate(v visit, settings desk.Settings) error {
+	m := v.message()
+	err := v.merge(v.templateFields(m, settings.Templates))
+	if err == nil {
+		edit := company.Templates{m.Key(): {
+			Subject: v.Form.Get("templates." + m.Key() + ".subject"), Body: v.Form.Get("templates." + m.Key() + ".body"), ExceptRejected: m.Name == company.NoticeTemplate,
+		}}
+		if name := v.Form.Get("remove"); name != "" {
+			edit = company.Templates{name: {}}
+		}
+		_, err = v.staff.EditSettings(v.ctx, company.Edit{Version: settings.Company.Version(), Templates: edit})
+	}
+	return v.finish(err, with(templateForm, settings), "/settings/templates"+web.QueryString(url.Values{"name": {m.Name}, "language": {m.Language}}), saved)
+}

@@ -1,0 +1,165 @@
+package console
+
+import (
+	"maps"
+	"net/url"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"jiwon/internal/company"
+	"jiwon/internal/desk"
+	"jiwon/internal/front/web"
+	"jiwon/internal/platform/phrase"
+	"jiwon/internal/platform/refusal"
+	"jiwon/internal/posting"
+)
+
+// localTime is the form in which a datetime-local input holds a time.
+const localTime = "2006-01-02T15:04"
+
+// postingEditor is the form of a posting as it is stored, which for a new one has no id.
+type postingEditor struct {
+	visit
+	stored  *posting.Posting
+	answers desk.AnswerCounts
+	renamed map[string]*company.Template // by stage id: wordings that a new name may not suit
+}
+
+func (v visit) blankPosting() *posting.Posting {
+	return &posting.Posting{Language: v.Company.Language, RetentionDays: v.Company.RetentionDays, Status: posting.Open}
+}
+
+func newPosting(v visit) error             { return runEditor(v, v.blankPosting()) }
+func editPosting(v visit, o opening) error { return runEditor(v, o.Posting.Posting) }
+
+// runEditor shows the form, or saves it.
+func runEditor(v visit, p *posting.Posting) (err error) {
+	e := postingEditor{visit: v, stored: p, renamed: map[string]*company.Template{}}
+	if !v.Posted() {
+		maps.Copy(v.Form, e.storedFields())
+		v.fillRows(p.Questions, p.Pipeline())
+		v.see(e.parts(v.Form, p.Questions, p.Pipeline()))
+	}
+	if p.ID != "" {
+		if e.answers, err = v.staff.AnswerCounts(v.ctx, p.ID); err != nil {
+			return err
+		}
+	}
+	if !v.Posted() {
+		return e.show(v)
+	}
+	result, err := e.save()
+	if err != nil {
+		return v.retry(err, e.show)
+	}
+	return v.done(v.opening(result).Path, saved)
+}
+
+func (e postingEditor) show(v visit) error {
+	title := phrase.New("Edit the posting")
+	if e.stored.ID == "" {
+		title = phrase.New("New posting")
+	}
+	var types []web.Option
+	for _, kind := range posting.QuestionTypes {
+		types = append(types, web.Option{Value: string(kind), Label: v.Say(questionTypes()[kind])})
+	}
+	answered := map[string]string{}
+	for id := range e.answers.By {
+		answered[id] = e.answerCount(id)
+	}
+	return v.show("posting-form", title, data{"ID": e.stored.ID, "Types": types, "Answered": answered, "Renamed": e.renamed})
+}
+
+func (e postingEditor) fields() []field {
+	fields := []field{
+		e.field("title", phrase.New("Title")), e.field("description", phrase.New("Description")), e.field("location", phrase.New("Location")),
+		e.field("language", phrase.New("Language")), e.field("closes_at", phrase.New("Deadline")), e.field("followers", phrase.New("Followers")),
+	}
+	if e.staff.Role == company.Admin {
+		fields = append(fields, e.field("retention_days", phrase.New("Retention in days")))
+	}
+	return fields
+}
+
+func (e postingEditor) storedFields() url.Values {
+	p := e.stored
+	stored := url.Values{
+		"title": {p.Title}, "description": {p.Description}, "location": {p.Location}, "language": {p.Language},
+		"followers": {strings.Join(p.Followers, "\n")}, "retention_days": {strconv.Itoa(p.RetentionDays)},
+	}
+	if !p.ClosesAt.IsZero() {
+		stored.Set("closes_at", p.ClosesAt.In(e.Zone()).Format(localTime))
+	}
+	return stored
+}
+
+func (e postingEditor) parts(form url.Values, questions []posting.Question, stages []posting.Stage) []part {
+	return slices.Concat(partsOf(e.fields(), form), e.questionRows().parts(questions), e.stageRows().parts(stages))
+}
+
+// mergeAll is [visit.merge] with the questions and the stages.
+func (e postingEditor) mergeAll(questions []posting.Question, stages []posting.Stage) error {
+	p, stored := e.stored, e.storedFields()
+	_, seen := e.seen()
+	onlyTheirs := e.compare(e.parts(e.Form, questions, stages), e.parts(stored, p.Questions, p.Pipeline()))
+	e.fillRows(e.questionRows().merge(e.visit, questions, p.Questions, seen, onlyTheirs), e.stageRows().merge(e.visit, stages, p.Pipeline(), seen, onlyTheirs))
+	return e.adopt(onlyTheirs, e.fields(), stored)
+}
+
+func (e postingEditor) save() (*desk.Posting, error) {
+	questions, stages := e.readRows()
+	e.fillRows(questions, stages)
+	if e.stored.ID != "" {
+		if err := e.mergeAll(questions, stages); err != nil {
+			return nil, err
+		}
+	}
+	edit, err := e.edit(questions, stages)
+	if err != nil {
+		return nil, err
+	}
+	if err := e.askFirst(edit); err != nil {
+		return nil, err
+	}
+	if e.stored.ID != "" {
+		return e.staff.EditPosting(e.ctx, e.stored.ID, edit)
+	}
+	if slices.Equal(stages, e.stored.Pipeline()) {
+		edit.Stages = nil // so that they are named in the posting's language
+	}
+	return e.staff.CreatePosting(e.ctx, edit, e.Form.Get("key"))
+}
+
+func (e postingEditor) edit(questions []posting.Question, stages []posting.Stage) (posting.Edit, error) {
+	edit := posting.Edit{
+		Version: e.stored.Version(), Title: new(e.Form.Get("title")), Description: new(e.Form.Get("description")), Location: new(e.Form.Get("location")),
+		Language: new(e.Form.Get("language")), Questions: &questions, Stages: &stages, Followers: new(items(e.Form.Get("followers"), "\n,; ")),
+	}
+	if e.Form.Has("retention_days") {
+		edit.RetentionDays = days(e.Form.Get("retention_days"))
+	}
+	// An untouched deadline keeps its seconds.
+	if entered := e.Form.Get("closes_at"); entered != e.storedFields().Get("closes_at") {
+		at, err := time.ParseInLocation(localTime, entered, e.Zone())
+		if err != nil && entered != "" {
+			return edit, refusal.At("closes_at", "Enter a date that exists, and a time. Or clear all of it.")
+		}
+		edit.ClosesAt = &at
+	}
+	return edit, nil
+}
+
+// days reads a retention. What is no number becomes one that the domain refuses, with its range.
+func days(text string) *int {
+	if text = strings.TrimSpace(text); text == "" {
+		return new(0)
+	}
+	n, err := strconv.Atoi(text)
+	if err != nil {
+		n = -1
+	}
+	return &n
+}

@@ -1,0 +1,109 @@
+package console
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"jiwon/internal/company"
+	"jiwon/internal/platform/ident"
+	"jiwon/internal/platform/phrase"
+	"jiwon/internal/platform/refusal"
+	"jiwon/internal/posting"
+)
+
+var errAskFirst = refusal.Conflict("Nothing has been saved yet. Check what is marked, and save again.")
+
+// askFirst refuses an edit that is allowed, but may be a slip that its editor has not been shown.
+func (e postingEditor) askFirst(edit posting.Edit) error {
+	now := e.staff.DB.Now()
+	next, err := e.stored.With(edit, now)
+	if err != nil {
+		return err
+	}
+	e.warnOfEnd(next, now)
+	e.warnOfAnswers(next)
+	e.warnOfTwins(next)
+	settled, err := e.settleWordings(*edit.Stages, next)
+	if err == nil && (!settled || e.Unaccepted()) {
+		return errAskFirst
+	}
+	return err
+}
+
+func (e postingEditor) warnOfEnd(next *posting.Posting, now time.Time) {
+	if e.stored.Accepts(now) && !next.Accepts(now) {
+		e.Warn("closes_at", phrase.New("%s has passed, so the posting will be closed at once. Check the year.", e.Time(next.ClosesAt)), next.ClosesAt.String())
+	}
+	if at := next.EraseAt(); !at.IsZero() && at.Before(now) && !at.Equal(e.stored.EraseAt()) {
+		e.Warn("retention_days", phrase.New("That time is over, so the posting and all its applicants will be erased at once."), at.String())
+	}
+}
+
+func (e postingEditor) answerCount(questionID string) string {
+	if e.answers.Partial {
+		return e.Say(phrase.New("%s or more", e.answers.By[questionID]))
+	}
+	return strconv.Itoa(e.answers.By[questionID])
+}
+
+func (e postingEditor) warnOfAnswers(next *posting.Posting) {
+	for _, was := range e.stored.Questions {
+		switch i := slices.IndexFunc(next.Questions, func(q posting.Question) bool { return q.ID == was.ID }); {
+		case !e.answers.Any(was.ID):
+		case i < 0:
+			e.Warn("questions", phrase.New("Answers given to “%s”: %s. They stay on the applicants' pages and in exports. Nobody else will be asked.", was.Label, e.answerCount(was.ID)), was.ID)
+		case next.Questions[i].Label != was.Label:
+			e.Warn(fmt.Sprintf("questions[%d].label", i), phrase.New("Answers given to “%s”: %s. They will show under the new wording. To ask something else, remove this question and add a new one.",
+				was.Label, e.answerCount(was.ID)), was.ID, next.Questions[i].Label)
+		}
+	}
+}
+
+// warnOfTwins warns of the second of two rows with one name, unless both had it before.
+func (e postingEditor) warnOfTwins(next *posting.Posting) {
+	for i, q := range next.Questions {
+		kept := func(q posting.Question) bool { was, _ := e.stored.Question(q.ID); return was.Label == q.Label }
+		if slices.ContainsFunc(next.Questions[:i], func(other posting.Question) bool {
+			return strings.EqualFold(other.Label, q.Label) && (!kept(other) || !kept(q))
+		}) {
+			e.Warn(fmt.Sprintf("questions[%d].label", i), phrase.New("Another question is also called “%s”.", q.Label), q.Label)
+		}
+	}
+	for i, s := range next.Stages {
+		kept := func(s posting.Stage) bool { was, found := e.stored.Stage(s.ID); return found && was.Name == s.Name }
+		if slices.ContainsFunc(next.Stages[:i], func(other posting.Stage) bool {
+			return strings.EqualFold(other.Name, s.Name) && (!kept(other) || !kept(s))
+		}) {
+			e.Warn(fmt.Sprintf("stages[%d].name", i), phrase.New("Another stage is also called “%s”.", s.Name), s.Name)
+		}
+	}
+}
+
+// settleWordings reports whether the editor has said, for each renamed stage that has a wording of
+// its own, what it should send. One that is to send the general notice gets a template name that
+// no other posting has, so that it can be given its own wording later.
+func (e postingEditor) settleWordings(stages []posting.Stage, next *posting.Posting) (settled bool, err error) {
+	settings, err := e.staff.Settings(e.ctx)
+	if err != nil {
+		return false, err
+	}
+	settled = true
+	for i, stage := range next.Stages {
+		was, found := e.stored.Stage(stage.ID)
+		if !found || was.Name == stage.Name || settings.Templates.Serving(was.TemplateName(), next.Language) == company.NoticeTemplate {
+			continue
+		}
+		e.renamed[stage.ID] = new(settings.Templates.Notice(was.TemplateName(), next.Language))
+		switch e.Form.Get("notice." + stage.ID) {
+		case "general":
+			stages[i].Template = ident.Hash(e.Key(), stage.ID)[:12]
+		case "keep":
+		default:
+			settled = false
+		}
+	}
+	return settled, nil
+}

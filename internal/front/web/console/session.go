@@ -1,0 +1,97 @@
+package console
+
+import (
+	"maps"
+	"net/url"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"jiwon/internal/auth"
+	"jiwon/internal/company"
+	"jiwon/internal/front/web"
+	"jiwon/internal/platform/phrase"
+	"jiwon/internal/platform/refusal"
+)
+
+const (
+	sessionCookie = "jiwon_session"
+	returnCookie  = "jiwon_return" // the page that was asked for before signing in
+)
+
+func (v visit) session() company.Token { return company.Token(v.Cookie(sessionCookie)) }
+
+// cookieLife outlasts the session, so that one that has ended can be told from none.
+const cookieLife = 2 * company.SessionLife
+
+// askToSignIn keeps a form that was sent, on a page from which it can be sent again.
+func (v visit) askToSignIn(refused error) error {
+	if !v.Posted() {
+		v.SetCookie(returnCookie, url.QueryEscape(v.path()+web.QueryString(v.Request.URL.Query())), time.Hour)
+		if v.TakeCookie(sessionCookie) != "" {
+			return v.done("/sign-in", ended)
+		}
+		return v.Redirect("/sign-in")
+	}
+	if v.Refuse(refused); len(v.Form) == 0 {
+		return signInForm(v)
+	}
+	var typed []string
+	for _, name := range slices.Sorted(maps.Keys(v.Form)) {
+		if typedField.MatchString(name) && v.Form.Get(name) != "" {
+			typed = append(typed, strings.Join(v.Form[name], ", "))
+		}
+	}
+	return v.show("unsent", phrase.New("Nothing was saved yet"), data{"Typed": typed})
+}
+
+// typedField matches the names of the fields in which people write at length.
+var typedField = regexp.MustCompile(`^(text|title|description|consent_text|answers\..*|.*\.(label|options|subject|body))$`)
+
+func signInForm(v visit) error {
+	if flash(v.TakeCookie(flashCookie)) == ended {
+		v.Alert = v.Say(refusal.As(auth.ErrSessionEnded).Reason)
+	}
+	return v.show("sign-in", phrase.New("Sign in"), data{"Minutes": int(company.LinkLife.Minutes())})
+}
+
+func requestLink(v visit) error {
+	return v.finish(auth.RequestLink(v.ctx, v.staff.DB, v.Form.Get("email")), signInForm, "/sign-in?sent=yes", "")
+}
+
+// showLink only offers a button, since mail scanners open every link.
+func showLink(v visit) error {
+	if err := auth.CheckLink(v.ctx, v.staff.DB, company.Token(v.Path("token"))); err != nil {
+		return v.retry(err, signInForm)
+	}
+	return v.show("sign-in-link", phrase.New("Sign in"), data{"Token": url.PathEscape(v.Path("token"))})
+}
+
+func useLink(v visit) error {
+	session, err := auth.SignIn(v.ctx, v.staff.DB, company.Token(v.Path("token")))
+	if err != nil {
+		return v.retry(err, signInForm)
+	}
+	v.SetCookie(sessionCookie, string(session), cookieLife)
+	// The path goes behind the console's root, so it cannot name another site.
+	path, err := url.QueryUnescape(v.TakeCookie(returnCookie))
+	if err != nil || !strings.HasPrefix(path, "/") {
+		path = ""
+	}
+	return v.Redirect(path)
+}
+
+func signOut(v visit) error { return v.endSession(auth.SignOut(v.ctx, v.staff.DB, v.session())) }
+
+func signOutEverywhere(v visit) error {
+	return v.endSession(v.staff.RevokeSessions(v.ctx, v.staff.MemberID))
+}
+
+func (v visit) endSession(err error) error {
+	if err != nil {
+		return err
+	}
+	v.TakeCookie(sessionCookie)
+	return v.Redirect("/sign-in")
+}

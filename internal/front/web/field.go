@@ -1,0 +1,77 @@
+package web
+
+import (
+	"html/template"
+	"slices"
+	"strings"
+
+	"jiwon/internal/platform/refusal"
+)
+
+// Field is one control of a form, for the template "field". Its name is the location under
+// which a refusal reports it.
+type Field struct {
+	Name, Label, Hint, Problem string
+	Type                       string // an input's type, or numeric, textarea, select, radio or checkboxes
+	Autocomplete               string
+	Warning                    string
+	Required                   bool
+	Values                     []string
+	Options                    []Option
+}
+
+// Option is one choice of a field.
+type Option struct{ Value, Label string }
+
+// Field returns a text field with what it holds, and takes its problem for it to show.
+func (v *Visit) Field(name, label string) Field {
+	f := Field{Name: name, Label: label, Type: "text", Values: v.Form[name], Problem: v.Problem(name)}
+	for _, w := range v.Warnings(name) {
+		f.Warning = strings.TrimSpace(f.Warning + " " + w.Message)
+	}
+	return f
+}
+
+// Problem takes what is wrong at a location, or with any item of a list of values there.
+func (v *Visit) Problem(location string) string {
+	return strings.Join(v.take(func(f refusal.Field) bool {
+		return f.Location == location || strings.HasPrefix(f.Location, location+"[") && strings.HasSuffix(f.Location, "]")
+	}), " ")
+}
+
+// Problems takes all that has not been shown yet.
+func (v *Visit) Problems() []string { return v.take(func(refusal.Field) bool { return true }) }
+
+func (v *Visit) take(wanted func(refusal.Field) bool) (messages []string) {
+	for _, f := range v.problems {
+		if message := v.Say(f.Message); wanted(f) && !slices.Contains(messages, message) {
+			messages = append(messages, message)
+		}
+	}
+	v.problems = slices.DeleteFunc(v.problems, wanted)
+	return messages
+}
+
+// Value is what a field with one value holds.
+func (f Field) Value() string {
+	if len(f.Values) == 0 {
+		return ""
+	}
+	return f.Values[0]
+}
+
+// Has reports whether an option is picked.
+func (f Field) Has(value string) bool { return slices.Contains(f.Values, value) }
+
+// fieldFuncs refine a field in a pipeline: {{template "field" $.Field "email" (t "Email") | as "email" | required}}.
+var fieldFuncs = template.FuncMap{
+	"as":           func(kind string, f Field) Field { f.Type = kind; return f },
+	"hint":         func(hint string, f Field) Field { f.Hint = hint; return f },
+	"autocomplete": func(token string, f Field) Field { f.Autocomplete = token; return f },
+	"required":     func(f Field) Field { f.Required = true; return f },
+	"options":      func(options []Option, f Field) Field { f.Type, f.Options = "select", options; return f },
+	"option": func(value, label string, f Field) Field {
+		f.Type, f.Options = "select", append(slices.Clip(f.Options), Option{value, label})
+		return f
+	},
+}

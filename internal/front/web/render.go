@@ -1,0 +1,93 @@
+package web
+
+import (
+	"embed"
+	"fmt"
+	"html/template"
+	"io"
+	"io/fs"
+	"net/http"
+	"net/url"
+	"strings"
+
+	"jiwon/internal/applicant"
+	"jiwon/internal/front/gateway"
+	"jiwon/internal/platform/phrase"
+	"jiwon/internal/platform/telemetry"
+)
+
+//go:embed templates assets
+var shared embed.FS
+
+func parse(language string, own fs.FS) (*template.Template, error) {
+	set := template.New("").Funcs(fieldFuncs).Funcs(template.FuncMap{
+		// t gives plain text, which is then escaped like any other.
+		"t":          func(wording string, blanks ...any) string { return phrase.New(wording, blanks...).In(language) },
+		"say":        func(p phrase.Phrase) string { return p.In(language) },
+		"list":       func(items ...any) []any { return items },
+		"join":       strings.Join,
+		"trimPrefix": strings.TrimPrefix,
+		"pathEscape": url.PathEscape,
+		"initial":    func(name string) string { return fmt.Sprintf("%.1s", name) },
+		"webAddress": applicant.IsWebAddress,
+	})
+	for _, files := range []fs.FS{shared, own} {
+		if _, err := set.ParseFS(files, "templates/*.html"); err != nil {
+			return nil, fmt.Errorf("parse the templates: %w", err)
+		}
+	}
+	return set, nil
+}
+
+// page is the dot of a page's template, and then of the layout.
+type page struct {
+	*Visit
+	Name, Title string
+	Data        any
+	Status      int
+	Version     string        // of the assets
+	Content     template.HTML // for the layout
+}
+
+// Show replies with a template inside the site's layout. The template runs first, so that
+// the layout can list the problems that no field has shown.
+func (v *Visit) Show(name, title string, data any) error {
+	set, err := v.site.templates[v.Language]()
+	if err != nil {
+		return err
+	}
+	assets, err := v.site.assets()
+	if err != nil {
+		return err
+	}
+	p := page{Visit: v, Name: name, Title: title, Data: data, Status: v.status, Version: assets.version}
+	var content, whole strings.Builder
+	if err := set.ExecuteTemplate(&content, name, p); err != nil {
+		return fmt.Errorf("render %s: %w", name, err)
+	}
+	p.Content = template.HTML(content.String())
+	if err := set.ExecuteTemplate(&whole, "layout", p); err != nil {
+		return fmt.Errorf("render the layout of %s: %w", name, err)
+	}
+	v.write("text/html", whole.String())
+	return nil
+}
+
+// write sends only valid UTF-8, whatever a form held: the gateway takes any other reply for binary.
+func (v *Visit) write(mediaType, body string) {
+	v.w.Header().Set("Content-Type", mediaType+"; charset=utf-8")
+	v.w.WriteHeader(v.status)
+	if _, err := io.WriteString(v.w, strings.ToValidUTF8(body, "\uFFFD")); err != nil {
+		telemetry.Log(v.Context()).Error("a page was not written", "error", err)
+	}
+}
+
+func (v *Visit) fail(err error) {
+	v.Refuse(err)
+	title, problems := v.Alert, v.Problems()
+	v.Alert = ""
+	if err := v.Show("error", title, problems); err != nil {
+		status, reason := gateway.Explain(v.Context(), err)
+		http.Error(v.w, v.Say(reason), status)
+	}
+}

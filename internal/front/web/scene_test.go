@@ -1,0 +1,108 @@
+package web_test
+
+import (
+	"net/http"
+	"net/url"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/aws/smithy-go"
+
+	"jiwon/internal/applicant"
+	"jiwon/internal/company"
+	"jiwon/internal/formats/sample"
+	"jiwon/internal/front/web/console"
+	"jiwon/internal/local"
+	"jiwon/internal/local/stacktest"
+)
+
+const recruiter = "recruiter@example.com"
+
+// refuseMail makes every mail a dead letter that needs a person, until it is called with false.
+func refuseMail(s *stacktest.Stack, refuse bool) {
+	s.Settle()
+	s.Fail(func(call *local.Call) bool { return refuse && call.Operation == "SendEmail" }, &smithy.GenericAPIError{Code: "MessageRejected"})
+}
+
+// scene is a company with one of everything, and the ids that the routes' wildcards stand for.
+type scene struct {
+	*stacktest.Stack
+	ids  map[string]string
+	more []string // pages in other states than the routes' own
+}
+
+// newScene adds mark to all text that users write.
+func newScene(t *testing.T, mark string) scene {
+	t.Helper()
+	s := stacktest.New(t, underPrefix)
+	s.Do("PATCH /v1/company", J{"name": "한빛소프트" + mark, "consent_text": "채용 전형을 위해 이름, 연락처, 답변, 첨부 파일을 수집하고 이용합니다." + mark}, nil)
+	closed := s.NewPosting(J{"title": "Product Designer" + mark, "language": "en", "closes_at": s.Now().Add(-time.Hour), "retention_days": 180})
+	p := s.NewPosting(J{
+		"title": "백엔드 개발자" + mark, "location": "서울 성동구" + mark, "followers": []string{"team@example.com"}, "closes_at": s.Now().AddDate(0, 1, 0),
+		"description": "지원서를 한 건도 잃지 않는 서비스를 함께 만들 동료를 찾습니다.\n\n하는 일\n- Go와 AWS로 채용 서비스를 설계하고 운영합니다." + mark,
+		"questions": []J{
+			{"id": "years", "label": "경력" + mark, "type": "choice", "options": []string{"신입" + mark, "1~3년", "4년 이상"}},
+			{"id": "why", "label": "지원 동기", "type": "long_text"}, {"id": "site", "label": "포트폴리오", "type": "url"},
+		},
+	})
+	ids := s.Register(p, 0, 11)
+	for stage, moved := range map[string][]string{"screening": ids[:4], "interview": ids[4:6], "hired": ids[6:7], "rejected": ids[7:9]} {
+		s.Create("POST /v1/moves", J{"posting_id": p, "ids": moved, "to_stage": stage})
+	}
+	refuseMail(s, true)
+	a := s.Apply(p, 0, J{
+		"name": "홍길동" + mark, "phone": "010-0000-1001",
+		"answers": J{"years": "신입" + mark, "why": "실패를 숨기지 않는 시스템을 만들고 싶어 지원합니다." + mark, "site": "https://example.com/gildong"},
+		"photo":   s.Upload(p, applicant.Photo, "photo.jpg", sample.Photo(300, 400)),
+		"resume":  s.Upload(p, applicant.Resume, "홍길동 이력서"+mark+".pdf", sample.PDF("Gildong Hong\nBackend engineer")),
+	})
+	s.Apply(p, 20)
+	refuseMail(s, false)
+	s.Do("POST /v1/applicants/"+a+"/notes", J{"text": "과제 결과가 좋습니다. 다음 주에 면접을 잡겠습니다." + mark}, nil)
+	sheet := "이름,이메일,비고" + mark + "\n김가온" + mark + ",gaon@example.com,\n,nameless@example.com,\n"
+	sc := scene{Stack: s, ids: map[string]string{
+		"posting": p, "applicant": a, "kind": "resume", "$": "", "token": s.Link,
+		"move":    s.Create("POST /v1/moves", J{"posting_id": p, "from_stage": "applied", "to_stage": "rejected", "notify": true, "dry_run": true}),
+		"import":  s.Create("POST /v1/imports", J{"posting_id": p, "upload": s.Upload(p, applicant.Spreadsheet, "a.csv", []byte(sheet)), "dry_run": true}),
+		"export":  s.Create("POST /v1/exports", J{"posting_id": p, "format": "csv"}),
+		"key":     s.Create("POST /v1/keys", J{"name": "채용 사이트" + mark, "role": "recruiter"}),
+		"webhook": s.Create("POST /v1/webhooks", J{"url": s.URL + "/hook"}),
+		"member":  company.MemberID(s.ID, recruiter),
+	}}
+	s.Create("POST /v1/members", J{"email": recruiter, "role": "recruiter"})
+	s.Settle()
+	sc.more = []string{
+		"/careers/" + s.ID, careers(s, p), careers(s, p) + "/received", careers(s, closed), "/console/postings/" + closed,
+		"/console/applicants?posting_id=" + p, "/console/applicants?stage=screening&posting_id=" + p, "/console/applicants/" + ids[1],
+		"/console/applicants?q=" + url.QueryEscape("없는사람"+mark), "/console/sign-in?sent=yes",
+	}
+	return sc
+}
+
+func careers(s *stacktest.Stack, postingID string) string {
+	return "/careers/" + s.ID + "/" + postingID
+}
+
+// request returns a route's method, and its path in the scene.
+func (sc scene) request(route console.Route) (method, path string) {
+	sc.T.Helper()
+	method, path, _ = strings.Cut(route.Pattern, " ")
+	for name, id := range sc.ids {
+		path = strings.ReplaceAll(path, "{"+name+"}", id)
+	}
+	if strings.Contains(path, "{") {
+		sc.T.Fatalf("the scene has nothing for %s", route.Pattern)
+	}
+	return method, "/console" + path
+}
+
+// pages is every page that a link can open.
+func (sc scene) pages() (paths []string) {
+	for _, route := range console.Routes() {
+		if method, path := sc.request(route); method == http.MethodGet && !strings.Contains(route.Pattern, "/file") {
+			paths = append(paths, path)
+		}
+	}
+	return append(paths, sc.more...)
+}
