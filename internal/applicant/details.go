@@ -47,7 +47,7 @@ func (d Details) Corrected(to Details, p *posting.Posting, region string) (Detai
 
 	out.Name, err = normal.RequiredLine(to.Name, MaxName)
 	if err == nil && notAName.MatchString(out.Name) {
-		err = refusal.Invalid("A name has at least one letter.")
+		err = refusal.Invalid("not_a_name", "A name has at least one letter.")
 	}
 	problems.Check("name", err)
 	var emailErr error
@@ -56,7 +56,7 @@ func (d Details) Corrected(to Details, p *posting.Posting, region string) (Detai
 	out.Phone, err = normal.Phone(to.Phone, region)
 	problems.Check("phone", err)
 	if out.Email == "" && out.Phone == "" && emailErr == nil && err == nil {
-		problems.Add("email", "Give an email address or a phone number.")
+		problems.Add("email", "contact_required", "Give an email address or a phone number.")
 	}
 	out.Answers = d.correctedAnswers(to.Answers, p, &problems)
 	return out, problems.Err()
@@ -84,13 +84,13 @@ func (d Details) correctedAnswers(given Answers, p *posting.Posting, problems *r
 		case slices.Equal(given[id], d.Answers[id]):
 			out[id] = given[id]
 		case removed:
-			problems.Add("answers."+id, "This question has been removed from the posting.")
+			problems.Add("answers."+id, "question_removed", "This question has been removed from the posting.")
 		default:
-			problems.Add("answers."+id, "The posting has no such question.")
+			problems.Add("answers."+id, "unknown_question", "The posting has no such question.")
 		}
 	}
 	if out.Size() > MaxAnswerBytes {
-		problems.Add("answers", "All answers together may take at most %s KB.", MaxAnswerBytes/1000)
+		problems.Add("answers", "answers_too_large", "All answers together may take at most %s KB.", MaxAnswerBytes/1000)
 	}
 	if len(out) == 0 {
 		return nil
@@ -115,16 +115,16 @@ func normalAnswer(q posting.Question, given []string) ([]string, error) {
 		case value == "" || slices.Contains(values, value):
 			continue
 		case len(values) > 0 && q.Type != posting.Choices:
-			return nil, refusal.Invalid("Give one answer, not a list.")
+			return nil, refusal.Invalid("one_answer_only", "Give one answer, not a list.")
 		case q.HasOptions() && !slices.Contains(q.Options, value):
-			return nil, refusal.Invalid("Choose one of the question's options.")
+			return nil, refusal.Invalid("unknown_option", "Choose one of the question's options.")
 		case q.Type == posting.URL && !IsWebAddress(value):
-			return nil, refusal.Invalid("Enter a web address that starts with https:// or http://.")
+			return nil, refusal.Invalid("not_a_link", "Enter a web address that starts with https:// or http://.")
 		}
 		values = append(values, value)
 	}
 	if q.Required && len(values) == 0 {
-		return nil, refusal.Invalid("This is required.")
+		return nil, refusal.Invalid("required", "This is required.")
 	}
 	return values, nil
 }

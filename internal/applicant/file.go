@@ -29,7 +29,7 @@ func (k FileKind) MaxBytes() int64 {
 // CheckSize refuses a file that is past its kind's limit.
 func (k FileKind) CheckSize(size int64) error {
 	if size > k.MaxBytes() {
-		return refusal.TooLarge("The file is larger than %s MB.", k.MaxBytes()>>20)
+		return refusal.TooLarge("file_too_large", "The file is larger than %s MB.", k.MaxBytes()>>20)
 	}
 	return nil
 }
@@ -75,12 +75,12 @@ type Upload struct {
 func NewUpload(postingID string, kind FileKind, filename string, size int64) (*Upload, error) {
 	var problems refusal.Fields
 	if kind.MaxBytes() == 0 {
-		problems.Add("kind", "Choose one of: %s.", "photo, resume, import")
+		problems.Add("kind", "unknown_value", "Choose one of: %s.", "photo, resume, import")
 	}
 	filename, err := normal.RequiredLine(filename, 255)
 	problems.Check("filename", err)
 	if size < 1 {
-		problems.Add("size", "The file is empty.")
+		problems.Add("size", "file_empty", "The file is empty.")
 	}
 	if err := problems.Err(); err != nil {
 		return nil, err

@@ -21,12 +21,12 @@ type Actor struct {
 // Admin refuses an actor who is not an admin.
 func (a Actor) Admin() error {
 	if a.Role != company.Admin {
-		return refusal.Forbidden("Only an admin may do this.")
+		return refusal.Forbidden("admin_only", "Only an admin may do this.")
 	}
 	return nil
 }
 
-var errNoKey = refusal.Unauthorized("A valid API key is required.")
+var errNoKey = refusal.Unauthorized("key_required", "A valid API key is required.")
 
 // ByKey returns the actor that an API key stands for.
 func ByKey(ctx context.Context, db *store.DB, token company.Token) (Actor, error) {

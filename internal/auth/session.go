@@ -21,9 +21,9 @@ const usedLinkMemory = 7 * 24 * time.Hour
 
 // Why a pass does not let its holder in.
 var (
-	ErrSessionEnded = refusal.Unauthorized("Your session has ended. Sign in again.")
-	errLinkUsed     = refusal.Unauthorized("This link was already used. Ask for a new one.")
-	errLinkExpired  = refusal.Unauthorized("This link has expired. Ask for a new one.")
+	ErrSessionEnded = refusal.Unauthorized("session_ended", "Your session has ended. Sign in again.")
+	errLinkUsed     = refusal.Unauthorized("link_used", "This link was already used. Ask for a new one.")
+	errLinkExpired  = refusal.Unauthorized("link_expired", "This link has expired. Ask for a new one.")
 )
 
 // RequestLink owes a sign-in mail from each company that the address is a member of.
@@ -57,7 +57,7 @@ func NewLink(ctx context.Context, db *store.DB, companyID, email string) (compan
 		case err != nil:
 			return err
 		case member == nil:
-			return refusal.NotFound("There is no such member.")
+			return refusal.NotFound("member_not_found", "There is no such member.")
 		}
 		store.Link(token).Put(tx, member.Pass(tx.Now().Add(company.LinkLife)))
 		return nil

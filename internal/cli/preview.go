@@ -42,7 +42,7 @@ func (c importCommand) preview(s *session, data []byte) error {
 		return err
 	}
 	problems := api.Map(report.Problems, func(p roster.Problem) staff.RowProblem {
-		return staff.RowProblem{Row: p.Row, Column: p.Column, Message: p.Message.String()}
+		return staff.RowProblem{Row: p.Row, Column: p.Column, Code: p.Message.Code, Message: p.Message.String()}
 	})
 	table = append(table, []string{fmt.Sprintf("%d of %d rows are good. Nothing was registered.", len(understood), report.Total)})
 	err = s.show(map[string]any{

@@ -20,7 +20,7 @@ const (
 
 func (r Role) check() error {
 	if r != Admin && r != Recruiter {
-		return refusal.Invalid("Choose one of: %s.", "admin, recruiter")
+		return refusal.Invalid("unknown_value", "Choose one of: %s.", "admin, recruiter")
 	}
 	return nil
 }

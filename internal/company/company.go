@@ -39,7 +39,7 @@ type Company struct {
 func (c *Company) Version() int { return c.Edits + 1 }
 
 // ErrStale refuses an edit made from a version that someone else has since changed.
-var ErrStale = refusal.Conflict("Someone else has changed the settings. Look at them as they are now, and try again.")
+var ErrStale = refusal.Conflict("stale", "Someone else has changed the settings. Look at them as they are now, and try again.")
 
 // Edit is a change to a company's settings. A nil field is left as it is.
 type Edit struct {
@@ -71,11 +71,11 @@ func (c *Company) With(edit Edit) (*Company, error) {
 	next.Name, err = normal.RequiredLine(normal.Given(edit.Name, c.Name), 100)
 	problems.Check("name", err)
 	if next.Language = normal.Given(edit.Language, c.Language); next.Language != phrase.Korean && next.Language != phrase.English {
-		problems.Add("language", "Choose one of: %s.", "ko, en")
+		problems.Add("language", "unknown_value", "Choose one of: %s.", "ko, en")
 	}
 	next.TimeZone = normal.Given(edit.TimeZone, c.TimeZone)
 	if _, err := time.LoadLocation(next.TimeZone); err != nil || next.TimeZone == "" || next.TimeZone == "Local" {
-		problems.Add("time_zone", "Enter a time zone such as Asia/Seoul.")
+		problems.Add("time_zone", "unknown_time_zone", "Enter a time zone such as Asia/Seoul.")
 	}
 	next.Region, err = normal.Region(normal.Given(edit.Region, c.Region))
 	problems.Check("phone_region", err)
@@ -84,7 +84,7 @@ func (c *Company) With(edit Edit) (*Company, error) {
 	next.ReplyTo, err = normal.Email(normal.Given(edit.ReplyTo, c.ReplyTo))
 	problems.Check("reply_to", err)
 	if next.RetentionDays = normal.Given(edit.RetentionDays, c.RetentionDays); next.RetentionDays < 0 || next.RetentionDays > 3650 {
-		problems.Add("retention_days", "Enter a number from %s to %s.", 0, 3650)
+		problems.Add("retention_days", "out_of_range", "Enter a number from %s to %s.", 0, 3650)
 	}
 	return &next, problems.Err()
 }
@@ -120,7 +120,7 @@ func (c *Consent) Next(text string, now time.Time) (*Consent, error) {
 	case err != nil:
 		return c, err
 	case text == "":
-		return c, refusal.Invalid("This is required.")
+		return c, refusal.Invalid("required", "This is required.")
 	case text == c.Text:
 		return c, nil
 	}

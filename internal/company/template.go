@@ -110,7 +110,7 @@ func (ts Templates) With(edited Templates) (Templates, error) {
 	for _, name := range slices.Sorted(maps.Keys(edited)) {
 		t := edited[name]
 		if !ident.Choosable(strings.TrimSuffix(strings.TrimSuffix(name, ".ko"), ".en")) {
-			problems.Add(name, "Use up to 64 letters, digits, hyphens and underscores.")
+			problems.Add(name, "bad_id", "Use up to 64 letters, digits, hyphens and underscores.")
 		}
 		if t.Subject == "" && t.Body == "" {
 			delete(next, name)
@@ -124,7 +124,7 @@ func (ts Templates) With(edited Templates) (Templates, error) {
 		next[name] = t
 	}
 	if len(next) > maxTemplates {
-		return nil, refusal.Invalid("Give at most %s.", maxTemplates)
+		return nil, refusal.Invalid("too_many", "Give at most %s.", maxTemplates)
 	}
 	return next, problems.Err()
 }
@@ -134,15 +134,15 @@ func checked(text string, err error) (string, error) {
 		return "", err
 	}
 	if text == "" {
-		return "", refusal.Invalid("This is required.")
+		return "", refusal.Invalid("required", "This is required.")
 	}
 	for _, match := range placeholder.FindAllStringSubmatch(text, -1) {
 		if _, known := (Blanks{}).byPlaceholder()[match[1]]; !known {
-			return "", refusal.Invalid("%s is not a placeholder. Use {{name}}, {{posting}}, {{company}} or {{stage}}.", match[0])
+			return "", refusal.Invalid("unknown_placeholder", "%s is not a placeholder. Use {{name}}, {{posting}}, {{company}} or {{stage}}.", match[0])
 		}
 	}
 	if strings.ContainsAny(placeholder.ReplaceAllString(text, ""), "{}") {
-		return "", refusal.Invalid("Write a placeholder between two pairs of braces, such as {{name}}.")
+		return "", refusal.Invalid("bad_placeholder", "Write a placeholder between two pairs of braces, such as {{name}}.")
 	}
 	return text, nil
 }

@@ -49,10 +49,10 @@ func (g Guard) Allows(addr netip.Addr) bool {
 func NewWebhook(address string, guard Guard, now time.Time) (Webhook, error) {
 	u, err := url.Parse(strings.TrimSpace(address))
 	if err != nil || len(address) > 2000 || u.Hostname() == "" || u.User != nil || (u.Scheme != "https" && (u.Scheme != "http" || !guard.Loopback)) {
-		return Webhook{}, refusal.At("url", "Enter an address that starts with https:// and holds no password.")
+		return Webhook{}, refusal.At("url", "bad_webhook_url", "Enter an address that starts with https:// and holds no password.")
 	}
 	if addr, err := netip.ParseAddr(u.Hostname()); err == nil && !guard.Allows(addr) {
-		return Webhook{}, refusal.At("url", "Webhooks may not go to this address.")
+		return Webhook{}, refusal.At("url", "address_not_allowed", "Webhooks may not go to this address.")
 	}
 	secret := make([]byte, 32)
 	rand.Read(secret)

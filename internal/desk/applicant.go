@@ -15,7 +15,7 @@ import (
 	"jiwon/internal/store"
 )
 
-var errNoApplicant = refusal.NotFound("There is no such applicant.")
+var errNoApplicant = refusal.NotFound("applicant_not_found", "There is no such applicant.")
 
 // maxMatches is how many duplicates an applicant shows for each match key.
 const maxMatches = 100
@@ -126,7 +126,7 @@ func (s Staff) FileLink(ctx context.Context, id string, kind applicant.FileKind,
 	file := a.Files[kind]
 	switch {
 	case file.Status != applicant.Ready:
-		return "", refusal.NotFound("There is no such file.")
+		return "", refusal.NotFound("file_not_found", "There is no such file.")
 	case kind == applicant.Photo, inPlace && file.ContentType == "application/pdf":
 		return s.Bucket.Link(ctx, file.Object)
 	}

@@ -106,7 +106,7 @@ func (s Staff) EditSettings(ctx context.Context, edit company.Edit) (next Settin
 func (s Staff) ConsentText(ctx context.Context, version int) (*company.Consent, error) {
 	consent, err := store.Consent(s.CompanyID, version).Get(ctx, s.DB)
 	if consent == nil && err == nil {
-		return nil, refusal.NotFound("The consent text has no version %s.", strconv.Itoa(version))
+		return nil, refusal.NotFound("consent_not_found", "The consent text has no version %s.", strconv.Itoa(version))
 	}
 	return consent, err
 }

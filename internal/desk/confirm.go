@@ -21,7 +21,7 @@ func (s Staff) ConfirmMove(ctx context.Context, dryRunID string, notify bool) (i
 		case err != nil:
 			return err
 		case shown == nil || !shown.DryRun:
-			return refusal.NotFound("There is no such move.")
+			return refusal.NotFound("move_not_found", "There is no such move.")
 		}
 		record, err := once.Record(ctx, tx)
 		if err != nil {

@@ -11,7 +11,7 @@ import (
 
 func checkKind(kind effect.Kind) error {
 	if kind != "" && kind != effect.Unreadable && kind.Spec().Queue == "" {
-		return refusal.At("kind", "There is no such kind of effect.")
+		return refusal.At("kind", "unknown_kind", "There is no such kind of effect.")
 	}
 	return nil
 }

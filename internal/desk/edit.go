@@ -24,7 +24,7 @@ type Edit struct {
 }
 
 // ErrStale refuses an edit made from a version that someone else has since changed.
-var ErrStale = refusal.Conflict("Someone else has changed this applicant. Look at them as they are now, and try again.")
+var ErrStale = refusal.Conflict("stale", "Someone else has changed this applicant. Look at them as they are now, and try again.")
 
 // change commits what a function makes of an applicant, which is nil for no change.
 func (s Staff) change(ctx context.Context, id, eventName string, change func(*store.Tx, *effect.Cause, *applicant.Applicant) (*applicant.Applicant, error)) error {
@@ -64,7 +64,7 @@ func (s Staff) EditApplicant(ctx context.Context, id string, edit Edit) error {
 		problems.Check("", err)
 		next.Stage = normal.Given(edit.Stage, a.Stage)
 		if _, known := cause.Posting.Stage(next.Stage); !known {
-			problems.Add("stage", "The posting has no such stage.")
+			problems.Add("stage", "unknown_stage", "The posting has no such stage.")
 		}
 		if next.Stage != a.Stage {
 			next.MovedBy, cause.Name, cause.Notify = cause.ID, effect.ApplicantMoved, edit.Notify

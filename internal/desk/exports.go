@@ -23,7 +23,7 @@ func (s Staff) StartExport(ctx context.Context, postingID string, format roster.
 			return "", err
 		}
 		if format != roster.CSV && format != roster.XLSX {
-			return "", refusal.At("format", "Choose one of: %s.", "csv, xlsx")
+			return "", refusal.At("format", "unknown_value", "Choose one of: %s.", "csv, xlsx")
 		}
 		event := s.event(tx, effect.ExportRequested, postingID)
 		store.Export(s.CompanyID, event.ID).Put(tx, &bulk.Export{Progress: bulk.Progress{ID: event.ID, PostingID: postingID, State: bulk.Running}, Format: string(format)})
@@ -37,7 +37,7 @@ func (s Staff) StartExport(ctx context.Context, postingID string, format roster.
 func (s Staff) Export(ctx context.Context, id string) (*bulk.Export, error) {
 	export, err := store.Export(s.CompanyID, id).Get(ctx, s.DB)
 	if export == nil && err == nil {
-		return nil, refusal.NotFound("There is no such export.")
+		return nil, refusal.NotFound("export_not_found", "There is no such export.")
 	}
 	return export, err
 }

@@ -29,7 +29,7 @@ func (s Staff) finder(ctx context.Context, q Query) (meta.Finder, error) {
 	for _, answer := range q.Answers {
 		questionID, option, _ := strings.Cut(answer, ":")
 		if option, err = normal.RequiredLine(option, 200); err != nil {
-			return f, refusal.At("answer", "Write it as question:choice.")
+			return f, refusal.At("answer", "bad_answer_filter", "Write it as question:choice.")
 		}
 		f.Filter.Choices = append(f.Filter.Choices, search.Choice(questionID, option))
 	}
@@ -41,7 +41,7 @@ func (s Staff) finder(ctx context.Context, q Query) (meta.Finder, error) {
 		return f, err
 	}
 	if _, known := p.Stage(q.Stage); q.Stage != "" && !known {
-		return f, refusal.At("stage", "The posting has no such stage.")
+		return f, refusal.At("stage", "unknown_stage", "The posting has no such stage.")
 	}
 	return f, nil
 }

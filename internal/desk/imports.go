@@ -83,7 +83,7 @@ func (s Staff) Import(ctx context.Context, id string) (*Import, error) {
 	case err != nil:
 		return nil, err
 	case record == nil:
-		return nil, refusal.NotFound("There is no such import.")
+		return nil, refusal.NotFound("import_not_found", "There is no such import.")
 	}
 	im := &Import{Import: record}
 	if im.Report, err = store.Or(store.Report(s.CompanyID, id).Get(ctx, s.DB)); err != nil {

@@ -19,7 +19,7 @@ func (s Staff) Keys(ctx context.Context, paging store.Paging) (store.List[compan
 }
 
 // errRemovedSince answers the repeat of a request whose result someone has removed.
-var errRemovedSince = refusal.Conflict("This was created by an earlier request, and has been removed since.")
+var errRemovedSince = refusal.Conflict("removed_since", "This was created by an earlier request, and has been removed since.")
 
 // CreateKey makes an API key. Its token cannot be had again: a repeat of the request gets none.
 func (s Staff) CreateKey(ctx context.Context, name string, role company.Role, requestKey string) (*company.Key, company.Token, error) {
@@ -54,7 +54,7 @@ func (s Staff) RevokeKey(ctx context.Context, id string) error {
 	return s.DB.Update(ctx, func(tx *store.Tx) error {
 		key, err := store.APIKey(s.CompanyID, id).Get(ctx, tx)
 		if key == nil && err == nil {
-			return refusal.NotFound("There is no such key.")
+			return refusal.NotFound("key_not_found", "There is no such key.")
 		}
 		store.APIKey(s.CompanyID, id).Delete(tx)
 		return err
@@ -85,7 +85,7 @@ func (s Staff) AddWebhook(ctx context.Context, address, key string) (company.Web
 		}
 		return endpoint.ID, s.changeWebhooks(ctx, tx, func(endpoints company.Webhooks) (company.Webhooks, error) {
 			if len(endpoints) >= company.MaxWebhooks {
-				return nil, refusal.Conflict("A company may have at most %s webhooks.", company.MaxWebhooks)
+				return nil, refusal.Conflict("too_many_webhooks", "A company may have at most %s webhooks.", company.MaxWebhooks)
 			}
 			return append(endpoints, endpoint), nil
 		})
@@ -109,7 +109,7 @@ func (s Staff) RemoveWebhook(ctx context.Context, id string) error {
 		return s.changeWebhooks(ctx, tx, func(endpoints company.Webhooks) (company.Webhooks, error) {
 			i := slices.IndexFunc(endpoints, func(w company.Webhook) bool { return w.ID == id })
 			if i < 0 {
-				return nil, refusal.NotFound("There is no such webhook.")
+				return nil, refusal.NotFound("webhook_not_found", "There is no such webhook.")
 			}
 			return slices.Delete(endpoints, i, i+1), nil
 		})

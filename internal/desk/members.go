@@ -12,7 +12,7 @@ import (
 	"jiwon/internal/store"
 )
 
-var errNoMember = refusal.NotFound("There is no such member.")
+var errNoMember = refusal.NotFound("member_not_found", "There is no such member.")
 
 func putMember(tx *store.Tx, companyID string, m *company.Member) {
 	store.Member(companyID, m.ID).Put(tx, m)
@@ -165,5 +165,5 @@ func (s Staff) keepAnAdmin(ctx context.Context, tx *store.Tx, leaving *company.M
 			return err
 		}
 	}
-	return refusal.Conflict("A company needs at least one admin.")
+	return refusal.Conflict("last_admin", "A company needs at least one admin.")
 }

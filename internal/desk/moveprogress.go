@@ -37,7 +37,7 @@ func (s Staff) Move(ctx context.Context, id string) (*Move, error) {
 	case err != nil:
 		return nil, err
 	case record == nil:
-		return nil, refusal.NotFound("There is no such move.")
+		return nil, refusal.NotFound("move_not_found", "There is no such move.")
 	}
 	selection, err := store.Or(store.Selection(s.CompanyID, id).Get(ctx, s.DB))
 	if err != nil {
@@ -78,12 +78,12 @@ func (m *Move) listSkipped(p *posting.Posting, selection bulk.Selection) {
 	}
 	for _, stage := range p.Pipeline() {
 		if stage.ID != m.ToStage {
-			list(stage.ID, phrase.New("Someone moved them to %s meanwhile.", stage.Name))
+			list(stage.ID, phrase.Coded("moved_meanwhile", "Someone moved them to %s meanwhile.", stage.Name))
 		}
 	}
 	to, _ := p.Stage(m.ToStage)
-	list("", phrase.New("They were deleted meanwhile."))
-	list(to.ID, phrase.New("They are already in %s.", to.Name))
+	list("", phrase.Coded("deleted", "They were deleted meanwhile."))
+	list(to.ID, phrase.Coded("already_there", "They are already in %s.", to.Name))
 	m.Already = len(left[to.ID])
 }
 
@@ -106,7 +106,7 @@ func (s Staff) foresee(ctx context.Context, m *Move, ids []string) error {
 	summaries, err := store.GetAll(ctx, s.DB, store.Each(m.PostingID, ids, store.Summary))
 	for _, summary := range summaries {
 		if summary != nil && summary.Email == "" {
-			m.Unreachable = append(m.Unreachable, Remark{summary.ID, phrase.New("The applicant has no email address.")})
+			m.Unreachable = append(m.Unreachable, Remark{summary.ID, phrase.Coded("no_address", "The applicant has no email address.")})
 		}
 	}
 	return err
@@ -120,7 +120,7 @@ func (s Staff) follow(ctx context.Context, m *Move, ids []string) error {
 		switch {
 		case notice == nil:
 		case notice.Delivery == effect.Bounced:
-			m.Unreachable = append(m.Unreachable, Remark{notice.ApplicantID(), phrase.New("The mail bounced.")})
+			m.Unreachable = append(m.Unreachable, Remark{notice.ApplicantID(), phrase.Coded("bounced", "The mail bounced.")})
 		case notice.Unreached():
 			m.Unreachable = append(m.Unreachable, Remark{notice.ApplicantID(), notice.Reason})
 		case notice.State == effect.Done:

@@ -74,21 +74,21 @@ func (s Staff) stageMove(ctx context.Context, tx *store.Tx, event effect.Event, 
 func (r MoveRequest) check(p *posting.Posting) error {
 	var problems refusal.Fields
 	if _, known := p.Stage(r.ToStage); !known {
-		problems.Add("to_stage", "The posting has no such stage.")
+		problems.Add("to_stage", "unknown_stage", "The posting has no such stage.")
 	}
 	switch _, known := p.Stage(r.FromStage); {
 	case (len(r.IDs) == 0) == (r.FromStage == ""):
-		problems.Add("ids", "Choose either some applicants or a whole stage.")
+		problems.Add("ids", "ids_or_stage", "Choose either some applicants or a whole stage.")
 	case len(r.IDs) > bulk.MaxMove:
-		problems.Add("ids", "Give at most %s.", bulk.MaxMove)
+		problems.Add("ids", "too_many", "Give at most %s.", bulk.MaxMove)
 	case r.FromStage != "" && !known:
-		problems.Add("from_stage", "The posting has no such stage.")
+		problems.Add("from_stage", "unknown_stage", "The posting has no such stage.")
 	}
 	switch _, known := p.Stage(r.ExpectStage); {
 	case r.ExpectStage != "" && r.FromStage != "" && r.ExpectStage != r.FromStage:
-		problems.Add("expect_stage", "Choose either some applicants or a whole stage.")
+		problems.Add("expect_stage", "ids_or_stage", "Choose either some applicants or a whole stage.")
 	case r.ExpectStage != "" && !known:
-		problems.Add("expect_stage", "The posting has no such stage.")
+		problems.Add("expect_stage", "unknown_stage", "The posting has no such stage.")
 	}
 	return problems.Err()
 }
@@ -134,7 +134,7 @@ func (s Staff) wholeStage(ctx context.Context, r MoveRequest) (map[string]string
 			stages[summary.ID] = summary.Stage
 		}
 		if len(stages) > bulk.MaxMove {
-			return nil, refusal.At("from_stage", "One move takes at most %s applicants.", bulk.MaxMove)
+			return nil, refusal.At("from_stage", "too_many", "One move takes at most %s applicants.", bulk.MaxMove)
 		}
 	}
 	return stages, nil
@@ -156,7 +156,7 @@ func (s Staff) chosen(ctx context.Context, r MoveRequest) (map[string]string, er
 		case r.expected(id) != "" && ident.Sortable(id):
 			stages[id] = ""
 		default:
-			problems.Add(fmt.Sprintf("ids[%d]", i), "There is no such applicant.")
+			problems.Add(fmt.Sprintf("ids[%d]", i), "applicant_not_found", "There is no such applicant.")
 		}
 	}
 	return stages, problems.Err()

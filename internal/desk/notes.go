@@ -27,11 +27,11 @@ func (s Staff) AddNote(ctx context.Context, id, text, key string) (*applicant.No
 		note := &applicant.Note{Author: s.Name, At: tx.Now()}
 		switch note.Text, err = normal.Paragraphs(text, maxNote); {
 		case err != nil:
-			return "", refusal.At("text", "Use at most %s characters.", maxNote)
+			return "", refusal.At("text", "too_long", "Use at most %s characters.", maxNote)
 		case note.Text == "":
-			return "", refusal.At("text", "This is required.")
+			return "", refusal.At("text", "required", "This is required.")
 		case a.Notes >= maxNotes:
-			return "", refusal.Conflict("An applicant may have at most %s notes.", maxNotes)
+			return "", refusal.Conflict("too_many_notes", "An applicant may have at most %s notes.", maxNotes)
 		}
 		store.Note(s.CompanyID, id, a.Notes).Put(tx, note)
 		a.Notes++

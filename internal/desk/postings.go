@@ -129,7 +129,7 @@ func (s Staff) EditPosting(ctx context.Context, id string, edit posting.Edit) (*
 }
 
 // ErrUnsent refuses to erase applicants who are still owed a message.
-var ErrUnsent = refusal.Conflict("Messages to this posting's applicants have not been sent yet. Wait for them, or force the erasure.")
+var ErrUnsent = refusal.Conflict("messages_unsent", "Messages to this posting's applicants have not been sent yet. Wait for them, or force the erasure.")
 
 // ErasePosting hides a closed posting at once, and then deletes its applicants.
 func (s Staff) ErasePosting(ctx context.Context, id string, force bool) error {
@@ -139,7 +139,7 @@ func (s Staff) ErasePosting(ctx context.Context, id string, force bool) error {
 			return err
 		}
 		if p.Accepts(tx.Now()) {
-			return refusal.Conflict("Close the posting before erasing it.")
+			return refusal.Conflict("posting_open", "Close the posting before erasing it.")
 		}
 		erase.Start(tx, p, s.Name)
 		if force {

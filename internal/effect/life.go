@@ -4,6 +4,7 @@ import (
 	"slices"
 	"time"
 
+	"jiwon/internal/platform/outcome"
 	"jiwon/internal/platform/phrase"
 )
 
@@ -48,28 +49,28 @@ func (r *Row) Holds(attempt int) bool {
 
 // Succeeded reports whether that attempt is the one that completed the effect.
 func (r *Row) Succeeded(attempt int) bool {
-	return slices.ContainsFunc(r.Attempts, func(a Attempt) bool { return a.Number == attempt && a.Outcome == Succeeded })
+	return slices.ContainsFunc(r.Attempts, func(a Attempt) bool { return a.Number == attempt && a.Outcome == outcome.Succeeded })
 }
 
 // End records how the running attempt ended.
-func (r *Row) End(result *Result, now time.Time) {
+func (r *Row) End(result *outcome.Result, now time.Time) {
 	last := &r.Attempts[len(r.Attempts)-1]
 	last.Outcome, last.Error = result.Outcome, result.Reason
 	r.Lease, r.Reason = Lease{}, result.Reason
 	switch result.Outcome {
-	case Succeeded:
+	case outcome.Succeeded:
 		r.State, r.Since, r.Due = Done, now, time.Time{}
-	case Needless:
+	case outcome.Needless:
 		r.State, r.Since, r.Due = Skipped, now, time.Time{}
-	case Refused:
+	case outcome.Refused:
 		r.State, r.Since, r.Due = Dead, now, time.Time{}
-	case TooEarly:
+	case outcome.TooEarly:
 		r.Attempts, r.Tries = r.Attempts[:len(r.Attempts)-1], r.Tries-1
 		r.State, r.Due = Postponed, now
 		if result.Until.After(now) {
 			r.Due = result.Until
 		}
-	case Failed, Unknown:
+	case outcome.Failed, outcome.Unknown:
 		r.State = Retrying
 	}
 }
@@ -77,7 +78,7 @@ func (r *Row) End(result *Result, now time.Time) {
 // abandon closes an attempt whose worker never reported.
 func (r *Row) abandon() {
 	if r.State == Running {
-		r.End(&Result{Outcome: Unknown, Reason: phrase.New("The worker stopped before it recorded a result.")}, time.Time{})
+		r.End(&outcome.Result{Outcome: outcome.Unknown, Reason: phrase.Coded("worker_stopped", "The worker stopped before it recorded a result.")}, time.Time{})
 	}
 }
 

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"jiwon/internal/platform/ident"
+	"jiwon/internal/platform/outcome"
 	"jiwon/internal/platform/phrase"
 )
 
@@ -74,10 +75,10 @@ type Lease struct {
 
 // Attempt is one try at an effect.
 type Attempt struct {
-	Number  int           `json:"number"`
-	At      time.Time     `json:"at"`
-	Outcome Outcome       `json:"outcome,omitempty"` // empty while it runs
-	Error   phrase.Phrase `json:"error,omitzero"`
+	Number  int             `json:"number"`
+	At      time.Time       `json:"at"`
+	Outcome outcome.Outcome `json:"outcome,omitempty"` // empty while it runs
+	Error   phrase.Phrase   `json:"error,omitzero"`
 }
 
 // New makes a pending effect about some applicants, or none.

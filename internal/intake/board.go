@@ -53,7 +53,7 @@ func (in *Intake) board(ctx context.Context, companyID string) (Board, error) {
 		return Board{}, err
 	}
 	if c == nil {
-		return Board{}, refusal.NotFound("There is no such company.")
+		return Board{}, refusal.NotFound("company_not_found", "There is no such company.")
 	}
 	consent, err := store.Consent(companyID, c.ConsentVersion).Get(ctx, in.DB)
 	return Board{Company: c, Consent: consent}, err

@@ -16,7 +16,7 @@ const KeyHeader = "Idempotency-Key"
 const maxKey = 255
 
 // ErrKeyReused refuses a key that came with another body before.
-var ErrKeyReused = refusal.Conflict("This Idempotency-Key was used for a different request.")
+var ErrKeyReused = refusal.Conflict("key_reused", "This Idempotency-Key was used for a different request.")
 
 // Once makes a request create nothing new when it is repeated. Its record commits with
 // what it creates, so of two at once, one loses and then finds the other's. Without a
@@ -45,7 +45,7 @@ func (o Once) Record(ctx context.Context, r store.Reader) (*store.KeyedRequest, 
 		return fresh, nil
 	}
 	if len(o.Key) > maxKey {
-		return nil, refusal.At(KeyHeader, "Use at most %s characters.", maxKey)
+		return nil, refusal.At(KeyHeader, "too_long", "Use at most %s characters.", maxKey)
 	}
 	body, err := json.Marshal(o.Body)
 	if err != nil {

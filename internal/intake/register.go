@@ -73,11 +73,11 @@ func (in *Intake) Register(ctx context.Context, companyID string, r Registration
 	case r.PostingID != "" && posting.CompanyOf(r.PostingID) != companyID:
 		return nil, posting.ErrNotFound
 	case len(r.Candidates) == 0:
-		return nil, refusal.At("applicants", "Give at least one.")
+		return nil, refusal.At("applicants", "too_few", "Give at least one.")
 	case len(r.Candidates) > MaxBatch:
-		return nil, refusal.At("applicants", "Give at most %s.", MaxBatch)
+		return nil, refusal.At("applicants", "too_many", "Give at most %s.", MaxBatch)
 	case len(r.Candidates) > 1 && r.Key == "":
-		return nil, refusal.At(KeyHeader, "This is required for more than one applicant.")
+		return nil, refusal.At(KeyHeader, "required", "This is required for more than one applicant.")
 	}
 	return in.register(ctx, request{Registration: r, body: r, event: effect.ApplicantRegistered})
 }
@@ -94,7 +94,7 @@ func (r request) once() Once { return Once{posting.CompanyOf(r.PostingID), r.eve
 
 func (in *Intake) register(ctx context.Context, r request) ([]string, error) {
 	if r.PostingID == "" {
-		return nil, refusal.At("posting_id", "This is required.")
+		return nil, refusal.At("posting_id", "required", "This is required.")
 	}
 	r.arrived = map[string]bool{}
 	var committed []string
@@ -206,10 +206,10 @@ func (app *Application) complete(a *applicant.Applicant, cause effect.Cause, fou
 	}
 	problems.Check("email", emailErr)
 	if !app.Consent {
-		problems.Add("consent", "Consent is required to apply.")
+		problems.Add("consent", "consent_required", "Consent is required to apply.")
 	}
 	if app.ConsentVersion < 0 || app.ConsentVersion > cause.Company.ConsentVersion {
-		problems.Add("consent_version", "Enter a number from %s to %s.", 1, cause.Company.ConsentVersion)
+		problems.Add("consent_version", "out_of_range", "Enter a number from %s to %s.", 1, cause.Company.ConsentVersion)
 	}
 	a.Source = applicant.Applied
 	a.Consent = &applicant.Consent{Version: cmp.Or(app.ConsentVersion, cause.Company.ConsentVersion), At: a.AppliedAt}

@@ -33,7 +33,7 @@ func (in *Intake) Upload(ctx context.Context, staffOf string, r UploadRequest, k
 	upload, err := applicant.NewUpload(r.PostingID, r.Kind, r.Filename, r.Size)
 	switch {
 	case r.Kind == applicant.Spreadsheet && staffOf == "":
-		return Ticket{}, refusal.Unauthorized("A valid API key is required.")
+		return Ticket{}, refusal.Unauthorized("key_required", "A valid API key is required.")
 	case staffOf != "" && staffOf != companyID:
 		return Ticket{}, posting.ErrNotFound
 	case err != nil:
@@ -82,13 +82,13 @@ func Usable(ctx context.Context, r store.Reader, postingID string, kind applican
 	return upload, nil
 }
 
-var errUnusable = refusal.Invalid("This upload is unknown, expired or already used. Upload the file again.")
+var errUnusable = refusal.Invalid("upload_unusable", "This upload is unknown, expired or already used. Upload the file again.")
 
 // Arrived refuses an upload whose file is not in the bucket.
 func (in *Intake) Arrived(ctx context.Context, upload *applicant.Upload) error {
 	exists, err := in.Bucket.Exists(ctx, blob.Staged(posting.CompanyOf(upload.PostingID), upload.ID))
 	if err == nil && !exists {
-		return refusal.Invalid("The file never arrived. Upload it again.")
+		return refusal.Invalid("file_not_arrived", "The file never arrived. Upload it again.")
 	}
 	return err
 }

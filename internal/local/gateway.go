@@ -47,7 +47,7 @@ func (s *Stack) route(mux *http.ServeMux, id string, trigger template.Trigger) {
 }
 
 func refuse(w http.ResponseWriter, r *http.Request, status int, detail string) {
-	(&api.Problem{Title: http.StatusText(status), Status: status, Detail: detail}).ServeHTTP(w, r)
+	(&api.Problem{Title: http.StatusText(status), Status: status, Code: api.CodeOf(status), Detail: detail}).ServeHTTP(w, r)
 }
 
 // loopbackOnly keeps out a web page whose own host name has been made to resolve to loopback.

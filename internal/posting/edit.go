@@ -74,7 +74,7 @@ func (p *Posting) with(edit Edit, now time.Time) (*Posting, error) {
 	next.Location, err = normal.Line(normal.Given(edit.Location, p.Location), 200)
 	problems.Check("location", err)
 	if next.Language = normal.Given(edit.Language, p.Language); next.Language != phrase.Korean && next.Language != phrase.English {
-		problems.Add("language", "Choose one of: %s.", "ko, en")
+		problems.Add("language", "unknown_value", "Choose one of: %s.", "ko, en")
 	}
 	next.Questions = normalQuestions(normal.Given(edit.Questions, p.Questions), &problems)
 	next.Removed = p.removedBy(next.Questions)
@@ -84,22 +84,22 @@ func (p *Posting) with(edit Edit, now time.Time) (*Posting, error) {
 	}
 	next.ClosesAt = normal.Given(edit.ClosesAt, p.ClosesAt).UTC()
 	if year := next.ClosesAt.Year(); !next.ClosesAt.IsZero() && (year < 2000 || year > 2200) {
-		problems.Add("closes_at", "Enter a year from %s to %s.", 2000, 2200)
+		problems.Add("closes_at", "out_of_range", "Enter a year from %s to %s.", 2000, 2200)
 	}
 	if next.RetentionDays = normal.Given(edit.RetentionDays, p.RetentionDays); next.RetentionDays < 0 || next.RetentionDays > maxRetentionDays {
-		problems.Add("retention_days", "Enter a number from %s to %s.", 0, maxRetentionDays)
+		problems.Add("retention_days", "out_of_range", "Enter a number from %s to %s.", 0, maxRetentionDays)
 	}
 	switch next.Status = normal.Given(edit.Status, p.Status); {
 	case next.Status == Open:
 		next.ClosedAt = time.Time{}
 	case next.Status != Closed:
-		problems.Add("status", "Choose one of: %s.", "open, closed")
+		problems.Add("status", "unknown_value", "Choose one of: %s.", "open, closed")
 	case p.Status == Open:
 		next.ClosedAt = now
 	}
 	// Only a change to the retention itself may end it at once: a slip in a date must not.
 	if at := next.EraseAt(); next.RetentionDays == p.RetentionDays && !at.IsZero() && !at.Equal(p.EraseAt()) && at.Before(now) {
-		problems.Add("closes_at", "With this deadline, retention would erase the applicants at once. Check the year.")
+		problems.Add("closes_at", "would_erase", "With this deadline, retention would erase the applicants at once. Check the year.")
 	}
 	if err := problems.Err(); err != nil {
 		return nil, err
@@ -112,21 +112,21 @@ func (p *Posting) with(edit Edit, now time.Time) (*Posting, error) {
 		return nil, fmt.Errorf("measure the posting: %w", err)
 	}
 	if len(encoded) > maxBytes {
-		return nil, refusal.TooLarge("A posting with its questions may take at most %s KB.", maxBytes/1000)
+		return nil, refusal.TooLarge("posting_too_large", "A posting with its questions may take at most %s KB.", maxBytes/1000)
 	}
 	return &next, nil
 }
 
 func normalFollowers(addresses []string, problems *refusal.Fields) []string {
 	if len(addresses) > maxFollowers {
-		problems.Add("followers", "Give at most %s.", maxFollowers)
+		problems.Add("followers", "too_many", "Give at most %s.", maxFollowers)
 		return nil
 	}
 	var followers []string
 	for i, address := range addresses {
 		email, err := normal.RequiredEmail(address)
 		if err != nil {
-			problems.Add(fmt.Sprintf("followers[%d]", i), "“%s” is not an email address.", phrase.Excerpt(address))
+			problems.Add(fmt.Sprintf("followers[%d]", i), "bad_email", "“%s” is not an email address.", phrase.Excerpt(address))
 		}
 		if !slices.Contains(followers, email) {
 			followers = append(followers, email)
@@ -140,7 +140,7 @@ func (p *Posting) KeepRemoved(wanted func(Question) bool) error {
 	p.Removed = slices.DeleteFunc(p.Removed, func(q Question) bool { return !wanted(q) })
 	encoded, err := json.Marshal(p.Removed)
 	if len(encoded) > maxRemovedBytes {
-		return refusal.At("questions", "Too many questions with answers have been removed from this posting. Make a new posting for new questions.")
+		return refusal.At("questions", "too_many_removed", "Too many questions with answers have been removed from this posting. Make a new posting for new questions.")
 	}
 	return err
 }

@@ -12,9 +12,9 @@ import (
 
 // Refusals that every route on a posting shares.
 var (
-	ErrNotFound = refusal.NotFound("There is no such posting.")
-	ErrClosed   = refusal.Conflict("This posting is closed.")
-	ErrStale    = refusal.Conflict("Someone else has changed this posting. Look at it as it is now, and try again.")
+	ErrNotFound = refusal.NotFound("posting_not_found", "There is no such posting.")
+	ErrClosed   = refusal.Conflict("posting_closed", "This posting is closed.")
+	ErrStale    = refusal.Conflict("stale", "Someone else has changed this posting. Look at it as it is now, and try again.")
 )
 
 // Status says whether staff have closed a posting.

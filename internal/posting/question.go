@@ -87,11 +87,11 @@ func (p *Posting) Asks(shown []Question, answers map[string][]string) bool {
 }
 
 // ErrQuestionsChanged refuses a form that shows questions as they no longer are.
-var ErrQuestionsChanged = refusal.Conflict("The questions changed while this form was open, so it has not been sent. Check what is marked, and send it again.")
+var ErrQuestionsChanged = refusal.Conflict("questions_changed", "The questions changed while this form was open, so it has not been sent. Check what is marked, and send it again.")
 
 func normalQuestions(questions []Question, problems *refusal.Fields) []Question {
 	if len(questions) > MaxQuestions {
-		problems.Add("questions", "Give at most %s.", MaxQuestions)
+		problems.Add("questions", "too_many", "Give at most %s.", MaxQuestions)
 		return nil
 	}
 	questions = append([]Question(nil), questions...)
@@ -106,7 +106,7 @@ func normalQuestions(questions []Question, problems *refusal.Fields) []Question 
 		q.Label, err = normal.RequiredLine(q.Label, 300)
 		problems.Check(at+".label", err)
 		if !slices.Contains(QuestionTypes, q.Type) {
-			problems.Add(at+".type", "Choose one of: %s.", "text, long_text, choice, choices, url")
+			problems.Add(at+".type", "unknown_value", "Choose one of: %s.", "text, long_text, choice, choices, url")
 		}
 		q.Options, err = normalOptions(*q)
 		problems.Check(at+".options", err)
@@ -117,22 +117,22 @@ func normalQuestions(questions []Question, problems *refusal.Fields) []Question 
 func normalOptions(q Question) ([]string, error) {
 	switch {
 	case !q.HasOptions() && len(q.Options) > 0:
-		return nil, refusal.Invalid("Only a choice question has options.")
+		return nil, refusal.Invalid("options_not_allowed", "Only a choice question has options.")
 	case q.HasOptions() && len(q.Options) == 0:
-		return nil, refusal.Invalid("Give at least one.")
+		return nil, refusal.Invalid("too_few", "Give at least one.")
 	case len(q.Options) > MaxOptions:
-		return nil, refusal.Invalid("Give at most %s.", MaxOptions)
+		return nil, refusal.Invalid("too_many", "Give at most %s.", MaxOptions)
 	}
 	var options []string
 	for _, given := range q.Options {
 		option, err := normal.RequiredLine(given, maxOption)
 		switch {
 		case err != nil && utf8.RuneCountInString(given) > maxOption:
-			return nil, refusal.Invalid("“%s” is longer than %s characters.", phrase.Excerpt(given), maxOption)
+			return nil, refusal.Invalid("too_long", "“%s” is longer than %s characters.", phrase.Excerpt(given), maxOption)
 		case err != nil:
 			return nil, err
 		case slices.Contains(options, option):
-			return nil, refusal.Invalid("“%s” is given twice.", option)
+			return nil, refusal.Invalid("repeated", "“%s” is given twice.", option)
 		}
 		options = append(options, option)
 	}
@@ -143,9 +143,9 @@ func normalOptions(q Question) ([]string, error) {
 func checkID(id string, seen map[string]bool) error {
 	switch {
 	case !ident.Choosable(id):
-		return refusal.Invalid("Use up to 64 letters, digits, hyphens and underscores.")
+		return refusal.Invalid("bad_id", "Use up to 64 letters, digits, hyphens and underscores.")
 	case seen[id]:
-		return refusal.Invalid("“%s” is given twice.", id)
+		return refusal.Invalid("repeated", "“%s” is given twice.", id)
 	}
 	seen[id] = true
 	return nil

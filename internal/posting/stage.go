@@ -61,7 +61,7 @@ func (p *Posting) Stage(id string) (Stage, bool) {
 // may be on its way there.
 func (p *Posting) restage(stages []Stage, problems *refusal.Fields) {
 	if len(stages) > maxStages {
-		problems.Add("stages", "Give at most %s.", maxStages)
+		problems.Add("stages", "too_many", "Give at most %s.", maxStages)
 		return
 	}
 	stages = slices.Clone(stages)
@@ -84,7 +84,7 @@ func (p *Posting) restage(stages []Stage, problems *refusal.Fields) {
 	}
 	for _, old := range p.Pipeline() {
 		if !seen[old.ID] {
-			problems.Add("stages", "Stages cannot be removed, and %s is missing.", old.ID)
+			problems.Add("stages", "stage_removed", "Stages cannot be removed, and %s is missing.", old.ID)
 		}
 	}
 	p.Stages = stages

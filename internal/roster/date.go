@@ -47,7 +47,7 @@ func dateApplied(cell sheet.Cell, opts Options) (time.Time, error) {
 	case at.Year() < earliestYear:
 		return time.Time{}, errNotADate()
 	case !opts.Now.IsZero() && at.After(opts.Now.Add(futureSlack)):
-		return time.Time{}, refusal.Invalid("The date applied is in the future.")
+		return time.Time{}, refusal.Invalid("future_date", "The date applied is in the future.")
 	}
 	return at.UTC(), nil
 }
@@ -112,7 +112,7 @@ func onlyDay(readings ...[3]string) (time.Time, error) {
 		case found.IsZero() || found.Equal(day):
 			found = day
 		default:
-			return time.Time{}, refusal.Invalid("The order of day and month is ambiguous. Write the date as year-month-day, such as 2027-03-04.")
+			return time.Time{}, refusal.Invalid("ambiguous_date", "The order of day and month is ambiguous. Write the date as year-month-day, such as 2027-03-04.")
 		}
 	}
 	if found.IsZero() {
@@ -122,7 +122,7 @@ func onlyDay(readings ...[3]string) (time.Time, error) {
 }
 
 func errNotADate() error {
-	return refusal.Invalid("Enter a date as year-month-day, such as 2027-03-04.")
+	return refusal.Invalid("bad_date", "Enter a date as year-month-day, such as 2027-03-04.")
 }
 
 // whole returns the value of a few ASCII digits, and 0 for none.

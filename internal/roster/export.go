@@ -64,7 +64,7 @@ func NewWriter(w io.Writer, format Format, opts Options, removed ...posting.Ques
 	if format == XLSX {
 		start = sheet.NewXLSX
 	} else if format != CSV {
-		return nil, refusal.At("format", "Choose one of: %s.", "csv, xlsx")
+		return nil, refusal.At("format", "unknown_value", "Choose one of: %s.", "csv, xlsx")
 	}
 	out, err := start(w, header)
 	if err != nil {

@@ -120,9 +120,9 @@ func (s *headerSearch) isHeader(row sheet.Row) bool {
 func (s *headerSearch) refusal() error {
 	switch {
 	case s.sawName && !s.sawContact:
-		return refusal.Invalid("No column of email addresses or phones was found. Head one with Email or Phone.")
+		return refusal.Invalid("no_contact_column", "No column of email addresses or phones was found. Head one with Email or Phone.")
 	case s.sawContact && !s.sawName:
-		return refusal.Invalid("No column of names was found. Head one with Name, or two with First name and Last name.")
+		return refusal.Invalid("no_name_column", "No column of names was found. Head one with Name, or two with First name and Last name.")
 	}
-	return refusal.Invalid("No header was found. One row above the applicants must name the columns, such as Name, Email and Phone.")
+	return refusal.Invalid("no_header", "No header was found. One row above the applicants must name the columns, such as Name, Email and Phone.")
 }

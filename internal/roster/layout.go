@@ -45,7 +45,7 @@ func newLayout(header sheet.Row, opts Options) (*layout, error) {
 	for column, header := range l.headers {
 		for used, field := range l.fields {
 			if l.fields[column] == "" && usualHeaders[field] != nil && key(l.headers[used]) == key(header) {
-				return nil, refusal.Invalid("Two columns are headed %s. Rename or delete one.", l.header(column))
+				return nil, refusal.Invalid("repeated_column", "Two columns are headed %s. Rename or delete one.", l.header(column))
 			}
 		}
 	}

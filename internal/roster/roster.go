@@ -94,7 +94,7 @@ func Read(r io.ReaderAt, size int64, opts Options, each func(Row) error) (Report
 			return nil
 		}
 		if report.Total++; report.Total > MaxRows {
-			return refusal.TooLarge("The file has more than %s rows. Split it into smaller ones.", "100,000")
+			return refusal.TooLarge("too_many_rows", "The file has more than %s rows. Split it into smaller ones.", "100,000")
 		}
 		row, problems := table.read(cells)
 		if len(problems) == 0 {
@@ -110,7 +110,7 @@ func Read(r io.ReaderAt, size int64, opts Options, each func(Row) error) (Report
 	case err != nil:
 		return Report{}, err
 	case report.Total == 0:
-		return Report{}, refusal.Invalid("The file has a header but no applicants.")
+		return Report{}, refusal.Invalid("no_rows", "The file has a header but no applicants.")
 	}
 	report.Columns, report.Unused = table.columns()
 	return report, nil

@@ -15,7 +15,7 @@ import (
 // read returns a row's applicant, or everything that is wrong with it.
 func (l *layout) read(row sheet.Row) (Row, []Problem) {
 	if row.Overflow {
-		message := phrase.New("The row has more cells than the header. Put quotation marks around a cell that holds the separator.")
+		message := phrase.Coded("row_overflow", "The row has more cells than the header. Put quotation marks around a cell that holds the separator.")
 		return Row{}, []Problem{{Row: row.Number, Message: message}}
 	}
 	l.noteUnheaded(row)
@@ -64,7 +64,7 @@ func (l *layout) name(row sheet.Row) (string, error) {
 	whole, first, last := l.cell(row, fieldName).Text, l.cell(row, fieldFirstName).Text, l.cell(row, fieldLastName).Text
 	switch {
 	case slices.ContainsFunc([]string{whole, first, last}, formulaError.MatchString):
-		return "", refusal.Invalid("The cell holds a formula's error instead of a value.")
+		return "", refusal.Invalid("formula_error", "The cell holds a formula's error instead of a value.")
 	case whole != "":
 		return whole, nil
 	case familyNameFirst(last + first):

@@ -56,7 +56,7 @@ func phone(cell sheet.Cell) (string, error) {
 		number = strings.ReplaceAll(parts[1], ",", "")
 	}
 	if lost || rounded.MatchString(number) {
-		return cell.Stored, refusal.Invalid("A spreadsheet turned this phone into a number and lost digits. Format the column as text and enter it again.")
+		return cell.Stored, refusal.Invalid("phone_lost_digits", "A spreadsheet turned this phone into a number and lost digits. Format the column as text and enter it again.")
 	}
 	return number, nil
 }

@@ -11,7 +11,7 @@ import (
 // few through gives a short page and a cursor, so that no request grows with the table.
 const MaxExamined = 1000
 
-var errCursor = refusal.At("cursor", "This is not a cursor of this list. Send the next_cursor of the page before, with the same filters, or none for the first page.")
+var errCursor = refusal.At("cursor", "bad_cursor", "This is not a cursor of this list. Send the next_cursor of the page before, with the same filters, or none for the first page.")
 
 // Paging asks for one page of a list.
 type Paging struct {

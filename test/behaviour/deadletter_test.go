@@ -16,6 +16,7 @@ import (
 	"jiwon/internal/formats/sample"
 	"jiwon/internal/local"
 	"jiwon/internal/local/stacktest"
+	"jiwon/internal/platform/outcome"
 	"jiwon/internal/store"
 )
 
@@ -89,7 +90,7 @@ func TestEffectThatKillsEveryWorkerEndsDead(t *testing.T) {
 	for range 3 {
 		s.Pass(time.Hour)
 	}
-	equal(t, "history", outcomes(s.Row(effect.Receipt)), slices.Repeat([]effect.Outcome{effect.Unknown}, 3))
+	equal(t, "history", outcomes(s.Row(effect.Receipt)), slices.Repeat([]outcome.Outcome{outcome.Unknown}, 3))
 	equal(t, "dead letters", len(s.DeadLetters()), 1)
 }
 

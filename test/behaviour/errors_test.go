@@ -8,6 +8,8 @@ import (
 	"strings"
 	"testing"
 
+	"jiwon/internal/front/api"
+	"jiwon/internal/local"
 	"jiwon/internal/local/stacktest"
 )
 
@@ -99,4 +101,19 @@ func TestWrongCursorMethodOrContentTypeNamesItsCause(t *testing.T) {
 		equal(t, c.route, status, c.status)
 		contains(t, answer, c.says)
 	}
+}
+
+func TestErrorsAndTheirFieldsHaveCodes(t *testing.T) {
+	s, p := setup(t)
+	codes := func(status int, route string, body any) []string {
+		problem := s.Refused(status, route, body)
+		return append([]string{problem.Code}, api.Map(problem.Errors, func(f api.FieldProblem) string { return f.Code })...)
+	}
+	equal(t, "fields", codes(http.StatusUnprocessableEntity, apply, stacktest.Application(p, 0, J{"name": "", "phone": "1"})), []string{"invalid_fields", "required", "bad_phone"})
+	equal(t, "a shape", codes(http.StatusUnprocessableEntity, apply, J{"name": 1}), []string{"invalid_fields", "malformed"})
+	equal(t, "a record", codes(http.StatusNotFound, "GET /v1/applicants/nobody", nil), []string{"applicant_not_found"})
+	s.Break(local.CommitFault)
+	equal(t, "a fault", codes(http.StatusServiceUnavailable, apply, stacktest.Application(p, 0)), []string{"unavailable"})
+	s.Do("PATCH /v1/postings/"+p, J{"status": "closed"}, nil)
+	equal(t, "a conflict", codes(http.StatusConflict, apply, stacktest.Application(p, 0)), []string{"posting_closed"})
 }

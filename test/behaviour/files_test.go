@@ -23,6 +23,7 @@ import (
 	"jiwon/internal/local"
 	"jiwon/internal/local/stacktest"
 	"jiwon/internal/platform/blob"
+	"jiwon/internal/platform/outcome"
 )
 
 func download(s *stacktest.Stack, link string) []byte {
@@ -213,7 +214,7 @@ func TestBadFilesAreRejectedOnceAndTheApplicantStays(t *testing.T) {
 	s, p := setup(t)
 	id := s.Apply(p, 0, J{"resume": s.Upload(p, applicant.Resume, "cv.pdf", sample.Program()), "photo": s.Upload(p, applicant.Photo, "me.jpg", sample.Photo(300, 400)[:700])})
 	for _, row := range s.Rows(effect.File) {
-		equal(t, "history", outcomes(row), []effect.Outcome{effect.Succeeded})
+		equal(t, "history", outcomes(row), []outcome.Outcome{outcome.Succeeded})
 	}
 	a := s.Applicant(id)
 	equal(t, "files", []any{a.Photo.Status, a.Resume.Status, a.Photo.Reason != "", a.Resume.Reason != "", a.Resume.URL}, []any{applicant.Rejected, applicant.Rejected, true, true, ""})

@@ -16,6 +16,7 @@ import (
 	"jiwon/internal/effect"
 	"jiwon/internal/local"
 	"jiwon/internal/local/stacktest"
+	"jiwon/internal/platform/outcome"
 )
 
 var sendEmail = stacktest.Op("SendEmail")
@@ -55,7 +56,7 @@ func TestMailThatFailsTwiceIsSentOnceAfterWaitsOfOneAndTwoSeconds(t *testing.T) 
 	s.Eventually("the mail", func() bool { return len(s.MailsTo()) > 0 })
 	oneMailEach(t, s.MailsTo(), 1)
 	equal(t, "waits", waits, []int32{1, 2})
-	equal(t, "history", outcomes(s.Row(effect.Receipt)), []effect.Outcome{effect.Failed, effect.Failed, effect.Succeeded})
+	equal(t, "history", outcomes(s.Row(effect.Receipt)), []outcome.Outcome{outcome.Failed, outcome.Failed, outcome.Succeeded})
 }
 
 func TestOneBadMessageFailsAloneInItsBatch(t *testing.T) {
@@ -70,7 +71,7 @@ func TestPanicIsAFailedAttemptThatQuotesNothing(t *testing.T) {
 	s, p := setup(t)
 	s.Intercept(stacktest.First(1, sendEmail), func(context.Context, *local.Call, func() error) error { panic("PERSONAL") })
 	s.Apply(p, 0)
-	equal(t, "history", outcomes(s.Row(effect.Receipt)), []effect.Outcome{effect.Unknown, effect.Succeeded})
+	equal(t, "history", outcomes(s.Row(effect.Receipt)), []outcome.Outcome{outcome.Unknown, outcome.Succeeded})
 	equal(t, "traces", s.Traces("PERSONAL"), nil)
 }
 
@@ -80,7 +81,7 @@ func TestHangThatIgnoresItsDeadlineIsAFailedAttempt(t *testing.T) {
 	s.Hold(sendEmail)
 	s.Apply(s.NewPosting(), 0)
 	row := s.Row(effect.Receipt)
-	equal(t, "history", outcomes(row), []effect.Outcome{effect.Unknown, effect.Succeeded})
+	equal(t, "history", outcomes(row), []outcome.Outcome{outcome.Unknown, outcome.Succeeded})
 	equal(t, "why", row.Attempts[0].Error.String(), "It took too long.")
 }
 
@@ -92,7 +93,7 @@ func TestThrottlingSpendsNoAttempt(t *testing.T) {
 		equal(t, "state", s.Row(effect.Receipt).State, effect.Postponed)
 		s.Pass(time.Minute)
 	}
-	equal(t, "history", outcomes(s.Row(effect.Receipt)), []effect.Outcome{effect.Succeeded})
+	equal(t, "history", outcomes(s.Row(effect.Receipt)), []outcome.Outcome{outcome.Succeeded})
 }
 
 func TestMailPastTheSendRateIsPostponedAndNotLost(t *testing.T) {
@@ -194,7 +195,7 @@ func TestAnotherWorkerFinishesForADeadOne(t *testing.T) {
 	equal(t, "state", s.Row(effect.Receipt).State, effect.Running)
 	s.Pass(6 * time.Minute)
 	oneMailEach(t, s.MailsTo(), 1)
-	equal(t, "history", outcomes(s.Row(effect.Receipt)), []effect.Outcome{effect.Unknown, effect.Succeeded})
+	equal(t, "history", outcomes(s.Row(effect.Receipt)), []outcome.Outcome{outcome.Unknown, outcome.Succeeded})
 }
 
 func TestWorkerWhoseClaimWasTakenOverCannotOverwriteTheResult(t *testing.T) {
@@ -209,7 +210,7 @@ func TestWorkerWhoseClaimWasTakenOverCannotOverwriteTheResult(t *testing.T) {
 	release()
 	row := s.Row(effect.Receipt)
 	equal(t, "state", row.State, effect.Done)
-	equal(t, "history", outcomes(row), []effect.Outcome{effect.Unknown, effect.Succeeded})
+	equal(t, "history", outcomes(row), []outcome.Outcome{outcome.Unknown, outcome.Succeeded})
 }
 
 func TestEntriesThatFailInsideA200AreNotLost(t *testing.T) {

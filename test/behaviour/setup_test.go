@@ -15,6 +15,7 @@ import (
 	"jiwon/internal/front/api/staff"
 	"jiwon/internal/local"
 	"jiwon/internal/local/stacktest"
+	"jiwon/internal/platform/outcome"
 )
 
 type J = stacktest.J
@@ -53,8 +54,8 @@ func locations(problem api.Problem) []string {
 	return sorted(api.Map(problem.Errors, func(f api.FieldProblem) string { return f.Location })...)
 }
 
-func outcomes(row *effect.Row) []effect.Outcome {
-	return api.Map(row.Attempts, func(a effect.Attempt) effect.Outcome { return a.Outcome })
+func outcomes(row *effect.Row) []outcome.Outcome {
+	return api.Map(row.Attempts, func(a effect.Attempt) outcome.Outcome { return a.Outcome })
 }
 
 func effectOf(t *testing.T, a staff.Applicant, kind effect.Kind) staff.Effect {

@@ -9,6 +9,7 @@ import (
 	"jiwon/internal/effect"
 	"jiwon/internal/local"
 	"jiwon/internal/local/stacktest"
+	"jiwon/internal/platform/outcome"
 	"jiwon/internal/search"
 )
 
@@ -88,7 +89,7 @@ func (w *world) checkEffects(f *findings, s state) {
 		stored[row.ID] = true
 		f.unless(row.Finished() || row.State == effect.Dead && row.Reason.Format != "" || row.State == effect.Postponed && row.Due.After(w.Now()),
 			"G4", "%s effect %s is left %s", row.Kind, row.ID, row.State)
-		unknown := len(slices.DeleteFunc(slices.Clone(row.Attempts), func(a effect.Attempt) bool { return a.Outcome != effect.Unknown }))
+		unknown := len(slices.DeleteFunc(slices.Clone(row.Attempts), func(a effect.Attempt) bool { return a.Outcome != outcome.Unknown }))
 		f.unless(w.sends[row.ID] <= 1+unknown, "G5", "%s was sent %d times, with %d unknown outcomes", row.ID, w.sends[row.ID], unknown)
 		if slices.Contains([]effect.Kind{effect.Receipt, effect.AlimTalk, effect.FollowerMail, effect.Notice}, row.Kind) && row.State == effect.Done {
 			f.unless(w.sends[row.ID] > 0, "G4", "%s %s is done, but was never sent", row.Kind, row.ID)

@@ -10,6 +10,7 @@ import (
 	"jiwon/internal/effect"
 	"jiwon/internal/effect/runner"
 	"jiwon/internal/intake"
+	"jiwon/internal/platform/outcome"
 	"jiwon/internal/posting"
 	"jiwon/internal/search"
 	"jiwon/internal/store"
@@ -40,9 +41,9 @@ func Retention(ctx context.Context, tx *store.Tx, row *effect.Row) error {
 	case p.Gone():
 		return effect.Deleted()
 	case p.EraseAt().Format(time.RFC3339) != row.Args["at"]:
-		return effect.Skip("The posting's retention has changed.")
+		return outcome.Skip("retention_changed", "The posting's retention has changed.")
 	case tx.Now().Before(p.EraseAt()):
-		return effect.Until(p.EraseAt())
+		return outcome.Until(p.EraseAt())
 	}
 	Start(tx, p, "retention")
 	return nil
@@ -73,7 +74,7 @@ func Run(ctx context.Context, claim *runner.Claim) error {
 		return claim.Continue(nil)
 	}
 	if safe := claim.Event.At.Add(grace); started.Before(safe) {
-		return effect.Until(safe)
+		return outcome.Until(safe)
 	}
 	return claim.Finish(func(tx *store.Tx, _ *effect.Row) error {
 		store.Posting(postingID).Delete(tx)

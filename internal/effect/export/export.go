@@ -12,6 +12,7 @@ import (
 	"jiwon/internal/effect"
 	"jiwon/internal/effect/runner"
 	"jiwon/internal/platform/blob"
+	"jiwon/internal/platform/outcome"
 	"jiwon/internal/platform/phrase"
 	"jiwon/internal/roster"
 	"jiwon/internal/store"
@@ -37,7 +38,7 @@ func (e Exporter) Write(ctx context.Context, claim *runner.Claim) error {
 		}
 		return e.Bucket.Put(ctx, blob.Exported(claim.Event.CompanyID, record.ID), format.ContentType(), file)
 	})
-	skipped, _ := errors.AsType[*effect.Result](err)
+	skipped, _ := errors.AsType[*outcome.Result](err)
 	if err != nil && skipped == nil {
 		return err
 	}
@@ -62,7 +63,7 @@ func (e Exporter) Expire(ctx context.Context, claim *runner.Claim) error {
 			return err
 		}
 		if record.State == bulk.Running {
-			record.Fail(phrase.New("It was discarded before it finished."), tx.Now())
+			record.Fail(phrase.Coded("discarded", "It was discarded before it finished."), tx.Now())
 		}
 		record.Removed = true
 		item.Put(tx, record)

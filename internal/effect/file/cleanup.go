@@ -8,6 +8,7 @@ import (
 	"jiwon/internal/effect"
 	"jiwon/internal/effect/runner"
 	"jiwon/internal/platform/blob"
+	"jiwon/internal/platform/outcome"
 	"jiwon/internal/platform/phrase"
 	"jiwon/internal/store"
 )
@@ -34,7 +35,7 @@ func (f Files) Cleanup(ctx context.Context, claim *runner.Claim) error {
 		if file.Status != applicant.Processing {
 			return nil
 		}
-		file.Status, file.Reason = applicant.Rejected, phrase.New("The file could not be processed, and was discarded.")
+		file.Status, file.Reason = applicant.Rejected, phrase.Coded("discarded", "The file could not be processed, and was discarded.")
 		return record(ctx, tx, row, file)
 	})
 }
@@ -50,7 +51,7 @@ func (f Files) Expire(ctx context.Context, claim *runner.Claim) error {
 			return err
 		}
 		if upload.ClaimedBy != "" {
-			return effect.Skip("The upload is in use.")
+			return outcome.Skip("upload_in_use", "The upload is in use.")
 		}
 		item.Delete(tx)
 		return nil

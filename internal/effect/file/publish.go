@@ -50,7 +50,7 @@ func (f Files) Publish(ctx context.Context, claim *runner.Claim) error {
 			return publishResume(staged, &file, put)
 		})
 		if errors.Is(err, blob.ErrMissing) {
-			err = refusal.Invalid("The file never arrived. Upload it again.")
+			err = refusal.Invalid("file_not_arrived", "The file never arrived. Upload it again.")
 		}
 		if refused := refusal.As(err); refused != nil {
 			file.Status, file.Reason = applicant.Rejected, refused.Reason

@@ -9,6 +9,7 @@ import (
 	"jiwon/internal/effect/letter"
 	"jiwon/internal/effect/runner"
 	"jiwon/internal/platform/ident"
+	"jiwon/internal/platform/outcome"
 	"jiwon/internal/platform/phrase"
 	"jiwon/internal/store"
 )
@@ -40,7 +41,7 @@ func Letter(baseURL string) letter.Writer {
 		p := s.Posting
 		i := slices.IndexFunc(p.Followers, func(follower string) bool { return ident.Hash(p.ID, follower) == claim.Args["follower"] })
 		if i < 0 {
-			return letter.Letter{}, effect.Skip("This person no longer follows the posting.")
+			return letter.Letter{}, outcome.Skip("no_longer_follower", "This person no longer follows the posting.")
 		}
 		subject := phrase.New("[%s] %s new applicants", p.Title, claim.Args["count"])
 		body := phrase.New("%s applicants were added to %s.\n\n%s", claim.Args["count"], p.Title, baseURL+"/console/applicants?posting_id="+p.ID)

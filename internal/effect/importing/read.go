@@ -14,6 +14,7 @@ import (
 	"jiwon/internal/effect"
 	"jiwon/internal/effect/runner"
 	"jiwon/internal/platform/blob"
+	"jiwon/internal/platform/outcome"
 	"jiwon/internal/platform/phrase"
 	"jiwon/internal/platform/refusal"
 	"jiwon/internal/roster"
@@ -69,7 +70,7 @@ func (im Importer) Read(ctx context.Context, claim *runner.Claim) error {
 		case record.DryRun:
 			record.Finish(tx.Now())
 		case report.Invalid > 0 && !record.SkipInvalid:
-			record.Fail(phrase.New("%s of %s rows have problems, so nobody was registered. Correct them, or choose to skip them.", report.Invalid, report.Total), tx.Now())
+			record.Fail(phrase.Coded("rows_invalid", "%s of %s rows have problems, so nobody was registered. Correct them, or choose to skip them.", report.Invalid, report.Total), tx.Now())
 		default:
 			next = effect.ImportPart
 		}
@@ -82,7 +83,7 @@ func (im Importer) Read(ctx context.Context, claim *runner.Claim) error {
 
 func (r *reading) read(ctx context.Context) (report roster.Report, err error) {
 	s, err := r.claim.Subject(ctx)
-	if skipped, ok := errors.AsType[*effect.Result](err); ok {
+	if skipped, ok := errors.AsType[*outcome.Result](err); ok {
 		return report, &refusal.Error{Kind: refusal.KindConflict, Reason: skipped.Reason}
 	} else if err != nil {
 		return report, err
@@ -94,7 +95,7 @@ func (r *reading) read(ctx context.Context) (report roster.Report, err error) {
 	})
 	switch {
 	case errors.Is(err, blob.ErrMissing):
-		return report, refusal.Invalid("The file never arrived. Upload it again.")
+		return report, refusal.Invalid("file_not_arrived", "The file never arrived. Upload it again.")
 	case err != nil:
 		return report, err
 	case r.record.DryRun:

@@ -58,7 +58,7 @@ func (im Importer) step(ctx context.Context, tx *store.Tx, event effect.Event, p
 		return record, err
 	}
 	if p.Gone() {
-		record.Fail(phrase.New("The applicant or the posting was deleted."), tx.Now())
+		record.Fail(phrase.Coded("deleted", "The applicant or the posting was deleted."), tx.Now())
 		item.Put(tx, record)
 		return record, nil
 	}
@@ -104,7 +104,7 @@ func (im Importer) Cleanup(ctx context.Context, claim *runner.Claim) error {
 			store.Upload(companyID, claim.Args["upload"]).Delete(tx)
 		}
 		if record.State == bulk.Running {
-			record.Fail(phrase.New("It was discarded before it finished."), tx.Now())
+			record.Fail(phrase.Coded("discarded", "It was discarded before it finished."), tx.Now())
 			item.Overwrite(tx, &record)
 		}
 		store.Save(tx, row.Then(effect.ExportExpiry, nil, tx.Now()).At(tx.Now().Add(bulk.FileLife)))

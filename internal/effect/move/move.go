@@ -82,7 +82,7 @@ func step(ctx context.Context, tx *store.Tx, event effect.Event, selection bulk.
 	}
 	m.Cursor, m.Moved = m.Cursor+len(stages), m.Moved+n
 	if cause.Posting.Gone() {
-		m.Fail(phrase.New("The applicant or the posting was deleted."), tx.Now())
+		m.Fail(phrase.Coded("deleted", "The applicant or the posting was deleted."), tx.Now())
 	} else if m.Cursor == len(selection.IDs) {
 		m.Finish(tx.Now())
 	}

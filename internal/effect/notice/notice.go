@@ -8,6 +8,7 @@ import (
 	"jiwon/internal/effect"
 	"jiwon/internal/effect/letter"
 	"jiwon/internal/effect/runner"
+	"jiwon/internal/platform/outcome"
 )
 
 // Letter writes the notice, unless a later move has overtaken it.
@@ -17,7 +18,7 @@ func Letter(ctx context.Context, claim *runner.Claim) (letter.Letter, error) {
 	case err != nil:
 		return letter.Letter{}, err
 	case s.Applicant.MovedBy != claim.Event.ID:
-		return letter.Letter{}, effect.Skip("The applicant was moved again before the notice left.")
+		return letter.Letter{}, outcome.Skip("moved_again", "The applicant was moved again before the notice left.")
 	case s.Applicant.Email == "":
 		return letter.Letter{}, effect.NoAddress()
 	}

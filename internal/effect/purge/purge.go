@@ -10,6 +10,7 @@ import (
 	"jiwon/internal/effect"
 	"jiwon/internal/effect/runner"
 	"jiwon/internal/platform/blob"
+	"jiwon/internal/platform/outcome"
 	"jiwon/internal/store"
 )
 
@@ -66,7 +67,7 @@ func removeStaged(ctx context.Context, claim *runner.Claim, bucket *blob.Bucket,
 		return err
 	}
 	if worker.Leased(claim.DB.Now()) {
-		return effect.Until(worker.Lease.Until)
+		return outcome.Until(worker.Lease.Until)
 	}
 	return bucket.Delete(ctx, blob.Staged(companyID, file.UploadID))
 }

@@ -11,6 +11,7 @@ import (
 	"jiwon/internal/effect/runner"
 	"jiwon/internal/platform/alimtalk"
 	"jiwon/internal/platform/normal"
+	"jiwon/internal/platform/outcome"
 	"jiwon/internal/platform/phrase"
 )
 
@@ -38,9 +39,9 @@ func AlimTalk(client *alimtalk.Client) runner.Call {
 		case err != nil:
 			return runner.Unsent(err)
 		case client == nil:
-			return effect.Skip("AlimTalk is not set up.")
+			return outcome.Skip("alimtalk_off", "AlimTalk is not set up.")
 		case !normal.KoreanMobile(s.Applicant.Phone):
-			return effect.Skip("The applicant has no Korean mobile number.")
+			return outcome.Skip("no_korean_mobile", "The applicant has no Korean mobile number.")
 		}
 		if err := claim.Spend(ctx, runner.Receipts, s.Applicant.Phone); err != nil {
 			return runner.Unsent(err)

@@ -12,6 +12,7 @@ import (
 	"jiwon/internal/effect/mailstatus"
 	"jiwon/internal/effect/runner"
 	"jiwon/internal/platform/ident"
+	"jiwon/internal/platform/outcome"
 	"jiwon/internal/platform/phrase"
 	"jiwon/internal/platform/telemetry"
 	"jiwon/internal/store"
@@ -74,8 +75,8 @@ func (r Redrive) keepUnreadable(ctx context.Context, message events.SQSMessage) 
 	row := effect.New(effect.Unreadable, effect.NewEvent(effect.MessageUnreadable, effect.Unowned, "", now), nil)
 	row.ID = ident.Hash(message.MessageId)
 	row.Begin(now, now)
-	reason := phrase.New("Message %s is not one of ours: %s bytes with the hash %s.", message.MessageId, len(message.Body), ident.Hash(message.Body))
-	row.End(&effect.Result{Outcome: effect.Refused, Reason: reason}, now)
+	reason := phrase.Coded("unreadable", "Message %s is not one of ours: %s bytes with the hash %s.", message.MessageId, len(message.Body), ident.Hash(message.Body))
+	row.End(&outcome.Result{Outcome: outcome.Refused, Reason: reason}, now)
 	err := r.DB.Update(ctx, func(tx *store.Tx) error {
 		kept, err := store.Effect(effect.Unowned, row.ID).Get(ctx, tx)
 		if kept == nil {

@@ -20,7 +20,7 @@ const partSize = 200
 func One(ctx context.Context, db *store.DB, companyID, id string) error {
 	return change(ctx, db, companyID, id, func(tx *store.Tx, row *effect.Row) error {
 		if row.Kind == effect.Unreadable {
-			return refusal.Conflict("An unreadable message can only be discarded.")
+			return refusal.Conflict("not_replayable", "An unreadable message can only be discarded.")
 		}
 		row.Replay(tx.Now())
 		return nil
@@ -31,7 +31,7 @@ func One(ctx context.Context, db *store.DB, companyID, id string) error {
 func Discard(ctx context.Context, db *store.DB, companyID, id string) error {
 	return change(ctx, db, companyID, id, func(tx *store.Tx, row *effect.Row) error {
 		if row.Kind.Spec().Essential {
-			return refusal.Conflict("The records depend on this effect, so it can only be replayed.")
+			return refusal.Conflict("not_discardable", "The records depend on this effect, so it can only be replayed.")
 		}
 		if cleanup := row.Discard(tx.Now()); cleanup != nil {
 			store.Save(tx, cleanup)
@@ -47,9 +47,9 @@ func change(ctx context.Context, db *store.DB, companyID, id string, change func
 		case err != nil:
 			return err
 		case row == nil:
-			return refusal.NotFound("There is no such dead letter.")
+			return refusal.NotFound("dead_letter_not_found", "There is no such dead letter.")
 		case row.State != effect.Dead:
-			return refusal.Conflict("This effect is no longer a dead letter.")
+			return refusal.Conflict("not_dead", "This effect is no longer a dead letter.")
 		}
 		if err := change(tx, row); err != nil {
 			return err

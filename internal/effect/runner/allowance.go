@@ -5,7 +5,7 @@ import (
 	"maps"
 	"time"
 
-	"jiwon/internal/effect"
+	"jiwon/internal/platform/outcome"
 	"jiwon/internal/store"
 )
 
@@ -35,7 +35,7 @@ func (c *Claim) Spend(ctx context.Context, a Allowance, recipient string) error 
 			return nil
 		}
 		if len(sends) >= a.Limit {
-			return effect.Skip("This recipient has reached the limit of %s such messages for now.", a.Limit)
+			return outcome.Skip("recipient_limit", "This recipient has reached the limit of %s such messages for now.", a.Limit)
 		}
 		sends[c.Event.ID+c.ApplicantID()] = tx.Now().Add(a.Window)
 		item.Put(tx, &sends)

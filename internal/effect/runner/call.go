@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"jiwon/internal/effect"
+	"jiwon/internal/platform/outcome"
 	"jiwon/internal/store"
 )
 
@@ -39,9 +40,9 @@ func (c Call) run(ctx context.Context, r *Runner, m effect.Message) (*effect.Row
 	if err == nil {
 		return claim.finished, nil
 	}
-	otherwise := effect.Unknown
+	otherwise := outcome.Unknown
 	if errors.As(err, new(unsent)) {
-		otherwise = effect.Failed
+		otherwise = outcome.Failed
 	}
 	result := judge(ctx, err, otherwise)
 	row, err := claim.change(func(tx *store.Tx, row *effect.Row) error {
@@ -103,7 +104,7 @@ func (c *Claim) Finish(stage func(*store.Tx, *effect.Row) error) error {
 		if err := stage(tx, row); err != nil {
 			return err
 		}
-		row.End(&effect.Result{Outcome: effect.Succeeded}, tx.Now())
+		row.End(&outcome.Result{Outcome: outcome.Succeeded}, tx.Now())
 		return nil
 	})
 	if err == nil {

@@ -12,6 +12,7 @@ import (
 	"github.com/aws/smithy-go"
 
 	"jiwon/internal/effect"
+	"jiwon/internal/platform/outcome"
 	"jiwon/internal/platform/phrase"
 	"jiwon/internal/platform/queue"
 	"jiwon/internal/platform/telemetry"
@@ -20,7 +21,7 @@ import (
 
 // Handler does one kind of effect. It is a [Write] or a [Call]. Either works from the
 // current state, since effects arrive in any order, and says by its error what happens
-// next: see [effect.Result].
+// next: see [outcome.Result].
 type Handler interface {
 	run(ctx context.Context, r *Runner, m effect.Message) (*effect.Row, error)
 }
@@ -71,7 +72,7 @@ func (r *Runner) Handle(ctx context.Context, message events.SQSMessage) error {
 
 // unknownKind can happen while a deploy has updated one function but not yet another.
 func unknownKind(context.Context, *store.Tx, *effect.Row) error {
-	return effect.Temporary("This release cannot run effects of this kind.")
+	return outcome.Temporary("unknown_kind", "This release cannot run effects of this kind.")
 }
 
 // WithIDs returns a context whose log lines name the effect.
@@ -110,11 +111,11 @@ func bounded(ctx context.Context, work func(context.Context) error) error {
 
 // judge turns a handler's error into what the row may hold. Any other error's own text
 // goes to the log, and counts as the given outcome.
-func judge(ctx context.Context, err error, otherwise effect.Outcome) *effect.Result {
+func judge(ctx context.Context, err error, otherwise outcome.Outcome) *outcome.Result {
 	if err == nil {
-		return &effect.Result{Outcome: effect.Succeeded}
+		return &outcome.Result{Outcome: outcome.Succeeded}
 	}
-	result, said := errors.AsType[*effect.Result](err)
+	result, said := errors.AsType[*outcome.Result](err)
 	if said && err.Error() == result.Error() {
 		return result
 	}
@@ -122,13 +123,13 @@ func judge(ctx context.Context, err error, otherwise effect.Outcome) *effect.Res
 	if said {
 		return result
 	}
-	reason := phrase.New("An internal error occurred. The log has it under this effect's id.")
+	reason := phrase.Coded("internal", "An internal error occurred. The log has it under this effect's id.")
 	if call, ok := errors.AsType[*smithy.OperationError](err); ok {
-		reason = phrase.New("One of the services that Jiwon runs on failed.")
+		reason = phrase.Coded("service_failed", "One of the services that Jiwon runs on failed.")
 		reason.Detail = call.Service() + " " + call.Operation()
 	}
 	if errors.Is(err, context.DeadlineExceeded) {
-		reason = phrase.New("It took too long.")
+		reason = phrase.Coded("timeout", "It took too long.")
 	}
-	return &effect.Result{Outcome: otherwise, Reason: reason}
+	return &outcome.Result{Outcome: otherwise, Reason: reason}
 }

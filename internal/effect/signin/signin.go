@@ -6,9 +6,9 @@ import (
 	"time"
 
 	"jiwon/internal/company"
-	"jiwon/internal/effect"
 	"jiwon/internal/effect/letter"
 	"jiwon/internal/effect/runner"
+	"jiwon/internal/platform/outcome"
 	"jiwon/internal/platform/phrase"
 	"jiwon/internal/store"
 )
@@ -26,7 +26,7 @@ func Letter(baseURL string) letter.Writer {
 		case err != nil:
 			return letter.Letter{}, err
 		case member == nil:
-			return letter.Letter{}, effect.Skip("This person is no longer a member.")
+			return letter.Letter{}, outcome.Skip("no_longer_member", "This person is no longer a member.")
 		}
 		c, err := store.Company(companyID).Get(ctx, db)
 		if err != nil {

@@ -15,7 +15,7 @@ import (
 	standardwebhooks "github.com/standard-webhooks/standard-webhooks/libraries/go"
 
 	"jiwon/internal/company"
-	"jiwon/internal/effect"
+	"jiwon/internal/platform/outcome"
 )
 
 const timeout = 15 * time.Second
@@ -53,7 +53,7 @@ func (c client) post(ctx context.Context, endpoint company.Webhook, id string, b
 	}
 	request, err := http.NewRequestWithContext(ctx, http.MethodPost, endpoint.URL, bytes.NewReader(body))
 	if err != nil {
-		return false, effect.Permanent("Webhooks may not go to this address.")
+		return false, outcome.Permanent("address_not_allowed", "Webhooks may not go to this address.")
 	}
 	request.Header = http.Header{
 		"Content-Type": {"application/json"}, "User-Agent": {"Jiwon"},
@@ -69,15 +69,15 @@ func (c client) post(ctx context.Context, endpoint company.Webhook, id string, b
 	}
 	// A 429 is a failure like any other: postponing would let an endpoint keep an
 	// effect alive for ever, unseen.
-	return reply.StatusCode == http.StatusGone, effect.Citing(fmt.Sprint("HTTP ", reply.StatusCode), effect.Temporary("The endpoint answered, but did not accept the call."))
+	return reply.StatusCode == http.StatusGone, outcome.Citing(fmt.Sprint("HTTP ", reply.StatusCode), outcome.Temporary("endpoint_refused", "The endpoint answered, but did not accept the call."))
 }
 
 func unanswered(err error) error {
 	if errors.Is(err, errGuarded) {
-		return effect.Permanent("Webhooks may not go to this address.")
+		return outcome.Permanent("address_not_allowed", "Webhooks may not go to this address.")
 	}
 	if failed, ok := errors.AsType[*net.OpError](err); ok && failed.Op == "dial" {
-		return effect.Temporary("The endpoint could not be reached.")
+		return outcome.Temporary("endpoint_unreachable", "The endpoint could not be reached.")
 	}
-	return effect.Uncertain("The endpoint did not answer in time, or its TLS is not trusted.")
+	return outcome.Uncertain("endpoint_silent", "The endpoint did not answer in time, or its TLS is not trusted.")
 }

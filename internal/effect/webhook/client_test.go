@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"jiwon/internal/company"
-	"jiwon/internal/effect"
+	"jiwon/internal/platform/outcome"
 )
 
 // Nothing here is dialled: the guard is a function on addresses.
@@ -36,7 +36,7 @@ func TestDeployedClientRefusesANameThatResolvesToLoopback(t *testing.T) {
 		t.Fatal(err)
 	}
 	_, err = newClient(company.Guard{}).post(t.Context(), endpoint, "id", []byte("{}"))
-	if result, ok := errors.AsType[*effect.Result](err); !ok || result.Outcome != effect.Refused {
+	if result, ok := errors.AsType[*outcome.Result](err); !ok || result.Outcome != outcome.Refused {
 		t.Errorf("the error is %v", err)
 	}
 }

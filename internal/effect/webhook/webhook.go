@@ -12,6 +12,7 @@ import (
 	"jiwon/internal/company"
 	"jiwon/internal/effect"
 	"jiwon/internal/effect/runner"
+	"jiwon/internal/platform/outcome"
 	"jiwon/internal/store"
 )
 
@@ -41,7 +42,7 @@ func Call(guard company.Guard) runner.Call {
 		isOurs := func(w company.Webhook) bool { return w.ID == claim.Args["endpoint"] && !w.Disabled }
 		i := slices.IndexFunc(endpoints, isOurs)
 		if i < 0 {
-			return effect.Skip("The endpoint was removed or disabled.")
+			return outcome.Skip("endpoint_removed", "The endpoint was removed or disabled.")
 		}
 		body, err := payloadOf(ctx, claim)
 		if err != nil {
@@ -62,7 +63,7 @@ func Call(guard company.Guard) runner.Call {
 		if err != nil {
 			return err
 		}
-		return effect.Skip("The endpoint answered 410, so it is now disabled.")
+		return outcome.Skip("endpoint_gone", "The endpoint answered 410, so it is now disabled.")
 	}
 }
 

@@ -120,7 +120,7 @@ func inspectWebP(data []byte) (metadata, error) {
 		case "ICCP":
 			meta.profile = data[8:end]
 		case "ANIM":
-			return metadata{}, refusal.Invalid("The file is an animation, not a photo.")
+			return metadata{}, refusal.Invalid("animation", "The file is an animation, not a photo.")
 		}
 		data = data[min(end+end%2, len(data)):]
 	}

@@ -60,7 +60,7 @@ type format struct {
 
 func formatOf(data []byte) (format, error) {
 	if len(data) == 0 {
-		return format{}, refusal.Invalid("The file is empty.")
+		return format{}, refusal.Invalid("file_empty", "The file is empty.")
 	}
 	if isBigTIFF(data) {
 		return format{}, errKindOfTIFF()
@@ -77,7 +77,7 @@ func formatOf(data []byte) (format, error) {
 	case "image/tiff":
 		return format{inspectTIFF, decodeTIFF}, nil
 	}
-	return format{}, refusal.Invalid("A photo must be a JPEG, PNG, WebP, HEIC or TIFF file.")
+	return format{}, refusal.Invalid("wrong_type", "A photo must be a JPEG, PNG, WebP, HEIC or TIFF file.")
 }
 
 // develop returns the larger image. It shrinks first, so that colour and rotation
@@ -120,9 +120,9 @@ func checkSize(width, height int) error {
 	case width < 1 || height < 1:
 		return errDamaged()
 	case float64(width)*float64(height) >= (maxMegapixels+1)*1e6:
-		return refusal.TooLarge("The photo has more than %s megapixels.", maxMegapixels)
+		return refusal.TooLarge("too_many_pixels", "The photo has more than %s megapixels.", maxMegapixels)
 	case max(width, height) > maxSide:
-		return refusal.TooLarge("A side of the photo is longer than %s pixels.", maxSide)
+		return refusal.TooLarge("too_many_pixels", "A side of the photo is longer than %s pixels.", maxSide)
 	}
 	return nil
 }
@@ -138,4 +138,4 @@ func encode(img image.Image) ([]byte, error) {
 	return out.Bytes(), nil
 }
 
-func errDamaged() error { return refusal.Invalid("The photo is damaged or incomplete.") }
+func errDamaged() error { return refusal.Invalid("damaged", "The photo is damaged or incomplete.") }

@@ -40,13 +40,13 @@ func checkArchive(path, ending string) (err error) {
 	}
 	switch {
 	case all > maxUnzippedBytes:
-		return refusal.TooLarge("The workbook is larger than %s MB when unzipped.", maxUnzippedBytes>>20)
+		return refusal.TooLarge("unzipped_too_large", "The workbook is larger than %s MB when unzipped.", maxUnzippedBytes>>20)
 	case !slices.ContainsFunc(archive.File, holdsCells) && ending == ".xlsx":
 		return errOtherKind(".xlsb")
 	case !slices.ContainsFunc(archive.File, holdsCells):
 		return errOtherKind(ending)
 	case other > maxOtherBytes:
-		return refusal.TooLarge("The workbook holds more than %s MB besides its cells. Save the table alone as .csv.", maxOtherBytes>>20)
+		return refusal.TooLarge("unzipped_too_large", "The workbook holds more than %s MB besides its cells. Save the table alone as .csv.", maxOtherBytes>>20)
 	}
 	// A sheet may have any name. Only the shared strings are sure to hold no rows.
 	var count tally

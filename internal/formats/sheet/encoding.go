@@ -51,7 +51,7 @@ func lookUpEncoding(name string) (textEncoding, error) {
 	found, err := htmlindex.Get(label)
 	switch {
 	case err != nil || found == encoding.Replacement:
-		return textEncoding{}, refusal.Invalid("This encoding is not known. Use a name such as utf-8, cp949 or windows-1252.")
+		return textEncoding{}, refusal.Invalid("unknown_encoding", "This encoding is not known. Use a name such as utf-8, cp949 or windows-1252.")
 	case found == unicode.UTF8:
 		return textEncoding{}, nil
 	}
@@ -72,11 +72,11 @@ func (e textEncoding) check(text string) error {
 	fits := utf8.ValidString(text) && !strings.ContainsRune(text, 0)
 	switch {
 	case !fits && utf8.ValidString(text):
-		return refusal.Coded(NULBytes, refusal.Invalid("The file holds NUL bytes, which text does not. If it is UTF-16, set the encoding option to utf-16; otherwise save it as .xlsx."))
+		return refusal.Invalid(NULBytes, "The file holds NUL bytes, which text does not. If it is UTF-16, set the encoding option to utf-16; otherwise save it as .xlsx.")
 	case e.legacy == nil && !fits:
-		return refusal.Coded(NotUTF8, refusal.Invalid("The file is not UTF-8. Name its encoding with the encoding option (cp949 for Korean Excel), or save it as .xlsx."))
+		return refusal.Invalid(NotUTF8, "The file is not UTF-8. Name its encoding with the encoding option (cp949 for Korean Excel), or save it as .xlsx.")
 	case e.legacy != nil && (!fits || strings.ContainsRune(text, utf8.RuneError)):
-		return refusal.Coded(WrongEncoding, refusal.Invalid("The file is not in %s. Correct the encoding option, or save it as .xlsx.", e.name))
+		return refusal.Invalid(WrongEncoding, "The file is not in %s. Correct the encoding option, or save it as .xlsx.", e.name)
 	}
 	return nil
 }
@@ -89,7 +89,7 @@ func (e textEncoding) checkHead(head []byte) error {
 	}
 	beyondASCII := utf8.RuneCount(head) < len(head)
 	if e.legacy != nil && beyondASCII && utf8.Valid(head) && !bytes.HasPrefix(head, []byte(byteOrderMark)) {
-		return refusal.Coded(IsUTF8, refusal.Invalid("The file is UTF-8, not %s. Leave out the encoding option.", e.name))
+		return refusal.Invalid(IsUTF8, "The file is UTF-8, not %s. Leave out the encoding option.", e.name)
 	}
 	return nil
 }

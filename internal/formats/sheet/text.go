@@ -93,9 +93,9 @@ func (t textFile) records(lazyQuotes bool, each func(number int, record []string
 		malformed, _ := errors.AsType[*csv.ParseError](err)
 		switch {
 		case errors.Is(err, csv.ErrQuote):
-			return refusal.Invalid("Row %s has a quotation mark that is not closed at the end of its cell.", malformed.StartLine-uncounted)
+			return refusal.Invalid("unclosed_quote", "Row %s has a quotation mark that is not closed at the end of its cell.", malformed.StartLine-uncounted)
 		case text.N <= 0:
-			return refusal.TooLarge("A row is larger than %s MB.", maxRowBytes>>20)
+			return refusal.TooLarge("row_too_large", "A row is larger than %s MB.", maxRowBytes>>20)
 		case errors.Is(err, io.EOF):
 			return nil
 		case errors.Is(err, csv.ErrBareQuote):

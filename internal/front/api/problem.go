@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"strings"
 	"sync"
 
 	"github.com/danielgtaylor/huma/v2"
@@ -21,6 +22,7 @@ import (
 type Problem struct {
 	Title  string         `json:"title"`
 	Status int            `json:"status"`
+	Code   string         `json:"code" example:"posting_closed" doc:"Stays the same in later releases, which the wording may not."`
 	Detail string         `json:"detail"`
 	Errors []FieldProblem `json:"errors,omitempty" doc:"The first 100."`
 	More   int            `json:"more_errors,omitempty" doc:"How many errors are not listed."`
@@ -30,6 +32,7 @@ type Problem struct {
 // FieldProblem is one bad field. It never quotes an applicant's data.
 type FieldProblem struct {
 	Location string `json:"location" example:"body.email"`
+	Code     string `json:"code" example:"required"`
 	Message  string `json:"message"`
 }
 
@@ -40,7 +43,7 @@ const maxErrors = 100
 func (p *Problem) list(n int, field func(int) FieldProblem) {
 	for i := range min(n, maxErrors) {
 		f := field(i)
-		p.Errors = append(p.Errors, FieldProblem{phrase.Excerpt(f.Location), f.Message})
+		p.Errors = append(p.Errors, FieldProblem{phrase.Excerpt(f.Location), f.Code, f.Message})
 	}
 	if p.More = n - len(p.Errors); p.More > 0 {
 		p.Detail += fmt.Sprintf(" The first %d are listed, and there are %d more.", maxErrors, p.More)
@@ -86,11 +89,11 @@ func Explain(ctx context.Context, err error) *Problem {
 		return problem
 	}
 	status, reason := gateway.Explain(ctx, err)
-	problem := &Problem{Title: http.StatusText(status), Status: status, Detail: reason.String()}
+	problem := &Problem{Title: http.StatusText(status), Status: status, Code: reason.Code, Detail: reason.String()}
 	if refused := refusal.As(err); refused != nil {
 		problem.list(len(refused.Fields), func(i int) FieldProblem {
 			field := refused.Fields[i]
-			return FieldProblem{placeOf(ctx, field.Location) + field.Location, field.Message.String()}
+			return FieldProblem{placeOf(ctx, field.Location) + field.Location, field.Message.Code, field.Message.String()}
 		})
 	}
 	return problem
@@ -108,6 +111,14 @@ func placeOf(ctx context.Context, location string) string {
 	return "body."
 }
 
+// CodeOf is the code of a problem that is found before any command is called.
+func CodeOf(status int) string {
+	if status == http.StatusUnprocessableEntity {
+		return "invalid_fields"
+	}
+	return strings.ToLower(strings.ReplaceAll(http.StatusText(status), " ", "_"))
+}
+
 // useProblems makes huma's own errors ours. The library has only this global for it.
 var useProblems = sync.OnceFunc(func() {
 	huma.NewError = func(status int, detail string, errs ...error) huma.StatusError {
@@ -122,11 +133,11 @@ var useProblems = sync.OnceFunc(func() {
 		case http.StatusUnsupportedMediaType:
 			detail, errs = "The body must be JSON. Send it with the header Content-Type: application/json.", nil
 		}
-		problem := &Problem{Title: http.StatusText(status), Status: status, Detail: detail}
+		problem := &Problem{Title: http.StatusText(status), Status: status, Code: CodeOf(status), Detail: detail}
 		var fields []FieldProblem
 		for _, err := range errs {
 			if field, ok := errors.AsType[*huma.ErrorDetail](err); ok {
-				fields = append(fields, FieldProblem{field.Location, field.Message})
+				fields = append(fields, FieldProblem{field.Location, "malformed", field.Message})
 			}
 		}
 		problem.list(len(fields), func(i int) FieldProblem { return fields[i] })

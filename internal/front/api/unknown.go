@@ -31,10 +31,10 @@ func Unknown(document func() *huma.OpenAPI) http.HandlerFunc {
 				taken = append(taken, method)
 			}
 		}
-		err := refusal.NotFound("There is no such route. GET /v1/openapi.json lists them all.")
+		err := refusal.NotFound("route_not_found", "There is no such route. GET /v1/openapi.json lists them all.")
 		if len(taken) > 0 && !slices.Contains(taken, r.Method) {
 			w.Header().Set("Allow", strings.Join(taken, ", "))
-			err = refusal.NotFound("This route takes %s, not %s.", strings.Join(taken, ", "), r.Method)
+			err = refusal.NotFound("wrong_method", "This route takes %s, not %s.", strings.Join(taken, ", "), r.Method)
 		}
 		Explain(r.Context(), err).ServeHTTP(w, r)
 	}

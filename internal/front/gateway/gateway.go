@@ -97,7 +97,7 @@ func Explain(ctx context.Context, err error) (int, phrase.Phrase) {
 	}
 	telemetry.Log(ctx).Error("a request failed", "error", err)
 	if errors.As(err, new(*smithy.OperationError)) || errors.Is(err, store.ErrBusy) || errors.Is(err, context.DeadlineExceeded) {
-		return http.StatusServiceUnavailable, phrase.New("We could not finish this just now. Please try again.")
+		return http.StatusServiceUnavailable, phrase.Coded("unavailable", "We could not finish this just now. Please try again.")
 	}
-	return http.StatusInternalServerError, phrase.New("Something went wrong on our side.")
+	return http.StatusInternalServerError, phrase.Coded("internal", "Something went wrong on our side.")
 }

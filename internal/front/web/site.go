@@ -23,7 +23,7 @@ import (
 const maxForm = 2 << 20
 
 // ErrNoPage refuses an address that names nothing.
-var ErrNoPage = refusal.NotFound("There is no such page.")
+var ErrNoPage = refusal.NotFound("page_not_found", "There is no such page.")
 
 // Site is a set of pages below one path.
 type Site struct {
@@ -81,11 +81,11 @@ func (s *Site) admit(v *Visit) error {
 		return err
 	}
 	if s.guard.Check(v.Request) != nil {
-		return refusal.Forbidden("This form was sent from another site.")
+		return refusal.Forbidden("cross_site", "This form was sent from another site.")
 	}
 	v.Request.Body = http.MaxBytesReader(v.w, v.Request.Body, maxForm)
 	if v.Request.ParseForm() != nil {
-		return refusal.TooLarge("The form is larger than %s MB, or cannot be read.", maxForm>>20)
+		return refusal.TooLarge("form_too_large", "The form is larger than %s MB, or cannot be read.", maxForm>>20)
 	}
 	v.Form = v.Request.PostForm
 	return nil

@@ -1,7 +1,7 @@
 // Package alimtalk sends Kakao AlimTalk messages through SOLAPI.
 //
 // SOLAPI has no idempotency key and its own SDK resends by itself, so this client makes
-// exactly one request. Its errors are [effect.Result]s that keep only the status code.
+// exactly one request. Its errors are [outcome.Result]s that keep only the status code.
 package alimtalk
 
 import (
@@ -21,7 +21,7 @@ import (
 	"strings"
 	"time"
 
-	"jiwon/internal/effect"
+	"jiwon/internal/platform/outcome"
 )
 
 // Path is the route that sends messages.
@@ -105,7 +105,7 @@ func (c *Client) Send(ctx context.Context, effectID, phone string, variables map
 	request.Header.Set("Authorization", fmt.Sprintf("HMAC-SHA256 apiKey=%s, date=%s, salt=%s, signature=%s", key, date, salt, Signature(secret, date, salt)))
 	reply, err := c.HTTP.Do(request)
 	if err != nil {
-		return effect.Uncertain("AlimTalk did not answer.")
+		return outcome.Uncertain("provider_silent", "AlimTalk did not answer.")
 	}
 	defer reply.Body.Close()
 	return resultOf(reply)
@@ -120,16 +120,16 @@ func resultOf(reply *http.Response) error {
 	code := cmp.Or(plainCode.FindString(response.ErrorCode), fmt.Sprint("HTTP ", reply.StatusCode))
 	switch status := reply.StatusCode; {
 	case status == http.StatusTooManyRequests:
-		return effect.Throttled()
+		return outcome.Throttled()
 	case status == http.StatusServiceUnavailable, code == "RequestTimeTooSkewed", code == "DuplicatedSignature":
-		return effect.Citing(code, effect.Temporary("AlimTalk is not available just now."))
+		return outcome.Citing(code, outcome.Temporary("provider_unavailable", "AlimTalk is not available just now."))
 	case status >= http.StatusBadRequest && status < http.StatusInternalServerError:
-		return effect.Citing(code, effect.Permanent("AlimTalk refused the request. Check its credentials."))
+		return outcome.Citing(code, outcome.Permanent("provider_credentials", "AlimTalk refused the request. Check its credentials."))
 	case status != http.StatusOK || unreadable || len(statuses) == 0:
-		return effect.Citing(code, effect.Uncertain("AlimTalk had a fault, and may or may not have sent the message."))
+		return outcome.Citing(code, outcome.Uncertain("provider_fault", "AlimTalk had a fault, and may or may not have sent the message."))
 	}
 	code = plainCode.FindString(statuses[0].Code)
-	return effect.Citing(code, resultOfCode(code))
+	return outcome.Citing(code, resultOfCode(code))
 }
 
 func resultOfCode(code string) error {
@@ -137,13 +137,13 @@ func resultOfCode(code string) error {
 	case "2000", "3000", "4000":
 		return nil
 	case "1024", "2024", "3012", "3024":
-		return effect.Temporary("AlimTalk is not available just now.")
+		return outcome.Temporary("provider_unavailable", "AlimTalk is not available just now.")
 	case "1030", "2230":
-		return effect.Permanent("The AlimTalk balance is too low.")
+		return outcome.Permanent("balance_low", "The AlimTalk balance is too low.")
 	case "1041", "1042", "1043", "1062", "2062", "3101", "3103", "3105", "3106":
-		return effect.Permanent("The AlimTalk channel, template or sender is wrong.")
+		return outcome.Permanent("provider_setup", "The AlimTalk channel, template or sender is wrong.")
 	case "1060", "1061", "3104", "3107":
-		return effect.Skip("The recipient has blocked these messages, or is not on KakaoTalk.")
+		return outcome.Skip("recipient_blocked", "The recipient has blocked these messages, or is not on KakaoTalk.")
 	}
-	return effect.Permanent("AlimTalk refused the message.")
+	return outcome.Permanent("provider_refused", "AlimTalk refused the message.")
 }

@@ -1,6 +1,6 @@
 // Package mail hands plain-text mail to SES or to an SMTP server.
 //
-// A sender makes one attempt, and its error is an [effect.Result] that says whether the
+// A sender makes one attempt, and its error is an [outcome.Result] that says whether the
 // mail may have left. A provider's own text quotes addresses, so only its code is kept.
 package mail
 
@@ -10,9 +10,9 @@ import (
 	"strings"
 	"time"
 
-	"golang.org/x/time/rate"
+	"jiwon/internal/platform/outcome"
 
-	"jiwon/internal/effect"
+	"golang.org/x/time/rate"
 )
 
 // Message is one mail to one recipient.
@@ -60,7 +60,7 @@ func (p paced) Send(ctx context.Context, m Message) error {
 	waitCtx, cancel := context.WithTimeout(ctx, longestPause)
 	defer cancel()
 	if p.limiter.Wait(waitCtx) != nil {
-		return effect.Throttled()
+		return outcome.Throttled()
 	}
 	return p.Sender.Send(ctx, m)
 }

@@ -23,6 +23,7 @@ import (
 	"jiwon/internal/local"
 	"jiwon/internal/local/stacktest"
 	"jiwon/internal/platform/mail"
+	"jiwon/internal/platform/outcome"
 )
 
 type inbox struct {
@@ -78,8 +79,8 @@ func serve(t *testing.T, security string, refuse error) (*mail.SMTP, chan []byte
 
 var message = mail.Message{EffectID: "e", FromName: "채용\r\nBcc: a@example.com", To: "to@example.com", Subject: "제목\r\nBcc: b@example.com", Body: "본문"}
 
-func outcome(t *testing.T, err error) effect.Outcome {
-	result, ok := errors.AsType[*effect.Result](err)
+func outcomeOf(t *testing.T, err error) outcome.Outcome {
+	result, ok := errors.AsType[*outcome.Result](err)
 	if !ok || strings.Contains(err.Error(), "to@example.com") {
 		t.Fatalf("the error is %v", err)
 	}
@@ -107,15 +108,15 @@ func TestSMTPSendsOverTLSAndNoLineBreakAddsAHeader(t *testing.T) {
 func TestSMTPSendsNothingToAServerWithoutTLS(t *testing.T) {
 	sender, received := serve(t, "none", nil)
 	sender.Security, sender.Username = "starttls", ""
-	if got := outcome(t, sender.Send(t.Context(), message)); got != effect.Failed || len(received) > 0 {
+	if got := outcomeOf(t, sender.Send(t.Context(), message)); got != outcome.Failed || len(received) > 0 {
 		t.Errorf("the outcome is %s", got)
 	}
 }
 
 func TestSMTPRepliesDecideTheOutcome(t *testing.T) {
-	for code, want := range map[int]effect.Outcome{550: effect.Refused, 451: effect.Failed, 454: effect.TooEarly} {
+	for code, want := range map[int]outcome.Outcome{550: outcome.Refused, 451: outcome.Failed, 454: outcome.TooEarly} {
 		sender, _ := serve(t, "starttls", &smtp.SMTPError{Code: code, Message: "no to@example.com"})
-		if got := outcome(t, sender.Send(t.Context(), message)); got != want {
+		if got := outcomeOf(t, sender.Send(t.Context(), message)); got != want {
 			t.Errorf("%d gives %s, want %s", code, got, want)
 		}
 	}
@@ -136,10 +137,10 @@ func TestSESIsCalledOnceAndItsAnswerDecidesTheOutcome(t *testing.T) {
 	for _, c := range []struct {
 		status int
 		code   string
-		want   effect.Outcome
+		want   outcome.Outcome
 	}{
-		{400, "MessageRejected", effect.Refused}, {400, "LimitExceededException", effect.TooEarly}, {429, "TooManyRequestsException", effect.TooEarly},
-		{400, "SendingPausedException", effect.Failed}, {500, "InternalFailure", effect.Unknown}, {0, "", effect.Unknown},
+		{400, "MessageRejected", outcome.Refused}, {400, "LimitExceededException", outcome.TooEarly}, {429, "TooManyRequestsException", outcome.TooEarly},
+		{400, "SendingPausedException", outcome.Failed}, {500, "InternalFailure", outcome.Unknown}, {0, "", outcome.Unknown},
 	} {
 		var calls atomic.Int64
 		server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
@@ -149,7 +150,7 @@ func TestSESIsCalledOnceAndItsAnswerDecidesTheOutcome(t *testing.T) {
 			w.Header().Set("X-Amzn-Errortype", c.code)
 			http.Error(w, `{"message":"no to@example.com"}`, c.status)
 		}))
-		got := outcome(t, mail.NewSES(local.Config(server.URL), "jiwon@example.com", "set").Send(t.Context(), message))
+		got := outcomeOf(t, mail.NewSES(local.Config(server.URL), "jiwon@example.com", "set").Send(t.Context(), message))
 		if server.Close(); got != c.want || calls.Load() != 1 {
 			t.Errorf("%d %s gives %s after %d calls", c.status, c.code, got, calls.Load())
 		}

@@ -5,13 +5,13 @@ import (
 	"errors"
 	"net/http"
 
+	"jiwon/internal/platform/outcome"
+
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/service/sesv2"
 	"github.com/aws/aws-sdk-go-v2/service/sesv2/types"
 	"github.com/aws/smithy-go"
 	smithyhttp "github.com/aws/smithy-go/transport/http"
-
-	"jiwon/internal/effect"
 )
 
 // SES sends through SES v2.
@@ -50,30 +50,30 @@ func sesResult(err error) error {
 	}
 	refused, answered := errors.AsType[smithy.APIError](err)
 	if !answered {
-		return effect.Uncertain("The mail provider did not answer.")
+		return outcome.Uncertain("provider_silent", "The mail provider did not answer.")
 	}
 	response, _ := errors.AsType[*smithyhttp.ResponseError](err)
 	mayHaveSent := response != nil && response.HTTPStatusCode() >= http.StatusInternalServerError && response.HTTPStatusCode() != http.StatusServiceUnavailable
-	return effect.Citing(refused.ErrorCode(), resultOfCode(refused.ErrorCode(), mayHaveSent))
+	return outcome.Citing(refused.ErrorCode(), resultOfCode(refused.ErrorCode(), mayHaveSent))
 }
 
 func resultOfCode(code string, mayHaveSent bool) error {
 	switch code {
 	case "TooManyRequestsException", "LimitExceededException", "Throttling", "ThrottlingException":
-		return effect.Throttled()
+		return outcome.Throttled()
 	case "MessageRejected":
-		return effect.Permanent("The mail provider refused the message. The sender may not be verified, or the account may be in the SES sandbox.")
+		return outcome.Permanent("provider_refused", "The mail provider refused the message. The sender may not be verified, or the account may be in the SES sandbox.")
 	case "MailFromDomainNotVerifiedException":
-		return effect.Permanent("The mail provider refused the message, since the sender's domain is not verified.")
+		return outcome.Permanent("sender_unverified", "The mail provider refused the message, since the sender's domain is not verified.")
 	case "AccountSuspendedException":
-		return effect.Permanent("The mail provider has suspended the account.")
+		return outcome.Permanent("account_suspended", "The mail provider has suspended the account.")
 	case "BadRequestException", "NotFoundException":
-		return effect.Permanent("The mail provider refused the message.")
+		return outcome.Permanent("provider_refused", "The mail provider refused the message.")
 	case "SendingPausedException":
-		return effect.Temporary("The mail provider has paused the account's mail.")
+		return outcome.Temporary("sending_paused", "The mail provider has paused the account's mail.")
 	}
 	if mayHaveSent {
-		return effect.Uncertain("The mail provider had a fault, and may or may not have sent the message.")
+		return outcome.Uncertain("provider_fault", "The mail provider had a fault, and may or may not have sent the message.")
 	}
-	return effect.Temporary("The mail provider is not available just now.")
+	return outcome.Temporary("provider_unavailable", "The mail provider is not available just now.")
 }

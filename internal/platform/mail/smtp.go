@@ -7,9 +7,9 @@ import (
 	"strings"
 	"time"
 
-	gomail "github.com/wneessen/go-mail"
+	"jiwon/internal/platform/outcome"
 
-	"jiwon/internal/effect"
+	gomail "github.com/wneessen/go-mail"
 )
 
 const smtpTimeout = 10 * time.Second
@@ -31,7 +31,7 @@ func (s *SMTP) Send(ctx context.Context, m Message) error {
 		err = message.ReplyTo(m.ReplyTo)
 	}
 	if err != nil {
-		return effect.Permanent("The address cannot be used in a mail.")
+		return outcome.Permanent("bad_email", "The address cannot be used in a mail.")
 	}
 	message.FromMailAddress(m.from(s.From))
 	message.Subject(oneLine(m.Subject))
@@ -43,7 +43,7 @@ func (s *SMTP) Send(ctx context.Context, m Message) error {
 		return err
 	}
 	if err := client.DialWithContext(ctx); err != nil {
-		return effect.Temporary("The mail server could not be reached, offered no trusted TLS, or refused the password.")
+		return outcome.Temporary("provider_unreachable", "The mail server could not be reached, offered no trusted TLS, or refused the password.")
 	}
 	defer client.Close() //nolint:errcheck // The mail's outcome is settled before the goodbye.
 	if err := client.Send(message); err != nil && !message.IsDelivered() {
@@ -77,11 +77,11 @@ func smtpResult(err error) error {
 	refused, ok := errors.AsType[*gomail.SendError](err)
 	switch {
 	case !ok || refused.ErrorCode() == 0:
-		return effect.Uncertain("The mail provider did not answer.")
+		return outcome.Uncertain("provider_silent", "The mail provider did not answer.")
 	case refused.ErrorCode() == 454 || refused.EnhancedStatusCode() == "4.7.28" || refused.EnhancedStatusCode() == "4.4.5":
-		return effect.Throttled()
+		return outcome.Throttled()
 	case refused.IsTemp():
-		return effect.Citing(refused.ErrorCode(), effect.Temporary("The mail provider is not available just now."))
+		return outcome.Citing(refused.ErrorCode(), outcome.Temporary("provider_unavailable", "The mail provider is not available just now."))
 	}
-	return effect.Citing(refused.ErrorCode(), effect.Permanent("The mail provider refused the message."))
+	return outcome.Citing(refused.ErrorCode(), outcome.Permanent("provider_refused", "The mail provider refused the message."))
 }

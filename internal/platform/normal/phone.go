@@ -34,7 +34,7 @@ func Phone(number, region string) (string, error) {
 			return phonenumbers.Format(parsed, phonenumbers.E164), nil
 		}
 	}
-	return "", refusal.Invalid("Enter a whole phone number, with its country code if it is from abroad.")
+	return "", refusal.Invalid("bad_phone", "Enter a whole phone number, with its country code if it is from abroad.")
 }
 
 // meant returns the valid reading of a number, or nil. One that starts with 00 can
@@ -140,7 +140,7 @@ var koreanMobile = regexp.MustCompile(`^\+821[016-9][0-9]{7,8}$`)
 func Region(code string) (string, error) {
 	code = strings.ToUpper(strings.TrimSpace(code))
 	if phonenumbers.GetCountryCodeForRegion(code) == 0 {
-		return "", refusal.Invalid("Enter a two-letter country code such as KR.")
+		return "", refusal.Invalid("unknown_country", "Enter a two-letter country code such as KR.")
 	}
 	return code, nil
 }

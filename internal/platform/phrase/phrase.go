@@ -36,6 +36,13 @@ func New(wording string, blanks ...any) Phrase {
 	return p
 }
 
+// Coded makes a phrase that programs can tell by its code.
+func Coded(code, wording string, blanks ...any) Phrase {
+	p := New(wording, blanks...)
+	p.Code = code
+	return p
+}
+
 // String gives the phrase in English, with its detail.
 func (p Phrase) String() string {
 	if p.Detail != "" {

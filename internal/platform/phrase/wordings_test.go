@@ -39,9 +39,9 @@ func wordings(t *testing.T) map[string]string {
 
 // wordingAt says which argument of a function is a wording.
 var wordingAt = map[string]int{
-	"phrase.New": 0, "refusal.At": 1,
-	"refusal.Invalid": 0, "refusal.Unauthorized": 0, "refusal.Forbidden": 0, "refusal.NotFound": 0, "refusal.Conflict": 0, "refusal.TooLarge": 0,
-	"effect.Skip": 0, "effect.Temporary": 0, "effect.Uncertain": 0, "effect.Permanent": 0,
+	"phrase.New": 0, "phrase.Coded": 1, "refusal.At": 2,
+	"refusal.Invalid": 1, "refusal.Unauthorized": 1, "refusal.Forbidden": 1, "refusal.NotFound": 1, "refusal.Conflict": 1, "refusal.TooLarge": 1,
+	"outcome.Skip": 1, "outcome.Temporary": 1, "outcome.Uncertain": 1, "outcome.Permanent": 1,
 }
 
 func inGo(path string, found map[string]string) error {
@@ -57,7 +57,7 @@ func inGo(path string, found map[string]string) error {
 		}
 		at, worded := wordingAt[callee(file.Name.Name, call)]
 		if addsField(call) {
-			at, worded = 1, true
+			at, worded = 2, true
 		}
 		if worded {
 			if wording, ok := literal(call.Args[at]); ok {
@@ -81,13 +81,13 @@ func callee(ownPackage string, call *ast.CallExpr) string {
 	return ""
 }
 
-// addsField tells Fields.Add from a header's or a query's Add: its second argument is a sentence.
+// addsField tells Fields.Add from a header's or a query's Add: its third argument is a sentence.
 func addsField(call *ast.CallExpr) bool {
 	method, ok := call.Fun.(*ast.SelectorExpr)
-	if !ok || method.Sel.Name != "Add" || len(call.Args) < 2 {
+	if !ok || method.Sel.Name != "Add" || len(call.Args) < 3 {
 		return false
 	}
-	text, _ := literal(call.Args[1])
+	text, _ := literal(call.Args[2])
 	return strings.Contains(text, " ")
 }
 

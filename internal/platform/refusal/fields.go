@@ -12,8 +12,8 @@ type Field struct {
 type Fields []Field
 
 // Add notes a problem at a location.
-func (fs *Fields) Add(location, wording string, blanks ...any) {
-	*fs = append(*fs, Field{location, phrase.New(wording, blanks...)})
+func (fs *Fields) Add(location, code, wording string, blanks ...any) {
+	*fs = append(*fs, Field{location, phrase.Coded(code, wording, blanks...)})
 }
 
 // Check notes err, if there is one, at a location. The fields of a refusal go
@@ -23,7 +23,7 @@ func (fs *Fields) Check(location string, err error) {
 	switch {
 	case err == nil:
 	case refused == nil:
-		*fs = append(*fs, Field{location, phrase.Phrase{Format: err.Error()}})
+		*fs = append(*fs, Field{location, phrase.Phrase{Code: "invalid", Format: err.Error()}})
 	case len(refused.Fields) == 0:
 		*fs = append(*fs, Field{location, refused.Reason})
 	default:
@@ -41,12 +41,12 @@ func (fs *Fields) Err() error {
 	if len(*fs) == 0 {
 		return nil
 	}
-	return &Error{Kind: KindInvalid, Reason: phrase.New("Some fields are not valid."), Fields: *fs}
+	return &Error{Kind: KindInvalid, Reason: phrase.Coded("invalid_fields", "Some fields are not valid."), Fields: *fs}
 }
 
 // At refuses one field.
-func At(location, wording string, blanks ...any) error {
+func At(location, code, wording string, blanks ...any) error {
 	var fs Fields
-	fs.Add(location, wording, blanks...)
+	fs.Add(location, code, wording, blanks...)
 	return fs.Err()
 }

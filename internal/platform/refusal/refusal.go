@@ -1,5 +1,7 @@
 // Package refusal is the one shape of "no". A refusal is the caller's to fix and
 // safe to show. Any other error is ours, and its text stays in the logs.
+//
+// Each refusal has a code. Programs branch on that, so it never changes; the wording may.
 package refusal
 
 import (
@@ -50,37 +52,31 @@ func Is(err error, kind Kind) bool {
 }
 
 // Invalid refuses input as a whole. Use [Fields] to name what is wrong in it.
-func Invalid(wording string, blanks ...any) error {
-	return &Error{Kind: KindInvalid, Reason: phrase.New(wording, blanks...)}
+func Invalid(code, wording string, blanks ...any) error {
+	return &Error{Kind: KindInvalid, Reason: phrase.Coded(code, wording, blanks...)}
 }
 
 // Unauthorized refuses a caller who is not known.
-func Unauthorized(wording string, blanks ...any) error {
-	return &Error{Kind: KindUnauthorized, Reason: phrase.New(wording, blanks...)}
+func Unauthorized(code, wording string, blanks ...any) error {
+	return &Error{Kind: KindUnauthorized, Reason: phrase.Coded(code, wording, blanks...)}
 }
 
 // Forbidden refuses a known caller whose role is not enough.
-func Forbidden(wording string, blanks ...any) error {
-	return &Error{Kind: KindForbidden, Reason: phrase.New(wording, blanks...)}
+func Forbidden(code, wording string, blanks ...any) error {
+	return &Error{Kind: KindForbidden, Reason: phrase.Coded(code, wording, blanks...)}
 }
 
 // NotFound refuses what does not exist, or is another company's.
-func NotFound(wording string, blanks ...any) error {
-	return &Error{Kind: KindNotFound, Reason: phrase.New(wording, blanks...)}
+func NotFound(code, wording string, blanks ...any) error {
+	return &Error{Kind: KindNotFound, Reason: phrase.Coded(code, wording, blanks...)}
 }
 
 // Conflict refuses what the current state does not allow.
-func Conflict(wording string, blanks ...any) error {
-	return &Error{Kind: KindConflict, Reason: phrase.New(wording, blanks...)}
+func Conflict(code, wording string, blanks ...any) error {
+	return &Error{Kind: KindConflict, Reason: phrase.Coded(code, wording, blanks...)}
 }
 
 // TooLarge refuses what is past a size limit.
-func TooLarge(wording string, blanks ...any) error {
-	return &Error{Kind: KindTooLarge, Reason: phrase.New(wording, blanks...)}
-}
-
-// Coded gives a refusal a code, by which a front end can word it in its own terms.
-func Coded(code string, refused error) error {
-	As(refused).Reason.Code = code
-	return refused
+func TooLarge(code, wording string, blanks ...any) error {
+	return &Error{Kind: KindTooLarge, Reason: phrase.Coded(code, wording, blanks...)}
 }

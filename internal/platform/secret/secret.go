@@ -8,10 +8,10 @@ import (
 	"sync"
 	"time"
 
+	"jiwon/internal/platform/outcome"
+
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/service/ssm"
-
-	"jiwon/internal/effect"
 )
 
 // keptFor is how long a changed secret takes to reach a warm function.
@@ -31,7 +31,7 @@ func Reader(config aws.Config, name string) func(context.Context) (string, error
 		if time.Now().After(until) {
 			out, err := client.GetParameter(ctx, &ssm.GetParameterInput{Name: &name, WithDecryption: aws.Bool(true)})
 			if err != nil {
-				return "", errors.Join(effect.Temporary("The secret %s could not be read.", name), err)
+				return "", errors.Join(outcome.Temporary("secret_unreadable", "The secret %s could not be read.", name), err)
 			}
 			value, until = aws.ToString(out.Parameter.Value), time.Now().Add(keptFor)
 		}

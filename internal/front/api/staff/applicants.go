@@ -48,6 +48,7 @@ type file struct {
 	Status       applicant.FileStatus `json:"status" enum:"processing,ready,rejected"`
 	Filename     string               `json:"filename"`
 	Reason       string               `json:"reason,omitempty"`
+	Code         string               `json:"code,omitempty" doc:"Of the reason."`
 	URL          string               `json:"url,omitempty" doc:"Good for 5 minutes."`
 	ThumbnailURL string               `json:"thumbnail_url,omitempty"`
 }
@@ -92,7 +93,7 @@ func showFile(ctx context.Context, bucket *blob.Bucket, f applicant.File) (shown
 	if f.UploadID == "" {
 		return nil, nil
 	}
-	shown = &file{Status: f.Status, Filename: f.Filename, Reason: f.Reason.String()}
+	shown = &file{Status: f.Status, Filename: f.Filename, Reason: f.Reason.String(), Code: f.Reason.Code}
 	if f.Thumbnail != "" {
 		if shown.ThumbnailURL, err = bucket.Link(ctx, f.Thumbnail); err == nil {
 			shown.URL, err = bucket.Link(ctx, f.Object)

@@ -15,12 +15,13 @@ type Progress struct {
 	ID        string     `json:"id"`
 	PostingID string     `json:"posting_id"`
 	State     bulk.State `json:"state" enum:"running,done,failed" doc:"Work that has become a dead letter stays running until that is replayed or discarded."`
+	Code      string     `json:"code,omitempty" doc:"Of the error."`
 	Error     string     `json:"error,omitempty"`
 	Total     int        `json:"total"`
 }
 
 func showProgress(p bulk.Progress) Progress {
-	return Progress{p.ID, p.PostingID, p.State, p.Error.String(), p.Total}
+	return Progress{p.ID, p.PostingID, p.State, p.Error.Code, p.Error.String(), p.Total}
 }
 
 // Move is a bulk move.
@@ -36,6 +37,7 @@ type Move struct {
 
 type remark struct {
 	ApplicantID string `json:"applicant_id"`
+	Code        string `json:"code"`
 	Reason      string `json:"reason"`
 }
 
@@ -68,7 +70,7 @@ func getMove(ctx context.Context, s desk.Staff, in *ByID) (*api.Reply[Move], err
 }
 
 func showRemarks(remarks []desk.Remark) []remark {
-	return api.Map(remarks, func(r desk.Remark) remark { return remark{r.ApplicantID, r.Reason.String()} })
+	return api.Map(remarks, func(r desk.Remark) remark { return remark{r.ApplicantID, r.Reason.Code, r.Reason.String()} })
 }
 
 // Import is an import.
@@ -88,6 +90,7 @@ type Import struct {
 type RowProblem struct {
 	Row     int    `json:"row"`
 	Column  string `json:"column"`
+	Code    string `json:"code,omitempty"`
 	Message string `json:"message"`
 }
 
@@ -103,8 +106,10 @@ func getImport(ctx context.Context, s desk.Staff, in *ByID) (*api.Reply[Import],
 	}
 	return reply(Import{
 		Progress: showProgress(im.Progress), DryRun: im.DryRun, Registered: im.Registered, Invalid: im.Invalid, ProblemsURL: im.ProblemsURL,
-		Problems: api.Map(im.Problems, func(p bulk.Problem) RowProblem { return RowProblem{p.Row, p.Column, p.Message.String()} }),
-		Columns:  append([]bulk.Column{}, im.Columns...), Unused: append([]string{}, im.Unused...), Preview: im.Preview,
+		Problems: api.Map(im.Problems, func(p bulk.Problem) RowProblem {
+			return RowProblem{p.Row, p.Column, p.Message.Code, p.Message.String()}
+		}),
+		Columns: append([]bulk.Column{}, im.Columns...), Unused: append([]string{}, im.Unused...), Preview: im.Preview,
 	}), nil
 }
 

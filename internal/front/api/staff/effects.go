@@ -8,6 +8,7 @@ import (
 	"jiwon/internal/desk"
 	"jiwon/internal/effect"
 	"jiwon/internal/front/api"
+	"jiwon/internal/platform/outcome"
 )
 
 // Effect is an effect with its history. A dead letter is one whose state is "dead".
@@ -22,6 +23,7 @@ type Effect struct {
 	State        effect.State    `json:"state" enum:"pending,running,retrying,postponed,dead,done,skipped,discarded"`
 	Error        string          `json:"error,omitempty" doc:"Of the latest failure."`
 	Reason       string          `json:"reason,omitempty" doc:"Why it was skipped or postponed."`
+	Code         string          `json:"code,omitempty" doc:"Of the error or the reason."`
 	Delivery     effect.Delivery `json:"delivery,omitempty" enum:"accepted,delivered,bounced,complained" doc:"Of a mail."`
 	Attempts     []attempt       `json:"attempts"`
 	ReplayAt     *time.Time      `json:"replay_at" doc:"Of a dead letter's next automatic replay. Null if it needs a person."`
@@ -29,16 +31,16 @@ type Effect struct {
 }
 
 type attempt struct {
-	At      time.Time      `json:"at"`
-	Outcome effect.Outcome `json:"outcome" enum:"running,done,skipped,failed,unknown,permanent" doc:"After unknown, a message may have left more than once."`
-	Error   string         `json:"error,omitempty"`
+	At      time.Time       `json:"at"`
+	Outcome outcome.Outcome `json:"outcome" enum:"running,done,skipped,failed,unknown,permanent" doc:"After unknown, a message may have left more than once."`
+	Error   string          `json:"error,omitempty"`
 }
 
 // ShowEffect shows a row.
 func ShowEffect(row *effect.Row) Effect {
 	e := Effect{
 		ID: row.ID, Kind: row.Kind, Event: row.Event.Name, EventID: row.Event.ID, PostingID: row.Event.PostingID,
-		ApplicantID: row.ApplicantID(), State: row.State, Delivery: row.Delivery, CreatedAt: row.Event.At,
+		ApplicantID: row.ApplicantID(), State: row.State, Code: row.Reason.Code, Delivery: row.Delivery, CreatedAt: row.Event.At,
 		Attempts: api.Map(row.Attempts, func(a effect.Attempt) attempt { return attempt{a.At, cmp.Or(a.Outcome, "running"), a.Error.String()} }),
 	}
 	if len(row.Applicants) > 1 {

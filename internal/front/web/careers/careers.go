@@ -91,11 +91,11 @@ func (h pages) apply(v *web.Visit, o opening) error {
 func (h pages) submit(v *web.Visit, o opening) error {
 	// Feigning success would lose the application of anyone whose browser filled the field in.
 	if v.Checked(honeypot) {
-		return refusal.Invalid("Your application was not sent, since a hidden field was filled in. Please send it again without autofill.")
+		return refusal.Invalid("honeypot", "Your application was not sent, since a hidden field was filled in. Please send it again without autofill.")
 	}
 	version, err := strconv.Atoi(v.Form.Get("consent_version"))
 	if err != nil {
-		return refusal.At("consent", "Consent is required to apply.")
+		return refusal.At("consent", "consent_required", "Consent is required to apply.")
 	}
 	_, err = h.Apply(v.Context(), intake.Application{
 		PostingID: o.ID, Candidate: v.Candidate(o.Posting), Consent: v.Checked("consent"), ConsentVersion: version, Key: v.Form.Get("key"),

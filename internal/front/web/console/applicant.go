@@ -83,7 +83,7 @@ func showApplicant(v visit, a *desk.Applicant) error {
 func (v visit) version() (int, error) {
 	version, err := strconv.Atoi(v.Form.Get("version"))
 	if err != nil {
-		return 0, refusal.At("version", "This is required.")
+		return 0, refusal.At("version", "required", "This is required.")
 	}
 	return version, nil
 }

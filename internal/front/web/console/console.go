@@ -129,7 +129,7 @@ func (v visit) done(path string, said flash) error {
 func (v visit) retry(err error, form func(visit) error) error {
 	if errors.Is(err, intake.ErrKeyReused) {
 		v.Form.Del("key")
-		err = refusal.Conflict("This form was sent before with other entries, and those were saved. Send it again to add these as well.")
+		err = refusal.Conflict("key_reused", "This form was sent before with other entries, and those were saved. Send it again to add these as well.")
 	}
 	v.Refuse(err)
 	return form(v)

@@ -56,7 +56,7 @@ func discard(v visit) error { return v.eachLetter(v.staff.Discard, discarded) }
 // and then reports it.
 func (v visit) eachLetter(act func(context.Context, string) error, said flash) error {
 	if len(v.Form["id"]) > pageSize {
-		return refusal.Invalid("Give at most %s.", pageSize)
+		return refusal.Invalid("too_many", "Give at most %s.", pageSize)
 	}
 	var refused error
 	for _, id := range v.Form["id"] {

@@ -14,22 +14,22 @@ func (v visit) seenStages() map[string]string {
 	return seen
 }
 
-var errMovedSince = refusal.Conflict("Someone has moved one of them to another stage meanwhile. Check the stages, and confirm again.")
+var errMovedSince = refusal.Conflict("stale", "Someone has moved one of them to another stage meanwhile. Check the stages, and confirm again.")
 
 // deleteApplicants names who was selected, and deletes them once that is confirmed.
 func deleteApplicants(v visit) error {
 	switch n := len(v.Form["id"]); {
 	case n == 0:
-		return v.retry(refusal.Invalid("Select at least one applicant."), listApplicants)
+		return v.retry(refusal.Invalid("nobody_selected", "Select at least one applicant."), listApplicants)
 	case n > pageSize:
-		return refusal.Invalid("Give at most %s.", pageSize)
+		return refusal.Invalid("too_many", "Give at most %s.", pageSize)
 	}
 	labels, err := v.staff.Labels(v.ctx, v.Form["id"])
 	switch {
 	case err != nil:
 		return err
 	case len(labels) == 0:
-		return refusal.NotFound("There is no such applicant.")
+		return refusal.NotFound("applicant_not_found", "There is no such applicant.")
 	}
 	confirm := func(v visit) error {
 		return v.show("delete", phrase.New("Delete applicants"), data{"Names": labels, "Filter": v.filtered()})

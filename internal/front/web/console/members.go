@@ -43,7 +43,7 @@ func addMember(v visit) error {
 	member, err := v.staff.AddMember(v.ctx, desk.Invitation{Email: v.Form.Get("email"), Role: role, Expect: new(company.Role(v.Form.Get("seen")))}, "")
 	switch other, isMember := errors.AsType[*desk.OtherRole](err); {
 	case isMember && other.Member.Role == role:
-		err = refusal.At("email", "This person is already a member, in that role.")
+		err = refusal.At("email", "already_member", "This person is already a member, in that role.")
 	case isMember:
 		return membersWith(v, other.Member)
 	case err == nil && member.ID == v.staff.MemberID && role != company.Admin:

@@ -15,7 +15,7 @@ import (
 // An editor's form remembers what it was opened on, as a short hash of each part in the field
 // "seen". That is enough to tell, when it is sent, who has changed what.
 
-var errChanged = refusal.Conflict("Someone else has changed this since you opened it, so nothing was saved. The form now holds their changes and yours, and yours where you both changed one thing. Check it, and save again.")
+var errChanged = refusal.Conflict("stale", "Someone else has changed this since you opened it, so nothing was saved. The form now holds their changes and yours, and yours where you both changed one thing. Check it, and save again.")
 
 // part is something that an editor changes as a whole. One that is missing is like an empty one.
 type part struct {

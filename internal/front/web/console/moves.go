@@ -20,10 +20,10 @@ const remarksShown = 200
 func previewMove(v visit, o opening) error {
 	request := desk.MoveRequest{PostingID: o.ID, IDs: v.Form["id"], FromStage: v.Form.Get("from_stage"), ToStage: v.Form.Get("to_stage"), Seen: v.seenStages()}
 	if len(request.IDs) == 0 && request.FromStage == "" {
-		return v.retry(refusal.Invalid("Select at least one applicant."), listApplicants)
+		return v.retry(refusal.Invalid("nobody_selected", "Select at least one applicant."), listApplicants)
 	}
 	if request.ToStage == "" {
-		return v.retry(refusal.Invalid("Choose the stage to move them to."), listApplicants)
+		return v.retry(refusal.Invalid("stage_required", "Choose the stage to move them to."), listApplicants)
 	}
 	return v.preview(request, listApplicants)
 }

@@ -145,7 +145,7 @@ func (e postingEditor) edit(questions []posting.Question, stages []posting.Stage
 	if entered := e.Form.Get("closes_at"); entered != e.storedFields().Get("closes_at") {
 		at, err := time.ParseInLocation(localTime, entered, e.Zone())
 		if err != nil && entered != "" {
-			return edit, refusal.At("closes_at", "Enter a date that exists, and a time. Or clear all of it.")
+			return edit, refusal.At("closes_at", "bad_time", "Enter a date that exists, and a time. Or clear all of it.")
 		}
 		edit.ClosesAt = &at
 	}

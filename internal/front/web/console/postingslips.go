@@ -14,7 +14,7 @@ import (
 	"jiwon/internal/posting"
 )
 
-var errAskFirst = refusal.Conflict("Nothing has been saved yet. Check what is marked, and save again.")
+var errAskFirst = refusal.Conflict("needs_confirming", "Nothing has been saved yet. Check what is marked, and save again.")
 
 // askFirst refuses an edit that is allowed, but may be a slip that its editor has not been shown.
 func (e postingEditor) askFirst(edit posting.Edit) error {

@@ -22,7 +22,7 @@ func startImport(v visit, o opening) error {
 		DryRun: !v.Checked("confirmed"), SkipInvalid: v.Checked("skip_invalid"), Notify: v.Checked("notify"),
 	}
 	if request.Upload == "" {
-		return v.retry(refusal.At("upload", "This is required."), with(importForm, o))
+		return v.retry(refusal.At("upload", "required", "This is required."), with(importForm, o))
 	}
 	id, err := v.staff.StartImport(v.ctx, request, v.Form.Get("confirmed"))
 	return v.finish(err, with(importForm, o), "/imports/"+id, "")
@@ -99,7 +99,7 @@ func downloadExport(v visit) error {
 	case err != nil:
 		return err
 	case link == "":
-		return refusal.NotFound("There is no such file.")
+		return refusal.NotFound("file_not_found", "There is no such file.")
 	}
 	return v.Leave(link)
 }

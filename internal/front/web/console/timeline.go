@@ -6,6 +6,7 @@ import (
 	"jiwon/internal/applicant"
 	"jiwon/internal/desk"
 	"jiwon/internal/effect"
+	"jiwon/internal/platform/outcome"
 	"jiwon/internal/platform/phrase"
 )
 
@@ -33,7 +34,7 @@ func timeline(a *desk.Applicant) (entries []entry) {
 		if row.Kind == effect.File && a.Files[applicant.FileKind(row.Args["file"])].Status == applicant.Rejected {
 			e.Status, e.Tone = phrase.New("Not accepted"), "bad"
 		}
-		e.Doubled = slices.Contains(sent, row.Kind) && slices.ContainsFunc(row.Attempts, func(a effect.Attempt) bool { return a.Outcome == effect.Unknown })
+		e.Doubled = slices.Contains(sent, row.Kind) && slices.ContainsFunc(row.Attempts, func(a effect.Attempt) bool { return a.Outcome == outcome.Unknown })
 		entries = append(entries, e)
 	}
 	return entries
