@@ -1,7 +1,7 @@
 version: "2"
 linters:
   default: standard
-  enable: [bodyclose, copyloopvar, depguard, errorlint, gocritic, gocyclo, misspell, nolintlint, revive, unconvert, unparam, usestdlibvars]
+  enable: [bodyclose, copyloopvar, depguard, errorlint, forbidigo, gocritic, gocyclo, misspell, nolintlint, revive, unconvert, unparam, usestdlibvars]
   settings:
     errcheck:
       exclude-functions: [fmt.Fprint, fmt.Fprintf, fmt.Fprintln, (io.ReadCloser).Close]
@@ -14,30 +14,73 @@ linters:
       rules: [{name: exported}, {name: package-comments}, {name: var-naming}, {name: error-naming}, {name: indent-error-flow}, {name: unused-parameter}]
     staticcheck:
       checks: [all, -ST1000, -QF1008]
+    # The layers, from the top: cli, local, app, front, hiring, then outbox and formats, then platform.
     depguard:
       rules:
-        domain:
-          files:
-            - "**/internal/{applicant,posting,company,bulk,search,normal,ident,phrase,refusal,photo,resume,roster,sheet}/*.go"
-            - "**/internal/effect/*.go"
+        platform:
+          files: ["**/internal/platform/**", "!$test"]
           deny:
-            - {pkg: github.com/aws, desc: the domain knows no AWS}
-            - {pkg: jiwon/internal/store, desc: the domain knows no adapter}
-            - {pkg: jiwon/internal/platform/blob, desc: the domain knows no adapter}
-        adapters:
-          files: ["**/internal/{store,queue,blob,mail,alimtalk,secret,sheet}/*.go", "!$test"]
+            - {pkg: jiwon/internal/outbox, desc: imports point towards platform}
+            - {pkg: jiwon/internal/formats, desc: imports point towards platform}
+            - {pkg: jiwon/internal/hiring, desc: imports point towards platform}
+            - {pkg: jiwon/internal/front, desc: imports point towards platform}
+            - {pkg: jiwon/internal/app, desc: imports point towards platform}
+            - {pkg: jiwon/internal/local, desc: imports point towards platform}
+            - {pkg: jiwon/internal/cli, desc: imports point towards platform}
+        outbox:
+          files: ["**/internal/outbox/**", "!$test"]
           deny:
-            - {pkg: jiwon/internal/store, desc: no adapter imports another}
-            - {pkg: jiwon/internal/platform/queue, desc: no adapter imports another}
-            - {pkg: jiwon/internal/platform/blob, desc: no adapter imports another}
-            - {pkg: jiwon/internal/platform/mail, desc: no adapter imports another}
-            - {pkg: jiwon/internal/platform/alimtalk, desc: no adapter imports another}
-            - {pkg: jiwon/internal/intake, desc: imports point towards the domain}
-            - {pkg: jiwon/internal/desk, desc: imports point towards the domain}
-        functions:
-          files: ["!**/internal/{local,cli}/**", "!$test"]
+            - {pkg: jiwon/internal/formats, desc: imports point towards platform}
+            - {pkg: jiwon/internal/hiring, desc: imports point towards platform}
+            - {pkg: jiwon/internal/front, desc: imports point towards platform}
+            - {pkg: jiwon/internal/app, desc: imports point towards platform}
+            - {pkg: jiwon/internal/local, desc: imports point towards platform}
+            - {pkg: jiwon/internal/cli, desc: imports point towards platform}
+        formats:
+          files: ["**/internal/formats/**", "!$test"]
           deny:
-            - {pkg: jiwon/internal/local, desc: no function imports the local stack}
+            - {pkg: jiwon/internal/outbox, desc: imports point towards platform}
+            - {pkg: jiwon/internal/hiring, desc: imports point towards platform}
+            - {pkg: jiwon/internal/front, desc: imports point towards platform}
+            - {pkg: jiwon/internal/app, desc: imports point towards platform}
+            - {pkg: jiwon/internal/local, desc: imports point towards platform}
+            - {pkg: jiwon/internal/cli, desc: imports point towards platform}
+            - {pkg: jiwon/internal/platform/table, desc: a format takes bytes and gives values}
+            - {pkg: jiwon/internal/platform/blob, desc: a format takes bytes and gives values}
+            - {pkg: github.com/aws, desc: a format takes bytes and gives values}
+        hiring:
+          files: ["**/internal/hiring/**", "!$test"]
+          deny:
+            - {pkg: jiwon/internal/front, desc: imports point towards platform}
+            - {pkg: jiwon/internal/app, desc: imports point towards platform}
+            - {pkg: jiwon/internal/local, desc: imports point towards platform}
+            - {pkg: jiwon/internal/cli, desc: imports point towards platform}
+        front:
+          files: ["**/internal/front/**", "!$test"]
+          deny:
+            - {pkg: jiwon/internal/app, desc: imports point towards platform}
+            - {pkg: jiwon/internal/local, desc: imports point towards platform}
+            - {pkg: jiwon/internal/cli, desc: imports point towards platform}
+            - {pkg: jiwon/internal/platform/table, desc: a front end calls a command}
+            - {pkg: jiwon/internal/platform/blob, desc: a front end calls a command}
+            - {pkg: github.com/aws/aws-sdk-go-v2, desc: a front end calls a command}
+        app:
+          files: ["**/internal/app/**", "!$test"]
+          deny:
+            - {pkg: jiwon/internal/local, desc: imports point towards platform}
+            - {pkg: jiwon/internal/cli, desc: imports point towards platform}
+        local:
+          files: ["**/internal/local/**", "!$test"]
+          deny:
+            - {pkg: jiwon/internal/cli, desc: imports point towards platform}
+    forbidigo:
+      analyze-types: true
+      forbid:
+        - {pattern: '^access\.(Actor\.May|Desk|NewGate|AsAdmin)$', msg: a front end reaches the table and the bucket only through a command}
+  exclusions:
+    rules:
+      - {linters: [forbidigo], path-except: ^internal/front/}
+      - {linters: [forbidigo], path: _test\.go$}
 formatters:
   enable: [gofmt, goimports]
   settings:

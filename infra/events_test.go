@@ -8,18 +8,23 @@ import (
 	"testing"
 	"time"
 
-	"jiwon/internal/company"
-	"jiwon/internal/effect"
+	"jiwon/internal/app"
+	"jiwon/internal/hiring/access"
+	"jiwon/internal/hiring/company"
+	"jiwon/internal/hiring/files"
+	"jiwon/internal/hiring/message"
+	"jiwon/internal/hiring/posting"
+	"jiwon/internal/hiring/transfer"
 	"jiwon/internal/local"
 	"jiwon/internal/local/stacktest"
-	"jiwon/internal/posting"
-	"jiwon/internal/store"
+	"jiwon/internal/outbox"
+	"jiwon/internal/platform/table"
 )
 
 // Each sample names the effect APPLICANT-EFFECT of the company "sample". The test stores it
 // as a kind that the function runs, and expects the event to act on it.
 func TestEverySampleEventIsHandled(t *testing.T) {
-	kinds := map[string]effect.Kind{"Bookkeeping": effect.Stages, "Image": effect.UploadExpiry, "Importer": effect.ExportExpiry}
+	kinds := map[string]outbox.KindName{"Bookkeeping": posting.Stages.Name, "Image": files.Expiry.Name, "Importer": transfer.Expiry.Name}
 	files, _ := filepath.Glob("events/*.json")
 	sampled := map[string]bool{}
 	for _, file := range files {
@@ -31,16 +36,16 @@ func TestEverySampleEventIsHandled(t *testing.T) {
 			s := stacktest.New(t, func(o *local.Options) { stackName = o.Name })
 			kind, chosen := kinds[function]
 			if !chosen {
-				kind = effect.Receipt
+				kind = message.Receipt.Name
 			}
-			row := effect.New(kind, effect.NewEvent("sample", "sample", "sample_POSTING", s.DB.Now().Add(-time.Hour)), nil, "APPLICANT")
+			row := outbox.Kind[outbox.None]{Spec: app.Kinds.Of(kind)}.New(outbox.NewEvent("sample", "sample", "sample_POSTING", s.DB.Now().Add(-time.Hour)), outbox.None{}, "APPLICANT")
 			row.ID = "APPLICANT-EFFECT"
 			s.Break(local.StreamFault)
-			s.Change(func(tx *store.Tx) {
-				store.Company("sample").Put(tx, &company.Company{ID: "sample", Region: "KR", ConsentVersion: 1})
-				store.Posting("sample_POSTING").Put(tx, &posting.Posting{ID: "sample_POSTING", Status: posting.Open})
-				store.APIKey("sample", company.Token("jw_sample_KEY").Hash()).Put(tx, &company.Key{})
-				store.Save(tx, row)
+			s.Change(func(tx *table.Tx) {
+				company.Item("sample").Put(tx, &company.Company{ID: "sample", Region: "KR", ConsentVersion: 1})
+				posting.Item("sample_POSTING").Put(tx, &posting.Posting{ID: "sample_POSTING", Status: posting.Open})
+				access.KeyItem("sample", access.Token("jw_sample_KEY").Hash()).Put(tx, &access.Key{Role: access.Admin})
+				outbox.Save(tx, row)
 			})
 			event, err := os.ReadFile(file)
 			s.Must(err)
@@ -53,7 +58,7 @@ func TestEverySampleEventIsHandled(t *testing.T) {
 				if reply.StatusCode/100 != 2 {
 					t.Errorf("the answer is %d", reply.StatusCode)
 				}
-			} else if after := s.Row(kind); len(reply.BatchItemFailures) > 0 || after.State == effect.Pending && after.Round == 1 && after.Delivery == "" {
+			} else if after := s.Row(kind); len(reply.BatchItemFailures) > 0 || after.State == outbox.Pending && after.Round == 1 && after.Delivery == "" {
 				t.Errorf("the reply is %+v, and the effect is %+v", reply, after)
 			}
 		})

@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"jiwon/infra"
-	"jiwon/internal/effect"
+	"jiwon/internal/app"
 	"jiwon/internal/local/template"
 )
 
@@ -53,9 +53,9 @@ func TestEveryTriggerReportsItemFailuresAndEveryQueueIsSafe(t *testing.T) {
 
 func TestRelayKnowsTheQueueOfEveryKind(t *testing.T) {
 	variables := read(t, "s").Functions["Relay"].Environment.Variables
-	for _, spec := range effect.Kinds() {
+	for _, spec := range app.Kinds {
 		if variables["QUEUE_"+strings.ToUpper(string(spec.Queue))] == "" {
-			t.Errorf("%s effects would never be sent", spec.Kind)
+			t.Errorf("%s effects would never be sent", spec.Name)
 		}
 	}
 }

@@ -11,9 +11,9 @@ import (
 	"sync/atomic"
 	"testing"
 
-	"jiwon/internal/applicant"
 	"jiwon/internal/front/api"
 	"jiwon/internal/front/client"
+	"jiwon/internal/hiring/applicant"
 	"jiwon/internal/local/stacktest"
 )
 

@@ -7,7 +7,7 @@ import (
 	"path/filepath"
 	"testing"
 
-	"jiwon/internal/effect"
+	"jiwon/internal/outbox"
 )
 
 func TestFolderOfTheFirstReleaseOpensAndItsOwedEffectsFinish(t *testing.T) {
@@ -29,7 +29,7 @@ func TestFolderOfTheFirstReleaseOpensAndItsOwedEffectsFinish(t *testing.T) {
 	}
 	d.await(func() string {
 		for _, e := range d.Applicant(owed[0].ID).Effects {
-			if e.State != effect.Done {
+			if e.State != outbox.Done {
 				return "the effect " + string(e.Kind)
 			}
 		}

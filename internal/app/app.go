@@ -18,11 +18,11 @@ import (
 	"github.com/aws/aws-sdk-go-v2/config"
 	"github.com/caarlos0/env/v11"
 
-	"jiwon/internal/company"
-	"jiwon/internal/intake"
+	"jiwon/internal/hiring"
 	"jiwon/internal/platform/blob"
+	"jiwon/internal/platform/guard"
+	"jiwon/internal/platform/table"
 	"jiwon/internal/platform/telemetry"
-	"jiwon/internal/store"
 )
 
 // Env is all that a function takes from outside. Lambda gives one, and the local stack another.
@@ -32,7 +32,7 @@ type Env struct {
 	Clock     func() time.Time
 	Log       io.Writer
 	Transport http.RoundTripper // to AlimTalk; nil is the default
-	Guard     company.Guard     // no variable sets this, so no deployed stack can reach loopback
+	Guard     guard.Guard       // no variable sets this, so no deployed stack can reach loopback
 }
 
 // Settings is the variables that every function gets.
@@ -49,7 +49,7 @@ type Settings struct {
 type Function struct {
 	Env
 	Settings
-	DB *store.DB
+	DB *table.DB
 }
 
 // Builder returns a function's handler, in any form that Lambda accepts.
@@ -60,12 +60,11 @@ func (e Env) Parse(settings any) error {
 	return env.ParseWithOptions(settings, env.Options{Environment: e.Variables})
 }
 
-// OpenBucket returns the stack's bucket.
-func (f Function) OpenBucket() *blob.Bucket { return blob.Open(f.AWS, f.Bucket) }
-
-// Intake returns the way in for applicants.
-func (f Function) Intake() *intake.Intake {
-	return &intake.Intake{DB: f.DB, Bucket: f.OpenBucket(), AlimTalk: f.AlimTalk}
+// Hiring returns what the function's features work with.
+func (f Function) Hiring() *hiring.Env {
+	env := Hiring(f.DB, blob.Open(f.AWS, f.Bucket))
+	env.Guard, env.AlimTalk = f.Guard, f.AlimTalk
+	return env
 }
 
 // Build returns a handler whose every log line names the request.
@@ -74,7 +73,7 @@ func Build(e Env, build Builder) (lambda.Handler, error) {
 	if err := e.Parse(&f.Settings); err != nil {
 		return nil, fmt.Errorf("read the settings: %w", err)
 	}
-	f.DB = store.Open(e.AWS, f.Table, e.Clock)
+	f.DB = table.Open(e.AWS, f.Table, e.Clock)
 	handle, err := build(f)
 	if err != nil {
 		return nil, err

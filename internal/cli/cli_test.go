@@ -7,9 +7,10 @@ import (
 	"strings"
 	"testing"
 
+	"jiwon/internal/hiring/catalog"
 	"jiwon/internal/local"
 	"jiwon/internal/local/stacktest"
-	"jiwon/internal/store"
+	"jiwon/internal/platform/table"
 )
 
 // setup returns a stack with a posting, and the command as it runs against that stack.
@@ -38,7 +39,7 @@ func TestAuditNamesAnApplicantWithoutMetaAndRepairMakesItSearchable(t *testing.T
 	s, p, jiwon := setup(t)
 	id := s.Apply(p, 0, stacktest.J{"name": "홍길동"})
 	jiwon(works, "No violations", "audit")
-	s.Change(func(tx *store.Tx) { store.Summary(p, id).Delete(tx) })
+	s.Change(func(tx *table.Tx) { catalog.SummaryItem(p, id).Delete(tx) })
 	jiwon(works, "Nobody", "search", "길동")
 	jiwon(fails, id, "audit", "--json")
 	jiwon(works, "repaired", "audit", "--repair")
@@ -70,7 +71,7 @@ func TestDeadLettersAreListedDiscardedAndReplayed(t *testing.T) {
 
 func TestImportAndExport(t *testing.T) {
 	s, p, jiwon := setup(t)
-	const cases = "../roster/testdata/"
+	const cases = "../hiring/transfer/roster/testdata/"
 	jiwon(works, "똠", "import", cases+"excel-cp949.csv", "--encoding", "cp949", "--dry-run", "--posting", p)
 	jiwon(fails, "cp949", "import", cases+"excel-cp949.csv", "--posting", p)
 	jiwon(fails, "Row 5", "import", cases+"bad-rows.csv", "--posting", p)
@@ -93,5 +94,5 @@ func TestImportThatBecomesADeadLetterSaysSoInsteadOfWaiting(t *testing.T) {
 	}
 	s, p, jiwon := setup(t)
 	s.Fail(func(c *local.Call) bool { return c.Writes("applicant") }, local.Unavailable)
-	jiwon(fails, "do not start it again", "import", "../roster/testdata/clean.csv", "--posting", p)
+	jiwon(fails, "do not start it again", "import", "../hiring/transfer/roster/testdata/clean.csv", "--posting", p)
 }

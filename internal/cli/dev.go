@@ -11,11 +11,11 @@ import (
 	"os"
 	"path/filepath"
 
-	"jiwon/internal/effect/redrive"
 	"jiwon/internal/local"
 	"jiwon/internal/local/datadir"
 	"jiwon/internal/local/demo"
 	"jiwon/internal/local/disk"
+	"jiwon/internal/outbox"
 	"jiwon/internal/platform/telemetry"
 )
 
@@ -58,7 +58,7 @@ func (c devCommand) Run(s *session) (err error) {
 func (c devCommand) announce(s *session, stack *local.Stack, dir string) error {
 	ctx := context.WithoutCancel(s.ctx)
 	// The stream and the queues did not survive the last stop.
-	if err := stack.Sweep(ctx, redrive.Restart); err != nil {
+	if err := stack.Sweep(ctx, outbox.Restart); err != nil {
 		return err
 	}
 	var company demo.Company

@@ -11,7 +11,7 @@ import (
 	"jiwon/internal/front/api"
 	"jiwon/internal/front/api/staff"
 	"jiwon/internal/front/client"
-	"jiwon/internal/roster"
+	"jiwon/internal/hiring/transfer/roster"
 )
 
 type exportCommand struct {

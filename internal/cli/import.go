@@ -10,13 +10,14 @@ import (
 	"strings"
 	"time"
 
-	"jiwon/internal/applicant"
-	"jiwon/internal/bulk"
-	"jiwon/internal/desk"
-	"jiwon/internal/effect"
 	"jiwon/internal/front/api"
 	"jiwon/internal/front/api/staff"
 	"jiwon/internal/front/client"
+	"jiwon/internal/hiring/applicant"
+	"jiwon/internal/hiring/job"
+	"jiwon/internal/hiring/transfer"
+	"jiwon/internal/hiring/transfer/importing"
+	"jiwon/internal/outbox"
 )
 
 type importCommand struct {
@@ -54,7 +55,7 @@ func (c importCommand) Run(s *session) error {
 		return err
 	}
 	var started api.Created
-	request := desk.ImportRequest{PostingID: c.Posting, Upload: upload, Encoding: c.Encoding, SkipInvalid: c.SkipInvalid, Notify: c.Notify}
+	request := importing.Request{PostingID: c.Posting, Upload: upload, Encoding: c.Encoding, SkipInvalid: c.SkipInvalid, Notify: c.Notify}
 	if _, err := stack.Do(s.ctx, "POST /v1/imports", request, &started); err != nil {
 		return err
 	}
@@ -102,9 +103,9 @@ func follow[T any](s *session, stack client.Client, what, path string, progress 
 		}
 		p, done := progress(result)
 		switch {
-		case p.State == bulk.Failed:
+		case p.State == job.Failed:
 			return result, errors.New(p.Error)
-		case p.State == bulk.Done:
+		case p.State == job.Done:
 			return result, nil
 		case p.Total > 0:
 			bar.ChangeMax(p.Total)
@@ -130,7 +131,7 @@ func pause(s *session, polls int) error {
 }
 
 func stalled(s *session, stack client.Client, eventID string) error {
-	for _, kind := range []effect.Kind{effect.Import, effect.ImportPart, effect.Export} {
+	for _, kind := range []outbox.KindName{transfer.ReadFile.Name, transfer.RegisterPart.Name, transfer.WriteExport.Name} {
 		letters, err := client.List[staff.Effect](s.ctx, stack, "/v1/dead-letters", url.Values{"kind": {string(kind)}}, 0)
 		if err != nil {
 			return err

@@ -4,16 +4,14 @@ import (
 	"errors"
 	"fmt"
 
-	"jiwon/internal/audit"
-	"jiwon/internal/auth"
-	"jiwon/internal/company"
-	"jiwon/internal/desk"
-	"jiwon/internal/effect"
-	"jiwon/internal/effect/replay"
+	"jiwon/internal/app"
 	"jiwon/internal/front/api"
 	"jiwon/internal/front/api/staff"
+	"jiwon/internal/hiring/access"
+	"jiwon/internal/hiring/audit"
+	"jiwon/internal/hiring/team"
+	"jiwon/internal/outbox"
 	"jiwon/internal/platform/normal"
-	"jiwon/internal/store"
 )
 
 type createCompanyCommand struct {
@@ -27,12 +25,12 @@ func (c createCompanyCommand) Run(s *session) error {
 	if err != nil {
 		return err
 	}
-	founded, err := desk.Found(s.ctx, stack.db, c.Name, c.Admin)
+	founded, err := team.Found(s.ctx, stack.db, c.Name, c.Admin)
 	if err != nil {
 		return err
 	}
 	s.JSON = true
-	return s.show(map[string]string{"id": founded.Company.ID, "api_key": string(founded.Key), "sign_in_url": company.SignInURL(stack.url, founded.Link), "url": stack.url})
+	return s.show(map[string]string{"id": founded.Company.ID, "api_key": string(founded.Key), "sign_in_url": access.SignInURL(stack.url, founded.Link), "url": stack.url})
 }
 
 type linkCommand struct {
@@ -50,11 +48,11 @@ func (c linkCommand) Run(s *session) error {
 	if err != nil {
 		return err
 	}
-	token, err := auth.NewLink(s.ctx, stack.db, c.Company, email)
+	token, err := access.NewLink(s.ctx, stack.db, c.Company, email)
 	if err != nil {
 		return err
 	}
-	link := company.SignInURL(stack.url, token)
+	link := access.SignInURL(stack.url, token)
 	return s.show(map[string]string{"sign_in_url": link}, []string{link})
 }
 
@@ -104,13 +102,13 @@ func (c unownedCommand) Run(s *session) error {
 	if err != nil {
 		return err
 	}
-	rows, err := store.DeadLetters(effect.Unowned).Collect(s.ctx, stack.db)
+	rows, err := outbox.DeadLetters(outbox.Unowned).Collect(s.ctx, stack.db)
 	if err != nil {
 		return err
 	}
 	if c.Discard {
 		for _, row := range rows {
-			err = errors.Join(err, replay.Discard(s.ctx, stack.db, effect.Unowned, row.ID))
+			err = errors.Join(err, outbox.Discard(s.ctx, stack.db, app.Kinds, outbox.Unowned, row.ID))
 		}
 	}
 	return errors.Join(err, s.showDeadLetters(api.Map(rows, staff.ShowEffect)))

@@ -9,11 +9,11 @@ import (
 	"strings"
 	"time"
 
-	"jiwon/internal/company"
 	"jiwon/internal/front/api"
 	"jiwon/internal/front/api/staff"
-	"jiwon/internal/posting"
-	"jiwon/internal/roster"
+	"jiwon/internal/hiring/company"
+	"jiwon/internal/hiring/posting"
+	"jiwon/internal/hiring/transfer/roster"
 )
 
 // preview reads the file here, with the reader that the importer uses.

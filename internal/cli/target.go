@@ -18,7 +18,7 @@ import (
 	"jiwon/internal/front/client"
 	"jiwon/internal/local"
 	"jiwon/internal/platform/blob"
-	"jiwon/internal/store"
+	"jiwon/internal/platform/table"
 )
 
 // devFile is <data>/dev.json, which exists while a local stack is ready.
@@ -96,7 +96,7 @@ type StackFlag struct {
 // deployment is a stack as its operator reaches it.
 type deployment struct {
 	url    string
-	db     *store.DB
+	db     *table.DB
 	bucket *blob.Bucket
 }
 
@@ -128,6 +128,6 @@ func (f StackFlag) open(s *session) (deployment, error) {
 	return deployed(awsConfig, outputs["Url"], outputs["Table"], outputs["Bucket"]), nil
 }
 
-func deployed(config aws.Config, url, table, bucket string) deployment {
-	return deployment{url, store.Open(config, table, time.Now), blob.Open(config, bucket)}
+func deployed(config aws.Config, url, tableName, bucket string) deployment {
+	return deployment{url, table.Open(config, tableName, time.Now), blob.Open(config, bucket)}
 }

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"jiwon/internal/effect/redrive"
+	"jiwon/internal/outbox"
 )
 
 //go:embed inbox.html
@@ -62,7 +62,7 @@ func (s *Stack) putFaults(w http.ResponseWriter, r *http.Request) {
 }
 
 func (s *Stack) serveSweep(w http.ResponseWriter, r *http.Request) {
-	if err := s.Sweep(s.ctx, redrive.Hurry); err != nil {
+	if err := s.Sweep(s.ctx, outbox.Hurry); err != nil {
 		refuse(w, r, http.StatusInternalServerError, err.Error())
 		return
 	}

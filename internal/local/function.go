@@ -23,9 +23,9 @@ import (
 	"jiwon/internal/app/register"
 	"jiwon/internal/app/relay"
 	"jiwon/internal/app/staff"
-	"jiwon/internal/company"
-	"jiwon/internal/effect/redrive"
 	"jiwon/internal/local/template"
+	"jiwon/internal/outbox"
+	"jiwon/internal/platform/guard"
 	"jiwon/internal/platform/ident"
 	"jiwon/internal/platform/telemetry"
 )
@@ -83,7 +83,7 @@ func (s *Stack) Replace(id string, build app.Builder) error {
 	config.Retryer = func() aws.Retryer { return aws.NopRetryer{} }
 	handler, err := app.Build(app.Env{
 		Variables: s.Functions[id].Environment.Variables, AWS: config, Clock: s.Now, Log: s.options.Log,
-		Transport: alimTalkTransport{s, id}, Guard: company.Guard{Loopback: true},
+		Transport: alimTalkTransport{s, id}, Guard: guard.Guard{Loopback: true},
 	}, build)
 	s.functions[id] = &function{s.Functions[id], handler}
 	return err
@@ -106,7 +106,7 @@ func (s *Stack) schedule(id, expression string) {
 }
 
 // Sweep runs the scheduled redrive now.
-func (s *Stack) Sweep(ctx context.Context, mode redrive.Mode) error {
+func (s *Stack) Sweep(ctx context.Context, mode outbox.Mode) error {
 	return s.Invoke(ctx, "Redrive", appredrive.Event{Mode: mode}, nil)
 }
 

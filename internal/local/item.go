@@ -5,7 +5,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/dynamodb/types"
 
 	"jiwon/internal/local/dynamo"
-	"jiwon/internal/store"
+	"jiwon/internal/platform/table"
 )
 
 // Item is a DynamoDB item, or just its key.
@@ -20,7 +20,7 @@ func (item Item) Text(name string) string {
 }
 
 // Key returns the item's key.
-func (item Item) Key() store.Key { return store.Key{Partition: item.Text("pk"), Sort: item.Text("sk")} }
+func (item Item) Key() table.Key { return table.Key{Partition: item.Text("pk"), Sort: item.Text("sk")} }
 
 // Size is the item's bytes as DynamoDB counts them.
 func (item Item) Size() (size int) {

@@ -5,11 +5,13 @@ import (
 	"path/filepath"
 	"testing"
 
-	"jiwon/internal/effect"
+	"jiwon/internal/app"
+	"jiwon/internal/hiring/message"
 	"jiwon/internal/local"
 	"jiwon/internal/local/disk"
 	"jiwon/internal/local/mailbox"
 	"jiwon/internal/local/stacktest"
+	"jiwon/internal/outbox"
 )
 
 func TestWhatWasSentSurvivesARestartAndItsUnhandledBounceIsReportedThen(t *testing.T) {
@@ -25,8 +27,8 @@ func TestWhatWasSentSurvivesARestartAndItsUnhandledBounceIsReportedThen(t *testi
 	first.Apply(first.NewPosting(), 0, stacktest.J{"email": "bounce@simulator.amazonses.com"})
 	first.Eventually("both messages to be recorded as sent", func() bool {
 		done := 0
-		for _, row := range stacktest.Values[effect.Row](first, first.Items(), "effect") {
-			if row.Kind.Spec().Message && row.State == effect.Done {
+		for _, row := range stacktest.Values[outbox.Row](first, first.Items(), "effect") {
+			if app.Kinds.Of(row.Kind).Awaited && row.State == outbox.Done {
 				done++
 			}
 		}
@@ -35,7 +37,7 @@ func TestWhatWasSentSurvivesARestartAndItsUnhandledBounceIsReportedThen(t *testi
 	first.Must(first.Close())
 
 	second := stacktest.New(t, inDir)
-	if delivery := second.Row(effect.Receipt).Delivery; delivery != effect.Bounced {
+	if delivery := second.Row(message.Receipt.Name).Delivery; delivery != outbox.Bounced {
 		t.Errorf("the receipt is %s", delivery)
 	}
 	if mails, talks := len(second.MailsTo()["bounce@simulator.amazonses.com"]), len(second.Sent("alimtalk")); mails != 1 || talks != 1 {

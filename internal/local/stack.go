@@ -29,8 +29,8 @@ import (
 	"jiwon/internal/local/datadir"
 	"jiwon/internal/local/template"
 	"jiwon/internal/platform/blob"
+	"jiwon/internal/platform/table"
 	"jiwon/internal/platform/telemetry"
-	"jiwon/internal/store"
 )
 
 // Options says how a stack runs.
@@ -58,7 +58,7 @@ type Stack struct {
 	URL      string     // of the routes and pages
 	Endpoint string     // of the emulated AWS
 	AWS      aws.Config // an operator's: it may do anything, and meets no fault
-	DB       *store.DB
+	DB       *table.DB
 	Files    *blob.Bucket
 
 	options   Options
@@ -123,7 +123,7 @@ func Start(ctx context.Context, options Options) (_ *Stack, err error) {
 	}
 	s.AWS = Config(s.Endpoint)
 	s.AWS.HTTPClient = &http.Client{Transport: back}
-	s.DB, s.Files, s.sqs = store.Open(s.AWS, s.Table.Name, s.Now), blob.Open(s.AWS, s.Bucket), sqs.NewFromConfig(s.AWS)
+	s.DB, s.Files, s.sqs = table.Open(s.AWS, s.Table.Name, s.Now), blob.Open(s.AWS, s.Bucket), sqs.NewFromConfig(s.AWS)
 	if err := s.provision(ctx); err != nil {
 		return nil, fmt.Errorf("set up the emulator: %w", err)
 	}

@@ -11,22 +11,21 @@ import (
 	"testing"
 	"time"
 
-	"github.com/aws/aws-sdk-go-v2/service/dynamodb"
-
 	"github.com/aws/aws-sdk-go-v2/aws"
+	"github.com/aws/aws-sdk-go-v2/service/dynamodb"
 	"github.com/aws/aws-sdk-go-v2/service/dynamodb/types"
 	"golang.org/x/sync/errgroup"
 
-	"jiwon/internal/applicant"
-	"jiwon/internal/effect"
 	"jiwon/internal/formats/sample"
 	"jiwon/internal/front/api"
 	"jiwon/internal/front/api/public"
 	"jiwon/internal/front/api/staff"
 	"jiwon/internal/front/client"
+	"jiwon/internal/hiring/applicant"
+	"jiwon/internal/hiring/message"
 	"jiwon/internal/local"
 	"jiwon/internal/local/stacktest"
-	"jiwon/internal/store"
+	"jiwon/internal/platform/table"
 )
 
 const apply, register = "POST /v1/applications", "POST /v1/registrations"
@@ -95,7 +94,7 @@ func TestApplicationMakesOneReadAndOneWriteAndSharesNoItem(t *testing.T) {
 	s.Keyed("b").Apply(p, 0) // even one person twice
 
 	var operations []string
-	written := map[store.Key]bool{}
+	written := map[table.Key]bool{}
 	for _, call := range calls() {
 		if call.Function != "Register" {
 			continue
@@ -241,7 +240,7 @@ func TestPhonesAreReadInTheCompanysRegion(t *testing.T) {
 	s, p := setup(t)
 	s.Do("PATCH /v1/company", J{"phone_region": "us"}, nil)
 	equal(t, "phone", s.Applicant(s.Apply(p, 0, J{"phone": "(202) 555-0143"})).Phone, "+12025550143")
-	equal(t, "AlimTalk", len(s.Rows(effect.AlimTalk)), 0)
+	equal(t, "AlimTalk", len(s.Rows(message.AlimTalk.Name)), 0)
 }
 
 func TestReceiptsToOneAddressAreCappedAndTheSkipIsShown(t *testing.T) {
@@ -252,7 +251,7 @@ func TestReceiptsToOneAddressAreCappedAndTheSkipIsShown(t *testing.T) {
 	s.Settle()
 	last := s.Apply(p, 0)
 	equal(t, "sent", []int{len(s.Sent("mail")), len(s.Sent("alimtalk"))}, []int{10, 10})
-	contains(t, effectOf(t, s.Applicant(last), effect.Receipt).Reason, "limit of 10")
+	contains(t, effectOf(t, s.Applicant(last), message.Receipt.Name).Reason, "limit of 10")
 	s.Advance(25 * time.Hour)
 	s.Apply(p, 0)
 	equal(t, "a day later", len(s.Sent("mail")), 11)

@@ -10,21 +10,22 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/dynamodb"
 	"github.com/aws/aws-sdk-go-v2/service/dynamodb/types"
 
-	"jiwon/internal/applicant"
-	"jiwon/internal/audit"
 	"jiwon/internal/formats/sample"
 	"jiwon/internal/front/api"
+	"jiwon/internal/hiring/applicant"
+	"jiwon/internal/hiring/audit"
+	"jiwon/internal/hiring/catalog"
+	"jiwon/internal/hiring/catalog/search"
+	"jiwon/internal/hiring/files"
+	"jiwon/internal/hiring/posting"
 	"jiwon/internal/local"
 	"jiwon/internal/local/stacktest"
-	"jiwon/internal/platform/blob"
-	"jiwon/internal/posting"
-	"jiwon/internal/search"
-	"jiwon/internal/store"
+	"jiwon/internal/platform/table"
 )
 
 func TestAuditNamesEachKindOfDamageAndRepairsIt(t *testing.T) {
-	remove := func(s *stacktest.Stack, keys ...store.Key) {
-		s.Change(func(tx *store.Tx) {
+	remove := func(s *stacktest.Stack, keys ...table.Key) {
+		s.Change(func(tx *table.Tx) {
 			for _, key := range keys {
 				key.Delete(tx)
 			}
@@ -34,20 +35,20 @@ func TestAuditNamesEachKindOfDamageAndRepairsIt(t *testing.T) {
 		kind   string
 		damage func(s *stacktest.Stack, p, id string)
 	}{
-		"summary": {"meta", func(s *stacktest.Stack, p, id string) { remove(s, store.Summary(p, id).Key) }},
+		"summary": {"meta", func(s *stacktest.Stack, p, id string) { remove(s, catalog.SummaryItem(p, id).Key) }},
 		"term": {"meta", func(s *stacktest.Stack, _, id string) {
-			remove(s, store.Term(s.ID, search.Term{Kind: search.Email, Text: stacktest.Email(0)}, id).Key)
+			remove(s, catalog.TermItem(s.ID, search.Term{Kind: search.Email, Text: stacktest.Email(0)}, id).Key)
 		}},
-		"applicant": {"stray", func(s *stacktest.Stack, _, id string) { remove(s, store.Applicant(s.ID, id).Key) }},
+		"applicant": {"stray", func(s *stacktest.Stack, _, id string) { remove(s, applicant.Item(s.ID, id).Key) }},
 		"counter": {"count", func(s *stacktest.Stack, p, _ string) {
-			s.Change(func(tx *store.Tx) { store.Counter(p, 3).Overwrite(tx, &posting.Counts{"offer": 7}) })
+			s.Change(func(tx *table.Tx) { posting.CounterItem(p, 3).Overwrite(tx, &posting.Counts{"offer": 7}) })
 		}},
 		"group": {"duplicates", func(s *stacktest.Stack, _, _ string) {
 			items := s.Items()
 			remove(s, items[slices.IndexFunc(items, func(i local.Item) bool { return i.Text("type") == "group" })].Key())
 		}},
 		"object": {"orphan_object", func(s *stacktest.Stack, _, id string) {
-			s.Must(s.Files.Put(s.T.Context(), blob.Published(s.ID, id, "photo", 9, "x"), "text/plain", strings.NewReader("x")))
+			s.Must(s.Files.Put(s.T.Context(), files.Published(s.ID, id, "photo", 9, "x"), "text/plain", strings.NewReader("x")))
 		}},
 		"sweep": {"overdue", func(s *stacktest.Stack, p, _ string) {
 			s.Break(local.StreamFault)
@@ -75,7 +76,7 @@ func TestAuditNamesAMissingObjectThatItCannotRepair(t *testing.T) {
 	s, p := setup(t)
 	id := s.Apply(p, 0, J{"resume": s.Upload(p, applicant.Resume, "cv.pdf", sample.PDF("x"))})
 	s.Settle()
-	s.Must(s.Files.Empty(t.Context(), blob.PublishedFolder))
+	s.Must(s.Files.Empty(t.Context(), files.PublishedFolder))
 	violations := s.Violations()
 	s.Must(audit.Repair(t.Context(), violations))
 	equal(t, "violation", []any{len(violations), violations[0].Kind, violations[0].Subject, violations[0].Repaired}, []any{1, "missing_object", id, false})
@@ -87,12 +88,12 @@ func TestAuditRaisesNoAlarmOnHalfATransaction(t *testing.T) {
 	s, p := setup(t)
 	id := s.Apply(p, 0)
 	s.Settle()
-	item := store.Summary(p, id)
+	item := catalog.SummaryItem(p, id)
 	summary, err := item.Get(t.Context(), s.DB)
 	s.Must(err)
-	s.Change(func(tx *store.Tx) { item.Delete(tx) })
+	s.Change(func(tx *table.Tx) { item.Delete(tx) })
 	violations, err := audit.Audit{DB: s.DB, Bucket: s.Files, Progress: func() {
-		s.Change(func(tx *store.Tx) { item.Overwrite(tx, summary) })
+		s.Change(func(tx *table.Tx) { item.Overwrite(tx, summary) })
 	}}.Run(t.Context())
 	s.Must(err)
 	equal(t, "violations", len(violations), 0)

@@ -14,9 +14,11 @@ import (
 	"github.com/aws/smithy-go"
 	standardwebhooks "github.com/standard-webhooks/standard-webhooks/libraries/go"
 
-	"jiwon/internal/effect"
+	"jiwon/internal/hiring/message"
+	"jiwon/internal/hiring/webhook"
 	"jiwon/internal/local"
 	"jiwon/internal/local/stacktest"
+	"jiwon/internal/outbox"
 )
 
 func TestEachAlimTalkCodeHasItsOutcome(t *testing.T) {
@@ -32,18 +34,18 @@ func TestEachAlimTalkCodeHasItsOutcome(t *testing.T) {
 			want[s.Apply(p, len(want), J{"phone": local.AlimTalkCodePrefix + code})] = outcome + " " + code
 		}
 	}
-	for _, row := range s.Rows(effect.AlimTalk) {
-		outcome, code, _ := strings.Cut(want[row.ApplicantID()], " ")
+	for _, row := range s.Rows(message.AlimTalk.Name) {
+		outcome, code, _ := strings.Cut(want[row.Subject()], " ")
 		got := string(row.State)
 		if row.NeedsPerson() && len(row.Attempts) == 1 {
 			got = "person"
-		} else if row.State == effect.Dead && len(row.Attempts) == 3 {
+		} else if row.State == outbox.Dead && len(row.Attempts) == 3 {
 			got = "temporary"
 		}
 		if equal(t, code, got, outcome); outcome != "done" {
 			contains(t, row.Reason.String(), code)
 		}
-		delete(want, row.ApplicantID())
+		delete(want, row.Subject())
 	}
 	equal(t, "codes without an effect", want, nil)
 	equal(t, "sent", len(s.Sent("alimtalk")), 3)
@@ -53,7 +55,7 @@ func TestAlimTalkWithAWrongSecretNeedsAPerson(t *testing.T) {
 	s, p := setup(t)
 	s.Must(s.PutSecret(t.Context(), "alimtalk-credentials", "local-key:wrong"))
 	s.Apply(p, 0)
-	contains(t, s.Row(effect.AlimTalk).Reason.String(), "SignatureDoesNotMatch")
+	contains(t, s.Row(message.AlimTalk.Name).Reason.String(), "SignatureDoesNotMatch")
 }
 
 func TestHangingAlimTalkAndWebhooksHoldUpNoMail(t *testing.T) {
@@ -90,44 +92,44 @@ func TestRefusedMailShowsWhyAndRepeatsNoOtherFollowersMail(t *testing.T) {
 	s.Fail(sendEmail, &smithy.GenericAPIError{Code: "MessageRejected", Message: "PROVIDERTEXT"})
 	id = s.Apply(p, 1)
 	s.Settle()
-	receipt := effectOf(t, s.Applicant(id), effect.Receipt)
-	equal(t, "receipt", []any{receipt.State, len(receipt.Attempts)}, []any{effect.Dead, 1})
+	receipt := effectOf(t, s.Applicant(id), message.Receipt.Name)
+	equal(t, "receipt", []any{receipt.State, len(receipt.Attempts)}, []any{outbox.Dead, 1})
 	contains(t, receipt.Error, "The mail provider refused the message. The sender may not be verified, or the account may be in the SES sandbox. (MessageRejected)")
 	equal(t, "traces", s.Traces("PROVIDERTEXT"), nil)
 }
 
 func TestMailStatusIsRightInAnyOrder(t *testing.T) {
 	s, p := setup(t)
-	arrived, release := s.Hold(stacktest.Puts(effect.Receipt, effect.Done))
+	arrived, release := s.Hold(stacktest.Puts(message.Receipt.Name, outbox.Done))
 	id := s.Apply(p, 0)
 	arrived()
-	receipt := func() (effect.State, effect.Delivery) {
-		e := effectOf(t, s.Applicant(id), effect.Receipt)
+	receipt := func() (outbox.State, outbox.Delivery) {
+		e := effectOf(t, s.Applicant(id), message.Receipt.Name)
 		return e.State, e.Delivery
 	}
 	s.Eventually("the delivery, before our own record", func() bool {
 		state, delivery := receipt()
-		return state == effect.Running && delivery == effect.Delivered
+		return state == outbox.Running && delivery == outbox.Delivered
 	})
 	release()
-	row := s.Row(effect.Receipt)
-	equal(t, "after our record", []any{row.State, row.Delivery}, []any{effect.Done, effect.Delivered})
+	row := s.Row(message.Receipt.Name)
+	equal(t, "after our record", []any{row.State, row.Delivery}, []any{outbox.Done, outbox.Delivered})
 
 	for _, step := range [][2]string{
 		{`Bounce","bounce":{"bounceType":"Transient"},"an":"out-of-office reply`, "delivered"},
 		{"Bounce", "bounced"}, {"Delivery", "bounced"}, {"Complaint", "complained"}, {"Open", "complained"},
 	} {
 		s.Must(s.Send(t.Context(), "MailEventsQueue", `{"eventType":"`+step[0]+`","mail":{"tags":{"company":["`+s.ID+`"],"effect":["`+row.ID+`"]}}}`))
-		equal(t, "after "+step[0], string(s.Row(effect.Receipt).Delivery), step[1])
+		equal(t, "after "+step[0], string(s.Row(message.Receipt.Name).Delivery), step[1])
 	}
 }
 
 func TestMailThatSESConfirmsIsNotRepeatedAfterAnUnknownOutcome(t *testing.T) {
 	s, p := setup(t)
-	s.Fail(stacktest.First(1, stacktest.Puts(effect.Receipt, effect.Done)), local.ErrDied)
+	s.Fail(stacktest.First(1, stacktest.Puts(message.Receipt.Name, outbox.Done)), local.ErrDied)
 	s.Apply(p, 0)
 	s.Pass(6 * time.Minute)
-	equal(t, "state", s.Row(effect.Receipt).State, effect.Done)
+	equal(t, "state", s.Row(message.Receipt.Name).State, outbox.Done)
 	oneMailEach(t, s.MailsTo(), 1)
 }
 
@@ -202,6 +204,6 @@ func TestEndpointThatAnswers410IsDisabled(t *testing.T) {
 	s.Apply(p, 0)
 	s.Settle()
 	s.Apply(p, 1)
-	equal(t, "state", s.Row(effect.Webhook).State, effect.Skipped)
+	equal(t, "state", s.Row(webhook.Call.Name).State, outbox.Skipped)
 	equal(t, "calls", len(received()), 1)
 }

@@ -10,14 +10,17 @@ import (
 	"testing"
 	"time"
 
-	"jiwon/internal/applicant"
-	"jiwon/internal/auth"
-	"jiwon/internal/effect"
+	"jiwon/internal/app"
 	"jiwon/internal/formats/sample"
+	"jiwon/internal/hiring/access"
+	"jiwon/internal/hiring/applicant"
+	"jiwon/internal/hiring/failures"
+	"jiwon/internal/hiring/message"
 	"jiwon/internal/local"
 	"jiwon/internal/local/stacktest"
+	"jiwon/internal/outbox"
 	"jiwon/internal/platform/outcome"
-	"jiwon/internal/store"
+	"jiwon/internal/platform/table"
 )
 
 func TestMailOutageMakesDeadLettersThatEitherReplayDeliversOnce(t *testing.T) {
@@ -43,7 +46,7 @@ func TestMailOutageMakesDeadLettersThatEitherReplayDeliversOnce(t *testing.T) {
 			letters := s.DeadLetters()
 			equal(t, "dead letters", len(letters), 3)
 			for _, l := range letters {
-				equal(t, "letter", []any{l.Kind, l.Event, slices.Contains(ids, l.ApplicantID), len(l.Attempts), l.ReplayAt != nil}, []any{effect.Receipt, "applicant.applied", true, 3, true})
+				equal(t, "letter", []any{l.Kind, l.Event, slices.Contains(ids, l.ApplicantID), len(l.Attempts), l.ReplayAt != nil}, []any{message.Receipt.Name, "applicant.applied", true, 3, true})
 				contains(t, l.Error, "mail provider")
 			}
 			contains(t, s.Logs(), `"msg":"redrive"`) // it came through the queue's redrive policy
@@ -63,7 +66,7 @@ func TestAutomaticReplaysFollowTheScheduleAndThenNeedAPerson(t *testing.T) {
 	s.Break(local.MailFault)
 	s.Apply(p, 0)
 	for _, wait := range []time.Duration{time.Minute, 5 * time.Minute, 30 * time.Minute, 2 * time.Hour, 5 * time.Hour, 10 * time.Hour, 10 * time.Hour} {
-		row := s.Row(effect.Receipt)
+		row := s.Row(message.Receipt.Name)
 		equal(t, "wait", row.Due.Sub(row.Since), wait)
 		s.Pass(wait)
 	}
@@ -78,8 +81,8 @@ func TestWorkerThatCrashesWithoutATraceStillLeavesADeadLetter(t *testing.T) {
 	s, p := setup(t)
 	s.Fail(func(c *local.Call) bool { return c.Function == "Notify" }, local.ErrDied)
 	s.Apply(p, 0, noPhone)
-	row := s.Row(effect.Receipt)
-	equal(t, "it was given a second round first", []any{row.State, row.Round}, []any{effect.Dead, 2})
+	row := s.Row(message.Receipt.Name)
+	equal(t, "it was given a second round first", []any{row.State, row.Round}, []any{outbox.Dead, 2})
 	contains(t, s.DeadLetters()[0].Error, "worker stopped")
 }
 
@@ -90,15 +93,15 @@ func TestEffectThatKillsEveryWorkerEndsDead(t *testing.T) {
 	for range 3 {
 		s.Pass(time.Hour)
 	}
-	equal(t, "history", outcomes(s.Row(effect.Receipt)), slices.Repeat([]outcome.Outcome{outcome.Unknown}, 3))
+	equal(t, "history", outcomes(s.Row(message.Receipt.Name)), slices.Repeat([]outcome.Outcome{outcome.Unknown}, 3))
 	equal(t, "dead letters", len(s.DeadLetters()), 1)
 }
 
 func TestMessageThatIsNotJSONIsKeptWithoutItsBodyEvenIfTheFirstWriteFails(t *testing.T) {
 	s, _ := setup(t)
-	s.Fail(stacktest.First(2, stacktest.Puts(effect.Unreadable, effect.Dead)), local.Unavailable)
+	s.Fail(stacktest.First(2, stacktest.Puts(outbox.Unreadable.Name, outbox.Dead)), local.Unavailable)
 	s.Must(s.Send(t.Context(), "MailQueue", "PERSONAL <not json>"))
-	row := s.Row(effect.Unreadable)
+	row := s.Row(outbox.Unreadable.Name)
 	equal(t, "needs a person", row.NeedsPerson(), true)
 	contains(t, row.Reason.String(), "19 bytes")
 	equal(t, "traces", s.Traces("PERSONAL"), nil)
@@ -108,6 +111,9 @@ func TestMessageThatIsNotJSONIsKeptWithoutItsBodyEvenIfTheFirstWriteFails(t *tes
 func oweEverything(s *stacktest.Stack, hook string) {
 	p := s.NewPosting(J{"followers": []string{"team@example.com"}})
 	s.Do("POST /v1/webhooks", J{"url": hook}, nil)
+	for _, questions := range [][]J{{{"label": "A", "type": "text"}}, {{"label": "B", "type": "text"}}, {}} {
+		s.Do("PATCH /v1/postings/"+p, J{"questions": questions}, nil)
+	}
 	id := s.Apply(p, 0, J{"resume": s.Upload(p, applicant.Resume, "cv.pdf", sample.PDF("x"))})
 	s.Do("POST /v1/moves", J{"posting_id": p, "ids": []string{id}, "to_stage": "offer", "notify": true}, nil)
 	s.Do("DELETE /v1/applicants/"+s.Register(p, 1, 1)[0], nil, nil)
@@ -115,10 +121,10 @@ func oweEverything(s *stacktest.Stack, hook string) {
 	s.Do("POST /v1/imports", J{"posting_id": p, "upload": s.Upload(p, applicant.Spreadsheet, "a.csv", []byte("name,email\nA,a@example.com\n"))}, nil)
 	s.Do("POST /v1/exports", J{"posting_id": p, "format": "csv"}, nil)
 	s.NewPosting(J{"status": "closed", "retention_days": 1})
-	s.Must(auth.RequestLink(s.T.Context(), s.DB, stacktest.Admin))
+	s.Must(access.NewGate(app.Hiring(s.DB, s.Files)).RequestLink(s.T.Context(), stacktest.Admin))
 	// A request owes this one only for more dead letters than it replays itself.
-	s.Change(func(tx *store.Tx) {
-		store.Save(tx, effect.New(effect.Replay, effect.NewEvent(effect.ReplayRequested, s.ID, "", tx.Now()), nil))
+	s.Change(func(tx *table.Tx) {
+		outbox.Save(tx, failures.ReplayRest.New(failures.ReplayRequested.Event(s.ID, "", tx.Now()), failures.Rest{}))
 	})
 	s.Pass(25 * time.Hour)
 	s.Pass(time.Hour)
@@ -128,18 +134,18 @@ func TestEveryKindOfEffectCanBreakBecomeADeadLetterAndBeReplayed(t *testing.T) {
 	t.Parallel()
 	hook := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) {}))
 	t.Cleanup(hook.Close)
-	for _, spec := range effect.Kinds() {
-		t.Run(string(spec.Kind), func(t *testing.T) {
+	for _, spec := range app.Kinds {
+		t.Run(string(spec.Name), func(t *testing.T) {
 			t.Parallel()
 			s := stacktest.New(t)
-			s.Fail(stacktest.Puts(spec.Kind, effect.Done), local.Unavailable)
+			s.Fail(stacktest.Puts(spec.Name, outbox.Done), local.Unavailable)
 			oweEverything(s, hook.URL)
 			letters := s.DeadLetters()
 			if len(letters) == 0 {
 				t.Fatal("no dead letter appeared")
 			}
 			for _, letter := range letters {
-				equal(t, "kind", letter.Kind, spec.Kind)
+				equal(t, "kind", letter.Kind, spec.Name)
 			}
 			if spec.Essential {
 				s.Refused(http.StatusConflict, "POST /v1/dead-letters/"+letters[0].ID+"/discard", nil)
@@ -147,9 +153,9 @@ func TestEveryKindOfEffectCanBreakBecomeADeadLetterAndBeReplayed(t *testing.T) {
 
 			s.Mend()
 			s.Do("POST /v1/dead-letters/replay", nil, nil)
-			rows := s.Rows(spec.Kind)
+			rows := s.Rows(spec.Name)
 			equal(t, "dead letters", len(s.DeadLetters()), 0)
-			equal(t, "one is done", slices.ContainsFunc(rows, func(r *effect.Row) bool { return r.State == effect.Done && r.Round > 1 }), true)
+			equal(t, "one is done", slices.ContainsFunc(rows, func(r *outbox.Row) bool { return r.State == outbox.Done && r.Round > 1 }), true)
 			s.AuditIsClean()
 		})
 	}
@@ -194,5 +200,5 @@ func TestEffectWhoseMessageIsNeverStartedIsRevivedAtOnce(t *testing.T) {
 	}})
 	s.Apply(p, 0)
 	oneMailEach(t, s.MailsTo(), 1)
-	equal(t, "round", s.Row(effect.Receipt).Round, 2)
+	equal(t, "round", s.Row(message.Receipt.Name).Round, 2)
 }

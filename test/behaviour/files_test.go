@@ -15,14 +15,14 @@ import (
 
 	"github.com/aws/aws-sdk-go-v2/service/s3"
 
-	"jiwon/internal/applicant"
-	"jiwon/internal/effect"
 	"jiwon/internal/formats/sample"
 	"jiwon/internal/front/api/public"
 	"jiwon/internal/front/client"
+	"jiwon/internal/hiring/applicant"
+	"jiwon/internal/hiring/files"
 	"jiwon/internal/local"
 	"jiwon/internal/local/stacktest"
-	"jiwon/internal/platform/blob"
+	"jiwon/internal/outbox"
 	"jiwon/internal/platform/outcome"
 )
 
@@ -36,7 +36,7 @@ func applyWithPhoto(s *stacktest.Stack, p string) string {
 	return s.Apply(p, 0, J{"photo": s.Upload(p, applicant.Photo, "me.jpg", sample.Photo(300, 400))})
 }
 
-var recordsFile = stacktest.Puts(effect.File, effect.Done)
+var recordsFile = stacktest.Puts(files.Process.Name, outbox.Done)
 
 // photoIsPublished checks that the bucket holds the recorded objects, and nothing else.
 func photoIsPublished(t *testing.T, s *stacktest.Stack, id string) {
@@ -54,7 +54,7 @@ func TestFailedRecordIsUndoneInReverseAndAReplayPublishes(t *testing.T) {
 	s.Break(local.FileRecordFault)
 	calls := s.Record()
 	id := applyWithPhoto(s, p)
-	equal(t, "state", s.Row(effect.File).State, effect.Dead)
+	equal(t, "state", s.Row(files.Process.Name).State, outbox.Dead)
 	var steps []string
 	for _, call := range calls() {
 		switch in := call.Input.(type) {
@@ -65,7 +65,7 @@ func TestFailedRecordIsUndoneInReverseAndAReplayPublishes(t *testing.T) {
 		}
 	}
 	equal(t, "steps", steps, slices.Repeat([]string{"put image.jpg", "put thumbnail.jpg", "delete thumbnail.jpg", "delete image.jpg"}, 3))
-	equal(t, "published", s.Objects(blob.PublishedFolder), nil)
+	equal(t, "published", s.Objects(files.PublishedFolder), nil)
 	s.Mend()
 	s.Do("POST /v1/dead-letters/replay", nil, nil)
 	photoIsPublished(t, s, id)
@@ -128,7 +128,7 @@ func TestTrapUndoThatFailsOrNeverRuns(t *testing.T) {
 			s.Fail(stacktest.Op("DeleteObject"), failure)
 			id := applyWithPhoto(s, p)
 			s.AuditIsClean()
-			equal(t, "something is left", len(s.Objects(blob.PublishedFolder)) > 0, true)
+			equal(t, "something is left", len(s.Objects(files.PublishedFolder)) > 0, true)
 			s.Mend()
 			s.Pass(6 * time.Minute)
 			photoIsPublished(t, s, id)
@@ -161,7 +161,7 @@ func TestTrapStagedFileOverwrittenAfterItsCheck(t *testing.T) {
 	arrived, release := s.Hold(stacktest.Op("PutObject"))
 	id := s.Apply(p, 0, J{"resume": upload})
 	arrived()
-	s.Must(s.Files.Put(t.Context(), blob.Staged(s.ID, upload), "application/pdf", bytes.NewReader(sample.Program())))
+	s.Must(s.Files.Put(t.Context(), files.Staged(s.ID, upload), "application/pdf", bytes.NewReader(sample.Program())))
 	release()
 	s.AuditIsClean()
 	equal(t, "published", download(s, s.Applicant(id).Resume.URL), pdf)
@@ -173,9 +173,9 @@ func TestTrapStagedFileOutlivesItsDeadLetterButAnUnclaimedOneGoes(t *testing.T) 
 	s.Break(local.FileRecordFault)
 	id := applyWithPhoto(s, p)
 	s.Pass(23 * time.Hour)
-	equal(t, "staged within the day", len(s.Objects(blob.StagedFolder)), 2)
+	equal(t, "staged within the day", len(s.Objects(files.StagedFolder)), 2)
 	s.Pass(7 * 24 * time.Hour)
-	equal(t, "staged after a week", len(s.Objects(blob.StagedFolder)), 1)
+	equal(t, "staged after a week", len(s.Objects(files.StagedFolder)), 1)
 	s.Refused(http.StatusUnprocessableEntity, apply, stacktest.Application(p, 1, J{"photo": unclaimed}))
 	s.Mend()
 	s.Do("POST /v1/dead-letters/replay", nil, nil)
@@ -186,7 +186,7 @@ func TestDiscardedFileIsRejectedAndLeavesNoObject(t *testing.T) {
 	s, p := setup(t)
 	s.Break(local.FileRecordFault)
 	id := applyWithPhoto(s, p)
-	s.Do("POST /v1/dead-letters/"+s.Row(effect.File).ID+"/discard", nil, nil)
+	s.Do("POST /v1/dead-letters/"+s.Row(files.Process.Name).ID+"/discard", nil, nil)
 	s.AuditIsClean()
 	equal(t, "status", s.Applicant(id).Photo.Status, applicant.Rejected)
 	equal(t, "objects", s.Objects(""), nil)
@@ -213,7 +213,7 @@ func TestEachResumeTypeDownloadsByteForByteUnderItsName(t *testing.T) {
 func TestBadFilesAreRejectedOnceAndTheApplicantStays(t *testing.T) {
 	s, p := setup(t)
 	id := s.Apply(p, 0, J{"resume": s.Upload(p, applicant.Resume, "cv.pdf", sample.Program()), "photo": s.Upload(p, applicant.Photo, "me.jpg", sample.Photo(300, 400)[:700])})
-	for _, row := range s.Rows(effect.File) {
+	for _, row := range s.Rows(files.Process.Name) {
 		equal(t, "history", outcomes(row), []outcome.Outcome{outcome.Succeeded})
 	}
 	a := s.Applicant(id)

@@ -9,8 +9,8 @@ import (
 	"path/filepath"
 	"testing"
 
-	"jiwon/internal/applicant"
 	"jiwon/internal/formats/sample"
+	"jiwon/internal/hiring/applicant"
 	"jiwon/internal/local/stacktest"
 )
 

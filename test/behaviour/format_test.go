@@ -12,10 +12,10 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/dynamodb"
 	"github.com/aws/aws-sdk-go-v2/service/dynamodb/types"
 
-	"jiwon/internal/applicant"
-	"jiwon/internal/bulk"
 	"jiwon/internal/formats/sample"
 	"jiwon/internal/front/api/staff"
+	"jiwon/internal/hiring/applicant"
+	"jiwon/internal/hiring/job"
 	"jiwon/internal/local"
 	"jiwon/internal/local/stacktest"
 )
@@ -108,7 +108,7 @@ func TestDataOfEveryReleasedFormatOpensAndItsWorkFinishes(t *testing.T) {
 		equal(t, "applicant", []any{a.Stage, a.Notes[0].Text, len(a.Duplicates), download(s, a.Resume.URL)[:5]}, []any{"offer", "A note", 1, []byte("%PDF-")})
 		var move staff.Move
 		s.Do("GET /v1/moves/"+all.Move, nil, &move)
-		equal(t, "move, count and mails", []any{move.State, s.Posting(all.Posting).ApplicantCount, len(s.Sent("mail"))}, []any{bulk.Done, 3, 2})
+		equal(t, "move, count and mails", []any{move.State, s.Posting(all.Posting).ApplicantCount, len(s.Sent("mail"))}, []any{job.Done, 3, 2})
 		s.AuditIsClean()
 	}
 }

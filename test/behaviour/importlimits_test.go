@@ -5,8 +5,8 @@ import (
 	"strings"
 	"testing"
 
-	"jiwon/internal/bulk"
 	"jiwon/internal/formats/sample"
+	"jiwon/internal/hiring/job"
 )
 
 // listWith returns a workbook of one applicant, whose row goes on with more cells.
@@ -29,7 +29,7 @@ func TestImportPastTheLimitsOnColumnsAndCellsIsRefused(t *testing.T) {
 		"a CSV of many cells": {[]byte(header + strings.Repeat(jo+strings.Repeat(",", 1998)+"x\n", 6001)), "12 million cells"},
 	} {
 		im := runImport(s, p, c.file, J{"dry_run": true})
-		equal(t, name, im.State, bulk.Failed)
+		equal(t, name, im.State, job.Failed)
 		contains(t, im.Error, c.want)
 	}
 }
@@ -42,6 +42,6 @@ func TestEmptyCellsFarToTheRightDoNotStopAnImport(t *testing.T) {
 		"CSV":      []byte("name,email" + commas + "\nJo,jo@example.com" + commas),
 	} {
 		im := runImport(s, p, file)
-		equal(t, name, []any{im.State, im.Registered, len(im.Unused)}, []any{bulk.Done, 1, 0})
+		equal(t, name, []any{im.State, im.Registered, len(im.Unused)}, []any{job.Done, 1, 0})
 	}
 }

@@ -11,9 +11,9 @@ import (
 
 	"github.com/aws/aws-sdk-go-v2/service/sesv2"
 
-	"jiwon/internal/bulk"
-	"jiwon/internal/effect"
 	"jiwon/internal/front/api/staff"
+	"jiwon/internal/hiring/job"
+	"jiwon/internal/hiring/message"
 	"jiwon/internal/local"
 	"jiwon/internal/local/stacktest"
 )
@@ -50,11 +50,11 @@ func TestMoveOf700SendsOneNoticeEachAndHoldsUpNoReceipt(t *testing.T) {
 	s.Eventually("notices to queue up", func() bool { return chunks.Load() > 5 })
 	late := s.Apply(p, 700)
 	equal(t, "the repeated request", s.Keyed("reject").Create("POST /v1/moves", request), id)
-	equal(t, "killed midway", moveOf(s, id).State, bulk.Running)
+	equal(t, "killed midway", moveOf(s, id).State, job.Running)
 
 	s.Pass(6 * time.Minute)
 	m := moveOf(s, id)
-	equal(t, "move", []any{m.State, m.Total, m.Moved, m.Notified}, []any{bulk.Done, 700, 700, 700})
+	equal(t, "move", []any{m.State, m.Total, m.Moved, m.Notified}, []any{job.Done, 700, 700, 700})
 	oneMailEach(t, s.MailsTo(), 701)
 	equal(t, "first to leave", s.Sent("mail")[0].To, stacktest.Email(700))
 	equal(t, "still applied", idsOf(s.Find("posting_id", p, "stage", "applied")), []string{late})
@@ -114,7 +114,7 @@ func TestNoticeThatHasNotLeftIsSkippedAfterAnotherMove(t *testing.T) {
 	s.Mend()
 	s.Pass(6 * time.Minute)
 	equal(t, "mails", len(s.MailsTo()), 0)
-	contains(t, effectOf(t, s.Applicant(id), effect.Notice).Reason, "moved again")
+	contains(t, effectOf(t, s.Applicant(id), message.Notice.Name).Reason, "moved again")
 }
 
 func TestLongKoreanSenderNameIsShortenedToWhatSESAccepts(t *testing.T) {

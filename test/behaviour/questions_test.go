@@ -46,7 +46,9 @@ func TestRemovedQuestionsThatNobodyAnsweredDoNotPileUp(t *testing.T) {
 		Removed []J `json:"removed_questions"`
 	}
 	for n := range 5 {
-		s.Do("PATCH /v1/postings/"+p, J{"questions": []J{{"label": fmt.Sprint("Draft ", n), "type": "text"}}}, &posting)
+		s.Do("PATCH /v1/postings/"+p, J{"questions": []J{{"label": fmt.Sprint("Draft ", n), "type": "text"}}}, nil)
 	}
+	s.Settle()
+	s.Do("GET /v1/postings/"+p, nil, &posting)
 	equal(t, "removed questions kept", len(posting.Removed), 1)
 }

@@ -12,15 +12,19 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/dynamodb"
 	"github.com/aws/aws-sdk-go-v2/service/dynamodb/types"
 
-	"jiwon/internal/applicant"
-	"jiwon/internal/effect"
 	"jiwon/internal/formats/sample"
+	"jiwon/internal/hiring/applicant"
+	"jiwon/internal/hiring/duplicates"
+	"jiwon/internal/hiring/message"
+	"jiwon/internal/hiring/posting"
+	"jiwon/internal/hiring/privacy"
 	"jiwon/internal/local"
 	"jiwon/internal/local/stacktest"
+	"jiwon/internal/outbox"
 	"jiwon/internal/platform/ident"
 )
 
-func duplicates(s *stacktest.Stack) []string {
+func marked(s *stacktest.Stack) []string {
 	s.Settle()
 	return sorted(idsOf(s.Find("duplicate", "true"))...)
 }
@@ -30,44 +34,44 @@ func TestBlanksNeverMatch(t *testing.T) {
 	s.Apply(p, 0, J{"name": "홍길동"}, noPhone)
 	s.Apply(p, 1, J{"name": "홍길동"}, noPhone)
 	s.Keyed("k").Do(register, J{"posting_id": p, "applicants": []J{{"name": "A", "phone": "010-0000-0001"}, {"name": "B", "phone": "010-0000-0002"}}}, nil)
-	equal(t, "duplicates", duplicates(s), nil)
+	equal(t, "duplicates", marked(s), nil)
 }
 
 func TestSameNameAndPhoneMatchHoweverTheyAreWritten(t *testing.T) {
 	s, p := setup(t)
 	a := s.Apply(p, 0, J{"name": "홍길동", "phone": "010-0000-1001"})
 	b := s.Apply(p, 1, J{"name": "홍 길동", "phone": "+82 10 0000 1001"})
-	equal(t, "duplicates", duplicates(s), sorted(a, b))
+	equal(t, "duplicates", marked(s), sorted(a, b))
 	equal(t, "who", s.Applicant(a).Duplicates, []string{b})
-	equal(t, "on what", s.Applicant(b).Matches[0].On, []applicant.Match{applicant.SameNameAndPhone})
+	equal(t, "on what", s.Applicant(b).Matches[0].On, []duplicates.Match{duplicates.SameNameAndPhone})
 
 	s.Do("PATCH /v1/applicants/"+b, J{"phone": nil}, nil)
-	equal(t, "after an edit", duplicates(s), nil)
+	equal(t, "after an edit", marked(s), nil)
 }
 
 func TestOnePersonInTwoPostingsIsNoDuplicate(t *testing.T) {
 	s, p := setup(t)
 	s.Apply(p, 0)
 	s.Apply(s.NewPosting(), 0)
-	equal(t, "duplicates", duplicates(s), nil)
+	equal(t, "duplicates", marked(s), nil)
 	equal(t, "applicants", len(s.Find()), 2)
 }
 
 func TestLastOfThreeCopiesIsUnmarked(t *testing.T) {
 	s, p := setup(t)
 	ids := []string{s.Apply(p, 0), s.Apply(p, 0), s.Apply(p, 0)}
-	equal(t, "three", duplicates(s), ids)
+	equal(t, "three", marked(s), ids)
 	s.Do("DELETE /v1/applicants/"+ids[0], nil, nil)
-	equal(t, "two", duplicates(s), ids[1:])
+	equal(t, "two", marked(s), ids[1:])
 	s.Do("DELETE /v1/applicants/"+ids[1], nil, nil)
-	equal(t, "one", duplicates(s), nil)
+	equal(t, "one", marked(s), nil)
 }
 
 func TestMarkSetWhileAnEditIsBeingCheckedIsCleared(t *testing.T) {
 	s, p := setup(t)
 	first := s.Apply(p, 0, noPhone)
 	s.Settle()
-	marking, mark := s.Hold(stacktest.Puts(effect.Duplicates, effect.Done))
+	marking, mark := s.Hold(stacktest.Puts(duplicates.Check.Name, outbox.Done))
 	s.Apply(p, 0, noPhone)
 	marking()
 
@@ -81,7 +85,7 @@ func TestMarkSetWhileAnEditIsBeingCheckedIsCleared(t *testing.T) {
 	mark()
 	s.Eventually("both to be marked", func() bool { return len(s.Find("duplicate", "true")) == 2 })
 	leave()
-	equal(t, "duplicates", duplicates(s), nil)
+	equal(t, "duplicates", marked(s), nil)
 }
 
 func stagesOf(s *stacktest.Stack, p string) (stages []string) {
@@ -98,7 +102,7 @@ func TestApplicationBeforeItsStagesExistSucceeds(t *testing.T) {
 	p := s.NewPosting(J{"language": "en"})
 	s.Mend()
 	s.Apply(p, 0)
-	equal(t, "the stages effect still waits", slices.ContainsFunc(s.Rows(effect.Stages), func(r *effect.Row) bool { return r.State == effect.Pending }), true)
+	equal(t, "the stages effect still waits", slices.ContainsFunc(s.Rows(posting.Stages.Name), func(r *outbox.Row) bool { return r.State == outbox.Pending }), true)
 	s.Pass(6 * time.Minute)
 	equal(t, "stages", stagesOf(s, p), []string{"Applied 1", "Screening 0", "Interview 0", "Offer 0", "Hired 0", "Rejected 0"})
 }
@@ -151,14 +155,14 @@ func TestDeletionHoldsWhileItsPurgeFailsAndItsReceiptIsSkipped(t *testing.T) {
 	s, p := setup(t)
 	s.Break(local.MailFault)
 	id := s.Apply(p, 0)
-	s.Fail(stacktest.Puts(effect.Purge, effect.Done), local.Unavailable)
+	s.Fail(stacktest.Puts(privacy.Purge.Name, outbox.Done), local.Unavailable)
 	s.Do("DELETE /v1/applicants/"+id, nil, nil)
 	equal(t, "lists", len(s.Find())+len(s.Find("q", stacktest.Email(0)))+len(s.Find("posting_id", p)), 0)
-	equal(t, "purge", s.Row(effect.Purge).State, effect.Dead)
+	equal(t, "purge", s.Row(privacy.Purge.Name).State, outbox.Dead)
 	s.Refused(http.StatusNotFound, "GET /v1/applicants/"+id, nil)
 	s.Mend()
 	s.Pass(time.Minute)
-	equal(t, "states", []effect.State{s.Row(effect.Purge).State, s.Row(effect.Receipt).State}, []effect.State{effect.Done, effect.Skipped})
+	equal(t, "states", []outbox.State{s.Row(privacy.Purge.Name).State, s.Row(message.Receipt.Name).State}, []outbox.State{outbox.Done, outbox.Skipped})
 }
 
 func TestErasingAPostingWaitsForItsMessagesUnlessForced(t *testing.T) {
@@ -212,7 +216,7 @@ func TestErasureSeesNoticesThatTheIndexDoesNotListYet(t *testing.T) {
 	s.Intercept(stacktest.Op("Query"), func(_ context.Context, call *local.Call, do func() error) error {
 		if in := call.Input.(*dynamodb.QueryInput); in.FilterExpression != nil {
 			in.FilterExpression = new("attribute_not_exists(pk)")
-			delete(in.ExpressionAttributeValues, ":posting") // DynamoDB refuses a value that is not used
+			delete(in.ExpressionAttributeValues, ":is") // DynamoDB refuses a value that is not used
 		}
 		return do()
 	})

@@ -13,9 +13,10 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/sqs"
 	"github.com/aws/smithy-go"
 
-	"jiwon/internal/effect"
+	"jiwon/internal/hiring/message"
 	"jiwon/internal/local"
 	"jiwon/internal/local/stacktest"
+	"jiwon/internal/outbox"
 	"jiwon/internal/platform/outcome"
 )
 
@@ -28,8 +29,8 @@ func mailTo(address string) func(*local.Call) bool {
 	}
 }
 
-func messageFor(s *stacktest.Stack, row *effect.Row, round int) string {
-	body, err := json.Marshal(effect.Message{CompanyID: s.ID, ID: row.ID, Round: round})
+func messageFor(s *stacktest.Stack, row *outbox.Row, round int) string {
+	body, err := json.Marshal(outbox.Message{Tenant: s.ID, ID: row.ID, Round: round})
 	s.Must(err)
 	return string(body)
 }
@@ -56,7 +57,7 @@ func TestMailThatFailsTwiceIsSentOnceAfterWaitsOfOneAndTwoSeconds(t *testing.T) 
 	s.Eventually("the mail", func() bool { return len(s.MailsTo()) > 0 })
 	oneMailEach(t, s.MailsTo(), 1)
 	equal(t, "waits", waits, []int32{1, 2})
-	equal(t, "history", outcomes(s.Row(effect.Receipt)), []outcome.Outcome{outcome.Failed, outcome.Failed, outcome.Succeeded})
+	equal(t, "history", outcomes(s.Row(message.Receipt.Name)), []outcome.Outcome{outcome.Failed, outcome.Failed, outcome.Succeeded})
 }
 
 func TestOneBadMessageFailsAloneInItsBatch(t *testing.T) {
@@ -71,7 +72,7 @@ func TestPanicIsAFailedAttemptThatQuotesNothing(t *testing.T) {
 	s, p := setup(t)
 	s.Intercept(stacktest.First(1, sendEmail), func(context.Context, *local.Call, func() error) error { panic("PERSONAL") })
 	s.Apply(p, 0)
-	equal(t, "history", outcomes(s.Row(effect.Receipt)), []outcome.Outcome{outcome.Unknown, outcome.Succeeded})
+	equal(t, "history", outcomes(s.Row(message.Receipt.Name)), []outcome.Outcome{outcome.Unknown, outcome.Succeeded})
 	equal(t, "traces", s.Traces("PERSONAL"), nil)
 }
 
@@ -80,7 +81,7 @@ func TestHangThatIgnoresItsDeadlineIsAFailedAttempt(t *testing.T) {
 	s := stacktest.New(t, func(o *local.Options) { o.MaxTimeout = 9 * time.Second })
 	s.Hold(sendEmail)
 	s.Apply(s.NewPosting(), 0)
-	row := s.Row(effect.Receipt)
+	row := s.Row(message.Receipt.Name)
 	equal(t, "history", outcomes(row), []outcome.Outcome{outcome.Unknown, outcome.Succeeded})
 	equal(t, "why", row.Attempts[0].Error.String(), "It took too long.")
 }
@@ -90,21 +91,21 @@ func TestThrottlingSpendsNoAttempt(t *testing.T) {
 	s.Fail(stacktest.First(5, sendEmail), &smithy.GenericAPIError{Code: "TooManyRequestsException"})
 	s.Apply(p, 0)
 	for range 5 {
-		equal(t, "state", s.Row(effect.Receipt).State, effect.Postponed)
+		equal(t, "state", s.Row(message.Receipt.Name).State, outbox.Postponed)
 		s.Pass(time.Minute)
 	}
-	equal(t, "history", outcomes(s.Row(effect.Receipt)), []outcome.Outcome{outcome.Succeeded})
+	equal(t, "history", outcomes(s.Row(message.Receipt.Name)), []outcome.Outcome{outcome.Succeeded})
 }
 
 func TestMailPastTheSendRateIsPostponedAndNotLost(t *testing.T) {
 	t.Parallel()
 	s := stacktest.New(t, func(o *local.Options) { o.Parameters = map[string]string{"MailRate": "0.001"} })
 	s.Register(s.NewPosting(), 0, 5, J{"notify": true})
-	states := map[effect.State]int{}
-	for _, row := range s.Rows(effect.Receipt) {
+	states := map[outbox.State]int{}
+	for _, row := range s.Rows(message.Receipt.Name) {
 		states[row.State]++
 	}
-	equal(t, "states", states, map[effect.State]int{effect.Done: 1, effect.Postponed: 4})
+	equal(t, "states", states, map[outbox.State]int{outbox.Done: 1, outbox.Postponed: 4})
 }
 
 func TestReceiptsThatTheStreamDroppedAreSentOnceAfterASweep(t *testing.T) {
@@ -128,7 +129,7 @@ func TestSweepBacksOffWhileNothingMoves(t *testing.T) {
 	for range 12 {
 		s.Pass(5 * time.Minute)
 	}
-	equal(t, "round after an hour: swept at 5, 15 and 35 minutes", s.Row(effect.Receipt).Round, 4)
+	equal(t, "round after an hour: swept at 5, 15 and 35 minutes", s.Row(message.Receipt.Name).Round, 4)
 }
 
 func TestSweepNearItsDeadlineStopsAndTheNextGoesOn(t *testing.T) {
@@ -158,9 +159,9 @@ func TestMessagesDeliveredThreeTimesAtOnceActOnce(t *testing.T) {
 
 func TestLateCopyInTheDeadLetterQueueChangesNothing(t *testing.T) {
 	s, p := setup(t)
-	row := func() *effect.Row {
-		for _, row := range stacktest.Values[effect.Row](s, s.Items(), "effect") {
-			if row.Kind == effect.Receipt {
+	row := func() *outbox.Row {
+		for _, row := range stacktest.Values[outbox.Row](s, s.Items(), "effect") {
+			if row.Kind == message.Receipt.Name {
 				return row
 			}
 		}
@@ -192,10 +193,10 @@ func TestAnotherWorkerFinishesForADeadOne(t *testing.T) {
 	s, p := setup(t)
 	s.Fail(stacktest.First(1, sendEmail), local.ErrDied)
 	s.Apply(p, 0)
-	equal(t, "state", s.Row(effect.Receipt).State, effect.Running)
+	equal(t, "state", s.Row(message.Receipt.Name).State, outbox.Running)
 	s.Pass(6 * time.Minute)
 	oneMailEach(t, s.MailsTo(), 1)
-	equal(t, "history", outcomes(s.Row(effect.Receipt)), []outcome.Outcome{outcome.Unknown, outcome.Succeeded})
+	equal(t, "history", outcomes(s.Row(message.Receipt.Name)), []outcome.Outcome{outcome.Unknown, outcome.Succeeded})
 }
 
 func TestWorkerWhoseClaimWasTakenOverCannotOverwriteTheResult(t *testing.T) {
@@ -205,11 +206,11 @@ func TestWorkerWhoseClaimWasTakenOverCannotOverwriteTheResult(t *testing.T) {
 	arrived()
 	s.Advance(6 * time.Minute)
 	s.Must(s.Sweep(t.Context(), ""))
-	s.Eventually("the second worker", func() bool { return effectOf(t, s.Applicant(id), effect.Receipt).State == effect.Done })
+	s.Eventually("the second worker", func() bool { return effectOf(t, s.Applicant(id), message.Receipt.Name).State == outbox.Done })
 	s.Break(local.MailFault) // so that the first has a failure to record
 	release()
-	row := s.Row(effect.Receipt)
-	equal(t, "state", row.State, effect.Done)
+	row := s.Row(message.Receipt.Name)
+	equal(t, "state", row.State, outbox.Done)
 	equal(t, "history", outcomes(row), []outcome.Outcome{outcome.Unknown, outcome.Succeeded})
 }
 

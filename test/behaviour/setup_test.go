@@ -10,11 +10,11 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
 
-	"jiwon/internal/effect"
 	"jiwon/internal/front/api"
 	"jiwon/internal/front/api/staff"
 	"jiwon/internal/local"
 	"jiwon/internal/local/stacktest"
+	"jiwon/internal/outbox"
 	"jiwon/internal/platform/outcome"
 )
 
@@ -54,11 +54,11 @@ func locations(problem api.Problem) []string {
 	return sorted(api.Map(problem.Errors, func(f api.FieldProblem) string { return f.Location })...)
 }
 
-func outcomes(row *effect.Row) []outcome.Outcome {
-	return api.Map(row.Attempts, func(a effect.Attempt) outcome.Outcome { return a.Outcome })
+func outcomes(row *outbox.Row) []outcome.Outcome {
+	return api.Map(row.Attempts, func(a outbox.Attempt) outcome.Outcome { return a.Outcome })
 }
 
-func effectOf(t *testing.T, a staff.Applicant, kind effect.Kind) staff.Effect {
+func effectOf(t *testing.T, a staff.Applicant, kind outbox.KindName) staff.Effect {
 	t.Helper()
 	i := slices.IndexFunc(a.Effects, func(e staff.Effect) bool { return e.Kind == kind })
 	if i < 0 {

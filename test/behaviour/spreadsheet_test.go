@@ -11,14 +11,15 @@ import (
 	"testing"
 	"time"
 
-	"jiwon/internal/applicant"
-	"jiwon/internal/bulk"
-	"jiwon/internal/effect"
 	"jiwon/internal/front/api"
 	"jiwon/internal/front/api/staff"
+	"jiwon/internal/hiring"
+	"jiwon/internal/hiring/applicant"
+	"jiwon/internal/hiring/job"
+	"jiwon/internal/hiring/message"
+	"jiwon/internal/hiring/transfer"
 	"jiwon/internal/local"
 	"jiwon/internal/local/stacktest"
-	"jiwon/internal/platform/blob"
 )
 
 func importOf(s *stacktest.Stack, id string) (im staff.Import) {
@@ -32,7 +33,7 @@ func runImport(s *stacktest.Stack, p string, data []byte, options ...J) staff.Im
 }
 
 func caseFile(s *stacktest.Stack, name string) []byte {
-	data, err := os.ReadFile(filepath.Join("../../internal/roster/testdata", name))
+	data, err := os.ReadFile(filepath.Join("../../internal/hiring/transfer/roster/testdata", name))
 	s.Must(err)
 	return data
 }
@@ -52,7 +53,7 @@ func TestFilesAsExcelSavesThemImportLikeACleanOne(t *testing.T) {
 		equal(t, name, peopleIn(s, other), want)
 	}
 	failed := runImport(s, p, caseFile(s, "excel-cp949.csv"))
-	equal(t, "state", failed.State, bulk.Failed)
+	equal(t, "state", failed.State, job.Failed)
 	contains(t, failed.Error, "cp949")
 	equal(t, "mails and objects", len(s.MailsTo())+len(s.Objects("")), 0)
 }
@@ -61,16 +62,16 @@ func TestBadRowsStopAnImportUnlessSkipped(t *testing.T) {
 	s, p := setup(t, J{"followers": []string{"team@example.com"}})
 	file := caseFile(s, "bad-rows.csv")
 	im := runImport(s, p, file)
-	equal(t, "import", []any{im.State, im.Total, im.Invalid, len(s.Find())}, []any{bulk.Failed, 4, 3, 0})
+	equal(t, "import", []any{im.State, im.Total, im.Invalid, len(s.Find())}, []any{job.Failed, 4, 3, 0})
 	equal(t, "rows", api.Map(im.Problems, func(p staff.RowProblem) int { return p.Row }), []int{3, 4, 5})
 
 	request := J{"posting_id": p, "upload": s.Upload(p, applicant.Spreadsheet, "a.csv", file), "skip_invalid": true, "notify": true}
 	im = importOf(s, s.Create("POST /v1/imports", stacktest.With(request, J{"dry_run": true})))
-	equal(t, "dry run", []any{im.State, len(im.Preview), len(s.Find())}, []any{bulk.Done, 1, 0})
+	equal(t, "dry run", []any{im.State, len(im.Preview), len(s.Find())}, []any{job.Done, 1, 0})
 	im = importOf(s, s.Create("POST /v1/imports", request))
-	equal(t, "skipping", []any{im.State, im.Registered, len(s.Find())}, []any{bulk.Done, 1, 1})
+	equal(t, "skipping", []any{im.State, im.Registered, len(s.Find())}, []any{job.Done, 1, 1})
 	equal(t, "a receipt and a summary", len(s.Sent("mail")), 2)
-	equal(t, "queue", s.Row(effect.Receipt).Queue, effect.BulkMailQueue)
+	equal(t, "queue", s.Row(message.Receipt.Name).Queue, hiring.BulkMailQueue)
 	s.Pass(25 * time.Hour)
 	equal(t, "objects", s.Objects(""), nil)
 }
@@ -96,7 +97,7 @@ func TestImportKilledTwentyTimesRegistersEveryoneOnce(t *testing.T) {
 		return local.ErrDied
 	})
 	id := runImport(s, p, stacktest.Sheet(1000)).ID
-	for round := 0; importOf(s, id).State == bulk.Running; round++ {
+	for round := 0; importOf(s, id).State == job.Running; round++ {
 		if s.Pass(11 * time.Hour); round > 100 {
 			t.Fatal("it never ends")
 		}
@@ -119,7 +120,7 @@ func TestDiscardedImportFailsAndLeavesNoFile(t *testing.T) {
 	s.Fail(func(c *local.Call) bool { return c.Writes("applicant") }, local.Unavailable)
 	id := runImport(s, p, stacktest.Sheet(5)).ID
 	s.Do("POST /v1/dead-letters/"+s.DeadLetters()[0].ID+"/discard", nil, nil)
-	equal(t, "state", importOf(s, id).State, bulk.Failed)
+	equal(t, "state", importOf(s, id).State, job.Failed)
 	equal(t, "objects", s.Objects(""), nil)
 }
 
@@ -138,8 +139,8 @@ func TestExportImportsBackAsTheSamePeopleAndExpires(t *testing.T) {
 		equal(t, format, peopleIn(s, other), peopleIn(s, p))
 		equal(t, "answer", fmt.Sprint(s.Applicant(s.Find("q", "1001", "posting_id", other)[0].ID).Answers["why"].Values), "[=1+1\n둘째 줄]")
 
-		s.Pass(bulk.FileLife)
+		s.Pass(job.FileLife)
 		s.Do(route, nil, &later)
-		equal(t, "after a day", []any{later.URL, len(s.Objects(blob.ExportsFolder))}, []any{"", 0})
+		equal(t, "after a day", []any{later.URL, len(s.Objects(transfer.ExportsFolder))}, []any{"", 0})
 	}
 }

@@ -94,3 +94,17 @@ func TestEditOfAPostingOrTheSettingsFromAnOldVersionIsRefused(t *testing.T) {
 		s.Do("PATCH "+path, J{field: "Three"}, nil)
 	}
 }
+
+func TestPreviewIsConfirmedOnceAndTakesOnlyThoseItCounted(t *testing.T) {
+	s, p := setup(t, J{"language": "en"})
+	ids := s.Register(p, 0, 2)
+	preview := s.Create("POST /v1/moves", J{"posting_id": p, "ids": ids, "to_stage": "rejected", "notify": true, "dry_run": true})
+	s.Do("PATCH /v1/applicants/"+ids[1], J{"stage": "hired"}, nil)
+	s.Refused(http.StatusUnprocessableEntity, "POST /v1/moves", J{"preview": preview, "to_stage": "offer"})
+	move := s.Create("POST /v1/moves", J{"preview": preview, "notify": true})
+	equal(t, "a second confirmation", s.Create("POST /v1/moves", J{"preview": preview, "notify": true}), move)
+	_, reasons := skippedBy(s, move)
+	equal(t, "skipped", reasons, map[string]string{ids[1]: "Someone moved them to Hired meanwhile."})
+	oneMailEach(t, s.MailsTo(), 1)
+	s.NewCompany("Other").Refused(http.StatusNotFound, "POST /v1/moves", J{"preview": preview})
+}

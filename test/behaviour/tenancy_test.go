@@ -6,9 +6,9 @@ import (
 	"strings"
 	"testing"
 
-	"jiwon/internal/applicant"
-	"jiwon/internal/company"
 	"jiwon/internal/front/client"
+	"jiwon/internal/hiring/access"
+	"jiwon/internal/hiring/applicant"
 	"jiwon/internal/local"
 	"jiwon/internal/local/stacktest"
 )
@@ -67,7 +67,7 @@ func TestAnotherCompanySeesAndChangesNothingOnAnyRoute(t *testing.T) {
 		s.Settle()
 		ours := map[string]string{}
 		for _, item := range s.Items() {
-			if key := item.Key(); key.CompanyID() == s.ID || key.Sort == s.ID {
+			if key := item.Key(); key.Tenant() == s.ID || key.Sort == s.ID {
 				ours[key.Partition+key.Sort] = item.Text("rev")
 			}
 		}
@@ -127,7 +127,7 @@ func TestKeysAreStoredHashedHaveRolesAndCanBeRevoked(t *testing.T) {
 
 func TestCompanyKeepsAtLeastOneAdmin(t *testing.T) {
 	s, _ := setup(t)
-	first := "DELETE /v1/members/" + company.MemberID(s.ID, stacktest.Admin)
+	first := "DELETE /v1/members/" + access.MemberID(s.ID, stacktest.Admin)
 	s.Refused(http.StatusConflict, first, nil)
 	s.Refused(http.StatusConflict, "POST /v1/members", J{"email": stacktest.Admin, "role": "recruiter"})
 	s.Do("POST /v1/members", J{"email": "next@example.com", "role": "admin"}, nil)

@@ -14,11 +14,12 @@ import (
 	"testing"
 	"time"
 
-	"jiwon/internal/applicant"
-	"jiwon/internal/effect"
 	"jiwon/internal/formats/sample"
+	"jiwon/internal/hiring/applicant"
+	"jiwon/internal/hiring/files"
 	"jiwon/internal/local"
 	"jiwon/internal/local/stacktest"
+	"jiwon/internal/outbox"
 )
 
 // build builds a function with the Makefile's flags.
@@ -104,7 +105,7 @@ func BenchmarkLargestResume(b *testing.B) {
 	file := make([]byte, applicant.Resume.MaxBytes())
 	copy(file, sample.PDF("x"))
 	id := s.Apply(p, 0, J{"resume": s.Upload(p, applicant.Resume, "cv.pdf", file)})
-	body, err := json.Marshal(effect.Message{CompanyID: s.ID, ID: s.Row(effect.File).ID, Round: 1})
+	body, err := json.Marshal(outbox.Message{Tenant: s.ID, ID: s.Row(files.Process.Name).ID, Round: 1})
 	s.Must(err)
 	_, peak := run(s, "Image", build(b, "jiwon/functions/image", ""), J{"Records": []J{{"body": string(body)}}})
 	if resume := s.Applicant(id).Resume; resume.Status != applicant.Ready {

@@ -14,7 +14,7 @@ import (
 	"jiwon/internal/local"
 	"jiwon/internal/local/stacktest"
 	"jiwon/internal/platform/ident"
-	"jiwon/internal/store"
+	"jiwon/internal/platform/table"
 )
 
 type J = stacktest.J
@@ -141,7 +141,7 @@ func BenchmarkItemsReadForAPage(b *testing.B) {
 		b.ReportMetric(items[0], name+"-at-1000")
 		atMost := items[0] * 1.1 // the shards of a small table can hold less than a page
 		if name == "stage" {
-			atMost = 4.1 * store.MaxExamined
+			atMost = 4.1 * table.MaxExamined
 		}
 		report(b, name+"-at-10000", items[1], atMost)
 	}

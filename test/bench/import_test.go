@@ -7,9 +7,9 @@ import (
 	"testing"
 	"time"
 
-	"jiwon/internal/applicant"
 	"jiwon/internal/front/api/staff"
 	"jiwon/internal/front/client"
+	"jiwon/internal/hiring/applicant"
 	"jiwon/internal/local"
 	"jiwon/internal/local/stacktest"
 )

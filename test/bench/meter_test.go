@@ -16,7 +16,7 @@ import (
 
 	"jiwon/internal/local"
 	"jiwon/internal/local/template"
-	"jiwon/internal/store"
+	"jiwon/internal/platform/table"
 )
 
 // meter prices calls by DynamoDB's published rules. A call does not show all that it pays for,
@@ -25,7 +25,7 @@ type meter struct {
 	writes, reads         map[string]float64 // units by partition key, of the table or an index
 	items, messages, mail int
 
-	stored  map[store.Key]local.Item
+	stored  map[table.Key]local.Item
 	indexes map[string]index
 }
 
@@ -46,9 +46,9 @@ func (i index) entry(item local.Item) local.Item {
 	return entry
 }
 
-func newMeter(table template.Table, items []local.Item) *meter {
-	m := &meter{writes: map[string]float64{}, reads: map[string]float64{}, stored: map[store.Key]local.Item{}, indexes: map[string]index{}}
-	for _, i := range table.GlobalSecondaryIndexes {
+func newMeter(described template.Table, items []local.Item) *meter {
+	m := &meter{writes: map[string]float64{}, reads: map[string]float64{}, stored: map[table.Key]local.Item{}, indexes: map[string]index{}}
+	for _, i := range described.GlobalSecondaryIndexes {
 		m.indexes[*i.IndexName] = index{*i.KeySchema[0].AttributeName, *i.KeySchema[1].AttributeName, i.Projection.NonKeyAttributes}
 	}
 	for _, item := range items {
@@ -140,8 +140,8 @@ func (m *meter) get(key, found local.Item, consistent *bool) {
 
 // batch prices each key that was processed as a GetItem.
 func (m *meter) batch(in *dynamodb.BatchGetItemInput, out *dynamodb.BatchGetItemOutput) {
-	byKey := func(items []map[string]types.AttributeValue) map[store.Key]local.Item {
-		keyed := map[store.Key]local.Item{}
+	byKey := func(items []map[string]types.AttributeValue) map[table.Key]local.Item {
+		keyed := map[table.Key]local.Item{}
 		for _, item := range items {
 			keyed[local.Item(item).Key()] = item
 		}

@@ -7,11 +7,11 @@ import (
 	"strings"
 	"testing"
 
-	"jiwon/internal/applicant"
-	"jiwon/internal/bulk"
-	"jiwon/internal/effect"
 	"jiwon/internal/formats/sample"
 	"jiwon/internal/front/api/staff"
+	"jiwon/internal/hiring/applicant"
+	"jiwon/internal/hiring/job"
+	"jiwon/internal/hiring/webhook"
 	"jiwon/internal/platform/ident"
 )
 
@@ -81,7 +81,7 @@ func TestImportedPeopleAreExported(t *testing.T) {
 	s.eventually("the import", func() bool {
 		var im staff.Import
 		s.Do("GET /v1/imports/"+importID, nil, &im)
-		return im.State == bulk.Done && im.Registered == 2
+		return im.State == job.Done && im.Registered == 2
 	})
 	exportID := s.Create("POST /v1/exports", J{"posting_id": p, "format": "csv"})
 	var export staff.Export
@@ -106,7 +106,7 @@ func TestFailedWebhookIsADeadLetterThatCanBeDiscarded(t *testing.T) {
 	s.eventually("the dead letter", func() bool {
 		return slices.ContainsFunc(s.DeadLetters(), func(l staff.Effect) bool {
 			letter = l.ID
-			return l.ApplicantID == id && l.Kind == effect.Webhook
+			return l.ApplicantID == id && l.Kind == webhook.Call.Name
 		})
 	})
 	s.Do("DELETE /v1/webhooks/"+hook, nil, nil)

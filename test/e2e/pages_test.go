@@ -8,8 +8,8 @@ import (
 	"strings"
 	"testing"
 
+	"jiwon/internal/hiring"
 	"jiwon/internal/platform/ident"
-	"jiwon/internal/posting"
 )
 
 // page gets a page or, given a form, posts it. It follows no redirect, since an emulator
@@ -57,7 +57,7 @@ func (s target) signIn() []*http.Cookie {
 func TestSomeoneWhoSendsTheFormShowsInTheConsole(t *testing.T) {
 	s := setup(t)
 	p := s.NewPosting(J{"title": "데이터 엔지니어"})
-	careers := "/careers/" + posting.CompanyOf(p) + "/" + p
+	careers := "/careers/" + hiring.CompanyOf(p) + "/" + p
 	form, _ := s.page(http.StatusOK, careers, nil)
 	version := regexp.MustCompile(`name="consent_version" value="(\d+)"`).FindStringSubmatch(form)
 	if version == nil || !strings.Contains(form, "데이터 엔지니어") {

@@ -13,10 +13,12 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/dynamodb/types"
 	"github.com/aws/smithy-go"
 
-	"jiwon/internal/effect"
+	"jiwon/internal/hiring/applicant"
+	"jiwon/internal/hiring/catalog"
 	"jiwon/internal/local"
 	"jiwon/internal/local/stacktest"
-	"jiwon/internal/store"
+	"jiwon/internal/outbox"
+	"jiwon/internal/platform/table"
 )
 
 // dice is a seeded source that goroutines share.
@@ -162,11 +164,11 @@ func TestThousandsOfDeadLettersAreReplayedAtOnce(t *testing.T) {
 		count = 10_000
 	}
 	for range count / 100 {
-		w.Change(func(tx *store.Tx) {
+		w.Change(func(tx *table.Tx) {
 			for range 100 {
-				row := effect.New(effect.Count, effect.NewEvent(effect.ApplicantApplied, w.ID, w.posting, tx.Now()), effect.Args{"applied": "1"})
-				row.State, row.Due = effect.Dead, time.Time{}
-				store.Save(tx, row)
+				row := catalog.Count.New(applicant.WasApplied.Event(w.ID, w.posting, tx.Now()), catalog.Deltas{"applied": 1})
+				row.State, row.Due = outbox.Dead, time.Time{}
+				outbox.Save(tx, row)
 			}
 		})
 	}

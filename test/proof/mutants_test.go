@@ -12,11 +12,10 @@ import (
 
 	"jiwon/internal/app"
 	"jiwon/internal/app/worker"
-	"jiwon/internal/effect"
-	"jiwon/internal/effect/letter"
-	"jiwon/internal/effect/receipt"
-	"jiwon/internal/effect/runner"
+	"jiwon/internal/hiring/message"
+	"jiwon/internal/hiring/message/send"
 	"jiwon/internal/local"
+	"jiwon/internal/outbox"
 	"jiwon/internal/platform/mail"
 )
 
@@ -50,11 +49,11 @@ func TestOracleCatchesPlantedBugs(t *testing.T) {
 		}},
 		"an effect's error is swallowed": {"G4", []local.Fault{local.MailFault}, func(w *world) {
 			w.Must(w.Replace("Notify", func(f app.Function) (any, error) {
-				send := letter.Send(mail.NewSES(f.AWS, "jiwon@example.com", w.ConfigurationSet), receipt.Letter)
-				return worker.Build(f, 1, runner.Handlers{effect.Receipt: runner.Call(func(ctx context.Context, claim *runner.Claim) error {
-					_ = send(ctx, claim)
+				mailed := send.Mail(mail.NewSES(f.AWS, "jiwon@example.com", w.ConfigurationSet), send.Receipt)
+				return worker.Build(f, 1, message.Receipt.Call(func(ctx context.Context, claim *outbox.Claim, none outbox.None) error {
+					_ = mailed(ctx, claim, none)
 					return nil
-				})})
+				}))
 			}))
 		}},
 	} {

@@ -5,19 +5,21 @@ import (
 	"slices"
 	"strings"
 
-	"jiwon/internal/applicant"
-	"jiwon/internal/effect"
+	"jiwon/internal/hiring/applicant"
+	"jiwon/internal/hiring/catalog"
+	"jiwon/internal/hiring/files"
+	"jiwon/internal/hiring/message"
 	"jiwon/internal/local"
 	"jiwon/internal/local/stacktest"
+	"jiwon/internal/outbox"
 	"jiwon/internal/platform/outcome"
-	"jiwon/internal/search"
 )
 
 // state is the table at one moment.
 type state struct {
 	items []local.Item
 	live  map[string]*applicant.Applicant
-	rows  []*effect.Row
+	rows  []*outbox.Row
 }
 
 func (w *world) state() state {
@@ -27,7 +29,7 @@ func (w *world) state() state {
 			s.live[a.ID] = a
 		}
 	}
-	s.rows = stacktest.Values[effect.Row](w.Stack, s.items, "effect")
+	s.rows = stacktest.Values[outbox.Row](w.Stack, s.items, "effect")
 	return s
 }
 
@@ -47,13 +49,13 @@ func (w *world) check() (f findings) {
 // checkMeta holds at any moment, not only at rest.
 func (w *world) checkMeta(f *findings, s state) {
 	summaries, byEmail := map[string]bool{}, map[string]bool{}
-	for _, summary := range stacktest.Values[search.Summary](w.Stack, s.items, "summary") {
+	for _, summary := range stacktest.Values[catalog.Summary](w.Stack, s.items, "summary") {
 		a := s.live[summary.ID]
 		summaries[summary.ID] = a != nil && a.Name == summary.Name && a.Email == summary.Email && a.Stage == summary.Stage
 		f.unless(a != nil, "G1", "summary %s has no applicant", summary.ID)
 	}
 	for _, item := range s.items {
-		for _, pointer := range stacktest.Values[search.Pointer](w.Stack, []local.Item{item}, "pointer") {
+		for _, pointer := range stacktest.Values[catalog.Pointer](w.Stack, []local.Item{item}, "pointer") {
 			a := s.live[pointer.ID]
 			f.unless(a != nil, "G1", "a term of %s has no applicant", pointer.ID)
 			byEmail[pointer.ID] = byEmail[pointer.ID] || a != nil && strings.HasPrefix(item.Text("sk"), a.Email+" ")
@@ -87,17 +89,17 @@ func (w *world) checkEffects(f *findings, s state) {
 	receipts, stored := map[string]int{}, map[string]bool{}
 	for _, row := range s.rows {
 		stored[row.ID] = true
-		f.unless(row.Finished() || row.State == effect.Dead && row.Reason.Format != "" || row.State == effect.Postponed && row.Due.After(w.Now()),
+		f.unless(row.Finished() || row.State == outbox.Dead && row.Reason.Format != "" || row.State == outbox.Postponed && row.Due.After(w.Now()),
 			"G4", "%s effect %s is left %s", row.Kind, row.ID, row.State)
-		unknown := len(slices.DeleteFunc(slices.Clone(row.Attempts), func(a effect.Attempt) bool { return a.Outcome != outcome.Unknown }))
+		unknown := len(slices.DeleteFunc(slices.Clone(row.Attempts), func(a outbox.Attempt) bool { return a.Outcome != outcome.Unknown }))
 		f.unless(w.sends[row.ID] <= 1+unknown, "G5", "%s was sent %d times, with %d unknown outcomes", row.ID, w.sends[row.ID], unknown)
-		if slices.Contains([]effect.Kind{effect.Receipt, effect.AlimTalk, effect.FollowerMail, effect.Notice}, row.Kind) && row.State == effect.Done {
+		if slices.Contains([]outbox.KindName{message.Receipt.Name, message.AlimTalk.Name, message.FollowerMail.Name, message.Notice.Name}, row.Kind) && row.State == outbox.Done {
 			f.unless(w.sends[row.ID] > 0, "G4", "%s %s is done, but was never sent", row.Kind, row.ID)
 		}
-		if id := row.ApplicantID(); row.Kind == effect.Receipt {
+		if id := row.Subject(); row.Kind == message.Receipt.Name {
 			receipts[id]++
 			f.unless(w.told[id], "G2", "a receipt is owed to %s, which was not acknowledged", id)
-			f.unless(row.State != effect.Skipped || w.deleted[id] || strings.Contains(row.Reason.Format, "limit"), "G4", "the receipt of %s was skipped", id)
+			f.unless(row.State != outbox.Skipped || w.deleted[id] || strings.Contains(row.Reason.Format, "limit"), "G4", "the receipt of %s was skipped", id)
 		}
 	}
 	for id, owed := range w.told {
@@ -123,7 +125,7 @@ func (w *world) checkBooks(f *findings, s state) {
 	for _, stage := range w.Posting(w.posting).Stages {
 		f.unless(stage.ApplicantCount == counts[stage.ID], "G5", "stage %s counts %d of %d", stage.ID, stage.ApplicantCount, counts[stage.ID])
 	}
-	for _, summary := range stacktest.Values[search.Summary](w.Stack, s.items, "summary") {
+	for _, summary := range stacktest.Values[catalog.Summary](w.Stack, s.items, "summary") {
 		if a := s.live[summary.ID]; a != nil {
 			duplicate := slices.ContainsFunc(keys(a), func(key string) bool { return sharing[key] > 1 })
 			f.unless(summary.Duplicate() == duplicate, "G5", "applicant %s is marked %v", a.ID, summary.Duplicate())
@@ -138,7 +140,9 @@ func (w *world) checkObjects(f *findings, s state) {
 	var recorded []string
 	waiting := map[string]bool{} // staged files that an unfinished effect still needs, or will remove
 	for _, row := range s.rows {
-		waiting["staging/"+w.ID+"/"+row.Args["upload"]] = waiting["staging/"+w.ID+"/"+row.Args["upload"]] || !row.Finished()
+		upload, err := files.Expiry.Args(row)
+		w.Must(err)
+		waiting["staging/"+w.ID+"/"+upload.UploadID] = waiting["staging/"+w.ID+"/"+upload.UploadID] || !row.Finished()
 	}
 	for _, a := range s.live {
 		for _, file := range a.Files {

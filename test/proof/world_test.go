@@ -15,15 +15,15 @@ import (
 
 	"github.com/aws/aws-sdk-go-v2/service/sesv2"
 
-	"jiwon/internal/applicant"
-	"jiwon/internal/effect"
 	"jiwon/internal/formats/sample"
 	"jiwon/internal/front/api"
 	"jiwon/internal/front/api/public"
 	"jiwon/internal/front/client"
-	"jiwon/internal/intake"
+	"jiwon/internal/hiring/applicant"
+	"jiwon/internal/hiring/files"
 	"jiwon/internal/local"
 	"jiwon/internal/local/stacktest"
+	"jiwon/internal/outbox"
 	"jiwon/internal/platform/alimtalk"
 	"jiwon/internal/platform/ident"
 )
@@ -111,7 +111,7 @@ func (w *world) insist(route string, in, out any, tolerated ...int) bool {
 
 func (w *world) upload(kind applicant.FileKind, filename string, data []byte) string {
 	var ticket public.Ticket
-	w.insist("POST /v1/uploads", intake.UploadRequest{PostingID: w.posting, Kind: kind, Filename: filename, Size: int64(len(data))}, &ticket)
+	w.insist("POST /v1/uploads", files.UploadRequest{PostingID: w.posting, Kind: kind, Filename: filename, Size: int64(len(data))}, &ticket)
 	if err := client.Post(w.T.Context(), ticket, data); err != nil {
 		w.T.Error(err)
 	}
@@ -170,7 +170,7 @@ func (w *world) recover() {
 	w.setDisturbance(nil)
 	w.SetHooks(local.Hooks{Call: w.call})
 	for range 8 {
-		if !slices.ContainsFunc(stacktest.Values[effect.Row](w.Stack, w.Items(), "effect"), func(r *effect.Row) bool { return !r.Finished() }) {
+		if !slices.ContainsFunc(stacktest.Values[outbox.Row](w.Stack, w.Items(), "effect"), func(r *outbox.Row) bool { return !r.Finished() }) {
 			return
 		}
 		w.Pass(25 * time.Hour)

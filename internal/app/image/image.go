@@ -4,18 +4,13 @@ package image
 import (
 	"jiwon/internal/app"
 	"jiwon/internal/app/worker"
-	"jiwon/internal/effect"
-	"jiwon/internal/effect/file"
-	"jiwon/internal/effect/runner"
+	"jiwon/internal/hiring/files"
+	"jiwon/internal/hiring/files/process"
 )
 
 // Build is an [app.Builder]. It takes one file at a time, since the largest photo needs
 // much of the function's memory.
 func Build(f app.Function) (any, error) {
-	files := file.Files{Bucket: f.OpenBucket()}
-	return worker.Build(f, 1, runner.Handlers{
-		effect.File:         runner.Call(files.Publish),
-		effect.FileCleanup:  runner.Call(files.Cleanup),
-		effect.UploadExpiry: runner.Call(files.Expire),
-	})
+	work := process.Files{Bucket: f.Hiring().Bucket}
+	return worker.Build(f, 1, files.Process.Call(work.Publish), files.Cleanup.Call(work.Cleanup), files.Expiry.Call(work.Expire))
 }

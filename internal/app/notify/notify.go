@@ -9,16 +9,11 @@ import (
 
 	"jiwon/internal/app"
 	"jiwon/internal/app/worker"
-	"jiwon/internal/effect"
-	"jiwon/internal/effect/followers"
-	"jiwon/internal/effect/letter"
-	"jiwon/internal/effect/mailstatus"
-	"jiwon/internal/effect/move"
-	"jiwon/internal/effect/notice"
-	"jiwon/internal/effect/receipt"
-	"jiwon/internal/effect/runner"
-	"jiwon/internal/effect/signin"
-	"jiwon/internal/effect/webhook"
+	"jiwon/internal/hiring/message"
+	"jiwon/internal/hiring/message/send"
+	"jiwon/internal/hiring/move"
+	"jiwon/internal/hiring/webhook"
+	"jiwon/internal/hiring/webhook/call"
 	"jiwon/internal/platform/queue"
 )
 
@@ -29,21 +24,21 @@ func Build(f app.Function) (any, error) {
 		return nil, err
 	}
 	sender, baseURL := s.sender(f), strings.TrimSuffix(f.BaseURL.String(), "/")
-	run, err := worker.Runner(f, runner.Handlers{
-		effect.Receipt:      letter.Send(sender, receipt.Letter),
-		effect.Notice:       letter.Send(sender, notice.Letter),
-		effect.FollowerMail: letter.Send(sender, followers.Letter(baseURL)),
-		effect.SignIn:       letter.Send(sender, signin.Letter(baseURL)),
-		effect.AlimTalk:     receipt.AlimTalk(s.alimTalk(f)),
-		effect.Webhook:      webhook.Call(f.Guard),
-		effect.Followers:    runner.Write(followers.FanOut),
-		effect.Move:         runner.Call(move.Run),
-	})
-	return queue.Consume(10, func(ctx context.Context, message events.SQSMessage) error {
-		if message.EventSourceARN != s.MailEvents {
-			return run(ctx, message)
+	run, err := worker.Runner(f,
+		message.Receipt.Call(send.Mail(sender, send.Receipt)),
+		message.Notice.Call(send.Mail(sender, send.Notice)),
+		message.FollowerMail.Call(send.Mail(sender, send.Follower(baseURL))),
+		message.SignIn.Call(send.Mail(sender, send.SignIn(baseURL))),
+		message.AlimTalk.Call(send.AlimTalk(s.alimTalk(f))),
+		message.Followers.Write(send.FanOut),
+		webhook.Call.Call(call.Make(f.Guard)),
+		move.Part.Call(move.Mover{Env: f.Hiring()}.Run),
+	)
+	return queue.Consume(10, func(ctx context.Context, m events.SQSMessage) error {
+		if m.EventSourceARN != s.MailEvents {
+			return run(ctx, m)
 		}
-		news, err := mailstatus.Parse(message.Body)
+		news, err := message.ParseNews(m.Body)
 		if err != nil {
 			return err
 		}

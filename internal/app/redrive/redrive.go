@@ -7,20 +7,27 @@ import (
 	"github.com/aws/aws-lambda-go/events"
 
 	"jiwon/internal/app"
-	"jiwon/internal/effect/redrive"
+	"jiwon/internal/hiring/message"
+	"jiwon/internal/outbox"
 	"jiwon/internal/platform/queue"
 )
 
 // Event is a batch of messages or, without any, the call to sweep.
 type Event struct {
 	events.SQSEvent
-	Mode redrive.Mode `json:"mode,omitempty"`
+	Mode outbox.Mode `json:"mode,omitempty"`
 }
 
 // Build is an [app.Builder].
 func Build(f app.Function) (any, error) {
-	r := redrive.Redrive{DB: f.DB, MaxTries: f.Attempts}
-	consume := queue.Consume(10, r.Arrive)
+	r := outbox.Redrive{DB: f.DB, MaxTries: f.Attempts}
+	consume := queue.Consume(10, func(ctx context.Context, m events.SQSMessage) error {
+		// SES's events share the dead-letter queue, and are no effects.
+		if news, err := message.ParseNews(m.Body); err == nil {
+			return news.Record(ctx, f.DB)
+		}
+		return r.Arrive(ctx, m)
+	})
 	return func(ctx context.Context, event Event) (any, error) {
 		if len(event.Records) > 0 {
 			return consume(ctx, event.SQSEvent)

@@ -11,14 +11,15 @@ import (
 	"jiwon/internal/front/api/public"
 	"jiwon/internal/front/gateway"
 	"jiwon/internal/front/web/careers"
+	"jiwon/internal/hiring/access"
 )
 
 // Build is an [app.Builder].
 func Build(f app.Function) (any, error) {
-	in, mux := f.Intake(), http.NewServeMux()
-	api.Mount(mux, public.AllowAnyOrigin, api.Authenticate(f.DB), public.Routes(in))
+	gate, mux := access.NewGate(f.Hiring()), http.NewServeMux()
+	api.Mount(mux, public.AllowAnyOrigin, api.Authenticate(gate), public.Routes)
 	mux.HandleFunc("OPTIONS /v1/", public.Preflight)
-	mux.Handle("/", api.Unknown(func() *huma.OpenAPI { return api.Document(public.Routes(in)) }))
-	careers.Mount(mux, in)
+	mux.Handle("/", api.Unknown(func() *huma.OpenAPI { return api.Document(public.Routes) }))
+	careers.Mount(mux, gate)
 	return gateway.Serve(mux, f.BaseURL), nil
 }

@@ -4,7 +4,7 @@ package relay
 import (
 	"jiwon/internal/app"
 	"jiwon/internal/app/worker"
-	"jiwon/internal/effect/relay"
+	"jiwon/internal/outbox/relay"
 )
 
 // Build is an [app.Builder].

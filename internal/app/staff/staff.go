@@ -4,21 +4,19 @@ package staff
 import (
 	"net/http"
 
-	"github.com/danielgtaylor/huma/v2"
-
 	"jiwon/internal/app"
-	"jiwon/internal/desk"
 	"jiwon/internal/front/api"
 	"jiwon/internal/front/api/staff"
 	"jiwon/internal/front/gateway"
 	"jiwon/internal/front/web/console"
+	"jiwon/internal/hiring/access"
 )
 
 // Build is an [app.Builder].
 func Build(f app.Function) (any, error) {
-	d, mux := &desk.Desk{Intake: f.Intake(), Guard: f.Guard}, http.NewServeMux()
-	api.Mount(mux, api.Authenticate(f.DB), staff.Routes(d))
-	mux.Handle("/", api.Unknown(func() *huma.OpenAPI { return staff.Document(d) }))
-	console.Mount(mux, d)
+	gate, mux := access.NewGate(f.Hiring()), http.NewServeMux()
+	api.Mount(mux, api.Authenticate(gate), staff.Routes)
+	mux.Handle("/", api.Unknown(staff.Document))
+	console.Mount(mux, gate)
 	return gateway.Serve(mux, f.BaseURL), nil
 }

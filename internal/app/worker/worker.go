@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"jiwon/internal/app"
-	"jiwon/internal/effect/runner"
+	"jiwon/internal/outbox"
 	"jiwon/internal/platform/queue"
 )
 
@@ -22,17 +22,17 @@ func Queues(f app.Function) *queue.Queues {
 }
 
 // Runner returns the handler of messages for those kinds of effect.
-func Runner(f app.Function, handlers runner.Handlers) (queue.Handler, error) {
+func Runner(f app.Function, handlers ...outbox.Handler) (queue.Handler, error) {
 	var settings struct {
 		Wait int `env:"RETRY_WAIT_SECONDS,notEmpty"`
 	}
 	err := f.Parse(&settings)
-	r := &runner.Runner{DB: f.DB, Queues: Queues(f), Handlers: handlers, MaxTries: f.Attempts, Wait: time.Duration(settings.Wait) * time.Second}
+	r := &outbox.Runner{DB: f.DB, Queues: Queues(f), Handlers: handlers, MaxTries: f.Attempts, Wait: time.Duration(settings.Wait) * time.Second}
 	return r.Handle, err
 }
 
 // Build returns a function that runs up to limit effects of a batch at once.
-func Build(f app.Function, limit int, handlers runner.Handlers) (any, error) {
-	handle, err := Runner(f, handlers)
+func Build(f app.Function, limit int, handlers ...outbox.Handler) (any, error) {
+	handle, err := Runner(f, handlers...)
 	return queue.Consume(limit, handle), err
 }

@@ -12,9 +12,7 @@ import (
 	"github.com/danielgtaylor/huma/v2"
 	"github.com/danielgtaylor/huma/v2/adapters/humago"
 
-	"jiwon/internal/auth"
-	"jiwon/internal/company"
-	"jiwon/internal/store"
+	"jiwon/internal/hiring/access"
 )
 
 // MaxBody is the largest JSON body.
@@ -96,20 +94,20 @@ type actorKey struct{}
 
 // Authenticate checks the key, if there is one or the route needs one, before anything
 // else about a request.
-func Authenticate(db *store.DB) Routes {
+func Authenticate(gate access.Gate) Routes {
 	return func(api huma.API) {
 		api.UseMiddleware(func(c huma.Context, next func(huma.Context)) {
 			c.SetHeader("Cache-Control", "no-store")
 			header := c.Header("Authorization")
 			if header == "" && c.Operation().Security == nil {
-				next(c)
+				next(huma.WithValue(c, actorKey{}, gate.Public()))
 				return
 			}
 			scheme, token, _ := strings.Cut(header, " ")
 			if !strings.EqualFold(scheme, "Bearer") {
 				token = ""
 			}
-			actor, err := auth.ByKey(c.Context(), db, company.Token(strings.TrimSpace(token)))
+			actor, err := gate.ByKey(c.Context(), access.Token(strings.TrimSpace(token)))
 			if err != nil {
 				r, w := humago.Unwrap(c)
 				Explain(c.Context(), err).ServeHTTP(w, r)
@@ -120,8 +118,8 @@ func Authenticate(db *store.DB) Routes {
 	}
 }
 
-// Actor is who sent the request. Its company is empty for the public.
-func Actor(ctx context.Context) auth.Actor {
-	actor, _ := ctx.Value(actorKey{}).(auth.Actor)
+// Actor is who sent the request. Without a key, that is the public.
+func Actor(ctx context.Context) access.Actor {
+	actor, _ := ctx.Value(actorKey{}).(access.Actor)
 	return actor
 }

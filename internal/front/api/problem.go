@@ -12,7 +12,7 @@ import (
 	"github.com/danielgtaylor/huma/v2"
 
 	"jiwon/internal/front/gateway"
-	"jiwon/internal/intake"
+	"jiwon/internal/platform/once"
 	"jiwon/internal/platform/phrase"
 	"jiwon/internal/platform/refusal"
 	"jiwon/internal/platform/telemetry"
@@ -103,7 +103,7 @@ type methodKey struct{}
 
 func placeOf(ctx context.Context, location string) string {
 	switch {
-	case location == intake.KeyHeader:
+	case location == once.Header:
 		return "header."
 	case ctx.Value(methodKey{}) == http.MethodGet:
 		return "query."

@@ -6,9 +6,9 @@ import (
 
 	"github.com/danielgtaylor/huma/v2"
 
-	"jiwon/internal/applicant"
-	"jiwon/internal/posting"
-	"jiwon/internal/store"
+	"jiwon/internal/hiring/applicant"
+	"jiwon/internal/hiring/posting"
+	"jiwon/internal/platform/page"
 )
 
 // Paging is the parameters of every list.
@@ -18,7 +18,7 @@ type Paging struct {
 }
 
 // Page is what the store takes.
-func (p Paging) Page() store.Paging { return store.Paging{Cursor: p.Cursor, Limit: p.Limit} }
+func (p Paging) Page() page.Request { return page.Request{Cursor: p.Cursor, Limit: p.Limit} }
 
 // List is one page. With a filter it may be short, even empty, and yet not the last.
 type List[T any] struct {
@@ -27,7 +27,7 @@ type List[T any] struct {
 }
 
 // ListOf shows each item of a page.
-func ListOf[From, To any](list store.List[From], show func(*From) To) *Reply[List[To]] {
+func ListOf[From, To any](list page.List[From], show func(*From) To) *Reply[List[To]] {
 	return &Reply[List[To]]{List[To]{Map(list.Items, show), list.Next}}
 }
 

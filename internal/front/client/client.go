@@ -14,10 +14,10 @@ import (
 	"net/url"
 	"strings"
 
-	"jiwon/internal/applicant"
 	"jiwon/internal/front/api"
 	"jiwon/internal/front/api/public"
-	"jiwon/internal/intake"
+	"jiwon/internal/hiring/applicant"
+	"jiwon/internal/hiring/files"
 )
 
 // Client is one company's access to one stack. Without a key it is the public's.
@@ -80,7 +80,7 @@ func send(request *http.Request, read func(io.Reader) error) (int, error) {
 // Upload sends a file to the bucket, and returns the upload's id.
 func (c Client) Upload(ctx context.Context, postingID string, kind applicant.FileKind, filename string, data []byte) (string, error) {
 	var ticket public.Ticket
-	if _, err := c.Do(ctx, "POST /v1/uploads", intake.UploadRequest{PostingID: postingID, Kind: kind, Filename: filename, Size: int64(len(data))}, &ticket); err != nil {
+	if _, err := c.Do(ctx, "POST /v1/uploads", files.UploadRequest{PostingID: postingID, Kind: kind, Filename: filename, Size: int64(len(data))}, &ticket); err != nil {
 		return "", err
 	}
 	return ticket.ID, Post(ctx, ticket, data)

@@ -18,7 +18,6 @@ import (
 	"jiwon/internal/platform/phrase"
 	"jiwon/internal/platform/refusal"
 	"jiwon/internal/platform/telemetry"
-	"jiwon/internal/store"
 )
 
 // replyTime is kept back from the invocation, to answer a request whose work ran out of time.
@@ -96,7 +95,7 @@ func Explain(ctx context.Context, err error) (int, phrase.Phrase) {
 		return statuses[refused.Kind], refused.Reason
 	}
 	telemetry.Log(ctx).Error("a request failed", "error", err)
-	if errors.As(err, new(*smithy.OperationError)) || errors.Is(err, store.ErrBusy) || errors.Is(err, context.DeadlineExceeded) {
+	if errors.As(err, new(*smithy.OperationError)) || errors.As(err, new(interface{ Busy() })) || errors.Is(err, context.DeadlineExceeded) {
 		return http.StatusServiceUnavailable, phrase.Coded("unavailable", "We could not finish this just now. Please try again.")
 	}
 	return http.StatusInternalServerError, phrase.Coded("internal", "Something went wrong on our side.")

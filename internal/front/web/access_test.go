@@ -9,8 +9,8 @@ import (
 	"testing"
 	"time"
 
-	"jiwon/internal/company"
 	"jiwon/internal/front/web/console"
+	"jiwon/internal/hiring/access"
 	"jiwon/internal/local/stacktest"
 )
 
@@ -112,10 +112,10 @@ func TestSignInLinksAndSessionsExpire(t *testing.T) {
 	t.Parallel()
 	s := stacktest.New(t)
 	v, path := admin(t, s), link(s, s.ID, stacktest.Admin)
-	s.Advance(company.LinkLife + time.Second)
+	s.Advance(access.LinkLife + time.Second)
 	newVisitor(t, s).post(path, nil).is(http.StatusUnauthorized)
 	v.get("/console").at("/console")
-	s.Advance(company.SessionLife)
+	s.Advance(access.SessionLife)
 	v.get("/console").at("/console/sign-in")
 }
 
@@ -133,7 +133,7 @@ func TestSessionsCanBeRevoked(t *testing.T) {
 	s := stacktest.New(t)
 	boss := admin(t, s)
 	boss.get("/console/settings/members").press("Add", url.Values{"email": {recruiter}}).says(recruiter)
-	memberPath := "/console/settings/members/" + company.MemberID(s.ID, recruiter)
+	memberPath := "/console/settings/members/" + access.MemberID(s.ID, recruiter)
 	for _, revoke := range []func(){
 		func() { signedIn(t, s, s.ID, recruiter).get("/console").press("Sign out everywhere", nil) },
 		func() { boss.post(memberPath+"/sign-out", nil).is(http.StatusOK) },

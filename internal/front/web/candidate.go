@@ -4,10 +4,10 @@ import (
 	"slices"
 	"strings"
 
-	"jiwon/internal/applicant"
-	"jiwon/internal/intake"
+	"jiwon/internal/hiring/applicant"
+	"jiwon/internal/hiring/intake"
+	"jiwon/internal/hiring/posting"
 	"jiwon/internal/platform/phrase"
-	"jiwon/internal/posting"
 )
 
 var questionTypes = map[posting.QuestionType]string{

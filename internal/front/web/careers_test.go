@@ -9,8 +9,8 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"jiwon/internal/applicant"
 	"jiwon/internal/formats/sample"
+	"jiwon/internal/hiring/applicant"
 	"jiwon/internal/local"
 	"jiwon/internal/local/stacktest"
 )

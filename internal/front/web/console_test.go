@@ -7,8 +7,8 @@ import (
 	"strings"
 	"testing"
 
-	"jiwon/internal/applicant"
 	"jiwon/internal/formats/sample"
+	"jiwon/internal/hiring/applicant"
 	"jiwon/internal/local"
 	"jiwon/internal/local/stacktest"
 )
@@ -117,7 +117,7 @@ func TestImportIsReadAgainInAnotherEncoding(t *testing.T) {
 	p, v := s.NewPosting(), admin(t, s)
 	settled := func(r reply) reply { s.Settle(); return v.get(r.path) }
 	preview := func(name string) reply {
-		file, err := os.ReadFile("../../roster/testdata/" + name)
+		file, err := os.ReadFile("../../hiring/transfer/roster/testdata/" + name)
 		s.Must(err)
 		return settled(v.get("/console/postings/"+p+"/import").press("Preview", url.Values{"upload": {s.Upload(p, applicant.Spreadsheet, name, file)}}))
 	}

@@ -6,7 +6,7 @@ import (
 	"testing"
 	"time"
 
-	"jiwon/internal/company"
+	"jiwon/internal/hiring/access"
 	"jiwon/internal/local"
 	"jiwon/internal/local/stacktest"
 )
@@ -58,10 +58,10 @@ func TestUsedLinkOldLinkAndEndedSessionEachSaySoAtOnce(t *testing.T) {
 	v, used, old := newVisitor(t, s), link(s, s.ID, stacktest.Admin), link(s, s.ID, stacktest.Admin)
 	v.get("/console").omits("session has ended")
 	v.post(used, nil)
-	s.Advance(company.LinkLife + time.Second)
+	s.Advance(access.LinkLife + time.Second)
 	newVisitor(t, s).get(used).says("This link was already used.", "Mail me a link").omits("Continue")
 	newVisitor(t, s).get(old).says("This link has expired.", "Mail me a link").omits("Continue")
-	s.Advance(company.SessionLife)
+	s.Advance(access.SessionLife)
 	v.get("/console").at("/console/sign-in").says("Your session has ended.")
 }
 

@@ -10,8 +10,8 @@ import (
 	"net/url"
 	"strings"
 
-	"jiwon/internal/applicant"
 	"jiwon/internal/front/gateway"
+	"jiwon/internal/hiring/applicant"
 	"jiwon/internal/platform/phrase"
 	"jiwon/internal/platform/telemetry"
 )
@@ -31,8 +31,8 @@ func parse(language string, own fs.FS) (*template.Template, error) {
 		"initial":    func(name string) string { return fmt.Sprintf("%.1s", name) },
 		"webAddress": applicant.IsWebAddress,
 	})
-	for _, files := range []fs.FS{shared, own} {
-		if _, err := set.ParseFS(files, "templates/*.html"); err != nil {
+	for _, embedded := range []fs.FS{shared, own} {
+		if _, err := set.ParseFS(embedded, "templates/*.html"); err != nil {
 			return nil, fmt.Errorf("parse the templates: %w", err)
 		}
 	}

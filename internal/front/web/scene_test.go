@@ -9,10 +9,10 @@ import (
 
 	"github.com/aws/smithy-go"
 
-	"jiwon/internal/applicant"
-	"jiwon/internal/company"
 	"jiwon/internal/formats/sample"
 	"jiwon/internal/front/web/console"
+	"jiwon/internal/hiring/access"
+	"jiwon/internal/hiring/applicant"
 	"jiwon/internal/local"
 	"jiwon/internal/local/stacktest"
 )
@@ -68,7 +68,7 @@ func newScene(t *testing.T, mark string) scene {
 		"export":  s.Create("POST /v1/exports", J{"posting_id": p, "format": "csv"}),
 		"key":     s.Create("POST /v1/keys", J{"name": "채용 사이트" + mark, "role": "recruiter"}),
 		"webhook": s.Create("POST /v1/webhooks", J{"url": s.URL + "/hook"}),
-		"member":  company.MemberID(s.ID, recruiter),
+		"member":  access.MemberID(s.ID, recruiter),
 	}}
 	s.Create("POST /v1/members", J{"email": recruiter, "role": "recruiter"})
 	s.Settle()

@@ -14,7 +14,7 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"jiwon/internal/platform/blob"
+	"jiwon/internal/hiring/access"
 	"jiwon/internal/platform/phrase"
 	"jiwon/internal/platform/refusal"
 )
@@ -29,23 +29,23 @@ var ErrNoPage = refusal.NotFound("page_not_found", "There is no such page.")
 type Site struct {
 	mux       *http.ServeMux
 	root      string
-	bucket    *blob.Bucket
+	gate      access.Gate
 	origin    atomic.Pointer[string]
 	guard     *http.CrossOriginProtection
 	templates map[string]func() (*template.Template, error) // by language
 	assets    func() (bundle, error)
 }
 
-// Mount starts a site at a root such as "/console". files holds its templates/, among them
+// Mount starts a site at a root such as "/console". embedded holds its templates/, among them
 // "layout" and "error", and its assets/. Nothing is read until a page is asked for.
-func Mount(mux *http.ServeMux, root string, bucket *blob.Bucket, files fs.FS) *Site {
+func Mount(mux *http.ServeMux, root string, gate access.Gate, embedded fs.FS) *Site {
 	s := &Site{
-		mux: mux, root: root, bucket: bucket, guard: http.NewCrossOriginProtection(),
+		mux: mux, root: root, gate: gate, guard: http.NewCrossOriginProtection(),
 		templates: map[string]func() (*template.Template, error){},
-		assets:    sync.OnceValues(func() (bundle, error) { return pack(shared, files) }),
+		assets:    sync.OnceValues(func() (bundle, error) { return pack(shared, embedded) }),
 	}
 	for _, language := range []string{phrase.Korean, phrase.English} {
-		s.templates[language] = sync.OnceValues(func() (*template.Template, error) { return parse(language, files) })
+		s.templates[language] = sync.OnceValues(func() (*template.Template, error) { return parse(language, embedded) })
 	}
 	s.Handle("GET /assets/{name}", s.serveAsset)
 	for _, pattern := range []string{"GET /", "POST /"} {
@@ -95,7 +95,7 @@ func (s *Site) bucketOrigin(ctx context.Context) (string, error) {
 	if known := s.origin.Load(); known != nil {
 		return *known, nil
 	}
-	origin, err := s.bucket.Origin(ctx)
+	origin, err := s.gate.BucketOrigin(ctx)
 	if err == nil {
 		s.origin.Store(&origin)
 	}

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"jiwon/internal/company"
+	"jiwon/internal/hiring/access"
 	"jiwon/internal/local/stacktest"
 )
 
@@ -160,7 +160,7 @@ func TestLongEditSurvivesTheEndOfItsSession(t *testing.T) {
 	s := stacktest.New(t)
 	v, p := admin(t, s), s.NewPosting()
 	form := v.get("/console/postings/" + p + "/edit")
-	s.Advance(company.SessionLife)
+	s.Advance(access.SessionLife)
 	kept := form.press("Save", url.Values{"description": {"An hour's\r\nwork."}}).is(http.StatusUnauthorized).says("Your session has ended", "An hour's work.")
 	kept = kept.press("Send it again", nil).is(http.StatusUnauthorized)
 	v.post(link(s, s.ID, stacktest.Admin), nil) // in another tab

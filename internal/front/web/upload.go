@@ -3,10 +3,10 @@ package web
 import (
 	"encoding/json"
 	"fmt"
-	"strconv"
 
-	"jiwon/internal/applicant"
-	"jiwon/internal/intake"
+	"jiwon/internal/hiring/access"
+	"jiwon/internal/hiring/applicant"
+	"jiwon/internal/hiring/files"
 )
 
 // FileField is a field that holds an upload's id, for the template "upload".
@@ -37,15 +37,16 @@ func (v *Visit) File(name string, kind applicant.FileKind, label string) FileFie
 }
 
 // Upload answers the script that sends a file: with a form for the bucket, or with why not.
-// staffOf is the caller's company, or empty for the public.
-func (v *Visit) Upload(in *intake.Intake, staffOf, postingID string) error {
-	size, err := strconv.ParseInt(v.Form.Get("size"), 10, 64)
-	if err != nil {
-		size = 0 // which is refused
+func (v *Visit) Upload(actor access.Actor, postingID string) error {
+	var ticket files.Ticket
+	in, err := Bind[struct {
+		Kind     applicant.FileKind `form:"kind"`
+		Filename string             `form:"filename"`
+		Size     int64              `form:"size"`
+	}](v.Form)
+	if err == nil {
+		ticket, err = files.RequestUpload(v.Context(), actor, files.UploadRequest{PostingID: postingID, Kind: in.Kind, Filename: in.Filename, Size: in.Size}, "")
 	}
-	ticket, err := in.Upload(v.Context(), staffOf, intake.UploadRequest{
-		PostingID: postingID, Kind: applicant.FileKind(v.Form.Get("kind")), Filename: v.Form.Get("filename"), Size: size,
-	}, "")
 	reply := map[string]any{"id": ticket.ID, "url": ticket.URL, "fields": ticket.Fields}
 	if err != nil {
 		v.Refuse(err)

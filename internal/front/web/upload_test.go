@@ -9,8 +9,8 @@ import (
 	"github.com/chromedp/chromedp"
 	"golang.org/x/image/tiff"
 
-	"jiwon/internal/applicant"
 	"jiwon/internal/formats/sample"
+	"jiwon/internal/hiring/applicant"
 	"jiwon/internal/local"
 	"jiwon/internal/local/stacktest"
 )

@@ -6,8 +6,8 @@ import (
 	"net/url"
 	"time"
 
-	"jiwon/internal/company"
 	"jiwon/internal/front/gateway"
+	"jiwon/internal/hiring/company"
 	"jiwon/internal/platform/ident"
 	"jiwon/internal/platform/phrase"
 	"jiwon/internal/platform/refusal"

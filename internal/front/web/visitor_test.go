@@ -11,8 +11,7 @@ import (
 
 	"golang.org/x/net/html"
 
-	"jiwon/internal/auth"
-	"jiwon/internal/company"
+	"jiwon/internal/hiring/access"
 	"jiwon/internal/local"
 	"jiwon/internal/local/stacktest"
 )
@@ -41,9 +40,9 @@ func newVisitor(t *testing.T, s *stacktest.Stack) *visitor {
 
 func link(s *stacktest.Stack, companyID, email string) string {
 	s.T.Helper()
-	token, err := auth.NewLink(s.T.Context(), s.DB, companyID, email)
+	token, err := access.NewLink(s.T.Context(), s.DB, companyID, email)
 	s.Must(err)
-	return company.SignInURL("", token)
+	return access.SignInURL("", token)
 }
 
 func signedIn(t *testing.T, s *stacktest.Stack, companyID, email string) *visitor {

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"jiwon/internal/company"
+	"jiwon/internal/hiring/access"
 	"jiwon/internal/local/stacktest"
 )
 
@@ -82,5 +82,5 @@ func TestAddingAMemberAgainAsksBeforeItChangesTheirRole(t *testing.T) {
 
 	asked := page.press("Add", url.Values{"email": {stacktest.Admin}}).says("This is your own address")
 	asked.press("Change the role", nil).is(http.StatusOK).at("/console").says("You are now a recruiter.").omits("Settings")
-	signedIn(t, s, s.ID, other).post("/console/settings/members/"+company.MemberID(s.ID, stacktest.Admin)+"/remove", nil).is(http.StatusOK)
+	signedIn(t, s, s.ID, other).post("/console/settings/members/"+access.MemberID(s.ID, stacktest.Admin)+"/remove", nil).is(http.StatusOK)
 }

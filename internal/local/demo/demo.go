@@ -7,14 +7,14 @@ import (
 	"fmt"
 	"slices"
 
-	"jiwon/internal/auth"
-	"jiwon/internal/company"
-	"jiwon/internal/desk"
-	"jiwon/internal/intake"
+	"jiwon/internal/app"
+	"jiwon/internal/hiring/access"
+	"jiwon/internal/hiring/company"
+	"jiwon/internal/hiring/intake"
+	"jiwon/internal/hiring/posting"
+	"jiwon/internal/hiring/team"
 	"jiwon/internal/local"
 	"jiwon/internal/platform/refusal"
-	"jiwon/internal/posting"
-	"jiwon/internal/store"
 )
 
 const admin = "admin@example.com"
@@ -30,31 +30,31 @@ type Company struct {
 // Open finds the company in the stack, or founds it. Whatever was done to it last time, it
 // then has a working key and an admin to sign in as.
 func (c *Company) Open(ctx context.Context, stack *local.Stack, samples bool) error {
-	found, err := store.Company(c.ID).Get(ctx, stack.DB)
+	found, err := company.Item(c.ID).Get(ctx, stack.DB)
 	if err != nil {
 		return err
 	}
 	if found == nil {
-		founded, err := desk.Found(ctx, stack.DB, "데모 컴퍼니", admin)
+		founded, err := team.Found(ctx, stack.DB, "데모 컴퍼니", admin)
 		if err != nil {
 			return err
 		}
 		c.ID, c.Key = founded.Company.ID, string(founded.Key)
 	}
-	in := &intake.Intake{DB: stack.DB, Bucket: stack.Files}
-	staff := (&desk.Desk{Intake: in}).As(auth.Actor{CompanyID: c.ID, Name: admin, Role: company.Admin})
-	if _, err = auth.ByKey(ctx, stack.DB, company.Token(c.Key)); refusal.As(err) != nil {
-		var key company.Token
-		_, key, err = staff.CreateKey(ctx, "demo", company.Admin, "")
+	env := app.Hiring(stack.DB, stack.Files)
+	staff := access.AsAdmin(env, c.ID, admin)
+	if _, err = access.NewGate(env).ByKey(ctx, access.Token(c.Key)); refusal.As(err) != nil {
+		var key access.Token
+		_, key, err = team.CreateKey(ctx, staff, "demo", access.Admin, "")
 		c.Key = string(key)
 	}
 	if found == nil && samples {
 		err = errors.Join(err, addSamples(ctx, stack, staff))
 	}
-	_, memberErr := staff.AddMember(ctx, desk.Invitation{Email: admin, Role: company.Admin}, "")
-	link, linkErr := auth.NewLink(ctx, stack.DB, c.ID, admin)
-	board, boardErr := in.Board(ctx, c.ID)
-	c.SignInURL, c.Suggestion = company.SignInURL(stack.URL, link), c.suggest(stack.URL, board.Postings)
+	_, memberErr := team.AddMember(ctx, staff, team.Invitation{Email: admin, Role: access.Admin}, "")
+	link, linkErr := access.NewLink(ctx, stack.DB, c.ID, admin)
+	board, boardErr := intake.GetBoard(ctx, staff, c.ID)
+	c.SignInURL, c.Suggestion = access.SignInURL(stack.URL, link), c.suggest(stack.URL, board.Postings)
 	return errors.Join(err, memberErr, linkErr, boardErr)
 }
 

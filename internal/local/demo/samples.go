@@ -7,13 +7,14 @@ import (
 	"fmt"
 	"strings"
 
-	"jiwon/internal/applicant"
-	"jiwon/internal/desk"
 	"jiwon/internal/formats/sample"
-	"jiwon/internal/intake"
+	"jiwon/internal/hiring/access"
+	"jiwon/internal/hiring/applicant"
+	"jiwon/internal/hiring/files"
+	"jiwon/internal/hiring/intake"
+	"jiwon/internal/hiring/posting"
+	"jiwon/internal/hiring/screening"
 	"jiwon/internal/local"
-	"jiwon/internal/platform/blob"
-	"jiwon/internal/posting"
 )
 
 type opening struct {
@@ -56,9 +57,9 @@ func openings() []opening {
 	}}
 }
 
-func addSamples(ctx context.Context, stack *local.Stack, staff desk.Staff) error {
+func addSamples(ctx context.Context, stack *local.Stack, staff access.Actor) error {
 	for i, o := range openings() {
-		p, err := staff.CreatePosting(ctx, o.edit, "")
+		p, err := posting.Create(ctx, staff, o.edit, "")
 		if err != nil {
 			return err
 		}
@@ -75,11 +76,11 @@ func addSamples(ctx context.Context, stack *local.Stack, staff desk.Staff) error
 					return err
 				}
 			}
-			id, err := staff.Apply(ctx, intake.Application{PostingID: p.ID, Candidate: candidate, Consent: true})
+			id, err := intake.Apply(ctx, staff, intake.Application{PostingID: p.ID, Candidate: candidate, Consent: true})
 			if err != nil {
 				return err
 			}
-			if err := staff.EditApplicant(ctx, id, desk.Edit{Stage: &parts[2]}); err != nil {
+			if err := screening.Update(ctx, staff, id, screening.Edit{Stage: &parts[2]}); err != nil {
 				return err
 			}
 		}
@@ -87,10 +88,10 @@ func addSamples(ctx context.Context, stack *local.Stack, staff desk.Staff) error
 	return nil
 }
 
-func upload(ctx context.Context, stack *local.Stack, staff desk.Staff, postingID string, kind applicant.FileKind, name string, data []byte) (string, error) {
-	ticket, err := staff.Upload(ctx, staff.CompanyID, intake.UploadRequest{PostingID: postingID, Kind: kind, Filename: name, Size: int64(len(data))}, "")
+func upload(ctx context.Context, stack *local.Stack, staff access.Actor, postingID string, kind applicant.FileKind, name string, data []byte) (string, error) {
+	ticket, err := files.RequestUpload(ctx, staff, files.UploadRequest{PostingID: postingID, Kind: kind, Filename: name, Size: int64(len(data))}, "")
 	if err != nil {
 		return "", err
 	}
-	return ticket.ID, stack.Files.Put(ctx, blob.Staged(staff.CompanyID, ticket.ID), "application/octet-stream", bytes.NewReader(data))
+	return ticket.ID, stack.Files.Put(ctx, files.Staged(staff.CompanyID, ticket.ID), "application/octet-stream", bytes.NewReader(data))
 }

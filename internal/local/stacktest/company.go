@@ -7,10 +7,10 @@ import (
 	"net/http"
 	"net/url"
 
-	"jiwon/internal/applicant"
 	"jiwon/internal/front/api"
 	"jiwon/internal/front/api/staff"
 	"jiwon/internal/front/client"
+	"jiwon/internal/hiring/applicant"
 	"jiwon/internal/platform/ident"
 )
 

@@ -9,10 +9,10 @@ import (
 	"testing"
 	"time"
 
-	"jiwon/internal/desk"
-	"jiwon/internal/effect/redrive"
 	"jiwon/internal/front/client"
+	"jiwon/internal/hiring/team"
 	"jiwon/internal/local"
+	"jiwon/internal/outbox"
 	"jiwon/internal/platform/ident"
 )
 
@@ -73,7 +73,7 @@ func New(t testing.TB, adjust ...func(*local.Options)) *Stack {
 // NewCompany adds a company.
 func (s *Stack) NewCompany(name string) Company {
 	s.T.Helper()
-	founded, err := desk.Found(s.T.Context(), s.DB, name, Admin)
+	founded, err := team.Found(s.T.Context(), s.DB, name, Admin)
 	s.Must(err)
 	return Company{s.T, founded.Company.ID, string(founded.Link), client.Client{URL: s.URL, Key: string(founded.Key)}}
 }
@@ -103,7 +103,7 @@ func (s *Stack) Pass(d time.Duration) {
 	s.T.Helper()
 	s.Settle()
 	s.Advance(d)
-	s.Must(s.Sweep(s.T.Context(), redrive.Scheduled))
+	s.Must(s.Sweep(s.T.Context(), outbox.Scheduled))
 	s.Settle()
 }
 

@@ -10,10 +10,10 @@ import (
 
 	"github.com/aws/aws-sdk-go-v2/service/dynamodb"
 
-	"jiwon/internal/audit"
-	"jiwon/internal/effect"
+	"jiwon/internal/hiring/audit"
 	"jiwon/internal/local"
-	"jiwon/internal/store"
+	"jiwon/internal/outbox"
+	"jiwon/internal/platform/table"
 )
 
 // Items returns the whole table, as it is stored.
@@ -42,14 +42,14 @@ func Values[T any](s *Stack, items []local.Item, itemType string) (values []*T) 
 }
 
 // Rows settles, and returns every effect of a kind.
-func (s *Stack) Rows(kind effect.Kind) []*effect.Row {
+func (s *Stack) Rows(kind outbox.KindName) []*outbox.Row {
 	s.T.Helper()
 	s.Settle()
-	return slices.DeleteFunc(Values[effect.Row](s, s.Items(), "effect"), func(row *effect.Row) bool { return row.Kind != kind })
+	return slices.DeleteFunc(Values[outbox.Row](s, s.Items(), "effect"), func(row *outbox.Row) bool { return row.Kind != kind })
 }
 
 // Row settles, and returns the one effect of a kind.
-func (s *Stack) Row(kind effect.Kind) *effect.Row {
+func (s *Stack) Row(kind outbox.KindName) *outbox.Row {
 	s.T.Helper()
 	rows := s.Rows(kind)
 	if len(rows) != 1 {
@@ -59,9 +59,9 @@ func (s *Stack) Row(kind effect.Kind) *effect.Row {
 }
 
 // Change writes to the table behind the functions' backs.
-func (s *Stack) Change(change func(*store.Tx)) {
+func (s *Stack) Change(change func(*table.Tx)) {
 	s.T.Helper()
-	s.Must(s.DB.Update(s.T.Context(), func(tx *store.Tx) error {
+	s.Must(s.DB.Update(s.T.Context(), func(tx *table.Tx) error {
 		change(tx)
 		return nil
 	}))
@@ -111,7 +111,7 @@ func Op(operation string) func(*local.Call) bool {
 }
 
 // Puts chooses the calls that write an effect of a kind in a state.
-func Puts(kind effect.Kind, state effect.State) func(*local.Call) bool {
+func Puts(kind outbox.KindName, state outbox.State) func(*local.Call) bool {
 	return func(call *local.Call) bool {
 		return slices.ContainsFunc(local.Actions(call.Input), func(a local.Action) bool {
 			return a.Item.Text("state") == string(state) && strings.Contains(a.Item.Text("doc"), `"kind":"`+string(kind)+`"`)

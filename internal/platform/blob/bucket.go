@@ -1,4 +1,4 @@
-// Package blob keeps files in the S3 bucket. keys.go names every object.
+// Package blob keeps files in the S3 bucket.
 package blob
 
 import (

@@ -55,7 +55,7 @@ func (b *Bucket) link(ctx context.Context, key string, disposition *string) (str
 
 // Origin is the scheme and host of every link and upload, for a page's security policy.
 func (b *Bucket) Origin(ctx context.Context) (string, error) {
-	link, err := b.Link(ctx, Staged("any", "any"))
+	link, err := b.Link(ctx, "staging/any")
 	if err != nil {
 		return "", err
 	}

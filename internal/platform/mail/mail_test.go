@@ -19,9 +19,10 @@ import (
 	"github.com/emersion/go-sasl"
 	"github.com/emersion/go-smtp"
 
-	"jiwon/internal/effect"
+	"jiwon/internal/hiring/message"
 	"jiwon/internal/local"
 	"jiwon/internal/local/stacktest"
+	"jiwon/internal/outbox"
 	"jiwon/internal/platform/mail"
 	"jiwon/internal/platform/outcome"
 )
@@ -77,7 +78,7 @@ func serve(t *testing.T, security string, refuse error) (*mail.SMTP, chan []byte
 	}, box.received
 }
 
-var message = mail.Message{EffectID: "e", FromName: "채용\r\nBcc: a@example.com", To: "to@example.com", Subject: "제목\r\nBcc: b@example.com", Body: "본문"}
+var letter = mail.Message{EffectID: "e", FromName: "채용\r\nBcc: a@example.com", To: "to@example.com", Subject: "제목\r\nBcc: b@example.com", Body: "본문"}
 
 func outcomeOf(t *testing.T, err error) outcome.Outcome {
 	result, ok := errors.AsType[*outcome.Result](err)
@@ -90,7 +91,7 @@ func outcomeOf(t *testing.T, err error) outcome.Outcome {
 func TestSMTPSendsOverTLSAndNoLineBreakAddsAHeader(t *testing.T) {
 	for _, security := range []string{"starttls", "tls"} {
 		sender, received := serve(t, security, nil)
-		if err := sender.Send(t.Context(), message); err != nil {
+		if err := sender.Send(t.Context(), letter); err != nil {
 			t.Fatal(security, err)
 		}
 		parsed, err := netmail.ReadMessage(bytes.NewReader(<-received))
@@ -108,7 +109,7 @@ func TestSMTPSendsOverTLSAndNoLineBreakAddsAHeader(t *testing.T) {
 func TestSMTPSendsNothingToAServerWithoutTLS(t *testing.T) {
 	sender, received := serve(t, "none", nil)
 	sender.Security, sender.Username = "starttls", ""
-	if got := outcomeOf(t, sender.Send(t.Context(), message)); got != outcome.Failed || len(received) > 0 {
+	if got := outcomeOf(t, sender.Send(t.Context(), letter)); got != outcome.Failed || len(received) > 0 {
 		t.Errorf("the outcome is %s", got)
 	}
 }
@@ -116,7 +117,7 @@ func TestSMTPSendsNothingToAServerWithoutTLS(t *testing.T) {
 func TestSMTPRepliesDecideTheOutcome(t *testing.T) {
 	for code, want := range map[int]outcome.Outcome{550: outcome.Refused, 451: outcome.Failed, 454: outcome.TooEarly} {
 		sender, _ := serve(t, "starttls", &smtp.SMTPError{Code: code, Message: "no to@example.com"})
-		if got := outcomeOf(t, sender.Send(t.Context(), message)); got != want {
+		if got := outcomeOf(t, sender.Send(t.Context(), letter)); got != want {
 			t.Errorf("%d gives %s, want %s", code, got, want)
 		}
 	}
@@ -128,7 +129,7 @@ func TestStackSendsItsReceiptsBySMTPWhenSetTo(t *testing.T) {
 		o.Parameters = map[string]string{"SmtpHost": sender.Host, "SmtpPort": strconv.Itoa(sender.Port), "SmtpSecurity": "none"}
 	})
 	s.Apply(s.NewPosting(), 0)
-	if row := s.Row(effect.Receipt); row.Delivery != effect.Accepted || !bytes.Contains(<-received, []byte(stacktest.Email(0))) {
+	if row := s.Row(message.Receipt.Name); row.Delivery != outbox.Accepted || !bytes.Contains(<-received, []byte(stacktest.Email(0))) {
 		t.Errorf("the receipt is %+v", row)
 	}
 }
@@ -150,7 +151,7 @@ func TestSESIsCalledOnceAndItsAnswerDecidesTheOutcome(t *testing.T) {
 			w.Header().Set("X-Amzn-Errortype", c.code)
 			http.Error(w, `{"message":"no to@example.com"}`, c.status)
 		}))
-		got := outcomeOf(t, mail.NewSES(local.Config(server.URL), "jiwon@example.com", "set").Send(t.Context(), message))
+		got := outcomeOf(t, mail.NewSES(local.Config(server.URL), "jiwon@example.com", "set").Send(t.Context(), letter))
 		if server.Close(); got != c.want || calls.Load() != 1 {
 			t.Errorf("%d %s gives %s after %d calls", c.status, c.code, got, calls.Load())
 		}

@@ -17,12 +17,13 @@ type Metric struct{ Name, Unit string }
 
 // The metrics, all in the namespace "Jiwon" with the dimension "Stack".
 var (
-	Applicants     = Metric{"Applicants", "Count"}
-	ServerErrors   = Metric{"ServerErrors", "Count"}
-	EffectsDone    = Metric{"EffectsDone", "Count"}
-	FailedAttempts = Metric{"FailedAttempts", "Count"}
-	DeadLetters    = Metric{"DeadLetters", "Count"}
-	OldestEffect   = Metric{"OldestEffectAge", "Seconds"}
+	Applicants      = Metric{"Applicants", "Count"}
+	ServerErrors    = Metric{"ServerErrors", "Count"}
+	EffectsDone     = Metric{"EffectsDone", "Count"}
+	FailedAttempts  = Metric{"FailedAttempts", "Count"}
+	DeadLetters     = Metric{"DeadLetters", "Count"}
+	UnreadableItems = Metric{"UnreadableItems", "Count"}
+	OldestEffect    = Metric{"OldestEffectAge", "Seconds"}
 )
 
 // NewLogger returns a logger of one JSON object per line.

@@ -8,21 +8,20 @@ import (
 
 	"github.com/danielgtaylor/huma/v2"
 
-	"jiwon/internal/applicant"
 	"jiwon/internal/front/api"
-	"jiwon/internal/intake"
-	"jiwon/internal/posting"
+	"jiwon/internal/hiring/applicant"
+	"jiwon/internal/hiring/files"
+	"jiwon/internal/hiring/intake"
+	"jiwon/internal/hiring/posting"
+	"jiwon/internal/platform/once"
 )
 
-// Routes returns the routes.
-func Routes(in *intake.Intake) api.Routes {
-	h := handlers{in}
-	return func(a huma.API) {
-		api.Add(a, api.Route{Pattern: "POST /v1/applications", ID: "apply", Summary: "Apply to a posting", Status: http.StatusCreated, Public: true}, h.apply)
-		api.Add(a, api.Route{Pattern: "POST /v1/registrations", ID: "register", Summary: "Register up to 100 applicants", Status: http.StatusCreated}, h.register)
-		api.Add(a, api.Route{Pattern: "POST /v1/uploads", ID: "upload", Summary: "Get a form that sends one file; an import needs a key", Status: http.StatusCreated, Public: true}, h.upload)
-		api.Add(a, api.Route{Pattern: "GET /v1/boards/{company_id}", ID: "get-board", Summary: "List a company's open postings", Public: true}, h.board)
-	}
+// Routes adds the routes.
+func Routes(a huma.API) {
+	api.Add(a, api.Route{Pattern: "POST /v1/applications", ID: "apply", Summary: "Apply to a posting", Status: http.StatusCreated, Public: true}, apply)
+	api.Add(a, api.Route{Pattern: "POST /v1/registrations", ID: "register", Summary: "Register up to 100 applicants", Status: http.StatusCreated}, register)
+	api.Add(a, api.Route{Pattern: "POST /v1/uploads", ID: "upload", Summary: "Get a form that sends one file; an import needs a key", Status: http.StatusCreated, Public: true}, upload)
+	api.Add(a, api.Route{Pattern: "GET /v1/boards/{company_id}", ID: "get-board", Summary: "List a company's open postings", Public: true}, getBoard)
 }
 
 // AllowAnyOrigin lets a company's own careers site call the routes. They use no cookies.
@@ -38,12 +37,10 @@ func AllowAnyOrigin(a huma.API) {
 func Preflight(w http.ResponseWriter, _ *http.Request) {
 	w.Header().Set("Access-Control-Allow-Origin", "*")
 	w.Header().Set("Access-Control-Allow-Methods", "GET, POST")
-	w.Header().Set("Access-Control-Allow-Headers", "Content-Type, "+intake.KeyHeader)
+	w.Header().Set("Access-Control-Allow-Headers", "Content-Type, "+once.Header)
 	w.Header().Set("Access-Control-Max-Age", "7200")
 	w.WriteHeader(http.StatusNoContent)
 }
-
-type handlers struct{ *intake.Intake }
 
 // Person is what applying and registering have in common.
 type Person struct {
@@ -66,9 +63,9 @@ type application struct {
 	ConsentVersion int    `json:"consent_version,omitempty" doc:"Of the text that was shown. By default the current one."`
 }
 
-func (h handlers) apply(ctx context.Context, in *api.Creating[application]) (*api.Reply[api.Created], error) {
+func apply(ctx context.Context, in *api.Creating[application]) (*api.Reply[api.Created], error) {
 	b := in.Body
-	id, err := h.Apply(ctx, intake.Application{PostingID: b.PostingID, Candidate: b.candidate(b.Email), Consent: b.Consent, ConsentVersion: b.ConsentVersion, Key: in.Key})
+	id, err := intake.Apply(ctx, api.Actor(ctx), intake.Application{PostingID: b.PostingID, Candidate: b.candidate(b.Email), Consent: b.Consent, ConsentVersion: b.ConsentVersion, Key: in.Key})
 	return &api.Reply[api.Created]{Body: api.Created{ID: id}}, err
 }
 
@@ -87,9 +84,9 @@ type registered struct {
 	IDs []string `json:"ids" doc:"In the order given."`
 }
 
-func (h handlers) register(ctx context.Context, in *api.Creating[registration]) (*api.Reply[registered], error) {
+func register(ctx context.Context, in *api.Creating[registration]) (*api.Reply[registered], error) {
 	candidates := api.Map(in.Body.Applicants, func(r registrant) intake.Candidate { return r.candidate(r.Email) })
-	ids, err := h.Register(ctx, api.Actor(ctx).CompanyID, intake.Registration{PostingID: in.Body.PostingID, Candidates: candidates, Notify: in.Body.Notify, Key: in.Key})
+	ids, err := intake.Register(ctx, api.Actor(ctx), intake.Registration{PostingID: in.Body.PostingID, Candidates: candidates, Notify: in.Body.Notify, Key: in.Key})
 	if err != nil {
 		problem := api.Explain(ctx, err)
 		problem.IDs = ids
@@ -105,8 +102,8 @@ type Ticket struct {
 	Fields map[string]string `json:"fields" doc:"POST these as multipart/form-data, and then the file as \"file\"."`
 }
 
-func (h handlers) upload(ctx context.Context, in *api.Creating[intake.UploadRequest]) (*api.Reply[Ticket], error) {
-	t, err := h.Upload(ctx, api.Actor(ctx).CompanyID, in.Body, in.Key)
+func upload(ctx context.Context, in *api.Creating[files.UploadRequest]) (*api.Reply[Ticket], error) {
+	t, err := files.RequestUpload(ctx, api.Actor(ctx), in.Body, in.Key)
 	return &api.Reply[Ticket]{Body: Ticket{t.ID, t.URL, t.Fields}}, err
 }
 
@@ -127,11 +124,11 @@ type opening struct {
 	ClosesAt    time.Time          `json:"closes_at,omitzero"`
 }
 
-func (h handlers) board(ctx context.Context, in *struct {
+func getBoard(ctx context.Context, in *struct {
 	CompanyID string `path:"company_id"`
 },
 ) (*api.Reply[board], error) {
-	b, err := h.Board(ctx, in.CompanyID)
+	b, err := intake.GetBoard(ctx, api.Actor(ctx), in.CompanyID)
 	if err != nil {
 		return nil, err
 	}

@@ -2,14 +2,16 @@ package staff
 
 import (
 	"context"
-	"errors"
 	"time"
 
-	"jiwon/internal/applicant"
-	"jiwon/internal/desk"
 	"jiwon/internal/front/api"
-	"jiwon/internal/platform/blob"
-	"jiwon/internal/search"
+	"jiwon/internal/hiring/access"
+	"jiwon/internal/hiring/applicant"
+	"jiwon/internal/hiring/catalog"
+	"jiwon/internal/hiring/duplicates"
+	"jiwon/internal/hiring/files"
+	"jiwon/internal/hiring/privacy"
+	"jiwon/internal/hiring/screening"
 )
 
 // Summary is an applicant in a list.
@@ -40,8 +42,8 @@ type Applicant struct {
 }
 
 type match struct {
-	ID string            `json:"id"`
-	On []applicant.Match `json:"on" doc:"email, name_and_phone or both."`
+	ID string             `json:"id"`
+	On []duplicates.Match `json:"on" doc:"email, name_and_phone or both."`
 }
 
 type file struct {
@@ -55,53 +57,37 @@ type file struct {
 
 type findInput struct {
 	api.Paging
-	Query     string   `query:"q" doc:"Parts of a name, Korean initial consonants, the start of an email, a phone's last 4 or more digits."`
-	PostingID string   `query:"posting_id"`
-	Stage     string   `query:"stage"`
-	Duplicate string   `query:"duplicate" enum:"true,false"`
-	Answers   []string `query:"answer,explode" doc:"question:choice"`
+	catalog.Filter
 }
 
-func findApplicants(ctx context.Context, s desk.Staff, in *findInput) (*api.Reply[api.List[Summary]], error) {
-	query := desk.Query{Text: in.Query, PostingID: in.PostingID, Stage: in.Stage, Answers: in.Answers}
-	if in.Duplicate != "" {
-		query.Duplicate = new(in.Duplicate == "true")
-	}
-	list, err := s.Find(ctx, query, in.Page())
-	return api.ListOf(list, func(a *search.Summary) Summary {
+func findApplicants(ctx context.Context, actor access.Actor, in *findInput) (*api.Reply[api.List[Summary]], error) {
+	list, err := catalog.Find(ctx, actor, in.Filter, in.Page())
+	return api.ListOf(list, func(a *catalog.Summary) Summary {
 		return Summary{a.ID, a.PostingID, a.Name, a.Email, a.Phone, a.Stage, a.Duplicate(), a.AppliedAt}
 	}), err
 }
 
-func getApplicant(ctx context.Context, s desk.Staff, in *ByID) (*api.Reply[Applicant], error) {
-	a, err := s.Applicant(ctx, in.ID)
+func getApplicant(ctx context.Context, actor access.Actor, in *ByID) (*api.Reply[Applicant], error) {
+	a, err := screening.View(ctx, actor, in.ID)
 	if err != nil {
 		return nil, err
 	}
-	photo, photoErr := showFile(ctx, s.Bucket, a.Files[applicant.Photo])
-	resume, resumeErr := showFile(ctx, s.Bucket, a.Files[applicant.Resume])
+	links, err := files.Links(ctx, actor, a.Applicant)
+	photo, resume := showFile(a.Files[applicant.Photo], links[applicant.Photo], a.Thumbnail), showFile(a.Files[applicant.Resume], links[applicant.Resume], "")
 	return reply(Applicant{
 		Summary: Summary{a.ID, a.PostingID, a.Name, a.Email, a.Phone, a.Stage, len(a.Matches) > 0, a.AppliedAt},
 		Version: a.Version, Answers: api.AnswersOf(a.Answers, a.Posting), Source: a.Source, Consent: a.Consent,
-		Duplicates: api.Map(a.Matches, func(m desk.Match) string { return m.ID }),
-		Matches:    api.Map(a.Matches, func(m desk.Match) match { return match{m.ID, m.On} }),
+		Duplicates: api.Map(a.Matches, func(m duplicates.Twin) string { return m.ID }),
+		Matches:    api.Map(a.Matches, func(m duplicates.Twin) match { return match{m.ID, m.On} }),
 		Photo:      photo, Resume: resume, Notes: a.Notes, Effects: api.Map(a.Effects, ShowEffect),
-	}), errors.Join(photoErr, resumeErr)
+	}), err
 }
 
-func showFile(ctx context.Context, bucket *blob.Bucket, f applicant.File) (shown *file, err error) {
+func showFile(f applicant.File, link, thumbnail string) *file {
 	if f.UploadID == "" {
-		return nil, nil
+		return nil
 	}
-	shown = &file{Status: f.Status, Filename: f.Filename, Reason: f.Reason.String(), Code: f.Reason.Code}
-	if f.Thumbnail != "" {
-		if shown.ThumbnailURL, err = bucket.Link(ctx, f.Thumbnail); err == nil {
-			shown.URL, err = bucket.Link(ctx, f.Object)
-		}
-	} else if f.Object != "" {
-		shown.URL, err = bucket.Download(ctx, f.Object, f.Filename)
-	}
-	return shown, err
+	return &file{Status: f.Status, Filename: f.Filename, Reason: f.Reason.String(), Code: f.Reason.Code, URL: link, ThumbnailURL: thumbnail}
 }
 
 type applicantEdit struct {
@@ -119,19 +105,19 @@ type editApplicantInput struct {
 	Body applicantEdit
 }
 
-func editApplicant(ctx context.Context, s desk.Staff, in *editApplicantInput) (*api.Reply[Applicant], error) {
+func editApplicant(ctx context.Context, actor access.Actor, in *editApplicantInput) (*api.Reply[Applicant], error) {
 	e := in.Body
-	err := s.EditApplicant(ctx, in.ID, desk.Edit{
+	err := screening.Update(ctx, actor, in.ID, screening.Edit{
 		Version: e.Version, Name: e.Name, Email: e.Email.Value, Phone: e.Phone.Value, Answers: e.Answers.Domain(), Stage: e.Stage, Notify: e.Notify,
 	})
 	if err != nil {
 		return nil, err
 	}
-	return getApplicant(ctx, s, &in.ByID)
+	return getApplicant(ctx, actor, &in.ByID)
 }
 
-func deleteApplicant(ctx context.Context, s desk.Staff, in *ByID) (*none, error) {
-	return &none{}, s.DeleteApplicant(ctx, in.ID, "")
+func deleteApplicant(ctx context.Context, actor access.Actor, in *ByID) (*none, error) {
+	return &none{}, privacy.DeleteApplicant(ctx, actor, in.ID, "")
 }
 
 type newNote struct {
@@ -144,7 +130,7 @@ type addNoteInput struct {
 	Body newNote
 }
 
-func addNote(ctx context.Context, s desk.Staff, in *addNoteInput) (*api.Reply[*applicant.Note], error) {
-	note, err := s.AddNote(ctx, in.ID, in.Body.Text, in.Key)
+func addNote(ctx context.Context, actor access.Actor, in *addNoteInput) (*api.Reply[*applicant.Note], error) {
+	note, err := applicant.AddNote(ctx, actor, in.ID, in.Body.Text, in.Key)
 	return reply(note), err
 }

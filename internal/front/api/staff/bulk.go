@@ -3,24 +3,28 @@ package staff
 import (
 	"context"
 
-	"jiwon/internal/bulk"
-	"jiwon/internal/company"
-	"jiwon/internal/desk"
 	"jiwon/internal/front/api"
-	"jiwon/internal/roster"
+	"jiwon/internal/hiring/access"
+	"jiwon/internal/hiring/company"
+	"jiwon/internal/hiring/job"
+	"jiwon/internal/hiring/move"
+	"jiwon/internal/hiring/transfer"
+	"jiwon/internal/hiring/transfer/exporting"
+	"jiwon/internal/hiring/transfer/importing"
+	"jiwon/internal/hiring/transfer/roster"
 )
 
 // Progress is what moves, imports and exports have in common.
 type Progress struct {
-	ID        string     `json:"id"`
-	PostingID string     `json:"posting_id"`
-	State     bulk.State `json:"state" enum:"running,done,failed" doc:"Work that has become a dead letter stays running until that is replayed or discarded."`
-	Code      string     `json:"code,omitempty" doc:"Of the error."`
-	Error     string     `json:"error,omitempty"`
-	Total     int        `json:"total"`
+	ID        string    `json:"id"`
+	PostingID string    `json:"posting_id"`
+	State     job.State `json:"state" enum:"running,done,failed" doc:"Work that has become a dead letter stays running until that is replayed or discarded."`
+	Code      string    `json:"code,omitempty" doc:"Of the error."`
+	Error     string    `json:"error,omitempty"`
+	Total     int       `json:"total"`
 }
 
-func showProgress(p bulk.Progress) Progress {
+func showProgress(p job.Progress) Progress {
 	return Progress{p.ID, p.PostingID, p.State, p.Error.Code, p.Error.String(), p.Total}
 }
 
@@ -31,59 +35,62 @@ type Move struct {
 	Moved       int               `json:"moved"`
 	Message     *company.Template `json:"message,omitempty"`
 	Notified    int               `json:"notified"`
-	Unreachable []remark          `json:"unreachable" doc:"It can grow after the move is done, as notices fail or bounce."`
-	Skipped     []remark          `json:"skipped" doc:"Those who were left alone, and got no notice."`
+	Unreachable []unreachable     `json:"unreachable" doc:"It can grow after the move is done, as notices fail or bounce."`
+	Skipped     []unreachable     `json:"skipped" doc:"Those who were left alone, and got no notice."`
 }
 
-type remark struct {
+// unreachable also stands for one who was skipped.
+type unreachable struct {
 	ApplicantID string `json:"applicant_id"`
 	Code        string `json:"code"`
 	Reason      string `json:"reason"`
 }
 
+type moveRequest move.Request
+
 type startedMove struct {
 	api.Created
 	Total       *int              `json:"total,omitempty" doc:"This and what follows only for a dry run."`
 	Message     *company.Template `json:"message,omitempty"`
-	Unreachable []remark          `json:"unreachable,omitempty"`
-	Skipped     []remark          `json:"skipped,omitempty"`
+	Unreachable []unreachable     `json:"unreachable,omitempty"`
+	Skipped     []unreachable     `json:"skipped,omitempty"`
 }
 
-func startMove(ctx context.Context, s desk.Staff, in *api.Creating[desk.MoveRequest]) (*api.Reply[startedMove], error) {
-	id, err := s.StartMove(ctx, in.Body, in.Key)
+func startMove(ctx context.Context, actor access.Actor, in *api.Creating[moveRequest]) (*api.Reply[startedMove], error) {
+	id, err := move.Start(ctx, actor, move.Request(in.Body), in.Key)
 	if err != nil || !in.Body.DryRun {
 		return reply(startedMove{Created: api.Created{ID: id}}), err
 	}
-	m, err := getMove(ctx, s, &ByID{id})
+	m, err := getMove(ctx, actor, &ByID{id})
 	if err != nil {
 		return nil, err
 	}
 	return reply(startedMove{api.Created{ID: id}, &m.Body.Total, m.Body.Message, m.Body.Unreachable, m.Body.Skipped}), nil
 }
 
-func getMove(ctx context.Context, s desk.Staff, in *ByID) (*api.Reply[Move], error) {
-	m, err := s.Move(ctx, in.ID)
+func getMove(ctx context.Context, actor access.Actor, in *ByID) (*api.Reply[Move], error) {
+	m, err := move.Get(ctx, actor, in.ID)
 	if err != nil {
 		return nil, err
 	}
 	return reply(Move{showProgress(m.Progress), m.DryRun, m.Moved, m.Message, m.Notified, showRemarks(m.Unreachable), showRemarks(m.Skipped)}), nil
 }
 
-func showRemarks(remarks []desk.Remark) []remark {
-	return api.Map(remarks, func(r desk.Remark) remark { return remark{r.ApplicantID, r.Reason.Code, r.Reason.String()} })
+func showRemarks(remarks []move.Remark) []unreachable {
+	return api.Map(remarks, func(r move.Remark) unreachable { return unreachable{r.ApplicantID, r.Reason.Code, r.Reason.String()} })
 }
 
 // Import is an import.
 type Import struct {
 	Progress
-	DryRun      bool          `json:"dry_run"`
-	Registered  int           `json:"registered"`
-	Invalid     int           `json:"invalid"`
-	Problems    []RowProblem  `json:"problems" doc:"The first 1,000."`
-	ProblemsURL string        `json:"problems_url,omitempty" doc:"A CSV file of all of them, if there are more."`
-	Columns     []bulk.Column `json:"columns"`
-	Unused      []string      `json:"unused_columns"`
-	Preview     []bulk.Row    `json:"preview,omitempty" doc:"A dry run's first 20 rows."`
+	DryRun      bool              `json:"dry_run"`
+	Registered  int               `json:"registered"`
+	Invalid     int               `json:"invalid"`
+	Problems    []RowProblem      `json:"problems" doc:"The first 1,000."`
+	ProblemsURL string            `json:"problems_url,omitempty" doc:"A CSV file of all of them, if there are more."`
+	Columns     []transfer.Column `json:"columns"`
+	Unused      []string          `json:"unused_columns"`
+	Preview     []transfer.Row    `json:"preview,omitempty" doc:"A dry run's first 20 rows."`
 }
 
 // RowProblem is one thing wrong in a row, numbered as a spreadsheet shows it.
@@ -94,22 +101,24 @@ type RowProblem struct {
 	Message string `json:"message"`
 }
 
-func startImport(ctx context.Context, s desk.Staff, in *api.Creating[desk.ImportRequest]) (*api.Reply[api.Created], error) {
-	id, err := s.StartImport(ctx, in.Body, in.Key)
+type importRequest importing.Request
+
+func startImport(ctx context.Context, actor access.Actor, in *api.Creating[importRequest]) (*api.Reply[api.Created], error) {
+	id, err := importing.Start(ctx, actor, importing.Request(in.Body), in.Key)
 	return reply(api.Created{ID: id}), err
 }
 
-func getImport(ctx context.Context, s desk.Staff, in *ByID) (*api.Reply[Import], error) {
-	im, err := s.Import(ctx, in.ID)
+func getImport(ctx context.Context, actor access.Actor, in *ByID) (*api.Reply[Import], error) {
+	im, err := importing.Get(ctx, actor, in.ID)
 	if err != nil {
 		return nil, err
 	}
 	return reply(Import{
 		Progress: showProgress(im.Progress), DryRun: im.DryRun, Registered: im.Registered, Invalid: im.Invalid, ProblemsURL: im.ProblemsURL,
-		Problems: api.Map(im.Problems, func(p bulk.Problem) RowProblem {
+		Problems: api.Map(im.Problems, func(p transfer.Problem) RowProblem {
 			return RowProblem{p.Row, p.Column, p.Message.Code, p.Message.String()}
 		}),
-		Columns: append([]bulk.Column{}, im.Columns...), Unused: append([]string{}, im.Unused...), Preview: im.Preview,
+		Columns: append([]transfer.Column{}, im.Columns...), Unused: append([]string{}, im.Unused...), Preview: im.Preview,
 	}), nil
 }
 
@@ -125,16 +134,16 @@ type ExportRequest struct {
 	Format    roster.Format `json:"format" enum:"csv,xlsx"`
 }
 
-func startExport(ctx context.Context, s desk.Staff, in *api.Creating[ExportRequest]) (*api.Reply[api.Created], error) {
-	id, err := s.StartExport(ctx, in.Body.PostingID, in.Body.Format, in.Key)
+func startExport(ctx context.Context, actor access.Actor, in *api.Creating[ExportRequest]) (*api.Reply[api.Created], error) {
+	id, err := exporting.Start(ctx, actor, in.Body.PostingID, in.Body.Format, in.Key)
 	return reply(api.Created{ID: id}), err
 }
 
-func getExport(ctx context.Context, s desk.Staff, in *ByID) (*api.Reply[Export], error) {
-	export, err := s.Export(ctx, in.ID)
+func getExport(ctx context.Context, actor access.Actor, in *ByID) (*api.Reply[Export], error) {
+	export, err := exporting.Get(ctx, actor, in.ID)
 	if err != nil {
 		return nil, err
 	}
-	link, err := s.ExportLink(ctx, export)
+	link, err := exporting.Link(ctx, actor, export)
 	return reply(Export{showProgress(export.Progress), link}), err
 }

@@ -5,26 +5,27 @@ import (
 	"context"
 	"time"
 
-	"jiwon/internal/desk"
-	"jiwon/internal/effect"
 	"jiwon/internal/front/api"
+	"jiwon/internal/hiring/access"
+	"jiwon/internal/hiring/failures"
+	"jiwon/internal/outbox"
 	"jiwon/internal/platform/outcome"
 )
 
 // Effect is an effect with its history. A dead letter is one whose state is "dead".
 type Effect struct {
 	ID           string          `json:"id"`
-	Kind         effect.Kind     `json:"kind"`
+	Kind         outbox.KindName `json:"kind"`
 	Event        string          `json:"event" example:"applicant.applied"`
 	EventID      string          `json:"event_id"`
 	PostingID    string          `json:"posting_id,omitempty"`
 	ApplicantID  string          `json:"applicant_id,omitempty"`
 	ApplicantIDs []string        `json:"applicant_ids,omitempty" doc:"If it is about several."`
-	State        effect.State    `json:"state" enum:"pending,running,retrying,postponed,dead,done,skipped,discarded"`
+	State        outbox.State    `json:"state" enum:"pending,running,retrying,postponed,dead,done,skipped,discarded"`
 	Error        string          `json:"error,omitempty" doc:"Of the latest failure."`
 	Reason       string          `json:"reason,omitempty" doc:"Why it was skipped or postponed."`
 	Code         string          `json:"code,omitempty" doc:"Of the error or the reason."`
-	Delivery     effect.Delivery `json:"delivery,omitempty" enum:"accepted,delivered,bounced,complained" doc:"Of a mail."`
+	Delivery     outbox.Delivery `json:"delivery,omitempty" enum:"accepted,delivered,bounced,complained" doc:"Of a mail."`
 	Attempts     []attempt       `json:"attempts"`
 	ReplayAt     *time.Time      `json:"replay_at" doc:"Of a dead letter's next automatic replay. Null if it needs a person."`
 	CreatedAt    time.Time       `json:"created_at"`
@@ -37,21 +38,21 @@ type attempt struct {
 }
 
 // ShowEffect shows a row.
-func ShowEffect(row *effect.Row) Effect {
+func ShowEffect(row *outbox.Row) Effect {
 	e := Effect{
-		ID: row.ID, Kind: row.Kind, Event: row.Event.Name, EventID: row.Event.ID, PostingID: row.Event.PostingID,
-		ApplicantID: row.ApplicantID(), State: row.State, Code: row.Reason.Code, Delivery: row.Delivery, CreatedAt: row.Event.At,
-		Attempts: api.Map(row.Attempts, func(a effect.Attempt) attempt { return attempt{a.At, cmp.Or(a.Outcome, "running"), a.Error.String()} }),
+		ID: row.ID, Kind: row.Kind, Event: row.Event.Name, EventID: row.Event.ID, PostingID: row.Event.Scope,
+		ApplicantID: row.Subject(), State: row.State, Code: row.Reason.Code, Delivery: row.Delivery, CreatedAt: row.Event.At,
+		Attempts: api.Map(row.Attempts, func(a outbox.Attempt) attempt { return attempt{a.At, cmp.Or(a.Outcome, "running"), a.Error.String()} }),
 	}
-	if len(row.Applicants) > 1 {
-		e.ApplicantIDs = row.Applicants
+	if len(row.Subjects) > 1 {
+		e.ApplicantIDs = row.Subjects
 	}
-	if row.State == effect.Skipped || row.State == effect.Postponed {
+	if row.State == outbox.Skipped || row.State == outbox.Postponed {
 		e.Reason = row.Reason.String()
 	} else {
 		e.Error = row.Reason.String()
 	}
-	if row.State == effect.Dead && !row.NeedsPerson() {
+	if row.State == outbox.Dead && !row.NeedsPerson() {
 		e.ReplayAt = &row.Due
 	}
 	return e
@@ -59,21 +60,21 @@ func ShowEffect(row *effect.Row) Effect {
 
 type deadLettersInput struct {
 	api.Paging
-	Kind          effect.Kind `query:"kind"`
-	WithReplaying bool        `query:"with_replaying" doc:"Also list, last, those that are being replayed and have not finished."`
+	Kind          outbox.KindName `query:"kind"`
+	WithReplaying bool            `query:"with_replaying" doc:"Also list, last, those that are being replayed and have not finished."`
 }
 
-func listDeadLetters(ctx context.Context, s desk.Staff, in *deadLettersInput) (*api.Reply[api.List[Effect]], error) {
-	list, err := s.DeadLetters(ctx, in.Kind, in.WithReplaying, in.Page())
+func listDeadLetters(ctx context.Context, actor access.Actor, in *deadLettersInput) (*api.Reply[api.List[Effect]], error) {
+	list, err := failures.List(ctx, actor, in.Kind, in.WithReplaying, in.Page())
 	return api.ListOf(list, ShowEffect), err
 }
 
 type replayRequest struct {
-	Kind effect.Kind `json:"kind,omitempty"`
+	Kind outbox.KindName `json:"kind,omitempty"`
 }
 
 type replayInput struct {
-	Kind effect.Kind `query:"kind"`
+	Kind outbox.KindName `query:"kind"`
 	Body *replayRequest
 }
 
@@ -83,18 +84,18 @@ type Replayed struct {
 	More     bool `json:"more" doc:"The rest follow in the background."`
 }
 
-func replayAll(ctx context.Context, s desk.Staff, in *replayInput) (*api.Reply[Replayed], error) {
+func replayAll(ctx context.Context, actor access.Actor, in *replayInput) (*api.Reply[Replayed], error) {
 	if in.Body != nil {
 		in.Kind = cmp.Or(in.Body.Kind, in.Kind)
 	}
-	replayed, more, err := s.ReplayAll(ctx, in.Kind)
+	replayed, more, err := failures.ReplayAll(ctx, actor, in.Kind)
 	return reply(Replayed{replayed, more}), err
 }
 
-func replayOne(ctx context.Context, s desk.Staff, in *ByID) (*api.Reply[api.Created], error) {
-	return reply(api.Created{ID: in.ID}), s.Replay(ctx, in.ID)
+func replayOne(ctx context.Context, actor access.Actor, in *ByID) (*api.Reply[api.Created], error) {
+	return reply(api.Created{ID: in.ID}), failures.Replay(ctx, actor, in.ID)
 }
 
-func discard(ctx context.Context, s desk.Staff, in *ByID) (*none, error) {
-	return &none{}, s.Discard(ctx, in.ID)
+func discard(ctx context.Context, actor access.Actor, in *ByID) (*none, error) {
+	return &none{}, failures.Discard(ctx, actor, in.ID)
 }

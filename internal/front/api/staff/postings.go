@@ -4,9 +4,10 @@ import (
 	"context"
 	"time"
 
-	"jiwon/internal/desk"
 	"jiwon/internal/front/api"
-	"jiwon/internal/posting"
+	"jiwon/internal/hiring/access"
+	"jiwon/internal/hiring/posting"
+	"jiwon/internal/hiring/privacy"
 )
 
 // Posting is a posting as staff see it.
@@ -21,6 +22,7 @@ type Posting struct {
 	Removed        []posting.Question `json:"removed_questions" doc:"No longer asked. Their answers stay."`
 	Followers      []string           `json:"followers"`
 	Status         posting.Status     `json:"status" enum:"open,closed"`
+	Accepting      bool               `json:"accepting" doc:"It takes applications now: it is open, and its deadline has not passed."`
 	ClosesAt       time.Time          `json:"closes_at,omitzero"`
 	RetentionDays  int                `json:"retention_days,omitempty"`
 	EraseAt        time.Time          `json:"erase_at,omitzero" doc:"When retention ends."`
@@ -36,17 +38,17 @@ type countedStage struct {
 	ApplicantCount int    `json:"applicant_count"`
 }
 
-func showPosting(p *desk.Posting) Posting {
+func showPosting(p *posting.Counted) Posting {
 	return Posting{
 		ID: p.ID, Version: p.Version(), Title: p.Title, Description: p.Description, Location: p.Location, Language: p.Language,
 		Questions: append([]posting.Question{}, p.Questions...), Removed: append([]posting.Question{}, p.Removed...), Followers: append([]string{}, p.Followers...),
-		Status: p.Status, ClosesAt: p.ClosesAt, RetentionDays: p.RetentionDays, EraseAt: p.EraseAt(), CreatedAt: p.CreatedAt,
+		Status: p.Status, Accepting: p.Accepting, ClosesAt: p.ClosesAt, RetentionDays: p.RetentionDays, EraseAt: p.EraseAt(), CreatedAt: p.CreatedAt,
 		Stages:         api.Map(p.Pipeline(), func(s posting.Stage) countedStage { return countedStage{s.ID, s.Name, s.Template, p.Counts[s.ID]} }),
 		ApplicantCount: p.Counts.Total(),
 	}
 }
 
-func replyPosting(p *desk.Posting, err error) (*api.Reply[Posting], error) {
+func replyPosting(p *posting.Counted, err error) (*api.Reply[Posting], error) {
 	if err != nil {
 		return nil, err
 	}
@@ -83,20 +85,20 @@ func (e postingEdit) domain() posting.Edit {
 	return edit
 }
 
-func createPosting(ctx context.Context, s desk.Staff, in *api.Creating[postingEdit]) (*api.Reply[Posting], error) {
-	return replyPosting(s.CreatePosting(ctx, in.Body.domain(), in.Key))
+func createPosting(ctx context.Context, actor access.Actor, in *api.Creating[postingEdit]) (*api.Reply[Posting], error) {
+	return replyPosting(posting.Create(ctx, actor, in.Body.domain(), in.Key))
 }
 
-func listPostings(ctx context.Context, s desk.Staff, in *api.Paging) (*api.Reply[api.List[Posting]], error) {
-	list, err := s.Postings(ctx, in.Page())
+func listPostings(ctx context.Context, actor access.Actor, in *api.Paging) (*api.Reply[api.List[Posting]], error) {
+	list, err := posting.List(ctx, actor, in.Page())
 	if err != nil {
 		return nil, err
 	}
 	return api.ListOf(list, showPosting), nil
 }
 
-func getPosting(ctx context.Context, s desk.Staff, in *ByID) (*api.Reply[Posting], error) {
-	return replyPosting(s.Posting(ctx, in.ID))
+func getPosting(ctx context.Context, actor access.Actor, in *ByID) (*api.Reply[Posting], error) {
+	return replyPosting(posting.Get(ctx, actor, in.ID))
 }
 
 type editPostingInput struct {
@@ -104,8 +106,8 @@ type editPostingInput struct {
 	Body postingEdit
 }
 
-func editPosting(ctx context.Context, s desk.Staff, in *editPostingInput) (*api.Reply[Posting], error) {
-	return replyPosting(s.EditPosting(ctx, in.ID, in.Body.domain()))
+func editPosting(ctx context.Context, actor access.Actor, in *editPostingInput) (*api.Reply[Posting], error) {
+	return replyPosting(posting.Update(ctx, actor, in.ID, in.Body.domain()))
 }
 
 type erasePostingInput struct {
@@ -113,6 +115,6 @@ type erasePostingInput struct {
 	Force bool `query:"force" doc:"Erase it even though messages to its applicants are unsent."`
 }
 
-func erasePosting(ctx context.Context, s desk.Staff, in *erasePostingInput) (*none, error) {
-	return &none{}, s.ErasePosting(ctx, in.ID, in.Force)
+func erasePosting(ctx context.Context, actor access.Actor, in *erasePostingInput) (*none, error) {
+	return &none{}, privacy.ErasePosting(ctx, actor, in.ID, in.Force)
 }

@@ -1,5 +1,6 @@
-// Package staff is the JSON routes of the staff function. Each asks package desk, as the
-// actor whose key came with the request.
+// Package staff is the JSON routes of the staff function. Each calls one command, as the
+// actor whose key came with the request. A type's name is its schema's, from which programs generate
+// code, so it stays as it was released.
 package staff
 
 import (
@@ -9,74 +10,68 @@ import (
 
 	"github.com/danielgtaylor/huma/v2"
 
-	"jiwon/internal/desk"
 	"jiwon/internal/front/api"
 	"jiwon/internal/front/api/public"
 	"jiwon/internal/front/gateway"
+	"jiwon/internal/hiring/access"
+	"jiwon/internal/hiring/team"
+	"jiwon/internal/hiring/webhook"
 )
 
 const created, accepted = http.StatusCreated, http.StatusAccepted
 
-// Routes returns the routes.
-func Routes(d *desk.Desk) api.Routes {
-	return func(a huma.API) {
-		r := router{a, d}
-		add(r, "POST /v1/postings", "create-posting", "Create a posting", created, createPosting)
-		add(r, "GET /v1/postings", "list-postings", "List postings, newest first", 0, listPostings)
-		add(r, "GET /v1/postings/{id}", "get-posting", "Get a posting", 0, getPosting)
-		add(r, "PATCH /v1/postings/{id}", "edit-posting", "Change a posting", 0, editPosting)
-		add(r, "DELETE /v1/postings/{id}", "erase-posting", "Erase a closed posting and its applicants", 0, erasePosting)
+// Routes adds the routes.
+func Routes(a huma.API) {
+	add(a, "POST /v1/postings", "create-posting", "Create a posting", created, createPosting)
+	add(a, "GET /v1/postings", "list-postings", "List postings, newest first", 0, listPostings)
+	add(a, "GET /v1/postings/{id}", "get-posting", "Get a posting", 0, getPosting)
+	add(a, "PATCH /v1/postings/{id}", "edit-posting", "Change a posting", 0, editPosting)
+	add(a, "DELETE /v1/postings/{id}", "erase-posting", "Erase a closed posting and its applicants", 0, erasePosting)
 
-		add(r, "GET /v1/applicants", "find-applicants", "Search and list applicants", 0, findApplicants)
-		add(r, "GET /v1/applicants/{id}", "get-applicant", "Get an applicant", 0, getApplicant)
-		add(r, "PATCH /v1/applicants/{id}", "edit-applicant", "Correct or move an applicant", 0, editApplicant)
-		add(r, "DELETE /v1/applicants/{id}", "delete-applicant", "Delete an applicant for good", 0, deleteApplicant)
-		add(r, "POST /v1/applicants/{id}/notes", "add-note", "Add a note", created, addNote)
+	add(a, "GET /v1/applicants", "find-applicants", "Search and list applicants", 0, findApplicants)
+	add(a, "GET /v1/applicants/{id}", "get-applicant", "Get an applicant", 0, getApplicant)
+	add(a, "PATCH /v1/applicants/{id}", "edit-applicant", "Correct or move an applicant", 0, editApplicant)
+	add(a, "DELETE /v1/applicants/{id}", "delete-applicant", "Delete an applicant for good", 0, deleteApplicant)
+	add(a, "POST /v1/applicants/{id}/notes", "add-note", "Add a note", created, addNote)
 
-		add(r, "POST /v1/moves", "start-move", "Move many applicants to a stage", accepted, startMove)
-		add(r, "GET /v1/moves/{id}", "get-move", "Get a move", 0, getMove)
-		add(r, "POST /v1/imports", "start-import", "Import an uploaded spreadsheet", accepted, startImport)
-		add(r, "GET /v1/imports/{id}", "get-import", "Get an import", 0, getImport)
-		add(r, "POST /v1/exports", "start-export", "Export a posting's applicants", accepted, startExport)
-		add(r, "GET /v1/exports/{id}", "get-export", "Get an export", 0, getExport)
+	add(a, "POST /v1/moves", "start-move", "Move many applicants to a stage", accepted, startMove)
+	add(a, "GET /v1/moves/{id}", "get-move", "Get a move", 0, getMove)
+	add(a, "POST /v1/imports", "start-import", "Import an uploaded spreadsheet", accepted, startImport)
+	add(a, "GET /v1/imports/{id}", "get-import", "Get an import", 0, getImport)
+	add(a, "POST /v1/exports", "start-export", "Export a posting's applicants", accepted, startExport)
+	add(a, "GET /v1/exports/{id}", "get-export", "Get an export", 0, getExport)
 
-		add(r, "GET /v1/dead-letters", "list-dead-letters", "List dead letters", 0, listDeadLetters)
-		add(r, "POST /v1/dead-letters/replay", "replay-all", "Replay all dead letters, or those of a kind", accepted, replayAll)
-		add(r, "POST /v1/dead-letters/{id}/replay", "replay", "Replay a dead letter", accepted, replayOne)
-		add(r, "POST /v1/dead-letters/{id}/discard", "discard", "Discard a dead letter", 0, discard)
+	add(a, "GET /v1/dead-letters", "list-dead-letters", "List dead letters", 0, listDeadLetters)
+	add(a, "POST /v1/dead-letters/replay", "replay-all", "Replay all dead letters, or those of a kind", accepted, replayAll)
+	add(a, "POST /v1/dead-letters/{id}/replay", "replay", "Replay a dead letter", accepted, replayOne)
+	add(a, "POST /v1/dead-letters/{id}/discard", "discard", "Discard a dead letter", 0, discard)
 
-		add(r, "GET /v1/company", "get-company", "Get the company's settings", 0, getCompany)
-		add(r, "PATCH /v1/company", "edit-company", "Change the company's settings", 0, editCompany)
-		add(r, "GET /v1/company/consents/{version}", "get-consent", "Get a version of the consent text", 0, getConsent)
-		add(r, "GET /v1/access-log", "list-access", "List who did what to whose data", 0, listAccess)
-		add(r, "POST /v1/members", "add-member", "Add a member, or change one's role", created, addMember)
-		add(r, "GET /v1/members", "list-members", "List members", 0, listMembers)
-		add(r, "DELETE /v1/members/{id}", "remove-member", "Remove a member, also as a follower of postings", 0, removeMember)
-		add(r, "DELETE /v1/members/{id}/sessions", "revoke-sessions", "Sign a member out everywhere", 0, remove(desk.Staff.RevokeSessions))
-		add(r, "POST /v1/keys", "create-key", "Create an API key", created, createKey)
-		add(r, "GET /v1/keys", "list-keys", "List API keys", 0, listKeys)
-		add(r, "DELETE /v1/keys/{id}", "revoke-key", "Revoke an API key", 0, remove(desk.Staff.RevokeKey))
-		add(r, "POST /v1/webhooks", "add-webhook", "Add a webhook", created, addWebhook)
-		add(r, "GET /v1/webhooks", "list-webhooks", "List webhooks", 0, listWebhooks)
-		add(r, "DELETE /v1/webhooks/{id}", "remove-webhook", "Remove a webhook", 0, remove(desk.Staff.RemoveWebhook))
+	add(a, "GET /v1/company", "get-company", "Get the company's settings", 0, getCompany)
+	add(a, "PATCH /v1/company", "edit-company", "Change the company's settings", 0, editCompany)
+	add(a, "GET /v1/company/consents/{version}", "get-consent", "Get a version of the consent text", 0, getConsent)
+	add(a, "GET /v1/access-log", "list-access", "List who did what to whose data", 0, listAccess)
+	add(a, "POST /v1/members", "add-member", "Add a member, or change one's role", created, addMember)
+	add(a, "GET /v1/members", "list-members", "List members", 0, listMembers)
+	add(a, "DELETE /v1/members/{id}", "remove-member", "Remove a member, also as a follower of postings", 0, removeMember)
+	add(a, "DELETE /v1/members/{id}/sessions", "revoke-sessions", "Sign a member out everywhere", 0, remove(team.RevokeSessions))
+	add(a, "POST /v1/keys", "create-key", "Create an API key", created, createKey)
+	add(a, "GET /v1/keys", "list-keys", "List API keys", 0, listKeys)
+	add(a, "DELETE /v1/keys/{id}", "revoke-key", "Revoke an API key", 0, remove(team.RevokeKey))
+	add(a, "POST /v1/webhooks", "add-webhook", "Add a webhook", created, addWebhook)
+	add(a, "GET /v1/webhooks", "list-webhooks", "List webhooks", 0, listWebhooks)
+	add(a, "DELETE /v1/webhooks/{id}", "remove-webhook", "Remove a webhook", 0, remove(webhook.Remove))
 
-		document := sync.OnceValue(func() *huma.OpenAPI { return Document(d) })
-		api.Add(a, api.Route{Pattern: "GET /v1/openapi.json", ID: "get-openapi", Summary: "Get this document", Public: true},
-			func(ctx context.Context, _ *none) (*api.Reply[any], error) {
-				served := *document()
-				served.Servers = []*huma.Server{{URL: gateway.Base(ctx).String()}}
-				return &api.Reply[any]{Body: &served}, nil
-			})
-	}
+	document := sync.OnceValue(Document)
+	api.Add(a, api.Route{Pattern: "GET /v1/openapi.json", ID: "get-openapi", Summary: "Get this document", Public: true},
+		func(ctx context.Context, _ *none) (*api.Reply[any], error) {
+			served := *document()
+			served.Servers = []*huma.Server{{URL: gateway.Base(ctx).String()}}
+			return &api.Reply[any]{Body: &served}, nil
+		})
 }
 
 // Document describes every JSON route of the stack, the public ones too.
-func Document(d *desk.Desk) *huma.OpenAPI { return api.Document(public.Routes(d.Intake), Routes(d)) }
-
-type router struct {
-	api  huma.API
-	desk *desk.Desk
-}
+func Document() *huma.OpenAPI { return api.Document(public.Routes, Routes) }
 
 type none struct{}
 
@@ -85,14 +80,16 @@ type ByID struct {
 	ID string `path:"id"`
 }
 
-func add[In, Out any](r router, pattern, id, summary string, status int, handle func(context.Context, desk.Staff, *In) (*Out, error)) {
-	api.Add(r.api, api.Route{Pattern: pattern, ID: id, Summary: summary, Status: status}, func(ctx context.Context, in *In) (*Out, error) {
-		return handle(ctx, r.desk.As(api.Actor(ctx)), in)
+func add[In, Out any](a huma.API, pattern, id, summary string, status int, handle func(context.Context, access.Actor, *In) (*Out, error)) {
+	api.Add(a, api.Route{Pattern: pattern, ID: id, Summary: summary, Status: status}, func(ctx context.Context, in *In) (*Out, error) {
+		return handle(ctx, api.Actor(ctx), in)
 	})
 }
 
-func remove(do func(desk.Staff, context.Context, string) error) func(context.Context, desk.Staff, *ByID) (*none, error) {
-	return func(ctx context.Context, s desk.Staff, in *ByID) (*none, error) { return &none{}, do(s, ctx, in.ID) }
+func remove(do func(context.Context, access.Actor, string) error) func(context.Context, access.Actor, *ByID) (*none, error) {
+	return func(ctx context.Context, actor access.Actor, in *ByID) (*none, error) {
+		return &none{}, do(ctx, actor, in.ID)
+	}
 }
 
 func reply[T any](body T) *api.Reply[T] { return &api.Reply[T]{Body: body} }

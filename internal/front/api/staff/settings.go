@@ -6,9 +6,11 @@ import (
 	"maps"
 	"time"
 
-	"jiwon/internal/company"
-	"jiwon/internal/desk"
 	"jiwon/internal/front/api"
+	"jiwon/internal/hiring/access"
+	"jiwon/internal/hiring/company"
+	"jiwon/internal/hiring/team"
+	"jiwon/internal/hiring/webhook"
 )
 
 // Company is a company's settings.
@@ -27,7 +29,7 @@ type Company struct {
 	Templates      company.Templates `json:"templates" doc:"The company's own: receipt, notice or a stage's id, each with an optional .ko or .en."`
 }
 
-func replyCompany(all desk.Settings, err error) (*api.Reply[Company], error) {
+func replyCompany(all company.Settings, err error) (*api.Reply[Company], error) {
 	if err != nil {
 		return nil, err
 	}
@@ -36,14 +38,14 @@ func replyCompany(all desk.Settings, err error) (*api.Reply[Company], error) {
 	return reply(Company{c.ID, c.Version(), c.Name, c.Language, c.TimeZone, c.Region, c.SenderName, c.ReplyTo, c.RetentionDays, all.Consent.Text, all.Consent.Version, templates}), nil
 }
 
-func getCompany(ctx context.Context, s desk.Staff, _ *none) (*api.Reply[Company], error) {
-	return replyCompany(s.Settings(ctx))
+func getCompany(ctx context.Context, actor access.Actor, _ *none) (*api.Reply[Company], error) {
+	return replyCompany(company.GetSettings(ctx, actor))
 }
 
 type companyEdit company.Edit
 
-func editCompany(ctx context.Context, s desk.Staff, in *struct{ Body companyEdit }) (*api.Reply[Company], error) {
-	return replyCompany(s.EditSettings(ctx, company.Edit(in.Body)))
+func editCompany(ctx context.Context, actor access.Actor, in *struct{ Body companyEdit }) (*api.Reply[Company], error) {
+	return replyCompany(company.EditSettings(ctx, actor, company.Edit(in.Body)))
 }
 
 type consentText company.Consent
@@ -52,78 +54,82 @@ type consentInput struct {
 	Version int `path:"version"`
 }
 
-func getConsent(ctx context.Context, s desk.Staff, in *consentInput) (*api.Reply[*consentText], error) {
-	consent, err := s.ConsentText(ctx, in.Version)
+func getConsent(ctx context.Context, actor access.Actor, in *consentInput) (*api.Reply[*consentText], error) {
+	consent, err := company.GetConsent(ctx, actor, in.Version)
 	return reply((*consentText)(consent)), err
 }
+
+// Access is a line of the access log.
+type Access access.Line
 
 type accessInput struct {
 	api.Paging
 	ApplicantID string `query:"applicant_id"`
 }
 
-func listAccess(ctx context.Context, s desk.Staff, in *accessInput) (*api.Reply[api.List[company.Access]], error) {
-	list, err := s.AccessLog(ctx, in.ApplicantID, in.Page())
-	return api.ListOf(list, func(line *company.Access) company.Access { return *line }), err
+func listAccess(ctx context.Context, actor access.Actor, in *accessInput) (*api.Reply[api.List[Access]], error) {
+	list, err := access.Log(ctx, actor, in.ApplicantID, in.Page())
+	return api.ListOf(list, func(line *access.Line) Access { return Access(*line) }), err
 }
 
 type member struct {
-	ID        string       `json:"id"`
-	Email     string       `json:"email"`
-	Role      company.Role `json:"role" enum:"admin,recruiter"`
-	CreatedAt time.Time    `json:"created_at"`
+	ID        string      `json:"id"`
+	Email     string      `json:"email"`
+	Role      access.Role `json:"role" enum:"admin,recruiter"`
+	CreatedAt time.Time   `json:"created_at"`
 }
 
-func showMember(m *company.Member) member { return member{m.ID, m.Email, m.Role, m.CreatedAt} }
+func showMember(m *access.Member) member { return member{m.ID, m.Email, m.Role, m.CreatedAt} }
 
 type newMember struct {
-	Email string       `json:"email"`
-	Role  company.Role `json:"role,omitempty" enum:"admin,recruiter" doc:"recruiter by default."`
+	Email string      `json:"email"`
+	Role  access.Role `json:"role,omitempty" enum:"admin,recruiter" doc:"recruiter by default."`
 }
 
-func addMember(ctx context.Context, s desk.Staff, in *api.Creating[newMember]) (*api.Reply[member], error) {
-	m, err := s.AddMember(ctx, desk.Invitation{Email: in.Body.Email, Role: cmp.Or(in.Body.Role, company.Recruiter)}, in.Key)
+func addMember(ctx context.Context, actor access.Actor, in *api.Creating[newMember]) (*api.Reply[member], error) {
+	m, err := team.AddMember(ctx, actor, team.Invitation{Email: in.Body.Email, Role: cmp.Or(in.Body.Role, access.Recruiter)}, in.Key)
 	if err != nil {
 		return nil, err
 	}
 	return reply(showMember(m)), nil
 }
 
-func removeMember(ctx context.Context, s desk.Staff, in *ByID) (*none, error) {
-	_, err := s.RemoveMember(ctx, in.ID)
+func removeMember(ctx context.Context, actor access.Actor, in *ByID) (*none, error) {
+	_, err := team.RemoveMember(ctx, actor, in.ID)
 	return &none{}, err
 }
 
-func listMembers(ctx context.Context, s desk.Staff, in *api.Paging) (*api.Reply[api.List[member]], error) {
-	list, err := s.Members(ctx, in.Page())
+func listMembers(ctx context.Context, actor access.Actor, in *api.Paging) (*api.Reply[api.List[member]], error) {
+	list, err := team.Members(ctx, actor, in.Page())
 	return api.ListOf(list, showMember), err
 }
 
 type newKey struct {
-	Name string       `json:"name,omitempty"`
-	Role company.Role `json:"role,omitempty" enum:"admin,recruiter" doc:"admin by default."`
+	Name string      `json:"name,omitempty"`
+	Role access.Role `json:"role,omitempty" enum:"admin,recruiter" doc:"admin by default."`
 }
 
 type createdKey struct {
-	company.Key
-	APIKey company.Token `json:"api_key" doc:"Shown only this once. It is empty in the answer to a repeat."`
+	access.Key
+	APIKey access.Token `json:"api_key" doc:"Shown only this once. It is empty in the answer to a repeat."`
 }
 
-func createKey(ctx context.Context, s desk.Staff, in *api.Creating[*newKey]) (*api.Reply[createdKey], error) {
+func createKey(ctx context.Context, actor access.Actor, in *api.Creating[*newKey]) (*api.Reply[createdKey], error) {
 	asked := cmp.Or(in.Body, &newKey{})
-	key, token, err := s.CreateKey(ctx, cmp.Or(asked.Name, "unnamed"), cmp.Or(asked.Role, company.Admin), in.Key)
+	key, token, err := team.CreateKey(ctx, actor, cmp.Or(asked.Name, "unnamed"), cmp.Or(asked.Role, access.Admin), in.Key)
 	if err != nil {
 		return nil, err
 	}
 	return reply(createdKey{*key, token}), nil
 }
 
-func listKeys(ctx context.Context, s desk.Staff, in *api.Paging) (*api.Reply[api.List[company.Key]], error) {
-	list, err := s.Keys(ctx, in.Page())
-	return api.ListOf(list, func(key *company.Key) company.Key { return *key }), err
+func listKeys(ctx context.Context, actor access.Actor, in *api.Paging) (*api.Reply[api.List[access.Key]], error) {
+	list, err := team.Keys(ctx, actor, in.Page())
+	return api.ListOf(list, func(key *access.Key) access.Key { return *key }), err
 }
 
-type webhook struct {
+// Webhook is an endpoint.
+type Webhook struct {
 	ID        string    `json:"id"`
 	URL       string    `json:"url"`
 	Secret    string    `json:"secret,omitempty" doc:"Shown only when it is created."`
@@ -135,19 +141,19 @@ type newWebhook struct {
 	URL string `json:"url"`
 }
 
-func addWebhook(ctx context.Context, s desk.Staff, in *api.Creating[newWebhook]) (*api.Reply[webhook], error) {
-	endpoint, err := s.AddWebhook(ctx, in.Body.URL, in.Key)
-	return reply(webhook(endpoint)), err
+func addWebhook(ctx context.Context, actor access.Actor, in *api.Creating[newWebhook]) (*api.Reply[Webhook], error) {
+	added, err := webhook.Add(ctx, actor, in.Body.URL, in.Key)
+	return reply(Webhook(added)), err
 }
 
-func listWebhooks(ctx context.Context, s desk.Staff, in *api.Paging) (*api.Reply[api.List[webhook]], error) {
-	endpoints, err := s.Webhooks(ctx)
-	list := api.List[webhook]{Items: []webhook{}}
-	for _, endpoint := range endpoints {
-		if endpoint.ID > in.Cursor && len(list.Items) == in.Limit {
+func listWebhooks(ctx context.Context, actor access.Actor, in *api.Paging) (*api.Reply[api.List[Webhook]], error) {
+	endpoints, err := webhook.List(ctx, actor)
+	list := api.List[Webhook]{Items: []Webhook{}}
+	for _, e := range endpoints {
+		if e.ID > in.Cursor && len(list.Items) == in.Limit {
 			list.NextCursor = list.Items[in.Limit-1].ID
-		} else if endpoint.ID > in.Cursor {
-			list.Items = append(list.Items, webhook(endpoint))
+		} else if e.ID > in.Cursor {
+			list.Items = append(list.Items, Webhook(e))
 		}
 	}
 	return reply(list), err

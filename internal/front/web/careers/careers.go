@@ -9,32 +9,35 @@ import (
 	"strconv"
 
 	"jiwon/internal/front/web"
-	"jiwon/internal/intake"
+	"jiwon/internal/hiring"
+	"jiwon/internal/hiring/access"
+	"jiwon/internal/hiring/intake"
+	"jiwon/internal/hiring/posting"
+	"jiwon/internal/platform/once"
 	"jiwon/internal/platform/phrase"
 	"jiwon/internal/platform/refusal"
-	"jiwon/internal/posting"
 )
 
 //go:embed templates assets
-var files embed.FS
+var embedded embed.FS
 
 // honeypot is a field that people never see, and that bots fill in.
 const honeypot = "leave_empty"
 
 // Mount serves the pages below /careers.
-func Mount(mux *http.ServeMux, in *intake.Intake) {
-	site, h := web.Mount(mux, "/careers", in.Bucket, files), pages{in}
+func Mount(mux *http.ServeMux, gate access.Gate) {
+	site, h := web.Mount(mux, "/careers", gate, embedded), pages{gate.Public()}
 	site.Handle("GET /{company}", h.board)
 	site.Handle("GET /{company}/{posting}", h.opening(h.form))
 	site.Handle("POST /{company}/{posting}", h.opening(h.apply))
 	site.Handle("GET /{company}/{posting}/received", h.opening(received))
-	site.Handle("POST /{company}/{posting}/uploads", h.opening(func(v *web.Visit, o opening) error { return v.Upload(in, "", o.ID) }))
+	site.Handle("POST /{company}/{posting}/uploads", h.opening(func(v *web.Visit, o opening) error { return v.Upload(h.public, o.ID) }))
 }
 
-type pages struct{ *intake.Intake }
+type pages struct{ public access.Actor }
 
 func (h pages) board(v *web.Visit) error {
-	board, err := h.Board(v.Context(), v.Path("company"))
+	board, err := intake.GetBoard(v.Context(), h.public, v.Path("company"))
 	if err != nil {
 		return err
 	}
@@ -51,10 +54,10 @@ type opening struct {
 
 func (h pages) opening(handle func(*web.Visit, opening) error) func(*web.Visit) error {
 	return func(v *web.Visit) error {
-		if posting.CompanyOf(v.Path("posting")) != v.Path("company") {
+		if hiring.CompanyOf(v.Path("posting")) != v.Path("company") {
 			return posting.ErrNotFound
 		}
-		board, err := h.Opening(v.Context(), v.Path("posting"))
+		board, err := intake.GetOpening(v.Context(), h.public, v.Path("posting"))
 		if err != nil {
 			return err
 		}
@@ -65,14 +68,21 @@ func (h pages) opening(handle func(*web.Visit, opening) error) func(*web.Visit) 
 	}
 }
 
+type postingPage struct {
+	Posting       opening
+	Open, Expired bool
+	Honeypot      string
+	Schema        thing
+}
+
 func (h pages) form(v *web.Visit, o opening) error {
 	if v.Form.Get("consent_version") != strconv.Itoa(o.Board.Consent.Version) {
 		v.Form.Del("consent") // it was given to another text
 	}
-	now := h.DB.Now()
-	return v.Show("posting", o.Title, map[string]any{
-		"Posting": o, "Open": o.Accepts(now), "Expired": !o.ClosesAt.IsZero() && !now.Before(o.ClosesAt),
-		"Honeypot": honeypot, "Schema": jobPosting(o, v.Absolute("/careers"+o.Path)),
+	now := h.public.Now()
+	return v.Show("posting", o.Title, postingPage{
+		Posting: o, Open: o.Accepts(now), Expired: !o.ClosesAt.IsZero() && !now.Before(o.ClosesAt),
+		Honeypot: honeypot, Schema: jobPosting(o, v.Absolute("/careers"+o.Path)),
 	})
 }
 
@@ -80,7 +90,7 @@ func (h pages) apply(v *web.Visit, o opening) error {
 	switch err := h.submit(v, o); {
 	case err == nil:
 		return v.Redirect(o.Path + "/received")
-	case errors.Is(err, intake.ErrKeyReused): // the answer to the first try was lost, and the form edited since
+	case errors.Is(err, once.ErrKeyReused): // the answer to the first try was lost, and the form edited since
 		return v.Redirect(o.Path + "/received?earlier=yes")
 	default:
 		v.Refuse(err)
@@ -93,12 +103,16 @@ func (h pages) submit(v *web.Visit, o opening) error {
 	if v.Checked(honeypot) {
 		return refusal.Invalid("honeypot", "Your application was not sent, since a hidden field was filled in. Please send it again without autofill.")
 	}
-	version, err := strconv.Atoi(v.Form.Get("consent_version"))
-	if err != nil {
+	in, err := web.Bind[struct {
+		Consent bool   `form:"consent"`
+		Version *int   `form:"consent_version"`
+		Key     string `form:"key"`
+	}](v.Form)
+	if err != nil || in.Version == nil {
 		return refusal.At("consent", "consent_required", "Consent is required to apply.")
 	}
-	_, err = h.Apply(v.Context(), intake.Application{
-		PostingID: o.ID, Candidate: v.Candidate(o.Posting), Consent: v.Checked("consent"), ConsentVersion: version, Key: v.Form.Get("key"),
+	_, err = intake.Apply(v.Context(), h.public, intake.Application{
+		PostingID: o.ID, Candidate: v.Candidate(o.Posting), Consent: in.Consent, ConsentVersion: *in.Version, Key: in.Key,
 	})
 	return err
 }

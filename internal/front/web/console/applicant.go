@@ -5,15 +5,19 @@ import (
 	"slices"
 	"strconv"
 
-	"jiwon/internal/applicant"
-	"jiwon/internal/desk"
+	"jiwon/internal/hiring/applicant"
+	"jiwon/internal/hiring/catalog"
+	"jiwon/internal/hiring/company"
+	"jiwon/internal/hiring/files"
+	"jiwon/internal/hiring/move"
+	"jiwon/internal/hiring/posting"
+	"jiwon/internal/hiring/screening"
 	"jiwon/internal/platform/refusal"
-	"jiwon/internal/posting"
 )
 
-func onApplicant(serve func(visit, *desk.Applicant) error) func(visit) error {
+func onApplicant(serve func(visit, *screening.Profile) error) func(visit) error {
 	return func(v visit) error {
-		a, err := v.staff.Applicant(v.ctx, v.Path("applicant"))
+		a, err := screening.View(v.ctx, v.actor, v.Path("applicant"))
 		if err != nil {
 			return err
 		}
@@ -31,7 +35,7 @@ type answer struct {
 }
 
 // answers follows the posting's questions, and then adds answers to those since removed.
-func answers(a *desk.Applicant) (all []answer) {
+func answers(a *screening.Profile) (all []answer) {
 	for _, q := range a.Posting.Questions {
 		all = append(all, answer{q, a.Answers[q.ID], false})
 	}
@@ -58,59 +62,68 @@ func steps(p *posting.Posting) (all []step) {
 	return all
 }
 
-func showApplicant(v visit, a *desk.Applicant) error {
-	previous, next, err := v.staff.Neighbours(v.ctx, v.query(), a)
+type applicantPage struct {
+	Applicant      *screening.Profile
+	Answers        []answer
+	Steps          []step
+	Timeline       []entry
+	Photo, Resume  applicant.File
+	Consent        *company.Consent
+	Filter         string // as the end of an address
+	Previous, Next string // ids
+}
+
+func showApplicant(v visit, a *screening.Profile) error {
+	previous, next, err := catalog.Neighbours(v.ctx, v.actor, v.filter, a.Applicant, a.Posting)
 	if err != nil {
 		return err
 	}
-	picture, err := v.picture(a.Files[applicant.Photo].Thumbnail)
-	if err != nil {
-		return err
-	}
-	d := data{
-		"Applicant": a, "Answers": answers(a), "Steps": steps(a.Posting), "Timeline": timeline(a), "Filter": v.filtered(),
-		"Photo": a.Files[applicant.Photo], "Resume": a.Files[applicant.Resume], "Picture": picture, "Previous": previous, "Next": next,
+	d := applicantPage{
+		Applicant: a, Answers: answers(a), Steps: steps(a.Posting), Timeline: v.timeline(a), Filter: v.filtered(),
+		Photo: a.Files[applicant.Photo], Resume: a.Files[applicant.Resume], Previous: previous, Next: next,
 	}
 	if a.Consent != nil {
-		if d["Consent"], err = v.staff.ConsentText(v.ctx, a.Consent.Version); err != nil {
+		if d.Consent, err = company.GetConsent(v.ctx, v.actor, a.Consent.Version); err != nil {
 			return err
 		}
 	}
 	return v.Show("applicant", a.Name, d)
 }
 
-// version is that of the applicant as its editor saw it.
-func (v visit) version() (int, error) {
-	version, err := strconv.Atoi(v.Form.Get("version"))
-	if err != nil {
-		return 0, refusal.At("version", "required", "This is required.")
-	}
-	return version, nil
+type stageForm struct {
+	Stage   string `form:"stage"`
+	Notify  bool   `form:"notify"`
+	Version int    `form:"version"` // of the applicant, as the page showed it
+	Seen    string `form:"seen"`    // its stage then
 }
 
 // setStage moves one applicant at once. With a notice it is a move like any other, shown first.
-func setStage(v visit) error {
-	stage := v.Form.Get("stage")
-	if v.Checked("notify") {
-		return onApplicant(func(v visit, a *desk.Applicant) error {
-			return v.preview(desk.MoveRequest{PostingID: a.PostingID, IDs: []string{a.ID}, ExpectStage: v.Form.Get("seen"), ToStage: stage}, with(showApplicant, a))
+func setStage(v visit, form stageForm) error {
+	if form.Notify {
+		return onApplicant(func(v visit, a *screening.Profile) error {
+			return v.preview(move.Request{PostingID: a.PostingID, IDs: []string{a.ID}, ExpectStage: form.Seen, ToStage: form.Stage}, with(showApplicant, a))
 		})(v)
 	}
-	version, err := v.version()
-	if err == nil {
-		err = v.staff.EditApplicant(v.ctx, v.Path("applicant"), desk.Edit{Version: version, Stage: &stage})
+	err := refusal.At("version", "required", "This is required.")
+	if form.Version != 0 {
+		err = screening.Update(v.ctx, v.actor, v.Path("applicant"), screening.Edit{Version: form.Version, Stage: &form.Stage})
 	}
 	return v.finish(err, onApplicant(showApplicant), v.applicantPath(), moved)
 }
 
-func addNote(v visit) error {
-	_, err := v.staff.AddNote(v.ctx, v.Path("applicant"), v.Form.Get("text"), v.Form.Get("key"))
+type noteForm struct {
+	Text string `form:"text"`
+	Key  string `form:"key"`
+}
+
+func addNote(v visit, form noteForm) error {
+	_, err := applicant.AddNote(v.ctx, v.actor, v.Path("applicant"), form.Text, form.Key)
 	return v.finish(err, onApplicant(showApplicant), v.applicantPath()+"#notes", "")
 }
 
 // openFile logs the download, and sends the browser to the bucket.
 func openFile(v visit) error {
-	link, err := v.staff.FileLink(v.ctx, v.Path("applicant"), applicant.FileKind(v.Path("kind")), v.Query("in_place") != "")
+	link, err := files.Open(v.ctx, v.actor, v.Path("applicant"), applicant.FileKind(v.Path("kind")), v.Query("in_place") != "")
 	if err != nil {
 		return err
 	}

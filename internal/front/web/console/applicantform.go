@@ -4,27 +4,27 @@ import (
 	"net/url"
 	"strings"
 
-	"jiwon/internal/desk"
-	"jiwon/internal/intake"
+	"jiwon/internal/hiring/intake"
+	"jiwon/internal/hiring/posting"
+	"jiwon/internal/hiring/screening"
 	"jiwon/internal/platform/phrase"
 	"jiwon/internal/platform/refusal"
-	"jiwon/internal/posting"
 )
 
 // whileOpen shows a form that adds applicants only if the posting takes any. One that was
 // filled in meanwhile is shown all the same, to keep what it holds.
 func (v visit) whileOpen(name string, title phrase.Phrase, o opening) error {
-	if !o.Open && !v.Posted() {
+	if !o.Accepting && !v.Posted() {
 		name = "closed"
 	}
-	return v.show(name, title, data{"Posting": o})
+	return v.show(name, title, postingPart{Posting: o})
 }
 
 func addForm(v visit, o opening) error { return v.whileOpen("add", phrase.New("Add an applicant"), o) }
 
 func addApplicant(v visit, o opening) error {
-	ids, err := v.staff.Register(v.ctx, v.staff.CompanyID, intake.Registration{
-		PostingID: o.ID, Candidates: []intake.Candidate{v.Candidate(o.Posting.Posting)}, Notify: v.Checked("notify"), Key: v.Form.Get("key"),
+	ids, err := intake.Register(v.ctx, v.actor, intake.Registration{
+		PostingID: o.ID, Candidates: []intake.Candidate{v.Candidate(o.Posting)}, Notify: v.Checked("notify"), Key: v.Form.Get("key"),
 	})
 	if err == nil {
 		return v.done("/applicants/"+ids[0]+"?posting_id="+o.ID, saved)
@@ -37,7 +37,7 @@ func addApplicant(v visit, o opening) error {
 	return v.retry(err, with(addForm, o))
 }
 
-func (v visit) applicantFields(a *desk.Applicant) ([]field, url.Values) {
+func (v visit) applicantFields(a *screening.Profile) ([]field, url.Values) {
 	fields := []field{v.field("name", phrase.New("Name")), v.field("email", phrase.New("Email")), v.field("phone", phrase.New("Phone"))}
 	stored := url.Values{"name": {a.Name}, "email": {a.Email}, "phone": {v.Phone(a.Phone)}}
 	for _, q := range a.Posting.Questions {
@@ -46,19 +46,24 @@ func (v visit) applicantFields(a *desk.Applicant) ([]field, url.Values) {
 	return fields, stored
 }
 
-func editApplicant(v visit, a *desk.Applicant) error {
-	v.open(v.applicantFields(a))
-	return v.show("edit", phrase.New("Edit the applicant"), data{"Applicant": a, "Filter": v.filtered()})
+type editPage struct {
+	Applicant *screening.Profile
+	Filter    string
 }
 
-func saveApplicant(v visit, a *desk.Applicant) error {
+func editApplicant(v visit, a *screening.Profile) error {
+	v.open(v.applicantFields(a))
+	return v.show("edit", phrase.New("Edit the applicant"), editPage{Applicant: a, Filter: v.filtered()})
+}
+
+func saveApplicant(v visit, a *screening.Profile) error {
 	err := v.merge(v.applicantFields(a))
 	switch to := v.Candidate(a.Posting); {
 	case err != nil:
 	case !a.Posting.Asks(to.Shown, to.Answers):
 		err = posting.ErrQuestionsChanged
 	default:
-		err = v.staff.EditApplicant(v.ctx, a.ID, desk.Edit{Version: a.Version, Name: &to.Name, Email: &to.Email, Phone: &to.Phone, Answers: to.Answers})
+		err = screening.Update(v.ctx, v.actor, a.ID, screening.Edit{Version: a.Version, Name: &to.Name, Email: &to.Email, Phone: &to.Phone, Answers: to.Answers})
 	}
 	return v.finish(err, with(editApplicant, a), v.applicantPath(), saved)
 }

@@ -5,30 +5,33 @@ import (
 	"embed"
 	"errors"
 	"net/http"
+	"net/url"
 	"strings"
 	"time"
 
-	"jiwon/internal/auth"
-	"jiwon/internal/company"
-	"jiwon/internal/desk"
 	"jiwon/internal/front/web"
-	"jiwon/internal/intake"
+	"jiwon/internal/hiring/access"
+	"jiwon/internal/hiring/applicant"
+	"jiwon/internal/hiring/catalog"
+	"jiwon/internal/hiring/company"
+	"jiwon/internal/hiring/failures"
+	"jiwon/internal/platform/once"
+	"jiwon/internal/platform/page"
 	"jiwon/internal/platform/phrase"
 	"jiwon/internal/platform/refusal"
-	"jiwon/internal/store"
 )
 
 //go:embed templates assets
-var files embed.FS
+var embedded embed.FS
 
 const pageSize = 50
 
 // Mount serves the console.
-func Mount(mux *http.ServeMux, d *desk.Desk) {
-	site := web.Mount(mux, "/console", d.Bucket, files)
+func Mount(mux *http.ServeMux, gate access.Gate) {
+	site := web.Mount(mux, "/console", gate, embedded)
 	for _, route := range Routes() {
-		site.Handle(route.Pattern, func(page *web.Visit) error {
-			v := visit{Visit: page, ctx: page.Context(), staff: d.As(auth.Actor{})}
+		site.Handle(route.Pattern, func(shown *web.Visit) error {
+			v := visit{Visit: shown, ctx: shown.Context(), gate: gate}
 			if route.Access == Anyone {
 				return route.serve(v)
 			}
@@ -37,15 +40,19 @@ func Mount(mux *http.ServeMux, d *desk.Desk) {
 	}
 }
 
-// visit is a request together with the desk as its member sees it.
+// visit is a request together with who makes it.
 type visit struct {
 	*web.Visit
-	ctx   context.Context
-	staff desk.Staff
-}
+	ctx  context.Context
+	gate access.Gate
 
-// data is what a page's template shows.
-type data = map[string]any
+	// filter narrows the list of applicants. Its parameters travel with every link from there, so
+	// that "next" and "back" stay inside it.
+	filter     catalog.Filter
+	parameters url.Values
+
+	actor access.Actor // may do nothing until a session is found
+}
 
 // frame is what the layout shows around a member's page.
 type frame struct {
@@ -57,26 +64,32 @@ type frame struct {
 }
 
 func (v visit) serveMember(route Route) error {
-	actor, err := auth.BySession(v.ctx, v.staff.DB, v.session())
+	actor, err := v.gate.BySession(v.ctx, v.session())
 	if refusal.Is(err, refusal.KindUnauthorized) {
 		return v.askToSignIn(err)
 	} else if err != nil {
 		return err
 	}
-	v.staff = v.staff.As(actor)
-	c, err := v.staff.Company(v.ctx)
+	v.actor = actor
+	if v.filter, v.parameters, err = web.BindQuery[catalog.Filter](v.Request.URL.Query()); err != nil {
+		return err
+	}
+	c, err := company.Get(v.ctx, v.actor)
 	if err != nil {
 		return err
 	}
 	v.For(c)
-	f := frame{Member: actor.Name, Admin: actor.Role == company.Admin, Flash: flashes()[flash(v.TakeCookie(flashCookie))]}
+	f := frame{Member: actor.Name, Admin: actor.Check(access.EditSettings, "") == nil, Flash: flashes()[flash(v.TakeCookie(flashCookie))]}
 	f.Section, _, _ = strings.Cut(strings.TrimPrefix(v.path(), "/"), "/")
-	if f.NeedsPerson, err = v.staff.NeedsPerson(v.ctx); err != nil {
+	if f.NeedsPerson, err = failures.NeedsPerson(v.ctx, actor); err != nil {
 		return err
 	}
 	v.Frame = f
-	if route.Access == Admins && !f.Admin {
-		return actor.Admin()
+	// Every command checks for itself. This keeps the settings' pages from those who could only read them.
+	if route.Access != Members {
+		if err := actor.Check(access.EditSettings, ""); err != nil {
+			return err
+		}
 	}
 	return route.serve(v)
 }
@@ -84,11 +97,11 @@ func (v visit) serveMember(route Route) error {
 // path is the request's, below the console's root.
 func (v visit) path() string { return strings.TrimPrefix(v.Request.URL.EscapedPath(), "/console") }
 
-func (v visit) show(name string, title phrase.Phrase, d data) error {
-	return v.Show(name, v.Say(title), d)
+func (v visit) show(name string, title phrase.Phrase, view any) error {
+	return v.Show(name, v.Say(title), view)
 }
 
-func (v visit) paging() store.Paging { return store.Paging{Cursor: v.Query("cursor"), Limit: pageSize} }
+func (v visit) paging() page.Request { return page.Request{Cursor: v.Query("cursor"), Limit: pageSize} }
 
 // flash names a few words that the next page says about a change.
 type flash string
@@ -127,7 +140,7 @@ func (v visit) done(path string, said flash) error {
 
 // retry ends a change that failed, by showing its form again with the reason.
 func (v visit) retry(err error, form func(visit) error) error {
-	if errors.Is(err, intake.ErrKeyReused) {
+	if errors.Is(err, once.ErrKeyReused) {
 		v.Form.Del("key")
 		err = refusal.Conflict("key_reused", "This form was sent before with other entries, and those were saved. Send it again to add these as well.")
 	}
@@ -147,3 +160,20 @@ func (v visit) finish(err error, form func(visit) error, path string, said flash
 func with[T any](page func(visit, T) error, record T) func(visit) error {
 	return func(v visit) error { return page(v, record) }
 }
+
+// bound reads the form for a page that needs it.
+func bound[Form any](serve func(visit, Form) error) func(visit) error {
+	return func(v visit) error {
+		form, err := web.Bind[Form](v.Form)
+		if err != nil {
+			return err
+		}
+		return serve(v, form)
+	}
+}
+
+// names is applicants' labels by id, for the template "named".
+type names = map[string]applicant.Label
+
+// filtered is the filter as the end of an address.
+func (v visit) filtered() string { return web.QueryString(v.parameters) }

@@ -1,6 +1,8 @@
 package console
 
 import (
+	"jiwon/internal/hiring/applicant"
+	"jiwon/internal/hiring/privacy"
 	"jiwon/internal/platform/phrase"
 	"jiwon/internal/platform/refusal"
 )
@@ -16,15 +18,25 @@ func (v visit) seenStages() map[string]string {
 
 var errMovedSince = refusal.Conflict("stale", "Someone has moved one of them to another stage meanwhile. Check the stages, and confirm again.")
 
+type deletePage struct {
+	Names  names
+	Filter string
+}
+
+type deleteForm struct {
+	IDs       []string `form:"id"`
+	Confirmed bool     `form:"confirmed"`
+}
+
 // deleteApplicants names who was selected, and deletes them once that is confirmed.
-func deleteApplicants(v visit) error {
-	switch n := len(v.Form["id"]); {
+func deleteApplicants(v visit, form deleteForm) error {
+	switch n := len(form.IDs); {
 	case n == 0:
 		return v.retry(refusal.Invalid("nobody_selected", "Select at least one applicant."), listApplicants)
 	case n > pageSize:
 		return refusal.Invalid("too_many", "Give at most %s.", pageSize)
 	}
-	labels, err := v.staff.Labels(v.ctx, v.Form["id"])
+	labels, err := applicant.Labels(v.ctx, v.actor, form.IDs)
 	switch {
 	case err != nil:
 		return err
@@ -32,7 +44,7 @@ func deleteApplicants(v visit) error {
 		return refusal.NotFound("applicant_not_found", "There is no such applicant.")
 	}
 	confirm := func(v visit) error {
-		return v.show("delete", phrase.New("Delete applicants"), data{"Names": labels, "Filter": v.filtered()})
+		return v.show("delete", phrase.New("Delete applicants"), deletePage{Names: labels, Filter: v.filtered()})
 	}
 	seen := v.seenStages()
 	for id, label := range labels {
@@ -40,11 +52,11 @@ func deleteApplicants(v visit) error {
 			return v.retry(errMovedSince, confirm)
 		}
 	}
-	if !v.Checked("confirmed") {
+	if !form.Confirmed {
 		return confirm(v)
 	}
 	for id := range labels {
-		if err := v.staff.DeleteApplicant(v.ctx, id, seen[id]); err != nil && !refusal.Is(err, refusal.KindNotFound) {
+		if err := privacy.DeleteApplicant(v.ctx, v.actor, id, seen[id]); err != nil && !refusal.Is(err, refusal.KindNotFound) {
 			return v.retry(err, confirm)
 		}
 		delete(labels, id)

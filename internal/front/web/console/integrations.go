@@ -3,23 +3,38 @@ package console
 import (
 	"net/url"
 
-	"jiwon/internal/company"
+	"jiwon/internal/hiring/access"
+	"jiwon/internal/hiring/team"
+	"jiwon/internal/hiring/webhook"
 	"jiwon/internal/platform/phrase"
 )
+
+type keysPage struct {
+	Keys    []*access.Key
+	Next    string
+	Created *access.Key
+	Secret  access.Token
+}
 
 func listKeys(v visit) error { return keysWith(v, nil, "") }
 
 // keysWith shows a new key's secret in the reply itself, so that it is in no address or cookie.
-func keysWith(v visit, created *company.Key, secret company.Token) error {
-	list, err := v.staff.Keys(v.ctx, v.paging())
+func keysWith(v visit, created *access.Key, secret access.Token) error {
+	list, err := team.Keys(v.ctx, v.actor, v.paging())
 	if err != nil {
 		return err
 	}
-	return v.show("keys", phrase.New("API keys"), data{"Keys": list.Items, "Next": list.Next, "Created": created, "Secret": secret})
+	return v.show("keys", phrase.New("API keys"), keysPage{Keys: list.Items, Next: list.Next, Created: created, Secret: secret})
 }
 
-func createKey(v visit) error {
-	key, secret, err := v.staff.CreateKey(v.ctx, v.Form.Get("name"), company.Role(v.Form.Get("role")), v.Form.Get("key"))
+type keyForm struct {
+	Name string      `form:"name"`
+	Role access.Role `form:"role"`
+	Key  string      `form:"key"`
+}
+
+func createKey(v visit, form keyForm) error {
+	key, secret, err := team.CreateKey(v.ctx, v.actor, form.Name, form.Role, form.Key)
 	if err != nil {
 		return v.retry(err, listKeys)
 	}
@@ -28,21 +43,31 @@ func createKey(v visit) error {
 }
 
 func revokeKey(v visit) error {
-	return v.finish(v.staff.RevokeKey(v.ctx, v.Path("key")), listKeys, "/settings/keys", removed)
+	return v.finish(team.RevokeKey(v.ctx, v.actor, v.Path("key")), listKeys, "/settings/keys", removed)
+}
+
+type webhooksPage struct {
+	Webhooks webhook.Endpoints
+	Secret   string
 }
 
 func listWebhooks(v visit) error { return webhooksWith(v, "") }
 
 func webhooksWith(v visit, secret string) error {
-	endpoints, err := v.staff.Webhooks(v.ctx)
+	endpoints, err := webhook.List(v.ctx, v.actor)
 	if err != nil {
 		return err
 	}
-	return v.show("webhooks", phrase.New("Webhooks"), data{"Webhooks": endpoints, "Secret": secret})
+	return v.show("webhooks", phrase.New("Webhooks"), webhooksPage{Webhooks: endpoints, Secret: secret})
 }
 
-func addWebhook(v visit) error {
-	endpoint, err := v.staff.AddWebhook(v.ctx, v.Form.Get("url"), v.Form.Get("key"))
+type webhookForm struct {
+	URL string `form:"url"`
+	Key string `form:"key"`
+}
+
+func addWebhook(v visit, form webhookForm) error {
+	endpoint, err := webhook.Add(v.ctx, v.actor, form.URL, form.Key)
 	if err != nil {
 		return v.retry(err, listWebhooks)
 	}
@@ -51,5 +76,5 @@ func addWebhook(v visit) error {
 }
 
 func removeWebhook(v visit) error {
-	return v.finish(v.staff.RemoveWebhook(v.ctx, v.Path("webhook")), listWebhooks, "/settings/webhooks", removed)
+	return v.finish(webhook.Remove(v.ctx, v.actor, v.Path("webhook")), listWebhooks, "/settings/webhooks", removed)
 }

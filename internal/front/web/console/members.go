@@ -5,24 +5,35 @@ import (
 	"net/url"
 	"slices"
 
-	"jiwon/internal/company"
-	"jiwon/internal/desk"
 	"jiwon/internal/front/web"
+	"jiwon/internal/hiring/access"
+	"jiwon/internal/hiring/posting"
+	"jiwon/internal/hiring/team"
 	"jiwon/internal/platform/phrase"
 	"jiwon/internal/platform/refusal"
 )
 
+type membersPage struct {
+	Members    []*access.Member
+	Next       string
+	Address    string // where members sign in
+	Self       string // the viewer's id
+	Asking     *access.Member
+	Unfollowed []string // titles
+	More       bool
+}
+
 func listMembers(v visit) error { return membersWith(v, nil) }
 
 // membersWith asks whether to change the role of a member, who may be nil.
-func membersWith(v visit, asking *company.Member) error {
-	list, err := v.staff.Members(v.ctx, v.paging())
+func membersWith(v visit, asking *access.Member) error {
+	list, err := team.Members(v.ctx, v.actor, v.paging())
 	if err != nil {
 		return err
 	}
-	d := data{"Members": list.Items, "Next": list.Next, "Address": v.Absolute("/console"), "Asking": asking, "Self": v.staff.MemberID}
+	d := membersPage{Members: list.Items, Next: list.Next, Address: v.Absolute("/console"), Asking: asking, Self: v.actor.MemberID}
 	if ids := v.Request.URL.Query()["unfollowed"]; len(ids) > 0 {
-		postings, err := v.staff.AllPostings(v.ctx)
+		postings, err := posting.All(v.ctx, v.actor)
 		if err != nil {
 			return err
 		}
@@ -32,21 +43,26 @@ func membersWith(v visit, asking *company.Member) error {
 				titles = append(titles, p.Title)
 			}
 		}
-		d["Unfollowed"], d["More"] = titles, v.Query("more") != ""
+		d.Unfollowed, d.More = titles, v.Query("more") != ""
 	}
 	return v.show("members", phrase.New("Members"), d)
 }
 
+type memberForm struct {
+	Email string      `form:"email"`
+	Role  access.Role `form:"role"`
+	Seen  access.Role `form:"seen"`
+}
+
 // addMember changes a role only once the admin has seen the one that it replaces.
-func addMember(v visit) error {
-	role := company.Role(v.Form.Get("role"))
-	member, err := v.staff.AddMember(v.ctx, desk.Invitation{Email: v.Form.Get("email"), Role: role, Expect: new(company.Role(v.Form.Get("seen")))}, "")
-	switch other, isMember := errors.AsType[*desk.OtherRole](err); {
-	case isMember && other.Member.Role == role:
+func addMember(v visit, form memberForm) error {
+	member, err := team.AddMember(v.ctx, v.actor, team.Invitation{Email: form.Email, Role: form.Role, Expect: &form.Seen}, "")
+	switch other, isMember := errors.AsType[*team.OtherRole](err); {
+	case isMember && other.Member.Role == form.Role:
 		err = refusal.At("email", "already_member", "This person is already a member, in that role.")
 	case isMember:
 		return membersWith(v, other.Member)
-	case err == nil && member.ID == v.staff.MemberID && role != company.Admin:
+	case err == nil && member.ID == v.actor.MemberID && form.Role != access.Admin:
 		return v.done("", demoted)
 	}
 	return v.finish(err, listMembers, "/settings/members", saved)
@@ -56,7 +72,7 @@ func addMember(v visit) error {
 const unfollowedShown = 30
 
 func removeMember(v visit) error {
-	unfollowed, err := v.staff.RemoveMember(v.ctx, v.Path("member"))
+	unfollowed, err := team.RemoveMember(v.ctx, v.actor, v.Path("member"))
 	told := url.Values{}
 	for i, p := range unfollowed {
 		if i == unfollowedShown {
@@ -69,5 +85,5 @@ func removeMember(v visit) error {
 }
 
 func revokeSessions(v visit) error {
-	return v.finish(v.staff.RevokeSessions(v.ctx, v.Path("member")), listMembers, "/settings/members", signedOut)
+	return v.finish(team.RevokeSessions(v.ctx, v.actor, v.Path("member")), listMembers, "/settings/members", signedOut)
 }

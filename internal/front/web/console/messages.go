@@ -5,18 +5,17 @@ import (
 	"net/url"
 	"slices"
 
-	"jiwon/internal/company"
-	"jiwon/internal/desk"
 	"jiwon/internal/front/web"
+	"jiwon/internal/hiring/company"
+	"jiwon/internal/hiring/posting"
 	"jiwon/internal/platform/phrase"
-	"jiwon/internal/posting"
 )
 
-// message is one mail to applicants, in one language.
-type message struct{ Name, Language string }
+// mailText is one mail to applicants, in one language.
+type mailText struct{ Name, Language string }
 
-func (v visit) message() message {
-	m := message{cmp.Or(v.Query("name"), company.ReceiptTemplate), v.Query("language")}
+func (v visit) message() mailText {
+	m := mailText{cmp.Or(v.Query("name"), company.ReceiptTemplate), v.Query("language")}
 	if m.Language != phrase.Korean && m.Language != phrase.English {
 		m.Language = v.Company.Language
 	}
@@ -24,9 +23,9 @@ func (v visit) message() message {
 }
 
 // Key is the name of the template that serves only this message.
-func (m message) Key() string { return m.Name + "." + m.Language }
+func (m mailText) Key() string { return m.Name + "." + m.Language }
 
-func (m message) wording(templates company.Templates) company.Template {
+func (m mailText) wording(templates company.Templates) company.Template {
 	if m.Name == company.ReceiptTemplate {
 		return templates.Receipt(m.Language)
 	}
@@ -34,7 +33,7 @@ func (m message) wording(templates company.Templates) company.Template {
 }
 
 // sentBy reports whether a stage sends the message, or would once it had a wording.
-func (m message) sentBy(stage posting.Stage, templates company.Templates) bool {
+func (m mailText) sentBy(stage posting.Stage, templates company.Templates) bool {
 	name := stage.TemplateName()
 	return name == m.Name || m.Name == company.NoticeTemplate &&
 		templates.Serving(name, m.Language) == m.Name && templates.Notice(name, m.Language) == m.wording(templates)
@@ -64,7 +63,7 @@ type sender struct {
 }
 
 // senders looks at the postings in the message's language or, without any, at a new one.
-func (m message) senders(postings []*posting.Posting, templates company.Templates) (senders []sender) {
+func (m mailText) senders(postings []*posting.Posting, templates company.Templates) (senders []sender) {
 	postings = slices.DeleteFunc(slices.Clone(postings), func(p *posting.Posting) bool { return p.Language != m.Language })
 	if len(postings) == 0 {
 		postings = []*posting.Posting{{Language: m.Language}}
@@ -84,27 +83,36 @@ func (m message) senders(postings []*posting.Posting, templates company.Template
 	return senders
 }
 
-func (v visit) templateFields(m message, templates company.Templates) ([]field, url.Values) {
+func (v visit) templateFields(m mailText, templates company.Templates) ([]field, url.Values) {
 	subject, body, current := "templates."+m.Key()+".subject", "templates."+m.Key()+".body", m.wording(templates)
 	return []field{v.field(subject, phrase.New("Subject")), v.field(body, phrase.New("Body"))}, url.Values{subject: {current.Subject}, body: {current.Body}}
 }
 
-func templateForm(v visit, settings desk.Settings) error {
-	postings, err := v.staff.AllPostings(v.ctx)
+type templatesPage struct {
+	Message   mailText
+	Options   []web.Option
+	Own       string // the key of the company's wording, if it has one
+	Senders   []sender
+	Borrowed  bool // the general notice stands in for it
+	Rejecting bool // it is the general notice, and stands in for the rejection too
+}
+
+func templateForm(v visit, settings company.Settings) error {
+	postings, err := posting.All(v.ctx, v.actor)
 	if err != nil {
 		return err
 	}
 	m, templates := v.message(), settings.Templates
 	v.open(v.templateFields(m, templates))
-	return v.show("templates", phrase.New("Messages"), data{
-		"Message": m, "Options": v.messages(postings), "Own": templates.Own(m.Name, m.Language), "Senders": m.senders(postings, templates),
-		"Borrowed":  m.Name != company.ReceiptTemplate && templates.Serving(m.Name, m.Language) != m.Name,
-		"Rejecting": m.Name == company.NoticeTemplate && m.sentBy(posting.Stage{ID: company.RejectionTemplate}, templates),
+	return v.show("templates", phrase.New("Messages"), templatesPage{
+		Message: m, Options: v.messages(postings), Own: templates.Own(m.Name, m.Language), Senders: m.senders(postings, templates),
+		Borrowed:  m.Name != company.ReceiptTemplate && templates.Serving(m.Name, m.Language) != m.Name,
+		Rejecting: m.Name == company.NoticeTemplate && m.sentBy(posting.Stage{ID: company.RejectionTemplate}, templates),
 	})
 }
 
 // saveTemplate keeps the general notice from the rejected, whom its good news would mislead.
-func saveTemplate(v visit, settings desk.Settings) error {
+func saveTemplate(v visit, settings company.Settings) error {
 	m := v.message()
 	err := v.merge(v.templateFields(m, settings.Templates))
 	if err == nil {
@@ -114,7 +122,7 @@ func saveTemplate(v visit, settings desk.Settings) error {
 		if name := v.Form.Get("remove"); name != "" {
 			edit = company.Templates{name: {}}
 		}
-		_, err = v.staff.EditSettings(v.ctx, company.Edit{Version: settings.Company.Version(), Templates: edit})
+		_, err = company.EditSettings(v.ctx, v.actor, company.Edit{Version: settings.Company.Version(), Templates: edit})
 	}
 	return v.finish(err, with(templateForm, settings), "/settings/templates"+web.QueryString(url.Values{"name": {m.Name}, "language": {m.Language}}), saved)
 }

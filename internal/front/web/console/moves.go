@@ -1,11 +1,13 @@
 package console
 
 import (
+	"maps"
 	"slices"
 	"time"
 
-	"jiwon/internal/desk"
 	"jiwon/internal/front/web"
+	"jiwon/internal/hiring/applicant"
+	"jiwon/internal/hiring/move"
 	"jiwon/internal/platform/phrase"
 	"jiwon/internal/platform/refusal"
 )
@@ -17,8 +19,19 @@ const noticesWatched = 15 * time.Minute
 // remarksShown is how many of the skipped, and of the unreachable, a page names.
 const remarksShown = 200
 
+type moveForm struct {
+	IDs       []string `form:"id"`
+	FromStage string   `form:"from_stage"`
+	ToStage   string   `form:"to_stage"`
+	Notify    bool     `form:"notify"`
+}
+
 func previewMove(v visit, o opening) error {
-	request := desk.MoveRequest{PostingID: o.ID, IDs: v.Form["id"], FromStage: v.Form.Get("from_stage"), ToStage: v.Form.Get("to_stage"), Seen: v.seenStages()}
+	form, err := web.Bind[moveForm](v.Form)
+	if err != nil {
+		return err
+	}
+	request := move.Request{PostingID: o.ID, IDs: form.IDs, FromStage: form.FromStage, ToStage: form.ToStage, Seen: v.seenStages()}
 	if len(request.IDs) == 0 && request.FromStage == "" {
 		return v.retry(refusal.Invalid("nobody_selected", "Select at least one applicant."), listApplicants)
 	}
@@ -29,23 +42,35 @@ func previewMove(v visit, o opening) error {
 }
 
 // preview leads to a dry run, whose page shows the number and the notice.
-func (v visit) preview(request desk.MoveRequest, form func(visit) error) error {
+func (v visit) preview(request move.Request, form func(visit) error) error {
 	request.DryRun, request.Notify = true, true
-	id, err := v.staff.StartMove(v.ctx, request, "")
+	id, err := move.Start(v.ctx, v.actor, request, "")
 	return v.finish(err, form, "/moves/"+id+v.filteredFrom(v.Path("applicant")), "")
 }
 
 // filteredFrom is the filter, with the applicant whose page the move began on, if any.
 func (v visit) filteredFrom(applicantID string) string {
-	filter := v.filter()
+	filter := maps.Clone(v.parameters)
 	if applicantID != "" {
 		filter.Set("from", applicantID)
 	}
 	return web.QueryString(filter)
 }
 
+type movePage struct {
+	Move                 *move.Report
+	Posting              opening
+	Unreachable, Skipped []move.Remark
+	Names                names
+	Filter               string
+	From, To             string // the stages' names
+	Wording              string // the name of the notice's template
+	Reachable            int
+	Sending              bool
+}
+
 func showMove(v visit) error {
-	m, err := v.staff.Move(v.ctx, v.Path("move"))
+	m, err := move.Get(v.ctx, v.actor, v.Path("move"))
 	if err != nil {
 		return err
 	}
@@ -58,23 +83,23 @@ func showMove(v visit) error {
 	for _, u := range slices.Concat(unreachable, skipped) {
 		ids = append(ids, u.ApplicantID)
 	}
-	names, err := v.staff.Labels(v.ctx, ids)
+	names, err := applicant.Labels(v.ctx, v.actor, ids)
 	if err != nil {
 		return err
 	}
 	to, _ := o.Stage(m.ToStage)
-	page := "move"
+	name := "move"
 	if m.DryRun {
-		page = "move-preview"
+		name = "move-preview"
 	}
-	return v.show(page, phrase.New("Move applicants"), data{
-		"Move": m, "Posting": o, "Unreachable": unreachable, "Skipped": skipped, "Names": names, "Filter": v.filtered(), "Reachable": m.Total - len(m.Unreachable),
-		"From": stageName(o.Posting.Posting, m.FromStage), "To": to.Name, "Wording": to.TemplateName(),
-		"Sending": m.Notify && m.Notified+len(m.Unreachable) < m.Moved && v.staff.DB.Now().Sub(m.EndedAt) < noticesWatched,
+	return v.show(name, phrase.New("Move applicants"), movePage{
+		Move: m, Posting: o, Unreachable: unreachable, Skipped: skipped, Names: names, Filter: v.filtered(), Reachable: m.Total - len(m.Unreachable),
+		From: stageName(o.Posting, m.FromStage), To: to.Name, Wording: to.TemplateName(),
+		Sending: m.Notify && m.Notified+len(m.Unreachable) < m.Moved && v.actor.Now().Sub(m.EndedAt) < noticesWatched,
 	})
 }
 
-func confirmMove(v visit) error {
-	id, err := v.staff.ConfirmMove(v.ctx, v.Path("move"), v.Checked("notify"))
+func confirmMove(v visit, form moveForm) error {
+	id, err := move.Start(v.ctx, v.actor, move.Request{Preview: v.Path("move"), Notify: form.Notify}, "")
 	return v.finish(err, showMove, "/moves/"+id+v.filteredFrom(v.Query("from")), "")
 }

@@ -8,12 +8,13 @@ import (
 	"strings"
 	"time"
 
-	"jiwon/internal/company"
-	"jiwon/internal/desk"
 	"jiwon/internal/front/web"
+	"jiwon/internal/hiring/access"
+	"jiwon/internal/hiring/catalog"
+	"jiwon/internal/hiring/company"
+	"jiwon/internal/hiring/posting"
 	"jiwon/internal/platform/phrase"
 	"jiwon/internal/platform/refusal"
-	"jiwon/internal/posting"
 )
 
 // localTime is the form in which a datetime-local input holds a time.
@@ -23,7 +24,7 @@ const localTime = "2006-01-02T15:04"
 type postingEditor struct {
 	visit
 	stored  *posting.Posting
-	answers desk.AnswerCounts
+	answers catalog.AnswerCounts
 	renamed map[string]*company.Template // by stage id: wordings that a new name may not suit
 }
 
@@ -32,7 +33,7 @@ func (v visit) blankPosting() *posting.Posting {
 }
 
 func newPosting(v visit) error             { return runEditor(v, v.blankPosting()) }
-func editPosting(v visit, o opening) error { return runEditor(v, o.Posting.Posting) }
+func editPosting(v visit, o opening) error { return runEditor(v, o.Posting) }
 
 // runEditor shows the form, or saves it.
 func runEditor(v visit, p *posting.Posting) (err error) {
@@ -43,7 +44,7 @@ func runEditor(v visit, p *posting.Posting) (err error) {
 		v.see(e.parts(v.Form, p.Questions, p.Pipeline()))
 	}
 	if p.ID != "" {
-		if e.answers, err = v.staff.AnswerCounts(v.ctx, p.ID); err != nil {
+		if e.answers, err = catalog.CountAnswers(v.ctx, v.actor, p.ID); err != nil {
 			return err
 		}
 	}
@@ -55,6 +56,13 @@ func runEditor(v visit, p *posting.Posting) (err error) {
 		return v.retry(err, e.show)
 	}
 	return v.done(v.opening(result).Path, saved)
+}
+
+type postingFormPage struct {
+	ID       string
+	Types    []web.Option
+	Answered map[string]string            // how many, by question id
+	Renamed  map[string]*company.Template // by stage id
 }
 
 func (e postingEditor) show(v visit) error {
@@ -70,7 +78,7 @@ func (e postingEditor) show(v visit) error {
 	for id := range e.answers.By {
 		answered[id] = e.answerCount(id)
 	}
-	return v.show("posting-form", title, data{"ID": e.stored.ID, "Types": types, "Answered": answered, "Renamed": e.renamed})
+	return v.show("posting-form", title, postingFormPage{ID: e.stored.ID, Types: types, Answered: answered, Renamed: e.renamed})
 }
 
 func (e postingEditor) fields() []field {
@@ -78,7 +86,7 @@ func (e postingEditor) fields() []field {
 		e.field("title", phrase.New("Title")), e.field("description", phrase.New("Description")), e.field("location", phrase.New("Location")),
 		e.field("language", phrase.New("Language")), e.field("closes_at", phrase.New("Deadline")), e.field("followers", phrase.New("Followers")),
 	}
-	if e.staff.Role == company.Admin {
+	if e.actor.Check(access.SetRetention, e.stored.ID) == nil {
 		fields = append(fields, e.field("retention_days", phrase.New("Retention in days")))
 	}
 	return fields
@@ -109,7 +117,7 @@ func (e postingEditor) mergeAll(questions []posting.Question, stages []posting.S
 	return e.adopt(onlyTheirs, e.fields(), stored)
 }
 
-func (e postingEditor) save() (*desk.Posting, error) {
+func (e postingEditor) save() (*posting.Counted, error) {
 	questions, stages := e.readRows()
 	e.fillRows(questions, stages)
 	if e.stored.ID != "" {
@@ -125,24 +133,38 @@ func (e postingEditor) save() (*desk.Posting, error) {
 		return nil, err
 	}
 	if e.stored.ID != "" {
-		return e.staff.EditPosting(e.ctx, e.stored.ID, edit)
+		return posting.Update(e.ctx, e.actor, e.stored.ID, edit)
 	}
 	if slices.Equal(stages, e.stored.Pipeline()) {
 		edit.Stages = nil // so that they are named in the posting's language
 	}
-	return e.staff.CreatePosting(e.ctx, edit, e.Form.Get("key"))
+	return posting.Create(e.ctx, e.actor, edit, e.Form.Get("key"))
+}
+
+type postingFields struct {
+	Title         string  `form:"title"`
+	Description   string  `form:"description"`
+	Location      string  `form:"location"`
+	Language      string  `form:"language"`
+	ClosesAt      string  `form:"closes_at"`
+	Followers     string  `form:"followers"`
+	RetentionDays *string `form:"retention_days"` // only an admin's form has it
 }
 
 func (e postingEditor) edit(questions []posting.Question, stages []posting.Stage) (posting.Edit, error) {
-	edit := posting.Edit{
-		Version: e.stored.Version(), Title: new(e.Form.Get("title")), Description: new(e.Form.Get("description")), Location: new(e.Form.Get("location")),
-		Language: new(e.Form.Get("language")), Questions: &questions, Stages: &stages, Followers: new(items(e.Form.Get("followers"), "\n,; ")),
+	form, err := web.Bind[postingFields](e.Form)
+	if err != nil {
+		return posting.Edit{}, err
 	}
-	if e.Form.Has("retention_days") {
-		edit.RetentionDays = days(e.Form.Get("retention_days"))
+	edit := posting.Edit{
+		Version: e.stored.Version(), Title: &form.Title, Description: &form.Description, Location: &form.Location, Language: &form.Language,
+		Questions: &questions, Stages: &stages, Followers: new(items(form.Followers, "\n,; ")),
+	}
+	if form.RetentionDays != nil {
+		edit.RetentionDays = days(*form.RetentionDays)
 	}
 	// An untouched deadline keeps its seconds.
-	if entered := e.Form.Get("closes_at"); entered != e.storedFields().Get("closes_at") {
+	if entered := form.ClosesAt; entered != e.storedFields().Get("closes_at") {
 		at, err := time.ParseInLocation(localTime, entered, e.Zone())
 		if err != nil && entered != "" {
 			return edit, refusal.At("closes_at", "bad_time", "Enter a date that exists, and a time. Or clear all of it.")

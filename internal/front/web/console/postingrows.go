@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"strings"
 
+	"jiwon/internal/hiring/posting"
 	"jiwon/internal/platform/phrase"
-	"jiwon/internal/posting"
 )
 
 // fillRows names each row's fields after its place in its list, as a refusal does. The values of

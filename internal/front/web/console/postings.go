@@ -1,29 +1,31 @@
 package console
 
 import (
-	"jiwon/internal/desk"
+	"jiwon/internal/hiring/posting"
+	"jiwon/internal/hiring/privacy"
 	"jiwon/internal/platform/phrase"
-	"jiwon/internal/posting"
 )
 
 // opening is a posting as pages show it.
 type opening struct {
-	*desk.Posting
-	Open bool   // it takes applications now
+	*posting.Counted
 	Path string // below the console's root
 }
 
-func (v visit) opening(p *desk.Posting) opening {
-	return opening{p, p.Accepts(v.staff.DB.Now()), "/postings/" + p.ID}
+func (v visit) opening(p *posting.Counted) opening {
+	return opening{p, "/postings/" + p.ID}
 }
 
 func (v visit) posting(id string) (opening, error) {
-	p, err := v.staff.Posting(v.ctx, id)
+	p, err := posting.Get(v.ctx, v.actor, id)
 	if err != nil {
 		return opening{}, err
 	}
 	return v.opening(p), nil
 }
+
+// postingPart is a page that needs no more than its posting.
+type postingPart struct{ Posting opening }
 
 func onPosting(serve func(visit, opening) error) func(visit) error {
 	return func(v visit) error {
@@ -60,8 +62,14 @@ func stageName(p *posting.Posting, id string) string {
 	return stage.Name
 }
 
+type postingsPage struct {
+	Postings []opening
+	Next     string
+	Careers  string
+}
+
 func listPostings(v visit) error {
-	list, err := v.staff.Postings(v.ctx, v.paging())
+	list, err := posting.List(v.ctx, v.actor, v.paging())
 	if err != nil {
 		return err
 	}
@@ -69,22 +77,27 @@ func listPostings(v visit) error {
 	for _, p := range list.Items {
 		openings = append(openings, v.opening(p))
 	}
-	return v.show("postings", phrase.New("Postings"), data{"Postings": openings, "Next": list.Next, "Careers": v.careers()})
+	return v.show("postings", phrase.New("Postings"), postingsPage{Postings: openings, Next: list.Next, Careers: v.careers()})
 }
 
 func (v visit) careers() string { return v.Absolute("/careers/" + v.Company.ID) }
 
+type postingPage struct {
+	Posting opening
+	Address string
+}
+
 func showPosting(v visit, o opening) error {
-	return v.Show("posting", o.Title, data{"Posting": o, "Address": v.careers() + "/" + o.ID})
+	return v.Show("posting", o.Title, postingPage{Posting: o, Address: v.careers() + "/" + o.ID})
 }
 
 func setStatus(v visit, o opening) error {
-	_, err := v.staff.EditPosting(v.ctx, o.ID, posting.Edit{Status: new(posting.Status(v.Form.Get("status")))})
+	_, err := posting.Update(v.ctx, v.actor, o.ID, posting.Edit{Status: new(posting.Status(v.Form.Get("status")))})
 	return v.finish(err, with(showPosting, o), o.Path, saved)
 }
 
 func erasePosting(v visit, o opening) error {
-	return v.finish(v.staff.ErasePosting(v.ctx, o.ID, v.Checked("force")), with(showPosting, o), "", erasing)
+	return v.finish(privacy.ErasePosting(v.ctx, v.actor, o.ID, v.Checked("force")), with(showPosting, o), "", erasing)
 }
 
-func upload(v visit, o opening) error { return v.Upload(v.staff.Intake, v.staff.CompanyID, o.ID) }
+func upload(v visit, o opening) error { return v.Upload(v.actor, o.ID) }

@@ -7,18 +7,18 @@ import (
 	"strings"
 	"time"
 
-	"jiwon/internal/company"
+	"jiwon/internal/hiring/company"
+	"jiwon/internal/hiring/posting"
 	"jiwon/internal/platform/ident"
 	"jiwon/internal/platform/phrase"
 	"jiwon/internal/platform/refusal"
-	"jiwon/internal/posting"
 )
 
 var errAskFirst = refusal.Conflict("needs_confirming", "Nothing has been saved yet. Check what is marked, and save again.")
 
 // askFirst refuses an edit that is allowed, but may be a slip that its editor has not been shown.
 func (e postingEditor) askFirst(edit posting.Edit) error {
-	now := e.staff.DB.Now()
+	now := e.actor.Now()
 	next, err := e.stored.With(edit, now)
 	if err != nil {
 		return err
@@ -86,7 +86,7 @@ func (e postingEditor) warnOfTwins(next *posting.Posting) {
 // its own, what it should send. One that is to send the general notice gets a template name that
 // no other posting has, so that it can be given its own wording later.
 func (e postingEditor) settleWordings(stages []posting.Stage, next *posting.Posting) (settled bool, err error) {
-	settings, err := e.staff.Settings(e.ctx)
+	settings, err := company.GetSettings(e.ctx, e.actor)
 	if err != nil {
 		return false, err
 	}

@@ -1,5 +1,5 @@
-// Package console is the pages that recruiters work in. They call the desk exactly as the JSON
-// routes do, and add only their own way of asking and showing.
+// Package console is the pages that recruiters work in. They call the same commands as the JSON
+// routes, and add only their own way of asking and showing.
 package console
 
 // Access says who may use a route.
@@ -7,7 +7,7 @@ type Access int
 
 // The levels of access.
 const (
-	Members Access = iota
+	Members Access = iota + 1
 	Admins
 	Anyone
 )
@@ -43,17 +43,17 @@ func Routes() []Route {
 		{"POST /postings/{posting}/add", Members, onPosting(addApplicant)},
 
 		{"GET /applicants", Members, listApplicants},
-		{"POST /applicants/delete", Members, deleteApplicants},
+		{"POST /applicants/delete", Members, bound(deleteApplicants)},
 		{"GET /applicants/{applicant}", Members, onApplicant(showApplicant)},
 		{"GET /applicants/{applicant}/edit", Members, onApplicant(editApplicant)},
 		{"POST /applicants/{applicant}/edit", Members, onApplicant(saveApplicant)},
-		{"POST /applicants/{applicant}/stage", Members, setStage},
-		{"POST /applicants/{applicant}/notes", Members, addNote},
+		{"POST /applicants/{applicant}/stage", Members, bound(setStage)},
+		{"POST /applicants/{applicant}/notes", Members, bound(addNote)},
 		{"GET /applicants/{applicant}/files/{kind}", Members, openFile},
 
 		{"POST /postings/{posting}/moves", Members, onPosting(previewMove)},
 		{"GET /moves/{move}", Members, showMove},
-		{"POST /moves/{move}", Members, confirmMove},
+		{"POST /moves/{move}", Members, bound(confirmMove)},
 		{"GET /postings/{posting}/import", Members, onPosting(importForm)},
 		{"POST /postings/{posting}/import", Members, onPosting(startImport)},
 		{"GET /imports/{import}", Members, showImport},
@@ -71,14 +71,14 @@ func Routes() []Route {
 		{"GET /settings/templates", Admins, onSettings(templateForm)},
 		{"POST /settings/templates", Admins, onSettings(saveTemplate)},
 		{"GET /settings/members", Admins, listMembers},
-		{"POST /settings/members", Admins, addMember},
+		{"POST /settings/members", Admins, bound(addMember)},
 		{"POST /settings/members/{member}/remove", Admins, removeMember},
 		{"POST /settings/members/{member}/sign-out", Admins, revokeSessions},
 		{"GET /settings/keys", Admins, listKeys},
-		{"POST /settings/keys", Admins, createKey},
+		{"POST /settings/keys", Admins, bound(createKey)},
 		{"POST /settings/keys/{key}/revoke", Admins, revokeKey},
 		{"GET /settings/webhooks", Admins, listWebhooks},
-		{"POST /settings/webhooks", Admins, addWebhook},
+		{"POST /settings/webhooks", Admins, bound(addWebhook)},
 		{"POST /settings/webhooks/{webhook}/remove", Admins, removeWebhook},
 		{"GET /settings/log", Admins, showLog},
 	}

@@ -8,9 +8,9 @@ import (
 	"strings"
 	"time"
 
-	"jiwon/internal/auth"
-	"jiwon/internal/company"
 	"jiwon/internal/front/web"
+	"jiwon/internal/hiring/access"
+	"jiwon/internal/hiring/team"
 	"jiwon/internal/platform/phrase"
 	"jiwon/internal/platform/refusal"
 )
@@ -20,10 +20,10 @@ const (
 	returnCookie  = "jiwon_return" // the page that was asked for before signing in
 )
 
-func (v visit) session() company.Token { return company.Token(v.Cookie(sessionCookie)) }
+func (v visit) session() access.Token { return access.Token(v.Cookie(sessionCookie)) }
 
 // cookieLife outlasts the session, so that one that has ended can be told from none.
-const cookieLife = 2 * company.SessionLife
+const cookieLife = 2 * access.SessionLife
 
 // askToSignIn keeps a form that was sent, on a page from which it can be sent again.
 func (v visit) askToSignIn(refused error) error {
@@ -43,7 +43,7 @@ func (v visit) askToSignIn(refused error) error {
 			typed = append(typed, strings.Join(v.Form[name], ", "))
 		}
 	}
-	return v.show("unsent", phrase.New("Nothing was saved yet"), data{"Typed": typed})
+	return v.show("unsent", phrase.New("Nothing was saved yet"), struct{ Typed []string }{Typed: typed})
 }
 
 // typedField matches the names of the fields in which people write at length.
@@ -51,25 +51,25 @@ var typedField = regexp.MustCompile(`^(text|title|description|consent_text|answe
 
 func signInForm(v visit) error {
 	if flash(v.TakeCookie(flashCookie)) == ended {
-		v.Alert = v.Say(refusal.As(auth.ErrSessionEnded).Reason)
+		v.Alert = v.Say(refusal.As(access.ErrSessionEnded).Reason)
 	}
-	return v.show("sign-in", phrase.New("Sign in"), data{"Minutes": int(company.LinkLife.Minutes())})
+	return v.show("sign-in", phrase.New("Sign in"), struct{ Minutes int }{Minutes: int(access.LinkLife.Minutes())})
 }
 
 func requestLink(v visit) error {
-	return v.finish(auth.RequestLink(v.ctx, v.staff.DB, v.Form.Get("email")), signInForm, "/sign-in?sent=yes", "")
+	return v.finish(v.gate.RequestLink(v.ctx, v.Form.Get("email")), signInForm, "/sign-in?sent=yes", "")
 }
 
 // showLink only offers a button, since mail scanners open every link.
 func showLink(v visit) error {
-	if err := auth.CheckLink(v.ctx, v.staff.DB, company.Token(v.Path("token"))); err != nil {
+	if err := v.gate.CheckLink(v.ctx, access.Token(v.Path("token"))); err != nil {
 		return v.retry(err, signInForm)
 	}
-	return v.show("sign-in-link", phrase.New("Sign in"), data{"Token": url.PathEscape(v.Path("token"))})
+	return v.show("sign-in-link", phrase.New("Sign in"), struct{ Token string }{Token: url.PathEscape(v.Path("token"))})
 }
 
 func useLink(v visit) error {
-	session, err := auth.SignIn(v.ctx, v.staff.DB, company.Token(v.Path("token")))
+	session, err := v.gate.SignIn(v.ctx, access.Token(v.Path("token")))
 	if err != nil {
 		return v.retry(err, signInForm)
 	}
@@ -82,10 +82,10 @@ func useLink(v visit) error {
 	return v.Redirect(path)
 }
 
-func signOut(v visit) error { return v.endSession(auth.SignOut(v.ctx, v.staff.DB, v.session())) }
+func signOut(v visit) error { return v.endSession(v.gate.SignOut(v.ctx, v.session())) }
 
 func signOutEverywhere(v visit) error {
-	return v.endSession(v.staff.RevokeSessions(v.ctx, v.staff.MemberID))
+	return v.endSession(team.RevokeSessions(v.ctx, v.actor, v.actor.MemberID))
 }
 
 func (v visit) endSession(err error) error {

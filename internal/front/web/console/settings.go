@@ -4,12 +4,15 @@ import (
 	"net/url"
 	"strconv"
 
-	"jiwon/internal/company"
-	"jiwon/internal/desk"
+	"jiwon/internal/front/web"
+	"jiwon/internal/hiring/access"
+	"jiwon/internal/hiring/applicant"
+	"jiwon/internal/hiring/company"
+	"jiwon/internal/hiring/posting"
 	"jiwon/internal/platform/phrase"
 )
 
-func (v visit) companyFields(settings desk.Settings) ([]field, url.Values) {
+func (v visit) companyFields(settings company.Settings) ([]field, url.Values) {
 	c := settings.Company
 	fields := []field{
 		v.field("name", phrase.New("Company name")), v.field("language", phrase.New("Language")), v.field("time_zone", phrase.New("Time zone")),
@@ -22,9 +25,9 @@ func (v visit) companyFields(settings desk.Settings) ([]field, url.Values) {
 	}
 }
 
-func onSettings(serve func(visit, desk.Settings) error) func(visit) error {
+func onSettings(serve func(visit, company.Settings) error) func(visit) error {
 	return func(v visit) error {
-		settings, err := v.staff.Settings(v.ctx)
+		settings, err := company.GetSettings(v.ctx, v.actor)
 		if err != nil {
 			return err
 		}
@@ -32,25 +35,51 @@ func onSettings(serve func(visit, desk.Settings) error) func(visit) error {
 	}
 }
 
-func companyForm(v visit, settings desk.Settings) error {
-	v.open(v.companyFields(settings))
-	return v.show("company", phrase.New("Company"), data{"Consent": settings.Consent, "Countries": countries(v.Language)})
+type companyPage struct {
+	Consent   *company.Consent
+	Countries []web.Option
 }
 
-func saveCompany(v visit, settings desk.Settings) error {
-	err := v.merge(v.companyFields(settings))
+func companyForm(v visit, settings company.Settings) error {
+	v.open(v.companyFields(settings))
+	return v.show("company", phrase.New("Company"), companyPage{Consent: settings.Consent, Countries: countries(v.Language)})
+}
+
+type companyFields struct {
+	Name          string `form:"name"`
+	Language      string `form:"language"`
+	TimeZone      string `form:"time_zone"`
+	Region        string `form:"phone_region"`
+	SenderName    string `form:"sender_name"`
+	ReplyTo       string `form:"reply_to"`
+	RetentionDays string `form:"retention_days"`
+	ConsentText   string `form:"consent_text"`
+}
+
+func saveCompany(v visit, settings company.Settings) error {
+	form, err := web.Bind[companyFields](v.Form)
 	if err == nil {
-		field := func(name string) *string { return new(v.Form.Get(name)) }
-		_, err = v.staff.EditSettings(v.ctx, company.Edit{
-			Version: settings.Company.Version(), Name: field("name"), Language: field("language"), TimeZone: field("time_zone"), Region: field("phone_region"),
-			SenderName: field("sender_name"), ReplyTo: field("reply_to"), RetentionDays: days(v.Form.Get("retention_days")), ConsentText: field("consent_text"),
+		err = v.merge(v.companyFields(settings))
+	}
+	if err == nil {
+		_, err = company.EditSettings(v.ctx, v.actor, company.Edit{
+			Version: settings.Company.Version(), Name: &form.Name, Language: &form.Language, TimeZone: &form.TimeZone, Region: &form.Region,
+			SenderName: &form.SenderName, ReplyTo: &form.ReplyTo, RetentionDays: days(form.RetentionDays), ConsentText: &form.ConsentText,
 		})
 	}
 	return v.finish(err, with(companyForm, settings), "/settings", saved)
 }
 
+type logPage struct {
+	Lines   []*access.Line
+	Next    string
+	Names   names
+	Titles  map[string]string // by posting id
+	Actions map[access.Deed]phrase.Phrase
+}
+
 func showLog(v visit) error {
-	list, err := v.staff.AccessLog(v.ctx, v.Query("applicant_id"), v.paging())
+	list, err := access.Log(v.ctx, v.actor, v.Query("applicant_id"), v.paging())
 	if err != nil {
 		return err
 	}
@@ -58,11 +87,11 @@ func showLog(v visit) error {
 	for _, line := range list.Items {
 		ids = append(ids, line.ApplicantID)
 	}
-	names, err := v.staff.Labels(v.ctx, ids)
+	names, err := applicant.Labels(v.ctx, v.actor, ids)
 	if err != nil {
 		return err
 	}
-	postings, err := v.staff.AllPostings(v.ctx)
+	postings, err := posting.All(v.ctx, v.actor)
 	if err != nil {
 		return err
 	}
@@ -70,9 +99,9 @@ func showLog(v visit) error {
 	for _, p := range postings {
 		titles[p.ID] = p.Title
 	}
-	actions := map[company.Action]phrase.Phrase{
-		company.Viewed: phrase.New("Viewed"), company.Downloaded: phrase.New("Downloaded"), company.Exported: phrase.New("Exported"),
-		company.Deleted: phrase.New("Deleted"), company.Erased: phrase.New("Erased"),
+	actions := map[access.Deed]phrase.Phrase{
+		access.Viewed: phrase.New("Viewed"), access.Downloaded: phrase.New("Downloaded"), access.Exported: phrase.New("Exported"),
+		access.Deleted: phrase.New("Deleted"), access.Erased: phrase.New("Erased"),
 	}
-	return v.show("log", phrase.New("Access log"), data{"Lines": list.Items, "Next": list.Next, "Names": names, "Titles": titles, "Actions": actions})
+	return v.show("log", phrase.New("Access log"), logPage{Lines: list.Items, Next: list.Next, Names: names, Titles: titles, Actions: actions})
 }

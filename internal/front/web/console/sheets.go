@@ -3,35 +3,54 @@ package console
 import (
 	"strings"
 
-	"jiwon/internal/desk"
 	"jiwon/internal/formats/sheet"
+	"jiwon/internal/front/web"
+	"jiwon/internal/hiring/posting"
+	"jiwon/internal/hiring/transfer"
+	"jiwon/internal/hiring/transfer/exporting"
+	"jiwon/internal/hiring/transfer/importing"
+	"jiwon/internal/hiring/transfer/roster"
 	"jiwon/internal/platform/phrase"
 	"jiwon/internal/platform/refusal"
-	"jiwon/internal/posting"
-	"jiwon/internal/roster"
 )
 
 func importForm(v visit, o opening) error {
 	return v.whileOpen("import-form", phrase.New("Import applicants"), o)
 }
 
+type importFields struct {
+	Upload      string `form:"upload"`
+	Encoding    string `form:"encoding"`
+	SkipInvalid bool   `form:"skip_invalid"`
+	Notify      bool   `form:"notify"`
+	Preview     string `form:"confirmed"` // the id of the dry run that was confirmed
+}
+
 // startImport only checks the file, unless its preview's button was pressed.
 func startImport(v visit, o opening) error {
-	request := desk.ImportRequest{
-		PostingID: o.ID, Upload: v.Form.Get("upload"), Encoding: v.Form.Get("encoding"),
-		DryRun: !v.Checked("confirmed"), SkipInvalid: v.Checked("skip_invalid"), Notify: v.Checked("notify"),
+	form, err := web.Bind[importFields](v.Form)
+	if err != nil {
+		return err
 	}
+	request := importing.Request{PostingID: o.ID, Upload: form.Upload, Encoding: form.Encoding, DryRun: form.Preview == "", SkipInvalid: form.SkipInvalid, Notify: form.Notify}
 	if request.Upload == "" {
 		return v.retry(refusal.At("upload", "required", "This is required."), with(importForm, o))
 	}
-	id, err := v.staff.StartImport(v.ctx, request, v.Form.Get("confirmed"))
+	id, err := importing.Start(v.ctx, v.actor, request, form.Preview)
 	return v.finish(err, with(importForm, o), "/imports/"+id, "")
 }
 
 type column struct{ Header, Meaning string }
 
+type importPage struct {
+	Import  *importing.Status
+	Posting opening
+	Columns []column
+	Valid   int
+}
+
 func showImport(v visit) error {
-	im, err := v.staff.Import(v.ctx, v.Path("import"))
+	im, err := importing.Get(v.ctx, v.actor, v.Path("import"))
 	if err != nil {
 		return err
 	}
@@ -41,13 +60,13 @@ func showImport(v visit) error {
 	}
 	var columns []column
 	for _, c := range im.Columns {
-		columns = append(columns, column{c.Header, v.meaning(o.Posting.Posting, c.Field)})
+		columns = append(columns, column{c.Header, v.meaning(o.Posting, c.Field)})
 	}
 	v.Form.Set("encoding", im.Encoding)
 	if advice, found := encodingAdvice()[im.Error.Code]; found && im.DryRun {
 		im.Error = advice
 	}
-	return v.show("import", phrase.New("Import applicants"), data{"Import": im, "Posting": o, "Columns": columns, "Valid": im.Total - im.Invalid})
+	return v.show("import", phrase.New("Import applicants"), importPage{Import: im, Posting: o, Columns: columns, Valid: im.Total - im.Invalid})
 }
 
 // encodingAdvice words the reader's refusals for the page, which has a field where it has an option.
@@ -73,12 +92,17 @@ func (v visit) meaning(p *posting.Posting, field string) string {
 
 func startExport(v visit, o opening) error {
 	format := v.Form.Get("format") // each of the form's buttons makes an export of its own
-	id, err := v.staff.StartExport(v.ctx, o.ID, roster.Format(format), v.Key()+format)
+	id, err := exporting.Start(v.ctx, v.actor, o.ID, roster.Format(format), v.Key()+format)
 	return v.finish(err, with(showPosting, o), "/exports/"+id, "")
 }
 
+type exportPage struct {
+	Export  *transfer.Export
+	Posting opening
+}
+
 func showExport(v visit) error {
-	export, err := v.staff.Export(v.ctx, v.Path("export"))
+	export, err := exporting.Get(v.ctx, v.actor, v.Path("export"))
 	if err != nil {
 		return err
 	}
@@ -86,15 +110,15 @@ func showExport(v visit) error {
 	if err != nil {
 		return err
 	}
-	return v.show("export", phrase.New("Export applicants"), data{"Export": export, "Posting": o})
+	return v.show("export", phrase.New("Export applicants"), exportPage{Export: export, Posting: o})
 }
 
 func downloadExport(v visit) error {
-	export, err := v.staff.Export(v.ctx, v.Path("export"))
+	export, err := exporting.Get(v.ctx, v.actor, v.Path("export"))
 	if err != nil {
 		return err
 	}
-	link, err := v.staff.ExportLink(v.ctx, export)
+	link, err := exporting.Link(v.ctx, v.actor, export)
 	switch {
 	case err != nil:
 		return err

@@ -3,62 +3,69 @@ package console
 import (
 	"slices"
 
-	"jiwon/internal/applicant"
-	"jiwon/internal/desk"
-	"jiwon/internal/effect"
+	"jiwon/internal/hiring/applicant"
+	"jiwon/internal/hiring/files"
+	"jiwon/internal/hiring/message"
+	"jiwon/internal/hiring/screening"
+	"jiwon/internal/hiring/webhook"
+	"jiwon/internal/outbox"
 	"jiwon/internal/platform/outcome"
 	"jiwon/internal/platform/phrase"
 )
 
 // entry is an effect in plain words.
 type entry struct {
-	*effect.Row
+	*outbox.Row
+	Label   phrase.Phrase
 	Status  phrase.Phrase
 	Tone    string // good, warn, bad or none
 	Doubled bool   // an attempt's outcome is unknown, so a message may have left twice
 }
 
 var (
-	sent        = []effect.Kind{effect.Receipt, effect.AlimTalk, effect.Notice, effect.FollowerMail, effect.Webhook}
-	worthSeeing = append([]effect.Kind{effect.File}, sent...)
+	sent        = []outbox.KindName{message.Receipt.Name, message.AlimTalk.Name, message.Notice.Name, message.FollowerMail.Name, webhook.Call.Name}
+	worthSeeing = append([]outbox.KindName{files.Process.Name}, sent...)
 )
 
 // timeline is an applicant's effects, newest first. Bookkeeping shows only while it is failing.
-func timeline(a *desk.Applicant) (entries []entry) {
+func (v visit) timeline(a *screening.Profile) (entries []entry) {
 	for _, row := range slices.Backward(a.Effects) {
-		if !slices.Contains(worthSeeing, row.Kind) && row.State != effect.Retrying && row.State != effect.Dead {
+		if !slices.Contains(worthSeeing, row.Kind) && row.State != outbox.Retrying && row.State != outbox.Dead {
 			continue
 		}
-		e := entry{Row: row}
+		e := entry{Row: row, Label: v.gate.Kinds().Of(row.Kind).Label}
 		e.Status, e.Tone = status(row)
-		if row.Kind == effect.File && a.Files[applicant.FileKind(row.Args["file"])].Status == applicant.Rejected {
-			e.Status, e.Tone = phrase.New("Not accepted"), "bad"
+		if file, err := files.Process.Args(row); row.Kind == files.Process.Name && err == nil {
+			e.Label = map[applicant.FileKind]phrase.Phrase{applicant.Photo: phrase.New("Photo"), applicant.Resume: phrase.New("Résumé")}[file.Kind]
+			if a.Files[file.Kind].Status == applicant.Rejected {
+				e.Status, e.Tone = phrase.New("Not accepted"), "bad"
+			}
 		}
-		e.Doubled = slices.Contains(sent, row.Kind) && slices.ContainsFunc(row.Attempts, func(a effect.Attempt) bool { return a.Outcome == outcome.Unknown })
+		e.Doubled = slices.Contains(sent, row.Kind) && slices.ContainsFunc(row.Attempts, func(a outbox.Attempt) bool { return a.Outcome == outcome.Unknown })
 		entries = append(entries, e)
 	}
 	return entries
 }
 
-func status(row *effect.Row) (words phrase.Phrase, tone string) {
+func status(row *outbox.Row) (words phrase.Phrase, tone string) {
 	switch {
-	case row.Delivery == effect.Bounced:
+	case row.Delivery == outbox.Bounced:
 		return phrase.New("Bounced"), "bad"
-	case row.Delivery == effect.Complained:
+	case row.Delivery == outbox.Complained:
 		return phrase.New("Reported as spam"), "bad"
-	case row.Delivery == effect.Delivered:
+	case row.Delivery == outbox.Delivered:
 		return phrase.New("Delivered"), "good"
-	case row.State == effect.Done && slices.Contains(sent, row.Kind):
+	case row.State == outbox.Done && slices.Contains(sent, row.Kind):
 		return phrase.New("Sent"), "good"
-	case row.State == effect.Done:
+	case row.State == outbox.Done:
 		return phrase.New("Done"), "good"
-	case row.State == effect.Skipped:
+	case row.State == outbox.Skipped:
 		return phrase.New("Skipped"), ""
-	case row.State == effect.Discarded:
+	case row.State == outbox.Discarded:
 		return phrase.New("Given up"), ""
 	case row.NeedsPerson():
 		return phrase.New("Failed"), "bad"
-	case row.State == effect.Dead, row.State == effect.Retrying:
+	case row.State == outbox.Dead, row.State == outbox.Retrying:
 		return phrase.New("Being retried"), "warn"
 	}
 	return phrase.New("On its way"), ""

@@ -1,0 +1,63 @@
+package app
+
+import (
+	"jiwon/internal/hiring"
+	"jiwon/internal/hiring/access"
+	"jiwon/internal/hiring/applicant"
+	"jiwon/internal/hiring/catalog"
+	"jiwon/internal/hiring/duplicates"
+	"jiwon/internal/hiring/failures"
+	"jiwon/internal/hiring/files"
+	"jiwon/internal/hiring/message"
+	"jiwon/internal/hiring/move"
+	"jiwon/internal/hiring/posting"
+	"jiwon/internal/hiring/privacy"
+	"jiwon/internal/hiring/transfer"
+	"jiwon/internal/hiring/webhook"
+	"jiwon/internal/outbox"
+	"jiwon/internal/platform/blob"
+	"jiwon/internal/platform/table"
+)
+
+// Follows is what follows each event. Every effect that it names is saved in the event's own
+// transaction; each plan says whether the event owes it this time.
+var Follows = outbox.Follows{
+	applicant.WasApplied.Owes(arrival...),
+	applicant.WasRegistered.Owes(arrival...),
+	applicant.WasImported.Owes(arrival...),
+	applicant.BatchEnded.Owes(message.PlanBatchFollowers),
+	applicant.WasEdited.Owes(webhook.Plan, duplicates.Plan),
+	applicant.WasMoved.Owes(message.PlanNotices, webhook.Plan, duplicates.Plan, catalog.PlanCount),
+	applicant.WasDeleted.Owes(webhook.Plan, duplicates.Plan, catalog.PlanCount, privacy.PlanPurges),
+
+	posting.Created.Owes(posting.PlanStages, privacy.PlanRetention),
+	posting.Edited.Owes(privacy.PlanRetention, catalog.PlanPrune),
+	posting.Deleted.Owes(privacy.Erase.Always),
+
+	files.Requested.Owes(files.PlanExpiry),
+	move.Requested.Owes(move.Part.Always),
+	transfer.ImportRequested.Owes(transfer.ReadFile.Always),
+	transfer.ExportRequested.Owes(transfer.WriteExport.Always),
+	failures.ReplayRequested.Owes(failures.ReplayRest.Always),
+	access.LinkRequested.Owes(message.SignIn.Always),
+}
+
+var arrival = []outbox.Plan[applicant.Cause]{
+	message.PlanReceipts, message.PlanFollowers, webhook.Plan, duplicates.Plan, catalog.PlanCount, files.PlanProcessing,
+}
+
+// Kinds is every kind of effect: those above, and those that only another effect owes.
+var Kinds = outbox.Kinds{
+	message.Receipt.Spec, message.AlimTalk.Spec, message.Notice.Spec, message.Followers.Spec, message.FollowerMail.Spec, message.SignIn.Spec,
+	webhook.Tell.Spec, webhook.Call.Spec,
+	duplicates.Check.Spec, catalog.Count.Spec, catalog.Prune.Spec, posting.Stages.Spec, move.Part.Spec,
+	files.Process.Spec, files.Cleanup.Spec, files.Expiry.Spec,
+	privacy.Purge.Spec, privacy.Retention.Spec, privacy.Erase.Spec,
+	transfer.ReadFile.Spec, transfer.RegisterPart.Spec, transfer.EndImport.Spec, transfer.WriteExport.Spec, transfer.Expiry.Spec,
+	failures.ReplayRest.Spec,
+}
+
+// Hiring returns what the features work with.
+func Hiring(db *table.DB, bucket *blob.Bucket) *hiring.Env {
+	return &hiring.Env{DB: db, Bucket: bucket, Follows: Follows, Kinds: Kinds}
+}

@@ -1,0 +1,63 @@
+package web
+
+import (
+	"errors"
+	"maps"
+	"net/url"
+	"reflect"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/go-playground/form/v4"
+
+	"jiwon/internal/platform/refusal"
+)
+
+var (
+	formDecoder  = sync.OnceValue(form.NewDecoder)
+	queryDecoder = sync.OnceValue(func() *form.Decoder {
+		decoder := form.NewDecoder()
+		decoder.RegisterTagNameFunc(queryName)
+		return decoder
+	})
+)
+
+// queryName is a field's name in an address, from the tag that the API reads too.
+func queryName(f reflect.StructField) string {
+	name, _, _ := strings.Cut(f.Tag.Get("query"), ",")
+	return name
+}
+
+// Bind reads a form into a struct, by its fields' tags "form".
+func Bind[T any](values url.Values) (T, error) { return bind[T](formDecoder(), values) }
+
+// BindQuery reads the parameters of an address into a struct, by its fields' tags "query". It also
+// returns those of them that the struct took, to be put in links.
+func BindQuery[T any](values url.Values) (T, url.Values, error) {
+	taken := url.Values{}
+	for f := range reflect.TypeFor[T]().Fields() {
+		for _, value := range values[queryName(f)] {
+			if value != "" {
+				taken.Add(queryName(f), value)
+			}
+		}
+	}
+	bound, err := bind[T](queryDecoder(), taken)
+	return bound, taken, err
+}
+
+func bind[T any](decoder *form.Decoder, values url.Values) (bound T, err error) {
+	// The library would read the rows of an editor, such as "stages[1].name", as lists.
+	plain := maps.Clone(values)
+	maps.DeleteFunc(plain, func(name string, _ []string) bool { return strings.ContainsAny(name, "[]") })
+	err = decoder.Decode(&bound, plain)
+	if bad, ok := errors.AsType[form.DecodeErrors](err); ok {
+		var problems refusal.Fields
+		for _, name := range slices.Sorted(maps.Keys(bad)) {
+			problems.Add(name, "malformed", "This cannot be read. Reload the page, and enter it again.")
+		}
+		err = problems.Err()
+	}
+	return bound, err
+}

@@ -1,0 +1,55 @@
+package applicant
+
+import (
+	"cmp"
+	"context"
+	"errors"
+
+	"jiwon/internal/hiring/access"
+	"jiwon/internal/hiring/posting"
+	"jiwon/internal/outbox"
+	"jiwon/internal/platform/refusal"
+	"jiwon/internal/platform/table"
+)
+
+// Type is the type of an applicant, and of its tombstone.
+var Type = &table.Type[Applicant]{Name: "applicant"}
+
+// Partition is an applicant's own. Whatever a feature keeps there is erased with the applicant.
+func Partition(companyID, id string) string { return outbox.PartitionOf(companyID, id) }
+
+// Item is an applicant, or its tombstone.
+func Item(companyID, id string) table.Item[Applicant] {
+	return Type.At(Partition(companyID, id), "applicant")
+}
+
+// ErrNotFound refuses an applicant who does not exist, is deleted, or is not the actor's to know of.
+var ErrNotFound = refusal.NotFound("applicant_not_found", "There is no such applicant.")
+
+// ErrStale refuses an edit made from a version that someone else has since changed.
+var ErrStale = refusal.Conflict("stale", "Someone else has changed this applicant. Look at them as they are now, and try again.")
+
+// Read returns an applicant on whom the desk's action is allowed, with its posting. Erasing a
+// posting hides its applicants at once.
+func Read(ctx context.Context, d access.Desk, r table.Reader, id string) (*Applicant, *posting.Posting, error) {
+	a, err := Item(d.CompanyID, id).Get(ctx, r)
+	if a.Gone() {
+		return nil, nil, cmp.Or(err, ErrNotFound)
+	}
+	p, err := posting.Read(ctx, d, r, a.PostingID)
+	if errors.Is(err, posting.ErrNotFound) {
+		return nil, nil, ErrNotFound
+	}
+	return a, p, err
+}
+
+// ReadLogged is [Read] for showing an applicant. What cannot be logged is not shown.
+func ReadLogged(ctx context.Context, d access.Desk, deed access.Deed, id string) (a *Applicant, p *posting.Posting, err error) {
+	err = d.DB.Update(ctx, func(tx *table.Tx) error {
+		if a, p, err = Read(ctx, d, tx, id); err == nil {
+			d.Log(tx, deed, p.ID, id)
+		}
+		return err
+	})
+	return a, p, err
+}

@@ -1,0 +1,44 @@
+package applicant
+
+import (
+	"context"
+	"slices"
+
+	"jiwon/internal/hiring/access"
+	"jiwon/internal/hiring/posting"
+	"jiwon/internal/platform/ident"
+	"jiwon/internal/platform/table"
+)
+
+// Label is what a list that holds only ids shows of an applicant.
+type Label struct {
+	Name  string
+	Stage posting.Stage
+}
+
+// Labels returns applicants' labels by id. Whoever is unknown or deleted is left out.
+func Labels(ctx context.Context, actor access.Actor, ids []string) (map[string]Label, error) {
+	d, err := actor.May(access.ReadApplicants, "")
+	if err != nil {
+		return nil, err
+	}
+	ids = slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(ids))), func(id string) bool { return !ident.Valid(id) })
+	applicants, err := table.GetReadable(ctx, d.DB, table.Each(d.CompanyID, ids, Item))
+	if err != nil {
+		return nil, err
+	}
+	applicants = slices.DeleteFunc(applicants, (*Applicant).Gone)
+	items := make([]table.Item[posting.Posting], len(applicants))
+	for i, a := range applicants {
+		items[i] = posting.Item(a.PostingID)
+	}
+	postings, err := table.GetReadable(ctx, d.DB, items)
+	labels := map[string]Label{}
+	for i, p := range postings {
+		if a := applicants[i]; !p.Gone() && d.On(p.ID) == nil {
+			stage, _ := p.Stage(a.Stage)
+			labels[a.ID] = Label{a.Name, stage}
+		}
+	}
+	return labels, err
+}

@@ -1,0 +1,88 @@
+// Package audit checks the stored data against the guarantees, and repairs what can be
+// derived again.
+//
+// A scan of a live table can see half of a transaction. So a suspicion carries the revisions
+// of the items that it rests on, and becomes a violation only if a second scan finds the same
+// suspicion on the same revisions: those items then really were so, together, between the two.
+package audit
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"jiwon/internal/platform/blob"
+	"jiwon/internal/platform/table"
+)
+
+// Violation is one thing that should not be so.
+type Violation struct {
+	Kind      string `json:"kind"`
+	CompanyID string `json:"company_id"`
+	Subject   string `json:"subject"` // the id of an applicant, posting or effect, or an object's key
+	Detail    string `json:"detail"`
+	Repaired  bool   `json:"repaired"`
+
+	evidence string
+	repair   func(context.Context) error // nil if nothing can derive it again
+}
+
+// Audit checks one stack.
+type Audit struct {
+	DB       *table.DB
+	Bucket   *blob.Bucket
+	Progress func() // called for each item that is read; may be nil
+}
+
+// Run returns the violations.
+func (a Audit) Run(ctx context.Context) ([]Violation, error) {
+	first, err := a.suspicions(ctx)
+	if err != nil || len(first) == 0 {
+		return []Violation{}, err
+	}
+	second, err := a.suspicions(ctx)
+	seen := map[[4]string]bool{}
+	for _, v := range first {
+		seen[v.identity()] = true
+	}
+	confirmed := slices.DeleteFunc(second, func(v Violation) bool { return !seen[v.identity()] })
+	slices.SortFunc(confirmed, func(x, y Violation) int {
+		return cmp.Or(cmp.Compare(x.Kind, y.Kind), cmp.Compare(x.Subject, y.Subject))
+	})
+	return append([]Violation{}, confirmed...), err
+}
+
+func (v Violation) identity() [4]string { return [4]string{v.Kind, v.Subject, v.Detail, v.evidence} }
+
+func (a Audit) suspicions(ctx context.Context) ([]Violation, error) {
+	s, err := a.scan(ctx)
+	if err != nil {
+		return nil, err
+	}
+	for _, check := range []func(){s.checkMeta, s.checkStrays, s.checkEffects, s.checkCounts, s.checkDuplicates, s.checkObjects} {
+		check()
+	}
+	return s.found, nil
+}
+
+// Repair repairs what it can, and marks it. Meta goes first, since duplicate marks live on it.
+func Repair(ctx context.Context, violations []Violation) error {
+	// An item that cannot be read looks absent, and what belongs to it looks stray.
+	if slices.ContainsFunc(violations, func(v Violation) bool { return v.Kind == "unreadable" }) {
+		return errors.New("nothing was repaired, since some items are unreadable: is this jiwon as new as the stack?")
+	}
+	for _, metaFirst := range []bool{true, false} {
+		for i, v := range violations {
+			if v.repair == nil || (v.Kind == "meta") != metaFirst {
+				continue
+			}
+			if err := v.repair(ctx); err != nil {
+				return fmt.Errorf("repair %s of %s: %w", v.Kind, v.Subject, err)
+			}
+			violations[i].Repaired = true
+		}
+	}
+	return nil
+}

@@ -1,0 +1,156 @@
+package audit
+
+import (
+	"context"
+	"hash/crc64"
+	"time"
+
+	"jiwon/internal/hiring/access"
+	"jiwon/internal/hiring/applicant"
+	"jiwon/internal/hiring/catalog"
+	"jiwon/internal/hiring/company"
+	"jiwon/internal/hiring/duplicates"
+	"jiwon/internal/hiring/files"
+	"jiwon/internal/hiring/message"
+	"jiwon/internal/hiring/move"
+	"jiwon/internal/hiring/posting"
+	"jiwon/internal/hiring/transfer"
+	"jiwon/internal/hiring/webhook"
+	"jiwon/internal/outbox"
+	"jiwon/internal/platform/once"
+	"jiwon/internal/platform/table"
+)
+
+// snapshot is what one scan saw, without what no check needs, such as answers.
+type snapshot struct {
+	Audit
+	now        time.Time
+	objects    []string
+	revisions  map[table.Key]string
+	postings   map[table.Key]*posting.Posting
+	applicants map[table.Key]*applicant.Applicant
+	summaries  map[table.Key]*catalog.Summary
+	pointers   map[table.Key]*catalog.Pointer
+	groups     map[table.Key]*duplicates.Group
+	owned      []table.Key               // whatever is in an applicant's partition, but itself and effects
+	counts     map[string]posting.Counts // by posting
+	unfinished []*outbox.Row
+	// fingerprints change with any write to a posting's applicants, counters or effects.
+	fingerprints map[string]uint64
+	found        []Violation
+}
+
+func (a Audit) scan(ctx context.Context) (*snapshot, error) {
+	s := &snapshot{
+		Audit: a, now: a.DB.Now(), revisions: map[table.Key]string{}, postings: map[table.Key]*posting.Posting{},
+		applicants: map[table.Key]*applicant.Applicant{}, summaries: map[table.Key]*catalog.Summary{}, pointers: map[table.Key]*catalog.Pointer{},
+		groups: map[table.Key]*duplicates.Group{}, counts: map[string]posting.Counts{}, fingerprints: map[string]uint64{},
+	}
+	var err error
+	if s.objects, err = a.Bucket.List(ctx, ""); err != nil {
+		return nil, err
+	}
+	return s, a.DB.Scan(ctx, func(r *table.Record) error {
+		if a.Progress != nil {
+			a.Progress()
+		}
+		s.revisions[r.Key] = r.Revision
+		if err := s.add(r); err != nil {
+			s.suspect("unreadable", r.Tenant(), r.Partition+" "+r.Sort, err.Error(), r.Revision, nil)
+		}
+		return nil
+	})
+}
+
+func decode[T any](s *snapshot, of *table.Type[T], r *table.Record, keep func(*T)) error {
+	value, err := of.Decode(r, s.now)
+	if value != nil {
+		keep(value)
+	}
+	return err
+}
+
+var checksums = crc64.MakeTable(crc64.ECMA)
+
+func (s *snapshot) add(r *table.Record) error {
+	touch := func(postingID string) { s.fingerprints[postingID] += crc64.Checksum([]byte(r.Revision), checksums) }
+	switch r.Type {
+	case posting.Type.Name:
+		return decode(s, posting.Type, r, func(p *posting.Posting) { s.postings[r.Key] = p })
+	case applicant.Type.Name:
+		return decode(s, applicant.Type, r, func(a *applicant.Applicant) {
+			a.Answers, s.applicants[r.Key] = nil, a
+			touch(a.PostingID)
+		})
+	case catalog.SummaryType.Name:
+		return decode(s, catalog.SummaryType, r, func(summary *catalog.Summary) { s.summaries[r.Key] = summary })
+	case catalog.PointerType.Name:
+		return decode(s, catalog.PointerType, r, func(pointer *catalog.Pointer) { s.pointers[r.Key] = pointer })
+	case duplicates.GroupType.Name:
+		return decode(s, duplicates.GroupType, r, func(group *duplicates.Group) { s.groups[r.Key] = group })
+	case posting.CounterType.Name:
+		return decode(s, posting.CounterType, r, func(share *posting.Counts) {
+			if s.counts[r.Sort] == nil {
+				s.counts[r.Sort] = posting.Counts{}
+			}
+			s.counts[r.Sort].Add(*share)
+			touch(r.Sort)
+		})
+	case outbox.Type.Name:
+		return decode(s, outbox.Type, r, func(row *outbox.Row) {
+			if !row.Finished() {
+				s.unfinished = append(s.unfinished, row)
+			}
+			if row.Kind == catalog.Count.Name || row.Kind == duplicates.Check.Name {
+				touch(row.Event.Scope)
+			}
+		})
+	}
+	if r.Partition == applicant.Partition(r.Tenant(), r.Owner()) {
+		s.owned = append(s.owned, r.Key)
+	}
+	for _, check := range otherTypes {
+		if err := check(r, s.now); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// otherTypes are those that no check needs, but that must be readable.
+var otherTypes = []func(*table.Record, time.Time) error{
+	company.Type.Check, company.ConsentType.Check, company.TemplatesType.Check, webhook.Type.Check,
+	access.MemberType.Check, access.MembershipType.Check, access.KeyType.Check, access.LineType.Check,
+	access.LinkType.Check, access.UsedLinkType.Check, access.SessionType.Check,
+	applicant.NoteType.Check, files.UploadType.Check, message.RecentType.Check, once.Type.Check,
+	move.Type.Check, move.SelectionType.Check, move.LatestType.Check, transfer.ImportType.Check, transfer.ReportType.Check, transfer.ExportType.Check,
+}
+
+func (s *snapshot) suspect(kind, companyID, subject, detail, evidence string, repair func(context.Context) error) {
+	s.found = append(s.found, Violation{Kind: kind, CompanyID: companyID, Subject: subject, Detail: detail, evidence: evidence, repair: repair})
+}
+
+// update makes a repair of one transaction.
+func (s *snapshot) update(change func(context.Context, *table.Tx) error) func(context.Context) error {
+	db := s.DB
+	return func(ctx context.Context) error {
+		return db.Update(ctx, func(tx *table.Tx) error { return change(ctx, tx) })
+	}
+}
+
+// owed returns whom the unfinished effects of some kinds are about: postings, applicants,
+// uploads and events, by id. What they will put right is no violation yet.
+func (s *snapshot) owed(kinds ...outbox.KindName) map[string]bool {
+	ids := map[string]bool{}
+	for _, row := range s.unfinished {
+		for _, kind := range kinds {
+			if row.Kind == kind {
+				upload, _ := files.Expiry.Args(row) // any kind that has an upload names it so; none is no error here
+				for _, id := range append([]string{row.Event.Scope, row.Event.ID, upload.UploadID}, row.Subjects...) {
+					ids[id] = true
+				}
+			}
+		}
+	}
+	return ids
+}

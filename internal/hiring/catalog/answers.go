@@ -1,0 +1,115 @@
+package catalog
+
+import (
+	"context"
+	"slices"
+	"strings"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
+
+	"jiwon/internal/hiring"
+	"jiwon/internal/hiring/access"
+	"jiwon/internal/hiring/applicant"
+	"jiwon/internal/hiring/posting"
+	"jiwon/internal/outbox"
+	"jiwon/internal/platform/phrase"
+	"jiwon/internal/platform/table"
+)
+
+// maxCounted is how many applicants are read to count answers, newest first.
+const maxCounted = 5000
+
+// AnswerCounts is how many applicants answered each of a posting's questions.
+type AnswerCounts struct {
+	By      map[string]int // question id
+	Partial bool           // only some applicants were read, so each count is the least that it can be
+}
+
+// Any reports whether a question has answers, or may have.
+func (c AnswerCounts) Any(questionID string) bool { return c.Partial || c.By[questionID] > 0 }
+
+// CountAnswers counts the answers to a posting's questions.
+func CountAnswers(ctx context.Context, actor access.Actor, postingID string) (AnswerCounts, error) {
+	d, err := actor.May(access.EditPostings, postingID)
+	if err != nil {
+		return AnswerCounts{}, err
+	}
+	if p, err := posting.Read(ctx, d, d.DB, postingID); err != nil || len(p.Questions) == 0 {
+		return AnswerCounts{}, err
+	}
+	return countAnswers(ctx, d.DB, postingID)
+}
+
+func countAnswers(ctx context.Context, db *table.DB, postingID string) (AnswerCounts, error) {
+	counts := AnswerCounts{By: map[string]int{}}
+	var ids []string
+	for summary, err := range Summaries(postingID).All(ctx, db) {
+		if err != nil {
+			return counts, err
+		}
+		if counts.Partial = len(ids) == maxCounted; counts.Partial {
+			break
+		}
+		ids = append(ids, summary.ID)
+	}
+	var counting sync.Mutex
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(8)
+	for batch := range slices.Chunk(ids, 100) {
+		group.Go(func() error {
+			applicants, err := table.GetReadable(ctx, db, table.Each(hiring.CompanyOf(postingID), batch, applicant.Item))
+			counting.Lock()
+			defer counting.Unlock()
+			for _, a := range slices.DeleteFunc(applicants, (*applicant.Applicant).Gone) {
+				for id := range a.Answers {
+					counts.By[id]++
+				}
+			}
+			return err
+		})
+	}
+	return counts, group.Wait()
+}
+
+// Removal is the version of a posting that removed some questions, with their ids.
+type Removal struct {
+	Version outbox.Int `json:"version"`
+	IDs     string     `json:"ids"` // separated by spaces
+}
+
+// Prune forgets removed questions that nobody answered, so that they do not pile up.
+var Prune = outbox.Kind[Removal]{Spec: outbox.Spec{Name: "prune_questions", Queue: hiring.RecordsQueue, Label: phrase.New("Tidy a posting's removed questions")}}
+
+// PlanPrune owes it when an edit removes questions, and others were removed before.
+func PlanPrune(event outbox.Event, c posting.Change) []*outbox.Row {
+	var ids []string
+	for _, q := range c.After.Removed {
+		if _, was := c.Before.Question(q.ID); was {
+			ids = append(ids, q.ID)
+		}
+	}
+	if len(ids) == 0 || len(ids) == len(c.After.Removed) {
+		return nil
+	}
+	return Prune.Always(event, Removal{outbox.Int(c.After.Version()), strings.Join(ids, " ")})
+}
+
+// PruneQuestions keeps those that were just removed, since an answer to them may be on its way.
+func PruneQuestions(ctx context.Context, claim *outbox.Claim, removal Removal) error {
+	counts, err := countAnswers(ctx, claim.DB, claim.Event.Scope)
+	if err != nil {
+		return err
+	}
+	return claim.Finish(func(tx *table.Tx, _ *outbox.Row) error {
+		item := posting.Item(claim.Event.Scope)
+		p, err := item.Get(ctx, tx)
+		if !p.Gone() && p.Version() == int(removal.Version) {
+			p.Removed = slices.DeleteFunc(p.Removed, func(q posting.Question) bool {
+				return !counts.Any(q.ID) && !slices.Contains(strings.Fields(removal.IDs), q.ID)
+			})
+			item.Put(tx, p)
+		}
+		return err
+	})
+}

@@ -1,0 +1,96 @@
+package company
+
+import (
+	"context"
+	"maps"
+	"strconv"
+
+	"jiwon/internal/hiring/access"
+	"jiwon/internal/platform/normal"
+	"jiwon/internal/platform/refusal"
+	"jiwon/internal/platform/table"
+)
+
+// Settings is all of a company's settings.
+type Settings struct {
+	Company   *Company
+	Consent   *Consent
+	Templates Templates
+}
+
+// Get returns the actor's company.
+func Get(ctx context.Context, actor access.Actor) (*Company, error) {
+	d, err := actor.May(access.ReadSettings, "")
+	if err != nil {
+		return nil, err
+	}
+	return Item(d.CompanyID).Get(ctx, d.DB)
+}
+
+// GetSettings returns the company with its consent text and templates.
+func GetSettings(ctx context.Context, actor access.Actor) (Settings, error) {
+	d, err := actor.May(access.ReadSettings, "")
+	if err != nil {
+		return Settings{}, err
+	}
+	return ReadSettings(ctx, d.DB, d.CompanyID)
+}
+
+// ReadSettings reads all of a company's settings.
+func ReadSettings(ctx context.Context, r table.Reader, companyID string) (all Settings, err error) {
+	if all.Company, err = Item(companyID).Get(ctx, r); err != nil {
+		return all, err
+	}
+	if all.Consent, err = ConsentItem(companyID, all.Company.ConsentVersion).Get(ctx, r); err != nil {
+		return all, err
+	}
+	all.Templates, err = table.Or(TemplatesItem(companyID).Get(ctx, r))
+	return all, err
+}
+
+// EditSettings changes the settings, all or none.
+func EditSettings(ctx context.Context, actor access.Actor, edit Edit) (next Settings, err error) {
+	d, err := actor.May(access.EditSettings, "")
+	if err != nil {
+		return Settings{}, err
+	}
+	err = d.DB.Update(ctx, func(tx *table.Tx) error {
+		old, err := ReadSettings(ctx, tx, d.CompanyID)
+		if err != nil {
+			return err
+		}
+		if edit.Version != 0 && edit.Version != old.Company.Version() {
+			return ErrStale
+		}
+		var problems refusal.Fields
+		next.Company, err = old.Company.With(edit)
+		problems.Check("", err)
+		next.Consent, err = old.Consent.Next(normal.Given(edit.ConsentText, old.Consent.Text), tx.Now())
+		problems.Check("consent_text", err)
+		next.Templates, err = old.Templates.With(edit.Templates)
+		problems.Check("templates", err)
+
+		next.Company.ConsentVersion = next.Consent.Version
+		if *next.Company != *old.Company || !maps.Equal(next.Templates, old.Templates) {
+			next.Company.Edits++
+		}
+		Item(d.CompanyID).Put(tx, next.Company)
+		ConsentItem(d.CompanyID, next.Consent.Version).Put(tx, next.Consent)
+		TemplatesItem(d.CompanyID).Put(tx, &next.Templates)
+		return problems.Err()
+	})
+	return next, err
+}
+
+// GetConsent returns the version of the consent text that an applicant agreed to.
+func GetConsent(ctx context.Context, actor access.Actor, version int) (*Consent, error) {
+	d, err := actor.May(access.ReadSettings, "")
+	if err != nil {
+		return nil, err
+	}
+	consent, err := ConsentItem(d.CompanyID, version).Get(ctx, d.DB)
+	if consent == nil && err == nil {
+		return nil, refusal.NotFound("consent_not_found", "The consent text has no version %s.", strconv.Itoa(version))
+	}
+	return consent, err
+}

@@ -1,0 +1,30 @@
+package company
+
+import (
+	"strconv"
+
+	"jiwon/internal/platform/table"
+)
+
+// The types of a company's settings.
+var (
+	Type          = &table.Type[Company]{Name: "company"}
+	ConsentType   = &table.Type[Consent]{Name: "consent"}
+	TemplatesType = &table.Type[Templates]{Name: "templates"}
+)
+
+// Item is a company.
+func Item(id string) table.Item[Company] { return Type.At(table.Partition("company", id), "company") }
+
+// SettingsPartition holds the settings that an application does not read.
+func SettingsPartition(companyID string) string { return table.Partition("settings", companyID) }
+
+// ConsentItem is one version of a company's consent text.
+func ConsentItem(companyID string, version int) table.Item[Consent] {
+	return ConsentType.At(SettingsPartition(companyID), "consent#"+strconv.Itoa(version))
+}
+
+// TemplatesItem is a company's own wordings.
+func TemplatesItem(companyID string) table.Item[Templates] {
+	return TemplatesType.At(SettingsPartition(companyID), "templates")
+}

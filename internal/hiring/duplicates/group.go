@@ -1,0 +1,59 @@
+// Package duplicates marks the applicants of a posting who seem to be one person. It
+// merges and refuses nothing.
+//
+// One item per match key holds its members, so that two applicants who arrive at once
+// meet there: one transaction loses, runs again, and sees the other.
+package duplicates
+
+import (
+	"strings"
+
+	"golang.org/x/text/cases"
+
+	"jiwon/internal/hiring/applicant"
+	"jiwon/internal/platform/ident"
+	"jiwon/internal/platform/table"
+)
+
+// Match is a way in which two applicants of a posting can be the same person.
+type Match string
+
+// The ways to match.
+const (
+	SameEmail        Match = "email"
+	SameNameAndPhone Match = "name_and_phone"
+)
+
+// MaxGroup is how many members a group lists. Further ones are marked but not listed.
+const MaxGroup = 10_000
+
+// Group holds the applicants of a posting who share one match key.
+type Group struct {
+	PostingID string   `json:"posting_id"`
+	Members   []string `json:"members"`
+}
+
+// Keys returns the hashes that the applicant shares with its duplicates.
+// Blanks never match. a may be nil.
+func Keys(a *applicant.Applicant) map[string]Match {
+	keys := map[string]Match{}
+	if a.Gone() {
+		return keys
+	}
+	if a.Email != "" {
+		keys[ident.Hash(a.PostingID, a.Email)] = SameEmail
+	}
+	if a.Phone != "" {
+		name := cases.Fold().String(strings.ReplaceAll(a.Name, " ", ""))
+		keys[ident.Hash(a.PostingID, name, a.Phone)] = SameNameAndPhone
+	}
+	return keys
+}
+
+// GroupType is the type of a group.
+var GroupType = &table.Type[Group]{Name: "group"}
+
+// GroupItem is the applicants who share a match key.
+func GroupItem(companyID, matchKey string) table.Item[Group] {
+	return GroupType.At(table.Partition("group", companyID, matchKey), matchKey)
+}

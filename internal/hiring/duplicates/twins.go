@@ -1,0 +1,55 @@
+package duplicates
+
+import (
+	"context"
+	"maps"
+	"slices"
+
+	"jiwon/internal/hiring/access"
+	"jiwon/internal/hiring/applicant"
+	"jiwon/internal/hiring/catalog"
+	"jiwon/internal/platform/table"
+)
+
+// maxMatches is how many duplicates an applicant shows for each match key.
+const maxMatches = 100
+
+// Twin is another applicant who seems to be the same person.
+type Twin struct {
+	*catalog.Summary
+	On []Match
+}
+
+// Of returns the twins of an applicant.
+func Of(ctx context.Context, d access.Desk, a *applicant.Applicant) ([]Twin, error) {
+	keys := Keys(a)
+	groups, err := table.GetReadable(ctx, d.DB, table.Each(d.CompanyID, slices.Sorted(maps.Keys(keys)), GroupItem))
+	if err != nil {
+		return nil, err
+	}
+	var ids []string
+	for _, group := range groups {
+		if group != nil {
+			ids = append(ids, group.Members[:min(len(group.Members), maxMatches+1)]...)
+		}
+	}
+	slices.Sort(ids)
+	others, err := table.GetReadable(ctx, d.DB, table.Each(a.PostingID, slices.Compact(ids), catalog.SummaryItem))
+	var matches []Twin
+	for _, other := range others {
+		if other == nil || other.ID == a.ID {
+			continue
+		}
+		// A group follows an edit a moment later, so the match is checked again.
+		match := Twin{Summary: other}
+		for key := range Keys(&applicant.Applicant{PostingID: a.PostingID, Details: applicant.Details{Name: other.Name, Email: other.Email, Phone: other.Phone}}) {
+			if on, shared := keys[key]; shared {
+				match.On = append(match.On, on)
+			}
+		}
+		if slices.Sort(match.On); len(match.On) > 0 {
+			matches = append(matches, match)
+		}
+	}
+	return matches, err
+}

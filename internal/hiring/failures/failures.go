@@ -1,0 +1,105 @@
+// Package failures is what a person does with dead letters: see them, replay them, or give up on them.
+package failures
+
+import (
+	"context"
+
+	"jiwon/internal/hiring"
+	"jiwon/internal/hiring/access"
+	"jiwon/internal/outbox"
+	"jiwon/internal/platform/page"
+	"jiwon/internal/platform/phrase"
+	"jiwon/internal/platform/refusal"
+	"jiwon/internal/platform/table"
+)
+
+func checkKind(d access.Desk, kind outbox.KindName) error {
+	if kind != "" && kind != outbox.Unreadable.Name && d.Kinds.Of(kind).Queue == "" {
+		return refusal.At("kind", "unknown_kind", "There is no such kind of effect.")
+	}
+	return nil
+}
+
+// List lists the company's dead letters, those that need a person first and, if asked
+// for, those being replayed last. kind may be empty. The list follows a change a moment later.
+func List(ctx context.Context, actor access.Actor, kind outbox.KindName, withReplaying bool, paging page.Request) (page.List[outbox.Row], error) {
+	d, err := actor.May(access.HandleFailures, "")
+	if err != nil {
+		return page.List[outbox.Row]{}, err
+	}
+	if err := checkKind(d, kind); err != nil {
+		return page.List[outbox.Row]{}, err
+	}
+	rows := outbox.DeadLetters(d.CompanyID)
+	if withReplaying {
+		rows = outbox.Failures(d.CompanyID)
+	}
+	return rows.List(ctx, d.DB, paging, func(row *outbox.Row) bool {
+		return (row.State == outbox.Dead || withReplaying && row.Replaying()) && (kind == "" || row.Kind == kind)
+	})
+}
+
+// NeedsPerson reports whether any dead letter will not be replayed by itself.
+func NeedsPerson(ctx context.Context, actor access.Actor) (bool, error) {
+	first, err := List(ctx, actor, "", false, page.Request{Limit: 1})
+	return len(first.Items) > 0 && first.Items[0].NeedsPerson(), err
+}
+
+// Replay gives a dead letter a fresh set of tries.
+func Replay(ctx context.Context, actor access.Actor, id string) error {
+	d, err := actor.May(access.HandleFailures, "")
+	if err != nil {
+		return err
+	}
+	return outbox.Replay(ctx, d.DB, d.CompanyID, id)
+}
+
+// Discard gives up on a dead letter, unless the records depend on it.
+func Discard(ctx context.Context, actor access.Actor, id string) error {
+	d, err := actor.May(access.HandleFailures, "")
+	if err != nil {
+		return err
+	}
+	return outbox.Discard(ctx, d.DB, d.Kinds, d.CompanyID, id)
+}
+
+// Rest is where a replay of many goes on.
+type Rest struct {
+	Kind   outbox.KindName `json:"kind"`
+	Cursor string          `json:"cursor"`
+}
+
+// ReplayRequested is a replay of more dead letters than its request deals with itself.
+var ReplayRequested = &outbox.Topic[Rest]{Name: "replay.requested"}
+
+// ReplayRest replays one more part, and owes the next.
+var ReplayRest = outbox.Kind[Rest]{Spec: outbox.Spec{Name: "replay", Queue: hiring.RecordsQueue, Label: phrase.New("Replay dead letters")}}
+
+// ReplayAll replays every dead letter, or those of a kind. It does the first part itself, so that
+// it works even when effects do not. more says that an effect goes on with the rest.
+func ReplayAll(ctx context.Context, actor access.Actor, kind outbox.KindName) (replayed int, more bool, err error) {
+	d, err := actor.May(access.HandleFailures, "")
+	if err != nil {
+		return 0, false, err
+	}
+	if err := checkKind(d, kind); err != nil {
+		return 0, false, err
+	}
+	event := ReplayRequested.Event(d.CompanyID, "", d.DB.Now())
+	replayed, cursor, err := outbox.ReplayPart(ctx, d.DB, event, kind, "")
+	if err != nil || cursor == "" {
+		return replayed, false, err
+	}
+	return replayed, true, d.DB.Update(ctx, func(tx *table.Tx) error {
+		ReplayRequested.Raise(tx, d.Follows, event, Rest{kind, cursor})
+		return nil
+	})
+}
+
+// ReplayMore does the effect.
+func ReplayMore(ctx context.Context, claim *outbox.Claim, rest Rest) (err error) {
+	if _, rest.Cursor, err = outbox.ReplayPart(ctx, claim.DB, claim.Event, rest.Kind, rest.Cursor); err != nil || rest.Cursor == "" {
+		return err
+	}
+	return ReplayRest.Continue(claim, rest)
+}

@@ -1,0 +1,64 @@
+package files
+
+import (
+	"context"
+
+	"jiwon/internal/hiring"
+	"jiwon/internal/hiring/applicant"
+	"jiwon/internal/outbox"
+	"jiwon/internal/platform/phrase"
+	"jiwon/internal/platform/table"
+)
+
+// OfUpload names an upload.
+type OfUpload struct {
+	UploadID string `json:"upload"`
+}
+
+// OfFile names an applicant's file, and the upload that it came as.
+type OfFile struct {
+	Kind     applicant.FileKind `json:"file"`
+	UploadID string             `json:"upload"`
+}
+
+// Requested is someone being allowed to send a file.
+var Requested = &outbox.Topic[OfUpload]{Name: "upload.requested"}
+
+// The effects on files.
+var (
+	Process = outbox.Kind[OfFile]{Spec: outbox.Spec{Name: "file", Queue: hiring.FilesQueue, Cleanup: &Cleanup.Spec, Label: phrase.New("Process a file")}}
+	Cleanup = outbox.Kind[OfFile]{Spec: outbox.Spec{Name: "file_cleanup", Queue: hiring.FilesQueue, Essential: true, Label: phrase.New("Remove a file's working copies")}}
+	Expiry  = outbox.Kind[OfUpload]{Spec: outbox.Spec{Name: "upload_expiry", Queue: hiring.FilesQueue, Essential: true, Label: phrase.New("Remove an unclaimed upload")}}
+)
+
+// PlanExpiry owes the upload's removal, a day later.
+func PlanExpiry(event outbox.Event, upload OfUpload) []*outbox.Row {
+	return []*outbox.Row{Expiry.New(event, upload).At(event.At.Add(UploadLife))}
+}
+
+// PlanProcessing owes an effect for each file of each new applicant.
+func PlanProcessing(event outbox.Event, cause applicant.Cause) (rows []*outbox.Row) {
+	for _, c := range cause.Changes {
+		for kind, file := range c.After.Files {
+			rows = append(rows, Process.New(event, OfFile{kind, file.UploadID}, c.After.ID))
+		}
+	}
+	return rows
+}
+
+// ClaimFor gives each effect among the rows that will process a file its upload.
+func ClaimFor(ctx context.Context, tx *table.Tx, rows []*outbox.Row) error {
+	for _, row := range rows {
+		if row.Kind != Process.Name {
+			continue
+		}
+		file, err := Process.Args(row)
+		if err != nil {
+			return err
+		}
+		if err := Claim(ctx, tx, file.UploadID, row); err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -1,0 +1,42 @@
+// Package files takes an applicant's photo or résumé from the staging area to its record, and
+// gives links to it.
+//
+// S3 joins no transaction. An attempt writes objects under keys of its own and then records
+// them, or undoes them. The effect's row is the intent: however it ends, it owes a clean-up,
+// which removes the staged file and whatever an attempt left behind.
+package files
+
+import (
+	"path"
+	"strconv"
+
+	"jiwon/internal/platform/table"
+)
+
+// The folders of the bucket that hold uploads. The template's policies and lifecycle rules name them.
+const (
+	StagedFolder    = "staging/"
+	PublishedFolder = "files/"
+)
+
+// Staged is where a browser sends an upload.
+func Staged(companyID, uploadID string) string { return StagedFolder + companyID + "/" + uploadID }
+
+// FolderOf is an applicant's own. Whatever a feature keeps there is erased with the applicant.
+func FolderOf(companyID, applicantID string) string {
+	return PublishedFolder + companyID + "/" + applicantID + "/"
+}
+
+// Published is one object of an applicant's file. Each attempt has keys of its own, so
+// that undoing one never touches another's.
+func Published(companyID, applicantID, kind string, attempt int, name string) string {
+	return FolderOf(companyID, applicantID) + path.Join(kind, strconv.Itoa(attempt), name)
+}
+
+// UploadType is the type of an upload.
+var UploadType = &table.Type[Upload]{Name: "upload"}
+
+// UploadItem is a file on its way in.
+func UploadItem(companyID, id string) table.Item[Upload] {
+	return UploadType.At(table.Partition("upload", companyID, id), "upload")
+}

@@ -1,0 +1,62 @@
+package process
+
+import (
+	"context"
+	"slices"
+
+	"jiwon/internal/hiring/applicant"
+	"jiwon/internal/hiring/files"
+	"jiwon/internal/outbox"
+	"jiwon/internal/platform/outcome"
+	"jiwon/internal/platform/phrase"
+	"jiwon/internal/platform/table"
+)
+
+// Cleanup runs once a file's effect has ended, when nothing more can be recorded. It
+// removes the staged file, and every object that is not on the record.
+func (f Files) Cleanup(ctx context.Context, claim *outbox.Claim, args files.OfFile) error {
+	companyID, id, kind := claim.Event.Tenant, claim.Subject(), args.Kind
+	a, err := table.Or(applicant.Item(companyID, id).Get(ctx, claim.DB))
+	if err != nil {
+		return err
+	}
+	file := a.Files[kind]
+	keys, err := f.Bucket.List(ctx, files.FolderOf(companyID, id)+string(kind)+"/")
+	if err != nil {
+		return err
+	}
+	keys = slices.DeleteFunc(keys, func(key string) bool { return slices.Contains(file.Objects(), key) })
+	if err := f.Bucket.Delete(ctx, append(keys, files.Staged(companyID, args.UploadID))...); err != nil {
+		return err
+	}
+	return claim.Finish(func(tx *table.Tx, row *outbox.Row) error {
+		files.UploadItem(companyID, args.UploadID).Delete(tx)
+		if file.Status != applicant.Processing {
+			return nil
+		}
+		file.Status, file.Reason = applicant.Rejected, phrase.Coded("discarded", "The file could not be processed, and was discarded.")
+		return record(ctx, tx, row, kind, file)
+	})
+}
+
+// Expire removes an upload that nobody claimed. A claimed one stays for as long as its
+// effect needs it, even as a dead letter.
+func (f Files) Expire(ctx context.Context, claim *outbox.Claim, args files.OfUpload) error {
+	item := files.UploadItem(claim.Event.Tenant, args.UploadID)
+	// The record goes first, so that nobody claims a file that is about to go.
+	err := claim.DB.Update(ctx, func(tx *table.Tx) error {
+		upload, err := item.Get(ctx, tx)
+		if upload == nil {
+			return err
+		}
+		if upload.ClaimedBy != "" {
+			return outcome.Skip("upload_in_use", "The upload is in use.")
+		}
+		item.Delete(tx)
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	return f.Bucket.Delete(ctx, files.Staged(claim.Event.Tenant, args.UploadID))
+}

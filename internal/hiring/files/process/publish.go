@@ -1,0 +1,106 @@
+// Package process does the effects on files. It is apart, since it links the readers of photos and documents.
+package process
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+
+	"jiwon/internal/formats/photo"
+	"jiwon/internal/formats/resume"
+	"jiwon/internal/hiring"
+	"jiwon/internal/hiring/applicant"
+	"jiwon/internal/hiring/catalog"
+	"jiwon/internal/hiring/files"
+	"jiwon/internal/outbox"
+	"jiwon/internal/platform/blob"
+	"jiwon/internal/platform/refusal"
+	"jiwon/internal/platform/table"
+)
+
+// Files holds the effects on files.
+type Files struct{ Bucket *blob.Bucket }
+
+// Publish checks a staged file, and records it as ready or rejected.
+func (f Files) Publish(ctx context.Context, claim *outbox.Claim, args files.OfFile) error {
+	s, err := applicant.SubjectOf(ctx, claim)
+	if err != nil {
+		return outbox.Unsent(err)
+	}
+	kind := args.Kind
+	file := s.Applicant.Files[kind]
+	return claim.Compensated(func(onFailure func(outbox.Undo)) error {
+		put := func(name, contentType string, body io.ReadSeeker) (string, error) {
+			key := files.Published(s.Company.ID, s.Applicant.ID, string(kind), claim.Attempt, name)
+			onFailure(func(ctx context.Context) error { return f.Bucket.Delete(ctx, key) })
+			return key, f.Bucket.Put(ctx, key, contentType, body)
+		}
+		err := f.Bucket.WithCopy(ctx, files.Staged(s.Company.ID, file.UploadID), kind.MaxBytes(), func(staged *io.SectionReader) error {
+			if err := kind.CheckSize(staged.Size()); err != nil {
+				return err
+			}
+			if kind == applicant.Photo {
+				return publishPhoto(staged, &file, put)
+			}
+			return publishResume(staged, &file, put)
+		})
+		if errors.Is(err, blob.ErrMissing) {
+			err = refusal.Invalid("file_not_arrived", "The file never arrived. Upload it again.")
+		}
+		if refused := refusal.As(err); refused != nil {
+			file.Status, file.Reason = applicant.Rejected, refused.Reason
+		} else if file.Status = applicant.Ready; err != nil {
+			return err
+		}
+		return claim.Finish(func(tx *table.Tx, row *outbox.Row) error {
+			outbox.Save(tx, files.Cleanup.Then(row, args, tx.Now(), row.Subjects...))
+			return record(ctx, tx, row, kind, file)
+		})
+	})
+}
+
+// putFunc writes one published object, and returns its key.
+type putFunc func(name, contentType string, body io.ReadSeeker) (string, error)
+
+func publishPhoto(staged io.Reader, file *applicant.File, put putFunc) error {
+	data, err := io.ReadAll(staged)
+	if err != nil {
+		return fmt.Errorf("read the staged photo: %w", err)
+	}
+	rendition, err := photo.Render(data)
+	if err != nil {
+		return err
+	}
+	file.ContentType = "image/jpeg"
+	if file.Object, err = put("image.jpg", file.ContentType, bytes.NewReader(rendition.Image)); err != nil {
+		return err
+	}
+	file.Thumbnail, err = put("thumbnail.jpg", file.ContentType, bytes.NewReader(rendition.Thumbnail))
+	return err
+}
+
+func publishResume(staged *io.SectionReader, file *applicant.File, put putFunc) (err error) {
+	if file.ContentType, err = resume.Detect(staged, staged.Size(), file.Filename); err != nil {
+		return err
+	}
+	file.Object, err = put("original", file.ContentType, staged)
+	return err
+}
+
+// record puts the file on the applicant as it is now, so that it overwrites no edit and
+// brings nobody back.
+func record(ctx context.Context, tx *table.Tx, row *outbox.Row, kind applicant.FileKind, file applicant.File) error {
+	item := applicant.Item(row.Event.Tenant, row.Subject())
+	a, err := item.Get(ctx, tx)
+	if err != nil {
+		return err
+	}
+	if a.Gone() {
+		return hiring.Deleted()
+	}
+	a.Files[kind] = file
+	item.Put(tx, a)
+	return catalog.Refresh(ctx, tx, a)
+}

@@ -1,0 +1,53 @@
+// Package hiring is what the features share. Each feature is a package below it, with its own
+// types, keys, commands and effects.
+//
+// A command takes an actor and asks package access first. To the outbox, a company is the tenant, a
+// posting the scope, and an applicant the subject.
+package hiring
+
+import (
+	"strings"
+
+	"jiwon/internal/outbox"
+	"jiwon/internal/platform/blob"
+	"jiwon/internal/platform/guard"
+	"jiwon/internal/platform/outcome"
+	"jiwon/internal/platform/refusal"
+	"jiwon/internal/platform/table"
+)
+
+// Env is what every feature works with. A front end never holds one: a command gets it from
+// package access, once the actor is allowed.
+type Env struct {
+	DB       *table.DB
+	Bucket   *blob.Bucket
+	Follows  outbox.Follows
+	Kinds    outbox.Kinds
+	Guard    guard.Guard
+	AlimTalk bool // the stack can send AlimTalk
+}
+
+// CompanyOf returns the company that a posting's id names.
+func CompanyOf(postingID string) string {
+	companyID, _, _ := strings.Cut(postingID, "_")
+	return companyID
+}
+
+// The work queues. Each channel has its own, so that one provider's outage delays no
+// other, and bulk work never holds up a receipt or a sign-in link.
+const (
+	MailQueue         outbox.Queue = "mail"
+	BulkMailQueue     outbox.Queue = "bulk_mail"
+	AlimTalkQueue     outbox.Queue = "alimtalk"
+	BulkAlimTalkQueue outbox.Queue = "bulk_alimtalk"
+	WebhooksQueue     outbox.Queue = "webhooks"
+	FilesQueue        outbox.Queue = "files"
+	RecordsQueue      outbox.Queue = "records"
+	ImportsQueue      outbox.Queue = "imports"
+)
+
+// Deleted skips an effect whose applicant or posting is gone.
+func Deleted() error { return outcome.Skip("deleted", "The applicant or the posting was deleted.") }
+
+// ErrRemovedSince answers the repeat of a request whose result someone has removed.
+var ErrRemovedSince = refusal.Conflict("removed_since", "This was created by an earlier request, and has been removed since.")

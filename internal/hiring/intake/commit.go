@@ -1,0 +1,99 @@
+// Package intake is the "yes" side of the rule: it builds the one transaction in which
+// applicants, their meta and the effects that they owe commit together.
+package intake
+
+import (
+	"context"
+	"errors"
+
+	"jiwon/internal/hiring"
+	"jiwon/internal/hiring/access"
+	"jiwon/internal/hiring/applicant"
+	"jiwon/internal/hiring/catalog"
+	"jiwon/internal/hiring/files"
+	"jiwon/internal/hiring/posting"
+	"jiwon/internal/outbox"
+	"jiwon/internal/platform/table"
+)
+
+// spare is the actions that a chunk leaves for its caller: a cursor, an effect's own
+// completion and successor, lines of the access log.
+const spare = 4
+
+// Commit is an event that changes applicants of one posting, on its way into a transaction.
+type Commit struct {
+	Topic *outbox.Topic[applicant.Cause]
+	Event outbox.Event
+	applicant.Cause
+}
+
+// Write puts as many of the changes into the transaction as fit, whole and in order, and returns
+// how many. Everything that adds, edits, moves or deletes an applicant goes through here.
+func (c Commit) Write(ctx context.Context, env *hiring.Env, tx *table.Tx, changes ...applicant.Change) (int, error) {
+	c.AlimTalk, c.Event.Name = env.AlimTalk, c.Topic.Name
+	for n := min(len(changes), applicant.MaxChunk); n > 0; n-- {
+		c.Changes = changes[:n]
+		fits, err := tx.Fits(spare, func() error { return c.together(ctx, tx, env.Follows) })
+		if fits || err != nil {
+			return n, err
+		}
+	}
+	if len(changes) > 0 {
+		return 0, errors.New("one applicant does not fit a transaction")
+	}
+	return 0, nil
+}
+
+// together is what commits together: each applicant, its meta, and the effects that they owe.
+func (c Commit) together(ctx context.Context, tx *table.Tx, follows outbox.Follows) error {
+	for _, change := range c.Changes {
+		if item := applicant.Item(c.Event.Tenant, change.After.ID); change.After.Gone() {
+			item.Replace(tx, change.After)
+		} else {
+			item.Put(tx, change.After)
+		}
+		if err := catalog.Write(ctx, tx, c.Posting, change.Before, change.After); err != nil {
+			return err
+		}
+	}
+	return files.ClaimFor(ctx, tx, c.Topic.Raise(tx, follows, c.Event, c.Cause))
+}
+
+// EndBatch says that the last of count applicants has been written.
+func (c Commit) EndBatch(env *hiring.Env, tx *table.Tx, count int) {
+	applicant.BatchEnded.Raise(tx, env.Follows, c.Event, applicant.Batch{Posting: c.Posting, Count: count})
+}
+
+// Load reads, in one call, all that a change to existing applicants needs. They come in
+// the order of the ids, with nil for those missing.
+func Load(ctx context.Context, tx *table.Tx, topic *outbox.Topic[applicant.Cause], event outbox.Event, ids ...string) (Commit, []*applicant.Applicant, error) {
+	var keys []table.Key
+	for _, id := range ids {
+		keys = append(keys, applicant.Item(event.Tenant, id).Key, catalog.SummaryItem(event.Scope, id).Key)
+	}
+	p, c, err := posting.WithCompany(ctx, tx, event.Scope, keys...)
+	if err != nil {
+		return Commit{}, nil, err
+	}
+	applicants, err := table.GetAll(ctx, tx, table.Each(event.Tenant, ids, applicant.Item))
+	return Commit{topic, event, applicant.Cause{Company: c, Posting: p}}, applicants, err
+}
+
+// ChangeOne commits what a function makes of one applicant, which is nil for no change.
+func ChangeOne(ctx context.Context, d access.Desk, topic *outbox.Topic[applicant.Cause], id string, change func(*table.Tx, *Commit, *applicant.Applicant) (*applicant.Applicant, error)) error {
+	return d.DB.Update(ctx, func(tx *table.Tx) error {
+		before, p, err := applicant.Read(ctx, d, tx, id)
+		if err != nil {
+			return err
+		}
+		commit, _, err := Load(ctx, tx, topic, topic.Event(d.CompanyID, p.ID, tx.Now()), id)
+		if err != nil {
+			return err
+		}
+		after, err := change(tx, &commit, before)
+		if err == nil && after != nil {
+			_, err = commit.Write(ctx, d.Env, tx, applicant.Change{Before: before, After: after})
+		}
+		return err
+	})
+}

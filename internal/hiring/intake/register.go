@@ -1,0 +1,218 @@
+package intake
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+
+	"jiwon/internal/hiring"
+	"jiwon/internal/hiring/access"
+	"jiwon/internal/hiring/applicant"
+	"jiwon/internal/hiring/posting"
+	"jiwon/internal/outbox"
+	"jiwon/internal/platform/ident"
+	"jiwon/internal/platform/normal"
+	"jiwon/internal/platform/once"
+	"jiwon/internal/platform/refusal"
+	"jiwon/internal/platform/table"
+	"jiwon/internal/platform/telemetry"
+)
+
+// MaxBatch is how many applicants one registration may hold.
+const MaxBatch = 100
+
+// Candidate is someone who is not an applicant yet.
+type Candidate struct {
+	applicant.Details
+	Photo  string `json:"photo,omitempty"` // upload ids
+	Resume string `json:"resume,omitempty"`
+
+	Shown []posting.Question `json:"-"` // the questions as a form showed them; nil skips the check
+}
+
+// Application is what a person sends for themselves.
+type Application struct {
+	PostingID string `json:"posting_id"`
+	Candidate
+	Consent        bool   `json:"consent"`
+	ConsentVersion int    `json:"consent_version,omitempty"` // the text that was shown; 0 is the current one
+	Key            string `json:"-"`
+}
+
+// Registration is applicants whom staff enter.
+type Registration struct {
+	PostingID  string      `json:"posting_id"`
+	Candidates []Candidate `json:"applicants"`
+	Notify     bool        `json:"notify,omitempty"`
+	Key        string      `json:"-"`
+}
+
+// Apply registers one person, and returns the applicant's id.
+func Apply(ctx context.Context, actor access.Actor, a Application) (string, error) {
+	d, err := actor.May(access.Apply, a.PostingID)
+	if err != nil {
+		return "", err
+	}
+	ids, err := register(ctx, d, request{
+		Registration: Registration{a.PostingID, []Candidate{a.Candidate}, true, a.Key},
+		body:         a, topic: applicant.WasApplied, application: &a,
+	})
+	if err != nil {
+		return "", err
+	}
+	return ids[0], nil
+}
+
+// Register registers applicants for a company, and returns their ids in order. With an
+// error it returns those that are known to have committed; the same request with the
+// same key finishes the rest.
+func Register(ctx context.Context, actor access.Actor, r Registration) ([]string, error) {
+	d, err := actor.May(access.Register, r.PostingID)
+	switch {
+	case err != nil:
+		return nil, err
+	case len(r.Candidates) == 0:
+		return nil, refusal.At("applicants", "too_few", "Give at least one.")
+	case len(r.Candidates) > MaxBatch:
+		return nil, refusal.At("applicants", "too_many", "Give at most %s.", MaxBatch)
+	case len(r.Candidates) > 1 && r.Key == "":
+		return nil, refusal.At(once.Header, "required", "This is required for more than one applicant.")
+	}
+	return register(ctx, d, request{Registration: r, body: r, topic: applicant.WasRegistered})
+}
+
+type request struct {
+	Registration
+	body        any // what the key is tied to
+	topic       *outbox.Topic[applicant.Cause]
+	application *Application // nil if staff sent it
+	arrived     map[string]bool
+}
+
+func (r request) once() once.Request {
+	return once.Request{Tenant: hiring.CompanyOf(r.PostingID), Scope: r.topic.Name, Key: r.Key, Body: r.body}
+}
+
+func register(ctx context.Context, d access.Desk, r request) ([]string, error) {
+	if r.PostingID == "" {
+		return nil, refusal.At("posting_id", "required", "This is required.")
+	}
+	r.arrived = map[string]bool{}
+	var committed []string
+	for len(committed) < len(r.Candidates) {
+		var written []string
+		err := d.DB.Update(ctx, func(tx *table.Tx) (err error) {
+			written, err = writeNext(ctx, d, tx, r, &committed)
+			return err
+		})
+		if refusal.Is(err, refusal.KindInvalid) {
+			// One read can see half of a twin request's commit: its upload taken, but no record.
+			if record, readErr := r.once().Record(ctx, d.DB); readErr != nil {
+				err = readErr
+			} else if record.Committed > len(committed) {
+				committed = record.IDs[:record.Committed]
+				continue
+			}
+		}
+		if err != nil {
+			return committed, err
+		}
+		for _, id := range written[len(committed):] {
+			telemetry.Applicants.Emit(telemetry.With(ctx, "applicant_id", id), 1)
+		}
+		committed = written
+	}
+	return committed, nil
+}
+
+// writeNext writes the next chunk, and returns the ids that will then exist. It sets
+// committed to those that an earlier try of the request left.
+func writeNext(ctx context.Context, d access.Desk, tx *table.Tx, r request, committed *[]string) ([]string, error) {
+	companyID := hiring.CompanyOf(r.PostingID)
+	keyed := r.once()
+	p, c, err := posting.WithCompany(ctx, tx, r.PostingID, append(uploadKeys(companyID, r.Candidates), keyed.Keys()...)...)
+	if err != nil {
+		return nil, err
+	}
+	// The record comes first: what was accepted once is never refused later.
+	record, err := keyed.Record(ctx, tx)
+	if err != nil {
+		return nil, err
+	}
+	*committed = record.IDs[:record.Committed]
+	switch {
+	case record.Committed == len(r.Candidates):
+		return record.IDs, nil
+	case p.Gone():
+		return nil, posting.ErrNotFound
+	case record.Committed == 0 && !p.Accepts(tx.Now()):
+		return nil, posting.ErrClosed
+	case slices.ContainsFunc(r.Candidates, func(c Candidate) bool { return c.Shown != nil && !p.Asks(c.Shown, c.Answers) }):
+		return nil, posting.ErrQuestionsChanged
+	}
+
+	commit := Commit{r.topic, r.topic.Event(companyID, p.ID, tx.Now()), applicant.Cause{Company: c, Posting: p, Notify: r.Notify, Bulk: len(r.Candidates) > 1}}
+	for len(record.IDs) < len(r.Candidates) {
+		record.IDs = append(record.IDs, ident.New(record.At))
+	}
+	changes, err := check(ctx, d, tx, commit.Cause, r, record)
+	if err != nil {
+		return nil, err
+	}
+	n, err := commit.Write(ctx, d.Env, tx, changes...)
+	if err != nil {
+		return nil, err
+	}
+	if record.Committed += n; commit.Bulk && record.Committed == len(r.Candidates) {
+		commit.EndBatch(d.Env, tx, record.Committed)
+	}
+	keyed.Save(tx, record)
+	return record.IDs[:record.Committed], nil
+}
+
+// check returns the candidates that are left as applicants, or a refusal that lists
+// everything wrong with any of them.
+func check(ctx context.Context, d access.Desk, tx *table.Tx, cause applicant.Cause, r request, record *once.Record) ([]applicant.Change, error) {
+	var problems refusal.Fields
+	var changes []applicant.Change
+	taken := map[string]bool{}
+	for i := record.Committed; i < len(r.Candidates); i++ {
+		candidate := r.Candidates[i]
+		var own refusal.Fields
+		details, err := candidate.Normal(cause.Posting, cause.Company.Region)
+		own.Check("", err)
+		a := applicant.New(cause.Posting.ID, details, applicant.Registered, record.At)
+		a.ID = record.IDs[i]
+		if err := attach(ctx, d, tx, a, candidate, r.arrived, taken, &own); err != nil {
+			return nil, err
+		}
+		if r.application == nil {
+			problems.Check(fmt.Sprintf("applicants[%d]", i), own.Err())
+		} else {
+			problems = r.application.complete(a, cause, own)
+		}
+		changes = append(changes, applicant.Change{After: a})
+	}
+	return changes, problems.Err()
+}
+
+// complete adds what only someone who applies for themselves must give.
+func (app *Application) complete(a *applicant.Applicant, cause applicant.Cause, found refusal.Fields) (problems refusal.Fields) {
+	_, emailErr := normal.RequiredEmail(app.Email)
+	for _, problem := range found {
+		if problem.Location != "email" {
+			problems = append(problems, problem)
+		}
+	}
+	problems.Check("email", emailErr)
+	if !app.Consent {
+		problems.Add("consent", "consent_required", "Consent is required to apply.")
+	}
+	if app.ConsentVersion < 0 || app.ConsentVersion > cause.Company.ConsentVersion {
+		problems.Add("consent_version", "out_of_range", "Enter a number from %s to %s.", 1, cause.Company.ConsentVersion)
+	}
+	a.Source = applicant.Applied
+	a.Consent = &applicant.Consent{Version: cmp.Or(app.ConsentVersion, cause.Company.ConsentVersion), At: a.AppliedAt}
+	return problems
+}

@@ -1,0 +1,52 @@
+// Package job is what work on many applicants has in common. A move, an import or an export is a
+// record of its progress, which effects advance.
+package job
+
+import (
+	"time"
+
+	"jiwon/internal/platform/phrase"
+	"jiwon/internal/platform/table"
+)
+
+// State says how far the work has come.
+type State string
+
+// The states of bulk work.
+const (
+	Running State = "running"
+	Done    State = "done"
+	Failed  State = "failed"
+)
+
+// FileLife is how long an export, or an import's full report, is kept.
+const FileLife = 24 * time.Hour
+
+// Progress is what all bulk work has in common.
+type Progress struct {
+	ID        string        `json:"id"`
+	PostingID string        `json:"posting_id"`
+	State     State         `json:"state"`
+	Error     phrase.Phrase `json:"error,omitzero"`
+	Total     int           `json:"total"`
+	EndedAt   time.Time     `json:"ended_at,omitzero"`
+}
+
+// Finish ends the work well.
+func (p *Progress) Finish(now time.Time) { p.State, p.EndedAt = Done, now }
+
+// Fail ends the work for a reason.
+func (p *Progress) Fail(reason phrase.Phrase, now time.Time) {
+	p.State, p.Error, p.EndedAt = Failed, reason, now
+}
+
+// Expiry is when the record is forgotten: never while it runs.
+func (p *Progress) Expiry() time.Time {
+	if p.EndedAt.IsZero() {
+		return time.Time{}
+	}
+	return p.EndedAt.AddDate(0, 0, 30)
+}
+
+// Partition holds the records of one piece of bulk work.
+func Partition(companyID, id string) string { return table.Partition("bulk", companyID, id) }

@@ -1,0 +1,80 @@
+// Package message is what a company tells applicants, followers and members, and what became of it.
+package message
+
+import (
+	"jiwon/internal/hiring"
+	"jiwon/internal/hiring/access"
+	"jiwon/internal/hiring/applicant"
+	"jiwon/internal/outbox"
+	"jiwon/internal/platform/normal"
+	"jiwon/internal/platform/phrase"
+)
+
+// ToFollowers is how many applicants a batch added. It is 0 for one, who is the effect's subject.
+type ToFollowers struct {
+	Count outbox.Int `json:"count,omitempty"`
+}
+
+// ToFollower also names one follower, by a hash.
+type ToFollower struct {
+	ToFollowers
+	Follower string `json:"follower"`
+}
+
+// The messages.
+var (
+	Receipt      = outbox.Kind[outbox.None]{Spec: outbox.Spec{Name: "receipt", Queue: hiring.MailQueue, Awaited: true, Label: phrase.New("Receipt mail")}}
+	AlimTalk     = outbox.Kind[outbox.None]{Spec: outbox.Spec{Name: "alimtalk", Queue: hiring.AlimTalkQueue, Awaited: true, Label: phrase.New("Receipt by AlimTalk")}}
+	Notice       = outbox.Kind[outbox.None]{Spec: outbox.Spec{Name: "notice", Queue: hiring.BulkMailQueue, Awaited: true, Label: phrase.New("Result notice")}}
+	Followers    = outbox.Kind[ToFollowers]{Spec: outbox.Spec{Name: "followers", Queue: hiring.BulkMailQueue, Label: phrase.New("Tell the followers")}}
+	FollowerMail = outbox.Kind[ToFollower]{Spec: outbox.Spec{Name: "follower_mail", Queue: hiring.BulkMailQueue, Label: phrase.New("Mail to a follower")}}
+	SignIn       = outbox.Kind[access.ForMember]{Spec: outbox.Spec{Name: "sign_in", Queue: hiring.MailQueue, Label: phrase.New("Sign-in mail")}}
+)
+
+// PlanReceipts owes each new applicant who is to be told a mail, and AlimTalk if they can get it.
+// Those of a batch take the bulk queues.
+func PlanReceipts(event outbox.Event, cause applicant.Cause) (rows []*outbox.Row) {
+	owe := func(kind outbox.Kind[outbox.None], bulk outbox.Queue, id string) {
+		row := kind.New(event, outbox.None{}, id)
+		if rows = append(rows, row); cause.Bulk {
+			row.Queue = bulk
+		}
+	}
+	for _, c := range cause.Changes {
+		if cause.Notify && c.After.Email != "" {
+			owe(Receipt, hiring.BulkMailQueue, c.After.ID)
+		}
+		if cause.Notify && cause.AlimTalk && normal.KoreanMobile(c.After.Phone) {
+			owe(AlimTalk, hiring.BulkAlimTalkQueue, c.After.ID)
+		}
+	}
+	return rows
+}
+
+// NoticeID is the id of the notice that an event owes an applicant.
+func NoticeID(applicantID, eventID string) string { return applicantID + "-" + eventID }
+
+// PlanNotices owes each who was moved the notice of their new stage, if they are to be told.
+func PlanNotices(event outbox.Event, cause applicant.Cause) (rows []*outbox.Row) {
+	for _, id := range cause.IDs(func(applicant.Change) bool { return cause.Notify }) {
+		row := Notice.New(event, outbox.None{}, id)
+		row.ID, rows = NoticeID(id, event.ID), append(rows, row)
+	}
+	return rows
+}
+
+// PlanFollowers tells a posting's followers of an applicant who came alone.
+func PlanFollowers(event outbox.Event, cause applicant.Cause) []*outbox.Row {
+	if cause.Bulk || len(cause.Posting.Followers) == 0 {
+		return nil
+	}
+	return []*outbox.Row{Followers.New(event, ToFollowers{}, cause.IDs(nil)...)}
+}
+
+// PlanBatchFollowers tells them of a whole batch, once.
+func PlanBatchFollowers(event outbox.Event, batch applicant.Batch) []*outbox.Row {
+	if batch.Count == 0 || len(batch.Posting.Followers) == 0 {
+		return nil
+	}
+	return Followers.Always(event, ToFollowers{outbox.Int(batch.Count)})
+}

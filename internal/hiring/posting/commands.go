@@ -1,0 +1,136 @@
+package posting
+
+import (
+	"context"
+	"slices"
+
+	"golang.org/x/sync/errgroup"
+
+	"jiwon/internal/hiring/access"
+	"jiwon/internal/hiring/company"
+	"jiwon/internal/platform/page"
+	"jiwon/internal/platform/table"
+)
+
+// Counted is a posting with its counts, which follow a change a moment later.
+type Counted struct {
+	*Posting
+	Counts    Counts
+	Accepting bool // it takes applications now
+}
+
+func counted(ctx context.Context, d access.Desk, p *Posting) (*Counted, error) {
+	counts, err := readCounts(ctx, d.DB, p.ID)
+	// One applicant's move can be counted before its arrival is.
+	for stage, n := range counts {
+		counts[stage] = max(n, 0)
+	}
+	return &Counted{p, counts, p.Accepts(d.Now())}, err
+}
+
+// Get returns one posting.
+func Get(ctx context.Context, actor access.Actor, id string) (*Counted, error) {
+	d, err := actor.May(access.ReadPostings, id)
+	if err != nil {
+		return nil, err
+	}
+	p, err := Read(ctx, d, d.DB, id)
+	if err != nil {
+		return nil, err
+	}
+	return counted(ctx, d, p)
+}
+
+// List lists the company's postings, newest first.
+func List(ctx context.Context, actor access.Actor, paging page.Request) (page.List[Counted], error) {
+	d, err := actor.May(access.ReadPostings, "")
+	if err != nil {
+		return page.List[Counted]{}, err
+	}
+	found, err := Items(d.CompanyID).List(ctx, d.DB, paging, func(p *Posting) bool { return !p.Gone() })
+	if err != nil {
+		return page.List[Counted]{}, err
+	}
+	list := page.List[Counted]{Items: make([]*Counted, len(found.Items)), Next: found.Next}
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(8)
+	for i, p := range found.Items {
+		group.Go(func() (err error) {
+			list.Items[i], err = counted(ctx, d, p)
+			return err
+		})
+	}
+	return list, group.Wait()
+}
+
+// All returns every posting without its counts, newest first.
+func All(ctx context.Context, actor access.Actor) ([]*Posting, error) {
+	d, err := actor.May(access.ReadPostings, "")
+	if err != nil {
+		return nil, err
+	}
+	all, err := Items(d.CompanyID).Collect(ctx, d.DB)
+	return slices.DeleteFunc(all, (*Posting).Gone), err
+}
+
+// Create makes a posting. Its stages are an effect.
+func Create(ctx context.Context, actor access.Actor, edit Edit, key string) (*Counted, error) {
+	d, err := actor.May(access.EditPostings, "")
+	if err != nil {
+		return nil, err
+	}
+	request := d.Once(Created.Name, key, edit)
+	c, err := company.Item(d.CompanyID).Get(ctx, d.DB)
+	if err != nil {
+		return nil, err
+	}
+	if edit.Language == nil {
+		edit.Language = &c.Language
+	}
+	if edit.RetentionDays == nil {
+		edit.RetentionDays = &c.RetentionDays
+	} else if err := actor.Check(access.SetRetention, ""); err != nil && *edit.RetentionDays != c.RetentionDays {
+		return nil, err
+	}
+	id, err := request.Create(ctx, d.DB, func(tx *table.Tx) (string, error) {
+		p, err := New(d.CompanyID, edit, tx.Now())
+		if err != nil {
+			return "", err
+		}
+		Item(p.ID).Put(tx, p)
+		Created.Raise(tx, d.Follows, Created.Event(d.CompanyID, p.ID, tx.Now()), Change{After: p})
+		return p.ID, nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	return Get(ctx, actor, id)
+}
+
+// Update changes a posting. Only an admin changes its retention.
+func Update(ctx context.Context, actor access.Actor, id string, edit Edit) (*Counted, error) {
+	d, err := actor.May(access.EditPostings, id)
+	if err != nil {
+		return nil, err
+	}
+	var next *Posting
+	err = d.DB.Update(ctx, func(tx *table.Tx) error {
+		p, err := Read(ctx, d, tx, id)
+		if err != nil {
+			return err
+		}
+		if next, err = p.With(edit, tx.Now()); err != nil {
+			return err
+		}
+		if err := actor.Check(access.SetRetention, ""); err != nil && next.RetentionDays != p.RetentionDays {
+			return err
+		}
+		Item(id).Put(tx, next)
+		Edited.Raise(tx, d.Follows, Edited.Event(d.CompanyID, id, tx.Now()), Change{p, next})
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	return counted(ctx, d, next)
+}

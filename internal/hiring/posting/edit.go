@@ -1,0 +1,141 @@
+package posting
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"reflect"
+	"slices"
+	"time"
+
+	"jiwon/internal/platform/normal"
+	"jiwon/internal/platform/phrase"
+	"jiwon/internal/platform/refusal"
+)
+
+const (
+	maxFollowers     = 50
+	maxRetentionDays = 3650
+	maxBytes         = 300_000 // with maxRemovedBytes, keeps a posting inside one table item
+	maxRemovedBytes  = 90_000
+)
+
+// Edit is a change to a posting. A nil field is left as it is.
+type Edit struct {
+	Version       int // that the editor saw; 0 skips the check
+	Title         *string
+	Description   *string
+	Location      *string
+	Language      *string
+	Questions     *[]Question
+	Followers     *[]string
+	Stages        *[]Stage
+	ClosesAt      *time.Time // the zero time removes the deadline
+	Status        *Status
+	RetentionDays *int // 0 keeps applicants until they are deleted
+}
+
+// New makes an open posting in Korean and applies the edit to it.
+func New(companyID string, edit Edit, now time.Time) (*Posting, error) {
+	blank := Posting{ID: NewID(companyID, now), Language: phrase.Korean, Status: Open, CreatedAt: now}
+	return blank.with(edit, now)
+}
+
+// With returns the posting as edited, one version on if that changes anything, or a refusal
+// that lists every bad field.
+func (p *Posting) With(edit Edit, now time.Time) (*Posting, error) {
+	if edit.Version != 0 && edit.Version != p.Version() {
+		return nil, ErrStale
+	}
+	next, err := p.with(edit, now)
+	if err == nil && !reflect.DeepEqual(next, p) {
+		next.Edits++
+	}
+	return next, err
+}
+
+// Unfollow takes an address off the followers, and reports whether it was one.
+func (p *Posting) Unfollow(email string) bool {
+	i := slices.Index(p.Followers, email)
+	if i >= 0 {
+		p.Followers, p.Edits = slices.Delete(p.Followers, i, i+1), p.Edits+1
+	}
+	return i >= 0
+}
+
+func (p *Posting) with(edit Edit, now time.Time) (*Posting, error) {
+	next := *p
+	var problems refusal.Fields
+	var err error
+
+	next.Title, err = normal.RequiredLine(normal.Given(edit.Title, p.Title), 200)
+	problems.Check("title", err)
+	next.Description, err = normal.Paragraphs(normal.Given(edit.Description, p.Description), 20_000)
+	problems.Check("description", err)
+	next.Location, err = normal.Line(normal.Given(edit.Location, p.Location), 200)
+	problems.Check("location", err)
+	if next.Language = normal.Given(edit.Language, p.Language); next.Language != phrase.Korean && next.Language != phrase.English {
+		problems.Add("language", "unknown_value", "Choose one of: %s.", "ko, en")
+	}
+	next.Questions = normalQuestions(normal.Given(edit.Questions, p.Questions), &problems)
+	next.Removed = p.removedBy(next.Questions)
+	next.Followers = normalFollowers(normal.Given(edit.Followers, p.Followers), &problems)
+	if edit.Stages != nil {
+		next.restage(*edit.Stages, &problems)
+	}
+	next.ClosesAt = normal.Given(edit.ClosesAt, p.ClosesAt).UTC()
+	if year := next.ClosesAt.Year(); !next.ClosesAt.IsZero() && (year < 2000 || year > 2200) {
+		problems.Add("closes_at", "out_of_range", "Enter a year from %s to %s.", 2000, 2200)
+	}
+	if next.RetentionDays = normal.Given(edit.RetentionDays, p.RetentionDays); next.RetentionDays < 0 || next.RetentionDays > maxRetentionDays {
+		problems.Add("retention_days", "out_of_range", "Enter a number from %s to %s.", 0, maxRetentionDays)
+	}
+	switch next.Status = normal.Given(edit.Status, p.Status); {
+	case next.Status == Open:
+		next.ClosedAt = time.Time{}
+	case next.Status != Closed:
+		problems.Add("status", "unknown_value", "Choose one of: %s.", "open, closed")
+	case p.Status == Open:
+		next.ClosedAt = now
+	}
+	// Only a change to the retention itself may end it at once: a slip in a date must not.
+	if at := next.EraseAt(); next.RetentionDays == p.RetentionDays && !at.IsZero() && !at.Equal(p.EraseAt()) && at.Before(now) {
+		problems.Add("closes_at", "would_erase", "With this deadline, retention would erase the applicants at once. Check the year.")
+	}
+	if err := problems.Err(); err != nil {
+		return nil, err
+	}
+
+	removed, err := json.Marshal(next.Removed)
+	if err == nil && len(removed) > maxRemovedBytes && len(next.Removed) > len(p.Removed) {
+		return nil, refusal.At("questions", "too_many_removed", "Too many questions with answers have been removed from this posting. Make a new posting for new questions.")
+	}
+	asked := next
+	asked.Removed = nil // which have a limit of their own
+	encoded, askedErr := json.Marshal(asked)
+	if err := errors.Join(err, askedErr); err != nil {
+		return nil, fmt.Errorf("measure the posting: %w", err)
+	}
+	if len(encoded) > maxBytes {
+		return nil, refusal.TooLarge("posting_too_large", "A posting with its questions may take at most %s KB.", maxBytes/1000)
+	}
+	return &next, nil
+}
+
+func normalFollowers(addresses []string, problems *refusal.Fields) []string {
+	if len(addresses) > maxFollowers {
+		problems.Add("followers", "too_many", "Give at most %s.", maxFollowers)
+		return nil
+	}
+	var followers []string
+	for i, address := range addresses {
+		email, err := normal.RequiredEmail(address)
+		if err != nil {
+			problems.Add(fmt.Sprintf("followers[%d]", i), "bad_email", "“%s” is not an email address.", phrase.Excerpt(address))
+		}
+		if !slices.Contains(followers, email) {
+			followers = append(followers, email)
+		}
+	}
+	return followers
+}

@@ -1,0 +1,51 @@
+package posting
+
+import (
+	"cmp"
+	"context"
+
+	"jiwon/internal/hiring"
+	"jiwon/internal/hiring/access"
+	"jiwon/internal/hiring/company"
+	"jiwon/internal/platform/table"
+)
+
+// Type is the type of a posting.
+var Type = &table.Type[Posting]{Name: "posting"}
+
+// Item is a posting. Its id names its company.
+func Item(id string) table.Item[Posting] {
+	return Type.At(table.Partition("postings", hiring.CompanyOf(id)), id)
+}
+
+// Items is a company's postings, newest first.
+func Items(companyID string) table.Range[Posting] {
+	return Type.In(table.Partition("postings", companyID)).Reversed()
+}
+
+// Read returns a posting on which the desk's action is allowed.
+func Read(ctx context.Context, d access.Desk, r table.Reader, id string) (*Posting, error) {
+	if err := d.On(id); err != nil {
+		return nil, err
+	}
+	p, err := Item(id).Get(ctx, r)
+	if p.Gone() {
+		return nil, cmp.Or(err, ErrNotFound)
+	}
+	return p, nil
+}
+
+// WithCompany reads a posting, its company and any other items in one call. The
+// posting is nil if there is none.
+func WithCompany(ctx context.Context, tx *table.Tx, postingID string, others ...table.Key) (*Posting, *company.Company, error) {
+	postingItem, companyItem := Item(postingID), company.Item(hiring.CompanyOf(postingID))
+	if err := tx.Load(ctx, append(others, postingItem.Key, companyItem.Key)...); err != nil {
+		return nil, nil, err
+	}
+	p, err := postingItem.Get(ctx, tx)
+	if err != nil {
+		return nil, nil, err
+	}
+	c, err := companyItem.Get(ctx, tx)
+	return p, c, err
+}

@@ -1,0 +1,77 @@
+// Package posting is an opening: its questions, its stages and when it takes applications.
+package posting
+
+import (
+	"time"
+
+	"jiwon/internal/hiring/access"
+	"jiwon/internal/platform/ident"
+	"jiwon/internal/platform/refusal"
+)
+
+// Refusals that every route on a posting shares.
+var (
+	ErrNotFound = access.ErrNoPosting
+	ErrClosed   = refusal.Conflict("posting_closed", "This posting is closed.")
+	ErrStale    = refusal.Conflict("stale", "Someone else has changed this posting. Look at it as it is now, and try again.")
+)
+
+// Status says whether staff have closed a posting.
+type Status string
+
+// The statuses of a posting.
+const (
+	Open   Status = "open"
+	Closed Status = "closed"
+)
+
+// Posting is one opening of a company.
+type Posting struct {
+	ID            string     `json:"id"`
+	Title         string     `json:"title"`
+	Description   string     `json:"description,omitempty"`
+	Location      string     `json:"location,omitempty"`
+	Language      string     `json:"language"`
+	Questions     []Question `json:"questions,omitempty"`
+	Removed       []Question `json:"removed,omitempty"` // no longer asked; kept to label their answers
+	Followers     []string   `json:"followers,omitempty"`
+	Stages        []Stage    `json:"stages,omitempty"` // empty until the stages effect has run
+	Status        Status     `json:"status"`
+	RetentionDays int        `json:"retention_days,omitempty"`
+	Edits         int        `json:"edits,omitempty"` // by staff
+	CreatedAt     time.Time  `json:"created_at"`
+	ClosesAt      time.Time  `json:"closes_at,omitzero"`
+	ClosedAt      time.Time  `json:"closed_at,omitzero"`
+	ErasingSince  time.Time  `json:"erasing_since,omitzero"`
+}
+
+// NewID makes a posting's id. It names the company, so that a public request
+// needs nothing else to find either.
+func NewID(companyID string, now time.Time) string { return companyID + "_" + ident.New(now) }
+
+// Gone reports whether the posting is missing or being erased. p may be nil.
+func (p *Posting) Gone() bool { return p == nil || !p.ErasingSince.IsZero() }
+
+// Version rises with every change that staff make.
+func (p *Posting) Version() int { return p.Edits + 1 }
+
+// Accepts reports whether the posting takes applications at that time.
+func (p *Posting) Accepts(now time.Time) bool {
+	return p.Status == Open && (p.ClosesAt.IsZero() || now.Before(p.ClosesAt))
+}
+
+// EraseAt is when retention ends, counted from the closing or the deadline,
+// whichever comes first. It is zero if the posting is kept.
+func (p *Posting) EraseAt() time.Time {
+	ended := p.ClosesAt
+	if p.Status == Closed && (ended.IsZero() || p.ClosedAt.Before(ended)) {
+		ended = p.ClosedAt
+	}
+	if p.RetentionDays == 0 || ended.IsZero() {
+		return time.Time{}
+	}
+	return ended.AddDate(0, 0, p.RetentionDays)
+}
+
+// Question finds a question that the posting asks.
+func (p *Posting) Question(id string) (Question, bool) { return FindQuestion(p.Questions, id) }

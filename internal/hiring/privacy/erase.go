@@ -1,0 +1,137 @@
+package privacy
+
+import (
+	"cmp"
+	"context"
+	"time"
+
+	"jiwon/internal/hiring"
+	"jiwon/internal/hiring/access"
+	"jiwon/internal/hiring/applicant"
+	"jiwon/internal/hiring/catalog"
+	"jiwon/internal/hiring/intake"
+	"jiwon/internal/hiring/move"
+	"jiwon/internal/hiring/posting"
+	"jiwon/internal/outbox"
+	"jiwon/internal/platform/outcome"
+	"jiwon/internal/platform/phrase"
+	"jiwon/internal/platform/refusal"
+	"jiwon/internal/platform/table"
+)
+
+// Erase removes a hidden posting: first its applicants, each by the path of any other deletion, and
+// then the posting itself.
+var Erase = outbox.Kind[outbox.None]{Spec: outbox.Spec{Name: "erase", Queue: hiring.RecordsQueue, Essential: true, Label: phrase.New("Erase a posting")}}
+
+// ErrUnsent refuses to erase applicants who are still owed a message.
+var ErrUnsent = refusal.Conflict("messages_unsent", "Messages to this posting's applicants have not been sent yet. Wait for them, or force the erasure.")
+
+// ErasePosting hides a closed posting at once, and then deletes its applicants.
+func ErasePosting(ctx context.Context, actor access.Actor, id string, force bool) error {
+	d, err := actor.May(access.ErasePostings, id)
+	if err != nil {
+		return err
+	}
+	return d.DB.Update(ctx, func(tx *table.Tx) error {
+		p, err := posting.Read(ctx, d, tx, id)
+		if err != nil {
+			return err
+		}
+		if p.Accepts(tx.Now()) {
+			return refusal.Conflict("posting_open", "Close the posting before erasing it.")
+		}
+		hide(d.Env, tx, p, d.Name)
+		if force {
+			return nil
+		}
+		return allSent(ctx, d, id)
+	})
+}
+
+func allSent(ctx context.Context, d access.Desk, postingID string) error {
+	if sending, err := move.Sending(ctx, d, postingID); sending || err != nil {
+		return cmp.Or(err, ErrUnsent)
+	}
+	for _, unsent := range outbox.Unfinished(d.CompanyID, postingID) {
+		for row, err := range unsent.All(ctx, d.DB) {
+			if err != nil || !row.Finished() {
+				return cmp.Or(err, ErrUnsent)
+			}
+		}
+	}
+	return nil
+}
+
+const (
+	partSize = 200
+	// grace outlasts any request or chunk that read the posting before it was hidden.
+	grace = 2 * time.Minute
+)
+
+// hide hides the posting, which the transaction has read, and owes its erasure.
+func hide(env *hiring.Env, tx *table.Tx, p *posting.Posting, actor string) {
+	event := posting.Deleted.Event(hiring.CompanyOf(p.ID), p.ID, tx.Now())
+	p.ErasingSince = tx.Now()
+	posting.Item(p.ID).Put(tx, p)
+	posting.Deleted.Raise(tx, env.Follows, event, outbox.None{})
+	access.Record(tx, event.Tenant, access.Line{Actor: actor, Action: access.Erased, PostingID: p.ID})
+}
+
+// Erase deletes one part of the applicants or, when none is left, the posting.
+func (e Eraser) Erase(ctx context.Context, claim *outbox.Claim, none outbox.None) error {
+	postingID, started := claim.Event.Scope, claim.DB.Now()
+	entries, err := catalog.Summaries(postingID).Page(ctx, claim.DB, "", partSize)
+	if err != nil {
+		return err
+	}
+	if len(entries) > 0 {
+		for len(entries) > 0 && !outbox.Short(ctx) {
+			n, err := e.deleteChunk(ctx, claim, entries[:min(len(entries), applicant.MaxChunk)])
+			if err != nil {
+				return err
+			}
+			entries = entries[n:]
+		}
+		return Erase.Continue(claim, none)
+	}
+	if safe := claim.Event.At.Add(grace); started.Before(safe) {
+		return outcome.Until(safe)
+	}
+	return claim.Finish(func(tx *table.Tx, _ *outbox.Row) error {
+		posting.Item(postingID).Delete(tx)
+		for n := range posting.CounterShards {
+			posting.CounterItem(postingID, n).Delete(tx)
+		}
+		return nil
+	})
+}
+
+// deleteChunk returns how many of the entries it has dealt with.
+func (e Eraser) deleteChunk(ctx context.Context, claim *outbox.Claim, entries []table.Entry[catalog.Summary]) (n int, err error) {
+	ids := make([]string, len(entries))
+	for i, entry := range entries {
+		ids[i] = entry.Key.Sort // even a summary that cannot be read names its applicant
+	}
+	err = claim.DB.Update(ctx, func(tx *table.Tx) error {
+		event := applicant.WasDeleted.Event(claim.Event.Tenant, claim.Event.Scope, tx.Now())
+		commit, applicants, err := intake.Load(ctx, tx, applicant.WasDeleted, event, ids...)
+		if err != nil {
+			return err
+		}
+		if applicants[0].Gone() {
+			n = 1
+			entries[0].Key.Delete(tx) // a summary that outlived its applicant must not stall this
+			return nil
+		}
+		var changes []applicant.Change
+		for _, a := range applicants {
+			if a.Gone() {
+				break
+			}
+			changes = append(changes, applicant.Change{Before: a, After: a.Tombstone(tx.Now())})
+		}
+		n, err = commit.Write(ctx, e.Env, tx, changes...)
+		return err
+	})
+	return n, err
+}

@@ -1,0 +1,91 @@
+package privacy
+
+import (
+	"context"
+	"slices"
+
+	"jiwon/internal/hiring"
+	"jiwon/internal/hiring/applicant"
+	"jiwon/internal/hiring/files"
+	"jiwon/internal/outbox"
+	"jiwon/internal/platform/outcome"
+	"jiwon/internal/platform/phrase"
+	"jiwon/internal/platform/table"
+)
+
+// Purge removes what a deleted applicant left. Its details and meta went with the deletion itself.
+var Purge = outbox.Kind[outbox.None]{Spec: outbox.Spec{Name: "purge", Queue: hiring.RecordsQueue, Essential: true, Label: phrase.New("Erase a deleted applicant's data")}}
+
+// PlanPurges owes one for each who was deleted.
+func PlanPurges(event outbox.Event, cause applicant.Cause) (rows []*outbox.Row) {
+	for _, id := range cause.IDs(nil) {
+		rows = append(rows, Purge.New(event, outbox.None{}, id))
+	}
+	return rows
+}
+
+// Eraser does the effects that remove data.
+type Eraser struct{ *hiring.Env }
+
+// Purge removes whatever is in the applicant's partition and folder, and its uploads. It knows no
+// type of record but effects' rows, which hold no personal data and may still be owed.
+//
+// A worker that claims an effect from now on finds the tombstone, and writes nothing. One that is
+// already at work may still write, so while there is one the tombstone stays and the purge comes again.
+func (e Eraser) Purge(ctx context.Context, claim *outbox.Claim, _ outbox.None) error {
+	companyID, id := claim.Event.Tenant, claim.Subject()
+	item := applicant.Item(companyID, id)
+	tombstone, err := item.Get(ctx, e.DB)
+	if tombstone == nil {
+		return err
+	}
+	// The leases are read first: what a worker wrote before its lease ended is then listed.
+	rows, err := outbox.History(companyID, id).Collect(ctx, e.DB)
+	if err != nil {
+		return err
+	}
+	atWork := slices.ContainsFunc(rows, func(row *outbox.Row) bool { return row.Kind != Purge.Name && row.Leased(e.DB.Now()) })
+	if err := e.clear(ctx, companyID, tombstone); err != nil {
+		return err
+	}
+	if atWork {
+		return outcome.Until(e.DB.Now())
+	}
+	return claim.Finish(func(tx *table.Tx, _ *outbox.Row) error { return remove(tx, item.Key) })
+}
+
+func (e Eraser) clear(ctx context.Context, companyID string, tombstone *applicant.Applicant) error {
+	records, err := e.DB.Records(ctx, applicant.Partition(companyID, tombstone.ID))
+	if err != nil {
+		return err
+	}
+	var keys []table.Key
+	for _, r := range records {
+		if r.Type != outbox.Type.Name && r.Key != applicant.Item(companyID, tombstone.ID).Key {
+			keys = append(keys, r.Key)
+		}
+	}
+	for _, file := range tombstone.Files {
+		if err := e.Bucket.Delete(ctx, files.Staged(companyID, file.UploadID)); err != nil {
+			return err
+		}
+		keys = append(keys, files.UploadItem(companyID, file.UploadID).Key)
+	}
+	if err := e.Bucket.Empty(ctx, files.FolderOf(companyID, tombstone.ID)); err != nil {
+		return err
+	}
+	// Ten of the largest items are as much as a transaction takes.
+	for chunk := range slices.Chunk(keys, 10) {
+		if err := e.DB.Update(ctx, func(tx *table.Tx) error { return remove(tx, chunk...) }); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func remove(tx *table.Tx, keys ...table.Key) error {
+	for _, key := range keys {
+		key.Delete(tx)
+	}
+	return nil
+}

@@ -1,0 +1,63 @@
+package team
+
+import (
+	"cmp"
+	"context"
+
+	"jiwon/internal/hiring"
+	"jiwon/internal/hiring/access"
+	"jiwon/internal/platform/page"
+	"jiwon/internal/platform/refusal"
+	"jiwon/internal/platform/table"
+)
+
+// Keys lists the company's API keys.
+func Keys(ctx context.Context, actor access.Actor, paging page.Request) (page.List[access.Key], error) {
+	d, err := actor.May(access.ManageTeam, "")
+	if err != nil {
+		return page.List[access.Key]{}, err
+	}
+	return access.Keys(d.CompanyID).List(ctx, d.DB, paging, nil)
+}
+
+// CreateKey makes an API key. Its token cannot be had again: a repeat of the request gets none.
+func CreateKey(ctx context.Context, actor access.Actor, name string, role access.Role, requestKey string) (*access.Key, access.Token, error) {
+	d, err := actor.May(access.ManageTeam, "")
+	if err != nil {
+		return nil, "", err
+	}
+	key, token, err := access.NewKey(d.CompanyID, name, role, d.DB.Now())
+	if err != nil {
+		return nil, "", err
+	}
+	id, err := d.Once("key.created", requestKey, []any{name, role}).Create(ctx, d.DB, func(tx *table.Tx) (string, error) {
+		access.KeyItem(d.CompanyID, key.ID).Put(tx, key)
+		return key.ID, nil
+	})
+	switch {
+	case err != nil:
+		return nil, "", err
+	case id == key.ID:
+		return key, token, nil
+	}
+	if key, err = access.KeyItem(d.CompanyID, id).Get(ctx, d.DB); key == nil {
+		return nil, "", cmp.Or(err, hiring.ErrRemovedSince)
+	}
+	return key, "", nil
+}
+
+// RevokeKey makes a key useless at once.
+func RevokeKey(ctx context.Context, actor access.Actor, id string) error {
+	d, err := actor.May(access.ManageTeam, "")
+	if err != nil {
+		return err
+	}
+	return d.DB.Update(ctx, func(tx *table.Tx) error {
+		key, err := access.KeyItem(d.CompanyID, id).Get(ctx, tx)
+		if key == nil && err == nil {
+			return refusal.NotFound("key_not_found", "There is no such key.")
+		}
+		access.KeyItem(d.CompanyID, id).Delete(tx)
+		return err
+	})
+}

@@ -1,0 +1,74 @@
+package exporting
+
+import (
+	"context"
+	"errors"
+	"io"
+	"os"
+
+	"jiwon/internal/hiring"
+	"jiwon/internal/hiring/job"
+	"jiwon/internal/hiring/transfer"
+	"jiwon/internal/hiring/transfer/roster"
+	"jiwon/internal/outbox"
+	"jiwon/internal/platform/blob"
+	"jiwon/internal/platform/outcome"
+	"jiwon/internal/platform/phrase"
+	"jiwon/internal/platform/table"
+)
+
+// Exporter holds the effects of an export.
+type Exporter struct{ *hiring.Env }
+
+// Write writes the file. Every attempt writes the same key, so none leaves another behind.
+func (e Exporter) Write(ctx context.Context, claim *outbox.Claim, _ outbox.None) error {
+	item := transfer.ExportItem(claim.Event.Tenant, claim.Event.ID)
+	record, err := table.Or(item.Get(ctx, claim.DB))
+	if err != nil {
+		return err
+	}
+	format := roster.Format(record.Format)
+	err = blob.WithTempFile(func(file *os.File) (err error) {
+		if record.Total, err = writeAll(ctx, claim, format, file); err != nil {
+			return err
+		}
+		if _, err := file.Seek(0, io.SeekStart); err != nil {
+			return err
+		}
+		return e.Bucket.Put(ctx, transfer.Exported(claim.Event.Tenant, record.ID), format.ContentType(), file)
+	})
+	skipped, _ := errors.AsType[*outcome.Result](err)
+	if err != nil && skipped == nil {
+		return err
+	}
+	return claim.Finish(func(tx *table.Tx, row *outbox.Row) error {
+		if record.Finish(tx.Now()); skipped != nil {
+			record.Fail(skipped.Reason, tx.Now())
+		}
+		outbox.Save(tx, transfer.ExpireAfter(row, tx.Now()))
+		return item.Rewrite(ctx, tx, &record)
+	})
+}
+
+// Expire removes what an export, or an import, wrote for people to fetch. It also follows
+// an export whose dead letter was discarded.
+func (e Exporter) Expire(ctx context.Context, claim *outbox.Claim, _ outbox.None) error {
+	item := transfer.ExportItem(claim.Event.Tenant, claim.Event.ID)
+	// The record goes first, so that no link is given to a file that is about to go.
+	err := claim.DB.Update(ctx, func(tx *table.Tx) error {
+		record, err := item.Get(ctx, tx)
+		if record == nil {
+			return err
+		}
+		if record.State == job.Running {
+			record.Fail(phrase.Coded("discarded", "It was discarded before it finished."), tx.Now())
+		}
+		record.Removed = true
+		item.Put(tx, record)
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	return e.Bucket.Empty(ctx, transfer.OutputsOf(claim.Event.Tenant, claim.Event.ID))
+}

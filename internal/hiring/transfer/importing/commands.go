@@ -1,0 +1,114 @@
+// Package importing registers the rows of a spreadsheet. One effect reads and checks the
+// whole file, into parts; a chain of effects registers the parts; a last one cleans up.
+package importing
+
+import (
+	"context"
+	"errors"
+
+	"jiwon/internal/hiring/access"
+	"jiwon/internal/hiring/applicant"
+	"jiwon/internal/hiring/files"
+	"jiwon/internal/hiring/job"
+	"jiwon/internal/hiring/posting"
+	"jiwon/internal/hiring/transfer"
+	"jiwon/internal/hiring/transfer/roster"
+	"jiwon/internal/outbox"
+	"jiwon/internal/platform/blob"
+	"jiwon/internal/platform/refusal"
+	"jiwon/internal/platform/table"
+)
+
+// Request asks for an uploaded spreadsheet to be registered.
+type Request struct {
+	PostingID   string `json:"posting_id"`
+	Upload      string `json:"upload" doc:"The id of an upload of kind import."`
+	Encoding    string `json:"encoding,omitempty" example:"cp949" doc:"Of a CSV or TSV file that is not UTF-8."`
+	DryRun      bool   `json:"dry_run,omitempty" doc:"Only check the file. The upload can be used again."`
+	SkipInvalid bool   `json:"skip_invalid,omitempty" doc:"Register the good rows even if others have problems."`
+	Notify      bool   `json:"notify,omitempty" doc:"Send each applicant a receipt."`
+}
+
+// Status is an import as it stands.
+type Status struct {
+	*transfer.Import
+	transfer.Report
+	Preview     []transfer.Row // a dry run's first rows, for a day
+	ProblemsURL string         // of all the problems, for a day, if the report holds only the first
+}
+
+// Start returns the import's id. The rest is a chain of effects. key is the
+// Idempotency-Key, or empty.
+func Start(ctx context.Context, actor access.Actor, r Request, key string) (string, error) {
+	d, err := actor.May(access.Import, r.PostingID)
+	if err != nil {
+		return "", err
+	}
+	return d.Once(transfer.ImportRequested.Name, key, r).Create(ctx, d.DB, func(tx *table.Tx) (string, error) {
+		event := transfer.ImportRequested.Event(d.CompanyID, r.PostingID, tx.Now())
+		return event.ID, begin(ctx, d, tx, event, r)
+	})
+}
+
+func begin(ctx context.Context, d access.Desk, tx *table.Tx, event outbox.Event, r Request) error {
+	p, err := posting.Read(ctx, d, tx, r.PostingID)
+	if err != nil {
+		return err
+	}
+	if !p.Accepts(tx.Now()) {
+		return posting.ErrClosed
+	}
+	upload, err := files.Usable(ctx, tx, p.ID, applicant.Spreadsheet, r.Upload)
+	if err == nil {
+		err = files.Arrived(ctx, d.Bucket, upload)
+	}
+	if err != nil && refusal.As(err) == nil {
+		return err
+	}
+	var problems refusal.Fields
+	problems.Check("upload", err)
+	problems.Check("encoding", roster.CheckEncoding(r.Encoding))
+	if err := problems.Err(); err != nil {
+		return err
+	}
+	transfer.ImportItem(d.CompanyID, event.ID).Put(tx, &transfer.Import{
+		Progress: job.Progress{ID: event.ID, PostingID: p.ID, State: job.Running},
+		UploadID: upload.ID, Encoding: r.Encoding, DryRun: r.DryRun, SkipInvalid: r.SkipInvalid, Notify: r.Notify,
+	})
+	reader := transfer.ImportRequested.Raise(tx, d.Follows, event, files.OfUpload{UploadID: upload.ID})[0]
+	if r.DryRun {
+		return nil
+	}
+	return files.Claim(ctx, tx, upload.ID, reader)
+}
+
+// Get returns an import's progress and report.
+func Get(ctx context.Context, actor access.Actor, id string) (*Status, error) {
+	d, err := actor.May(access.Import, "")
+	if err != nil {
+		return nil, err
+	}
+	record, err := transfer.ImportItem(d.CompanyID, id).Get(ctx, d.DB)
+	switch {
+	case err != nil:
+		return nil, err
+	case record == nil || d.On(record.PostingID) != nil:
+		return nil, refusal.NotFound("import_not_found", "There is no such import.")
+	}
+	im := &Status{Import: record}
+	if im.Report, err = table.Or(transfer.ReportItem(d.CompanyID, id).Get(ctx, d.DB)); err != nil {
+		return nil, err
+	}
+	if p, err := posting.Item(im.PostingID).Get(ctx, d.DB); p.Gone() {
+		return im, err // its rows went with the posting
+	}
+	if im.DryRun && im.State == job.Done {
+		if err := d.Bucket.GetJSON(ctx, transfer.Preview(d.CompanyID, id), &im.Preview); err != nil && !errors.Is(err, blob.ErrMissing) {
+			return nil, err
+		}
+	}
+	if im.More && (im.State == job.Running || d.DB.Now().Before(im.EndedAt.Add(job.FileLife))) {
+		im.ProblemsURL, err = d.Bucket.Download(ctx, transfer.Problems(d.CompanyID, id), "problems.csv")
+	}
+	return im, err
+}

@@ -1,0 +1,119 @@
+package importing
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"io"
+
+	"jiwon/internal/hiring"
+	"jiwon/internal/hiring/applicant"
+	"jiwon/internal/hiring/files"
+	"jiwon/internal/hiring/transfer"
+	"jiwon/internal/hiring/transfer/roster"
+	"jiwon/internal/outbox"
+	"jiwon/internal/platform/blob"
+	"jiwon/internal/platform/outcome"
+	"jiwon/internal/platform/phrase"
+	"jiwon/internal/platform/refusal"
+	"jiwon/internal/platform/table"
+)
+
+const (
+	partRows       = 500
+	partBytes      = 4 << 20
+	previewRows    = 20
+	storedProblems = 1000 // more go to the bucket
+)
+
+// Importer holds the effects of an import.
+type Importer struct{ *hiring.Env }
+
+// reading is one attempt's pass over the file. Its parts have keys of their own, and count
+// only once the import's record names the attempt.
+type reading struct {
+	Importer
+	claim  *outbox.Claim
+	record *transfer.Import
+	rows   []transfer.Row
+	bytes  int
+}
+
+// Read checks the whole file. If it may be registered, its first part is owed.
+func (im Importer) Read(ctx context.Context, claim *outbox.Claim, upload files.OfUpload) error {
+	companyID, id := claim.Event.Tenant, claim.Event.ID
+	record, err := transfer.ImportItem(companyID, id).Get(ctx, claim.DB)
+	if record == nil {
+		return cmp.Or(err, hiring.Deleted())
+	}
+	r := &reading{Importer: im, claim: claim, record: record}
+	report, err := r.read(ctx)
+	refused := refusal.As(err)
+	if err != nil && refused == nil {
+		return err
+	}
+	stored, err := r.keep(ctx, report)
+	if err != nil {
+		return err
+	}
+	return claim.Finish(func(tx *table.Tx, row *outbox.Row) error {
+		record.Total, record.Invalid, record.Attempt = report.Total, report.Invalid, claim.Attempt
+		next := transfer.EndImport
+		switch {
+		case refused != nil:
+			record.Fail(refused.Reason, tx.Now())
+		case record.DryRun:
+			record.Finish(tx.Now())
+		case report.Invalid > 0 && !record.SkipInvalid:
+			record.Fail(phrase.Coded("rows_invalid", "%s of %s rows have problems, so nobody was registered. Correct them, or choose to skip them.", report.Invalid, report.Total), tx.Now())
+		default:
+			next = transfer.RegisterPart
+		}
+		transfer.ReportItem(companyID, id).Overwrite(tx, stored)
+		outbox.Save(tx, next.Then(row, upload, tx.Now()))
+		return transfer.ImportItem(companyID, id).Rewrite(ctx, tx, record)
+	})
+}
+
+func (r *reading) read(ctx context.Context) (report roster.Report, err error) {
+	s, err := applicant.SubjectOf(ctx, r.claim)
+	if skipped, ok := errors.AsType[*outcome.Result](err); ok {
+		return report, &refusal.Error{Kind: refusal.KindConflict, Reason: skipped.Reason}
+	} else if err != nil {
+		return report, err
+	}
+	options := roster.Options{Posting: s.Posting, Region: s.Company.Region, Zone: s.Company.Zone(), Encoding: r.record.Encoding, Now: r.claim.DB.Now()}
+	err = r.Bucket.WithCopy(ctx, files.Staged(s.Company.ID, r.record.UploadID), applicant.Spreadsheet.MaxBytes(), func(file *io.SectionReader) (err error) {
+		report, err = roster.Read(file, file.Size(), options, func(row roster.Row) error { return r.add(ctx, transfer.Row(row)) })
+		return err
+	})
+	switch {
+	case errors.Is(err, blob.ErrMissing):
+		return report, refusal.Invalid("file_not_arrived", "The file never arrived. Upload it again.")
+	case err != nil:
+		return report, err
+	case r.record.DryRun:
+		return report, r.Bucket.PutJSON(ctx, transfer.Preview(s.Company.ID, r.record.ID), r.rows)
+	}
+	return report, r.flush(ctx)
+}
+
+func (r *reading) add(ctx context.Context, row transfer.Row) error {
+	if r.record.DryRun && len(r.rows) == previewRows {
+		return ctx.Err()
+	}
+	r.rows, r.bytes = append(r.rows, row), r.bytes+row.Answers.Size()
+	if r.record.DryRun || len(r.rows) < partRows && r.bytes < partBytes {
+		return nil
+	}
+	return r.flush(ctx)
+}
+
+func (r *reading) flush(ctx context.Context) error {
+	if len(r.rows) == 0 {
+		return nil
+	}
+	err := r.Bucket.PutJSON(ctx, transfer.Part(r.claim.Event.Tenant, r.record.ID, r.claim.Attempt, r.record.Parts), r.rows)
+	r.rows, r.bytes, r.record.Parts = nil, 0, r.record.Parts+1
+	return err
+}

@@ -1,0 +1,60 @@
+package transfer
+
+import (
+	"strconv"
+
+	"jiwon/internal/hiring/job"
+	"jiwon/internal/platform/table"
+)
+
+// The types of the records.
+var (
+	ImportType = &table.Type[Import]{Name: "import"}
+	ReportType = &table.Type[Report]{Name: "report"}
+	ExportType = &table.Type[Export]{Name: "export"}
+)
+
+// ImportItem is an import.
+func ImportItem(companyID, id string) table.Item[Import] {
+	return ImportType.At(job.Partition(companyID, id), "import")
+}
+
+// ReportItem says how an import's file was understood.
+func ReportItem(companyID, importID string) table.Item[Report] {
+	return ReportType.At(job.Partition(companyID, importID), "report")
+}
+
+// ExportItem is an export.
+func ExportItem(companyID, id string) table.Item[Export] {
+	return ExportType.At(job.Partition(companyID, id), "export")
+}
+
+// The folders of the bucket. The template's policies and lifecycle rules name them.
+const (
+	ImportsFolder = "imports/"
+	ExportsFolder = "exports/"
+)
+
+// PartsOf is the folder of an import's checked rows.
+func PartsOf(companyID, importID string) string {
+	return ImportsFolder + companyID + "/" + importID + "/"
+}
+
+// Part is the nth part that an attempt made of an import's file.
+func Part(companyID, importID string, attempt, n int) string {
+	return PartsOf(companyID, importID) + strconv.Itoa(attempt) + "/" + strconv.Itoa(n) + ".json"
+}
+
+// OutputsOf is the folder of what an export or an import wrote for people to fetch.
+func OutputsOf(companyID, id string) string { return ExportsFolder + companyID + "/" + id + "/" }
+
+// Exported is an export's file.
+func Exported(companyID, exportID string) string {
+	return OutputsOf(companyID, exportID) + "applicants"
+}
+
+// Problems is the full list of an import's problems.
+func Problems(companyID, importID string) string { return OutputsOf(companyID, importID) + "problems" }
+
+// Preview is the first rows of an import's dry run.
+func Preview(companyID, importID string) string { return OutputsOf(companyID, importID) + "preview" }

@@ -1,0 +1,98 @@
+package roster
+
+import (
+	"io"
+	"strings"
+	"time"
+
+	"jiwon/internal/formats/sheet"
+	"jiwon/internal/hiring/applicant"
+	"jiwon/internal/hiring/posting"
+	"jiwon/internal/platform/normal"
+	"jiwon/internal/platform/phrase"
+	"jiwon/internal/platform/refusal"
+)
+
+// Format is a kind of export. It is also the file's ending.
+type Format string
+
+// The formats of an export.
+const (
+	CSV  Format = "csv"
+	XLSX Format = "xlsx"
+)
+
+// ContentType is the media type of the format.
+func (f Format) ContentType() string {
+	if f == XLSX {
+		return "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
+	}
+	return "text/csv; charset=utf-8"
+}
+
+// These are not phrases: they must be among the usual headers, whatever the pages
+// call the same things.
+var exportHeaders = map[string][]string{
+	phrase.English: {"Name", "Email", "Phone", "Stage", "Date applied"},
+	phrase.Korean:  {"이름", "이메일", "연락처", "단계", "지원일시"},
+}
+
+// Writer writes a posting's applicants as a file that [Read] takes back.
+type Writer struct {
+	out       sheet.Writer
+	opts      Options
+	questions []string // the ids of those with a column
+}
+
+// NewWriter starts an export in the posting's language. Close it also after a
+// failure, to release its temporary file. After the posting's questions come those of the removed ones.
+func NewWriter(w io.Writer, format Format, opts Options, removed ...posting.Question) (*Writer, error) {
+	opts = opts.withDefaults()
+	fixed, ok := exportHeaders[opts.Posting.Language]
+	if !ok {
+		fixed = exportHeaders[phrase.English]
+	}
+	header := append([]string{}, fixed...)
+	var questions []string
+	for _, q := range opts.Posting.Questions {
+		header, questions = append(header, q.Label), append(questions, q.ID)
+	}
+	for _, q := range removed {
+		header, questions = append(header, phrase.New("%s (removed question)", q.Label).In(opts.Posting.Language)), append(questions, q.ID)
+	}
+	start := sheet.NewCSV
+	if format == XLSX {
+		start = sheet.NewXLSX
+	} else if format != CSV {
+		return nil, refusal.At("format", "unknown_value", "Choose one of: %s.", "csv, xlsx")
+	}
+	out, err := start(w, header)
+	if err != nil {
+		return nil, err
+	}
+	return &Writer{out, opts, questions}, nil
+}
+
+// Write adds an applicant, with its answers to the questions that have a column.
+func (w *Writer) Write(a *applicant.Applicant) error {
+	stage, _ := w.opts.Posting.Stage(a.Stage)
+	cells := []string{a.Name, a.Email, w.phone(a.Phone), stage.Name, a.AppliedAt.In(w.opts.Zone).Format(time.DateTime)}
+	for _, id := range w.questions {
+		// A line break is the one separator that no option can hold.
+		cells = append(cells, strings.Join(a.Answers[id], "\n"))
+	}
+	return w.out.Write(cells)
+}
+
+// phone writes a number as people in the region do, unless that could be read back
+// as another.
+func (w *Writer) phone(e164 string) string {
+	shown := normal.DisplayPhone(e164, w.opts.Region)
+	if again, err := normal.Phone(shown, w.opts.Region); err != nil || again != e164 || rounded.MatchString(shown) {
+		return e164
+	}
+	return shown
+}
+
+// Close finishes the file. It does not close the destination.
+func (w *Writer) Close() error { return w.out.Close() }

@@ -1,0 +1,138 @@
+package roster_test
+
+import (
+	"bytes"
+	"fmt"
+	"io"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/google/go-cmp/cmp"
+	"pgregory.net/rapid"
+
+	"jiwon/internal/hiring/applicant"
+	"jiwon/internal/hiring/posting"
+	"jiwon/internal/hiring/transfer/roster"
+	"jiwon/internal/platform/normal"
+	"jiwon/internal/platform/refusal"
+)
+
+func exported(t failer, format roster.Format, opts roster.Options, rows []roster.Row) []byte {
+	t.Helper()
+	var out bytes.Buffer
+	writer, err := roster.NewWriter(&out, format, opts)
+	check(t, err)
+	for _, row := range rows {
+		check(t, writer.Write(&applicant.Applicant{Details: row.Details, Stage: "interview", AppliedAt: row.AppliedAt}))
+	}
+	check(t, writer.Close())
+	return out.Bytes()
+}
+
+func TestExportKeepsTheZeroTheFormulaAsTextAndTheHangul(t *testing.T) {
+	t.Parallel()
+	opts := options(posting.Question{ID: "why", Label: "지원 동기", Type: posting.Text})
+	opts.Posting.Language = "ko"
+	opts.Posting.Stages = []posting.Stage{{ID: "interview", Name: "면접"}}
+	got := exported(t, roster.CSV, opts, []roster.Row{{
+		Details:   applicant.Details{Name: "=1+1", Phone: "+821000001001", Answers: applicant.Answers{"why": {"성장"}}},
+		AppliedAt: time.Date(2026, 3, 4, 0, 30, 0, 0, time.UTC),
+	}})
+	equal(t, "\ufeff이름,이메일,연락처,단계,지원일시,지원 동기\r\n'=1+1,,010-0000-1001,면접,2026-03-04 09:30:00,성장\r\n", string(got))
+}
+
+func TestUnknownFormatIsRefused(t *testing.T) {
+	t.Parallel()
+	if _, err := roster.NewWriter(io.Discard, "pdf", options()); !refusal.Is(err, refusal.KindInvalid) {
+		t.Errorf("got %v", err)
+	}
+}
+
+// awkward is text made of what files, spreadsheets and headers give a meaning to.
+var awkward = rapid.Custom(func(t *rapid.T) string {
+	// XML, and so XLSX, cannot hold these characters.
+	anyText := rapid.StringN(1, 3, -1).Filter(func(s string) bool { return !strings.ContainsAny(s, "\v\f\ufffe\uffff") })
+	piece := rapid.OneOf(anyText, rapid.SampledFrom([]string{
+		"=", "+", "-", "@", "'", `"`, ",", ";", "|", "/", ".", "\t", "\n", " ", "0", "1E+09", "_x000D_", "<", "&",
+		"홍길동", "é", "e", "😀", "Name", "이름", "성", "Last name", "Email", "Mobile", "Stage", "Date applied", "없음", "sep=",
+	}))
+	return strings.Join(rapid.SliceOfN(piece, 1, 3).Draw(t, "pieces"), "")
+})
+
+var awkwardLine = rapid.Custom(func(t *rapid.T) string {
+	line, err := normal.RequiredLine(awkward.Draw(t, "text"), 200)
+	if err != nil {
+		t.Skip(err)
+	}
+	return line
+})
+
+func drawOptions(t *rapid.T) roster.Options {
+	opts := options()
+	opts.Posting.Language = rapid.SampledFrom([]string{"en", "ko"}).Draw(t, "language")
+	opts.Region = rapid.SampledFrom([]string{"KR", "US", "DE", "IT"}).Draw(t, "region")
+	for i := range rapid.IntRange(0, 5).Draw(t, "questions") {
+		q := posting.Question{ID: fmt.Sprint(i), Label: awkwardLine.Draw(t, "label"), Type: rapid.SampledFrom(posting.QuestionTypes).Draw(t, "type")}
+		if q.HasOptions() {
+			q.Options = rapid.SliceOfNDistinct(awkwardLine, 1, 4, rapid.ID).Draw(t, "options")
+		}
+		opts.Posting.Questions = append(opts.Posting.Questions, q)
+	}
+	return opts
+}
+
+func drawPerson(t *rapid.T, opts roster.Options) applicant.Details {
+	given := applicant.Details{
+		Name:    awkward.Draw(t, "name") + "김",
+		Email:   rapid.StringMatching(`['=+a-c-]{1,3}@example\.com`).Draw(t, "email"),
+		Phone:   rapid.SampledFrom([]string{"", "+821000001001", "+8221234567", "+8215881234", "+12025550123", "+4930901820", "+390236618300"}).Draw(t, "phone"),
+		Answers: applicant.Answers{},
+	}
+	for _, q := range opts.Posting.Questions {
+		value, most := awkward, 1
+		switch {
+		case q.HasOptions():
+			value = rapid.SampledFrom(q.Options)
+		case q.Type == posting.URL:
+			value = rapid.Just("https://example.com/?a=1,2")
+		}
+		if q.Type == posting.Choices {
+			most = len(q.Options)
+		}
+		given.Answers[q.ID] = rapid.SliceOfN(value, 0, most).Draw(t, "answer")
+	}
+	person, err := given.Normal(opts.Posting, opts.Region)
+	check(t, err)
+	return person
+}
+
+type export struct {
+	opts roster.Options
+	rows []roster.Row
+}
+
+var anyExport = rapid.Custom(func(t *rapid.T) export {
+	e := export{opts: drawOptions(t)}
+	for i := range rapid.IntRange(1, 4).Draw(t, "people") {
+		at := time.Unix(rapid.Int64Range(1e9, e.opts.Now.Unix()).Draw(t, "applied"), 0)
+		e.rows = append(e.rows, roster.Row{Number: i + 2, Details: drawPerson(t, e.opts), AppliedAt: at})
+	}
+	return e
+})
+
+func TestExportImportsBackToTheSamePeople(t *testing.T) {
+	t.Parallel()
+	for format, seeds := range map[roster.Format]int{roster.CSV: 300, roster.XLSX: 60} {
+		t.Run(string(format), func(t *testing.T) {
+			t.Parallel()
+			for seed := range seeds {
+				e := anyExport.Example(seed)
+				got, report := read(t, exported(t, format, e.opts, e.rows), e.opts)
+				if diff := cmp.Diff(e.rows, got); diff != "" {
+					t.Fatalf("seed %d, questions %q, problems %q:\n%s", seed, fmt.Sprint(e.opts.Posting.Questions), problems(report), diff)
+				}
+			}
+		})
+	}
+}

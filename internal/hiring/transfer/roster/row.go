@@ -1,0 +1,86 @@
+package roster
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+
+	"jiwon/internal/formats/sheet"
+	"jiwon/internal/hiring/applicant"
+	"jiwon/internal/platform/phrase"
+	"jiwon/internal/platform/refusal"
+)
+
+// read returns a row's applicant, or everything that is wrong with it.
+func (l *layout) read(row sheet.Row) (Row, []Problem) {
+	if row.Overflow {
+		message := phrase.Coded("row_overflow", "The row has more cells than the header. Put quotation marks around a cell that holds the separator.")
+		return Row{}, []Problem{{Row: row.Number, Message: message}}
+	}
+	l.noteUnheaded(row)
+
+	var faults refusal.Fields
+	given := applicant.Details{Email: email(l.cell(row, fieldEmail).Text), Answers: applicant.Answers{}}
+	var err error
+	given.Name, err = l.name(row)
+	faults.Check(fieldName, err)
+	given.Phone, err = phone(l.cell(row, fieldPhone))
+	faults.Check(fieldPhone, err)
+	for _, q := range l.asked.Questions {
+		if text := l.cell(row, fieldAnswers+q.ID).Text; text != "" {
+			given.Answers[q.ID] = answer(q, text)
+		}
+	}
+	details, err := given.Normal(l.asked, l.opts.Region)
+	faults.Check("", err)
+	appliedAt, err := dateApplied(l.cell(row, fieldAppliedAt), l.opts)
+	faults.Check(fieldAppliedAt, err)
+
+	var problems []Problem
+	for i, fault := range faults {
+		// A field's first fault is the most exact.
+		if !slices.ContainsFunc(faults[:i], func(f refusal.Field) bool { return f.Location == fault.Location }) {
+			problems = append(problems, Problem{row.Number, l.headerOf(fault.Location), fault.Message})
+		}
+	}
+	return Row{row.Number, details, appliedAt}, problems
+}
+
+// headerOf returns the header under which a field's fault is mended.
+func (l *layout) headerOf(field string) string {
+	standIn := map[string]string{fieldName: fieldFirstName, fieldEmail: fieldPhone}
+	for _, candidate := range []string{field, standIn[field]} {
+		if column, ok := l.at[candidate]; ok {
+			return l.header(column)
+		}
+	}
+	return ""
+}
+
+var formulaError = regexp.MustCompile(`^#(N/A|NAME\?|REF!|VALUE!|DIV/0!|NULL!|NUM!|SPILL!|ERROR!)$`)
+
+func (l *layout) name(row sheet.Row) (string, error) {
+	whole, first, last := l.cell(row, fieldName).Text, l.cell(row, fieldFirstName).Text, l.cell(row, fieldLastName).Text
+	switch {
+	case slices.ContainsFunc([]string{whole, first, last}, formulaError.MatchString):
+		return "", refusal.Invalid("formula_error", "The cell holds a formula's error instead of a value.")
+	case whole != "":
+		return whole, nil
+	case familyNameFirst(last + first):
+		// A column headed "Name" beside the last names may hold whole names after all.
+		if runes := []rune(oneLine(first)); len(runes) > 2 && strings.HasPrefix(oneLine(first), oneLine(last)) {
+			return first, nil
+		}
+		return last + first, nil
+	case strings.HasSuffix(first, " "+last):
+		return first, nil
+	}
+	return first + " " + last, nil
+}
+
+func familyNameFirst(name string) bool {
+	return !strings.ContainsFunc(name, func(r rune) bool {
+		return unicode.IsLetter(r) && r != 'ー' && !unicode.In(r, unicode.Hangul, unicode.Han, unicode.Hiragana, unicode.Katakana)
+	})
+}

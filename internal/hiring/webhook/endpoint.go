@@ -1,0 +1,55 @@
+// Package webhook tells a company's endpoints of applicants, by the Standard Webhooks specification.
+package webhook
+
+import (
+	"crypto/rand"
+	"encoding/base64"
+	"net/netip"
+	"net/url"
+	"strings"
+	"time"
+
+	"jiwon/internal/hiring/company"
+	"jiwon/internal/platform/guard"
+	"jiwon/internal/platform/ident"
+	"jiwon/internal/platform/refusal"
+	"jiwon/internal/platform/table"
+)
+
+// MaxEndpoints is how many endpoints a company may have.
+const MaxEndpoints = 10
+
+// Endpoint is an address that hears of applicants.
+type Endpoint struct {
+	ID        string    `json:"id"`
+	URL       string    `json:"url"`
+	Secret    string    `json:"secret"`
+	Disabled  bool      `json:"disabled,omitempty"` // it answered 410
+	CreatedAt time.Time `json:"created_at"`
+}
+
+// Endpoints is all of a company's endpoints.
+type Endpoints []Endpoint
+
+// NewEndpoint checks an endpoint's address and makes its secret. A host name can only
+// be judged when it is dialled.
+func NewEndpoint(address string, allowed guard.Guard, now time.Time) (Endpoint, error) {
+	u, err := url.Parse(strings.TrimSpace(address))
+	if err != nil || len(address) > 2000 || u.Hostname() == "" || u.User != nil || (u.Scheme != "https" && (u.Scheme != "http" || !allowed.Loopback)) {
+		return Endpoint{}, refusal.At("url", "bad_webhook_url", "Enter an address that starts with https:// and holds no password.")
+	}
+	if addr, err := netip.ParseAddr(u.Hostname()); err == nil && !allowed.Allows(addr) {
+		return Endpoint{}, refusal.At("url", "address_not_allowed", "Webhooks may not go to this address.")
+	}
+	secret := make([]byte, 32)
+	rand.Read(secret)
+	return Endpoint{ID: ident.New(now), URL: u.String(), Secret: "whsec_" + base64.StdEncoding.EncodeToString(secret), CreatedAt: now}, nil
+}
+
+// Type is the type of a company's endpoints.
+var Type = &table.Type[Endpoints]{Name: "webhooks"}
+
+// Item is a company's endpoints.
+func Item(companyID string) table.Item[Endpoints] {
+	return Type.At(company.SettingsPartition(companyID), "webhooks")
+}

@@ -1,0 +1,58 @@
+package outbox
+
+import (
+	"errors"
+	"slices"
+	"time"
+
+	"jiwon/internal/platform/ident"
+	"jiwon/internal/platform/table"
+)
+
+// Event is something that happened and owes effects. Its JSON names are format 1's.
+type Event struct {
+	ID     string    `json:"id"`
+	Name   string    `json:"name"`
+	Tenant string    `json:"company"`
+	Scope  string    `json:"posting,omitempty"` // the part of the tenant that it happened in, if any
+	At     time.Time `json:"at"`
+}
+
+// NewEvent makes an event.
+func NewEvent(name, tenant, scope string, now time.Time) Event {
+	return Event{ID: ident.New(now), Name: name, Tenant: tenant, Scope: scope, At: now}
+}
+
+// Topic is a type of event. C is what decides its effects. Whoever raises it need not know them:
+// a program lists them all in one [Follows].
+type Topic[C any] struct{ Name string }
+
+// Event makes an event of the topic.
+func (t *Topic[C]) Event(tenant, scope string, now time.Time) Event {
+	return NewEvent(t.Name, tenant, scope, now)
+}
+
+// Plan returns the effects of one kind that an event owes, which may be none.
+type Plan[C any] func(Event, C) []*Row
+
+// Rule is a topic with its plans.
+type Rule struct{ topic, plans any }
+
+// Owes says what follows the topic's events.
+func (t *Topic[C]) Owes(plans ...Plan[C]) Rule { return Rule{t, plans} }
+
+// Follows has a rule for every topic.
+type Follows []Rule
+
+// Raise stages the effects that an event owes, and returns them.
+func (t *Topic[C]) Raise(tx *table.Tx, follows Follows, event Event, cause C) (rows []*Row) {
+	i := slices.IndexFunc(follows, func(r Rule) bool { return r.topic == t })
+	if i < 0 {
+		panic(errors.New("no rule says what follows " + t.Name))
+	}
+	for _, plan := range follows[i].plans.([]Plan[C]) {
+		rows = append(rows, plan(event, cause)...)
+	}
+	Save(tx, rows...)
+	return rows
+}

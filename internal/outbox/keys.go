@@ -1,0 +1,94 @@
+package outbox
+
+import (
+	"strings"
+	"time"
+
+	"jiwon/internal/platform/table"
+)
+
+const (
+	dueShards  = 32
+	deadShards = 4
+	rowPrefix  = "effect#"
+)
+
+// The parts of the index of dead letters, in its order.
+const replaying, retried, needsPerson = "again#", "auto#", "person#"
+
+// Type is the type of an effect's row.
+var Type = &table.Type[Row]{Name: "effect"}
+
+// PartitionOf is the partition of a subject. It holds the rows of the effects about it alone, and
+// whatever else is the subject's own.
+func PartitionOf(tenant, subject string) string { return table.Partition("owner", tenant, subject) }
+
+// Item is an effect's row.
+func Item(tenant, id string) table.Item[Row] {
+	return Type.At(PartitionOf(tenant, Owner(id)), rowPrefix+strings.TrimPrefix(id, Owner(id)))
+}
+
+// Save stages rows, new or changed.
+func Save(tx *table.Tx, rows ...*Row) {
+	for _, row := range rows {
+		Item(row.Event.Tenant, row.ID).Put(tx, row)
+	}
+}
+
+// History is the effects about one subject, oldest first.
+func History(tenant, subject string) table.Range[Row] {
+	return Type.In(PartitionOf(tenant, subject)).Prefixed(rowPrefix)
+}
+
+// Attributes is what the relay reads from the stream, and the row's keys in the two sparse indexes.
+func (r *Row) Attributes() map[string]any {
+	a := map[string]any{"state": string(r.State), "queue": nil, "round": nil, "due_pk": nil, "due_sk": nil, "dead_pk": nil, "dead_sk": nil, "unsent": nil}
+	if r.State == Pending {
+		a["queue"], a["round"] = string(r.Queue), r.Round
+	}
+	if !r.Due.IsZero() {
+		a["due_pk"], a["due_sk"] = table.Shard("due", r.ID, dueShards), dueTime(r.Due)+"#"+r.ID
+	}
+	if r.State == Dead || r.Replaying() {
+		part := retried
+		if r.NeedsPerson() {
+			part = needsPerson
+		} else if r.Replaying() {
+			part = replaying
+		}
+		a["dead_pk"], a["dead_sk"] = table.Shard(table.Partition("dead", r.Event.Tenant), r.ID, deadShards), part+r.ID
+	}
+	if r.Awaited && !r.Finished() {
+		a["unsent"] = r.Event.Scope
+	}
+	return a
+}
+
+// ReadAttributes implements [table.Indexed].
+func (r *Row) ReadAttributes(text func(string) string) { r.Awaited = text("unsent") != "" }
+
+// MessageFor names the round of the effect whose row has that key.
+func MessageFor(key table.Key, round int) Message {
+	return Message{Tenant: key.Tenant(), ID: key.Owner() + strings.TrimPrefix(key.Sort, rowPrefix), Round: round}
+}
+
+func dueTime(t time.Time) string { return t.UTC().Format("20060102T150405") }
+
+func scheduled() table.Range[Row] { return Type.In(table.Shards("due", dueShards)...).Through("due") }
+
+// Due is every tenant's effects that the sweep should look at by a time, oldest first.
+func Due(by time.Time) table.Range[Row] { return scheduled().UpTo(dueTime(by)) }
+
+// Failures is a tenant's dead letters, those that need a person first, and then those that are
+// being replayed.
+func Failures(tenant string) table.Range[Row] {
+	return Type.In(table.Shards(table.Partition("dead", tenant), deadShards)...).Through("dead").Reversed()
+}
+
+// DeadLetters is [Failures] without those that are being replayed.
+func DeadLetters(tenant string) table.Range[Row] { return Failures(tenant).From(retried) }
+
+// Unfinished is the awaited effects of a scope that have not finished. A row can be in both ranges.
+func Unfinished(tenant, scope string) []table.Range[Row] {
+	return []table.Range[Row]{DeadLetters(tenant).Where("unsent", scope), scheduled().Where("unsent", scope)}
+}

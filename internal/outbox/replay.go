@@ -1,0 +1,86 @@
+package outbox
+
+import (
+	"context"
+	"sync/atomic"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"jiwon/internal/platform/page"
+	"jiwon/internal/platform/refusal"
+	"jiwon/internal/platform/table"
+)
+
+const partSize = 200
+
+// Replay replays a dead letter.
+func Replay(ctx context.Context, db *table.DB, tenant, id string) error {
+	return changeDead(ctx, db, tenant, id, func(tx *table.Tx, row *Row) error {
+		if row.Kind == Unreadable.Name {
+			return refusal.Conflict("not_replayable", "An unreadable message can only be discarded.")
+		}
+		row.Replay(tx.Now())
+		return nil
+	})
+}
+
+// Discard gives up on a dead letter, and owes its kind's clean-up in its place.
+func Discard(ctx context.Context, db *table.DB, kinds Kinds, tenant, id string) error {
+	return changeDead(ctx, db, tenant, id, func(tx *table.Tx, row *Row) error {
+		spec := kinds.Of(row.Kind)
+		if spec.Essential {
+			return refusal.Conflict("not_discardable", "The records depend on this effect, so it can only be replayed.")
+		}
+		if row.State, row.Since, row.Due = Discarded, tx.Now(), (time.Time{}); spec.Cleanup != nil {
+			Save(tx, spec.Cleanup.row(row.Event, row.Args, tx.Now(), row.Subjects))
+		}
+		return nil
+	})
+}
+
+func changeDead(ctx context.Context, db *table.DB, tenant, id string, change func(*table.Tx, *Row) error) error {
+	return db.Update(ctx, func(tx *table.Tx) error {
+		row, err := Item(tenant, id).Get(ctx, tx)
+		switch {
+		case err != nil:
+			return err
+		case row == nil:
+			return refusal.NotFound("dead_letter_not_found", "There is no such dead letter.")
+		case row.State != Dead:
+			return refusal.Conflict("not_dead", "This effect is no longer a dead letter.")
+		}
+		if err := change(tx, row); err != nil {
+			return err
+		}
+		Save(tx, row)
+		return nil
+	})
+}
+
+// ReplayPart replays one page of a tenant's dead letters, or of those of a kind, and returns the
+// cursor of the next. It leaves alone what died after the event that asked, so that the work ends.
+func ReplayPart(ctx context.Context, db *table.DB, event Event, kind KindName, cursor string) (int, string, error) {
+	list, err := DeadLetters(event.Tenant).List(ctx, db, page.Request{Cursor: cursor, Limit: partSize}, func(row *Row) bool {
+		return row.State == Dead && !row.Since.After(event.At) && (kind == "" || kind == row.Kind)
+	})
+	if err != nil {
+		return 0, "", err
+	}
+	var replayed atomic.Int64
+	var group errgroup.Group
+	group.SetLimit(8)
+	for _, row := range list.Items {
+		group.Go(func() error {
+			err := Replay(ctx, db, event.Tenant, row.ID)
+			if err == nil {
+				replayed.Add(1)
+			} else if refusal.As(err) == nil { // a refusal means that someone else got there first
+				return err
+			}
+			return nil
+		})
+	}
+	err = group.Wait()
+	return int(replayed.Load()), list.Next, err
+}

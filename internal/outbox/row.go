@@ -1,0 +1,116 @@
+// Package outbox is the "no" side of the rule, as a transactional outbox: work that is owed once a
+// transaction has committed, and whose failure must not fail the request.
+//
+// A [Kind] declares the work, and a [Row], saved in that transaction, says that it is owed. The relay
+// carries the row's id to a queue, the [Runner] claims and runs it, and [Redrive] sees to it that it
+// ends done or as a dead letter. The package knows nothing of what the work is.
+package outbox
+
+import (
+	"encoding/json"
+	"strings"
+	"time"
+
+	"jiwon/internal/platform/outcome"
+	"jiwon/internal/platform/phrase"
+)
+
+// State says where an effect is in its life.
+type State string
+
+// The states of an effect.
+const (
+	Pending   State = "pending"   // on its way to a worker
+	Running   State = "running"   // claimed under a lease
+	Retrying  State = "retrying"  // failed, and its message will come again
+	Postponed State = "postponed" // waits for the sweep at Due
+	Dead      State = "dead"      // a dead letter
+	Done      State = "done"
+	Skipped   State = "skipped"
+	Discarded State = "discarded"
+)
+
+// Row is the truth about one effect. The stream and the queues only wake someone up.
+// It never holds personal data.
+type Row struct {
+	ID       string          `json:"id"` // <owner>-<unique>: a subject's rows share its partition
+	Kind     KindName        `json:"kind"`
+	Queue    Queue           `json:"queue"`
+	Event    Event           `json:"event"`
+	Subjects []string        `json:"applicants,omitempty"` // the ids of what it is about
+	Args     json.RawMessage `json:"args,omitempty"`       // see [Kind]
+	Awaited  bool            `json:"-"`                    // see [Spec]; stored as an attribute
+
+	State    State         `json:"state"`
+	Reason   phrase.Phrase `json:"reason,omitzero"` // of the latest failure, skip or wait
+	Round    int           `json:"round"`           // a message of another round is dropped
+	Since    time.Time     `json:"since"`           // when it last became runnable, died or finished
+	Due      time.Time     `json:"due,omitzero"`    // when the sweep looks at it; never if zero
+	Lease    Lease         `json:"lease,omitzero"`
+	Attempts []Attempt     `json:"attempts,omitempty"`
+	Begun    int           `json:"begun,omitempty"`    // attempts ever begun, which numbers them
+	Tries    int           `json:"tries,omitempty"`    // attempts spent since the last replay
+	Sweeps   int           `json:"sweeps,omitempty"`   // rounds that the sweep began for lost work
+	Replays  int           `json:"replays,omitempty"`  // automatic replays so far
+	Revived  bool          `json:"revived,omitempty"`  // it once reached the dead-letter queue without running
+	Replayed bool          `json:"replayed,omitempty"` // it has been a dead letter
+	Delivery Delivery      `json:"delivery,omitempty"`
+	Soft     bool          `json:"soft,omitempty"` // the bounce may be only an out-of-office reply
+}
+
+// Lease is a worker's hold on a row. It outlasts the worker's invocation.
+type Lease struct {
+	Attempt int       `json:"attempt"`
+	Until   time.Time `json:"until"`
+	Revoked bool      `json:"revoked,omitempty"` // the attempt can no longer succeed
+}
+
+// Attempt is one try at an effect.
+type Attempt struct {
+	Number  int             `json:"number"`
+	At      time.Time       `json:"at"`
+	Outcome outcome.Outcome `json:"outcome,omitempty"` // empty while it runs
+	Error   phrase.Phrase   `json:"error,omitzero"`
+}
+
+// At makes a new effect wait until a time.
+func (r *Row) At(due time.Time) *Row {
+	r.State, r.Due = Postponed, due
+	return r
+}
+
+// Owner returns the id in whose partition an effect's row lives.
+func Owner(id string) string {
+	owner, _, _ := strings.Cut(id, "-")
+	return owner
+}
+
+// Subject is what the effect is about, if that is one thing.
+func (r *Row) Subject() string {
+	if len(r.Subjects) != 1 {
+		return ""
+	}
+	return r.Subjects[0]
+}
+
+// Finished reports whether nothing more will happen to the effect.
+func (r *Row) Finished() bool { return r.State == Done || r.State == Skipped || r.State == Discarded }
+
+// Leased reports whether a worker may still be at work on it. r may be nil.
+func (r *Row) Leased(now time.Time) bool {
+	return r != nil && r.State == Running && now.Before(r.Lease.Until)
+}
+
+// NeedsPerson reports whether it is a dead letter that will not be replayed by itself.
+func (r *Row) NeedsPerson() bool { return r.State == Dead && r.Due.IsZero() }
+
+// Replaying reports whether it was a dead letter, and is being tried again.
+func (r *Row) Replaying() bool { return r.Replayed && r.State != Dead && !r.Finished() }
+
+// Expiry is when the row is forgotten: never while it is unfinished.
+func (r *Row) Expiry() time.Time {
+	if !r.Finished() {
+		return time.Time{}
+	}
+	return r.Since.AddDate(0, 0, 30)
+}

@@ -1,0 +1,106 @@
+package table
+
+import (
+	"context"
+	"errors"
+)
+
+// Item is the place of one value of type T.
+type Item[T any] struct {
+	Key
+	of *Type[T]
+}
+
+// Get returns the value, or nil if there is none. The caller may change it freely.
+func (i Item[T]) Get(ctx context.Context, r Reader) (*T, error) {
+	found, err := r.read(ctx, []Key{i.Key})
+	if err != nil {
+		return nil, err
+	}
+	return i.of.Decode(found[i.Key], r.Now())
+}
+
+// GetAll returns the values in the order of the items, with nil for those missing.
+func GetAll[T any](ctx context.Context, r Reader, items []Item[T]) ([]*T, error) {
+	return getEach(ctx, r, items, func(of *Type[T], record *Record) (*T, error) { return of.Decode(record, r.Now()) })
+}
+
+// GetReadable is [GetAll] for a list: an item that cannot be read is reported, and counts as missing.
+func GetReadable[T any](ctx context.Context, r Reader, items []Item[T]) ([]*T, error) {
+	return getEach(ctx, r, items, func(of *Type[T], record *Record) (*T, error) { return of.passOver(ctx, record, r.Now()), nil })
+}
+
+func getEach[T any](ctx context.Context, r Reader, items []Item[T], decode func(*Type[T], *Record) (*T, error)) ([]*T, error) {
+	keys := make([]Key, len(items))
+	for n, item := range items {
+		keys[n] = item.Key
+	}
+	found, err := r.read(ctx, keys)
+	if err != nil {
+		return nil, err
+	}
+	values := make([]*T, len(items))
+	for n, item := range items {
+		if values[n], err = decode(item.of, found[item.Key]); err != nil {
+			return nil, err
+		}
+	}
+	return values, nil
+}
+
+// Or returns the value, or T's zero value if there is none.
+func Or[T any](value *T, err error) (T, error) {
+	if value == nil {
+		value = new(T)
+	}
+	return *value, err
+}
+
+// Put stages the value. It commits only if the item is as the transaction read it or, if it was
+// not read, does not exist. Fields that a later release has added to the item stay.
+func (i Item[T]) Put(tx *Tx, value *T) { i.put(tx, value, tx.seen[i.Key], true) }
+
+// Replace is [Item.Put] for a value that must be all that the item holds, such as a tombstone.
+func (i Item[T]) Replace(tx *Tx, value *T) { i.put(tx, value, nil, true) }
+
+// Rewrite is [Item.Put] for a value that was read outside the transaction, by its only writer.
+func (i Item[T]) Rewrite(ctx context.Context, tx *Tx, value *T) error {
+	err := tx.Load(ctx, i.Key)
+	i.Put(tx, value)
+	return err
+}
+
+// Overwrite stages the value, whatever is there. It is for items derived from another
+// that the same transaction puts or holds.
+func (i Item[T]) Overwrite(tx *Tx, value *T) { i.put(tx, value, nil, false) }
+
+func (i Item[T]) put(tx *Tx, value *T, old *Record, guarded bool) {
+	if !old.live(tx.now) {
+		old = nil
+	}
+	record, err := i.record(value, old)
+	tx.err = errors.Join(tx.err, err)
+	tx.stage(i.Key, action{record: record, guarded: guarded})
+}
+
+// Each names the item of every id.
+func Each[T any](scope string, ids []string, item func(scope, id string) Item[T]) []Item[T] {
+	items := make([]Item[T], len(ids))
+	for n, id := range ids {
+		items[n] = item(scope, id)
+	}
+	return items
+}
+
+// Delete stages the item's removal. If it was read, it must be unchanged.
+func (k Key) Delete(tx *Tx) {
+	_, wasRead := tx.seen[k]
+	tx.stage(k, action{remove: true, guarded: wasRead})
+}
+
+// Hold makes the transaction commit only if the item is as it was read.
+func (k Key) Hold(tx *Tx) {
+	if _, staged := tx.actions[k]; !staged {
+		tx.stage(k, action{guarded: true})
+	}
+}

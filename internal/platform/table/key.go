@@ -1,0 +1,45 @@
+package table
+
+import (
+	"hash/crc32"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+)
+
+// Key is where an item is.
+type Key struct{ Partition, Sort string }
+
+func (k Key) valid() bool {
+	return k.Sort != "" && len(k.Sort) <= 1024 && len(k.Partition) <= 2048 && utf8.ValidString(k.Partition) && utf8.ValidString(k.Sort)
+}
+
+func (k Key) attributes() attributes { return attributes{"pk": text(k.Partition), "sk": text(k.Sort)} }
+
+// Tenant is whom the item belongs to, since a partition is <family>#<tenant>#….
+func (k Key) Tenant() string {
+	_, rest, _ := strings.Cut(k.Partition, "#")
+	tenant, _, _ := strings.Cut(rest, "#")
+	return tenant
+}
+
+// Owner is the last part of the item's partition.
+func (k Key) Owner() string { return k.Partition[strings.LastIndex(k.Partition, "#")+1:] }
+
+// Partition joins the parts of a partition key.
+func Partition(parts ...string) string { return strings.Join(parts, "#") }
+
+// Shard is the one of n partitions that holds an id. A partition takes 1,000 write units a second.
+// n is part of the stored format: changing it moves items.
+func Shard(base, id string, n uint32) string {
+	return Partition(base, strconv.Itoa(int(crc32.ChecksumIEEE([]byte(id))%n)))
+}
+
+// Shards is all n partitions.
+func Shards(base string, n int) []string {
+	all := make([]string, n)
+	for i := range all {
+		all[i] = Partition(base, strconv.Itoa(i))
+	}
+	return all
+}

@@ -1,0 +1,70 @@
+package table
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"reflect"
+	"slices"
+)
+
+// keepUnknown adds to a new document the fields of the old record that T has no place for, at any
+// depth. A later release wrote them, and may be running beside this one.
+func (t *Type[T]) keepUnknown(document []byte, old *Record) ([]byte, error) {
+	stored, err := t.current(old)
+	var value T
+	if err == nil {
+		err = json.Unmarshal(stored, &value)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%w: it would be overwritten: %w", ErrUnreadable, withoutValues(err))
+	}
+	known, err := encode(&value)
+	if err != nil || bytes.Equal(known, stored) {
+		return document, err
+	}
+	var trees [3]any
+	for i, data := range [][]byte{document, stored, known} {
+		decoder := json.NewDecoder(bytes.NewReader(data))
+		decoder.UseNumber()
+		if err := decoder.Decode(&trees[i]); err != nil {
+			return nil, err
+		}
+	}
+	graft(trees[0], trees[1], trees[2])
+	return encode(trees[0])
+}
+
+// graft copies into next what stored has and known, which is stored as this release reads it, lacks.
+func graft(next, stored, known any) {
+	switch next := next.(type) {
+	case map[string]any:
+		stored, _ := stored.(map[string]any)
+		known, _ := known.(map[string]any)
+		for name, value := range stored {
+			if _, isKnown := known[name]; isKnown {
+				graft(next[name], value, known[name])
+			} else if _, set := next[name]; !set {
+				next[name] = value
+			}
+		}
+	case []any:
+		stored, _ := stored.([]any)
+		known, _ := known.([]any)
+		for _, element := range next {
+			if i := slices.IndexFunc(known, func(was any) bool { return sameElement(element, was) }); i >= 0 && i < len(stored) {
+				graft(element, stored[i], known[i])
+			}
+		}
+	}
+}
+
+// sameElement follows an object through its list by its id or, without one, while it is unchanged.
+func sameElement(a, b any) bool {
+	x, isObject := a.(map[string]any)
+	y, _ := b.(map[string]any)
+	if id, ok := x["id"].(string); ok {
+		return y["id"] == id
+	}
+	return isObject && reflect.DeepEqual(x, y)
+}

@@ -1,0 +1,139 @@
+package behaviour
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/aws/aws-sdk-go-v2/service/dynamodb"
+	"github.com/aws/aws-sdk-go-v2/service/dynamodb/types"
+
+	"jiwon/internal/hiring/applicant"
+	"jiwon/internal/hiring/files"
+	"jiwon/internal/hiring/message"
+	"jiwon/internal/hiring/privacy"
+	"jiwon/internal/local"
+	"jiwon/internal/local/stacktest"
+	"jiwon/internal/outbox"
+	"jiwon/internal/platform/table"
+)
+
+func text(s string) types.AttributeValue { return &types.AttributeValueMemberS{Value: s} }
+
+// tamper changes the stored items that are chosen, behind the functions' backs, and returns their keys.
+func tamper(s *stacktest.Stack, chosen func(local.Item) bool, change func(local.Item)) (keys []table.Key) {
+	s.T.Helper()
+	for _, item := range s.Items() {
+		if chosen(item) {
+			change(item)
+			_, err := dynamodb.NewFromConfig(s.AWS).PutItem(s.T.Context(), &dynamodb.PutItemInput{TableName: &s.Table.Name, Item: item})
+			s.Must(err)
+			keys = append(keys, item.Key())
+		}
+	}
+	return keys
+}
+
+func ofType(names ...string) func(local.Item) bool {
+	return func(item local.Item) bool { return slices.Contains(names, item.Text("type")) }
+}
+
+func TestFieldFromTheFutureSurvivesAnEditButNotADeletion(t *testing.T) {
+	s, p := setup(t)
+	id := s.Apply(p, 0)
+	s.Settle()
+	chosen := ofType("applicant", "summary", "posting", "company")
+	tamper(s, chosen, func(item local.Item) {
+		item["doc"] = text(`{"future":"FUTURE ` + item.Text("type") + `",` + item.Text("doc")[1:])
+		item["future_pk"] = text("INDEXED " + item.Text("type"))
+	})
+	s.Do("PATCH /v1/applicants/"+id, J{"name": "홍길동", "stage": "offer"}, nil)
+	s.Do("POST /v1/applicants/"+id+"/notes", J{"text": "A note"}, nil)
+	s.Do("PATCH /v1/postings/"+p, J{"title": "Renamed"}, nil)
+	s.Do("PATCH /v1/company", J{"name": "Renamed"}, nil)
+	s.Settle()
+	all := []string{"FUTURE posting", "FUTURE company", "FUTURE applicant", "FUTURE summary", "INDEXED applicant"}
+	equal(t, "after the edits", s.Traces(all...), all)
+
+	s.Break(local.StreamFault) // before any purge
+	s.Do("DELETE /v1/applicants/"+id, nil, nil)
+	equal(t, "after the deletion", s.Traces(all...), all[:2])
+}
+
+func TestDamagedItemsStopNoSweepOrListAndTheAuditNamesThem(t *testing.T) {
+	s, p := setup(t)
+	broken := s.NewPosting()
+	s.Settle()
+	s.Break(local.StreamFault)
+	ids := []string{s.Apply(p, 0), s.Apply(p, 1), s.Apply(p, 2)}
+	s.Do("POST /v1/applicants/"+ids[0]+"/notes", J{"text": "A note"}, nil)
+	damaged := tamper(s, func(item local.Item) bool {
+		about := func(id string) bool { return strings.Contains(item.Text("doc"), id) }
+		return ofType("summary", "effect")(item) && about(ids[1]) || ofType("pointer")(item) && about(ids[2]) && strings.HasPrefix(item.Text("pk"), "terms") ||
+			ofType("posting")(item) && about(broken) || ofType("note")(item)
+	}, func(item local.Item) { item["doc"] = text(`{"id": [`) })
+	s.Mend()
+	s.Pass(sweptAfter)
+
+	mails := s.MailsTo()
+	equal(t, "receipts", []int{len(mails[stacktest.Email(0)]), len(mails[stacktest.Email(2)])}, []int{1, 1})
+	equal(t, "the posting's list", idsOf(s.Find("posting_id", p)), []string{ids[2], ids[0]})
+	equal(t, "the company's list", idsOf(s.Find()), []string{ids[2], ids[0]})
+	equal(t, "a search", len(s.Find("q", stacktest.Email(2))), 0)
+	equal(t, "notes", len(s.Applicant(ids[0]).Notes), 0)
+	var postings struct{ Items []J }
+	s.Do("GET /v1/postings", nil, &postings)
+	equal(t, "postings", len(postings.Items), 1)
+	contains(t, s.Logs(), `"UnreadableItems":1`)
+
+	var named, want []string
+	for _, v := range s.Violations() {
+		if v.Kind == "unreadable" {
+			named = append(named, v.Subject)
+		}
+	}
+	for _, key := range damaged {
+		want = append(want, key.Partition+" "+key.Sort)
+	}
+	equal(t, "named by the audit", sorted(named...), sorted(want...))
+}
+
+func TestRecordOfAnUnknownTypeIsErasedWithItsApplicant(t *testing.T) {
+	s, p := setup(t)
+	id, other := s.Apply(p, 0), s.Apply(p, 1)
+	reviews := &table.Type[string]{Name: "from_the_future"}
+	for _, who := range []string{id, other} {
+		s.Change(func(tx *table.Tx) {
+			for n := range 25 {
+				reviews.At(applicant.Partition(s.ID, who), fmt.Sprint("review#", n)).Put(tx, new("ABOUT "+who))
+			}
+		})
+		s.Must(s.Files.Put(t.Context(), files.FolderOf(s.ID, who)+"text/0", "text/plain", strings.NewReader("x")))
+	}
+	s.Settle()
+	s.Do("DELETE /v1/applicants/"+id, nil, nil)
+	s.Settle()
+	equal(t, "traces", s.Traces("ABOUT "+id, "ABOUT "+other), []string{"ABOUT " + other})
+	equal(t, "objects", s.Objects(files.PublishedFolder), []string{files.FolderOf(s.ID, other) + "text/0"})
+	equal(t, "receipts' rows", len(s.Rows(message.Receipt.Name)), 2)
+}
+
+func TestPurgeComesAgainAfterAWorkerThatWasAtWork(t *testing.T) {
+	s, p := setup(t)
+	arrived, release := s.Hold(stacktest.Op("SendEmail"))
+	id := s.Apply(p, 0)
+	arrived()
+	s.Do("DELETE /v1/applicants/"+id, nil, nil)
+	s.Eventually("the purge to wait", func() bool {
+		return slices.ContainsFunc(stacktest.Values[outbox.Row](s, s.Items(), "effect"), func(r *outbox.Row) bool { return r.Kind == privacy.Purge.Name && r.State == outbox.Postponed })
+	})
+	s.Change(func(tx *table.Tx) { // as that worker might
+		(&table.Type[string]{Name: "late"}).At(applicant.Partition(s.ID, id), "late").Put(tx, new("WRITTEN LATE"))
+	})
+	release()
+	s.Pass(time.Minute)
+	equal(t, "traces", s.Traces("WRITTEN LATE"), nil)
+	equal(t, "the purge", s.Row(privacy.Purge.Name).State, outbox.Done)
+}
