@@ -78,13 +78,15 @@ func Build(e Env, build Builder) (lambda.Handler, error) {
 	if err != nil {
 		return nil, err
 	}
-	handler, logger := lambda.NewHandler(handle), telemetry.NewLogger(e.Log, f.Stack)
+	logger := telemetry.NewLogger(e.Log, f.Stack)
 	return handlerFunc(func(ctx context.Context, payload []byte) ([]byte, error) {
 		ctx = telemetry.Into(ctx, logger)
 		if invocation, ok := lambdacontext.FromContext(ctx); ok {
 			ctx = telemetry.With(ctx, "request_id", invocation.AwsRequestID)
 		}
-		return handler.Invoke(ctx, payload)
+		// A handler reuses the buffer of a reply that it has returned. Lambda makes one call at a
+		// time, but the local stack's would get each other's replies, so each has its own handler.
+		return lambda.NewHandler(handle).Invoke(ctx, payload)
 	}), nil
 }
 
