@@ -31,7 +31,13 @@ func (v *Visit) Question(q posting.Question) Field {
 		f.Warning += " " + v.Say(phrase.New("Your answer was: %s", strings.Join(f.Values, ", ")))
 		f.Values = slices.DeleteFunc(slices.Clone(f.Values), func(value string) bool { return !slices.Contains(q.Options, value) })
 	}
-	if !q.HasOptions() {
+	// An answer that was given to another type of question gets a field that can hold it.
+	if len(f.Values) > 1 && f.Problem == "" {
+		f.Type = "checkboxes"
+	} else if !q.HasOptions() {
+		if strings.Contains(f.Value(), "\n") {
+			f.Type = "textarea"
+		}
 		return f
 	}
 	for _, option := range q.Options {

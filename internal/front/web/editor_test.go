@@ -1,6 +1,7 @@
 package web_test
 
 import (
+	"fmt"
 	"net/http"
 	"net/url"
 	"testing"
@@ -114,4 +115,18 @@ func TestHalfADeadlineOrARetentionThatIsNoNumberIsRefused(t *testing.T) {
 		b.follow("main button.primary")
 	}
 	equal(t, "the retention", s.Posting(p).RetentionDays, 12)
+}
+
+func TestCorrectingANameKeepsAnswersGivenToAnotherKindOfQuestion(t *testing.T) {
+	t.Parallel()
+	s := stacktest.New(t)
+	p, v := s.NewPosting(J{"questions": []J{{"id": "tools", "label": "Tools", "type": "choices", "options": []string{"Go", "SQL"}}, {"id": "why", "label": "Why", "type": "long_text"}}}), admin(t, s)
+	id := s.Apply(p, 0, J{"answers": J{"tools": []string{"SQL", "Go"}, "why": "One\ntwo"}})
+	v.get("/console/postings/"+p+"/edit").press("Save", url.Values{"questions[0].type": {"choice"}, "questions[1].type": {"text"}}).
+		says("They stay as they were given").press("Save anyway", nil).says("Saved.")
+	editor := v.get("/console/applicants/" + id + "/edit")
+	equal(t, "the fields", value(editor.find("name", "answers.tools"), "type")+" "+editor.find("name", "answers.why").Data, "checkbox textarea")
+	editor.press("Save", url.Values{"name": {"홍길동"}, "answers.why": {"One\r\ntwo"}}).says("Saved.")
+	answers := s.Applicant(id).Answers
+	equal(t, "the answers", fmt.Sprint(answers["tools"].Values, answers["why"].Values), "[SQL Go] [One\ntwo]")
 }

@@ -79,3 +79,20 @@ func TestLeavingAnEditorWithUnsavedTextAsksFirst(t *testing.T) {
 	b.follow("main button.primary")
 	equal(t, "asks after saving", b.eval(asks), "false")
 }
+
+func TestNoteTypedAheadIsEditedAndSavedAsItWasTyped(t *testing.T) {
+	s, ids, b := screening(t)
+	b.eval(`[["KeyJ", "j"], ["KeyN", "n"], ["KeyO", "o"], ["KeyX", "x"], ["Backspace", "Backspace"], ["KeyK", "k"], ["Enter", "Enter"], ["Digit6", "6"], ["Enter", "Enter", true], ["Escape", "Escape"], ["KeyJ", "j"]]
+		.map(([code, key, ctrlKey]) => document.body.dispatchEvent(new KeyboardEvent("keydown", {code, key, ctrlKey, bubbles: true})))`)
+	b.isAt(ids[2])
+	a := s.Applicant(ids[1])
+	equal(t, "the note and the stage", a.Notes[0].Text+" "+a.Stage, "ok\n6 applied")
+}
+
+func TestSavingANoteLeavesTheNoticeTicked(t *testing.T) {
+	_, _, b := screening(t)
+	b.click("[name=notify]")
+	b.write("#text", "A note")
+	b.follow("#notes button")
+	equal(t, "ticked", b.eval(element("[name=notify]")+".checked"), "true")
+}

@@ -83,7 +83,8 @@ func TestEmptyStageSaysThatNobodyIsInItYet(t *testing.T) {
 	t.Parallel()
 	s := stacktest.New(t)
 	p, v := s.NewPosting(J{"language": "en"}), admin(t, s)
-	s.Apply(p, 0)
+	s.Register(p, 0, 1100) // more than one page of a list looks at
+	s.Settle()
 	v.get("/console/applicants?stage=offer&posting_id=" + p).says("Nobody is in Offer yet").omits("Nobody matches")
 	v.get("/console/applicants?q=nobody&stage=applied&posting_id=" + p).says("Nobody matches")
 }

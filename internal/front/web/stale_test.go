@@ -1,6 +1,7 @@
 package web_test
 
 import (
+	"fmt"
 	"net/http"
 	"net/url"
 	"strings"
@@ -166,4 +167,17 @@ func TestLongEditSurvivesTheEndOfItsSession(t *testing.T) {
 	v.post(link(s, s.ID, stacktest.Admin), nil) // in another tab
 	kept.press("Send it again", nil).says("Saved.")
 	equal(t, "the description", s.Posting(p).Description, "An hour's\nwork.")
+}
+
+func TestPreviewNamesWhoMovesAndIsShownAgainIfItsWordsChange(t *testing.T) {
+	t.Parallel()
+	s := stacktest.New(t)
+	p := s.NewPosting(J{"language": "en"})
+	id := s.Register(p, 0, 1)[0]
+	preview := admin(t, s).get("/console/applicants").press("Move…", url.Values{"id": {id}, "to_stage": {"interview"}}).says(s.Applicant(id).Name)
+	s.Do("PATCH /v1/company", J{"templates": J{"interview": J{"subject": "Sorry", "body": "Not selected."}}}, nil)
+	again := preview.press("Move, and mail", nil).says("has changed since the preview", "Not selected.")
+	equal(t, "mails and the stage", fmt.Sprint(len(s.Sent("mail")), " ", s.Applicant(id).Stage), "0 applied")
+	again.press("Move, and mail", nil)
+	equal(t, "the mail", s.Sent("mail")[0].Body, "Not selected.")
 }

@@ -151,3 +151,17 @@ func TestDraftThatIsRestoredUnderOtherQuestionsIsNotFiledUnseen(t *testing.T) {
 	b.follow("button.send")
 	equal(t, "applicants", len(s.Find()), 1)
 }
+
+func TestDraftedChoiceThatIsNoLongerOfferedIsNotDroppedUnseen(t *testing.T) {
+	shifts := func(options ...string) J {
+		return J{"questions": []J{{"id": "shift", "label": "Shift", "type": "choice", "options": options}}}
+	}
+	s, p, b := filledIn(t, shifts("Day", "Night"), "status of 422")
+	b.click("[value=Night]")
+	s.Do("PATCH /v1/postings/"+p, shifts("Day", "Night shift"), nil)
+	must(b, "reload", chromedp.Reload())
+	b.click("#consent")
+	b.click("button.send")
+	b.sees("fieldset .problem", "Choose one of")
+	equal(t, "applicants", len(s.Find()), 0)
+}

@@ -22,6 +22,9 @@ type Move struct {
 	DryRun    bool   `json:"dry_run,omitempty"`
 	Cursor    int    `json:"cursor"` // into the selection's ids
 	Moved     int    `json:"moved"`
+	// A dry run keeps hashes of the words that it showed, so that no others are confirmed.
+	ShownStage  string `json:"shown_stage,omitempty"`
+	ShownNotice string `json:"shown_notice,omitempty"`
 	// Skipped is the places in the selection's ids of those left alone since the request, by
 	// the stage that they were found in. It is "" for the deleted.
 	Skipped map[string][]int `json:"skipped,omitempty"`

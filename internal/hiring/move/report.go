@@ -21,6 +21,7 @@ import (
 type Report struct {
 	*Move
 	Message     *company.Template // the notice, with {{name}} left in; nil without one
+	IDs         []string          // those whom it was to move
 	Notified    int
 	Waiting     int      // notices that have not left yet
 	Unreachable []Remark // those whom the notice did not reach, or would not
@@ -70,17 +71,17 @@ func report(ctx context.Context, d access.Desk, id string) (*Report, error) {
 	if err != nil {
 		return nil, err
 	}
-	m := &Report{Move: record}
+	m := &Report{Move: record, IDs: selection.IDs}
 	if m.listSkipped(cmp.Or(p, &posting.Posting{}), selection); !m.Notify {
 		return m, nil
 	}
 	if !p.Gone() {
-		settings, err := company.ReadSettings(ctx, d.DB, d.CompanyID)
+		stage, _ := p.Stage(m.ToStage)
+		mail, err := notice(ctx, d.DB, p, stage)
 		if err != nil {
 			return nil, err
 		}
-		stage, _ := p.Stage(m.ToStage)
-		m.Message = new(settings.Templates.Notice(stage.TemplateName(), p.Language).Fill(company.Blanks{Name: "{{name}}", Posting: p.Title, Company: settings.Company.Name, Stage: stage.Name}))
+		m.Message = &mail
 	}
 	if m.DryRun {
 		return m, foresee(ctx, d, m, selection.IDs)
@@ -135,16 +136,16 @@ func follow(ctx context.Context, d access.Desk, m *Report, ids []string) error {
 	notices, err := table.GetReadable(ctx, d.DB, table.Each(d.CompanyID, ids, func(companyID, id string) table.Item[outbox.Row] {
 		return outbox.Item(companyID, message.NoticeID(id, m.ID))
 	}))
-	for _, notice := range notices {
+	for _, row := range notices {
 		switch {
-		case notice == nil:
-		case notice.Delivery == outbox.Bounced:
-			m.Unreachable = append(m.Unreachable, Remark{notice.Subject(), phrase.Coded("bounced", "The mail bounced.")})
-		case message.Unreached(notice):
-			m.Unreachable = append(m.Unreachable, Remark{notice.Subject(), notice.Reason})
-		case notice.State == outbox.Done:
+		case row == nil:
+		case row.Delivery == outbox.Bounced:
+			m.Unreachable = append(m.Unreachable, Remark{row.Subject(), phrase.Coded("bounced", "The mail bounced.")})
+		case message.Unreached(row):
+			m.Unreachable = append(m.Unreachable, Remark{row.Subject(), row.Reason})
+		case row.State == outbox.Done:
 			m.Notified++
-		case !notice.Finished():
+		case !row.Finished():
 			m.Waiting++
 		}
 	}

@@ -69,6 +69,9 @@ func Start(ctx context.Context, actor access.Actor, r Request, key string) (stri
 		}
 		event := Requested.Event(d.CompanyID, m.PostingID, tx.Now())
 		m.ID, m.State, m.Total, m.Notify, m.DryRun = event.ID, job.Running, len(selection.IDs), r.Notify, r.DryRun
+		if err := m.checkWords(ctx, d, tx); err != nil {
+			return "", err
+		}
 		if m.DryRun || m.Total == 0 {
 			m.Finish(tx.Now())
 		} else if Requested.Raise(tx, d.Follows, event, outbox.None{}); m.Notify {
@@ -106,5 +109,8 @@ func (r Request) previewed(ctx context.Context, d access.Desk, tx *table.Tx) (*M
 		return nil, nil, refusal.At("preview", "differs_from_preview", "A preview already says who is moved, and where.")
 	}
 	selection, err := table.Or(selectionItem(d.CompanyID, shown.ID).Get(ctx, tx))
-	return &Move{Progress: job.Progress{PostingID: shown.PostingID}, FromStage: shown.FromStage, ToStage: shown.ToStage}, &selection, err
+	return &Move{
+		Progress: job.Progress{PostingID: shown.PostingID}, FromStage: shown.FromStage, ToStage: shown.ToStage,
+		ShownStage: shown.ShownStage, ShownNotice: shown.ShownNotice,
+	}, &selection, err
 }

@@ -1,7 +1,9 @@
 package console
 
 import (
+	"maps"
 	"net/url"
+	"slices"
 	"strings"
 
 	"jiwon/internal/hiring/intake"
@@ -57,12 +59,18 @@ func editApplicant(v visit, a *screening.Profile) error {
 }
 
 func saveApplicant(v visit, a *screening.Profile) error {
-	err := v.merge(v.applicantFields(a))
+	fields, stored := v.applicantFields(a)
+	err := v.merge(fields, stored)
 	switch to := v.Candidate(a.Posting); {
 	case err != nil:
 	case !a.Posting.Asks(to.Shown, to.Answers):
 		err = posting.ErrQuestionsChanged
 	default:
+		// An untouched answer stays as it is stored, which today's question may not allow.
+		maps.DeleteFunc(to.Answers, func(id string, _ []string) bool {
+			answer := []field{{name: "answers." + id}}
+			return slices.Equal(partsOf(answer, v.Form), partsOf(answer, stored))
+		})
 		err = screening.Update(v.ctx, v.actor, a.ID, screening.Edit{Version: a.Version, Name: &to.Name, Email: &to.Email, Phone: &to.Phone, Answers: to.Answers})
 	}
 	return v.finish(err, with(editApplicant, a), v.applicantPath(), saved)

@@ -35,7 +35,7 @@ type applicantsPage struct {
 	Posting   *opening         // the one that is chosen, if any
 	Movable   *posting.Posting // the one that all rows share, if any
 	Tabs      []tab
-	OnlyStage string // the name of the stage, if nothing else narrows the posting
+	OnlyStage string // the name of the stage, if it is empty and nothing else narrows the posting
 }
 
 func listApplicants(v visit) error {
@@ -47,9 +47,6 @@ func listApplicants(v visit) error {
 			return err
 		}
 		d.Posting, d.Tabs, d.Movable = &o, v.tabs(o), o.Posting
-		if query.Stage != "" && len(v.parameters) == 2 {
-			d.OnlyStage = stageName(o.Posting, query.Stage)
-		}
 	}
 	postings, err := posting.All(v.ctx, v.actor)
 	if err != nil {
@@ -79,6 +76,10 @@ func listApplicants(v visit) error {
 		d.Movable = shown[rows[0].PostingID]
 	}
 	d.Postings, d.Rows, d.Next = postings, rows, list.Next
+	// In a large posting a page ends before it has looked at everyone, and then the count decides.
+	if o := d.Posting; o != nil && query.Stage != "" && len(v.parameters) == 2 && len(rows) == 0 && (list.Next == "" && v.Query("cursor") == "" || o.Counts[query.Stage] == 0) {
+		d.OnlyStage, d.Next = stageName(o.Posting, query.Stage), ""
+	}
 	return v.show("applicants", phrase.New("Applicants"), d)
 }
 

@@ -1,6 +1,7 @@
 package console
 
 import (
+	"errors"
 	"maps"
 	"slices"
 	"time"
@@ -60,6 +61,7 @@ func (v visit) filteredFrom(applicantID string) string {
 type movePage struct {
 	Move                 *move.Report
 	Posting              opening
+	Taken                []string // the first of those whom a preview would move
 	Unreachable, Skipped []move.Remark
 	Names                names
 	Filter               string
@@ -79,7 +81,11 @@ func showMove(v visit) error {
 		return err
 	}
 	unreachable, skipped := m.Unreachable[:min(len(m.Unreachable), remarksShown)], m.Skipped[:min(len(m.Skipped), remarksShown)]
-	var ids []string
+	taken := m.IDs[:min(len(m.IDs), pageSize)]
+	if !m.DryRun {
+		taken = nil
+	}
+	ids := slices.Clone(taken)
 	for _, u := range slices.Concat(unreachable, skipped) {
 		ids = append(ids, u.ApplicantID)
 	}
@@ -87,13 +93,16 @@ func showMove(v visit) error {
 	if err != nil {
 		return err
 	}
+	if v.Query("reworded") != "" && m.DryRun {
+		v.Alert = v.Say(refusal.As(move.ErrWordsChanged).Reason)
+	}
 	to, _ := o.Stage(m.ToStage)
 	name := "move"
 	if m.DryRun {
 		name = "move-preview"
 	}
 	return v.show(name, phrase.New("Move applicants"), movePage{
-		Move: m, Posting: o, Unreachable: unreachable, Skipped: skipped, Names: names, Filter: v.filtered(), Reachable: m.Total - len(m.Unreachable),
+		Move: m, Taken: taken, Posting: o, Unreachable: unreachable, Skipped: skipped, Names: names, Filter: v.filtered(), Reachable: m.Total - len(m.Unreachable),
 		From: stageName(o.Posting, m.FromStage), To: to.Name, Wording: to.TemplateName(),
 		Sending: m.Notify && m.Notified+len(m.Unreachable) < m.Moved && v.actor.Now().Sub(m.EndedAt) < noticesWatched,
 	})
@@ -101,5 +110,9 @@ func showMove(v visit) error {
 
 func confirmMove(v visit, form moveForm) error {
 	id, err := move.Start(v.ctx, v.actor, move.Request{Preview: v.Path("move"), Notify: form.Notify}, "")
+	if errors.Is(err, move.ErrWordsChanged) {
+		id, err = move.Start(v.ctx, v.actor, move.Request{Preview: v.Path("move"), Notify: true, DryRun: true}, "")
+		v.parameters.Set("reworded", "yes")
+	}
 	return v.finish(err, showMove, "/moves/"+id+v.filteredFrom(v.Query("from")), "")
 }

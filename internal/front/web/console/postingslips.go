@@ -58,6 +58,8 @@ func (e postingEditor) warnOfAnswers(next *posting.Posting) {
 		case next.Questions[i].Label != was.Label:
 			e.Warn(fmt.Sprintf("questions[%d].label", i), phrase.New("Answers given to “%s”: %s. They will show under the new wording. To ask something else, remove this question and add a new one.",
 				was.Label, e.answerCount(was.ID)), was.ID, next.Questions[i].Label)
+		case next.Questions[i].Type != was.Type:
+			e.Warn(fmt.Sprintf("questions[%d].type", i), phrase.New("Answers given to “%s”: %s. They stay as they were given, and may not suit the new kind.", was.Label, e.answerCount(was.ID)), was.ID)
 		}
 	}
 }

@@ -12,16 +12,17 @@ function restoreDraft(form) {
   if (!saved) return;
   const draft = new URLSearchParams(saved);
   // The questions may have changed since. The form goes on saying which were answered, and carries
-  // any answer that has no field now, so that the server can say what changed.
+  // any answer that no field can hold now, so that the server can say what changed.
   if (draft.has("asked")) for (const asked of form.querySelectorAll("[name=asked]")) asked.remove();
   for (const control of form.querySelectorAll("[name]")) {
     if (notDrafted.has(control.name) || control.name === "asked") continue;
     if (control.matches("[type=checkbox], [type=radio]")) control.checked = draft.getAll(control.name).includes(control.value);
     else control.value = draft.get(control.name) ?? "";
   }
-  const named = new Set([...form.elements].map((control) => control.name));
+  const taken = new FormData(form);
   for (const [name, value] of draft) {
-    if (!named.has(name)) form.append(Object.assign(document.createElement("input"), { type: "hidden", name, value }));
+    const carried = name === "asked" || (name.startsWith("answers.") && value && !taken.getAll(name).includes(value));
+    if (carried) form.append(Object.assign(document.createElement("input"), { type: "hidden", name, value, className: "carried" }));
   }
   for (const field of form.querySelectorAll("[data-upload]")) {
     const [id, filename] = ["[data-id]", "[data-filename]"].map((part) => field.querySelector(part).value);
@@ -47,7 +48,10 @@ async function sendApplication(form) {
   focusProblem();
 }
 
-on("input", "[data-draft]", saveDraft);
+on("input", "[data-draft]", (form, event) => {
+  for (const carried of form.querySelectorAll(".carried")) if (carried.name === event.target.name) carried.remove();
+  saveDraft(form);
+});
 
 on("send", "[data-draft]", async (form, event) => {
   event.preventDefault();

@@ -13,33 +13,41 @@ function pressShortcut(code) {
   return Boolean(target);
 }
 
+// press does what a key does on the page as it is now, and reports whether it did anything. Typing
+// is left to the browser, unless the key had to wait.
+function press({ code, key, shiftKey, ctrlKey, metaKey }, waited) {
+  const field = document.activeElement.closest(typing);
+  if (key === "Escape") {
+    document.querySelector(".menu[open]")?.removeAttribute("open");
+    field?.blur();
+    return true;
+  }
+  if (ctrlKey || metaKey) {
+    if (field?.matches("textarea")) field.form.requestSubmit();
+    return Boolean(field?.matches("textarea"));
+  }
+  if (!field) return !shiftKey && pressShortcut(code);
+  if (!waited) return false;
+  const erased = key === "Backspace" ? 1 : 0;
+  field.setRangeText({ Enter: "\n", Backspace: "" }[key] ?? key, Math.max(0, field.selectionStart - erased), field.selectionEnd, "end");
+  return field.dispatchEvent(new Event("input", { bubbles: true }));
+}
+
 function pressWaitingKeys() {
   while (pagesLoading === 0 && waitingKeys.length > 0) {
-    const { code, key, shiftKey } = waitingKeys.shift();
-    const field = document.activeElement;
-    if (field.matches("textarea") && key.length === 1) {
-      field.setRangeText(key, field.selectionStart, field.selectionEnd, "end");
-      field.dispatchEvent(new Event("input", { bubbles: true }));
-    } else if (!shiftKey && !pressShortcut(code)) {
-      waitingKeys.length = 0; // such as J at the end of the list: the rest were meant for someone else
-    }
+    // After a key that does nothing, such as J at the end of the list, the rest were meant for someone else.
+    if (!press(waitingKeys.shift(), true)) waitingKeys.length = 0;
   }
 }
 
 document.addEventListener("keydown", (event) => {
-  if (event.isComposing) return;
-  if (event.key === "Escape") {
-    waitingKeys.length = 0;
-    document.querySelector(".menu[open]")?.removeAttribute("open");
-    event.target.closest(typing)?.blur();
-  } else if (event.key === "Enter" && (event.ctrlKey || event.metaKey) && event.target.matches("textarea")) {
-    event.target.form.requestSubmit();
-  } else if (event.ctrlKey || event.metaKey || event.altKey || event.repeat || event.target.matches(typing)) {
-    // not a shortcut
-  } else if (pagesLoading > 0 && event.key.length <= 1) {
+  const ours = event.ctrlKey || event.metaKey ? event.key === "Enter" : event.key.length <= 1 || ["Enter", "Backspace", "Escape"].includes(event.key);
+  const inField = event.target.matches(typing);
+  if (!ours || event.isComposing || event.altKey || (event.repeat && !inField)) return;
+  if (waitingKeys.length > 0 || (pagesLoading > 0 && (!inField || event.key === "Escape"))) {
     event.preventDefault();
     waitingKeys.push(event);
-  } else if (!event.shiftKey && pressShortcut(event.code)) {
+  } else if (press(event, false) && event.key !== "Escape") {
     event.preventDefault();
   }
 });

@@ -7,14 +7,16 @@ let shownAddress = location.pathname + location.search;
 
 function showPage(page, response) {
   const { pathname, search } = new URL(response.url);
-  const elsewhere = response.ok && pathname + search !== shownAddress;
+  const elsewhere = response.ok && pathname !== location.pathname;
   if (elsewhere) {
     shownAddress = pathname + search;
     history.pushState(null, "", shownAddress);
   }
   const focused = document.activeElement.id;
+  const notifying = !elsewhere && document.querySelector("[name=notify]")?.checked;
   document.title = page.title;
   document.body.replaceWith(page.body);
+  if (notifying) document.querySelector("[name=notify]")?.click();
   if (elsewhere) scrollTo(0, 0);
   document.getElementById((!elsewhere && focused) || "main")?.focus({ preventScroll: true });
   showNotes();

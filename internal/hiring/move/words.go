@@ -1,0 +1,45 @@
+package move
+
+import (
+	"context"
+
+	"jiwon/internal/hiring"
+	"jiwon/internal/hiring/access"
+	"jiwon/internal/hiring/company"
+	"jiwon/internal/hiring/posting"
+	"jiwon/internal/platform/ident"
+	"jiwon/internal/platform/refusal"
+	"jiwon/internal/platform/table"
+)
+
+// ErrWordsChanged refuses to confirm a preview that is no longer true. A dry run of that preview
+// takes the same people, and shows the words as they are now.
+var ErrWordsChanged = refusal.Conflict("words_changed", "The stage's name or its notice has changed since the preview. Check them, and confirm again.")
+
+// notice returns the mail that a move to a stage sends, with {{name}} left in.
+func notice(ctx context.Context, r table.Reader, p *posting.Posting, stage posting.Stage) (company.Template, error) {
+	settings, err := company.ReadSettings(ctx, r, hiring.CompanyOf(p.ID))
+	if err != nil {
+		return company.Template{}, err
+	}
+	return settings.Templates.Notice(stage.TemplateName(), p.Language).Fill(company.Blanks{Name: "{{name}}", Posting: p.Title, Company: settings.Company.Name, Stage: stage.Name}), nil
+}
+
+// checkWords records in a dry run the words that it shows, and holds its confirmation to them.
+func (m *Move) checkWords(ctx context.Context, d access.Desk, tx *table.Tx) error {
+	if !m.DryRun && m.ShownStage == "" {
+		return nil
+	}
+	p, err := posting.Read(ctx, d, tx, m.PostingID)
+	if err != nil {
+		return err
+	}
+	stage, _ := p.Stage(m.ToStage)
+	mail, err := notice(ctx, tx, p, stage)
+	name, words := ident.Hash(stage.Name), ident.Hash(mail.Subject, mail.Body)
+	if err == nil && !m.DryRun && (name != m.ShownStage || m.Notify && words != m.ShownNotice) {
+		return ErrWordsChanged
+	}
+	m.ShownStage, m.ShownNotice = name, words
+	return err
+}
