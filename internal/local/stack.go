@@ -37,7 +37,7 @@ import (
 type Options struct {
 	Name       string            // unique in the process, since the queues are global
 	Addr       string            // a loopback address; empty picks a free port
-	Prefix     string            // a path to serve under, as a stage would add
+	Prefix     string            // a path to serve under, as the gateway would add
 	Parameters map[string]string // of the template
 	Log        io.Writer         // of the functions
 	DynamoDB   string            // the URL of another emulator to keep the table in; it has no stream

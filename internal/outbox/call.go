@@ -103,14 +103,14 @@ func (c *Claim) change(change func(*table.Tx, *Row) error) (row *Row, err error)
 	return row, err
 }
 
-// Finish commits what stage stages together with the effect's completion. A handler with
-// nothing to stage need not call it.
-func (c *Claim) Finish(stage func(*table.Tx, *Row) error) error {
+// Finish commits what change writes together with the effect's completion. A handler with
+// nothing to write need not call it.
+func (c *Claim) Finish(change func(*table.Tx, *Row) error) error {
 	row, err := c.change(func(tx *table.Tx, row *Row) error {
 		if row.Lease.Revoked {
 			return errClaimLost
 		}
-		if err := stage(tx, row); err != nil {
+		if err := change(tx, row); err != nil {
 			return err
 		}
 		row.End(&outcome.Result{Outcome: outcome.Succeeded}, tx.Now())

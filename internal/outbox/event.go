@@ -44,7 +44,7 @@ func (t *Topic[C]) Owes(plans ...Plan[C]) Rule { return Rule{t, plans} }
 // Follows has a rule for every topic.
 type Follows []Rule
 
-// Raise stages the effects that an event owes, and returns them.
+// Raise writes the effects that an event owes, and returns them.
 func (t *Topic[C]) Raise(tx *table.Tx, follows Follows, event Event, cause C) (rows []*Row) {
 	i := slices.IndexFunc(follows, func(r Rule) bool { return r.topic == t })
 	if i < 0 {

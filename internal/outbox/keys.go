@@ -28,7 +28,7 @@ func Item(tenant, id string) table.Item[Row] {
 	return Type.At(PartitionOf(tenant, Owner(id)), rowPrefix+strings.TrimPrefix(id, Owner(id)))
 }
 
-// Save stages rows, new or changed.
+// Save writes rows, new or changed.
 func Save(tx *table.Tx, rows ...*Row) {
 	for _, row := range rows {
 		Item(row.Event.Tenant, row.ID).Put(tx, row)
@@ -72,7 +72,16 @@ func MessageFor(key table.Key, round int) Message {
 	return Message{Tenant: key.Tenant(), ID: key.Owner() + strings.TrimPrefix(key.Sort, rowPrefix), Round: round}
 }
 
-func dueTime(t time.Time) string { return t.UTC().Format("20060102T150405") }
+const dueLayout = "20060102T150405"
+
+func dueTime(t time.Time) string { return t.UTC().Format(dueLayout) }
+
+// dueAt reads the time in a position of [Due].
+func dueAt(position string) (time.Time, bool) {
+	text, _, _ := strings.Cut(position, "#")
+	due, err := time.Parse(dueLayout, text)
+	return due, err == nil
+}
 
 func scheduled() table.Range[Row] { return Type.In(table.Shards("due", dueShards)...).Through("due") }
 

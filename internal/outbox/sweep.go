@@ -31,7 +31,8 @@ func (m Mode) due(row *Row, now time.Time) bool {
 }
 
 // Sweep starts a new round for every row that is due, oldest first. Near its deadline it
-// stops: what it handled has left the head of the index, so the next run goes on.
+// stops: what it handled has left the head of the index, so the next run goes on. A row that
+// cannot be read stays there, and is passed over.
 func (r Redrive) Sweep(ctx context.Context, mode Mode) error {
 	const pageSize, concurrency = 100, 8
 	start := r.DB.Now()
@@ -51,6 +52,9 @@ func (r Redrive) Sweep(ctx context.Context, mode Mode) error {
 		group.SetLimit(concurrency)
 		for _, entry := range entries {
 			listed := entry.Value
+			if due, ok := dueAt(entry.Position); entry.Unreadable && ok {
+				oldest = max(oldest, start.Sub(due)) // it stays owed, which the operator must hear of
+			}
 			if after = entry.Position; listed == nil || seen[listed.ID] || listed.Event.At.After(start) {
 				continue
 			}

@@ -7,16 +7,16 @@ import (
 	"jiwon/internal/platform/table"
 )
 
-// Write makes the handler of an effect that only writes to our table. What it stages commits
+// Write makes the handler of an effect that only writes to our table. What it writes commits
 // together with its own completion, so it needs no claim and applies exactly once. If it returns
-// an error, nothing that it staged commits.
-func (k Kind[A]) Write(stage func(context.Context, *table.Tx, *Row, A) error) Handler {
+// an error, nothing that it wrote commits.
+func (k Kind[A]) Write(change func(context.Context, *table.Tx, *Row, A) error) Handler {
 	return Handler{k.Name, write(func(ctx context.Context, tx *table.Tx, row *Row) error {
 		args, err := k.Args(row)
 		if err != nil {
 			return err
 		}
-		return stage(ctx, tx, row, args)
+		return change(ctx, tx, row, args)
 	})}
 }
 
@@ -35,13 +35,13 @@ func (w write) run(ctx context.Context, r *Runner, m Message) (*Row, error) {
 }
 
 // attemptOnce commits a whole attempt. It returns nil if the message is no longer wanted.
-func (r *Runner) attemptOnce(ctx context.Context, m Message, result *outcome.Result, stage write) (row *Row, err error) {
+func (r *Runner) attemptOnce(ctx context.Context, m Message, result *outcome.Result, change write) (row *Row, err error) {
 	err = r.DB.Update(ctx, func(tx *table.Tx) error {
 		if row, err = Item(m.Tenant, m.ID).Get(ctx, tx); err != nil || !row.Wants(m.Round, tx.Now()) || row.Tries >= r.MaxTries {
 			row = nil
 			return err
 		}
-		if err := stage(ctx, tx, row); err != nil {
+		if err := change(ctx, tx, row); err != nil {
 			return err
 		}
 		row.Begin(tx.Now(), tx.Now())

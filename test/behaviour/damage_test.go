@@ -2,6 +2,7 @@ package behaviour
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -136,4 +137,39 @@ func TestPurgeComesAgainAfterAWorkerThatWasAtWork(t *testing.T) {
 	s.Pass(time.Minute)
 	equal(t, "traces", s.Traces("WRITTEN LATE"), nil)
 	equal(t, "the purge", s.Row(privacy.Purge.Name).State, outbox.Done)
+}
+
+func TestDamagedSummaryLeavesNobodyOutOfAnExportOrAMove(t *testing.T) {
+	s, p := setup(t)
+	ids := s.Register(p, 0, 3)
+	s.Settle()
+	tamper(s, func(item local.Item) bool { return ofType("summary")(item) && item.Text("sk") == ids[1] }, func(item local.Item) { item["doc"] = text("{") })
+	contains(t, exportedCSV(s, p), stacktest.Email(1))
+	s.Do("POST /v1/moves", J{"posting_id": p, "from_stage": "applied", "to_stage": "offer"}, nil)
+	s.Settle()
+	equal(t, "moved", sorted(idsOf(s.Find("stage", "offer"))...), ids)
+	s.AuditIsClean()
+}
+
+func TestDamagedApplicantStopsNoErasure(t *testing.T) {
+	s, p := setup(t)
+	ids := s.Register(p, 0, 12)
+	s.Do("PATCH /v1/postings/"+p, J{"status": "closed"}, nil)
+	s.Settle()
+	tamper(s, func(item local.Item) bool {
+		return ofType("applicant")(item) && strings.HasSuffix(item.Text("pk"), ids[7])
+	}, func(item local.Item) { item["doc"] = text(item.Text("doc") + "}") })
+	s.Do("DELETE /v1/postings/"+p, nil, nil)
+	s.Pass(3 * time.Minute)
+	equal(t, "traces", s.Traces(stacktest.Email(0), stacktest.Email(7), stacktest.Email(11)), nil)
+	s.AuditIsClean()
+}
+
+func TestDamagedEffectRaisesTheAlarmOnTheOldest(t *testing.T) {
+	s, p := setup(t)
+	s.Break(local.StreamFault)
+	s.Apply(p, 0)
+	tamper(s, func(item local.Item) bool { return ofType("effect")(item) && item.Text("state") == "pending" }, func(item local.Item) { item["doc"] = text("{") })
+	s.Pass(time.Hour)
+	equal(t, "an age of 55 minutes", regexp.MustCompile(`"OldestEffectAge":33\d\d,`).MatchString(s.Logs()), true)
 }

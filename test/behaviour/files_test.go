@@ -154,28 +154,28 @@ func TestTrapApplicantDeletedHalfway(t *testing.T) {
 	s.AuditIsClean()
 }
 
-func TestTrapStagedFileOverwrittenAfterItsCheck(t *testing.T) {
+func TestTrapIncomingFileOverwrittenAfterItsCheck(t *testing.T) {
 	s, p := setup(t)
 	pdf := sample.PDF("checked")
 	upload := s.Upload(p, applicant.Resume, "cv.pdf", pdf)
 	arrived, release := s.Hold(stacktest.Op("PutObject"))
 	id := s.Apply(p, 0, J{"resume": upload})
 	arrived()
-	s.Must(s.Files.Put(t.Context(), files.Staged(s.ID, upload), "application/pdf", bytes.NewReader(sample.Program())))
+	s.Must(s.Files.Put(t.Context(), files.Incoming(s.ID, upload), "application/pdf", bytes.NewReader(sample.Program())))
 	release()
 	s.AuditIsClean()
 	equal(t, "published", download(s, s.Applicant(id).Resume.URL), pdf)
 }
 
-func TestTrapStagedFileOutlivesItsDeadLetterButAnUnclaimedOneGoes(t *testing.T) {
+func TestTrapIncomingFileOutlivesItsDeadLetterButAnUnclaimedOneGoes(t *testing.T) {
 	s, p := setup(t)
 	unclaimed := s.Upload(p, applicant.Photo, "other.jpg", []byte("x"))
 	s.Break(local.FileRecordFault)
 	id := applyWithPhoto(s, p)
 	s.Pass(23 * time.Hour)
-	equal(t, "staged within the day", len(s.Objects(files.StagedFolder)), 2)
+	equal(t, "staged within the day", len(s.Objects(files.IncomingFolder)), 2)
 	s.Pass(7 * 24 * time.Hour)
-	equal(t, "staged after a week", len(s.Objects(files.StagedFolder)), 1)
+	equal(t, "staged after a week", len(s.Objects(files.IncomingFolder)), 1)
 	s.Refused(http.StatusUnprocessableEntity, apply, stacktest.Application(p, 1, J{"photo": unclaimed}))
 	s.Mend()
 	s.Do("POST /v1/dead-letters/replay", nil, nil)

@@ -29,7 +29,7 @@ type Handler func(context.Context, events.APIGatewayProxyRequest) (events.APIGat
 type baseKey struct{}
 
 // Base returns the address under which the stack is served, without a final slash. Every
-// link, redirect and cookie path starts from it, since a stage adds a path prefix.
+// link, redirect and cookie path starts from it, since the gateway adds a path prefix.
 func Base(ctx context.Context) *url.URL {
 	base, _ := ctx.Value(baseKey{}).(url.URL)
 	return &base

@@ -16,7 +16,7 @@ import (
 // Visit is one request for a page, and what its templates may know.
 type Visit struct {
 	Request  *http.Request
-	Root     string // the site's path, with the stage's prefix
+	Root     string // the site's path, with the gateway's prefix
 	Language string
 	Company  *company.Company // whose page it is; nil until that is known
 	Form     url.Values       // what the page's fields hold

@@ -69,5 +69,5 @@ func (g Gate) ByKey(ctx context.Context, token Token) (Actor, error) {
 	case key == nil:
 		return Actor{}, errNoKey
 	}
-	return Actor{CompanyID: token.CompanyID(), Name: "key:" + key.Name, Role: key.Role, env: g.env}, nil
+	return Actor{Identity{CompanyID: token.CompanyID(), Name: "key:" + key.Name, Role: key.Role}, g.env}, nil
 }

@@ -40,13 +40,13 @@ const logShards = 2
 // LineType is the type of a line of the log.
 var LineType = &table.Type[Line]{Name: "access"}
 
-// Record stages a line of a company's access log.
+// Record writes a line of a company's access log.
 func Record(tx *table.Tx, companyID string, line Line) {
 	line.ID, line.At = ident.New(tx.Now()), tx.Now()
 	LineType.At(table.Shard(table.Partition("access", companyID), line.ID, logShards), line.ID).Put(tx, &line)
 }
 
-// Log stages a line about what the desk's actor does. applicantID is empty for a whole posting.
+// Log writes a line about what the desk's actor does. applicantID is empty for a whole posting.
 func (d Desk) Log(tx *table.Tx, deed Deed, postingID, applicantID string) {
 	Record(tx, d.CompanyID, Line{Actor: d.Name, Action: deed, PostingID: postingID, ApplicantID: applicantID})
 }

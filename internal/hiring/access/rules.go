@@ -52,14 +52,14 @@ var ErrNoPosting = refusal.NotFound("posting_not_found", "There is no such posti
 
 // authorise is the one place that decides who may do what.
 func authorise(actor Actor, action Action, postingID string) error {
-	switch permitted := slices.Contains(allowed[actor.Role], action); {
-	case actor.env == nil, !permitted && actor.Role == Public:
+	switch permitted := slices.Contains(allowed[actor.who.Role], action); {
+	case actor.env == nil, !permitted && actor.who.Role == Public:
 		return errNoKey
 	case !permitted:
 		return refusal.Forbidden("admin_only", "Only an admin may do this.")
-	case actor.Role == Public, action == Apply: // anyone may apply anywhere
+	case actor.who.Role == Public, action == Apply: // anyone may apply anywhere
 		return nil
-	case postingID != "" && hiring.CompanyOf(postingID) != actor.CompanyID:
+	case postingID != "" && hiring.CompanyOf(postingID) != actor.who.CompanyID:
 		return ErrNoPosting
 	}
 	return nil

@@ -110,7 +110,7 @@ func (g Gate) BySession(ctx context.Context, session Token) (Actor, error) {
 	if member == nil {
 		return Actor{}, cmp.Or(err, ErrSessionEnded)
 	}
-	return Actor{CompanyID: session.CompanyID(), Name: member.Email, Role: member.Role, MemberID: member.ID, env: g.env}, nil
+	return Actor{Identity{CompanyID: session.CompanyID(), Name: member.Email, Role: member.Role, MemberID: member.ID}, g.env}, nil
 }
 
 // SignOut ends one session.

@@ -21,7 +21,7 @@ import (
 type Violation struct {
 	Kind      string `json:"kind"`
 	CompanyID string `json:"company_id"`
-	Subject   string `json:"subject"` // the id of an applicant, posting or effect, or an object's key
+	Subject   string `json:"subject"` // the id of an applicant, posting or effect, an object's key, or an unreadable item's
 	Detail    string `json:"detail"`
 	Repaired  bool   `json:"repaired"`
 

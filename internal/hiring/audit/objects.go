@@ -39,7 +39,7 @@ func (s *snapshot) checkObjects() {
 		}
 		var repair func(context.Context) error
 		switch bucket := s.Bucket; parts[0] + "/" {
-		case files.StagedFolder, files.PublishedFolder, transfer.ImportsFolder, transfer.ExportsFolder:
+		case files.IncomingFolder, files.PublishedFolder, transfer.ImportsFolder, transfer.ExportsFolder:
 			repair = func(ctx context.Context) error { return bucket.Delete(ctx, key) }
 		}
 		evidence := s.revisions[applicant.Item(companyID, owner).Key] + s.revisions[files.UploadItem(companyID, owner).Key] +

@@ -2,6 +2,7 @@ package catalog
 
 import (
 	"context"
+	"errors"
 	"slices"
 
 	"jiwon/internal/hiring"
@@ -32,7 +33,10 @@ func Write(ctx context.Context, tx *table.Tx, p *posting.Posting, before, after 
 	summary := Summarize(after, p)
 	if before != nil {
 		old, err := table.Or(item.Get(ctx, tx))
-		if err != nil {
+		if errors.Is(err, table.ErrDamaged) {
+			item.Replace(tx, summary) // only its duplicate marks are lost, which the audit restores
+			return nil
+		} else if err != nil {
 			return err
 		}
 		summary.Shared = old.Shared
@@ -54,7 +58,7 @@ func Pointers(a *applicant.Applicant) []table.Item[Pointer] {
 	return pointers
 }
 
-// Refresh stages the summary of an applicant whose files alone have changed.
+// Refresh writes the summary of an applicant whose files alone have changed.
 func Refresh(ctx context.Context, tx *table.Tx, a *applicant.Applicant) error {
 	item := SummaryItem(a.PostingID, a.ID)
 	summary, err := item.Get(ctx, tx)
@@ -65,7 +69,7 @@ func Refresh(ctx context.Context, tx *table.Tx, a *applicant.Applicant) error {
 	return err
 }
 
-// Restore stages all of an applicant's meta again, for the audit's repair.
+// Restore writes all of an applicant's meta again, for the audit's repair.
 func Restore(ctx context.Context, tx *table.Tx, postingID, id string) error {
 	item := applicant.Item(hiring.CompanyOf(postingID), id)
 	a, err := item.Get(ctx, tx)

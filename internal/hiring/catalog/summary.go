@@ -1,6 +1,6 @@
 // Package catalog keeps and reads an applicant's meta: a summary, a place in the company's list, and
-// a pointer for each search term. Meta is on the "yes" side of the rule: it is only ever written in
-// the transaction that writes its applicant. The counts by stage follow as an effect.
+// a pointer for each search term. Meta is on the "yes" side of the rule: it is written in the
+// transaction that writes its applicant. Duplicate marks and the counts by stage follow as effects.
 package catalog
 
 import (

@@ -1,9 +1,9 @@
-// Package files takes an applicant's photo or résumé from the staging area to its record, and
+// Package files takes an applicant's photo or résumé from the upload folder to its record, and
 // gives links to it.
 //
 // S3 joins no transaction. An attempt writes objects under keys of its own and then records
 // them, or undoes them. The effect's row is the intent: however it ends, it owes a clean-up,
-// which removes the staged file and whatever an attempt left behind.
+// which removes the incoming file and whatever an attempt left behind.
 package files
 
 import (
@@ -15,12 +15,12 @@ import (
 
 // The folders of the bucket that hold uploads. The template's policies and lifecycle rules name them.
 const (
-	StagedFolder    = "staging/"
+	IncomingFolder  = "staging/"
 	PublishedFolder = "files/"
 )
 
-// Staged is where a browser sends an upload.
-func Staged(companyID, uploadID string) string { return StagedFolder + companyID + "/" + uploadID }
+// Incoming is where a browser sends an upload.
+func Incoming(companyID, uploadID string) string { return IncomingFolder + companyID + "/" + uploadID }
 
 // FolderOf is an applicant's own. Whatever a feature keeps there is erased with the applicant.
 func FolderOf(companyID, applicantID string) string {

@@ -37,7 +37,7 @@ func Links(ctx context.Context, actor access.Actor, a *applicant.Applicant) (map
 	}
 	links := map[applicant.FileKind]string{}
 	for kind, file := range a.Files {
-		if file.Status != applicant.Ready {
+		if file.Status != applicant.Ready || !strings.HasPrefix(file.Object, FolderOf(d.CompanyID, a.ID)) {
 			continue
 		}
 		if links[kind], err = link(ctx, d, kind, file, false); err != nil {

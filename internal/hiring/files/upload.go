@@ -23,7 +23,7 @@ import (
 // UploadLife is how long an upload waits to be claimed.
 const UploadLife = 24 * time.Hour
 
-// Upload is a file that a browser was allowed to send to the staging area.
+// Upload is a file that a browser was allowed to send to the upload folder.
 type Upload struct {
 	ID        string             `json:"id"` // secret: whoever knows it can claim the file
 	PostingID string             `json:"posting_id"`
@@ -107,7 +107,7 @@ func RequestUpload(ctx context.Context, actor access.Actor, r UploadRequest, key
 	if err != nil {
 		return Ticket{}, err
 	}
-	post, err := d.Bucket.PresignPost(ctx, Staged(companyID, id), r.Size)
+	post, err := d.Bucket.PresignPost(ctx, Incoming(companyID, id), r.Size)
 	return Ticket{id, post}, err
 }
 
@@ -128,7 +128,7 @@ var ErrUnusable = refusal.Invalid("upload_unusable", "This upload is unknown, ex
 
 // Arrived refuses an upload whose file is not in the bucket.
 func Arrived(ctx context.Context, bucket *blob.Bucket, upload *Upload) error {
-	exists, err := bucket.Exists(ctx, Staged(hiring.CompanyOf(upload.PostingID), upload.ID))
+	exists, err := bucket.Exists(ctx, Incoming(hiring.CompanyOf(upload.PostingID), upload.ID))
 	if err == nil && !exists {
 		return refusal.Invalid("file_not_arrived", "The file never arrived. Upload it again.")
 	}

@@ -28,7 +28,7 @@ type Commit struct {
 }
 
 // Write puts as many of the changes into the transaction as fit, whole and in order, and returns
-// how many. Everything that adds, edits, moves or deletes an applicant goes through here.
+// how many. Whatever adds, moves or deletes an applicant, or corrects its details, goes through here.
 func (c Commit) Write(ctx context.Context, env *hiring.Env, tx *table.Tx, changes ...applicant.Change) (int, error) {
 	c.AlimTalk, c.Event.Name = env.AlimTalk, c.Topic.Name
 	for n := min(len(changes), applicant.MaxChunk); n > 0; n-- {

@@ -139,10 +139,12 @@ func follow(ctx context.Context, d access.Desk, m *Report, ids []string) error {
 	for _, row := range notices {
 		switch {
 		case row == nil:
-		case row.Delivery == outbox.Bounced:
-			m.Unreachable = append(m.Unreachable, Remark{row.Subject(), phrase.Coded("bounced", "The mail bounced.")})
 		case message.Unreached(row):
-			m.Unreachable = append(m.Unreachable, Remark{row.Subject(), row.Reason})
+			reason := row.Reason
+			if row.Delivery == outbox.Bounced {
+				reason = phrase.Coded("bounced", "The mail bounced.")
+			}
+			m.Unreachable = append(m.Unreachable, Remark{row.Subject(), reason})
 		case row.State == outbox.Done:
 			m.Notified++
 		case !row.Finished():

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"jiwon/internal/hiring/access"
+	"jiwon/internal/hiring/applicant"
 	"jiwon/internal/hiring/catalog"
 	"jiwon/internal/platform/ident"
 	"jiwon/internal/platform/refusal"
@@ -47,12 +48,21 @@ func (r Request) expected(id string) string { return cmp.Or(r.Seen[id], r.Expect
 // wholeStage returns the stage of everyone in the request's, by id.
 func wholeStage(ctx context.Context, d access.Desk, r Request) (map[string]string, error) {
 	stages := map[string]string{}
-	for summary, err := range catalog.Summaries(r.PostingID).All(ctx, d.DB) {
+	for entry, err := range catalog.Summaries(r.PostingID).Entries(ctx, d.DB) {
+		if err != nil {
+			return nil, err
+		}
+		summary, err := table.Or(entry.Value, nil)
+		if entry.Unreadable { // nobody may be left behind unseen, so the applicant itself is asked
+			var a applicant.Applicant
+			a, err = table.Or(applicant.Item(d.CompanyID, entry.Key.Sort).Get(ctx, d.DB))
+			summary.Stage = a.Stage
+		}
 		if err != nil {
 			return nil, err
 		}
 		if summary.Stage == r.FromStage {
-			stages[summary.ID] = summary.Stage
+			stages[entry.Key.Sort] = summary.Stage
 		}
 		if len(stages) > MaxSize {
 			return nil, refusal.At("from_stage", "too_many", "One move takes at most %s applicants.", MaxSize)

@@ -25,7 +25,7 @@ func counted(ctx context.Context, d access.Desk, p *Posting) (*Counted, error) {
 	for stage, n := range counts {
 		counts[stage] = max(n, 0)
 	}
-	return &Counted{p, counts, p.Accepts(d.Now())}, err
+	return &Counted{p, counts, p.Accepts(d.DB.Now())}, err
 }
 
 // Get returns one posting.

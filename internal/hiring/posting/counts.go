@@ -57,7 +57,7 @@ func readCounts(ctx context.Context, r table.Reader, postingID string) (Counts, 
 	return sum, err
 }
 
-// AddCounts stages a change to a posting's counts, unless the posting is gone.
+// AddCounts writes a change to a posting's counts, unless the posting is gone.
 func AddCounts(ctx context.Context, tx *table.Tx, postingID string, deltas Counts) error {
 	item := CounterItem(postingID, rand.IntN(CounterShards))
 	if err := tx.Load(ctx, Item(postingID).Key, item.Key); err != nil {

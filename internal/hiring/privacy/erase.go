@@ -3,6 +3,7 @@ package privacy
 import (
 	"cmp"
 	"context"
+	"errors"
 	"time"
 
 	"jiwon/internal/hiring"
@@ -115,6 +116,9 @@ func (e Eraser) deleteChunk(ctx context.Context, claim *outbox.Claim, entries []
 	err = claim.DB.Update(ctx, func(tx *table.Tx) error {
 		event := applicant.WasDeleted.Event(claim.Event.Tenant, claim.Event.Scope, tx.Now())
 		commit, applicants, err := intake.Load(ctx, tx, applicant.WasDeleted, event, ids...)
+		if errors.Is(err, table.ErrDamaged) {
+			commit, applicants, err = loadFirst(ctx, tx, event, entries[0])
+		}
 		if err != nil {
 			return err
 		}
@@ -134,4 +138,17 @@ func (e Eraser) deleteChunk(ctx context.Context, claim *outbox.Claim, entries []
 		return err
 	})
 	return n, err
+}
+
+// loadFirst is [intake.Load] for one applicant of a chunk in which some are damaged. Its summary
+// stands in for a damaged one, since that says enough to find the rest of its meta.
+func loadFirst(ctx context.Context, tx *table.Tx, event outbox.Event, entry table.Entry[catalog.Summary]) (intake.Commit, []*applicant.Applicant, error) {
+	commit, applicants, err := intake.Load(ctx, tx, applicant.WasDeleted, event, entry.Key.Sort)
+	if !errors.Is(err, table.ErrDamaged) {
+		return commit, applicants, err
+	}
+	s := cmp.Or(entry.Value, &catalog.Summary{})
+	commit, _, err = intake.Load(ctx, tx, applicant.WasDeleted, event)
+	standIn := &applicant.Applicant{ID: entry.Key.Sort, PostingID: event.Scope, Stage: s.Stage, Details: applicant.Details{Name: s.Name, Email: s.Email, Phone: s.Phone}}
+	return commit, []*applicant.Applicant{standIn}, err
 }

@@ -66,7 +66,7 @@ func (e Eraser) clear(ctx context.Context, companyID string, tombstone *applican
 		}
 	}
 	for _, file := range tombstone.Files {
-		if err := e.Bucket.Delete(ctx, files.Staged(companyID, file.UploadID)); err != nil {
+		if err := e.Bucket.Delete(ctx, files.Incoming(companyID, file.UploadID)); err != nil {
 			return err
 		}
 		keys = append(keys, files.UploadItem(companyID, file.UploadID).Key)

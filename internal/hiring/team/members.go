@@ -130,7 +130,7 @@ func unfollow(ctx context.Context, d access.Desk, tx *table.Tx, email string) (c
 // RevokeSessions signs a member out everywhere. Members may do that to themselves.
 func RevokeSessions(ctx context.Context, actor access.Actor, id string) error {
 	action := access.ManageTeam
-	if id == actor.MemberID {
+	if id == actor.Who().MemberID {
 		action = access.EndOwnSessions
 	}
 	d, err := actor.May(action, "")

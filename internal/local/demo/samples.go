@@ -93,5 +93,5 @@ func upload(ctx context.Context, stack *local.Stack, staff access.Actor, posting
 	if err != nil {
 		return "", err
 	}
-	return ticket.ID, stack.Files.Put(ctx, files.Staged(staff.CompanyID, ticket.ID), "application/octet-stream", bytes.NewReader(data))
+	return ticket.ID, stack.Files.Put(ctx, files.Incoming(staff.Who().CompanyID, ticket.ID), "application/octet-stream", bytes.NewReader(data))
 }

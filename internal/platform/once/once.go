@@ -80,7 +80,7 @@ func (o Request) Record(ctx context.Context, r table.Reader) (*Record, error) {
 	return record, nil
 }
 
-// Create stages what create stages and returns its id, unless the request has made one before.
+// Create writes what create writes and returns its id, unless the request has made one before.
 func (o Request) Create(ctx context.Context, db *table.DB, create func(*table.Tx) (string, error)) (id string, err error) {
 	err = db.Update(ctx, func(tx *table.Tx) error {
 		record, err := o.Record(ctx, tx)
@@ -99,7 +99,7 @@ func (o Request) Create(ctx context.Context, db *table.DB, create func(*table.Tx
 	return id, err
 }
 
-// Save stages the record.
+// Save writes the record.
 func (o Request) Save(tx *table.Tx, record *Record) {
 	if o.Key != "" {
 		o.item().Put(tx, record)

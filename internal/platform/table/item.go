@@ -56,7 +56,7 @@ func Or[T any](value *T, err error) (T, error) {
 	return *value, err
 }
 
-// Put stages the value. It commits only if the item is as the transaction read it or, if it was
+// Put writes the value. It commits only if the item is as the transaction read it or, if it was
 // not read, does not exist. Fields that a later release has added to the item stay.
 func (i Item[T]) Put(tx *Tx, value *T) { i.put(tx, value, tx.seen[i.Key], true) }
 
@@ -70,7 +70,7 @@ func (i Item[T]) Rewrite(ctx context.Context, tx *Tx, value *T) error {
 	return err
 }
 
-// Overwrite stages the value, whatever is there. It is for items derived from another
+// Overwrite writes the value, whatever is there. It is for items derived from another
 // that the same transaction puts or holds.
 func (i Item[T]) Overwrite(tx *Tx, value *T) { i.put(tx, value, nil, false) }
 
@@ -80,7 +80,7 @@ func (i Item[T]) put(tx *Tx, value *T, old *Record, guarded bool) {
 	}
 	record, err := i.record(value, old)
 	tx.err = errors.Join(tx.err, err)
-	tx.stage(i.Key, action{record: record, guarded: guarded})
+	tx.add(i.Key, action{record: record, guarded: guarded})
 }
 
 // Each names the item of every id.
@@ -92,15 +92,15 @@ func Each[T any](scope string, ids []string, item func(scope, id string) Item[T]
 	return items
 }
 
-// Delete stages the item's removal. If it was read, it must be unchanged.
+// Delete writes the item's removal. If it was read, it must be unchanged.
 func (k Key) Delete(tx *Tx) {
 	_, wasRead := tx.seen[k]
-	tx.stage(k, action{remove: true, guarded: wasRead})
+	tx.add(k, action{remove: true, guarded: wasRead})
 }
 
 // Hold makes the transaction commit only if the item is as it was read.
 func (k Key) Hold(tx *Tx) {
-	if _, staged := tx.actions[k]; !staged {
-		tx.stage(k, action{guarded: true})
+	if _, added := tx.actions[k]; !added {
+		tx.add(k, action{guarded: true})
 	}
 }

@@ -27,9 +27,10 @@ type Range[T any] struct {
 
 // Entry is a value with its place in a range.
 type Entry[T any] struct {
-	Key      Key
-	Position string
-	Value    *T // nil if it has expired or cannot be read, or an index still lists what is gone
+	Key        Key
+	Position   string
+	Value      *T // nil if it has expired or cannot be read, or an index still lists what is gone
+	Unreadable bool
 }
 
 // afterAll sorts after any text that a key can continue with.
@@ -151,27 +152,39 @@ func (r Range[T]) entries(ctx context.Context, db *DB, hits []hit) ([]Entry[T], 
 	}
 	entries := make([]Entry[T], len(hits))
 	for i, h := range hits {
-		entries[i] = Entry[T]{h.key, h.position, r.of.passOver(ctx, h.record, db.Now())}
+		value := r.of.passOver(ctx, h.record, db.Now())
+		entries[i] = Entry[T]{h.key, h.position, value, value == nil && h.record.live(db.Now())}
 	}
 	return entries, nil
 }
 
-// All walks every value. An error is the last thing that it yields.
-func (r Range[T]) All(ctx context.Context, db *DB) iter.Seq2[*T, error] {
+// Entries walks every entry, for work that may miss none. An error is the last thing that it yields.
+func (r Range[T]) Entries(ctx context.Context, db *DB) iter.Seq2[Entry[T], error] {
 	const pageSize = 500
-	return func(yield func(*T, error) bool) {
+	return func(yield func(Entry[T], error) bool) {
 		for after := ""; ; {
 			entries, err := r.Page(ctx, db, after, pageSize)
 			if err != nil {
-				yield(nil, err)
+				yield(Entry[T]{}, err)
 				return
 			}
 			for _, entry := range entries {
-				if after = entry.Position; entry.Value != nil && !yield(entry.Value, nil) {
+				if after = entry.Position; !yield(entry, nil) {
 					return
 				}
 			}
 			if len(entries) < pageSize {
+				return
+			}
+		}
+	}
+}
+
+// All walks every value that can be read. An error is the last thing that it yields.
+func (r Range[T]) All(ctx context.Context, db *DB) iter.Seq2[*T, error] {
+	return func(yield func(*T, error) bool) {
+		for entry, err := range r.Entries(ctx, db) {
+			if (entry.Value != nil || err != nil) && !yield(entry.Value, err) {
 				return
 			}
 		}

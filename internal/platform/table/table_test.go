@@ -107,7 +107,7 @@ func equal[T any](t *testing.T, what string, got, want T) {
 }
 
 func TestWriteRunsAgainIfWhatItReadHasChanged(t *testing.T) {
-	for name, stage := range map[string]func(*table.Tx){
+	for name, change := range map[string]func(*table.Tx){
 		"put":                     func(tx *table.Tx) { put(tx, 0, "ours") },
 		"delete":                  func(tx *table.Tx) { note(0).Delete(tx) },
 		"put in a transaction":    func(tx *table.Tx) { put(tx, 0, "ours"); note(1).Overwrite(tx, &memo{}) },
@@ -121,7 +121,7 @@ func TestWriteRunsAgainIfWhatItReadHasChanged(t *testing.T) {
 				if read = append(read, s.text(tx, 0)); len(read) < 3 {
 					s.update(func(other *table.Tx) { put(other, 0, s.text(other, 0)+"x") })
 				}
-				stage(tx)
+				change(tx)
 			})
 			equal(t, "what each run read", read, []string{"", "x", "xx"})
 		})
@@ -158,16 +158,16 @@ func TestPutThatTheSDKResendsAppliesOnce(t *testing.T) {
 func TestFitsKeepsATransactionWithinItsActionsAndBytes(t *testing.T) {
 	for size, want := range map[int]int{10: 100, 350_000: 10} {
 		s := setup(t)
-		staged := 0
+		added := 0
 		s.update(func(tx *table.Tx) {
-			for fits := true; fits; staged++ {
+			for fits := true; fits; added++ {
 				fits, _ = tx.Fits(0, func() error {
-					put(tx, staged, strings.Repeat("x", size))
+					put(tx, added, strings.Repeat("x", size))
 					return nil
 				})
 			}
 		})
-		equal(t, "staged", []any{staged - 1, len(s.text(s.db, want-1)), s.text(s.db, want)}, []any{want, size, ""})
+		equal(t, "added", []any{added - 1, len(s.text(s.db, want-1)), s.text(s.db, want)}, []any{want, size, ""})
 	}
 }
 

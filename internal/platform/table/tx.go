@@ -32,7 +32,7 @@ type action struct {
 	guarded bool
 }
 
-// Update runs change and commits what it staged in one call. If another writer won,
+// Update runs change and commits what it wrote in one call. If another writer won,
 // or the table throttled, it runs change again from the start. After any error but
 // change's own or [ErrBusy], the commit may or may not have happened.
 func (db *DB) Update(ctx context.Context, change func(*Tx) error) error {
@@ -77,8 +77,8 @@ func (tx *Tx) read(ctx context.Context, keys []Key) (map[Key]*Record, error) {
 	found := make(map[Key]*Record, len(keys))
 	for _, key := range keys {
 		found[key] = tx.seen[key]
-		if staged := tx.actions[key]; staged.writes() {
-			found[key] = staged.record
+		if added := tx.actions[key]; added.writes() {
+			found[key] = added.record
 		}
 	}
 	return found, nil
@@ -86,18 +86,18 @@ func (tx *Tx) read(ctx context.Context, keys []Key) (map[Key]*Record, error) {
 
 func (a action) writes() bool { return a.record != nil || a.remove }
 
-func (tx *Tx) stage(key Key, a action) {
-	if _, staged := tx.actions[key]; !staged {
+func (tx *Tx) add(key Key, a action) {
+	if _, added := tx.actions[key]; !added {
 		tx.order = append(tx.order, key)
 	}
 	tx.actions[key] = a
 }
 
-// Fits runs stage and keeps what it staged if that leaves room for some more small
+// Fits runs change and keeps what it wrote if that leaves room for some more small
 // actions. Otherwise the transaction is as it was.
-func (tx *Tx) Fits(room int, stage func() error) (bool, error) {
-	actions, staged := maps.Clone(tx.actions), len(tx.order)
-	if err := stage(); err != nil {
+func (tx *Tx) Fits(room int, change func() error) (bool, error) {
+	actions, added := maps.Clone(tx.actions), len(tx.order)
+	if err := change(); err != nil {
 		return false, err
 	}
 	size := 0
@@ -111,6 +111,6 @@ func (tx *Tx) Fits(room int, stage func() error) (bool, error) {
 	if len(tx.order)+room <= maxActions && size <= maxBytes {
 		return true, nil
 	}
-	tx.actions, tx.order = actions, tx.order[:staged]
+	tx.actions, tx.order = actions, tx.order[:added]
 	return false, nil
 }

@@ -27,6 +27,9 @@ type Upgrade func(fields map[string]json.RawMessage) error
 // ErrUnreadable says that an item is damaged, or of a later version than this release reads.
 var ErrUnreadable = errors.New("unreadable item")
 
+// ErrDamaged is the [ErrUnreadable] that no later release would read either, so that the item may be replaced.
+var ErrDamaged = fmt.Errorf("%w, damaged", ErrUnreadable)
+
 func (t *Type[T]) version() int { return len(t.Upgrades) + 1 }
 
 // At is the place of one value.
@@ -47,7 +50,11 @@ func (t *Type[T]) Decode(r *Record, now time.Time) (*T, error) {
 		err = json.Unmarshal(document, value)
 	}
 	if err != nil {
-		return nil, fmt.Errorf("%w: a %s of version %d, where this release reads up to %d: %w", ErrUnreadable, t.Name, r.version, t.version(), withoutValues(err))
+		cause := ErrDamaged
+		if r.version > t.version() {
+			cause = ErrUnreadable
+		}
+		return nil, fmt.Errorf("%w: a %s of version %d, where this release reads up to %d: %w", cause, t.Name, r.version, t.version(), withoutValues(err))
 	}
 	if indexed, ok := any(value).(Indexed); ok {
 		indexed.ReadAttributes(func(name string) string { return textOf(r.extra[name]) })

@@ -79,7 +79,7 @@ func (v visit) serveMember(route Route) error {
 		return err
 	}
 	v.For(c)
-	f := frame{Member: actor.Name, Admin: actor.Check(access.EditSettings, "") == nil, Flash: flashes()[flash(v.TakeCookie(flashCookie))]}
+	f := frame{Member: actor.Who().Name, Admin: actor.Check(access.EditSettings, "") == nil, Flash: flashes()[flash(v.TakeCookie(flashCookie))]}
 	f.Section, _, _ = strings.Cut(strings.TrimPrefix(v.path(), "/"), "/")
 	if f.NeedsPerson, err = failures.NeedsPerson(v.ctx, actor); err != nil {
 		return err

@@ -31,7 +31,7 @@ func membersWith(v visit, asking *access.Member) error {
 	if err != nil {
 		return err
 	}
-	d := membersPage{Members: list.Items, Next: list.Next, Address: v.Absolute("/console"), Asking: asking, Self: v.actor.MemberID}
+	d := membersPage{Members: list.Items, Next: list.Next, Address: v.Absolute("/console"), Asking: asking, Self: v.actor.Who().MemberID}
 	if ids := v.Request.URL.Query()["unfollowed"]; len(ids) > 0 {
 		postings, err := posting.All(v.ctx, v.actor)
 		if err != nil {
@@ -62,7 +62,7 @@ func addMember(v visit, form memberForm) error {
 		err = refusal.At("email", "already_member", "This person is already a member, in that role.")
 	case isMember:
 		return membersWith(v, other.Member)
-	case err == nil && member.ID == v.actor.MemberID && form.Role != access.Admin:
+	case err == nil && member.ID == v.actor.Who().MemberID && form.Role != access.Admin:
 		return v.done("", demoted)
 	}
 	return v.finish(err, listMembers, "/settings/members", saved)

@@ -85,7 +85,7 @@ func useLink(v visit) error {
 func signOut(v visit) error { return v.endSession(v.gate.SignOut(v.ctx, v.session())) }
 
 func signOutEverywhere(v visit) error {
-	return v.endSession(team.RevokeSessions(v.ctx, v.actor, v.actor.MemberID))
+	return v.endSession(team.RevokeSessions(v.ctx, v.actor, v.actor.Who().MemberID))
 }
 
 func (v visit) endSession(err error) error {

@@ -13,7 +13,7 @@ import (
 )
 
 // Cleanup runs once a file's effect has ended, when nothing more can be recorded. It
-// removes the staged file, and every object that is not on the record.
+// removes the incoming file, and every object that is not on the record.
 func (f Files) Cleanup(ctx context.Context, claim *outbox.Claim, args files.OfFile) error {
 	companyID, id, kind := claim.Event.Tenant, claim.Subject(), args.Kind
 	a, err := table.Or(applicant.Item(companyID, id).Get(ctx, claim.DB))
@@ -26,7 +26,7 @@ func (f Files) Cleanup(ctx context.Context, claim *outbox.Claim, args files.OfFi
 		return err
 	}
 	keys = slices.DeleteFunc(keys, func(key string) bool { return slices.Contains(file.Objects(), key) })
-	if err := f.Bucket.Delete(ctx, append(keys, files.Staged(companyID, args.UploadID))...); err != nil {
+	if err := f.Bucket.Delete(ctx, append(keys, files.Incoming(companyID, args.UploadID))...); err != nil {
 		return err
 	}
 	return claim.Finish(func(tx *table.Tx, row *outbox.Row) error {
@@ -58,5 +58,5 @@ func (f Files) Expire(ctx context.Context, claim *outbox.Claim, args files.OfUpl
 	if err != nil {
 		return err
 	}
-	return f.Bucket.Delete(ctx, files.Staged(claim.Event.Tenant, args.UploadID))
+	return f.Bucket.Delete(ctx, files.Incoming(claim.Event.Tenant, args.UploadID))
 }

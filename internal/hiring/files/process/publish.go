@@ -23,7 +23,7 @@ import (
 // Files holds the effects on files.
 type Files struct{ Bucket *blob.Bucket }
 
-// Publish checks a staged file, and records it as ready or rejected.
+// Publish checks an incoming file, and records it as ready or rejected.
 func (f Files) Publish(ctx context.Context, claim *outbox.Claim, args files.OfFile) error {
 	s, err := applicant.SubjectOf(ctx, claim)
 	if err != nil {
@@ -37,14 +37,14 @@ func (f Files) Publish(ctx context.Context, claim *outbox.Claim, args files.OfFi
 			onFailure(func(ctx context.Context) error { return f.Bucket.Delete(ctx, key) })
 			return key, f.Bucket.Put(ctx, key, contentType, body)
 		}
-		err := f.Bucket.WithCopy(ctx, files.Staged(s.Company.ID, file.UploadID), kind.MaxBytes(), func(staged *io.SectionReader) error {
-			if err := kind.CheckSize(staged.Size()); err != nil {
+		err := f.Bucket.WithCopy(ctx, files.Incoming(s.Company.ID, file.UploadID), kind.MaxBytes(), func(incoming *io.SectionReader) error {
+			if err := kind.CheckSize(incoming.Size()); err != nil {
 				return err
 			}
 			if kind == applicant.Photo {
-				return publishPhoto(staged, &file, put)
+				return publishPhoto(incoming, &file, put)
 			}
-			return publishResume(staged, &file, put)
+			return publishResume(incoming, &file, put)
 		})
 		if errors.Is(err, blob.ErrMissing) {
 			err = refusal.Invalid("file_not_arrived", "The file never arrived. Upload it again.")
@@ -64,10 +64,10 @@ func (f Files) Publish(ctx context.Context, claim *outbox.Claim, args files.OfFi
 // putFunc writes one published object, and returns its key.
 type putFunc func(name, contentType string, body io.ReadSeeker) (string, error)
 
-func publishPhoto(staged io.Reader, file *applicant.File, put putFunc) error {
-	data, err := io.ReadAll(staged)
+func publishPhoto(incoming io.Reader, file *applicant.File, put putFunc) error {
+	data, err := io.ReadAll(incoming)
 	if err != nil {
-		return fmt.Errorf("read the staged photo: %w", err)
+		return fmt.Errorf("read the incoming photo: %w", err)
 	}
 	rendition, err := photo.Render(data)
 	if err != nil {
@@ -81,11 +81,11 @@ func publishPhoto(staged io.Reader, file *applicant.File, put putFunc) error {
 	return err
 }
 
-func publishResume(staged *io.SectionReader, file *applicant.File, put putFunc) (err error) {
-	if file.ContentType, err = resume.Detect(staged, staged.Size(), file.Filename); err != nil {
+func publishResume(incoming *io.SectionReader, file *applicant.File, put putFunc) (err error) {
+	if file.ContentType, err = resume.Detect(incoming, incoming.Size(), file.Filename); err != nil {
 		return err
 	}
-	file.Object, err = put("original", file.ContentType, staged)
+	file.Object, err = put("original", file.ContentType, incoming)
 	return err
 }
 

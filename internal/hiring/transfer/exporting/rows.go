@@ -41,11 +41,11 @@ func write(ctx context.Context, claim *outbox.Claim, format roster.Format, file 
 		return 0, nil, err
 	}
 	var ids []string
-	for summary, err := range catalog.Summaries(s.Posting.ID).Reversed().All(ctx, claim.DB) {
+	for entry, err := range catalog.Summaries(s.Posting.ID).Reversed().Entries(ctx, claim.DB) {
 		if err != nil {
 			return 0, nil, err
 		}
-		ids = append(ids, summary.ID)
+		ids = append(ids, entry.Key.Sort) // even a summary that cannot be read names its applicant
 	}
 	var more []posting.Question
 	for _, id := range slices.Sorted(slices.Values(removed)) {

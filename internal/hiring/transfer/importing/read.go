@@ -83,7 +83,7 @@ func (r *reading) read(ctx context.Context) (report roster.Report, err error) {
 		return report, err
 	}
 	options := roster.Options{Posting: s.Posting, Region: s.Company.Region, Zone: s.Company.Zone(), Encoding: r.record.Encoding, Now: r.claim.DB.Now()}
-	err = r.Bucket.WithCopy(ctx, files.Staged(s.Company.ID, r.record.UploadID), applicant.Spreadsheet.MaxBytes(), func(file *io.SectionReader) (err error) {
+	err = r.Bucket.WithCopy(ctx, files.Incoming(s.Company.ID, r.record.UploadID), applicant.Spreadsheet.MaxBytes(), func(file *io.SectionReader) (err error) {
 		report, err = roster.Read(file, file.Size(), options, func(row roster.Row) error { return r.add(ctx, transfer.Row(row)) })
 		return err
 	})

@@ -98,7 +98,7 @@ func (im Importer) Cleanup(ctx context.Context, claim *outbox.Claim, upload file
 		return err
 	}
 	if !record.DryRun {
-		if err := im.Bucket.Delete(ctx, files.Staged(companyID, upload.UploadID)); err != nil {
+		if err := im.Bucket.Delete(ctx, files.Incoming(companyID, upload.UploadID)); err != nil {
 			return err
 		}
 	}
