@@ -1,0 +1,133 @@
+package web_test
+
+import (
+	"encoding/json"
+	"maps"
+	"net/http"
+	"net/url"
+	"path"
+	"strconv"
+	"strings"
+	"testing"
+
+	"jiwon/internal/hiring/applicant"
+	"jiwon/internal/local/stacktest"
+)
+
+// draft is a request to one route, while the company's admin sets up what it needs.
+type draft struct {
+	scene // with ids of its own
+	t     *testing.T
+	route string
+	n     int
+	body  json.RawMessage
+	form  url.Values
+}
+
+// step is one part of that setup. Whatever a request uses up is made anew, so that none depends on another.
+type step func(*draft)
+
+func (sc scene) draft(t *testing.T, p permission, n int) *draft {
+	sc.ids = maps.Clone(sc.ids)
+	maps.Copy(sc.ids, map[string]string{"company": sc.ID, "company_id": sc.ID, "version": "1", "stack": sc.URL, "n": strconv.Itoa(n)})
+	d := &draft{scene: sc, t: t, route: p.route, n: n, form: url.Values{}}
+	for _, step := range p.setup {
+		step(d)
+	}
+	return d
+}
+
+func (d *draft) fill(text string) string {
+	for name, id := range d.ids {
+		text = strings.ReplaceAll(text, "{"+name+"}", id)
+	}
+	return text
+}
+
+// target is the request's method and path. In the API, the {id} of /v1/postings is a posting's, and so on.
+func (d *draft) target() (method, path string) {
+	method, path, _ = strings.Cut(d.route, " ")
+	if list, _, found := strings.Cut(strings.TrimPrefix(path, "/v1/"), "s/{id}"); found {
+		path = strings.Replace(path, "{id}", "{"+list+"}", 1)
+	}
+	if path = d.fill(path); strings.Contains(path, "{") {
+		d.T.Fatalf("the scene has nothing for %s", path)
+	}
+	return method, path
+}
+
+func body(value J) step {
+	return func(d *draft) {
+		encoded, err := json.Marshal(value)
+		d.Must(err)
+		d.body = json.RawMessage(d.fill(string(encoded)))
+	}
+}
+
+func fields(query string) step {
+	return func(d *draft) {
+		values, err := url.ParseQuery(d.fill(query))
+		d.Must(err)
+		maps.Copy(d.form, values)
+	}
+}
+
+// onPage takes the form of a button on the route's own page, and changes some fields.
+func onPage(button, query string) step {
+	return func(d *draft) {
+		_, path := d.target()
+		_, d.form = admin(d.t, d.Stack).get(path).is(http.StatusOK).form(button)
+		fields(query)(d)
+	}
+}
+
+func newSubjects(d *draft) {
+	for name := range d.form {
+		if strings.HasSuffix(name, "subject") {
+			d.form.Set(name, d.fill("Subject {n}"))
+		}
+	}
+}
+
+func anAsset(page string) step {
+	return func(d *draft) {
+		d.ids["name"] = path.Base(value(admin(d.t, d.Stack).get(d.fill(page)).find("rel", "stylesheet"), "href"))
+	}
+}
+
+func aPosting(d *draft) { d.ids["posting"] = d.NewPosting() }
+
+func aClosedPosting(d *draft) {
+	aPosting(d)
+	d.Do("PATCH /v1/postings/"+d.ids["posting"], J{"status": "closed"}, nil)
+}
+
+func anApplicant(d *draft) { d.ids["applicant"] = d.Register(d.ids["posting"], 100+d.n, 1)[0] }
+
+func aPreview(d *draft) {
+	d.ids["move"] = d.Create("POST /v1/moves", J{"posting_id": d.ids["posting"], "ids": []string{d.ids["applicant"]}, "to_stage": "offer", "dry_run": true})
+}
+
+func aSheet(d *draft) {
+	d.ids["upload"] = d.Upload(d.ids["posting"], applicant.Spreadsheet, "a.csv", stacktest.Sheet(1))
+}
+
+func aDeadLetter(d *draft) {
+	refuseMail(d.Stack, true)
+	d.Apply(d.ids["posting"], 100+d.n)
+	refuseMail(d.Stack, false)
+	d.ids["dead-letter"] = d.DeadLetters()[0].ID
+}
+
+func aMember(d *draft) {
+	d.ids["email"] = d.fill("member{n}@example.com")
+	d.ids["member"] = d.Create("POST /v1/members", J{"email": d.ids["email"], "role": "recruiter"})
+}
+
+func aLink(d *draft) { d.ids["token"] = path.Base(link(d.Stack, d.ID, d.ids["email"])) }
+
+func aKey(d *draft) { d.ids["key"] = d.Create("POST /v1/keys", J{"name": "spare"}) }
+
+func aWebhook(d *draft) {
+	d.ids["webhook"] = d.Create("POST /v1/webhooks", J{"url": d.fill("{stack}/hook/{n}")})
+}

@@ -1,0 +1,152 @@
+package web_test
+
+import (
+	"fmt"
+	"maps"
+	"net/http"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"jiwon/internal/front/client"
+	"jiwon/internal/front/web/console"
+	"jiwon/internal/local/stacktest"
+)
+
+// servedRoutes lists the routes of the API, the console and the careers pages.
+func servedRoutes(s *stacktest.Stack) (routes []string) {
+	var document struct{ Paths map[string]map[string]any }
+	s.Do("GET /v1/openapi.json", nil, &document)
+	for path, operations := range document.Paths {
+		for method := range operations {
+			routes = append(routes, strings.ToUpper(method)+" "+path)
+		}
+	}
+	patterns := map[string][]string{"/console": handledIn(s, ".", "console"), "/careers": handledIn(s, ".", "careers")}
+	for _, route := range console.Routes() {
+		patterns["/console"] = append(patterns["/console"], route.Pattern)
+	}
+	for root, below := range patterns {
+		for _, pattern := range below {
+			routes = append(routes, strings.Replace(pattern, " ", " "+root, 1))
+		}
+	}
+	return routes
+}
+
+var handled = regexp.MustCompile(`\.Handle\("([^"]+)"`)
+
+// handledIn reads patterns from the source of some packages, since a mux cannot list its own.
+func handledIn(s *stacktest.Stack, folders ...string) (patterns []string) {
+	for _, folder := range folders {
+		files, err := filepath.Glob(filepath.Join(folder, "*.go"))
+		s.Must(err)
+		for _, file := range slices.DeleteFunc(files, func(file string) bool { return strings.HasSuffix(file, "_test.go") }) {
+			source, err := os.ReadFile(file)
+			s.Must(err)
+			for _, match := range handled.FindAllSubmatch(source, -1) {
+				patterns = append(patterns, string(match[1]))
+			}
+		}
+	}
+	return patterns
+}
+
+func TestPermissionsListEveryRouteAndNoOther(t *testing.T) {
+	t.Parallel()
+	routes := servedRoutes(stacktest.New(t))
+	for _, route := range routes {
+		if !slices.ContainsFunc(permissions, func(p permission) bool { return p.route == route }) {
+			t.Errorf("permissions does not say who may use %s", route)
+		}
+	}
+	for _, p := range permissions {
+		if !slices.Contains(routes, p.route) {
+			t.Errorf("permissions lists %s, which is no route", p.route)
+		}
+	}
+}
+
+func TestEveryRouteServesThoseItIsForAndRefusesTheRest(t *testing.T) {
+	t.Parallel()
+	for _, who := range anyone {
+		t.Run(string(who), func(t *testing.T) {
+			t.Parallel()
+			sc := newScene(t, "")
+			var key struct {
+				Secret string `json:"api_key"`
+			}
+			if who != asNobody {
+				sc.Do("POST /v1/keys", J{"name": "walker", "role": who}, &key)
+			}
+			for n, p := range permissions {
+				d := sc.draft(t, p, n)
+				send := d.as(who, key.Secret)
+				before := sc.stored()
+				status, said := send()
+				changed := !maps.Equal(before, sc.stored())
+				if wrong := p.judge(who, status, changed); wrong != "" {
+					t.Errorf("%s %s%s: %s, with %d: %.300s", p.route, d.body, d.form.Encode(), wrong, status, said)
+				}
+			}
+		})
+	}
+}
+
+// judge says what is wrong with an answer, if anything.
+func (p permission) judge(who role, status int, changed bool) string {
+	switch allowed := p.allows(who); {
+	case allowed && status/100 != 2:
+		return "it should succeed"
+	case allowed && !changed && !strings.HasPrefix(p.route, "GET "):
+		return "it should change something"
+	case !allowed && status != http.StatusUnauthorized && status != http.StatusForbidden:
+		return "it should be refused"
+	case !allowed && changed:
+		return "it should change nothing"
+	}
+	return ""
+}
+
+// as signs in with a role, and returns what sends the request. Being led to the sign-in page counts
+// as 401, except from the routes that sign in and out.
+func (d *draft) as(who role, key string) (send func() (status int, said string)) {
+	method, path := d.target()
+	if strings.HasPrefix(path, "/v1/") {
+		var in any
+		if d.body != nil {
+			in = d.body
+		}
+		return func() (int, string) {
+			status, err := client.Client{URL: d.URL, Key: key}.Do(d.t.Context(), method+" "+path, in, nil)
+			return status, fmt.Sprint(err)
+		}
+	}
+	v := newVisitor(d.t, d.Stack)
+	if who != asNobody {
+		v = signedIn(d.t, d.Stack, d.ID, map[role]string{asRecruiter: recruiter, asAdmin: stacktest.Admin}[who])
+	}
+	return func() (int, string) {
+		r := v.do(method, path, d.form)
+		if r.path == "/console/sign-in" && !strings.HasPrefix(path, "/console/sign-") {
+			r.status = http.StatusUnauthorized
+		}
+		return r.status, text(r.root)
+	}
+}
+
+// stored settles, and returns the revision of every item, and the key of every object.
+func (sc scene) stored() map[string]string {
+	sc.Settle()
+	all := map[string]string{}
+	for _, item := range sc.Items() {
+		all[fmt.Sprint(item.Key())] = item.Text("rev")
+	}
+	for _, key := range sc.Objects("") {
+		all[key] = "object"
+	}
+	return all
+}
