@@ -100,12 +100,12 @@ func TestNoPolicyHasAWildcardActionAndRegisterCanSendNothing(t *testing.T) {
 	}
 }
 
-func TestRegisterLinksNoQueueOrMailClient(t *testing.T) {
+func TestRegisterLinksNoQueueOrMailClientAndNoReaderOfFiles(t *testing.T) {
 	linked, err := exec.Command("go", "list", "-deps", "../functions/register").Output()
 	if err != nil || !strings.Contains(string(linked), "service/dynamodb") {
 		t.Fatal("go list:", err)
 	}
-	for _, client := range []string{"service/sqs", "service/sesv2", "go-mail", "jiwon/internal/local"} {
+	for _, client := range []string{"service/sqs", "service/sesv2", "go-mail", "jiwon/internal/local", "jiwon/internal/formats"} {
 		if strings.Contains(string(linked), client) {
 			t.Errorf("register links %s", client)
 		}

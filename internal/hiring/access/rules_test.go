@@ -11,18 +11,18 @@ func mustRefuse(t *testing.T, actor Actor, action Action) {
 	t.Helper()
 	desk, err := actor.May(action, "")
 	if desk.Env != nil {
-		t.Errorf("the role %q reaches the stack for %q", actor.Role, action)
+		t.Errorf("the role %q reaches the stack for %q", actor.Who().Role, action)
 	}
 	for _, err := range []error{err, actor.Check(action, "")} {
 		if !refusal.Is(err, refusal.KindUnauthorized) && !refusal.Is(err, refusal.KindForbidden) {
-			t.Errorf("the role %q asks for %q: got %v, want a refusal", actor.Role, action, err)
+			t.Errorf("the role %q asks for %q: got %v, want a refusal", actor.Who().Role, action, err)
 		}
 	}
 }
 
 func TestUnknownActionIsRefusedToEveryRole(t *testing.T) {
 	for _, role := range []Role{Public, Recruiter, Admin} {
-		actor := Actor{Role: role, env: &hiring.Env{}}
+		actor := Actor{who: Identity{Role: role}, env: &hiring.Env{}}
 		if err := actor.Check(Apply, ""); err != nil {
 			t.Fatalf("the role %q may not even apply: %v", role, err)
 		}
@@ -34,7 +34,7 @@ func TestUnknownActionIsRefusedToEveryRole(t *testing.T) {
 func TestUnknownRoleIsRefusedEveryAction(t *testing.T) {
 	for _, role := range []Role{"owner", "Admin"} {
 		for _, action := range adminActions {
-			mustRefuse(t, Actor{Role: role, env: &hiring.Env{}}, action)
+			mustRefuse(t, Actor{who: Identity{Role: role}, env: &hiring.Env{}}, action)
 		}
 	}
 }
@@ -42,6 +42,6 @@ func TestUnknownRoleIsRefusedEveryAction(t *testing.T) {
 func TestActorThatNoGateMadeIsRefusedEveryAction(t *testing.T) {
 	for _, action := range adminActions {
 		mustRefuse(t, Actor{}, action)
-		mustRefuse(t, Actor{Role: Admin}, action)
+		mustRefuse(t, Actor{who: Identity{Role: Admin}}, action)
 	}
 }
