@@ -2,7 +2,6 @@ package applicant
 
 import (
 	"maps"
-	"regexp"
 	"slices"
 
 	"jiwon/internal/hiring/posting"
@@ -18,7 +17,7 @@ const (
 )
 
 // notAName is a dash for "none", or a number that is in the wrong field.
-var notAName = regexp.MustCompile(`^[^\pL\pN]+$|^\+?[0-9 ()./-]{7,}$`)
+var notAName = lazily(`^[^\pL\pN]+$|^\+?[0-9 ()./-]{7,}$`)
 
 // Details is what a person says about themselves.
 type Details struct {
@@ -46,7 +45,7 @@ func (d Details) Corrected(to Details, p *posting.Posting, region string) (Detai
 	var err error
 
 	out.Name, err = normal.RequiredLine(to.Name, MaxName)
-	if err == nil && notAName.MatchString(out.Name) {
+	if err == nil && notAName().MatchString(out.Name) {
 		err = refusal.Invalid("not_a_name", "A name has at least one letter.")
 	}
 	problems.Check("name", err)

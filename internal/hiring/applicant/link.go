@@ -4,6 +4,7 @@ import (
 	"net/url"
 	"regexp"
 	"strings"
+	"sync"
 	"unicode"
 
 	"golang.org/x/text/unicode/norm"
@@ -19,13 +20,13 @@ func IsWebAddress(text string) bool {
 
 var (
 	// bareHost is the start of an address without its scheme, up to the end of the host.
-	bareHost = regexp.MustCompile(`^([\pL\pN-]+\.)+\pL\pL+(:[0-9]+)?([/?#]\S*)?$`)
-	fileName = regexp.MustCompile(`(?i)^[^/]*\.(pdf|docx?|hwpx?|pptx?|xlsx?|zip|jpe?g|png|txt|html?)$`)
+	bareHost = lazily(`^([\pL\pN-]+\.)+\pL\pL+(:[0-9]+)?([/?#]\S*)?$`)
+	fileName = lazily(`(?i)^[^/]*\.(pdf|docx?|hwpx?|pptx?|xlsx?|zip|jpe?g|png|txt|html?)$`)
 )
 
 // withScheme completes an address as browsers show it, without its https://.
 func withScheme(text string) string {
-	if bareHost.MatchString(text) && !fileName.MatchString(text) {
+	if bareHost().MatchString(text) && !fileName().MatchString(text) {
 		return "https://" + text
 	}
 	return text
@@ -33,7 +34,7 @@ func withScheme(text string) string {
 
 // lure is what a mail program would turn into a link, or a reader could call. A single letter
 // before a dot is an initial, unless a path follows.
-var lure = regexp.MustCompile(`@|://|[\pL\pN-][\pL\pN-][.。]\pL\pL|[.。]\pL+/|\pN[.。]\pN|(\pN[ -]?){7}`)
+var lure = lazily(`@|://|[\pL\pN-][\pL\pN-][.。]\pL\pL|[.。]\pL+/|\pN[.。]\pN|(\pN[ -]?){7}`)
 
 // MailedName is what a message in that language calls the applicant. Anyone can enter any name
 // beside someone else's address, so one that holds a link or an address is not passed on.
@@ -44,8 +45,14 @@ func (d Details) MailedName(language string) string {
 		}
 		return r
 	}, norm.NFKC.String(d.Name))
-	if lure.MatchString(joined) {
+	if lure().MatchString(joined) {
 		return phrase.New("applicant").In(language)
 	}
 	return d.Name
+}
+
+// lazily compiles a pattern when it is first needed. Classes of Unicode take milliseconds, which
+// would be spent at every cold start.
+func lazily(pattern string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
 }

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"regexp"
 	"strings"
+	"sync"
 	"time"
 	"unicode/utf8"
 
@@ -39,7 +40,7 @@ func Hash(parts ...string) string {
 // Lengths are checked apart: a counted repeat takes milliseconds to compile, at every cold start.
 var (
 	shape  = regexp.MustCompile(`^[A-Za-z0-9_-]+$`)
-	chosen = regexp.MustCompile(`^[\pL\pN_-]+$`)
+	chosen = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[\pL\pN_-]+$`) })
 )
 
 // Valid reports whether text from outside could be an id.
@@ -47,7 +48,7 @@ func Valid(id string) bool { return len(id) <= 100 && shape.MatchString(id) }
 
 // Choosable reports whether a user may give text as an id: up to 64 letters of any script,
 // digits, hyphens and underscores.
-func Choosable(id string) bool { return utf8.RuneCountInString(id) <= 64 && chosen.MatchString(id) }
+func Choosable(id string) bool { return utf8.RuneCountInString(id) <= 64 && chosen().MatchString(id) }
 
 // Sortable reports whether text has the form of an id from [New].
 func Sortable(id string) bool { return len(id) == ulid.EncodedSize && Valid(id) }
