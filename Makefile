@@ -26,7 +26,7 @@ bench:
 	go test ./test/bench -run '^$$' -bench . -benchtime 1x -timeout 60m
 	CGO_ENABLED=0 go test -tags nodynamic ./internal/formats/photo -run '^$$' -bench BesideVips -benchtime 10x
 	CGO_ENABLED=0 go test -tags nodynamic ./internal/formats/photo -run '^$$' -bench LargestPhoto -benchtime 1x
-	go test ./internal/hiring/transfer/roster -run '^$$' -bench LargestImport -benchtime 1x
+	go test ./internal/hiring/transfer/roster -run '^$$' -bench 'LargestImport|PastTheLimits' -benchtime 1x
 
 # `sam build` calls these, with ARTIFACTS_DIR set.
 $(FUNCTIONS:%=build-%): build-%:
