@@ -10,6 +10,8 @@ import (
 
 	"jiwon/internal/app"
 	"jiwon/internal/hiring/access"
+	"jiwon/internal/hiring/catalog"
+	"jiwon/internal/hiring/catalog/blocks"
 	"jiwon/internal/hiring/company"
 	"jiwon/internal/hiring/files"
 	"jiwon/internal/hiring/message"
@@ -22,7 +24,7 @@ import (
 )
 
 // Each sample names the effect APPLICANT-EFFECT of the company "sample". The test stores it
-// as a kind that the function runs, and expects the event to act on it.
+// as a kind that the function runs, and expects the event to act on it. The catalog's act on a marker.
 func TestEverySampleEventIsHandled(t *testing.T) {
 	kinds := map[string]outbox.KindName{"Bookkeeping": posting.Stages.Name, "Image": files.Expiry.Name, "Importer": transfer.Expiry.Name}
 	files, _ := filepath.Glob("events/*.json")
@@ -46,6 +48,8 @@ func TestEverySampleEventIsHandled(t *testing.T) {
 				posting.Item("sample_POSTING").Put(tx, &posting.Posting{ID: "sample_POSTING", Status: posting.Open})
 				access.KeyItem("sample", access.Token("jw_sample_KEY").Hash()).Put(tx, &access.Key{Role: access.Admin})
 				outbox.Save(tx, row)
+				blocks.HeadItem("sample").Put(tx, &blocks.Head{})
+				catalog.Forget(tx, "sample_POSTING", "APPLICANT")
 			})
 			event, err := os.ReadFile(file)
 			s.Must(err)
@@ -54,7 +58,11 @@ func TestEverySampleEventIsHandled(t *testing.T) {
 				BatchItemFailures []any
 			}
 			s.Must(s.Invoke(t.Context(), function, json.RawMessage(strings.ReplaceAll(string(event), ":jiwon-", ":"+stackName+"-")), &reply))
-			if trigger == "api" {
+			if function == "Catalog" {
+				if head, _, err := blocks.ReadHead(t.Context(), s.DB, "sample"); err != nil || head.Generation != 1 {
+					t.Errorf("the marker was not folded: %+v, %v", head, err)
+				}
+			} else if trigger == "api" {
 				if reply.StatusCode/100 != 2 {
 					t.Errorf("the answer is %d", reply.StatusCode)
 				}

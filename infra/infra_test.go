@@ -7,9 +7,13 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+	"time"
+
+	"go.yaml.in/yaml/v3"
 
 	"jiwon/infra"
 	"jiwon/internal/app"
+	"jiwon/internal/hiring/catalog/fold"
 	"jiwon/internal/local/template"
 )
 
@@ -105,9 +109,30 @@ func TestRegisterLinksNoQueueOrMailClientAndNoReaderOfFiles(t *testing.T) {
 	if err != nil || !strings.Contains(string(linked), "service/dynamodb") {
 		t.Fatal("go list:", err)
 	}
-	for _, client := range []string{"service/sqs", "service/sesv2", "go-mail", "jiwon/internal/local", "jiwon/internal/formats"} {
+	for _, client := range []string{"service/sqs", "service/sesv2", "go-mail", "jiwon/internal/local", "jiwon/internal/formats", "sqlite", "catalog/list"} {
 		if strings.Contains(string(linked), client) {
 			t.Errorf("register links %s", client)
+		}
+	}
+}
+
+func TestOnlyTheCatalogMayScanAndItIsDeployedLast(t *testing.T) {
+	var document struct {
+		Resources map[string]struct {
+			DependsOn any `yaml:"DependsOn"`
+		} `yaml:"Resources"`
+	}
+	if err := yaml.Unmarshal(infra.Template, &document); err != nil {
+		t.Fatal(err)
+	}
+	stack := read(t, "s")
+	for id, function := range stack.Functions {
+		if function.Allows("dynamodb:Scan", "arn:aws:dynamodb:"+template.Region+":"+template.Account+":table/"+stack.Table.Name) != (id == "Catalog") {
+			t.Errorf("%s is wrong about Scan", id)
+		}
+		if writesApplicants := !slices.Contains([]string{"Catalog", "Relay", "Redrive"}, id); writesApplicants &&
+			(!slices.Contains(document.Resources["Catalog"].DependsOn.([]any), any(id)) || time.Duration(function.Timeout)*time.Second > fold.OldFunctions/2) {
+			t.Errorf("an old %s could outlive the upgrade's wait", id)
 		}
 	}
 }

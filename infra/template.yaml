@@ -215,6 +215,8 @@ Resources:
   Register:
     Type: AWS::Serverless::Function
     Metadata: {BuildMethod: makefile}
+    # Whoever reads applicants is updated before whoever adds them, so that no list misses one during a deploy.
+    DependsOn: Staff
     Properties:
       Description: Takes applicants in, and serves the careers pages
       CodeUri: ..
@@ -249,7 +251,7 @@ Resources:
       Description: Serves the staff routes and the console
       CodeUri: ..
       Timeout: 28
-      MemorySize: 1024
+      MemorySize: 1769
       Policies:
         - Statement:
             - Effect: Allow
@@ -268,6 +270,7 @@ Resources:
               Resource:
                 - !Sub ${Bucket.Arn}/files/*
                 - !Sub ${Bucket.Arn}/exports/*
+                - !Sub ${Bucket.Arn}/catalog/*
             - Effect: Allow
               Action: [s3:ListBucket]
               Resource: !GetAtt Bucket.Arn
@@ -453,6 +456,9 @@ Resources:
                 - !Sub ${Bucket.Arn}/staging/*
                 - !Sub ${Bucket.Arn}/files/*
             - Effect: Allow
+              Action: [s3:GetObject, s3:DeleteObject]
+              Resource: !Sub ${Bucket.Arn}/catalog/*
+            - Effect: Allow
               Action: [s3:ListBucket]
               Resource: !GetAtt Bucket.Arn
       Events:
@@ -468,7 +474,7 @@ Resources:
     Type: AWS::Serverless::Function
     Metadata: {BuildMethod: makefile}
     Properties:
-      Description: Checks and publishes photos and resumes
+      Description: Checks and publishes photos and resumes, and reads their text
       CodeUri: ..
       Timeout: 120
       MemorySize: 3008
@@ -487,7 +493,7 @@ Resources:
               Action: [s3:GetObject, s3:DeleteObject]
               Resource: !Sub ${Bucket.Arn}/staging/*
             - Effect: Allow
-              Action: [s3:PutObject, s3:DeleteObject]
+              Action: [s3:PutObject, s3:GetObject, s3:DeleteObject]
               Resource: !Sub ${Bucket.Arn}/files/*
             - Effect: Allow
               Action: [s3:ListBucket]
@@ -504,6 +510,7 @@ Resources:
   Importer:
     Type: AWS::Serverless::Function
     Metadata: {BuildMethod: makefile}
+    DependsOn: Staff
     Properties:
       Description: Imports and exports spreadsheets
       CodeUri: ..
@@ -541,6 +548,50 @@ Resources:
             BatchSize: 1
             ScalingConfig: {MaximumConcurrency: 2}
             FunctionResponseTypes: [ReportBatchItemFailures]
+
+  Catalog:
+    Type: AWS::Serverless::Function
+    Metadata: {BuildMethod: makefile}
+    # Its first run starts the wait for the functions of an older release to have ended.
+    DependsOn: [Register, Staff, Notify, Bookkeeping, Image, Importer]
+    Properties:
+      Description: Folds changes into the blocks that lists read, and into the text index
+      CodeUri: ..
+      Timeout: 60
+      MemorySize: 1769
+      Policies:
+        - Statement:
+            # Only the upgrade from format 1 scans.
+            - Effect: Allow
+              Action: [dynamodb:GetItem, dynamodb:BatchGetItem, dynamodb:Query, dynamodb:Scan, dynamodb:PutItem, dynamodb:DeleteItem, dynamodb:ConditionCheckItem]
+              Resource: !GetAtt Table.Arn
+            - Effect: Allow
+              Action: [dynamodb:Query]
+              Resource: !Sub ${Table.Arn}/index/due
+            - Effect: Allow
+              Action: [s3:PutObject, s3:GetObject, s3:DeleteObject]
+              Resource: !Sub ${Bucket.Arn}/catalog/*
+            - Effect: Allow
+              Action: [s3:GetObject]
+              Resource: !Sub ${Bucket.Arn}/files/*
+            - Effect: Allow
+              Action: [s3:ListBucket]
+              Resource: !GetAtt Bucket.Arn
+      Events:
+        Markers:
+          Type: DynamoDB
+          Properties:
+            Stream: !GetAtt Table.StreamArn
+            StartingPosition: TRIM_HORIZON
+            BatchSize: 2000
+            MaximumBatchingWindowInSeconds: 2
+            # A record that is given up on is no loss: the schedule finds its marker.
+            MaximumRetryAttempts: 2
+            FunctionResponseTypes: [ReportBatchItemFailures]
+            FilterCriteria:
+              Filters:
+                - Pattern: '{"dynamodb": {"NewImage": {"type": {"S": ["marker"]}}}}'
+        Sweep: {Type: Schedule, Properties: {Schedule: rate(1 minute)}}
 
   Redrive:
     Type: AWS::Serverless::Function
@@ -660,6 +711,21 @@ Resources:
       Threshold: 900
       TreatMissingData: breaching
       AlarmActions: [!Ref AlarmTopic]
+  CatalogLagAlarm:
+    Type: AWS::CloudWatch::Alarm
+    Properties:
+      AlarmDescription: A change has waited 15 minutes to be folded. Lists are right, but slower. See docs/operations.md.
+      Namespace: Jiwon
+      MetricName: CatalogLag
+      Dimensions: [{Name: Stack, Value: !Ref AWS::StackName}]
+      Statistic: Maximum
+      Period: 300
+      EvaluationPeriods: 3
+      DatapointsToAlarm: 1
+      ComparisonOperator: GreaterThanOrEqualToThreshold
+      Threshold: 900
+      TreatMissingData: breaching
+      AlarmActions: [!Ref AlarmTopic]
   StreamLagAlarm:
     Type: AWS::CloudWatch::Alarm
     Properties:
@@ -716,8 +782,9 @@ Resources:
             ["Jiwon", "EffectsDone", "Stack", "${AWS::StackName}"],
             ["Jiwon", "FailedAttempts", "Stack", "${AWS::StackName}"],
             ["Jiwon", "DeadLetters", "Stack", "${AWS::StackName}"]]}},
-          {"type": "metric", "width": 12, "properties": {"title": "Oldest overdue effect (s)", "region": "${AWS::Region}", "stat": "Maximum", "period": 60, "metrics": [
-            ["Jiwon", "OldestEffectAge", "Stack", "${AWS::StackName}"]]}},
+          {"type": "metric", "width": 12, "properties": {"title": "Oldest overdue effect, and oldest unfolded change (s)", "region": "${AWS::Region}", "stat": "Maximum", "period": 60, "metrics": [
+            ["Jiwon", "OldestEffectAge", "Stack", "${AWS::StackName}"],
+            ["Jiwon", "CatalogLag", "Stack", "${AWS::StackName}"]]}},
           {"type": "metric", "width": 12, "properties": {"title": "Stream lag (ms)", "region": "${AWS::Region}", "stat": "Maximum", "period": 60, "metrics": [
             ["AWS/Lambda", "IteratorAge", "FunctionName", "${Relay}"]]}},
           {"type": "metric", "width": 12, "properties": {"title": "Waiting messages", "region": "${AWS::Region}", "stat": "Maximum", "period": 60, "metrics": [

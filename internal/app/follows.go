@@ -5,6 +5,7 @@ import (
 	"jiwon/internal/hiring/access"
 	"jiwon/internal/hiring/applicant"
 	"jiwon/internal/hiring/catalog"
+	"jiwon/internal/hiring/catalog/blocks"
 	"jiwon/internal/hiring/duplicates"
 	"jiwon/internal/hiring/failures"
 	"jiwon/internal/hiring/files"
@@ -12,6 +13,7 @@ import (
 	"jiwon/internal/hiring/move"
 	"jiwon/internal/hiring/posting"
 	"jiwon/internal/hiring/privacy"
+	"jiwon/internal/hiring/tagging"
 	"jiwon/internal/hiring/transfer"
 	"jiwon/internal/hiring/webhook"
 	"jiwon/internal/outbox"
@@ -28,16 +30,19 @@ var Follows = outbox.Follows{
 	applicant.BatchEnded.Owes(message.PlanBatchFollowers),
 	applicant.WasEdited.Owes(webhook.Plan, duplicates.Plan),
 	applicant.WasMoved.Owes(message.PlanNotices, webhook.Plan, duplicates.Plan, catalog.PlanCount),
-	applicant.WasDeleted.Owes(webhook.Plan, duplicates.Plan, catalog.PlanCount, privacy.PlanPurges),
+	applicant.WasDeleted.Owes(webhook.Plan, duplicates.Plan, catalog.PlanCount, privacy.PlanPurges, blocks.PlanScrub),
 
 	posting.Created.Owes(posting.PlanStages, privacy.PlanRetention),
 	posting.Edited.Owes(privacy.PlanRetention, catalog.PlanPrune),
 	posting.Deleted.Owes(privacy.Erase.Always),
 
 	files.Requested.Owes(files.PlanExpiry),
-	move.Requested.Owes(move.Part.Always),
+	move.Moves.Requested.Owes(move.Moves.Part.Always),
+	tagging.Taggings.Requested.Owes(tagging.Taggings.Part.Always),
+	privacy.Deletions.Requested.Owes(privacy.Deletions.Part.Always),
 	transfer.ImportRequested.Owes(transfer.ReadFile.Always),
 	transfer.ExportRequested.Owes(transfer.WriteExport.Always),
+	transfer.SelectionRequested.Owes(transfer.WriteSelection.Always),
 	failures.ReplayRequested.Owes(failures.ReplayRest.Always),
 	access.LinkRequested.Owes(message.SignIn.Always),
 }
@@ -50,10 +55,11 @@ var arrival = []outbox.Plan[applicant.Cause]{
 var Kinds = outbox.Kinds{
 	message.Receipt.Spec, message.AlimTalk.Spec, message.Notice.Spec, message.Followers.Spec, message.FollowerMail.Spec, message.SignIn.Spec,
 	webhook.Tell.Spec, webhook.Call.Spec,
-	duplicates.Check.Spec, catalog.Count.Spec, catalog.Prune.Spec, posting.Stages.Spec, move.Part.Spec,
-	files.Process.Spec, files.Cleanup.Spec, files.Expiry.Spec,
-	privacy.Purge.Spec, privacy.Retention.Spec, privacy.Erase.Spec,
-	transfer.ReadFile.Spec, transfer.RegisterPart.Spec, transfer.EndImport.Spec, transfer.WriteExport.Spec, transfer.Expiry.Spec,
+	duplicates.Check.Spec, catalog.Count.Spec, catalog.Prune.Spec, posting.Stages.Spec,
+	move.Moves.Part.Spec, tagging.Taggings.Part.Spec, privacy.Deletions.Part.Spec,
+	files.Process.Spec, files.ReadText.Spec, files.Cleanup.Spec, files.Expiry.Spec,
+	privacy.Purge.Spec, blocks.Scrub.Spec, privacy.Retention.Spec, privacy.Erase.Spec,
+	transfer.ReadFile.Spec, transfer.RegisterPart.Spec, transfer.EndImport.Spec, transfer.WriteExport.Spec, transfer.WriteSelection.Spec, transfer.Expiry.Spec,
 	failures.ReplayRest.Spec,
 }
 

@@ -39,7 +39,7 @@ func TestAuditNamesAnApplicantWithoutMetaAndRepairMakesItSearchable(t *testing.T
 	s, p, jiwon := setup(t)
 	id := s.Apply(p, 0, stacktest.J{"name": "홍길동"})
 	jiwon(works, "No violations", "audit")
-	s.Change(func(tx *table.Tx) { catalog.SummaryItem(p, id).Delete(tx) })
+	s.Change(func(tx *table.Tx) { catalog.Forget(tx, p, id) })
 	jiwon(works, "Nobody", "search", "길동")
 	jiwon(fails, id, "audit", "--json")
 	jiwon(works, "repaired", "audit", "--repair")

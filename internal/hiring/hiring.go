@@ -10,6 +10,7 @@ import (
 
 	"jiwon/internal/outbox"
 	"jiwon/internal/platform/blob"
+	"jiwon/internal/platform/cache"
 	"jiwon/internal/platform/guard"
 	"jiwon/internal/platform/outcome"
 	"jiwon/internal/platform/refusal"
@@ -21,6 +22,7 @@ import (
 type Env struct {
 	DB       *table.DB
 	Bucket   *blob.Bucket
+	Cache    *cache.Cache // of the catalog; nil in a function that shows no lists
 	Follows  outbox.Follows
 	Kinds    outbox.Kinds
 	Guard    guard.Guard

@@ -6,6 +6,9 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"os"
+	"path/filepath"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -16,6 +19,7 @@ import (
 
 	"jiwon/internal/app"
 	"jiwon/internal/app/bookkeeping"
+	"jiwon/internal/app/catalog"
 	"jiwon/internal/app/image"
 	"jiwon/internal/app/importer"
 	"jiwon/internal/app/notify"
@@ -23,6 +27,7 @@ import (
 	"jiwon/internal/app/register"
 	"jiwon/internal/app/relay"
 	"jiwon/internal/app/staff"
+	"jiwon/internal/formats/document"
 	"jiwon/internal/local/template"
 	"jiwon/internal/outbox"
 	"jiwon/internal/platform/guard"
@@ -33,7 +38,7 @@ import (
 // builders is what each function's main runs, by its logical id.
 var builders = map[string]app.Builder{
 	"Register": register.Build, "Staff": staff.Build, "Relay": relay.Build, "Notify": notify.Build,
-	"Bookkeeping": bookkeeping.Build, "Image": image.Build, "Importer": importer.Build, "Redrive": appredrive.Build,
+	"Bookkeeping": bookkeeping.Build, "Image": image.Build, "Importer": importer.Build, "Catalog": catalog.Build, "Redrive": appredrive.Build,
 }
 
 type function struct {
@@ -41,9 +46,17 @@ type function struct {
 	handler lambda.Handler
 }
 
+// keepPDFEngine spares each start the seconds that compiling the PDF reader takes, where the user has a cache folder.
+var keepPDFEngine = sync.OnceFunc(func() {
+	if dir, err := os.UserCacheDir(); err == nil {
+		document.CacheIn(filepath.Join(dir, "jiwon", "wazero"))
+	}
+})
+
 // deploy builds every function and connects it to its triggers.
 func (s *Stack) deploy(front *http.ServeMux) error {
 	s.functions, s.pollers = map[string]*function{}, map[string]*poller{}
+	keepPDFEngine()
 	var loops []func()
 	for id, described := range s.Functions {
 		if err := s.Replace(id, builders[id]); err != nil {
@@ -57,8 +70,8 @@ func (s *Stack) deploy(front *http.ServeMux) error {
 				p := newPoller(s, id, trigger)
 				s.pollers[p.queue.Name], loops = p, append(loops, p.run)
 			case "DynamoDB":
-				s.stream = &stream{stack: s, function: id, trigger: trigger, signal: make(chan struct{}, 1)}
-				loops = append(loops, s.stream.run)
+				reader := &stream{stack: s, function: id, trigger: trigger, signal: make(chan struct{}, 1)}
+				s.streams, loops = append(s.streams, reader), append(loops, reader.run)
 			case "Schedule":
 				loops = append(loops, func() { s.schedule(id, trigger.Schedule) })
 			}
@@ -105,9 +118,23 @@ func (s *Stack) schedule(id, expression string) {
 	}
 }
 
-// Sweep runs the scheduled redrive now.
+// Sweep runs the scheduled functions now.
 func (s *Stack) Sweep(ctx context.Context, mode outbox.Mode) error {
-	return s.Invoke(ctx, "Redrive", appredrive.Event{Mode: mode}, nil)
+	fold := func() error { return s.Invoke(ctx, "Catalog", catalog.Event{Mode: mode}, nil) }
+	redrive := func() error { return s.Invoke(ctx, "Redrive", appredrive.Event{Mode: mode}, nil) }
+	if mode == outbox.Restart { // a start waits for no upgrade
+		s.busy.Add(1)
+		s.running.Go(func() {
+			s.complain("fold at the start", fold())
+			s.busy.Add(-1)
+		})
+		return redrive()
+	}
+	// A fold that fails is in the log and stops no sweep, as on AWS.
+	if err := fold(); err != nil {
+		s.log.Error("the catalog's sweep failed", "error", err)
+	}
+	return redrive()
 }
 
 // ErrDied from a hook ends the invocation there: it makes no further call, and no reply.

@@ -46,6 +46,8 @@ func needs(input any) (rights []right) {
 			return []right{onTable("Query", new(*in.TableName+"/index/"+*in.IndexName))}
 		}
 		return []right{onTable("Query", in.TableName)}
+	case *dynamodb.ScanInput:
+		return []right{onTable("Scan", in.TableName)}
 	case *dynamodb.TransactWriteItemsInput:
 		for _, action := range Actions(in) {
 			rights = append(rights, onTable(action.Name, action.table))

@@ -73,7 +73,7 @@ type Stack struct {
 	sqs       *sqs.Client
 	functions map[string]*function
 	pollers   map[string]*poller // by queue name
-	stream    *stream
+	streams   []*stream
 	alimTalk  alimTalk
 	busy      atomic.Int64 // wake-ups, records and invocations that are under way
 	skew      atomic.Int64

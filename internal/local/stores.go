@@ -17,7 +17,11 @@ import (
 func (s *Stack) openStores() (err error) {
 	table := dynamo.Options{
 		Name: s.Table.Name, Key: keyOf(s.Table.KeySchema), Indexes: map[string]dynamo.Index{}, TTL: *s.Table.TimeToLiveSpecification.AttributeName,
-		Durability: disk.Synced, Clock: s.Now, Stream: func(changes []dynamo.Change) { s.stream.add(changes) },
+		Durability: disk.Synced, Clock: s.Now, Stream: func(changes []dynamo.Change) {
+			for _, reader := range s.streams {
+				reader.add(changes)
+			}
+		},
 	}
 	for _, index := range s.Table.GlobalSecondaryIndexes {
 		if index.Projection.ProjectionType == types.ProjectionTypeAll {

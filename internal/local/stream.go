@@ -12,7 +12,7 @@ import (
 	"jiwon/internal/local/template"
 )
 
-// stream is the event source mapping of the table's stream, as one shard.
+// stream is one event source mapping of the table's stream, as one shard.
 type stream struct {
 	stack    *Stack
 	function string
@@ -44,6 +44,13 @@ func (s *stream) run() {
 		case <-s.signal:
 		case <-s.stack.ctx.Done():
 			return
+		}
+		if !s.stack.options.Impatient {
+			select {
+			case <-time.After(time.Duration(s.trigger.MaximumBatchingWindowInSeconds) * time.Second):
+			case <-s.stack.ctx.Done():
+				return
+			}
 		}
 		s.mu.Lock()
 		writes := s.writes

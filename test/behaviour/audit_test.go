@@ -1,6 +1,7 @@
 package behaviour
 
 import (
+	"bytes"
 	"context"
 	"slices"
 	"strings"
@@ -10,18 +11,23 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/dynamodb"
 	"github.com/aws/aws-sdk-go-v2/service/dynamodb/types"
 
+	"jiwon/internal/formats/fulltext"
 	"jiwon/internal/formats/sample"
 	"jiwon/internal/front/api"
 	"jiwon/internal/hiring/applicant"
 	"jiwon/internal/hiring/audit"
 	"jiwon/internal/hiring/catalog"
-	"jiwon/internal/hiring/catalog/search"
+	"jiwon/internal/hiring/catalog/blocks"
 	"jiwon/internal/hiring/files"
 	"jiwon/internal/hiring/posting"
 	"jiwon/internal/local"
 	"jiwon/internal/local/stacktest"
 	"jiwon/internal/platform/table"
 )
+
+func replaceSegment(s *stacktest.Stack, data []byte) {
+	s.Must(s.Files.Put(s.T.Context(), catalogObjects(s, ".sqlite")[0], "application/vnd.sqlite3", bytes.NewReader(data)))
+}
 
 func TestAuditNamesEachKindOfDamageAndRepairsIt(t *testing.T) {
 	remove := func(s *stacktest.Stack, keys ...table.Key) {
@@ -36,8 +42,33 @@ func TestAuditNamesEachKindOfDamageAndRepairsIt(t *testing.T) {
 		damage func(s *stacktest.Stack, p, id string)
 	}{
 		"summary": {"meta", func(s *stacktest.Stack, p, id string) { remove(s, catalog.SummaryItem(p, id).Key) }},
-		"term": {"meta", func(s *stacktest.Stack, _, id string) {
-			remove(s, catalog.TermItem(s.ID, search.Term{Kind: search.Email, Text: stacktest.Email(0)}, id).Key)
+		"row": {"catalog", func(s *stacktest.Stack, p, id string) {
+			s.Break(local.FoldFault)
+			s.Do("PATCH /v1/applicants/"+id, J{"stage": "offer"}, nil)
+			s.Settle()
+			remove(s, catalog.MarkerItem(p, id).Key)
+			s.Mend()
+		}},
+		"blocks": {"catalog", func(s *stacktest.Stack, _, _ string) { s.Must(s.Files.Empty(s.T.Context(), blocks.Folder)) }},
+		"head": {"catalog", func(s *stacktest.Stack, _, _ string) {
+			s.Change(func(tx *table.Tx) { blocks.HeadItem(s.ID).Overwrite(tx, &blocks.Head{}) }) // as a backup had it
+		}},
+		"rebuild": {"catalog", func(s *stacktest.Stack, _, _ string) {
+			s.Change(func(tx *table.Tx) {
+				blocks.HeadItem(s.ID).Overwrite(tx, &blocks.Head{Generation: 99, Rebuilding: true})
+			})
+		}},
+		"damaged segment": {"catalog", func(s *stacktest.Stack, _, _ string) { replaceSegment(s, []byte("no database")) }},
+		"wrong segment": {"catalog", func(s *stacktest.Stack, _, _ string) {
+			other, err := fulltext.Segment{}.Update(s.T.Context(), nil, []fulltext.Entry{{Source: fulltext.Source{Owner: "STRANGER", Name: "note:0"}, Text: "x"}})
+			s.Must(err)
+			replaceSegment(s, other)
+		}},
+		"fold": {"catalog_lag", func(s *stacktest.Stack, _, id string) {
+			s.Break(local.StreamFault)
+			s.Do("POST /v1/applicants/"+id+"/notes", J{"text": "Later"}, nil)
+			s.Mend()
+			s.Advance(time.Hour)
 		}},
 		"applicant": {"stray", func(s *stacktest.Stack, _, id string) { remove(s, applicant.Item(s.ID, id).Key) }},
 		"counter": {"count", func(s *stacktest.Stack, p, _ string) {
@@ -61,6 +92,7 @@ func TestAuditNamesEachKindOfDamageAndRepairsIt(t *testing.T) {
 			s, p := setup(t)
 			id := s.Apply(p, 0)
 			s.Apply(p, 0)
+			s.Do("POST /v1/applicants/"+id+"/notes", J{"text": "Knows Erlang"}, nil)
 			s.AuditIsClean()
 			c.damage(s, p, id)
 			violations := s.Violations()
@@ -68,6 +100,7 @@ func TestAuditNamesEachKindOfDamageAndRepairsIt(t *testing.T) {
 			s.Must(audit.Repair(t.Context(), violations))
 			s.AuditIsClean()
 			equal(t, "search finds it", slices.Contains(idsOf(s.Find("q", stacktest.Email(0))), id), name != "applicant")
+			equal(t, "its words find it", slices.Contains(idsOf(s.Find("text", "erlang")), id), name != "applicant")
 		})
 	}
 }
@@ -79,7 +112,7 @@ func TestAuditNamesAMissingObjectThatItCannotRepair(t *testing.T) {
 	s.Must(s.Files.Empty(t.Context(), files.PublishedFolder))
 	violations := s.Violations()
 	s.Must(audit.Repair(t.Context(), violations))
-	equal(t, "violation", []any{len(violations), violations[0].Kind, violations[0].Subject, violations[0].Repaired}, []any{1, "missing_object", id, false})
+	equal(t, "violation", []any{len(violations), violations[0].Kind, violations[0].Subject, violations[0].Repaired}, []any{2, "missing_object", id, false})
 }
 
 // The emulator answers a scan in one piece, so the test tears one itself: the first scan
@@ -137,5 +170,5 @@ func TestAuditRepairsNothingWhileAnItemIsOfANewerFormat(t *testing.T) {
 	_, err := dynamodb.NewFromConfig(s.AWS).PutItem(t.Context(), &dynamodb.PutItemInput{TableName: &s.Table.Name, Item: newer})
 	s.Must(err)
 	equal(t, "refused", audit.Repair(t.Context(), s.Violations()) != nil, true)
-	equal(t, "items, objects and count", []int{len(s.Items()), len(s.Objects("")), s.Posting(p).ApplicantCount}, []int{len(items), 1, 1})
+	equal(t, "items, objects and count", []int{len(s.Items()), len(s.Objects(files.PublishedFolder)), s.Posting(p).ApplicantCount}, []int{len(items), 2, 1})
 }

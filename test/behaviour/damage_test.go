@@ -58,7 +58,9 @@ func TestFieldFromTheFutureSurvivesAnEditButNotADeletion(t *testing.T) {
 	all := []string{"FUTURE posting", "FUTURE company", "FUTURE applicant", "FUTURE summary", "INDEXED applicant"}
 	equal(t, "after the edits", s.Traces(all...), all)
 
-	s.Break(local.StreamFault) // before any purge
+	contains(t, string(s.Object(catalogObjects(s, ".rows.json.gz")[0])), "FUTURE summary")
+
+	s.Fail(func(call *local.Call) bool { return call.Function == "Bookkeeping" }, local.ErrDied) // before any purge
 	s.Do("DELETE /v1/applicants/"+id, nil, nil)
 	equal(t, "after the deletion", s.Traces(all...), all[:2])
 }
@@ -72,17 +74,21 @@ func TestDamagedItemsStopNoSweepOrListAndTheAuditNamesThem(t *testing.T) {
 	s.Do("POST /v1/applicants/"+ids[0]+"/notes", J{"text": "A note"}, nil)
 	damaged := tamper(s, func(item local.Item) bool {
 		about := func(id string) bool { return strings.Contains(item.Text("doc"), id) }
-		return ofType("summary", "effect")(item) && about(ids[1]) || ofType("pointer")(item) && about(ids[2]) && strings.HasPrefix(item.Text("pk"), "terms") ||
+		return ofType("summary", "effect")(item) && about(ids[1]) || ofType("marker")(item) && !about(ids[0]) ||
 			ofType("posting")(item) && about(broken) || ofType("note")(item)
 	}, func(item local.Item) { item["doc"] = text(`{"id": [`) })
+	// A damaged marker is made up for from the summary, and a damaged summary from the applicant.
+	everyone := []string{ids[2], ids[1], ids[0]}
+	equal(t, "the list before a fold", idsOf(s.Find()), everyone)
+	damaged = slices.DeleteFunc(damaged, func(key table.Key) bool { return strings.HasPrefix(key.Partition, "markers") })
 	s.Mend()
 	s.Pass(sweptAfter)
 
 	mails := s.MailsTo()
 	equal(t, "receipts", []int{len(mails[stacktest.Email(0)]), len(mails[stacktest.Email(2)])}, []int{1, 1})
-	equal(t, "the posting's list", idsOf(s.Find("posting_id", p)), []string{ids[2], ids[0]})
-	equal(t, "the company's list", idsOf(s.Find()), []string{ids[2], ids[0]})
-	equal(t, "a search", len(s.Find("q", stacktest.Email(2))), 0)
+	equal(t, "the posting's list", idsOf(s.Find("posting_id", p)), everyone)
+	equal(t, "the company's list", idsOf(s.Find()), everyone)
+	equal(t, "a search", len(s.Find("q", stacktest.Email(2))), 1)
 	equal(t, "notes", len(s.Applicant(ids[0]).Notes), 0)
 	var postings struct{ Items []J }
 	s.Do("GET /v1/postings", nil, &postings)

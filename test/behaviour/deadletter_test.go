@@ -120,6 +120,9 @@ func oweEverything(s *stacktest.Stack, hook string) {
 	s.Upload(p, applicant.Photo, "unclaimed.jpg", []byte("x"))
 	s.Do("POST /v1/imports", J{"posting_id": p, "upload": s.Upload(p, applicant.Spreadsheet, "a.csv", []byte("name,email\nA,a@example.com\n"))}, nil)
 	s.Do("POST /v1/exports", J{"posting_id": p, "format": "csv"}, nil)
+	s.Do("POST /v1/exports", J{"posting_id": p, "ids": []string{id}, "format": "csv"}, nil)
+	s.Do("POST /v1/taggings", J{"posting_id": p, "ids": []string{id}, "add": []string{"seen"}}, nil)
+	s.Do("POST /v1/deletions", J{"posting_id": p, "ids": s.Register(p, 2, 1)}, nil)
 	s.NewPosting(J{"status": "closed", "retention_days": 1})
 	s.Must(access.NewGate(app.Hiring(s.DB, s.Files)).RequestLink(s.T.Context(), stacktest.Admin))
 	// A request owes this one only for more dead letters than it replays itself.
@@ -178,7 +181,7 @@ func TestEveryAlarmOnOurMetricsNamesOneThatIsEmitted(t *testing.T) {
 			names = append(names, alarm.MetricName)
 		}
 	}
-	equal(t, "alarms", sorted(names...), []string{"DeadLetters", "OldestEffectAge"})
+	equal(t, "alarms", sorted(names...), []string{"CatalogLag", "DeadLetters", "OldestEffectAge"})
 	for _, match := range regexp.MustCompile(`\["Jiwon", "(\w+)"`).FindAllStringSubmatch(s.Resources["Dashboard"].(J)["DashboardBody"].(string), -1) {
 		names = append(names, match[1])
 	}

@@ -43,7 +43,7 @@ func photoIsPublished(t *testing.T, s *stacktest.Stack, id string) {
 	t.Helper()
 	s.AuditIsClean()
 	a := stacktest.Values[applicant.Applicant](s, s.Items(), "applicant")[0]
-	equal(t, "objects", s.Objects(""), sorted(a.Files[applicant.Photo].Objects()...))
+	equal(t, "objects", s.Stored(), sorted(a.Files[applicant.Photo].Objects()...))
 	thumbnail, err := jpeg.DecodeConfig(bytes.NewReader(download(s, s.Applicant(id).Photo.ThumbnailURL)))
 	s.Must(err)
 	equal(t, "thumbnail", []int{thumbnail.Width, thumbnail.Height}, []int{192, 256})
@@ -56,7 +56,7 @@ func TestFailedRecordIsUndoneInReverseAndAReplayPublishes(t *testing.T) {
 	id := applyWithPhoto(s, p)
 	equal(t, "state", s.Row(files.Process.Name).State, outbox.Dead)
 	var steps []string
-	for _, call := range calls() {
+	for _, call := range slices.DeleteFunc(calls(), func(call *local.Call) bool { return call.Function != "Image" }) {
 		switch in := call.Input.(type) {
 		case *s3.PutObjectInput:
 			steps = append(steps, "put "+path.Base(*in.Key))
@@ -83,7 +83,7 @@ func TestTrapRecordThatTimesOutButCommitted(t *testing.T) {
 func TestTrapRecordThatCommitsEvenAfterAReadBack(t *testing.T) {
 	for name, landsBefore := range map[string]func(*local.Call) bool{
 		"the revocation": func(c *local.Call) bool { return c.Operation == "PutItem" },
-		"the undo":       stacktest.Op("DeleteObject"),
+		"the undo":       by("Image", "DeleteObject"),
 	} {
 		t.Run(name, func(t *testing.T) {
 			s, p := setup(t)
@@ -125,7 +125,7 @@ func TestTrapUndoThatFailsOrNeverRuns(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			s, p := setup(t)
 			s.Break(local.FileRecordFault)
-			s.Fail(stacktest.Op("DeleteObject"), failure)
+			s.Fail(by("Image", "DeleteObject"), failure)
 			id := applyWithPhoto(s, p)
 			s.AuditIsClean()
 			equal(t, "something is left", len(s.Objects(files.PublishedFolder)) > 0, true)
@@ -138,18 +138,18 @@ func TestTrapUndoThatFailsOrNeverRuns(t *testing.T) {
 
 func TestTrapApplicantDeletedHalfway(t *testing.T) {
 	s, p := setup(t)
-	arrived, release := s.Hold(stacktest.Op("PutObject"))
+	arrived, release := s.Hold(by("Image", "PutObject"))
 	id := applyWithPhoto(s, p)
 	arrived()
 	s.Do("DELETE /v1/applicants/"+id, nil, nil)
 	s.Eventually("the purge to wait for the lease", func() bool { return strings.Contains(s.Logs(), `"state":"postponed"`) })
-	s.Fail(stacktest.Op("DeleteObject"), local.ErrDied) // the worker does not even undo
+	s.Fail(by("Image", "DeleteObject"), local.ErrDied) // the worker does not even undo
 	release()
 	s.Settle()
 	s.Mend()
 	s.Pass(6 * time.Minute)
 	s.Pass(6 * time.Minute) // the purge may have waited for the file's next attempt too
-	equal(t, "objects", s.Objects(""), nil)
+	equal(t, "objects", s.Stored(), nil)
 	equal(t, "applicants", len(stacktest.Values[J](s, s.Items(), "applicant")), 0)
 	s.AuditIsClean()
 }
@@ -158,7 +158,7 @@ func TestTrapIncomingFileOverwrittenAfterItsCheck(t *testing.T) {
 	s, p := setup(t)
 	pdf := sample.PDF("checked")
 	upload := s.Upload(p, applicant.Resume, "cv.pdf", pdf)
-	arrived, release := s.Hold(stacktest.Op("PutObject"))
+	arrived, release := s.Hold(by("Image", "PutObject"))
 	id := s.Apply(p, 0, J{"resume": upload})
 	arrived()
 	s.Must(s.Files.Put(t.Context(), files.Incoming(s.ID, upload), "application/pdf", bytes.NewReader(sample.Program())))
@@ -189,7 +189,7 @@ func TestDiscardedFileIsRejectedAndLeavesNoObject(t *testing.T) {
 	s.Do("POST /v1/dead-letters/"+s.Row(files.Process.Name).ID+"/discard", nil, nil)
 	s.AuditIsClean()
 	equal(t, "status", s.Applicant(id).Photo.Status, applicant.Rejected)
-	equal(t, "objects", s.Objects(""), nil)
+	equal(t, "objects", s.Stored(), nil)
 }
 
 func TestEachResumeTypeDownloadsByteForByteUnderItsName(t *testing.T) {
@@ -218,7 +218,7 @@ func TestBadFilesAreRejectedOnceAndTheApplicantStays(t *testing.T) {
 	}
 	a := s.Applicant(id)
 	equal(t, "files", []any{a.Photo.Status, a.Resume.Status, a.Photo.Reason != "", a.Resume.Reason != "", a.Resume.URL}, []any{applicant.Rejected, applicant.Rejected, true, true, ""})
-	equal(t, "objects", s.Objects(""), nil)
+	equal(t, "objects", s.Stored(), nil)
 }
 
 func TestUploadIsPinnedToItsSizePostingKindAndOneApplication(t *testing.T) {

@@ -140,14 +140,14 @@ func TestDeletionLeavesNoTraceInTableBucketOrLogs(t *testing.T) {
 	s.Do("PATCH /v1/applicants/"+id, J{"name": "Zyxwv Qqq", "stage": "offer", "notify": true}, nil)
 	s.Find("q", "zyxwv")
 	s.Settle()
-	held := []string{"Zyxwv", "zyxwv", "qzvx", "1000008642", "2468000001", "MYANSWER", "MYNOTE", "MYFACE", "MYLIFE"}
+	held := []string{"Zyxwv", "qzvx", "1000008642", "MYANSWER", "MYNOTE", "answer:why", "MYFACE", "MYLIFE"}
 	equal(t, "before", s.Traces(held...), held)
 
 	s.Do("DELETE /v1/applicants/"+id, nil, nil)
 	s.Settle()
-	equal(t, "after", s.Traces(append(held, "탁", "뷁", "쉛", "ㅂㅅ")...), nil)
+	equal(t, "after", s.Traces(append(held, "zyxwv", "탁", "뷁", "쉛", "ㅂㅅ")...), nil)
 	equal(t, "objects", s.Objects(""), nil)
-	equal(t, "terms and groups", slices.ContainsFunc(s.Items(), func(i local.Item) bool { return i.Text("type") == "pointer" || i.Text("type") == "group" }), false)
+	equal(t, "markers and groups", slices.ContainsFunc(s.Items(), func(i local.Item) bool { return i.Text("type") == "marker" || i.Text("type") == "group" }), false)
 	s.AuditIsClean()
 }
 

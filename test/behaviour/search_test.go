@@ -1,6 +1,7 @@
 package behaviour
 
 import (
+	"encoding/base64"
 	"math/rand/v2"
 	"net/http"
 	"net/url"
@@ -29,12 +30,48 @@ func TestSearchFindsPeopleTheWayRecruitersType(t *testing.T) {
 		mueller: {"jurgen", "MÜL", "müller jürgen", "Müller, Jürgen", "6789", "jm@"},
 		kim:     {"ㄳ", "수 7777"},
 		obrien:  {"soren", "o'brien", "obrien", "brien luk"},
-		"":      {"동길", "길동 7777", "ller", "100", "0000", "example.com", "%", "*"},
+		"":      {"동길", "길동 7777", "ller", "100", "example.net", "%", "*"},
 	} {
 		for _, q := range queries {
 			equal(t, q, idsOf(s.Find("q", q)), strings.Fields(id))
 		}
 	}
+}
+
+func TestSearchFindsWhatIsTypedInPartOrInAnotherSpelling(t *testing.T) {
+	s, p := setup(t)
+	people := map[string]string{}
+	for n, person := range []J{
+		{"name": "김민수", "email": "gd.hong@example.com", "phone": "010-2007-1001"}, {"name": "Park Seoyeon", "email": "park_sy+job@mail.example.org", "phone": "+44 20 7946 0958"},
+		{"name": "Gʻayrat Toʻrayev", "email": "x@naver.com", "phone": ""}, {"name": "スズキ いちろう", "email": "y@naver.com", "phone": ""},
+	} {
+		people[person["name"].(string)] = s.Apply(p, n, person)
+	}
+	for name, queries := range map[string][]string{
+		"김민수":              {"2007", "010-2007", "010 2007", "0102007", "2007-10", "hong", "ho", "hong@example.com", "example.com", "@example.com", "김ㅁㅅ", "김민ㅅ", "ㄱ민수", "민ㅅ", "김ㅁ 2007"},
+		"Park Seoyeon":     {"seo yeon", "seo-yeon", "park seo yeon", "seo yeon park", "se o ye", "7946", "020 7946", "sy", "job", "mail", "example.org"},
+		"Gʻayrat Toʻrayev": {"gayrat", "g'ayrat", "G’ayrat", "Gʻayrat", "torayev"},
+		"スズキ いちろう":         {"すずき", "ｽｽﾞｷ", "イチロウ"},
+		"":                 {"김ㅂ", "김ㅁ숙", "yeon", "yeon seo", "ong", "na", "020-2007"},
+	} {
+		for _, q := range queries {
+			equal(t, q, idsOf(s.Find("q", q)), strings.Fields(people[name]))
+		}
+	}
+}
+
+func TestSearchWithoutASortPutsTheClosestMatchFirst(t *testing.T) {
+	s, p := setup(t)
+	var ids []string
+	for n, person := range []J{{"name": "Ann"}, {"name": "Ann"}, {"name": "Bo Anna"}, {"name": "Cy", "email": "ann@example.com"}, {"name": "Di", "email": "di.ann@example.com"}} {
+		ids = append(ids, s.Apply(p, n, person))
+	}
+	equal(t, "order", idsOf(s.Find("q", "ann", "limit", "2")), []string{ids[1], ids[0], ids[2], ids[3], ids[4]})
+
+	// A cursor that format 1 gave, after the second.
+	inverted := strings.Map(func(r rune) rune { return '0' + 'Z' - r }, ids[0])
+	equal(t, "a search goes on", idsOf(s.Find("q", "ann", "cursor", base64.RawURLEncoding.EncodeToString([]byte("\x00ann "+inverted)))), ids[2:])
+	equal(t, "a list goes on", idsOf(s.Find("cursor", base64.RawURLEncoding.EncodeToString([]byte("\x00"+ids[1])))), ids[:1])
 }
 
 func TestPagingNeverRepeatsOrSkips(t *testing.T) {
@@ -83,7 +120,7 @@ func TestNoQueryOrCursorGivesA500(t *testing.T) {
 	pieces := []string{"홍", "ㄱ", " ", "@", "1001", "+", "-", "\x00", "\xff", "\U0010FFFF", "\u0301", "#", "%", `"`, "ß", "AA", "AQ", ":", strings.Repeat("ﷺ", 200), strings.Repeat("9", 3000)}
 	for range 150 {
 		query := url.Values{}
-		for _, name := range []string{"q", []string{"cursor", "stage", "posting_id", "answer", "unknown"}[random.IntN(5)]} {
+		for _, name := range []string{"q", []string{"cursor", "stage", "posting_id", "answer", "unknown", "text", "tag", "sort", "applied_to", "column"}[random.IntN(10)]} {
 			for range random.IntN(5) {
 				query.Set(name, query.Get(name)+pieces[random.IntN(len(pieces))])
 			}

@@ -12,6 +12,7 @@ import (
 
 	"jiwon/internal/front/api"
 	"jiwon/internal/front/api/staff"
+	"jiwon/internal/hiring/catalog/blocks"
 	"jiwon/internal/local"
 	"jiwon/internal/local/stacktest"
 	"jiwon/internal/outbox"
@@ -80,3 +81,13 @@ var noPhone = J{"phone": ""}
 
 // sweptAfter is long enough for a sweep to restart what the stream dropped.
 const sweptAfter = 6 * time.Minute
+
+// by chooses one function's calls of an operation.
+func by(function, operation string) func(*local.Call) bool {
+	return func(call *local.Call) bool { return call.Function == function && call.Operation == operation }
+}
+
+// catalogObjects returns the catalog's objects of one sort.
+func catalogObjects(s *stacktest.Stack, ending string) []string {
+	return slices.DeleteFunc(s.Objects(blocks.Folder), func(key string) bool { return !strings.HasSuffix(key, ending) })
+}

@@ -55,7 +55,7 @@ func TestFilesAsExcelSavesThemImportLikeACleanOne(t *testing.T) {
 	failed := runImport(s, p, caseFile(s, "excel-cp949.csv"))
 	equal(t, "state", failed.State, job.Failed)
 	contains(t, failed.Error, "cp949")
-	equal(t, "mails and objects", len(s.MailsTo())+len(s.Objects("")), 0)
+	equal(t, "mails and objects", len(s.MailsTo())+len(s.Stored()), 0)
 }
 
 func TestBadRowsStopAnImportUnlessSkipped(t *testing.T) {
@@ -73,7 +73,7 @@ func TestBadRowsStopAnImportUnlessSkipped(t *testing.T) {
 	equal(t, "a receipt and a summary", len(s.Sent("mail")), 2)
 	equal(t, "queue", s.Row(message.Receipt.Name).Queue, hiring.BulkMailQueue)
 	s.Pass(25 * time.Hour)
-	equal(t, "objects", s.Objects(""), nil)
+	equal(t, "objects", s.Stored(), nil)
 }
 
 func TestEveryProblemOfALongListCanBeFetched(t *testing.T) {
@@ -111,7 +111,7 @@ func TestImportKilledTwentyTimesRegistersEveryoneOnce(t *testing.T) {
 	}
 	equal(t, "kills, applicants, people, registered and count",
 		[]int{int(kills.Load()), len(applicants), len(emails), importOf(s, id).Registered, s.Posting(p).ApplicantCount}, []int{20, 1000, 1000, 1000, 1000})
-	equal(t, "objects", s.Objects(""), nil)
+	equal(t, "objects", s.Stored(), nil)
 	s.AuditIsClean()
 }
 
@@ -121,7 +121,7 @@ func TestDiscardedImportFailsAndLeavesNoFile(t *testing.T) {
 	id := runImport(s, p, stacktest.Sheet(5)).ID
 	s.Do("POST /v1/dead-letters/"+s.DeadLetters()[0].ID+"/discard", nil, nil)
 	equal(t, "state", importOf(s, id).State, job.Failed)
-	equal(t, "objects", s.Objects(""), nil)
+	equal(t, "objects", s.Stored(), nil)
 }
 
 func TestExportImportsBackAsTheSamePeopleAndExpires(t *testing.T) {

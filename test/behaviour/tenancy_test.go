@@ -41,17 +41,21 @@ func TestAnotherCompanySeesAndChangesNothingOnAnyRoute(t *testing.T) {
 	}
 	ids := map[string]string{
 		"postings": p, "applicants": id, "dead-letters": s.DeadLetters()[0].ID,
-		"moves":   s.Create("POST /v1/moves", J{"posting_id": p, "ids": []string{id}, "to_stage": "offer"}),
-		"imports": s.Create("POST /v1/imports", J{"posting_id": p, "upload": sheet()}),
-		"exports": s.Create("POST /v1/exports", J{"posting_id": p, "format": "csv"}),
-		"members": s.Create("POST /v1/members", J{"email": "secret@example.com"}),
-		"keys":    s.Create("POST /v1/keys", J{"name": "SECRET"}),
+		"moves":     s.Create("POST /v1/moves", J{"posting_id": p, "ids": []string{id}, "to_stage": "offer"}),
+		"imports":   s.Create("POST /v1/imports", J{"posting_id": p, "upload": sheet()}),
+		"exports":   s.Create("POST /v1/exports", J{"posting_id": p, "format": "csv"}),
+		"taggings":  s.Create("POST /v1/taggings", J{"posting_id": p, "filter": J{}, "add": []string{"SECRET"}}),
+		"deletions": s.Create("POST /v1/deletions", J{"posting_id": p, "filter": J{}, "dry_run": true}),
+		"members":   s.Create("POST /v1/members", J{"email": "secret@example.com"}),
+		"keys":      s.Create("POST /v1/keys", J{"name": "SECRET"}),
 	}
 	bodies := map[string]J{
 		"POST /v1/registrations":         {"posting_id": p, "applicants": stacktest.People(5, 1)},
 		"POST /v1/moves":                 {"posting_id": p, "ids": []string{id}, "to_stage": "hired"},
 		"POST /v1/imports":               {"posting_id": p, "upload": sheet()},
 		"POST /v1/exports":               {"posting_id": p, "format": "csv"},
+		"POST /v1/taggings":              {"posting_id": p, "filter": J{}, "add": []string{"x"}},
+		"POST /v1/deletions":             {"posting_id": p, "filter": J{}},
 		"POST /v1/applicants/{id}/notes": {"text": "x"},
 		"PATCH /v1/applicants/{id}":      {"name": "x"},
 		"PATCH /v1/postings/{id}":        {"title": "x"},
@@ -104,6 +108,8 @@ func TestAnotherCompanySeesAndChangesNothingOnAnyRoute(t *testing.T) {
 	other.Refused(http.StatusNotFound, "GET /v1/applicants?posting_id="+p, nil)
 	other.Refused(http.StatusNotFound, "POST /v1/uploads", J{"posting_id": p, "kind": "import", "filename": "a.csv", "size": 1})
 	other.Refused(http.StatusUnprocessableEntity, "POST /v1/moves", J{"posting_id": other.NewPosting(), "ids": []string{id}, "to_stage": "hired"})
+	other.Refused(http.StatusNotFound, "POST /v1/deletions", J{"preview": ids["deletions"]})
+	other.Refused(http.StatusUnprocessableEntity, "POST /v1/deletions", J{"posting_id": other.NewPosting(), "filter": J{"posting_id": p}})
 	equal(t, "their search", len(other.Find("q", "secret")), 0)
 	equal(t, "our items", revisions(), before)
 }

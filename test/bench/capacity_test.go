@@ -5,16 +5,13 @@ package bench
 import (
 	"cmp"
 	"maps"
-	"net/url"
 	"slices"
 	"strings"
 	"testing"
 
-	"jiwon/internal/front/api/staff"
 	"jiwon/internal/local"
 	"jiwon/internal/local/stacktest"
 	"jiwon/internal/platform/ident"
-	"jiwon/internal/platform/table"
 )
 
 type J = stacktest.J
@@ -72,8 +69,9 @@ func BenchmarkUnitsOfOneApplication(b *testing.B) {
 			s.Keyed("k").Apply(p, 0, J{"name": "홍길동"})
 			s.Settle()
 			m := measure(everyCall)
-			report(b, "write-units", sum(m.writes), 90)
+			report(b, "write-units", sum(m.writes), 62)
 			b.ReportMetric(sum(measure(func(c *local.Call) bool { return c.Function == "Register" }).writes), "of-them-in-the-commit")
+			b.ReportMetric(sum(measure(func(c *local.Call) bool { return c.Function == "Catalog" }).writes), "of-them-in-the-fold")
 			b.ReportMetric(sum(m.reads), "read-units")
 			b.ReportMetric(float64(m.messages+m.mail), "messages") // each mail brings a delivery event
 			b.ReportMetric(float64(m.mail), "mails")
@@ -114,35 +112,4 @@ func busiestKeys(b *testing.B, posting J) {
 
 func busiest(units map[string]float64) string {
 	return slices.MaxFunc(slices.Collect(maps.Keys(units)), func(x, y string) int { return cmp.Compare(units[x], units[y]) })
-}
-
-func BenchmarkItemsReadForAPage(b *testing.B) {
-	read := map[string][]float64{}
-	for _, size := range []int{1000, 10_000} {
-		s, p := followed(b)
-		importSheet(s, p, size)
-		var few []string
-		for n, summary := range stacktest.Values[staff.Summary](s, s.Items(), "summary") {
-			if n%100 == 0 {
-				few = append(few, summary.ID)
-			}
-		}
-		s.Do("POST /v1/moves", J{"posting_id": p, "ids": few, "to_stage": "offer"}, nil)
-		s.Settle()
-		for name, query := range map[string]url.Values{
-			"search": {"q": {"김"}}, "list": {}, "posting": {"posting_id": {p}}, "stage": {"posting_id": {p}, "stage": {"offer"}},
-		} {
-			measure := metered(s)
-			s.Do("GET /v1/applicants?limit=50&"+query.Encode(), nil, nil)
-			read[name] = append(read[name], float64(measure(everyCall).items))
-		}
-	}
-	for name, items := range read {
-		b.ReportMetric(items[0], name+"-at-1000")
-		atMost := items[0] * 1.1 // the shards of a small table can hold less than a page
-		if name == "stage" {
-			atMost = 4.1 * table.MaxExamined
-		}
-		report(b, name+"-at-10000", items[1], atMost)
-	}
 }

@@ -60,8 +60,7 @@ func BenchmarkExport(b *testing.B) {
 	s.Do("GET /v1/exports/"+id, nil, &export)
 	var file bytes.Buffer
 	s.Must(client.Download(b.Context(), export.URL, &file))
-	b.ReportMetric(0, "ns/op")
-	b.ReportMetric(time.Since(start).Seconds(), "s-for-10000")
+	report(b, "s-for-10000", time.Since(start).Seconds(), 5)
 	if got := bytes.Count(file.Bytes(), []byte("@example.com")); got != rows {
 		b.Errorf("the export has %d people", got)
 	}

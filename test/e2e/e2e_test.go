@@ -94,6 +94,26 @@ func TestImportedPeopleAreExported(t *testing.T) {
 	}
 }
 
+func TestWordsOfResumesAreFoundAndAllWhoMatchAreTaggedAndDeleted(t *testing.T) {
+	s := setup(t)
+	p := s.NewPosting()
+	s.Register(p, 2, 1)
+	for n, resume := range map[int][]byte{0: sample.HWP("쿠버네티스를 운영했습니다"), 1: sample.PDF("쿠버네티스 and Go")} {
+		s.Apply(p, n, J{"email": newAddress(), "resume": s.Upload(p, applicant.Resume, "resume", resume)})
+	}
+	s.eventually("the index", func() bool { return len(s.Find("posting_id", p, "text", "쿠버네티스", "sort", "name")) == 2 })
+	s.Do("POST /v1/taggings", J{"posting_id": p, "filter": J{"text": "쿠버네티스"}, "add": []string{"k8s"}}, nil)
+	s.eventually("the tags", func() bool { return len(s.Find("posting_id", p, "tag", "k8s")) == 2 })
+	exportID := s.Create("POST /v1/exports", J{"posting_id": p, "filter": J{"tag": "k8s"}, "format": "csv"})
+	s.eventually("the export", func() bool {
+		var export staff.Export
+		s.Do("GET /v1/exports/"+exportID, nil, &export)
+		return export.URL != "" && strings.Count(s.fetch(export.URL), "k8s") == 2
+	})
+	s.Do("POST /v1/deletions", J{"preview": s.Create("POST /v1/deletions", J{"posting_id": p, "filter": J{"tag": "k8s"}, "dry_run": true})}, nil)
+	s.eventually("the deletion", func() bool { return len(s.Find("posting_id", p)) == 1 })
+}
+
 // A deployed stack refuses to dial loopback, and the local one does not trust the certificate.
 func TestFailedWebhookIsADeadLetterThatCanBeDiscarded(t *testing.T) {
 	s := setup(t)

@@ -27,6 +27,8 @@ type dice struct {
 	random *rand.Rand
 }
 
+func newDice(n int) *dice { return &dice{random: rand.New(rand.NewPCG(*seed, uint64(n)))} }
+
 func (d *dice) roll(n int) int {
 	d.mu.Lock()
 	defer d.mu.Unlock()
@@ -99,12 +101,18 @@ func (w *world) mix(d *dice, operations int) {
 					w.edit(recent(), stacktest.Person(d.roll(people)))
 				case roll < 68:
 					w.edit(recent(), J{"stage": stage(), "notify": true})
+				case roll < 70:
+					w.onMatches("POST /v1/taggings", J{"stage": stage(), "text": "answer"}, J{"add": []string{stage()}})
+				case roll < 71:
+					w.onMatches("POST /v1/moves", J{"tag": stage()}, J{"to_stage": stage()})
 				case roll < 76:
 					w.insist("POST /v1/moves", J{"posting_id": w.posting, "ids": []string{recent(), recent()}, "to_stage": stage(), "notify": true}, nil, http.StatusUnprocessableEntity)
 				case roll < 84:
 					w.note(recent())
 				case roll < 86:
 					w.insist("POST /v1/dead-letters/replay", nil, nil)
+				case roll < 89:
+					w.deleteMany(recent(), recent())
 				default:
 					w.delete(recent())
 				}
@@ -114,7 +122,7 @@ func (w *world) mix(d *dice, operations int) {
 	group.Wait()
 }
 
-// rounds runs each on a stack of its own, since the emulator's queries read its whole table.
+// rounds runs each on a stack of its own, so that they can run side by side.
 func rounds(t *testing.T, quick, full int, round func(*world, *dice)) {
 	t.Parallel()
 	if *long {
@@ -124,7 +132,7 @@ func rounds(t *testing.T, quick, full int, round func(*world, *dice)) {
 		t.Run(fmt.Sprintf("seed %d.%d", *seed, n), func(t *testing.T) {
 			t.Parallel()
 			w := newWorld(t)
-			round(w, &dice{random: rand.New(rand.NewPCG(*seed, uint64(n)))})
+			round(w, newDice(n))
 			w.recover()
 			w.mustHold("at rest")
 			if letters := w.DeadLetters(); len(letters) > 0 {

@@ -33,7 +33,17 @@ func TestOracleCatchesPlantedBugs(t *testing.T) {
 				if in, ok := call.Input.(*dynamodb.TransactWriteItemsInput); ok && call.Function == "Register" {
 					// It is left to a background task, which times out.
 					in.TransactItems = slices.DeleteFunc(in.TransactItems, func(action types.TransactWriteItem) bool {
-						return slices.Contains([]string{"summary", "pointer"}, local.Item(action.Put.Item).Text("type"))
+						return slices.Contains([]string{"summary", "marker"}, local.Item(action.Put.Item).Text("type"))
+					})
+				}
+				return do()
+			})
+		}},
+		"a marker is not written": {"G10", nil, func(w *world) {
+			w.setDisturbance(func(_ context.Context, call *local.Call, do func() error) error {
+				if in, ok := call.Input.(*dynamodb.TransactWriteItemsInput); ok {
+					in.TransactItems = slices.DeleteFunc(in.TransactItems, func(action types.TransactWriteItem) bool {
+						return action.Put != nil && local.Item(action.Put.Item).Text("type") == "marker"
 					})
 				}
 				return do()

@@ -5,8 +5,11 @@ import (
 	"slices"
 	"strings"
 
+	"jiwon/internal/front/api"
+	"jiwon/internal/front/api/staff"
 	"jiwon/internal/hiring/applicant"
 	"jiwon/internal/hiring/catalog"
+	"jiwon/internal/hiring/catalog/blocks"
 	"jiwon/internal/hiring/files"
 	"jiwon/internal/hiring/message"
 	"jiwon/internal/local"
@@ -37,7 +40,7 @@ func (w *world) state() state {
 func (w *world) check() (f findings) {
 	w.Settle()
 	s := w.state()
-	for _, check := range []func(*findings, state){w.checkMeta, w.checkApplicants, w.checkEffects, w.checkBooks, w.checkObjects, w.checkErasure} {
+	for _, check := range []func(*findings, state){w.checkMeta, w.checkApplicants, w.checkLists, w.checkEffects, w.checkBooks, w.checkObjects, w.checkErasure} {
 		check(&f, s)
 	}
 	for _, v := range w.Violations() {
@@ -48,21 +51,41 @@ func (w *world) check() (f findings) {
 
 // checkMeta holds at any moment, not only at rest.
 func (w *world) checkMeta(f *findings, s state) {
-	summaries, byEmail := map[string]bool{}, map[string]bool{}
+	summaries := map[string]bool{}
 	for _, summary := range stacktest.Values[catalog.Summary](w.Stack, s.items, "summary") {
 		a := s.live[summary.ID]
 		summaries[summary.ID] = a != nil && a.Name == summary.Name && a.Email == summary.Email && a.Stage == summary.Stage
 		f.unless(a != nil, "G1", "summary %s has no applicant", summary.ID)
 	}
-	for _, item := range s.items {
-		for _, pointer := range stacktest.Values[catalog.Pointer](w.Stack, []local.Item{item}, "pointer") {
-			a := s.live[pointer.ID]
-			f.unless(a != nil, "G1", "a term of %s has no applicant", pointer.ID)
-			byEmail[pointer.ID] = byEmail[pointer.ID] || a != nil && strings.HasPrefix(item.Text("sk"), a.Email+" ")
-		}
+	for _, marker := range stacktest.Values[catalog.Marker](w.Stack, s.items, "marker") {
+		a := s.live[marker.ID]
+		f.unless(marker.Gone == (a == nil) && (a == nil || a.Email == marker.Email && a.Stage == marker.Stage), "G1", "the marker of %s is not of its latest change", marker.ID)
 	}
 	for id := range s.live {
-		f.unless(summaries[id] && byEmail[id], "G1", "applicant %s lacks its meta", id)
+		f.unless(summaries[id], "G1", "applicant %s lacks its meta", id)
+	}
+}
+
+// checkLists compares the list, and what its words find, with the applicants themselves.
+func (w *world) checkLists(f *findings, s state) {
+	listed := w.Find()
+	f.unless(len(listed) == len(s.live), "G10", "the list has %d of %d", len(listed), len(s.live))
+	for _, item := range listed {
+		a := s.live[item.ID]
+		f.unless(a != nil && a.Name == item.Name && a.Email == item.Email && a.Stage == item.Stage && slices.Equal(a.Tags, item.Tags), "G10", "the list is wrong about %s", item.ID)
+	}
+	if slices.ContainsFunc(s.items, func(item local.Item) bool { return item.Text("type") == "marker" }) {
+		return // words may lag
+	}
+	for word, has := range map[string]func(*applicant.Applicant) bool{
+		"answer": func(a *applicant.Applicant) bool { return len(a.Answers) > 0 },
+		"note":   func(a *applicant.Applicant) bool { return a.Notes > 0 },
+		"resume": func(a *applicant.Applicant) bool { return a.Files[applicant.Resume].Text.Object != "" },
+	} {
+		want := slices.DeleteFunc(slices.Sorted(maps.Keys(s.live)), func(id string) bool { return !has(s.live[id]) })
+		got := api.Map(w.Find("text", word), func(item staff.Summary) string { return item.ID })
+		slices.Sort(got)
+		f.unless(slices.Equal(got, want), "G10", "%s finds %v, not %v", word, got, want)
 	}
 }
 
@@ -147,12 +170,13 @@ func (w *world) checkObjects(f *findings, s state) {
 	for _, a := range s.live {
 		for _, file := range a.Files {
 			recorded = append(recorded, file.Objects()...)
+			f.unless(file.Status != applicant.Ready || file.ContentType == "image/jpeg" || file.Text.Object != "", "G4", "the résumé of %s was not read", a.ID)
 			f.unless(file.Status == applicant.Ready || waiting["staging/"+w.ID+"/"+file.UploadID], "G4", "a file of %s is %s", a.ID, file.Status)
 		}
 	}
 	objects := w.Objects("")
 	for _, key := range objects {
-		f.unless(slices.Contains(recorded, key) || waiting[key], "G7", "object %s belongs to no record", key)
+		f.unless(slices.Contains(recorded, key) || waiting[key] || strings.HasPrefix(key, blocks.Folder), "G7", "object %s belongs to no record", key)
 	}
 	for _, key := range recorded {
 		f.unless(slices.Contains(objects, key), "G7", "object %s is missing", key)
@@ -163,7 +187,8 @@ func (w *world) checkErasure(f *findings, s state) {
 	erased := map[string]bool{}
 	for id := range w.deleted {
 		for _, text := range w.personal[id] {
-			erased[text] = true
+			// The index holds "answer-x" as two words.
+			erased[text[strings.LastIndex(text, "-")+1:]] = true
 		}
 	}
 	for _, a := range s.live {

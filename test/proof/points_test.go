@@ -17,6 +17,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/sqs"
 
 	"jiwon/internal/local"
+	"jiwon/internal/local/stacktest"
 )
 
 // A flow prepares a world, and returns what is then done in it.
@@ -35,6 +36,30 @@ var flows = map[string]func(*world) func(){
 		id := w.apply(0, true)
 		w.note(id)
 		return func() { w.delete(id) }
+	},
+	"note": func(w *world) func() {
+		id := w.apply(0, false)
+		return func() { w.note(id) }
+	},
+	"tag and move all that match": func(w *world) func() {
+		w.register(0, 10)
+		return func() {
+			w.onMatches("POST /v1/taggings", J{}, J{"add": []string{"seen"}})
+			w.onMatches("POST /v1/moves", J{"q": stacktest.Email(3)}, J{"to_stage": "offer"})
+			w.recover()
+			if tagged, moved := len(w.Find("tag", "seen")), len(w.Find("stage", "offer")); tagged < 9 || moved != 1 {
+				w.T.Errorf("%d are tagged, and %d moved", tagged, moved) // the one who was moved may be skipped
+			}
+		}
+	},
+	"export a selection": func(w *world) func() {
+		w.register(0, 2)
+		return func() { w.onMatches("POST /v1/exports", J{"stage": "applied"}, J{"format": "csv"}) }
+	},
+	"delete a selection": func(w *world) func() {
+		ids := []string{w.apply(0, false), w.apply(1, false)}
+		w.apply(2, false)
+		return func() { w.deleteMany(ids...) }
 	},
 	"create a posting": func(w *world) func() { return func() { w.insist("POST /v1/postings", J{"title": "x"}, nil) } },
 	"replay": func(w *world) func() {
@@ -133,6 +158,9 @@ func TestGuaranteesHoldAtEveryFailurePoint(t *testing.T) {
 				return do()
 			})
 		})
+		if !*long && name != "delete" { // a fold makes much the same calls in every flow
+			labels = slices.DeleteFunc(labels, func(label string) bool { return strings.HasPrefix(label, "Catalog ") })
+		}
 		for i := 0; i < len(labels); i += stride() {
 			for way, disturb := range ways {
 				t.Run(name+"/"+labels[i]+"/"+way, func(t *testing.T) {

@@ -93,7 +93,7 @@ func (w *world) call(ctx context.Context, call *local.Call, do func() error) err
 // reports whether it succeeded; any other answer must be one of those tolerated.
 func (w *world) insist(route string, in, out any, tolerated ...int) bool {
 	c := w.Keyed(ident.Short()).Client
-	for range 500 {
+	for range 5000 { // under chaos, a request of 24 calls gets through once in 200 tries
 		status, err := c.Do(w.T.Context(), route, in, out)
 		if status < http.StatusInternalServerError {
 			if err != nil && !slices.Contains(tolerated, status) {
@@ -118,7 +118,7 @@ func (w *world) upload(kind applicant.FileKind, filename string, data []byte) st
 	return ticket.ID
 }
 
-var photo, pdf = sample.Photo(40, 40), sample.PDF("x")
+var photo, pdf = sample.Photo(40, 40), sample.PDF("A resume")
 
 func (w *world) apply(person int, files bool) string {
 	secret := "answer-" + ident.Short()
@@ -164,13 +164,33 @@ func (w *world) delete(id string) {
 	w.locked(func() { w.deleted[id] = true })
 }
 
+// deleteMany deletes a selection. Whoever of it is gone already makes it fail whole.
+func (w *world) deleteMany(ids ...string) {
+	if w.insist("POST /v1/deletions", J{"posting_id": w.posting, "ids": ids}, nil, http.StatusUnprocessableEntity) {
+		w.locked(func() {
+			for _, id := range ids {
+				w.deleted[id] = true
+			}
+		})
+	}
+}
+
+// onMatches previews an action on all who match a filter, and confirms it.
+func (w *world) onMatches(route string, filter, fields J) {
+	var preview api.Created
+	w.insist(route, stacktest.With(fields, J{"posting_id": w.posting, "filter": filter, "dry_run": true}), &preview)
+	w.insist(route, J{"preview": preview.ID}, nil)
+}
+
 // recover ends the disturbance and lets the schedule alone put things right: nobody replays.
 func (w *world) recover() {
 	w.Settle()
 	w.setDisturbance(nil)
 	w.SetHooks(local.Hooks{Call: w.call})
 	for range 8 {
-		if !slices.ContainsFunc(stacktest.Values[outbox.Row](w.Stack, w.Items(), "effect"), func(r *outbox.Row) bool { return !r.Finished() }) {
+		s := w.state()
+		if !slices.ContainsFunc(s.rows, func(r *outbox.Row) bool { return !r.Finished() }) &&
+			!slices.ContainsFunc(s.items, func(item local.Item) bool { return item.Text("type") == "marker" }) {
 			return
 		}
 		w.Pass(25 * time.Hour)

@@ -5,16 +5,19 @@ import (
 	"jiwon/internal/app"
 	"jiwon/internal/app/worker"
 	"jiwon/internal/hiring/catalog"
+	"jiwon/internal/hiring/catalog/blocks"
 	"jiwon/internal/hiring/duplicates"
 	"jiwon/internal/hiring/failures"
 	"jiwon/internal/hiring/posting"
 	"jiwon/internal/hiring/privacy"
+	"jiwon/internal/hiring/tagging"
 	"jiwon/internal/hiring/webhook"
 )
 
 // Build is an [app.Builder].
 func Build(f app.Function) (any, error) {
-	eraser := privacy.Eraser{Env: f.Hiring()}
+	env := f.Hiring()
+	eraser := privacy.Eraser{Env: env}
 	return worker.Build(f, 10,
 		duplicates.Check.Write(duplicates.Run),
 		catalog.Count.Write(catalog.UpdateCounts),
@@ -24,6 +27,9 @@ func Build(f app.Function) (any, error) {
 		privacy.Retention.Write(eraser.EndRetention),
 		privacy.Erase.Call(eraser.Erase),
 		privacy.Purge.Call(eraser.Purge),
+		blocks.Scrub.Call(blocks.Scrubber{Env: env}.Run),
+		privacy.Deletions.Handler(env),
+		tagging.Taggings.Handler(env),
 		failures.ReplayRest.Call(failures.ReplayMore),
 	)
 }

@@ -1,4 +1,4 @@
-// Package image builds the function that publishes photos and résumés.
+// Package image builds the function that publishes photos and résumés, and reads the text of those.
 package image
 
 import (
@@ -12,5 +12,5 @@ import (
 // much of the function's memory.
 func Build(f app.Function) (any, error) {
 	work := process.Files{Bucket: f.Hiring().Bucket}
-	return worker.Build(f, 1, files.Process.Call(work.Publish), files.Cleanup.Call(work.Cleanup), files.Expiry.Call(work.Expire))
+	return worker.Build(f, 1, files.Process.Call(work.Publish), files.ReadText.Call(work.ReadText), files.Cleanup.Call(work.Cleanup), files.Expiry.Call(work.Expire))
 }

@@ -18,6 +18,7 @@ func Build(f app.Function) (any, error) {
 		transfer.RegisterPart.Call(importer.Register),
 		transfer.EndImport.Call(importer.Cleanup),
 		transfer.WriteExport.Call(exporter.Write),
+		transfer.WriteSelection.Call(exporter.Write),
 		transfer.Expiry.Call(exporter.Expire),
 	)
 }

@@ -32,7 +32,7 @@ func Build(f app.Function) (any, error) {
 		message.AlimTalk.Call(send.AlimTalk(s.alimTalk(f))),
 		message.Followers.Write(send.FanOut),
 		webhook.Call.Call(call.Make(f.Guard)),
-		move.Part.Call(move.Mover{Env: f.Hiring()}.Run),
+		move.Moves.Handler(f.Hiring()),
 	)
 	return queue.Consume(10, func(ctx context.Context, m events.SQSMessage) error {
 		if m.EventSourceARN != s.MailEvents {

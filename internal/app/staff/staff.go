@@ -2,7 +2,9 @@
 package staff
 
 import (
+	"context"
 	"net/http"
+	"time"
 
 	"jiwon/internal/app"
 	"jiwon/internal/front/api"
@@ -10,13 +12,28 @@ import (
 	"jiwon/internal/front/gateway"
 	"jiwon/internal/front/web/console"
 	"jiwon/internal/hiring/access"
+	"jiwon/internal/hiring/catalog/blocks"
+	"jiwon/internal/platform/cache"
+)
+
+// The cache of the catalog leaves the function as much again, and its garbage collector too.
+const (
+	cacheBytes = 500 << 20
+	cacheLife  = 10 * time.Minute
 )
 
 // Build is an [app.Builder].
 func Build(f app.Function) (any, error) {
-	gate, mux := access.NewGate(f.Hiring()), http.NewServeMux()
+	return BuildWith(f, cache.New(cacheBytes, cacheLife, f.Clock))
+}
+
+// BuildWith is [Build] with a given cache for the catalog.
+func BuildWith(f app.Function, held *cache.Cache) (any, error) {
+	env := f.Hiring()
+	env.Cache = held
+	gate, mux := access.NewGate(env), http.NewServeMux()
 	api.Mount(mux, api.Authenticate(gate), staff.Routes)
 	mux.Handle("/", api.Unknown(staff.Document))
 	console.Mount(mux, gate)
-	return gateway.Serve(mux, f.BaseURL), nil
+	return gateway.Serve(mux, f.BaseURL, func(ctx context.Context) { blocks.DropStale(ctx, env) }), nil
 }

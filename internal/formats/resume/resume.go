@@ -32,7 +32,9 @@ const (
 	headBytes = 4096
 	// An archive's directory is held in memory, and is all that is read of it.
 	maxDirectoryBytes = 4 << 20
-	hwp3Signature     = "HWP Document File V"
+	// A compound file's directory takes memory by the square of its depth.
+	maxCompoundBytes = 256 << 10
+	hwp3Signature    = "HWP Document File V"
 )
 
 // Detect returns the content type of a résumé, reading only its head and its
@@ -172,7 +174,7 @@ func compoundType(file io.ReaderAt) (contentType string, err error) {
 			contentType, err = "", errDamaged()
 		}
 	}()
-	compound, err := mscfb.New(&budget{file, maxDirectoryBytes})
+	compound, err := mscfb.New(&budget{file, maxCompoundBytes})
 	if err != nil {
 		return "", errDamaged()
 	}

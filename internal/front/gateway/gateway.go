@@ -36,7 +36,8 @@ func Base(ctx context.Context) *url.URL {
 }
 
 // Serve adapts the mux. configured is the base URL, or empty to take each request's own.
-func Serve(mux *http.ServeMux, configured url.URL) Handler {
+// Each of first runs before every request.
+func Serve(mux *http.ServeMux, configured url.URL, first ...func(context.Context)) Handler {
 	configured.Path = strings.TrimSuffix(configured.Path, "/")
 	adapter := httpadapter.New(logged(mux))
 	return func(ctx context.Context, event events.APIGatewayProxyRequest) (events.APIGatewayProxyResponse, error) {
@@ -52,7 +53,11 @@ func Serve(mux *http.ServeMux, configured url.URL) Handler {
 		deadline, _ := ctx.Deadline()
 		ctx, cancel := context.WithDeadline(context.WithValue(ctx, baseKey{}, base), deadline.Add(-replyTime))
 		defer cancel()
-		return adapter.ProxyWithContext(telemetry.With(ctx, "gateway_request_id", request.RequestID), event)
+		ctx = telemetry.With(ctx, "gateway_request_id", request.RequestID)
+		for _, do := range first {
+			do(ctx)
+		}
+		return adapter.ProxyWithContext(ctx, event)
 	}
 }
 

@@ -36,9 +36,9 @@ func Bind[T any](values url.Values) (T, error) { return bind[T](formDecoder(), v
 // returns those of them that the struct took, to be put in links.
 func BindQuery[T any](values url.Values) (T, url.Values, error) {
 	taken := url.Values{}
-	for f := range reflect.TypeFor[T]().Fields() {
+	for _, f := range reflect.VisibleFields(reflect.TypeFor[T]()) {
 		for _, value := range values[queryName(f)] {
-			if value != "" {
+			if value != "" && !f.Anonymous {
 				taken.Add(queryName(f), value)
 			}
 		}

@@ -60,7 +60,7 @@ func hire(t *testing.T, s *stacktest.Stack) {
 	b.press("/")
 	b.leaving(func() { b.write(":focus", "길동\n") })
 	b.until(element(".people img") + ".naturalWidth > 0")
-	b.follow(".people a")
+	b.follow(".people .who a")
 	b.sees(".details", "배우고 싶습니다")
 	auditor := admin(t, s)
 	s.Eventually("the résumé to load in place", func() bool { return strings.Contains(auditor.get("/console/settings/log").body, "Downloaded") })
@@ -78,7 +78,7 @@ func hire(t *testing.T, s *stacktest.Stack) {
 	b.follow("[data-imported]")
 
 	t.Log("screen by keyboard, and move a selection")
-	b.follow(".people a")
+	b.follow(".people .who a")
 	b.leaving(func() { b.press("j") })
 	b.sees("h1", "김가온")
 	b.leaving(func() { b.press("u") })
@@ -94,7 +94,7 @@ func hire(t *testing.T, s *stacktest.Stack) {
 	b.follow("[data-replay]")
 	equal(t, "receipts", len(s.MailsTo()["gildong@example.com"]), 1)
 	b.open("/console/dead-letters")
-	b.sees("main", "실패한 작업이 없습니다")
+	b.sees("main", "발송 실패가 없습니다")
 	equal(t, "the banner", b.eval(element(".banner")), "null")
 }
 

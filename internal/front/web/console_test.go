@@ -57,7 +57,7 @@ func TestMoveTakesExactlyThoseWhoWereShownOnce(t *testing.T) {
 	p := s.NewPosting(J{"language": "en"})
 	s.Register(p, 0, 3)
 	s.Do("POST /v1/registrations", J{"posting_id": p, "applicants": []J{{"name": "전화만", "phone": "010-0000-1001"}}}, nil)
-	preview := admin(t, s).get("/console/applicants?stage=applied&posting_id="+p).press("Move all", url.Values{"to_stage": {"rejected"}})
+	preview := admin(t, s).get("/console/applicants?stage=applied&posting_id="+p).press("Move…", url.Values{"all": {"yes"}, "to_stage": {"rejected"}})
 	preview.says("Applicants4", "we are sorry to say", "전화만 The applicant has no email address.")
 	equal(t, "mails before the confirmation", len(s.Sent("mail")), 0)
 

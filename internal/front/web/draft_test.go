@@ -104,8 +104,10 @@ func aClosedPosting(d *draft) {
 
 func anApplicant(d *draft) { d.ids["applicant"] = d.Register(d.ids["posting"], 100+d.n, 1)[0] }
 
-func aPreview(d *draft) {
-	d.ids["move"] = d.Create("POST /v1/moves", J{"posting_id": d.ids["posting"], "ids": []string{d.ids["applicant"]}, "to_stage": "offer", "dry_run": true})
+func aPreview(of string, more J) step {
+	return func(d *draft) {
+		d.ids[of] = d.Create("POST /v1/"+of+"s", stacktest.With(J{"posting_id": d.ids["posting"], "ids": []string{d.ids["applicant"]}, "dry_run": true}, more))
+	}
 }
 
 func aSheet(d *draft) {

@@ -8,7 +8,10 @@ import (
 	"io/fs"
 	"net/http"
 	"net/url"
+	"slices"
 	"strings"
+
+	"github.com/dustin/go-humanize"
 
 	"jiwon/internal/front/gateway"
 	"jiwon/internal/hiring/applicant"
@@ -19,12 +22,23 @@ import (
 //go:embed templates assets
 var shared embed.FS
 
+func number(n int) string { return humanize.Comma(int64(n)) }
+
 func parse(language string, own fs.FS) (*template.Template, error) {
 	set := template.New("").Funcs(fieldFuncs).Funcs(template.FuncMap{
 		// t gives plain text, which is then escaped like any other.
-		"t":          func(wording string, blanks ...any) string { return phrase.New(wording, blanks...).In(language) },
+		"t": func(wording string, blanks ...any) string {
+			for i, blank := range blanks {
+				if n, isCount := blank.(int); isCount {
+					blanks[i] = number(n)
+				}
+			}
+			return phrase.New(wording, blanks...).In(language)
+		},
+		"number":     number,
 		"say":        func(p phrase.Phrase) string { return p.In(language) },
 		"list":       func(items ...any) []any { return items },
+		"has":        slices.Contains[[]string],
 		"join":       strings.Join,
 		"trimPrefix": strings.TrimPrefix,
 		"pathEscape": url.PathEscape,

@@ -57,25 +57,29 @@ func newScene(t *testing.T, mark string) scene {
 		"photo":   s.Upload(p, applicant.Photo, "photo.jpg", sample.Photo(300, 400)),
 		"resume":  s.Upload(p, applicant.Resume, "홍길동 이력서"+mark+".pdf", sample.PDF("Gildong Hong\nBackend engineer")),
 	})
-	s.Apply(p, 20)
+	written := s.Apply(p, 20, J{"resume": s.Upload(p, applicant.Resume, "이력서.hwp", sample.HWP("경력\n실패를 견디는 쿠버네티스 클러스터를 3년 운영했습니다."+mark))})
 	refuseMail(s, false)
 	s.Do("POST /v1/applicants/"+a+"/notes", J{"text": "과제 결과가 좋습니다. 다음 주에 면접을 잡겠습니다." + mark}, nil)
 	sheet := "이름,이메일,비고" + mark + "\n김가온" + mark + ",gaon@example.com,\n,nameless@example.com,\n"
 	sc := scene{Stack: s, ids: map[string]string{
 		"posting": p, "applicant": a, "kind": "resume", "$": "", "token": s.Link,
-		"move":    s.Create("POST /v1/moves", J{"posting_id": p, "from_stage": "applied", "to_stage": "rejected", "notify": true, "dry_run": true}),
-		"import":  s.Create("POST /v1/imports", J{"posting_id": p, "upload": s.Upload(p, applicant.Spreadsheet, "a.csv", []byte(sheet)), "dry_run": true}),
-		"export":  s.Create("POST /v1/exports", J{"posting_id": p, "format": "csv"}),
-		"key":     s.Create("POST /v1/keys", J{"name": "채용 사이트" + mark, "role": "recruiter"}),
-		"webhook": s.Create("POST /v1/webhooks", J{"url": s.URL + "/hook"}),
-		"member":  access.MemberID(s.ID, recruiter),
+		"move":     s.Create("POST /v1/moves", J{"posting_id": p, "from_stage": "applied", "to_stage": "rejected", "notify": true, "dry_run": true}),
+		"import":   s.Create("POST /v1/imports", J{"posting_id": p, "upload": s.Upload(p, applicant.Spreadsheet, "a.csv", []byte(sheet)), "dry_run": true}),
+		"export":   s.Create("POST /v1/exports", J{"posting_id": p, "format": "csv"}),
+		"tagging":  s.Create("POST /v1/taggings", J{"posting_id": p, "ids": []string{a, ids[0]}, "add": []string{"추천" + mark, "Go"}}),
+		"deletion": s.Create("POST /v1/deletions", J{"posting_id": p, "filter": J{"stage": "rejected"}, "dry_run": true}),
+		"key":      s.Create("POST /v1/keys", J{"name": "채용 사이트" + mark, "role": "recruiter"}),
+		"webhook":  s.Create("POST /v1/webhooks", J{"url": s.URL + "/hook"}),
+		"member":   access.MemberID(s.ID, recruiter),
 	}}
 	s.Create("POST /v1/members", J{"email": recruiter, "role": "recruiter"})
 	s.Settle()
 	sc.more = []string{
 		"/careers/" + s.ID, careers(s, p), careers(s, p) + "/received", careers(s, closed), "/console/postings/" + closed,
 		"/console/applicants?posting_id=" + p, "/console/applicants?stage=screening&posting_id=" + p, "/console/applicants/" + ids[1],
-		"/console/applicants?q=" + url.QueryEscape("없는사람"+mark), "/console/sign-in?sent=yes",
+		"/console/applicants?q=" + url.QueryEscape("없는사람"+mark), "/console/sign-in?sent=yes", "/console/applicants/" + written,
+		"/console/applicants?column=years&column=why&sort=name&text=" + url.QueryEscape("실패") + "&applied_from=2020-01-01&posting_id=" + p,
+		"/console/applicants?tag=" + url.QueryEscape("추천"+mark) + "&answer=" + url.QueryEscape("years:신입"+mark) + "&posting_id=" + p,
 	}
 	return sc
 }

@@ -20,7 +20,7 @@ func (r reply) holds(button, field string) string {
 
 func TestStaleTabNeverRejectsAHire(t *testing.T) {
 	t.Parallel()
-	reject := url.Values{"to_stage": {"rejected"}}
+	reject := url.Values{"all": {"yes"}, "to_stage": {"rejected"}}
 	for name, open := range map[string]func(v *visitor, p string, ids []string) (preview func() reply){
 		"from a list": func(v *visitor, p string, ids []string) func() reply {
 			list := v.get("/console/applicants?posting_id=" + p)
@@ -31,7 +31,7 @@ func TestStaleTabNeverRejectsAHire(t *testing.T) {
 			return func() reply { return preview }
 		},
 		"from a whole stage's preview": func(v *visitor, p string, _ []string) func() reply {
-			preview := v.get("/console/applicants?stage=applied&posting_id="+p).press("Move all", reject)
+			preview := v.get("/console/applicants?stage=applied&posting_id="+p).press("Move…", reject)
 			return func() reply { return preview }
 		},
 	} {

@@ -27,6 +27,7 @@ type Applicant struct {
 	Details
 	Stage     string            `json:"stage,omitempty"`
 	MovedBy   string            `json:"moved_by,omitempty"` // the event that last changed Stage
+	Tags      []string          `json:"tags,omitempty"`
 	Source    Source            `json:"source,omitempty"`
 	Consent   *Consent          `json:"consent,omitempty"`
 	Files     map[FileKind]File `json:"files,omitempty"`
@@ -52,6 +53,9 @@ func New(postingID string, details Details, source Source, appliedAt time.Time) 
 
 // Gone reports whether the applicant is missing or deleted. a may be nil.
 func (a *Applicant) Gone() bool { return a == nil || !a.DeletedAt.IsZero() }
+
+// MovedAt is when the applicant last changed stage. It is zero for one who never has.
+func (a *Applicant) MovedAt() time.Time { return ident.Time(a.MovedBy) }
 
 // Next returns a copy for staff to change, one version on.
 func (a *Applicant) Next() *Applicant {

@@ -34,7 +34,7 @@ type Cause struct {
 type Change struct{ Before, After *Applicant }
 
 // MaxChunk is how many applicants one effect may be about. Marking duplicates takes
-// up to ten actions for each, and a transaction holds a hundred.
+// up to nine actions for each, and a transaction holds a hundred.
 const MaxChunk = 9
 
 // IDs returns the applicants whose change is wanted. nil wants all.

@@ -49,7 +49,35 @@ type File struct {
 	ContentType string        `json:"content_type,omitempty"`
 	Object      string        `json:"object,omitempty"`
 	Thumbnail   string        `json:"thumbnail,omitempty"`
+	Text        Text          `json:"text,omitzero"` // of a résumé; zero until it has been read
 }
 
+// Text is what came of reading a résumé.
+type Text struct {
+	Object  string        `json:"object,omitempty"`
+	Partial bool          `json:"partial,omitempty"` // a limit cut it short
+	Reason  phrase.Phrase `json:"reason,omitzero"`   // why there is none
+}
+
+// TextStatus says whether a file's words can be searched.
+type TextStatus string
+
+// The statuses of a file's text.
+const (
+	TextPending TextStatus = "pending"
+	TextIndexed TextStatus = "indexed"
+	TextNone    TextStatus = "none"
+)
+
+// Unread reports whether a résumé may have text that has not been read yet.
+func (f File) Unread() bool {
+	return f.UploadID != "" && f.Status != Rejected && f.Text.Object == "" && !f.Textless()
+}
+
+// Textless reports whether a résumé was read and gave no text, as a scan does.
+func (f File) Textless() bool { return f.Text.Reason.Format != "" }
+
 // Objects returns the keys of the file's published objects.
-func (f File) Objects() []string { return strings.Fields(f.Object + " " + f.Thumbnail) }
+func (f File) Objects() []string {
+	return strings.Fields(f.Object + " " + f.Thumbnail + " " + f.Text.Object)
+}

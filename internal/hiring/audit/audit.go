@@ -61,21 +61,24 @@ func (a Audit) suspicions(ctx context.Context) ([]Violation, error) {
 	if err != nil {
 		return nil, err
 	}
-	for _, check := range []func(){s.checkMeta, s.checkStrays, s.checkEffects, s.checkCounts, s.checkDuplicates, s.checkObjects} {
+	for _, check := range []func(){s.checkMeta, s.checkStrays, s.checkEffects, s.checkCounts, s.checkDuplicates, s.checkObjects, s.checkReading} {
 		check()
 	}
-	return s.found, nil
+	err = s.checkCatalogs(ctx)
+	return s.found, err
 }
 
-// Repair repairs what it can, and marks it. Meta goes first, since duplicate marks live on it.
+// Repair repairs what it can, and marks it. Meta goes first, since duplicate marks live on it, and the
+// catalog last, since it is made from both.
 func Repair(ctx context.Context, violations []Violation) error {
 	// An item that cannot be read looks absent, and what belongs to it looks stray.
 	if slices.ContainsFunc(violations, func(v Violation) bool { return v.Kind == "unreadable" }) {
 		return errors.New("nothing was repaired, since some items are unreadable: is this jiwon as new as the stack?")
 	}
-	for _, metaFirst := range []bool{true, false} {
+	turns := map[string]int{"meta": -1, "catalog": 1, "catalog_lag": 2}
+	for turn := -1; turn <= 2; turn++ {
 		for i, v := range violations {
-			if v.repair == nil || (v.Kind == "meta") != metaFirst {
+			if v.repair == nil || turns[v.Kind] != turn {
 				continue
 			}
 			if err := v.repair(ctx); err != nil {

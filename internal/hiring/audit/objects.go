@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"jiwon/internal/hiring/applicant"
+	"jiwon/internal/hiring/catalog/blocks"
 	"jiwon/internal/hiring/files"
 	"jiwon/internal/hiring/privacy"
 	"jiwon/internal/hiring/transfer"
@@ -16,8 +17,8 @@ func (s *snapshot) checkObjects() {
 	for _, key := range s.objects {
 		stored[key] = true
 	}
-	working := s.owed(files.Process.Name, files.Cleanup.Name, privacy.Purge.Name, files.Expiry.Name,
-		transfer.ReadFile.Name, transfer.RegisterPart.Name, transfer.EndImport.Name, transfer.WriteExport.Name, transfer.Expiry.Name)
+	working := s.owed(files.Process.Name, files.ReadText.Name, files.Cleanup.Name, privacy.Purge.Name, files.Expiry.Name,
+		transfer.ReadFile.Name, transfer.RegisterPart.Name, transfer.EndImport.Name, transfer.WriteExport.Name, transfer.WriteSelection.Name, transfer.Expiry.Name)
 	for key, a := range s.applicants {
 		for kind, file := range a.Files {
 			for _, object := range file.Objects() {
@@ -34,7 +35,8 @@ func (s *snapshot) checkObjects() {
 		// Every key is <folder>/<company>/<the id of what it belongs to>/…
 		parts := append(strings.Split(key, "/"), "", "")
 		companyID, owner := parts[1], parts[2]
-		if recorded[key] || owner != "" && working[owner] {
+		// The catalog has its own check, and the next fold collects what one left.
+		if recorded[key] || strings.HasPrefix(key, blocks.Folder) || owner != "" && working[owner] {
 			continue
 		}
 		var repair func(context.Context) error

@@ -2,18 +2,24 @@ package audit
 
 import (
 	"context"
+	"errors"
 	"hash/crc64"
 	"time"
 
 	"jiwon/internal/hiring/access"
 	"jiwon/internal/hiring/applicant"
 	"jiwon/internal/hiring/catalog"
+	"jiwon/internal/hiring/catalog/blocks"
+	"jiwon/internal/hiring/catalog/format1"
 	"jiwon/internal/hiring/company"
 	"jiwon/internal/hiring/duplicates"
 	"jiwon/internal/hiring/files"
 	"jiwon/internal/hiring/message"
 	"jiwon/internal/hiring/move"
 	"jiwon/internal/hiring/posting"
+	"jiwon/internal/hiring/privacy"
+	"jiwon/internal/hiring/selection"
+	"jiwon/internal/hiring/tagging"
 	"jiwon/internal/hiring/transfer"
 	"jiwon/internal/hiring/webhook"
 	"jiwon/internal/outbox"
@@ -24,17 +30,22 @@ import (
 // snapshot is what one scan saw, without what no check needs, such as answers.
 type snapshot struct {
 	Audit
-	now        time.Time
-	objects    []string
-	revisions  map[table.Key]string
-	postings   map[table.Key]*posting.Posting
-	applicants map[table.Key]*applicant.Applicant
-	summaries  map[table.Key]*catalog.Summary
-	pointers   map[table.Key]*catalog.Pointer
-	groups     map[table.Key]*duplicates.Group
-	owned      []table.Key               // whatever is in an applicant's partition, but itself and effects
-	counts     map[string]posting.Counts // by posting
-	unfinished []*outbox.Row
+	now           time.Time
+	objects       []string
+	revisions     map[table.Key]string
+	postings      map[table.Key]*posting.Posting
+	applicants    map[table.Key]*applicant.Applicant
+	summaries     map[table.Key]*catalog.Summary
+	pointers      map[table.Key]*format1.Pointer
+	derived       map[table.Key]*catalog.Summary // what each applicant's should be, by the applicant's key
+	marked        map[string]bool                // the applicants that have a marker
+	oldestMarkers map[string]*catalog.Marker     // by company
+	upgrade       blocks.Upgrade
+	companies     []string
+	groups        map[table.Key]*duplicates.Group
+	owned         []table.Key               // whatever is in an applicant's partition, but itself and effects
+	counts        map[string]posting.Counts // by posting
+	unfinished    []*outbox.Row
 	// fingerprints change with any write to a posting's applicants, counters or effects.
 	fingerprints map[string]uint64
 	found        []Violation
@@ -43,7 +54,8 @@ type snapshot struct {
 func (a Audit) scan(ctx context.Context) (*snapshot, error) {
 	s := &snapshot{
 		Audit: a, now: a.DB.Now(), revisions: map[table.Key]string{}, postings: map[table.Key]*posting.Posting{},
-		applicants: map[table.Key]*applicant.Applicant{}, summaries: map[table.Key]*catalog.Summary{}, pointers: map[table.Key]*catalog.Pointer{},
+		applicants: map[table.Key]*applicant.Applicant{}, summaries: map[table.Key]*catalog.Summary{}, pointers: map[table.Key]*format1.Pointer{},
+		derived: map[table.Key]*catalog.Summary{}, marked: map[string]bool{}, oldestMarkers: map[string]*catalog.Marker{},
 		groups: map[table.Key]*duplicates.Group{}, counts: map[string]posting.Counts{}, fingerprints: map[string]uint64{},
 	}
 	var err error
@@ -79,13 +91,29 @@ func (s *snapshot) add(r *table.Record) error {
 		return decode(s, posting.Type, r, func(p *posting.Posting) { s.postings[r.Key] = p })
 	case applicant.Type.Name:
 		return decode(s, applicant.Type, r, func(a *applicant.Applicant) {
+			s.derived[r.Key] = catalog.Summarize(a, &posting.Posting{})
 			a.Answers, s.applicants[r.Key] = nil, a
 			touch(a.PostingID)
 		})
 	case catalog.SummaryType.Name:
 		return decode(s, catalog.SummaryType, r, func(summary *catalog.Summary) { s.summaries[r.Key] = summary })
-	case catalog.PointerType.Name:
-		return decode(s, catalog.PointerType, r, func(pointer *catalog.Pointer) { s.pointers[r.Key] = pointer })
+	case catalog.MarkerType.Name:
+		return decode(s, catalog.MarkerType, r, func(marker *catalog.Marker) {
+			if s.marked[marker.ID] = true; s.oldestMarkers[r.Tenant()] == nil || marker.ChangedAt.Before(s.oldestMarkers[r.Tenant()].ChangedAt) {
+				s.oldestMarkers[r.Tenant()] = marker
+			}
+		})
+	case blocks.UpgradeType.Name:
+		return decode(s, blocks.UpgradeType, r, func(upgrade *blocks.Upgrade) { s.upgrade = *upgrade })
+	case company.Type.Name:
+		return decode(s, company.Type, r, func(c *company.Company) { s.companies = append(s.companies, c.ID) })
+	case blocks.HeadType.Name:
+		if err := blocks.HeadType.Check(r, s.now); !errors.Is(err, table.ErrDamaged) { // a rebuild mends that
+			return err
+		}
+		return nil
+	case format1.PointerType.Name:
+		return decode(s, format1.PointerType, r, func(pointer *format1.Pointer) { s.pointers[r.Key] = pointer })
 	case duplicates.GroupType.Name:
 		return decode(s, duplicates.GroupType, r, func(group *duplicates.Group) { s.groups[r.Key] = group })
 	case posting.CounterType.Name:
@@ -119,11 +147,12 @@ func (s *snapshot) add(r *table.Record) error {
 
 // otherTypes are those that no check needs, but that must be readable.
 var otherTypes = []func(*table.Record, time.Time) error{
-	company.Type.Check, company.ConsentType.Check, company.TemplatesType.Check, webhook.Type.Check,
+	company.ConsentType.Check, company.TemplatesType.Check, webhook.Type.Check,
 	access.MemberType.Check, access.MembershipType.Check, access.KeyType.Check, access.LineType.Check,
 	access.LinkType.Check, access.UsedLinkType.Check, access.SessionType.Check,
 	applicant.NoteType.Check, files.UploadType.Check, message.RecentType.Check, once.Type.Check,
-	move.Type.Check, move.SelectionType.Check, move.LatestType.Check, transfer.ImportType.Check, transfer.ReportType.Check, transfer.ExportType.Check,
+	selection.Type.Check, move.Moves.Type.Check, move.LatestType.Check, tagging.Taggings.Type.Check, privacy.Deletions.Type.Check,
+	transfer.ImportType.Check, transfer.ReportType.Check, transfer.ExportType.Check,
 }
 
 func (s *snapshot) suspect(kind, companyID, subject, detail, evidence string, repair func(context.Context) error) {

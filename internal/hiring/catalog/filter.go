@@ -1,97 +1,68 @@
 package catalog
 
 import (
-	"context"
-	"slices"
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"reflect"
 	"strings"
-
-	"jiwon/internal/hiring/access"
-	"jiwon/internal/hiring/applicant"
-	"jiwon/internal/hiring/catalog/search"
-	"jiwon/internal/hiring/posting"
-	"jiwon/internal/platform/normal"
-	"jiwon/internal/platform/page"
-	"jiwon/internal/platform/refusal"
 )
 
-// Filter is a list as it is asked for, by the API and the console alike. Its zero value lists
-// everyone, newest first.
+// Filter says who is in a list or a selection, as the API and the console alike take it. Every field
+// that is set must hold. Its zero value lets everyone through.
 type Filter struct {
-	Text      string   `query:"q" doc:"Parts of a name, Korean initial consonants, the start of an email, a phone's last 4 or more digits."`
-	PostingID string   `query:"posting_id"`
-	Stage     string   `query:"stage"`
-	Duplicate string   `query:"duplicate" enum:"true,false"`
-	Answers   []string `query:"answer,explode" doc:"question:choice"`
+	Search      string   `query:"q" json:"q,omitempty" doc:"Parts of a name or an email, Korean initial consonants, 4 or more digits of a phone."`
+	Text        string   `query:"text" json:"text,omitempty" doc:"Words in answers, notes and résumés. Quotes make a phrase, and - before a word leaves out whoever has it."`
+	PostingID   string   `query:"posting_id" json:"posting_id,omitempty"`
+	Stage       string   `query:"stage" json:"stage,omitempty"`
+	Duplicate   string   `query:"duplicate" json:"duplicate,omitempty" enum:"true,false"`
+	Answers     []string `query:"answer,explode" json:"answer,omitempty" doc:"question:choice"`
+	Tags        []string `query:"tag,explode" json:"tag,omitempty"`
+	AppliedFrom string   `query:"applied_from" json:"applied_from,omitempty" doc:"A date in the company's time zone, or an RFC 3339 time. It is included."`
+	AppliedTo   string   `query:"applied_to" json:"applied_to,omitempty" doc:"The same, and included too."`
+	Textless    string   `query:"textless" json:"textless,omitempty" enum:"true,false" doc:"The résumé has no text to search, such as a scan."`
 }
 
-// criteria is a [Filter] as it is applied. Its zero value lets everyone through.
-type criteria struct {
-	Query     search.Query
-	PostingID string
-	Stage     string
-	Duplicate *bool
-	Choices   []string
-}
-
-// admits reports whether the applicant belongs in the list.
-func (f criteria) admits(s *Summary) bool {
-	return (f.PostingID == "" || f.PostingID == s.PostingID) &&
-		(f.Stage == "" || f.Stage == s.Stage) &&
-		(f.Duplicate == nil || *f.Duplicate == s.Duplicate()) &&
-		!slices.ContainsFunc(f.Choices, func(choice string) bool { return !slices.Contains(s.Choices, choice) }) &&
-		(len(f.Query) == 0 || f.Query.Matches(s.Terms()))
-}
-
-// parse is the one place that reads a filter.
-func (f Filter) parse(ctx context.Context, actor access.Actor) (finder, error) {
-	d, err := actor.May(access.ReadApplicants, f.PostingID)
-	if err != nil {
-		return finder{}, err
+// UnmarshalJSON takes a boolean or a number for text, and one value for a list. It refuses an unknown
+// key, since leaving one out would select people who were not meant.
+func (f *Filter) UnmarshalJSON(data []byte) error {
+	var given map[string]any
+	decoder := json.NewDecoder(bytes.NewReader(data))
+	decoder.UseNumber()
+	if err := decoder.Decode(&given); err != nil {
+		return err
 	}
-	c := criteria{PostingID: f.PostingID, Stage: f.Stage}
-	if c.Query, err = search.Parse(f.Text); err != nil {
-		return finder{}, err
-	}
-	switch f.Duplicate {
-	case "":
-	case "true", "false":
-		c.Duplicate = new(f.Duplicate == "true")
-	default:
-		return finder{}, refusal.At("duplicate", "unknown_value", "Choose one of: %s.", "true, false")
-	}
-	for _, answer := range f.Answers {
-		questionID, option, _ := strings.Cut(answer, ":")
-		if option, err = normal.RequiredLine(option, 200); err != nil {
-			return finder{}, refusal.At("answer", "bad_answer_filter", "Write it as question:choice.")
+	for field, target := range reflect.ValueOf(f).Elem().Fields() {
+		name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
+		value, present := given[name]
+		if delete(given, name); !present {
+			continue
 		}
-		c.Choices = append(c.Choices, Choice(questionID, option))
-	}
-	if f.PostingID != "" {
-		p, err := posting.Read(ctx, d, d.DB, f.PostingID)
-		if err != nil {
-			return finder{}, err
+		values, isList := value.([]any)
+		if !isList || target.Kind() != reflect.Slice {
+			values = []any{value}
 		}
-		if _, known := p.Stage(f.Stage); f.Stage != "" && !known {
-			return finder{}, refusal.At("stage", "unknown_stage", "The posting has no such stage.")
+		for _, value := range values {
+			switch value.(type) {
+			case string, bool, json.Number:
+			default:
+				return fmt.Errorf("the filter %s has a value of the wrong type", name)
+			}
+			if text := reflect.ValueOf(fmt.Sprint(value)); target.Kind() == reflect.Slice {
+				target.Set(reflect.Append(target, text))
+			} else {
+				target.Set(text)
+			}
 		}
 	}
-	return finder{Desk: d, Filter: c}, nil
+	for name := range given {
+		return fmt.Errorf("there is no filter %s", name)
+	}
+	return nil
 }
 
-// Find returns one page of applicants. A page may be short, even empty, and not the last.
-func Find(ctx context.Context, actor access.Actor, filter Filter, paging page.Request) (page.List[Summary], error) {
-	f, err := filter.parse(ctx, actor)
-	if err != nil {
-		return page.List[Summary]{}, err
-	}
-	return f.Page(ctx, paging)
-}
-
-// Neighbours returns the ids before and after an applicant in a filter's list.
-func Neighbours(ctx context.Context, actor access.Actor, filter Filter, a *applicant.Applicant, p *posting.Posting) (previous, next string, err error) {
-	f, err := filter.parse(ctx, actor)
-	if err != nil {
-		return "", "", err
-	}
-	return f.Neighbours(ctx, Summarize(a, p))
+// Matches is everyone whom a filter lets through.
+type Matches struct {
+	Summaries []*Summary
+	Unindexed int // how many a search in the text could not judge yet
 }

@@ -4,20 +4,19 @@ import (
 	"strings"
 
 	"jiwon/internal/hiring"
-	"jiwon/internal/hiring/catalog/search"
 	"jiwon/internal/platform/table"
 )
 
-// A deadline brings everyone to one posting at once, so its lists are sharded.
+// A deadline brings everyone to one posting at once, so its items are sharded.
 const (
-	listShards = 4
-	termShards = 2
+	summaryShards = 4
+	markerShards  = 8
 )
 
 // The types of an applicant's meta.
 var (
 	SummaryType = &table.Type[Summary]{Name: "summary"}
-	PointerType = &table.Type[Pointer]{Name: "pointer"}
+	MarkerType  = &table.Type[Marker]{Name: "marker"}
 )
 
 func summaries(postingID string) string {
@@ -26,37 +25,43 @@ func summaries(postingID string) string {
 
 // SummaryItem is the part of an applicant's meta that lists show.
 func SummaryItem(postingID, id string) table.Item[Summary] {
-	return SummaryType.At(table.Shard(summaries(postingID), id, listShards), id)
+	return SummaryType.At(table.Shard(summaries(postingID), id, summaryShards), id)
 }
 
 // Summaries is a posting's applicants, newest first.
 func Summaries(postingID string) table.Range[Summary] {
-	return SummaryType.In(table.Shards(summaries(postingID), listShards)...).Reversed()
+	return SummaryType.In(table.Shards(summaries(postingID), summaryShards)...).Reversed()
 }
 
-// listingItem is an applicant's place in the list of all of a company's applicants.
-func listingItem(companyID, id string) table.Item[Pointer] {
-	return PointerType.At(table.Shard(table.Partition("list", companyID), id, listShards), id)
+// MarkerItem is an applicant's latest change, until it is folded.
+func MarkerItem(postingID, id string) table.Item[Marker] {
+	return MarkerType.At(table.Shard(table.Partition("markers", hiring.CompanyOf(postingID)), id, markerShards), postingID+"#"+id)
 }
 
-// listings is a company's applicants, newest first.
-func listings(companyID string) table.Range[Pointer] {
-	return PointerType.In(table.Shards(table.Partition("list", companyID), listShards)...).Reversed()
+// MarkerPartitions holds a company's markers, in the order of their postings and ids.
+func MarkerPartitions(companyID string) []string {
+	return table.Shards(table.Partition("markers", companyID), markerShards)
 }
 
-func termPartition(companyID string, term search.Term) string {
-	return table.Partition("terms", companyID, string(term.Kind), term.Head())
+// Markers is the changes that wait to be folded: a posting's or, for "", all of a company's.
+func Markers(companyID, postingID string) table.Range[Marker] {
+	markers := MarkerType.In(MarkerPartitions(companyID)...)
+	if postingID != "" {
+		return markers.Prefixed(postingID + "#")
+	}
+	return markers
 }
 
-// TermItem is one thing that finds an applicant.
-func TermItem(companyID string, term search.Term, id string) table.Item[Pointer] {
-	return PointerType.At(table.Shard(termPartition(companyID, term), id, termShards), term.Text+" "+inverted(id))
+// Unfolded is every company's markers, by company and then oldest first. It shares the index of
+// the effects that are due, in partitions of its own.
+func Unfolded() table.Range[Marker] {
+	return MarkerType.In(table.Shards("unfolded", markerShards)...).Through("due")
 }
 
-// Terms is the terms that begin with a prefix, by their text and then newest first.
-func Terms(companyID string, prefix search.Term) table.Range[Pointer] {
-	return PointerType.In(table.Shards(termPartition(companyID, prefix), termShards)...).Prefixed(prefix.Text)
+// Whose reads the key of a summary or a marker, so that even a damaged one names its applicant.
+func Whose(key table.Key) (postingID, id string) {
+	if postingID, id, isMarker := strings.Cut(key.Sort, "#"); isMarker {
+		return postingID, id
+	}
+	return strings.Split(key.Partition, "#")[2], key.Sort
 }
-
-// inverted makes ids sort the other way.
-func inverted(id string) string { return strings.Map(func(r rune) rune { return '0' + 'Z' - r }, id) }

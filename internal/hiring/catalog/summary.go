@@ -1,13 +1,18 @@
-// Package catalog keeps and reads an applicant's meta: a summary, a place in the company's list, and
-// a pointer for each search term. Meta is on the "yes" side of the rule: it is written in the
-// transaction that writes its applicant. Duplicate marks and the counts by stage follow as effects.
+// Package catalog keeps an applicant's meta: a summary, and a marker that says that it has changed.
+// Meta is on the "yes" side of the rule: it is written in the transaction that writes its applicant.
+//
+// Below this package, fold gathers the markers into blocks in the bucket, blocks lays the markers
+// over those, and list filters and sorts the result. Duplicate marks and a posting's counts follow as effects.
 package catalog
 
 import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
 	"time"
 
 	"jiwon/internal/hiring/applicant"
-	"jiwon/internal/hiring/catalog/search"
 	"jiwon/internal/hiring/posting"
 	"jiwon/internal/platform/ident"
 )
@@ -24,20 +29,31 @@ type Summary struct {
 	Thumbnail string    `json:"thumbnail,omitempty"`
 	Choices   []string  `json:"choices,omitempty"` // see [Choice]
 	Shared    []string  `json:"shared,omitempty"`  // match keys that another applicant has too
+	Additions
 }
 
-// Pointer leads from a term, or from the company's list, to a summary.
-type Pointer struct {
-	ID        string `json:"id"`
-	PostingID string `json:"posting_id"`
+// Additions is the part of a summary that format 1 lacks, and drops when it writes one.
+type Additions struct {
+	Upgraded bool      `json:"upgraded,omitempty"` // none of format 1's pointers leads here
+	MovedAt  time.Time `json:"moved_at,omitzero"`
+	Tags     []string  `json:"tags,omitempty"`
+	Texts    Texts     `json:"texts,omitzero"`
+	Unread   bool      `json:"unread,omitempty"`   // the résumé's text is still to come
+	Textless bool      `json:"textless,omitempty"` // the résumé has none
+}
+
+// Texts is the revision of each source of an applicant's words. A source without any has none.
+type Texts struct {
+	Answers string `json:"answers,omitempty"`
+	Notes   int    `json:"notes,omitempty"` // notes are only ever added
+	Resume  string `json:"resume,omitempty"`
 }
 
 // Summarize derives all of a summary but its duplicate marks.
 func Summarize(a *applicant.Applicant, p *posting.Posting) *Summary {
-	s := &Summary{
-		ID: a.ID, PostingID: a.PostingID, Name: a.Name, Email: a.Email, Phone: a.Phone,
-		Stage: a.Stage, AppliedAt: a.AppliedAt, Thumbnail: a.Files[applicant.Photo].Thumbnail,
-	}
+	s := &Summary{ID: a.ID, PostingID: a.PostingID, Name: a.Name, Email: a.Email, Phone: a.Phone, Stage: a.Stage, AppliedAt: a.AppliedAt}
+	s.Upgraded, s.MovedAt, s.Tags = true, a.MovedAt(), a.Tags
+	s.followFiles(a)
 	for _, q := range p.Questions {
 		if q.HasOptions() {
 			for _, option := range a.Answers[q.ID] {
@@ -48,16 +64,35 @@ func Summarize(a *applicant.Applicant, p *posting.Posting) *Summary {
 	return s
 }
 
-// Choice stands for one picked option, in few enough bytes to keep a summary small.
-func Choice(questionID, option string) string { return ident.Hash(questionID, option)[:10] }
-
-// Terms returns what finds the applicant. s may be nil.
-func (s *Summary) Terms() []search.Term {
-	if s == nil {
-		return nil
-	}
-	return search.Terms(s.Name, s.Email, s.Phone)
+func (s *Summary) followFiles(a *applicant.Applicant) {
+	resume := a.Files[applicant.Resume]
+	s.Thumbnail, s.Texts, s.Unread, s.Textless = a.Files[applicant.Photo].Thumbnail, TextsOf(a), resume.Unread(), resume.Textless()
 }
+
+// TextsOf says what there is to search in an applicant.
+func TextsOf(a *applicant.Applicant) Texts {
+	texts := Texts{Notes: a.Notes}
+	var answers []string
+	for _, id := range slices.Sorted(maps.Keys(a.Answers)) {
+		answers = append(answers, id, strings.Join(a.Answers[id], "\n"))
+	}
+	if len(answers) > 0 {
+		texts.Answers = shortHash(answers...)
+	}
+	if object := a.Files[applicant.Resume].Text.Object; object != "" {
+		texts.Resume = shortHash(object)
+	}
+	return texts
+}
+
+// Choice stands for one picked option.
+func Choice(questionID, option string) string { return shortHash(questionID, option) }
+
+// shortHash has few enough bytes to keep a summary small.
+func shortHash(parts ...string) string { return ident.Hash(parts...)[:10] }
 
 // Duplicate reports whether another applicant of the posting matches this one.
 func (s *Summary) Duplicate() bool { return len(s.Shared) > 0 }
+
+// StageChangedAt is when the applicant came into its present stage.
+func (s *Summary) StageChangedAt() time.Time { return cmp.Or(s.MovedAt, s.AppliedAt) }

@@ -131,6 +131,6 @@ func mark(ctx context.Context, tx *table.Tx, item table.Item[catalog.Summary], k
 	if summary.Shared = slices.DeleteFunc(summary.Shared, func(k string) bool { return k == key }); shared {
 		summary.Shared = append(summary.Shared, key)
 	}
-	item.Put(tx, summary)
+	catalog.Put(tx, summary)
 	return nil
 }

@@ -26,9 +26,10 @@ var Requested = &outbox.Topic[OfUpload]{Name: "upload.requested"}
 
 // The effects on files.
 var (
-	Process = outbox.Kind[OfFile]{Spec: outbox.Spec{Name: "file", Queue: hiring.FilesQueue, Cleanup: &Cleanup.Spec, Label: phrase.New("Process a file")}}
-	Cleanup = outbox.Kind[OfFile]{Spec: outbox.Spec{Name: "file_cleanup", Queue: hiring.FilesQueue, Essential: true, Label: phrase.New("Remove a file's working copies")}}
-	Expiry  = outbox.Kind[OfUpload]{Spec: outbox.Spec{Name: "upload_expiry", Queue: hiring.FilesQueue, Essential: true, Label: phrase.New("Remove an unclaimed upload")}}
+	Process  = outbox.Kind[OfFile]{Spec: outbox.Spec{Name: "file", Queue: hiring.FilesQueue, Cleanup: &Cleanup.Spec, Label: phrase.New("Process a file")}}
+	Cleanup  = outbox.Kind[OfFile]{Spec: outbox.Spec{Name: "file_cleanup", Queue: hiring.FilesQueue, Essential: true, Label: phrase.New("Remove a file's working copies")}}
+	ReadText = outbox.Kind[outbox.None]{Spec: outbox.Spec{Name: "file_text", Queue: hiring.FilesQueue, Essential: true, Label: phrase.New("Read the résumé for search")}}
+	Expiry   = outbox.Kind[OfUpload]{Spec: outbox.Spec{Name: "upload_expiry", Queue: hiring.FilesQueue, Essential: true, Label: phrase.New("Remove an unclaimed upload")}}
 )
 
 // PlanExpiry owes the upload's removal, a day later.
@@ -44,6 +45,14 @@ func PlanProcessing(event outbox.Event, cause applicant.Cause) (rows []*outbox.R
 		}
 	}
 	return rows
+}
+
+// OweReading has a résumé read that was published without that, as in format 1.
+func OweReading(tx *table.Tx, a *applicant.Applicant) {
+	if resume := a.Files[applicant.Resume]; resume.Status == applicant.Ready && resume.Unread() {
+		event := outbox.NewEvent("resume.unread", hiring.CompanyOf(a.PostingID), a.PostingID, tx.Now())
+		outbox.Save(tx, ReadText.New(event, outbox.None{}, a.ID))
+	}
 }
 
 // ClaimFor gives each effect among the rows that will process a file its upload.

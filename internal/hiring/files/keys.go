@@ -33,6 +33,11 @@ func Published(companyID, applicantID, kind string, attempt int, name string) st
 	return FolderOf(companyID, applicantID) + path.Join(kind, strconv.Itoa(attempt), name)
 }
 
+// TextOf is where the text of a published upload is. Every attempt would write the same.
+func TextOf(companyID, applicantID, uploadID string) string {
+	return FolderOf(companyID, applicantID) + "text/" + uploadID
+}
+
 // UploadType is the type of an upload.
 var UploadType = &table.Type[Upload]{Name: "upload"}
 

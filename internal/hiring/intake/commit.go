@@ -25,6 +25,7 @@ type Commit struct {
 	Topic *outbox.Topic[applicant.Cause]
 	Event outbox.Event
 	applicant.Cause
+	Also func(*table.Tx, applicant.Change) // writes more for each change; may be nil
 }
 
 // Write puts as many of the changes into the transaction as fit, whole and in order, and returns
@@ -55,6 +56,9 @@ func (c Commit) together(ctx context.Context, tx *table.Tx, follows outbox.Follo
 		if err := catalog.Write(ctx, tx, c.Posting, change.Before, change.After); err != nil {
 			return err
 		}
+		if c.Also != nil {
+			c.Also(tx, change)
+		}
 	}
 	return files.ClaimFor(ctx, tx, c.Topic.Raise(tx, follows, c.Event, c.Cause))
 }
@@ -76,7 +80,7 @@ func Load(ctx context.Context, tx *table.Tx, topic *outbox.Topic[applicant.Cause
 		return Commit{}, nil, err
 	}
 	applicants, err := table.GetAll(ctx, tx, table.Each(event.Tenant, ids, applicant.Item))
-	return Commit{topic, event, applicant.Cause{Company: c, Posting: p}}, applicants, err
+	return Commit{Topic: topic, Event: event, Cause: applicant.Cause{Company: c, Posting: p}}, applicants, err
 }
 
 // ChangeOne commits what a function makes of one applicant, which is nil for no change.

@@ -152,7 +152,7 @@ func writeNext(ctx context.Context, d access.Desk, tx *table.Tx, r request, comm
 		return nil, posting.ErrQuestionsChanged
 	}
 
-	commit := Commit{r.topic, r.topic.Event(companyID, p.ID, tx.Now()), applicant.Cause{Company: c, Posting: p, Notify: r.Notify, Bulk: len(r.Candidates) > 1}}
+	commit := Commit{Topic: r.topic, Event: r.topic.Event(companyID, p.ID, tx.Now()), Cause: applicant.Cause{Company: c, Posting: p, Notify: r.Notify, Bulk: len(r.Candidates) > 1}}
 	for len(record.IDs) < len(r.Candidates) {
 		record.IDs = append(record.IDs, ident.New(record.At))
 	}

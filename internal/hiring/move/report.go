@@ -1,42 +1,28 @@
 package move
 
 import (
-	"cmp"
 	"context"
-	"maps"
 
 	"jiwon/internal/hiring/access"
 	"jiwon/internal/hiring/catalog"
 	"jiwon/internal/hiring/company"
 	"jiwon/internal/hiring/job"
 	"jiwon/internal/hiring/message"
-	"jiwon/internal/hiring/posting"
+	"jiwon/internal/hiring/selection"
 	"jiwon/internal/outbox"
 	"jiwon/internal/platform/phrase"
-	"jiwon/internal/platform/refusal"
 	"jiwon/internal/platform/table"
 )
 
 // Report is a move as it stands.
 type Report struct {
-	*Move
+	selection.Report
+	Move        *Move
 	Message     *company.Template // the notice, with {{name}} left in; nil without one
-	IDs         []string          // those whom it was to move
 	Notified    int
-	Waiting     int      // notices that have not left yet
-	Unreachable []Remark // those whom the notice did not reach, or would not
-	Skipped     []Remark // those who were left alone
-	Already     int      // how many of them were in the new stage
-}
-
-var errNotFound = refusal.NotFound("move_not_found", "There is no such move.")
-
-func read(ctx context.Context, d access.Desk, r table.Reader, id string) (*Move, error) {
-	m, err := moveItem(d.CompanyID, id).Get(ctx, r)
-	if m == nil || d.On(m.PostingID) != nil {
-		return nil, cmp.Or(err, errNotFound)
-	}
-	return m, nil
+	Waiting     int                // notices that have not left yet
+	Unreachable []selection.Remark // those whom the notice did not reach, or would not
+	Already     int                // how many of the skipped were in the new stage
 }
 
 // Get returns a move's progress, whom it left alone, and what became of its notices.
@@ -59,74 +45,38 @@ func Sending(ctx context.Context, d access.Desk, postingID string) (bool, error)
 }
 
 func report(ctx context.Context, d access.Desk, id string) (*Report, error) {
-	record, err := read(ctx, d, d.DB, id)
+	move, work, err := Moves.Report(ctx, d, id)
 	if err != nil {
 		return nil, err
 	}
-	selection, err := table.Or(selectionItem(d.CompanyID, id).Get(ctx, d.DB))
-	if err != nil {
-		return nil, err
+	m := &Report{Report: *work, Move: move}
+	for _, remark := range m.Skipped {
+		if remark.Reason.Code == alreadyThere {
+			m.Already++
+		}
 	}
-	p, err := posting.Item(record.PostingID).Get(ctx, d.DB)
-	if err != nil {
-		return nil, err
-	}
-	m := &Report{Move: record, IDs: selection.IDs}
-	if m.listSkipped(cmp.Or(p, &posting.Posting{}), selection); !m.Notify {
+	if !move.Notify {
 		return m, nil
 	}
-	if !p.Gone() {
-		stage, _ := p.Stage(m.ToStage)
-		mail, err := notice(ctx, d.DB, p, stage)
+	if !m.Posting.Gone() {
+		stage, _ := m.Posting.Stage(move.ToStage)
+		mail, err := notice(ctx, d.DB, m.Posting, stage)
 		if err != nil {
 			return nil, err
 		}
 		m.Message = &mail
 	}
 	if m.DryRun {
-		return m, foresee(ctx, d, m, selection.IDs)
+		return m, foresee(ctx, d, m, m.IDs)
 	}
-	return m, follow(ctx, d, m, selection.IDs[:min(m.Cursor, len(selection.IDs))])
-}
-
-// Remark says why a move did not do for an applicant what it did for the others.
-type Remark struct {
-	ApplicantID string
-	Reason      phrase.Phrase
-}
-
-// listSkipped puts first those whom someone else has moved, since the mover may not know of it.
-func (m *Report) listSkipped(p *posting.Posting, selection Selection) {
-	left := map[string][]string{}
-	maps.Copy(left, selection.Left)
-	for stage, places := range m.Move.Skipped {
-		for _, place := range places {
-			if place < len(selection.IDs) { // the selection expires at the same moment as the move
-				left[stage] = append(left[stage], selection.IDs[place])
-			}
-		}
-	}
-	list := func(stageID string, reason phrase.Phrase) {
-		for _, id := range left[stageID] {
-			m.Skipped = append(m.Skipped, Remark{id, reason})
-		}
-	}
-	for _, stage := range p.Pipeline() {
-		if stage.ID != m.ToStage {
-			list(stage.ID, phrase.Coded("moved_meanwhile", "Someone moved them to %s meanwhile.", stage.Name))
-		}
-	}
-	to, _ := p.Stage(m.ToStage)
-	list("", phrase.Coded("deleted", "They were deleted meanwhile."))
-	list(to.ID, phrase.Coded("already_there", "They are already in %s.", to.Name))
-	m.Already = len(left[to.ID])
+	return m, follow(ctx, d, m, m.IDs[:min(m.Cursor, len(m.IDs))])
 }
 
 func foresee(ctx context.Context, d access.Desk, m *Report, ids []string) error {
 	summaries, err := table.GetReadable(ctx, d.DB, table.Each(m.PostingID, ids, catalog.SummaryItem))
 	for _, summary := range summaries {
 		if summary != nil && summary.Email == "" {
-			m.Unreachable = append(m.Unreachable, Remark{summary.ID, message.NoAddressReason})
+			m.Unreachable = append(m.Unreachable, selection.Remark{ApplicantID: summary.ID, Reason: message.NoAddressReason})
 		}
 	}
 	return err
@@ -144,7 +94,7 @@ func follow(ctx context.Context, d access.Desk, m *Report, ids []string) error {
 			if row.Delivery == outbox.Bounced {
 				reason = phrase.Coded("bounced", "The mail bounced.")
 			}
-			m.Unreachable = append(m.Unreachable, Remark{row.Subject(), reason})
+			m.Unreachable = append(m.Unreachable, selection.Remark{ApplicantID: row.Subject(), Reason: reason})
 		case row.State == outbox.Done:
 			m.Notified++
 		case !row.Finished():

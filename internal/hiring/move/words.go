@@ -4,7 +4,6 @@ import (
 	"context"
 
 	"jiwon/internal/hiring"
-	"jiwon/internal/hiring/access"
 	"jiwon/internal/hiring/company"
 	"jiwon/internal/hiring/posting"
 	"jiwon/internal/platform/ident"
@@ -26,18 +25,14 @@ func notice(ctx context.Context, r table.Reader, p *posting.Posting, stage posti
 }
 
 // checkWords records in a dry run the words that it shows, and holds its confirmation to them.
-func (m *Move) checkWords(ctx context.Context, d access.Desk, tx *table.Tx) error {
-	if !m.DryRun && m.ShownStage == "" {
+func (m *Move) checkWords(ctx context.Context, tx *table.Tx, p *posting.Posting, dryRun bool) error {
+	if !dryRun && m.ShownStage == "" {
 		return nil
-	}
-	p, err := posting.Read(ctx, d, tx, m.PostingID)
-	if err != nil {
-		return err
 	}
 	stage, _ := p.Stage(m.ToStage)
 	mail, err := notice(ctx, tx, p, stage)
 	name, words := ident.Hash(stage.Name), ident.Hash(mail.Subject, mail.Body)
-	if err == nil && !m.DryRun && (name != m.ShownStage || m.Notify && words != m.ShownNotice) {
+	if err == nil && !dryRun && (name != m.ShownStage || m.Notify && words != m.ShownNotice) {
 		return ErrWordsChanged
 	}
 	m.ShownStage, m.ShownNotice = name, words

@@ -49,3 +49,12 @@ func WithCompany(ctx context.Context, tx *table.Tx, postingID string, others ...
 	c, err := companyItem.Get(ctx, tx)
 	return p, c, err
 }
+
+// IDs returns every posting of a company, even one that is being erased or cannot be read.
+func IDs(ctx context.Context, db *table.DB, companyID string) (ids []string, err error) {
+	entries, err := Items(companyID).Fronts(ctx, db, table.Unlimited)
+	for _, entry := range entries {
+		ids = append(ids, entry.Key.Sort)
+	}
+	return ids, err
+}

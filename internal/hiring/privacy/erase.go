@@ -124,7 +124,7 @@ func (e Eraser) deleteChunk(ctx context.Context, claim *outbox.Claim, entries []
 		}
 		if applicants[0].Gone() {
 			n = 1
-			entries[0].Key.Delete(tx) // a summary that outlived its applicant must not stall this
+			catalog.Forget(tx, event.Scope, ids[0]) // a summary that outlived its applicant must not stall this
 			return nil
 		}
 		var changes []applicant.Change

@@ -4,6 +4,7 @@ import (
 	"context"
 	"maps"
 	"reflect"
+	"slices"
 
 	"jiwon/internal/hiring/access"
 	"jiwon/internal/hiring/applicant"
@@ -19,7 +20,8 @@ type Edit struct {
 	Name, Email, Phone *string
 	Answers            applicant.Answers // only those that change; an empty one is removed
 	Stage              *string
-	Notify             bool // of a change of stage
+	Tags               *[]string // all of them
+	Notify             bool      // of a change of stage
 }
 
 // Update corrects an applicant or moves it. Search follows in the same commit.
@@ -43,6 +45,10 @@ func Update(ctx context.Context, actor access.Actor, id string, edit Edit) error
 		next := a.Next()
 		next.Details, err = a.Corrected(to, commit.Posting, commit.Company.Region)
 		problems.Check("", err)
+		if edit.Tags != nil {
+			next.Tags, err = applicant.NormalTags(*edit.Tags)
+			problems.Check("tags", err)
+		}
 		next.Stage = normal.Given(edit.Stage, a.Stage)
 		if _, known := commit.Posting.Stage(next.Stage); !known {
 			problems.Add("stage", "unknown_stage", "The posting has no such stage.")
@@ -52,7 +58,7 @@ func Update(ctx context.Context, actor access.Actor, id string, edit Edit) error
 			if err := actor.Check(access.Move, a.PostingID); err != nil {
 				return nil, err
 			}
-		} else if reflect.DeepEqual(next.Details, a.Details) {
+		} else if reflect.DeepEqual(next.Details, a.Details) && slices.Equal(next.Tags, a.Tags) {
 			next = nil
 		}
 		return next, problems.Err()

@@ -7,10 +7,13 @@ import (
 	"jiwon/internal/hiring/access"
 	"jiwon/internal/hiring/applicant"
 	"jiwon/internal/hiring/catalog"
+	"jiwon/internal/hiring/catalog/list"
+	"jiwon/internal/hiring/catalog/texts"
 	"jiwon/internal/hiring/duplicates"
 	"jiwon/internal/hiring/files"
 	"jiwon/internal/hiring/posting"
 	"jiwon/internal/outbox"
+	"jiwon/internal/platform/refusal"
 )
 
 // Profile is all that is known of an applicant.
@@ -19,8 +22,9 @@ type Profile struct {
 	Posting   *posting.Posting
 	Notes     []*applicant.Note
 	Matches   []duplicates.Twin
-	Effects   []*outbox.Row // oldest first
-	Thumbnail string        // a short-lived link, if there is a photo
+	Effects   []*outbox.Row        // oldest first
+	Text      applicant.TextStatus // of the résumé
+	Thumbnail string               // a short-lived link, if there is a photo
 }
 
 // View returns an applicant in full, and logs the view.
@@ -47,6 +51,25 @@ func View(ctx context.Context, actor access.Actor, id string) (*Profile, error) 
 	if full.Thumbnail, err = files.Thumbnail(ctx, actor, catalog.Summarize(a, p)); err != nil {
 		return nil, err
 	}
+	if full.Text, err = list.TextStatus(ctx, d, a); err != nil {
+		return nil, err
+	}
 	full.Effects, err = outbox.History(d.CompanyID, id).Collect(ctx, d.DB)
 	return full, err
+}
+
+// ResumeText returns the text of an applicant's résumé, and logs that as a download.
+func ResumeText(ctx context.Context, actor access.Actor, id string) (string, error) {
+	d, err := actor.May(access.ReadApplicants, "")
+	if err != nil {
+		return "", err
+	}
+	a, _, err := applicant.ReadLogged(ctx, d, access.Downloaded, id)
+	if err != nil {
+		return "", err
+	}
+	if a.Files[applicant.Resume].Text.Object == "" {
+		return "", refusal.NotFound("text_not_found", "The résumé has no text, or has not been read yet.")
+	}
+	return texts.OfResume(ctx, d.Bucket, a)
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 
 	"jiwon/internal/hiring/access"
+	"jiwon/internal/hiring/catalog/blocks"
 	"jiwon/internal/hiring/company"
 	"jiwon/internal/platform/table"
 )
@@ -36,6 +37,7 @@ func Found(ctx context.Context, db *table.DB, name, adminEmail string) (Founded,
 		company.ConsentItem(c.ID, c.ConsentVersion).Put(tx, company.FirstConsent(now))
 		access.KeyItem(c.ID, key.ID).Put(tx, key)
 		access.LinkItem(founded.Link).Put(tx, admin.Pass(now.Add(access.LinkLife)))
+		blocks.HeadItem(c.ID).Put(tx, &blocks.Head{})
 		putMember(tx, c.ID, admin)
 		return nil
 	})

@@ -5,9 +5,13 @@ package transfer
 import (
 	"time"
 
+	"jiwon/internal/hiring/access"
 	"jiwon/internal/hiring/applicant"
 	"jiwon/internal/hiring/job"
+	"jiwon/internal/hiring/selection"
 	"jiwon/internal/platform/phrase"
+	"jiwon/internal/platform/refusal"
+	"jiwon/internal/platform/table"
 )
 
 // Import registers the rows of a spreadsheet.
@@ -58,9 +62,18 @@ type Row struct {
 	AppliedAt time.Time `json:"applied_at,omitzero"`
 }
 
-// Export writes a posting's applicants to a file.
+// Export writes a selection of a posting's applicants to a file or, without one, all of them.
 type Export struct {
-	job.Progress
+	selection.Work
 	Format  string `json:"format"`
 	Removed bool   `json:"removed,omitempty"` // its file has expired
+}
+
+// Begin implements [selection.Task].
+func (e *Export) Begin(tx *table.Tx, d access.Desk) { d.Log(tx, access.Exported, e.PostingID, "") }
+
+// Exports is the action.
+var Exports = selection.Action[Export, *Export]{
+	Needs: access.Export, Type: ExportType, Requested: SelectionRequested, EvenNobody: true,
+	NotFound: refusal.NotFound("export_not_found", "There is no such export."),
 }

@@ -148,13 +148,24 @@ func (c Company) Applicant(id string) (a staff.Applicant) {
 // Find returns every page of a search. Its parameters come as names and values in turn.
 func (c Company) Find(parameters ...string) []staff.Summary {
 	c.T.Helper()
+	found, err := client.List[staff.Summary](c.T.Context(), c.Client, "/v1/applicants", queryOf(parameters), 0)
+	c.Must(err)
+	return found
+}
+
+// Page is [Company.Find] for one page, with its counts.
+func (c Company) Page(parameters ...string) (page staff.ListSummary) {
+	c.T.Helper()
+	c.Do("GET /v1/applicants?"+queryOf(parameters).Encode(), nil, &page)
+	return page
+}
+
+func queryOf(parameters []string) url.Values {
 	query := url.Values{}
 	for i := 0; i < len(parameters); i += 2 {
 		query.Add(parameters[i], parameters[i+1])
 	}
-	found, err := client.List[staff.Summary](c.T.Context(), c.Client, "/v1/applicants", query, 0)
-	c.Must(err)
-	return found
+	return query
 }
 
 // DeadLetters returns every dead letter.

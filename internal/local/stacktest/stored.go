@@ -1,8 +1,12 @@
 package stacktest
 
 import (
+	"bytes"
+	"compress/gzip"
 	"context"
 	"encoding/json"
+	"fmt"
+	"io"
 	"slices"
 	"strings"
 	"sync"
@@ -10,7 +14,12 @@ import (
 
 	"github.com/aws/aws-sdk-go-v2/service/dynamodb"
 
+	"jiwon/internal/hiring"
+	"jiwon/internal/hiring/applicant"
 	"jiwon/internal/hiring/audit"
+	"jiwon/internal/hiring/catalog"
+	"jiwon/internal/hiring/catalog/blocks"
+	"jiwon/internal/hiring/posting"
 	"jiwon/internal/local"
 	"jiwon/internal/outbox"
 	"jiwon/internal/platform/table"
@@ -75,11 +84,43 @@ func (s *Stack) Objects(folder string) []string {
 	return keys
 }
 
-// Traces returns those of the texts that the table, the logs or an object's key still hold.
+// Stored returns the key of every object but the catalog's.
+func (s *Stack) Stored() []string {
+	s.T.Helper()
+	return slices.DeleteFunc(s.Objects(""), func(key string) bool { return strings.HasPrefix(key, blocks.Folder) })
+}
+
+// Object returns what an object holds, unzipped if it is gzip.
+func (s *Stack) Object(key string) []byte {
+	s.T.Helper()
+	data, err := s.Files.Get(s.T.Context(), key)
+	s.Must(err)
+	if !strings.HasSuffix(key, ".gz") {
+		return data
+	}
+	zipped, err := gzip.NewReader(bytes.NewReader(data))
+	s.Must(err)
+	data, err = io.ReadAll(zipped)
+	s.Must(err)
+	return data
+}
+
+// Traces settles, and returns those of the texts that the table, the logs or an object still hold.
 func (s *Stack) Traces(texts ...string) []string {
 	s.T.Helper()
+	s.Settle()
+	return s.TracesNow(texts...)
+}
+
+// TracesNow is [Stack.Traces] while a call is held.
+func (s *Stack) TracesNow(texts ...string) []string {
+	s.T.Helper()
 	var all strings.Builder
-	all.WriteString(s.Logs() + strings.Join(s.Objects(""), "\n"))
+	all.WriteString(s.Logs())
+	for _, key := range s.Objects("") {
+		all.WriteString(key + "\n")
+		all.Write(s.Object(key))
+	}
 	for _, item := range s.Items() {
 		for name := range item {
 			all.WriteString(item.Text(name) + "\n")
@@ -149,4 +190,36 @@ func (s *Stack) Hold(chosen func(*local.Call) bool) (arrived, release func()) {
 func (s *Stack) Mend() {
 	s.SetHooks(local.Hooks{})
 	s.Break()
+}
+
+// Plant writes applicants and their meta straight into the table, with none of their effects, and
+// returns their ids. It is for the sizes that intake would take minutes over.
+func (s *Stack) Plant(postingID string, first, count int, adjust func(n int, a *applicant.Applicant)) (ids []string) {
+	s.T.Helper()
+	const perTransaction = 33
+	p, err := posting.Item(postingID).Get(s.T.Context(), s.DB)
+	s.Must(err)
+	for from := first; from < first+count; from += perTransaction {
+		s.Change(func(tx *table.Tx) {
+			for n := from; n < min(from+perTransaction, first+count); n++ {
+				details := applicant.Details{Name: Person(n)["name"].(string), Email: Email(n), Phone: fmt.Sprintf("+8210%04d%04d", 2000+n/10000, n%10000)}
+				a := applicant.New(postingID, details, applicant.Imported, tx.Now())
+				if adjust != nil {
+					adjust(n, a)
+				}
+				ids = append(ids, a.ID)
+				applicant.Item(hiring.CompanyOf(postingID), a.ID).Put(tx, a)
+				catalog.Put(tx, catalog.Summarize(a, p))
+			}
+		})
+	}
+	return ids
+}
+
+// Waiting returns how many of the company's changes are not folded yet.
+func (s *Stack) Waiting() int {
+	s.T.Helper()
+	markers, err := catalog.Markers(s.ID, "").Fronts(s.T.Context(), s.DB, table.Unlimited)
+	s.Must(err)
+	return len(markers)
 }

@@ -56,11 +56,12 @@ type Function struct {
 
 // Trigger is the properties of any type of event.
 type Trigger struct {
-	Method, Path, Queue, Schedule string
-	BatchSize                     int `json:",string"`
-	MaximumRetryAttempts          int `json:",string"`
-	FunctionResponseTypes         []string
-	ScalingConfig                 struct {
+	Method, Path, Queue, Schedule  string
+	BatchSize                      int `json:",string"`
+	MaximumRetryAttempts           int `json:",string"`
+	MaximumBatchingWindowInSeconds int `json:",string"`
+	FunctionResponseTypes          []string
+	ScalingConfig                  struct {
 		MaximumConcurrency int `json:",string"`
 	}
 	FilterCriteria struct{ Filters []struct{ Pattern string } }

@@ -75,6 +75,15 @@ func (b *Bucket) read(ctx context.Context, key string, use func(io.Reader) error
 	return failure("read an object", err)
 }
 
+// Get reads a whole object into memory.
+func (b *Bucket) Get(ctx context.Context, key string) (data []byte, err error) {
+	err = b.read(ctx, key, func(body io.Reader) error {
+		data, err = io.ReadAll(body)
+		return err
+	})
+	return data, err
+}
+
 // GetJSON reads an object into a value.
 func (b *Bucket) GetJSON(ctx context.Context, key string, value any) error {
 	return b.read(ctx, key, func(body io.Reader) error { return json.NewDecoder(body).Decode(value) })

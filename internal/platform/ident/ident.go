@@ -21,6 +21,15 @@ func New(at time.Time) string {
 	return ulid.MustNew(ulid.Timestamp(at), ulid.DefaultEntropy()).String()
 }
 
+// Time is when an id from [New] was made. It is zero for any other text.
+func Time(id string) time.Time {
+	parsed, err := ulid.Parse(id)
+	if err != nil {
+		return time.Time{}
+	}
+	return ulid.Time(parsed.Time()).UTC()
+}
+
 // Secret returns 26 letters and digits that nobody can guess.
 func Secret() string { return rand.Text() }
 

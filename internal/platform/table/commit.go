@@ -3,6 +3,7 @@ package table
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
@@ -86,4 +87,16 @@ func worthRetrying(err error) bool {
 		"ConditionalCheckFailedException", "TransactionConflictException",
 		"ThrottlingException", "ProvisionedThroughputExceededException", "RequestLimitExceeded",
 	}, refused.ErrorCode())
+}
+
+// DeleteUnchanged removes an item if it still has a revision. One that has changed, or is being
+// changed, stays.
+func (db *DB) DeleteUnchanged(ctx context.Context, key Key, revision string) error {
+	_, err := db.client.DeleteItem(ctx, &dynamodb.DeleteItemInput{
+		TableName: db.table, Key: key.attributes(), ConditionExpression: aws.String("rev = :seen"), ExpressionAttributeValues: attributes{":seen": text(revision)},
+	})
+	if err == nil || errors.As(err, new(*types.ConditionalCheckFailedException)) || errors.As(err, new(*types.TransactionConflictException)) {
+		return nil
+	}
+	return fmt.Errorf("delete an item: %w", err)
 }

@@ -74,6 +74,10 @@ func (i Item[T]) Rewrite(ctx context.Context, tx *Tx, value *T) error {
 // that the same transaction puts or holds.
 func (i Item[T]) Overwrite(tx *Tx, value *T) { i.put(tx, value, nil, false) }
 
+// Mirror is [Item.Overwrite] for a copy of an item that the transaction has read. The copy gets
+// the fields that a later release has added to that one.
+func (i Item[T]) Mirror(tx *Tx, value *T, of Key) { i.put(tx, value, tx.seen[of], false) }
+
 func (i Item[T]) put(tx *Tx, value *T, old *Record, guarded bool) {
 	if !old.live(tx.now) {
 		old = nil

@@ -4,8 +4,11 @@ import (
 	"context"
 	"fmt"
 	"iter"
+	"math"
 	"slices"
 	"strings"
+
+	"jiwon/internal/platform/page"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/service/dynamodb"
@@ -29,6 +32,7 @@ type Range[T any] struct {
 type Entry[T any] struct {
 	Key        Key
 	Position   string
+	Revision   string
 	Value      *T // nil if it has expired or cannot be read, or an index still lists what is gone
 	Unreadable bool
 }
@@ -67,8 +71,29 @@ type hit struct {
 // Fewer than n means that there are no more.
 func (r Range[T]) Page(ctx context.Context, db *DB, after string, n int) ([]Entry[T], error) {
 	if after != "" && (!(Key{Sort: after}).valid() || !strings.HasPrefix(after, r.prefix) || after > r.end()) {
-		return nil, errCursor
+		return nil, page.ErrCursor
 	}
+	hits, err := r.merged(ctx, db, after, n)
+	if err != nil {
+		return nil, err
+	}
+	return r.entries(ctx, db, hits[:min(len(hits), n)])
+}
+
+// Unlimited is the n with which [Range.Fronts] reads a whole range.
+const Unlimited = math.MaxInt32 - 1
+
+// Fronts returns at least the first n entries of each partition, in order. Unlike [Range.Page] it
+// uses all that it reads, and so may leave gaps.
+func (r Range[T]) Fronts(ctx context.Context, db *DB, n int) ([]Entry[T], error) {
+	hits, err := r.merged(ctx, db, "", n)
+	if err != nil {
+		return nil, err
+	}
+	return r.entries(ctx, db, hits)
+}
+
+func (r Range[T]) merged(ctx context.Context, db *DB, after string, n int) ([]hit, error) {
 	found := make([][]hit, len(r.partitions))
 	group, groupCtx := errgroup.WithContext(ctx)
 	for i, partition := range r.partitions {
@@ -80,13 +105,12 @@ func (r Range[T]) Page(ctx context.Context, db *DB, after string, n int) ([]Entr
 	if err := group.Wait(); err != nil {
 		return nil, fmt.Errorf("query the table: %w", err)
 	}
-	hits := slices.SortedFunc(slices.Values(slices.Concat(found...)), func(a, b hit) int {
+	return slices.SortedFunc(slices.Values(slices.Concat(found...)), func(a, b hit) int {
 		if r.descending {
 			a, b = b, a
 		}
 		return strings.Compare(a.position, b.position)
-	})
-	return r.entries(ctx, db, hits[:min(len(hits), n)])
+	}), nil
 }
 
 func (r Range[T]) end() string {
@@ -153,7 +177,10 @@ func (r Range[T]) entries(ctx context.Context, db *DB, hits []hit) ([]Entry[T], 
 	entries := make([]Entry[T], len(hits))
 	for i, h := range hits {
 		value := r.of.passOver(ctx, h.record, db.Now())
-		entries[i] = Entry[T]{h.key, h.position, value, value == nil && h.record.live(db.Now())}
+		entries[i] = Entry[T]{Key: h.key, Position: h.position, Value: value, Unreadable: value == nil && h.record.live(db.Now())}
+		if h.record != nil {
+			entries[i].Revision = h.record.Revision
+		}
 	}
 	return entries, nil
 }

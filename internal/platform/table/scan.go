@@ -3,7 +3,6 @@ package table
 import (
 	"context"
 	"fmt"
-	"math"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/service/dynamodb"
@@ -11,24 +10,42 @@ import (
 
 // Scan calls visit with every item of every tenant. Only the audit may.
 func (db *DB) Scan(ctx context.Context, visit func(*Record) error) error {
-	pages := dynamodb.NewScanPaginator(db.client, &dynamodb.ScanInput{TableName: db.table, ConsistentRead: aws.Bool(true)})
-	for pages.HasMorePages() {
-		page, err := pages.NextPage(ctx)
+	for after := (Key{}); ; {
+		records, next, err := db.ScanPage(ctx, after, Unlimited)
 		if err != nil {
-			return fmt.Errorf("scan the table: %w", err)
+			return err
 		}
-		for _, item := range page.Items {
-			if err := visit(recordOf(item)); err != nil {
+		for _, record := range records {
+			if err := visit(record); err != nil {
 				return err
 			}
 		}
+		if after = next; next == (Key{}) {
+			return nil
+		}
 	}
-	return nil
+}
+
+// ScanPage returns up to n items of any tenant, and where to go on. The zero key is both the start
+// and the end. Only the audit and an upgrade may scan.
+func (db *DB) ScanPage(ctx context.Context, after Key, n int) (records []*Record, next Key, err error) {
+	in := &dynamodb.ScanInput{TableName: db.table, ConsistentRead: aws.Bool(true), Limit: aws.Int32(int32(n))}
+	if after != (Key{}) {
+		in.ExclusiveStartKey = after.attributes()
+	}
+	page, err := db.client.Scan(ctx, in)
+	if err != nil {
+		return nil, Key{}, fmt.Errorf("scan the table: %w", err)
+	}
+	for _, item := range page.Items {
+		records = append(records, recordOf(item))
+	}
+	return records, recordOf(page.LastEvaluatedKey).Key, nil
 }
 
 // Records returns every item of one partition, whatever its type.
 func (db *DB) Records(ctx context.Context, partition string) ([]*Record, error) {
-	hits, err := Range[struct{}]{}.query(ctx, db, partition, "", math.MaxInt32-1)
+	hits, err := Range[struct{}]{}.query(ctx, db, partition, "", Unlimited)
 	if err != nil {
 		return nil, fmt.Errorf("query the table: %w", err)
 	}

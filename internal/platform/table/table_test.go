@@ -21,8 +21,6 @@ import (
 	"github.com/aws/smithy-go/middleware"
 	"github.com/google/go-cmp/cmp"
 
-	"jiwon/internal/hiring/catalog"
-	"jiwon/internal/hiring/catalog/search"
 	"jiwon/internal/local"
 	"jiwon/internal/local/stacktest"
 	"jiwon/internal/outbox"
@@ -246,19 +244,41 @@ func TestRangesMergeShardsInBothDirectionsPastPagesOfOneMegabyte(t *testing.T) {
 	equal(t, "scanned", scanned, 27)
 }
 
-func TestTermsAreFoundByPrefixInAnyScriptAndForeignCursorsAreRefused(t *testing.T) {
+func TestKeysAreFoundByPrefixInAnyScriptAndForeignCursorsAreRefused(t *testing.T) {
 	s := setup(t)
-	term := func(text string) search.Term { return search.Term{Kind: search.Name, Text: text} }
+	words := &table.Type[string]{Name: "word"}
 	s.update(func(tx *table.Tx) {
 		for _, text := range []string{"길", "길동", "길𠮷", "김"} {
-			catalog.TermItem("c", term(text), "ID").Put(tx, &catalog.Pointer{ID: text})
+			words.At("words#c", text).Put(tx, &text)
 		}
 	})
-	found, err := catalog.Terms("c", term("길")).Collect(t.Context(), s.db)
+	found, err := words.In("words#c").Prefixed("길").Collect(t.Context(), s.db)
 	s.Must(err)
-	equal(t, "found", found, []*catalog.Pointer{{ID: "길"}, {ID: "길동"}, {ID: "길𠮷"}})
-	_, err = catalog.Terms("c", term("길")).Page(t.Context(), s.db, "김", 5)
+	equal(t, "found", found, []*string{new("길"), new("길동"), new("길𠮷")})
+	_, err = words.In("words#c").Prefixed("길").Page(t.Context(), s.db, "김", 5)
 	equal(t, "refused", refusal.Is(err, refusal.KindInvalid), true)
+}
+
+func TestDeleteUnchangedSparesAnItemThatWasWrittenAgain(t *testing.T) {
+	s := setup(t)
+	words := &table.Type[string]{Name: "word"}
+	write := func(keys ...string) {
+		s.update(func(tx *table.Tx) {
+			for _, key := range keys {
+				words.At("words#c", key).Overwrite(tx, &key)
+			}
+		})
+	}
+	write("a", "b")
+	entries, err := words.In("words#c").Fronts(t.Context(), s.db, table.Unlimited)
+	s.Must(err)
+	write("b")
+	for _, entry := range slices.Repeat(entries, 2) {
+		s.Must(s.db.DeleteUnchanged(t.Context(), entry.Key, entry.Revision))
+	}
+	left, err := words.In("words#c").Collect(t.Context(), s.db)
+	s.Must(err)
+	equal(t, "left", left, []*string{new("b")})
 }
 
 func TestIndexesHoldOnlyRowsThatNeedAttention(t *testing.T) {

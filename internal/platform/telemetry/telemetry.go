@@ -24,6 +24,7 @@ var (
 	DeadLetters     = Metric{"DeadLetters", "Count"}
 	UnreadableItems = Metric{"UnreadableItems", "Count"}
 	OldestEffect    = Metric{"OldestEffectAge", "Seconds"}
+	CatalogLag      = Metric{"CatalogLag", "Seconds"}
 )
 
 // NewLogger returns a logger of one JSON object per line.

@@ -16,14 +16,25 @@ import (
 
 // Summary is an applicant in a list.
 type Summary struct {
-	ID        string    `json:"id"`
-	PostingID string    `json:"posting_id"`
-	Name      string    `json:"name"`
-	Email     string    `json:"email"`
-	Phone     string    `json:"phone" doc:"E.164, or empty."`
-	Stage     string    `json:"stage" doc:"The stage's id."`
-	Duplicate bool      `json:"duplicate"`
-	AppliedAt time.Time `json:"applied_at"`
+	ID             string      `json:"id"`
+	PostingID      string      `json:"posting_id"`
+	Name           string      `json:"name"`
+	Email          string      `json:"email"`
+	Phone          string      `json:"phone" doc:"E.164, or empty."`
+	Stage          string      `json:"stage" doc:"The stage's id."`
+	Duplicate      bool        `json:"duplicate"`
+	AppliedAt      time.Time   `json:"applied_at"`
+	StageChangedAt time.Time   `json:"stage_changed_at" doc:"When they came into this stage."`
+	Tags           []string    `json:"tags" nullable:"false"`
+	Snippets       []snippet   `json:"snippets,omitempty" doc:"In a list with text: up to 3 places where it was found."`
+	Columns        api.Answers `json:"columns,omitempty" doc:"In a list with column: the answers to those questions."`
+}
+
+func showSummary(s *catalog.Summary) Summary {
+	return Summary{
+		ID: s.ID, PostingID: s.PostingID, Name: s.Name, Email: s.Email, Phone: s.Phone, Stage: s.Stage, Duplicate: s.Duplicate(),
+		AppliedAt: s.AppliedAt, StageChangedAt: s.StageChangedAt(), Tags: append([]string{}, s.Tags...),
+	}
 }
 
 // Applicant is an applicant in full.
@@ -53,18 +64,9 @@ type file struct {
 	Code         string               `json:"code,omitempty" doc:"Of the reason."`
 	URL          string               `json:"url,omitempty" doc:"Good for 5 minutes."`
 	ThumbnailURL string               `json:"thumbnail_url,omitempty"`
-}
-
-type findInput struct {
-	api.Paging
-	catalog.Filter
-}
-
-func findApplicants(ctx context.Context, actor access.Actor, in *findInput) (*api.Reply[api.List[Summary]], error) {
-	list, err := catalog.Find(ctx, actor, in.Filter, in.Page())
-	return api.ListOf(list, func(a *catalog.Summary) Summary {
-		return Summary{a.ID, a.PostingID, a.Name, a.Email, a.Phone, a.Stage, a.Duplicate(), a.AppliedAt}
-	}), err
+	Text         applicant.TextStatus `json:"text" enum:"pending,indexed,none" doc:"Whether a search finds its words. A scan, a locked file and a photo have none."`
+	TextCode     string               `json:"text_code,omitempty" doc:"Why a résumé has none."`
+	TextPartial  bool                 `json:"text_partial,omitempty" doc:"It is so long that only its beginning was read."`
 }
 
 func getApplicant(ctx context.Context, actor access.Actor, in *ByID) (*api.Reply[Applicant], error) {
@@ -74,9 +76,13 @@ func getApplicant(ctx context.Context, actor access.Actor, in *ByID) (*api.Reply
 	}
 	links, err := files.Links(ctx, actor, a.Applicant)
 	photo, resume := showFile(a.Files[applicant.Photo], links[applicant.Photo], a.Thumbnail), showFile(a.Files[applicant.Resume], links[applicant.Resume], "")
+	if resume != nil {
+		resume.Text = a.Text
+	}
+	summary := showSummary(catalog.Summarize(a.Applicant, a.Posting))
+	summary.Duplicate = len(a.Matches) > 0
 	return reply(Applicant{
-		Summary: Summary{a.ID, a.PostingID, a.Name, a.Email, a.Phone, a.Stage, len(a.Matches) > 0, a.AppliedAt},
-		Version: a.Version, Answers: api.AnswersOf(a.Answers, a.Posting), Source: a.Source, Consent: a.Consent,
+		Summary: summary, Version: a.Version, Answers: api.AnswersOf(a.Answers, a.Posting), Source: a.Source, Consent: a.Consent,
 		Duplicates: api.Map(a.Matches, func(m duplicates.Twin) string { return m.ID }),
 		Matches:    api.Map(a.Matches, func(m duplicates.Twin) match { return match{m.ID, m.On} }),
 		Photo:      photo, Resume: resume, Notes: a.Notes, Effects: api.Map(a.Effects, ShowEffect),
@@ -87,17 +93,30 @@ func showFile(f applicant.File, link, thumbnail string) *file {
 	if f.UploadID == "" {
 		return nil
 	}
-	return &file{Status: f.Status, Filename: f.Filename, Reason: f.Reason.String(), Code: f.Reason.Code, URL: link, ThumbnailURL: thumbnail}
+	return &file{
+		Status: f.Status, Filename: f.Filename, Reason: f.Reason.String(), Code: f.Reason.Code, URL: link, ThumbnailURL: thumbnail,
+		Text: applicant.TextNone, TextCode: f.Text.Reason.Code, TextPartial: f.Text.Partial,
+	}
+}
+
+type resumeText struct {
+	Text string `json:"text"`
+}
+
+func getResumeText(ctx context.Context, actor access.Actor, in *ByID) (*api.Reply[resumeText], error) {
+	text, err := screening.ResumeText(ctx, actor, in.ID)
+	return reply(resumeText{text}), err
 }
 
 type applicantEdit struct {
-	Version int                   `json:"version,omitempty"`
-	Name    *string               `json:"name,omitempty"`
-	Email   api.Clearable[string] `json:"email,omitzero"`
-	Phone   api.Clearable[string] `json:"phone,omitzero"`
-	Answers api.Answers           `json:"answers,omitempty" doc:"Only those that change. An empty one is removed."`
-	Stage   *string               `json:"stage,omitempty"`
-	Notify  bool                  `json:"notify,omitempty" doc:"Mail the new stage's notice."`
+	Version int                     `json:"version,omitempty"`
+	Name    *string                 `json:"name,omitempty"`
+	Email   api.Clearable[string]   `json:"email,omitzero"`
+	Phone   api.Clearable[string]   `json:"phone,omitzero"`
+	Answers api.Answers             `json:"answers,omitempty" doc:"Only those that change. An empty one is removed."`
+	Stage   *string                 `json:"stage,omitempty"`
+	Tags    api.Clearable[[]string] `json:"tags,omitzero" doc:"All of them. To add or remove one, use a tagging."`
+	Notify  bool                    `json:"notify,omitempty" doc:"Mail the new stage's notice."`
 }
 
 type editApplicantInput struct {
@@ -108,7 +127,7 @@ type editApplicantInput struct {
 func editApplicant(ctx context.Context, actor access.Actor, in *editApplicantInput) (*api.Reply[Applicant], error) {
 	e := in.Body
 	err := screening.Update(ctx, actor, in.ID, screening.Edit{
-		Version: e.Version, Name: e.Name, Email: e.Email.Value, Phone: e.Phone.Value, Answers: e.Answers.Domain(), Stage: e.Stage, Notify: e.Notify,
+		Version: e.Version, Name: e.Name, Email: e.Email.Value, Phone: e.Phone.Value, Answers: e.Answers.Domain(), Stage: e.Stage, Tags: e.Tags.Value, Notify: e.Notify,
 	})
 	if err != nil {
 		return nil, err
@@ -131,6 +150,6 @@ type addNoteInput struct {
 }
 
 func addNote(ctx context.Context, actor access.Actor, in *addNoteInput) (*api.Reply[*applicant.Note], error) {
-	note, err := applicant.AddNote(ctx, actor, in.ID, in.Body.Text, in.Key)
+	note, err := screening.AddNote(ctx, actor, in.ID, in.Body.Text, in.Key)
 	return reply(note), err
 }

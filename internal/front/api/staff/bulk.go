@@ -5,13 +5,15 @@ import (
 
 	"jiwon/internal/front/api"
 	"jiwon/internal/hiring/access"
+	"jiwon/internal/hiring/catalog/list"
 	"jiwon/internal/hiring/company"
 	"jiwon/internal/hiring/job"
 	"jiwon/internal/hiring/move"
+	"jiwon/internal/hiring/privacy"
+	"jiwon/internal/hiring/selection"
+	"jiwon/internal/hiring/tagging"
 	"jiwon/internal/hiring/transfer"
 	"jiwon/internal/hiring/transfer/exporting"
-	"jiwon/internal/hiring/transfer/importing"
-	"jiwon/internal/hiring/transfer/roster"
 )
 
 // Progress is what moves, imports and exports have in common.
@@ -28,15 +30,16 @@ func showProgress(p job.Progress) Progress {
 	return Progress{p.ID, p.PostingID, p.State, p.Error.Code, p.Error.String(), p.Total}
 }
 
-// Move is a bulk move.
-type Move struct {
+// Work is what all work on a selection has.
+type Work struct {
 	Progress
-	DryRun      bool              `json:"dry_run"`
-	Moved       int               `json:"moved"`
-	Message     *company.Template `json:"message,omitempty"`
-	Notified    int               `json:"notified"`
-	Unreachable []unreachable     `json:"unreachable" doc:"It can grow after the move is done, as notices fail or bounce."`
-	Skipped     []unreachable     `json:"skipped" doc:"Those who were left alone, and got no notice."`
+	DryRun    bool          `json:"dry_run"`
+	Skipped   []unreachable `json:"skipped" doc:"Those who were left alone, mostly since their stage had changed."`
+	Unindexed int           `json:"unindexed,omitempty" doc:"With a filter on text: how many were judged without all their words."`
+}
+
+func showWork(r *selection.Report) Work {
+	return Work{showProgress(r.Progress), r.DryRun, showRemarks(r.Skipped), r.Unindexed}
 }
 
 // unreachable also stands for one who was skipped.
@@ -46,26 +49,62 @@ type unreachable struct {
 	Reason      string `json:"reason"`
 }
 
-type moveRequest move.Request
-
-type startedMove struct {
-	api.Created
-	Total       *int              `json:"total,omitempty" doc:"This and what follows only for a dry run."`
-	Message     *company.Template `json:"message,omitempty"`
-	Unreachable []unreachable     `json:"unreachable,omitempty"`
-	Skipped     []unreachable     `json:"skipped,omitempty"`
+func showRemarks(remarks []selection.Remark) []unreachable {
+	return api.Map(remarks, func(r selection.Remark) unreachable {
+		return unreachable{r.ApplicantID, r.Reason.Code, r.Reason.String()}
+	})
 }
 
-func startMove(ctx context.Context, actor access.Actor, in *api.Creating[moveRequest]) (*api.Reply[startedMove], error) {
-	id, err := move.Start(ctx, actor, move.Request(in.Body), in.Key)
-	if err != nil || !in.Body.DryRun {
-		return reply(startedMove{Created: api.Created{ID: id}}), err
-	}
-	m, err := getMove(ctx, actor, &ByID{id})
+// Started is work on a selection that has been accepted.
+type Started struct {
+	api.Created
+	Total     int           `json:"total" doc:"How many it takes. An export of a whole posting counts them as it goes."`
+	Skipped   []unreachable `json:"skipped,omitempty"`
+	Unindexed int           `json:"unindexed,omitempty"`
+}
+
+// started answers a request with the work as it then stands.
+func started[T any, P selection.Record[T]](ctx context.Context, actor access.Actor, action selection.Action[T, P], id string, err error) (*api.Reply[Started], error) {
 	if err != nil {
 		return nil, err
 	}
-	return reply(startedMove{api.Created{ID: id}, &m.Body.Total, m.Body.Message, m.Body.Unreachable, m.Body.Skipped}), nil
+	_, r, err := action.Get(ctx, actor, id)
+	if err != nil {
+		return nil, err
+	}
+	return reply(Started{api.Created{ID: id}, r.Total, showRemarks(r.Skipped), r.Unindexed}), nil
+}
+
+// Move is a bulk move.
+type Move struct {
+	Work
+	Moved       int               `json:"moved"`
+	Message     *company.Template `json:"message,omitempty"`
+	Notified    int               `json:"notified"`
+	Unreachable []unreachable     `json:"unreachable" doc:"It can grow after the move is done, as notices fail or bounce."`
+}
+
+type moveRequest move.Request
+
+type startedMove struct {
+	Started
+	Message     *company.Template `json:"message,omitempty" doc:"This and unreachable only for a dry run."`
+	Unreachable []unreachable     `json:"unreachable,omitempty"`
+}
+
+func startMove(ctx context.Context, actor access.Actor, in *api.Creating[moveRequest]) (*api.Reply[startedMove], error) {
+	id, err := move.Start(ctx, actor, list.Everyone, move.Request(in.Body), in.Key)
+	begun, err := started(ctx, actor, move.Moves.Action, id, err)
+	if err != nil {
+		return nil, err
+	} else if !in.Body.DryRun {
+		return reply(startedMove{Started: begun.Body}), nil
+	}
+	m, err := move.Get(ctx, actor, id)
+	if err != nil {
+		return nil, err
+	}
+	return reply(startedMove{begun.Body, m.Message, showRemarks(m.Unreachable)}), nil
 }
 
 func getMove(ctx context.Context, actor access.Actor, in *ByID) (*api.Reply[Move], error) {
@@ -73,77 +112,72 @@ func getMove(ctx context.Context, actor access.Actor, in *ByID) (*api.Reply[Move
 	if err != nil {
 		return nil, err
 	}
-	return reply(Move{showProgress(m.Progress), m.DryRun, m.Moved, m.Message, m.Notified, showRemarks(m.Unreachable), showRemarks(m.Skipped)}), nil
+	return reply(Move{showWork(&m.Report), m.Taken, m.Message, m.Notified, showRemarks(m.Unreachable)}), nil
 }
 
-func showRemarks(remarks []move.Remark) []unreachable {
-	return api.Map(remarks, func(r move.Remark) unreachable { return unreachable{r.ApplicantID, r.Reason.Code, r.Reason.String()} })
+// Tagging is a change to the tags of many.
+type Tagging struct {
+	Work
+	tagging.Tags
+	Tagged int `json:"tagged" doc:"How many now have the tags as asked."`
 }
 
-// Import is an import.
-type Import struct {
-	Progress
-	DryRun      bool              `json:"dry_run"`
-	Registered  int               `json:"registered"`
-	Invalid     int               `json:"invalid"`
-	Problems    []RowProblem      `json:"problems" doc:"The first 1,000."`
-	ProblemsURL string            `json:"problems_url,omitempty" doc:"A CSV file of all of them, if there are more."`
-	Columns     []transfer.Column `json:"columns"`
-	Unused      []string          `json:"unused_columns"`
-	Preview     []transfer.Row    `json:"preview,omitempty" doc:"A dry run's first 20 rows."`
+type taggingRequest tagging.Request
+
+func startTagging(ctx context.Context, actor access.Actor, in *api.Creating[taggingRequest]) (*api.Reply[Started], error) {
+	id, err := tagging.Start(ctx, actor, list.Everyone, tagging.Request(in.Body), in.Key)
+	return started(ctx, actor, tagging.Taggings.Action, id, err)
 }
 
-// RowProblem is one thing wrong in a row, numbered as a spreadsheet shows it.
-type RowProblem struct {
-	Row     int    `json:"row"`
-	Column  string `json:"column"`
-	Code    string `json:"code,omitempty"`
-	Message string `json:"message"`
-}
-
-type importRequest importing.Request
-
-func startImport(ctx context.Context, actor access.Actor, in *api.Creating[importRequest]) (*api.Reply[api.Created], error) {
-	id, err := importing.Start(ctx, actor, importing.Request(in.Body), in.Key)
-	return reply(api.Created{ID: id}), err
-}
-
-func getImport(ctx context.Context, actor access.Actor, in *ByID) (*api.Reply[Import], error) {
-	im, err := importing.Get(ctx, actor, in.ID)
+func getTagging(ctx context.Context, actor access.Actor, in *ByID) (*api.Reply[Tagging], error) {
+	t, r, err := tagging.Taggings.Get(ctx, actor, in.ID)
 	if err != nil {
 		return nil, err
 	}
-	return reply(Import{
-		Progress: showProgress(im.Progress), DryRun: im.DryRun, Registered: im.Registered, Invalid: im.Invalid, ProblemsURL: im.ProblemsURL,
-		Problems: api.Map(im.Problems, func(p transfer.Problem) RowProblem {
-			return RowProblem{p.Row, p.Column, p.Message.Code, p.Message.String()}
-		}),
-		Columns: append([]transfer.Column{}, im.Columns...), Unused: append([]string{}, im.Unused...), Preview: im.Preview,
-	}), nil
+	return reply(Tagging{showWork(r), t.Tags, r.Taken}), nil
+}
+
+// Deletion is a deletion of many.
+type Deletion struct {
+	Work
+	Deleted int `json:"deleted"`
+}
+
+type deletionRequest selection.Request
+
+func startDeletion(ctx context.Context, actor access.Actor, in *api.Creating[deletionRequest]) (*api.Reply[Started], error) {
+	id, err := privacy.StartDeletion(ctx, actor, list.Everyone, selection.Request(in.Body), in.Key)
+	return started(ctx, actor, privacy.Deletions.Action, id, err)
+}
+
+func getDeletion(ctx context.Context, actor access.Actor, in *ByID) (*api.Reply[Deletion], error) {
+	_, r, err := privacy.Deletions.Get(ctx, actor, in.ID)
+	if err != nil {
+		return nil, err
+	}
+	return reply(Deletion{showWork(r), r.Taken}), nil
 }
 
 // Export is an export.
 type Export struct {
-	Progress
-	URL string `json:"url,omitempty" doc:"Good for 5 minutes. The file is kept for a day."`
+	Work
+	Exported int    `json:"exported"`
+	URL      string `json:"url,omitempty" doc:"Good for 5 minutes. The file is kept for a day."`
 }
 
 // ExportRequest asks for an export.
-type ExportRequest struct {
-	PostingID string        `json:"posting_id"`
-	Format    roster.Format `json:"format" enum:"csv,xlsx"`
-}
+type ExportRequest exporting.Request
 
-func startExport(ctx context.Context, actor access.Actor, in *api.Creating[ExportRequest]) (*api.Reply[api.Created], error) {
-	id, err := exporting.Start(ctx, actor, in.Body.PostingID, in.Body.Format, in.Key)
-	return reply(api.Created{ID: id}), err
+func startExport(ctx context.Context, actor access.Actor, in *api.Creating[ExportRequest]) (*api.Reply[Started], error) {
+	id, err := exporting.Start(ctx, actor, list.Everyone, exporting.Request(in.Body), in.Key)
+	return started(ctx, actor, transfer.Exports, id, err)
 }
 
 func getExport(ctx context.Context, actor access.Actor, in *ByID) (*api.Reply[Export], error) {
-	export, err := exporting.Get(ctx, actor, in.ID)
+	export, r, err := transfer.Exports.Get(ctx, actor, in.ID)
 	if err != nil {
 		return nil, err
 	}
 	link, err := exporting.Link(ctx, actor, export)
-	return reply(Export{showProgress(export.Progress), link}), err
+	return reply(Export{showWork(r), r.Taken, link}), err
 }

@@ -6,6 +6,7 @@ package staff
 import (
 	"context"
 	"net/http"
+	"reflect"
 	"sync"
 
 	"github.com/danielgtaylor/huma/v2"
@@ -14,6 +15,7 @@ import (
 	"jiwon/internal/front/api/public"
 	"jiwon/internal/front/gateway"
 	"jiwon/internal/hiring/access"
+	"jiwon/internal/hiring/catalog"
 	"jiwon/internal/hiring/team"
 	"jiwon/internal/hiring/webhook"
 )
@@ -22,6 +24,7 @@ const created, accepted = http.StatusCreated, http.StatusAccepted
 
 // Routes adds the routes.
 func Routes(a huma.API) {
+	a.OpenAPI().Components.Schemas.RegisterTypeAlias(reflect.TypeFor[catalog.Filter](), reflect.TypeFor[filterSchema]())
 	add(a, "POST /v1/postings", "create-posting", "Create a posting", created, createPosting)
 	add(a, "GET /v1/postings", "list-postings", "List postings, newest first", 0, listPostings)
 	add(a, "GET /v1/postings/{id}", "get-posting", "Get a posting", 0, getPosting)
@@ -33,7 +36,13 @@ func Routes(a huma.API) {
 	add(a, "PATCH /v1/applicants/{id}", "edit-applicant", "Correct or move an applicant", 0, editApplicant)
 	add(a, "DELETE /v1/applicants/{id}", "delete-applicant", "Delete an applicant for good", 0, deleteApplicant)
 	add(a, "POST /v1/applicants/{id}/notes", "add-note", "Add a note", created, addNote)
+	add(a, "GET /v1/applicants/{id}/resume-text", "get-resume-text", "Get the text of an applicant's résumé", 0, getResumeText)
+	add(a, "GET /v1/tags", "list-tags", "List the tags in use, the most used first", 0, listTags)
 
+	add(a, "POST /v1/taggings", "start-tagging", "Add tags to many applicants, or remove them", accepted, startTagging)
+	add(a, "GET /v1/taggings/{id}", "get-tagging", "Get a tagging", 0, getTagging)
+	add(a, "POST /v1/deletions", "start-deletion", "Delete many applicants for good", accepted, startDeletion)
+	add(a, "GET /v1/deletions/{id}", "get-deletion", "Get a deletion", 0, getDeletion)
 	add(a, "POST /v1/moves", "start-move", "Move many applicants to a stage", accepted, startMove)
 	add(a, "GET /v1/moves/{id}", "get-move", "Get a move", 0, getMove)
 	add(a, "POST /v1/imports", "start-import", "Import an uploaded spreadsheet", accepted, startImport)

@@ -6,13 +6,14 @@ import (
 	"strconv"
 
 	"jiwon/internal/hiring/applicant"
-	"jiwon/internal/hiring/catalog"
+	"jiwon/internal/hiring/catalog/list"
 	"jiwon/internal/hiring/company"
 	"jiwon/internal/hiring/files"
 	"jiwon/internal/hiring/move"
 	"jiwon/internal/hiring/posting"
 	"jiwon/internal/hiring/screening"
 	"jiwon/internal/platform/refusal"
+	"jiwon/internal/platform/telemetry"
 )
 
 func onApplicant(serve func(visit, *screening.Profile) error) func(visit) error {
@@ -63,24 +64,34 @@ func steps(p *posting.Posting) (all []step) {
 }
 
 type applicantPage struct {
-	Applicant      *screening.Profile
-	Answers        []answer
-	Steps          []step
-	Timeline       []entry
-	Photo, Resume  applicant.File
-	Consent        *company.Consent
-	Filter         string // as the end of an address
-	Previous, Next string // ids
+	Applicant            *screening.Profile
+	Answers              []answer
+	Steps                []step
+	Timeline             []entry
+	Photo, Resume        applicant.File
+	Consent              *company.Consent
+	Filter               string // as the end of an address
+	Place                list.Place
+	Previous, Next, Back string // paths
+	ResumeText           string // of one that a browser cannot show
+	TextFailed           bool
 }
 
 func showApplicant(v visit, a *screening.Profile) error {
-	previous, next, err := catalog.Neighbours(v.ctx, v.actor, v.filter, a.Applicant, a.Posting)
+	place, err := list.Around(v.ctx, v.actor, v.listing.Query, a.Applicant, a.Posting, v.listing.At, pageSize)
 	if err != nil {
 		return err
 	}
 	d := applicantPage{
 		Applicant: a, Answers: answers(a), Steps: steps(a.Posting), Timeline: v.timeline(a), Filter: v.filtered(),
-		Photo: a.Files[applicant.Photo], Resume: a.Files[applicant.Resume], Previous: previous, Next: next,
+		Photo: a.Files[applicant.Photo], Resume: a.Files[applicant.Resume], Place: place,
+		Previous: v.towards(place.Previous), Next: v.towards(place.Next), Back: "/applicants" + v.filteredWith("at", "", "cursor", place.Page),
+	}
+	if d.Resume.Text.Object != "" && d.Resume.ContentType != "application/pdf" {
+		if d.ResumeText, err = screening.ResumeText(v.ctx, v.actor, a.ID); err != nil {
+			telemetry.Log(v.ctx).Error("a résumé's text was not shown", "applicant_id", a.ID, "error", err)
+			d.TextFailed = true
+		}
 	}
 	if a.Consent != nil {
 		if d.Consent, err = company.GetConsent(v.ctx, v.actor, a.Consent.Version); err != nil {
@@ -117,7 +128,7 @@ type noteForm struct {
 }
 
 func addNote(v visit, form noteForm) error {
-	_, err := applicant.AddNote(v.ctx, v.actor, v.Path("applicant"), form.Text, form.Key)
+	_, err := screening.AddNote(v.ctx, v.actor, v.Path("applicant"), form.Text, form.Key)
 	return v.finish(err, onApplicant(showApplicant), v.applicantPath()+"#notes", "")
 }
 

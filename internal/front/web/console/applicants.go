@@ -6,91 +6,166 @@ import (
 	"slices"
 
 	"jiwon/internal/front/web"
-	"jiwon/internal/hiring/catalog"
+	"jiwon/internal/hiring/catalog/list"
+	"jiwon/internal/hiring/catalog/texts"
 	"jiwon/internal/hiring/files"
 	"jiwon/internal/hiring/posting"
+	"jiwon/internal/hiring/selection"
+	"jiwon/internal/platform/page"
 	"jiwon/internal/platform/phrase"
 	"jiwon/internal/platform/refusal"
 )
 
+// listing is the list that a page is in. Its parameters travel with every link from there, so
+// that "next" and "back" stay inside it.
+type listing struct {
+	list.Query
+	At string `query:"at"` // the place that the list gave the applicant whose page it is
+}
+
+// filtered is the listing as the end of an address.
+func (v visit) filtered() string { return web.QueryString(v.parameters) }
+
+// filteredWith is the same with some parameters, given as names and values in turn, set or, for "", left out.
+func (v visit) filteredWith(changes ...string) string {
+	parameters := maps.Clone(v.parameters)
+	for i := 0; i < len(changes); i += 2 {
+		if parameters.Del(changes[i]); changes[i+1] != "" {
+			parameters.Set(changes[i], changes[i+1])
+		}
+	}
+	return web.QueryString(parameters)
+}
+
+// towards leads to an applicant's page. The address keeps its place if an edit or a move could change that.
+func (v visit) towards(item *list.Item) string {
+	switch {
+	case item == nil:
+		return ""
+	case v.listing.Sort == "" && v.listing.Search == "":
+		return "/applicants/" + item.ID + v.filteredWith("at", "")
+	}
+	return "/applicants/" + item.ID + v.filteredWith("at", item.At)
+}
+
 // row is an applicant in the list.
 type row struct {
-	*catalog.Summary
-	Posting, StageName, Picture string
-	Ticked                      bool
+	*list.Item
+	Path, Posting, StageName, Picture string
+	Found                             []found
+	Ticked                            bool
+}
+
+// found is a snippet, with the name of its source.
+type found struct {
+	list.Snippet
+	Label string
 }
 
 // tab leads to one stage of the list or, without a stage, to all of it.
 type tab struct {
-	bar
+	posting.Stage
+	Count  int
 	Filter string
 }
 
 type applicantsPage struct {
-	Rows      []row
-	Next      string
-	Filter    string     // as the end of an address
-	Query     url.Values // the same
-	Postings  []*posting.Posting
-	Posting   *opening         // the one that is chosen, if any
-	Movable   *posting.Posting // the one that all rows share, if any
-	Tabs      []tab
-	OnlyStage string // the name of the stage, if it is empty and nothing else narrows the posting
+	*list.Page
+	controls
+	Rows           []row
+	First, Last    int        // the numbers of the page's rows
+	Filter         string     // as the end of an address
+	Query          url.Values // the same
+	Postings       []*posting.Posting
+	Posting        *opening         // the one that is chosen, if any
+	Movable        *posting.Posting // the one that all rows share, if any
+	Tabs           []tab
+	OnlyStage      string // the name of the stage, if nothing else narrows the posting
+	Earlier, Later string // the addresses' ends of the pages beside this one
+	Refused        bool   // the filter could not be read
+	MaxSelected    int
 }
 
-func listApplicants(v visit) error {
-	query := v.filter
-	d := applicantsPage{Filter: v.filtered(), Query: v.parameters}
-	if query.PostingID != "" {
-		o, err := v.posting(query.PostingID)
+// Span is how many columns a row has after its tick.
+func (d applicantsPage) Span() int { return 5 + len(d.Columns) }
+
+func listApplicants(v visit) (err error) {
+	v.parameters.Del("at")
+	d := applicantsPage{Filter: v.filtered(), Query: v.parameters, MaxSelected: selection.MaxSize}
+	var chosen *posting.Posting
+	if v.listing.PostingID != "" {
+		o, err := v.posting(v.listing.PostingID)
 		if err != nil {
 			return err
 		}
-		d.Posting, d.Tabs, d.Movable = &o, v.tabs(o), o.Posting
+		d.Posting, chosen = &o, o.Posting
 	}
-	postings, err := posting.All(v.ctx, v.actor)
-	if err != nil {
+	if d.Postings, err = posting.All(v.ctx, v.actor); err != nil {
 		return err
 	}
-	list, err := catalog.Find(v.ctx, v.actor, query, v.paging())
-	if refusal.Is(err, refusal.KindInvalid) {
+	if d.Page, err = v.findPage(); refusal.Is(err, refusal.KindInvalid) {
 		v.Refuse(err)
+		d.Page, d.Refused = &list.Page{}, true
 	} else if err != nil {
 		return err
 	}
-
-	var rows []row
-	shown := map[string]*posting.Posting{}
-	for _, a := range list.Items {
-		i := slices.IndexFunc(postings, func(p *posting.Posting) bool { return p.ID == a.PostingID })
-		if i < 0 {
-			continue // its posting is being erased
-		}
-		r := row{Summary: a, Posting: postings[i].Title, StageName: stageName(postings[i], a.Stage), Ticked: slices.Contains(v.Form["id"], a.ID)}
-		if r.Picture, err = files.Thumbnail(v.ctx, v.actor, a); err != nil {
-			return err
-		}
-		rows, shown[a.PostingID] = append(rows, r), postings[i]
+	if d.Rows, d.Movable, err = v.rows(d.Items, d.Postings); err != nil {
+		return err
 	}
-	if len(shown) == 1 { // stages belong to a posting, so only applicants of one move together
-		d.Movable = shown[rows[0].PostingID]
+	d.First, d.Last, d.controls = d.Offset+1, d.Offset+len(d.Rows), v.controls(chosen)
+	if d.Previous != "" {
+		d.Earlier = v.filteredWith("cursor", d.Previous)
 	}
-	d.Postings, d.Rows, d.Next = postings, rows, list.Next
-	// In a large posting a page ends before it has looked at everyone, and then the count decides.
-	if o := d.Posting; o != nil && query.Stage != "" && len(v.parameters) == 2 && len(rows) == 0 && (list.Next == "" && v.Query("cursor") == "" || o.Counts[query.Stage] == 0) {
-		d.OnlyStage, d.Next = stageName(o.Posting, query.Stage), ""
+	if d.Next != "" {
+		d.Later = v.filteredWith("cursor", d.Next)
+	}
+	if chosen != nil && !d.Refused {
+		if d.Tabs = v.tabs(chosen, d.Stages); len(d.Chips) == 0 && v.listing.Stage != "" {
+			d.OnlyStage = stageName(chosen, v.listing.Stage)
+		}
 	}
 	return v.show("applicants", phrase.New("Applicants"), d)
 }
 
-func (v visit) tabs(o opening) (tabs []tab) {
-	all := bar{Stage: posting.Stage{Name: v.Say(phrase.New("All"))}, Count: o.Counts.Total()}
-	for _, b := range append([]bar{all}, o.Chart()...) {
-		filter := maps.Clone(v.parameters)
-		if filter.Del("stage"); b.ID != "" {
-			filter.Set("stage", b.ID)
+// findPage gives the nearest page in place of one that has emptied since its link was made.
+func (v visit) findPage() (*list.Page, error) {
+	found, err := list.Find(v.ctx, v.actor, v.listing.Query, v.paging())
+	if err != nil || len(found.Items) > 0 || found.Total == 0 {
+		return found, err
+	}
+	return list.Find(v.ctx, v.actor, v.listing.Query, page.Request{Cursor: found.Previous, Limit: pageSize})
+}
+
+// rows also returns the posting that they all share, if any: stages belong to one, so only its applicants are acted on together.
+func (v visit) rows(items []*list.Item, postings []*posting.Posting) (rows []row, shared *posting.Posting, err error) {
+	for _, item := range items {
+		i := slices.IndexFunc(postings, func(p *posting.Posting) bool { return p.ID == item.PostingID })
+		if i < 0 {
+			continue // its posting was made or erased a moment ago
 		}
-		tabs = append(tabs, tab{b, web.QueryString(filter)})
+		p := postings[i]
+		r := row{Item: item, Path: v.towards(item), Posting: p.Title, StageName: stageName(p, item.Stage), Ticked: slices.Contains(v.Form["id"], item.ID)}
+		if r.Picture, err = files.Thumbnail(v.ctx, v.actor, item.Summary); err != nil {
+			return nil, nil, err
+		}
+		for _, snippet := range item.Snippets {
+			label := map[texts.Kind]string{texts.Resume: v.Say(phrase.New("Résumé")), texts.Note: v.Say(phrase.New("Note")), texts.Answer: p.Answered(snippet.Of).Label}
+			r.Found = append(r.Found, found{snippet, label[snippet.Kind]})
+		}
+		if len(rows) == 0 {
+			shared = p
+		} else if shared != p {
+			shared = nil
+		}
+		rows = append(rows, r)
+	}
+	return rows, shared, nil
+}
+
+func (v visit) tabs(p *posting.Posting, counts posting.Counts) []tab {
+	tabs := []tab{{posting.Stage{Name: v.Say(phrase.New("All"))}, counts.Total(), v.filteredWith("stage", "")}}
+	for _, stage := range p.Pipeline() {
+		tabs = append(tabs, tab{stage, counts[stage.ID], v.filteredWith("stage", stage.ID)})
 	}
 	return tabs
 }

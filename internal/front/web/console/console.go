@@ -12,7 +12,6 @@ import (
 	"jiwon/internal/front/web"
 	"jiwon/internal/hiring/access"
 	"jiwon/internal/hiring/applicant"
-	"jiwon/internal/hiring/catalog"
 	"jiwon/internal/hiring/company"
 	"jiwon/internal/hiring/failures"
 	"jiwon/internal/platform/once"
@@ -46,10 +45,8 @@ type visit struct {
 	ctx  context.Context
 	gate access.Gate
 
-	// filter narrows the list of applicants. Its parameters travel with every link from there, so
-	// that "next" and "back" stay inside it.
-	filter     catalog.Filter
-	parameters url.Values
+	listing    listing
+	parameters url.Values // the same
 
 	actor access.Actor // may do nothing until a session is found
 }
@@ -71,7 +68,7 @@ func (v visit) serveMember(route Route) error {
 		return err
 	}
 	v.actor = actor
-	if v.filter, v.parameters, err = web.BindQuery[catalog.Filter](v.Request.URL.Query()); err != nil {
+	if v.listing, v.parameters, err = web.BindQuery[listing](v.Request.URL.Query()); err != nil {
 		return err
 	}
 	c, err := company.Get(v.ctx, v.actor)
@@ -174,6 +171,3 @@ func bound[Form any](serve func(visit, Form) error) func(visit) error {
 
 // names is applicants' labels by id, for the template "named".
 type names = map[string]applicant.Label
-
-// filtered is the filter as the end of an address.
-func (v visit) filtered() string { return web.QueryString(v.parameters) }

@@ -53,7 +53,7 @@ func listDeadLetters(v visit) error {
 	if err != nil {
 		return err
 	}
-	return v.show("dead-letters", phrase.New("Dead letters"), deadLettersPage{
+	return v.show("dead-letters", phrase.New("Failures"), deadLettersPage{
 		Causes: causes, Names: names, Next: list.Next,
 		AnyDead: slices.ContainsFunc(causes, func(c cause) bool { return !c.Replaying }), AnyReplaying: slices.ContainsFunc(causes, func(c cause) bool { return c.Replaying }),
 	})

@@ -1,20 +1,16 @@
 package console
 
 import (
+	"strconv"
+	"strings"
+
 	"jiwon/internal/hiring/applicant"
+	"jiwon/internal/hiring/catalog/list"
 	"jiwon/internal/hiring/privacy"
+	"jiwon/internal/hiring/selection"
 	"jiwon/internal/platform/phrase"
 	"jiwon/internal/platform/refusal"
 )
-
-// seenStages returns, by id, the stage in which the page showed each of those ticked.
-func (v visit) seenStages() map[string]string {
-	seen := map[string]string{}
-	for _, id := range v.Form["id"] {
-		seen[id] = v.Form.Get("seen." + id)
-	}
-	return seen
-}
 
 var errMovedSince = refusal.Conflict("stale", "Someone has moved one of them to another stage meanwhile. Check the stages, and confirm again.")
 
@@ -28,11 +24,14 @@ type deleteForm struct {
 	Confirmed bool     `form:"confirmed"`
 }
 
-// deleteApplicants names who was selected, and deletes them once that is confirmed.
+// deleteApplicants names who was selected, and deletes them once that is confirmed. Those
+// of one page go at once, since they may be of several postings.
 func deleteApplicants(v visit, form deleteForm) error {
 	switch n := len(form.IDs); {
+	case v.Checked("all"):
+		return previewDeletion(v)
 	case n == 0:
-		return v.retry(refusal.Invalid("nobody_selected", "Select at least one applicant."), listApplicants)
+		return v.retry(errNobodySelected, listApplicants)
 	case n > pageSize:
 		return refusal.Invalid("too_many", "Give at most %s.", pageSize)
 	}
@@ -61,5 +60,39 @@ func deleteApplicants(v visit, form deleteForm) error {
 		}
 		delete(labels, id)
 	}
-	return v.done("/applicants"+v.filtered(), removed)
+	return v.done("/applicants"+v.filteredWith("at", ""), removed)
+}
+
+func previewDeletion(v visit) error {
+	who, err := v.selected(v.listing.PostingID)
+	var id string
+	if err == nil {
+		id, err = privacy.StartDeletion(v.ctx, v.actor, list.Everyone, who, "")
+	}
+	return v.finish(err, listApplicants, "/deletions/"+id+v.filtered(), "")
+}
+
+func showDeletion(v visit) error {
+	_, r, err := privacy.Deletions.Get(v.ctx, v.actor, v.Path("deletion"))
+	if err != nil {
+		return err
+	}
+	d, err := v.workPage(r)
+	if err != nil {
+		return err
+	}
+	return v.show("deletion", phrase.New("Delete applicants"), d)
+}
+
+// confirmDeletion wants the number typed, so that no slip of the hand erases a whole round.
+func confirmDeletion(v visit) error {
+	_, shown, err := privacy.Deletions.Get(v.ctx, v.actor, v.Path("deletion"))
+	if err != nil {
+		return err
+	}
+	if strings.ReplaceAll(strings.TrimSpace(v.Form.Get("count")), ",", "") != strconv.Itoa(shown.Total) {
+		return v.retry(refusal.At("count", "wrong_count", "Type %s to delete them.", shown.Total), showDeletion)
+	}
+	id, err := privacy.StartDeletion(v.ctx, v.actor, list.Everyone, selection.Request{Preview: shown.ID}, "")
+	return v.finish(err, showDeletion, "/deletions/"+id+v.filtered(), "")
 }

@@ -2,13 +2,11 @@ package console
 
 import (
 	"errors"
-	"maps"
-	"slices"
 	"time"
 
-	"jiwon/internal/front/web"
-	"jiwon/internal/hiring/applicant"
+	"jiwon/internal/hiring/catalog/list"
 	"jiwon/internal/hiring/move"
+	"jiwon/internal/hiring/selection"
 	"jiwon/internal/platform/phrase"
 	"jiwon/internal/platform/refusal"
 )
@@ -17,58 +15,38 @@ import (
 // never arrives in the count.
 const noticesWatched = 15 * time.Minute
 
-// remarksShown is how many of the skipped, and of the unreachable, a page names.
-const remarksShown = 200
-
 type moveForm struct {
-	IDs       []string `form:"id"`
-	FromStage string   `form:"from_stage"`
-	ToStage   string   `form:"to_stage"`
-	Notify    bool     `form:"notify"`
+	ToStage string `form:"to_stage"`
+	Notify  bool   `form:"notify"`
 }
 
-func previewMove(v visit, o opening) error {
-	form, err := web.Bind[moveForm](v.Form)
+func previewMove(v visit, form moveForm) error {
+	who, err := v.selected(v.Path("posting"))
+	if err == nil && form.ToStage == "" {
+		err = refusal.Invalid("stage_required", "Choose the stage to move them to.")
+	}
 	if err != nil {
-		return err
+		return v.retry(err, listApplicants)
 	}
-	request := move.Request{PostingID: o.ID, IDs: form.IDs, FromStage: form.FromStage, ToStage: form.ToStage, Seen: v.seenStages()}
-	if len(request.IDs) == 0 && request.FromStage == "" {
-		return v.retry(refusal.Invalid("nobody_selected", "Select at least one applicant."), listApplicants)
-	}
-	if request.ToStage == "" {
-		return v.retry(refusal.Invalid("stage_required", "Choose the stage to move them to."), listApplicants)
-	}
-	return v.preview(request, listApplicants)
+	return v.preview(move.Request{PostingID: who.PostingID, IDs: who.IDs, Filter: who.Filter, Seen: who.Seen, ToStage: form.ToStage}, listApplicants)
 }
 
-// preview leads to a dry run, whose page shows the number and the notice.
+// preview leads to a dry run, whose page shows the number and the notice. Its address keeps the
+// applicant whose page the move began on, if any.
 func (v visit) preview(request move.Request, form func(visit) error) error {
 	request.DryRun, request.Notify = true, true
-	id, err := move.Start(v.ctx, v.actor, request, "")
-	return v.finish(err, form, "/moves/"+id+v.filteredFrom(v.Path("applicant")), "")
-}
-
-// filteredFrom is the filter, with the applicant whose page the move began on, if any.
-func (v visit) filteredFrom(applicantID string) string {
-	filter := maps.Clone(v.parameters)
-	if applicantID != "" {
-		filter.Set("from", applicantID)
-	}
-	return web.QueryString(filter)
+	id, err := move.Start(v.ctx, v.actor, list.Everyone, request, "")
+	return v.finish(err, form, "/moves/"+id+v.filteredWith("from", v.Path("applicant")), "")
 }
 
 type movePage struct {
-	Move                 *move.Report
-	Posting              opening
-	Taken                []string // the first of those whom a preview would move
-	Unreachable, Skipped []move.Remark
-	Names                names
-	Filter               string
-	From, To             string // the stages' names
-	Wording              string // the name of the notice's template
-	Reachable            int
-	Sending              bool
+	workPage
+	Move        *move.Report
+	Unreachable []selection.Remark
+	From, To    string // the stages' names
+	Wording     string // the name of the notice's template
+	Reachable   int
+	Sending     bool
 }
 
 func showMove(v visit) error {
@@ -76,43 +54,27 @@ func showMove(v visit) error {
 	if err != nil {
 		return err
 	}
-	o, err := v.posting(m.PostingID)
-	if err != nil {
-		return err
-	}
-	unreachable, skipped := m.Unreachable[:min(len(m.Unreachable), remarksShown)], m.Skipped[:min(len(m.Skipped), remarksShown)]
-	taken := m.IDs[:min(len(m.IDs), pageSize)]
-	if !m.DryRun {
-		taken = nil
-	}
-	ids := slices.Clone(taken)
-	for _, u := range slices.Concat(unreachable, skipped) {
-		ids = append(ids, u.ApplicantID)
-	}
-	names, err := applicant.Labels(v.ctx, v.actor, ids)
-	if err != nil {
+	d := movePage{Move: m, Unreachable: m.Unreachable[:min(len(m.Unreachable), remarksShown)], Reachable: m.Total - len(m.Unreachable)}
+	if d.workPage, err = v.workPage(&m.Report, d.Unreachable...); err != nil {
 		return err
 	}
 	if v.Query("reworded") != "" && m.DryRun {
 		v.Alert = v.Say(refusal.As(move.ErrWordsChanged).Reason)
 	}
-	to, _ := o.Stage(m.ToStage)
-	name := "move"
+	to, _ := d.Posting.Stage(m.Move.ToStage)
+	d.From, d.To, d.Wording = stageName(d.Posting.Posting, m.Move.FromStage), to.Name, to.TemplateName()
+	d.Sending = m.Move.Notify && m.Notified+len(m.Unreachable) < m.Taken && v.actor.Now().Sub(m.EndedAt) < noticesWatched
 	if m.DryRun {
-		name = "move-preview"
+		return v.show("move-preview", phrase.New("Move applicants"), d)
 	}
-	return v.show(name, phrase.New("Move applicants"), movePage{
-		Move: m, Taken: taken, Posting: o, Unreachable: unreachable, Skipped: skipped, Names: names, Filter: v.filtered(), Reachable: m.Total - len(m.Unreachable),
-		From: stageName(o.Posting, m.FromStage), To: to.Name, Wording: to.TemplateName(),
-		Sending: m.Notify && m.Notified+len(m.Unreachable) < m.Moved && v.actor.Now().Sub(m.EndedAt) < noticesWatched,
-	})
+	return v.show("move", phrase.New("Move applicants"), d)
 }
 
 func confirmMove(v visit, form moveForm) error {
-	id, err := move.Start(v.ctx, v.actor, move.Request{Preview: v.Path("move"), Notify: form.Notify}, "")
+	id, err := move.Start(v.ctx, v.actor, list.Everyone, move.Request{Preview: v.Path("move"), Notify: form.Notify}, "")
 	if errors.Is(err, move.ErrWordsChanged) {
-		id, err = move.Start(v.ctx, v.actor, move.Request{Preview: v.Path("move"), Notify: true, DryRun: true}, "")
+		id, err = move.Start(v.ctx, v.actor, list.Everyone, move.Request{Preview: v.Path("move"), Notify: true, DryRun: true}, "")
 		v.parameters.Set("reworded", "yes")
 	}
-	return v.finish(err, showMove, "/moves/"+id+v.filteredFrom(v.Query("from")), "")
+	return v.finish(err, showMove, "/moves/"+id+v.filteredWith("from", v.Query("from")), "")
 }

@@ -6,10 +6,7 @@ import (
 	"jiwon/internal/formats/sheet"
 	"jiwon/internal/front/web"
 	"jiwon/internal/hiring/posting"
-	"jiwon/internal/hiring/transfer"
-	"jiwon/internal/hiring/transfer/exporting"
 	"jiwon/internal/hiring/transfer/importing"
-	"jiwon/internal/hiring/transfer/roster"
 	"jiwon/internal/platform/phrase"
 	"jiwon/internal/platform/refusal"
 )
@@ -88,42 +85,4 @@ func (v visit) meaning(p *posting.Posting, field string) string {
 		"name": phrase.New("Name"), "first_name": phrase.New("First name"), "last_name": phrase.New("Last name"),
 		"email": phrase.New("Email"), "phone": phrase.New("Phone"), "applied_at": phrase.New("Applied on"),
 	}[field])
-}
-
-func startExport(v visit, o opening) error {
-	format := v.Form.Get("format") // each of the form's buttons makes an export of its own
-	id, err := exporting.Start(v.ctx, v.actor, o.ID, roster.Format(format), v.Key()+format)
-	return v.finish(err, with(showPosting, o), "/exports/"+id, "")
-}
-
-type exportPage struct {
-	Export  *transfer.Export
-	Posting opening
-}
-
-func showExport(v visit) error {
-	export, err := exporting.Get(v.ctx, v.actor, v.Path("export"))
-	if err != nil {
-		return err
-	}
-	o, err := v.posting(export.PostingID)
-	if err != nil {
-		return err
-	}
-	return v.show("export", phrase.New("Export applicants"), exportPage{Export: export, Posting: o})
-}
-
-func downloadExport(v visit) error {
-	export, err := exporting.Get(v.ctx, v.actor, v.Path("export"))
-	if err != nil {
-		return err
-	}
-	link, err := exporting.Link(v.ctx, v.actor, export)
-	switch {
-	case err != nil:
-		return err
-	case link == "":
-		return refusal.NotFound("file_not_found", "There is no such file.")
-	}
-	return v.Leave(link)
 }

@@ -1,48 +1,77 @@
 package search_test
 
 import (
+	"slices"
 	"strings"
 	"testing"
-	"unicode/utf8"
 
 	"pgregory.net/rapid"
 
+	"jiwon/internal/hiring/catalog/format1"
 	"jiwon/internal/hiring/catalog/search"
 	"jiwon/internal/platform/normal"
 )
 
-func finds(t *rapid.T, q string, terms []search.Term) bool {
+func finds(t *rapid.T, q, name, email, phone string) bool {
 	query, err := search.Parse(q)
 	if err != nil {
 		t.Fatal(err)
 	}
-	return query.Matches(terms)
+	return query.Matches(new(search.NewPerson(name, email, phone)))
 }
 
 func TestAnyPartOfAKoreanNameFindsIt(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		name := []rune(rapid.StringMatching(`[가-힣]{1,20}`).Draw(t, "name"))
 		from := rapid.IntRange(0, len(name)-1).Draw(t, "from")
-		if part := string(name[from:rapid.IntRange(from+1, len(name)).Draw(t, "to")]); !finds(t, part, search.Terms(string(name), "", "")) {
-			t.Fatalf("%s is not found", part)
+		part := name[from:rapid.IntRange(from+1, len(name)).Draw(t, "to")]
+		if !finds(t, string(part), string(name), "", "") {
+			t.Fatalf("%s is not found", string(part))
+		}
+		// Any syllable but the first may be typed only as far as its consonant.
+		for i := 1; i < len(part); i++ {
+			if rapid.Bool().Draw(t, "halfway") {
+				part[i] = []rune("ㄱㄲㄴㄷㄸㄹㅁㅂㅃㅅㅆㅇㅈㅉㅊㅋㅌㅍㅎ")[(part[i]-'가')/588]
+			}
+		}
+		if !finds(t, string(part), string(name), "", "") {
+			t.Fatalf("%s is not found", string(part))
 		}
 	})
 }
 
-func TestTermsOfAnyNameAreFewAndFitAKey(t *testing.T) {
+func TestWhateverFormat1FoundIsStillFound(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		name, err := normal.Line(rapid.StringN(1, 100, -1).Draw(t, "name"), 100)
+		name, err := normal.Line(rapid.StringMatching(`[김민수가-힣a-eA-EéøßłİΩжスズキすずー李]([김민수가-힣a-eA-EéøßłİΩжスズキすずー李ʻ'. -]){0,12}`).Draw(t, "name"), 100)
 		if err != nil {
-			t.Skip()
+			t.Fatal(err)
 		}
-		terms := search.Terms(name, "a@example.com", "+821000001001")
-		for _, term := range terms {
-			if term.Text == "" || len(term.Text) > 300 || !utf8.ValidString(term.Text) || strings.Contains(term.Text, " ") {
-				t.Fatalf("%q is no key", term.Text)
-			}
+		email, phone := rapid.StringMatching(`[a-e][a-e0-9._+-]{0,8}@[a-e]{1,5}\.com`).Draw(t, "email"), rapid.StringMatching(`\+8210[0-9]{8}`).Draw(t, "phone")
+		term := rapid.SampledFrom(format1.Terms(name, email, phone)).Draw(t, "term")
+		typed := []rune(term.Text)
+		if term.Kind == "p" {
+			typed = typed[:rapid.IntRange(4, len(typed)).Draw(t, "digits")]
+			slices.Reverse(typed)
+		} else {
+			typed = typed[:rapid.IntRange(1, len(typed)).Draw(t, "length")]
 		}
-		if len(terms) > 27 || !finds(t, "a@ 1001", terms) {
-			t.Fatalf("the terms are %v", terms)
+		if strings.Trim(string(typed), "ʻ") == "" {
+			t.Skip() // an apostrophe alone is no longer a letter
+		}
+		if !finds(t, string(typed), name, email, phone) {
+			t.Fatalf("%s is not found", string(typed))
 		}
 	})
+}
+
+func TestNamesSortAsInADictionary(t *testing.T) {
+	want := []string{"Ábel", "adam", "Ann Zed", "Anna Bo", "Émile", "Eve", "Zoë", "가영", "강 민", "김가나", "김 하나", "까미", "나래", "남궁 민", "남궁민수", "하늘"}
+	got := slices.Clone(want)
+	slices.Reverse(got)
+	slices.SortFunc(got, func(a, b string) int {
+		return strings.Compare(search.NewPerson(a, "", "").SortName, search.NewPerson(b, "", "").SortName)
+	})
+	if !slices.Equal(got, want) {
+		t.Errorf("got %q", got)
+	}
 }

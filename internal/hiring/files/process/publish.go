@@ -56,6 +56,9 @@ func (f Files) Publish(ctx context.Context, claim *outbox.Claim, args files.OfFi
 		}
 		return claim.Finish(func(tx *table.Tx, row *outbox.Row) error {
 			outbox.Save(tx, files.Cleanup.Then(row, args, tx.Now(), row.Subjects...))
+			if kind == applicant.Resume && file.Unread() {
+				outbox.Save(tx, files.ReadText.Then(row, outbox.None{}, tx.Now(), row.Subjects...))
+			}
 			return record(ctx, tx, row, kind, file)
 		})
 	})

@@ -7,8 +7,10 @@ import (
 	"time"
 
 	"jiwon/internal/hiring/access"
+	"jiwon/internal/hiring/catalog"
 	"jiwon/internal/hiring/job"
 	"jiwon/internal/hiring/posting"
+	"jiwon/internal/hiring/selection"
 	"jiwon/internal/hiring/transfer"
 	"jiwon/internal/hiring/transfer/roster"
 	"jiwon/internal/outbox"
@@ -18,38 +20,58 @@ import (
 
 var notInFilenames = strings.NewReplacer("/", " ", `\`, " ", ":", " ")
 
+// Request asks for an export. With only a posting it takes everyone, however many they are.
+type Request struct {
+	selection.Request
+	Format roster.Format `json:"format" enum:"csv,xlsx" required:"false" doc:"Required, unless preview is given."`
+}
+
 // Start returns the export's id, and logs it. The rest is an effect.
-func Start(ctx context.Context, actor access.Actor, postingID string, format roster.Format, key string) (string, error) {
-	d, err := actor.May(access.Export, postingID)
-	if err != nil {
-		return "", err
+func Start(ctx context.Context, actor access.Actor, find selection.Finder, r Request, key string) (string, error) {
+	if !r.NamesSomeone() && r.Preview == "" && !r.DryRun {
+		return startWhole(ctx, actor, r, key)
+	} else if !r.NamesSomeone() && r.Preview == "" {
+		r.Filter = &catalog.Filter{}
 	}
-	return d.Once(transfer.ExportRequested.Name, key, []any{postingID, format}).Create(ctx, d.DB, func(tx *table.Tx) (string, error) {
-		if _, err := posting.Read(ctx, d, tx, postingID); err != nil {
-			return "", err
-		}
-		if format != roster.CSV && format != roster.XLSX {
-			return "", refusal.At("format", "unknown_value", "Choose one of: %s.", "csv, xlsx")
-		}
-		event := transfer.ExportRequested.Event(d.CompanyID, postingID, tx.Now())
-		transfer.ExportItem(d.CompanyID, event.ID).Put(tx, &transfer.Export{Progress: job.Progress{ID: event.ID, PostingID: postingID, State: job.Running}, Format: string(format)})
-		transfer.ExportRequested.Raise(tx, d.Follows, event, outbox.None{})
-		d.Log(tx, access.Exported, postingID, "")
-		return event.ID, nil
+	return transfer.Exports.Start(ctx, actor, selection.Order[transfer.Export]{Request: r.Request, Find: find, Key: key, Body: r,
+		Prepare: func(_ *table.Tx, _ *posting.Posting, shown *transfer.Export) (*transfer.Export, error) {
+			if shown == nil {
+				return r.record()
+			} else if r.Format != "" && string(r.Format) != shown.Format {
+				return nil, selection.ErrDiffers
+			}
+			return &transfer.Export{Format: shown.Format}, nil
+		},
 	})
 }
 
-// Get returns an export's progress.
-func Get(ctx context.Context, actor access.Actor, id string) (*transfer.Export, error) {
-	d, err := actor.May(access.Export, "")
+func (r Request) record() (*transfer.Export, error) {
+	if r.Format != roster.CSV && r.Format != roster.XLSX {
+		return nil, refusal.At("format", "unknown_value", "Choose one of: %s.", "csv, xlsx")
+	}
+	return &transfer.Export{Format: string(r.Format)}, nil
+}
+
+func startWhole(ctx context.Context, actor access.Actor, r Request, key string) (string, error) {
+	d, err := actor.May(access.Export, r.PostingID)
 	if err != nil {
-		return nil, err
+		return "", err
 	}
-	export, err := transfer.ExportItem(d.CompanyID, id).Get(ctx, d.DB)
-	if err == nil && (export == nil || d.On(export.PostingID) != nil) {
-		return nil, refusal.NotFound("export_not_found", "There is no such export.")
-	}
-	return export, err
+	return d.Once(transfer.ExportRequested.Name, key, []any{r.PostingID, r.Format}).Create(ctx, d.DB, func(tx *table.Tx) (string, error) {
+		if _, err := posting.Read(ctx, d, tx, r.PostingID); err != nil {
+			return "", err
+		}
+		export, err := r.record()
+		if err != nil {
+			return "", err
+		}
+		event := transfer.ExportRequested.Event(d.CompanyID, r.PostingID, tx.Now())
+		export.Progress = job.Progress{ID: event.ID, PostingID: r.PostingID, State: job.Running}
+		transfer.ExportItem(d.CompanyID, event.ID).Put(tx, export)
+		transfer.ExportRequested.Raise(tx, d.Follows, event, outbox.None{})
+		export.Begin(tx, d)
+		return event.ID, nil
+	})
 }
 
 // Link returns a short-lived link to an export's file, and logs the download. It is
@@ -59,7 +81,7 @@ func Link(ctx context.Context, actor access.Actor, export *transfer.Export) (lin
 	if err != nil {
 		return "", err
 	}
-	if export.State != job.Done || export.Removed || !d.DB.Now().Before(export.EndedAt.Add(job.FileLife)) {
+	if export.State != job.Done || export.DryRun || export.Removed || !d.DB.Now().Before(export.EndedAt.Add(job.FileLife)) {
 		return "", nil
 	}
 	err = d.DB.Update(ctx, func(tx *table.Tx) error {

@@ -8,6 +8,7 @@ import (
 
 	"jiwon/internal/hiring"
 	"jiwon/internal/hiring/job"
+	"jiwon/internal/hiring/selection"
 	"jiwon/internal/hiring/transfer"
 	"jiwon/internal/hiring/transfer/roster"
 	"jiwon/internal/outbox"
@@ -27,9 +28,13 @@ func (e Exporter) Write(ctx context.Context, claim *outbox.Claim, _ outbox.None)
 	if err != nil {
 		return err
 	}
+	chosen, err := whom(ctx, claim)
+	if err != nil {
+		return err
+	}
 	format := roster.Format(record.Format)
 	err = blob.WithTempFile(func(file *os.File) (err error) {
-		if record.Total, err = writeAll(ctx, claim, format, file); err != nil {
+		if err := writeAll(ctx, claim, &record, chosen, file); err != nil {
 			return err
 		}
 		if _, err := file.Seek(0, io.SeekStart); err != nil {
@@ -46,8 +51,19 @@ func (e Exporter) Write(ctx context.Context, claim *outbox.Claim, _ outbox.None)
 			record.Fail(skipped.Reason, tx.Now())
 		}
 		outbox.Save(tx, transfer.ExpireAfter(row, tx.Now()))
-		return item.Rewrite(ctx, tx, &record)
+		return end(ctx, tx, row, &record)
 	})
+}
+
+// end writes the record of an export that has ended, and gives any selection the same expiry.
+func end(ctx context.Context, tx *table.Tx, row *outbox.Row, record *transfer.Export) error {
+	item := selection.Item(row.Event.Tenant, record.ID)
+	chosen, err := item.Get(ctx, tx)
+	if chosen != nil && chosen.ExpiresAt.IsZero() {
+		chosen.ExpiresAt = record.Expiry()
+		item.Put(tx, chosen)
+	}
+	return errors.Join(err, transfer.ExportItem(row.Event.Tenant, record.ID).Rewrite(ctx, tx, record))
 }
 
 // Expire removes what an export, or an import, wrote for people to fetch. It also follows
@@ -64,8 +80,7 @@ func (e Exporter) Expire(ctx context.Context, claim *outbox.Claim, _ outbox.None
 			record.Fail(phrase.Coded("discarded", "It was discarded before it finished."), tx.Now())
 		}
 		record.Removed = true
-		item.Put(tx, record)
-		return nil
+		return end(ctx, tx, claim.Row, record)
 	})
 	if err != nil {
 		return err

@@ -10,70 +10,93 @@ import (
 	"jiwon/internal/hiring/applicant"
 	"jiwon/internal/hiring/catalog"
 	"jiwon/internal/hiring/posting"
+	"jiwon/internal/hiring/selection"
+	"jiwon/internal/hiring/transfer"
 	"jiwon/internal/hiring/transfer/roster"
 	"jiwon/internal/outbox"
 	"jiwon/internal/platform/table"
 )
 
-// writeAll writes every applicant with every answer. Only reading them shows which removed
+// whom returns the export's selection or, for a whole posting, everyone who is in it now.
+func whom(ctx context.Context, claim *outbox.Claim) (selection.Selection, error) {
+	if claim.Kind == transfer.WriteSelection.Name {
+		return table.Or(selection.Item(claim.Event.Tenant, claim.Event.ID).Get(ctx, claim.DB))
+	}
+	var everyone selection.Selection
+	entries, err := catalog.Summaries(claim.Event.Scope).Fronts(ctx, claim.DB, table.Unlimited)
+	for _, entry := range entries {
+		everyone.IDs = append(everyone.IDs, entry.Key.Sort) // even a summary that cannot be read names its applicant
+	}
+	return everyone, err
+}
+
+// writeAll writes the applicants with every answer, oldest first. Only reading them shows which removed
 // questions need a column, so a posting that has such answers is read twice.
-func writeAll(ctx context.Context, claim *outbox.Claim, format roster.Format, file *os.File) (int, error) {
+func writeAll(ctx context.Context, claim *outbox.Claim, record *transfer.Export, chosen selection.Selection, file *os.File) error {
 	for removed := []string{}; ; {
-		total, lacking, err := write(ctx, claim, format, file, removed)
+		lacking, err := write(ctx, claim, record, chosen, file, removed)
 		if err != nil || len(lacking) == 0 {
-			return total, err
+			return err
 		}
 		removed = append(removed, lacking...)
 		if _, err := file.Seek(0, io.SeekStart); err != nil {
-			return 0, err
+			return err
 		}
 		if err := file.Truncate(0); err != nil {
-			return 0, err
+			return err
 		}
 	}
 }
 
 // write gives a column to the posting's questions and to the removed ones, by id. It returns the
 // ids of those that have answers and no column; the file is then incomplete.
-func write(ctx context.Context, claim *outbox.Claim, format roster.Format, file io.Writer, removed []string) (total int, lacking []string, err error) {
+func write(ctx context.Context, claim *outbox.Claim, record *transfer.Export, chosen selection.Selection, file io.Writer, removed []string) (lacking []string, err error) {
 	s, err := applicant.SubjectOf(ctx, claim)
 	if err != nil {
-		return 0, nil, err
+		return nil, err
 	}
-	var ids []string
-	for entry, err := range catalog.Summaries(s.Posting.ID).Reversed().Entries(ctx, claim.DB) {
-		if err != nil {
-			return 0, nil, err
-		}
-		ids = append(ids, entry.Key.Sort) // even a summary that cannot be read names its applicant
+	places := map[string]int{}
+	for place, id := range chosen.IDs {
+		places[id] = place
 	}
+	record.Taken, record.Skipped = 0, nil
 	var more []posting.Question
 	for _, id := range slices.Sorted(slices.Values(removed)) {
 		more = append(more, s.Posting.Answered(id))
 	}
-	out, err := roster.NewWriter(file, format, roster.Options{Posting: s.Posting, Region: s.Company.Region, Zone: s.Company.Zone()}, more...)
+	out, err := roster.NewWriter(file, roster.Format(record.Format), roster.Options{Posting: s.Posting, Region: s.Company.Region, Zone: s.Company.Zone()}, more...)
 	if err != nil {
-		return 0, nil, err
+		return nil, err
 	}
 	defer func() { err = errors.Join(err, out.Close()) }()
-	for batch := range slices.Chunk(ids, 100) {
+	for batch := range slices.Chunk(slices.Sorted(slices.Values(chosen.IDs)), 100) {
 		applicants, err := table.GetAll(ctx, claim.DB, table.Each(s.Company.ID, batch, applicant.Item))
 		if err != nil {
-			return 0, nil, err
+			return nil, err
 		}
-		for _, a := range slices.DeleteFunc(applicants, (*applicant.Applicant).Gone) {
+		for i, a := range applicants {
+			if place := places[batch[i]]; a.Gone() {
+				record.Skip(place, selection.Deleted)
+				continue
+			} else if !chosen.Holds(place, a.Stage) {
+				record.Skip(place, selection.Why(a.Stage))
+				continue
+			}
 			for id := range a.Answers {
 				if _, asked := s.Posting.Question(id); !asked && !slices.Contains(removed, id) && !slices.Contains(lacking, id) {
 					lacking = append(lacking, id)
 				}
 			}
-			if total++; len(lacking) > 0 {
+			if record.Taken++; len(lacking) > 0 {
 				continue
 			}
 			if err := out.Write(a); err != nil {
-				return 0, nil, err
+				return nil, err
 			}
 		}
 	}
-	return total, lacking, nil
+	if claim.Kind == transfer.WriteExport.Name {
+		record.Total, record.Skipped = record.Taken, nil
+	}
+	return lacking, nil
 }

@@ -1,6 +1,7 @@
 package roster
 
 import (
+	"cmp"
 	"io"
 	"strings"
 	"time"
@@ -37,6 +38,9 @@ var exportHeaders = map[string][]string{
 	phrase.Korean:  {"이름", "이메일", "연락처", "단계", "지원일시"},
 }
 
+// tagsHeader heads the last column. An import does not read it.
+var tagsHeader = map[string]string{phrase.English: "Tags", phrase.Korean: "태그"}
+
 // Writer writes a posting's applicants as a file that [Read] takes back.
 type Writer struct {
 	out       sheet.Writer
@@ -45,7 +49,8 @@ type Writer struct {
 }
 
 // NewWriter starts an export in the posting's language. Close it also after a
-// failure, to release its temporary file. After the posting's questions come those of the removed ones.
+// failure, to release its temporary file. After the posting's questions come those of the removed
+// ones, and then the tags.
 func NewWriter(w io.Writer, format Format, opts Options, removed ...posting.Question) (*Writer, error) {
 	opts = opts.withDefaults()
 	fixed, ok := exportHeaders[opts.Posting.Language]
@@ -60,6 +65,7 @@ func NewWriter(w io.Writer, format Format, opts Options, removed ...posting.Ques
 	for _, q := range removed {
 		header, questions = append(header, phrase.New("%s (removed question)", q.Label).In(opts.Posting.Language)), append(questions, q.ID)
 	}
+	header = append(header, cmp.Or(tagsHeader[opts.Posting.Language], tagsHeader[phrase.English]))
 	start := sheet.NewCSV
 	if format == XLSX {
 		start = sheet.NewXLSX
@@ -81,7 +87,7 @@ func (w *Writer) Write(a *applicant.Applicant) error {
 		// A line break is the one separator that no option can hold.
 		cells = append(cells, strings.Join(a.Answers[id], "\n"))
 	}
-	return w.out.Write(cells)
+	return w.out.Write(append(cells, strings.Join(a.Tags, "\n")))
 }
 
 // phone writes a number as people in the region do, unless that could be read back

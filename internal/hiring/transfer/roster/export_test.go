@@ -39,7 +39,7 @@ func TestExportKeepsTheZeroTheFormulaAsTextAndTheHangul(t *testing.T) {
 		Details:   applicant.Details{Name: "=1+1", Phone: "+821000001001", Answers: applicant.Answers{"why": {"성장"}}},
 		AppliedAt: time.Date(2026, 3, 4, 0, 30, 0, 0, time.UTC),
 	}})
-	equal(t, "\ufeff이름,이메일,연락처,단계,지원일시,지원 동기\r\n'=1+1,,010-0000-1001,면접,2026-03-04 09:30:00,성장\r\n", string(got))
+	equal(t, "\ufeff이름,이메일,연락처,단계,지원일시,지원 동기,태그\r\n'=1+1,,010-0000-1001,면접,2026-03-04 09:30:00,성장,\r\n", string(got))
 }
 
 func TestUnknownFormatIsRefused(t *testing.T) {

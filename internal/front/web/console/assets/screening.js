@@ -8,7 +8,8 @@ let shownAddress = location.pathname + location.search;
 function showPage(page, response) {
   const { pathname, search } = new URL(response.url);
   const elsewhere = response.ok && pathname !== location.pathname;
-  if (elsewhere) {
+  const resorted = response.ok && page.querySelector("[data-selection]");
+  if (elsewhere || resorted) {
     shownAddress = pathname + search;
     history.pushState(null, "", shownAddress);
   }

@@ -1,6 +1,4 @@
-// Package search says what an applicant can be found by, and what a query asks for.
-// It is pure: package catalog stores the terms and runs the queries.
-package search
+package format1
 
 import (
 	"slices"
@@ -12,22 +10,9 @@ import (
 	"golang.org/x/text/width"
 )
 
-// Kind says what a term was made from.
-type Kind string
-
-// The kinds of term.
-const (
-	Name     Kind = "n" // the folded name without spaces, from a word or a CJK character on
-	Initials Kind = "i" // a Korean name's initial consonants
-	Email    Kind = "e"
-	Phone    Kind = "p" // the digits reversed, so that a prefix is the last digits
-)
-
-// Term is text whose every beginning finds an applicant. It holds no space.
-type Term struct {
-	Kind Kind
-	Text string
-}
+// Term is text whose every beginning found an applicant. Its kind is n for a name, i for Korean
+// initial consonants, e for an email and p for a phone's digits, reversed.
+type Term struct{ Kind, Text string }
 
 const (
 	maxNameTerms    = 20
@@ -35,35 +20,35 @@ const (
 	maxTermBytes    = 300
 )
 
-// Terms returns what finds a person, sorted and without repeats.
+// Terms returns what found a person, sorted and without repeats.
 func Terms(name, email, phone string) []Term {
 	var terms []Term
 	compact, starts := fold(name)
 	for _, start := range starts[:min(len(starts), maxNameTerms)] {
-		terms = append(terms, newTerm(Name, compact[start:]))
+		terms = append(terms, newTerm("n", compact[start:]))
 	}
 	// A single later initial would match a large share of all names.
 	initials := initialsOf(compact)
 	for i := range min(len(initials), max(1, len(initials)-1), maxInitialTerms) {
-		terms = append(terms, newTerm(Initials, string(initials[i:])))
+		terms = append(terms, newTerm("i", string(initials[i:])))
 	}
 	if email != "" {
-		terms = append(terms, newTerm(Email, email))
+		terms = append(terms, newTerm("e", email))
 	}
 	if phone != "" {
-		terms = append(terms, newTerm(Phone, reversed(digitsOf(phone))))
+		terms = append(terms, newTerm("p", reversed(digitsOf(phone))))
 	}
-	slices.SortFunc(terms, func(a, b Term) int { return strings.Compare(string(a.Kind)+a.Text, string(b.Kind)+b.Text) })
+	slices.SortFunc(terms, func(a, b Term) int { return strings.Compare(a.Kind+a.Text, b.Kind+b.Text) })
 	return slices.Compact(terms)
 }
 
-func newTerm(kind Kind, text string) Term {
+func newTerm(kind string, text string) Term {
 	return Term{kind, strings.ToValidUTF8(text[:min(len(text), maxTermBytes)], "")}
 }
 
-// Head is the beginning that a term shares with every prefix that can find it.
-func (t Term) Head() string {
-	if t.Kind == Phone {
+// head is the beginning that a term shares with every prefix that can find it.
+func (t Term) head() string {
+	if t.Kind == "p" {
 		return t.Text[:2]
 	}
 	return string([]rune(t.Text)[0])

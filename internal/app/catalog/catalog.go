@@ -1,0 +1,47 @@
+// Package catalog builds the function that folds changes into the lists' blocks and the text index.
+package catalog
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/aws/aws-lambda-go/events"
+
+	"jiwon/internal/app"
+	"jiwon/internal/hiring/catalog"
+	"jiwon/internal/hiring/catalog/fold"
+	"jiwon/internal/outbox"
+	"jiwon/internal/platform/table"
+)
+
+// Event is a batch of the stream's records or, without any, the call to sweep.
+type Event struct {
+	events.DynamoDBEvent
+	Mode outbox.Mode `json:"mode,omitempty"`
+}
+
+// Build is an [app.Builder].
+func Build(f app.Function) (any, error) {
+	folder := fold.Folder{Env: f.Hiring()}
+	return func(ctx context.Context, event Event) (events.DynamoDBEventResponse, error) {
+		// A fold reads the markers themselves, so a batch succeeds or fails whole.
+		whole := events.DynamoDBEventResponse{BatchItemFailures: []events.DynamoDBBatchItemFailure{}}
+		if len(event.Records) > 0 {
+			return whole, folder.FoldEach(ctx, companiesOf(event.Records))
+		}
+		// Only the local stack sweeps in another mode, and no old function runs beside that.
+		return whole, errors.Join(folder.Sweep(ctx), folder.Upgrade(ctx, event.Mode != outbox.Scheduled))
+	}, nil
+}
+
+// companiesOf returns the companies whose markers were written.
+func companiesOf(records []events.DynamoDBEventRecord) (companies []string) {
+	for _, record := range records {
+		if itemType := record.Change.NewImage["type"]; itemType.DataType() == events.DataTypeString && itemType.String() == catalog.MarkerType.Name {
+			companies = append(companies, table.Key{Partition: record.Change.NewImage["pk"].String()}.Tenant())
+		}
+	}
+	slices.Sort(companies)
+	return slices.Compact(companies)
+}

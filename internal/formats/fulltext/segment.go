@@ -1,0 +1,153 @@
+package fulltext
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"strings"
+
+	_ "modernc.org/sqlite" // the driver
+)
+
+// Source is one text of one owner.
+type Source struct{ Owner, Name string }
+
+// Entry is a source with its text.
+type Entry struct {
+	Source
+	Text string
+}
+
+// Segment is a part of the index: the bytes of a SQLite file, or none for an empty one. It holds
+// tokens and their places, but no text.
+type Segment []byte
+
+// The tokens are made here, so FTS5 need only split them at spaces.
+const schema = `
+CREATE TABLE sources (id INTEGER PRIMARY KEY, owner TEXT NOT NULL, name TEXT NOT NULL);
+CREATE VIRTUAL TABLE words USING fts5(tokens, content='', contentless_delete=1, tokenize="ascii tokenchars '+#.'");`
+
+type serializer interface {
+	Serialize() ([]byte, error)
+	Deserialize([]byte) error
+}
+
+// open calls use with a private copy of the segment, in memory.
+func (s Segment) open(ctx context.Context, use func(*sql.Conn) error) (err error) {
+	db, err := sql.Open("sqlite", ":memory:?_pragma=temp_store(memory)")
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, db.Close()) }()
+	conn, err := db.Conn(ctx)
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, conn.Close()) }()
+	if len(s) == 0 {
+		_, err = conn.ExecContext(ctx, schema)
+	} else {
+		err = conn.Raw(func(driver any) error { return driver.(serializer).Deserialize(s) })
+	}
+	if err != nil {
+		return err
+	}
+	return use(conn)
+}
+
+// Update returns the segment without any trace of some owners, and then with some entries.
+func (s Segment) Update(ctx context.Context, remove []string, add []Entry) (next Segment, err error) {
+	err = s.open(ctx, func(conn *sql.Conn) (err error) {
+		exec := func(statement string, args ...any) (changed int64) {
+			if err == nil {
+				var result sql.Result
+				if result, err = conn.ExecContext(ctx, statement, args...); err == nil {
+					changed, err = result.RowsAffected()
+				}
+			}
+			return changed
+		}
+		var removed int64
+		exec(`BEGIN`)
+		for _, owner := range remove {
+			exec(`DELETE FROM words WHERE rowid IN (SELECT id FROM sources WHERE owner = ?)`, owner)
+			removed += exec(`DELETE FROM sources WHERE owner = ?`, owner)
+		}
+		for _, entry := range add {
+			exec(`INSERT INTO sources (owner, name) VALUES (?, ?)`, entry.Owner, entry.Name)
+			exec(`INSERT INTO words (rowid, tokens) VALUES (last_insert_rowid(), ?)`, joined(tokensOf(entry.Text)))
+		}
+		exec(`COMMIT`)
+		// A deleted word stays in FTS5's pages until they are merged, and then in free pages.
+		if removed > 0 {
+			exec(`INSERT INTO words (words) VALUES ('optimize')`)
+		}
+		if exec(`VACUUM`); err != nil {
+			return err
+		}
+		return conn.Raw(func(driver any) (err error) {
+			next, err = driver.(serializer).Serialize()
+			return err
+		})
+	})
+	if err != nil {
+		return nil, fmt.Errorf("update a segment of the index: %w", err)
+	}
+	return next, nil
+}
+
+func joined(tokens []token) string {
+	var text strings.Builder
+	for _, t := range tokens {
+		text.WriteString(t.text)
+		text.WriteByte(' ')
+	}
+	return text.String()
+}
+
+// Search returns, for each term, the sources that have it.
+func (s Segment) Search(ctx context.Context, terms []Term) ([][]Source, error) {
+	found := make([][]Source, len(terms))
+	err := s.open(ctx, func(conn *sql.Conn) (err error) {
+		for i := 0; i < len(terms) && err == nil; i++ {
+			found[i], err = sources(ctx, conn, `SELECT owner, name FROM sources WHERE id IN (SELECT rowid FROM words WHERE words MATCH ?)`, terms[i].expression())
+		}
+		return err
+	})
+	if err != nil {
+		return nil, fmt.Errorf("search a segment of the index: %w", err)
+	}
+	return found, nil
+}
+
+// Sources checks that the segment is sound, and returns all that it holds.
+func (s Segment) Sources(ctx context.Context) (all []Source, err error) {
+	err = s.open(ctx, func(conn *sql.Conn) error {
+		if _, err := conn.ExecContext(ctx, `INSERT INTO words (words) VALUES ('integrity-check')`); err != nil {
+			return err
+		}
+		all, err = sources(ctx, conn, `SELECT owner, name FROM sources WHERE id IN (SELECT rowid FROM words)`)
+		return err
+	})
+	if err != nil {
+		return nil, fmt.Errorf("check a segment of the index: %w", err)
+	}
+	return all, nil
+}
+
+func sources(ctx context.Context, conn *sql.Conn, query string, args ...any) (found []Source, err error) {
+	rows, err := conn.QueryContext(ctx, query, args...)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { err = errors.Join(err, rows.Close()) }()
+	for rows.Next() {
+		var source Source
+		if err := rows.Scan(&source.Owner, &source.Name); err != nil {
+			return nil, err
+		}
+		found = append(found, source)
+	}
+	return found, rows.Err()
+}

@@ -1,0 +1,58 @@
+package fulltext
+
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// How many characters a snippet has on either side of its match.
+const before, after = 30, 70
+
+// Snippet is a match with what stands around it, as one line.
+type Snippet struct{ Before, Match, After string }
+
+func (s Snippet) String() string { return s.Before + s.Match + s.After }
+
+// Snip returns the first place in a text that a wanted term matches.
+func Snip(text string, terms []Term) (Snippet, bool) {
+	tokens := tokensOf(text)
+	for i := range tokens {
+		for _, term := range terms {
+			if term.Not || !term.begins(tokens[i:]) {
+				continue
+			}
+			start, last := tokens[i].start, tokens[i+len(term.tokens)-1]
+			if term.open {
+				_, size := utf8.DecodeRuneInString(text[last.start:])
+				last.end = last.start + size
+			}
+			return around(text, start, max(tokens[i].start, last.end)), true
+		}
+	}
+	return Snippet{}, false
+}
+
+func around(text string, start, end int) Snippet {
+	lead, rest := []rune(text[max(0, start-(before+1)*utf8.UTFMax):start]), []rune(text[end:min(len(text), end+(after+1)*utf8.UTFMax)])
+	if len(lead) > before {
+		lead = append([]rune{'…'}, lead[len(lead)-before:]...)
+	}
+	if len(rest) > after {
+		rest = append(rest[:after], '…')
+	}
+	return Snippet{oneLine(string(lead)), oneLine(text[start:end]), oneLine(string(rest))}
+}
+
+func oneLine(text string) string {
+	var wasSpace bool
+	return strings.Map(func(r rune) rune {
+		repeated := wasSpace
+		if wasSpace = unicode.IsSpace(r); !wasSpace {
+			return r
+		} else if repeated {
+			return -1
+		}
+		return ' '
+	}, text)
+}

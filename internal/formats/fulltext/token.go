@@ -1,0 +1,153 @@
+// Package fulltext finds words in text of any language. It cuts text into tokens, reads a query, and
+// keeps an index in segments, each of which is a SQLite file with one FTS5 table.
+//
+// Korean, Chinese, Japanese and Thai are cut into pairs of characters, so a word is found inside a
+// longer one and needs no dictionary. Other words are found whole.
+package fulltext
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/text/cases"
+	"golang.org/x/text/unicode/norm"
+)
+
+const maxToken = 64 // characters
+
+// A token is in its folded form, with the bytes of the text that it came from.
+type token struct {
+	text       string
+	start, end int
+}
+
+type class int
+
+const (
+	other    class = iota
+	spaced         // a letter or a digit of a script that has spaces between words
+	unspaced       // of one that is cut into pairs
+)
+
+// A letter is a character in its folded form.
+type letter struct {
+	r          rune
+	class      class
+	start, end int
+}
+
+func isSyllable(r rune) bool { return r >= '가' && r <= '힣' }
+
+func classOf(r rune) class {
+	switch {
+	case isSyllable(r), r > unicode.MaxASCII && (r == 'ー' || unicode.In(r, unicode.Hangul, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai)):
+		return unspaced
+	case unicode.IsLetter(r), unicode.IsDigit(r), r > unicode.MaxASCII && unicode.IsMark(r):
+		return spaced
+	}
+	return other
+}
+
+// lettersOf folds case, accents, ligatures and widths away. The text is in NFC.
+func lettersOf(text string) []letter {
+	letters := make([]letter, 0, utf8.RuneCountInString(text))
+	for at, r := range text {
+		_, size := utf8.DecodeRuneInString(text[at:])
+		if r <= unicode.MaxASCII || isSyllable(r) {
+			letters = append(letters, letter{unicode.ToLower(r), classOf(r), at, at + size})
+			continue
+		}
+		if unicode.Is(unicode.So, r) { // ™ and ㈜ would otherwise join the word beside them
+			letters = append(letters, letter{r, other, at, at + size})
+			continue
+		}
+		folded := norm.NFKC.String(string(r))
+		if classOf(r) != unspaced {
+			folded = norm.NFD.String(cases.Fold().String(folded))
+		}
+		for _, r := range folded {
+			if isAccent := r >= '\u0300' && r <= '\u036f'; !isAccent && !unicode.In(r, unicode.Cf, unicode.Variation_Selector) {
+				letters = append(letters, letter{r, classOf(r), at, at + size})
+			}
+		}
+	}
+	return letters
+}
+
+// runsOf returns the stretches of letters of one class.
+func runsOf(letters []letter) (runs [][]letter) {
+	for i := 0; i < len(letters); {
+		start := i
+		for i < len(letters) && letters[i].class == letters[start].class {
+			i++
+		}
+		if letters[start].class == spaced {
+			start, i = widened(letters, start, i)
+		}
+		if letters[i-1].class != other || letters[start].class != other {
+			runs = append(runs, letters[start:i])
+		}
+	}
+	return runs
+}
+
+// widened takes into a word the signs that make it another: C++, C#, F# and .NET. A .net that ends
+// an address, as in daum.net, stays "net".
+func widened(letters []letter, start, end int) (int, int) {
+	has := func(at int, text string) bool {
+		return at >= 0 && at+len(text) <= len(letters) && textOf(letters[at:at+len(text)]) == text
+	}
+	switch single := end-start == 1 && unicode.IsLetter(letters[start].r); {
+	case single && has(end, "++"):
+		return start, end + 2
+	case single && has(end, "#"):
+		return start, end + 1
+	case end-start == 3 && has(start-1, ".net") &&
+		(start == 1 || letters[start-2].class != spaced || slices.ContainsFunc([]string{"asp", "vb", "ado"}, func(w string) bool { return has(start-1-len(w), w) })):
+		return start - 1, end
+	}
+	return start, end
+}
+
+func textOf(letters []letter) string {
+	var text strings.Builder
+	text.Grow(len(letters) * utf8.UTFMax)
+	for _, l := range letters {
+		text.WriteRune(l.r)
+	}
+	return text.String()
+}
+
+func tokenOf(letters []letter) token {
+	return token{textOf(letters[:min(len(letters), maxToken)]), letters[0].start, letters[len(letters)-1].end}
+}
+
+// appendRun gives an unspaced run a token for each character: the pair that it begins, and the last alone.
+func appendRun(tokens []token, run []letter) []token {
+	if run[0].class != unspaced {
+		return append(tokens, tokenOf(run))
+	}
+	for i := range run {
+		tokens = append(tokens, tokenOf(run[i:min(i+2, len(run))]))
+	}
+	return tokens
+}
+
+// tokensOf cuts a text up. A PDF's line may end in the middle of a Korean word, so the two runs
+// around a line break come again at the end, as one.
+func tokensOf(text string) []token {
+	var tokens, rejoined []token
+	runs := runsOf(lettersOf(text))
+	for i, run := range runs {
+		tokens = appendRun(tokens, run)
+		if i == 0 || run[0].class != unspaced {
+			continue
+		}
+		if last := runs[i-1][len(runs[i-1])-1]; last.class == unspaced && last.end < run[0].start && text[last.end:run[0].start] == "\n" {
+			rejoined = appendRun(rejoined, slices.Concat(runs[i-1], run))
+		}
+	}
+	return append(tokens, rejoined...)
+}

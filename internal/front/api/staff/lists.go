@@ -1,0 +1,93 @@
+package staff
+
+import (
+	"context"
+	"reflect"
+	"strings"
+
+	"github.com/danielgtaylor/huma/v2"
+
+	"jiwon/internal/front/api"
+	"jiwon/internal/hiring/access"
+	"jiwon/internal/hiring/catalog"
+	"jiwon/internal/hiring/catalog/list"
+	"jiwon/internal/hiring/catalog/texts"
+)
+
+// ListSummary is a page of applicants. It is full unless it is the last.
+type ListSummary struct {
+	api.List[Summary]
+	PreviousCursor string         `json:"previous_cursor,omitempty" doc:"Absent on the first page."`
+	Total          int            `json:"total"`
+	Stages         map[string]int `json:"stages" doc:"How many match in each stage, by its id, whatever stage was asked for."`
+	Unindexed      *int           `json:"unindexed,omitempty" doc:"With text: how many of those whom the other filters let through are not wholly searchable yet."`
+	Textless       *int           `json:"textless,omitempty" doc:"With text: how many of them have a résumé without any."`
+}
+
+type snippet struct {
+	Source string `json:"source" doc:"resume, note, or a question's id."`
+	Text   string `json:"text" doc:"Plain text."`
+}
+
+type findInput struct {
+	api.Paging
+	list.Query
+}
+
+func findApplicants(ctx context.Context, actor access.Actor, in *findInput) (*api.Reply[ListSummary], error) {
+	found, err := list.Find(ctx, actor, in.Query, in.Page())
+	if err != nil {
+		return nil, err
+	}
+	page := ListSummary{PreviousCursor: found.Previous, Total: found.Total, Stages: found.Stages}
+	if page.NextCursor = found.Next; in.Text != "" {
+		page.Unindexed, page.Textless = &found.Unindexed, &found.Textless
+	}
+	page.Items = api.Map(found.Items, func(item *list.Item) Summary {
+		shown := showSummary(item.Summary)
+		if shown.Snippets = api.Map(item.Snippets, showSnippet); found.Posting != nil {
+			shown.Columns = api.AnswersOf(item.Answers, found.Posting)
+		}
+		return shown
+	})
+	return reply(page), nil
+}
+
+func showSnippet(s list.Snippet) snippet {
+	if s.Kind == texts.Answer {
+		return snippet{s.Of, s.String()}
+	}
+	return snippet{string(s.Kind), s.String()}
+}
+
+type tagsInput struct {
+	PostingID string `query:"posting_id"`
+}
+
+func listTags(ctx context.Context, actor access.Actor, in *tagsInput) (*api.Reply[api.List[list.Tag]], error) {
+	tags, err := list.Tags(ctx, actor, in.PostingID)
+	return reply(api.List[list.Tag]{Items: tags}), err
+}
+
+// filterSchema describes a [catalog.Filter] in a body, where a value may have its JSON type or be text.
+type filterSchema struct{}
+
+// Schema implements huma.SchemaProvider.
+func (filterSchema) Schema(huma.Registry) *huma.Schema {
+	schema := &huma.Schema{
+		Type: huma.TypeObject, AdditionalProperties: false, Properties: map[string]*huma.Schema{},
+		Description: "The filters of GET /v1/applicants. {} is everyone in the posting.",
+	}
+	for field := range reflect.TypeFor[catalog.Filter]().Fields() {
+		forms := []*huma.Schema{{Type: huma.TypeString}}
+		if field.Type.Kind() == reflect.Slice {
+			forms = append(forms, &huma.Schema{Type: huma.TypeArray, Items: &huma.Schema{Type: huma.TypeString}})
+		} else if field.Tag.Get("enum") == "true,false" {
+			forms = append(forms, &huma.Schema{Type: huma.TypeBoolean})
+		}
+		name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
+		schema.Properties[name] = &huma.Schema{OneOf: forms, Description: field.Tag.Get("doc")}
+	}
+	schema.PrecomputeMessages()
+	return schema
+}

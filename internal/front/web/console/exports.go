@@ -1,0 +1,64 @@
+package console
+
+import (
+	"jiwon/internal/hiring/catalog/list"
+	"jiwon/internal/hiring/selection"
+	"jiwon/internal/hiring/transfer"
+	"jiwon/internal/hiring/transfer/exporting"
+	"jiwon/internal/hiring/transfer/roster"
+	"jiwon/internal/platform/phrase"
+	"jiwon/internal/platform/refusal"
+)
+
+// startExport exports a whole posting at once, and shows a selection first.
+func startExport(v visit, o opening) error {
+	format := v.Form.Get("format") // each of the form's buttons makes an export of its own
+	request, form := exporting.Request{Request: selection.Request{PostingID: o.ID}, Format: roster.Format(format)}, with(showPosting, o)
+	var id string
+	var err error
+	if v.Checked("selection") {
+		request.Request, err = v.selected(o.ID)
+		form = listApplicants
+	}
+	if err == nil {
+		id, err = exporting.Start(v.ctx, v.actor, list.Everyone, request, v.Key()+format)
+	}
+	return v.finish(err, form, "/exports/"+id+v.filtered(), "")
+}
+
+func confirmExport(v visit) error {
+	id, err := exporting.Start(v.ctx, v.actor, list.Everyone, exporting.Request{Request: selection.Request{Preview: v.Path("export")}}, "")
+	return v.finish(err, showExport, "/exports/"+id+v.filtered(), "")
+}
+
+type exportPage struct {
+	workPage
+	Export *transfer.Export
+}
+
+func showExport(v visit) error {
+	export, r, err := transfer.Exports.Get(v.ctx, v.actor, v.Path("export"))
+	if err != nil {
+		return err
+	}
+	d, err := v.workPage(r)
+	if err != nil {
+		return err
+	}
+	return v.show("export", phrase.New("Export applicants"), exportPage{d, export})
+}
+
+func downloadExport(v visit) error {
+	export, _, err := transfer.Exports.Get(v.ctx, v.actor, v.Path("export"))
+	if err != nil {
+		return err
+	}
+	link, err := exporting.Link(v.ctx, v.actor, export)
+	switch {
+	case err != nil:
+		return err
+	case link == "":
+		return refusal.NotFound("file_not_found", "There is no such file.")
+	}
+	return v.Leave(link)
+}

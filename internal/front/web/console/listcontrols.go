@@ -1,0 +1,122 @@
+package console
+
+import (
+	"cmp"
+	"maps"
+	"net/url"
+	"slices"
+	"strings"
+
+	"jiwon/internal/front/web"
+	"jiwon/internal/hiring/posting"
+	"jiwon/internal/platform/phrase"
+)
+
+// controls is what changes the list: its chips, its headers, and the fields of its filter form.
+type controls struct {
+	Chips   []chip
+	Cleared string // the address's end without any chip
+	Sorts   map[string]header
+	Columns []posting.Question
+	Pickers []picker
+	Kept    url.Values // what the form has no field for, and sends again
+	NoText  string     // the address's end of those whose résumés have no text
+	InText  string     // the same for the name that was searched for, taken as words
+}
+
+// chip is one filter that holds, with the end of the address without it.
+type chip struct{ Label, Without string }
+
+// header is a column that sorts the list.
+type header struct {
+	Link  string
+	State string // as aria-sort says it; empty unless the list is sorted by it
+}
+
+// picker chooses one option of a question.
+type picker struct {
+	posting.Question
+	Picked string
+}
+
+// controls takes the posting that is chosen, or nil.
+func (v visit) controls(p *posting.Posting) controls {
+	c := controls{Sorts: v.headers(), NoText: v.filteredWith("text", "", "textless", "true"), InText: v.filteredWith("q", "", "text", v.listing.Search)}
+	c.Kept = url.Values{"stage": v.parameters["stage"], "sort": v.parameters["sort"], "tag": v.parameters["tag"], "answer": slices.Clone(v.parameters["answer"])}
+	for _, flag := range []string{"duplicate", "textless"} {
+		if v.parameters.Get(flag) == "false" {
+			c.Kept.Set(flag, "false")
+		}
+	}
+	cleared := maps.Clone(v.parameters)
+	for _, name := range []string{"q", "text", "stage", "tag", "answer", "applied_from", "applied_to", "duplicate", "textless"} {
+		if _, hasTab := cmp.Or(p, &posting.Posting{}).Stage(v.listing.Stage); name == "stage" && p != nil && hasTab {
+			continue
+		}
+		cleared.Del(name)
+		for i, value := range v.parameters[name] {
+			without := maps.Clone(v.parameters)
+			if without[name] = slices.Delete(slices.Clone(without[name]), i, i+1); len(without[name]) == 0 {
+				without.Del(name)
+			}
+			c.Chips = append(c.Chips, chip{v.Say(chipLabel(p, name, value)), web.QueryString(without)})
+		}
+	}
+	if c.Cleared = web.QueryString(cleared); p == nil {
+		return c
+	}
+	for _, q := range p.Questions {
+		if slices.Contains(v.listing.Columns, q.ID) {
+			c.Columns = append(c.Columns, q)
+		}
+		if !q.HasOptions() {
+			continue
+		}
+		c.Pickers = append(c.Pickers, picker{Question: q})
+		for _, option := range q.Options {
+			if i := slices.Index(c.Kept["answer"], q.ID+":"+option); i >= 0 {
+				c.Pickers[len(c.Pickers)-1].Picked, c.Kept["answer"] = option, slices.Delete(c.Kept["answer"], i, i+1)
+				break
+			}
+		}
+	}
+	return c
+}
+
+func chipLabel(p *posting.Posting, name, value string) phrase.Phrase {
+	questionID, option, _ := strings.Cut(value, ":")
+	if name == "answer" && p != nil {
+		questionID = p.Answered(questionID).Label
+	}
+	if value == "false" && name == "duplicate" {
+		return phrase.New("Not duplicates")
+	} else if value == "false" && name == "textless" {
+		return phrase.New("Leaving out résumés without text")
+	}
+	return map[string]phrase.Phrase{
+		"q": phrase.New("Name or contact: %s", value), "text": phrase.New("Words: %s", value), "stage": phrase.New("Stage: %s", value),
+		"tag": phrase.New("Tag: %s", value), "answer": phrase.New("%s: %s", questionID, option),
+		"applied_from": phrase.New("Applied from %s", value), "applied_to": phrase.New("Applied until %s", value),
+		"duplicate": phrase.New("Duplicates only"), "textless": phrase.New("Résumés without text"),
+	}[name]
+}
+
+// headers sort names from A and times from the latest at the first press, and the other way at the next.
+func (v visit) headers() map[string]header {
+	sort := v.listing.Sort
+	if sort == "" && v.listing.Search == "" {
+		sort = "-applied_at"
+	}
+	headers := map[string]header{}
+	for name, first := range map[string]string{"name": "name", "applied_at": "-applied_at", "stage_changed_at": "-stage_changed_at"} {
+		switch sort {
+		case name:
+			headers[name] = header{v.filteredWith("sort", "-"+name), "ascending"}
+		case "-" + name:
+			headers[name] = header{v.filteredWith("sort", name), "descending"}
+		default:
+			headers[name] = header{Link: v.filteredWith("sort", first)}
+		}
+	}
+	return headers
+}

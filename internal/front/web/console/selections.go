@@ -1,0 +1,119 @@
+package console
+
+import (
+	"slices"
+	"strings"
+
+	"jiwon/internal/hiring/applicant"
+	"jiwon/internal/hiring/catalog/list"
+	"jiwon/internal/hiring/selection"
+	"jiwon/internal/hiring/tagging"
+	"jiwon/internal/platform/phrase"
+	"jiwon/internal/platform/refusal"
+)
+
+// remarksShown is how many of the skipped, and of the unreachable, a page names.
+const remarksShown = 200
+
+var errNobodySelected = refusal.Invalid("nobody_selected", "Select at least one applicant.")
+
+// seenStages returns, by id, the stage in which the page showed each of those ticked.
+func (v visit) seenStages() map[string]string {
+	seen := map[string]string{}
+	for _, id := range v.Form["id"] {
+		seen[id] = v.Form.Get("seen." + id)
+	}
+	return seen
+}
+
+// selected asks for a preview of those ticked in the list, or of all who match it.
+func (v visit) selected(postingID string) (selection.Request, error) {
+	r := selection.Request{PostingID: postingID, DryRun: true}
+	if v.Checked("all") {
+		r.Filter = &v.listing.Filter
+		return r, nil
+	}
+	if r.IDs, r.Seen = v.Form["id"], v.seenStages(); len(r.IDs) == 0 {
+		return r, errNobodySelected
+	}
+	return r, nil
+}
+
+// workPage is what the pages about work on a selection share.
+type workPage struct {
+	Work    *selection.Report
+	Posting opening
+	Taken   []string // the first of those whom a preview would take
+	Skipped []selection.Remark
+	Names   names
+	Filter  string
+}
+
+// workPage also names those of some other remarks.
+func (v visit) workPage(r *selection.Report, others ...selection.Remark) (d workPage, err error) {
+	d = workPage{Work: r, Skipped: r.Skipped[:min(len(r.Skipped), remarksShown)], Filter: v.filtered()}
+	if d.Posting, err = v.posting(r.PostingID); err != nil {
+		return d, err
+	}
+	if r.DryRun {
+		d.Taken = r.IDs[:min(len(r.IDs), pageSize)]
+	}
+	ids := slices.Clone(d.Taken)
+	for _, remark := range slices.Concat(d.Skipped, others) {
+		ids = append(ids, remark.ApplicantID)
+	}
+	d.Names, err = applicant.Labels(v.ctx, v.actor, ids)
+	return d, err
+}
+
+type tagForm struct {
+	Tags     string `form:"tags"` // separated by commas
+	Removing bool   `form:"removing"`
+	Remove   string `form:"remove"` // one tag, as it is
+}
+
+func (f tagForm) tags() tagging.Tags {
+	switch typed := strings.Split(f.Tags, ","); {
+	case f.Remove != "":
+		return tagging.Tags{Remove: []string{f.Remove}}
+	case f.Removing:
+		return tagging.Tags{Remove: typed}
+	default:
+		return tagging.Tags{Add: typed}
+	}
+}
+
+func tagApplicant(v visit, form tagForm) error {
+	return v.finish(tagging.One(v.ctx, v.actor, v.Path("applicant"), form.tags()), onApplicant(showApplicant), v.applicantPath(), "")
+}
+
+func previewTagging(v visit, form tagForm) error {
+	who, err := v.selected(v.Path("posting"))
+	var id string
+	if err == nil {
+		id, err = tagging.Start(v.ctx, v.actor, list.Everyone, tagging.Request{Request: who, Tags: form.tags()}, "")
+	}
+	return v.finish(err, listApplicants, "/taggings/"+id+v.filtered(), "")
+}
+
+type taggingPage struct {
+	workPage
+	tagging.Tags
+}
+
+func showTagging(v visit) error {
+	t, r, err := tagging.Taggings.Get(v.ctx, v.actor, v.Path("tagging"))
+	if err != nil {
+		return err
+	}
+	d, err := v.workPage(r)
+	if err != nil {
+		return err
+	}
+	return v.show("tagging", phrase.New("Tag applicants"), taggingPage{d, t.Tags})
+}
+
+func confirmTagging(v visit) error {
+	id, err := tagging.Start(v.ctx, v.actor, list.Everyone, tagging.Request{Request: selection.Request{Preview: v.Path("tagging")}}, "")
+	return v.finish(err, showTagging, "/taggings/"+id+v.filtered(), "")
+}

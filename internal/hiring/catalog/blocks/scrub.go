@@ -1,0 +1,70 @@
+package blocks
+
+import (
+	"context"
+	"slices"
+	"strings"
+	"time"
+
+	"jiwon/internal/hiring"
+	"jiwon/internal/hiring/applicant"
+	"jiwon/internal/hiring/catalog"
+	"jiwon/internal/outbox"
+	"jiwon/internal/platform/outcome"
+	"jiwon/internal/platform/phrase"
+	"jiwon/internal/platform/table"
+)
+
+// Deleted is some applicants whose rows must leave the bucket.
+type Deleted struct {
+	IDs    string    `json:"ids"`             // separated by spaces
+	Folded time.Time `json:"folded,omitzero"` // a time by which their deletion had been folded
+}
+
+// Scrub sees a deletion through the catalog. The fold that takes it in removes the old objects
+// itself. But an earlier fold that was stalled may still write one, and die.
+var Scrub = outbox.Kind[Deleted]{Spec: outbox.Spec{Name: "scrub", Queue: hiring.RecordsQueue, Essential: true, Label: phrase.New("Erase deleted applicants from the search index")}}
+
+// PlanScrub owes one for a chunk, at the next sweep.
+func PlanScrub(event outbox.Event, cause applicant.Cause) []*outbox.Row {
+	return []*outbox.Row{Scrub.New(event, Deleted{IDs: strings.Join(cause.IDs(nil), " ")}).At(event.At)}
+}
+
+// Stalled is the age from which a marker shows that folding has stopped.
+const Stalled = 15 * time.Minute
+
+// lateWrites covers clocks that disagree, and a call still in flight at a fold's deadline.
+const lateWrites = 10 * time.Second
+
+// Scrubber does the effect.
+type Scrubber struct{ *hiring.Env }
+
+// Run waits for the deletion's fold, then for every earlier fold to have timed out, and then collects.
+func (s Scrubber) Run(ctx context.Context, claim *outbox.Claim, deleted Deleted) error {
+	now := s.DB.Now()
+	if !deleted.Folded.IsZero() {
+		if safe := deleted.Folded.Add(FoldLife + lateWrites); now.Before(safe) {
+			return outcome.Until(safe)
+		}
+		return Collect(ctx, s.Env, claim.Event.Tenant)
+	}
+	markers, err := table.GetAll(ctx, s.DB, table.Each(claim.Event.Scope, strings.Fields(deleted.IDs), catalog.MarkerItem))
+	if err != nil {
+		return err
+	}
+	// A catalog that is not ready has no blocks, and folds nothing.
+	_, ready, err := ReadHead(ctx, s.DB, claim.Event.Tenant)
+	switch waiting := ready && slices.ContainsFunc(markers, func(m *catalog.Marker) bool { return m != nil }); {
+	case err != nil:
+		return err
+	case waiting && now.Sub(claim.Event.At) > Stalled:
+		return outcome.Temporary("catalog_stalled", "The search index is not being updated.")
+	case waiting:
+		return outcome.Until(now)
+	}
+	deleted.Folded = s.DB.Now()
+	return claim.Finish(func(tx *table.Tx, row *outbox.Row) error {
+		outbox.Save(tx, Scrub.Then(row, deleted, tx.Now()).At(deleted.Folded.Add(FoldLife+lateWrites)))
+		return nil
+	})
+}

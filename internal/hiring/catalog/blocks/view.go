@@ -1,0 +1,200 @@
+package blocks
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"golang.org/x/sync/errgroup"
+
+	"jiwon/internal/hiring"
+	"jiwon/internal/hiring/catalog"
+	"jiwon/internal/hiring/catalog/search"
+	"jiwon/internal/hiring/posting"
+	"jiwon/internal/platform/cache"
+	"jiwon/internal/platform/table"
+)
+
+// Row is an applicant as a list has it. Requests share rows, so none may change one.
+type Row struct {
+	catalog.Summary
+	Indexing
+	Person search.Person
+}
+
+// NewRow makes the row of a summary that the index has nothing of.
+func NewRow(s *catalog.Summary) *Row {
+	return &Row{Summary: *s, Person: search.NewPerson(s.Name, s.Email, s.Phone)}
+}
+
+// Scope says what to read of the catalog.
+type Scope struct {
+	CompanyID string
+	PostingID string // empty for all of the company's
+	Text      bool   // the text index too
+}
+
+func (s Scope) has(postingID string) bool { return s.PostingID == "" || s.PostingID == postingID }
+
+// View is everyone in a scope, with every change that was acknowledged before it was read.
+type View struct {
+	Rows     []*Row
+	Segments [][]byte
+	// FromMetas says that there were no blocks to use, so that each summary was read, and no index.
+	FromMetas bool
+	Broken    error // why, unless the catalog is just not ready
+}
+
+// Read lays the markers over the blocks.
+func Read(ctx context.Context, env *hiring.Env, scope Scope) (View, error) {
+	markers, err := catalog.Markers(scope.CompanyID, scope.PostingID).Fronts(ctx, env.DB, table.Unlimited)
+	if err != nil {
+		return View{}, err
+	}
+	var view View
+	var blocks [][]*Row
+	broken := onHead(ctx, env, scope.CompanyID, func(head Head, ready bool) (err error) {
+		view.FromMetas = !ready
+		blocks, view.Segments, err = load(ctx, env, scope, head)
+		return err
+	})
+	if broken != nil || view.FromMetas {
+		view = View{FromMetas: true, Broken: broken}
+		if view.Rows, err = fromMetas(ctx, env.DB, scope); err != nil {
+			return View{}, errors.Join(broken, err)
+		}
+		return view, nil
+	}
+	changed := make(map[string]*Row, len(markers))
+	for _, entry := range markers {
+		_, id := catalog.Whose(entry.Key)
+		switch marker := entry.Value; {
+		case entry.Unreadable:
+			changed[id], err = derived(ctx, env.DB, entry.Key)
+		case marker.Gone:
+			changed[id] = nil
+		default:
+			changed[id] = NewRow(&marker.Summary)
+		}
+		if err != nil {
+			return View{}, err
+		}
+	}
+	view.Rows = overlay(blocks, changed)
+	return view, nil
+}
+
+// overlay puts the changed rows, which are nil for the deleted, in place of the blocks'.
+func overlay(blocks [][]*Row, changed map[string]*Row) []*Row {
+	rows := slices.DeleteFunc(slices.Concat(blocks...), func(old *Row) bool {
+		row, isChanged := changed[old.ID]
+		if row != nil {
+			row.Indexing = old.Indexing
+		}
+		return isChanged
+	})
+	for _, row := range changed {
+		if row != nil {
+			rows = append(rows, row)
+		}
+	}
+	return rows
+}
+
+func load(ctx context.Context, env *hiring.Env, scope Scope, head Head) ([][]*Row, [][]byte, error) {
+	manifest, err := ReadManifest(ctx, env, head)
+	if err != nil {
+		return nil, nil, err
+	}
+	var wanted Parts
+	for postingID, parts := range manifest {
+		if scope.has(postingID) {
+			if wanted.Blocks = append(wanted.Blocks, parts.Blocks...); scope.Text {
+				wanted.Segments = append(wanted.Segments, parts.Segments...)
+			}
+		}
+	}
+	blocks, segments := make([][]*Row, len(wanted.Blocks)), make([][]byte, len(wanted.Segments))
+	// One failure stops no other read, so that the next try finds those in the cache.
+	var group errgroup.Group
+	group.SetLimit(16)
+	for i, block := range wanted.Blocks {
+		group.Go(func() (err error) {
+			blocks[i], err = readRows(ctx, env, block.Key)
+			return err
+		})
+	}
+	for i, segment := range wanted.Segments {
+		group.Go(func() (err error) {
+			segments[i], err = cache.Get(env.Cache, segment.Key, func() ([]byte, int, error) {
+				data, err := env.Bucket.Get(ctx, segment.Key)
+				return data, cap(data), err
+			})
+			return err
+		})
+	}
+	return blocks, segments, group.Wait()
+}
+
+func readRows(ctx context.Context, env *hiring.Env, key string) ([]*Row, error) {
+	const memoryPerByte = 3
+	return cache.Get(env.Cache, key, func() ([]*Row, int, error) {
+		lines, size, err := GetObject[[]Line[catalog.Summary]](ctx, env.Bucket, key)
+		rows := make([]*Row, len(lines))
+		for i := range lines {
+			rows[i] = NewRow(&lines[i].Row)
+			rows[i].Indexing = lines[i].Indexing
+		}
+		return rows, memoryPerByte * size, err
+	})
+}
+
+func fromMetas(ctx context.Context, db *table.DB, scope Scope) (rows []*Row, err error) {
+	postingIDs := []string{scope.PostingID}
+	if scope.PostingID == "" {
+		if postingIDs, err = posting.IDs(ctx, db, scope.CompanyID); err != nil {
+			return nil, err
+		}
+	}
+	for _, postingID := range postingIDs {
+		entries, err := catalog.Summaries(postingID).Fronts(ctx, db, table.Unlimited)
+		if err != nil {
+			return nil, err
+		}
+		for _, entry := range entries {
+			if !entry.Unreadable {
+				rows = append(rows, NewRow(entry.Value))
+			} else if row, err := derived(ctx, db, entry.Key); err != nil {
+				return nil, err
+			} else if row != nil {
+				rows = append(rows, row)
+			}
+		}
+	}
+	return rows, nil
+}
+
+func derived(ctx context.Context, db *table.DB, key table.Key) (*Row, error) {
+	summary, err := catalog.Derive(ctx, db, key)
+	if summary == nil {
+		return nil, err
+	}
+	return NewRow(summary), nil
+}
+
+// IndexingOf says what the text index has of one applicant. It reads one block.
+func IndexingOf(ctx context.Context, env *hiring.Env, postingID, id string) (indexing Indexing, err error) {
+	err = onHead(ctx, env, hiring.CompanyOf(postingID), func(head Head, _ bool) error {
+		manifest, err := ReadManifest(ctx, env, head)
+		blocks := manifest[postingID].Blocks
+		if len(blocks) == 0 {
+			return err
+		}
+		rows, err := readRows(ctx, env, blocks[Place(blocks, id)].Key)
+		if i := slices.IndexFunc(rows, func(row *Row) bool { return row.ID == id }); i >= 0 {
+			indexing = rows[i].Indexing
+		}
+		return err
+	})
+	return indexing, err
+}

@@ -1,0 +1,123 @@
+package list
+
+import (
+	"context"
+	"slices"
+	"strings"
+	"time"
+
+	"jiwon/internal/formats/fulltext"
+	"jiwon/internal/hiring/access"
+	"jiwon/internal/hiring/applicant"
+	"jiwon/internal/hiring/catalog"
+	"jiwon/internal/hiring/catalog/blocks"
+	"jiwon/internal/hiring/catalog/search"
+	"jiwon/internal/hiring/company"
+	"jiwon/internal/hiring/posting"
+	"jiwon/internal/platform/normal"
+	"jiwon/internal/platform/refusal"
+	"jiwon/internal/platform/table"
+)
+
+const maxText = 500 // characters of a text search
+
+// criteria is a [catalog.Filter] as it is applied. The stage and the text stand apart from the other
+// tests, since a list also counts those who fail them.
+type criteria struct {
+	posting *posting.Posting // nil for all of the company's
+	stage   string
+	search  search.Query
+	hasText bool
+	terms   []fulltext.Term
+	tests   []func(*blocks.Row) bool
+}
+
+func (c *criteria) admits(row *blocks.Row) bool {
+	for _, test := range c.tests {
+		if !test(row) {
+			return false
+		}
+	}
+	return c.search.Matches(&row.Person)
+}
+
+func (c *criteria) require(test func(*blocks.Row) bool) { c.tests = append(c.tests, test) }
+
+// parse is the one place that reads a filter.
+func parse(ctx context.Context, d access.Desk, f catalog.Filter) (c *criteria, err error) {
+	c = &criteria{stage: f.Stage}
+	var problems refusal.Fields
+	if f.PostingID != "" {
+		if c.posting, err = posting.Read(ctx, d, d.DB, f.PostingID); err != nil {
+			return nil, err
+		}
+		if _, known := c.posting.Stage(f.Stage); f.Stage != "" && !known {
+			problems.Add("stage", "unknown_stage", "The posting has no such stage.")
+		}
+	}
+	c.search, err = search.Parse(f.Search)
+	problems.Check("q", err)
+	text, err := normal.Paragraphs(f.Text, maxText)
+	problems.Check("text", err)
+	c.hasText, c.terms = text != "", fulltext.Parse(text)
+
+	problems.Check("duplicate", c.requireFlag(f.Duplicate, func(row *blocks.Row) bool { return row.Duplicate() }))
+	problems.Check("textless", c.requireFlag(f.Textless, func(row *blocks.Row) bool { return row.Textless }))
+	for _, answer := range f.Answers {
+		questionID, option, _ := strings.Cut(answer, ":")
+		if option, err = normal.RequiredLine(option, 200); err != nil {
+			problems.Add("answer", "bad_answer_filter", "Write it as question:choice.")
+		}
+		choice := catalog.Choice(questionID, option)
+		c.require(func(row *blocks.Row) bool { return slices.Contains(row.Choices, choice) })
+	}
+	for _, tag := range f.Tags {
+		tag, err := normal.RequiredLine(tag, applicant.MaxTagLength)
+		problems.Check("tag", err)
+		c.require(func(row *blocks.Row) bool { return applicant.HasTag(row.Tags, tag) })
+	}
+	if f.AppliedFrom != "" || f.AppliedTo != "" {
+		own, err := table.Or(company.Item(d.CompanyID).Get(ctx, d.DB))
+		if err != nil {
+			return nil, err
+		}
+		c.requireDates(f, own.Zone(), &problems)
+	}
+	return c, problems.Err()
+}
+
+func (c *criteria) requireFlag(value string, flag func(*blocks.Row) bool) error {
+	switch value {
+	case "":
+	case "true", "false":
+		c.require(func(row *blocks.Row) bool { return flag(row) == (value == "true") })
+	default:
+		return refusal.Invalid("unknown_value", "Choose one of: %s.", "true, false")
+	}
+	return nil
+}
+
+func (c *criteria) requireDates(f catalog.Filter, zone *time.Location, problems *refusal.Fields) {
+	if f.AppliedFrom != "" {
+		from, _, err := period(f.AppliedFrom, zone)
+		problems.Check("applied_from", err)
+		c.require(func(row *blocks.Row) bool { return !row.AppliedAt.Before(from) })
+	}
+	if f.AppliedTo != "" {
+		_, to, err := period(f.AppliedTo, zone)
+		problems.Check("applied_to", err)
+		c.require(func(row *blocks.Row) bool { return !row.AppliedAt.After(to) })
+	}
+}
+
+// period returns the first and the last moment of a day, or a time twice.
+func period(text string, zone *time.Location) (first, last time.Time, err error) {
+	if day, err := time.ParseInLocation(time.DateOnly, text, zone); err == nil {
+		return day, day.AddDate(0, 0, 1).Add(-time.Nanosecond), nil
+	}
+	// An offset's + that was not escaped in an address arrives as a space.
+	if first, err = time.Parse(time.RFC3339, strings.Replace(text, " ", "+", 1)); err != nil {
+		err = refusal.Invalid("not_a_date", "Give a date as %s, or a time as %s.", "2026-03-31", "2026-03-31T18:00:00+09:00")
+	}
+	return first, first, err
+}

@@ -1,0 +1,176 @@
+// Package list filters, sorts and pages a company's applicants. Every list is whole (G10): it is
+// worked out in memory from all the rows of its posting, so its pages are full and its totals exact.
+package list
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"jiwon/internal/hiring/access"
+	"jiwon/internal/hiring/applicant"
+	"jiwon/internal/hiring/catalog"
+	"jiwon/internal/hiring/catalog/blocks"
+	"jiwon/internal/hiring/posting"
+	"jiwon/internal/platform/refusal"
+	"jiwon/internal/platform/table"
+	"jiwon/internal/platform/telemetry"
+)
+
+// Query is a list as it is asked for.
+type Query struct {
+	catalog.Filter
+	Sort    string   `query:"sort" doc:"applied_at, name or stage_changed_at, with - in front for descending. Without it, the best matches of q come first, and then the newest."`
+	Columns []string `query:"column,explode" doc:"A question whose answer each item is to have."`
+}
+
+// Counts is what a list says of all its pages.
+type Counts struct {
+	Total  int
+	Stages map[string]int // of the matches, were no stage asked for
+	// Of those who pass every filter but the text: how many have words that are not searchable yet,
+	// and how many have a résumé without any. Both are 0 unless text was asked for.
+	Unindexed, Textless int
+}
+
+// matches is a whole list, in its order.
+type matches struct {
+	access.Desk
+	*criteria
+	order
+	Counts
+	everyone []*blocks.Row // whom the actor may see in the posting or the company
+	hits     hits
+	entries  []entry
+}
+
+type entry struct {
+	key
+	row *blocks.Row
+}
+
+func match(ctx context.Context, actor access.Actor, q Query) (*matches, error) {
+	d, err := actor.May(access.ReadApplicants, q.PostingID)
+	if err != nil {
+		return nil, err
+	}
+	m := &matches{Desk: d}
+	if m.criteria, err = parse(ctx, d, q.Filter); err != nil {
+		return nil, err
+	}
+	if len(q.Columns) > 0 && m.posting == nil {
+		return nil, refusal.At("column", "posting_required", "Choose a posting first.")
+	}
+	if m.order, err = orderOf(q.Sort, m.search); err != nil {
+		return nil, err
+	}
+	view, err := blocks.Read(ctx, d.Env, blocks.Scope{CompanyID: d.CompanyID, PostingID: q.PostingID, Text: m.hasText})
+	if err != nil {
+		return nil, err
+	}
+	if view.Broken != nil {
+		telemetry.Log(ctx).Error("a list was read from the metas, since the catalog could not be", "company_id", d.CompanyID, "error", view.Broken)
+		telemetry.UnreadableItems.Emit(ctx, 1)
+	}
+	if m.everyone = view.Rows; m.posting == nil {
+		if m.everyone, err = visible(ctx, d, view.Rows); err != nil {
+			return nil, err
+		}
+	}
+	if strings.HasSuffix(q.Sort, byStageChange) {
+		if err := complete(ctx, d, m.everyone); err != nil {
+			return nil, err
+		}
+	}
+	if m.hits, err = searchText(ctx, view.Segments, m.terms); err != nil {
+		return nil, err
+	}
+	m.sift()
+	slices.SortFunc(m.entries, func(a, b entry) int { return m.compare(a.key, b.key) })
+	return m, nil
+}
+
+func (m *matches) sift() {
+	m.Stages, m.entries = map[string]int{}, make([]entry, 0, len(m.everyone))
+	if m.posting != nil {
+		for _, stage := range m.posting.Pipeline() {
+			m.Stages[stage.ID] = 0
+		}
+	}
+	for _, row := range m.everyone {
+		if !m.admits(row) {
+			continue
+		}
+		inStage := m.stage == "" || m.stage == row.Stage
+		if m.hasText && inStage && unindexed(row) {
+			m.Unindexed++
+		}
+		if m.hasText && inStage && row.Textless {
+			m.Textless++
+		}
+		if m.hasText && !m.hits.admit(row, m.terms) {
+			continue
+		}
+		if m.Stages[row.Stage]++; inStage {
+			m.entries = append(m.entries, entry{m.keyOf(row), row})
+		}
+	}
+	m.Total = len(m.entries)
+}
+
+// visible leaves out the postings that are not the actor's to see. One that is being erased still
+// has applicants, whom nobody may.
+func visible(ctx context.Context, d access.Desk, rows []*blocks.Row) ([]*blocks.Row, error) {
+	shown := map[string]bool{}
+	var items []table.Item[posting.Posting]
+	for _, row := range rows {
+		if _, known := shown[row.PostingID]; !known {
+			shown[row.PostingID], items = false, append(items, posting.Item(row.PostingID))
+		}
+	}
+	postings, err := table.GetReadable(ctx, d.DB, items)
+	for _, p := range postings {
+		if !p.Gone() && d.On(p.ID) == nil {
+			shown[p.ID] = true
+		}
+	}
+	return slices.DeleteFunc(rows, func(row *blocks.Row) bool { return !shown[row.PostingID] }), err
+}
+
+// complete puts in place of each row of format 1 a copy that says when its stage changed.
+func complete(ctx context.Context, d access.Desk, rows []*blocks.Row) error {
+	var places []int
+	var ids []string
+	for i, row := range rows {
+		if !row.Upgraded && row.MovedAt.IsZero() {
+			places, ids = append(places, i), append(ids, row.ID)
+		}
+	}
+	for batch := range slices.Chunk(ids, 100) {
+		applicants, err := table.GetReadable(ctx, d.DB, table.Each(d.CompanyID, batch, applicant.Item))
+		if err != nil {
+			return err
+		}
+		for i, a := range applicants {
+			if !a.Gone() {
+				row := *rows[places[i]]
+				row.MovedAt, rows[places[i]] = a.MovedAt(), &row
+			}
+		}
+		places = places[len(batch):]
+	}
+	return nil
+}
+
+// Everyone returns all whom a filter lets through, for a selection.
+func Everyone(ctx context.Context, actor access.Actor, f catalog.Filter) (catalog.Matches, error) {
+	m, err := match(ctx, actor, Query{Filter: f})
+	if err != nil {
+		return catalog.Matches{}, err
+	}
+	all := catalog.Matches{Unindexed: m.Unindexed}
+	for _, e := range m.entries {
+		all.Summaries = append(all.Summaries, &e.row.Summary)
+	}
+	return all, nil
+}

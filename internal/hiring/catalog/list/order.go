@@ -1,0 +1,115 @@
+package list
+
+import (
+	"cmp"
+	"encoding/base64"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"jiwon/internal/hiring/catalog/blocks"
+	"jiwon/internal/hiring/catalog/search"
+	"jiwon/internal/platform/ident"
+	"jiwon/internal/platform/page"
+	"jiwon/internal/platform/refusal"
+)
+
+// A key is an applicant's place in an order. It stays good when the applicant has left the list.
+type key struct {
+	number   int64
+	text, id string
+}
+
+// order is a way to sort a list. No two applicants tie in it.
+type order struct {
+	name    string // as it was asked for
+	keyOf   func(*blocks.Row) key
+	compare func(a, b key) int
+}
+
+// byStageChange is the one order whose key format 1's summaries lack.
+const byStageChange = "stage_changed_at"
+
+var sorts = map[string]func(*blocks.Row) key{
+	"applied_at":  func(row *blocks.Row) key { return key{number: row.AppliedAt.UnixMilli(), id: row.ID} },
+	"name":        func(row *blocks.Row) key { return key{text: row.Person.SortName, id: row.ID} },
+	byStageChange: func(row *blocks.Row) key { return key{number: row.StageChangedAt().UnixMilli(), id: row.ID} },
+}
+
+func compareValues(a, b key) int {
+	if a.number != b.number {
+		return cmp.Compare(a.number, b.number)
+	}
+	return strings.Compare(a.text, b.text)
+}
+
+func ascending(a, b key) int {
+	if c := compareValues(a, b); c != 0 {
+		return c
+	}
+	return strings.Compare(a.id, b.id)
+}
+
+// orderOf reads a sort. Without one, a list is by how well the search found each, and then newest first.
+func orderOf(sort string, query search.Query) (order, error) {
+	name, descends := strings.CutPrefix(sort, "-")
+	switch {
+	case sort == "":
+		return order{"", func(row *blocks.Row) key {
+			if query.Blank() {
+				return key{id: row.ID}
+			}
+			class, text := query.Rank(&row.Person)
+			return key{int64(class), text, row.ID}
+		}, func(a, b key) int { return cmp.Or(compareValues(a, b), strings.Compare(b.id, a.id)) }}, nil
+	case sorts[name] == nil:
+		return order{}, refusal.At("sort", "unknown_value", "Choose one of: %s.", strings.Join(slices.Sorted(maps.Keys(sorts)), ", "))
+	case descends:
+		return order{sort, sorts[name], func(a, b key) int { return ascending(b, a) }}, nil
+	}
+	return order{sort, sorts[name], ascending}, nil
+}
+
+// A cursor asks for what comes after a key, or before it.
+type cursor struct {
+	key
+	backwards bool
+}
+
+func (o order) encode(c cursor) string {
+	direction := map[bool]string{false: ">", true: "<"}[c.backwards]
+	return base64.RawURLEncoding.EncodeToString([]byte(strings.Join([]string{direction, o.name, strconv.FormatInt(c.number, 36), c.id, c.text}, ",")))
+}
+
+func (o order) decode(text string) (cursor, error) {
+	raw, err := base64.RawURLEncoding.DecodeString(text)
+	if err != nil || len(raw) == 0 {
+		return cursor{}, page.ErrCursor
+	}
+	if raw[0] < search.Loose && o.name == "" {
+		return decodeFormat1(raw)
+	}
+	parts := strings.SplitN(string(raw), ",", 5)
+	if len(parts) < 5 || parts[0] != ">" && parts[0] != "<" || parts[1] != o.name {
+		return cursor{}, page.ErrCursor
+	}
+	number, err := strconv.ParseInt(parts[2], 36, 64)
+	if err != nil {
+		return cursor{}, page.ErrCursor
+	}
+	return cursor{key{number, parts[4], parts[3]}, parts[0] == "<"}, nil
+}
+
+// decodeFormat1 lets a program page on through a deploy. Such a cursor is a search's class, and then
+// an id or, in a search, a text and the id with its letters inverted.
+func decodeFormat1(raw []byte) (cursor, error) {
+	k := key{number: int64(raw[0]), id: string(raw[1:])}
+	if text, inverted, isSearch := strings.Cut(k.id, " "); isSearch {
+		k.text, k.id = text, strings.Map(func(r rune) rune { return '0' + 'Z' - r }, inverted)
+	}
+	if !ident.Sortable(k.id) {
+		return cursor{}, page.ErrCursor
+	}
+	return cursor{key: k}, nil
+}

@@ -1,0 +1,178 @@
+package list
+
+import (
+	"context"
+	"slices"
+	"sort"
+
+	"golang.org/x/sync/errgroup"
+
+	"jiwon/internal/hiring/access"
+	"jiwon/internal/hiring/applicant"
+	"jiwon/internal/hiring/catalog"
+	"jiwon/internal/hiring/catalog/blocks"
+	"jiwon/internal/hiring/posting"
+	"jiwon/internal/platform/page"
+	"jiwon/internal/platform/table"
+)
+
+// Page is one page of a list.
+type Page struct {
+	Items   []*Item
+	Posting *posting.Posting // nil in a list of all the company's
+	Counts
+	Offset         int    // how many come before it
+	Previous, Next string // cursors; none at an end
+	Tags           []Tag  // those in use in the posting or the company, whatever the filter
+}
+
+// Item is an applicant in a list.
+type Item struct {
+	*catalog.Summary
+	At       string            // its place, for [Around]
+	Snippets []Snippet         // in a text search
+	Answers  applicant.Answers // to the questions that were asked for
+}
+
+// Find returns one page. Pages never repeat or skip an applicant that keeps its place meanwhile.
+func Find(ctx context.Context, actor access.Actor, q Query, paging page.Request) (*Page, error) {
+	m, err := match(ctx, actor, q)
+	if err != nil {
+		return nil, err
+	}
+	start, end := 0, paging.Limit
+	if paging.Cursor != "" {
+		c, err := m.decode(paging.Cursor)
+		if err != nil {
+			return nil, err
+		}
+		if start = m.countUpTo(c.key, !c.backwards); c.backwards {
+			start -= paging.Limit
+		}
+		start, end = max(0, start), start+paging.Limit
+	}
+	end = min(end, m.Total)
+	p := &Page{Posting: m.posting, Counts: m.Counts, Offset: start, Previous: m.endingAt(start), Next: m.startingAt(end), Tags: tagsOf(m.everyone)}
+	rows := make([]*blocks.Row, end-start)
+	for i, e := range m.entries[start:end] {
+		rows[i] = e.row
+	}
+	if err := complete(ctx, m.Desk, rows); err != nil {
+		return nil, err
+	}
+	for i, row := range rows {
+		p.Items = append(p.Items, &Item{Summary: &row.Summary, At: m.encode(cursor{key: m.entries[start+i].key})})
+	}
+	if m.hasText || len(q.Columns) > 0 {
+		err = m.detail(ctx, p.Items, q.Columns)
+	}
+	return p, err
+}
+
+// countUpTo returns how many entries come before a key and, if asked, at it.
+func (m *matches) countUpTo(k key, included bool) int {
+	return sort.Search(len(m.entries), func(i int) bool {
+		c := m.compare(m.entries[i].key, k)
+		return c > 0 || c == 0 && !included
+	})
+}
+
+// startingAt returns the cursor of the page that begins at a place, or none if nobody is there. It
+// names the entry before, so that whoever comes in between is not missed.
+func (m *matches) startingAt(place int) string {
+	switch {
+	case place >= len(m.entries):
+		return ""
+	case place == 0:
+		return m.encode(cursor{key: m.beside(m.entries[0].key, -1)})
+	}
+	return m.encode(cursor{key: m.entries[place-1].key})
+}
+
+// endingAt is [matches.startingAt] for the page that ends just before a place.
+func (m *matches) endingAt(place int) string {
+	switch place {
+	case 0:
+		return ""
+	case len(m.entries):
+		return m.encode(cursor{m.beside(m.entries[place-1].key, 1), true})
+	}
+	return m.encode(cursor{m.entries[place].key, true})
+}
+
+// beside returns a key that comes before k, for -1, or after it. Only a page that has emptied needs one.
+func (m *matches) beside(k key, side int) key {
+	lower, higher := key{k.number, k.text, ""}, key{k.number, k.text, k.id + "~"}
+	if m.compare(higher, k)*side > 0 {
+		return higher
+	}
+	return lower
+}
+
+// detail reads the applicants themselves, for their snippets and answers.
+func (m *matches) detail(ctx context.Context, items []*Item, columns []string) error {
+	keys := make([]table.Item[applicant.Applicant], len(items))
+	for i, item := range items {
+		keys[i] = applicant.Item(m.CompanyID, item.ID)
+	}
+	applicants, err := table.GetReadable(ctx, m.DB, keys)
+	if err != nil {
+		return err
+	}
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(16)
+	for i, a := range applicants {
+		if a.Gone() {
+			continue
+		}
+		items[i].Answers = applicant.Answers{}
+		for _, id := range columns {
+			if values := a.Answers[id]; len(values) > 0 {
+				items[i].Answers[id] = values
+			}
+		}
+		group.Go(func() (err error) {
+			items[i].Snippets, err = m.snippets(ctx, a)
+			return err
+		})
+	}
+	return group.Wait()
+}
+
+// Place is where an applicant stands in a list.
+type Place struct {
+	Number, Total  int    // Number counts from 1, and is 0 for one who has left the list
+	Previous, Next *Item  // nil at an end
+	Page           string // the cursor of the page that has that place; none for the first
+	Tags           []Tag  // as in a [Page]
+}
+
+// Around returns an applicant's neighbours. at is the place that the list gave it, or empty for the
+// one that it has now. So after a change that takes it elsewhere, or out, next is still who was next.
+func Around(ctx context.Context, actor access.Actor, q Query, a *applicant.Applicant, p *posting.Posting, at string, pageSize int) (Place, error) {
+	m, err := match(ctx, actor, q)
+	if err != nil {
+		return Place{}, err
+	}
+	c := cursor{key: m.keyOf(blocks.NewRow(catalog.Summarize(a, p)))}
+	if given, err := m.decode(at); err == nil && given.id == a.ID {
+		c = given
+	}
+	m.entries = slices.DeleteFunc(m.entries, func(e entry) bool { return e.id == a.ID })
+	before := m.countUpTo(c.key, false)
+	place := Place{Total: m.Total, Tags: tagsOf(m.everyone)}
+	if len(m.entries) < m.Total {
+		place.Number = before + 1
+	}
+	item := func(i int) *Item {
+		if i < 0 || i >= len(m.entries) {
+			return nil
+		}
+		return &Item{Summary: &m.entries[i].row.Summary, At: m.encode(cursor{key: m.entries[i].key})}
+	}
+	if last := item(before/pageSize*pageSize - 1); last != nil {
+		place.Page = last.At
+	}
+	place.Previous, place.Next = item(before-1), item(before)
+	return place, nil
+}

@@ -1,0 +1,104 @@
+package list
+
+import (
+	"context"
+	"runtime"
+	"slices"
+
+	"golang.org/x/sync/errgroup"
+
+	"jiwon/internal/formats/fulltext"
+	"jiwon/internal/hiring/access"
+	"jiwon/internal/hiring/applicant"
+	"jiwon/internal/hiring/catalog"
+	"jiwon/internal/hiring/catalog/blocks"
+	"jiwon/internal/hiring/catalog/texts"
+	"jiwon/internal/platform/telemetry"
+)
+
+// hits is what the index found, by applicant. Each passes through its row, which says whether it still counts.
+type hits map[string][]hit
+
+type hit struct {
+	term   int
+	source texts.Source
+}
+
+func searchText(ctx context.Context, segments [][]byte, terms []fulltext.Term) (hits, error) {
+	found := make([][][]fulltext.Source, len(segments))
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for i, segment := range segments {
+		group.Go(func() (err error) {
+			found[i], err = fulltext.Segment(segment).Search(ctx, terms)
+			return err
+		})
+	}
+	if err := group.Wait(); err != nil {
+		return nil, err
+	}
+	all := hits{}
+	for _, byTerm := range found {
+		for term, sources := range byTerm {
+			for _, source := range sources {
+				all[source.Owner] = append(all[source.Owner], hit{term, texts.Named(source.Name)})
+			}
+		}
+	}
+	return all, nil
+}
+
+// admit reports whether an applicant has every wanted term, in any of its sources, and no other.
+// A query of nothing but signs admits nobody.
+func (h hits) admit(row *blocks.Row, terms []fulltext.Term) bool {
+	own := h[row.ID]
+	for i, term := range terms {
+		if slices.ContainsFunc(own, func(h hit) bool { return h.term == i && h.source.Current(row.Indexed, row.Texts) }) == term.Not {
+			return false
+		}
+	}
+	return len(terms) > 0
+}
+
+// unindexed reports whether an applicant may have words that the index lacks. Format 1's rows do not say.
+func unindexed(row *blocks.Row) bool { return row.Unread || row.Indexed != row.Texts || !row.Upgraded }
+
+const maxSnippets = 3
+
+// Snippet is a place where a text search found an applicant.
+type Snippet struct {
+	texts.Source
+	fulltext.Snippet
+}
+
+// snippets are cut from the sources as they are now, so none shows what has been corrected.
+func (m *matches) snippets(ctx context.Context, a *applicant.Applicant) (found []Snippet, err error) {
+	sources := slices.DeleteFunc(texts.Sources(a), func(source texts.Source) bool {
+		return !slices.ContainsFunc(m.hits[a.ID], func(h hit) bool { return h.source == source })
+	})
+	sources = sources[:min(len(sources), maxSnippets)]
+	read, err := texts.Read(ctx, m.Env, a, sources)
+	for i, text := range read {
+		if snippet, has := fulltext.Snip(text, m.terms); has {
+			found = append(found, Snippet{sources[i], snippet})
+		}
+	}
+	return found, err
+}
+
+// TextStatus says whether a search finds the words of an applicant's résumé.
+func TextStatus(ctx context.Context, d access.Desk, a *applicant.Applicant) (applicant.TextStatus, error) {
+	if resume := a.Files[applicant.Resume]; resume.Unread() {
+		return applicant.TextPending, nil
+	} else if resume.Text.Object == "" {
+		return applicant.TextNone, nil
+	}
+	indexing, err := blocks.IndexingOf(ctx, d.Env, a.PostingID, a.ID)
+	if err != nil { // the page is worth more than this detail
+		telemetry.Log(ctx).Error("the catalog could not be read", "company_id", d.CompanyID, "error", err)
+	}
+	if indexing.Indexed.Resume != catalog.TextsOf(a).Resume {
+		return applicant.TextPending, ctx.Err()
+	}
+	return applicant.TextIndexed, nil
+}

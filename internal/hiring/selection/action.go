@@ -1,0 +1,142 @@
+package selection
+
+import (
+	"cmp"
+	"context"
+
+	"jiwon/internal/hiring/access"
+	"jiwon/internal/hiring/job"
+	"jiwon/internal/hiring/posting"
+	"jiwon/internal/outbox"
+	"jiwon/internal/platform/refusal"
+	"jiwon/internal/platform/table"
+)
+
+// Record is a pointer to a task's record.
+type Record[T any] interface {
+	*T
+	Task
+}
+
+// Action is one sort of work on a selection, whose record is a T.
+type Action[T any, P Record[T]] struct {
+	Needs      access.Action
+	Type       *table.Type[T]
+	Requested  *outbox.Topic[outbox.None] // the work's id is that of this event
+	NotFound   error
+	EvenNobody bool // it has something to do for an empty selection too
+}
+
+// Item is the record of some work.
+func (a Action[T, P]) Item(companyID, id string) table.Item[T] {
+	return a.Type.At(job.Partition(companyID, id), a.Type.Name)
+}
+
+// Order is a request for an action.
+type Order[T any] struct {
+	Request
+	Find Finder
+	Key  string // the Idempotency-Key, or empty
+	Body any    // all that was sent, to which the key is tied
+	// Prepare checks what is to be done, and makes the record. shown is the preview's, if one is being confirmed.
+	Prepare func(tx *table.Tx, p *posting.Posting, shown *T) (*T, error)
+}
+
+// ErrDiffers refuses a confirmation that asks for something else than its preview showed.
+var ErrDiffers = refusal.At("preview", "differs_from_preview", "A preview already says who is taken, and what is done.")
+
+// Start fixes who is taken, and returns the work's id. The rest is an effect.
+func (a Action[T, P]) Start(ctx context.Context, actor access.Actor, o Order[T]) (string, error) {
+	d, err := actor.May(a.Needs, o.PostingID)
+	if err != nil {
+		return "", err
+	}
+	request, prepare := d.Once(a.Requested.Name, o.Key, o.Body), a.fresh
+	if o.Preview != "" {
+		if len(o.IDs) > 0 || o.Filter != nil || o.ExpectStage != "" {
+			return "", ErrDiffers
+		}
+		request, prepare = d.Once(a.Type.Name+".confirmed", o.Preview, nil), a.previewed
+	}
+	if o.DryRun {
+		request.Key = "" // so that the real request may follow with the same key
+	}
+	return request.Create(ctx, d.DB, func(tx *table.Tx) (string, error) {
+		task, selection, err := prepare(ctx, actor, d, tx, o)
+		if err != nil {
+			return "", err
+		}
+		w := task.work()
+		event := a.Requested.Event(d.CompanyID, w.PostingID, tx.Now())
+		if w.ID, w.State, w.Total, w.DryRun = event.ID, job.Running, len(selection.IDs), o.DryRun; w.DryRun || w.Total == 0 && !a.EvenNobody {
+			w.Finish(tx.Now())
+		} else {
+			a.Requested.Raise(tx, d.Follows, event, outbox.None{})
+			task.Begin(tx, d)
+		}
+		selection.ExpiresAt = w.Expiry()
+		a.Item(d.CompanyID, w.ID).Put(tx, task)
+		Item(d.CompanyID, w.ID).Put(tx, selection)
+		return w.ID, nil
+	})
+}
+
+// fresh finds whom the request takes.
+func (a Action[T, P]) fresh(ctx context.Context, actor access.Actor, d access.Desk, tx *table.Tx, o Order[T]) (P, *Selection, error) {
+	p, err := posting.Read(ctx, d, tx, o.PostingID)
+	if err != nil {
+		return nil, nil, err
+	}
+	task, err := o.Prepare(tx, p, nil)
+	if err != nil && !refusal.Is(err, refusal.KindInvalid) {
+		return nil, nil, err
+	}
+	var problems refusal.Fields
+	problems.Check("", err)
+	if o.check(p, &problems); len(problems) > 0 {
+		return nil, nil, problems.Err()
+	}
+	w := P(task).work()
+	var stages map[string]string
+	if w.PostingID = p.ID; o.Filter != nil {
+		stages, w.Unindexed, err = o.matching(ctx, actor, o.Find)
+	} else {
+		stages, err = o.named(ctx, d.DB)
+	}
+	return task, o.fix(stages, P(task)), err
+}
+
+// previewed takes those whom a dry run counted, so that nothing is done to anyone unseen.
+func (a Action[T, P]) previewed(ctx context.Context, _ access.Actor, d access.Desk, tx *table.Tx, o Order[T]) (P, *Selection, error) {
+	shown, err := a.Read(ctx, d, tx, o.Preview)
+	if err != nil {
+		return nil, nil, err
+	}
+	was := shown.work()
+	switch {
+	case !was.DryRun:
+		return nil, nil, a.NotFound
+	case cmp.Or(o.PostingID, was.PostingID) != was.PostingID:
+		return nil, nil, ErrDiffers
+	}
+	p, err := posting.Read(ctx, d, tx, was.PostingID)
+	if err != nil {
+		return nil, nil, err
+	}
+	task, err := o.Prepare(tx, p, shown)
+	if err != nil {
+		return nil, nil, err
+	}
+	*P(task).work() = Work{Progress: job.Progress{PostingID: p.ID}, Unindexed: was.Unindexed}
+	selection, err := table.Or(Item(d.CompanyID, was.ID).Get(ctx, tx))
+	return task, &selection, err
+}
+
+// Read returns the record of work on which the desk's action is allowed.
+func (a Action[T, P]) Read(ctx context.Context, d access.Desk, r table.Reader, id string) (P, error) {
+	task, err := a.Item(d.CompanyID, id).Get(ctx, r)
+	if task == nil || d.On(P(task).work().PostingID) != nil {
+		return nil, cmp.Or(err, a.NotFound)
+	}
+	return task, nil
+}

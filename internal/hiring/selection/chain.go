@@ -1,0 +1,108 @@
+package selection
+
+import (
+	"context"
+	"slices"
+
+	"jiwon/internal/hiring"
+	"jiwon/internal/hiring/applicant"
+	"jiwon/internal/hiring/intake"
+	"jiwon/internal/hiring/job"
+	"jiwon/internal/outbox"
+	"jiwon/internal/platform/phrase"
+	"jiwon/internal/platform/table"
+)
+
+// Chain is the effects that change a selection's applicants. Each takes one part and owes the next.
+// A chunk commits with the work's cursor, so that after a crash nobody is changed, or told, twice.
+type Chain[T any, P Record[T]] struct {
+	Action[T, P]
+	Part    outbox.Kind[outbox.None]
+	Happens *outbox.Topic[applicant.Cause] // to each who is changed
+	// Change returns what one applicant becomes, which is nil for no change, or else why it is left alone.
+	Change func(task P, commit *intake.Commit, a *applicant.Applicant) (next *applicant.Applicant, refused Why)
+}
+
+const chunksPerPart = 20
+
+// Handler does the effect.
+func (c Chain[T, P]) Handler(env *hiring.Env) outbox.Handler {
+	return c.Part.Call(func(ctx context.Context, claim *outbox.Claim, none outbox.None) error {
+		selection, err := table.Or(Item(claim.Event.Tenant, claim.Event.ID).Get(ctx, claim.DB))
+		if err != nil {
+			return err
+		}
+		for range chunksPerPart {
+			var ended bool
+			err := claim.DB.Update(ctx, func(tx *table.Tx) (err error) {
+				ended, err = c.step(ctx, env, tx, claim.Event, selection)
+				return err
+			})
+			if err != nil || ended {
+				return err
+			}
+			if outbox.Short(ctx) {
+				break
+			}
+		}
+		return c.Part.Continue(claim, none)
+	})
+}
+
+func (c Chain[T, P]) step(ctx context.Context, env *hiring.Env, tx *table.Tx, event outbox.Event, selection Selection) (ended bool, err error) {
+	item := c.Item(event.Tenant, event.ID)
+	task, err := item.Get(ctx, tx)
+	if task == nil || P(task).work().State != job.Running {
+		return true, err
+	}
+	w := P(task).work()
+	ids := selection.IDs[w.Cursor:min(len(selection.IDs), w.Cursor+applicant.MaxChunk)]
+	event.At = tx.Now()
+	commit, applicants, err := intake.Load(ctx, tx, c.Happens, event, ids...)
+	if err != nil {
+		return false, err
+	}
+	if commit.Bulk = true; commit.Posting.Gone() {
+		w.Fail(phrase.Coded("deleted", "The applicant or the posting was deleted."), tx.Now())
+	} else if err := c.take(ctx, env, tx, task, &selection, commit, applicants); err != nil {
+		return false, err
+	} else if w.Cursor == len(selection.IDs) {
+		w.Finish(tx.Now())
+	}
+	if item.Put(tx, task); w.State == job.Running {
+		return false, nil
+	}
+	selection.ExpiresAt = w.Expiry()
+	return true, Item(event.Tenant, event.ID).Rewrite(ctx, tx, &selection)
+}
+
+// take changes as many of the applicants at the cursor as fit, and moves the cursor past them.
+func (c Chain[T, P]) take(ctx context.Context, env *hiring.Env, tx *table.Tx, task P, selection *Selection, commit intake.Commit, applicants []*applicant.Applicant) error {
+	w := task.work()
+	var changes []applicant.Change
+	left := map[int]Why{}
+	for i, a := range applicants {
+		if a.Gone() {
+			left[i] = Deleted
+		} else if task.Leaves(a.Stage) || !selection.Holds(w.Cursor+i, a.Stage) {
+			left[i] = Why(a.Stage)
+		} else if next, refused := c.Change(task, &commit, a); refused != "" {
+			left[i] = refused
+		} else if next != nil {
+			changes = append(changes, applicant.Change{Before: a, After: next})
+		}
+	}
+	n, err := commit.Write(ctx, env, tx, changes...)
+	if n < len(changes) {
+		applicants = applicants[:slices.Index(applicants, changes[n].Before)]
+	}
+	for i := range applicants {
+		if why, isLeft := left[i]; isLeft {
+			w.Skip(w.Cursor+i, why)
+		} else {
+			w.Taken++
+		}
+	}
+	w.Cursor += len(applicants)
+	return err
+}

@@ -1,0 +1,115 @@
+package selection
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+
+	"jiwon/internal/hiring/access"
+	"jiwon/internal/hiring/catalog"
+	"jiwon/internal/hiring/posting"
+	"jiwon/internal/platform/ident"
+	"jiwon/internal/platform/refusal"
+	"jiwon/internal/platform/table"
+)
+
+// Request says who is meant: some ids, all who match a filter, or those of a preview.
+type Request struct {
+	PostingID   string          `json:"posting_id" required:"false" doc:"Required, unless preview is given."`
+	IDs         []string        `json:"ids,omitempty" doc:"Give these, or filter."`
+	Filter      *catalog.Filter `json:"filter,omitempty"`
+	ExpectStage string          `json:"expect_stage,omitempty" doc:"Whoever is no longer in this stage is left alone, and listed as skipped."`
+	DryRun      bool            `json:"dry_run,omitempty" doc:"Change nobody, and show the number."`
+	Preview     string          `json:"preview,omitempty" doc:"A dry run's id. It takes exactly those whom that counted and who are still where they were, once, and needs no other field."`
+
+	Seen map[string]string `json:"-"` // an ExpectStage for each of the ids
+}
+
+// Finder returns everyone who matches a filter. It is list.Everyone, handed in so that the functions
+// that only run a selection's effects link no text index.
+type Finder func(context.Context, access.Actor, catalog.Filter) (catalog.Matches, error)
+
+// ErrTooMany refuses a filter that lets more through than a selection holds.
+var ErrTooMany = refusal.At("filter", "too_many", "At most %s applicants can be taken at once. Narrow the filter.", MaxSize)
+
+// NamesSomeone reports whether the request says who is meant, other than by a preview.
+func (r Request) NamesSomeone() bool { return r.IDs != nil || r.Filter != nil || r.ExpectStage != "" }
+
+func (r Request) check(p *posting.Posting, problems *refusal.Fields) {
+	switch {
+	case (len(r.IDs) == 0) == (r.Filter == nil), r.IDs != nil && r.Filter != nil:
+		problems.Add("ids", "ids_or_stage", "Choose either some applicants or a filter.")
+	case len(r.IDs) > MaxSize:
+		problems.Add("ids", "too_many", "Give at most %s.", MaxSize)
+	case r.Filter != nil && cmp.Or(r.Filter.PostingID, p.ID) != p.ID:
+		problems.Add("filter.posting_id", "other_posting", "A selection is of one posting.")
+	}
+	if _, known := p.Stage(r.ExpectStage); r.ExpectStage != "" && !known {
+		problems.Add("expect_stage", "unknown_stage", "The posting has no such stage.")
+	}
+}
+
+func (r Request) expected(id string) string { return cmp.Or(r.Seen[id], r.ExpectStage) }
+
+// fix says who is taken and who is left, each once. stages is where everyone is, or "" for the deleted.
+func (r Request) fix(stages map[string]string, task Task) *Selection {
+	selection, taken := &Selection{Left: map[Why][]string{}}, map[string][]string{}
+	for _, id := range slices.Sorted(maps.Keys(stages)) {
+		if stage := stages[id]; stage != "" && !task.Leaves(stage) && stage == cmp.Or(r.expected(id), stage) {
+			taken[stage] = append(taken[stage], id)
+		} else {
+			selection.Left[Why(stage)] = append(selection.Left[Why(stage)], id)
+		}
+	}
+	for _, stage := range slices.Sorted(maps.Keys(taken)) {
+		selection.IDs = append(selection.IDs, taken[stage]...)
+		// A program that gives only ids means them wherever they are.
+		if r.DryRun || r.Filter != nil || r.ExpectStage != "" || r.Seen != nil {
+			selection.Seen = append(selection.Seen, Run{Stage: stage, Count: len(taken[stage])})
+		}
+	}
+	return selection
+}
+
+// matching returns the stage of everyone whom the request's filter lets through.
+func (r Request) matching(ctx context.Context, actor access.Actor, find Finder) (stages map[string]string, unindexed int, err error) {
+	filter := *r.Filter
+	filter.PostingID = r.PostingID
+	matches, err := find(ctx, actor, filter)
+	if refusal.Is(err, refusal.KindInvalid) {
+		var problems refusal.Fields
+		problems.Check("filter", err)
+		err = problems.Err()
+	} else if len(matches.Summaries) > MaxSize {
+		err = ErrTooMany
+	}
+	stages = map[string]string{}
+	for _, s := range matches.Summaries {
+		stages[s.ID] = s.Stage
+	}
+	return stages, matches.Unindexed, err
+}
+
+// named returns the stage of each of the request's ids. Someone who was seen and is now missing
+// has been deleted, and has the stage "".
+func (r Request) named(ctx context.Context, db *table.DB) (map[string]string, error) {
+	summaries, err := table.GetAll(ctx, db, table.Each(r.PostingID, r.IDs, catalog.SummaryItem))
+	if err != nil {
+		return nil, err
+	}
+	stages := map[string]string{}
+	var problems refusal.Fields
+	for i, id := range r.IDs {
+		switch {
+		case summaries[i] != nil:
+			stages[id] = summaries[i].Stage
+		case r.expected(id) != "" && ident.Sortable(id):
+			stages[id] = ""
+		default:
+			problems.Add(fmt.Sprintf("ids[%d]", i), "applicant_not_found", "There is no such applicant.")
+		}
+	}
+	return stages, problems.Err()
+}

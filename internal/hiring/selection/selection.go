@@ -1,0 +1,106 @@
+// Package selection is the one way to act on many applicants. A request fixes who is meant, and the
+// stage in which each was seen. A chain of short effects then takes them chunk by chunk, and leaves
+// alone, and lists, whoever has changed stage since (G11).
+//
+// A feature declares an [Action] with its own record, which says what is done to each.
+package selection
+
+import (
+	"time"
+
+	"jiwon/internal/hiring/access"
+	"jiwon/internal/hiring/job"
+	"jiwon/internal/hiring/posting"
+	"jiwon/internal/platform/phrase"
+	"jiwon/internal/platform/table"
+)
+
+// MaxSize is how many applicants one selection may hold. Their ids then fit one item.
+const MaxSize = 10_000
+
+// Selection is whom some work was asked for. It is stored apart, since the work's record is
+// rewritten with every chunk. It holds no filter, which would be personal data.
+type Selection struct {
+	IDs []string `json:"ids"`
+	// Seen divides the ids, in order, by the stage in which they were seen. Without it they
+	// are taken wherever they are.
+	Seen []Run `json:"seen,omitempty"`
+	// Left is those who were left alone even at the request, by why.
+	Left      map[Why][]string `json:"left,omitempty"`
+	ExpiresAt time.Time        `json:"expires_at,omitzero"`
+}
+
+// Run is some neighbours in a selection who were in one stage.
+type Run struct {
+	Stage string `json:"stage"`
+	Count int    `json:"count"`
+}
+
+// Why is the reason that someone was left alone: the stage that they were found in, [Deleted], or a
+// task's own, which begins with "!" as no stage's id can.
+type Why string
+
+// Deleted is why someone who is gone was left alone.
+const Deleted Why = ""
+
+// Holds reports whether the applicant at a place is where it was seen.
+func (s *Selection) Holds(place int, stage string) bool {
+	for _, run := range s.Seen {
+		if place -= run.Count; place < 0 {
+			return run.Stage == stage
+		}
+	}
+	return true
+}
+
+// Expiry is when the selection is forgotten.
+func (s *Selection) Expiry() time.Time { return s.ExpiresAt }
+
+// Type is the type of a selection.
+var Type = &table.Type[Selection]{Name: "selection"}
+
+// Item is the selection of some work.
+func Item(companyID, id string) table.Item[Selection] {
+	return Type.At(job.Partition(companyID, id), "selection")
+}
+
+// Work is the part of its record that all work on a selection has.
+type Work struct {
+	job.Progress
+	DryRun    bool `json:"dry_run,omitempty"`
+	Unindexed int  `json:"unindexed,omitempty"` // how many the filter's text could not judge yet
+	Cursor    int  `json:"cursor"`              // into the selection's ids
+	Taken     int  `json:"moved"`               // how many are done. The name is format 1's
+	// Skipped is the places in the selection's ids of those left alone since the request.
+	Skipped map[Why][]int `json:"skipped,omitempty"`
+}
+
+// Skip records that the applicant at a place in the selection was left alone.
+func (w *Work) Skip(place int, why Why) {
+	if w.Skipped == nil {
+		w.Skipped = map[Why][]int{}
+	}
+	w.Skipped[why] = append(w.Skipped[why], place)
+}
+
+// Task is the record of some work. It embeds [Work], which gives it all these methods to override.
+type Task interface {
+	work() *Work
+	// Leaves reports whether the task leaves alone whoever is in a stage.
+	Leaves(stage string) bool
+	// Begin writes whatever else commits with a request that is no dry run, and takes someone.
+	Begin(tx *table.Tx, d access.Desk)
+	// Explain words a reason, if the task has words of its own for it.
+	Explain(why Why, p *posting.Posting) (phrase.Phrase, bool)
+}
+
+func (w *Work) work() *Work { return w }
+
+// Leaves implements [Task].
+func (*Work) Leaves(string) bool { return false }
+
+// Begin implements [Task].
+func (*Work) Begin(*table.Tx, access.Desk) {}
+
+// Explain implements [Task].
+func (*Work) Explain(Why, *posting.Posting) (phrase.Phrase, bool) { return phrase.Phrase{}, false }

@@ -1,0 +1,162 @@
+package bench
+
+import (
+	"context"
+	"fmt"
+	"net/url"
+	"strings"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"github.com/aws/aws-sdk-go-v2/service/s3"
+
+	appstaff "jiwon/internal/app/staff"
+	"jiwon/internal/front/api/staff"
+	"jiwon/internal/hiring/applicant"
+	"jiwon/internal/local"
+	"jiwon/internal/local/stacktest"
+	"jiwon/internal/platform/ident"
+)
+
+var levels = J{"questions": []J{{"id": "level", "label": "Level", "type": "choice", "options": []string{"Junior", "Senior"}}}}
+
+// plant adds applicants who differ in all that a list filters and sorts on, and waits until they are folded.
+func plant(s *stacktest.Stack, p string, first, count int) {
+	stages := []string{"applied", "applied", "applied", "screening", "rejected"}
+	s.Plant(p, first, count, func(n int, a *applicant.Applicant) {
+		a.Answers, a.Tags = applicant.Answers{"level": {[]string{"Junior", "Senior"}[n%2]}}, []string{"all", fmt.Sprint("t", n%7)}
+		if a.Stage = stages[n%len(stages)]; n%100 == 0 {
+			a.Stage = "offer"
+		}
+		a.MovedBy = ident.New(a.AppliedAt.Add(time.Duration(n*7919%100_003) * time.Second))
+	})
+	folded(s)
+}
+
+// folded waits as long as the folds go on.
+func folded(s *stacktest.Stack) {
+	for waiting := s.Waiting(); waiting > 0; waiting = s.Waiting() {
+		s.Eventually("a fold", func() bool { time.Sleep(time.Duration(waiting) * 100 * time.Microsecond); return s.Waiting() < waiting })
+	}
+	s.Settle()
+}
+
+// timeList returns a function that times one page of 50, as its caller waits for it.
+func timeList(s *stacktest.Stack, query string) func(int) time.Duration {
+	values, err := url.ParseQuery(query)
+	s.Must(err)
+	return func(int) time.Duration {
+		var page staff.ListSummary
+		start := time.Now()
+		s.Do("GET /v1/applicants?limit=50&"+values.Encode(), nil, &page)
+		took := time.Since(start)
+		if len(page.Items) < min(50, page.Total) || page.Total == 0 {
+			s.T.Fatalf("%s gave %d of %d", query, len(page.Items), page.Total)
+		}
+		return took
+	}
+}
+
+// slowest reports the slowest of some queries: warm, as the median of 21, and on a function that has cached nothing.
+func slowest(b *testing.B, s *stacktest.Stack, name string, atMost float64, queries []string) {
+	var warm, cold time.Duration
+	var which string
+	for _, query := range queries {
+		s.Must(s.Replace("Staff", appstaff.Build))
+		timed := timeList(s, query)
+		cold = max(cold, timed(0))
+		samples := make([]time.Duration, 21)
+		for i := range samples {
+			samples[i] = timed(i)
+		}
+		if took := median(samples); took > warm {
+			warm, which = took, query
+		}
+	}
+	b.Logf("the slowest of %d in %s is %s", len(queries), name, which)
+	report(b, name+"-warm-ms", warm.Seconds()*1000, atMost)
+	b.ReportMetric(cold.Seconds()*1000, name+"-cold-ms")
+}
+
+// mixes is each order, with each of some searches and filters. Those that let everyone through leave most to sort.
+func mixes(scope string) (queries []string) {
+	for _, sort := range []string{"", "name", "-applied_at", "-stage_changed_at"} {
+		for _, filter := range []string{"", "q=김", "q=ㅁ", "q=example.com", "q=example.com 010&tag=all&applied_from=2020-01-01&duplicate=false", "answer=level:Senior&stage=applied"} {
+			queries = append(queries, scope+"&sort="+sort+"&"+filter)
+		}
+	}
+	return queries
+}
+
+func BenchmarkItemsReadForAPage(b *testing.B) {
+	s, p := followed(b, levels)
+	plant(s, p, 0, 10_000)
+	for name, query := range map[string]string{
+		"search": "q=김", "list": "", "posting": "posting_id=" + p, "rare-stage": "stage=offer&sort=name&posting_id=" + p, "columns": "column=level&text=senior&posting_id=" + p,
+	} {
+		measure := metered(s)
+		timeList(s, query)(0)
+		report(b, name, float64(measure(everyCall).items), 60)
+	}
+}
+
+func BenchmarkCompanyOfManyPostings(b *testing.B) {
+	company := func(postings int) (s *stacktest.Stack, p string) {
+		s = saving(b, b.TempDir())
+		for n := range postings {
+			p = s.NewPosting(levels)
+			plant(s, p, n*2000, 2000)
+		}
+		return s, p
+	}
+	small, inSmall := company(5)
+	large, inLarge := company(50)
+	compare(b, 1.5, timeList(large, "posting_id="+inLarge), timeList(small, "posting_id="+inSmall))
+	slowest(b, large, "company", 150, mixes(""))
+}
+
+// foldBytes returns what the fold of 100 new applicants writes to the bucket. That depends on how
+// full the last block is, so it is the mean of as many folds as fill one.
+func foldBytes(s *stacktest.Stack, p string, first int) float64 {
+	const folds = 20
+	var written atomic.Int64
+	s.Intercept(stacktest.Op("PutObject"), func(_ context.Context, call *local.Call, do func() error) error {
+		written.Add(call.Input.(*s3.PutObjectInput).Body.(interface{ Size() int64 }).Size())
+		return do()
+	})
+	defer s.Mend()
+	for n := range folds {
+		s.Break(local.StreamFault)
+		s.Plant(p, first+100*n, 100, func(_ int, a *applicant.Applicant) { a.Answers = applicant.Answers{"level": {"Junior"}} })
+		s.Break()
+		s.Must(s.Invoke(s.T.Context(), "Catalog", J{}, nil))
+	}
+	if s.Waiting() > 0 || strings.Contains(s.Logs(), "read from the metas") {
+		s.T.Fatal("the catalog is not folded")
+	}
+	return float64(written.Load()) / folds
+}
+
+func BenchmarkPostingOf100000(b *testing.B) {
+	s, p := followed(b, levels)
+	plant(s, p, 0, 20_000)
+	small := foldBytes(s, p, 20_000)
+	plant(s, p, 22_000, 78_000)
+	slowest(b, s, "posting", 150, mixes("posting_id="+p))
+	large := foldBytes(s, p, 100_000)
+	b.ReportMetric(large/1000, "KB-a-fold")
+	report(b, "fold-bytes-ratio", large/small, 1.5)
+}
+
+func BenchmarkBurstUntilItIsFolded(b *testing.B) {
+	// Unlike the other stacks, this one keeps the stream's batching window, as `jiwon dev` does.
+	s := stacktest.New(b, func(o *local.Options) { o.Dir, o.Impatient = b.TempDir(), false })
+	p := s.NewPosting(levels)
+	for n := range 2000 {
+		s.Apply(p, n, J{"answers": J{"level": "Junior"}})
+	}
+	end := time.Now()
+	s.Eventually("the fold", func() bool { time.Sleep(50 * time.Millisecond); return s.Waiting() == 0 })
+	report(b, "s-after-its-end", time.Since(end).Seconds(), 5)
+}

@@ -1,0 +1,70 @@
+package bench
+
+import (
+	"math/rand/v2"
+	"net/http"
+	"strings"
+	"testing"
+
+	"github.com/aws/aws-lambda-go/events"
+
+	"jiwon/internal/hiring/applicant"
+	"jiwon/internal/hiring/catalog/blocks"
+	"jiwon/internal/hiring/files"
+)
+
+// resumes returns a writer of invented résumés of 1,000 words, mostly Korean, with a few words
+// common and most rare, as in any language.
+func resumes() func() string {
+	random := rand.New(rand.NewPCG(1, 1))
+	words := strings.Fields("개발 경험 프로젝트 서비스 운영 go 쿠버네티스 machine learning c++ 데이터 분석")
+	for len(words) < 30_000 {
+		word, first, letters := make([]rune, 2+random.IntN(3)), '가', 11_172
+		if random.IntN(5) == 0 {
+			word, first, letters = make([]rune, 3+random.IntN(7)), 'a', 26
+		}
+		for i := range word {
+			word[i] = first + rune(random.IntN(letters))
+		}
+		words = append(words, string(word))
+	}
+	ranks, particles := rand.NewZipf(random, 1.05, 2, uint64(len(words)-1)), []string{"", "", "을", "를", "에서", "했습니다."}
+	return func() string {
+		var text strings.Builder
+		for range 1000 {
+			text.WriteString(words[ranks.Uint64()] + particles[random.IntN(len(particles))] + " ")
+		}
+		return text.String()
+	}
+}
+
+func BenchmarkTextSearchIn5000Resumes(b *testing.B) {
+	s, p := followed(b)
+	write := resumes()
+	s.Plant(p, 0, 5000, func(_ int, a *applicant.Applicant) {
+		text := applicant.Text{Object: files.TextOf(s.ID, a.ID, "upload")}
+		a.Files = map[applicant.FileKind]applicant.File{applicant.Resume: {UploadID: "upload", Status: applicant.Ready, Text: text}}
+		s.Must(s.Files.Put(b.Context(), text.Object, "text/plain", strings.NewReader(write())))
+	})
+	folded(s)
+	stored := 0
+	for _, key := range s.Objects(blocks.Folder) {
+		stored += len(s.Object(key))
+	}
+	b.ReportMetric(float64(stored)/1e6, "catalog-MB")
+
+	var queries []string
+	var requests []any
+	for _, text := range []string{"개발", "쿠버네티스", "쿠버", "go c++ 데이터 분석", `"machine learning"`, `"서비스를 운영" -"machine learning"`, "개"} {
+		queries = append(queries, "posting_id="+p+"&sort=name&text="+strings.ReplaceAll(text, "+", "%2B"))
+		for range 10 {
+			requests = append(requests, events.APIGatewayProxyRequest{
+				HTTPMethod: http.MethodGet, Path: "/v1/applicants", Headers: map[string]string{"Authorization": "Bearer " + s.Client.Key},
+				QueryStringParameters: map[string]string{"posting_id": p, "text": text},
+			})
+		}
+	}
+	slowest(b, s, "text", 100, queries)
+	_, peak := run(s, "Staff", build(b, "jiwon/functions/staff", ""), requests...)
+	report(b, "peak-MB", peak, 512)
+}
