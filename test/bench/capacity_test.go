@@ -61,20 +61,37 @@ var postings = []struct {
 	{"10KB-posting", J{"description": strings.Repeat("가", 10_000/3)}},
 }
 
+// Each application is left to finish before the next, so each pays for a whole fold. A mail's
+// delivery event may come before its row is done, which costs a write, so the figures are means.
 func BenchmarkUnitsOfOneApplication(b *testing.B) {
+	const applications = 30
 	for _, posting := range postings {
 		b.Run(posting.name, func(b *testing.B) {
 			s, p := followed(b, posting.fields)
-			measure := metered(s)
-			s.Keyed("k").Apply(p, 0, J{"name": "홍길동"})
-			s.Settle()
-			m := measure(everyCall)
-			report(b, "write-units", sum(m.writes), 62)
-			b.ReportMetric(sum(measure(func(c *local.Call) bool { return c.Function == "Register" }).writes), "of-them-in-the-commit")
-			b.ReportMetric(sum(measure(func(c *local.Call) bool { return c.Function == "Catalog" }).writes), "of-them-in-the-fold")
-			b.ReportMetric(sum(m.reads), "read-units")
-			b.ReportMetric(float64(m.messages+m.mail), "messages") // each mail brings a delivery event
-			b.ReportMetric(float64(m.mail), "mails")
+			var writes []float64
+			means := map[string]float64{}
+			for n := range applications {
+				measure := metered(s)
+				s.Keyed(ident.Short()).Apply(p, n, J{"name": "홍길동"})
+				s.Settle()
+				m := measure(everyCall)
+				writes = append(writes, sum(m.writes))
+				for unit, value := range map[string]float64{
+					"write-units":           sum(m.writes),
+					"of-them-in-the-commit": sum(measure(func(c *local.Call) bool { return c.Function == "Register" }).writes),
+					"of-them-in-the-fold":   sum(measure(func(c *local.Call) bool { return c.Function == "Catalog" }).writes),
+					"read-units":            sum(m.reads),
+					"messages":              float64(m.messages + m.mail), // each mail brings a delivery event
+					"mails":                 float64(m.mail),
+				} {
+					means[unit] += value / applications
+				}
+			}
+			b.Logf("one application took %v to %v write units", slices.Min(writes), slices.Max(writes))
+			for unit, mean := range means {
+				b.ReportMetric(mean, unit)
+			}
+			report(b, "write-units", means["write-units"], 62)
 		})
 	}
 }
