@@ -85,6 +85,17 @@ func TestSnippetIsOneShortLineAroundTheMatch(t *testing.T) {
 	}
 }
 
+func TestSnippetIsRightWhereverALongTextIsCut(t *testing.T) {
+	for lead := range 700 {
+		text := strings.Repeat("x ", lead/2) + strings.Repeat(" ", lead%2) + "going deep learning " + strings.Repeat("y ", 3000) + "go"
+		phrase, _ := Snip(text, Parse(`"deep learning"`))
+		word, _ := Snip(text, Parse("go"))
+		if phrase.Match != "deep learning" || !strings.HasPrefix(phrase.After, " y y") || word.Match != "go" || word.After != "" {
+			t.Fatalf("after %d bytes, got %q and %q", lead, phrase, word)
+		}
+	}
+}
+
 func TestRemovedOwnerLeavesNoByte(t *testing.T) {
 	// FTS5 stores a token without the beginning that it shares with the one before.
 	const secret = "zqxjkvbwpyfg"

@@ -14,9 +14,20 @@ type Snippet struct{ Before, Match, After string }
 
 func (s Snippet) String() string { return s.Before + s.Match + s.After }
 
-// Snip returns the first place in a text that a wanted term matches.
+// Snip returns an early place in a text that a wanted term matches. Cutting a text into tokens is
+// most of what a page of hits costs, so it tries longer and longer beginnings, each of whole words.
 func Snip(text string, terms []Term) (Snippet, bool) {
-	tokens := tokensOf(text)
+	for size := 512; size < len(text)/2; size *= 4 {
+		if end := strings.LastIndexAny(text[:size], " \t\n"); end > 0 {
+			if snippet, has := firstIn(text, tokensOf(text[:end]), terms); has {
+				return snippet, true
+			}
+		}
+	}
+	return firstIn(text, tokensOf(text), terms)
+}
+
+func firstIn(text string, tokens []token, terms []Term) (Snippet, bool) {
 	for i := range tokens {
 		for _, term := range terms {
 			if term.Not || !term.begins(tokens[i:]) {

@@ -138,8 +138,9 @@ func appendRun(tokens []token, run []letter) []token {
 // tokensOf cuts a text up. A PDF's line may end in the middle of a Korean word, so the two runs
 // around a line break come again at the end, as one.
 func tokensOf(text string) []token {
-	var tokens, rejoined []token
-	runs := runsOf(lettersOf(text))
+	letters := lettersOf(text)
+	runs, tokens := runsOf(letters), make([]token, 0, len(letters))
+	var rejoined []token
 	for i, run := range runs {
 		tokens = appendRun(tokens, run)
 		if i == 0 || run[0].class != unspaced {
