@@ -82,7 +82,7 @@ func slowest(b *testing.B, s *stacktest.Stack, name string, atMost float64, quer
 // mixes is each order, with each of some searches and filters. Those that let everyone through leave most to sort.
 func mixes(scope string) (queries []string) {
 	for _, sort := range []string{"", "name", "-applied_at", "-stage_changed_at"} {
-		for _, filter := range []string{"", "q=김", "q=ㅁ", "q=example.com", "q=example.com 010&tag=all&applied_from=2020-01-01&duplicate=false", "answer=level:Senior&stage=applied"} {
+		for _, filter := range []string{"", "q=김", "q=ㅁ", "q=example.com", "q=example.com 010-200&tag=all&applied_from=2020-01-01&duplicate=false", "answer=level:Senior&stage=applied"} {
 			queries = append(queries, scope+"&sort="+sort+"&"+filter)
 		}
 	}

@@ -33,7 +33,7 @@ type Counts struct {
 	Unindexed, Textless int
 }
 
-// matches is a whole list, in its order.
+// matches is a whole list. Its entries are in their order only where they have been arranged.
 type matches struct {
 	access.Desk
 	*criteria
@@ -86,7 +86,6 @@ func match(ctx context.Context, actor access.Actor, q Query) (*matches, error) {
 		return nil, err
 	}
 	m.sift()
-	slices.SortFunc(m.entries, func(a, b entry) int { return m.compare(a.key, b.key) })
 	return m, nil
 }
 
@@ -123,7 +122,10 @@ func (m *matches) sift() {
 func visible(ctx context.Context, d access.Desk, rows []*blocks.Row) ([]*blocks.Row, error) {
 	shown := map[string]bool{}
 	var items []table.Item[posting.Posting]
-	for _, row := range rows {
+	for i, row := range rows {
+		if i > 0 && row.PostingID == rows[i-1].PostingID { // as nearly all are
+			continue
+		}
 		if _, known := shown[row.PostingID]; !known {
 			shown[row.PostingID], items = false, append(items, posting.Item(row.PostingID))
 		}

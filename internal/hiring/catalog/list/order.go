@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/base64"
 	"maps"
+	"math/rand/v2"
 	"slices"
 	"strconv"
 	"strings"
@@ -69,6 +70,30 @@ func orderOf(sort string, query search.Query) (order, error) {
 		return order{sort, sorts[name], func(a, b key) int { return ascending(b, a) }}, nil
 	}
 	return order{sort, sorts[name], ascending}, nil
+}
+
+// arrange puts at the places from low up to high the entries that sorting would. It is a quicksort
+// that leaves alone what lies outside them, since a page needs 50 of 100,000.
+func (o order) arrange(entries []entry, low, high int) {
+	if high <= 0 || low >= len(entries) {
+		return
+	}
+	if len(entries) <= 2*(high-low) {
+		slices.SortFunc(entries, func(a, b entry) int { return o.compare(a.key, b.key) })
+		return
+	}
+	last, picked := len(entries)-1, rand.IntN(len(entries))
+	entries[picked], entries[last] = entries[last], entries[picked]
+	before := 0
+	for i := range entries[:last] {
+		if o.compare(entries[i].key, entries[last].key) < 0 {
+			entries[i], entries[before] = entries[before], entries[i]
+			before++
+		}
+	}
+	entries[before], entries[last] = entries[last], entries[before]
+	o.arrange(entries[:before], low, high)
+	o.arrange(entries[before+1:], low-before-1, high-before-1)
 }
 
 // A cursor asks for what comes after a key, or before it.

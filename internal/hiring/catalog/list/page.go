@@ -3,7 +3,6 @@ package list
 import (
 	"context"
 	"slices"
-	"sort"
 
 	"golang.org/x/sync/errgroup"
 
@@ -52,6 +51,7 @@ func Find(ctx context.Context, actor access.Actor, q Query, paging page.Request)
 		start, end = max(0, start), start+paging.Limit
 	}
 	end = min(end, m.Total)
+	m.arrange(m.entries, start-1, end+1)
 	p := &Page{Posting: m.posting, Counts: m.Counts, Offset: start, Previous: m.endingAt(start), Next: m.startingAt(end), Tags: tagsOf(m.everyone)}
 	rows := make([]*blocks.Row, end-start)
 	for i, e := range m.entries[start:end] {
@@ -70,11 +70,13 @@ func Find(ctx context.Context, actor access.Actor, q Query, paging page.Request)
 }
 
 // countUpTo returns how many entries come before a key and, if asked, at it.
-func (m *matches) countUpTo(k key, included bool) int {
-	return sort.Search(len(m.entries), func(i int) bool {
-		c := m.compare(m.entries[i].key, k)
-		return c > 0 || c == 0 && !included
-	})
+func (m *matches) countUpTo(k key, included bool) (count int) {
+	for i := range m.entries {
+		if c := m.compare(m.entries[i].key, k); c < 0 || c == 0 && included {
+			count++
+		}
+	}
+	return count
 }
 
 // startingAt returns the cursor of the page that begins at a place, or none if nobody is there. It
@@ -160,6 +162,7 @@ func Around(ctx context.Context, actor access.Actor, q Query, a *applicant.Appli
 	}
 	m.entries = slices.DeleteFunc(m.entries, func(e entry) bool { return e.id == a.ID })
 	before := m.countUpTo(c.key, false)
+	m.arrange(m.entries, before/pageSize*pageSize-1, before+1)
 	place := Place{Total: m.Total, Tags: tagsOf(m.everyone)}
 	if len(m.entries) < m.Total {
 		place.Number = before + 1
