@@ -6,6 +6,9 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"testing/fstest"
+
+	"modernc.org/sqlite/vfs"
 
 	_ "modernc.org/sqlite" // the driver
 )
@@ -34,8 +37,35 @@ type serializer interface {
 }
 
 // open calls use with a private copy of the segment, in memory.
-func (s Segment) open(ctx context.Context, use func(*sql.Conn) error) (err error) {
-	db, err := sql.Open("sqlite", ":memory:?_pragma=temp_store(memory)")
+func (s Segment) open(ctx context.Context, use func(*sql.Conn) error) error {
+	return connect(ctx, ":memory:?_pragma=temp_store(memory)", func(conn *sql.Conn) (err error) {
+		if len(s) == 0 {
+			_, err = conn.ExecContext(ctx, schema)
+		} else {
+			err = conn.Raw(func(driver any) error { return driver.(serializer).Deserialize(s) })
+		}
+		if err != nil {
+			return err
+		}
+		return use(conn)
+	})
+}
+
+// read is [Segment.open] without the copy, which would take longer than a search.
+func (s Segment) read(ctx context.Context, use func(*sql.Conn) error) (err error) {
+	if len(s) == 0 {
+		return s.open(ctx, use)
+	}
+	name, registered, err := vfs.New(fstest.MapFS{"segment": {Data: s}})
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, registered.Close()) }()
+	return connect(ctx, "file:segment?immutable=1&_pragma=temp_store(memory)&vfs="+name, use)
+}
+
+func connect(ctx context.Context, address string, use func(*sql.Conn) error) (err error) {
+	db, err := sql.Open("sqlite", address)
 	if err != nil {
 		return err
 	}
@@ -45,14 +75,6 @@ func (s Segment) open(ctx context.Context, use func(*sql.Conn) error) (err error
 		return err
 	}
 	defer func() { err = errors.Join(err, conn.Close()) }()
-	if len(s) == 0 {
-		_, err = conn.ExecContext(ctx, schema)
-	} else {
-		err = conn.Raw(func(driver any) error { return driver.(serializer).Deserialize(s) })
-	}
-	if err != nil {
-		return err
-	}
 	return use(conn)
 }
 
@@ -109,7 +131,7 @@ func joined(tokens []token) string {
 // Search returns, for each term, the sources that have it.
 func (s Segment) Search(ctx context.Context, terms []Term) ([][]Source, error) {
 	found := make([][]Source, len(terms))
-	err := s.open(ctx, func(conn *sql.Conn) (err error) {
+	err := s.read(ctx, func(conn *sql.Conn) (err error) {
 		for i := 0; i < len(terms) && err == nil; i++ {
 			found[i], err = sources(ctx, conn, `SELECT owner, name FROM sources WHERE id IN (SELECT rowid FROM words WHERE words MATCH ?)`, terms[i].expression())
 		}

@@ -86,6 +86,9 @@ func Read(ctx context.Context, env *hiring.Env, scope Scope) (View, error) {
 
 // overlay puts the changed rows, which are nil for the deleted, in place of the blocks'.
 func overlay(blocks [][]*Row, changed map[string]*Row) []*Row {
+	if len(changed) == 0 {
+		return slices.Concat(blocks...)
+	}
 	rows := slices.DeleteFunc(slices.Concat(blocks...), func(old *Row) bool {
 		row, isChanged := changed[old.ID]
 		if row != nil {
@@ -140,13 +143,38 @@ func readRows(ctx context.Context, env *hiring.Env, key string) ([]*Row, error) 
 	const memoryPerByte = 3
 	return cache.Get(env.Cache, key, func() ([]*Row, int, error) {
 		lines, size, err := GetObject[[]Line[catalog.Summary]](ctx, env.Bucket, key)
-		rows := make([]*Row, len(lines))
-		for i := range lines {
-			rows[i] = NewRow(&lines[i].Row)
-			rows[i].Indexing = lines[i].Indexing
-		}
-		return rows, memoryPerByte * size, err
+		return pack(lines), memoryPerByte * size, err
 	})
+}
+
+// pack lays a block's rows side by side, with one copy of each text that they share. Most of a
+// list's time goes to fetching rows from memory.
+func pack(lines []Line[catalog.Summary]) []*Row {
+	shared := map[string]string{}
+	share := func(text string) string {
+		if _, known := shared[text]; !known {
+			shared[text] = text
+		}
+		return shared[text]
+	}
+	var words []string
+	shareAll := func(texts []string) []string {
+		if len(texts) == 0 {
+			return nil
+		}
+		for _, text := range texts {
+			words = append(words, share(text))
+		}
+		return slices.Clip(words[len(words)-len(texts):])
+	}
+	packed, rows := make([]Row, len(lines)), make([]*Row, len(lines))
+	for i := range lines {
+		row := NewRow(&lines[i].Row)
+		row.PostingID, row.Stage, row.Tags, row.Choices = share(row.PostingID), share(row.Stage), shareAll(row.Tags), shareAll(row.Choices)
+		row.Indexing = lines[i].Indexing
+		packed[i], rows[i] = *row, &packed[i]
+	}
+	return rows
 }
 
 func fromMetas(ctx context.Context, db *table.DB, scope Scope) (rows []*Row, err error) {

@@ -71,29 +71,45 @@ const Loose = 3
 
 // rank returns the first of the word's meanings that begins something of the person's, and that text.
 func (w *word) rank(p *Person) (class int, text string) {
-	for _, way := range [...]struct {
-		prefix string
-		texts  []string
-	}{{w.reversed, []string{p.reversed}}, {w.initials, p.initials}, {w.name, p.names}, {w.email, []string{p.email}}} {
-		if way.prefix == "" {
-			continue
-		}
-		for _, text := range way.texts {
-			if strings.HasPrefix(text, way.prefix) {
-				return class, text
-			}
+	if w.reversed != "" {
+		if strings.HasPrefix(p.reversed, w.reversed) {
+			return class, p.reversed
 		}
 		class++
+	}
+	if w.initials != "" {
+		if text, found := begun(p.initials, w.initials); found {
+			return class, text
+		}
+		class++
+	}
+	if w.name != "" {
+		if text, found := begun(p.names, w.name); found {
+			return class, text
+		}
+		class++
+	}
+	if w.email != "" && strings.HasPrefix(p.email, w.email) {
+		return class, p.email
 	}
 	return Loose, ""
 }
 
+func begun(texts []string, prefix string) (string, bool) {
+	for _, text := range texts {
+		if strings.HasPrefix(text, prefix) {
+			return text, true
+		}
+	}
+	return "", false
+}
+
 func (w *word) finds(p *Person) bool {
-	if class, _ := w.rank(p); class != Loose {
+	if w.digits != "" && inPhone(p.digits, w.digits) || w.email != "" && inEmail(p.email, w.email) {
 		return true
 	}
-	return w.digits != "" && inPhone(p.digits, w.digits) || w.email != "" && inEmail(p.email, w.email) ||
-		w.halfway != "" && slices.ContainsFunc(p.names, func(name string) bool { return beginsLike(name, w.halfway) })
+	class, _ := w.rank(p)
+	return class != Loose || w.halfway != "" && slices.ContainsFunc(p.names, func(name string) bool { return beginsLike(name, w.halfway) })
 }
 
 // inPhone finds digits anywhere, and a trunk prefix right after the country's code of up to 3 digits.
