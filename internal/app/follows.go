@@ -13,6 +13,7 @@ import (
 	"jiwon/internal/hiring/move"
 	"jiwon/internal/hiring/posting"
 	"jiwon/internal/hiring/privacy"
+	"jiwon/internal/hiring/review"
 	"jiwon/internal/hiring/tagging"
 	"jiwon/internal/hiring/transfer"
 	"jiwon/internal/hiring/webhook"
@@ -28,7 +29,8 @@ var Follows = outbox.Follows{
 	applicant.WasRegistered.Owes(arrival...),
 	applicant.WasImported.Owes(arrival...),
 	applicant.BatchEnded.Owes(message.PlanBatchFollowers),
-	applicant.WasEdited.Owes(webhook.Plan, duplicates.Plan),
+	applicant.WasEdited.Owes(webhook.Plan, duplicates.Plan, files.PlanProcessing),
+	applicant.WasAssigned.Owes(),
 	applicant.WasMoved.Owes(message.PlanNotices, webhook.Plan, duplicates.Plan, catalog.PlanCount),
 	applicant.WasDeleted.Owes(webhook.Plan, duplicates.Plan, catalog.PlanCount, privacy.PlanPurges, blocks.PlanScrub),
 
@@ -40,11 +42,15 @@ var Follows = outbox.Follows{
 	move.Moves.Requested.Owes(move.Moves.Part.Always),
 	tagging.Taggings.Requested.Owes(tagging.Taggings.Part.Always),
 	privacy.Deletions.Requested.Owes(privacy.Deletions.Part.Always),
+	review.Assignments.Requested.Owes(review.Assignments.Part.Always),
+	review.Assigned.Owes(message.PlanReviewers(message.Assigned)),
+	review.Reminded.Owes(message.PlanReviewers(message.Reminder)),
 	transfer.ImportRequested.Owes(transfer.ReadFile.Always),
 	transfer.ExportRequested.Owes(transfer.WriteExport.Always),
 	transfer.SelectionRequested.Owes(transfer.WriteSelection.Always),
 	failures.ReplayRequested.Owes(failures.ReplayRest.Always),
 	access.LinkRequested.Owes(message.SignIn.Always),
+	access.MemberAdded.Owes(message.Welcome.Always),
 }
 
 var arrival = []outbox.Plan[applicant.Cause]{
@@ -54,9 +60,10 @@ var arrival = []outbox.Plan[applicant.Cause]{
 // Kinds is every kind of effect: those above, and those that only another effect owes.
 var Kinds = outbox.Kinds{
 	message.Receipt.Spec, message.AlimTalk.Spec, message.Notice.Spec, message.Followers.Spec, message.FollowerMail.Spec, message.SignIn.Spec,
+	message.Welcome.Spec, message.Assigned.Spec, message.Reminder.Spec,
 	webhook.Tell.Spec, webhook.Call.Spec,
 	duplicates.Check.Spec, catalog.Count.Spec, catalog.Prune.Spec, posting.Stages.Spec,
-	move.Moves.Part.Spec, tagging.Taggings.Part.Spec, privacy.Deletions.Part.Spec,
+	move.Moves.Part.Spec, tagging.Taggings.Part.Spec, privacy.Deletions.Part.Spec, review.Assignments.Part.Spec,
 	files.Process.Spec, files.ReadText.Spec, files.Cleanup.Spec, files.Expiry.Spec,
 	privacy.Purge.Spec, blocks.Scrub.Spec, privacy.Retention.Spec, privacy.Erase.Spec,
 	transfer.ReadFile.Spec, transfer.RegisterPart.Spec, transfer.EndImport.Spec, transfer.WriteExport.Spec, transfer.WriteSelection.Spec, transfer.Expiry.Spec,

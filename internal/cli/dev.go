@@ -69,9 +69,13 @@ func (c devCommand) announce(s *session, stack *local.Stack, dir string) error {
 	if err := company.Open(ctx, stack, !c.Empty); err != nil {
 		return err
 	}
-	dev := devFile{stack.URL, company.Key, company.ID, stack.Endpoint, stack.Table.Name, stack.Bucket, company.SignInURL}
+	dev := devFile{stack.URL, company.Key, company.ID, stack.Endpoint, stack.Table.Name, stack.Bucket, company.SignInURL, company.ReviewerURL}
 	if err := errors.Join(writeJSON(kept, company), writeJSON(filepath.Join(dir, "dev.json"), dev)); err != nil || s.JSON {
 		return cmp.Or(err, s.show(dev))
+	}
+	links := company.SignInURL
+	if company.ReviewerURL != "" {
+		links += "\n  Reviewer  " + company.ReviewerURL
 	}
 	_, err := fmt.Fprintf(s.out, `Jiwon is running at %[1]s
 
@@ -84,7 +88,7 @@ func (c devCommand) announce(s *session, stack *local.Stack, dir string) error {
 %[6]s
 
 Ctrl-C stops it and keeps the data.
-`, stack.URL, company.SignInURL, company.ID, company.Key, filepath.Join(cmp.Or(s.Data, ".jiwon"), "functions.log"), company.Suggestion)
+`, stack.URL, links, company.ID, company.Key, filepath.Join(cmp.Or(s.Data, ".jiwon"), "functions.log"), company.Suggestion)
 	return err
 }
 

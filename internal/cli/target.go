@@ -30,6 +30,7 @@ type devFile struct {
 	Table       string `json:"table"`
 	Bucket      string `json:"bucket"`
 	SignInURL   string `json:"sign_in_url"`
+	ReviewerURL string `json:"reviewer_sign_in_url,omitempty"`
 }
 
 func readJSON(path string, value any) error {

@@ -14,6 +14,9 @@ import (
 
 const partSize = 200
 
+// ErrNoDeadLetter refuses an id that is no effect's.
+var ErrNoDeadLetter = refusal.NotFound("dead_letter_not_found", "There is no such dead letter.")
+
 // Replay replays a dead letter.
 func Replay(ctx context.Context, db *table.DB, tenant, id string) error {
 	return changeDead(ctx, db, tenant, id, func(tx *table.Tx, row *Row) error {
@@ -46,7 +49,7 @@ func changeDead(ctx context.Context, db *table.DB, tenant, id string, change fun
 		case err != nil:
 			return err
 		case row == nil:
-			return refusal.NotFound("dead_letter_not_found", "There is no such dead letter.")
+			return ErrNoDeadLetter
 		case row.State != Dead:
 			return refusal.Conflict("not_dead", "This effect is no longer a dead letter.")
 		}
@@ -58,11 +61,11 @@ func changeDead(ctx context.Context, db *table.DB, tenant, id string, change fun
 	})
 }
 
-// ReplayPart replays one page of a tenant's dead letters, or of those of a kind, and returns the
+// ReplayPart replays one page of those of a tenant's dead letters that are wanted, and returns the
 // cursor of the next. It leaves alone what died after the event that asked, so that the work ends.
-func ReplayPart(ctx context.Context, db *table.DB, event Event, kind KindName, cursor string) (int, string, error) {
+func ReplayPart(ctx context.Context, db *table.DB, event Event, wanted func(*Row) bool, cursor string) (int, string, error) {
 	list, err := DeadLetters(event.Tenant).List(ctx, db, page.Request{Cursor: cursor, Limit: partSize}, func(row *Row) bool {
-		return row.State == Dead && !row.Since.After(event.At) && (kind == "" || kind == row.Kind)
+		return row.State == Dead && !row.Since.After(event.At) && wanted(row)
 	})
 	if err != nil {
 		return 0, "", err

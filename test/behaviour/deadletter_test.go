@@ -107,7 +107,7 @@ func TestMessageThatIsNotJSONIsKeptWithoutItsBodyEvenIfTheFirstWriteFails(t *tes
 	equal(t, "traces", s.Traces("PERSONAL"), nil)
 }
 
-// oweEverything makes requests that lead to every kind of effect. None waits for an effect.
+// oweEverything makes requests that lead to every kind of effect.
 func oweEverything(s *stacktest.Stack, hook string) {
 	p := s.NewPosting(J{"followers": []string{"team@example.com"}})
 	s.Do("POST /v1/webhooks", J{"url": hook}, nil)
@@ -123,6 +123,10 @@ func oweEverything(s *stacktest.Stack, hook string) {
 	s.Do("POST /v1/exports", J{"posting_id": p, "ids": []string{id}, "format": "csv"}, nil)
 	s.Do("POST /v1/taggings", J{"posting_id": p, "ids": []string{id}, "add": []string{"seen"}}, nil)
 	s.Do("POST /v1/deletions", J{"posting_id": p, "ids": s.Register(p, 2, 1)}, nil)
+	other := s.NewPosting()
+	s.Register(other, 3, 1)
+	s.Assign(other, 1, s.NewReviewers(other, "Rae"))
+	s.Do("POST /v1/postings/"+other+"/reminders", J{"stage": "applied"}, nil)
 	s.NewPosting(J{"status": "closed", "retention_days": 1})
 	s.Must(access.NewGate(app.Hiring(s.DB, s.Files)).RequestLink(s.T.Context(), stacktest.Admin))
 	// A request owes this one only for more dead letters than it replays itself.

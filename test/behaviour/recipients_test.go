@@ -20,13 +20,15 @@ func TestRemovedMemberFollowsNoPostingAnyMore(t *testing.T) {
 	for range 105 { // more than one transaction holds
 		others = append(others, s.NewPosting(J{"followers": []string{leaving}}))
 	}
-	s.Do("DELETE /v1/members/"+s.Create("POST /v1/members", J{"email": leaving}), nil, nil)
+	member := s.Create("POST /v1/members", J{"email": leaving})
+	invitations := len(s.MailsTo()[leaving])
+	s.Do("DELETE /v1/members/"+member, nil, nil)
 	for _, id := range others {
 		equal(t, "followers", s.Posting(id).Followers, nil)
 	}
 	s.Apply(p, 0)
 	mails := s.MailsTo()
-	equal(t, "mails to each", []int{len(mails[leaving]), len(mails[staying])}, []int{0, 1})
+	equal(t, "mails to each", []int{len(mails[leaving]) - invitations, len(mails[staying])}, []int{0, 1})
 }
 
 func TestNameThatHoldsALinkOrAnAddressIsNotMailed(t *testing.T) {

@@ -6,6 +6,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/oauth2-proxy/mockoidc"
+
 	"jiwon/internal/front/client"
 	"jiwon/internal/hiring/access"
 	"jiwon/internal/hiring/applicant"
@@ -49,21 +51,36 @@ func TestAnotherCompanySeesAndChangesNothingOnAnyRoute(t *testing.T) {
 		"members":   s.Create("POST /v1/members", J{"email": "secret@example.com"}),
 		"keys":      s.Create("POST /v1/keys", J{"name": "SECRET"}),
 	}
+	reviewers := s.NewReviewers(p, "Secret")
+	ids["assignments"] = s.Assign(p, 1, reviewers).ID
+	s.Do("POST /v1/applicants/"+id+"/notes", J{"text": "SECRET"}, nil)
+	issuer, err := mockoidc.Run()
+	s.Must(err)
+	t.Cleanup(func() { s.Must(issuer.Shutdown()) })
+	s.Do("PUT /v1/company/sign-on", J{"issuer": issuer.Issuer(), "client_id": "SECRET", "client_secret": "x"}, nil)
 	bodies := map[string]J{
-		"POST /v1/registrations":         {"posting_id": p, "applicants": stacktest.People(5, 1)},
-		"POST /v1/moves":                 {"posting_id": p, "ids": []string{id}, "to_stage": "hired"},
-		"POST /v1/imports":               {"posting_id": p, "upload": sheet()},
-		"POST /v1/exports":               {"posting_id": p, "format": "csv"},
-		"POST /v1/taggings":              {"posting_id": p, "filter": J{}, "add": []string{"x"}},
-		"POST /v1/deletions":             {"posting_id": p, "filter": J{}},
-		"POST /v1/applicants/{id}/notes": {"text": "x"},
-		"PATCH /v1/applicants/{id}":      {"name": "x"},
-		"PATCH /v1/postings/{id}":        {"title": "x"},
-		"PATCH /v1/company":              {"name": "x"},
-		"POST /v1/postings":              {"title": "x"},
-		"POST /v1/members":               {"email": stacktest.Admin, "role": "admin"},
-		"POST /v1/keys":                  {},
-		"POST /v1/webhooks":              {"url": "http://127.0.0.1:1/"},
+		"PUT /v1/company/sign-on":                 {"issuer": issuer.Issuer(), "client_id": "x", "client_secret": "x"},
+		"POST /v1/assignments":                    {"posting_id": p, "filter": J{}, "stage": "applied", "reviewers": stacktest.IDs(reviewers...)},
+		"POST /v1/postings/{id}/reviewers":        {"email": "x@example.com"},
+		"POST /v1/postings/{id}/reminders":        {"stage": "applied"},
+		"PATCH /v1/members/{id}":                  {"name": "x"},
+		"PATCH /v1/applicants/{id}/notes/{note}":  {"text": "x"},
+		"POST /v1/applicants/{id}/files":          {"upload": s.Upload(p, applicant.Attachment, "a.txt", []byte("x"))},
+		"PUT /v1/applicants/{id}/reviews/{stage}": {"recused": true},
+		"POST /v1/registrations":                  {"posting_id": p, "applicants": stacktest.People(5, 1)},
+		"POST /v1/moves":                          {"posting_id": p, "ids": []string{id}, "to_stage": "hired"},
+		"POST /v1/imports":                        {"posting_id": p, "upload": sheet()},
+		"POST /v1/exports":                        {"posting_id": p, "format": "csv"},
+		"POST /v1/taggings":                       {"posting_id": p, "filter": J{}, "add": []string{"x"}},
+		"POST /v1/deletions":                      {"posting_id": p, "filter": J{}},
+		"POST /v1/applicants/{id}/notes":          {"text": "x"},
+		"PATCH /v1/applicants/{id}":               {"name": "x"},
+		"PATCH /v1/postings/{id}":                 {"title": "x"},
+		"PATCH /v1/company":                       {"name": "x"},
+		"POST /v1/postings":                       {"title": "x"},
+		"POST /v1/members":                        {"email": stacktest.Admin, "role": "admin"},
+		"POST /v1/keys":                           {},
+		"POST /v1/webhooks":                       {"url": "http://127.0.0.1:1/"},
 	}
 	s.Settle()
 	ids["webhooks"] = s.Create("POST /v1/webhooks", J{"url": "http://127.0.0.1:1/secret"})
@@ -78,6 +95,7 @@ func TestAnotherCompanySeesAndChangesNothingOnAnyRoute(t *testing.T) {
 		return ours
 	}
 	before, other := revisions(), s.NewCompany("Other")
+	other.Client.OnBehalfOf = access.MemberID(other.ID, stacktest.Admin)
 	forged := other
 	forged.Client.Key = strings.Replace(other.Client.Key, other.ID, s.ID, 1)
 
@@ -88,7 +106,7 @@ func TestAnotherCompanySeesAndChangesNothingOnAnyRoute(t *testing.T) {
 		if strings.Contains(route, "{id}") && theirs == "" {
 			t.Fatalf("%s: give this test one of those", route)
 		}
-		filled := strings.NewReplacer("{id}", theirs, "{version}", "1").Replace(route)
+		filled := strings.NewReplacer("{id}", theirs, "{version}", "1", "{stage}", "hired", "{note}", "0", "{file}", "resume").Replace(route)
 		var body any
 		if bodies[route] != nil {
 			body = bodies[route]
@@ -100,7 +118,8 @@ func TestAnotherCompanySeesAndChangesNothingOnAnyRoute(t *testing.T) {
 			continue
 		}
 		var answer json.RawMessage
-		other.Do(filled, body, &answer) // so a new route that needs a body fails here
+		other.Do("PUT /v1/company/sign-on", bodies["PUT /v1/company/sign-on"], nil)
+		other.Do(filled, body, map[bool]any{false: &answer}[strings.HasPrefix(route, "DELETE ")]) // so a new route that needs a body fails here
 		if text := strings.ToLower(string(answer)); strings.Contains(text, s.ID) || strings.Contains(strings.ReplaceAll(text, `"secret":`, ""), "secret") {
 			t.Errorf("%s shows %s", route, answer)
 		}

@@ -89,6 +89,8 @@ func (w *world) mix(d *dice, operations int) {
 		group.Go(func() {
 			for n := 1 + caller; n < operations; n += callers {
 				switch roll := d.roll(100); {
+				case roll >= 6 && roll < 22 && caller < len(w.reviewers):
+					w.review(caller, recent(), 1+d.roll(5))
 				case roll < 35:
 					apply(roll < 6)
 				case roll < 38:
@@ -99,6 +101,10 @@ func (w *world) mix(d *dice, operations int) {
 					w.edit(recent(), J{"email": stacktest.Email(d.roll(people))})
 				case roll < 56:
 					w.edit(recent(), stacktest.Person(d.roll(people)))
+				case roll < 58:
+					w.assign(1 + d.roll(2))
+				case roll < 61:
+					w.addFile(recent(), []applicant.FileKind{applicant.Resume, applicant.Attachment}[d.roll(2)])
 				case roll < 68:
 					w.edit(recent(), J{"stage": stage(), "notify": true})
 				case roll < 70:
@@ -132,6 +138,7 @@ func rounds(t *testing.T, quick, full int, round func(*world, *dice)) {
 		t.Run(fmt.Sprintf("seed %d.%d", *seed, n), func(t *testing.T) {
 			t.Parallel()
 			w := newWorld(t)
+			w.addReviewers()
 			round(w, newDice(n))
 			w.recover()
 			w.mustHold("at rest")

@@ -40,7 +40,7 @@ func (w *world) state() state {
 func (w *world) check() (f findings) {
 	w.Settle()
 	s := w.state()
-	for _, check := range []func(*findings, state){w.checkMeta, w.checkApplicants, w.checkLists, w.checkEffects, w.checkBooks, w.checkObjects, w.checkErasure} {
+	for _, check := range []func(*findings, state){w.checkMeta, w.checkApplicants, w.checkLists, w.checkEffects, w.checkBooks, w.checkObjects, w.checkErasure, w.checkReviews, w.checkHistories} {
 		check(&f, s)
 	}
 	for _, v := range w.Violations() {
@@ -116,7 +116,7 @@ func (w *world) checkEffects(f *findings, s state) {
 			"G4", "%s effect %s is left %s", row.Kind, row.ID, row.State)
 		unknown := len(slices.DeleteFunc(slices.Clone(row.Attempts), func(a outbox.Attempt) bool { return a.Outcome != outcome.Unknown }))
 		f.unless(w.sends[row.ID] <= 1+unknown, "G5", "%s was sent %d times, with %d unknown outcomes", row.ID, w.sends[row.ID], unknown)
-		if slices.Contains([]outbox.KindName{message.Receipt.Name, message.AlimTalk.Name, message.FollowerMail.Name, message.Notice.Name}, row.Kind) && row.State == outbox.Done {
+		if slices.Contains([]outbox.KindName{message.Receipt.Name, message.AlimTalk.Name, message.FollowerMail.Name, message.Notice.Name, message.Assigned.Name, message.Welcome.Name}, row.Kind) && row.State == outbox.Done {
 			f.unless(w.sends[row.ID] > 0, "G4", "%s %s is done, but was never sent", row.Kind, row.ID)
 		}
 		if id := row.Subject(); row.Kind == message.Receipt.Name {
@@ -168,9 +168,9 @@ func (w *world) checkObjects(f *findings, s state) {
 		waiting["staging/"+w.ID+"/"+upload.UploadID] = waiting["staging/"+w.ID+"/"+upload.UploadID] || !row.Finished()
 	}
 	for _, a := range s.live {
-		for _, file := range a.Files {
+		for slot, file := range a.Files {
 			recorded = append(recorded, file.Objects()...)
-			f.unless(file.Status != applicant.Ready || file.ContentType == "image/jpeg" || file.Text.Object != "", "G4", "the résumé of %s was not read", a.ID)
+			f.unless(file.Status != applicant.Ready || slot != applicant.Resume || file.Text.Object != "", "G4", "the résumé of %s was not read", a.ID)
 			f.unless(file.Status == applicant.Ready || waiting["staging/"+w.ID+"/"+file.UploadID], "G4", "a file of %s is %s", a.ID, file.Status)
 		}
 	}

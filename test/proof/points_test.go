@@ -16,6 +16,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/dynamodb"
 	"github.com/aws/aws-sdk-go-v2/service/sqs"
 
+	"jiwon/internal/hiring/applicant"
 	"jiwon/internal/local"
 	"jiwon/internal/local/stacktest"
 )
@@ -60,6 +61,26 @@ var flows = map[string]func(*world) func(){
 		ids := []string{w.apply(0, false), w.apply(1, false)}
 		w.apply(2, false)
 		return func() { w.deleteMany(ids...) }
+	},
+	"invite, assign and review": func(w *world) func() {
+		id := w.apply(0, false)
+		w.addReviewers()
+		return func() {
+			w.insist("POST /v1/postings/"+w.posting+"/reviewers", J{"email": "new@staff.example.com"}, nil)
+			w.assign(2)
+			w.recover()
+			w.review(0, id, 4)
+			if assigned := w.state().live[id].Panels["applied"].Assigned(); len(assigned) != 2 {
+				w.T.Errorf("the applicant has %d reviewers", len(assigned))
+			}
+		}
+	},
+	"replace and attach files": func(w *world) func() {
+		id := w.apply(0, true)
+		return func() {
+			w.addFile(id, applicant.Resume)
+			w.insist("DELETE /v1/applicants/"+id+"/files/"+w.addFile(id, applicant.Attachment), nil, nil, http.StatusNotFound)
+		}
 	},
 	"create a posting": func(w *world) func() { return func() { w.insist("POST /v1/postings", J{"title": "x"}, nil) } },
 	"replay": func(w *world) func() {

@@ -40,7 +40,8 @@ type hook = func(ctx context.Context, call *local.Call, do func() error) error
 // world is a stack, with all that its callers were told and its providers were given.
 type world struct {
 	*stacktest.Stack
-	posting string
+	posting   string
+	reviewers []stacktest.Member
 
 	mu       sync.Mutex
 	disturb  hook
@@ -48,13 +49,14 @@ type world struct {
 	imported int                 // rows that an import was asked for
 	deleted  map[string]bool     // applicants whose deletion was acknowledged
 	personal map[string][]string // what each applicant gave that no other did
+	scores   map[[2]string]int   // the last that was acknowledged, by applicant and reviewer
 	sends    map[string]int      // messages that really left, by effect
 	refusals int                 // 5xx answers
 	onFail   func()              // runs after each of those, before the retry
 }
 
 func newWorld(t *testing.T) *world {
-	w := &world{Stack: stacktest.New(t), told: map[string]bool{}, deleted: map[string]bool{}, personal: map[string][]string{}, sends: map[string]int{}}
+	w := &world{Stack: stacktest.New(t), told: map[string]bool{}, deleted: map[string]bool{}, personal: map[string][]string{}, sends: map[string]int{}, scores: map[[2]string]int{}}
 	w.SetHooks(local.Hooks{Call: w.call})
 	w.posting = w.NewPosting(J{"followers": []string{"team@example.com"}, "questions": []J{{"id": "why", "label": "Why?", "type": "text"}}})
 	w.Settle()
@@ -92,7 +94,11 @@ func (w *world) call(ctx context.Context, call *local.Call, do func() error) err
 // insist sends a request as a good caller does: again after every 5xx, with the same key. It
 // reports whether it succeeded; any other answer must be one of those tolerated.
 func (w *world) insist(route string, in, out any, tolerated ...int) bool {
-	c := w.Keyed(ident.Short()).Client
+	return w.insistAs(w.Company, route, in, out, tolerated...)
+}
+
+func (w *world) insistAs(who stacktest.Company, route string, in, out any, tolerated ...int) bool {
+	c := who.Keyed(ident.Short()).Client
 	for range 5000 { // under chaos, a request of 24 calls gets through once in 200 tries
 		status, err := c.Do(w.T.Context(), route, in, out)
 		if status < http.StatusInternalServerError {

@@ -10,6 +10,7 @@ import (
 	"jiwon/internal/hiring/failures"
 	"jiwon/internal/hiring/posting"
 	"jiwon/internal/hiring/privacy"
+	"jiwon/internal/hiring/review"
 	"jiwon/internal/hiring/tagging"
 	"jiwon/internal/hiring/webhook"
 )
@@ -29,6 +30,7 @@ func Build(f app.Function) (any, error) {
 		privacy.Purge.Call(eraser.Purge),
 		blocks.Scrub.Call(blocks.Scrubber{Env: env}.Run),
 		privacy.Deletions.Handler(env),
+		review.Assignments.Handler(env),
 		tagging.Taggings.Handler(env),
 		failures.ReplayRest.Call(failures.ReplayMore),
 	)

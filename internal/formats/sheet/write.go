@@ -14,8 +14,15 @@ import (
 // Writer writes rows of text, of which no cell can act as a formula or be taken for
 // a number. The file is whole only after Close, which leaves the destination open.
 type Writer interface {
-	Write(cells []string) error
+	// Write adds a row of text, and then any cells that may be numbers.
+	Write(cells []string, more ...Value) error
 	Close() error
+}
+
+// Value is text or, if it has one, a number.
+type Value struct {
+	Text   string
+	Number *float64
 }
 
 type csvWriter struct{ out *csv.Writer }
@@ -31,10 +38,15 @@ func NewCSV(w io.Writer, header []string) (Writer, error) {
 	return writer, writer.Write(header)
 }
 
-func (w csvWriter) Write(cells []string) error {
+func (w csvWriter) Write(cells []string, more ...Value) error {
 	record := make([]string, len(cells))
 	for i, cell := range cells {
 		record[i] = guard(cell)
+	}
+	for _, cell := range more {
+		if record = append(record, guard(cell.Text)); cell.Number != nil {
+			record[len(record)-1] = strconv.FormatFloat(*cell.Number, 'f', -1, 64)
+		}
 	}
 	if err := w.out.Write(record); err != nil {
 		return fmt.Errorf("write a CSV row: %w", err)
@@ -91,17 +103,27 @@ func (w *xlsxWriter) start(header []string) error {
 	)
 }
 
-func (w *xlsxWriter) Write(cells []string) error { return w.write(cells, w.style) }
+func (w *xlsxWriter) Write(cells []string, more ...Value) error {
+	return w.write(cells, w.style, more...)
+}
 
 // Text pasted from Word has these for line and page breaks, and XML cannot hold them.
 var wordBreaks = strings.NewReplacer("\v", "\n", "\f", "\n")
 
-func (w *xlsxWriter) write(cells []string, style int) error {
-	values := make([]any, len(cells))
-	for i, cell := range cells {
-		if cell != "" {
-			values[i] = excelize.Cell{StyleID: style, Value: wordBreaks.Replace(cell)}
+func (w *xlsxWriter) write(cells []string, style int, more ...Value) error {
+	values := make([]any, 0, len(cells)+len(more))
+	add := func(cell Value) {
+		if values = append(values, nil); cell.Number != nil {
+			values[len(values)-1] = *cell.Number
+		} else if cell.Text != "" {
+			values[len(values)-1] = excelize.Cell{StyleID: style, Value: wordBreaks.Replace(cell.Text)}
 		}
+	}
+	for _, text := range cells {
+		add(Value{Text: text})
+	}
+	for _, cell := range more {
+		add(cell)
 	}
 	w.rows++
 	if err := w.stream.SetRow("A"+strconv.Itoa(w.rows), values); err != nil {

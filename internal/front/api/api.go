@@ -29,8 +29,10 @@ func newAPI(mux *http.ServeMux, routes []Routes) huma.API {
 			OpenAPI: "3.1.0",
 			Info:    &huma.Info{Title: "Jiwon", Version: "1", Description: "Applicant intake that never loses an application."},
 			Components: &huma.Components{
-				Schemas:         huma.NewMapRegistry("#/components/schemas/", huma.DefaultSchemaNamer),
-				SecuritySchemes: map[string]*huma.SecurityScheme{"key": {Type: "http", Scheme: "bearer"}},
+				Schemas: huma.NewMapRegistry("#/components/schemas/", huma.DefaultSchemaNamer),
+				SecuritySchemes: map[string]*huma.SecurityScheme{"key": {
+					Type: "http", Scheme: "bearer", Description: "With an admin's key, the header " + OnBehalfOf + ": <member id> gives a call that member's rights alone.",
+				}},
 			},
 		},
 		// curl sends a form's content type unless it is told otherwise.
@@ -90,6 +92,9 @@ func Add[In, Out any](api huma.API, route Route, handle func(context.Context, *I
 // Reply is a response with a body.
 type Reply[T any] struct{ Body T }
 
+// OnBehalfOf is the header with which an admin's key acts as one member.
+const OnBehalfOf = "On-Behalf-Of"
+
 type actorKey struct{}
 
 // Authenticate checks the key, if there is one or the route needs one, before anything
@@ -99,7 +104,7 @@ func Authenticate(gate access.Gate) Routes {
 		api.UseMiddleware(func(c huma.Context, next func(huma.Context)) {
 			c.SetHeader("Cache-Control", "no-store")
 			header := c.Header("Authorization")
-			if header == "" && c.Operation().Security == nil {
+			if header == "" && c.Operation().Security == nil && c.Header(OnBehalfOf) == "" {
 				next(huma.WithValue(c, actorKey{}, gate.Public()))
 				return
 			}
@@ -108,8 +113,12 @@ func Authenticate(gate access.Gate) Routes {
 				token = ""
 			}
 			actor, err := gate.ByKey(c.Context(), access.Token(strings.TrimSpace(token)))
+			// A header that is there but empty is a slip, and must not leave the key's own rights.
+			r, w := humago.Unwrap(c)
+			if members := r.Header.Values(OnBehalfOf); err == nil && len(members) > 0 {
+				actor, err = actor.OnBehalfOf(c.Context(), strings.Join(members, ","))
+			}
 			if err != nil {
-				r, w := humago.Unwrap(c)
 				Explain(c.Context(), err).ServeHTTP(w, r)
 				return
 			}

@@ -24,6 +24,7 @@ import (
 type Client struct {
 	URL, Key       string
 	IdempotencyKey string // sent with every request, if set
+	OnBehalfOf     string // a member's id, likewise
 }
 
 var web = &http.Client{Transport: func() http.RoundTripper {
@@ -52,6 +53,9 @@ func (c Client) Do(ctx context.Context, route string, in, out any) (status int, 
 	}
 	if c.IdempotencyKey != "" {
 		request.Header.Set("Idempotency-Key", c.IdempotencyKey)
+	}
+	if c.OnBehalfOf != "" {
+		request.Header.Set(api.OnBehalfOf, c.OnBehalfOf)
 	}
 	return send(request, func(body io.Reader) error {
 		if out == nil {

@@ -54,7 +54,7 @@ func TestEveryRouteRefusesThoseItIsNotFor(t *testing.T) {
 	t.Parallel()
 	sc := newScene(t, "")
 	for _, route := range console.Routes() {
-		equal(t, route.Pattern+" is open", route.Access == console.Anyone, strings.Contains(route.Pattern, "/sign-in"))
+		equal(t, route.Pattern+" is open", route.Access == console.Anyone, regexp.MustCompile(` /sign-(in|on)`).MatchString(route.Pattern))
 		equal(t, route.Pattern+" is for admins", route.Access == console.Admins, strings.Contains(route.Pattern, "/settings"))
 	}
 

@@ -6,10 +6,12 @@ import (
 	"net/http"
 	"net/url"
 	"path"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
 
+	"jiwon/internal/front/api/staff"
 	"jiwon/internal/hiring/applicant"
 	"jiwon/internal/local/stacktest"
 )
@@ -20,6 +22,8 @@ type draft struct {
 	t     *testing.T
 	route string
 	n     int
+	who   role
+	query string
 	body  json.RawMessage
 	form  url.Values
 }
@@ -27,10 +31,10 @@ type draft struct {
 // step is one part of that setup. Whatever a request uses up is made anew, so that none depends on another.
 type step func(*draft)
 
-func (sc scene) draft(t *testing.T, p permission, n int) *draft {
+func (sc scene) draft(t *testing.T, p permission, n int, who role) *draft {
 	sc.ids = maps.Clone(sc.ids)
 	maps.Copy(sc.ids, map[string]string{"company": sc.ID, "company_id": sc.ID, "version": "1", "stack": sc.URL, "n": strconv.Itoa(n)})
-	d := &draft{scene: sc, t: t, route: p.route, n: n, form: url.Values{}}
+	d := &draft{scene: sc, t: t, route: p.route, n: n, who: who, form: url.Values{}}
 	for _, step := range p.setup {
 		step(d)
 	}
@@ -53,7 +57,7 @@ func (d *draft) target() (method, path string) {
 	if path = d.fill(path); strings.Contains(path, "{") {
 		d.T.Fatalf("the scene has nothing for %s", path)
 	}
-	return method, path
+	return method, path + d.query
 }
 
 func body(value J) step {
@@ -95,7 +99,7 @@ func anAsset(page string) step {
 	}
 }
 
-func aPosting(d *draft) { d.ids["posting"] = d.NewPosting() }
+func aPosting(d *draft) { d.ids["posting"] = d.NewPosting(d.circle()) }
 
 func aClosedPosting(d *draft) {
 	aPosting(d)
@@ -118,7 +122,8 @@ func aDeadLetter(d *draft) {
 	refuseMail(d.Stack, true)
 	d.Apply(d.ids["posting"], 100+d.n)
 	refuseMail(d.Stack, false)
-	d.ids["dead-letter"] = d.DeadLetters()[0].ID
+	letters := d.DeadLetters()
+	d.ids["dead-letter"] = letters[slices.IndexFunc(letters, func(e staff.Effect) bool { return e.PostingID != "" })].ID
 }
 
 func aMember(d *draft) {
@@ -132,4 +137,37 @@ func aKey(d *draft) { d.ids["key"] = d.Create("POST /v1/keys", J{"name": "spare"
 
 func aWebhook(d *draft) {
 	d.ids["webhook"] = d.Create("POST /v1/webhooks", J{"url": d.fill("{stack}/hook/{n}")})
+}
+
+func inStage(stage string) step { return func(d *draft) { d.query = "?stage=" + stage } }
+
+// anOwnNote is by whoever will send the request, if they can write one.
+func anOwnNote(d *draft) {
+	anApplicant(d)
+	author := d.Company
+	if d.who != asNobody && d.who != asOutsider {
+		author.Client = d.clientOf(d.who)
+	}
+	author.Do("POST /v1/applicants/"+d.ids["applicant"]+"/notes", J{"text": "A"}, nil)
+}
+
+func anUpload(d *draft) {
+	d.ids["upload"] = d.Upload(d.ids["posting"], applicant.Attachment, "a.txt", []byte("A"))
+}
+
+func anAttachment(d *draft) {
+	anApplicant(d)
+	anUpload(d)
+	d.ids["file"] = d.Create("POST /v1/applicants/"+d.ids["applicant"]+"/files", J{"upload": d.ids["upload"]})
+	d.ids["kind"] = d.ids["file"]
+}
+
+func anAssignment(d *draft) {
+	aPreview("assignment", J{"stage": "applied", "reviewers": []string{d.ids["member"]}})(d)
+}
+
+func anIssuer(d *draft) {
+	issuer := newIssuer(d.t, d.Company)
+	issuer.QueueUser(account("1", stacktest.Admin, true))
+	d.ids["issuer"] = issuer.Issuer()
 }

@@ -51,6 +51,10 @@ func TestEveryPageFitsAPhone(t *testing.T) {
 		visit("/console/nothing", "/careers/nobody")
 		sc.lookAtReplies(b, look)
 
+		sc.Do("PATCH /v1/postings/"+sc.ids["posting"], J{"blind": true}, nil)
+		b.open(link(sc.Stack, sc.ID, reviewer))
+		b.follow("main button")
+		visit("/console", "/console/reviews/"+sc.ids["posting"], "/console/postings/"+sc.ids["posting"])
 		b.signIn(empty.ID)
 		visit("/careers/"+empty.ID, "/console", "/console/applicants", "/console/dead-letters", "/console/settings/webhooks", "/console/settings/log")
 		b.signIn(unvisited.ID)
@@ -71,6 +75,12 @@ func (sc scene) lookAtReplies(b *browser, look func()) {
 	b.click(".menu summary")
 	look()
 	b.press("\u001b")
+	b.follow("[data-assign]")
+	look()
+	b.follow("main button.primary")
+	look()
+	b.open("/console/applicants?q=" + stacktest.Email(5))
+	b.click("[data-all]")
 	b.follow("[data-actions] .danger")
 	look()
 

@@ -36,6 +36,7 @@ func parse(language string, own fs.FS) (*template.Template, error) {
 			return phrase.New(wording, blanks...).In(language)
 		},
 		"number":     number,
+		"score":      func(score float64) string { return fmt.Sprintf("%.2f", score) },
 		"say":        func(p phrase.Phrase) string { return p.In(language) },
 		"list":       func(items ...any) []any { return items },
 		"has":        slices.Contains[[]string],

@@ -17,7 +17,7 @@ import (
 	"jiwon/internal/local/stacktest"
 )
 
-const recruiter = "recruiter@example.com"
+const recruiter, reviewer = "recruiter@example.com", "reviewer@example.com"
 
 // refuseMail makes every mail a dead letter that needs a person, until it is called with false.
 func refuseMail(s *stacktest.Stack, refuse bool) {
@@ -62,7 +62,7 @@ func newScene(t *testing.T, mark string) scene {
 	s.Do("POST /v1/applicants/"+a+"/notes", J{"text": "과제 결과가 좋습니다. 다음 주에 면접을 잡겠습니다." + mark}, nil)
 	sheet := "이름,이메일,비고" + mark + "\n김가온" + mark + ",gaon@example.com,\n,nameless@example.com,\n"
 	sc := scene{Stack: s, ids: map[string]string{
-		"posting": p, "applicant": a, "kind": "resume", "$": "", "token": s.Link,
+		"posting": p, "applicant": a, "kind": "resume", "$": "", "stage": "offer", "note": "0", "company": s.ID, "token": s.Link,
 		"move":     s.Create("POST /v1/moves", J{"posting_id": p, "from_stage": "applied", "to_stage": "rejected", "notify": true, "dry_run": true}),
 		"import":   s.Create("POST /v1/imports", J{"posting_id": p, "upload": s.Upload(p, applicant.Spreadsheet, "a.csv", []byte(sheet)), "dry_run": true}),
 		"export":   s.Create("POST /v1/exports", J{"posting_id": p, "format": "csv"}),
@@ -73,8 +73,10 @@ func newScene(t *testing.T, mark string) scene {
 		"member":   access.MemberID(s.ID, recruiter),
 	}}
 	s.Create("POST /v1/members", J{"email": recruiter, "role": "recruiter"})
-	s.Settle()
+	sc.addReviews(ids[:4], mark)
 	sc.more = []string{
+		"/console/applicants/" + ids[0], "/console/applicants/" + a + "?view=review&score_stage=screening", "/console/applicants?sort=-score&top=1&posting_id=" + p,
+		"/console/postings/" + p + "/scorecard?stage=screening",
 		"/careers/" + s.ID, careers(s, p), careers(s, p) + "/received", careers(s, closed), "/console/postings/" + closed,
 		"/console/applicants?posting_id=" + p, "/console/applicants?stage=screening&posting_id=" + p, "/console/applicants/" + ids[1],
 		"/console/applicants?q=" + url.QueryEscape("없는사람"+mark), "/console/sign-in?sent=yes", "/console/applicants/" + written,
@@ -82,6 +84,29 @@ func newScene(t *testing.T, mark string) scene {
 		"/console/applicants?tag=" + url.QueryEscape("추천"+mark) + "&answer=" + url.QueryEscape("years:신입"+mark) + "&posting_id=" + p,
 	}
 	return sc
+}
+
+// addReviews has the reviewer and the admin halfway through some applicants in screening.
+func (sc scene) addReviews(ids []string, mark string) {
+	p, a, team := sc.ids["posting"], sc.ids["applicant"], []stacktest.Member{{Company: sc.Company}, {Company: sc.Company}}
+	team[0].MemberID, team[1].MemberID = sc.Create("POST /v1/postings/"+p+"/reviewers", J{"email": reviewer, "name": "한서준" + mark}), access.MemberID(sc.ID, stacktest.Admin)
+	sc.Do("PATCH /v1/postings/"+p, J{"scorecards": J{"screening": J{"criteria": []J{{"id": "a", "label": "직무 역량" + mark, "weight": 2}, {"id": "b", "label": "전달력"}}}}}, nil)
+	sc.Settle()
+	sc.ids["assignment"] = sc.Assign(p, 2, team, J{"stage": "screening", "filter": J{"stage": "screening"}}).ID
+	for r, m := range team {
+		m.Client.OnBehalfOf = m.MemberID
+		for _, id := range ids[:2] {
+			m.Do("PUT /v1/applicants/"+id+"/reviews/screening", J{"scores": J{"a": 5 - 3*r, "b": 4 - r}, "comment": "장애 대응 경험이 구체적입니다." + mark}, nil)
+		}
+		m.Do("POST /v1/applicants/"+ids[0]+"/notes", J{"text": "과제를 함께 보면 좋겠습니다." + mark}, nil)
+	}
+	sc.ids["file"] = sc.Create("POST /v1/applicants/"+a+"/files", J{"upload": sc.Upload(p, applicant.Attachment, "과제"+mark+".txt", []byte("A"))})
+	sc.Settle()
+}
+
+// circle restricts a posting to the scene's recruiter and reviewer.
+func (sc scene) circle() J {
+	return J{"restricted": true, "recruiters": []string{sc.ids["member"]}, "reviewers": []string{access.MemberID(sc.ID, reviewer)}}
 }
 
 func careers(s *stacktest.Stack, postingID string) string {
@@ -104,7 +129,7 @@ func (sc scene) request(route console.Route) (method, path string) {
 // pages is every page that a link can open.
 func (sc scene) pages() (paths []string) {
 	for _, route := range console.Routes() {
-		if method, path := sc.request(route); method == http.MethodGet && !strings.Contains(route.Pattern, "/file") {
+		if method, path := sc.request(route); method == http.MethodGet && !strings.HasSuffix(route.Pattern, "/file") && !strings.Contains(route.Pattern, "/files/") && !strings.Contains(route.Pattern, "/sign-on/") {
 			paths = append(paths, path)
 		}
 	}

@@ -152,6 +152,8 @@ func TestNobodyUndoesAChangeThatTheyHaveNotSeen(t *testing.T) {
 			for to, mails := range s.MailsTo() {
 				mailed[to] = len(mails)
 			}
+			equal(t, "invitations", mailed[recruiter], 1)
+			delete(mailed, recruiter)
 			equal(t, "notices", fmt.Sprint(mailed), fmt.Sprint(o.notices))
 			equal(t, fmt.Sprint("every outcome is among ", o.outcomes), len(o.outcomes), 4)
 		})

@@ -13,6 +13,7 @@ import (
 
 	"jiwon/internal/front/client"
 	"jiwon/internal/front/web/console"
+	"jiwon/internal/hiring/access"
 	"jiwon/internal/local/stacktest"
 )
 
@@ -76,19 +77,15 @@ func TestEveryRouteServesThoseItIsForAndRefusesTheRest(t *testing.T) {
 		t.Run(string(who), func(t *testing.T) {
 			t.Parallel()
 			sc := newScene(t, "")
-			var key struct {
-				Secret string `json:"api_key"`
-			}
-			if who != asNobody {
-				sc.Do("POST /v1/keys", J{"name": "walker", "role": who}, &key)
-			}
+			sc.Do("PATCH /v1/postings/"+sc.ids["posting"], sc.circle(), nil)
+			sc.Do("POST /v1/members", J{"email": addresses[asOutsider]}, nil)
 			for n, p := range permissions {
-				d := sc.draft(t, p, n)
-				send := d.as(who, key.Secret)
+				d := sc.draft(t, p, n, who)
+				send := d.as(who)
 				before := sc.stored()
 				status, said := send()
 				changed := !maps.Equal(before, sc.stored())
-				if wrong := p.judge(who, status, changed); wrong != "" {
+				if wrong := p.judge(who, d.namesAPosting(), status, changed); wrong != "" {
 					t.Errorf("%s %s%s: %s, with %d: %.300s", p.route, d.body, d.form.Encode(), wrong, status, said)
 				}
 			}
@@ -97,11 +94,14 @@ func TestEveryRouteServesThoseItIsForAndRefusesTheRest(t *testing.T) {
 }
 
 // judge says what is wrong with an answer, if anything.
-func (p permission) judge(who role, status int, changed bool) string {
+func (p permission) judge(who role, namesAPosting bool, status int, changed bool) string {
+	if who == asOutsider && namesAPosting && !p.allows(asNobody) && len(p.who) > 0 {
+		return p.judgeHidden(status, changed)
+	}
 	switch allowed := p.allows(who); {
 	case allowed && status/100 != 2:
 		return "it should succeed"
-	case allowed && !changed && !strings.HasPrefix(p.route, "GET "):
+	case allowed && !changed && !strings.HasPrefix(p.route, "GET ") && p.route != "POST /console/connect": // that only gives a cookie
 		return "it should change something"
 	case !allowed && status != http.StatusUnauthorized && status != http.StatusForbidden:
 		return "it should be refused"
@@ -111,9 +111,20 @@ func (p permission) judge(who role, status int, changed bool) string {
 	return ""
 }
 
+func (p permission) judgeHidden(status int, changed bool) string {
+	switch {
+	case changed:
+		return "it should change nothing"
+	case p.route == "POST /v1/dead-letters/replay", p.route == "POST /console/dead-letters/replay-all": // all of none
+	case status != http.StatusNotFound && (p.allows(asOutsider) || status != http.StatusForbidden):
+		return "it should not be found"
+	}
+	return ""
+}
+
 // as signs in with a role, and returns what sends the request. Being led to the sign-in page counts
 // as 401, except from the routes that sign in and out.
-func (d *draft) as(who role, key string) (send func() (status int, said string)) {
+func (d *draft) as(who role) (send func() (status int, said string)) {
 	method, path := d.target()
 	if strings.HasPrefix(path, "/v1/") {
 		var in any
@@ -121,13 +132,13 @@ func (d *draft) as(who role, key string) (send func() (status int, said string))
 			in = d.body
 		}
 		return func() (int, string) {
-			status, err := client.Client{URL: d.URL, Key: key}.Do(d.t.Context(), method+" "+path, in, nil)
+			status, err := d.clientOf(who).Do(d.t.Context(), method+" "+path, in, nil)
 			return status, fmt.Sprint(err)
 		}
 	}
 	v := newVisitor(d.t, d.Stack)
 	if who != asNobody {
-		v = signedIn(d.t, d.Stack, d.ID, map[role]string{asRecruiter: recruiter, asAdmin: stacktest.Admin}[who])
+		v = signedIn(d.t, d.Stack, d.ID, addresses[who])
 	}
 	return func() (int, string) {
 		r := v.do(method, path, d.form)
@@ -136,6 +147,23 @@ func (d *draft) as(who role, key string) (send func() (status int, said string))
 		}
 		return r.status, text(r.root)
 	}
+}
+
+var addresses = map[role]string{asReviewer: reviewer, asOutsider: "outsider@example.com", asRecruiter: recruiter, asAdmin: stacktest.Admin}
+
+func (d *draft) clientOf(who role) client.Client {
+	if who == asNobody {
+		return client.Client{URL: d.URL}
+	}
+	return client.Client{URL: d.URL, Key: d.Client.Key, OnBehalfOf: access.MemberID(d.ID, addresses[who])}
+}
+
+// namesAPosting reports whether the request is about a posting, or anything of one.
+func (d *draft) namesAPosting() bool {
+	_, path := d.target()
+	return strings.Contains(d.route, "dead-letters/") || slices.ContainsFunc([]string{"posting", "applicant", "move", "import", "export", "tagging", "deletion", "assignment"}, func(name string) bool {
+		return strings.Contains(path+string(d.body)+d.form.Encode(), d.ids[name])
+	})
 }
 
 // stored settles, and returns the revision of every item, and the key of every object.
@@ -149,4 +177,27 @@ func (sc scene) stored() map[string]string {
 		all[key] = "object"
 	}
 	return all
+}
+
+// A key is the same to the routes as a member of its role, but for what only a person can do.
+func TestRecruitersKeyIsRefusedWhatIsAnAdminsOrARestrictedPostings(t *testing.T) {
+	t.Parallel()
+	sc := newScene(t, "")
+	var key struct {
+		Secret string `json:"api_key"`
+	}
+	sc.Do("POST /v1/keys", J{"name": "walker", "role": "recruiter"}, &key)
+	sc.Do("PATCH /v1/postings/"+sc.ids["posting"], sc.circle(), nil)
+	for n, p := range permissions {
+		if !strings.Contains(p.route, " /v1/") || p.route == "GET /v1/queue" {
+			continue
+		}
+		d := sc.draft(t, p, n, asOutsider)
+		method, path := d.target()
+		before := sc.stored()
+		status, err := client.Client{URL: sc.URL, Key: key.Secret}.Do(t.Context(), method+" "+path, map[bool]any{true: d.body}[d.body != nil], nil)
+		if wrong := p.judge(asOutsider, d.namesAPosting(), status, !maps.Equal(before, sc.stored())); wrong != "" {
+			t.Errorf("%s: %s, with %d: %v", p.route, wrong, status, err)
+		}
+	}
 }

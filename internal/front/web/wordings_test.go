@@ -77,10 +77,10 @@ func TestAddingAMemberAgainAsksBeforeItChangesTheirRole(t *testing.T) {
 	s := stacktest.New(t)
 	s.Create("POST /v1/members", J{"email": other, "role": "admin"})
 	page := admin(t, s).get("/console/settings/members")
-	page.press("Add", url.Values{"email": {"Other@example.com"}}).says(other+" is already an admin", other+" Admin").omits("Saved.")
+	page.press("Add", url.Values{"email": {"Other@example.com"}}).says(other+" is a member already. Change their role? Admin → Recruiter", other+" Admin").omits("Saved.")
 	page.press("Add", url.Values{"email": {other}, "role": {"admin"}}).says("already a member")
 
 	asked := page.press("Add", url.Values{"email": {stacktest.Admin}}).says("This is your own address")
-	asked.press("Change the role", nil).is(http.StatusOK).at("/console").says("You are now a recruiter.").omits("Settings")
+	asked.press("Change the role", nil).is(http.StatusOK).at("/console").says("You are no longer an admin.").omits("Settings")
 	signedIn(t, s, s.ID, other).post("/console/settings/members/"+access.MemberID(s.ID, stacktest.Admin)+"/remove", nil).is(http.StatusOK)
 }

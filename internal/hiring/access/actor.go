@@ -28,9 +28,12 @@ func (g Gate) BucketOrigin(ctx context.Context) (string, error) { return g.env.B
 // Identity is who is asking: a program with a key, a member with a session, or the public.
 type Identity struct {
 	CompanyID string // empty for the public
-	Name      string // as notes and the access log show it
+	Name      string // as the access log has it: a member's address, or [KeyPrefix] and a key's name
+	Called    string // a member's name, as pages show it
 	Role      Role
-	MemberID  string // empty for a key
+	MemberID  string // empty for a key that acts for nobody
+	Key       string // the name of the key that was shown, if any
+	KeyID     string
 }
 
 // Actor is an identity that this package has established. Its zero value may do nothing.
@@ -43,19 +46,27 @@ type Actor struct {
 func (a Actor) Who() Identity { return a.who }
 
 // AsAdmin is an admin of a company, for whoever holds the stack's own credentials.
-func AsAdmin(env *hiring.Env, companyID, name string) Actor {
-	return Actor{Identity{CompanyID: companyID, Name: name, Role: Admin}, env}
+func AsAdmin(env *hiring.Env, companyID, email string) Actor {
+	return Actor{Identity{CompanyID: companyID, Name: email, Called: email, Role: Admin, MemberID: MemberID(companyID, email)}, env}
 }
 
 // Now is the stack's time.
 func (a Actor) Now() time.Time { return a.env.DB.Now() }
 
-// Check refuses an action that the actor may not take, on a posting or, for "", in general.
-func (a Actor) Check(action Action, postingID string) error { return authorise(a, action, postingID) }
+// Check refuses an action that the actor's role does not allow, or a posting of another company.
+// postingID may be empty.
+func (a Actor) Check(action Action, postingID string) error {
+	return authorise(a, action, postingID, nil)
+}
+
+// CheckIn is [Actor.Check] for a posting that has been read, so that a page can offer only what is allowed.
+func (a Actor) CheckIn(action Action, postingID string, c Circle) error {
+	return authorise(a, action, postingID, &c)
+}
 
 // May is [Actor.Check] for a command, and its only way to the table and the bucket.
 func (a Actor) May(action Action, postingID string) (Desk, error) {
-	if err := authorise(a, action, postingID); err != nil {
+	if err := a.Check(action, postingID); err != nil {
 		return Desk{}, err
 	}
 	return Desk{a.env, a.who, action}, nil
@@ -68,10 +79,9 @@ type Desk struct {
 	action Action
 }
 
-// On refuses the desk's action on a posting. A command that starts from an applicant or a job
-// learns the posting only once it has read that.
-func (d Desk) On(postingID string) error {
-	return authorise(Actor{d.Identity, d.Env}, d.action, postingID)
+// On refuses the desk's action on a posting, once that has been read and its circle is known.
+func (d Desk) On(postingID string, c Circle) error {
+	return Actor{d.Identity, d.Env}.CheckIn(d.action, postingID, c)
 }
 
 // Once makes a request safe to repeat. key is its Idempotency-Key, or empty.

@@ -1,6 +1,7 @@
 package access
 
 import (
+	"cmp"
 	"context"
 	"strings"
 	"time"
@@ -27,6 +28,9 @@ func (t Token) CompanyID() string {
 	return companyID
 }
 
+// KeyPrefix goes before a key's name where a member's could stand.
+const KeyPrefix = "key:"
+
 // Key lets a program call the staff routes.
 type Key struct {
 	ID        string    `json:"id"`
@@ -40,7 +44,7 @@ func NewKey(companyID, name string, role Role, now time.Time) (*Key, Token, erro
 	var problems refusal.Fields
 	name, err := normal.RequiredLine(name, 100)
 	problems.Check("name", err)
-	problems.Check("role", role.check())
+	problems.Check("role", role.among(Admin, Recruiter))
 	token := NewToken(companyID)
 	return &Key{ID: token.Hash(), Name: name, Role: role, CreatedAt: now}, token, problems.Err()
 }
@@ -69,5 +73,20 @@ func (g Gate) ByKey(ctx context.Context, token Token) (Actor, error) {
 	case key == nil:
 		return Actor{}, errNoKey
 	}
-	return Actor{Identity{CompanyID: token.CompanyID(), Name: "key:" + key.Name, Role: key.Role}, g.env}, nil
+	return Actor{Identity{CompanyID: token.CompanyID(), Name: KeyPrefix + key.Name, Role: key.Role, Key: key.Name, KeyID: key.ID}, g.env}, nil
+}
+
+// OnBehalfOf returns an actor with a member's rights alone, for an admin's key.
+func (a Actor) OnBehalfOf(ctx context.Context, memberID string) (Actor, error) {
+	d, err := a.May(ManageTeam, "")
+	if err != nil {
+		return Actor{}, err
+	}
+	member, err := MemberItem(d.CompanyID, memberID).Get(ctx, d.DB)
+	if member == nil {
+		return Actor{}, cmp.Or(err, refusal.Unauthorized("unknown_member", "The header On-Behalf-Of names no member."))
+	}
+	who := member.Identity(d.CompanyID)
+	who.Key, who.KeyID = d.Key, d.KeyID
+	return Actor{who, a.env}, nil
 }

@@ -27,6 +27,8 @@ type Line struct {
 	ID          string    `json:"id"`
 	At          time.Time `json:"at"`
 	Actor       string    `json:"actor"`
+	MemberID    string    `json:"member_id,omitempty"`
+	Via         string    `json:"via,omitempty" doc:"The key that acted on the member's behalf."`
 	Action      Deed      `json:"action" enum:"view,download,export,delete,erase"`
 	PostingID   string    `json:"posting_id"`
 	ApplicantID string    `json:"applicant_id,omitempty"`
@@ -40,15 +42,16 @@ const logShards = 2
 // LineType is the type of a line of the log.
 var LineType = &table.Type[Line]{Name: "access"}
 
-// Record writes a line of a company's access log.
-func Record(tx *table.Tx, companyID string, line Line) {
+// Record writes a line of a company's access log. by is zero for what nobody asked for.
+func Record(tx *table.Tx, companyID string, by Author, line Line) {
+	line.MemberID, line.Via = by.Member, by.Via()
 	line.ID, line.At = ident.New(tx.Now()), tx.Now()
 	LineType.At(table.Shard(table.Partition("access", companyID), line.ID, logShards), line.ID).Put(tx, &line)
 }
 
 // Log writes a line about what the desk's actor does. applicantID is empty for a whole posting.
 func (d Desk) Log(tx *table.Tx, deed Deed, postingID, applicantID string) {
-	Record(tx, d.CompanyID, Line{Actor: d.Name, Action: deed, PostingID: postingID, ApplicantID: applicantID})
+	Record(tx, d.CompanyID, d.Author(), Line{Actor: d.Name, Action: deed, PostingID: postingID, ApplicantID: applicantID})
 }
 
 // Log returns who did what to whose data, newest first. applicantID may be empty.

@@ -8,8 +8,9 @@ import (
 
 // How long a pass is good for.
 const (
-	LinkLife    = 15 * time.Minute
-	SessionLife = 12 * time.Hour
+	LinkLife       = 15 * time.Minute
+	InvitationLife = 7 * 24 * time.Hour
+	SessionLife    = 12 * time.Hour
 )
 
 // Pass is a member's sign-in link or session.

@@ -14,6 +14,7 @@ type Action string
 const (
 	Apply          Action = "apply" // or read a company's open postings
 	Upload         Action = "upload"
+	SignOn         Action = "sign_on"
 	Register       Action = "register"
 	ReadPostings   Action = "read_postings"
 	EditPostings   Action = "edit_postings"
@@ -22,11 +23,14 @@ const (
 	ReadApplicants Action = "read_applicants"
 	EditApplicants Action = "edit_applicants"
 	WriteNotes     Action = "write_notes"
+	Review         Action = "review"
+	Assign         Action = "assign"
 	Move           Action = "move"
 	Delete         Action = "delete"
 	Import         Action = "import"
 	Export         Action = "export"
 	HandleFailures Action = "handle_failures"
+	ReadCompany    Action = "read_company" // its name, its time zone and the names of its people
 	ReadSettings   Action = "read_settings"
 	EditSettings   Action = "edit_settings"
 	ManageTeam     Action = "manage_team"
@@ -36,31 +40,45 @@ const (
 )
 
 var (
-	publicActions    = []Action{Apply, Upload}
-	recruiterActions = slices.Concat(publicActions, []Action{
-		Register, ReadPostings, EditPostings, ErasePostings, ReadApplicants, EditApplicants, WriteNotes, Move, Delete, Import, Export,
-		HandleFailures, ReadSettings, EndOwnSessions,
+	publicActions    = []Action{Apply, Upload, SignOn}
+	reviewerActions  = slices.Concat(publicActions, []Action{ReadCompany, ReadPostings, ReadApplicants, Review, WriteNotes, EndOwnSessions})
+	recruiterActions = slices.Concat(reviewerActions, []Action{
+		Register, EditPostings, ErasePostings, EditApplicants, Assign, Move, Delete, Import, Export, HandleFailures, ReadSettings,
 	})
 	adminActions = slices.Concat(recruiterActions, []Action{SetRetention, EditSettings, ManageTeam, ManageWebhooks, ReadLog})
 
 	// allowed is all that anyone may do. What is not here is refused.
-	allowed = map[Role][]Action{Public: publicActions, Recruiter: recruiterActions, Admin: adminActions}
+	allowed = map[Role][]Action{Public: publicActions, Reviewer: reviewerActions, Recruiter: recruiterActions, Admin: adminActions}
 )
 
 // ErrNoPosting refuses a posting that does not exist, or is not the actor's to know of.
 var ErrNoPosting = refusal.NotFound("posting_not_found", "There is no such posting.")
 
-// authorise is the one place that decides who may do what.
-func authorise(actor Actor, action Action, postingID string) error {
-	switch permitted := slices.Contains(allowed[actor.who.Role], action); {
-	case actor.env == nil, !permitted && actor.who.Role == Public:
+// authorise is the one place that decides who may do what (G12). circle is nil until the posting has been read.
+func authorise(actor Actor, action Action, postingID string, circle *Circle) error {
+	who := actor.who
+	switch permitted := slices.Contains(allowed[who.Role], action); {
+	case actor.env == nil, !permitted && who.Role == Public:
 		return errNoKey
 	case !permitted:
-		return refusal.Forbidden("admin_only", "Only an admin may do this.")
-	case actor.who.Role == Public, action == Apply: // anyone may apply anywhere
+		return forbidden(action)
+	case who.Role == Public, action == Apply: // anyone may apply anywhere
 		return nil
-	case postingID != "" && hiring.CompanyOf(postingID) != actor.who.CompanyID:
+	case postingID != "" && hiring.CompanyOf(postingID) != who.CompanyID:
 		return ErrNoPosting
+	case circle == nil, slices.Contains(publicActions, action):
+		return nil
+	case who.RoleIn(*circle) == "":
+		return ErrNoPosting
+	case !slices.Contains(allowed[who.RoleIn(*circle)], action):
+		return forbidden(action)
 	}
 	return nil
+}
+
+func forbidden(action Action) error {
+	if slices.Contains(recruiterActions, action) {
+		return refusal.Forbidden("recruiter_only", "A reviewer may only read, score and write notes.")
+	}
+	return refusal.Forbidden("admin_only", "Only an admin may do this.")
 }

@@ -21,7 +21,7 @@ func mustRefuse(t *testing.T, actor Actor, action Action) {
 }
 
 func TestUnknownActionIsRefusedToEveryRole(t *testing.T) {
-	for _, role := range []Role{Public, Recruiter, Admin} {
+	for _, role := range []Role{Public, Reviewer, Recruiter, Admin} {
 		actor := Actor{who: Identity{Role: role}, env: &hiring.Env{}}
 		if err := actor.Check(Apply, ""); err != nil {
 			t.Fatalf("the role %q may not even apply: %v", role, err)

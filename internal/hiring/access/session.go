@@ -30,8 +30,11 @@ type ForMember struct {
 	MemberID string `json:"member"`
 }
 
-// LinkRequested is someone asking for a member's sign-in link.
-var LinkRequested = &outbox.Topic[ForMember]{Name: "sign_in.requested"}
+// What leads to a mail with a sign-in link.
+var (
+	LinkRequested = &outbox.Topic[ForMember]{Name: "sign_in.requested"}
+	MemberAdded   = &outbox.Topic[ForMember]{Name: "member.added"}
+)
 
 // RequestLink owes a sign-in mail from each company that the address is a member of.
 // Neither its result nor its duration says whether there is one.
@@ -90,18 +93,25 @@ func linkHolder(ctx context.Context, r table.Reader, link Token) (*Member, error
 }
 
 // SignIn uses a link up, and returns a new session's token.
-func (g Gate) SignIn(ctx context.Context, link Token) (Token, error) {
-	session := NewToken(link.CompanyID())
-	return session, g.env.DB.Update(ctx, func(tx *table.Tx) error {
+func (g Gate) SignIn(ctx context.Context, link Token) (session Token, err error) {
+	err = g.env.DB.Update(ctx, func(tx *table.Tx) error {
 		member, err := linkHolder(ctx, tx, link)
 		if err != nil {
 			return err
 		}
 		LinkItem(link).Delete(tx)
 		usedLinkItem(link).Put(tx, member.Pass(tx.Now().Add(usedLinkMemory)))
-		sessionItem(session).Put(tx, member.Pass(tx.Now().Add(SessionLife)))
+		session = OpenSession(tx, link.CompanyID(), member)
 		return nil
 	})
+	return session, err
+}
+
+// OpenSession writes a session for a member who has proved who they are, and returns its token.
+func OpenSession(tx *table.Tx, companyID string, member *Member) Token {
+	session := NewToken(companyID)
+	sessionItem(session).Put(tx, member.Pass(tx.Now().Add(SessionLife)))
+	return session
 }
 
 // BySession returns the member that a session stands for, in their present role.
@@ -110,7 +120,7 @@ func (g Gate) BySession(ctx context.Context, session Token) (Actor, error) {
 	if member == nil {
 		return Actor{}, cmp.Or(err, ErrSessionEnded)
 	}
-	return Actor{Identity{CompanyID: session.CompanyID(), Name: member.Email, Role: member.Role, MemberID: member.ID}, g.env}, nil
+	return Actor{member.Identity(session.CompanyID()), g.env}, nil
 }
 
 // SignOut ends one session.

@@ -15,6 +15,8 @@ var (
 	WasMoved      = &outbox.Topic[Cause]{Name: "applicant.moved"}
 	WasDeleted    = &outbox.Topic[Cause]{Name: "applicant.deleted"}
 
+	WasAssigned = &outbox.Topic[Cause]{Name: "applicant.assigned"}
+
 	// BatchEnded follows the last chunk of a registration of several, or of an import, under that event.
 	BatchEnded = &outbox.Topic[Batch]{Name: "batch.ended"}
 )

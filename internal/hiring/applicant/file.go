@@ -1,25 +1,57 @@
 package applicant
 
 import (
+	"maps"
+	"slices"
 	"strings"
+	"time"
 
+	"jiwon/internal/platform/ident"
 	"jiwon/internal/platform/phrase"
 	"jiwon/internal/platform/refusal"
 )
 
-// FileKind says what an upload is for.
+// FileKind says what an upload is for. It also names a slot among an applicant's files: the photo and
+// the résumé are under their kinds, and any other file under its kind and a hash.
 type FileKind string
 
 // The kinds of upload. An applicant has at most one photo and one résumé.
 const (
 	Photo       FileKind = "photo"
 	Resume      FileKind = "resume"
+	Attachment  FileKind = "attachment"
 	Spreadsheet FileKind = "import"
 )
 
+// Slot is where a file that staff add stays. A photo or a résumé leaves it once it has been accepted.
+func (k FileKind) Slot(uploadID string) FileKind { return k + FileKind("-"+ident.Hash(uploadID)[:12]) }
+
+// Kind is the kind of file in a slot.
+func (k FileKind) Kind() FileKind {
+	kind, _, _ := strings.Cut(string(k), "-")
+	return FileKind(kind)
+}
+
+// SlotOf finds the file that came as an upload.
+func (a *Applicant) SlotOf(uploadID string) (FileKind, bool) {
+	for slot, file := range a.Files {
+		if file.UploadID == uploadID {
+			return slot, true
+		}
+	}
+	return "", false
+}
+
+// OtherSlots returns those beside the photo's and the résumé's, oldest first.
+func (a *Applicant) OtherSlots() []FileKind {
+	slots := slices.DeleteFunc(slices.Sorted(maps.Keys(a.Files)), func(slot FileKind) bool { return slot == slot.Kind() })
+	slices.SortStableFunc(slots, func(x, y FileKind) int { return a.Files[x].AddedAt.Compare(a.Files[y].AddedAt) })
+	return slots
+}
+
 // MaxBytes is the largest upload of that kind, or 0 if there is no such kind.
 func (k FileKind) MaxBytes() int64 {
-	return map[FileKind]int64{Photo: 25 << 20, Resume: 100 << 20, Spreadsheet: 50 << 20}[k]
+	return map[FileKind]int64{Photo: 25 << 20, Resume: 100 << 20, Attachment: 100 << 20, Spreadsheet: 50 << 20}[k]
 }
 
 // CheckSize refuses a file that is past its kind's limit.
@@ -40,7 +72,7 @@ const (
 	Rejected   FileStatus = "rejected"
 )
 
-// File is an applicant's photo or résumé.
+// File is an applicant's photo, résumé or attachment.
 type File struct {
 	UploadID    string        `json:"upload_id"`
 	Status      FileStatus    `json:"status,omitempty"`
@@ -49,7 +81,8 @@ type File struct {
 	ContentType string        `json:"content_type,omitempty"`
 	Object      string        `json:"object,omitempty"`
 	Thumbnail   string        `json:"thumbnail,omitempty"`
-	Text        Text          `json:"text,omitzero"` // of a résumé; zero until it has been read
+	Text        Text          `json:"text,omitzero"`     // of a résumé; zero until it has been read
+	AddedAt     time.Time     `json:"added_at,omitzero"` // by staff; zero for one that came with the application
 }
 
 // Text is what came of reading a résumé.
@@ -81,3 +114,14 @@ func (f File) Textless() bool { return f.Text.Reason.Format != "" }
 func (f File) Objects() []string {
 	return strings.Fields(f.Object + " " + f.Thumbnail + " " + f.Text.Object)
 }
+
+// FirstSlot is the slot in which a file arrived, which names its folder in the bucket.
+func (f File) FirstSlot(present FileKind) FileKind {
+	if f.AddedAt.IsZero() {
+		return present
+	}
+	return present.Kind().Slot(f.UploadID)
+}
+
+// Revision differs between a file and the one that replaces it.
+func (f File) Revision() string { return ident.Hash(f.UploadID)[:12] }

@@ -43,10 +43,12 @@ func Read(ctx context.Context, d access.Desk, r table.Reader, id string) (*Appli
 	return a, p, err
 }
 
-// ReadLogged is [Read] for showing an applicant. What cannot be logged is not shown.
+// ReadLogged is [Read] for showing an applicant: it returns what the actor may see. What cannot be
+// logged is not shown.
 func ReadLogged(ctx context.Context, d access.Desk, deed access.Deed, id string) (a *Applicant, p *posting.Posting, err error) {
 	err = d.DB.Update(ctx, func(tx *table.Tx) error {
 		if a, p, err = Read(ctx, d, tx, id); err == nil {
+			a = a.SeenBy(d.Identity, p)
 			d.Log(tx, deed, p.ID, id)
 		}
 		return err

@@ -35,9 +35,9 @@ func Labels(ctx context.Context, actor access.Actor, ids []string) (map[string]L
 	postings, err := table.GetReadable(ctx, d.DB, items)
 	labels := map[string]Label{}
 	for i, p := range postings {
-		if a := applicants[i]; !p.Gone() && d.On(p.ID) == nil {
+		if a := applicants[i]; p.OpenTo(d) {
 			stage, _ := p.Stage(a.Stage)
-			labels[a.ID] = Label{a.Name, stage}
+			labels[a.ID] = Label{a.SeenBy(d.Identity, p).Name, stage}
 		}
 	}
 	return labels, err

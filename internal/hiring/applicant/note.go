@@ -1,17 +1,34 @@
 package applicant
 
 import (
+	"cmp"
 	"fmt"
+	"strconv"
+	"strings"
 	"time"
 
+	"jiwon/internal/hiring/access"
+	"jiwon/internal/platform/ident"
 	"jiwon/internal/platform/table"
 )
 
-// Note is what a recruiter wrote about an applicant.
+// Note is what staff wrote about an applicant.
 type Note struct {
 	Author string    `json:"author"`
 	Text   string    `json:"text"`
 	At     time.Time `json:"at"`
+	// AuthorID is a member's id, or a key's. The first release kept only Author: an address, or a key's name.
+	AuthorID string    `json:"author_id,omitempty"`
+	Blind    bool      `json:"blind,omitempty"` // its author could not see who the applicant is
+	EditedAt time.Time `json:"edited_at,omitzero"`
+}
+
+// WrittenBy reports whether someone is the note's author.
+func (n *Note) WrittenBy(who access.Identity) bool {
+	if n.AuthorID == "" {
+		return n.Author == who.Name
+	}
+	return n.AuthorID == cmp.Or(who.MemberID, who.KeyID)
 }
 
 // NoteType is the type of a note.
@@ -26,3 +43,12 @@ func NoteItem(companyID, applicantID string, n int) table.Item[Note] {
 func Notes(companyID, applicantID string) table.Range[Note] {
 	return NoteType.In(Partition(companyID, applicantID)).Prefixed("note#")
 }
+
+// NoteNumber reads a note's number from its key.
+func NoteNumber(key table.Key) int {
+	n, _ := strconv.Atoi(strings.TrimPrefix(key.Sort, "note#")) // NoteItem wrote it
+	return n
+}
+
+// Revision changes with the note's text.
+func (n Note) Revision() string { return ident.Hash(n.Text)[:12] }

@@ -14,11 +14,14 @@ import (
 	"jiwon/internal/hiring/company"
 	"jiwon/internal/hiring/duplicates"
 	"jiwon/internal/hiring/files"
+	"jiwon/internal/hiring/history"
 	"jiwon/internal/hiring/message"
 	"jiwon/internal/hiring/move"
 	"jiwon/internal/hiring/posting"
 	"jiwon/internal/hiring/privacy"
+	"jiwon/internal/hiring/review"
 	"jiwon/internal/hiring/selection"
+	"jiwon/internal/hiring/signon"
 	"jiwon/internal/hiring/tagging"
 	"jiwon/internal/hiring/transfer"
 	"jiwon/internal/hiring/webhook"
@@ -43,10 +46,12 @@ type snapshot struct {
 	upgrade       blocks.Upgrade
 	companies     []string
 	groups        map[table.Key]*duplicates.Group
-	owned         []table.Key               // whatever is in an applicant's partition, but itself and effects
-	counts        map[string]posting.Counts // by posting
+	owned         []table.Key                          // whatever is in an applicant's partition, but itself and effects
+	reviews       map[string][]*review.Review          // by partition
+	histories     map[string]map[string]*history.Entry // by partition and sort key
+	counts        map[string]posting.Counts            // by posting
 	unfinished    []*outbox.Row
-	// fingerprints change with any write to a posting's applicants, counters or effects.
+	// fingerprints change with any write to a posting's applicants, counters or effects, and to an applicant's reviews or history.
 	fingerprints map[string]uint64
 	found        []Violation
 }
@@ -56,6 +61,7 @@ func (a Audit) scan(ctx context.Context) (*snapshot, error) {
 		Audit: a, now: a.DB.Now(), revisions: map[table.Key]string{}, postings: map[table.Key]*posting.Posting{},
 		applicants: map[table.Key]*applicant.Applicant{}, summaries: map[table.Key]*catalog.Summary{}, pointers: map[table.Key]*format1.Pointer{},
 		derived: map[table.Key]*catalog.Summary{}, marked: map[string]bool{}, oldestMarkers: map[string]*catalog.Marker{},
+		reviews: map[string][]*review.Review{}, histories: map[string]map[string]*history.Entry{},
 		groups: map[table.Key]*duplicates.Group{}, counts: map[string]posting.Counts{}, fingerprints: map[string]uint64{},
 	}
 	var err error
@@ -85,7 +91,7 @@ func decode[T any](s *snapshot, of *table.Type[T], r *table.Record, keep func(*T
 var checksums = crc64.MakeTable(crc64.ECMA)
 
 func (s *snapshot) add(r *table.Record) error {
-	touch := func(postingID string) { s.fingerprints[postingID] += crc64.Checksum([]byte(r.Revision), checksums) }
+	touch := func(id string) { s.fingerprints[id] += crc64.Checksum([]byte(r.Revision), checksums) }
 	switch r.Type {
 	case posting.Type.Name:
 		return decode(s, posting.Type, r, func(p *posting.Posting) { s.postings[r.Key] = p })
@@ -137,6 +143,18 @@ func (s *snapshot) add(r *table.Record) error {
 	if r.Partition == applicant.Partition(r.Tenant(), r.Owner()) {
 		s.owned = append(s.owned, r.Key)
 	}
+	switch r.Type {
+	case review.Type.Name:
+		touch(r.Owner())
+		return decode(s, review.Type, r, func(given *review.Review) {
+			given.Comment, s.reviews[r.Partition] = "", append(s.reviews[r.Partition], given)
+		})
+	case history.EntryType.Name:
+		if touch(r.Owner()); s.histories[r.Partition] == nil {
+			s.histories[r.Partition] = map[string]*history.Entry{}
+		}
+		return decode(s, history.EntryType, r, func(entry *history.Entry) { s.histories[r.Partition][r.Sort] = entry })
+	}
 	for _, check := range otherTypes {
 		if err := check(r, s.now); err != nil {
 			return err
@@ -152,6 +170,7 @@ var otherTypes = []func(*table.Record, time.Time) error{
 	access.LinkType.Check, access.UsedLinkType.Check, access.SessionType.Check,
 	applicant.NoteType.Check, files.UploadType.Check, message.RecentType.Check, once.Type.Check,
 	selection.Type.Check, move.Moves.Type.Check, move.LatestType.Check, tagging.Taggings.Type.Check, privacy.Deletions.Type.Check,
+	access.FormerType.Check, signon.Type.Check, signon.SpentType.Check, posting.DoorType.Check, move.RunningType.Check, review.Assignments.Type.Check,
 	transfer.ImportType.Check, transfer.ReportType.Check, transfer.ExportType.Check,
 }
 

@@ -21,6 +21,26 @@ type Filter struct {
 	AppliedFrom string   `query:"applied_from" json:"applied_from,omitempty" doc:"A date in the company's time zone, or an RFC 3339 time. It is included."`
 	AppliedTo   string   `query:"applied_to" json:"applied_to,omitempty" doc:"The same, and included too."`
 	Textless    string   `query:"textless" json:"textless,omitempty" enum:"true,false" doc:"The résumé has no text to search, such as a scan."`
+
+	ScoreStage string `query:"score_stage" json:"score_stage,omitempty" doc:"The stage whose scores and reviews are shown, sorted and filtered by. By default each applicant's present one."`
+	MinScore   string `query:"min_score" json:"min_score,omitempty" number:"true"`
+	MaxScore   string `query:"max_score" json:"max_score,omitempty" number:"true"`
+	Top        string `query:"top" json:"top,omitempty" number:"true" doc:"Only so many with the best scores, of those whom the other filters let through. Of equals, the earlier applicant is taken."`
+	Short      string `query:"short" json:"short,omitempty" enum:"true,false" doc:"There are fewer reviews than were assigned."`
+	Split      string `query:"split" json:"split,omitempty" enum:"true,false" doc:"Two reviews are 2 or more apart."`
+	AssignedTo string `query:"assigned_to" json:"assigned_to,omitempty" doc:"A member's id, or me."`
+	WaitingFor string `query:"waiting_for" json:"waiting_for,omitempty" doc:"The same, for those whom that member has still to review."`
+	Reviewed   string `query:"reviewed" json:"reviewed,omitempty" enum:"true,false" doc:"The caller has submitted a review, or declined to."`
+}
+
+// Me stands in a filter for the member who asks.
+const Me = "me"
+
+// Tie is some applicants with one score, of whom a filter's top takes only a part.
+type Tie struct {
+	Score   float64 `json:"score"`
+	Inside  int     `json:"inside"`
+	Outside int     `json:"outside"`
 }
 
 // UnmarshalJSON takes a boolean or a number for text, and one value for a list. It refuses an unknown
@@ -64,5 +84,6 @@ func (f *Filter) UnmarshalJSON(data []byte) error {
 // Matches is everyone whom a filter lets through.
 type Matches struct {
 	Summaries []*Summary
+	Tie       *Tie
 	Unindexed int // how many a search in the text could not judge yet
 }

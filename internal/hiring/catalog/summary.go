@@ -34,25 +34,27 @@ type Summary struct {
 
 // Additions is the part of a summary that format 1 lacks, and drops when it writes one.
 type Additions struct {
-	Upgraded bool      `json:"upgraded,omitempty"` // none of format 1's pointers leads here
-	MovedAt  time.Time `json:"moved_at,omitzero"`
-	Tags     []string  `json:"tags,omitempty"`
-	Texts    Texts     `json:"texts,omitzero"`
-	Unread   bool      `json:"unread,omitempty"`   // the résumé's text is still to come
-	Textless bool      `json:"textless,omitempty"` // the résumé has none
+	Upgraded bool             `json:"upgraded,omitempty"` // none of format 1's pointers leads here
+	MovedAt  time.Time        `json:"moved_at,omitzero"`
+	Tags     []string         `json:"tags,omitempty"`
+	Texts    Texts            `json:"texts,omitzero"`
+	Unread   bool             `json:"unread,omitempty"`   // the résumé's text is still to come
+	Textless bool             `json:"textless,omitempty"` // the résumé has none
+	Panels   applicant.Panels `json:"panels,omitempty"`
 }
 
 // Texts is the revision of each source of an applicant's words. A source without any has none.
 type Texts struct {
-	Answers string `json:"answers,omitempty"`
-	Notes   int    `json:"notes,omitempty"` // notes are only ever added
-	Resume  string `json:"resume,omitempty"`
+	Answers   string `json:"answers,omitempty"`
+	Notes     int    `json:"notes,omitempty"` // how many were added
+	NoteEdits int    `json:"note_edits,omitempty"`
+	Resume    string `json:"resume,omitempty"`
 }
 
 // Summarize derives all of a summary but its duplicate marks.
 func Summarize(a *applicant.Applicant, p *posting.Posting) *Summary {
 	s := &Summary{ID: a.ID, PostingID: a.PostingID, Name: a.Name, Email: a.Email, Phone: a.Phone, Stage: a.Stage, AppliedAt: a.AppliedAt}
-	s.Upgraded, s.MovedAt, s.Tags = true, a.MovedAt(), a.Tags
+	s.Upgraded, s.MovedAt, s.Tags, s.Panels = true, a.MovedAt(), a.Tags, a.Panels
 	s.followFiles(a)
 	for _, q := range p.Questions {
 		if q.HasOptions() {
@@ -71,7 +73,7 @@ func (s *Summary) followFiles(a *applicant.Applicant) {
 
 // TextsOf says what there is to search in an applicant.
 func TextsOf(a *applicant.Applicant) Texts {
-	texts := Texts{Notes: a.Notes}
+	texts := Texts{Notes: a.Notes, NoteEdits: a.NoteEdits}
 	var answers []string
 	for _, id := range slices.Sorted(maps.Keys(a.Answers)) {
 		answers = append(answers, id, strings.Join(a.Answers[id], "\n"))

@@ -20,7 +20,7 @@ type Settings struct {
 
 // Get returns the actor's company.
 func Get(ctx context.Context, actor access.Actor) (*Company, error) {
-	d, err := actor.May(access.ReadSettings, "")
+	d, err := actor.May(access.ReadCompany, "")
 	if err != nil {
 		return nil, err
 	}

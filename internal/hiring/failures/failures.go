@@ -2,10 +2,15 @@
 package failures
 
 import (
+	"cmp"
 	"context"
+	"slices"
+	"strings"
+	"sync"
 
 	"jiwon/internal/hiring"
 	"jiwon/internal/hiring/access"
+	"jiwon/internal/hiring/posting"
 	"jiwon/internal/outbox"
 	"jiwon/internal/platform/page"
 	"jiwon/internal/platform/phrase"
@@ -34,9 +39,34 @@ func List(ctx context.Context, actor access.Actor, kind outbox.KindName, withRep
 	if withReplaying {
 		rows = outbox.Failures(d.CompanyID)
 	}
-	return rows.List(ctx, d.DB, paging, func(row *outbox.Row) bool {
-		return (row.State == outbox.Dead || withReplaying && row.Replaying()) && (kind == "" || row.Kind == kind)
+	// Every page of the console asks, and there is seldom a dead letter to judge.
+	var barredErr error
+	barred := sync.OnceValue(func() (ids []string) {
+		ids, barredErr = posting.Barred(ctx, d)
+		return ids
 	})
+	list, err := rows.List(ctx, d.DB, paging, func(row *outbox.Row) bool {
+		return (row.State == outbox.Dead || withReplaying && row.Replaying()) && (kind == "" || row.Kind == kind) && !slices.Contains(barred(), row.Event.Scope)
+	})
+	if err := cmp.Or(err, barredErr); err != nil {
+		return page.List[outbox.Row]{}, err
+	}
+	return list, nil
+}
+
+// handling allows work on one dead letter. That of a posting which is not the actor's does not exist.
+func handling(ctx context.Context, actor access.Actor, id string) (access.Desk, error) {
+	d, err := actor.May(access.HandleFailures, "")
+	if err != nil || d.Role == access.Admin {
+		return d, err
+	}
+	row, err := outbox.Item(d.CompanyID, id).Get(ctx, d.DB)
+	if row != nil && row.Event.Scope != "" {
+		if err = posting.Admits(ctx, d, d.DB, row.Event.Scope); refusal.As(err) != nil {
+			err = outbox.ErrNoDeadLetter
+		}
+	}
+	return d, err
 }
 
 // NeedsPerson reports whether any dead letter will not be replayed by itself.
@@ -47,7 +77,7 @@ func NeedsPerson(ctx context.Context, actor access.Actor) (bool, error) {
 
 // Replay gives a dead letter a fresh set of tries.
 func Replay(ctx context.Context, actor access.Actor, id string) error {
-	d, err := actor.May(access.HandleFailures, "")
+	d, err := handling(ctx, actor, id)
 	if err != nil {
 		return err
 	}
@@ -56,7 +86,7 @@ func Replay(ctx context.Context, actor access.Actor, id string) error {
 
 // Discard gives up on a dead letter, unless the records depend on it.
 func Discard(ctx context.Context, actor access.Actor, id string) error {
-	d, err := actor.May(access.HandleFailures, "")
+	d, err := handling(ctx, actor, id)
 	if err != nil {
 		return err
 	}
@@ -67,6 +97,11 @@ func Discard(ctx context.Context, actor access.Actor, id string) error {
 type Rest struct {
 	Kind   outbox.KindName `json:"kind"`
 	Cursor string          `json:"cursor"`
+	Barred string          `json:"barred,omitempty"` // the postings that are not the asker's, separated by spaces
+}
+
+func (r Rest) wants(row *outbox.Row) bool {
+	return (r.Kind == "" || r.Kind == row.Kind) && (row.Event.Scope == "" || !strings.Contains(r.Barred, row.Event.Scope))
 }
 
 // ReplayRequested is a replay of more dead letters than its request deals with itself.
@@ -85,20 +120,23 @@ func ReplayAll(ctx context.Context, actor access.Actor, kind outbox.KindName) (r
 	if err := checkKind(d, kind); err != nil {
 		return 0, false, err
 	}
-	event := ReplayRequested.Event(d.CompanyID, "", d.DB.Now())
-	replayed, cursor, err := outbox.ReplayPart(ctx, d.DB, event, kind, "")
-	if err != nil || cursor == "" {
+	barred, err := posting.Barred(ctx, d)
+	if err != nil {
+		return 0, false, err
+	}
+	event, rest := ReplayRequested.Event(d.CompanyID, "", d.DB.Now()), Rest{Kind: kind, Barred: strings.Join(barred, " ")}
+	if replayed, rest.Cursor, err = outbox.ReplayPart(ctx, d.DB, event, rest.wants, ""); err != nil || rest.Cursor == "" {
 		return replayed, false, err
 	}
 	return replayed, true, d.DB.Update(ctx, func(tx *table.Tx) error {
-		ReplayRequested.Raise(tx, d.Follows, event, Rest{kind, cursor})
+		ReplayRequested.Raise(tx, d.Follows, event, rest)
 		return nil
 	})
 }
 
 // ReplayMore does the effect.
 func ReplayMore(ctx context.Context, claim *outbox.Claim, rest Rest) (err error) {
-	if _, rest.Cursor, err = outbox.ReplayPart(ctx, claim.DB, claim.Event, rest.Kind, rest.Cursor); err != nil || rest.Cursor == "" {
+	if _, rest.Cursor, err = outbox.ReplayPart(ctx, claim.DB, claim.Event, rest.wants, rest.Cursor); err != nil || rest.Cursor == "" {
 		return err
 	}
 	return ReplayRest.Continue(claim, rest)

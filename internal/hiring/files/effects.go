@@ -1,6 +1,7 @@
 package files
 
 import (
+	"cmp"
 	"context"
 
 	"jiwon/internal/hiring"
@@ -15,7 +16,7 @@ type OfUpload struct {
 	UploadID string `json:"upload"`
 }
 
-// OfFile names an applicant's file, and the upload that it came as.
+// OfFile names an applicant's file: the slot in which it arrived, and the upload that it came as.
 type OfFile struct {
 	Kind     applicant.FileKind `json:"file"`
 	UploadID string             `json:"upload"`
@@ -37,11 +38,19 @@ func PlanExpiry(event outbox.Event, upload OfUpload) []*outbox.Row {
 	return []*outbox.Row{Expiry.New(event, upload).At(event.At.Add(UploadLife))}
 }
 
-// PlanProcessing owes an effect for each file of each new applicant.
+// PlanProcessing owes an effect for each file that an applicant has gained, and a clean-up for each that it has lost.
 func PlanProcessing(event outbox.Event, cause applicant.Cause) (rows []*outbox.Row) {
 	for _, c := range cause.Changes {
-		for kind, file := range c.After.Files {
-			rows = append(rows, Process.New(event, OfFile{kind, file.UploadID}, c.After.ID))
+		before := cmp.Or(c.Before, &applicant.Applicant{})
+		for slot, file := range c.After.Files {
+			if _, had := before.SlotOf(file.UploadID); !had {
+				rows = append(rows, Process.New(event, OfFile{slot, file.UploadID}, c.After.ID))
+			}
+		}
+		for slot, file := range before.Files {
+			if _, has := c.After.SlotOf(file.UploadID); !has {
+				rows = append(rows, Cleanup.New(event, OfFile{file.FirstSlot(slot), file.UploadID}, c.After.ID))
+			}
 		}
 	}
 	return rows

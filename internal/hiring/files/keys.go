@@ -1,4 +1,4 @@
-// Package files takes an applicant's photo or résumé from the upload folder to its record, and
+// Package files takes an applicant's photo, résumé or attachment from the upload folder to its record, and
 // gives links to it.
 //
 // S3 joins no transaction. An attempt writes objects under keys of its own and then records
@@ -33,7 +33,7 @@ func Published(companyID, applicantID, kind string, attempt int, name string) st
 	return FolderOf(companyID, applicantID) + path.Join(kind, strconv.Itoa(attempt), name)
 }
 
-// TextOf is where the text of a published upload is. Every attempt would write the same.
+// TextOf is where the text of a published upload is or, for "", the folder of all. Every attempt would write the same.
 func TextOf(companyID, applicantID, uploadID string) string {
 	return FolderOf(companyID, applicantID) + "text/" + uploadID
 }

@@ -12,6 +12,9 @@ import (
 	"jiwon/internal/platform/table"
 )
 
+// ErrNoFile refuses a file that an applicant lacks, or that is not the actor's to see.
+var ErrNoFile = refusal.NotFound("file_not_found", "There is no such file.")
+
 // Open returns a short-lived link to an applicant's file, and logs the download. Only a photo or
 // a PDF is ever shown in place; all else is saved under its original name.
 func Open(ctx context.Context, actor access.Actor, applicantID string, kind applicant.FileKind, inPlace bool) (string, error) {
@@ -24,7 +27,7 @@ func Open(ctx context.Context, actor access.Actor, applicantID string, kind appl
 		return "", err
 	}
 	if a.Files[kind].Status != applicant.Ready {
-		return "", refusal.NotFound("file_not_found", "There is no such file.")
+		return "", ErrNoFile
 	}
 	return link(ctx, d, kind, a.Files[kind], inPlace)
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"path"
+	"slices"
 	"strings"
 	"time"
 
@@ -37,7 +38,7 @@ type Upload struct {
 func NewUpload(postingID string, kind applicant.FileKind, filename string, size int64) (*Upload, error) {
 	var problems refusal.Fields
 	if kind.MaxBytes() == 0 {
-		problems.Add("kind", "unknown_value", "Choose one of: %s.", "photo, resume, import")
+		problems.Add("kind", "unknown_value", "Choose one of: %s.", "photo, resume, attachment, import")
 	}
 	filename, err := normal.RequiredLine(filename, 255)
 	problems.Check("filename", err)
@@ -63,7 +64,7 @@ type Ticket struct {
 // UploadRequest asks for a form that sends one file.
 type UploadRequest struct {
 	PostingID string             `json:"posting_id"`
-	Kind      applicant.FileKind `json:"kind" enum:"photo,resume,import"`
+	Kind      applicant.FileKind `json:"kind" enum:"photo,resume,attachment,import"`
 	Filename  string             `json:"filename"`
 	Size      int64              `json:"size" doc:"Exactly, in bytes."`
 }
@@ -72,8 +73,11 @@ type UploadRequest struct {
 // nobody claim it.
 func RequestUpload(ctx context.Context, actor access.Actor, r UploadRequest, key string) (Ticket, error) {
 	action, companyID := access.Upload, hiring.CompanyOf(r.PostingID)
-	if r.Kind == applicant.Spreadsheet {
+	switch r.Kind {
+	case applicant.Spreadsheet:
 		action = access.Import
+	case applicant.Attachment:
+		action = access.EditApplicants
 	}
 	d, err := actor.May(action, r.PostingID)
 	if err != nil {
@@ -93,7 +97,7 @@ func RequestUpload(ctx context.Context, actor access.Actor, r UploadRequest, key
 		switch {
 		case err != nil:
 			return "", err
-		case !p.Accepts(tx.Now()):
+		case !p.Accepts(tx.Now()) && (r.Kind == applicant.Spreadsheet || actor.CheckIn(access.EditApplicants, p.ID, p.Circle) != nil): // staff add files after it closes too
 			return "", posting.ErrClosed
 		}
 		UploadItem(companyID, upload.ID).Put(tx, upload)
@@ -111,13 +115,13 @@ func RequestUpload(ctx context.Context, actor access.Actor, r UploadRequest, key
 	return Ticket{id, post}, err
 }
 
-// Usable returns an upload that may be claimed, or a refusal that says why not.
-func Usable(ctx context.Context, r table.Reader, postingID string, kind applicant.FileKind, id string) (*Upload, error) {
+// Usable returns an upload of one of some kinds that may be claimed, or a refusal that says why not.
+func Usable(ctx context.Context, r table.Reader, postingID, id string, kinds ...applicant.FileKind) (*Upload, error) {
 	upload, err := UploadItem(hiring.CompanyOf(postingID), id).Get(ctx, r)
 	switch {
 	case err != nil:
 		return nil, err
-	case upload == nil || upload.PostingID != postingID || upload.Kind != kind || upload.ClaimedBy != "":
+	case upload == nil || upload.PostingID != postingID || !slices.Contains(kinds, upload.Kind) || upload.ClaimedBy != "":
 		return nil, ErrUnusable
 	}
 	return upload, nil

@@ -35,7 +35,7 @@ func uploadKeys(companyID string, candidates []Candidate) (keys []table.Key) {
 func attach(ctx context.Context, d access.Desk, tx *table.Tx, a *applicant.Applicant, c Candidate, arrived, taken map[string]bool, problems *refusal.Fields) error {
 	a.Files = map[applicant.FileKind]applicant.File{}
 	for kind, id := range c.uploads() {
-		upload, err := files.Usable(ctx, tx, a.PostingID, kind, id)
+		upload, err := files.Usable(ctx, tx, a.PostingID, id, kind)
 		switch {
 		case err == nil && taken[id]:
 			err = files.ErrUnusable

@@ -17,7 +17,8 @@ type Board struct {
 	Postings []*posting.Posting
 }
 
-// GetBoard returns a company with the postings that take applications, newest first.
+// GetBoard returns a company with the postings that take applications, newest first. A restricted
+// one is not listed, though whoever has its address can apply.
 func GetBoard(ctx context.Context, actor access.Actor, companyID string) (Board, error) {
 	d, err := actor.May(access.Apply, "")
 	if err != nil {
@@ -31,7 +32,7 @@ func GetBoard(ctx context.Context, actor access.Actor, companyID string) (Board,
 		if err != nil {
 			return board, err
 		}
-		if !p.Gone() && p.Accepts(d.DB.Now()) {
+		if !p.Gone() && !p.Restricted && p.Accepts(d.DB.Now()) {
 			board.Postings = append(board.Postings, p)
 		}
 	}

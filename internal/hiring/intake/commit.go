@@ -11,6 +11,7 @@ import (
 	"jiwon/internal/hiring/applicant"
 	"jiwon/internal/hiring/catalog"
 	"jiwon/internal/hiring/files"
+	"jiwon/internal/hiring/history"
 	"jiwon/internal/hiring/posting"
 	"jiwon/internal/outbox"
 	"jiwon/internal/platform/table"
@@ -25,6 +26,7 @@ type Commit struct {
 	Topic *outbox.Topic[applicant.Cause]
 	Event outbox.Event
 	applicant.Cause
+	By   access.Author
 	Also func(*table.Tx, applicant.Change) // writes more for each change; may be nil
 }
 
@@ -45,7 +47,7 @@ func (c Commit) Write(ctx context.Context, env *hiring.Env, tx *table.Tx, change
 	return 0, nil
 }
 
-// together is what commits together: each applicant, its meta, and the effects that they owe.
+// together is what commits together: each applicant, its meta and its history, and the effects that they owe.
 func (c Commit) together(ctx context.Context, tx *table.Tx, follows outbox.Follows) error {
 	for _, change := range c.Changes {
 		if item := applicant.Item(c.Event.Tenant, change.After.ID); change.After.Gone() {
@@ -55,6 +57,10 @@ func (c Commit) together(ctx context.Context, tx *table.Tx, follows outbox.Follo
 		}
 		if err := catalog.Write(ctx, tx, c.Posting, change.Before, change.After); err != nil {
 			return err
+		}
+		history.Record(tx, c.By, change)
+		if !change.After.Gone() && (change.Before == nil || change.Before.Stage != change.After.Stage) {
+			posting.Enter(tx, c.Posting.ID, change.After.Stage)
 		}
 		if c.Also != nil {
 			c.Also(tx, change)
@@ -94,6 +100,7 @@ func ChangeOne(ctx context.Context, d access.Desk, topic *outbox.Topic[applicant
 		if err != nil {
 			return err
 		}
+		commit.By = d.Author()
 		after, err := change(tx, &commit, before)
 		if err == nil && after != nil {
 			_, err = commit.Write(ctx, d.Env, tx, applicant.Change{Before: before, After: after})

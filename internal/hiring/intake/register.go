@@ -135,6 +135,11 @@ func writeNext(ctx context.Context, d access.Desk, tx *table.Tx, r request, comm
 	if err != nil {
 		return nil, err
 	}
+	if p != nil {
+		if err := d.On(p.ID, p.Circle); err != nil {
+			return nil, err
+		}
+	}
 	// The record comes first: what was accepted once is never refused later.
 	record, err := keyed.Record(ctx, tx)
 	if err != nil {

@@ -29,6 +29,7 @@ var (
 	Followers    = outbox.Kind[ToFollowers]{Spec: outbox.Spec{Name: "followers", Queue: hiring.BulkMailQueue, Label: phrase.New("Tell the followers")}}
 	FollowerMail = outbox.Kind[ToFollower]{Spec: outbox.Spec{Name: "follower_mail", Queue: hiring.BulkMailQueue, Label: phrase.New("Mail to a follower")}}
 	SignIn       = outbox.Kind[access.ForMember]{Spec: outbox.Spec{Name: "sign_in", Queue: hiring.MailQueue, Label: phrase.New("Sign-in mail")}}
+	Welcome      = outbox.Kind[access.ForMember]{Spec: outbox.Spec{Name: "welcome", Queue: hiring.MailQueue, Label: phrase.New("Invitation to a member")}}
 )
 
 // PlanReceipts owes each new applicant who is to be told a mail, and AlimTalk if they can get it.

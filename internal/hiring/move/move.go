@@ -8,7 +8,6 @@ import (
 	"jiwon/internal/hiring/access"
 	"jiwon/internal/hiring/applicant"
 	"jiwon/internal/hiring/intake"
-	"jiwon/internal/hiring/job"
 	"jiwon/internal/hiring/posting"
 	"jiwon/internal/hiring/selection"
 	"jiwon/internal/outbox"
@@ -36,7 +35,10 @@ var Moves = selection.Chain[Move, *Move]{
 	},
 	Part:    outbox.Kind[outbox.None]{Spec: outbox.Spec{Name: "move", Queue: hiring.BulkMailQueue, Awaited: true, Essential: true, Label: phrase.New("Move applicants")}},
 	Happens: applicant.WasMoved,
-	Change: func(m *Move, commit *intake.Commit, a *applicant.Applicant) (*applicant.Applicant, selection.Why) {
+	Change: func(m *Move, commit *intake.Commit, a *applicant.Applicant, _ selection.Share) (*applicant.Applicant, selection.Why) {
+		if _, known := commit.Posting.Stage(m.ToStage); !known {
+			return nil, stageRemoved // only a move of the first release is not waited for
+		}
 		next := a.Next()
 		next.Stage, next.MovedBy, commit.Notify = m.ToStage, commit.Event.ID, m.Notify
 		return next, ""
@@ -48,19 +50,32 @@ func (m *Move) Leaves(stage string) bool {
 	return stage == m.ToStage || m.FromStage != "" && stage != m.FromStage
 }
 
-const alreadyThere = "already_there"
+const (
+	alreadyThere               = "already_there"
+	stageRemoved selection.Why = "!stage_removed"
+)
 
 // Explain implements [selection.Task].
 func (m *Move) Explain(why selection.Why, p *posting.Posting) (phrase.Phrase, bool) {
 	to, _ := p.Stage(m.ToStage)
+	if why == stageRemoved {
+		return phrase.Coded("stage_removed", "The stage %s was removed meanwhile.", to.Name), true
+	}
 	return phrase.Coded("already_there", "They are already in %s.", to.Name), string(why) == m.ToStage
 }
 
 // Begin implements [selection.Task].
 func (m *Move) Begin(tx *table.Tx, _ access.Desk) {
+	posting.Enter(tx, m.PostingID, m.ToStage)
+	m.runningItem().Put(tx, &Running{ID: m.ID})
 	if m.Notify {
 		latestItem(m.PostingID).Overwrite(tx, &Latest{ID: m.ID, At: tx.Now()})
 	}
+}
+
+// End implements [selection.Task].
+func (m *Move) End(tx *table.Tx, _ *hiring.Env) {
+	m.runningItem().Overwrite(tx, &Running{m.ID, tx.Now()})
 }
 
 // Latest names a posting's latest move with notices. It lets an erasure that follows at
@@ -77,5 +92,5 @@ func (m *Latest) Expiry() time.Time { return m.At.Add(time.Hour) }
 var LatestType = &table.Type[Latest]{Name: "latest_move"}
 
 func latestItem(postingID string) table.Item[Latest] {
-	return LatestType.At(job.Partition(hiring.CompanyOf(postingID), postingID), "latest_move")
+	return LatestType.At(postingPartition(postingID), "latest_move")
 }

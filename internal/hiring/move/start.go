@@ -47,6 +47,8 @@ func Start(ctx context.Context, actor access.Actor, find selection.Finder, r Req
 				}
 			} else if m = new(*shown); cmp.Or(r.ToStage, m.ToStage) != m.ToStage {
 				return nil, selection.ErrDiffers
+			} else if stage, known := p.Stage(m.ToStage); !known {
+				return nil, refusal.Conflict("stage_removed", "The stage %s was removed meanwhile.", stage.Name)
 			}
 			m.Notify = r.Notify
 			return m, m.checkWords(ctx, tx, p, r.DryRun)

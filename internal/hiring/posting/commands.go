@@ -47,7 +47,7 @@ func List(ctx context.Context, actor access.Actor, paging page.Request) (page.Li
 	if err != nil {
 		return page.List[Counted]{}, err
 	}
-	found, err := Items(d.CompanyID).List(ctx, d.DB, paging, func(p *Posting) bool { return !p.Gone() })
+	found, err := Items(d.CompanyID).List(ctx, d.DB, paging, func(p *Posting) bool { return p.OpenTo(d) })
 	if err != nil {
 		return page.List[Counted]{}, err
 	}
@@ -70,7 +70,7 @@ func All(ctx context.Context, actor access.Actor) ([]*Posting, error) {
 		return nil, err
 	}
 	all, err := Items(d.CompanyID).Collect(ctx, d.DB)
-	return slices.DeleteFunc(all, (*Posting).Gone), err
+	return slices.DeleteFunc(all, func(p *Posting) bool { return !p.OpenTo(d) }), err
 }
 
 // Create makes a posting. Its stages are an effect.
@@ -95,6 +95,9 @@ func Create(ctx context.Context, actor access.Actor, edit Edit, key string) (*Co
 	id, err := request.Create(ctx, d.DB, func(tx *table.Tx) (string, error) {
 		p, err := New(d.CompanyID, edit, tx.Now())
 		if err != nil {
+			return "", err
+		}
+		if err := checkCircle(ctx, d, tx, access.Circle{}, p.Circle); err != nil {
 			return "", err
 		}
 		Item(p.ID).Put(tx, p)
@@ -123,6 +126,9 @@ func Update(ctx context.Context, actor access.Actor, id string, edit Edit) (*Cou
 			return err
 		}
 		if err := actor.Check(access.SetRetention, ""); err != nil && next.RetentionDays != p.RetentionDays {
+			return err
+		}
+		if err := checkCircle(ctx, d, tx, p.Circle, next.Circle); err != nil {
 			return err
 		}
 		Item(id).Put(tx, next)

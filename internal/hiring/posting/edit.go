@@ -33,6 +33,11 @@ type Edit struct {
 	ClosesAt      *time.Time // the zero time removes the deadline
 	Status        *Status
 	RetentionDays *int // 0 keeps applicants until they are deleted
+
+	// A stored Idempotency-Key is tied to the fields above, so these must be absent when they are not given.
+	Reviewers, Recruiters *[]string            `json:",omitempty"`
+	Blind, Restricted     *bool                `json:",omitempty"`
+	Scorecards            map[string]Scorecard `json:",omitempty"` // only those that change
 }
 
 // New makes an open posting in Korean and applies the edit to it.
@@ -54,15 +59,6 @@ func (p *Posting) With(edit Edit, now time.Time) (*Posting, error) {
 	return next, err
 }
 
-// Unfollow takes an address off the followers, and reports whether it was one.
-func (p *Posting) Unfollow(email string) bool {
-	i := slices.Index(p.Followers, email)
-	if i >= 0 {
-		p.Followers, p.Edits = slices.Delete(p.Followers, i, i+1), p.Edits+1
-	}
-	return i >= 0
-}
-
 func (p *Posting) with(edit Edit, now time.Time) (*Posting, error) {
 	next := *p
 	var problems refusal.Fields
@@ -77,12 +73,14 @@ func (p *Posting) with(edit Edit, now time.Time) (*Posting, error) {
 	if next.Language = normal.Given(edit.Language, p.Language); next.Language != phrase.Korean && next.Language != phrase.English {
 		problems.Add("language", "unknown_value", "Choose one of: %s.", "ko, en")
 	}
-	next.Questions = normalQuestions(normal.Given(edit.Questions, p.Questions), &problems)
+	next.Questions = p.normalQuestions(normal.Given(edit.Questions, p.Questions), &problems)
 	next.Removed = p.removedBy(next.Questions)
 	next.Followers = normalFollowers(normal.Given(edit.Followers, p.Followers), &problems)
 	if edit.Stages != nil {
 		next.restage(*edit.Stages, &problems)
 	}
+	next.recard(edit.Scorecards, &problems)
+	next.recircle(edit, &problems)
 	next.ClosesAt = normal.Given(edit.ClosesAt, p.ClosesAt).UTC()
 	if year := next.ClosesAt.Year(); !next.ClosesAt.IsZero() && (year < 2000 || year > 2200) {
 		problems.Add("closes_at", "out_of_range", "Enter a year from %s to %s.", 2000, 2200)

@@ -27,22 +27,25 @@ const (
 
 // Posting is one opening of a company.
 type Posting struct {
-	ID            string     `json:"id"`
-	Title         string     `json:"title"`
-	Description   string     `json:"description,omitempty"`
-	Location      string     `json:"location,omitempty"`
-	Language      string     `json:"language"`
-	Questions     []Question `json:"questions,omitempty"`
-	Removed       []Question `json:"removed,omitempty"` // no longer asked; kept to label their answers
-	Followers     []string   `json:"followers,omitempty"`
-	Stages        []Stage    `json:"stages,omitempty"` // empty until the stages effect has run
-	Status        Status     `json:"status"`
-	RetentionDays int        `json:"retention_days,omitempty"`
-	Edits         int        `json:"edits,omitempty"` // by staff
-	CreatedAt     time.Time  `json:"created_at"`
-	ClosesAt      time.Time  `json:"closes_at,omitzero"`
-	ClosedAt      time.Time  `json:"closed_at,omitzero"`
-	ErasingSince  time.Time  `json:"erasing_since,omitzero"`
+	ID            string               `json:"id"`
+	Title         string               `json:"title"`
+	Description   string               `json:"description,omitempty"`
+	Location      string               `json:"location,omitempty"`
+	Language      string               `json:"language"`
+	Questions     []Question           `json:"questions,omitempty"`
+	Removed       []Question           `json:"removed,omitempty"` // no longer asked; kept to label their answers
+	Followers     []string             `json:"followers,omitempty"`
+	Stages        []Stage              `json:"stages,omitempty"`         // empty until the stages effect has run
+	RemovedStages []Stage              `json:"removed_stages,omitempty"` // kept to name them in histories
+	Scorecards    map[string]Scorecard `json:"scorecards,omitempty"`     // by stage
+	access.Circle
+	Status        Status    `json:"status"`
+	RetentionDays int       `json:"retention_days,omitempty"`
+	Edits         int       `json:"edits,omitempty"` // by staff
+	CreatedAt     time.Time `json:"created_at"`
+	ClosesAt      time.Time `json:"closes_at,omitzero"`
+	ClosedAt      time.Time `json:"closed_at,omitzero"`
+	ErasingSince  time.Time `json:"erasing_since,omitzero"`
 }
 
 // NewID makes a posting's id. It names the company, so that a public request

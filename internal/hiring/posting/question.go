@@ -40,10 +40,24 @@ type Question struct {
 	Type     QuestionType `json:"type" enum:"text,long_text,choice,choices,url"`
 	Required bool         `json:"required" required:"false"`
 	Options  []string     `json:"options,omitempty" doc:"For choice and choices."`
+	// Identifying is a pointer, so that a program that does not know of it reveals nothing by an edit.
+	Identifying *bool `json:"identifying,omitempty" doc:"A blind posting hides its answer from reviewers. Left out, it stays as it is."`
 }
 
 // HasOptions reports whether the answer is picked from a list.
 func (q Question) HasOptions() bool { return q.Type == Choice || q.Type == Choices }
+
+// Identifies reports whether a blind posting hides the question's answers.
+func (q Question) Identifies() bool { return q.Identifying != nil && *q.Identifying }
+
+// Identifies is the same by id. An answer to a question that is not known is hidden too.
+func (p *Posting) Identifies(questionID string) bool {
+	q, known := FindQuestion(p.Questions, questionID)
+	if !known {
+		q, known = FindQuestion(p.Removed, questionID)
+	}
+	return !known || q.Identifies()
+}
 
 // FindQuestion finds a question by its id.
 func FindQuestion(questions []Question, id string) (Question, bool) {
@@ -67,7 +81,7 @@ func (p *Posting) Answered(id string) Question {
 func (p *Posting) removedBy(questions []Question) (removed []Question) {
 	for _, q := range slices.Concat(p.Removed, p.Questions) {
 		if _, asked := FindQuestion(questions, q.ID); !asked {
-			removed = append(removed, Question{ID: q.ID, Label: q.Label, Type: q.Type})
+			removed = append(removed, Question{ID: q.ID, Label: q.Label, Type: q.Type, Identifying: q.Identifying})
 		}
 	}
 	return removed
@@ -89,7 +103,7 @@ func (p *Posting) Asks(shown []Question, answers map[string][]string) bool {
 // ErrQuestionsChanged refuses a form that shows questions as they no longer are.
 var ErrQuestionsChanged = refusal.Conflict("questions_changed", "The questions changed while this form was open, so it has not been sent. Check what is marked, and send it again.")
 
-func normalQuestions(questions []Question, problems *refusal.Fields) []Question {
+func (p *Posting) normalQuestions(questions []Question, problems *refusal.Fields) []Question {
 	if len(questions) > MaxQuestions {
 		problems.Add("questions", "too_many", "Give at most %s.", MaxQuestions)
 		return nil
@@ -110,6 +124,11 @@ func normalQuestions(questions []Question, problems *refusal.Fields) []Question 
 		}
 		q.Options, err = normalOptions(*q)
 		problems.Check(at+".options", err)
+		if q.Identifying == nil {
+			q.Identifying = p.Answered(q.ID).Identifying
+		} else if !q.Identifies() {
+			q.Identifying = nil
+		}
 	}
 	return questions
 }

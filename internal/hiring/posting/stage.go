@@ -47,17 +47,38 @@ func (p *Posting) Pipeline() []Stage {
 	return p.Stages
 }
 
-// Stage finds a stage of the pipeline by its id.
+// Stage finds a stage of the pipeline by its id. One that has been removed is not found, but has its name.
 func (p *Posting) Stage(id string) (Stage, bool) {
-	stages := p.Pipeline()
-	i := slices.IndexFunc(stages, func(s Stage) bool { return s.ID == id })
-	if i < 0 {
-		return Stage{ID: id, Name: id}, false
+	if stages := p.Pipeline(); placeOf(stages, id) >= 0 {
+		return stages[placeOf(stages, id)], true
 	}
-	return stages[i], true
+	if i := placeOf(p.RemovedStages, id); i >= 0 {
+		return p.RemovedStages[i], false
+	}
+	return Stage{ID: id, Name: id}, false
 }
 
-// restage renames, adds and reorders stages. None can be removed: an applicant
+func placeOf(stages []Stage, id string) int {
+	return slices.IndexFunc(stages, func(s Stage) bool { return s.ID == id })
+}
+
+// Passed reports whether an applicant in the present stage has left another behind.
+func (p *Posting) Passed(present, stage string) bool {
+	stages := p.Pipeline()
+	return placeOf(stages, present) > placeOf(stages, stage)
+}
+
+// RemoveStage takes a stage out with its scorecard. The caller sees to it that nobody is in it, or on their way.
+func (p *Posting) RemoveStage(stage Stage) {
+	isIt := func(s Stage) bool { return s.ID == stage.ID }
+	p.Stages = slices.DeleteFunc(p.Pipeline(), isIt)
+	p.RemovedStages = slices.Insert(slices.DeleteFunc(p.RemovedStages, isIt), 0, stage)
+	p.RemovedStages = p.RemovedStages[:min(len(p.RemovedStages), maxStages)]
+	delete(p.Scorecards, stage.ID)
+	p.Edits++
+}
+
+// restage renames, adds and reorders stages. It removes none, since an applicant
 // may be on its way there.
 func (p *Posting) restage(stages []Stage, problems *refusal.Fields) {
 	if len(stages) > maxStages {
@@ -84,7 +105,7 @@ func (p *Posting) restage(stages []Stage, problems *refusal.Fields) {
 	}
 	for _, old := range p.Pipeline() {
 		if !seen[old.ID] {
-			problems.Add("stages", "stage_removed", "Stages cannot be removed, and %s is missing.", old.ID)
+			problems.Add("stages", "stage_removed", "The stage %s is missing. An edit cannot remove a stage: that is done apart.", old.ID)
 		}
 	}
 	p.Stages = stages

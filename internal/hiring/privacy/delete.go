@@ -47,14 +47,14 @@ var Deletions = selection.Chain[Deletion, *Deletion]{
 	},
 	Part:    outbox.Kind[outbox.None]{Spec: outbox.Spec{Name: "deletion", Queue: hiring.RecordsQueue, Essential: true, Label: phrase.New("Delete applicants")}},
 	Happens: applicant.WasDeleted,
-	Change: func(deletion *Deletion, commit *intake.Commit, a *applicant.Applicant) (*applicant.Applicant, selection.Why) {
+	Change: func(deletion *Deletion, commit *intake.Commit, a *applicant.Applicant, _ selection.Share) (*applicant.Applicant, selection.Why) {
 		commit.Also = deletion.log
 		return a.Tombstone(commit.Event.At), ""
 	},
 }
 
 func (d *Deletion) log(tx *table.Tx, c applicant.Change) {
-	access.Record(tx, hiring.CompanyOf(d.PostingID), access.Line{Actor: d.By, Action: access.Deleted, PostingID: d.PostingID, ApplicantID: c.After.ID})
+	access.Record(tx, hiring.CompanyOf(d.PostingID), d.Author, access.Line{Actor: d.By, Action: access.Deleted, PostingID: d.PostingID, ApplicantID: c.After.ID})
 }
 
 // StartDeletion fixes who is deleted, and returns the deletion's id. key is the Idempotency-Key, or empty.

@@ -41,7 +41,7 @@ func ErasePosting(ctx context.Context, actor access.Actor, id string, force bool
 		if p.Accepts(tx.Now()) {
 			return refusal.Conflict("posting_open", "Close the posting before erasing it.")
 		}
-		hide(d.Env, tx, p, d.Name)
+		hide(d.Env, tx, p, d.Identity)
 		if force {
 			return nil
 		}
@@ -70,12 +70,12 @@ const (
 )
 
 // hide hides the posting, which the transaction has read, and owes its erasure.
-func hide(env *hiring.Env, tx *table.Tx, p *posting.Posting, actor string) {
+func hide(env *hiring.Env, tx *table.Tx, p *posting.Posting, who access.Identity) {
 	event := posting.Deleted.Event(hiring.CompanyOf(p.ID), p.ID, tx.Now())
 	p.ErasingSince = tx.Now()
 	posting.Item(p.ID).Put(tx, p)
 	posting.Deleted.Raise(tx, env.Follows, event, outbox.None{})
-	access.Record(tx, event.Tenant, access.Line{Actor: actor, Action: access.Erased, PostingID: p.ID})
+	access.Record(tx, event.Tenant, who.Author(), access.Line{Actor: who.Name, Action: access.Erased, PostingID: p.ID})
 }
 
 // Erase deletes one part of the applicants or, when none is left, the posting.

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"jiwon/internal/hiring"
+	"jiwon/internal/hiring/access"
 	"jiwon/internal/hiring/posting"
 	"jiwon/internal/outbox"
 	"jiwon/internal/platform/outcome"
@@ -43,6 +44,6 @@ func (e Eraser) EndRetention(ctx context.Context, tx *table.Tx, row *outbox.Row,
 	case tx.Now().Before(p.EraseAt()):
 		return outcome.Until(p.EraseAt())
 	}
-	hide(e.Env, tx, p, "retention")
+	hide(e.Env, tx, p, access.Identity{Name: "retention"})
 	return nil
 }

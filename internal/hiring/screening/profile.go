@@ -20,14 +20,14 @@ import (
 type Profile struct {
 	*applicant.Applicant
 	Posting   *posting.Posting
-	Notes     []*applicant.Note
+	Notes     []Note
 	Matches   []duplicates.Twin
 	Effects   []*outbox.Row        // oldest first
 	Text      applicant.TextStatus // of the résumé
 	Thumbnail string               // a short-lived link, if there is a photo
 }
 
-// View returns an applicant in full, and logs the view.
+// View returns all that the actor may see of an applicant, and logs the view.
 func View(ctx context.Context, actor access.Actor, id string) (*Profile, error) {
 	d, err := actor.May(access.ReadApplicants, "")
 	if err != nil {
@@ -37,13 +37,14 @@ func View(ctx context.Context, actor access.Actor, id string) (*Profile, error) 
 	if err != nil {
 		return nil, err
 	}
-	full := &Profile{Applicant: a, Posting: p, Notes: []*applicant.Note{}}
-	if a.Notes > 0 {
-		notes, err := applicant.Notes(d.CompanyID, id).Collect(ctx, d.DB)
-		if err != nil {
+	full := &Profile{Applicant: a, Posting: p}
+	if a.Notes > 0 || a.Veiled {
+		if full.Notes, err = notesOn(ctx, d, p, id); err != nil {
 			return nil, err
 		}
-		full.Notes = append(full.Notes, notes...)
+	}
+	if a.Veiled {
+		return full, nil
 	}
 	if full.Matches, err = duplicates.Of(ctx, d, a); err != nil {
 		return nil, err

@@ -3,8 +3,10 @@ package selection
 import (
 	"cmp"
 	"context"
+	"errors"
 
 	"jiwon/internal/hiring/access"
+	"jiwon/internal/hiring/catalog"
 	"jiwon/internal/hiring/job"
 	"jiwon/internal/hiring/posting"
 	"jiwon/internal/outbox"
@@ -40,6 +42,8 @@ type Order[T any] struct {
 	Body any    // all that was sent, to which the key is tied
 	// Prepare checks what is to be done, and makes the record. shown is the preview's, if one is being confirmed.
 	Prepare func(tx *table.Tx, p *posting.Posting, shown *T) (*T, error)
+	// Divide decides something for each who is taken, as a preview then shows it. It may be nil.
+	Divide func(task *T, taken []*catalog.Summary) []Share
 }
 
 // ErrDiffers refuses a confirmation that asks for something else than its preview showed.
@@ -67,6 +71,7 @@ func (a Action[T, P]) Start(ctx context.Context, actor access.Actor, o Order[T])
 			return "", err
 		}
 		w := task.work()
+		w.Author = d.Author()
 		event := a.Requested.Event(d.CompanyID, w.PostingID, tx.Now())
 		if w.ID, w.State, w.Total, w.DryRun = event.ID, job.Running, len(selection.IDs), o.DryRun; w.DryRun || w.Total == 0 && !a.EvenNobody {
 			w.Finish(tx.Now())
@@ -97,13 +102,24 @@ func (a Action[T, P]) fresh(ctx context.Context, actor access.Actor, d access.De
 		return nil, nil, problems.Err()
 	}
 	w := P(task).work()
-	var stages map[string]string
+	var found map[string]*catalog.Summary
 	if w.PostingID = p.ID; o.Filter != nil {
-		stages, w.Unindexed, err = o.matching(ctx, actor, o.Find)
+		found, err = o.matching(ctx, actor, o.Find, w)
 	} else {
-		stages, err = o.named(ctx, d.DB)
+		found, err = o.named(ctx, d.DB)
 	}
-	return task, o.fix(stages, P(task)), err
+	if err != nil {
+		return nil, nil, err
+	}
+	selection := o.fix(found, P(task))
+	if o.Divide != nil {
+		taken := make([]*catalog.Summary, len(selection.IDs))
+		for i, id := range selection.IDs {
+			taken[i] = found[id]
+		}
+		selection.Shares = o.Divide(task, taken)
+	}
+	return task, selection, nil
 }
 
 // previewed takes those whom a dry run counted, so that nothing is done to anyone unseen.
@@ -127,7 +143,7 @@ func (a Action[T, P]) previewed(ctx context.Context, _ access.Actor, d access.De
 	if err != nil {
 		return nil, nil, err
 	}
-	*P(task).work() = Work{Progress: job.Progress{PostingID: p.ID}, Unindexed: was.Unindexed}
+	*P(task).work() = Work{Progress: job.Progress{PostingID: p.ID}, Unindexed: was.Unindexed, Tie: was.Tie}
 	selection, err := table.Or(Item(d.CompanyID, was.ID).Get(ctx, tx))
 	return task, &selection, err
 }
@@ -135,8 +151,13 @@ func (a Action[T, P]) previewed(ctx context.Context, _ access.Actor, d access.De
 // Read returns the record of work on which the desk's action is allowed.
 func (a Action[T, P]) Read(ctx context.Context, d access.Desk, r table.Reader, id string) (P, error) {
 	task, err := a.Item(d.CompanyID, id).Get(ctx, r)
-	if task == nil || d.On(P(task).work().PostingID) != nil {
+	if task == nil {
 		return nil, cmp.Or(err, a.NotFound)
+	}
+	if err := posting.Admits(ctx, d, r, P(task).work().PostingID); errors.Is(err, posting.ErrNotFound) {
+		return nil, a.NotFound
+	} else if err != nil {
+		return nil, err
 	}
 	return task, nil
 }

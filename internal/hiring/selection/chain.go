@@ -20,7 +20,7 @@ type Chain[T any, P Record[T]] struct {
 	Part    outbox.Kind[outbox.None]
 	Happens *outbox.Topic[applicant.Cause] // to each who is changed
 	// Change returns what one applicant becomes, which is nil for no change, or else why it is left alone.
-	Change func(task P, commit *intake.Commit, a *applicant.Applicant) (next *applicant.Applicant, refused Why)
+	Change func(task P, commit *intake.Commit, a *applicant.Applicant, share Share) (next *applicant.Applicant, refused Why)
 }
 
 const chunksPerPart = 20
@@ -62,7 +62,7 @@ func (c Chain[T, P]) step(ctx context.Context, env *hiring.Env, tx *table.Tx, ev
 	if err != nil {
 		return false, err
 	}
-	if commit.Bulk = true; commit.Posting.Gone() {
+	if commit.Bulk, commit.By = true, w.Author; commit.Posting.Gone() {
 		w.Fail(phrase.Coded("deleted", "The applicant or the posting was deleted."), tx.Now())
 	} else if err := c.take(ctx, env, tx, task, &selection, commit, applicants); err != nil {
 		return false, err
@@ -72,6 +72,7 @@ func (c Chain[T, P]) step(ctx context.Context, env *hiring.Env, tx *table.Tx, ev
 	if item.Put(tx, task); w.State == job.Running {
 		return false, nil
 	}
+	P(task).End(tx, env)
 	selection.ExpiresAt = w.Expiry()
 	return true, Item(event.Tenant, event.ID).Rewrite(ctx, tx, &selection)
 }
@@ -86,13 +87,16 @@ func (c Chain[T, P]) take(ctx context.Context, env *hiring.Env, tx *table.Tx, ta
 			left[i] = Deleted
 		} else if task.Leaves(a.Stage) || !selection.Holds(w.Cursor+i, a.Stage) {
 			left[i] = Why(a.Stage)
-		} else if next, refused := c.Change(task, &commit, a); refused != "" {
+		} else if next, refused := c.Change(task, &commit, a, selection.share(w.Cursor+i)); refused != "" {
 			left[i] = refused
 		} else if next != nil {
 			changes = append(changes, applicant.Change{Before: a, After: next})
 		}
 	}
 	n, err := commit.Write(ctx, env, tx, changes...)
+	for _, change := range changes[:n] {
+		task.Took(change)
+	}
 	if n < len(changes) {
 		applicants = applicants[:slices.Index(applicants, changes[n].Before)]
 	}

@@ -53,11 +53,11 @@ func (r Request) check(p *posting.Posting, problems *refusal.Fields) {
 
 func (r Request) expected(id string) string { return cmp.Or(r.Seen[id], r.ExpectStage) }
 
-// fix says who is taken and who is left, each once. stages is where everyone is, or "" for the deleted.
-func (r Request) fix(stages map[string]string, task Task) *Selection {
+// fix says who is taken and who is left, each once. The deleted are found without a stage.
+func (r Request) fix(found map[string]*catalog.Summary, task Task) *Selection {
 	selection, taken := &Selection{Left: map[Why][]string{}}, map[string][]string{}
-	for _, id := range slices.Sorted(maps.Keys(stages)) {
-		if stage := stages[id]; stage != "" && !task.Leaves(stage) && stage == cmp.Or(r.expected(id), stage) {
+	for _, id := range slices.Sorted(maps.Keys(found)) {
+		if stage := found[id].Stage; stage != "" && !task.Leaves(stage) && stage == cmp.Or(r.expected(id), stage) {
 			taken[stage] = append(taken[stage], id)
 		} else {
 			selection.Left[Why(stage)] = append(selection.Left[Why(stage)], id)
@@ -73,8 +73,8 @@ func (r Request) fix(stages map[string]string, task Task) *Selection {
 	return selection
 }
 
-// matching returns the stage of everyone whom the request's filter lets through.
-func (r Request) matching(ctx context.Context, actor access.Actor, find Finder) (stages map[string]string, unindexed int, err error) {
+// matching returns everyone whom the request's filter lets through, and notes on the work what is doubtful in that.
+func (r Request) matching(ctx context.Context, actor access.Actor, find Finder, w *Work) (map[string]*catalog.Summary, error) {
 	filter := *r.Filter
 	filter.PostingID = r.PostingID
 	matches, err := find(ctx, actor, filter)
@@ -85,31 +85,32 @@ func (r Request) matching(ctx context.Context, actor access.Actor, find Finder) 
 	} else if len(matches.Summaries) > MaxSize {
 		err = ErrTooMany
 	}
-	stages = map[string]string{}
+	found := map[string]*catalog.Summary{}
 	for _, s := range matches.Summaries {
-		stages[s.ID] = s.Stage
+		found[s.ID] = s
 	}
-	return stages, matches.Unindexed, err
+	w.Unindexed, w.Tie = matches.Unindexed, matches.Tie
+	return found, err
 }
 
-// named returns the stage of each of the request's ids. Someone who was seen and is now missing
+// named returns the summary of each of the request's ids. Someone who was seen and is now missing
 // has been deleted, and has the stage "".
-func (r Request) named(ctx context.Context, db *table.DB) (map[string]string, error) {
+func (r Request) named(ctx context.Context, db *table.DB) (map[string]*catalog.Summary, error) {
 	summaries, err := table.GetAll(ctx, db, table.Each(r.PostingID, r.IDs, catalog.SummaryItem))
 	if err != nil {
 		return nil, err
 	}
-	stages := map[string]string{}
+	found := map[string]*catalog.Summary{}
 	var problems refusal.Fields
 	for i, id := range r.IDs {
 		switch {
 		case summaries[i] != nil:
-			stages[id] = summaries[i].Stage
+			found[id] = summaries[i]
 		case r.expected(id) != "" && ident.Sortable(id):
-			stages[id] = ""
+			found[id] = &catalog.Summary{}
 		default:
 			problems.Add(fmt.Sprintf("ids[%d]", i), "applicant_not_found", "There is no such applicant.")
 		}
 	}
-	return stages, problems.Err()
+	return found, problems.Err()
 }

@@ -8,7 +8,10 @@ package selection
 import (
 	"time"
 
+	"jiwon/internal/hiring"
 	"jiwon/internal/hiring/access"
+	"jiwon/internal/hiring/applicant"
+	"jiwon/internal/hiring/catalog"
 	"jiwon/internal/hiring/job"
 	"jiwon/internal/hiring/posting"
 	"jiwon/internal/platform/phrase"
@@ -25,9 +28,22 @@ type Selection struct {
 	// Seen divides the ids, in order, by the stage in which they were seen. Without it they
 	// are taken wherever they are.
 	Seen []Run `json:"seen,omitempty"`
+	// Shares has one for each id, if the task has decided anything at the request.
+	Shares []Share `json:"shares,omitempty"`
 	// Left is those who were left alone even at the request, by why.
 	Left      map[Why][]string `json:"left,omitempty"`
 	ExpiresAt time.Time        `json:"expires_at,omitzero"`
+}
+
+// Share is what a task has decided for one applicant. Up to 25 bits of it fit the item.
+type Share uint32
+
+// share returns that of the applicant at a place.
+func (s *Selection) share(place int) Share {
+	if place >= len(s.Shares) {
+		return 0
+	}
+	return s.Shares[place]
 }
 
 // Run is some neighbours in a selection who were in one stage.
@@ -67,10 +83,12 @@ func Item(companyID, id string) table.Item[Selection] {
 // Work is the part of its record that all work on a selection has.
 type Work struct {
 	job.Progress
-	DryRun    bool `json:"dry_run,omitempty"`
-	Unindexed int  `json:"unindexed,omitempty"` // how many the filter's text could not judge yet
-	Cursor    int  `json:"cursor"`              // into the selection's ids
-	Taken     int  `json:"moved"`               // how many are done. The name is format 1's
+	Author    access.Author `json:"author,omitzero"`
+	Tie       *catalog.Tie  `json:"tie,omitempty"` // that the filter's top cut through
+	DryRun    bool          `json:"dry_run,omitempty"`
+	Unindexed int           `json:"unindexed,omitempty"` // how many the filter's text could not judge yet
+	Cursor    int           `json:"cursor"`              // into the selection's ids
+	Taken     int           `json:"moved"`               // how many are done. The name is format 1's
 	// Skipped is the places in the selection's ids of those left alone since the request.
 	Skipped map[Why][]int `json:"skipped,omitempty"`
 }
@@ -90,6 +108,10 @@ type Task interface {
 	Leaves(stage string) bool
 	// Begin writes whatever else commits with a request that is no dry run, and takes someone.
 	Begin(tx *table.Tx, d access.Desk)
+	// Took counts a change that is being committed.
+	Took(applicant.Change)
+	// End writes whatever else commits with the last chunk.
+	End(tx *table.Tx, env *hiring.Env)
 	// Explain words a reason, if the task has words of its own for it.
 	Explain(why Why, p *posting.Posting) (phrase.Phrase, bool)
 }
@@ -101,6 +123,12 @@ func (*Work) Leaves(string) bool { return false }
 
 // Begin implements [Task].
 func (*Work) Begin(*table.Tx, access.Desk) {}
+
+// Took implements [Task].
+func (*Work) Took(applicant.Change) {}
+
+// End implements [Task].
+func (*Work) End(*table.Tx, *hiring.Env) {}
 
 // Explain implements [Task].
 func (*Work) Explain(Why, *posting.Posting) (phrase.Phrase, bool) { return phrase.Phrase{}, false }

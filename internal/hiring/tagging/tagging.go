@@ -39,7 +39,7 @@ var Taggings = selection.Chain[Tagging, *Tagging]{
 	},
 	Part:    outbox.Kind[outbox.None]{Spec: outbox.Spec{Name: "tagging", Queue: hiring.RecordsQueue, Essential: true, Label: phrase.New("Tag applicants")}},
 	Happens: applicant.WasEdited,
-	Change: func(t *Tagging, _ *intake.Commit, a *applicant.Applicant) (*applicant.Applicant, selection.Why) {
+	Change: func(t *Tagging, _ *intake.Commit, a *applicant.Applicant, _ selection.Share) (*applicant.Applicant, selection.Why) {
 		tags, err := a.Retagged(t.Add, t.Remove)
 		if err != nil {
 			return nil, tooMany
@@ -105,7 +105,7 @@ func One(ctx context.Context, actor access.Actor, id string, t Tags) error {
 		if err != nil {
 			return nil, err
 		}
-		next, refused := Taggings.Change(&Tagging{Tags: tags}, commit, a)
+		next, refused := Taggings.Change(&Tagging{Tags: tags}, commit, a, 0)
 		if refused != "" {
 			var problems refusal.Fields
 			problems.Check("add", applicant.ErrTooManyTags)

@@ -23,7 +23,7 @@ func Found(ctx context.Context, db *table.DB, name, adminEmail string) (Founded,
 	if err != nil {
 		return Founded{}, err
 	}
-	admin, err := access.NewMember(c.ID, adminEmail, access.Admin, now)
+	admin, err := access.NewMember(c.ID, adminEmail, "", access.Admin, now)
 	if err != nil {
 		return Founded{}, err
 	}

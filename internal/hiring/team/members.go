@@ -1,14 +1,14 @@
 package team
 
 import (
-	"cmp"
 	"context"
 	"slices"
+	"strings"
 
-	"jiwon/internal/hiring"
 	"jiwon/internal/hiring/access"
 	"jiwon/internal/hiring/posting"
 	"jiwon/internal/platform/ident"
+	"jiwon/internal/platform/normal"
 	"jiwon/internal/platform/page"
 	"jiwon/internal/platform/refusal"
 	"jiwon/internal/platform/table"
@@ -28,51 +28,53 @@ func Members(ctx context.Context, actor access.Actor, paging page.Request) (page
 	return access.Members(d.CompanyID).List(ctx, d.DB, paging, nil)
 }
 
-// Invitation asks for an address to be a member.
-type Invitation struct {
-	Email string
-	Role  access.Role
-	// Expect is the role that the address was seen to have, or "" for none. If it has another,
-	// nothing is changed and the error is an [*OtherRole]. nil skips the check.
-	Expect *access.Role
+// Colleagues returns all of them by name, for whoever chooses a posting's reviewers.
+func Colleagues(ctx context.Context, actor access.Actor) ([]*access.Member, error) {
+	d, err := actor.May(access.EditPostings, "")
+	if err != nil {
+		return nil, err
+	}
+	members, err := access.Members(d.CompanyID).Collect(ctx, d.DB)
+	slices.SortFunc(members, func(a, b *access.Member) int {
+		return strings.Compare(strings.ToLower(a.Called()), strings.ToLower(b.Called()))
+	})
+	return members, err
 }
 
-// OtherRole says that an address is a member, in a role that the admin had not seen.
-type OtherRole struct{ Member *access.Member }
+// Edit is a change to a member. A nil field is left as it is.
+type Edit struct {
+	Name *string
+	Role *access.Role
+	// What the admin saw. If a field that changes is now something else, nothing is changed. nil skips the check.
+	ExpectName *string
+	ExpectRole *access.Role
+}
 
-func (e *OtherRole) Error() string { return "the address is a member in another role" }
+var errStale = refusal.Conflict("stale", "Someone else has changed this member. Look at them as they are now, and try again.")
 
-// AddMember lets an address sign in or, if it may already, changes its role.
-func AddMember(ctx context.Context, actor access.Actor, in Invitation, key string) (*access.Member, error) {
+// EditMember renames a member, or changes their role.
+func EditMember(ctx context.Context, actor access.Actor, id string, edit Edit) (next *access.Member, err error) {
 	d, err := actor.May(access.ManageTeam, "")
 	if err != nil {
 		return nil, err
 	}
-	id, err := d.Once("member.added", key, in).Create(ctx, d.DB, func(tx *table.Tx) (string, error) {
-		member, err := access.NewMember(d.CompanyID, in.Email, in.Role, tx.Now())
-		if err != nil {
-			return "", err
+	err = changeMember(ctx, d, id, func(tx *table.Tx, old *access.Member) (err error) {
+		if edit.Name != nil && normal.Given(edit.ExpectName, old.Name) != old.Name || edit.Role != nil && normal.Given(edit.ExpectRole, old.Role) != old.Role {
+			return errStale
 		}
-		old, err := access.MemberItem(d.CompanyID, member.ID).Get(ctx, tx)
-		if old != nil {
-			if in.Expect != nil && *in.Expect != old.Role {
-				return "", &OtherRole{old}
-			}
-			if member.Epoch, member.CreatedAt = old.Epoch, old.CreatedAt; in.Role != access.Admin {
-				err = keepAnAdmin(ctx, d, tx, old)
-			}
-		}
-		putMember(tx, d.CompanyID, member)
-		return member.ID, err
+		next, err = rewrite(ctx, d, tx, old, normal.Given(edit.Name, old.Name), normal.Given(edit.Role, old.Role))
+		return err
 	})
-	if err != nil {
-		return nil, err
+	return next, err
+}
+
+func rewrite(ctx context.Context, d access.Desk, tx *table.Tx, old *access.Member, name string, role access.Role) (*access.Member, error) {
+	next, err := old.With(name, role)
+	if err == nil && role != access.Admin {
+		err = keepAnAdmin(ctx, d, tx, old)
 	}
-	member, err := access.MemberItem(d.CompanyID, id).Get(ctx, d.DB)
-	if member == nil {
-		return nil, cmp.Or(err, hiring.ErrRemovedSince)
-	}
-	return member, nil
+	putMember(tx, d.CompanyID, next)
+	return next, err
 }
 
 // RemoveMember ends a member's access, and returns the postings that they were taken off as a
@@ -88,9 +90,10 @@ func RemoveMember(ctx context.Context, actor access.Actor, id string) (unfollowe
 			if err := keepAnAdmin(ctx, d, tx, member); err != nil {
 				return err
 			}
-			if part, last, err = unfollow(ctx, d, tx, member.Email); last {
+			if part, last, err = takeOff(ctx, d, tx, member); last {
 				access.MemberItem(d.CompanyID, id).Delete(tx)
 				access.MembershipItem(member.Email, d.CompanyID).Delete(tx)
+				access.FormerItem(d.CompanyID, id).Overwrite(tx, &access.Former{ID: id, Name: member.Called()})
 			}
 			return err
 		})
@@ -102,29 +105,31 @@ func RemoveMember(ctx context.Context, actor access.Actor, id string) (unfollowe
 	return unfollowed, nil
 }
 
-// unfollow takes an address off as many postings as fit, and reports whether that was all.
-func unfollow(ctx context.Context, d access.Desk, tx *table.Tx, email string) (changed []*posting.Posting, all bool, err error) {
-	const room = 2 // for the member's own items
+// takeOff takes a member off as many postings as fit, so that adding the address again gives nothing back.
+// It returns those that they followed, and whether that was all.
+func takeOff(ctx context.Context, d access.Desk, tx *table.Tx, member *access.Member) (followed []*posting.Posting, all bool, err error) {
+	const room = 3 // for the member's own items
 	postings, err := posting.Items(d.CompanyID).Collect(ctx, d.DB)
 	for _, listed := range postings {
-		if !slices.Contains(listed.Followers, email) {
+		if !listed.Names(member) {
 			continue
 		}
 		fits, err := tx.Fits(room, func() error {
 			p, err := posting.Item(listed.ID).Get(ctx, tx)
-			if p != nil && p.Unfollow(email) {
+			if p != nil && p.Names(member) {
+				p.Drop(member)
 				posting.Item(p.ID).Put(tx, p)
 			}
 			return err
 		})
 		if !fits {
-			return changed, false, err
+			return followed, false, err
 		}
-		if !listed.Gone() {
-			changed = append(changed, listed)
+		if !listed.Gone() && slices.Contains(listed.Followers, member.Email) {
+			followed = append(followed, listed)
 		}
 	}
-	return changed, err == nil, err
+	return followed, err == nil, err
 }
 
 // RevokeSessions signs a member out everywhere. Members may do that to themselves.

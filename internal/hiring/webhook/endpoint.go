@@ -35,7 +35,7 @@ type Endpoints []Endpoint
 // be judged when it is dialled.
 func NewEndpoint(address string, allowed guard.Guard, now time.Time) (Endpoint, error) {
 	u, err := url.Parse(strings.TrimSpace(address))
-	if err != nil || len(address) > 2000 || u.Hostname() == "" || u.User != nil || (u.Scheme != "https" && (u.Scheme != "http" || !allowed.Loopback)) {
+	if err != nil || len(address) > 2000 || !allowed.Fits(u) {
 		return Endpoint{}, refusal.At("url", "bad_webhook_url", "Enter an address that starts with https:// and holds no password.")
 	}
 	if addr, err := netip.ParseAddr(u.Hostname()); err == nil && !allowed.Allows(addr) {

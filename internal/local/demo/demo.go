@@ -21,10 +21,11 @@ const admin = "admin@example.com"
 
 // Company is the demo company. Its id and key are kept from one start to the next.
 type Company struct {
-	ID         string `json:"id"`
-	Key        string `json:"api_key"`
-	SignInURL  string `json:"-"`
-	Suggestion string `json:"-"` // commands to try
+	ID          string `json:"id"`
+	Key         string `json:"api_key"`
+	SignInURL   string `json:"-"`
+	ReviewerURL string `json:"-"` // empty without the sample reviewer
+	Suggestion  string `json:"-"` // commands to try
 }
 
 // Open finds the company in the stack, or founds it. Whatever was done to it last time, it
@@ -55,6 +56,11 @@ func (c *Company) Open(ctx context.Context, stack *local.Stack, samples bool) er
 	link, linkErr := access.NewLink(ctx, stack.DB, c.ID, admin)
 	board, boardErr := intake.GetBoard(ctx, staff, c.ID)
 	c.SignInURL, c.Suggestion = access.SignInURL(stack.URL, link), c.suggest(stack.URL, board.Postings)
+	if link, reviewerErr := access.NewLink(ctx, stack.DB, c.ID, reviewer); reviewerErr == nil {
+		c.ReviewerURL = access.SignInURL(stack.URL, link)
+	} else if !errors.Is(reviewerErr, access.ErrNoMember) {
+		return reviewerErr
+	}
 	return errors.Join(err, memberErr, linkErr, boardErr)
 }
 

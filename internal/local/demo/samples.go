@@ -49,6 +49,7 @@ func openings() []opening {
 		},
 		[]string{
 			"김민준/minjun/offer", "이서연/seoyeon/interview", "박지호/jiho/interview", "최수아/sua/screening", "정하준/hajun/screening",
+			"임도윤/doyun/screening", "한지민/jimin/screening", "서유진/yujin/screening", "문태오/taeo/screening", "배소율/soyul/screening", "신재원/jaewon/screening",
 			"강지우/jiwoo/rejected", "조예린/yerin/applied", "윤도현/dohyun/applied", "남궁민서/minseo/applied", "조 예린/yerin/applied",
 		},
 		func(n int) applicant.Answers {
@@ -63,6 +64,7 @@ func addSamples(ctx context.Context, stack *local.Stack, staff access.Actor) err
 		if err != nil {
 			return err
 		}
+		var screened []string
 		for n, person := range o.people {
 			parts := strings.Split(person, "/")
 			candidate := intake.Candidate{Details: applicant.Details{
@@ -81,6 +83,14 @@ func addSamples(ctx context.Context, stack *local.Stack, staff access.Actor) err
 				return err
 			}
 			if err := screening.Update(ctx, staff, id, screening.Edit{Stage: &parts[2]}); err != nil {
+				return err
+			}
+			if parts[2] == "screening" {
+				screened = append(screened, id)
+			}
+		}
+		if len(screened) > 1 {
+			if err := addRound(ctx, staff, p.ID, screened); err != nil {
 				return err
 			}
 		}

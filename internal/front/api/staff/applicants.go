@@ -1,6 +1,7 @@
 package staff
 
 import (
+	"cmp"
 	"context"
 	"time"
 
@@ -26,12 +27,21 @@ type Summary struct {
 	AppliedAt      time.Time   `json:"applied_at"`
 	StageChangedAt time.Time   `json:"stage_changed_at" doc:"When they came into this stage."`
 	Tags           []string    `json:"tags" nullable:"false"`
+	Code           string      `json:"code" doc:"What a blind posting's reviewers see in place of the name. q finds it."`
+	Score          *float64    `json:"score" doc:"The mean of the submitted reviews in this stage, or in score_stage. Null without any, and for a reviewer who has not submitted theirs."`
+	Reviews        int         `json:"reviews" doc:"How many those are."`
+	Short          bool        `json:"short" doc:"They are fewer than were assigned."`
+	Split          bool        `json:"split" doc:"Two of them are 2 or more apart."`
+	AssignedTo     []string    `json:"assigned_to" nullable:"false" doc:"Members' ids."`
 	Snippets       []snippet   `json:"snippets,omitempty" doc:"In a list with text: up to 3 places where it was found."`
 	Columns        api.Answers `json:"columns,omitempty" doc:"In a list with column: the answers to those questions."`
 }
 
-func showSummary(s *catalog.Summary) Summary {
+// showSummary gives the score of a stage or, for "", of the present one.
+func showSummary(s *catalog.Summary, scoreStage string) Summary {
+	panel := s.Panels[cmp.Or(scoreStage, s.Stage)]
 	return Summary{
+		Code: applicant.Code(s.ID), Score: showScore(panel.Score()), Reviews: panel.Reviews(), Short: panel.Short(), Split: panel.Split(), AssignedTo: append([]string{}, panel.Assigned()...),
 		ID: s.ID, PostingID: s.PostingID, Name: s.Name, Email: s.Email, Phone: s.Phone, Stage: s.Stage, Duplicate: s.Duplicate(),
 		AppliedAt: s.AppliedAt, StageChangedAt: s.StageChangedAt(), Tags: append([]string{}, s.Tags...),
 	}
@@ -40,16 +50,17 @@ func showSummary(s *catalog.Summary) Summary {
 // Applicant is an applicant in full.
 type Applicant struct {
 	Summary
-	Version    int                `json:"version" doc:"Send it with an edit, to get 409 if someone else has made one since."`
-	Answers    api.Answers        `json:"answers"`
-	Source     applicant.Source   `json:"source" enum:"application,registration,import"`
-	Consent    *applicant.Consent `json:"consent,omitempty"`
-	Duplicates []string           `json:"duplicates"`
-	Matches    []match            `json:"matches" doc:"The duplicates again, with what each shares."`
-	Photo      *file              `json:"photo,omitempty"`
-	Resume     *file              `json:"resume,omitempty"`
-	Notes      []*applicant.Note  `json:"notes"`
-	Effects    []Effect           `json:"effects"`
+	Version     int                `json:"version" doc:"Send it with an edit, to get 409 if someone else has made one since."`
+	Answers     api.Answers        `json:"answers"`
+	Source      applicant.Source   `json:"source" enum:"application,registration,import"`
+	Consent     *applicant.Consent `json:"consent,omitempty"`
+	Duplicates  []string           `json:"duplicates"`
+	Matches     []match            `json:"matches" doc:"The duplicates again, with what each shares."`
+	Photo       *file              `json:"photo,omitempty"`
+	Resume      *file              `json:"resume,omitempty"`
+	Attachments []attachment       `json:"attachments" doc:"Also a new photo or résumé, until it is accepted and replaces the old."`
+	Notes       []Note             `json:"notes"`
+	Effects     []Effect           `json:"effects"`
 }
 
 type match struct {
@@ -69,6 +80,16 @@ type file struct {
 	TextPartial  bool                 `json:"text_partial,omitempty" doc:"It is so long that only its beginning was read."`
 }
 
+type attachment struct {
+	ID       applicant.FileKind   `json:"id"`
+	Kind     applicant.FileKind   `json:"kind" doc:"attachment, photo or resume."`
+	Status   applicant.FileStatus `json:"status" enum:"processing,ready,rejected"`
+	Filename string               `json:"filename"`
+	Reason   string               `json:"reason,omitempty"`
+	Code     string               `json:"code,omitempty" doc:"Of the reason."`
+	URL      string               `json:"url,omitempty" doc:"Good for 5 minutes."`
+}
+
 func getApplicant(ctx context.Context, actor access.Actor, in *ByID) (*api.Reply[Applicant], error) {
 	a, err := screening.View(ctx, actor, in.ID)
 	if err != nil {
@@ -79,13 +100,17 @@ func getApplicant(ctx context.Context, actor access.Actor, in *ByID) (*api.Reply
 	if resume != nil {
 		resume.Text = a.Text
 	}
-	summary := showSummary(catalog.Summarize(a.Applicant, a.Posting))
+	summary := showSummary(catalog.Summarize(a.Applicant, a.Posting), "")
 	summary.Duplicate = len(a.Matches) > 0
 	return reply(Applicant{
 		Summary: summary, Version: a.Version, Answers: api.AnswersOf(a.Answers, a.Posting), Source: a.Source, Consent: a.Consent,
 		Duplicates: api.Map(a.Matches, func(m duplicates.Twin) string { return m.ID }),
 		Matches:    api.Map(a.Matches, func(m duplicates.Twin) match { return match{m.ID, m.On} }),
-		Photo:      photo, Resume: resume, Notes: a.Notes, Effects: api.Map(a.Effects, ShowEffect),
+		Photo:      photo, Resume: resume, Notes: api.Map(a.Notes, showNote), Effects: api.Map(a.Effects, ShowEffect),
+		Attachments: api.Map(a.OtherSlots(), func(slot applicant.FileKind) attachment {
+			f := a.Files[slot]
+			return attachment{slot, slot.Kind(), f.Status, f.Filename, f.Reason.String(), f.Reason.Code, links[slot]}
+		}),
 	}), err
 }
 
@@ -137,19 +162,4 @@ func editApplicant(ctx context.Context, actor access.Actor, in *editApplicantInp
 
 func deleteApplicant(ctx context.Context, actor access.Actor, in *ByID) (*none, error) {
 	return &none{}, privacy.DeleteApplicant(ctx, actor, in.ID, "")
-}
-
-type newNote struct {
-	Text string `json:"text"`
-}
-
-type addNoteInput struct {
-	ByID
-	api.Idempotent
-	Body newNote
-}
-
-func addNote(ctx context.Context, actor access.Actor, in *addNoteInput) (*api.Reply[*applicant.Note], error) {
-	note, err := screening.AddNote(ctx, actor, in.ID, in.Body.Text, in.Key)
-	return reply(note), err
 }

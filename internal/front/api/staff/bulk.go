@@ -5,6 +5,7 @@ import (
 
 	"jiwon/internal/front/api"
 	"jiwon/internal/hiring/access"
+	"jiwon/internal/hiring/catalog"
 	"jiwon/internal/hiring/catalog/list"
 	"jiwon/internal/hiring/company"
 	"jiwon/internal/hiring/job"
@@ -36,10 +37,11 @@ type Work struct {
 	DryRun    bool          `json:"dry_run"`
 	Skipped   []unreachable `json:"skipped" doc:"Those who were left alone, mostly since their stage had changed."`
 	Unindexed int           `json:"unindexed,omitempty" doc:"With a filter on text: how many were judged without all their words."`
+	Tie       *catalog.Tie  `json:"tie,omitempty" doc:"With a filter on top, if the cut fell among equal scores."`
 }
 
 func showWork(r *selection.Report) Work {
-	return Work{showProgress(r.Progress), r.DryRun, showRemarks(r.Skipped), r.Unindexed}
+	return Work{showProgress(r.Progress), r.DryRun, showRemarks(r.Skipped), r.Unindexed, r.Tie}
 }
 
 // unreachable also stands for one who was skipped.
@@ -61,6 +63,7 @@ type Started struct {
 	Total     int           `json:"total" doc:"How many it takes. An export of a whole posting counts them as it goes."`
 	Skipped   []unreachable `json:"skipped,omitempty"`
 	Unindexed int           `json:"unindexed,omitempty"`
+	Tie       *catalog.Tie  `json:"tie,omitempty"`
 }
 
 // started answers a request with the work as it then stands.
@@ -72,7 +75,7 @@ func started[T any, P selection.Record[T]](ctx context.Context, actor access.Act
 	if err != nil {
 		return nil, err
 	}
-	return reply(Started{api.Created{ID: id}, r.Total, showRemarks(r.Skipped), r.Unindexed}), nil
+	return reply(Started{api.Created{ID: id}, r.Total, showRemarks(r.Skipped), r.Unindexed, r.Tie}), nil
 }
 
 // Move is a bulk move.

@@ -19,7 +19,8 @@ type ListSummary struct {
 	api.List[Summary]
 	PreviousCursor string         `json:"previous_cursor,omitempty" doc:"Absent on the first page."`
 	Total          int            `json:"total"`
-	Stages         map[string]int `json:"stages" doc:"How many match in each stage, by its id, whatever stage was asked for."`
+	Stages         map[string]int `json:"stages" doc:"How many match in each stage, by its id, whatever stage or top was asked for."`
+	Tie            *catalog.Tie   `json:"tie,omitempty" doc:"With top, if the cut falls among equal scores."`
 	Unindexed      *int           `json:"unindexed,omitempty" doc:"With text: how many of those whom the other filters let through are not wholly searchable yet."`
 	Textless       *int           `json:"textless,omitempty" doc:"With text: how many of them have a résumé without any."`
 }
@@ -39,12 +40,12 @@ func findApplicants(ctx context.Context, actor access.Actor, in *findInput) (*ap
 	if err != nil {
 		return nil, err
 	}
-	page := ListSummary{PreviousCursor: found.Previous, Total: found.Total, Stages: found.Stages}
+	page := ListSummary{PreviousCursor: found.Previous, Total: found.Total, Stages: found.Stages, Tie: found.Tie}
 	if page.NextCursor = found.Next; in.Text != "" {
 		page.Unindexed, page.Textless = &found.Unindexed, &found.Textless
 	}
 	page.Items = api.Map(found.Items, func(item *list.Item) Summary {
-		shown := showSummary(item.Summary)
+		shown := showSummary(item.Summary, in.ScoreStage)
 		if shown.Snippets = api.Map(item.Snippets, showSnippet); found.Posting != nil {
 			shown.Columns = api.AnswersOf(item.Answers, found.Posting)
 		}
@@ -80,10 +81,13 @@ func (filterSchema) Schema(huma.Registry) *huma.Schema {
 	}
 	for field := range reflect.TypeFor[catalog.Filter]().Fields() {
 		forms := []*huma.Schema{{Type: huma.TypeString}}
-		if field.Type.Kind() == reflect.Slice {
+		switch {
+		case field.Type.Kind() == reflect.Slice:
 			forms = append(forms, &huma.Schema{Type: huma.TypeArray, Items: &huma.Schema{Type: huma.TypeString}})
-		} else if field.Tag.Get("enum") == "true,false" {
+		case field.Tag.Get("enum") == "true,false":
 			forms = append(forms, &huma.Schema{Type: huma.TypeBoolean})
+		case field.Tag.Get("number") != "":
+			forms = append(forms, &huma.Schema{Type: huma.TypeNumber})
 		}
 		name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
 		schema.Properties[name] = &huma.Schema{OneOf: forms, Description: field.Tag.Get("doc")}

@@ -2,33 +2,45 @@ package staff
 
 import (
 	"context"
+	"maps"
+	"slices"
 	"time"
 
 	"jiwon/internal/front/api"
 	"jiwon/internal/hiring/access"
+	"jiwon/internal/hiring/catalog/list"
+	"jiwon/internal/hiring/move"
 	"jiwon/internal/hiring/posting"
 	"jiwon/internal/hiring/privacy"
+	"jiwon/internal/hiring/review"
+	"jiwon/internal/platform/normal"
 )
 
 // Posting is a posting as staff see it.
 type Posting struct {
-	ID             string             `json:"id"`
-	Version        int                `json:"version" doc:"Send it with an edit, to get 409 if someone else has made one since."`
-	Title          string             `json:"title"`
-	Description    string             `json:"description"`
-	Location       string             `json:"location"`
-	Language       string             `json:"language" enum:"ko,en"`
-	Questions      []posting.Question `json:"questions"`
-	Removed        []posting.Question `json:"removed_questions" doc:"No longer asked. Their answers stay."`
-	Followers      []string           `json:"followers"`
-	Status         posting.Status     `json:"status" enum:"open,closed"`
-	Accepting      bool               `json:"accepting" doc:"It takes applications now: it is open, and its deadline has not passed."`
-	ClosesAt       time.Time          `json:"closes_at,omitzero"`
-	RetentionDays  int                `json:"retention_days,omitempty"`
-	EraseAt        time.Time          `json:"erase_at,omitzero" doc:"When retention ends."`
-	CreatedAt      time.Time          `json:"created_at"`
-	Stages         []countedStage     `json:"stages"`
-	ApplicantCount int                `json:"applicant_count"`
+	ID             string                       `json:"id"`
+	Version        int                          `json:"version" doc:"Send it with an edit, to get 409 if someone else has made one since."`
+	Title          string                       `json:"title"`
+	Description    string                       `json:"description"`
+	Location       string                       `json:"location"`
+	Language       string                       `json:"language" enum:"ko,en"`
+	Questions      []posting.Question           `json:"questions"`
+	Removed        []posting.Question           `json:"removed_questions" doc:"No longer asked. Their answers stay."`
+	Followers      []string                     `json:"followers"`
+	Reviewers      []string                     `json:"reviewers" doc:"Members' ids."`
+	Blind          bool                         `json:"blind" doc:"Its reviewers do not see who an applicant is."`
+	Restricted     bool                         `json:"restricted" doc:"Only admins, its recruiters and its reviewers see it."`
+	Recruiters     []string                     `json:"recruiters" doc:"Members' ids."`
+	Scorecards     map[string]posting.Scorecard `json:"scorecards" doc:"By stage."`
+	Warnings       []warning                    `json:"warnings,omitempty" doc:"In the answer to an edit: what it means for reviews that exist."`
+	Status         posting.Status               `json:"status" enum:"open,closed"`
+	Accepting      bool                         `json:"accepting" doc:"It takes applications now: it is open, and its deadline has not passed."`
+	ClosesAt       time.Time                    `json:"closes_at,omitzero"`
+	RetentionDays  int                          `json:"retention_days,omitempty"`
+	EraseAt        time.Time                    `json:"erase_at,omitzero" doc:"When retention ends."`
+	CreatedAt      time.Time                    `json:"created_at"`
+	Stages         []countedStage               `json:"stages"`
+	ApplicantCount int                          `json:"applicant_count"`
 }
 
 type countedStage struct {
@@ -38,8 +50,17 @@ type countedStage struct {
 	ApplicantCount int    `json:"applicant_count"`
 }
 
+type warning struct {
+	Location string `json:"location"`
+	Code     string `json:"code"`
+	Message  string `json:"message"`
+}
+
 func showPosting(p *posting.Counted) Posting {
+	cards := map[string]posting.Scorecard{}
+	maps.Copy(cards, p.Scorecards)
 	return Posting{
+		Reviewers: append([]string{}, p.Reviewers...), Blind: p.Blind, Restricted: p.Restricted, Recruiters: append([]string{}, p.Recruiters...), Scorecards: cards,
 		ID: p.ID, Version: p.Version(), Title: p.Title, Description: p.Description, Location: p.Location, Language: p.Language,
 		Questions: append([]posting.Question{}, p.Questions...), Removed: append([]posting.Question{}, p.Removed...), Followers: append([]string{}, p.Followers...),
 		Status: p.Status, Accepting: p.Accepting, ClosesAt: p.ClosesAt, RetentionDays: p.RetentionDays, EraseAt: p.EraseAt(), CreatedAt: p.CreatedAt,
@@ -67,6 +88,21 @@ type postingEdit struct {
 	ClosesAt      api.Clearable[time.Time] `json:"closes_at,omitzero"`
 	Status        *posting.Status          `json:"status,omitempty" enum:"open,closed"`
 	RetentionDays api.Clearable[int]       `json:"retention_days,omitzero" doc:"Erase the posting this long after it closes. 0 is off."`
+	Reviewers     *[]string                `json:"reviewers,omitempty"`
+	Blind         *bool                    `json:"blind,omitempty"`
+	Restricted    *bool                    `json:"restricted,omitempty"`
+	Recruiters    *[]string                `json:"recruiters,omitempty"`
+	Scorecards    map[string]scorecardEdit `json:"scorecards,omitempty" doc:"By stage, and only those that change. One without criteria is removed."`
+}
+
+type scorecardEdit struct {
+	Criteria []criterionEdit `json:"criteria" required:"false"`
+}
+
+type criterionEdit struct {
+	ID     string   `json:"id,omitempty" doc:"The key of its score. Made up if left out."`
+	Label  string   `json:"label"`
+	Weight *float64 `json:"weight,omitempty" doc:"Above 0, up to 100. 1 by default."`
 }
 
 type stageEdit struct {
@@ -78,6 +114,12 @@ func (e postingEdit) domain() posting.Edit {
 	edit := posting.Edit{
 		Version: e.Version, Title: e.Title, Description: e.Description, Location: e.Location, Language: e.Language, Questions: e.Questions,
 		Followers: e.Followers, ClosesAt: e.ClosesAt.Value, Status: e.Status, RetentionDays: e.RetentionDays.Value,
+		Reviewers: e.Reviewers, Blind: e.Blind, Restricted: e.Restricted, Recruiters: e.Recruiters, Scorecards: map[string]posting.Scorecard{},
+	}
+	for stage, card := range e.Scorecards {
+		edit.Scorecards[stage] = posting.Scorecard{Criteria: api.Map(card.Criteria, func(c criterionEdit) posting.Criterion {
+			return posting.Criterion{ID: c.ID, Label: c.Label, Weight: normal.Given(c.Weight, 1)}
+		})}
 	}
 	if e.Stages != nil {
 		edit.Stages = new(api.Map(*e.Stages, func(s stageEdit) posting.Stage { return s.Stage }))
@@ -90,11 +132,11 @@ func createPosting(ctx context.Context, actor access.Actor, in *api.Creating[pos
 }
 
 func listPostings(ctx context.Context, actor access.Actor, in *api.Paging) (*api.Reply[api.List[Posting]], error) {
-	list, err := posting.List(ctx, actor, in.Page())
+	found, err := posting.List(ctx, actor, in.Page())
 	if err != nil {
 		return nil, err
 	}
-	return api.ListOf(list, showPosting), nil
+	return api.ListOf(found, showPosting), nil
 }
 
 func getPosting(ctx context.Context, actor access.Actor, in *ByID) (*api.Reply[Posting], error) {
@@ -107,7 +149,28 @@ type editPostingInput struct {
 }
 
 func editPosting(ctx context.Context, actor access.Actor, in *editPostingInput) (*api.Reply[Posting], error) {
-	return replyPosting(posting.Update(ctx, actor, in.ID, in.Body.domain()))
+	edit := in.Body.domain()
+	outdated, err := review.Outdated(ctx, actor, list.Everyone, in.ID, edit.Scorecards)
+	if err != nil {
+		return nil, err
+	}
+	edited, err := replyPosting(posting.Update(ctx, actor, in.ID, edit))
+	if err != nil {
+		return nil, err
+	}
+	for _, stage := range slices.Sorted(maps.Keys(outdated)) {
+		edited.Body.Warnings = append(edited.Body.Warnings, warning{"body.scorecards." + stage, outdated[stage].Code, outdated[stage].String()})
+	}
+	return edited, nil
+}
+
+type removeStageInput struct {
+	ByID
+	Stage string `path:"stage"`
+}
+
+func removeStage(ctx context.Context, actor access.Actor, in *removeStageInput) (*none, error) {
+	return &none{}, move.RemoveStage(ctx, actor, list.Everyone, in.ID, in.Stage)
 }
 
 type erasePostingInput struct {

@@ -1,7 +1,6 @@
 package staff
 
 import (
-	"cmp"
 	"context"
 	"maps"
 	"time"
@@ -9,7 +8,6 @@ import (
 	"jiwon/internal/front/api"
 	"jiwon/internal/hiring/access"
 	"jiwon/internal/hiring/company"
-	"jiwon/internal/hiring/team"
 	"jiwon/internal/hiring/webhook"
 )
 
@@ -70,62 +68,6 @@ type accessInput struct {
 func listAccess(ctx context.Context, actor access.Actor, in *accessInput) (*api.Reply[api.List[Access]], error) {
 	list, err := access.Log(ctx, actor, in.ApplicantID, in.Page())
 	return api.ListOf(list, func(line *access.Line) Access { return Access(*line) }), err
-}
-
-type member struct {
-	ID        string      `json:"id"`
-	Email     string      `json:"email"`
-	Role      access.Role `json:"role" enum:"admin,recruiter"`
-	CreatedAt time.Time   `json:"created_at"`
-}
-
-func showMember(m *access.Member) member { return member{m.ID, m.Email, m.Role, m.CreatedAt} }
-
-type newMember struct {
-	Email string      `json:"email"`
-	Role  access.Role `json:"role,omitempty" enum:"admin,recruiter" doc:"recruiter by default."`
-}
-
-func addMember(ctx context.Context, actor access.Actor, in *api.Creating[newMember]) (*api.Reply[member], error) {
-	m, err := team.AddMember(ctx, actor, team.Invitation{Email: in.Body.Email, Role: cmp.Or(in.Body.Role, access.Recruiter)}, in.Key)
-	if err != nil {
-		return nil, err
-	}
-	return reply(showMember(m)), nil
-}
-
-func removeMember(ctx context.Context, actor access.Actor, in *ByID) (*none, error) {
-	_, err := team.RemoveMember(ctx, actor, in.ID)
-	return &none{}, err
-}
-
-func listMembers(ctx context.Context, actor access.Actor, in *api.Paging) (*api.Reply[api.List[member]], error) {
-	list, err := team.Members(ctx, actor, in.Page())
-	return api.ListOf(list, showMember), err
-}
-
-type newKey struct {
-	Name string      `json:"name,omitempty"`
-	Role access.Role `json:"role,omitempty" enum:"admin,recruiter" doc:"admin by default."`
-}
-
-type createdKey struct {
-	access.Key
-	APIKey access.Token `json:"api_key" doc:"Shown only this once. It is empty in the answer to a repeat."`
-}
-
-func createKey(ctx context.Context, actor access.Actor, in *api.Creating[*newKey]) (*api.Reply[createdKey], error) {
-	asked := cmp.Or(in.Body, &newKey{})
-	key, token, err := team.CreateKey(ctx, actor, cmp.Or(asked.Name, "unnamed"), cmp.Or(asked.Role, access.Admin), in.Key)
-	if err != nil {
-		return nil, err
-	}
-	return reply(createdKey{*key, token}), nil
-}
-
-func listKeys(ctx context.Context, actor access.Actor, in *api.Paging) (*api.Reply[api.List[access.Key]], error) {
-	list, err := team.Keys(ctx, actor, in.Page())
-	return api.ListOf(list, func(key *access.Key) access.Key { return *key }), err
 }
 
 // Webhook is an endpoint.

@@ -1,9 +1,9 @@
 // Keeps what was typed from being lost when its page is left.
 
 // Storage may be forbidden or full. A form then works without a draft.
-function withDrafts(use) {
+function withDrafts(use, storage = "sessionStorage") {
   try {
-    return use(sessionStorage);
+    return use(window[storage]);
   } catch (error) {
     console.warn("No draft is kept.", error);
     return null;

@@ -8,9 +8,10 @@ import (
 	"jiwon/internal/hiring/applicant"
 	"jiwon/internal/hiring/catalog/list"
 	"jiwon/internal/hiring/company"
-	"jiwon/internal/hiring/files"
+	"jiwon/internal/hiring/history"
 	"jiwon/internal/hiring/move"
 	"jiwon/internal/hiring/posting"
+	"jiwon/internal/hiring/review"
 	"jiwon/internal/hiring/screening"
 	"jiwon/internal/platform/refusal"
 	"jiwon/internal/platform/telemetry"
@@ -38,7 +39,9 @@ type answer struct {
 // answers follows the posting's questions, and then adds answers to those since removed.
 func answers(a *screening.Profile) (all []answer) {
 	for _, q := range a.Posting.Questions {
-		all = append(all, answer{q, a.Answers[q.ID], false})
+		if !a.Veiled || !q.Identifies() {
+			all = append(all, answer{q, a.Answers[q.ID], false})
+		}
 	}
 	for _, id := range slices.Sorted(maps.Keys(a.Answers)) {
 		if _, asked := a.Posting.Question(id); !asked {
@@ -69,6 +72,9 @@ type applicantPage struct {
 	Steps                []step
 	Timeline             []entry
 	Photo, Resume        applicant.File
+	Others               []slot
+	Panels               []panel
+	ToReview             string // the path of its review page, on any other
 	Consent              *company.Consent
 	Filter               string // as the end of an address
 	Place                list.Place
@@ -83,9 +89,9 @@ func showApplicant(v visit, a *screening.Profile) error {
 		return err
 	}
 	d := applicantPage{
-		Applicant: a, Answers: answers(a), Steps: steps(a.Posting), Timeline: v.timeline(a), Filter: v.filtered(),
+		Applicant: a, Answers: answers(a), Steps: steps(a.Posting), Others: slots(a, a.OtherSlots()...), Filter: v.filtered(),
 		Photo: a.Files[applicant.Photo], Resume: a.Files[applicant.Resume], Place: place,
-		Previous: v.towards(place.Previous), Next: v.towards(place.Next), Back: "/applicants" + v.filteredWith("at", "", "cursor", place.Page),
+		Previous: v.towards(place.Previous), Next: v.towards(place.Next), Back: "/applicants" + v.filteredWith("at", "", "view", "", "cursor", place.Page),
 	}
 	if d.Resume.Text.Object != "" && d.Resume.ContentType != "application/pdf" {
 		if d.ResumeText, err = screening.ResumeText(v.ctx, v.actor, a.ID); err != nil {
@@ -93,6 +99,18 @@ func showApplicant(v visit, a *screening.Profile) error {
 			d.TextFailed = true
 		}
 	}
+	reviews, err := review.Of(v.ctx, v.actor, a.ID)
+	if err != nil {
+		return err
+	}
+	lines, people, err := history.Of(v.ctx, v.actor, a.ID)
+	if err != nil {
+		return err
+	}
+	if d.Panels = panels(a, reviews, people); v.listing.View == reviewView || !v.manages(a.Posting) {
+		return v.showReview(d, reviews)
+	}
+	d.Timeline, d.ToReview = v.timeline(a, lines, people), "/applicants/"+a.ID+v.filteredWith("view", reviewView)
 	if a.Consent != nil {
 		if d.Consent, err = company.GetConsent(v.ctx, v.actor, a.Consent.Version); err != nil {
 			return err
@@ -120,23 +138,4 @@ func setStage(v visit, form stageForm) error {
 		err = screening.Update(v.ctx, v.actor, v.Path("applicant"), screening.Edit{Version: form.Version, Stage: &form.Stage})
 	}
 	return v.finish(err, onApplicant(showApplicant), v.applicantPath(), moved)
-}
-
-type noteForm struct {
-	Text string `form:"text"`
-	Key  string `form:"key"`
-}
-
-func addNote(v visit, form noteForm) error {
-	_, err := screening.AddNote(v.ctx, v.actor, v.Path("applicant"), form.Text, form.Key)
-	return v.finish(err, onApplicant(showApplicant), v.applicantPath()+"#notes", "")
-}
-
-// openFile logs the download, and sends the browser to the bucket.
-func openFile(v visit) error {
-	link, err := files.Open(v.ctx, v.actor, v.Path("applicant"), applicant.FileKind(v.Path("kind")), v.Query("in_place") != "")
-	if err != nil {
-		return err
-	}
-	return v.Leave(link)
 }

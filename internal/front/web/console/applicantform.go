@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"jiwon/internal/hiring/access"
 	"jiwon/internal/hiring/intake"
 	"jiwon/internal/hiring/posting"
 	"jiwon/internal/hiring/screening"
@@ -43,7 +44,7 @@ func (v visit) applicantFields(a *screening.Profile) ([]field, url.Values) {
 	fields := []field{v.field("name", phrase.New("Name")), v.field("email", phrase.New("Email")), v.field("phone", phrase.New("Phone"))}
 	stored := url.Values{"name": {a.Name}, "email": {a.Email}, "phone": {v.Phone(a.Phone)}}
 	for _, q := range a.Posting.Questions {
-		fields, stored["answers."+q.ID] = append(fields, field{"answers." + q.ID, q.Label}), a.Answers[q.ID]
+		fields, stored["answers."+q.ID] = append(fields, field{name: "answers." + q.ID, label: q.Label}), a.Answers[q.ID]
 	}
 	return fields, stored
 }
@@ -54,6 +55,9 @@ type editPage struct {
 }
 
 func editApplicant(v visit, a *screening.Profile) error {
+	if err := v.actor.CheckIn(access.EditApplicants, a.PostingID, a.Posting.Circle); err != nil {
+		return err
+	}
 	v.open(v.applicantFields(a))
 	return v.show("edit", phrase.New("Edit the applicant"), editPage{Applicant: a, Filter: v.filtered()})
 }

@@ -1,11 +1,15 @@
 package console
 
 import (
+	"cmp"
 	"maps"
 	"net/url"
 	"slices"
+	"strconv"
 
 	"jiwon/internal/front/web"
+	"jiwon/internal/hiring/access"
+	"jiwon/internal/hiring/applicant"
 	"jiwon/internal/hiring/catalog/list"
 	"jiwon/internal/hiring/catalog/texts"
 	"jiwon/internal/hiring/files"
@@ -20,7 +24,8 @@ import (
 // that "next" and "back" stay inside it.
 type listing struct {
 	list.Query
-	At string `query:"at"` // the place that the list gave the applicant whose page it is
+	View string `query:"view"`
+	At   string `query:"at"` // the place that the list gave the applicant whose page it is
 }
 
 // filtered is the listing as the end of an address.
@@ -53,6 +58,8 @@ type row struct {
 	*list.Item
 	Path, Posting, StageName, Picture string
 	Found                             []found
+	Panel                             applicant.Panel
+	Blind                             bool
 	Ticked                            bool
 }
 
@@ -72,33 +79,36 @@ type tab struct {
 type applicantsPage struct {
 	*list.Page
 	controls
-	Rows           []row
-	First, Last    int        // the numbers of the page's rows
-	Filter         string     // as the end of an address
-	Query          url.Values // the same
-	Postings       []*posting.Posting
-	Posting        *opening         // the one that is chosen, if any
-	Movable        *posting.Posting // the one that all rows share, if any
-	Tabs           []tab
-	OnlyStage      string // the name of the stage, if nothing else narrows the posting
-	Earlier, Later string // the addresses' ends of the pages beside this one
-	Refused        bool   // the filter could not be read
-	MaxSelected    int
+	Rows            []row
+	First, Last     int        // the numbers of the page's rows
+	Filter          string     // as the end of an address
+	Query           url.Values // the same
+	Postings        []*posting.Posting
+	Posting         *opening         // the one that is chosen, if any
+	Movable         *posting.Posting // the one that all rows share, if any
+	Tabs            []tab
+	OnlyStage       string // the name of the stage, if nothing else narrows the posting
+	Earlier, Later  string // the addresses' ends of the pages beside this one
+	Refused         bool   // the filter could not be read
+	MaxSelected     int
+	Manages, Blind  bool   // of the viewer, in the chosen posting
+	WholeTie, NoTie string // the addresses' ends of a top that ends after its tie, and before it
 }
 
 // Span is how many columns a row has after its tick.
-func (d applicantsPage) Span() int { return 5 + len(d.Columns) }
+func (d applicantsPage) Span() int { return 6 + len(d.Columns) }
 
 func listApplicants(v visit) (err error) {
 	v.parameters.Del("at")
-	d := applicantsPage{Filter: v.filtered(), Query: v.parameters, MaxSelected: selection.MaxSize}
+	v.parameters.Del("view")
+	d := applicantsPage{Filter: v.filtered(), Query: v.parameters, MaxSelected: selection.MaxSize, Manages: v.actor.Check(access.Move, "") == nil}
 	var chosen *posting.Posting
 	if v.listing.PostingID != "" {
 		o, err := v.posting(v.listing.PostingID)
 		if err != nil {
 			return err
 		}
-		d.Posting, chosen = &o, o.Posting
+		d.Posting, chosen, d.Manages, d.Blind = &o, o.Posting, o.Managed, v.actor.Who().BlindIn(o.Circle)
 	}
 	if d.Postings, err = posting.All(v.ctx, v.actor); err != nil {
 		return err
@@ -112,7 +122,16 @@ func listApplicants(v visit) (err error) {
 	if d.Rows, d.Movable, err = v.rows(d.Items, d.Postings); err != nil {
 		return err
 	}
-	d.First, d.Last, d.controls = d.Offset+1, d.Offset+len(d.Rows), v.controls(chosen)
+	people, err := access.Names(v.ctx, v.actor)
+	if err != nil {
+		return err
+	}
+	d.First, d.Last, d.controls = d.Offset+1, d.Offset+len(d.Rows), v.controls(chosen, people)
+	if d.Tie != nil {
+		if d.WholeTie = v.filteredWith("top", strconv.Itoa(d.Total+d.Tie.Outside)); d.Total > d.Tie.Inside {
+			d.NoTie = v.filteredWith("top", strconv.Itoa(d.Total-d.Tie.Inside))
+		}
+	}
 	if d.Previous != "" {
 		d.Earlier = v.filteredWith("cursor", d.Previous)
 	}
@@ -145,6 +164,7 @@ func (v visit) rows(items []*list.Item, postings []*posting.Posting) (rows []row
 		}
 		p := postings[i]
 		r := row{Item: item, Path: v.towards(item), Posting: p.Title, StageName: stageName(p, item.Stage), Ticked: slices.Contains(v.Form["id"], item.ID)}
+		r.Panel, r.Blind = item.Panels[cmp.Or(v.listing.ScoreStage, item.Stage)], v.actor.Who().BlindIn(p.Circle)
 		if r.Picture, err = files.Thumbnail(v.ctx, v.actor, item.Summary); err != nil {
 			return nil, nil, err
 		}
@@ -163,9 +183,9 @@ func (v visit) rows(items []*list.Item, postings []*posting.Posting) (rows []row
 }
 
 func (v visit) tabs(p *posting.Posting, counts posting.Counts) []tab {
-	tabs := []tab{{posting.Stage{Name: v.Say(phrase.New("All"))}, counts.Total(), v.filteredWith("stage", "")}}
+	tabs := []tab{{posting.Stage{Name: v.Say(phrase.New("All"))}, counts.Total(), v.filteredWith("stage", "", "top", "")}}
 	for _, stage := range p.Pipeline() {
-		tabs = append(tabs, tab{stage, counts[stage.ID], v.filteredWith("stage", stage.ID)})
+		tabs = append(tabs, tab{stage, counts[stage.ID], v.filteredWith("stage", stage.ID, "top", "")})
 	}
 	return tabs
 }

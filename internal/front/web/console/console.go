@@ -12,8 +12,11 @@ import (
 	"jiwon/internal/front/web"
 	"jiwon/internal/hiring/access"
 	"jiwon/internal/hiring/applicant"
+	"jiwon/internal/hiring/catalog"
 	"jiwon/internal/hiring/company"
 	"jiwon/internal/hiring/failures"
+	"jiwon/internal/hiring/posting"
+	"jiwon/internal/hiring/signon"
 	"jiwon/internal/platform/once"
 	"jiwon/internal/platform/page"
 	"jiwon/internal/platform/phrase"
@@ -53,12 +56,18 @@ type visit struct {
 
 // frame is what the layout shows around a member's page.
 type frame struct {
-	Member      string
-	Admin       bool
-	Section     string // the first part of the path
-	NeedsPerson bool
-	Flash       phrase.Phrase
+	Member          string
+	Role            access.Role
+	Admin, Recruits bool
+	SignOn          bool   // the company has single sign-on
+	Section         string // the first part of the path
+	NeedsPerson     bool
+	Flash           phrase.Phrase
 }
+
+// needs is what the pages of each level of access ask for, beyond a session. Every command checks for
+// itself; this keeps a form from those who could only look at it.
+var needs = map[Access]access.Action{Members: access.ReadCompany, Recruiters: access.EditPostings, Admins: access.EditSettings}
 
 func (v visit) serveMember(route Route) error {
 	actor, err := v.gate.BySession(v.ctx, v.session())
@@ -76,19 +85,39 @@ func (v visit) serveMember(route Route) error {
 		return err
 	}
 	v.For(c)
-	f := frame{Member: actor.Who().Name, Admin: actor.Check(access.EditSettings, "") == nil, Flash: flashes()[flash(v.TakeCookie(flashCookie))]}
-	f.Section, _, _ = strings.Cut(strings.TrimPrefix(v.path(), "/"), "/")
-	if f.NeedsPerson, err = failures.NeedsPerson(v.ctx, actor); err != nil {
+	if v.Frame, err = v.frame(); err != nil {
 		return err
 	}
-	v.Frame = f
-	// Every command checks for itself. This keeps the settings' pages from those who could only read them.
-	if route.Access != Members {
-		if err := actor.Check(access.EditSettings, ""); err != nil {
-			return err
-		}
+	if err := actor.Check(needs[route.Access], ""); err != nil {
+		return err
 	}
 	return route.serve(v)
+}
+
+func (v visit) frame() (f frame, err error) {
+	who := v.actor.Who()
+	f = frame{
+		Member: who.Called, Role: who.Role, Admin: v.actor.Check(needs[Admins], "") == nil, Recruits: v.actor.Check(needs[Recruiters], "") == nil,
+		Flash: flashes()[flash(v.TakeCookie(flashCookie))],
+	}
+	if f.Section, _, _ = strings.Cut(strings.TrimPrefix(v.path(), "/"), "/"); f.Section == "" && !f.Recruits || v.listing.WaitingFor == catalog.Me {
+		f.Section = "reviews"
+	}
+	if f.SignOn, err = signon.Offered(v.ctx, v.actor, who.CompanyID); f.SignOn && v.Cookie(issuerCookie) != who.CompanyID {
+		v.rememberIssuer(who.CompanyID)
+	}
+	if err == nil && f.Recruits {
+		f.NeedsPerson, err = failures.NeedsPerson(v.ctx, v.actor)
+	}
+	return f, err
+}
+
+// me is the viewer's id.
+func (v visit) me() string { return v.actor.Who().MemberID }
+
+// manages reports whether the viewer is more than a reviewer of a posting.
+func (v visit) manages(p *posting.Posting) bool {
+	return v.actor.CheckIn(access.EditPostings, p.ID, p.Circle) == nil
 }
 
 // path is the request's, below the console's root.
@@ -99,33 +128,6 @@ func (v visit) show(name string, title phrase.Phrase, view any) error {
 }
 
 func (v visit) paging() page.Request { return page.Request{Cursor: v.Query("cursor"), Limit: pageSize} }
-
-// flash names a few words that the next page says about a change.
-type flash string
-
-const flashCookie = "jiwon_flash"
-
-const (
-	saved     flash = "saved"
-	moved     flash = "moved"
-	removed   flash = "removed"
-	erasing   flash = "erasing"
-	replaying flash = "replaying"
-	discarded flash = "discarded"
-	signedOut flash = "signed-out"
-	demoted   flash = "demoted"
-	ended     flash = "ended" // the session; the sign-in page says so
-)
-
-func flashes() map[flash]phrase.Phrase {
-	return map[flash]phrase.Phrase{
-		saved: phrase.New("Saved."), moved: phrase.New("The stage was changed."), removed: phrase.New("Deleted."),
-		erasing:   phrase.New("The posting is gone, and its applicants are being erased."),
-		replaying: phrase.New("Replaying. Each stays on this list until it has gone through."),
-		discarded: phrase.New("Discarded."), signedOut: phrase.New("The member is signed out everywhere."),
-		demoted: phrase.New("You are now a recruiter."),
-	}
-}
 
 // done ends a change that worked, by going on to a path.
 func (v visit) done(path string, said flash) error {

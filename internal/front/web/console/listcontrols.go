@@ -8,20 +8,22 @@ import (
 	"strings"
 
 	"jiwon/internal/front/web"
+	"jiwon/internal/hiring/access"
 	"jiwon/internal/hiring/posting"
 	"jiwon/internal/platform/phrase"
 )
 
 // controls is what changes the list: its chips, its headers, and the fields of its filter form.
 type controls struct {
-	Chips   []chip
-	Cleared string // the address's end without any chip
-	Sorts   map[string]header
-	Columns []posting.Question
-	Pickers []picker
-	Kept    url.Values // what the form has no field for, and sends again
-	NoText  string     // the address's end of those whose résumés have no text
-	InText  string     // the same for the name that was searched for, taken as words
+	Chips     []chip
+	Cleared   string // the address's end without any chip
+	Sorts     map[string]header
+	Columns   []posting.Question
+	Pickers   []picker
+	Questions []posting.Question // those whose answers the viewer may see
+	Kept      url.Values         // what the form has no field for, and sends again
+	NoText    string             // the address's end of those whose résumés have no text
+	InText    string             // the same for the name that was searched for, taken as words
 }
 
 // chip is one filter that holds, with the end of the address without it.
@@ -40,16 +42,24 @@ type picker struct {
 }
 
 // controls takes the posting that is chosen, or nil.
-func (v visit) controls(p *posting.Posting) controls {
+func (v visit) controls(p *posting.Posting, people access.Directory) controls {
 	c := controls{Sorts: v.headers(), NoText: v.filteredWith("text", "", "textless", "true"), InText: v.filteredWith("q", "", "text", v.listing.Search)}
 	c.Kept = url.Values{"stage": v.parameters["stage"], "sort": v.parameters["sort"], "tag": v.parameters["tag"], "answer": slices.Clone(v.parameters["answer"])}
-	for _, flag := range []string{"duplicate", "textless"} {
+	for _, name := range []string{"max_score", "assigned_to", "waiting_for", "reviewed"} {
+		c.Kept[name] = v.parameters[name]
+	}
+	if p == nil {
+		c.Kept["score_stage"] = v.parameters["score_stage"]
+	}
+	for _, flag := range []string{"duplicate", "textless", "short", "split"} {
 		if v.parameters.Get(flag) == "false" {
 			c.Kept.Set(flag, "false")
 		}
 	}
 	cleared := maps.Clone(v.parameters)
-	for _, name := range []string{"q", "text", "stage", "tag", "answer", "applied_from", "applied_to", "duplicate", "textless"} {
+	for _, name := range []string{"q", "text", "stage", "tag", "answer", "applied_from", "applied_to", "duplicate", "textless",
+		"score_stage", "min_score", "max_score", "top", "short", "split", "assigned_to", "waiting_for", "reviewed",
+	} {
 		if _, hasTab := cmp.Or(p, &posting.Posting{}).Stage(v.listing.Stage); name == "stage" && p != nil && hasTab {
 			continue
 		}
@@ -59,14 +69,17 @@ func (v visit) controls(p *posting.Posting) controls {
 			if without[name] = slices.Delete(slices.Clone(without[name]), i, i+1); len(without[name]) == 0 {
 				without.Del(name)
 			}
-			c.Chips = append(c.Chips, chip{v.Say(chipLabel(p, name, value)), web.QueryString(without)})
+			c.Chips = append(c.Chips, chip{cmp.Or(v.Say(chipLabel(p, name, value)), v.Say(v.scoreChip(p, people, name, value))), web.QueryString(without)})
 		}
 	}
 	if c.Cleared = web.QueryString(cleared); p == nil {
 		return c
 	}
 	for _, q := range p.Questions {
-		if slices.Contains(v.listing.Columns, q.ID) {
+		if q.Identifies() && v.actor.Who().BlindIn(p.Circle) {
+			continue
+		}
+		if c.Questions = append(c.Questions, q); slices.Contains(v.listing.Columns, q.ID) {
 			c.Columns = append(c.Columns, q)
 		}
 		if !q.HasOptions() {
@@ -101,14 +114,28 @@ func chipLabel(p *posting.Posting, name, value string) phrase.Phrase {
 	}[name]
 }
 
-// headers sort names from A and times from the latest at the first press, and the other way at the next.
+func (v visit) scoreChip(p *posting.Posting, people access.Directory, name, value string) phrase.Phrase {
+	member := cmp.Or(people[value], people[v.me()])
+	if value == "false" {
+		name = "not " + name
+	}
+	return map[string]phrase.Phrase{
+		"score_stage": phrase.New("Scores of: %s", stageName(cmp.Or(p, &posting.Posting{Language: v.Language}), value)),
+		"min_score":   phrase.New("Score from %s", value), "max_score": phrase.New("Score up to %s", value), "top": phrase.New("The top %s", value),
+		"short": phrase.New("Short of reviews"), "not short": phrase.New("Not short of reviews"), "split": phrase.New("Disagreement"), "not split": phrase.New("No disagreement"),
+		"assigned_to": phrase.New("Assigned to: %s", member), "waiting_for": phrase.New("Waiting for: %s", member),
+		"reviewed": phrase.New("Reviewed by me"), "not reviewed": phrase.New("Not reviewed by me"),
+	}[name]
+}
+
+// headers sort names from A, scores from the best and times from the latest at the first press, and the other way at the next.
 func (v visit) headers() map[string]header {
 	sort := v.listing.Sort
 	if sort == "" && v.listing.Search == "" {
 		sort = "-applied_at"
 	}
 	headers := map[string]header{}
-	for name, first := range map[string]string{"name": "name", "applied_at": "-applied_at", "stage_changed_at": "-stage_changed_at"} {
+	for name, first := range map[string]string{"name": "name", "applied_at": "-applied_at", "stage_changed_at": "-stage_changed_at", "score": "-score"} {
 		switch sort {
 		case name:
 			headers[name] = header{v.filteredWith("sort", "-"+name), "ascending"}

@@ -31,7 +31,7 @@ func membersWith(v visit, asking *access.Member) error {
 	if err != nil {
 		return err
 	}
-	d := membersPage{Members: list.Items, Next: list.Next, Address: v.Absolute("/console"), Asking: asking, Self: v.actor.Who().MemberID}
+	d := membersPage{Members: list.Items, Next: list.Next, Address: v.Absolute("/console"), Asking: asking, Self: v.me()}
 	if ids := v.Request.URL.Query()["unfollowed"]; len(ids) > 0 {
 		postings, err := posting.All(v.ctx, v.actor)
 		if err != nil {
@@ -49,21 +49,43 @@ func membersWith(v visit, asking *access.Member) error {
 }
 
 type memberForm struct {
-	Email string      `form:"email"`
-	Role  access.Role `form:"role"`
-	Seen  access.Role `form:"seen"`
+	Email    string      `form:"email"`
+	Name     string      `form:"name"`
+	SeenName string      `form:"seen_name"`
+	Role     access.Role `form:"role"`
+	Seen     access.Role `form:"seen"`
 }
 
 // addMember changes a role only once the admin has seen the one that it replaces.
 func addMember(v visit, form memberForm) error {
-	member, err := team.AddMember(v.ctx, v.actor, team.Invitation{Email: form.Email, Role: form.Role, Expect: &form.Seen}, "")
+	member, err := team.AddMember(v.ctx, v.actor, team.Invitation{Email: form.Email, Name: form.Name, Role: form.Role, Expect: &form.Seen}, "")
 	switch other, isMember := errors.AsType[*team.OtherRole](err); {
 	case isMember && other.Member.Role == form.Role:
 		err = refusal.At("email", "already_member", "This person is already a member, in that role.")
 	case isMember:
 		return membersWith(v, other.Member)
-	case err == nil && member.ID == v.actor.Who().MemberID && form.Role != access.Admin:
+	case err == nil && member.ID == v.me() && form.Role != access.Admin:
 		return v.done("", demoted)
+	}
+	return v.finish(err, listMembers, "/settings/members", map[bool]flash{true: invited, false: saved}[form.Seen == ""])
+}
+
+// editMember sends only what its admin has changed, so that another's change to the rest stays.
+func editMember(v visit, form memberForm) error {
+	edit := team.Edit{ExpectName: &form.SeenName, ExpectRole: &form.Seen}
+	if form.Name != form.SeenName {
+		edit.Name = &form.Name
+	}
+	if form.Role != form.Seen {
+		edit.Role = &form.Role
+	}
+	member, err := team.EditMember(v.ctx, v.actor, v.Path("member"), edit)
+	if err == nil && member.ID == v.me() && member.Role != access.Admin {
+		return v.done("", demoted)
+	}
+	// The page's fields are those of a new member, so a refusal is shown above them.
+	if v.Form = (url.Values{}); refusal.As(err) != nil && len(refusal.As(err).Fields) > 0 {
+		refusal.As(err).Fields[0].Location = "member"
 	}
 	return v.finish(err, listMembers, "/settings/members", saved)
 }

@@ -1,6 +1,7 @@
 package console
 
 import (
+	"cmp"
 	"maps"
 	"net/url"
 	"slices"
@@ -32,9 +33,14 @@ func (p part) hash() string {
 }
 
 // field is a field of an editor's form that is a part.
-type field struct{ name, label string }
+type field struct {
+	name, label string
+	words       map[string]string // for values that are ids
+}
 
-func (v visit) field(name string, label phrase.Phrase) field { return field{name, v.Say(label)} }
+func (v visit) field(name string, label phrase.Phrase) field {
+	return field{name: name, label: v.Say(label)}
+}
 
 // partsOf reads fields as a browser would send them back.
 func partsOf(fields []field, form url.Values) (parts []part) {
@@ -46,7 +52,11 @@ func partsOf(fields []field, form url.Values) (parts []part) {
 			}
 		}
 		slices.Sort(values)
-		parts = append(parts, part{f.name, f.label, strings.Join(values, "\n"), strings.Join(values, ", ")})
+		words := make([]string, len(values))
+		for i, value := range values {
+			words[i] = cmp.Or(f.words[value], value)
+		}
+		parts = append(parts, part{f.name, f.label, strings.Join(values, "\n"), strings.Join(words, ", ")})
 	}
 	return parts
 }

@@ -13,6 +13,7 @@ import (
 	"jiwon/internal/hiring/catalog"
 	"jiwon/internal/hiring/company"
 	"jiwon/internal/hiring/posting"
+	"jiwon/internal/hiring/team"
 	"jiwon/internal/platform/phrase"
 	"jiwon/internal/platform/refusal"
 )
@@ -24,6 +25,7 @@ const localTime = "2006-01-02T15:04"
 type postingEditor struct {
 	visit
 	stored  *posting.Posting
+	members []*access.Member
 	answers catalog.AnswerCounts
 	renamed map[string]*company.Template // by stage id: wordings that a new name may not suit
 }
@@ -38,6 +40,9 @@ func editPosting(v visit, o opening) error { return runEditor(v, o.Posting) }
 // runEditor shows the form, or saves it.
 func runEditor(v visit, p *posting.Posting) (err error) {
 	e := postingEditor{visit: v, stored: p, renamed: map[string]*company.Template{}}
+	if e.members, err = team.Colleagues(v.ctx, v.actor); err != nil {
+		return err
+	}
 	if !v.Posted() {
 		maps.Copy(v.Form, e.storedFields())
 		v.fillRows(p.Questions, p.Pipeline())
@@ -59,10 +64,10 @@ func runEditor(v visit, p *posting.Posting) (err error) {
 }
 
 type postingFormPage struct {
-	ID       string
-	Types    []web.Option
-	Answered map[string]string            // how many, by question id
-	Renamed  map[string]*company.Template // by stage id
+	ID                           string
+	Types, Reviewers, Recruiters []web.Option
+	Answered                     map[string]string            // how many, by question id
+	Renamed                      map[string]*company.Template // by stage id
 }
 
 func (e postingEditor) show(v visit) error {
@@ -78,7 +83,9 @@ func (e postingEditor) show(v visit) error {
 	for id := range e.answers.By {
 		answered[id] = e.answerCount(id)
 	}
-	return v.show("posting-form", title, postingFormPage{ID: e.stored.ID, Types: types, Answered: answered, Renamed: e.renamed})
+	d := postingFormPage{ID: e.stored.ID, Types: types, Answered: answered, Renamed: e.renamed}
+	d.Reviewers, d.Recruiters = e.circleOptions()
+	return v.show("posting-form", title, d)
 }
 
 func (e postingEditor) fields() []field {
@@ -89,7 +96,7 @@ func (e postingEditor) fields() []field {
 	if e.actor.Check(access.SetRetention, e.stored.ID) == nil {
 		fields = append(fields, e.field("retention_days", phrase.New("Retention in days")))
 	}
-	return fields
+	return append(fields, e.circleFields()...)
 }
 
 func (e postingEditor) storedFields() url.Values {
@@ -98,6 +105,7 @@ func (e postingEditor) storedFields() url.Values {
 		"title": {p.Title}, "description": {p.Description}, "location": {p.Location}, "language": {p.Language},
 		"followers": {strings.Join(p.Followers, "\n")}, "retention_days": {strconv.Itoa(p.RetentionDays)},
 	}
+	maps.Copy(stored, storedCircle(p.Circle))
 	if !p.ClosesAt.IsZero() {
 		stored.Set("closes_at", p.ClosesAt.In(e.Zone()).Format(localTime))
 	}
@@ -142,13 +150,17 @@ func (e postingEditor) save() (*posting.Counted, error) {
 }
 
 type postingFields struct {
-	Title         string  `form:"title"`
-	Description   string  `form:"description"`
-	Location      string  `form:"location"`
-	Language      string  `form:"language"`
-	ClosesAt      string  `form:"closes_at"`
-	Followers     string  `form:"followers"`
-	RetentionDays *string `form:"retention_days"` // only an admin's form has it
+	Title         string   `form:"title"`
+	Description   string   `form:"description"`
+	Location      string   `form:"location"`
+	Language      string   `form:"language"`
+	ClosesAt      string   `form:"closes_at"`
+	Followers     string   `form:"followers"`
+	RetentionDays *string  `form:"retention_days"` // only an admin's form has it
+	Reviewers     []string `form:"reviewers"`
+	Recruiters    []string `form:"recruiters"`
+	Blind         bool     `form:"blind"`
+	Restricted    bool     `form:"restricted"`
 }
 
 func (e postingEditor) edit(questions []posting.Question, stages []posting.Stage) (posting.Edit, error) {
@@ -159,6 +171,7 @@ func (e postingEditor) edit(questions []posting.Question, stages []posting.Stage
 	edit := posting.Edit{
 		Version: e.stored.Version(), Title: &form.Title, Description: &form.Description, Location: &form.Location, Language: &form.Language,
 		Questions: &questions, Stages: &stages, Followers: new(items(form.Followers, "\n,; ")),
+		Reviewers: &form.Reviewers, Recruiters: &form.Recruiters, Blind: &form.Blind, Restricted: &form.Restricted,
 	}
 	if form.RetentionDays != nil {
 		edit.RetentionDays = days(*form.RetentionDays)

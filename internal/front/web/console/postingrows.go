@@ -23,6 +23,9 @@ func (v visit) fillRows(questions []posting.Question, stages []posting.Stage) {
 		if v.Form.Del(row + ".required"); q.Required {
 			v.Form.Set(row+".required", "yes")
 		}
+		if v.Form.Del(row + ".identifying"); q.Identifies() {
+			v.Form.Set(row+".identifying", "yes")
+		}
 	}
 	for i, stage := range stages {
 		row := fmt.Sprintf("stages[%d]", i)
@@ -35,7 +38,7 @@ func (v visit) fillRows(questions []posting.Question, stages []posting.Stage) {
 func (v visit) readRows() (questions []posting.Question, stages []posting.Stage) {
 	for _, row := range v.Form["question"] {
 		q := posting.Question{ID: v.Form.Get(row + ".id"), Label: v.Form.Get(row + ".label"), Type: posting.QuestionType(v.Form.Get(row + ".type")), Required: v.Checked(row + ".required")}
-		if q.HasOptions() {
+		if q.Identifying = new(v.Checked(row + ".identifying")); q.HasOptions() {
 			q.Options = items(v.Form.Get(row+".options"), "\n")
 		}
 		questions = append(questions, q)
@@ -65,7 +68,11 @@ func (v visit) questionRows() rowList[posting.Question] {
 		if len(q.Options) > 0 {
 			words += " · " + strings.Join(q.Options, ", ")
 		}
-		return part{q.ID, v.Say(phrase.New("Question")), fmt.Sprintf("%q %s %t %q", q.Label, q.Type, q.Required, q.Options), words}
+		value := fmt.Sprintf("%q %s %t %q", q.Label, q.Type, q.Required, q.Options)
+		if q.Identifies() {
+			value, words = value+" identifying", words+" · "+v.Say(phrase.New("Identifies the applicant"))
+		}
+		return part{q.ID, v.Say(phrase.New("Question")), value, words}
 	}}
 }
 

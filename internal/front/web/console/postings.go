@@ -1,6 +1,9 @@
 package console
 
 import (
+	"jiwon/internal/hiring/access"
+	"jiwon/internal/hiring/catalog/list"
+	"jiwon/internal/hiring/move"
 	"jiwon/internal/hiring/posting"
 	"jiwon/internal/hiring/privacy"
 	"jiwon/internal/platform/phrase"
@@ -9,11 +12,12 @@ import (
 // opening is a posting as pages show it.
 type opening struct {
 	*posting.Counted
-	Path string // below the console's root
+	Path    string // below the console's root
+	Managed bool   // the viewer is more than its reviewer
 }
 
 func (v visit) opening(p *posting.Counted) opening {
-	return opening{p, "/postings/" + p.ID}
+	return opening{p, "/postings/" + p.ID, v.manages(p.Posting)}
 }
 
 func (v visit) posting(id string) (opening, error) {
@@ -27,10 +31,14 @@ func (v visit) posting(id string) (opening, error) {
 // postingPart is a page that needs no more than its posting.
 type postingPart struct{ Posting opening }
 
+// onPosting serves a page for those who manage the posting.
 func onPosting(serve func(visit, opening) error) func(visit) error {
 	return func(v visit) error {
 		o, err := v.posting(v.Path("posting"))
 		if err != nil {
+			return err
+		}
+		if err := v.actor.CheckIn(access.EditPostings, o.ID, o.Circle); err != nil {
 			return err
 		}
 		return serve(v, o)
@@ -69,15 +77,15 @@ type postingsPage struct {
 }
 
 func listPostings(v visit) error {
-	list, err := posting.List(v.ctx, v.actor, v.paging())
+	found, err := posting.List(v.ctx, v.actor, v.paging())
 	if err != nil {
 		return err
 	}
 	var openings []opening
-	for _, p := range list.Items {
+	for _, p := range found.Items {
 		openings = append(openings, v.opening(p))
 	}
-	return v.show("postings", phrase.New("Postings"), postingsPage{Postings: openings, Next: list.Next, Careers: v.careers()})
+	return v.show("postings", phrase.New("Postings"), postingsPage{Postings: openings, Next: found.Next, Careers: v.careers()})
 }
 
 func (v visit) careers() string { return v.Absolute("/careers/" + v.Company.ID) }
@@ -89,6 +97,21 @@ type postingPage struct {
 
 func showPosting(v visit, o opening) error {
 	return v.Show("posting", o.Title, postingPage{Posting: o, Address: v.careers() + "/" + o.ID})
+}
+
+// viewPosting takes a reviewer to the posting's applicants, which is all that they have to do with it.
+func viewPosting(v visit) error {
+	o, err := v.posting(v.Path("posting"))
+	if err != nil {
+		return err
+	} else if !o.Managed {
+		return v.Redirect("/applicants?posting_id=" + o.ID)
+	}
+	return showPosting(v, o)
+}
+
+func removeStage(v visit, o opening) error {
+	return v.finish(move.RemoveStage(v.ctx, v.actor, list.Everyone, o.ID, v.Path("stage")), with(showPosting, o), o.Path+"/edit#stages", removed)
 }
 
 func setStatus(v visit, o opening) error {

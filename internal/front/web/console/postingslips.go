@@ -26,6 +26,7 @@ func (e postingEditor) askFirst(edit posting.Edit) error {
 	e.warnOfEnd(next, now)
 	e.warnOfAnswers(next)
 	e.warnOfTwins(next)
+	e.warnOfCircle(next)
 	settled, err := e.settleWordings(*edit.Stages, next)
 	if err == nil && (!settled || e.Unaccepted()) {
 		return errAskFirst

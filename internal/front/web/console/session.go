@@ -10,7 +10,9 @@ import (
 
 	"jiwon/internal/front/web"
 	"jiwon/internal/hiring/access"
+	"jiwon/internal/hiring/signon"
 	"jiwon/internal/hiring/team"
+	"jiwon/internal/platform/ident"
 	"jiwon/internal/platform/phrase"
 	"jiwon/internal/platform/refusal"
 )
@@ -37,6 +39,7 @@ func (v visit) askToSignIn(refused error) error {
 	if v.Refuse(refused); len(v.Form) == 0 {
 		return signInForm(v)
 	}
+	v.Form.Del("client_secret") // no page ever holds it
 	var typed []string
 	for _, name := range slices.Sorted(maps.Keys(v.Form)) {
 		if typedField.MatchString(name) && v.Form.Get(name) != "" {
@@ -47,13 +50,26 @@ func (v visit) askToSignIn(refused error) error {
 }
 
 // typedField matches the names of the fields in which people write at length.
-var typedField = regexp.MustCompile(`^(text|title|description|consent_text|answers\..*|.*\.(label|options|subject|body))$`)
+var typedField = regexp.MustCompile(`^(text|changed|comment|title|description|consent_text|answers\..*|.*\.(label|options|subject|body))$`)
+
+type signInPage struct {
+	Minutes int
+	SignOn  string // the company whose single sign-on this browser knows of
+}
 
 func signInForm(v visit) error {
 	if flash(v.TakeCookie(flashCookie)) == ended {
 		v.Alert = v.Say(refusal.As(access.ErrSessionEnded).Reason)
 	}
-	return v.show("sign-in", phrase.New("Sign in"), struct{ Minutes int }{Minutes: int(access.LinkLife.Minutes())})
+	d := signInPage{Minutes: int(access.LinkLife.Minutes())}
+	if company := v.Cookie(issuerCookie); ident.Valid(company) {
+		if offered, err := signon.Offered(v.ctx, v.gate.Public(), company); err != nil {
+			return err
+		} else if offered {
+			d.SignOn = company
+		}
+	}
+	return v.show("sign-in", phrase.New("Sign in"), d)
 }
 
 func requestLink(v visit) error {
@@ -73,19 +89,24 @@ func useLink(v visit) error {
 	if err != nil {
 		return v.retry(err, signInForm)
 	}
+	return v.enter(session, "")
+}
+
+// enter gives the browser a session, and leads to the page that it had asked for.
+func (v visit) enter(session access.Token, said flash) error {
 	v.SetCookie(sessionCookie, string(session), cookieLife)
 	// The path goes behind the console's root, so it cannot name another site.
 	path, err := url.QueryUnescape(v.TakeCookie(returnCookie))
 	if err != nil || !strings.HasPrefix(path, "/") {
 		path = ""
 	}
-	return v.Redirect(path)
+	return v.done(path, said)
 }
 
 func signOut(v visit) error { return v.endSession(v.gate.SignOut(v.ctx, v.session())) }
 
 func signOutEverywhere(v visit) error {
-	return v.endSession(team.RevokeSessions(v.ctx, v.actor, v.actor.Who().MemberID))
+	return v.endSession(team.RevokeSessions(v.ctx, v.actor, v.me()))
 }
 
 func (v visit) endSession(err error) error {

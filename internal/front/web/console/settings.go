@@ -75,6 +75,7 @@ type logPage struct {
 	Next    string
 	Names   names
 	Titles  map[string]string // by posting id
+	People  access.Directory
 	Actions map[access.Deed]phrase.Phrase
 }
 
@@ -95,6 +96,10 @@ func showLog(v visit) error {
 	if err != nil {
 		return err
 	}
+	people, err := access.Names(v.ctx, v.actor)
+	if err != nil {
+		return err
+	}
 	titles := map[string]string{}
 	for _, p := range postings {
 		titles[p.ID] = p.Title
@@ -103,5 +108,5 @@ func showLog(v visit) error {
 		access.Viewed: phrase.New("Viewed"), access.Downloaded: phrase.New("Downloaded"), access.Exported: phrase.New("Exported"),
 		access.Deleted: phrase.New("Deleted"), access.Erased: phrase.New("Erased"),
 	}
-	return v.show("log", phrase.New("Access log"), logPage{Lines: list.Items, Next: list.Next, Names: names, Titles: titles, Actions: actions})
+	return v.show("log", phrase.New("Access log"), logPage{Lines: list.Items, Next: list.Next, Names: names, Titles: titles, People: people, Actions: actions})
 }

@@ -2,9 +2,12 @@ package console
 
 import (
 	"slices"
+	"time"
 
+	"jiwon/internal/hiring/access"
 	"jiwon/internal/hiring/applicant"
 	"jiwon/internal/hiring/files"
+	"jiwon/internal/hiring/history"
 	"jiwon/internal/hiring/message"
 	"jiwon/internal/hiring/screening"
 	"jiwon/internal/hiring/webhook"
@@ -13,13 +16,15 @@ import (
 	"jiwon/internal/platform/phrase"
 )
 
-// entry is an effect in plain words.
+// entry is an effect, or a line of the history, in plain words.
 type entry struct {
-	*outbox.Row
-	Label   phrase.Phrase
-	Status  phrase.Phrase
-	Tone    string // good, warn, bad or none
-	Doubled bool   // an attempt's outcome is unknown, so a message may have left twice
+	*outbox.Row // nil for a line
+	At          time.Time
+	By, Via     string
+	Label       phrase.Phrase
+	Status      phrase.Phrase
+	Tone        string // good, warn, bad or none
+	Doubled     bool   // an attempt's outcome is unknown, so a message may have left twice
 }
 
 var (
@@ -27,17 +32,32 @@ var (
 	worthSeeing = append([]outbox.KindName{files.Process.Name}, sent...)
 )
 
-// timeline is an applicant's effects, newest first. Bookkeeping shows only while it is failing.
-func (v visit) timeline(a *screening.Profile) (entries []entry) {
+// timeline merges an applicant's history with its effects, newest first.
+func (v visit) timeline(a *screening.Profile, lines []history.Line, people access.Directory) (entries []entry) {
+	effects := v.effects(a)
+	slices.SortStableFunc(effects, func(x, y entry) int { return y.At.Compare(x.At) })
+	for _, l := range slices.Backward(lines) {
+		for ; len(effects) > 0 && !effects[0].At.Before(l.At); effects = effects[1:] {
+			entries = append(entries, effects[0])
+		}
+		if l.Type != history.Applied { // the page says more of that
+			entries = append(entries, entry{At: l.At, By: l.ByName, Via: l.By.Via(), Label: v.tell(l, a.Posting, people)})
+		}
+	}
+	return append(entries, effects...)
+}
+
+// effects shows bookkeeping only while it is failing.
+func (v visit) effects(a *screening.Profile) (entries []entry) {
 	for _, row := range slices.Backward(a.Effects) {
 		if !slices.Contains(worthSeeing, row.Kind) && row.State != outbox.Retrying && row.State != outbox.Dead {
 			continue
 		}
-		e := entry{Row: row, Label: v.gate.Kinds().Of(row.Kind).Label}
+		e := entry{Row: row, At: row.Since, Label: v.gate.Kinds().Of(row.Kind).Label}
 		e.Status, e.Tone = status(row)
 		if file, err := files.Process.Args(row); row.Kind == files.Process.Name && err == nil {
-			e.Label = map[applicant.FileKind]phrase.Phrase{applicant.Photo: phrase.New("Photo"), applicant.Resume: phrase.New("Résumé")}[file.Kind]
-			if a.Files[file.Kind].Status == applicant.Rejected {
+			e.Label = map[applicant.FileKind]phrase.Phrase{applicant.Photo: phrase.New("Photo"), applicant.Resume: phrase.New("Résumé"), applicant.Attachment: phrase.New("Attachment")}[file.Kind.Kind()]
+			if slot, _ := a.SlotOf(file.UploadID); a.Files[slot].Status == applicant.Rejected {
 				e.Status, e.Tone = phrase.New("Not accepted"), "bad"
 			}
 		}

@@ -24,12 +24,15 @@ const maxText = 500 // characters of a text search
 // criteria is a [catalog.Filter] as it is applied. The stage and the text stand apart from the other
 // tests, since a list also counts those who fail them.
 type criteria struct {
-	posting *posting.Posting // nil for all of the company's
-	stage   string
-	search  search.Query
-	hasText bool
-	terms   []fulltext.Term
-	tests   []func(*blocks.Row) bool
+	posting           *posting.Posting // nil for all of the company's
+	postings          postings         // of the rows, once those have been read
+	stage, scoreStage string
+	top               int
+	code              string // the search, if it could be an applicant's code
+	search            search.Query
+	hasText           bool
+	terms             []fulltext.Term
+	tests             []func(*blocks.Row) bool
 }
 
 func (c *criteria) admits(row *blocks.Row) bool {
@@ -38,7 +41,7 @@ func (c *criteria) admits(row *blocks.Row) bool {
 			return false
 		}
 	}
-	return c.search.Matches(&row.Person)
+	return c.search.Matches(&row.Person) || c.code != "" && c.code == applicant.Code(row.ID)
 }
 
 func (c *criteria) require(test func(*blocks.Row) bool) { c.tests = append(c.tests, test) }
@@ -57,6 +60,11 @@ func parse(ctx context.Context, d access.Desk, f catalog.Filter) (c *criteria, e
 	}
 	c.search, err = search.Parse(f.Search)
 	problems.Check("q", err)
+	if code := strings.ToUpper(strings.TrimSpace(f.Search)); code == applicant.Code(code) {
+		c.code = code
+	}
+	c.requireScores(f, &problems)
+	c.requireSeats(d.Identity, f, &problems)
 	text, err := normal.Paragraphs(f.Text, maxText)
 	problems.Check("text", err)
 	c.hasText, c.terms = text != "", fulltext.Parse(text)

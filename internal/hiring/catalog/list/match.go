@@ -11,7 +11,6 @@ import (
 	"jiwon/internal/hiring/applicant"
 	"jiwon/internal/hiring/catalog"
 	"jiwon/internal/hiring/catalog/blocks"
-	"jiwon/internal/hiring/posting"
 	"jiwon/internal/platform/refusal"
 	"jiwon/internal/platform/table"
 	"jiwon/internal/platform/telemetry"
@@ -20,14 +19,15 @@ import (
 // Query is a list as it is asked for.
 type Query struct {
 	catalog.Filter
-	Sort    string   `query:"sort" doc:"applied_at, name or stage_changed_at, with - in front for descending. Without it, the best matches of q come first, and then the newest."`
+	Sort    string   `query:"sort" doc:"applied_at, name, stage_changed_at or score, with - in front for descending. Without it, the best matches of q come first, and then the newest."`
 	Columns []string `query:"column,explode" doc:"A question whose answer each item is to have."`
 }
 
 // Counts is what a list says of all its pages.
 type Counts struct {
 	Total  int
-	Stages map[string]int // of the matches, were no stage asked for
+	Stages map[string]int // of the matches, were no stage or top asked for
+	Tie    *catalog.Tie
 	// Of those who pass every filter but the text: how many have words that are not searchable yet,
 	// and how many have a résumé without any. Both are 0 unless text was asked for.
 	Unindexed, Textless int
@@ -61,7 +61,7 @@ func match(ctx context.Context, actor access.Actor, q Query) (*matches, error) {
 	if len(q.Columns) > 0 && m.posting == nil {
 		return nil, refusal.At("column", "posting_required", "Choose a posting first.")
 	}
-	if m.order, err = orderOf(q.Sort, m.search); err != nil {
+	if m.order, err = m.orderOf(q.Sort); err != nil {
 		return nil, err
 	}
 	view, err := blocks.Read(ctx, d.Env, blocks.Scope{CompanyID: d.CompanyID, PostingID: q.PostingID, Text: m.hasText})
@@ -72,11 +72,12 @@ func match(ctx context.Context, actor access.Actor, q Query) (*matches, error) {
 		telemetry.Log(ctx).Error("a list was read from the metas, since the catalog could not be", "company_id", d.CompanyID, "error", view.Broken)
 		telemetry.UnreadableItems.Emit(ctx, 1)
 	}
-	if m.everyone = view.Rows; m.posting == nil {
-		if m.everyone, err = visible(ctx, d, view.Rows); err != nil {
-			return nil, err
-		}
+	if m.posting != nil {
+		m.everyone, m.postings = view.Rows, postings{m.posting.ID: m.posting}
+	} else if m.everyone, m.postings, err = visible(ctx, d, view.Rows); err != nil {
+		return nil, err
 	}
+	m.postings.veil(d.Identity, m.everyone)
 	if strings.HasSuffix(q.Sort, byStageChange) {
 		if err := complete(ctx, d, m.everyone); err != nil {
 			return nil, err
@@ -85,6 +86,7 @@ func match(ctx context.Context, actor access.Actor, q Query) (*matches, error) {
 	if m.hits, err = searchText(ctx, view.Segments, m.terms); err != nil {
 		return nil, err
 	}
+	m.veilHits()
 	m.sift()
 	return m, nil
 }
@@ -114,29 +116,10 @@ func (m *matches) sift() {
 			m.entries = append(m.entries, entry{m.keyOf(row), row})
 		}
 	}
+	if m.top > 0 {
+		m.keepTop()
+	}
 	m.Total = len(m.entries)
-}
-
-// visible leaves out the postings that are not the actor's to see. One that is being erased still
-// has applicants, whom nobody may.
-func visible(ctx context.Context, d access.Desk, rows []*blocks.Row) ([]*blocks.Row, error) {
-	shown := map[string]bool{}
-	var items []table.Item[posting.Posting]
-	for i, row := range rows {
-		if i > 0 && row.PostingID == rows[i-1].PostingID { // as nearly all are
-			continue
-		}
-		if _, known := shown[row.PostingID]; !known {
-			shown[row.PostingID], items = false, append(items, posting.Item(row.PostingID))
-		}
-	}
-	postings, err := table.GetReadable(ctx, d.DB, items)
-	for _, p := range postings {
-		if !p.Gone() && d.On(p.ID) == nil {
-			shown[p.ID] = true
-		}
-	}
-	return slices.DeleteFunc(rows, func(row *blocks.Row) bool { return !shown[row.PostingID] }), err
 }
 
 // complete puts in place of each row of format 1 a copy that says when its stage changed.
@@ -170,7 +153,7 @@ func Everyone(ctx context.Context, actor access.Actor, f catalog.Filter) (catalo
 	if err != nil {
 		return catalog.Matches{}, err
 	}
-	all := catalog.Matches{Unindexed: m.Unindexed}
+	all := catalog.Matches{Unindexed: m.Unindexed, Tie: m.Tie}
 	for _, e := range m.entries {
 		all.Summaries = append(all.Summaries, &e.row.Summary)
 	}

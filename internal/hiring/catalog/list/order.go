@@ -53,7 +53,8 @@ func ascending(a, b key) int {
 }
 
 // orderOf reads a sort. Without one, a list is by how well the search found each, and then newest first.
-func orderOf(sort string, query search.Query) (order, error) {
+func (c *criteria) orderOf(sort string) (order, error) {
+	query := c.search
 	name, descends := strings.CutPrefix(sort, "-")
 	switch {
 	case sort == "":
@@ -64,8 +65,10 @@ func orderOf(sort string, query search.Query) (order, error) {
 			class, text := query.Rank(&row.Person)
 			return key{int64(class), text, row.ID}
 		}, func(a, b key) int { return cmp.Or(compareValues(a, b), strings.Compare(b.id, a.id)) }}, nil
+	case name == byScore:
+		return c.scoreOrder(sort, map[bool]float64{false: 1, true: -1}[descends]), nil
 	case sorts[name] == nil:
-		return order{}, refusal.At("sort", "unknown_value", "Choose one of: %s.", strings.Join(slices.Sorted(maps.Keys(sorts)), ", "))
+		return order{}, refusal.At("sort", "unknown_value", "Choose one of: %s.", strings.Join(append(slices.Sorted(maps.Keys(sorts)), byScore), ", "))
 	case descends:
 		return order{sort, sorts[name], func(a, b key) int { return ascending(b, a) }}, nil
 	}

@@ -22,8 +22,12 @@ type Page struct {
 	Counts
 	Offset         int    // how many come before it
 	Previous, Next string // cursors; none at an end
-	Tags           []Tag  // those in use in the posting or the company, whatever the filter
+
+	everyone []*blocks.Row
 }
+
+// Tags returns those in use in the posting or the company, whatever the filter.
+func (p *Page) Tags() []Tag { return tagsOf(p.everyone) }
 
 // Item is an applicant in a list.
 type Item struct {
@@ -52,7 +56,7 @@ func Find(ctx context.Context, actor access.Actor, q Query, paging page.Request)
 	}
 	end = min(end, m.Total)
 	m.arrange(m.entries, start-1, end+1)
-	p := &Page{Posting: m.posting, Counts: m.Counts, Offset: start, Previous: m.endingAt(start), Next: m.startingAt(end), Tags: tagsOf(m.everyone)}
+	p := &Page{Posting: m.posting, Counts: m.Counts, Offset: start, Previous: m.endingAt(start), Next: m.startingAt(end), everyone: m.everyone}
 	rows := make([]*blocks.Row, end-start)
 	for i, e := range m.entries[start:end] {
 		rows[i] = e.row
@@ -127,6 +131,7 @@ func (m *matches) detail(ctx context.Context, items []*Item, columns []string) e
 		if a.Gone() {
 			continue
 		}
+		a = a.SeenBy(m.Identity, m.postings[items[i].PostingID])
 		items[i].Answers = applicant.Answers{}
 		for _, id := range columns {
 			if values := a.Answers[id]; len(values) > 0 {
@@ -145,6 +150,7 @@ func (m *matches) detail(ctx context.Context, items []*Item, columns []string) e
 type Place struct {
 	Number, Total  int    // Number counts from 1, and is 0 for one who has left the list
 	Previous, Next *Item  // nil at an end
+	First          *Item  // of the others
 	Page           string // the cursor of the page that has that place; none for the first
 	Tags           []Tag  // as in a [Page]
 }
@@ -177,5 +183,20 @@ func Around(ctx context.Context, actor access.Actor, q Query, a *applicant.Appli
 		place.Page = last.At
 	}
 	place.Previous, place.Next = item(before-1), item(before)
+	m.arrange(m.entries, 0, 1)
+	place.First = item(0)
 	return place, nil
+}
+
+// Beside is [Around] for an applicant that has not been read, and is not being shown.
+func Beside(ctx context.Context, actor access.Actor, q Query, id, at string, pageSize int) (Place, error) {
+	d, err := actor.May(access.ReadApplicants, "")
+	if err != nil {
+		return Place{}, err
+	}
+	a, p, err := applicant.Read(ctx, d, d.DB, id)
+	if err != nil {
+		return Place{}, err
+	}
+	return Around(ctx, actor, q, a.SeenBy(d.Identity, p), p, at, pageSize)
 }

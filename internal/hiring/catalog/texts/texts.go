@@ -50,7 +50,7 @@ func (s Source) Current(indexed, now catalog.Texts) bool {
 	case Answer:
 		return indexed.Answers == now.Answers
 	}
-	return s.Kind == Note && indexed.Notes <= now.Notes
+	return s.Kind == Note && indexed.Notes <= now.Notes && indexed.NoteEdits == now.NoteEdits
 }
 
 // Sources lists an applicant's, in the order in which they are shown.

@@ -12,30 +12,32 @@ import (
 	"jiwon/internal/platform/table"
 )
 
-// Cleanup runs once a file's effect has ended, when nothing more can be recorded. It
-// removes the incoming file, and every object that is not on the record.
+// Cleanup runs once a file's effect has ended, or the applicant has lost the file, when nothing more of it can
+// be recorded. It removes the incoming file, and every object of it that is not on the record.
 func (f Files) Cleanup(ctx context.Context, claim *outbox.Claim, args files.OfFile) error {
-	companyID, id, kind := claim.Event.Tenant, claim.Subject(), args.Kind
+	companyID, id := claim.Event.Tenant, claim.Subject()
 	a, err := table.Or(applicant.Item(companyID, id).Get(ctx, claim.DB))
 	if err != nil {
 		return err
 	}
-	file := a.Files[kind]
-	keys, err := f.Bucket.List(ctx, files.FolderOf(companyID, id)+string(kind)+"/")
+	slot, kept := a.SlotOf(args.UploadID)
+	file := a.Files[slot]
+	keys, err := f.Bucket.List(ctx, files.FolderOf(companyID, id)+string(args.Kind)+"/")
 	if err != nil {
 		return err
 	}
-	keys = slices.DeleteFunc(keys, func(key string) bool { return slices.Contains(file.Objects(), key) })
+	if keys = slices.DeleteFunc(keys, func(key string) bool { return slices.Contains(file.Objects(), key) }); !kept {
+		keys = append(keys, files.TextOf(companyID, id, args.UploadID))
+	}
 	if err := f.Bucket.Delete(ctx, append(keys, files.Incoming(companyID, args.UploadID))...); err != nil {
 		return err
 	}
-	return claim.Finish(func(tx *table.Tx, row *outbox.Row) error {
-		files.UploadItem(companyID, args.UploadID).Delete(tx)
-		if file.Status != applicant.Processing {
-			return nil
+	return claim.Finish(func(tx *table.Tx, row *outbox.Row) (err error) {
+		if files.UploadItem(companyID, args.UploadID).Delete(tx); file.Status == applicant.Processing {
+			file.Status, file.Reason = applicant.Rejected, phrase.Coded("discarded", "The file could not be processed, and was discarded.")
+			_, err = record(ctx, tx, row, file)
 		}
-		file.Status, file.Reason = applicant.Rejected, phrase.Coded("discarded", "The file could not be processed, and was discarded.")
-		return record(ctx, tx, row, kind, file)
+		return err
 	})
 }
 

@@ -3,6 +3,7 @@ package process
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -29,11 +30,17 @@ func (f Files) Publish(ctx context.Context, claim *outbox.Claim, args files.OfFi
 	if err != nil {
 		return outbox.Unsent(err)
 	}
-	kind := args.Kind
-	file := s.Applicant.Files[kind]
+	slot, wanted := s.Applicant.SlotOf(args.UploadID)
+	if !wanted { // staff have removed it, but an earlier attempt may have left something
+		return claim.Finish(func(tx *table.Tx, row *outbox.Row) error {
+			outbox.Save(tx, files.Cleanup.Then(row, args, tx.Now(), row.Subjects...))
+			return nil
+		})
+	}
+	kind, file := slot.Kind(), s.Applicant.Files[slot]
 	return claim.Compensated(func(onFailure func(outbox.Undo)) error {
 		put := func(name, contentType string, body io.ReadSeeker) (string, error) {
-			key := files.Published(s.Company.ID, s.Applicant.ID, string(kind), claim.Attempt, name)
+			key := files.Published(s.Company.ID, s.Applicant.ID, string(args.Kind), claim.Attempt, name)
 			onFailure(func(ctx context.Context) error { return f.Bucket.Delete(ctx, key) })
 			return key, f.Bucket.Put(ctx, key, contentType, body)
 		}
@@ -59,7 +66,8 @@ func (f Files) Publish(ctx context.Context, claim *outbox.Claim, args files.OfFi
 			if kind == applicant.Resume && file.Unread() {
 				outbox.Save(tx, files.ReadText.Then(row, outbox.None{}, tx.Now(), row.Subjects...))
 			}
-			return record(ctx, tx, row, kind, file)
+			_, err := record(ctx, tx, row, file)
+			return err
 		})
 	})
 }
@@ -93,17 +101,25 @@ func publishResume(incoming *io.SectionReader, file *applicant.File, put putFunc
 }
 
 // record puts the file on the applicant as it is now, so that it overwrites no edit and
-// brings nobody back.
-func record(ctx context.Context, tx *table.Tx, row *outbox.Row, kind applicant.FileKind, file applicant.File) error {
+// brings nobody back. It reports whether the applicant still has that file.
+func record(ctx context.Context, tx *table.Tx, row *outbox.Row, file applicant.File) (bool, error) {
 	item := applicant.Item(row.Event.Tenant, row.Subject())
 	a, err := item.Get(ctx, tx)
-	if err != nil {
-		return err
-	}
 	if a.Gone() {
-		return hiring.Deleted()
+		return false, cmp.Or(err, hiring.Deleted())
 	}
-	a.Files[kind] = file
+	slot, has := a.SlotOf(file.UploadID)
+	if !has {
+		return false, nil
+	}
+	if kind := slot.Kind(); kind != slot && kind != applicant.Attachment && file.Status == applicant.Ready {
+		if old, replaces := a.Files[kind]; replaces {
+			outbox.Save(tx, files.Cleanup.Then(row, files.OfFile{Kind: old.FirstSlot(kind), UploadID: old.UploadID}, tx.Now(), a.ID))
+		}
+		delete(a.Files, slot)
+		slot = kind
+	}
+	a.Files[slot] = file
 	item.Put(tx, a)
-	return catalog.Refresh(ctx, tx, a)
+	return true, catalog.Refresh(ctx, tx, a)
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"io"
+	"slices"
 	"strings"
 
 	"jiwon/internal/formats/document"
@@ -19,12 +20,12 @@ import (
 // ReadText keeps the text of a published résumé beside it, or records why it has none. The next
 // fold takes it into the index.
 func (f Files) ReadText(ctx context.Context, claim *outbox.Claim, _ outbox.None) error {
-	s, err := applicant.SubjectOf(ctx, claim)
+	s, err := f.withoutOldTexts(ctx, claim)
 	if err != nil {
 		return outbox.Unsent(err)
 	}
 	file := s.Applicant.Files[applicant.Resume]
-	if !file.Unread() {
+	if !file.Unread() || file.Status != applicant.Ready {
 		return outcome.Skip("already_read", "The résumé has been read already.")
 	}
 	var text document.Text
@@ -44,5 +45,27 @@ func (f Files) ReadText(ctx context.Context, claim *outbox.Claim, _ outbox.None)
 	if err != nil {
 		return outbox.Unsent(err)
 	}
-	return claim.Finish(func(tx *table.Tx, row *outbox.Row) error { return record(ctx, tx, row, applicant.Resume, file) })
+	return claim.Finish(func(tx *table.Tx, row *outbox.Row) error {
+		kept, err := record(ctx, tx, row, file)
+		if !kept {
+			outbox.Save(tx, files.Cleanup.Then(row, files.OfFile{Kind: file.FirstSlot(applicant.Resume), UploadID: file.UploadID}, tx.Now(), row.Subjects...))
+		}
+		return err
+	})
+}
+
+// withoutOldTexts returns the effect's subject. An earlier attempt may have written the text of a résumé
+// that has been replaced since, and that is removed.
+func (f Files) withoutOldTexts(ctx context.Context, claim *outbox.Claim) (s applicant.Subject, err error) {
+	var texts []string
+	if claim.Attempt > 1 { // listed first, so that the text of a still newer résumé is not among them
+		if texts, err = f.Bucket.List(ctx, files.TextOf(claim.Event.Tenant, claim.Subject(), "")); err != nil {
+			return s, err
+		}
+	}
+	if s, err = applicant.SubjectOf(ctx, claim); err != nil {
+		return s, err
+	}
+	own := files.TextOf(s.Company.ID, s.Applicant.ID, s.Applicant.Files[applicant.Resume].UploadID)
+	return s, f.Bucket.Delete(ctx, slices.DeleteFunc(texts, func(key string) bool { return key == own })...)
 }

@@ -1,10 +1,12 @@
 package send
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
 	"jiwon/internal/hiring"
+	"jiwon/internal/hiring/access"
 	"jiwon/internal/hiring/applicant"
 	"jiwon/internal/hiring/message"
 	"jiwon/internal/hiring/posting"
@@ -44,10 +46,19 @@ func Follower(baseURL string) Writer[message.ToFollower] {
 		if i < 0 {
 			return Letter{}, outcome.Skip("no_longer_follower", "This person no longer follows the posting.")
 		}
+		// An address that is no member's, such as a team's list, is told what any recruiter may see.
+		who := access.Identity{Role: access.Recruiter}
+		member, err := access.MemberItem(s.Company.ID, access.MemberID(s.Company.ID, p.Followers[i])).Get(ctx, claim.DB)
+		if member != nil {
+			who = member.Identity(s.Company.ID)
+		}
+		if err != nil || who.RoleIn(p.Circle) == "" {
+			return Letter{}, cmp.Or(err, errNotOnPosting)
+		}
 		subject := phrase.New("[%s] %s new applicants", p.Title, args.Count)
 		body := phrase.New("%s applicants were added to %s.\n\n%s", args.Count, p.Title, baseURL+"/console/applicants?posting_id="+p.ID)
 		if a := s.Applicant; a != nil {
-			name := a.MailedName(p.Language)
+			name := a.SeenBy(who, p).MailedName(p.Language)
 			subject = phrase.New("[%s] New applicant: %s", p.Title, name)
 			body = phrase.New("%s applied for %s.\n\n%s", name, p.Title, baseURL+"/console/applicants/"+a.ID)
 		}

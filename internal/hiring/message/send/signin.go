@@ -16,8 +16,25 @@ import (
 // has a live one already.
 var links = allowance{5, access.LinkLife}
 
-// SignIn writes the mail with a link to the console. The link is made here, so that its secret is never stored.
+// SignIn writes the mail with a link to the console.
 func SignIn(baseURL string) Writer[access.ForMember] {
+	return withLink(baseURL, access.LinkLife, func(c *company.Company, link string) (subject, body phrase.Phrase) {
+		return phrase.New("Sign in to %s", c.Name),
+			phrase.New("Open this link to sign in to %s. It works once, for %s minutes.\n\n%s\n\nIf you did not ask for it, you can ignore this mail.", c.Name, int(access.LinkLife/time.Minute), link)
+	})
+}
+
+// Welcome writes a new member's invitation.
+func Welcome(baseURL string) Writer[access.ForMember] {
+	return withLink(baseURL, access.InvitationLife, func(c *company.Company, link string) (subject, body phrase.Phrase) {
+		return phrase.New("You are invited to hire with %s", c.Name),
+			phrase.New("You have been added to the hiring team of %s. Open this link to sign in. It works once, for %s days.\n\n%s\n\nLater, sign in with this address at %s",
+				c.Name, int(access.InvitationLife/(24*time.Hour)), link, baseURL+"/console")
+	})
+}
+
+// withLink makes the link as the mail is written, so that its secret is never stored.
+func withLink(baseURL string, life time.Duration, word func(c *company.Company, link string) (subject, body phrase.Phrase)) Writer[access.ForMember] {
 	return func(ctx context.Context, claim *outbox.Claim, args access.ForMember) (Letter, error) {
 		companyID, db := claim.Event.Tenant, claim.DB
 		member, err := access.MemberItem(companyID, args.MemberID).Get(ctx, db)
@@ -35,11 +52,9 @@ func SignIn(baseURL string) Writer[access.ForMember] {
 			return Letter{}, err
 		}
 		token := access.NewToken(companyID)
-		body := phrase.New("Open this link to sign in to %s. It works once, for %s minutes.\n\n%s\n\nIf you did not ask for it, you can ignore this mail.",
-			c.Name, int(access.LinkLife/time.Minute), access.SignInURL(baseURL, token))
-		l := Letter{Company: c, To: member.Email, Subject: phrase.New("Sign in to %s", c.Name).In(c.Language), Body: body.In(c.Language)}
-		return l, db.Update(ctx, func(tx *table.Tx) error {
-			access.LinkItem(token).Put(tx, member.Pass(tx.Now().Add(access.LinkLife)))
+		subject, body := word(c, access.SignInURL(baseURL, token))
+		return Letter{Company: c, To: member.Email, Subject: subject.In(c.Language), Body: body.In(c.Language)}, db.Update(ctx, func(tx *table.Tx) error {
+			access.LinkItem(token).Put(tx, member.Pass(tx.Now().Add(life)))
 			return nil
 		})
 	}

@@ -7,6 +7,7 @@ import (
 	"os"
 	"slices"
 
+	"jiwon/internal/hiring/access"
 	"jiwon/internal/hiring/applicant"
 	"jiwon/internal/hiring/catalog"
 	"jiwon/internal/hiring/posting"
@@ -30,12 +31,12 @@ func whom(ctx context.Context, claim *outbox.Claim) (selection.Selection, error)
 	return everyone, err
 }
 
-// writeAll writes the applicants with every answer, oldest first. Only reading them shows which removed
-// questions need a column, so a posting that has such answers is read twice.
+// writeAll writes the applicants with every answer and review, oldest first. Only reading them shows which
+// removed questions and which reviewers need a column, so a posting that has any is read twice.
 func writeAll(ctx context.Context, claim *outbox.Claim, record *transfer.Export, chosen selection.Selection, file *os.File) error {
-	for removed := []string{}; ; {
-		lacking, err := write(ctx, claim, record, chosen, file, removed)
-		if err != nil || len(lacking) == 0 {
+	for removed, scored := []string{}, (&scores{}); ; {
+		lacking, err := write(ctx, claim, record, chosen, file, removed, scored)
+		if err != nil || len(lacking) == 0 && !scored.lacking {
 			return err
 		}
 		removed = append(removed, lacking...)
@@ -50,7 +51,7 @@ func writeAll(ctx context.Context, claim *outbox.Claim, record *transfer.Export,
 
 // write gives a column to the posting's questions and to the removed ones, by id. It returns the
 // ids of those that have answers and no column; the file is then incomplete.
-func write(ctx context.Context, claim *outbox.Claim, record *transfer.Export, chosen selection.Selection, file io.Writer, removed []string) (lacking []string, err error) {
+func write(ctx context.Context, claim *outbox.Claim, record *transfer.Export, chosen selection.Selection, file io.Writer, removed []string, scored *scores) (lacking []string, err error) {
 	s, err := applicant.SubjectOf(ctx, claim)
 	if err != nil {
 		return nil, err
@@ -64,13 +65,21 @@ func write(ctx context.Context, claim *outbox.Claim, record *transfer.Export, ch
 	for _, id := range slices.Sorted(slices.Values(removed)) {
 		more = append(more, s.Posting.Answered(id))
 	}
-	out, err := roster.NewWriter(file, roster.Format(record.Format), roster.Options{Posting: s.Posting, Region: s.Company.Region, Zone: s.Company.Zone()}, more...)
+	names, err := access.ReadDirectory(ctx, claim.DB, s.Company.ID)
+	if err != nil {
+		return nil, err
+	}
+	out, err := roster.NewWriter(file, roster.Format(record.Format), roster.Options{Posting: s.Posting, Region: s.Company.Region, Zone: s.Company.Zone()}, scored.header(s.Posting, names), more...)
 	if err != nil {
 		return nil, err
 	}
 	defer func() { err = errors.Join(err, out.Close()) }()
 	for batch := range slices.Chunk(slices.Sorted(slices.Values(chosen.IDs)), 100) {
 		applicants, err := table.GetAll(ctx, claim.DB, table.Each(s.Company.ID, batch, applicant.Item))
+		if err != nil {
+			return nil, err
+		}
+		reviews, err := reviewsOf(ctx, claim.DB, s.Company.ID, applicants)
 		if err != nil {
 			return nil, err
 		}
@@ -87,10 +96,11 @@ func write(ctx context.Context, claim *outbox.Claim, record *transfer.Export, ch
 					lacking = append(lacking, id)
 				}
 			}
-			if record.Taken++; len(lacking) > 0 {
+			cells := scored.cells(s.Posting, a, reviews[a.ID])
+			if record.Taken++; len(lacking) > 0 || scored.lacking {
 				continue
 			}
-			if err := out.Write(a); err != nil {
+			if err := out.Write(a, cells...); err != nil {
 				return nil, err
 			}
 		}

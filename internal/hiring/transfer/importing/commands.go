@@ -58,7 +58,7 @@ func begin(ctx context.Context, d access.Desk, tx *table.Tx, event outbox.Event,
 	if !p.Accepts(tx.Now()) {
 		return posting.ErrClosed
 	}
-	upload, err := files.Usable(ctx, tx, p.ID, applicant.Spreadsheet, r.Upload)
+	upload, err := files.Usable(ctx, tx, p.ID, r.Upload, applicant.Spreadsheet)
 	if err == nil {
 		err = files.Arrived(ctx, d.Bucket, upload)
 	}
@@ -89,11 +89,14 @@ func Get(ctx context.Context, actor access.Actor, id string) (*Status, error) {
 		return nil, err
 	}
 	record, err := transfer.ImportItem(d.CompanyID, id).Get(ctx, d.DB)
+	if record != nil {
+		err = posting.Admits(ctx, d, d.DB, record.PostingID)
+	}
 	switch {
+	case errors.Is(err, posting.ErrNotFound), record == nil && err == nil:
+		return nil, refusal.NotFound("import_not_found", "There is no such import.")
 	case err != nil:
 		return nil, err
-	case record == nil || d.On(record.PostingID) != nil:
-		return nil, refusal.NotFound("import_not_found", "There is no such import.")
 	}
 	im := &Status{Import: record}
 	if im.Report, err = table.Or(transfer.ReportItem(d.CompanyID, id).Get(ctx, d.DB)); err != nil {

@@ -38,7 +38,7 @@ var exportHeaders = map[string][]string{
 	phrase.Korean:  {"이름", "이메일", "연락처", "단계", "지원일시"},
 }
 
-// tagsHeader heads the last column. An import does not read it.
+// tagsHeader heads the column after the answers. An import does not read it.
 var tagsHeader = map[string]string{phrase.English: "Tags", phrase.Korean: "태그"}
 
 // Writer writes a posting's applicants as a file that [Read] takes back.
@@ -50,8 +50,8 @@ type Writer struct {
 
 // NewWriter starts an export in the posting's language. Close it also after a
 // failure, to release its temporary file. After the posting's questions come those of the removed
-// ones, and then the tags.
-func NewWriter(w io.Writer, format Format, opts Options, removed ...posting.Question) (*Writer, error) {
+// ones, the tags, and any more columns.
+func NewWriter(w io.Writer, format Format, opts Options, more []string, removed ...posting.Question) (*Writer, error) {
 	opts = opts.withDefaults()
 	fixed, ok := exportHeaders[opts.Posting.Language]
 	if !ok {
@@ -66,6 +66,7 @@ func NewWriter(w io.Writer, format Format, opts Options, removed ...posting.Ques
 		header, questions = append(header, phrase.New("%s (removed question)", q.Label).In(opts.Posting.Language)), append(questions, q.ID)
 	}
 	header = append(header, cmp.Or(tagsHeader[opts.Posting.Language], tagsHeader[phrase.English]))
+	header = append(header, more...)
 	start := sheet.NewCSV
 	if format == XLSX {
 		start = sheet.NewXLSX
@@ -80,14 +81,14 @@ func NewWriter(w io.Writer, format Format, opts Options, removed ...posting.Ques
 }
 
 // Write adds an applicant, with its answers to the questions that have a column.
-func (w *Writer) Write(a *applicant.Applicant) error {
+func (w *Writer) Write(a *applicant.Applicant, more ...sheet.Value) error {
 	stage, _ := w.opts.Posting.Stage(a.Stage)
 	cells := []string{a.Name, a.Email, w.phone(a.Phone), stage.Name, a.AppliedAt.In(w.opts.Zone).Format(time.DateTime)}
 	for _, id := range w.questions {
 		// A line break is the one separator that no option can hold.
 		cells = append(cells, strings.Join(a.Answers[id], "\n"))
 	}
-	return w.out.Write(append(cells, strings.Join(a.Tags, "\n")))
+	return w.out.Write(append(cells, strings.Join(a.Tags, "\n")), more...)
 }
 
 // phone writes a number as people in the region do, unless that could be read back

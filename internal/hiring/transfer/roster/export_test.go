@@ -21,7 +21,7 @@ import (
 func exported(t failer, format roster.Format, opts roster.Options, rows []roster.Row) []byte {
 	t.Helper()
 	var out bytes.Buffer
-	writer, err := roster.NewWriter(&out, format, opts)
+	writer, err := roster.NewWriter(&out, format, opts, nil)
 	check(t, err)
 	for _, row := range rows {
 		check(t, writer.Write(&applicant.Applicant{Details: row.Details, Stage: "interview", AppliedAt: row.AppliedAt}))
@@ -44,7 +44,7 @@ func TestExportKeepsTheZeroTheFormulaAsTextAndTheHangul(t *testing.T) {
 
 func TestUnknownFormatIsRefused(t *testing.T) {
 	t.Parallel()
-	if _, err := roster.NewWriter(io.Discard, "pdf", options()); !refusal.Is(err, refusal.KindInvalid) {
+	if _, err := roster.NewWriter(io.Discard, "pdf", options(), nil); !refusal.Is(err, refusal.KindInvalid) {
 		t.Errorf("got %v", err)
 	}
 }

@@ -7,9 +7,7 @@ import (
 	"fmt"
 	"net"
 	"net/http"
-	"net/netip"
 	"strconv"
-	"syscall"
 	"time"
 
 	standardwebhooks "github.com/standard-webhooks/standard-webhooks/libraries/go"
@@ -21,25 +19,9 @@ import (
 
 const timeout = 15 * time.Second
 
-var errGuarded = errors.New("the address is not allowed")
-
 type client struct{ http *http.Client }
 
-// newClient judges each address as it is dialled, after DNS, and follows no redirect.
-func newClient(allowed guard.Guard) client {
-	dialer := &net.Dialer{Control: func(_, address string, _ syscall.RawConn) error {
-		if to, err := netip.ParseAddrPort(address); err != nil || !allowed.Allows(to.Addr()) {
-			return errGuarded
-		}
-		return nil
-	}}
-	return client{&http.Client{
-		// A connection that a frozen function left idle would fail with an unknown outcome.
-		Transport:     &http.Transport{DialContext: dialer.DialContext, DisableKeepAlives: true},
-		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
-		Timeout:       timeout,
-	}}
-}
+func newClient(allowed guard.Guard) client { return client{allowed.Client(timeout)} }
 
 // post signs and sends one attempt. gone says that the endpoint wants no more calls.
 func (c client) post(ctx context.Context, endpoint webhook.Endpoint, id string, body []byte) (gone bool, err error) {
@@ -74,7 +56,7 @@ func (c client) post(ctx context.Context, endpoint webhook.Endpoint, id string, 
 }
 
 func unanswered(err error) error {
-	if errors.Is(err, errGuarded) {
+	if errors.Is(err, guard.ErrRefused) {
 		return outcome.Permanent("address_not_allowed", "Webhooks may not go to this address.")
 	}
 	if failed, ok := errors.AsType[*net.OpError](err); ok && failed.Op == "dial" {

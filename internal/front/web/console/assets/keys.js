@@ -26,7 +26,7 @@ function press({ code, key, shiftKey, ctrlKey, metaKey }, waited) {
     if (field?.matches("textarea")) field.form.requestSubmit();
     return Boolean(field?.matches("textarea"));
   }
-  if (!field) return !shiftKey && (pressShortcut(code) || pressInList(code));
+  if (!field) return !shiftKey && (pressShortcut(code) || pressInList(code) || pressInReview(code));
   if (!waited) return false;
   const erased = key === "Backspace" ? 1 : 0;
   field.setRangeText({ Enter: "\n", Backspace: "" }[key] ?? key, Math.max(0, field.selectionStart - erased), field.selectionEnd, "end");

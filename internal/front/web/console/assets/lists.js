@@ -2,7 +2,7 @@
 
 on("change", "[data-filters] [name=posting_id]", (control) => {
   // Stages and answers belong to the posting that was chosen before.
-  for (const stale of control.form.querySelectorAll("[name=stage], [name=answer], [name=column]")) stale.value = "";
+  for (const stale of control.form.querySelectorAll("[name=stage], [name=score_stage], [name=answer], [name=column]")) stale.value = "";
   control.form.requestSubmit();
 });
 
@@ -15,6 +15,7 @@ on("formdata", "[data-filters]", (_, { formData }) => {
 
 function showSelection(form, changed) {
   const page = form.querySelector("[data-all]");
+  if (!page) return;
   const every = form.querySelector("[name=all]");
   const boxes = [...form.querySelectorAll("[name=id]")];
   if (changed === page || (changed === every && every.checked)) for (const box of boxes) box.checked = changed.checked;
@@ -42,7 +43,7 @@ function pressInList(code) {
   const rows = [...document.querySelectorAll(".people tbody")];
   const at = rows.indexOf(document.activeElement.closest("tbody"));
   const target = { KeyJ: rows[at + 1], KeyK: rows[at - 1], KeyX: rows[at] }[code];
-  if (code === "KeyX") target?.querySelector("[name=id]").click();
+  if (code === "KeyX") target?.querySelector("[name=id]")?.click();
   else target?.querySelector(".who a").focus();
   return Boolean(target);
 }

@@ -42,11 +42,12 @@ on("click", "[data-unsaved] button", (button) => {
 });
 
 on("send", "[data-sign-out]", (form, event) => {
-  if (unsavedNotes().size > 0 && !confirm(form.dataset.signOut)) {
+  if (unsavedNotes().size + unsentReviews().length > 0 && !confirm(form.dataset.signOut)) {
     event.preventDefault();
     form.removeAttribute("aria-busy");
   } else {
     for (const id of unsavedNotes().keys()) forgetNote(id);
+    for (const key of unsentReviews()) withReviews((reviews) => reviews.removeItem(key));
   }
 });
 

@@ -1,4 +1,4 @@
-// Adds, orders and removes the questions and stages of a posting. The server reads the rows in
+// Adds, orders and removes the questions, stages and criteria of a posting. The server reads the rows in
 // the order that they stand in, so a new one only needs names of its own.
 
 let rowsAdded = 0;
@@ -10,7 +10,7 @@ on("click", "[data-rows] [data-add]", (button) => {
   list.lastElementChild.querySelector("[type=text]").focus();
 });
 
-on("click", "[data-rows] button", (button) => button.dispatchEvent(new Event("input", { bubbles: true })));
+on("click", "[data-rows] [type=button]", (button) => button.dispatchEvent(new Event("input", { bubbles: true })));
 
 // The neighbour moves, not the row, so that the button keeps the focus.
 on("click", "[data-rows] [data-up]", (button) => {

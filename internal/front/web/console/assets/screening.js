@@ -21,6 +21,7 @@ function showPage(page, response) {
   if (elsewhere) scrollTo(0, 0);
   document.getElementById((!elsewhere && focused) || "main")?.focus({ preventScroll: true });
   showNotes();
+  showReview();
   focusProblem();
 }
 
@@ -60,7 +61,10 @@ on("send", "form[data-in-place]", (form, event) => {
   event.preventDefault();
   const body = new URLSearchParams(new FormData(form));
   if (event.detail?.name) body.set(event.detail.name, event.detail.value);
-  loadInTurn(form.action, { method: "POST", body }, () => form.dataset.note && forgetNote(form.dataset.note, body.get("text")));
+  loadInTurn(form.action, { method: "POST", body }, () => {
+    if (form.dataset.note) forgetNote(form.dataset.note, body.get("text"));
+    if (form.dataset.review) forgetReview(form.dataset.review);
+  });
 });
 
 addEventListener("popstate", () => {

@@ -1,0 +1,111 @@
+package staff
+
+import (
+	"context"
+	"strconv"
+	"strings"
+	"time"
+
+	"jiwon/internal/front/api"
+	"jiwon/internal/hiring/access"
+	"jiwon/internal/hiring/applicant"
+	"jiwon/internal/hiring/history"
+	"jiwon/internal/hiring/screening"
+)
+
+// Note is a note on an applicant.
+type Note struct {
+	ID       string    `json:"id"`
+	Author   string    `json:"author" doc:"A member's name or address, or key: and a key's name."`
+	Text     string    `json:"text"`
+	At       time.Time `json:"at"`
+	EditedAt time.Time `json:"edited_at,omitzero"`
+	Revision string    `json:"revision" doc:"Send it with an edit, to get 409 if the text has changed since."`
+}
+
+func showNote(n screening.Note) Note {
+	return Note{strconv.Itoa(n.Number), n.Author, n.Text, n.At, n.EditedAt, n.Revision()}
+}
+
+type newNote struct {
+	Text string `json:"text"`
+}
+
+type addNoteInput struct {
+	ByID
+	api.Idempotent
+	Body newNote
+}
+
+func addNote(ctx context.Context, actor access.Actor, in *addNoteInput) (*api.Reply[Note], error) {
+	note, err := screening.AddNote(ctx, actor, in.ID, in.Body.Text, in.Key)
+	return reply(showNote(note)), err
+}
+
+// ByNote names a note in a path.
+type ByNote struct {
+	ByID
+	Number int `path:"note"`
+}
+
+type noteEdit struct {
+	Text     string `json:"text"`
+	Revision string `json:"revision,omitempty"`
+}
+
+type editNoteInput struct {
+	ByNote
+	Body noteEdit
+}
+
+func editNote(ctx context.Context, actor access.Actor, in *editNoteInput) (*api.Reply[Note], error) {
+	note, err := screening.EditNote(ctx, actor, in.ID, in.Number, in.Body.Text, in.Body.Revision)
+	return reply(showNote(note)), err
+}
+
+func deleteNote(ctx context.Context, actor access.Actor, in *ByNote) (*none, error) {
+	return &none{}, screening.DeleteNote(ctx, actor, in.ID, in.Number, "")
+}
+
+type newFile struct {
+	Upload string `json:"upload" doc:"An upload's id. A photo or a résumé replaces the old one once it is accepted, and an attachment is added."`
+}
+
+type addFileInput struct {
+	ByID
+	Body newFile
+}
+
+func addFile(ctx context.Context, actor access.Actor, in *addFileInput) (*api.Reply[api.Created], error) {
+	slot, err := screening.AddFile(ctx, actor, in.ID, in.Body.Upload)
+	return reply(api.Created{ID: string(slot)}), err
+}
+
+type removeFileInput struct {
+	ByID
+	Slot applicant.FileKind `path:"file" doc:"photo, resume, or an attachment's id."`
+}
+
+func removeFile(ctx context.Context, actor access.Actor, in *removeFileInput) (*none, error) {
+	return &none{}, screening.RemoveFile(ctx, actor, in.ID, in.Slot, "")
+}
+
+// Change is one line of an applicant's history.
+type Change struct {
+	At     time.Time    `json:"at"`
+	By     string       `json:"by" doc:"A member's name, or key: and a key's. Empty if it was the applicant, or is not known."`
+	ByID   string       `json:"by_id,omitempty" doc:"The member's."`
+	Via    string       `json:"via,omitempty" doc:"The key that acted on the member's behalf."`
+	Type   history.Type `json:"type" doc:"applied, stage, edit, tags, file, assignment, review or note. More may come."`
+	From   string       `json:"from" doc:"The stage left; the tags, kind of file or reviewers' ids removed; a review's earlier state. Several are joined by commas."`
+	To     string       `json:"to" doc:"The same of what came."`
+	Stage  string       `json:"stage,omitempty" doc:"Of an assignment or a review."`
+	Fields []string     `json:"fields,omitempty" doc:"Those that an edit changed. Their values are not kept."`
+}
+
+func getHistory(ctx context.Context, actor access.Actor, in *ByID) (*api.Reply[api.List[Change]], error) {
+	lines, _, err := history.Of(ctx, actor, in.ID)
+	return reply(api.List[Change]{Items: api.Map(lines, func(l history.Line) Change {
+		return Change{l.At, l.ByName, l.By.Member, l.By.Via(), l.Type, strings.Join(l.From, ", "), strings.Join(l.To, ", "), l.Stage, l.Fields}
+	})}), err
+}

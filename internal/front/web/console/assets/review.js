@@ -1,0 +1,80 @@
+// Scores by keyboard, and keeps a review that has not been sent. That is kept in the browser and not
+// the tab, since a mailed sign-in link opens a new one.
+
+const reviewPrefix = "review:";
+const reviewLife = 7 * 24 * 60 * 60 * 1000;
+
+function withReviews(use) {
+  return withDrafts(use, "localStorage");
+}
+
+function unsentReviews() {
+  return withReviews((kept) => Object.keys(kept).filter((key) => key.startsWith(reviewPrefix))) ?? [];
+}
+
+function entriesOf(form) {
+  return [...new FormData(form)].filter(([name]) => name === "comment" || name.startsWith("scores."));
+}
+
+function keepReview(form) {
+  const draft = { entries: entriesOf(form), version: form.elements.version.value, at: Date.now() };
+  const kept = withReviews((reviews) => (reviews.setItem(reviewPrefix + form.dataset.review, JSON.stringify(draft)), true));
+  form.querySelector("[data-kept]").hidden = !kept;
+}
+
+function forgetReview(name) {
+  withReviews((reviews) => reviews.removeItem(reviewPrefix + name));
+}
+
+// A draft brings back the version that it was made on, so that it cannot silently replace a later review.
+function restoreReview(form) {
+  const draft = withReviews((reviews) => JSON.parse(reviews.getItem(reviewPrefix + form.dataset.review)));
+  if (!draft) return;
+  if (JSON.stringify(draft.entries) === JSON.stringify(entriesOf(form))) return forgetReview(form.dataset.review);
+  for (const [name, value] of draft.entries) if (form.elements[name]) form.elements[name].value = value;
+  form.elements.version.value = draft.version;
+  form.querySelector("[data-kept]").hidden = false;
+}
+
+function criteria() {
+  return [...document.querySelectorAll(".criterion")];
+}
+
+function markCriterion(current) {
+  for (const criterion of criteria()) criterion.toggleAttribute("data-current", criterion === current);
+}
+
+function showReview() {
+  const form = document.querySelector("[data-review]");
+  if (!form) return;
+  if (form.hasAttribute("data-refused")) keepReview(form);
+  else restoreReview(form);
+  markCriterion(criteria().find((criterion) => !criterion.querySelector(":checked")) ?? criteria()[0]);
+}
+
+// pressInReview reports whether the key was one of the scorecard's.
+function pressInReview(code) {
+  const all = criteria();
+  const at = all.findIndex((criterion) => criterion.hasAttribute("data-current"));
+  const score = /^(?:Digit|Numpad)([1-5])$/.exec(code)?.[1];
+  if (at < 0) return false;
+  if (score) {
+    all[at].querySelector(`[value="${score}"]`).click();
+    (all[at + 1] ?? all[at]).focus();
+  } else if (code === "Backspace") {
+    (all[at - 1] ?? all[at]).focus();
+  } else if (code.endsWith("Enter") && !document.activeElement.matches("a, button, summary")) {
+    document.querySelector("[data-submit]").click();
+  } else {
+    return false;
+  }
+  return true;
+}
+
+on("focusin", ".criterion", markCriterion);
+on("input", "[data-review]", keepReview);
+
+for (const key of unsentReviews()) {
+  withReviews((reviews) => JSON.parse(reviews.getItem(key)).at < Date.now() - reviewLife && reviews.removeItem(key));
+}
+showReview();

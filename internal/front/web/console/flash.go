@@ -1,0 +1,43 @@
+package console
+
+import "jiwon/internal/platform/phrase"
+
+// flash names a few words that the next page says about a change.
+type flash string
+
+const flashCookie = "jiwon_flash"
+
+const (
+	saved         flash = "saved"
+	moved         flash = "moved"
+	removed       flash = "removed"
+	erasing       flash = "erasing"
+	replaying     flash = "replaying"
+	discarded     flash = "discarded"
+	signedOut     flash = "signed-out"
+	demoted       flash = "demoted"
+	invited       flash = "invited"
+	reviewerAdded flash = "reviewer-added"
+	reminded      flash = "reminded"
+	submitted     flash = "submitted"
+	recused       flash = "recused"
+	draftSaved    flash = "draft-saved"
+	queueDone     flash = "queue-done"
+	filed         flash = "filed"
+	connected     flash = "connected"
+	ended         flash = "ended" // the session; the sign-in page says so
+)
+
+func flashes() map[flash]phrase.Phrase {
+	return map[flash]phrase.Phrase{
+		saved: phrase.New("Saved."), moved: phrase.New("The stage was changed."), removed: phrase.New("Deleted."),
+		erasing:   phrase.New("The posting is gone, and its applicants are being erased."),
+		replaying: phrase.New("Replaying. Each stays on this list until it has gone through."),
+		discarded: phrase.New("Discarded."), signedOut: phrase.New("The member is signed out everywhere."),
+		demoted: phrase.New("You are no longer an admin."), invited: phrase.New("The invitation is on its way."),
+		reviewerAdded: phrase.New("They are a reviewer of this posting. Someone new gets an invitation by mail."),
+		reminded:      phrase.New("The reminder is on its way."), submitted: phrase.New("Your review is submitted."), recused: phrase.New("You are recused."),
+		draftSaved: phrase.New("The draft is saved. It does not count until you submit it."), queueDone: phrase.New("That was the last one in this posting. Thank you."),
+		filed: phrase.New("The file is being checked."), connected: phrase.New("Your account is connected."),
+	}
+}

@@ -1,0 +1,67 @@
+package console
+
+import (
+	"strings"
+
+	"jiwon/internal/hiring/access"
+	"jiwon/internal/hiring/history"
+	"jiwon/internal/hiring/posting"
+	"jiwon/internal/hiring/review"
+	"jiwon/internal/platform/phrase"
+)
+
+// tell puts a line of the history in words.
+func (v visit) tell(l history.Line, p *posting.Posting, names access.Directory) phrase.Phrase {
+	listed := func(ids []string, name func(string) string) string {
+		var words []string
+		for _, id := range ids {
+			words = append(words, name(id))
+		}
+		return strings.Join(words, ", ")
+	}
+	stage := func(id string) string { return stageName(p, id) }
+	from, to := strings.Join(l.From, ", "), strings.Join(l.To, ", ")
+	switch l.Type {
+	case history.Moved:
+		return changeOf(from, to, phrase.New("Moved to %s", stage(to)), phrase.Phrase{}, phrase.New("Moved from %s to %s", stage(from), stage(to)))
+	case history.Edited:
+		return phrase.New("Edited: %s", listed(l.Fields, func(name string) string { return v.fieldName(p, name) }))
+	case history.Tagged:
+		return changeOf(from, to, phrase.New("Tagged: %s", to), phrase.New("Tags removed: %s", from), phrase.New("Tagged: %s. Tags removed: %s", to, from))
+	case history.Filed:
+		kind := func(name string) string { return v.fieldName(p, name) }
+		return changeOf(from, to, phrase.New("File added: %s", listed(l.To, kind)), phrase.New("File removed: %s", listed(l.From, kind)), phrase.Phrase{})
+	case history.Assigned:
+		member := func(id string) string { return names[id] }
+		return changeOf(from, to, phrase.New("Assigned to %s, for %s", listed(l.To, member), stage(l.Stage)), phrase.Phrase{},
+			phrase.New("Handed from %s to %s, for %s", listed(l.From, member), listed(l.To, member), stage(l.Stage)))
+	case history.NoteEdited:
+		return map[string]phrase.Phrase{"edited": phrase.New("Changed a note"), "deleted": phrase.New("Deleted a note")}[to]
+	}
+	if from == to {
+		return phrase.New("Changed their review, for %s", stage(l.Stage))
+	}
+	return map[review.State]phrase.Phrase{
+		review.Submitted: phrase.New("Reviewed, for %s", stage(l.Stage)), review.Recused: phrase.New("Declined to review, for %s", stage(l.Stage)),
+		review.Draft: phrase.New("Took back their review, for %s", stage(l.Stage)),
+	}[review.State(to)]
+}
+
+func changeOf(from, to string, added, removed, both phrase.Phrase) phrase.Phrase {
+	if from == "" {
+		return added
+	} else if to == "" {
+		return removed
+	}
+	return both
+}
+
+func (v visit) fieldName(p *posting.Posting, name string) string {
+	if id, isAnswer := strings.CutPrefix(name, "answers."); isAnswer {
+		return p.Answered(id).Label
+	}
+	return v.Say(map[string]phrase.Phrase{
+		"name": phrase.New("Name"), "email": phrase.New("Email"), "phone": phrase.New("Phone"),
+		"photo": phrase.New("Photo"), "resume": phrase.New("Résumé"), "attachment": phrase.New("Attachment"),
+	}[name])
+}

@@ -1,0 +1,46 @@
+package console
+
+import (
+	"net/url"
+	"slices"
+
+	"jiwon/internal/front/web"
+	"jiwon/internal/hiring/access"
+	"jiwon/internal/hiring/posting"
+	"jiwon/internal/platform/phrase"
+)
+
+// circleOptions returns who can be ticked. A recruiter who has become a reviewer stays among the
+// recruiters while they are named, so that saving drops nobody.
+func (e postingEditor) circleOptions() (reviewers, recruiters []web.Option) {
+	for _, m := range e.members {
+		option := web.Option{Value: m.ID, Label: m.Called()}
+		if reviewers = append(reviewers, option); m.Role == access.Recruiter || slices.Contains(e.stored.Recruiters, m.ID) {
+			recruiters = append(recruiters, option)
+		}
+	}
+	return reviewers, recruiters
+}
+
+func (e postingEditor) circleFields() []field {
+	words := map[string]string{"yes": e.Say(phrase.New("On"))}
+	for _, m := range e.members {
+		words[m.ID] = m.Called()
+	}
+	return []field{
+		{"reviewers", e.Say(phrase.New("Reviewers")), words}, {"blind", e.Say(phrase.New("Blind")), words},
+		{"recruiters", e.Say(phrase.New("Recruiters")), words}, {"restricted", e.Say(phrase.New("Restricted")), words},
+	}
+}
+
+func storedCircle(c access.Circle) url.Values {
+	ticked := map[bool][]string{true: {"yes"}}
+	return url.Values{"reviewers": c.Reviewers, "recruiters": c.Recruiters, "blind": ticked[c.Blind], "restricted": ticked[c.Restricted]}
+}
+
+// warnOfCircle warns of an edit that shows reviewers what was hidden from them.
+func (e postingEditor) warnOfCircle(next *posting.Posting) {
+	if e.stored.Blind && !next.Blind {
+		e.Warn("blind", phrase.New("Its reviewers will see every name, contact and file at once."))
+	}
+}

@@ -1,0 +1,172 @@
+package console
+
+import (
+	"net/url"
+	"slices"
+	"strconv"
+	"strings"
+
+	"jiwon/internal/hiring/access"
+	"jiwon/internal/hiring/applicant"
+	"jiwon/internal/hiring/catalog"
+	"jiwon/internal/hiring/catalog/list"
+	"jiwon/internal/hiring/posting"
+	"jiwon/internal/hiring/review"
+	"jiwon/internal/hiring/screening"
+	"jiwon/internal/platform/ident"
+	"jiwon/internal/platform/page"
+	"jiwon/internal/platform/phrase"
+	"jiwon/internal/platform/refusal"
+	"jiwon/internal/platform/telemetry"
+)
+
+// reviewView is the listing's view in which an applicant is shown beside the scorecard.
+const reviewView = "review"
+
+// panel is the reviews of one stage, as far as the viewer may see them.
+type panel struct {
+	applicant.Panel
+	Stage   posting.Stage
+	Given   []review.Signed
+	Waiting []string // names
+}
+
+func panels(a *screening.Profile, reviews []review.Signed, names access.Directory) (all []panel) {
+	for _, stage := range slices.Concat(a.Posting.Pipeline(), a.Posting.RemovedStages) {
+		p := panel{Panel: a.Panels[stage.ID], Stage: stage}
+		p.Given = slices.DeleteFunc(slices.Clone(reviews), func(r review.Signed) bool { return r.Stage != stage.ID || r.State == review.Draft })
+		for _, seat := range p.Seats {
+			if seat.Open() && !a.Posting.Passed(a.Stage, stage.ID) {
+				p.Waiting = append(p.Waiting, names[seat.Member])
+			}
+		}
+		if len(p.Seats) > 0 && !slices.ContainsFunc(all, func(other panel) bool { return other.Stage.ID == stage.ID }) {
+			all = append(all, p)
+		}
+	}
+	return all
+}
+
+type reviewPage struct {
+	applicantPage
+	Stage   posting.Stage
+	Card    posting.Scorecard
+	Own     review.Review // zero if there is none
+	OldCard bool          // that was given on another card
+	Draft   string        // names the unsaved entries in the browser
+	Last    string        // the path of the one that was just submitted
+	InQueue bool
+	Manage  string // the path of the applicant's whole page, for a recruiter
+}
+
+// reviewStage is the one that was asked for, or in which the viewer's review is awaited, or else the present one.
+func (v visit) reviewStage(a *screening.Profile) posting.Stage {
+	id, waits := a.Panels.Due(a.Posting, a.Stage, v.me(), applicant.Seat.Open)
+	if !waits {
+		id, _ = a.Panels.Due(a.Posting, a.Stage, v.me(), applicant.Seat.Taken)
+	}
+	for _, asked := range []string{v.Form.Get("review_stage"), v.listing.ScoreStage} {
+		if stage, known := a.Posting.Stage(asked); known {
+			return stage
+		}
+	}
+	stage, _ := a.Posting.Stage(id)
+	return stage
+}
+
+func (v visit) showReview(page applicantPage, reviews []review.Signed) error {
+	a := page.Applicant
+	d := reviewPage{applicantPage: page, Stage: v.reviewStage(a), InQueue: v.listing.WaitingFor == catalog.Me}
+	d.Card, d.Draft = a.Posting.Scorecard(d.Stage.ID), strings.Join([]string{v.me(), a.ID, d.Stage.ID}, ":")
+	if i := slices.IndexFunc(reviews, func(r review.Signed) bool { return r.MemberID == v.me() && r.Stage == d.Stage.ID }); i >= 0 {
+		d.Own = *reviews[i].Review
+		d.OldCard = d.Own.State != review.Recused && d.Own.Card.Revision() != d.Card.Revision()
+	}
+	if !v.Form.Has("review_stage") {
+		v.Form.Set("comment", d.Own.Comment)
+		v.Form.Set("version", strconv.Itoa(d.Own.Version))
+		for id, score := range d.Own.Scores {
+			v.Form.Set("scores."+id, strconv.Itoa(score))
+		}
+	} else if v.Alert == v.Say(refusal.As(review.ErrStale).Reason) {
+		v.Form.Set("version", strconv.Itoa(d.Own.Version)) // the page now shows that review
+	}
+	if last := v.Query("last"); ident.Sortable(last) {
+		d.Last = "/applicants/" + last + v.filteredWith("at", "")
+	}
+	if d.InQueue {
+		d.Back = "/reviews"
+	}
+	if v.manages(a.Posting) {
+		d.Manage = "/applicants/" + a.ID + v.filteredWith("view", "")
+	}
+	return v.Show("review", a.Name, d)
+}
+
+type reviewForm struct {
+	Stage   string       `form:"review_stage"`
+	As      review.State `form:"as"` // empty submits
+	Comment string       `form:"comment"`
+	Version int          `form:"version"`
+	Card    string       `form:"card"`
+}
+
+// saveReview goes on to the next applicant, unless it is a draft.
+func saveReview(v visit, form reviewForm) error {
+	verdict := review.Verdict{Scores: map[string]int{}, Comment: form.Comment, Draft: form.As == review.Draft, Recused: form.As == review.Recused, Version: &form.Version, Card: form.Card}
+	for name := range v.Form {
+		if id, isScore := strings.CutPrefix(name, "scores."); isScore && !verdict.Recused {
+			verdict.Scores[id], _ = strconv.Atoi(v.Form.Get(name)) // what is no number is refused as out of range
+		}
+	}
+	v.listing.View = reviewView
+	id := v.Path("applicant")
+	if _, err := review.Put(v.ctx, v.actor, id, form.Stage, verdict); err != nil || verdict.Draft {
+		return v.finish(err, onApplicant(showApplicant), v.applicantPath(), draftSaved)
+	}
+	place, err := list.Beside(v.ctx, v.actor, v.listing.Query, id, v.listing.At, pageSize)
+	next, said := place.Next, map[bool]flash{false: submitted, true: recused}[verdict.Recused]
+	if next == nil && v.listing.WaitingFor == catalog.Me {
+		next = place.First // one that was skipped
+	}
+	switch {
+	case err != nil: // the review is saved, and its own page can say what else is wrong
+		telemetry.Log(v.ctx).Error("the next applicant was not found", "error", err)
+	case next != nil:
+		v.parameters.Set("last", id)
+		return v.done(v.towards(next), said)
+	case v.listing.WaitingFor == catalog.Me:
+		return v.done("/reviews", queueDone)
+	}
+	return v.done(v.applicantPath(), said)
+}
+
+type queuePage struct{ Shares []review.Share }
+
+func showQueue(v visit) error {
+	shares, err := review.Queue(v.ctx, v.actor, list.Everyone)
+	if err != nil {
+		return err
+	}
+	return v.show("queue", phrase.New("My reviews"), queuePage{shares})
+}
+
+// home is a reviewer's queue, and anyone else's postings.
+func home(v visit) error {
+	if v.actor.Who().Role == access.Reviewer {
+		return showQueue(v)
+	}
+	return listPostings(v)
+}
+
+// startReviews leads to the earliest applicant who waits for the viewer.
+func startReviews(v visit) error {
+	v.parameters = url.Values{"posting_id": {v.Path("posting")}, "waiting_for": {catalog.Me}, "sort": {"applied_at"}, "view": {reviewView}}
+	first, err := list.Find(v.ctx, v.actor, list.Query{Filter: catalog.Filter{PostingID: v.Path("posting"), WaitingFor: catalog.Me}, Sort: "applied_at"}, page.Request{Limit: 1})
+	if err != nil {
+		return err
+	} else if first.Total == 0 {
+		return v.done("/reviews", queueDone)
+	}
+	return v.Redirect(v.towards(first.Items[0]))
+}

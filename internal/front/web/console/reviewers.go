@@ -1,0 +1,161 @@
+package console
+
+import (
+	"cmp"
+	"net/url"
+	"slices"
+	"strconv"
+	"strings"
+
+	"jiwon/internal/front/web"
+	"jiwon/internal/hiring/access"
+	"jiwon/internal/hiring/catalog/list"
+	"jiwon/internal/hiring/posting"
+	"jiwon/internal/hiring/review"
+	"jiwon/internal/hiring/selection"
+	"jiwon/internal/hiring/team"
+	"jiwon/internal/platform/phrase"
+)
+
+// roundPage is where a recruiter runs the reviews of one stage.
+type roundPage struct {
+	Posting   opening
+	Stage     posting.Stage
+	Card      posting.Scorecard
+	Progress  []*review.Progress
+	Behind    bool     // someone who can still be reminded is
+	Reviewers []string // names
+}
+
+// showRound opens on the stage with the most reviews waiting, or else the first with anyone in it.
+func showRound(v visit, o opening) error {
+	all, err := review.ProgressOf(v.ctx, v.actor, list.Everyone, o.ID)
+	if err != nil {
+		return err
+	}
+	names, err := access.Names(v.ctx, v.actor)
+	if err != nil {
+		return err
+	}
+	d := roundPage{Posting: o, Stage: o.Pipeline()[max(0, slices.IndexFunc(o.Pipeline(), func(s posting.Stage) bool { return o.Counts[s.ID] > 0 }))]}
+	if asked, known := o.Stage(v.Query("stage")); known {
+		d.Stage = asked
+	} else if len(all) > 0 {
+		d.Stage, _ = o.Stage(slices.MaxFunc(all, func(a, b *review.Progress) int { return a.Waiting - b.Waiting }).Stage)
+	}
+	d.Card, d.Progress = o.Scorecards[d.Stage.ID], slices.DeleteFunc(all, func(p *review.Progress) bool { return p.Stage != d.Stage.ID })
+	slices.SortFunc(d.Progress, func(a, b *review.Progress) int { return strings.Compare(a.Name, b.Name) })
+	d.Behind = slices.ContainsFunc(d.Progress, func(p *review.Progress) bool { return p.Waiting > 0 && !p.Departed })
+	for _, id := range o.Reviewers {
+		d.Reviewers = append(d.Reviewers, names[id])
+	}
+	return v.show("round", phrase.New("Reviews"), d)
+}
+
+func (v visit) roundPath(o opening) string {
+	return o.Path + "/reviews" + v.filtered()
+}
+
+func inviteReviewer(v visit, o opening) error {
+	_, err := team.InviteReviewer(v.ctx, v.actor, o.ID, v.Form.Get("email"), v.Form.Get("name"), "")
+	return v.finish(err, with(showRound, o), v.roundPath(o), reviewerAdded)
+}
+
+func remind(v visit, o opening) error {
+	_, err := review.Remind(v.ctx, v.actor, list.Everyone, o.ID, review.Reminder{Stage: v.listing.Stage, Reviewers: v.Form["member"]}, v.Form.Get("key")+v.Form.Get("member"))
+	return v.finish(err, with(showRound, o), v.roundPath(o), reminded)
+}
+
+type termsForm struct {
+	Stage        string   `form:"stage"`
+	Reviewers    []string `form:"reviewers"`
+	PerApplicant int      `form:"per_applicant"`
+	From         string   `form:"from"`
+}
+
+type termsPage struct {
+	Posting         opening
+	Filter, From    string // From is a name
+	Stages, Members []web.Option
+	Chosen          url.Values // the selection, to be sent again
+}
+
+// previewAssignment asks for the terms, and then leads to a dry run.
+func previewAssignment(v visit, o opening) error {
+	form, err := web.Bind[termsForm](v.Form)
+	if err != nil {
+		return v.retry(err, with(askForTerms, o))
+	}
+	who := selection.Request{PostingID: o.ID, DryRun: true}
+	if form.From == "" {
+		if who, err = v.selected(o.ID); err != nil {
+			return v.retry(err, listApplicants)
+		}
+	}
+	if !v.Checked("asked") {
+		v.Form.Set("stage", cmp.Or(form.Stage, v.listing.ScoreStage, v.listing.Stage, v.Form.Get("seen."+v.Form.Get("id"))))
+		v.Form["reviewers"], v.Form["per_applicant"] = o.Reviewers, []string{strconv.Itoa(max(1, min(2, len(o.Reviewers))))}
+		return askForTerms(v, o)
+	}
+	if form.From == "" && form.PerApplicant == 0 {
+		form.PerApplicant = -1 // not the API's default: the command refuses it with its range
+	}
+	id, err := review.Assign(v.ctx, v.actor, list.Everyone, review.Request{Request: who, Terms: review.Terms(form)}, "")
+	return v.finish(err, with(askForTerms, o), "/assignments/"+id+v.filtered(), "")
+}
+
+func askForTerms(v visit, o opening) error {
+	members, err := team.Colleagues(v.ctx, v.actor)
+	if err != nil {
+		return err
+	}
+	names, err := access.Names(v.ctx, v.actor)
+	if err != nil {
+		return err
+	}
+	d := termsPage{Posting: o, Filter: v.filtered(), From: names[v.Form.Get("from")], Chosen: url.Values{"id": v.Form["id"], "all": v.Form["all"], "from": v.Form["from"]}}
+	for id, stage := range v.seenStages() {
+		d.Chosen.Set("seen."+id, stage)
+	}
+	for _, stage := range o.Pipeline() {
+		d.Stages = append(d.Stages, web.Option{Value: stage.ID, Label: stage.Name})
+	}
+	for _, m := range members {
+		if m.Identity(v.Company.ID).RoleIn(o.Circle) != "" && m.ID != v.Form.Get("from") {
+			d.Members = append(d.Members, web.Option{Value: m.ID, Label: m.Called()})
+		}
+	}
+	return v.show("terms", phrase.New("Assign reviewers"), d)
+}
+
+type assignmentPage struct {
+	workPage
+	Assignment *review.Assignment
+	Stage      string
+	People     access.Directory
+	Mailed     int // how many reviewers get anyone
+}
+
+func showAssignment(v visit) error {
+	t, r, err := review.Assignments.Get(v.ctx, v.actor, v.Path("assignment"))
+	if err != nil {
+		return err
+	}
+	d := assignmentPage{Assignment: t}
+	if d.workPage, err = v.workPage(r); err != nil {
+		return err
+	}
+	if d.People, err = access.Names(v.ctx, v.actor); err != nil {
+		return err
+	}
+	for _, count := range t.Planned {
+		d.Mailed += min(count, 1)
+	}
+	d.Stage = stageName(d.Posting.Posting, t.Stage)
+	return v.show("assignment", phrase.New("Assign reviewers"), d)
+}
+
+func confirmAssignment(v visit) error {
+	id, err := review.Assign(v.ctx, v.actor, list.Everyone, review.Request{Request: selection.Request{Preview: v.Path("assignment")}}, "")
+	return v.finish(err, showAssignment, "/assignments/"+id+v.filtered(), "")
+}

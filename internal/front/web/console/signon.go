@@ -1,0 +1,104 @@
+package console
+
+import (
+	"net/url"
+	"strings"
+	"time"
+
+	"jiwon/internal/hiring/access"
+	"jiwon/internal/hiring/signon"
+	"jiwon/internal/platform/phrase"
+	"jiwon/internal/platform/refusal"
+)
+
+const (
+	attemptCookie = "jiwon_attempt"
+	issuerCookie  = "jiwon_sign_on" // the company whose sign-on this browser last used
+)
+
+func (v visit) rememberIssuer(companyID string) {
+	v.SetCookie(issuerCookie, companyID, 365*24*time.Hour)
+}
+
+// begin returns the issuer's page, and gives the browser the attempt.
+func (v visit) begin(actor access.Actor, companyID string) (string, error) {
+	a, address, err := signon.Begin(v.ctx, actor, v.Absolute(""), companyID)
+	if err == nil {
+		v.SetCookie(attemptCookie, a.CompanyID+"."+a.Secret+"."+a.MemberID, signon.AttemptLife)
+	}
+	return address, err
+}
+
+func beginSignOn(v visit) error {
+	address, err := v.begin(v.gate.Public(), v.Path("company"))
+	if err != nil {
+		return v.retry(err, signInForm)
+	}
+	return v.Leave(address)
+}
+
+// connectAccount shows a link, since the pages' policy lets no form lead to another site.
+func connectAccount(v visit) error {
+	address, err := v.begin(v.actor, v.Company.ID)
+	if err != nil {
+		return err
+	}
+	return v.show("connect", phrase.New("Connect your company account"), struct{ Address string }{address})
+}
+
+func finishSignOn(v visit) error {
+	var a signon.Attempt
+	if parts := strings.Split(v.TakeCookie(attemptCookie), "."); len(parts) == 3 {
+		a = signon.Attempt{CompanyID: parts[0], Secret: parts[1], MemberID: parts[2]}
+	}
+	actor, said, err := v.gate.Public(), flash(""), error(nil)
+	if a.MemberID != "" {
+		actor, err = v.gate.BySession(v.ctx, v.session())
+		said = connected
+	}
+	var session access.Token
+	if err == nil {
+		session, err = signon.Finish(v.ctx, actor, v.Absolute(""), a, signon.Answer{CompanyID: v.Path("company"), State: v.Query("state"), Code: v.Query("code")})
+	}
+	if err != nil {
+		return v.retry(err, signInForm)
+	}
+	v.rememberIssuer(a.CompanyID)
+	return v.enter(session, said)
+}
+
+type signOnPage struct {
+	Active          bool
+	Begin, Callback string
+}
+
+func signOnForm(v visit) error {
+	setup, err := signon.Get(v.ctx, v.actor)
+	if err != nil && !refusal.Is(err, refusal.KindNotFound) {
+		return err
+	}
+	v.open(v.signOnFields(setup))
+	v.Form.Del("client_secret")
+	d := signOnPage{Active: err == nil}
+	d.Begin, d.Callback = signon.Addresses(v.Absolute(""), v.Company.ID)
+	return v.show("sign-on", phrase.New("Single sign-on"), d)
+}
+
+func (v visit) signOnFields(setup signon.Setup) ([]field, url.Values) {
+	return []field{v.field("issuer", phrase.New("Issuer")), v.field("client_id", phrase.New("Client ID"))}, url.Values{"issuer": {setup.Issuer}, "client_id": {setup.ClientID}}
+}
+
+func saveSignOn(v visit) error {
+	stored, err := signon.Get(v.ctx, v.actor)
+	if err == nil || refusal.Is(err, refusal.KindNotFound) {
+		err = v.merge(v.signOnFields(stored))
+	}
+	if err == nil {
+		_, err = signon.Set(v.ctx, v.actor, signon.Setup{Issuer: v.Form.Get("issuer"), ClientID: v.Form.Get("client_id")}, v.Form.Get("client_secret"))
+	}
+	return v.finish(err, signOnForm, "/settings/sign-on", saved)
+}
+
+func removeSignOn(v visit) error {
+	return v.finish(signon.Remove(v.ctx, v.actor), signOnForm, "/settings/sign-on", removed)
+}

@@ -1,0 +1,75 @@
+package access
+
+import (
+	"context"
+
+	"jiwon/internal/platform/table"
+)
+
+// Author is who did something, as a record keeps it. The zero value is unknown.
+type Author struct {
+	Member string `json:"member,omitempty"` // an id
+	Key    string `json:"key,omitempty"`    // a name; with a member, the key that acted for them
+}
+
+// Author names the identity in a record.
+func (who Identity) Author() Author { return Author{who.MemberID, who.Key} }
+
+// Via names the key that acted for a member, if one did.
+func (a Author) Via() string {
+	if a.Member == "" || a.Key == "" {
+		return ""
+	}
+	return KeyPrefix + a.Key
+}
+
+// Former is what is kept of a removed member, so that their work stays under their name.
+type Former struct {
+	ID   string `json:"id"`
+	Name string `json:"name"`
+}
+
+// FormerType is the type of that record.
+var FormerType = &table.Type[Former]{Name: "former_member"}
+
+// FormerItem is a removed member's name.
+func FormerItem(companyID, id string) table.Item[Former] {
+	return FormerType.At(partition(companyID), "former#"+id)
+}
+
+// Directory is the name of each who is or was a member, by id.
+type Directory map[string]string
+
+// ReadDirectory reads a company's.
+func ReadDirectory(ctx context.Context, db *table.DB, companyID string) (Directory, error) {
+	formers, err := FormerType.In(partition(companyID)).Prefixed("former#").Collect(ctx, db)
+	if err != nil {
+		return nil, err
+	}
+	members, err := Members(companyID).Collect(ctx, db)
+	names := Directory{}
+	for _, former := range formers {
+		names[former.ID] = former.Name
+	}
+	for _, member := range members {
+		names[member.ID] = member.Called()
+	}
+	return names, err
+}
+
+// Names returns the directory of the actor's company.
+func Names(ctx context.Context, actor Actor) (Directory, error) {
+	d, err := actor.May(ReadCompany, "")
+	if err != nil {
+		return nil, err
+	}
+	return ReadDirectory(ctx, d.DB, d.CompanyID)
+}
+
+// Of is an author's name: a member's, or "key:" and a key's.
+func (names Directory) Of(a Author) string {
+	if a.Member == "" && a.Key != "" {
+		return KeyPrefix + a.Key
+	}
+	return names[a.Member]
+}

@@ -1,0 +1,118 @@
+// Package history is the record of who did what to an applicant. It is on the "yes" side of the
+// rule: an entry is written in the transaction of its change.
+package history
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"time"
+
+	"jiwon/internal/hiring"
+	"jiwon/internal/hiring/access"
+	"jiwon/internal/hiring/applicant"
+	"jiwon/internal/platform/ident"
+	"jiwon/internal/platform/table"
+)
+
+// Type is a sort of change.
+type Type string
+
+// The sorts of change, with what From and To are in each.
+const (
+	Applied    Type = "applied"    // nothing; it is never stored
+	Moved      Type = "stage"      // stages' ids
+	Edited     Type = "edit"       // nothing: Fields says what, and no value is kept
+	Tagged     Type = "tags"       // the tags removed, and those added
+	Filed      Type = "file"       // the kind of file removed, or added
+	Assigned   Type = "assignment" // the ids of the members taken off, and put on
+	Reviewed   Type = "review"     // the review's states
+	NoteEdited Type = "note"       // "edited" or "deleted" in To
+)
+
+// Step is one thing that a change did.
+type Step struct {
+	Type   Type      `json:"type"`
+	From   []string  `json:"from,omitempty"`
+	To     []string  `json:"to,omitempty"`
+	Stage  string    `json:"stage,omitempty"`  // of an assignment or a review
+	Fields []string  `json:"fields,omitempty"` // name, email, phone, or answers.<question id>
+	Since  time.Time `json:"since,omitzero"`   // of a move: when the one before it was
+}
+
+// Entry is one change.
+type Entry struct {
+	At      time.Time     `json:"at"`
+	By      access.Author `json:"by,omitzero"`
+	Version int           `json:"version"` // the applicant's, after it
+	Steps   []Step        `json:"steps"`
+}
+
+// EntryType is the type of an entry.
+var EntryType = &table.Type[Entry]{Name: "history"}
+
+// Entries is an applicant's, oldest first.
+func Entries(companyID, applicantID string) table.Range[Entry] {
+	return EntryType.In(applicant.Partition(companyID, applicantID)).Prefixed("history#")
+}
+
+// Record writes an entry: what differs in the applicant, and any more steps. The transaction must write
+// the applicant too. Entries sort by its version first, since two functions' clocks may disagree.
+func Record(tx *table.Tx, by access.Author, c applicant.Change, more ...Step) {
+	if c.Before == nil || c.After.Gone() {
+		return
+	}
+	steps, place := append(between(c.Before, c.After), more...), 1
+	if c.After.Version != c.Before.Version {
+		place = 0
+	}
+	if len(steps) > 0 {
+		sort := fmt.Sprintf("history#%06d#%d%s", c.After.Version, place, ident.New(tx.Now()))
+		EntryType.At(applicant.Partition(hiring.CompanyOf(c.After.PostingID), c.After.ID), sort).Put(tx, &Entry{tx.Now(), by, c.After.Version, steps})
+	}
+}
+
+func between(a, b *applicant.Applicant) (steps []Step) {
+	differ := func(step Step, before, after []string) {
+		if step.From, step.To = without(before, after), without(after, before); len(step.From)+len(step.To) > 0 {
+			steps = append(steps, step)
+		}
+	}
+	if fields := changedFields(a.Details, b.Details); len(fields) > 0 {
+		steps = append(steps, Step{Type: Edited, Fields: fields})
+	}
+	differ(Step{Type: Tagged}, a.Tags, b.Tags)
+	differ(Step{Type: Moved, Since: a.MovedAt()}, []string{a.Stage}, []string{b.Stage})
+	if removed, added := kindsOnlyIn(a, b), kindsOnlyIn(b, a); len(added) > 0 {
+		steps = append(steps, Step{Type: Filed, To: added})
+	} else if len(removed) > 0 {
+		steps = append(steps, Step{Type: Filed, From: removed})
+	}
+	for _, stage := range slices.Sorted(maps.Keys(b.Panels)) {
+		differ(Step{Type: Assigned, Stage: stage}, a.Panels[stage].Assigned(), b.Panels[stage].Assigned())
+	}
+	return steps
+}
+
+func without(all, others []string) []string {
+	return slices.DeleteFunc(slices.Clone(all), func(one string) bool { return slices.Contains(others, one) })
+}
+
+func changedFields(a, b applicant.Details) (fields []string) {
+	changed := map[string]bool{"name": a.Name != b.Name, "email": a.Email != b.Email, "phone": a.Phone != b.Phone}
+	for _, answers := range []applicant.Answers{a.Answers, b.Answers} {
+		for id := range answers {
+			changed["answers."+id] = !slices.Equal(a.Answers[id], b.Answers[id])
+		}
+	}
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(changed)), func(field string) bool { return !changed[field] })
+}
+
+func kindsOnlyIn(a, other *applicant.Applicant) (kinds []string) {
+	for slot, file := range a.Files {
+		if _, shared := other.SlotOf(file.UploadID); !shared {
+			kinds = append(kinds, string(slot.Kind()))
+		}
+	}
+	return kinds
+}

@@ -1,0 +1,83 @@
+package history
+
+import (
+	"context"
+	"slices"
+	"strings"
+	"time"
+
+	"jiwon/internal/hiring/access"
+	"jiwon/internal/hiring/applicant"
+	"jiwon/internal/hiring/posting"
+)
+
+// Line is one step, as it is shown.
+type Line struct {
+	Step
+	At     time.Time
+	By     access.Author
+	ByName string
+}
+
+// Of returns an applicant's history, oldest first.
+func Of(ctx context.Context, actor access.Actor, id string) ([]Line, access.Directory, error) {
+	d, err := actor.May(access.ReadApplicants, "")
+	if err != nil {
+		return nil, nil, err
+	}
+	a, p, err := applicant.Read(ctx, d, d.DB, id)
+	if err != nil {
+		return nil, nil, err
+	}
+	entries, err := Entries(d.CompanyID, id).Collect(ctx, d.DB)
+	if err != nil {
+		return nil, nil, err
+	}
+	names, err := access.ReadDirectory(ctx, d.DB, d.CompanyID)
+	var shown []Line
+	for _, line := range lines(a, entries) {
+		if line.ByName = names.Of(line.By); !d.BlindIn(p.Circle) || line.veil(p) {
+			shown = append(shown, line)
+		}
+	}
+	return shown, names, err
+}
+
+// lines adds to the entries what the applicant itself tells: that it applied, and of a move that the
+// first release made, where it led and when. Who made that one, and from where, is not known.
+func lines(a *applicant.Applicant, entries []*Entry) []Line {
+	all, stage := []Line{{Step: Step{Type: Applied}, At: a.AppliedAt}}, posting.FirstStage
+	unrecorded := func(to string, at time.Time) {
+		if to == stage || at.IsZero() {
+			return
+		}
+		place := len(all)
+		for place > 1 && all[place-1].Type != Moved && all[place-1].At.After(at) {
+			place--
+		}
+		all = slices.Insert(all, place, Line{Step: Step{Type: Moved, To: []string{to}}, At: at})
+	}
+	for _, entry := range entries {
+		if entry.Version > a.Version {
+			break // it came after the applicant was read
+		}
+		for _, step := range entry.Steps {
+			if step.Type == Moved {
+				unrecorded(step.From[0], step.Since)
+				stage = step.To[0]
+			}
+			all = append(all, Line{Step: step, At: entry.At, By: entry.By})
+		}
+	}
+	unrecorded(a.Stage, a.MovedAt())
+	return all
+}
+
+// veil takes out of a line what a blind posting hides, and reports whether anything is left.
+func (l *Line) veil(p *posting.Posting) bool {
+	l.Fields = slices.DeleteFunc(l.Fields, func(field string) bool {
+		id, isAnswer := strings.CutPrefix(field, "answers.")
+		return !isAnswer || p.Identifies(id)
+	})
+	return len(l.Fields) > 0 || slices.Contains([]Type{Applied, Moved, Assigned, Reviewed}, l.Type)
+}

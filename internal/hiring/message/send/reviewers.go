@@ -1,0 +1,48 @@
+package send
+
+import (
+	"cmp"
+	"context"
+
+	"jiwon/internal/hiring/access"
+	"jiwon/internal/hiring/applicant"
+	"jiwon/internal/hiring/message"
+	"jiwon/internal/hiring/posting"
+	"jiwon/internal/outbox"
+	"jiwon/internal/platform/outcome"
+	"jiwon/internal/platform/phrase"
+)
+
+var errNotOnPosting = outcome.Skip("not_on_posting", "This person may not see the posting.")
+
+// Assigned writes the mail that tells a reviewer of their share. It names no applicant.
+func Assigned(baseURL string) Writer[message.ToReviewer] {
+	return toReviewer(func(p *posting.Posting, stage string, count outbox.Int) (subject, body phrase.Phrase) {
+		return phrase.New("[%s] Applicants for you to review: %s", p.Title, count),
+			phrase.New("You have been asked to review applicants for %s.\n\nStage: %s\nApplicants: %s\n\n%s", p.Title, stage, count, baseURL+"/console/reviews")
+	})
+}
+
+// Reminder writes the mail to one who is behind.
+func Reminder(baseURL string) Writer[message.ToReviewer] {
+	return toReviewer(func(p *posting.Posting, stage string, count outbox.Int) (subject, body phrase.Phrase) {
+		return phrase.New("[%s] Still waiting for your review: %s", p.Title, count),
+			phrase.New("Applicants for %s are still waiting for your review.\n\nStage: %s\nApplicants: %s\n\n%s", p.Title, stage, count, baseURL+"/console/reviews")
+	})
+}
+
+func toReviewer(word func(p *posting.Posting, stage string, count outbox.Int) (subject, body phrase.Phrase)) Writer[message.ToReviewer] {
+	return func(ctx context.Context, claim *outbox.Claim, args message.ToReviewer) (Letter, error) {
+		s, err := applicant.SubjectOf(ctx, claim)
+		if err != nil {
+			return Letter{}, err
+		}
+		member, err := access.MemberItem(s.Company.ID, args.MemberID).Get(ctx, claim.DB)
+		if member == nil || member.Identity(s.Company.ID).RoleIn(s.Posting.Circle) == "" {
+			return Letter{}, cmp.Or(err, errNotOnPosting)
+		}
+		stage, _ := s.Posting.Stage(args.Stage)
+		subject, body := word(s.Posting, stage.Name, args.Count)
+		return Letter{Company: s.Company, To: member.Email, Subject: subject.In(s.Company.Language), Body: body.In(s.Company.Language)}, nil
+	}
+}

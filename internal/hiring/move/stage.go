@@ -1,0 +1,84 @@
+package move
+
+import (
+	"cmp"
+	"context"
+	"time"
+
+	"jiwon/internal/hiring"
+	"jiwon/internal/hiring/access"
+	"jiwon/internal/hiring/catalog"
+	"jiwon/internal/hiring/job"
+	"jiwon/internal/hiring/posting"
+	"jiwon/internal/hiring/selection"
+	"jiwon/internal/platform/refusal"
+	"jiwon/internal/platform/table"
+)
+
+// Running stands for a move until it ends, under the stage that it leads to.
+type Running struct {
+	ID      string    `json:"id"`
+	EndedAt time.Time `json:"ended_at,omitzero"`
+}
+
+// Expiry removes the record, since the function that runs moves may delete nothing.
+func (r *Running) Expiry() time.Time { return r.EndedAt }
+
+// RunningType is the type of that record.
+var RunningType = &table.Type[Running]{Name: "running_move"}
+
+func postingPartition(postingID string) string {
+	return job.Partition(hiring.CompanyOf(postingID), postingID)
+}
+
+func (m *Move) runningItem() table.Item[Running] {
+	return RunningType.At(postingPartition(m.PostingID), "running#"+m.ToStage+"#"+m.ID)
+}
+
+// awaited reports whether a running move leads to a stage. It asks the move itself, which the first release may have ended.
+func awaited(ctx context.Context, d access.Desk, postingID, stage string) (bool, error) {
+	for running, err := range RunningType.In(postingPartition(postingID)).Prefixed("running#"+stage+"#").All(ctx, d.DB) {
+		if err != nil {
+			return false, err
+		}
+		if m, err := table.Or(Moves.Item(d.CompanyID, running.ID).Get(ctx, d.DB)); m.State == job.Running || err != nil {
+			return true, err
+		}
+	}
+	return false, nil
+}
+
+// RemoveStage removes a stage that nobody is in, or on their way to.
+func RemoveStage(ctx context.Context, actor access.Actor, find selection.Finder, postingID, stageID string) error {
+	d, err := actor.May(access.EditPostings, postingID)
+	if err != nil {
+		return err
+	}
+	return d.DB.Update(ctx, func(tx *table.Tx) error {
+		p, err := posting.Read(ctx, d, tx, postingID)
+		if err != nil {
+			return err
+		}
+		stage, known := p.Stage(stageID)
+		if !known {
+			return refusal.NotFound("stage_not_found", "The posting has no such stage.")
+		} else if stageID == posting.FirstStage {
+			return refusal.Conflict("first_stage", "Every applicant starts in %s, so it cannot be removed.", stage.Name)
+		}
+		// The door is read first. Whoever comes in after that fails the commit, and the stage is looked at again.
+		door := posting.DoorItem(postingID, stageID)
+		if err := tx.Load(ctx, door.Key); err != nil {
+			return err
+		}
+		door.Hold(tx)
+		if is, err := awaited(ctx, d, postingID, stageID); is || err != nil {
+			return cmp.Or(err, refusal.Conflict("stage_awaited", "Applicants are being moved to %s, so it cannot be removed.", stage.Name))
+		}
+		if in, err := find(ctx, actor, catalog.Filter{PostingID: postingID, Stage: stageID}); len(in.Summaries) > 0 || err != nil {
+			return cmp.Or(err, refusal.Conflict("stage_not_empty", "Applicants in %s: %s. Move them before you remove it.", stage.Name, len(in.Summaries)))
+		}
+		p.RemoveStage(stage)
+		posting.Item(postingID).Put(tx, p)
+		return nil
+	})
+}

@@ -1,0 +1,128 @@
+package review
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"math/bits"
+	"reflect"
+	"slices"
+
+	"jiwon/internal/hiring/access"
+	"jiwon/internal/hiring/catalog"
+	"jiwon/internal/hiring/posting"
+	"jiwon/internal/hiring/selection"
+	"jiwon/internal/platform/refusal"
+	"jiwon/internal/platform/table"
+)
+
+// maxReviewers is how many one assignment spreads over. Each is a bit of a [selection.Share].
+const maxReviewers = 25
+
+// Request asks for an assignment.
+type Request struct {
+	selection.Request
+	Terms
+}
+
+// Assign fixes who gets whom, and returns the assignment's id. A handover that names nobody takes all that
+// its member has not finished. key is the Idempotency-Key, or empty.
+func Assign(ctx context.Context, actor access.Actor, find selection.Finder, r Request, key string) (string, error) {
+	d, err := actor.May(access.Assign, r.PostingID)
+	if err != nil {
+		return "", err
+	}
+	who := r.Request
+	if r.From != "" && !who.NamesSomeone() && who.Preview == "" {
+		who.Filter = &catalog.Filter{WaitingFor: r.From, ScoreStage: r.Stage}
+	}
+	var team map[string]*access.Member
+	return Assignments.Start(ctx, actor, selection.Order[Assignment]{Request: who, Find: find, Key: key, Body: r,
+		Prepare: func(_ *table.Tx, p *posting.Posting, shown *Assignment) (t *Assignment, err error) {
+			if team, err = teamOf(ctx, d, p); err != nil {
+				return nil, err
+			}
+			t = &Assignment{Terms: r.withDefaults()}
+			if shown != nil {
+				if !reflect.ValueOf(r.Terms).IsZero() && !reflect.DeepEqual(t.Terms, shown.Terms) {
+					return nil, selection.ErrDiffers
+				}
+				t = new(*shown)
+			}
+			return t, t.check(p, team)
+		},
+		Divide: func(t *Assignment, taken []*catalog.Summary) []selection.Share { return t.divide(taken, team) },
+	})
+}
+
+// teamOf returns the members who can see a posting, by id.
+func teamOf(ctx context.Context, d access.Desk, p *posting.Posting) (map[string]*access.Member, error) {
+	members, err := access.Members(d.CompanyID).Collect(ctx, d.DB)
+	team := map[string]*access.Member{}
+	for _, m := range members {
+		if m.Identity(d.CompanyID).RoleIn(p.Circle) != "" {
+			team[m.ID] = m
+		}
+	}
+	return team, err
+}
+
+func (t Terms) withDefaults() Terms {
+	if t.From == "" {
+		t.PerApplicant = cmp.Or(t.PerApplicant, 1)
+	}
+	return t
+}
+
+func (t Terms) check(p *posting.Posting, team map[string]*access.Member) error {
+	var problems refusal.Fields
+	if _, known := p.Stage(t.Stage); !known {
+		problems.Add("stage", "unknown_stage", "The posting has no such stage.")
+	}
+	switch {
+	case len(t.Reviewers) == 0:
+		problems.Add("reviewers", "too_few", "Give at least one.")
+	case len(t.Reviewers) > maxReviewers:
+		return refusal.At("reviewers", "too_many", "Give at most %s.", maxReviewers)
+	case t.From != "" && t.PerApplicant != 0:
+		problems.Add("per_applicant", "handover", "A handover gives each applicant one reviewer in place of another.")
+	case t.PerApplicant < 0 || t.PerApplicant > len(t.Reviewers):
+		problems.Add("per_applicant", "out_of_range", "Enter a number from %s to %s.", 1, len(t.Reviewers))
+	}
+	for i, id := range t.Reviewers {
+		if at := fmt.Sprintf("reviewers[%d]", i); team[id] == nil {
+			problems.Add(at, "not_on_posting", "One of them is not on this posting. Name them among its reviewers first.")
+		} else if id == t.From || slices.Contains(t.Reviewers[:i], id) {
+			problems.Add(at, "repeated", "“%s” is given twice.", team[id].Called())
+		}
+	}
+	return problems.Err()
+}
+
+// divide evens out the reviewers' shares of the selection, counting what they have of it already. A
+// handover is shared out by itself.
+func (t *Assignment) divide(taken []*catalog.Summary, team map[string]*access.Member) []selection.Share {
+	needs, loads := make([]need, len(taken)), make([]int, len(t.Reviewers))
+	for i, s := range taken {
+		for _, seat := range s.Panels[t.Stage].Seats {
+			if r := slices.Index(t.Reviewers, seat.Member); r >= 0 && !seat.Recused && t.From == "" {
+				loads[r]++
+			} else if team[seat.Member] == nil && !slices.Contains(t.Departed, seat.Member) {
+				t.Departed = append(t.Departed, seat.Member)
+			}
+		}
+		needs[i] = t.needOf(s.Panels[t.Stage])
+	}
+	before := slices.Clone(loads)
+	picks := spread(needs, loads)
+	t.Planned = map[string]int{}
+	for r, member := range t.Reviewers {
+		t.Planned[member] = loads[r] - before[r]
+	}
+	for i, n := range needs {
+		if bits.OnesCount32(uint32(picks[i])) < n.count {
+			t.Lacking++
+		}
+	}
+	return picks
+}

@@ -1,0 +1,196 @@
+// Package review is what reviewers think of applicants, and who is asked to. A review and the
+// applicant's score are on the "yes" side of the rule, and commit together. Assigning many is a chain
+// of effects, and so is the mail that follows.
+package review
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"math"
+	"slices"
+	"strings"
+	"time"
+
+	"jiwon/internal/hiring/access"
+	"jiwon/internal/hiring/applicant"
+	"jiwon/internal/hiring/catalog"
+	"jiwon/internal/hiring/history"
+	"jiwon/internal/hiring/posting"
+	"jiwon/internal/platform/normal"
+	"jiwon/internal/platform/refusal"
+	"jiwon/internal/platform/table"
+)
+
+// State says whether a review counts.
+type State string
+
+// The states of a review.
+const (
+	Draft     State = "draft"
+	Submitted State = "submitted"
+	Recused   State = "recused"
+)
+
+const maxComment = 5000 // characters
+
+// Review is one member's, of one applicant in one stage. It keeps the card that it was given on, so
+// that a later change to that loses nothing and changes no score.
+type Review struct {
+	MemberID string            `json:"member_id"`
+	Stage    string            `json:"stage"`
+	State    State             `json:"state"`
+	Card     posting.Scorecard `json:"card"`
+	Scores   map[string]int    `json:"scores,omitempty"` // by criterion
+	Comment  string            `json:"comment,omitempty"`
+	Blind    bool              `json:"blind,omitempty"` // its author could not see who the applicant is
+	Version  int               `json:"version"`
+	At       time.Time         `json:"at"`
+}
+
+// Type is the type of a review.
+var Type = &table.Type[Review]{Name: "review"}
+
+// Item is a member's review of an applicant in a stage.
+func Item(companyID, applicantID, stage, memberID string) table.Item[Review] {
+	return Type.At(applicant.Partition(companyID, applicantID), "review#"+stage+"#"+memberID)
+}
+
+// Items is all the reviews of an applicant.
+func Items(companyID, applicantID string) table.Range[Review] {
+	return Type.In(applicant.Partition(companyID, applicantID)).Prefixed("review#")
+}
+
+// Score is the weighted mean of the criteria, or 0 unless the review is submitted.
+func (r *Review) Score() float64 {
+	if r.State != Submitted {
+		return 0
+	}
+	var sum, weights float64
+	for _, c := range r.Card.Criteria {
+		sum, weights = sum+c.Weight*float64(r.Scores[c.ID]), weights+c.Weight
+	}
+	return math.Round(sum/weights*1e12) / 1e12
+}
+
+// Seated returns an applicant's panels with the review in its seat.
+func (r *Review) Seated(panels applicant.Panels) applicant.Panels {
+	seat := panels[r.Stage].Seat(r.MemberID)
+	seat.Score, seat.Recused = r.Score(), r.State == Recused
+	return panels.With(r.Stage, panels[r.Stage].With(seat))
+}
+
+// Verdict is a review as its author sends it. It takes the place of the one before, whole.
+type Verdict struct {
+	Scores  map[string]int `json:"scores,omitempty" doc:"1 to 5, by criterion. A stage without a scorecard has the one criterion overall."`
+	Comment string         `json:"comment,omitempty"`
+	Draft   bool           `json:"draft,omitempty" doc:"It may lack scores, does not count, and nobody else sees it."`
+	Recused bool           `json:"recused,omitempty" doc:"Decline to review. It takes no scores."`
+	Version *int           `json:"version,omitempty" doc:"Of your review as you read it, or 0 if there was none, to get 409 if it has changed since."`
+
+	Card string `json:"-"` // the revision of the card that was shown; empty skips the check
+}
+
+// Why a verdict from a stale page is refused.
+var (
+	ErrStale       = refusal.Conflict("stale", "You have saved another review of this applicant since, in another window. Send this again to replace it.")
+	ErrCardChanged = refusal.Conflict("scorecard_changed", "The scorecard has changed since you opened it. Check your scores, and send them again.")
+)
+
+// Put writes the actor's review, together with the applicant's score.
+func Put(ctx context.Context, actor access.Actor, id, stage string, v Verdict) (next *Review, err error) {
+	d, err := actor.May(access.Review, "")
+	if err != nil {
+		return nil, err
+	}
+	err = d.DB.Update(ctx, func(tx *table.Tx) error {
+		item := Item(d.CompanyID, id, stage, d.MemberID)
+		a, p, err := applicant.Read(ctx, d, tx, id)
+		if err != nil {
+			return err
+		}
+		if _, known := p.Stage(stage); !known {
+			return refusal.NotFound("stage_not_found", "The posting has no such stage.")
+		} else if d.MemberID == "" {
+			return access.ErrMemberRequired
+		}
+		if err := tx.Load(ctx, item.Key, catalog.SummaryItem(p.ID, id).Key); err != nil {
+			return err
+		}
+		old, err := table.Or(item.Get(ctx, tx))
+		if err != nil {
+			return err
+		}
+		switch next, err = v.review(p.Scorecard(stage)); {
+		case err != nil:
+			return err
+		case next.says(&old): // a repeat, whose answer was lost
+			next = &old
+			return nil
+		case normal.Given(v.Version, old.Version) != old.Version:
+			return ErrStale
+		}
+		next.MemberID, next.Stage, next.Blind, next.Version, next.At = d.MemberID, stage, d.BlindIn(p.Circle), old.Version+1, tx.Now()
+		item.Put(tx, next)
+		return seat(ctx, d, tx, p, a, &old, next)
+	})
+	return next, err
+}
+
+// seat makes the applicant, its meta and its history follow a review.
+func seat(ctx context.Context, d access.Desk, tx *table.Tx, p *posting.Posting, a *applicant.Applicant, old, next *Review) error {
+	item, was := applicant.Item(d.CompanyID, a.ID), cmp.Or(old.State, Draft)
+	if was == Draft && next.State == Draft {
+		item.Hold(tx) // so that no draft commits after a deletion
+		return nil
+	}
+	after := *a
+	if after.Panels = next.Seated(a.Panels); after.Panels.Full() {
+		return errFull
+	}
+	item.Put(tx, &after)
+	step := history.Step{Type: history.Reviewed, Stage: next.Stage, To: []string{string(next.State)}}
+	if was != Draft {
+		step.From = []string{string(was)}
+	}
+	history.Record(tx, d.Author(), applicant.Change{Before: a, After: &after}, step)
+	return catalog.Write(ctx, tx, p, a, &after)
+}
+
+var errFull = refusal.Conflict("too_many_reviews", "An applicant may have at most %s reviews and assignments.", applicant.MaxSeats)
+
+func (r *Review) says(other *Review) bool {
+	return r.State == other.State && r.Comment == other.Comment && maps.Equal(r.Scores, other.Scores) && slices.Equal(r.Card.Criteria, other.Card.Criteria)
+}
+
+func (v Verdict) review(card posting.Scorecard) (*Review, error) {
+	if !v.Recused && cmp.Or(v.Card, card.Revision()) != card.Revision() {
+		return nil, ErrCardChanged
+	}
+	var problems refusal.Fields
+	var err error
+	r := &Review{State: Submitted, Card: card, Scores: v.Scores}
+	r.Comment, err = normal.Paragraphs(v.Comment, maxComment)
+	problems.Check("comment", err)
+	if v.Recused {
+		if r.State, r.Card = Recused, (posting.Scorecard{}); v.Draft || len(v.Scores) > 0 {
+			problems.Add("recused", "recused_with_scores", "A recusal has no scores, and is no draft.")
+		}
+		return r, problems.Err()
+	} else if v.Draft {
+		r.State = Draft
+	}
+	var ids []string
+	for _, c := range card.Criteria {
+		ids = append(ids, c.ID)
+		if score, given := v.Scores[c.ID]; given && (score < 1 || score > 5) || !given && !v.Draft {
+			problems.Add("scores."+c.ID, "score_required", "Give a score from 1 to 5.")
+		}
+	}
+	for _, id := range slices.Sorted(maps.Keys(v.Scores)) {
+		if !slices.Contains(ids, id) {
+			problems.Add("scores."+id, "unknown_criterion", "The scorecard has no such criterion. It has: %s.", strings.Join(ids, ", "))
+		}
+	}
+	return r, problems.Err()
+}

@@ -1,0 +1,49 @@
+package demo
+
+import (
+	"context"
+
+	"jiwon/internal/hiring/access"
+	"jiwon/internal/hiring/catalog/list"
+	"jiwon/internal/hiring/posting"
+	"jiwon/internal/hiring/review"
+	"jiwon/internal/hiring/selection"
+	"jiwon/internal/hiring/team"
+)
+
+const reviewer = "reviewer@example.com"
+
+// addRound has two reviewers halfway through the screening of some applicants.
+func addRound(ctx context.Context, staff access.Actor, postingID string, applicants []string) error {
+	var reviewers []string
+	for _, who := range [][2]string{{reviewer, "한서준"}, {"reviewer2@example.com", "오하린"}} {
+		member, err := team.InviteReviewer(ctx, staff, postingID, who[0], who[1], "")
+		if err != nil {
+			return err
+		}
+		reviewers = append(reviewers, member.ID)
+	}
+	card := posting.Scorecard{Criteria: []posting.Criterion{{ID: "skill", Label: "직무 역량", Weight: 2}, {ID: "motive", Label: "지원 동기", Weight: 1}, {ID: "writing", Label: "전달력", Weight: 1}}}
+	if _, err := posting.Update(ctx, staff, postingID, posting.Edit{Scorecards: map[string]posting.Scorecard{"screening": card}}); err != nil {
+		return err
+	}
+	_, err := review.Assign(ctx, staff, list.Everyone, review.Request{
+		Request: selection.Request{PostingID: postingID, IDs: applicants}, Terms: review.Terms{Stage: "screening", Reviewers: reviewers, PerApplicant: 2},
+	}, "")
+	if err != nil {
+		return err
+	}
+	for r, id := range reviewers {
+		member, err := staff.OnBehalfOf(ctx, id)
+		if err != nil {
+			return err
+		}
+		for n, applicantID := range applicants[:len(applicants)/2-1+2*r] {
+			scores := map[string]int{"skill": 1 + (4+n*(2+r))%5, "motive": 2 + (n+r)%4, "writing": 3 + n%3}
+			if _, err := review.Put(ctx, member, applicantID, "screening", review.Verdict{Scores: scores, Comment: "예시로 넣은 평가입니다."}); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}

@@ -1,0 +1,84 @@
+package proof
+
+import (
+	"math"
+	"net/http"
+
+	"jiwon/internal/front/api"
+	"jiwon/internal/hiring/applicant"
+	"jiwon/internal/hiring/history"
+	"jiwon/internal/hiring/message"
+	"jiwon/internal/local/stacktest"
+	"jiwon/internal/platform/ident"
+)
+
+// addReviewers must come before any disturbance.
+func (w *world) addReviewers() {
+	w.reviewers = w.NewReviewers(w.posting, "Rae", "Sam", "Tam")
+	w.Settle()
+}
+
+// review submits a score for the first stage. One reviewer's reviews never overlap, so that the last is known.
+func (w *world) review(reviewer int, id string, score int) {
+	secret, m := "comment-"+ident.Short(), w.reviewers[reviewer]
+	w.locked(func() { w.personal[id] = append(w.personal[id], secret) })
+	if w.insistAs(m.Company, "PUT /v1/applicants/"+id+"/reviews/applied", J{"scores": J{"overall": score}, "comment": secret}, nil, http.StatusNotFound) {
+		w.locked(func() { w.scores[[2]string{id, m.MemberID}] = score })
+	}
+}
+
+func (w *world) assign(perApplicant int) {
+	w.onMatches("POST /v1/assignments", J{"stage": "applied"}, J{"stage": "applied", "reviewers": stacktest.IDs(w.reviewers...), "per_applicant": perApplicant})
+}
+
+func (w *world) addFile(id string, kind applicant.FileKind) (slot string) {
+	secret := "file-" + ident.Short()
+	var added api.Created
+	if w.insist("POST /v1/applicants/"+id+"/files", J{"upload": w.upload(kind, secret+".pdf", pdf)}, &added, http.StatusNotFound) {
+		w.locked(func() { w.personal[id] = append(w.personal[id], secret) })
+	}
+	return added.ID
+}
+
+// checkReviews compares scores with what reviewers were told, and assignments with the mails about them.
+func (w *world) checkReviews(f *findings, s state) {
+	for _, item := range w.Find("score_stage", "applied") {
+		var sum, count float64
+		for _, m := range w.reviewers {
+			if score, given := w.scores[[2]string{item.ID, m.MemberID}]; given {
+				sum, count = sum+float64(score), count+1
+			}
+		}
+		f.unless(item.Reviews == int(count) && (count == 0 && item.Score == nil || item.Score != nil && math.Abs(*item.Score-sum/count) < 1e-9), "G10", "the score of %s is wrong", item.ID)
+		f.unless(len(item.AssignedTo) <= 2, "G6", "%s has %d reviewers", item.ID, len(item.AssignedTo))
+	}
+	mailed, given := 0, 0
+	for _, row := range s.rows {
+		if row.Kind == message.Assigned.Name {
+			args, err := message.Assigned.Args(row)
+			w.Must(err)
+			mailed += int(args.Count)
+		}
+	}
+	for _, a := range s.live {
+		given += len(a.Panels["applied"].Assigned())
+	}
+	f.unless(mailed == given || mailed > given && len(w.deleted) > 0, "G4", "reviewers were told of %d of %d", mailed, given)
+}
+
+// checkHistories follows each applicant's moves from the first stage to the present one.
+func (w *world) checkHistories(f *findings, s state) {
+	for id, a := range s.live {
+		if a.Version == 1 {
+			continue
+		}
+		stage := "applied"
+		for _, change := range w.History(id) {
+			if change.Type == history.Moved {
+				f.unless(change.From == stage && change.By != "", "G1", "the history of %s lacks a move", id)
+				stage = change.To
+			}
+		}
+		f.unless(stage == a.Stage, "G1", "the history of %s ends in %s", id, stage)
+	}
+}
