@@ -11,6 +11,7 @@ import (
 
 	"jiwon/internal/front/api"
 	"jiwon/internal/front/api/staff"
+	"jiwon/internal/hiring/posting"
 	"jiwon/internal/local"
 	"jiwon/internal/local/stacktest"
 )
@@ -131,4 +132,15 @@ func TestApplicantAssignedAheadWaitsInTheQueue(t *testing.T) {
 		s.Do("PATCH /v1/applicants/"+id, J{"stage": stage}, nil)
 		equal(t, "in "+stage, []int{team[0].Page("waiting_for", "me").Total, team[0].Page("assigned_to", "me", "reviewed", "false").Total}, []int{waiting, waiting})
 	}
+}
+
+func TestWhoeverIsPastAStageIsNeitherAssignedNorWaitedFor(t *testing.T) {
+	s, p := setup(t)
+	s.Do("PATCH /v1/postings/"+p, J{"stages": append(posting.DefaultStages("en"), posting.Stage{ID: "second", Name: "Second interview"})}, nil)
+	ids, team := s.Register(p, 0, 4), s.NewReviewers(p, "Rae", "Sam")
+	s.Do("PATCH /v1/applicants/"+ids[0], J{"stage": "rejected"}, nil)
+	assigned := s.Assign(p, 1, team[:1], J{"stage": "second"})
+	equal(t, "assigned", []any{assigned.Total, assigned.Skipped[0].ApplicantID, assigned.Skipped[0].Code}, []any{3, ids[0], "stage_passed"})
+	s.Do("PATCH /v1/applicants/"+ids[1], J{"stage": "hired"}, nil)
+	equal(t, "waiting", idsOf(team[0].Find("waiting_for", "me", "sort", "applied_at")), ids[2:])
 }

@@ -12,6 +12,7 @@ import (
 	"jiwon/internal/hiring/applicant"
 	"jiwon/internal/local"
 	"jiwon/internal/platform/ident"
+	"jiwon/internal/platform/table"
 )
 
 func told(changes []staff.Change) []string {
@@ -63,7 +64,10 @@ func TestOnlyItsAuthorChangesOrDeletesANoteAndItsWordsGo(t *testing.T) {
 	rae.Refused(http.StatusUnprocessableEntity, "PATCH"+path, J{"text": " "})
 
 	s.Break(local.StreamFault)
-	rae.Do("PATCH"+path, J{"text": "quokka", "revision": note.Revision}, nil)
+	for range 2 {
+		rae.Do("PATCH"+path, J{"text": "quokka", "revision": note.Revision}, nil)
+	}
+	equal(t, "history", told(s.History(id)[1:]), []string{"Rae note >edited[]"})
 	equal(t, "before any fold", len(s.Find("text", "zebrafish")), 0)
 	rae.Refused(http.StatusConflict, "PATCH"+path, J{"text": "late", "revision": note.Revision})
 	s.Mend()
@@ -75,6 +79,25 @@ func TestOnlyItsAuthorChangesOrDeletesANoteAndItsWordsGo(t *testing.T) {
 	equal(t, "traces", s.Traces("zebrafish", "quokka"), nil)
 	equal(t, "left", []any{len(s.Applicant(id).Notes), len(s.Find("text", "stays"))}, []any{1, 1})
 	s.AuditIsClean()
+}
+
+func TestDeletedNoteMakesRoomForAnother(t *testing.T) {
+	s, p := setup(t)
+	id := s.Plant(p, 0, 1, func(_ int, a *applicant.Applicant) { a.Notes = 200 })[0]
+	for first := 0; first < 200; first += 100 {
+		s.Change(func(tx *table.Tx) { // as the first release wrote them
+			for n := first; n < first+100; n++ {
+				applicant.NoteItem(s.ID, id, n).Put(tx, &applicant.Note{Author: "key:first", Text: "old", At: tx.Now().Add(-time.Hour)})
+			}
+		})
+	}
+	notes := "/v1/applicants/" + id + "/notes"
+	s.Refused(http.StatusConflict, "POST "+notes, J{"text": "quokka"})
+	s.Do("DELETE "+notes+"/"+s.Applicant(id).Notes[7].ID, nil, nil)
+	s.Settle()
+	s.Do("POST "+notes, J{"text": "quokka"}, nil)
+	s.Settle()
+	equal(t, "the newest, and found", []any{s.Applicant(id).Notes[199].Text, len(s.Find("text", "quokka"))}, []any{"quokka", 1})
 }
 
 func TestDeletionErasesReviewsAssignmentsHistoryAndAttachments(t *testing.T) {

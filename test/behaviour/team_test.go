@@ -99,6 +99,9 @@ func TestRestrictedPostingIsOnlyItsCircles(t *testing.T) {
 	out.Do("POST /v1/dead-letters/replay", nil, &replayed)
 	equal(t, "dead letters outside, replayed, and inside", []int{len(out.DeadLetters()), replayed.Replayed, len(in.DeadLetters())}, []int{0, 0, 2})
 	out.Refused(http.StatusNotFound, "POST /v1/dead-letters/"+in.DeadLetters()[0].ID+"/discard", nil)
+
+	s.Do("PATCH /v1/members/"+in.MemberID, J{"role": "reviewer"}, nil)
+	in.Refused(http.StatusNotFound, "GET /v1/applicants/"+id, nil)
 }
 
 func TestRecruiterInvitesAReviewerToOnePostingAndGivesNoMore(t *testing.T) {
@@ -126,4 +129,20 @@ func TestEditThatDoesNotKnowOfIdentifyingRevealsNothing(t *testing.T) {
 	s.Do("PATCH /v1/postings/"+p, J{"questions": []J{stacktest.With(school, J{"identifying": false})}}, nil)
 	equal(t, "answers", len(rae.Applicant(id).Answers), 1)
 	equal(t, "the code finds them for a recruiter", idsOf(s.Find("q", strings.ToLower(rae.Applicant(id).Name))), []string{id})
+}
+
+func TestWhatWasWrittenWithTheNameInViewStaysHiddenOnceThePostingIsBlind(t *testing.T) {
+	s, p := setup(t)
+	id, team := s.Apply(p, 0), s.NewReviewers(p, "Rae", "Sam", "Tam")
+	notes := "/v1/applicants/" + id + "/notes"
+	team[0].Score(id, 4, J{"comment": "Named"})
+	note := team[0].Create("POST "+notes, J{"text": "Named"})
+	s.Do("PATCH /v1/postings/"+p, J{"blind": true}, nil)
+	team[0].Score(id, 5, J{"comment": "Named"})
+	team[0].Do("PATCH "+notes+"/"+note, J{"text": "Named again"}, nil)
+	team[1].Score(id, 3, J{"comment": "Blind"})
+	team[1].Do("POST "+notes, J{"text": "Blind"}, nil)
+	team[2].Score(id, 3)
+	equal(t, "comments", api.Map(team[2].Reviews(id), func(r staff.Review) string { return r.Comment }), []string{"", "Blind", ""})
+	equal(t, "notes", api.Map(team[2].Applicant(id).Notes, func(n staff.Note) string { return n.Text }), []string{"Blind"})
 }

@@ -53,7 +53,7 @@ func TestAnotherCompanySeesAndChangesNothingOnAnyRoute(t *testing.T) {
 	}
 	reviewers := s.NewReviewers(p, "Secret")
 	ids["assignments"] = s.Assign(p, 1, reviewers).ID
-	s.Do("POST /v1/applicants/"+id+"/notes", J{"text": "SECRET"}, nil)
+	note := s.Create("POST /v1/applicants/"+id+"/notes", J{"text": "SECRET"})
 	issuer, err := mockoidc.Run()
 	s.Must(err)
 	t.Cleanup(func() { s.Must(issuer.Shutdown()) })
@@ -106,7 +106,7 @@ func TestAnotherCompanySeesAndChangesNothingOnAnyRoute(t *testing.T) {
 		if strings.Contains(route, "{id}") && theirs == "" {
 			t.Fatalf("%s: give this test one of those", route)
 		}
-		filled := strings.NewReplacer("{id}", theirs, "{version}", "1", "{stage}", "hired", "{note}", "0", "{file}", "resume").Replace(route)
+		filled := strings.NewReplacer("{id}", theirs, "{version}", "1", "{stage}", "hired", "{note}", note, "{file}", "resume").Replace(route)
 		var body any
 		if bodies[route] != nil {
 			body = bodies[route]

@@ -148,7 +148,7 @@ func anOwnNote(d *draft) {
 	if d.who != asNobody && d.who != asOutsider {
 		author.Client = d.clientOf(d.who)
 	}
-	author.Do("POST /v1/applicants/"+d.ids["applicant"]+"/notes", J{"text": "A"}, nil)
+	d.ids["note"] = author.Create("POST /v1/applicants/"+d.ids["applicant"]+"/notes", J{"text": "A"})
 }
 
 func anUpload(d *draft) {

@@ -1,6 +1,7 @@
 package web_test
 
 import (
+	"encoding/base64"
 	"encoding/json"
 	"fmt"
 	"maps"
@@ -11,6 +12,7 @@ import (
 	"testing"
 
 	"jiwon/internal/formats/sample"
+	"jiwon/internal/front/api"
 	"jiwon/internal/front/api/staff"
 	"jiwon/internal/hiring/access"
 	"jiwon/internal/hiring/applicant"
@@ -101,10 +103,10 @@ func hiddenScene(t *testing.T, more string, fields J) (sc scene, rae, out, mina 
 	refuseMail(s, false)
 	s.Do("PATCH /v1/postings/"+p, J{"questions": []J{{"id": "school", "label": "School", "type": "text"}, {"id": "why", "label": "Why" + more, "type": "text"}}}, nil)
 	mina.Do("PATCH /v1/applicants/"+a, J{"tags": []string{secret}, "answers": J{"school": "plainly " + secret}}, nil)
-	mina.Do("POST /v1/applicants/"+a+"/notes", J{"text": "plainly " + secret}, nil)
+	note := mina.Create("POST /v1/applicants/"+a+"/notes", J{"text": "plainly " + secret})
 	mina.Score(a, 2, J{"comment": secret})
 	ids := map[string]string{
-		"posting": p, "applicant": a, "kind": "resume", "$": "", "token": "x", "name": "x", "key": "x", "webhook": "x", "member": mina.MemberID, "stage": "applied", "note": "0",
+		"posting": p, "applicant": a, "kind": "resume", "$": "", "token": "x", "name": "x", "key": "x", "webhook": "x", "member": mina.MemberID, "stage": "applied", "note": note,
 		"dead-letter": s.DeadLetters()[0].ID,
 		"file":        mina.Create("POST /v1/applicants/"+a+"/files", J{"upload": s.Upload(p, applicant.Attachment, secret+".txt", []byte(secret))}),
 		"import":      mina.Create("POST /v1/imports", J{"posting_id": p, "upload": s.Upload(p, applicant.Spreadsheet, "a.csv", []byte("name,email\n"+secret+",a@example.com\n")), "dry_run": true}),
@@ -153,6 +155,15 @@ func TestRestrictedPostingLeaksNothingOutsideItsCircle(t *testing.T) {
 		shown := sc.everythingShownTo(t, outsider, "?text=plainly", "?q=kim", "?posting_id="+p)
 		if where := slices.DeleteFunc(leaks(shown, secret, "7391", "Some work has failed"), public); len(where) > 0 {
 			t.Errorf("%s sees it in %v", outsider.Email, where)
+		}
+		sc.NewPosting(J{"reviewers": stacktest.IDs(rae)})
+		for cursor, more := "", true; more; more = cursor != "" {
+			var page api.List[staff.Posting]
+			outsider.Do("GET /v1/postings?limit=1&cursor="+cursor, nil, &page)
+			named, err := base64.RawURLEncoding.DecodeString(page.NextCursor)
+			sc.Must(err)
+			equal(t, "a cursor names it", strings.Contains(string(named), p), false)
+			cursor = page.NextCursor
 		}
 		equal(t, "the total", outsider.Page().Total, 1)
 		equal(t, "the count of the stage", outsider.Page().Stages["applied"], 1)

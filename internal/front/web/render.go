@@ -6,6 +6,7 @@ import (
 	"html/template"
 	"io"
 	"io/fs"
+	"math"
 	"net/http"
 	"net/url"
 	"slices"
@@ -36,7 +37,7 @@ func parse(language string, own fs.FS) (*template.Template, error) {
 			return phrase.New(wording, blanks...).In(language)
 		},
 		"number":     number,
-		"score":      func(score float64) string { return fmt.Sprintf("%.2f", score) },
+		"score":      func(score float64) string { return fmt.Sprintf("%.2f", math.Round(score*100+1e-7)/100) }, // a half goes up, as in a spreadsheet
 		"say":        func(p phrase.Phrase) string { return p.In(language) },
 		"list":       func(items ...any) []any { return items },
 		"has":        slices.Contains[[]string],

@@ -59,10 +59,10 @@ func newScene(t *testing.T, mark string) scene {
 	})
 	written := s.Apply(p, 20, J{"resume": s.Upload(p, applicant.Resume, "이력서.hwp", sample.HWP("경력\n실패를 견디는 쿠버네티스 클러스터를 3년 운영했습니다."+mark))})
 	refuseMail(s, false)
-	s.Do("POST /v1/applicants/"+a+"/notes", J{"text": "과제 결과가 좋습니다. 다음 주에 면접을 잡겠습니다." + mark}, nil)
+	note := s.Create("POST /v1/applicants/"+a+"/notes", J{"text": "과제 결과가 좋습니다. 다음 주에 면접을 잡겠습니다." + mark})
 	sheet := "이름,이메일,비고" + mark + "\n김가온" + mark + ",gaon@example.com,\n,nameless@example.com,\n"
 	sc := scene{Stack: s, ids: map[string]string{
-		"posting": p, "applicant": a, "kind": "resume", "$": "", "stage": "offer", "note": "0", "company": s.ID, "token": s.Link,
+		"posting": p, "applicant": a, "kind": "resume", "$": "", "stage": "offer", "note": note, "company": s.ID, "token": s.Link,
 		"move":     s.Create("POST /v1/moves", J{"posting_id": p, "from_stage": "applied", "to_stage": "rejected", "notify": true, "dry_run": true}),
 		"import":   s.Create("POST /v1/imports", J{"posting_id": p, "upload": s.Upload(p, applicant.Spreadsheet, "a.csv", []byte(sheet)), "dry_run": true}),
 		"export":   s.Create("POST /v1/exports", J{"posting_id": p, "format": "csv"}),

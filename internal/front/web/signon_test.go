@@ -132,6 +132,7 @@ func TestUnverifiedAccountIsConnectedAfterAMailedLinkUntilTheLinkIsDropped(t *te
 			s.Do("DELETE /v1/members/"+mina.MemberID, nil, nil)
 			s.NewMember("Mina", access.Reviewer)
 		},
+		func() { s.Do("DELETE /v1/members/"+mina.MemberID+"/sessions", nil, nil) },
 		func() {
 			newIssuer(t, s.Company)
 			useIssuer(s.Company, issuer)

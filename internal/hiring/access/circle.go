@@ -18,7 +18,7 @@ func (who Identity) RoleIn(c Circle) Role {
 		return Admin
 	case who.Role == Recruiter && (!c.Restricted || recruits):
 		return Recruiter
-	case c.Restricted && recruits, who.MemberID != "" && slices.Contains(c.Reviewers, who.MemberID):
+	case who.MemberID != "" && slices.Contains(c.Reviewers, who.MemberID):
 		return Reviewer
 	}
 	return ""

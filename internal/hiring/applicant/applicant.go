@@ -33,7 +33,7 @@ type Applicant struct {
 	Files     map[FileKind]File `json:"files,omitempty"`
 	AppliedAt time.Time         `json:"applied_at,omitzero"`
 	Version   int               `json:"version,omitempty"`    // counts changes by staff
-	Notes     int               `json:"notes,omitempty"`      // how many were ever added; each is an item of its own
+	Notes     int               `json:"notes,omitempty"`      // how many numbers they have taken; each is an item of its own
 	NoteEdits int               `json:"note_edits,omitempty"` // how often one was changed or deleted
 	Panels    Panels            `json:"panels,omitempty"`
 	Veiled    bool              `json:"-"` // it is what a blind posting's reviewer sees

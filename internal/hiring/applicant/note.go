@@ -14,6 +14,7 @@ import (
 
 // Note is what staff wrote about an applicant.
 type Note struct {
+	ID     string    `json:"id,omitempty"` // random, so that it tells a reviewer nothing of other notes. The first release gave none
 	Author string    `json:"author"`
 	Text   string    `json:"text"`
 	At     time.Time `json:"at"`

@@ -1,6 +1,7 @@
 package posting
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -47,9 +48,15 @@ func List(ctx context.Context, actor access.Actor, paging page.Request) (page.Li
 	if err != nil {
 		return page.List[Counted]{}, err
 	}
-	found, err := Items(d.CompanyID).List(ctx, d.DB, paging, func(p *Posting) bool { return p.OpenTo(d) })
-	if err != nil {
-		return page.List[Counted]{}, err
+	// The page is filled, since a short one's cursor could name a posting that is not the actor's.
+	var found page.List[Posting]
+	for more := true; more; more = found.Next != "" && len(found.Items) < paging.Limit {
+		rest := page.Request{Cursor: cmp.Or(found.Next, paging.Cursor), Limit: paging.Limit - len(found.Items)}
+		part, err := Items(d.CompanyID).List(ctx, d.DB, rest, func(p *Posting) bool { return p.OpenTo(d) })
+		if err != nil {
+			return page.List[Counted]{}, err
+		}
+		found.Items, found.Next = append(found.Items, part.Items...), part.Next
 	}
 	list := page.List[Counted]{Items: make([]*Counted, len(found.Items)), Next: found.Next}
 	group, ctx := errgroup.WithContext(ctx)

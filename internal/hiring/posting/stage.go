@@ -62,10 +62,11 @@ func placeOf(stages []Stage, id string) int {
 	return slices.IndexFunc(stages, func(s Stage) bool { return s.ID == id })
 }
 
-// Passed reports whether an applicant in the present stage has left another behind.
+// Passed reports whether an applicant in the present stage has left another behind. Whoever is
+// hired or rejected has left all, also those that were added at the end.
 func (p *Posting) Passed(present, stage string) bool {
 	stages := p.Pipeline()
-	return placeOf(stages, present) > placeOf(stages, stage)
+	return present != stage && (present == "hired" || present == "rejected" || placeOf(stages, present) > placeOf(stages, stage))
 }
 
 // RemoveStage takes a stage out with its scorecard. The caller sees to it that nobody is in it, or on their way.

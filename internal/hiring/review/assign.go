@@ -43,6 +43,11 @@ func Assign(ctx context.Context, actor access.Actor, find selection.Finder, r Re
 				return nil, err
 			}
 			t = &Assignment{Terms: r.withDefaults()}
+			for _, stage := range p.Pipeline() {
+				if p.Passed(stage.ID, t.Stage) {
+					t.Beyond = append(t.Beyond, stage.ID)
+				}
+			}
 			if shown != nil {
 				if !reflect.ValueOf(r.Terms).IsZero() && !reflect.DeepEqual(t.Terms, shown.Terms) {
 					return nil, selection.ErrDiffers

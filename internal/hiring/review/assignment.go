@@ -28,6 +28,7 @@ type Terms struct {
 type Assignment struct {
 	selection.Work
 	Terms
+	Beyond   []string       `json:"beyond,omitempty"`   // the stages whose applicants have passed that of the review
 	Departed []string       `json:"departed,omitempty"` // their unfinished seats do not count, since they have lost the posting
 	Planned  map[string]int `json:"planned,omitempty"`  // how many each reviewer is to get, by id
 	Given    map[string]int `json:"given,omitempty"`    // and has got
@@ -35,8 +36,9 @@ type Assignment struct {
 }
 
 const (
-	nobodyFree selection.Why = "!nobody_free"
-	full       selection.Why = "!full"
+	nobodyFree   selection.Why = "!nobody_free"
+	stageRemoved selection.Why = "!stage_removed"
+	full         selection.Why = "!full"
 )
 
 // Assignments is the action.
@@ -68,7 +70,10 @@ func (t *Assignment) needOf(panel applicant.Panel) (n need) {
 }
 
 // assign looks at the panel again, so that what someone has done since the request is not done twice.
-func (t *Assignment) assign(_ *intake.Commit, a *applicant.Applicant, picks selection.Share) (*applicant.Applicant, selection.Why) {
+func (t *Assignment) assign(commit *intake.Commit, a *applicant.Applicant, picks selection.Share) (*applicant.Applicant, selection.Why) {
+	if _, known := commit.Posting.Stage(t.Stage); !known {
+		return nil, stageRemoved
+	}
 	panel := a.Panels[t.Stage]
 	n, given := t.needOf(panel), 0
 	for r, member := range t.Reviewers {
@@ -92,6 +97,9 @@ func (t *Assignment) assign(_ *intake.Commit, a *applicant.Applicant, picks sele
 	return &next, ""
 }
 
+// Leaves implements [selection.Task].
+func (t *Assignment) Leaves(stage string) bool { return slices.Contains(t.Beyond, stage) }
+
 // Took implements [selection.Task].
 func (t *Assignment) Took(c applicant.Change) {
 	for _, member := range t.Reviewers {
@@ -110,9 +118,14 @@ func (t *Assignment) End(tx *table.Tx, env *hiring.Env) {
 }
 
 // Explain implements [selection.Task].
-func (*Assignment) Explain(why selection.Why, _ *posting.Posting) (phrase.Phrase, bool) {
-	if why == full {
+func (t *Assignment) Explain(why selection.Why, p *posting.Posting) (phrase.Phrase, bool) {
+	switch stage, _ := p.Stage(t.Stage); {
+	case why == full:
 		return refusal.As(errFull).Reason, true
+	case why == stageRemoved:
+		return phrase.Coded("stage_removed", "The stage %s was removed meanwhile.", stage.Name), true
+	case t.Leaves(string(why)):
+		return phrase.Coded("stage_passed", "They are past %s, and need no review for it.", stage.Name), true
 	}
 	return phrase.Coded("nobody_free", "Each of the chosen reviewers has them already, or has declined them."), why == nobodyFree
 }

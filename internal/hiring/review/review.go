@@ -130,7 +130,8 @@ func Put(ctx context.Context, actor access.Actor, id, stage string, v Verdict) (
 		case normal.Given(v.Version, old.Version) != old.Version:
 			return ErrStale
 		}
-		next.MemberID, next.Stage, next.Blind, next.Version, next.At = d.MemberID, stage, d.BlindIn(p.Circle), old.Version+1, tx.Now()
+		next.MemberID, next.Stage, next.Version, next.At = d.MemberID, stage, old.Version+1, tx.Now()
+		next.Blind = d.BlindIn(p.Circle) && (old.Blind || old.Comment == "") // a comment is mostly kept through a change
 		item.Put(tx, next)
 		return seat(ctx, d, tx, p, a, &old, next)
 	})

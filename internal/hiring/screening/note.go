@@ -3,7 +3,8 @@ package screening
 import (
 	"cmp"
 	"context"
-	"fmt"
+	"maps"
+	"slices"
 	"strconv"
 
 	"jiwon/internal/hiring"
@@ -12,6 +13,7 @@ import (
 	"jiwon/internal/hiring/catalog"
 	"jiwon/internal/hiring/history"
 	"jiwon/internal/hiring/posting"
+	"jiwon/internal/platform/ident"
 	"jiwon/internal/platform/normal"
 	"jiwon/internal/platform/refusal"
 	"jiwon/internal/platform/table"
@@ -25,8 +27,7 @@ const (
 // Note is a note as one reader sees it. Its author has the name that they have now.
 type Note struct {
 	applicant.Note
-	Number int
-	Own    bool
+	Own bool
 }
 
 var (
@@ -39,25 +40,66 @@ func readable(d access.Desk, p *posting.Posting, note *applicant.Note) bool {
 	return note != nil && (!d.BlindIn(p.Circle) || note.Blind || note.WrittenBy(d.Identity))
 }
 
-func shown(d access.Desk, names access.Directory, number int, note *applicant.Note) Note {
-	seen := Note{*note, number, note.WrittenBy(d.Identity)}
+func shown(d access.Desk, names access.Directory, note *applicant.Note) Note {
+	seen := Note{*note, note.WrittenBy(d.Identity)}
 	seen.Author = cmp.Or(names[cmp.Or(note.AuthorID, access.MemberID(d.CompanyID, note.Author))], note.Author)
 	return seen
 }
 
-func notesOn(ctx context.Context, d access.Desk, p *posting.Posting, id string) ([]Note, error) {
+// stored returns an applicant's notes by their numbers. One without an id has its number for that.
+func stored(ctx context.Context, d access.Desk, id string) (map[int]*applicant.Note, error) {
 	entries, err := applicant.Notes(d.CompanyID, id).Fronts(ctx, d.DB, table.Unlimited)
-	if len(entries) == 0 {
-		return nil, err
-	}
-	names, err := access.ReadDirectory(ctx, d.DB, d.CompanyID)
-	var notes []Note
+	notes := map[int]*applicant.Note{}
 	for _, entry := range entries {
-		if readable(d, p, entry.Value) {
-			notes = append(notes, shown(d, names, applicant.NoteNumber(entry.Key), entry.Value))
+		number := applicant.NoteNumber(entry.Key)
+		if notes[number] = entry.Value; entry.Value != nil {
+			entry.Value.ID = cmp.Or(entry.Value.ID, strconv.Itoa(number))
 		}
 	}
 	return notes, err
+}
+
+// notesOn returns those that the actor may read, oldest first.
+func notesOn(ctx context.Context, d access.Desk, p *posting.Posting, id string) (notes []Note, err error) {
+	all, err := stored(ctx, d, id)
+	if len(all) == 0 {
+		return nil, err
+	}
+	names, err := access.ReadDirectory(ctx, d.DB, d.CompanyID)
+	for _, number := range slices.Sorted(maps.Keys(all)) {
+		if readable(d, p, all[number]) {
+			notes = append(notes, shown(d, names, all[number]))
+		}
+	}
+	slices.SortStableFunc(notes, func(a, b Note) int { return a.At.Compare(b.At) })
+	return notes, err
+}
+
+// find returns a note that the actor may read, with its number, or else nil.
+func find(ctx context.Context, d access.Desk, p *posting.Posting, id, noteID string) (*applicant.Note, int, error) {
+	all, err := stored(ctx, d, id)
+	for number, note := range all {
+		if readable(d, p, note) && note.ID == noteID {
+			return note, number, nil
+		}
+	}
+	return nil, 0, err
+}
+
+// place takes a number for a new note. Once all have been used, it is that of a deleted one.
+func place(ctx context.Context, d access.Desk, a *applicant.Applicant) (int, error) {
+	if a.Notes < maxNotes {
+		a.Notes++
+		return a.Notes - 1, nil
+	}
+	all, err := stored(ctx, d, a.ID)
+	for number := 0; number < maxNotes && err == nil; number++ {
+		if _, used := all[number]; !used {
+			a.NoteEdits++
+			return number, nil
+		}
+	}
+	return 0, cmp.Or(err, refusal.Conflict("too_many_notes", "An applicant may have at most %s notes.", maxNotes))
 }
 
 func normalNote(text string) (string, error) {
@@ -77,91 +119,87 @@ func AddNote(ctx context.Context, actor access.Actor, id, text, key string) (Not
 	if err != nil {
 		return Note{}, err
 	}
-	place, err := d.Once("note.added#"+id+d.MemberID, key, text).Create(ctx, d.DB, func(tx *table.Tx) (string, error) {
+	noteID, err := d.Once("note.added#"+id+d.MemberID, key, text).Create(ctx, d.DB, func(tx *table.Tx) (string, error) {
 		a, p, err := applicant.Read(ctx, d, tx, id)
 		if err != nil {
 			return "", err
 		}
-		note := &applicant.Note{Author: d.Name, AuthorID: cmp.Or(d.MemberID, d.KeyID), At: tx.Now(), Blind: d.BlindIn(p.Circle)}
+		note := &applicant.Note{ID: ident.Short(), Author: d.Name, AuthorID: cmp.Or(d.MemberID, d.KeyID), At: tx.Now(), Blind: d.BlindIn(p.Circle)}
 		if note.Text, err = normalNote(text); err != nil {
 			return "", err
-		} else if a.Notes >= maxNotes {
-			return "", refusal.Conflict("too_many_notes", "An applicant may have at most %s notes.", maxNotes)
 		}
-		applicant.NoteItem(d.CompanyID, id, a.Notes).Put(tx, note)
-		a.Notes++
+		number, err := place(ctx, d, a)
+		if err != nil {
+			return "", err
+		}
+		applicant.NoteItem(d.CompanyID, id, number).Put(tx, note)
 		applicant.Item(d.CompanyID, id).Put(tx, a)
-		return strconv.Itoa(a.Notes - 1), catalog.Write(ctx, tx, p, a, a)
+		return note.ID, catalog.Write(ctx, tx, p, a, a)
 	})
 	if err != nil {
 		return Note{}, err
-	}
-	n, err := strconv.Atoi(place)
-	if err != nil {
-		return Note{}, fmt.Errorf("read which note a request added: %w", err)
 	}
 	_, p, err := applicant.Read(ctx, d, d.DB, id)
 	if err != nil {
 		return Note{}, err // a repeat shows nothing of someone deleted since
 	}
-	note, err := applicant.NoteItem(d.CompanyID, id, n).Get(ctx, d.DB)
-	if !readable(d, p, note) {
+	note, _, err := find(ctx, d, p, id, noteID)
+	if note == nil {
 		return Note{}, cmp.Or(err, hiring.ErrRemovedSince)
 	}
-	return shown(d, access.Directory{d.MemberID: d.Called}, n, note), nil
+	return shown(d, access.Directory{d.MemberID: d.Called}, note), nil
 }
 
 // EditNote changes the text of the actor's own note. seen is its [applicant.Note.Revision] as they saw it, or empty.
-func EditNote(ctx context.Context, actor access.Actor, id string, number int, text, seen string) (edited Note, err error) {
-	err = changeNote(ctx, actor, id, number, func(d access.Desk, tx *table.Tx, note *applicant.Note) (string, error) {
-		text, err := normalNote(text)
-		if err == nil && text != note.Text && cmp.Or(seen, note.Revision()) != note.Revision() {
-			err = errNoteStale
-		}
-		note.Text, note.EditedAt = text, tx.Now()
-		applicant.NoteItem(d.CompanyID, id, number).Put(tx, note)
-		edited = shown(d, access.Directory{d.MemberID: d.Called}, number, note)
-		return "edited", err
-	})
-	return edited, err
+func EditNote(ctx context.Context, actor access.Actor, id, noteID, text, seen string) (Note, error) {
+	return changeNote(ctx, actor, id, noteID, &text, seen)
 }
 
 // DeleteNote deletes the actor's own note. A search stops finding its words at once.
-func DeleteNote(ctx context.Context, actor access.Actor, id string, number int, seen string) error {
-	return changeNote(ctx, actor, id, number, func(d access.Desk, tx *table.Tx, note *applicant.Note) (string, error) {
-		if cmp.Or(seen, note.Revision()) != note.Revision() {
-			return "", errNoteStale
-		}
-		applicant.NoteItem(d.CompanyID, id, number).Delete(tx)
-		return "deleted", nil
-	})
+func DeleteNote(ctx context.Context, actor access.Actor, id, noteID, seen string) error {
+	_, err := changeNote(ctx, actor, id, noteID, nil, seen)
+	return err
 }
 
-// changeNote takes a function that returns what it did, for the history.
-func changeNote(ctx context.Context, actor access.Actor, id string, number int, change func(access.Desk, *table.Tx, *applicant.Note) (string, error)) error {
+// changeNote gives a note a text or, for nil, deletes it.
+func changeNote(ctx context.Context, actor access.Actor, id, noteID string, text *string, seen string) (Note, error) {
 	d, err := actor.May(access.WriteNotes, "")
 	if err != nil {
-		return err
+		return Note{}, err
 	}
-	return d.DB.Update(ctx, func(tx *table.Tx) error {
-		a, p, err := applicant.Read(ctx, d, tx, id)
+	var note *applicant.Note
+	err = d.DB.Update(ctx, func(tx *table.Tx) error {
+		a, p, err := applicant.Read(ctx, d, tx, id) // which every change of a note writes, so that two take turns
 		if err != nil {
 			return err
 		}
-		note, err := applicant.NoteItem(d.CompanyID, id, number).Get(ctx, tx)
-		if !readable(d, p, note) {
+		var number int
+		if note, number, err = find(ctx, d, p, id, noteID); note == nil {
 			return cmp.Or(err, errNoNote)
 		} else if !note.WrittenBy(d.Identity) {
 			return refusal.Forbidden("author_only", "Only its author may change or delete a note.")
 		}
-		note.Blind = note.Blind && d.BlindIn(p.Circle)
-		did, err := change(d, tx, note)
-		if err != nil {
+		item, did := applicant.NoteItem(d.CompanyID, id, number), "deleted"
+		switch changed, err := normalNote(normal.Given(text, note.Text)); {
+		case err != nil, text != nil && changed == note.Text:
 			return err
+		case cmp.Or(seen, note.Revision()) != note.Revision():
+			return errNoteStale
+		case text == nil:
+			item.Delete(tx)
+		default:
+			note.Text, note.EditedAt, note.Blind, did = changed, tx.Now(), note.Blind && d.BlindIn(p.Circle), "edited"
+			if err := item.Rewrite(ctx, tx, note); err != nil {
+				return err
+			}
 		}
 		a.NoteEdits++
 		applicant.Item(d.CompanyID, id).Put(tx, a)
 		history.Record(tx, d.Author(), applicant.Change{Before: a, After: a}, history.Step{Type: history.NoteEdited, To: []string{did}})
 		return catalog.Write(ctx, tx, p, a, a)
 	})
+	if err != nil {
+		return Note{}, err
+	}
+	return shown(d, access.Directory{d.MemberID: d.Called}, note), nil
 }

@@ -132,7 +132,8 @@ func takeOff(ctx context.Context, d access.Desk, tx *table.Tx, member *access.Me
 	return followed, err == nil, err
 }
 
-// RevokeSessions signs a member out everywhere. Members may do that to themselves.
+// RevokeSessions signs a member out everywhere, and disconnects their account, which whoever held a
+// session could have connected. Members may do that to themselves.
 func RevokeSessions(ctx context.Context, actor access.Actor, id string) error {
 	action := access.ManageTeam
 	if id == actor.Who().MemberID {
@@ -143,7 +144,7 @@ func RevokeSessions(ctx context.Context, actor access.Actor, id string) error {
 		return err
 	}
 	return changeMember(ctx, d, id, func(tx *table.Tx, member *access.Member) error {
-		member.Epoch = ident.Short()
+		member.Epoch, member.SignOn = ident.Short(), ""
 		access.MemberItem(d.CompanyID, id).Put(tx, member)
 		return nil
 	})

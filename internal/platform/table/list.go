@@ -16,10 +16,11 @@ func cursor(position string) string {
 	return base64.RawURLEncoding.EncodeToString([]byte("\x00" + position))
 }
 
-// List returns a page of the values that are wanted. wanted may be nil.
+// List returns a page of the values that are wanted. wanted may be nil. A full page's cursor names its
+// last value, and a short one's the last that was looked at.
 func (r Range[T]) List(ctx context.Context, db *DB, paging page.Request, wanted func(*T) bool) (page.List[T], error) {
 	var list page.List[T]
-	var after string
+	var after, lastShown string
 	if paging.Cursor != "" {
 		raw, err := base64.RawURLEncoding.DecodeString(paging.Cursor)
 		if err != nil || len(raw) == 0 || raw[0] != 0 {
@@ -36,17 +37,19 @@ func (r Range[T]) List(ctx context.Context, db *DB, paging page.Request, wanted 
 		for _, entry := range entries {
 			shown := entry.Value != nil && (wanted == nil || wanted(entry.Value))
 			if shown && len(list.Items) == paging.Limit {
-				list.Next = cursor(after)
+				list.Next = cursor(lastShown)
 				return list, nil
 			}
 			if after = entry.Position; shown {
-				list.Items = append(list.Items, entry.Value)
+				list.Items, lastShown = append(list.Items, entry.Value), after
 			}
 		}
 		if examined += len(entries); len(entries) < size {
 			return list, nil
 		}
 	}
-	list.Next = cursor(after)
+	if list.Next = cursor(after); len(list.Items) == paging.Limit {
+		list.Next = cursor(lastShown)
+	}
 	return list, nil
 }

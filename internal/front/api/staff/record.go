@@ -2,7 +2,6 @@ package staff
 
 import (
 	"context"
-	"strconv"
 	"strings"
 	"time"
 
@@ -24,7 +23,7 @@ type Note struct {
 }
 
 func showNote(n screening.Note) Note {
-	return Note{strconv.Itoa(n.Number), n.Author, n.Text, n.At, n.EditedAt, n.Revision()}
+	return Note{n.ID, n.Author, n.Text, n.At, n.EditedAt, n.Revision()}
 }
 
 type newNote struct {
@@ -45,7 +44,7 @@ func addNote(ctx context.Context, actor access.Actor, in *addNoteInput) (*api.Re
 // ByNote names a note in a path.
 type ByNote struct {
 	ByID
-	Number int `path:"note"`
+	NoteID string `path:"note"`
 }
 
 type noteEdit struct {
@@ -59,12 +58,12 @@ type editNoteInput struct {
 }
 
 func editNote(ctx context.Context, actor access.Actor, in *editNoteInput) (*api.Reply[Note], error) {
-	note, err := screening.EditNote(ctx, actor, in.ID, in.Number, in.Body.Text, in.Body.Revision)
+	note, err := screening.EditNote(ctx, actor, in.ID, in.NoteID, in.Body.Text, in.Body.Revision)
 	return reply(showNote(note)), err
 }
 
 func deleteNote(ctx context.Context, actor access.Actor, in *ByNote) (*none, error) {
-	return &none{}, screening.DeleteNote(ctx, actor, in.ID, in.Number, "")
+	return &none{}, screening.DeleteNote(ctx, actor, in.ID, in.NoteID, "")
 }
 
 type newFile struct {

@@ -10,8 +10,8 @@ import (
 	"jiwon/internal/platform/phrase"
 )
 
-// circleOptions returns who can be ticked. A recruiter who has become a reviewer stays among the
-// recruiters while they are named, so that saving drops nobody.
+// circleOptions returns who can be ticked. Someone whose role has changed stays among the recruiters
+// while they are named, so that saving drops nobody.
 func (e postingEditor) circleOptions() (reviewers, recruiters []web.Option) {
 	for _, m := range e.members {
 		option := web.Option{Value: m.ID, Label: m.Called()}

@@ -1,9 +1,6 @@
 package console
 
 import (
-	"strconv"
-
-	"jiwon/internal/front/web"
 	"jiwon/internal/hiring/access"
 	"jiwon/internal/hiring/applicant"
 	"jiwon/internal/hiring/files"
@@ -28,13 +25,10 @@ func addNote(v visit, form noteForm) error {
 // changeNote edits or deletes one. If an edit is refused, its text stays in the note's editor or, once
 // the note is gone, in the field for a new one.
 func changeNote(v visit, form noteForm) error {
-	number, err := strconv.Atoi(v.Path("note"))
-	if err != nil {
-		return web.ErrNoPage
-	}
+	var err error
 	if form.Deleting {
-		err = screening.DeleteNote(v.ctx, v.actor, v.Path("applicant"), number, form.Revision)
-	} else if _, err = screening.EditNote(v.ctx, v.actor, v.Path("applicant"), number, form.Changed, form.Revision); refusal.Is(err, refusal.KindNotFound) {
+		err = screening.DeleteNote(v.ctx, v.actor, v.Path("applicant"), v.Path("note"), form.Revision)
+	} else if _, err = screening.EditNote(v.ctx, v.actor, v.Path("applicant"), v.Path("note"), form.Changed, form.Revision); refusal.Is(err, refusal.KindNotFound) {
 		v.Form.Set("text", form.Changed)
 	} else if refused := refusal.As(err); refused != nil && len(refused.Fields) > 0 {
 		refused.Fields[0].Location = "changed"
