@@ -7,13 +7,20 @@ VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo unkn
 BUILD := CGO_ENABLED=0 go build -trimpath -tags lambda.norpc,nodynamic
 lower = $(shell echo $(1) | tr A-Z a-z)
 
-.PHONY: dev test lint prove bench dist dist-functions $(PLATFORMS:%=dist-%) $(FUNCTIONS:%=build-%)
+.PHONY: dev test race lint prove bench dist dist-functions $(PLATFORMS:%=dist-%) $(FUNCTIONS:%=build-%)
 
 dev:
 	go run ./cmd/jiwon dev
 
 test:
 	go test ./...
+
+# SQLite is translated C, and 30 times slower when it is instrumented.
+RACE := CGO_ENABLED=1 go test -race -gcflags='modernc.org/...=-race=false' -timeout 20m
+
+race:
+	$(RACE) ./internal/outbox/... ./internal/platform/... ./internal/local/...
+	$(RACE) ./test/behaviour ./test/proof -run 'AtOnce|Rush|Chaos|Concurrent|Race|Stalled'
 
 lint:
 	golangci-lint run

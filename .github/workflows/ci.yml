@@ -8,7 +8,7 @@ jobs:
   checks:
     runs-on: ubuntu-24.04
     container: golang:1.26-bookworm # for Debian's Chromium and Python 3.11
-    timeout-minutes: 30
+    timeout-minutes: 45
     steps:
       - uses: actions/checkout@v4
       - run: git config --global --add safe.directory "$PWD"

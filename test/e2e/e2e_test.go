@@ -114,6 +114,21 @@ func TestWordsOfResumesAreFoundAndAllWhoMatchAreTaggedAndDeleted(t *testing.T) {
 	s.eventually("the deletion", func() bool { return len(s.Find("posting_id", p)) == 1 })
 }
 
+func TestInvitedReviewerIsAssignedAndScoresABlindPosting(t *testing.T) {
+	s := setup(t)
+	p, email := s.NewPosting(J{"blind": true}), newAddress()
+	ids, reviewer := s.Register(p, 0, 2), stacktest.Member{Company: s.Company}
+	reviewer.Client.OnBehalfOf = s.Create("POST /v1/postings/"+p+"/reviewers", J{"email": email})
+	s.awaitMail(email)
+	s.Do("POST /v1/assignments", J{"posting_id": p, "filter": J{}, "stage": "applied", "reviewers": []string{reviewer.Client.OnBehalfOf}}, nil)
+	s.eventually("the queue", func() bool { return len(reviewer.Find("waiting_for", "me")) == 2 })
+	reviewer.Score(ids[1], 4)
+	if best := reviewer.Find("sort", "-score")[0]; best.Name != applicant.Code(ids[1]) || *best.Score != 4 || len(s.History(ids[1])) != 3 {
+		t.Errorf("the best is %+v", best)
+	}
+	s.Do("DELETE /v1/members/"+reviewer.Client.OnBehalfOf, nil, nil)
+}
+
 // A deployed stack refuses to dial loopback, and the local one does not trust the certificate.
 func TestFailedWebhookIsADeadLetterThatCanBeDiscarded(t *testing.T) {
 	s := setup(t)

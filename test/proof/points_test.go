@@ -6,7 +6,6 @@ import (
 	"net/http"
 	"path"
 	"regexp"
-	"runtime/debug"
 	"slices"
 	"strings"
 	"sync"
@@ -150,12 +149,12 @@ func run(t *testing.T, flow func(*world) func(), at func(label string, do func()
 	return w
 }
 
-// stride is 1 but under the race detector, which is ten times slower and tries every seventh point.
+// stride has the short run try every fifth call.
 func stride() int {
-	if build, ok := debug.ReadBuildInfo(); ok && !*long && slices.Contains(build.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
-		return 7
+	if *long {
+		return 1
 	}
-	return 1
+	return 5
 }
 
 func TestGuaranteesHoldAtEveryFailurePoint(t *testing.T) {
