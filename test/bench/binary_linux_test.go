@@ -90,7 +90,10 @@ func BenchmarkRegisterStartUp(b *testing.B) {
 		}
 	}
 	compare(b, 5, starting(build(b, "jiwon/functions/register", "")), starting(build(b, "./testdata/bare", "")))
+}
 
+func BenchmarkRegisterZipped(b *testing.B) {
+	s := saving(b, b.TempDir())
 	binary, err := os.ReadFile(build(b, "jiwon/functions/register", "arm64"))
 	s.Must(err)
 	var zipped bytes.Buffer

@@ -12,6 +12,7 @@ import (
 	"jiwon/internal/hiring/applicant"
 	"jiwon/internal/hiring/job"
 	"jiwon/internal/hiring/webhook"
+	"jiwon/internal/local/stacktest"
 	"jiwon/internal/platform/ident"
 )
 

@@ -1,6 +1,7 @@
 package console
 
 import (
+	"errors"
 	"net/url"
 	"slices"
 	"strconv"
@@ -16,7 +17,6 @@ import (
 	"jiwon/internal/platform/ident"
 	"jiwon/internal/platform/page"
 	"jiwon/internal/platform/phrase"
-	"jiwon/internal/platform/refusal"
 	"jiwon/internal/platform/telemetry"
 )
 
@@ -84,12 +84,12 @@ func (v visit) showReview(page applicantPage, reviews []review.Signed) error {
 	}
 	if !v.Form.Has("review_stage") {
 		v.Form.Set("comment", d.Own.Comment)
-		v.Form.Set("version", strconv.Itoa(d.Own.Version))
 		for id, score := range d.Own.Scores {
 			v.Form.Set("scores."+id, strconv.Itoa(score))
 		}
-	} else if v.Alert == v.Say(refusal.As(review.ErrStale).Reason) {
-		v.Form.Set("version", strconv.Itoa(d.Own.Version)) // the page now shows that review
+	}
+	if !v.Form.Has("version") {
+		v.Form.Set("version", strconv.Itoa(d.Own.Version))
 	}
 	if last := v.Query("last"); ident.Sortable(last) {
 		d.Last = "/applicants/" + last + v.filteredWith("at", "")
@@ -122,6 +122,9 @@ func saveReview(v visit, form reviewForm) error {
 	v.listing.View = reviewView
 	id := v.Path("applicant")
 	if _, err := review.Put(v.ctx, v.actor, id, form.Stage, verdict); err != nil || verdict.Draft {
+		if errors.Is(err, review.ErrStale) {
+			v.Form.Del("version") // the page now tells of the other review
+		}
 		return v.finish(err, onApplicant(showApplicant), v.applicantPath(), draftSaved)
 	}
 	place, err := list.Beside(v.ctx, v.actor, v.listing.Query, id, v.listing.At, pageSize)
