@@ -15,8 +15,8 @@ dev:
 test:
 	go test ./...
 
-# SQLite is translated C, and 30 times slower when it is instrumented.
-RACE := CGO_ENABLED=1 go test -race -gcflags='modernc.org/...=-race=false' -timeout 20m
+# Not every test, since SQLite is 30 times slower under the detector.
+RACE := CGO_ENABLED=1 go test -race -timeout 20m
 
 race:
 	$(RACE) ./internal/outbox/... ./internal/platform/... ./internal/local/...
