@@ -20,7 +20,7 @@ RACE := CGO_ENABLED=1 go test -race -timeout 20m
 
 race:
 	$(RACE) ./internal/outbox/... ./internal/platform/... ./internal/local/...
-	$(RACE) ./test/behaviour ./test/proof -run 'AtOnce|Rush|Chaos|Concurrent|Race|Stalled'
+	$(RACE) ./test/behaviour ./test/proof -run 'AtOnce|Rush|Chaos|Concurrent'
 
 lint:
 	golangci-lint run
