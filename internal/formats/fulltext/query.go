@@ -12,6 +12,7 @@ import (
 type Term struct {
 	Not    bool // whoever has it is left out
 	tokens []string
+	usual  string // how a text most often spells it
 	open   bool // the last token is one unspaced character, which may begin a pair
 }
 
@@ -53,10 +54,11 @@ func Parse(query string) (terms []Term) {
 
 func termOf(runs [][]letter, not bool) Term {
 	var tokens []token
+	var words []string
 	for _, run := range runs {
-		tokens = appendRun(tokens, run)
+		tokens, words = appendRun(tokens, run), append(words, textOf(run))
 	}
-	term := Term{Not: not}
+	term := Term{Not: not, usual: strings.Join(words, " ")}
 	// The last word may go on in the text, as it does with a particle.
 	if last := runs[len(runs)-1]; last[0].class == unspaced {
 		if term.open = len(last) == 1; !term.open {

@@ -15,8 +15,16 @@ type Snippet struct{ Before, Match, After string }
 func (s Snippet) String() string { return s.Before + s.Match + s.After }
 
 // Snip returns an early place in a text that a wanted term matches. Cutting a text into tokens is
-// most of what a page of hits costs, so it tries longer and longer beginnings, each of whole words.
+// most of what a page of hits costs. So it first tries the words around a term's usual spelling, and
+// then longer and longer beginnings, each of whole words.
 func Snip(text string, terms []Term) (Snippet, bool) {
+	for _, term := range terms {
+		if at := strings.Index(text, term.usual); at >= 0 && !term.Not {
+			if snippet, has := firstIn(text, tokensAround(text, at, at+len(term.usual)), terms); has {
+				return snippet, true
+			}
+		}
+	}
 	for size := 512; size < len(text)/2; size *= 4 {
 		if end := strings.LastIndexAny(text[:size], " \t\n"); end > 0 {
 			if snippet, has := firstIn(text, tokensOf(text[:end]), terms); has {
@@ -25,6 +33,17 @@ func Snip(text string, terms []Term) (Snippet, bool) {
 		}
 	}
 	return firstIn(text, tokensOf(text), terms)
+}
+
+// tokensAround returns those of the whole words that a part of a text lies in.
+func tokensAround(text string, start, end int) []token {
+	start = strings.LastIndexAny(text[:start], " \t\n") + 1
+	end += strings.IndexAny(text[end:]+" ", " \t\n")
+	tokens := tokensOf(text[start:end])
+	for i := range tokens {
+		tokens[i].start, tokens[i].end = start+tokens[i].start, start+tokens[i].end
+	}
+	return tokens
 }
 
 func firstIn(text string, tokens []token, terms []Term) (Snippet, bool) {
