@@ -13,7 +13,7 @@ type Term struct {
 	Not    bool // whoever has it is left out
 	tokens []string
 	usual  string // how a text most often spells it
-	open   bool // the last token is one unspaced character, which may begin a pair
+	open   bool   // the last token is one unspaced character, which may begin a pair
 }
 
 func isQuote(r rune) bool { return strings.ContainsRune(`"“”„＂`, r) }
