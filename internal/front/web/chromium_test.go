@@ -6,9 +6,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"slices"
-	"strings"
-	"sync"
 	"testing"
 	"time"
 
@@ -17,7 +14,7 @@ import (
 	"jiwon/internal/local/stacktest"
 )
 
-// browser is a headless Chromium. An error in its console fails the test.
+// browser is a headless Chromium. A script error or a blocked request fails the test.
 type browser struct {
 	t     *testing.T
 	stack *stacktest.Stack
@@ -35,8 +32,16 @@ func chromium(t *testing.T) string {
 	return path
 }
 
-// newBrowser lets pass only the console errors that hold one of the expected texts.
+// newBrowser lets pass only the failed requests whose message in the console holds one of the expected texts.
+// Nothing excuses a script error, or a request that the page's own policy blocks.
 func newBrowser(t *testing.T, s *stacktest.Stack, expected ...string) *browser {
+	t.Helper()
+	b := startBrowser(t, s)
+	t.Cleanup(b.watch(expected, func(fault string) { t.Error(fault) }))
+	return b
+}
+
+func startBrowser(t *testing.T, s *stacktest.Stack) *browser {
 	t.Helper()
 	options := append(chromedp.DefaultExecAllocatorOptions[:],
 		chromedp.ExecPath(chromium(t)), chromedp.DisableGPU, chromedp.WindowSize(1280, 900), chromedp.Flag("no-sandbox", os.Geteuid() == 0),
@@ -45,24 +50,12 @@ func newBrowser(t *testing.T, s *stacktest.Stack, expected ...string) *browser {
 	)
 	allocator, stop := chromedp.NewExecAllocator(context.WithoutCancel(t.Context()), options...)
 	ctx, cancel := chromedp.NewContext(allocator)
-	messages := chromedp.Console(ctx)
-	var reading sync.WaitGroup
-	reading.Go(func() {
-		for m, err := range messages {
-			if err != nil {
-				if ctx.Err() == nil {
-					t.Errorf("read the console: %v", err)
-				}
-				return
-			}
-			bad := m.Type == chromedp.ConsoleError || m.Type == chromedp.ConsoleException
-			if bad && !slices.ContainsFunc(expected, func(text string) bool { return strings.Contains(m.Text, text) }) {
-				t.Errorf("in the console, from %s: %s", m.URL, m.Text)
-			}
-		}
-	})
-	t.Cleanup(func() { cancel(); stop(); reading.Wait() })
-	return &browser{t, s, ctx}
+	t.Cleanup(func() { cancel(); stop() })
+	b := &browser{t, s, ctx}
+	if err := chromedp.Do(ctx); err != nil {
+		t.Fatalf("start Chromium: %v", err)
+	}
+	return b
 }
 
 func run[T any](b *browser, action chromedp.Action[T]) (T, error) {
