@@ -14,28 +14,6 @@ import (
 	"jiwon/internal/platform/refusal"
 )
 
-// shownField holds each question as the form showed it, as "<id>:<type>:<label>", and one empty
-// value so that it is there even without questions.
-const shownField = "asked"
-
-// Asked returns the questions that a form names in that field.
-func (*Visit) Asked(questions []posting.Question) []posting.Question {
-	return posting.WithParts(questions)
-}
-
-// shownQuestions is nil for a form that does not say.
-func (v *Visit) shownQuestions() []posting.Question {
-	if v.shown == nil && v.Form.Has(shownField) {
-		v.shown = []posting.Question{}
-		for _, value := range v.Form[shownField] {
-			if parts := strings.SplitN(value, ":", 3); len(parts) == 3 && len(v.shown) < posting.MaxQuestions*(1+posting.MaxParts) {
-				v.shown = append(v.shown, posting.Question{ID: parts[0], Type: posting.QuestionType(parts[1]), Label: parts[2]})
-			}
-		}
-	}
-	return v.shown
-}
-
 // answers returns the form's to some questions. A group keeps its blank entries, so that a problem
 // with another is reported at its place.
 func (v *Visit) answers(questions []posting.Question) applicant.Answers {
@@ -50,23 +28,6 @@ func (v *Visit) answers(questions []posting.Question) applicant.Answers {
 		}
 	}
 	return answers
-}
-
-// Dropped returns the answers in the form to questions that are no longer among these.
-func (v *Visit) Dropped(questions []posting.Question) (dropped []Field) {
-	answers, questions := v.answers(v.shownQuestions()).WithParts(), posting.WithParts(questions)
-	for _, was := range v.shownQuestions() {
-		group, _, isPart := strings.Cut(was.ID, ".")
-		_, groupAsked := posting.FindQuestion(questions, group)
-		if _, asked := posting.FindQuestion(questions, was.ID); asked || len(answers[was.ID]) == 0 || isPart && !groupAsked {
-			continue
-		}
-		if was.Type == posting.File {
-			answers[was.ID] = v.Form["answers."+was.ID+"_filename"]
-		}
-		dropped = append(dropped, Field{Label: was.Label, Values: []string{applicant.Words(answers[was.ID])}})
-	}
-	return dropped
 }
 
 // Candidate reads the fields that describe a person, with the answers to the questions that the

@@ -102,9 +102,12 @@ func (b *browser) sees(selector, text string) {
 	b.until(fmt.Sprintf("%s?.innerText.includes(%q)", element(selector), text))
 }
 
+// settle waits, as a person does, out the moment in which a careers page takes no tap.
+func (b *browser) settle() { b.t.Helper(); b.until("!" + element("[data-settling]")) }
+
 func (b *browser) click(selector string) {
 	b.t.Helper()
-	b.until(element(selector))
+	b.until(element(selector) + " && !" + element("[data-settling]"))
 	must(b, selector, chromedp.Click(chromedp.CSS(selector)))
 }
 

@@ -1,8 +1,6 @@
 package web
 
 import (
-	"fmt"
-	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -17,6 +15,10 @@ var questionTypes = map[posting.QuestionType]string{
 	posting.Date: "date", posting.Number: "decimal", posting.File: "file", posting.Group: "group",
 }
 
+// hiddenPrefix begins the name under which a script sends a field that a condition hides. Such a value is
+// no answer. It only goes back into its field if the form is shown again.
+const hiddenPrefix = "hidden."
+
 // Question is a posting's question in a form, for the template "question".
 type Question struct {
 	Field
@@ -29,109 +31,87 @@ type Question struct {
 }
 
 // Condition is the answer that shows a question.
-type Condition struct{ Name, Label, Equals string }
+type Condition struct {
+	Name, Label, Equals string
+	Spare               bool // it is in a spare entry, which is inside a noscript element already
 
-// Entry is one entry of a group.
-type Entry struct {
-	Group, Key string // its fields are named <group>[<key>].<question's id>
-	Questions  []Question
-	Kept       map[string][]string // stored answers to removed questions, by the names of their fields
+	// What the form must say in the question's place, should it now be hidden.
+	Changed bool
+	Sent    string // the answer that came with the form
 }
 
 // Questions returns the fields that ask a posting's questions.
 func (v *Visit) Questions(questions []posting.Question) []Question {
-	var stored applicant.Answers
-	if v.Stored != nil {
-		stored = v.Stored.Answers
-	}
-	return v.questions(questions, "answers.", "", stored)
+	return v.questions(questions, "answers.", "", v.storedAnswers().Predates)
 }
 
-// questions takes what the fields' names begin with, and the id of their group, if any.
-func (v *Visit) questions(questions []posting.Question, prefix, group string, stored applicant.Answers) (all []Question) {
+func (v *Visit) storedAnswers() applicant.Answers {
+	if v.Stored == nil {
+		return nil
+	}
+	return v.Stored.Answers
+}
+
+// questions takes what the fields' names begin with, and the id of their group, if any. A question whose
+// answer is older than its condition stays in sight, or saving would drop that.
+func (v *Visit) questions(questions []posting.Question, prefix, group string, older func(posting.Question) bool) (all []Question) {
 	for _, q := range questions {
-		shown := Question{Field: v.question(q, prefix+q.ID, group)}
-		// An answer that is older than its condition stays in sight, or saving would drop it.
-		if q.ShowIf != nil && (len(stored[q.ID]) == 0 || q.ShownAfter(stored)) {
-			decider, _ := posting.FindQuestion(questions, q.ShowIf.Question)
-			shown.If = &Condition{prefix + decider.ID, decider.Label, q.ShowIf.Equals}
+		name, decider := prefix+q.ID, posting.Question{}
+		if q.ShowIf != nil {
+			decider, _ = posting.FindQuestion(questions, q.ShowIf.Question)
 		}
+		conditional := q.ShowIf != nil && !older(q)
+		if group != "" {
+			q.ID = posting.PartID(group, q.ID)
+		}
+		sent := v.inWords(q, name, v.Form[name])
+		if q.Type != posting.Group {
+			v.restoreHidden(name)
+		}
+		shown := Question{Field: v.question(q, name, v.changeOf(q, decider))}
 		switch shown.Type {
 		case "file":
 			shown.File = v.file(shown.Field, applicant.Attachment)
 		case "group":
-			shown.MaxEntries, shown.Blank = q.Entries(), v.entry(q, "ENTRY", "", nil)
-			for i := range max(1, min(len(shown.Values), 2*posting.MaxEntries)) {
-				shown.Entries = append(shown.Entries, v.entry(q, fmt.Sprint(i), append(shown.Values, "")[i], stored[q.ID]))
+			shown.MaxEntries, shown.Entries = q.Entries(), v.entries(q, shown.Values)
+			shown.Blank, shown.Spare = v.entry(q, blankKey, nil, nil), v.entry(q, spareKey, nil, nil)
+		}
+		if conditional {
+			shown.If = &Condition{Name: prefix + decider.ID, Label: decider.Label, Equals: q.ShowIf.Equals}
+			shown.If.Spare = strings.HasSuffix(prefix, "["+spareKey+"].")
+			if v.Posted() && !strings.HasSuffix(prefix, "["+blankKey+"].") {
+				shown.If.Changed, shown.If.Sent = shown.warns(), sent
 			}
-			shown.Spare = v.entry(q, "spare", "", nil)
 		}
 		all = append(all, shown)
 	}
 	return all
 }
 
-func (v *Visit) entry(group posting.Question, key, value string, stored []string) Entry {
-	e := Entry{Group: "answers." + group.ID, Key: key, Kept: map[string][]string{}}
-	prefix := e.Group + "[" + key + "]."
-	maps.DeleteFunc(v.Form, func(name string, _ []string) bool { return strings.HasPrefix(name, prefix) })
-	answers, _ := applicant.EntryOf(value)
-	for id, values := range answers {
-		v.Form[prefix+id] = values
-		if _, asked := posting.FindQuestion(group.Questions, id); !asked && slices.ContainsFunc(stored, func(value string) bool {
-			was, _ := applicant.EntryOf(value)
-			return slices.Equal(was[id], values)
-		}) {
-			e.Kept[prefix+id] = values
-		}
-	}
-	if !slices.Contains(stored, value) {
-		answers = nil
-	}
-	e.Questions = v.questions(group.Questions, prefix, group.ID, answers)
-	return e
+// warns reports whether the question, or a part of it, is marked.
+func (q Question) warns() bool {
+	return q.Warning != "" || len(q.Entries) > 0 && slices.ContainsFunc(q.Entries[0].Questions, Question.warns)
 }
 
-// gatherEntries gives each group's own name one value for each of its entries, as an answer has them.
-// The form lists the entries' keys, in order, under <group>[].
-func (v *Visit) gatherEntries() {
-	entries := map[string]applicant.Answers{} // by <group>[<key>
-	for name, values := range v.Form {
-		if entry, id, inEntry := strings.Cut(name, "]."); inEntry && strings.HasPrefix(name, "answers.") {
-			if entries[entry] == nil {
-				entries[entry] = applicant.Answers{}
-			}
-			for _, value := range values {
-				entries[entry][id] = append(entries[entry][id], strings.ReplaceAll(value, "\r\n", "\n"))
-			}
-		}
+// restoreHidden puts back what a question held while it was hidden. A file's has three fields.
+func (v *Visit) restoreHidden(name string) {
+	if len(v.Form[name]) > 0 || len(v.Form[hiddenPrefix+name]) == 0 {
+		return
 	}
-	for _, name := range slices.Collect(maps.Keys(v.Form)) {
-		if group, isGroup := strings.CutSuffix(name, "[]"); isGroup && strings.HasPrefix(name, "answers.") {
-			for _, key := range v.Form[name] {
-				if entry := entries[group+"["+key].Entry(); entry != "" || key != "spare" {
-					v.Form.Add(group, entry)
-				}
-				delete(entries, group+"["+key)
-			}
+	for _, field := range []string{name, name + "_filename", name + "_at"} {
+		if len(v.Form[field]) == 0 {
+			v.Form[field] = v.Form[hiddenPrefix+field]
 		}
 	}
 }
 
-// question returns a question's own field. An answer that is no longer among the options is offered
-// too, so that correcting something else does not lose it.
-func (v *Visit) question(q posting.Question, name, group string) Field {
+// question returns a question's own field, marked with how it has changed.
+func (v *Visit) question(q posting.Question, name, change string) Field {
 	f := v.Field(name, q.Label)
 	f.Type, f.Required, f.Help, f.MinLength, f.MaxLength = questionTypes[q.Type], q.Required, q.Help, q.MinLength, q.MaxLength
-	if group != "" {
-		q.ID = posting.PartID(group, q.ID)
-	}
-	f.Warning = v.Say(v.changeOf(q))
-	_, hasEntries := applicant.EntryOf(f.Value())
-	if f.Value() != "" && (f.Warning != "" && (q.HasOptions() || q.Type == posting.File) || hasEntries != (q.Type == posting.Group)) {
-		f.Warning = strings.TrimSpace(f.Warning + " " + v.Say(phrase.New("Your answer was: %s", applicant.Words(f.Values))))
-		f.Values = slices.DeleteFunc(slices.Clone(f.Values), func(value string) bool { return !slices.Contains(q.Options, value) })
-	}
+	f.Warning = change
+	v.setAside(q, &f)
+
 	// An answer that was given to another type of question gets a field that can hold it.
 	_, notADate := time.Parse(time.DateOnly, f.Value())
 	switch {
@@ -153,6 +133,33 @@ func (v *Visit) question(q posting.Question, name, group string) Field {
 	return f
 }
 
+// setAside takes out of a field what its question cannot take as it now is, and quotes that in its warning. A stored
+// answer that is no longer among the options stays, so that correcting something else does not lose it.
+func (v *Visit) setAside(q posting.Question, f *Field) {
+	was, shown := posting.FindQuestion(v.shownQuestions(), q.ID)
+	fits := func(value string) bool {
+		_, isEntry := applicant.EntryOf(value)
+		switch {
+		case value == "":
+			return true
+		case isEntry != (q.Type == posting.Group), shown && (was.Type == posting.File) != (q.Type == posting.File):
+			return false
+		case !q.HasOptions(), slices.Contains(q.Options, value):
+			return true
+		}
+		return f.Problem == "" && slices.Contains(v.storedAnswers().WithParts()[q.ID], value)
+	}
+	unfit := slices.DeleteFunc(slices.Clone(f.Values), fits)
+	if len(unfit) == 0 {
+		return
+	}
+	if f.Warning == "" && q.HasOptions() {
+		f.Warning = v.Say(phrase.New("The options have changed."))
+	}
+	f.Warning = strings.TrimSpace(f.Warning + " " + v.Say(phrase.New("Your answer was: %s", v.inWords(was, f.Name, unfit))))
+	f.Values = slices.DeleteFunc(slices.Clone(f.Values), func(value string) bool { return slices.Contains(unfit, value) })
+}
+
 func (f *Field) offer(options []string) {
 	for _, option := range options {
 		f.Options = append(f.Options, Option{option, option})
@@ -162,17 +169,4 @@ func (f *Field) offer(options []string) {
 			f.Options = append(f.Options, Option{value, value})
 		}
 	}
-}
-
-// changeOf says how a question differs from the one that the form showed, if it does.
-func (v *Visit) changeOf(q posting.Question) phrase.Phrase {
-	switch was, shown := posting.FindQuestion(v.shownQuestions(), q.ID); {
-	case !shown && v.Form.Has(shownField):
-		return phrase.New("This question is new.")
-	case shown && was.Label != q.Label:
-		return phrase.New("This question has changed. It was “%s”.", was.Label)
-	case shown && was.Type != q.Type:
-		return phrase.New("This question now takes another kind of answer.")
-	}
-	return phrase.Phrase{}
 }

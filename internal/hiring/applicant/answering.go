@@ -24,8 +24,7 @@ type answering struct {
 // older reports whether a stored answer came before its question's condition, which it does not meet.
 // It can be corrected like any other.
 func (c answering) older(q posting.Question) bool {
-	is := func(stored Answers) bool { return len(stored[q.ID]) > 0 && !q.ShownAfter(stored) }
-	return !c.isNew && is(c.was) || slices.ContainsFunc(c.stored, is)
+	return !c.isNew && c.was.Predates(q) || slices.ContainsFunc(c.stored, func(entry Answers) bool { return entry.Predates(q) })
 }
 
 // normal returns the answers in their normal form, or a refusal that lists the bad ones by id.

@@ -114,6 +114,10 @@ func (a Answers) WithParts() Answers {
 	return all
 }
 
+// Predates reports whether the answers hold one to a question whose condition they do not meet.
+// Stored answers do so only if that one came before the condition.
+func (a Answers) Predates(q posting.Question) bool { return len(a[q.ID]) > 0 && !q.ShownAfter(a) }
+
 // Size is the bytes that the answers take as JSON strings, escapes included.
 func (a Answers) Size() int {
 	size := 0

@@ -3,6 +3,7 @@ package intake
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -46,6 +47,9 @@ type Application struct {
 	Periods        string `json:"-"` // the [Periods] that a form showed; empty skips the check
 	// WhileItStands refuses a repeat with [ErrErasedSince], where it would answer as it did the first time.
 	WhileItStands bool `json:"-"`
+	// SecretKey says that the key is one that nobody can guess. If it was so the first time too, [once.ErrKeyReused]
+	// comes with that application's receipt.
+	SecretKey bool `json:"-"`
 }
 
 // ErrErasedSince refuses the repeat of an application that is gone.
@@ -77,10 +81,10 @@ func Apply(ctx context.Context, actor access.Actor, a Application) (Receipt, err
 		body:         a, topic: applicant.WasApplied, application: &a,
 	}
 	ids, err := register(ctx, d, r)
-	if err != nil {
+	if len(ids) == 0 {
 		return Receipt{}, err
 	}
-	return Receipt{ids[0], applicant.TokenOf(hiring.CompanyOf(a.PostingID), ids[0], r.seed)}, nil
+	return Receipt{ids[0], applicant.TokenOf(hiring.CompanyOf(a.PostingID), ids[0], r.seed)}, err
 }
 
 // Register registers applicants for a company, and returns their ids in order. With an
@@ -111,7 +115,8 @@ type request struct {
 }
 
 func (r *request) once() once.Request {
-	return once.Request{Tenant: hiring.CompanyOf(r.PostingID), Scope: r.topic.Name, Key: r.Key, Body: r.body}
+	secret := r.application != nil && r.application.SecretKey
+	return once.Request{Tenant: hiring.CompanyOf(r.PostingID), Scope: r.topic.Name, Key: r.Key, Body: r.body, SecretKey: secret}
 }
 
 func register(ctx context.Context, d access.Desk, r *request) ([]string, error) {
@@ -163,6 +168,9 @@ func writeNext(ctx context.Context, d access.Desk, tx *table.Tx, r *request, com
 	// The record comes first: what was accepted once is never refused later.
 	record, err := keyed.Record(ctx, tx)
 	if err = cmp.Or(r.stillStands(ctx, tx, record), err); err != nil {
+		if errors.Is(err, once.ErrKeyReused) && keyed.SecretKey && record.SecretKey {
+			*committed, r.seed = record.IDs[:record.Committed], record.Seed
+		}
 		return nil, err
 	}
 	if record.Committed == 0 && r.application != nil {

@@ -29,6 +29,8 @@ type Correction struct {
 	applicant.Patch
 	Photo, Resume *string // an upload's id, or empty to remove the file
 	Revision      string  // that they saw; empty skips the check
+
+	Shown []posting.Question // the questions as a form showed them; nil skips the check
 }
 
 // Correct changes an application while its posting is open, and returns it. After a change of address
@@ -46,6 +48,8 @@ func Correct(ctx context.Context, actor access.Actor, link Link, c Correction) (
 			return nil, posting.ErrClosed
 		} else if a.Withdrawn() || a.Retired() {
 			return nil, errOver
+		} else if c.Shown != nil && !cause.Posting.Asks(c.Shown, c.Answers.WithParts()) {
+			return nil, posting.ErrQuestionsChanged
 		}
 		var problems refusal.Fields
 		var err error

@@ -64,6 +64,11 @@ type Condition struct {
 	Equals   string `json:"equals"`
 }
 
+// Same reports whether two conditions are alike. Either may be nil.
+func (c *Condition) Same(other *Condition) bool {
+	return c == other || c != nil && other != nil && *c == *other
+}
+
 // ShownAfter reports whether the question is asked of someone who has given these answers.
 func (q Question) ShownAfter(answers map[string][]string) bool {
 	return q.ShowIf == nil || slices.Contains(answers[q.ShowIf.Question], q.ShowIf.Equals)
@@ -138,12 +143,12 @@ func (p *Posting) removedBy(questions []Question) (removed []Question) {
 }
 
 // Asks reports whether a form that showed these questions is still right: the posting has
-// none that is new or reworded, and none that was answered has gone. Both name a group's parts too.
+// none that is new, reworded or under another condition, and none that was answered has gone. Both name a group's parts too.
 func (p *Posting) Asks(shown []Question, answers map[string][]string) bool {
 	all := WithParts(p.Questions)
 	changed := slices.ContainsFunc(all, func(q Question) bool {
 		was, _ := FindQuestion(shown, q.ID)
-		return was.Label != q.Label || was.Type != q.Type
+		return was.Label != q.Label || was.Type != q.Type || !was.ShowIf.Same(q.ShowIf)
 	})
 	return !changed && !slices.ContainsFunc(shown, func(q Question) bool {
 		_, asked := FindQuestion(all, q.ID)

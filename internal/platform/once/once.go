@@ -18,7 +18,8 @@ type Record struct {
 	IDs       []string  `json:"ids"`
 	Committed int       `json:"committed"` // how many of the ids exist
 	At        time.Time `json:"at"`
-	Seed      string    `json:"seed,omitempty"` // of a secret in the answer
+	Seed      string    `json:"seed,omitempty"`       // of a secret in the answer
+	SecretKey bool      `json:"secret_key,omitempty"` // see [Request.SecretKey]
 }
 
 // Expiry is when the key may be used for something else.
@@ -41,6 +42,9 @@ var ErrKeyReused = refusal.Conflict("key_reused", "This Idempotency-Key was used
 type Request struct {
 	Tenant, Scope, Key string
 	Body               any
+	// SecretKey says that nobody can guess the key, so that it proves who sent the request. A program's
+	// key need not be so: it may be a counter, or an email address.
+	SecretKey bool
 }
 
 func (o Request) item() table.Item[Record] {
@@ -58,7 +62,7 @@ func (o Request) Keys() []table.Key {
 // Record returns what the request has done so far, which is nothing the first time. With
 // [ErrKeyReused] it is what the other request did.
 func (o Request) Record(ctx context.Context, r table.Reader) (*Record, error) {
-	fresh := &Record{At: r.Now()}
+	fresh := &Record{At: r.Now(), SecretKey: o.SecretKey}
 	if o.Key == "" {
 		return fresh, nil
 	}

@@ -19,11 +19,15 @@ function showCount(length) {
   shown.className = count > (Number(length.dataset.max) || Infinity) ? "over" : count > 0 && count < Number(length.dataset.min) ? "under" : "";
 }
 
-// A hidden question is disabled, so it is not sent. One depends only on those before it, so one pass settles all.
+// A hidden question is disabled, so it is not sent as an answer. One depends only on those before it, so one pass settles all.
 function followAnswers(form) {
   for (const part of form.querySelectorAll("[data-if]")) {
     const given = [...form.querySelectorAll(`[name="${CSS.escape(part.dataset.if)}"]:enabled`)].filter((control) => !control.matches("[type=radio], [type=checkbox]") || control.checked);
     part.hidden = part.disabled = !given.some((control) => normalText(control) === part.dataset.equals);
+    const notice = part.nextElementSibling;
+    if (!notice?.matches("[data-unasked]")) continue;
+    if (part.hidden) notice.hidden = false;
+    else notice.remove();
   }
   form.querySelectorAll(".length").forEach(showCount);
   for (const group of form.querySelectorAll("[data-group]")) {
@@ -44,6 +48,14 @@ function addEntry(group, key = `new${Math.random().toString(36).slice(2)}`) {
 }
 
 on("input", "form", followAnswers);
+
+// What a hidden question holds goes along under another name, so that a form that comes back still has it.
+on("formdata", "form", (form, { formData }) => {
+  for (const control of form.querySelectorAll("[data-if] [name^='answers.']:disabled")) {
+    const given = control.matches("[type=radio], [type=checkbox]") ? control.checked && control.value : control.value;
+    if (given) formData.append(`hidden.${control.name}`, given);
+  }
+});
 
 on("click", "[data-add-entry]", (button) => {
   addEntry(button.closest("[data-group]")).querySelector("input:not([type=hidden]), textarea").focus();

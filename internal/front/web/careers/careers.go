@@ -34,11 +34,14 @@ func Mount(mux *http.ServeMux, gate access.Gate) {
 		if serve := named[v.Path("posting")]; serve != nil {
 			return serve(v)
 		}
-		return h.opening(h.form)(v)
+		return h.openingOr(h.form, showUnavailable)(v)
 	})
-	site.Handle("POST /{company}/{posting}", h.opening(h.apply))
+	site.Handle("POST /{company}/{posting}", h.openingOr(h.apply, h.applyToUnavailable))
 	site.Handle("GET /{company}/{posting}/received", h.opening(received))
-	site.Handle("POST /{company}/{posting}/uploads", h.opening(func(v *web.Visit, o opening) error { return v.Upload(h.public, o.ID) }))
+	site.Handle("POST /{company}/{posting}/uploads", func(v *web.Visit) error {
+		upload := func(v *web.Visit) error { return v.Upload(h.public, v.Path("posting")) }
+		return h.openingOr(func(v *web.Visit, _ opening) error { return upload(v) }, upload)(v)
+	})
 }
 
 type pages struct{ public access.Actor }

@@ -11,6 +11,7 @@ import (
 	"jiwon/internal/hiring/own"
 	"jiwon/internal/hiring/posting"
 	"jiwon/internal/platform/phrase"
+	"jiwon/internal/platform/refusal"
 )
 
 // ownRoot begins every [applicant.Token.Page].
@@ -44,6 +45,15 @@ type application struct {
 	Given []web.Answer
 }
 
+func applicationOf(v *web.Visit, app *own.Application) application {
+	a := application{Application: app, Path: v.Local(app.Token.Page(app.ID)), Sent: web.Files{}}
+	for _, f := range app.Files {
+		a.Sent.Add(f.Kind, f.Question, web.File{Filename: f.Filename, Revision: f.Revision, Status: f.Status, Reason: f.Reason})
+	}
+	a.Given = web.Answers(app.Posting, app.Answers, a.Sent)
+	return a
+}
+
 func (h pages) company(handle func(*web.Visit) error) func(*web.Visit) error {
 	return func(v *web.Visit) error {
 		board, err := intake.GetCompany(v.Context(), h.public, v.Path("company"))
@@ -69,12 +79,7 @@ func (h pages) application(handle func(*web.Visit, application) error) func(*web
 				return err
 			}
 			v.Prefer(app.Language)
-			a := application{Application: app, Path: v.Local(link.Token.Page(link.ID)), Sent: web.Files{}}
-			for _, f := range app.Files {
-				a.Sent.Add(f.Kind, f.Question, web.File{Filename: f.Filename, Revision: f.Revision, Status: f.Status, Reason: f.Reason})
-			}
-			a.Given = web.Answers(app.Posting, app.Answers, a.Sent)
-			return handle(v, a)
+			return handle(v, applicationOf(v, app))
 		})(v)
 	}
 }
@@ -96,6 +101,9 @@ func correctionForm(v *web.Visit, a application) error {
 	return v.Show("correction", v.Say(phrase.New("Correct your application")), a)
 }
 
+var errClosedToChanges = refusal.Conflict("posting_closed",
+	"The posting has closed, so your changes were not saved. What you entered is still here.")
+
 func (h pages) correct(v *web.Visit, a application) error {
 	a.edit(v)
 	patch, err := v.Patch()
@@ -103,7 +111,13 @@ func (h pages) correct(v *web.Visit, a application) error {
 	if !a.Open {
 		err = posting.ErrClosed
 	} else if err == nil {
-		app, err = own.Correct(v.Context(), h.public, a.Link, own.Correction{Patch: patch, Photo: v.Replacement("photo"), Resume: v.Replacement("resume"), Revision: a.Revision()})
+		app, err = own.Correct(v.Context(), h.public, a.Link, own.Correction{
+			Patch: patch, Photo: v.Replacement("photo"), Resume: v.Replacement("resume"), Revision: a.Revision(),
+			Shown: v.Candidate(a.Posting).Shown,
+		})
+	}
+	if errors.Is(err, posting.ErrClosed) {
+		err = errClosedToChanges
 	}
 	if err != nil {
 		v.Refuse(err)

@@ -1,6 +1,7 @@
 package console
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -36,7 +37,7 @@ func (e postingEditor) askFirst(edit posting.Edit) error {
 	for _, doubt := range next.RenamedFinals(e.stored) {
 		e.Warn(doubt.Location, doubt.Message, doubt.Message.Args...)
 	}
-	if err := e.warnOfRule(next, now); err != nil {
+	if err := cmp.Or(e.warnOfOptions(next), e.warnOfRule(next, now)); err != nil {
 		return err
 	}
 	settled, err := e.settleWordings(*edit.Stages, next)
@@ -88,10 +89,47 @@ func (e postingEditor) warnOfRule(next *posting.Posting, now time.Time) error {
 }
 
 func (e postingEditor) answerCount(questionID string) string {
+	return e.counted(e.answers.By[questionID])
+}
+
+// counted writes a count of applicants, which is the least that it can be if not all were read.
+func (e postingEditor) counted(n int) string {
 	if e.answers.Partial {
-		return e.Say(phrase.New("%s or more", e.answers.By[questionID]))
+		return e.Say(phrase.New("%s or more", n))
 	}
-	return strconv.Itoa(e.answers.By[questionID])
+	return strconv.Itoa(n)
+}
+
+// warnOfOptions warns of each option that was chosen, and is renamed or removed.
+func (e postingEditor) warnOfOptions(next *posting.Posting) error {
+	var gone []catalog.Option
+	locations, before := map[string]string{}, posting.WithParts(e.stored.Questions)
+	look := func(id string, q posting.Question, row string) {
+		was, _ := posting.FindQuestion(before, id)
+		for _, option := range was.Options {
+			if q.HasOptions() && !slices.Contains(q.Options, option) && e.answers.Any(id) {
+				gone, locations[id] = append(gone, catalog.Option{Question: id, Text: option}), row+".options"
+			}
+		}
+	}
+	for i, q := range next.Questions {
+		look(q.ID, q, fmt.Sprintf("questions[%d]", i))
+		for j, part := range q.Questions {
+			look(posting.PartID(q.ID, part.ID), part, fmt.Sprintf("questions[%d].questions[%d]", i, j))
+		}
+	}
+	if len(gone) == 0 {
+		return nil
+	}
+	counts, err := catalog.CountOptions(e.ctx, e.actor, next.ID, gone)
+	for _, option := range gone {
+		if counts[option] > 0 || e.answers.Partial {
+			e.Warn(locations[option.Question], phrase.New(
+				"Applicants who chose “%s”: %s. Their answers keep these words, so a filter on another option will not find them.",
+				option.Text, e.counted(counts[option])), option.Question, option.Text)
+		}
+	}
+	return err
 }
 
 func (e postingEditor) warnOfAnswers(next *posting.Posting) {

@@ -33,6 +33,10 @@ on("click", "[data-check]", (button) => {
   if (button.form.hasAttribute("aria-busy")) return;
   dialog.querySelector("dl").replaceChildren(...listAnswers(button.form, dialog.dataset));
   dialog.showModal();
+  ignoreTaps();
 });
 
-on("click", "dialog [data-close]", (button) => button.closest("dialog").close());
+on("click", "dialog [data-close]", (button) => {
+  button.closest("dialog").close();
+  ignoreTaps();
+});

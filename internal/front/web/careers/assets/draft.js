@@ -1,7 +1,7 @@
 // Keeps a draft of the application. It lives as long as the tab, unless the applicant chooses to
 // keep it on the device, which may be shared.
 
-const notDrafted = new Set(["consent", "consent_version", "periods", "talent_pool", "leave_empty", "language", "asked"]);
+const notDrafted = new Set(["consent", "consent_version", "periods", "talent_pool", "leave_empty", "language", "asked", "asked_if"]);
 const hours = 3_600_000;
 const draftLife = 30 * 24 * hours;
 const uploadLife = 23 * hours; // the server keeps a file for 24
@@ -35,10 +35,31 @@ function forgetReceived() {
   for (const done of document.querySelectorAll("[data-received]")) forgetDraft(done.dataset.received);
 }
 
+function draftsOf(postingID) {
+  const inTab = new URLSearchParams(withDrafts((drafts) => drafts.getItem(postingID)) ?? "");
+  const kept = new URLSearchParams(withDrafts((drafts) => drafts.getItem(keptName(postingID)), "localStorage") ?? "");
+  return { kept, draft: savedAt(kept) > savedAt(inTab) ? kept : inTab };
+}
+
+// showUnsentDraft lists what was written, on the page of a posting that no longer has a form.
+function showUnsentDraft(section) {
+  const { draft } = draftsOf(section.dataset.unsentDraft);
+  const labels = new Map(["name", "email", "phone"].map((name) => [name, section.dataset[name]]));
+  for (const asked of draft.getAll("asked")) {
+    const [id, type, ...label] = asked.split(":");
+    labels.set(`answers.${id}${type === "file" ? "_filename" : ""}`, label.join(":"));
+  }
+  for (const name of new Set(draft.keys())) {
+    const label = labels.get(name.replace(/\[.+]/, "")); // without an entry's key
+    const answer = draft.getAll(name).filter(Boolean).join(", ");
+    if (!label || !answer) continue;
+    section.querySelector("dl").append(element("dt", "", label), element("dd", "prose", answer));
+    section.hidden = false;
+  }
+}
+
 function restoreDraft(form) {
-  const inTab = new URLSearchParams(withDrafts((drafts) => drafts.getItem(form.dataset.draft)) ?? "");
-  const kept = new URLSearchParams(withDrafts((drafts) => drafts.getItem(keptName(form.dataset.draft)), "localStorage") ?? "");
-  const draft = savedAt(kept) > savedAt(inTab) ? kept : inTab;
+  const { draft, kept } = draftsOf(form.dataset.draft);
   if (!draft.has("key")) return;
   form.querySelector("[data-keep]").checked = kept.has("key");
   if (draft === kept) {
@@ -64,12 +85,14 @@ function fillIn(form, draft) {
   }
   // The questions may have changed since. The form goes on saying which were answered, and carries
   // any answer that no field can hold now, so that the server can say what changed.
-  if (draft.has("asked")) for (const asked of form.querySelectorAll("[name=asked]")) asked.remove();
+  if (draft.has("asked")) for (const asked of form.querySelectorAll("[name=asked], [name=asked_if]")) asked.remove();
   followAnswers(form);
   const taken = held(form);
   for (const [name, value] of draft) {
-    const carried = name === "asked" || (name.startsWith("answers.") && value && !taken.getAll(name).includes(value));
-    if (carried) form.append(Object.assign(document.createElement("input"), { type: "hidden", name, value, className: "carried" }));
+    const carried = name.startsWith("asked") || (name.startsWith("answers.") && value && !taken.getAll(name).includes(value));
+    if (!carried) continue;
+    const place = form.querySelector(`[name="${CSS.escape(name)}"]`)?.closest("[data-if]") ?? form; // so that it is hidden with its question
+    place.append(Object.assign(document.createElement("input"), { type: "hidden", name, value, className: "carried" }));
   }
   for (const field of form.querySelectorAll("[data-upload]")) {
     const [id, at, filename] = ["[data-id]", "[data-at]", "[data-filename]"].map((part) => field.querySelector(part).value);
@@ -91,9 +114,11 @@ on("click", "[data-discard]", (button) => {
   location.reload();
 });
 
-on("click", "[data-closed-draft] button", (button) => {
-  forgetDraft(button.parentElement.dataset.closedDraft);
-  button.parentElement.hidden = true;
+on("click", "[data-unsent-draft] button", (button) => {
+  if (!confirm(button.dataset.question)) return;
+  const section = button.closest("[data-unsent-draft]");
+  forgetDraft(section.dataset.unsentDraft);
+  section.remove();
 });
 
 withDrafts((drafts) => {
@@ -102,7 +127,5 @@ withDrafts((drafts) => {
   }
 }, "localStorage");
 forgetReceived();
-for (const notice of document.querySelectorAll("[data-closed-draft]")) {
-  notice.hidden = !withDrafts((drafts) => drafts.getItem(keptName(notice.dataset.closedDraft)), "localStorage");
-}
+document.querySelectorAll("[data-unsent-draft]").forEach(showUnsentDraft);
 document.querySelectorAll("[data-draft]").forEach(restoreDraft);

@@ -1,0 +1,120 @@
+package careers
+
+import (
+	"errors"
+	"strings"
+	"time"
+
+	"jiwon/internal/front/web"
+	"jiwon/internal/hiring/applicant"
+	"jiwon/internal/hiring/intake"
+	"jiwon/internal/hiring/posting"
+	"jiwon/internal/platform/ident"
+	"jiwon/internal/platform/once"
+	"jiwon/internal/platform/phrase"
+	"jiwon/internal/platform/refusal"
+)
+
+// receiptCookie takes the applicant's link to the confirmation, which shows it once. In that page's
+// address it would stay in the history of a shared computer.
+const receiptCookie = "jiwon_receipt"
+
+var (
+	errClosedMeanwhile = refusal.Conflict("posting_closed",
+		"The posting has closed, so your application was not sent. What you entered is still here.")
+	errAnew = refusal.Conflict("not_sent_yet", "Nothing has been sent yet. Check the form, and send it as an application of its own.")
+)
+
+func (h pages) apply(v *web.Visit, o opening) error {
+	if v.Checked("anew") {
+		v.Form.Del("key")
+		v.Refuse(errAnew)
+		return h.form(v, o)
+	}
+	receipt, err := h.submit(v, o.Posting)
+	switch {
+	case err == nil:
+		return confirm(v, o, receipt, "")
+	case errors.Is(err, once.ErrKeyReused): // the answer to the first try was lost, and the form edited since
+		return h.sentBefore(v, o, receipt)
+	case errors.Is(err, intake.ErrErasedSince):
+		v.Form.Del("key")
+	case errors.Is(err, posting.ErrClosed), errors.Is(err, posting.ErrNotFound):
+		err = errClosedMeanwhile
+	}
+	v.Refuse(err)
+	return h.form(v, o)
+}
+
+// applyToUnavailable still tries the form, since it may have arrived before its posting was hidden.
+func (h pages) applyToUnavailable(v *web.Visit) error {
+	if language := v.Form.Get("language"); language == phrase.English || language == phrase.Korean {
+		v.Prefer(language)
+	}
+	receipt, err := h.submit(v, &posting.Posting{ID: v.Path("posting")})
+	page := receivedPage{Earlier: errors.Is(err, once.ErrKeyReused)}
+	switch {
+	case err != nil && refusal.As(err) == nil:
+		return err
+	case err != nil && !page.Earlier:
+		return showUnavailable(v)
+	case receipt.ID != "":
+		page.Number, page.Link = applicant.Code(receipt.ID), v.Local(receipt.Token.Page(receipt.ID))
+	}
+	return page.show(v)
+}
+
+// isOwnKey reports whether a key is as [web.Visit.Key] makes it. A form on another server may send any.
+func isOwnKey(key string) bool {
+	return len(key) == len(ident.Secret()) && strings.Trim(key, "ABCDEFGHIJKLMNOPQRSTUVWXYZ234567") == ""
+}
+
+func (h pages) submit(v *web.Visit, p *posting.Posting) (intake.Receipt, error) {
+	// Feigning success would lose the application of anyone whose browser filled the field in.
+	if v.Checked(honeypot) {
+		return intake.Receipt{}, refusal.Invalid("honeypot", "Your application was not sent, since a hidden field was filled in. Please send it again without autofill.")
+	}
+	in, err := web.Bind[struct {
+		Consent  bool   `form:"consent"`
+		Version  *int   `form:"consent_version"`
+		Periods  string `form:"periods"`
+		Pool     bool   `form:"talent_pool"`
+		Language string `form:"language"`
+		Key      string `form:"key"`
+	}](v.Form)
+	if err != nil || in.Version == nil {
+		return intake.Receipt{}, refusal.At("consent", "consent_required", "Consent is required to apply.")
+	}
+	return intake.Apply(v.Context(), h.public, intake.Application{
+		PostingID: p.ID, Candidate: v.Candidate(p), Consent: in.Consent, ConsentVersion: *in.Version,
+		Periods: in.Periods, Pool: in.Pool, Language: in.Language, Channel: channelOf(v), WhileItStands: true,
+		Key: in.Key, SecretKey: isOwnKey(in.Key),
+	})
+}
+
+// confirm leads to the confirmation. more is further parameters for it.
+func confirm(v *web.Visit, o opening, receipt intake.Receipt, more string) error {
+	v.SetCookie(receiptCookie, receipt.ID+"."+string(receipt.Token), time.Minute)
+	return v.Redirect(o.Path + "/received?number=" + applicant.Code(receipt.ID) + more)
+}
+
+type receivedPage struct {
+	Posting      *posting.Posting // nil if it is hidden by now
+	Number, Link string
+	Earlier      bool // what arrived is an earlier try, which differed
+}
+
+func (page receivedPage) show(v *web.Visit) error {
+	return v.Show("received", v.Say(phrase.New("We received your application")), page)
+}
+
+func received(v *web.Visit, o opening) error {
+	page := receivedPage{Posting: o.Posting, Earlier: v.Query("earlier") != ""}
+	if number := v.Query("number"); ident.Valid(number) && number == applicant.Code(number) {
+		page.Number = number
+	}
+	if id, token, _ := strings.Cut(v.TakeCookie(receiptCookie), "."); ident.Valid(id) && ident.Valid(token) && applicant.Code(id) == page.Number {
+		page.Link = v.Local(applicant.Token(token).Page(id))
+	}
+	return page.show(v)
+}

@@ -1,0 +1,111 @@
+package web
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"jiwon/internal/hiring/applicant"
+	"jiwon/internal/hiring/posting"
+)
+
+// The keys of a group's two entries that hold nothing yet.
+const (
+	blankKey = "ENTRY" // which a script replaces in its copies
+	spareKey = "spare"
+)
+
+// Entry is one entry of a group.
+type Entry struct {
+	Group, Key string // its fields are named <group>[<key>].<question's id>
+	Questions  []Question
+	Kept       map[string][]string // stored answers to removed questions, by the names of their fields
+}
+
+// entries returns a group's, from the values that were sent. There is at least one.
+func (v *Visit) entries(group posting.Question, sent []string) (all []Entry) {
+	hidden := v.Form[hiddenPrefix+"answers."+group.ID]
+	if len(sent) > 0 && len(sent) != len(hidden) {
+		hidden = nil // they are not of these entries, as after a merge
+	}
+	at := func(values []string, i int) applicant.Answers {
+		if i >= len(values) {
+			return nil
+		}
+		answers, _ := applicant.EntryOf(values[i])
+		return answers
+	}
+	for i := range min(max(1, len(sent), len(hidden)), 2*posting.MaxEntries) {
+		all = append(all, v.entry(group, fmt.Sprint(i), at(sent, i), at(hidden, i)))
+	}
+	return all
+}
+
+func (v *Visit) entry(group posting.Question, key string, sent, hidden applicant.Answers) Entry {
+	e := Entry{Group: "answers." + group.ID, Key: key, Kept: map[string][]string{}}
+	prefix := e.Group + "[" + key + "]."
+	for _, q := range group.Questions {
+		v.Form[prefix+q.ID], v.Form[hiddenPrefix+prefix+q.ID] = sent[q.ID], hidden[q.ID]
+	}
+	if len(sent) == 0 {
+		sent = hidden // with the whole group
+	}
+	stored := v.storedEntries(group.ID)
+	for id, values := range sent {
+		_, asked := posting.FindQuestion(group.Questions, id)
+		if !asked && slices.ContainsFunc(stored, func(was applicant.Answers) bool { return slices.Equal(was[id], values) }) {
+			e.Kept[prefix+id] = values
+		}
+	}
+	e.Questions = v.questions(group.Questions, prefix, group.ID, func(q posting.Question) bool {
+		return sent.Predates(q) && slices.ContainsFunc(stored, func(was applicant.Answers) bool { return was.Predates(q) })
+	})
+	return e
+}
+
+func (v *Visit) storedEntries(groupID string) (entries []applicant.Answers) {
+	for _, value := range v.storedAnswers()[groupID] {
+		entry, _ := applicant.EntryOf(value)
+		entries = append(entries, entry)
+	}
+	return entries
+}
+
+// gatherEntries gives each group's own name one value for each of its entries, as an answer has them, and
+// does the same with what was hidden in each. The form lists the entries' keys, in order, under <group>[].
+func (v *Visit) gatherEntries() {
+	entries := map[string]applicant.Answers{} // by <group>[<key>
+	for name, values := range v.Form {
+		if entry, id, inEntry := strings.Cut(name, "]."); inEntry && strings.HasPrefix(strings.TrimPrefix(name, hiddenPrefix), "answers.") {
+			if entries[entry] == nil {
+				entries[entry] = applicant.Answers{}
+			}
+			for _, value := range values {
+				entries[entry][id] = append(entries[entry][id], strings.ReplaceAll(value, "\r\n", "\n"))
+			}
+		}
+	}
+	gather := func(group string, keys []string) {
+		// A form that is sent on, as after a session has ended, has been gathered before.
+		v.Form[group] = slices.DeleteFunc(v.Form[group], func(value string) bool {
+			_, isEntry := applicant.EntryOf(value)
+			return isEntry || value == ""
+		})
+		for _, key := range keys {
+			if entry := entries[group+"["+key].Entry(); entry != "" || key != spareKey {
+				v.Form.Add(group, entry)
+			}
+			delete(entries, group+"["+key)
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(v.Form)) {
+		switch group, isGroup := strings.CutSuffix(name, "[]"); {
+		case isGroup && strings.HasPrefix(group, "answers."):
+			gather(group, v.Form[name])
+			gather(hiddenPrefix+group, v.Form[name])
+		case isGroup && strings.HasPrefix(group, hiddenPrefix+"answers."):
+			gather(group, v.Form[name])
+		}
+	}
+}
