@@ -105,7 +105,7 @@ func TestResumeIsPendingUntilASearchFindsIt(t *testing.T) {
 func TestResumeWithoutTextCostsOnlyItsOwn(t *testing.T) {
 	s, p := setup(t, essay)
 	var ids []string
-	for name, file := range map[string][]byte{"scan.jpg": sample.Photo(40, 40), "blank.pdf": sample.PDF(""), "cut.pdf": sample.PDF("x")[:200], "empty.hwp": sample.Compound("FileHeader", "DocInfo")} {
+	for name, file := range map[string][]byte{"scan.jpg": sample.Photo(40, 40), "blank.pdf": sample.PDF(""), "old.doc": sample.Compound("WordDocument"), "empty.hwp": sample.Compound("FileHeader", "DocInfo")} {
 		id := s.Apply(p, len(ids), J{"answers": J{"why": "Kotlin"}}, withResume(s, p, name, file))
 		s.Settle()
 		resume := s.Applicant(id).Resume

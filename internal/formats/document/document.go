@@ -63,6 +63,13 @@ func Read(ctx context.Context, r io.ReaderAt, size int64, contentType string) (T
 }
 
 func (l limits) read(ctx context.Context, r io.ReaderAt, size int64, contentType string) (Text, error) {
+	return l.use(ctx, r, size, contentType, (*sandbox).readPDF)
+}
+
+// pdfReader is a [reader] that works in a sandbox.
+type pdfReader func(box *sandbox, ctx context.Context, file *source, out *body) error
+
+func (l limits) use(ctx context.Context, r io.ReaderAt, size int64, contentType string, readPDF pdfReader) (Text, error) {
 	read := readers[contentType]
 	switch {
 	case !Readable(contentType):
@@ -75,7 +82,7 @@ func (l limits) read(ctx context.Context, r io.ReaderAt, size int64, contentType
 			return Text{}, fmt.Errorf("start the PDF engine: %w", err)
 		}
 		defer box.close()
-		read = box.readPDF
+		read = func(ctx context.Context, file *source, out *body) error { return readPDF(box, ctx, file, out) }
 	}
 
 	timed, cancel := context.WithTimeout(ctx, l.time)

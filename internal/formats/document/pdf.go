@@ -9,24 +9,19 @@ import (
 	"strings"
 
 	pdferrors "github.com/klippa-app/go-pdfium/errors"
+	"github.com/klippa-app/go-pdfium/references"
 	"github.com/klippa-app/go-pdfium/requests"
 )
 
 func (s *sandbox) readPDF(ctx context.Context, file *source, out *body) error {
 	defer context.AfterFunc(ctx, s.kill)()
-	opened, err := s.pdfium.OpenDocument(&requests.OpenDocument{
-		FileReader: io.NewSectionReader(file, 0, file.size), FileReaderSize: file.size,
-	})
+	opened, count, err := s.open(file)
 	if err != nil {
-		return pdfRefusal(err)
+		return err
 	}
-	count, err := s.pdfium.FPDF_GetPageCount(&requests.FPDF_GetPageCount{Document: opened.Document})
-	if err != nil {
-		return pdfRefusal(err)
-	}
-	pages := make([]requests.Page, min(count.PageCount, maxPages+1))
+	pages := make([]requests.Page, min(count, maxPages+1))
 	for i := range pages {
-		pages[i].ByIndex = &requests.PageByIndex{Document: opened.Document, Index: i}
+		pages[i].ByIndex = &requests.PageByIndex{Document: opened, Index: i}
 	}
 	return readEach(pages, func(page requests.Page) error {
 		defer out.endPart()
@@ -39,6 +34,21 @@ func (s *sandbox) readPDF(ctx context.Context, file *source, out *body) error {
 		}
 		return cmp.Or(pdfRefusal(err), out.err())
 	})
+}
+
+// open returns a PDF and the number of its pages.
+func (s *sandbox) open(file *source) (references.FPDF_DOCUMENT, int, error) {
+	opened, err := s.pdfium.OpenDocument(&requests.OpenDocument{
+		FileReader: io.NewSectionReader(file, 0, file.size), FileReaderSize: file.size,
+	})
+	if err != nil {
+		return "", 0, pdfRefusal(err)
+	}
+	count, err := s.pdfium.FPDF_GetPageCount(&requests.FPDF_GetPageCount{Document: opened.Document})
+	if err != nil {
+		return "", 0, pdfRefusal(err)
+	}
+	return opened.Document, count.PageCount, nil
 }
 
 func pdfRefusal(err error) error {

@@ -42,6 +42,8 @@ func TestFormRefusesTheFilesThatTheServerWouldReject(t *testing.T) {
 		"book.epub": sample.Zip("mimetype", "application/epub+zip"), "app.zip": sample.Zip("META-INF/MANIFEST.MF", "x"), "code.zip": sample.Zip("a/META-INF/MANIFEST.MF", "x"),
 		"cut.docx": office("word/document.xml")[:100], "old.ppt": sample.Compound("PowerPoint Document"), "locked.docx": sample.Compound("EncryptedPackage"),
 		"scan.tiff": scan.Bytes(), "MZ.txt": []byte("MZ세대"),
+		"cut.pdf": sample.PDF("CV")[:900], "cut-update.pdf": append(sample.PDF("CV"), "9 0 obj\n<< /Len"...),
+		"padded.pdf": append(sample.PDF("CV"), make([]byte, 4096)...), "no-printing.pdf": sample.EncryptedPDF("CV", ""),
 	}
 	maps.Copy(resumes, sample.Resumes())
 	photos := map[string][]byte{

@@ -4,7 +4,8 @@
 
 const drawable = /^(\xff\xd8\xff|\x89PNG|RIFF....WEBP)/s;
 const otherPhotos = /^(II\*\0|MM\0\*|....ftyp(hei[cxms]|hev[cxms]|mif1|msf1))/s;
-const plainResumes = /^((\xef\xbb\xbf|\n)?%PDF-|\{\\rtf|HWP Document File V|GIF8|BM....\0\0\0\0|....ftypavi[fs])/s;
+const pdf = /^(\xef\xbb\xbf|\n)?%PDF-/;
+const plainResumes = /^(\{\\rtf|HWP Document File V|GIF8|BM....\0\0\0\0|....ftypavi[fs])/s;
 const programEndings = /\.(exe|com|scr|pif|msi|bat|cmd|lnk|hta|jar|apk|jse?|vb[se]|wsf|ps1|reg|sh|command)[. ]*$/i;
 const textEndings = /^[^.]*$|\.(txt|text|md|markdown|rst|tex|csv|tsv)$/i;
 const documentEndings = /\.(pdf|docx?|hwpx?|rtf|odt|pptx|xlsx|zip)$/i;
@@ -27,12 +28,20 @@ async function photoFault(file, head) {
 
 async function resumeFault(file, head) {
   if (programEndings.test(file.name)) return "wrongType";
+  if (pdf.test(head)) return pdfFault(file);
   if ([plainResumes, drawable, otherPhotos].some((signature) => signature.test(head))) return undefined;
   if (head.startsWith("PK\x03\x04")) return archiveFault(file, head);
   if (head.startsWith("\xd0\xcf\x11\xe0")) return compoundFault(file);
   const isText = /^(\xff\xfe|\xfe\xff)/.test(head) || !/[\0-\x08\x0e-\x1a]/.test(head);
   if (isText && documentEndings.test(file.name)) return "damaged";
   return isText && textEndings.test(file.name) && !/^\s*(#!|<(!doctype|html|svg|\?xml))/i.test(head) ? undefined : "wrongType";
+}
+
+// A PDF that is cut off lacks its last trailer. Only the server can tell whether one needs a password.
+async function pdfFault(file) {
+  const tail = await bytesOf(file.slice(-65_536));
+  const trailer = tail.lastIndexOf("startxref");
+  return trailer < 0 || /\d\s+obj\b/.test(tail.slice(trailer)) ? "damaged" : undefined;
 }
 
 async function archiveFault(file, head) {

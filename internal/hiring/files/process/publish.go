@@ -48,7 +48,7 @@ func (f Files) Publish(ctx context.Context, claim *outbox.Claim, args files.OfFi
 			if kind == applicant.Photo {
 				return f.publishPhoto(incoming, &file, put)
 			}
-			return publishResume(incoming, &file, put)
+			return f.publishDocument(ctx, incoming, s.Applicant, slot, &file, put)
 		})
 		if err != nil {
 			return err
@@ -112,8 +112,13 @@ func (f Files) publishPhoto(incoming io.Reader, file *applicant.File, put putFun
 	return err
 }
 
-func publishResume(incoming *io.SectionReader, file *applicant.File, put putFunc) (err error) {
+func (f Files) publishDocument(
+	ctx context.Context, incoming *io.SectionReader, a *applicant.Applicant, slot applicant.FileKind, file *applicant.File, put putFunc,
+) (err error) {
 	if file.ContentType, err = resume.Detect(incoming, incoming.Size(), file.Filename); err != nil {
+		return err
+	}
+	if err := f.checkOpens(ctx, incoming, a, slot, *file); err != nil {
 		return err
 	}
 	file.Object, err = put("original", file.ContentType, incoming)
