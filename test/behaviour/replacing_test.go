@@ -13,6 +13,7 @@ import (
 func TestFileThatCannotBeOpenedReplacesNothingAndItsSenderIsTold(t *testing.T) {
 	s, p := setup(t, J{"language": "en", "questions": []J{{"id": "work", "label": "Work", "type": "file"}}})
 	good := sample.PDF("Goodwords")
+	objects, _, _ := bytes.Cut(good, []byte("xref"))
 	const compressed, password = 1, 2
 	for n, bad := range []struct {
 		name string
@@ -20,7 +21,7 @@ func TestFileThatCannotBeOpenedReplacesNothingAndItsSenderIsTold(t *testing.T) {
 		want string
 	}{
 		{"half.pdf", good[:len(good)/2], "damaged"},
-		{"no-table.pdf", good[:bytes.Index(good, []byte("xref"))], "damaged"},
+		{"no-table.pdf", objects, "damaged"},
 		{"hollow.pdf", []byte("%PDF-1.4\n" + strings.Repeat("\x00", 500) + "startxref\n9\n%%EOF\n"), "damaged"},
 		{"locked.pdf", sample.EncryptedPDF("Secret", "950314"), "password"},
 		{"locked.hwp", sample.HWPSections(compressed|password, "x"), "password"},
@@ -37,7 +38,8 @@ func TestFileThatCannotBeOpenedReplacesNothingAndItsSenderIsTold(t *testing.T) {
 		s.Settle()
 
 		a := s.Applicant(me.ApplicantID)
-		equal(t, bad.name, []any{a.Resume.Filename, download(s, a.Resume.URL), a.Answers["work"].Values}, []any{"good.pdf", good, []string{"good.pdf"}})
+		equal(t, bad.name, []any{a.Resume.Filename, download(s, a.Resume.URL)}, []any{"good.pdf", good})
+		equal(t, bad.name+" as an answer", a.Answers["work"].Values, []string{"good.pdf"})
 		told := 0
 		for _, mail := range s.MailsTo()[stacktest.Email(n)] {
 			if strings.Contains(mail.Subject, "could not accept") && strings.Contains(mail.Body, bad.want) {
@@ -68,7 +70,8 @@ func TestFileThatOpensForAnyoneReplacesTheOld(t *testing.T) {
 	me := s.ApplyAs(p, 0, withResume(s, p, "first.pdf", sample.PDF("First")))
 	for name, data := range map[string][]byte{
 		"no-printing.pdf": sample.EncryptedPDF("Certificate", ""), "scan.pdf": sample.PDF(""), "scan.jpg": sample.Photo(300, 400),
-		"padded.pdf": append(sample.PDF("CV"), make([]byte, 4096)...), "downloaded.pdf": append(sample.PDF("CV"), "<html><object></object></html>"...),
+		"padded.pdf":      append(sample.PDF("CV"), make([]byte, 4096)...),
+		"downloaded.pdf":  append(sample.PDF("CV"), "<html><object></object></html>"...),
 		"distributed.hwp": sample.HWPSections(compressed|distribution, "x"),
 	} {
 		me.Correct(withResume(s, p, name, data))

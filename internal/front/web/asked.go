@@ -88,7 +88,8 @@ func (v *Visit) changeOf(q, decider posting.Question) string {
 	case q.ShowIf == nil:
 		changes = append(changes, v.Say(phrase.New("This question is now asked whatever your other answers are.")))
 	default:
-		changes = append(changes, v.Say(phrase.New("This question is now asked only if you answer “%s” to “%s”.", q.ShowIf.Equals, decider.Label)))
+		now := phrase.New("This question is now asked only if you answer “%s” to “%s”.", q.ShowIf.Equals, decider.Label)
+		changes = append(changes, v.Say(now))
 	}
 	return strings.Join(changes, " ")
 }

@@ -126,7 +126,11 @@ func TestMistypedAddressIsMendedAfterALostReply(t *testing.T) {
 	b.attach(`[id="answers.work"]`, "work.txt", []byte("Work"))
 	b.uploaded("resume")
 	b.uploaded("answers.work")
-	b.eval(`(real => window.fetch = async (...request) => { await real(...request); window.fetch = real; throw new TypeError("dropped") })(fetch)`)
+	b.eval(`(real => window.fetch = async (...request) => {
+		await real(...request);
+		window.fetch = real;
+		throw new TypeError("dropped");
+	})(fetch)`)
 	b.click("button.send")
 	b.until(element("[data-unsent]:not([hidden])"))
 	stranger := s.Linked(s.MailsTo()["gildong@example.com"][0].Body)[0]
@@ -146,7 +150,8 @@ func TestMistypedAddressIsMendedAfterALostReply(t *testing.T) {
 	equal(t, "the mailed link", s.URL+s.Linked(s.MailsTo()["hong@example.com"][0].Body)[0].Page(), b.eval("location"))
 	newVisitor(t, s).get(stranger.Page()).is(http.StatusNotFound)
 	a := s.Applicant(stranger.ApplicantID)
-	equal(t, "applicants and files", fmt.Sprint(len(s.Find()), " ", a.Resume.Filename, " ", len(a.Attachments), a.Answers["work"].Values), "1 cv.txt 1 [work.txt]")
+	equal(t, "applicants", len(s.Find()), 1)
+	equal(t, "files", fmt.Sprint(a.Resume.Filename, " ", len(a.Attachments), a.Answers["work"].Values), "cv.txt 1 [work.txt]")
 	s.AuditIsClean()
 }
 

@@ -11,7 +11,6 @@ import (
 
 	"github.com/chromedp/chromedp"
 	"github.com/google/go-cmp/cmp"
-	"github.com/google/go-cmp/cmp/cmpopts"
 
 	"jiwon/internal/hiring/applicant"
 	"jiwon/internal/hiring/posting"
@@ -55,6 +54,20 @@ func (sc screen) answers(questions []posting.Question) applicant.Answers {
 		}
 	}
 	return answers
+}
+
+// ticksInOrder sorts the options of each answer, whose order means nothing. That of a group's entries stays.
+func ticksInOrder(answers applicant.Answers) applicant.Answers {
+	sorted := applicant.Answers{}
+	for id, values := range answers {
+		sorted[id] = slices.Sorted(slices.Values(values))
+		for i, value := range values {
+			if entry, isEntry := applicant.EntryOf(value); isEntry {
+				sorted[id][i] = ticksInOrder(entry).Entry()
+			}
+		}
+	}
+	return sorted
 }
 
 // filler fills in one posting's forms at random, and holds each to what it showed.
@@ -170,8 +183,9 @@ func (f *filler) answer(q posting.Question, name string) {
 		}
 		wanted, err := json.Marshal(picked)
 		f.stack.Must(err)
-		f.eval(fmt.Sprintf(`document.querySelectorAll(%q).forEach((box, i) => box.checked === %s.includes(i) || box.type === "radio" && box.checked || box.click())`,
-			named(name)+":not([type=hidden])", wanted))
+		f.eval(fmt.Sprintf(`document.querySelectorAll(%q).forEach((box, i) => {
+			if (%s.includes(i) ? !box.checked : box.checked && box.type === "checkbox") box.click();
+		})`, named(name)+":not([type=hidden])", wanted))
 	default:
 		f.enter(name, map[posting.QuestionType]string{
 			posting.Text: []string{"yes", fmt.Sprint("한글 & <i> ", n)}[n%2], posting.LongText: fmt.Sprint("Line\n\n줄 😀 ", n),
@@ -297,7 +311,7 @@ func (f *filler) checkStored(id string, sc screen) {
 	f.t.Helper()
 	f.stack.Settle()
 	a, want := f.stack.Applicant(id), sc.answers(f.questions)
-	if diff := cmp.Diff(want, a.Answers.Domain(), cmpopts.EquateEmpty()); diff != "" {
+	if diff := cmp.Diff(ticksInOrder(want), ticksInOrder(a.Answers.Domain())); diff != "" {
 		f.t.Errorf("on screen (-) and stored (+): %s", diff)
 	}
 	var wantFiles, files []string

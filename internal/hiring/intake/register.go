@@ -168,7 +168,7 @@ func writeNext(ctx context.Context, d access.Desk, tx *table.Tx, r *request, com
 	// The record comes first: what was accepted once is never refused later.
 	record, err := keyed.Record(ctx, tx)
 	if err = cmp.Or(r.stillStands(ctx, tx, record), err); err != nil {
-		if errors.Is(err, once.ErrKeyReused) && keyed.SecretKey && record.SecretKey {
+		if errors.Is(err, once.ErrKeyReused) && keyed.Proves(record) {
 			*committed, r.seed = record.IDs[:record.Committed], record.Seed
 		}
 		return nil, err

@@ -86,6 +86,9 @@ func (o Request) Record(ctx context.Context, r table.Reader) (*Record, error) {
 	return record, nil
 }
 
+// Proves reports whether the request's key shows that its sender is the one who made a record.
+func (o Request) Proves(record *Record) bool { return o.SecretKey && record.SecretKey }
+
 // Create writes what create writes and returns its id, unless the request has made one before.
 func (o Request) Create(ctx context.Context, db *table.DB, create func(*table.Tx) (string, error)) (id string, err error) {
 	err = db.Update(ctx, func(tx *table.Tx) error {

@@ -72,7 +72,8 @@ func isOwnKey(key string) bool {
 func (h pages) submit(v *web.Visit, p *posting.Posting) (intake.Receipt, error) {
 	// Feigning success would lose the application of anyone whose browser filled the field in.
 	if v.Checked(honeypot) {
-		return intake.Receipt{}, refusal.Invalid("honeypot", "Your application was not sent, since a hidden field was filled in. Please send it again without autofill.")
+		return intake.Receipt{}, refusal.Invalid("honeypot",
+			"Your application was not sent, since a hidden field was filled in. Please send it again without autofill.")
 	}
 	in, err := web.Bind[struct {
 		Consent  bool   `form:"consent"`
@@ -113,7 +114,8 @@ func received(v *web.Visit, o opening) error {
 	if number := v.Query("number"); ident.Valid(number) && number == applicant.Code(number) {
 		page.Number = number
 	}
-	if id, token, _ := strings.Cut(v.TakeCookie(receiptCookie), "."); ident.Valid(id) && ident.Valid(token) && applicant.Code(id) == page.Number {
+	id, token, _ := strings.Cut(v.TakeCookie(receiptCookie), ".")
+	if ident.Valid(id) && ident.Valid(token) && applicant.Code(id) == page.Number {
 		page.Link = v.Local(applicant.Token(token).Page(id))
 	}
 	return page.show(v)

@@ -91,7 +91,8 @@ function fillIn(form, draft) {
   for (const [name, value] of draft) {
     const carried = name.startsWith("asked") || (name.startsWith("answers.") && value && !taken.getAll(name).includes(value));
     if (!carried) continue;
-    const place = form.querySelector(`[name="${CSS.escape(name)}"]`)?.closest("[data-if]") ?? form; // so that it is hidden with its question
+    // It is hidden and shown with its question.
+    const place = form.querySelector(`[name="${CSS.escape(name)}"]`)?.closest("[data-if]") ?? form;
     place.append(Object.assign(document.createElement("input"), { type: "hidden", name, value, className: "carried" }));
   }
   for (const field of form.querySelectorAll("[data-upload]")) {
