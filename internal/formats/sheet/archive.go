@@ -8,8 +8,6 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/net/html/charset"
-
 	"jiwon/internal/platform/refusal"
 )
 
@@ -20,16 +18,9 @@ const (
 	maxTokenBytes = 1 << 20
 )
 
-// checkArchive refuses what excelize would unzip before it refuses, and what it
-// would read in part without a word. The declared sizes can be trusted: reading
+// checkArchive refuses what excelize would unzip before it refuses. The declared sizes can be trusted: reading
 // past one is an error.
-func checkArchive(path, ending string) (err error) {
-	archive, err := zip.OpenReader(path)
-	if err != nil {
-		return damaged(err)
-	}
-	defer closing(&err, archive.Close)
-
+func checkArchive(archive *zip.Reader, ending string) error {
 	var all, other uint64
 	for _, part := range archive.File {
 		size := min(part.UncompressedSize64, maxUnzippedBytes+1)
@@ -57,13 +48,6 @@ func checkArchive(path, ending string) (err error) {
 			}
 		}
 	}
-	for _, part := range archive.File {
-		if holdsCells(part) {
-			if err := checkXML(part); err != nil {
-				return damaged(err)
-			}
-		}
-	}
 	return nil
 }
 
@@ -76,21 +60,48 @@ func holdsCells(part *zip.File) bool {
 	return name == sharedStrings || strings.HasPrefix(name, "xl/worksheets/") && strings.HasSuffix(name, ".xml")
 }
 
-func checkXML(part *zip.File) (err error) {
+// checkXML refuses what excelize would read in part without a word. It returns the areas that it met, by part.
+func checkXML(archive *zip.Reader) (map[string][]area, error) {
+	areas, count := map[string][]area{}, 0
+	for _, part := range archive.File {
+		if !holdsCells(part) {
+			continue
+		}
+		name := partName(part)
+		err := walkXML(part, func(element xml.StartElement) {
+			if a, is := areaOf(element); is {
+				if count++; count <= maxAreas {
+					areas[name] = append(areas[name], a)
+				}
+			}
+		})
+		if err != nil {
+			return nil, damaged(err)
+		}
+	}
+	if count > maxAreas {
+		return nil, errTooManyAreas()
+	}
+	return areas, nil
+}
+
+func walkXML(part *zip.File, visit func(xml.StartElement)) (err error) {
 	content, err := part.Open()
 	if err != nil {
 		return err
 	}
 	defer closing(&err, content.Close)
 	limited := &io.LimitedReader{R: content}
-	decoder := xml.NewDecoder(limited)
-	decoder.CharsetReader = charset.NewReaderLabel
-	for err == nil {
+	for decoder := newDecoder(limited); ; {
 		limited.N = maxTokenBytes
-		_, err = decoder.Token()
+		token, err := decoder.Token()
+		if errors.Is(err, io.EOF) {
+			return nil
+		} else if err != nil {
+			return err
+		}
+		if element, starts := token.(xml.StartElement); starts {
+			visit(element)
+		}
 	}
-	if errors.Is(err, io.EOF) {
-		return nil
-	}
-	return err
 }

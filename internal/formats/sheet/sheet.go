@@ -7,9 +7,7 @@ import (
 	"fmt"
 	"io"
 	"slices"
-	"strconv"
 	"strings"
-	"time"
 
 	"github.com/gabriel-vasile/mimetype"
 	"github.com/xuri/excelize/v2"
@@ -41,26 +39,8 @@ func (r Row) Cell(column int) Cell {
 	return r.Cells[column]
 }
 
-// Cell is one value, without surrounding space.
-type Cell struct {
-	Text     string // as shown
-	Stored   string // before any number format; in a text file, the same as Text
-	from1904 bool
-}
-
 func hasText(cells []Cell) bool {
 	return slices.ContainsFunc(cells, func(c Cell) bool { return c.Text != "" || c.Stored != "" })
-}
-
-// Date reads a number as spreadsheets count days. The time is a wall clock's, given
-// as UTC.
-func (c Cell) Date() (time.Time, bool) {
-	days, err := strconv.ParseFloat(strings.Replace(c.Stored, ",", ".", 1), 64)
-	if plausible := days >= 1 && days < 100_000; err != nil || !plausible {
-		return time.Time{}, false
-	}
-	date, err := excelize.ExcelDateToTime(days, c.from1904)
-	return date.Round(time.Second), err == nil
 }
 
 // ColumnName returns the letters that a spreadsheet shows above a column: A for 0.

@@ -1,13 +1,13 @@
 package sheet
 
 import (
+	"archive/zip"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
-	"strings"
 
 	"github.com/xuri/excelize/v2"
 
@@ -18,8 +18,10 @@ import (
 const spillBytes = 4 << 20
 
 type workbook struct {
-	file     *excelize.File
-	from1904 bool
+	file   *excelize.File
+	parts  parts
+	styles *styles
+	areas  map[string][]area // by part
 }
 
 func readWorkbook(file io.Reader, ending string, isHeader func(Row) bool, each func(Row) error) (err error) {
@@ -33,25 +35,26 @@ func readWorkbook(file io.Reader, ending string, isHeader func(Row) bool, each f
 	if err := save(path, file); err != nil {
 		return fmt.Errorf("copy the workbook: %w", err)
 	}
-	if err := checkArchive(path, ending); err != nil {
+	archive, err := zip.OpenReader(path)
+	if err != nil {
+		return damaged(err)
+	}
+	defer closing(&err, archive.Close)
+	if err := checkArchive(&archive.Reader, ending); err != nil {
 		return err
 	}
-	book := workbook{}
-	book.file, err = excelize.OpenFile(path, excelize.Options{
-		UnzipSizeLimit: maxUnzippedBytes, UnzipXMLSizeLimit: spillBytes, TmpDir: dir,
-		// For the formats that follow the computer's region.
-		ShortDatePattern: "yyyy-mm-dd", CultureInfo: excelize.CultureNameKoKR,
-	})
+	book := workbook{parts: partsOf(&archive.Reader)}
+	if book.areas, err = checkXML(&archive.Reader); err != nil {
+		return err
+	}
+	book.file, err = excelize.OpenFile(path, excelize.Options{UnzipSizeLimit: maxUnzippedBytes, UnzipXMLSizeLimit: spillBytes, TmpDir: dir})
 	if err != nil {
 		return damaged(err)
 	}
 	defer closing(&err, book.file.Close)
-	properties, err := book.file.GetWorkbookProps()
-	if err != nil {
+	if book.styles, err = stylesOf(book.file); err != nil {
 		return damaged(err)
 	}
-	book.from1904 = properties.Date1904 != nil && *properties.Date1904
-
 	name, header, err := book.find(isHeader)
 	if err != nil {
 		return err
@@ -94,64 +97,93 @@ func (b workbook) find(isHeader func(Row) bool) (found string, header Row, err e
 	return found, header, nil
 }
 
-// sheet reads with two cursors, since one gives either what is shown or what is stored.
+// sheet reads with two cursors: excelize's gives the values, and ours their markup.
 func (b workbook) sheet(name string) table {
 	return func(each func(Row) error) (err error) {
-		shown, err := b.file.Rows(name)
+		content, over, err := b.open(name)
 		if err != nil {
 			return damaged(err)
 		}
-		defer closing(&err, shown.Close)
-		stored, err := b.file.Rows(name)
+		defer closing(&err, content.Close)
+		values, err := b.file.Rows(name)
 		if err != nil {
 			return damaged(err)
 		}
-		defer closing(&err, stored.Close)
-
-		for number := 1; shown.Next() && stored.Next(); number++ {
-			cells, err := b.cells(shown, stored)
+		defer closing(&err, values.Close)
+		markups := &markupReader{decoder: newDecoder(content), shared: map[string]linkFormula{}}
+		var count tally // merged cells add to those that were counted before
+		for number := 1; values.Next(); number++ {
+			row, err := b.row(number, values, markups)
 			if err != nil {
 				return err
 			}
-			if !hasText(cells) {
+			if !hasText(row.Cells) {
 				continue
 			}
-			if err := each(Row{Number: number, Cells: cells}); err != nil {
+			over.apply(&row)
+			if err := count.add(len(row.Cells)); err != nil {
+				return err
+			}
+			if err := each(row); err != nil {
 				return err
 			}
 		}
-		if err := shown.Error(); err != nil {
+		if err := values.Error(); err != nil {
 			return damaged(err)
 		}
 		return nil
 	}
 }
 
-func (b workbook) cells(shown, stored *excelize.Rows) (cells []Cell, err error) {
+// open returns a sheet's XML, and its links and merged cells.
+func (b workbook) open(name string) (io.ReadCloser, *overlay, error) {
+	var relationID string
+	for _, listed := range b.file.WorkBook.Sheets.Sheet {
+		if listed.Name == name {
+			relationID = listed.ID
+		}
+	}
+	part, err := b.parts.sheet(relationID)
+	if err != nil {
+		return nil, nil, err
+	}
+	relations, err := b.parts.relations(part)
+	if err != nil {
+		return nil, nil, err
+	}
+	content, err := b.parts[part].Open()
+	return content, newOverlay(b.areas[part], relations), err
+}
+
+func (b workbook) row(number int, cursor *excelize.Rows, reader *markupReader) (row Row, err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			err = damaged(fmt.Errorf("panic: %v", cause))
 		}
 	}()
-	texts, err := shown.Columns()
+	values, err := cursor.Columns(excelize.Options{RawCellValue: true})
 	if err != nil {
-		return nil, damaged(err)
+		return row, damaged(err)
 	}
-	if len(texts) > MaxColumns { // in XML too odd for skim, such as one row written in parts
-		return nil, errTooWide()
+	if len(values) > MaxColumns { // in XML too odd for skim, such as one row written in parts
+		return row, errTooWide()
 	}
-	values, err := stored.Columns(excelize.Options{RawCellValue: true})
+	markups, err := reader.read(number)
 	if err != nil {
-		return nil, damaged(err)
+		return row, damaged(err)
 	}
-	cells = make([]Cell, max(len(texts), len(values)))
-	for i, text := range texts {
-		cells[i].Text = strings.TrimSpace(text)
-	}
+	markups = append(markups, make([]markup, max(0, len(values)-len(markups)))...)
+	row = Row{Number: number, Cells: make([]Cell, len(values))}
 	for i, value := range values {
-		cells[i].Stored, cells[i].from1904 = strings.TrimSpace(value), b.from1904
+		row.Cells[i] = b.styles.cell(value, markups[i])
 	}
-	return cells, nil
+	for i, cell := range row.Cells {
+		if link := markups[i].link; link != nil && cell.Text != "" {
+			address, known := link(row)
+			row.Cells[i].Link, row.Cells[i].LinkUnknown = address, !known
+		}
+	}
+	return row, nil
 }
 
 // damaged blames the file for a parser's error, unless our own disk failed. The

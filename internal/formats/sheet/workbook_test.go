@@ -44,11 +44,11 @@ func TestTwoListsAreRefusedRatherThanOneDropped(t *testing.T) {
 
 func TestCellGivesWhatIsShownAndWhatIsStored(t *testing.T) {
 	t.Parallel()
-	const scientific = 11
+	const thousands = 3
 	day := time.Date(2026, 3, 4, 9, 30, 0, 0, time.UTC)
 	for _, from1904 := range []bool{false, true} {
 		rows, err := read(workbook(t, func(file *excelize.File) {
-			style, err := file.NewStyle(&excelize.Style{NumFmt: scientific})
+			style, err := file.NewStyle(&excelize.Style{NumFmt: thousands})
 			check(t, err,
 				file.SetWorkbookProps(&excelize.WorkbookPropsOptions{Date1904: &from1904}),
 				file.SetSheetRow("Sheet1", "A1", &[]any{"name", "date"}),
@@ -56,7 +56,7 @@ func TestCellGivesWhatIsShownAndWhatIsStored(t *testing.T) {
 				file.SetCellStyle("Sheet1", "A2", "A2", style))
 		}), "")
 		check(t, err)
-		if number := rows[1].Cell(0); number.Text != "1.00E+09" || number.Stored != "1000001001" {
+		if number := rows[1].Cell(0); number.Text != "1,000,001,001" || number.Stored != "1000001001" {
 			t.Errorf("the number is %+v", number)
 		}
 		if got, ok := rows[1].Cell(1).Date(); !ok || !got.Equal(day) {

@@ -28,7 +28,7 @@ func (l *layout) readMapped(cells sheet.Row, row *Row, faults *refusal.Fields) {
 		case fieldChannel:
 			row.Channel, err = normal.Line(text, applicant.MaxChannel)
 		case fieldNote:
-			if text, err = normal.Paragraphs(l.note(column, text), applicant.MaxNote); text != "" {
+			if text, err = normal.Paragraphs(l.note(column, withLink(cells.Cell(column))), applicant.MaxNote); text != "" {
 				row.Notes = append(row.Notes, text)
 			}
 		}

@@ -23,7 +23,7 @@ func (l *layout) read(row sheet.Row) (Row, []Problem) {
 	l.order.row = row.Number
 
 	var faults refusal.Fields
-	given := applicant.Details{Email: email(l.cell(row, fieldEmail).Text), Answers: applicant.Answers{}}
+	given := applicant.Details{Email: emailIn(l.cell(row, fieldEmail)), Answers: applicant.Answers{}}
 	var err error
 	given.Name, err = l.name(row)
 	faults.Check(fieldName, err)
@@ -41,6 +41,7 @@ func (l *layout) read(row sheet.Row) (Row, []Problem) {
 	faults.Check(fieldAppliedAt, err)
 	read := Row{Number: row.Number, Details: details, AppliedAt: appliedAt}
 	l.readMapped(row, &read, &faults)
+	l.noteLinks(row, &read, &faults)
 
 	var problems []Problem
 	for i, fault := range faults {
@@ -77,6 +78,8 @@ func (l *layout) name(row sheet.Row) (string, error) {
 	switch {
 	case slices.ContainsFunc([]string{whole, first, last}, formulaError.MatchString):
 		return "", refusal.Invalid("formula_error", "The cell holds a formula's error instead of a value.")
+	case l.cell(row, fieldName).FromAbove || l.cell(row, fieldFirstName).FromAbove:
+		return "", refusal.Invalid("name_merged", "The name is merged with the row above. Give each applicant one row.")
 	case whole != "":
 		return whole, nil
 	case familyNameFirst(last + first):

@@ -3,7 +3,6 @@ package roster
 import (
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
@@ -71,13 +70,22 @@ var shortYear = regexp.MustCompile(`^\D*(\d\d?\D+){1,2}\d\d?[^\d:]*$`)
 
 // typedAnswer reads a cell as its question's type has it.
 func typedAnswer(q posting.Question, cell sheet.Cell, order *dateOrder) ([]string, error) {
+	if isBlank(cell.Text) && !isText(q) { // an accountant's format shows 0 as a dash
+		cell.Text = cell.Stored
+	}
 	switch {
 	case isBlank(cell.Text) && (q.Type == posting.Date || q.Type == posting.Number || q.Type == posting.Group):
 		return nil, nil
 	case q.Type == posting.Group:
 		return readEntries(q, cell.Text, order)
+	case q.Type == posting.Number && cell.IsMoment():
+		return nil, refusal.Invalid("date_not_number", "The cell holds a date or a time, and the question asks for a number.")
 	case q.Type == posting.Number:
 		return []string{number(cell)}, nil
+	case q.Type == posting.URL:
+		return answer(q, webAddress(cell)), nil
+	case isText(q):
+		return []string{withLink(cell)}, nil
 	case q.Type != posting.Date:
 		return answer(q, cell.Text), nil
 	}
@@ -95,14 +103,12 @@ func typedAnswer(q posting.Question, cell sheet.Cell, order *dateOrder) ([]strin
 	return []string{day.Format(time.DateOnly)}, nil
 }
 
-// number takes what a workbook stores, to a spreadsheet's 15 digits, and not what it shows of that.
+// number takes what a workbook stores, and not what it shows of that.
 func number(cell sheet.Cell) string {
-	stored, err := strconv.ParseFloat(cell.Stored, 64)
-	if err != nil || cell.Stored == cell.Text {
-		return cell.Text
+	if stored, is := cell.Number(); is {
+		return stored
 	}
-	stored, _ = strconv.ParseFloat(strconv.FormatFloat(stored, 'e', 14, 64), 64) // it was just formatted
-	return strconv.FormatFloat(stored, 'f', -1, 64)
+	return cell.Text
 }
 
 // answer splits a cell into a question's values, spelled as its options are.
