@@ -43,7 +43,15 @@ func (c exportCommand) Run(s *session) error {
 	if err != nil {
 		return err
 	}
-	return s.show(map[string]any{"file": c.Output, "total": export.Total}, []string{fmt.Sprintf("%d applicants written to %s.", export.Total, c.Output)})
+	rows := [][]string{{fmt.Sprintf("%d applicants written to %s.", export.Total, c.Output)}}
+	for _, left := range export.Skipped {
+		rows = append(rows, []string{"Left out", left.ApplicantID, left.Reason})
+	}
+	err = s.show(map[string]any{"file": c.Output, "total": export.Total, "skipped": export.Skipped}, rows...)
+	if len(export.Skipped) > 0 {
+		return errors.Join(err, fmt.Errorf("applicants left out: %d", len(export.Skipped)))
+	}
+	return err
 }
 
 // save leaves an earlier file as it was if the download fails.

@@ -6,6 +6,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -28,6 +29,8 @@ type importCommand struct {
 	DateOrder    string   `placeholder:"ORDER" help:"Of dates such as 3/4/2026: mdy, dmy or ymd."`
 	SkipExisting bool     `help:"Leave out whoever is in the posting already."`
 	Files        string   `placeholder:"ZIP" type:"existingfile" help:"Résumés, named in a column or after each applicant's email or name."`
+	Confirm      []string `placeholder:"ID" help:"Attach a file that may be someone else's. A dry run gives each pairing its id."`
+	Reject       []string `placeholder:"ID" help:"Leave out a file that a dry run pairs with a row."`
 	AllowClosed  bool     `help:"Register them even if the posting is closed."`
 }
 
@@ -39,6 +42,10 @@ func (c importCommand) choices() (transfer.Choices, error) {
 			return choices, fmt.Errorf("give --column once for each column, as HEADER=FIELD, not %q", given)
 		}
 		choices.Columns[given[:at]] = given[at+1:]
+	}
+	choices.Pairings = map[string]bool{}
+	for _, id := range slices.Concat(c.Confirm, c.Reject) {
+		choices.Pairings[id] = !slices.Contains(c.Reject, id)
 	}
 	return choices, nil
 }
@@ -120,6 +127,13 @@ func findings(im staff.Import) (rows [][]string) {
 	}
 	for _, r := range im.Repeats {
 		rows = append(rows, []string{"Row " + strconv.Itoa(r.Row), "", fmt.Sprintf("The same person as row %d.", r.SameAs)})
+	}
+	for _, p := range im.Pairings {
+		advice := "Paired with " + p.Name + ". To leave it out: --reject " + p.ID
+		if !p.Chosen {
+			advice = "Not paired with " + p.Name + ". To attach it: --confirm " + p.ID
+		}
+		rows = append(rows, []string{"Row " + strconv.Itoa(p.Row), p.File, advice})
 	}
 	for _, u := range im.Unmatched {
 		rows = append(rows, []string{map[bool]string{true: "Row " + strconv.Itoa(u.Row), false: "File"}[u.Row > 0], u.File, u.Reason})

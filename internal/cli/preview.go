@@ -40,6 +40,7 @@ func (c importCommand) preview(s *session, choices transfer.Choices, sheet, zip 
 	}
 	roster.NameResumes(understood, report, options.Files)
 	found := staff.Import{Unused: append([]string{}, report.Unused...), Existing: report.Existing, Repeats: report.Findings.Repeats, Unmatched: api.Map(report.Findings.Unmatched, staff.ShowUnmatched)}
+	found.Pairings = append([]transfer.Pairing{}, report.Findings.Pairings...)
 	found.Problems = api.Map(report.Problems, func(p roster.Problem) staff.RowProblem {
 		return staff.RowProblem{Row: p.Row, Column: p.Column, Code: p.Message.Code, Message: p.Message.String()}
 	})
@@ -48,6 +49,7 @@ func (c importCommand) preview(s *session, choices transfer.Choices, sheet, zip 
 	err = s.show(map[string]any{
 		"rows": understood, "total": report.Total, "invalid": report.Invalid, "problems": found.Problems, "columns": report.Columns, "unused_columns": found.Unused,
 		"existing": found.Existing, "repeats": append([]transfer.Repeat{}, found.Repeats...), "unmatched_files": found.Unmatched,
+		"pairings": found.Pairings,
 	}, append(table, findings(found)...)...)
 	if report.Invalid > 0 && !c.SkipInvalid {
 		return errors.Join(err, fmt.Errorf("rows with problems: %d", report.Invalid))

@@ -11,9 +11,14 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/dynamodb"
 	"github.com/aws/aws-sdk-go-v2/service/dynamodb/types"
 
+	"jiwon/internal/front/api/staff"
 	"jiwon/internal/hiring/applicant"
+	"jiwon/internal/hiring/audit"
+	"jiwon/internal/hiring/catalog"
 	"jiwon/internal/hiring/files"
+	"jiwon/internal/hiring/job"
 	"jiwon/internal/hiring/message"
+	"jiwon/internal/hiring/posting"
 	"jiwon/internal/hiring/privacy"
 	"jiwon/internal/local"
 	"jiwon/internal/local/stacktest"
@@ -179,4 +184,57 @@ func TestDamagedEffectRaisesTheAlarmOnTheOldest(t *testing.T) {
 	tamper(s, func(item local.Item) bool { return ofType("effect")(item) && item.Text("state") == "pending" }, func(item local.Item) { item["doc"] = text("{") })
 	s.Pass(time.Hour)
 	equal(t, "an age of 55 minutes", regexp.MustCompile(`"OldestEffectAge":33\d\d,`).MatchString(s.Logs()), true)
+}
+
+func damageApplicant(s *stacktest.Stack, id string) {
+	s.Settle()
+	tamper(s, func(item local.Item) bool { return ofType("applicant")(item) && strings.HasSuffix(item.Text("pk"), id) },
+		func(item local.Item) { item["doc"] = text(item.Text("doc") + "}") })
+}
+
+func TestExportGoesOnPastADamagedApplicantAndNamesThem(t *testing.T) {
+	s, p := setup(t)
+	ids := s.Register(p, 0, 3)
+	damageApplicant(s, ids[1])
+	for name, who := range map[string]J{"everyone": {}, "a selection": {"ids": ids}} {
+		id := s.Create("POST /v1/exports", stacktest.With(who, J{"posting_id": p, "format": "csv", "files": true}))
+		s.Settle()
+		var export staff.Export
+		s.Do("GET /v1/exports/"+id, nil, &export)
+		equal(t, name, []any{export.State, export.Exported, len(export.Skipped)}, []any{job.Done, 2, 1})
+		equal(t, "who, and why", []string{export.Skipped[0].ApplicantID, export.Skipped[0].Code}, []string{ids[1], "damaged"})
+		equal(t, "rows", strings.Count(string(download(s, export.URL)), "@example.com"), 2)
+	}
+}
+
+func TestRepairGoesOnPastADamagedApplicantAndLeavesAllOfTheirs(t *testing.T) {
+	s, p := setup(t)
+	damaged := s.Apply(p, 0, J{"resume": s.Upload(p, applicant.Resume, "cv.txt", []byte("A CAREER"))})
+	twin, other := s.Apply(p, 0), s.Apply(p, 1)
+	s.Do("POST /v1/applicants/"+damaged+"/notes", J{"text": "A NOTE"}, nil)
+	damageApplicant(s, damaged)
+	s.Change(func(tx *table.Tx) { catalog.SummaryItem(p, other).Delete(tx) })
+	s.Must(audit.Repair(t.Context(), s.Violations()))
+	s.Settle()
+	equal(t, "what is left", violationKinds(s), []string{"unreadable"})
+	equal(t, "listed, and counted", []int{len(s.Find()), s.Posting(p).ApplicantCount}, []int{3, 3})
+	equal(t, "marked", sorted(idsOf(s.Find("duplicate", "true"))...), sorted(damaged, twin))
+	equal(t, "their note and file", []int{len(stacktest.Values[applicant.Note](s, s.Items(), "note")), len(s.Objects(files.PublishedFolder))}, []int{1, 2})
+}
+
+func TestDamagedPostingHoldsBackTheRepairsOfItsCompanyAlone(t *testing.T) {
+	s, p := setup(t)
+	s.Apply(p, 0)
+	elsewhere := s.NewCompany("Other")
+	theirs := elsewhere.NewPosting()
+	id := elsewhere.Apply(theirs, 1)
+	s.Settle()
+	s.Change(func(tx *table.Tx) {
+		catalog.SummaryItem(theirs, id).Delete(tx)
+		(&table.Type[string]{Name: "slot_of_a_kind"}).At(posting.Partition(p), "x").Put(tx, new("OF THE POSTING"))
+	})
+	tamper(s, func(item local.Item) bool { return item.Key() == posting.Item(p).Key }, func(item local.Item) { item["doc"] = text("{") })
+	contains(t, fmt.Sprint(audit.Repair(t.Context(), s.Violations())), s.ID)
+	equal(t, "what looked stray", s.Traces("OF THE POSTING"), []string{"OF THE POSTING"})
+	equal(t, "the other company is mended", slices.Contains(violationKinds(s), "meta"), false)
 }

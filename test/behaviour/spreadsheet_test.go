@@ -144,3 +144,15 @@ func TestExportImportsBackAsTheSamePeopleAndExpires(t *testing.T) {
 		equal(t, "after a day", []any{later.URL, len(s.Objects(transfer.ExportsFolder))}, []any{"", 0})
 	}
 }
+
+func TestExportMarksWhoHasWithdrawn(t *testing.T) {
+	s, p := setup(t, J{"language": "ko"})
+	me := s.ApplyAs(p, 0)
+	s.Apply(p, 1)
+	s.PlaceHold(me.ApplicantID, 1)
+	me.Do(me.Route("DELETE"), nil, nil)
+	file := exportedCSV(s, p)
+	equal(t, "marked, and not", []int{strings.Count(file, ",접수 (지원 철회),"), strings.Count(file, ",접수,")}, []int{1, 1})
+	im := runImport(s, s.NewPosting(), []byte(file), J{"dry_run": true, "columns": J{"단계": "stage"}})
+	equal(t, "rows that do not come back into their stage", im.Invalid, 1)
+}

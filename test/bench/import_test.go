@@ -3,6 +3,7 @@ package bench
 import (
 	"bytes"
 	"slices"
+	"strings"
 	"sync/atomic"
 	"testing"
 	"time"
@@ -47,6 +48,25 @@ func BenchmarkImport(b *testing.B) {
 	report(b, "s-for-10000", seconds[10_000], 60)
 	report(b, "time-ratio", seconds[10_000]/(seconds[1000]/10), 12)
 	report(b, "calls-ratio", made[10_000]/(made[1000]/10), 12)
+}
+
+// BenchmarkImportOfOneEmail is a sheet from an agency that gives its own address for everyone.
+func BenchmarkImportOfOneEmail(b *testing.B) {
+	seconds := map[int]float64{}
+	for _, rows := range []int{1000, 1000, 3000, 1000} {
+		s, p := followed(b)
+		upload := s.Upload(p, applicant.Spreadsheet, "a.csv", []byte("name,email\n"+strings.Repeat("Someone,agency@example.com\n", rows)))
+		start := time.Now()
+		s.Do("POST /v1/imports", J{"posting_id": p, "upload": upload}, nil)
+		s.Settle()
+		seconds[rows] += time.Since(start).Seconds()
+		if marked := len(s.Find("duplicate", "true")); marked != rows {
+			b.Fatalf("%d of %d are marked", marked, rows)
+		}
+		s.Must(s.Close())
+	}
+	b.ReportMetric(seconds[3000], "s-for-3000")
+	report(b, "time-ratio", seconds[3000]/(seconds[1000]/3), 3.6)
 }
 
 func BenchmarkExport(b *testing.B) {

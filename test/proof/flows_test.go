@@ -27,6 +27,7 @@ var roundFlows = map[string]flow{
 				"upload": w.upload(applicant.Spreadsheet, "a.csv", []byte("name,email,at,said\nAda,ada@example.com,offer,A sharp note")),
 				"files":  w.upload(applicant.Archive, "a.zip", sample.Folder(map[string][]byte{"Ada.txt": []byte("words of a resume")}))}, nil)
 			w.locked(func() { w.imported++ })
+			w.linger()
 			w.recover()
 			if found := w.Find("text", "words sharp", "stage", "offer"); len(found) != 1 {
 				w.T.Errorf("found by their résumé and note: %v", found)

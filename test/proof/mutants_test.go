@@ -14,6 +14,7 @@ import (
 
 	"jiwon/internal/app"
 	"jiwon/internal/app/worker"
+	"jiwon/internal/hiring/applicant"
 	"jiwon/internal/hiring/message"
 	"jiwon/internal/hiring/message/send"
 	"jiwon/internal/local"
@@ -108,6 +109,19 @@ func TestOracleCatchesPlantedBugs(t *testing.T) {
 				return do()
 			})
 			w.edit(id, J{"tags": []string{"seen"}})
+		}},
+		"an erasure is certified without a look at the uploads": {"G8", nil, func(w *world) {
+			w.setDisturbance(func(_ context.Context, call *local.Call, do func() error) error {
+				if in, ok := call.Input.(*s3.ListObjectsV2Input); ok && call.Function == "Bookkeeping" && strings.HasPrefix(*in.Prefix, "staging/") {
+					in.Prefix = new("nowhere/")
+				}
+				return do()
+			})
+		}, func(w *world, id string) {
+			w.upload(applicant.Resume, "first try.pdf", pdf)
+			w.delete(id)
+			w.linger()
+			w.recover()
 		}},
 		"a reviewer is stored as a recruiter": {"G12", nil, rewriting("Staff", func(action *types.TransactWriteItem) {
 			action.Put.Item["doc"] = &types.AttributeValueMemberS{Value: strings.ReplaceAll(local.Item(action.Put.Item).Text("doc"), `"role":"reviewer"`, `"role":"recruiter"`)}

@@ -11,9 +11,11 @@ import (
 	"jiwon/internal/hiring/brand"
 	"jiwon/internal/hiring/catalog"
 	"jiwon/internal/hiring/catalog/blocks"
+	"jiwon/internal/hiring/erasure"
 	"jiwon/internal/hiring/feed"
 	"jiwon/internal/hiring/files"
 	"jiwon/internal/hiring/interview"
+	"jiwon/internal/hiring/job"
 	"jiwon/internal/hiring/message"
 	"jiwon/internal/local"
 	"jiwon/internal/local/stacktest"
@@ -43,7 +45,7 @@ func (w *world) state() state {
 func (w *world) check() (f findings) {
 	w.Settle()
 	s := w.state()
-	for _, check := range []func(*findings, state){w.checkMeta, w.checkApplicants, w.checkLists, w.checkEffects, w.checkBooks, w.checkObjects, w.checkErasure, w.checkErasures, w.checkReviews, w.checkHistories, w.checkCorrections, w.checkSeats, w.checkTold, w.checkStrangers} {
+	for _, check := range []func(*findings, state){w.checkMeta, w.checkApplicants, w.checkLists, w.checkEffects, w.checkBooks, w.checkObjects, w.checkUploads, w.checkErasure, w.checkErasures, w.checkReviews, w.checkHistories, w.checkCorrections, w.checkSeats, w.checkTold, w.checkStrangers} {
 		check(&f, s)
 	}
 	for _, v := range w.Violations() {
@@ -190,6 +192,23 @@ func (w *world) checkObjects(f *findings, s state) {
 	}
 	for _, key := range recorded {
 		f.unless(slices.Contains(objects, key), "G7", "object %s is missing", key)
+	}
+}
+
+// checkUploads does not excuse a file because it will expire. It finds one only within a day, so [world.linger] runs it too.
+func (w *world) checkUploads(f *findings, s state) {
+	importing := slices.ContainsFunc(s.rows, func(r *outbox.Row) bool { return strings.HasPrefix(string(r.Kind), "import") && !r.Finished() })
+	erasures := stacktest.Values[erasure.Record](w.Stack, s.items, erasure.Type.Name)
+	for _, upload := range stacktest.Values[files.Upload](w.Stack, s.items, files.UploadType.Name) {
+		if upload.ClaimedBy != "" {
+			continue
+		}
+		sent, requested := w.uploads[upload.ID]
+		f.unless(requested || importing, "G8", "an import has left the upload %s", upload.Filename)
+		certified := slices.ContainsFunc(erasures, func(r *erasure.Record) bool {
+			return r.State == job.Done && r.PostingID == upload.PostingID && r.BeganAt.After(sent)
+		})
+		f.unless(!certified, "G8", "an erasure is done, and the earlier upload %s is left", upload.Filename)
 	}
 }
 

@@ -48,24 +48,26 @@ type world struct {
 
 	mu       sync.Mutex
 	disturb  hook
-	told     map[string]bool     // applicants that a request acknowledged, and whether each is owed a receipt
-	imported int                 // rows that an import was asked for
-	deleted  map[string]bool     // applicants whose deletion was acknowledged
-	personal map[string][]string // what each applicant gave that no other did
-	scores   map[[2]string]int   // the last that was acknowledged, by applicant and reviewer
-	tokens   map[string]string   // that applicants were given
-	answers  map[string][]string // what each who corrected theirs may have now
-	sends    map[string]int      // messages that really left, by effect
-	letters  map[string]string   // the one applicant whom each text was written to
-	stopped  []string            // messages that were cancelled before their time
-	asked    []string            // routes
-	seen     findings            // what went wrong in a way that leaves nothing to find later
-	refusals int                 // 5xx answers
-	onFail   func()              // runs after each of those, before the retry
+	told     map[string]bool      // applicants that a request acknowledged, and whether each is owed a receipt
+	imported int                  // rows that an import was asked for
+	deleted  map[string]bool      // applicants whose deletion was acknowledged
+	personal map[string][]string  // what each applicant gave that no other did
+	scores   map[[2]string]int    // the last that was acknowledged, by applicant and reviewer
+	tokens   map[string]string    // that applicants were given
+	answers  map[string][]string  // what each who corrected theirs may have now
+	uploads  map[string]time.Time // when a caller had sent each
+	sends    map[string]int       // messages that really left, by effect
+	letters  map[string]string    // the one applicant whom each text was written to
+	stopped  []string             // messages that were cancelled before their time
+	asked    []string             // routes
+	seen     findings             // what went wrong in a way that leaves nothing to find later
+	refusals int                  // 5xx answers
+	onFail   func()               // runs after each of those, before the retry
 }
 
 func newWorld(t *testing.T) *world {
 	w := &world{Stack: stacktest.New(t), told: map[string]bool{}, deleted: map[string]bool{}, personal: map[string][]string{}, sends: map[string]int{}, scores: map[[2]string]int{}, tokens: map[string]string{}, answers: map[string][]string{}, letters: map[string]string{}}
+	w.uploads = map[string]time.Time{}
 	w.SetHooks(local.Hooks{Call: w.call})
 	w.posting = w.NewPosting(J{"followers": []string{"team@example.com"}, "questions": []J{{"id": "why", "label": "Why?", "type": "text"}}})
 	w.Settle()
@@ -137,6 +139,7 @@ func (w *world) upload(kind applicant.FileKind, filename string, data []byte) st
 	if err := client.Post(w.T.Context(), ticket, data); err != nil {
 		w.T.Error(err)
 	}
+	w.locked(func() { w.uploads[ticket.ID] = w.Now() })
 	return ticket.ID
 }
 
@@ -219,6 +222,16 @@ func (w *world) recover() {
 		}
 		w.Pass(25 * time.Hour)
 	}
+}
+
+// linger lets the stack recover for less than the day after which uploads expire, and checks them.
+func (w *world) linger() {
+	for range 3 {
+		w.sweepAfter(20 * time.Minute)
+	}
+	w.Settle()
+	s := w.state()
+	w.locked(func() { w.checkUploads(&w.seen, s) })
 }
 
 // isNextWatch tells the one effect that is always owed.

@@ -1,6 +1,7 @@
 package web_test
 
 import (
+	"fmt"
 	"net/http"
 	"net/url"
 	"strings"
@@ -26,31 +27,33 @@ func TestSheetWithItsOwnHeadersIsMappedImportedCorrectedAndImportedAgain(t *test
 		b.follow(button)
 		b.until(element("[data-columns]"))
 	}
-	preview := func(sheet, words string) {
+	upload := func(sheet string) {
 		b.open("/console/postings/" + p + "/import?lang=en")
 		b.attach("#upload", "명단.csv", []byte(sheet))
 		b.attach("#files", "이력서.zip", sample.Folder(map[string][]byte{"홍길동 이력서.pdf": sample.PDF("A"), "김똠순.pdf": sample.PDF("B"), "모르는 사람.pdf": sample.PDF("C")}))
 		b.uploaded("files")
 		b.click("#allow_closed")
 		again("main button.primary")
-		b.sees("[data-state=failed]", "which column holds the name")
-		b.sees(".samples", "김똠순")
-		for letter, field := range map[string]string{"A": "name", "B": "email", "C": "stage", "D": words, "E": "applied_at"} {
-			b.choose(named("columns."+letter), field)
-		}
-		again("[data-columns] [data-again]")
-		b.sees("main", "row 3 suggests mdy")
-		b.choose("#date_order", "mdy")
-		again("[data-columns] [data-again]")
 	}
-	preview(ownSheet, "new")
+
+	upload(ownSheet)
+	b.sees("[data-state=failed]", "which column holds the name")
+	b.sees(".samples", "김똠순")
+	for letter, field := range map[string]string{"A": "name", "B": "email", "C": "stage", "D": "new", "E": "applied_at"} {
+		b.choose(named("columns."+letter), field)
+	}
+	again("[data-columns] [data-again]")
+	b.sees("main", "row 3 suggests mdy")
+	b.choose("#date_order", "mdy")
+	again("[data-columns] [data-again]")
 	b.sees("main", "It has: 접수, 서류 검토")
 	b.sees("[data-unmatched]", "Its row is left out.")
 	b.click("#skip_invalid")
 	b.follow("[name=confirmed]")
 	b.sees("[data-state=done]", "has finished")
 
-	preview(strings.NewReplacer("ttom@", "ttom@example.com", "합격자", "최종 합격").Replace(ownSheet), "answer:"+s.Posting(p).Questions[0].ID)
+	upload(strings.NewReplacer("ttom@", "ttom@example.com", "합격자", "최종 합격").Replace(ownSheet))
+	b.sees("[data-reused]", "as in the last import")
 	b.sees("[data-existing]", "2")
 	b.sees("[name=confirmed]", "Register 2")
 	b.follow("[name=confirmed]")
@@ -59,6 +62,7 @@ func TestSheetWithItsOwnHeadersIsMappedImportedCorrectedAndImportedAgain(t *test
 	first, second := s.Applicant(s.Find("q", "홍길동")[0].ID), s.Applicant(s.Find("q", "김똠순")[0].ID)
 	equal(t, "everyone", len(s.Find()), 4)
 	equal(t, "what they have", first.Stage+first.Resume.Filename+second.Resume.Filename+string(s.Posting(p).Status), "interview홍길동 이력서.pdf김똠순.pdfclosed")
+	equal(t, "the stage of a corrected row", s.Find("q", "남궁")[0].Stage, "hired")
 	equal(t, "by the new question", len(s.Find("text", "부탁드립니다")), 1)
 }
 
@@ -72,4 +76,40 @@ func TestImportChangedSinceItsPreviewIsShownAgain(t *testing.T) {
 	page.press("Register 1", url.Values{"columns.C": {"stage"}}).says("nobody is registered yet")
 	s.Settle()
 	equal(t, "registered", len(s.Find()), 0)
+}
+
+func TestPreviewListsEveryPairingAndAPersonDecidesTheDoubtfulOnes(t *testing.T) {
+	chromium(t)
+	s := stacktest.New(t, underPrefix)
+	p, b := s.NewPosting(), newBrowser(t, s)
+	sheet := "name,email\nKim Min,kim@example.com\nLee Jo,lee@example.com\nAda,ada@example.com\n"
+	folder := map[string][]byte{}
+	for _, name := range []string{"Kim Min Su resume.txt", "Lee Jo backend.txt", "Ada.txt"} {
+		folder[name] = []byte("words")
+	}
+	for n := range 25 {
+		sheet += fmt.Sprintf("Someone,%s\n", stacktest.Email(n))
+		folder[stacktest.Email(n)+".txt"] = []byte("words")
+	}
+	b.signIn(s.ID)
+	b.open("/console/postings/" + p + "/import?lang=en")
+	b.attach("#upload", "people.csv", []byte(sheet))
+	b.attach("#files", "cv.zip", sample.Folder(folder))
+	b.uploaded("files")
+	b.follow("main button.primary")
+	b.sees("[data-unconfirmed]", "Files to confirm: 2")
+	b.sees("[data-pairings] tbody", stacktest.Email(24)+".txt")
+
+	b.click("[data-pairings] tr:nth-child(2) [name=attach]")
+	b.click("[data-pairings] [name=leave_out]")
+	b.follow("[name=confirmed]") // the choices have changed, so it is shown again
+	b.sees("[data-unconfirmed]", "Files to confirm: 1")
+	equal(t, "registered", len(s.Find()), 0)
+	b.follow("[name=confirmed]")
+	b.sees("[data-state=done]", "has finished")
+	b.sees("[data-unmatched]", "Kim Min Su resume.txt")
+	s.Settle()
+	for email, has := range map[string]bool{"kim@example.com": false, "lee@example.com": true, "ada@example.com": false, stacktest.Email(24): true} {
+		equal(t, email, s.Applicant(s.Find("q", email)[0].ID).Resume != nil, has)
+	}
 }

@@ -9,7 +9,6 @@ package audit
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 
@@ -26,6 +25,7 @@ type Violation struct {
 	Repaired  bool   `json:"repaired"`
 
 	evidence string
+	doubt    doubt
 	repair   func(context.Context) error // nil if nothing can derive it again
 }
 
@@ -61,12 +61,19 @@ func (a Audit) suspicions(ctx context.Context) ([]Violation, error) {
 	if err != nil {
 		return nil, err
 	}
-	for _, check := range []func(){s.checkMeta, s.checkStrays, s.checkEffects, s.checkCounts, s.checkDuplicates, s.checkReading, s.checkReviews, s.checkHistories, s.checkSeats, s.checkPostingsOwn} {
+	if err := s.standIn(ctx); err != nil {
+		return nil, err
+	}
+	for _, check := range []func(){
+		s.checkMeta, s.checkStrays, s.checkEffects, s.checkCounts, s.checkDuplicates, s.checkReading, s.checkReviews,
+		s.checkHistories, s.checkSeats, s.checkPostingsOwn, s.checkLeftovers, s.checkCrowds,
+	} {
 		check()
 	}
 	if err := s.checkObjects(ctx); err != nil {
 		return nil, err
 	}
+	s.found = slices.DeleteFunc(s.found, s.isDoubtful)
 	s.people, s.groups, s.histories = nil, nil, nil // the catalogs need the room, and none of these
 	err = s.checkCatalogs(ctx)
 	return s.found, err
@@ -75,14 +82,14 @@ func (a Audit) suspicions(ctx context.Context) ([]Violation, error) {
 // Repair repairs what it can, and marks it. Meta goes first, since duplicate marks live on it, and the
 // catalog last, since it is made from both.
 func Repair(ctx context.Context, violations []Violation) error {
-	// An item that cannot be read looks absent, and what belongs to it looks stray.
-	if slices.ContainsFunc(violations, func(v Violation) bool { return v.Kind == "unreadable" }) {
-		return errors.New("nothing was repaired, since some items are unreadable: is this jiwon as new as the stack?")
+	held, err := heldBack(violations)
+	if err != nil {
+		return err
 	}
-	turns := map[string]int{"meta": -1, "catalog": 1, "catalog_lag": 2}
+	turns := map[string]int{"meta": -1, "unreadable": -1, "group": 1, "catalog": 1, "catalog_lag": 2}
 	for turn := -1; turn <= 2; turn++ {
 		for i, v := range violations {
-			if v.repair == nil || turns[v.Kind] != turn {
+			if v.repair == nil || turns[v.Kind] != turn || held[v.CompanyID] {
 				continue
 			}
 			if err := v.repair(ctx); err != nil {
@@ -91,5 +98,5 @@ func Repair(ctx context.Context, violations []Violation) error {
 			violations[i].Repaired = true
 		}
 	}
-	return nil
+	return errHeldBack(held)
 }

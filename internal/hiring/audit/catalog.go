@@ -102,6 +102,7 @@ func (c *catalogCheck) Row(row *blocks.Row) {
 		c.report(row.ID, "the catalog lists the applicant twice", c.revision(e.key()))
 	case digestOfJSON(&row.Summary) != summary.whole:
 		c.report(row.ID, "the catalog differs from the summary", c.revision(e.key()))
+	case c.hasDamage(e.who()): // whose words cannot be read
 	case row.Indexed != row.Texts && !c.has(catalog.MarkerItem(row.PostingID, row.ID).Key):
 		c.report(row.ID, "the text index is behind, and no change is waiting", c.revision(e.key()))
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 	"strings"
+	"time"
 
 	"jiwon/internal/hiring/applicant"
 	"jiwon/internal/hiring/brand"
@@ -20,6 +21,7 @@ type objects struct {
 	keys       []digest // sorted
 	recorded   []bool   // for each
 	processing []unprocessed
+	staged     map[string]time.Time // when each in the upload folder was written
 }
 
 type unprocessed struct {
@@ -30,14 +32,18 @@ type unprocessed struct {
 
 func listObjects(ctx context.Context, bucket *blob.Bucket) (objects, error) {
 	var keys []digest
-	err := bucket.Each(ctx, "", func(key string) {
+	staged := map[string]time.Time{}
+	err := bucket.Each(ctx, "", func(key string, written time.Time) {
+		if strings.HasPrefix(key, files.IncomingFolder) {
+			staged[key] = written
+		}
 		// The catalog has its own check, and the next fold collects what one left.
 		if !strings.HasPrefix(key, blocks.Folder) {
 			keys = append(keys, digestOf(key))
 		}
 	})
 	slices.Sort(keys)
-	return objects{keys: keys, recorded: make([]bool, len(keys))}, err
+	return objects{keys: keys, recorded: make([]bool, len(keys)), staged: staged}, err
 }
 
 // addFile looks in the bucket for a file of an item's.
@@ -66,7 +72,7 @@ func (s *snapshot) checkObjects(ctx context.Context) error {
 	if !slices.Contains(s.objects.recorded, false) {
 		return nil
 	}
-	return s.Bucket.Each(ctx, "", func(key string) {
+	return s.Bucket.Each(ctx, "", func(key string, _ time.Time) {
 		// Every key is <folder>/<company>/<the id of what it belongs to>/…
 		parts := append(strings.Split(key, "/"), "", "")
 		companyID, owner := parts[1], parts[2]

@@ -1,6 +1,7 @@
 package audit
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -71,7 +72,7 @@ func (s *snapshot) checkDuplicates() {
 		}
 	}
 	for key, group := range s.groups {
-		for _, id := range group.Members {
+		for _, id := range slices.Concat(group.Members, s.further(key, group)) {
 			w := who{hiring.CompanyOf(group.PostingID), id}
 			if p := s.people[w]; marking[id] || p != nil && slices.Contains(p.matchKeys, key) {
 				continue
@@ -92,12 +93,35 @@ func (s *snapshot) checkMarks(w who, p *person, sharing map[digest]int32) {
 			want = append(want, key)
 		}
 		group := s.groups[key]
-		listed = listed && group != nil && (slices.Contains(group.Members, w.id) || len(group.Members) == duplicates.MaxGroup)
+		listed = listed && group != nil && (slices.Contains(group.Members, w.id) || s.has(duplicates.MemberItem(w.companyID, key, w.id).Key))
 	}
 	if marked := slices.Sorted(slices.Values(s.summaries[entry{p.postingID, w.id}].marks)); !listed || !slices.Equal(want, marked) {
 		s.suspect("duplicates", w.companyID, w.id, "the applicant's duplicate marks are wrong", s.fingerprint(p.postingID),
 			s.update(func(ctx context.Context, tx *table.Tx) error {
 				return duplicates.Reconcile(ctx, tx, p.postingID, w.id, marked)
 			}))
+	}
+}
+
+// further returns the members whom a group does not list.
+func (s *snapshot) further(key string, group *duplicates.Group) []string {
+	return s.members[duplicates.GroupItem(hiring.CompanyOf(group.PostingID), key).Key]
+}
+
+// checkCrowds holds each group of duplicates to the members whom it does not list.
+func (s *snapshot) checkCrowds() {
+	for key, group := range s.groups {
+		if item := duplicates.GroupItem(hiring.CompanyOf(group.PostingID), key); group.More > 0 && s.members[item.Key] == nil {
+			s.members[item.Key] = []string{}
+		}
+	}
+	for key, further := range s.members {
+		group := cmp.Or(s.groups[key.Sort], &duplicates.Group{})
+		if group.More != len(further) || slices.ContainsFunc(further, func(id string) bool { return slices.Contains(group.Members, id) }) {
+			s.suspect("group", key.Tenant(), key.Sort, "a group of duplicates miscounts its members", s.revision(key),
+				s.update(func(ctx context.Context, tx *table.Tx) error {
+					return duplicates.Recount(ctx, tx, key.Tenant(), key.Sort)
+				}))
+		}
 	}
 }

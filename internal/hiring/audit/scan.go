@@ -52,6 +52,9 @@ type snapshot struct {
 	marked        map[string]bool              // the applicants that have a marker
 	oldestMarkers map[string]*catalog.Marker   // by company
 	groups        map[string]*duplicates.Group // by match key
+	members       map[table.Key][]string       // the further ones, by their group
+	damaged       map[who]bool                 // those with a damaged item of their own, and whether it is the applicant itself
+	uploads       uploads
 	slots         map[table.Key]*slot.Slot
 	ofPostings    []table.Key // whatever is in a posting's partition
 	unowned       []table.Key // whatever is in the partition of an applicant whom the scan had not met, but effects
@@ -70,7 +73,8 @@ func (a Audit) scan(ctx context.Context) (s *snapshot, err error) {
 		Audit: a, now: a.DB.Now(), revisions: map[digest]digest{}, postings: map[table.Key]*posting.Posting{}, people: map[who]*person{}, summaries: map[entry]listing{},
 		pointers: map[table.Key]string{}, needed: map[digest]bool{}, marked: map[string]bool{}, oldestMarkers: map[string]*catalog.Marker{},
 		groups: map[string]*duplicates.Group{}, slots: map[table.Key]*slot.Slot{}, scores: map[who]digest{}, histories: map[who]*past{},
-		counts: map[string]posting.Counts{}, fingerprints: map[digest]digest{},
+		counts: map[string]posting.Counts{}, fingerprints: map[digest]digest{}, members: map[table.Key][]string{}, damaged: map[who]bool{},
+		uploads: uploads{unclaimed: map[table.Key]*files.Upload{}, certified: map[string]time.Time{}},
 	}
 	upgrades, err := table.GetReadable(ctx, a.DB, []table.Item[blocks.Upgrade]{blocks.UpgradeItem()})
 	if err != nil {
@@ -90,7 +94,7 @@ func (a Audit) scan(ctx context.Context) (s *snapshot, err error) {
 			s.remember(r)
 		}
 		if err := s.add(r); err != nil {
-			s.suspect("unreadable", r.Tenant(), r.Partition+" "+r.Sort, err.Error(), r.Revision, nil)
+			s.addUnreadable(r, err)
 		}
 		return nil
 	})
@@ -153,6 +157,15 @@ func (s *snapshot) add(r *table.Record) error {
 		return decode(s, duplicates.GroupType, r, func(group *duplicates.Group) {
 			group.PostingID, s.groups[alone(r.Sort)] = shared(group.PostingID), group
 		})
+	case duplicates.MemberType.Name:
+		return decode(s, duplicates.MemberType, r, func(member *duplicates.Member) {
+			group := duplicates.GroupItem(r.Tenant(), alone(r.Owner())).Key
+			s.members[group] = append(s.members[group], member.ID)
+		})
+	case files.UploadType.Name:
+		return decode(s, files.UploadType, r, func(upload *files.Upload) { s.addUpload(r.Key, upload) })
+	case erasure.Type.Name:
+		return decode(s, erasure.Type, r, s.addErasure)
 	case posting.CounterType.Name:
 		return decode(s, posting.CounterType, r, func(share *posting.Counts) {
 			if s.counts[r.Sort] == nil {
@@ -215,13 +228,13 @@ var otherTypes = []func(*table.Record, time.Time) error{
 	blocks.UpgradeType.Check, message.ProbeType.Check, company.ConsentType.Check, company.TemplatesType.Check, webhook.Type.Check,
 	access.MemberType.Check, access.MembershipType.Check, access.KeyType.Check, access.LineType.Check,
 	access.LinkType.Check, access.UsedLinkType.Check, access.SessionType.Check,
-	applicant.NoteType.Check, applicant.FormerAddressType.Check, files.UploadType.Check, files.SpentType.Check, webhook.LanesType.Check, message.RecentType.Check, once.Type.Check,
+	applicant.NoteType.Check, applicant.FormerAddressType.Check, files.SpentType.Check, webhook.LanesType.Check, message.RecentType.Check, once.Type.Check,
 	selection.Type.Check, move.Moves.Type.Check, move.LatestType.Check, tagging.Taggings.Type.Check, privacy.Deletions.Type.Check,
 	access.FormerType.Check, signon.Type.Check, signon.SpentType.Check, posting.DoorType.Check, move.RunningType.Check, review.Assignments.Type.Check,
 	announce.Messages.Type.Check, announce.EntryType.Check, announce.WordsType.Check, announce.TemplateType.Check, history.LetterType.Check, told.TurnType.Check,
 	feed.NewsType.Check, feed.BellType.Check, feed.HookType.Check,
-	erasure.Type.Check, erasure.PendingType.Check, privacy.WatchedType.Check,
-	transfer.ImportType.Check, transfer.ReportType.Check, transfer.ExportType.Check,
+	erasure.PendingType.Check, privacy.WatchedType.Check,
+	transfer.ImportType.Check, transfer.ReportType.Check, transfer.ExportType.Check, transfer.MappingsType.Check,
 }
 
 func (s *snapshot) suspect(kind, companyID, subject, detail, evidence string, repair func(context.Context) error) {

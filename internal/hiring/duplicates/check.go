@@ -81,24 +81,20 @@ func Reconcile(ctx context.Context, tx *table.Tx, postingID, id string, former [
 }
 
 func regroup(ctx context.Context, tx *table.Tx, postingID, id, key string, belongs bool) error {
-	item := GroupItem(hiring.CompanyOf(postingID), key)
-	group, err := table.Or(item.Get(ctx, tx))
+	group, err := readMembership(ctx, tx, hiring.CompanyOf(postingID), key, id)
 	if err != nil {
 		return err
 	}
-	listed := slices.Contains(group.Members, id)
+	listed := group.has()
 	switch {
-	case belongs && !listed && len(group.Members) < MaxGroup:
-		group.PostingID, group.Members = postingID, append(group.Members, id)
-		item.Put(tx, &group)
-	case !belongs && listed && len(group.Members) == 1:
-		item.Delete(tx)
-		group.Members = nil
+	case belongs && !listed:
+		group.join(tx, postingID)
 	case !belongs && listed:
-		group.Members = slices.DeleteFunc(group.Members, func(member string) bool { return member == id })
-		item.Put(tx, &group)
+		if err := group.leave(ctx, tx); err != nil {
+			return err
+		}
 	default:
-		item.Hold(tx)
+		GroupItem(group.companyID, key).Hold(tx)
 	}
 	shared := len(group.Members) > 1
 	// The others' marks change only when a group grows to two or shrinks to one.

@@ -24,13 +24,20 @@ const (
 	SameNameAndPhone Match = "name_and_phone"
 )
 
-// MaxGroup is how many members a group lists. Further ones are marked but not listed.
-const MaxGroup = 10_000
+// MaxListed is how many members a group's own item lists. Each further one has an item of their own, so that joining
+// costs the same however many have. An earlier release listed more.
+const MaxListed = maxMatches + 1
 
-// Group holds the applicants of a posting who share one match key.
+// Group holds the applicants of a posting who share one match key. It changes whenever any of them joins or leaves.
 type Group struct {
 	PostingID string   `json:"posting_id"`
 	Members   []string `json:"members"`
+	More      int      `json:"more,omitempty"` // how many have an item of their own
+}
+
+// Member is one whom their group does not list.
+type Member struct {
+	ID string `json:"id"`
 }
 
 // Keys returns the hashes that the applicant shares with its duplicates.
@@ -64,4 +71,19 @@ var GroupType = &table.Type[Group]{Name: "group"}
 // GroupItem is the applicants who share a match key.
 func GroupItem(companyID, matchKey string) table.Item[Group] {
 	return GroupType.At(table.Partition("group", companyID, matchKey), matchKey)
+}
+
+// MemberType is the type of a further member.
+var MemberType = &table.Type[Member]{Name: "group_member"}
+
+const memberPrefix = "member#"
+
+// MemberItem is an applicant's place in a group that was full.
+func MemberItem(companyID, matchKey, id string) table.Item[Member] {
+	return MemberType.At(GroupItem(companyID, matchKey).Partition, memberPrefix+id)
+}
+
+// Members is those whom a group does not list.
+func Members(companyID, matchKey string) table.Range[Member] {
+	return table.In(MemberType, GroupItem(companyID, matchKey).Partition).Prefixed(memberPrefix)
 }

@@ -11,6 +11,7 @@ import (
 	"jiwon/internal/hiring/applicant"
 	"jiwon/internal/hiring/catalog/blocks"
 	"jiwon/internal/hiring/duplicates"
+	"jiwon/internal/hiring/files"
 	"jiwon/internal/hiring/job"
 	"jiwon/internal/hiring/transfer"
 	"jiwon/internal/outbox"
@@ -73,6 +74,9 @@ func (c Certifier) Run(ctx context.Context, claim *outbox.Claim, p Progress) err
 	if left, err := c.anyCopy(ctx, event); left || err != nil {
 		return cmp.Or(err, later)
 	}
+	if left, err := c.anyUpload(ctx, event); left || err != nil {
+		return cmp.Or(err, later)
+	}
 	if err := blocks.Collect(ctx, c.Env, event.Tenant); err != nil {
 		return err
 	}
@@ -84,11 +88,21 @@ func (c Certifier) Run(ctx context.Context, claim *outbox.Claim, p Progress) err
 // anyLeft reports whether a purge, a fold or a check of duplicates is still to come for any of them.
 func (c Certifier) anyLeft(ctx context.Context, event outbox.Event, pending []table.Entry[Pending]) (bool, error) {
 	var ids, keys []string
+	var places []table.Item[duplicates.Member]
 	for _, entry := range pending {
-		ids, keys = append(ids, strings.TrimPrefix(entry.Position, pendingPrefix)), append(keys, cmp.Or(entry.Value, &Pending{}).Groups...)
+		id := strings.TrimPrefix(entry.Position, pendingPrefix)
+		ids = append(ids, id)
+		for _, key := range cmp.Or(entry.Value, &Pending{}).Groups {
+			keys, places = append(keys, key), append(places, duplicates.MemberItem(event.Tenant, key, id))
+		}
 	}
 	tombstones, err := table.GetAll(ctx, c.DB, table.Each(event.Tenant, ids, applicant.Item))
 	if err != nil || slices.ContainsFunc(tombstones, func(a *applicant.Applicant) bool { return a != nil }) {
+		return true, err
+	}
+	// A member only ever moves from an item of their own into the group's, so those are read first.
+	members, err := table.GetAll(ctx, c.DB, places)
+	if err != nil || slices.ContainsFunc(members, func(m *duplicates.Member) bool { return m != nil }) {
 		return true, err
 	}
 	groups, err := table.GetAll(ctx, c.DB, table.Each(event.Tenant, keys, duplicates.GroupItem))
@@ -150,4 +164,23 @@ func (c Certifier) anyCopy(ctx context.Context, event outbox.Event) (bool, error
 	}
 	imports, err := table.GetAll(ctx, c.DB, table.Each(event.Tenant, ids, transfer.ImportItem))
 	return slices.ContainsFunc(imports, func(im *transfer.Import) bool { return im != nil && im.PostingID == event.Scope }), err
+}
+
+// anyUpload reports whether a file from before is still in the upload folder, and is not known to be of someone else: one
+// that was sent to the posting and that no applicant has, or one whose record has just gone. Each goes within a day.
+func (c Certifier) anyUpload(ctx context.Context, event outbox.Event) (bool, error) {
+	var ids []string
+	folder := files.Incoming(event.Tenant, "")
+	err := c.Bucket.Each(ctx, folder, func(key string, written time.Time) {
+		if !written.After(event.At) {
+			ids = append(ids, strings.TrimPrefix(key, folder))
+		}
+	})
+	if err != nil {
+		return false, err
+	}
+	uploads, err := table.GetReadable(ctx, c.DB, table.Each(event.Tenant, ids, files.UploadItem))
+	return slices.ContainsFunc(uploads, func(u *files.Upload) bool {
+		return u == nil || u.PostingID == event.Scope && (u.ClaimedBy == "" || u.Kind == applicant.Spreadsheet || u.Kind == applicant.Archive)
+	}), err
 }

@@ -2,8 +2,11 @@ package transfer
 
 import (
 	"strconv"
+	"strings"
 
 	"jiwon/internal/hiring/job"
+	"jiwon/internal/hiring/posting"
+	"jiwon/internal/platform/ident"
 	"jiwon/internal/platform/table"
 )
 
@@ -12,6 +15,8 @@ var (
 	ImportType = &table.Type[Import]{Name: "import"}
 	ReportType = &table.Type[Report]{Name: "report"}
 	ExportType = &table.Type[Export]{Name: "export"}
+
+	MappingsType = &table.Type[Mappings]{Name: "import_mappings"}
 )
 
 // ImportItem is an import.
@@ -27,6 +32,11 @@ func ReportItem(companyID, importID string) table.Item[Report] {
 // ExportItem is an export.
 func ExportItem(companyID, id string) table.Item[Export] {
 	return ExportType.At(job.Partition(companyID, id), "export")
+}
+
+// MappingsItem is in its posting's partition, and so is erased with that.
+func MappingsItem(postingID string) table.Item[Mappings] {
+	return MappingsType.At(posting.Partition(postingID), "import_mappings")
 }
 
 // The folders of the bucket. The template's policies and lifecycle rules name them.
@@ -72,4 +82,18 @@ func Matches(companyID, importID string, attempt int) string {
 // ExportedFiles is an export's ZIP.
 func ExportedFiles(companyID, exportID string) string {
 	return OutputsOf(companyID, exportID) + "files"
+}
+
+// UnpackedID is the id of the upload that an import makes of a file in its ZIP. Every attempt gives the same, so none leaves
+// another behind. It is as secret as the ZIP's own.
+func (im *Import) UnpackedID(entry int) string {
+	return im.ID + "-" + ident.Hash(im.FilesID, strconv.Itoa(entry))
+}
+
+// UnpackedBy returns the id of the import that made an upload, or "" if none did.
+func UnpackedBy(uploadID string) string {
+	if importID, _, has := strings.Cut(uploadID, "-"); has && ident.Sortable(importID) {
+		return importID
+	}
+	return ""
 }

@@ -8,6 +8,7 @@ import (
 	"jiwon/internal/hiring/access"
 	"jiwon/internal/hiring/applicant"
 	"jiwon/internal/hiring/job"
+	"jiwon/internal/hiring/posting"
 	"jiwon/internal/hiring/selection"
 	"jiwon/internal/platform/phrase"
 	"jiwon/internal/platform/refusal"
@@ -26,6 +27,7 @@ type Import struct {
 	FilesID    string `json:"files_id,omitempty"` // the upload of a ZIP
 	Author     string `json:"author,omitempty"`   // of its notes, as a note has these two
 	AuthorID   string `json:"author_id,omitempty"`
+	Reused     bool   `json:"reused,omitempty"` // an earlier import's columns were taken
 	Existing   int    `json:"existing,omitempty"`
 	Matched    int    `json:"matched,omitempty"`  // files that go with a row
 	Attached   int    `json:"attached,omitempty"` // those of them that are on an applicant
@@ -43,6 +45,10 @@ type Choices struct {
 	Columns      map[string]string `json:"columns,omitempty" doc:"What a column holds, by its header or its letter: name, first_name, last_name, email, phone, applied_at, stage, tags, note, channel, resume, ignore, or answer:<question id>. Any other column is judged by its header."`
 	DateOrder    string            `json:"date_order,omitempty" enum:"mdy,dmy,ymd" doc:"Of dates such as 3/4/2026."`
 	SkipExisting bool              `json:"skip_existing,omitempty" doc:"Leave out whoever is in the posting already: the same email, or the same name and phone."`
+
+	ReuseColumns bool `json:"reuse_columns,omitempty" doc:"Without columns, take those and the date order of the posting's last import that had these headers."`
+
+	Pairings map[string]bool `json:"pairings,omitempty" doc:"By the id that a dry run gave a pairing: true attaches a doubtful file, and false leaves one out."`
 }
 
 // Ready is how many rows are to be registered.
@@ -58,6 +64,7 @@ type Findings struct {
 	Columns   []SeenColumn `json:"all_columns,omitempty"`
 	Repeats   []Repeat     `json:"repeats,omitempty"`
 	Unmatched []Unmatched  `json:"unmatched_files,omitempty"`
+	Pairings  []Pairing    `json:"pairings,omitempty"`
 }
 
 // SeenColumn is any column of a file.
@@ -80,6 +87,18 @@ type Unmatched struct {
 	File   string        `json:"file"`
 	Row    int           `json:"row,omitempty"`
 	Reason phrase.Phrase `json:"reason"`
+}
+
+// Pairing is a file of the ZIP that fits one row, for a person to check.
+type Pairing struct {
+	ID        string `json:"id"`
+	File      string `json:"file"`
+	Row       int    `json:"row"`
+	Name      string `json:"name" doc:"The row's."`
+	Question  string `json:"question,omitempty" doc:"That the file answers. Without one it is the résumé."`
+	Doubtful  bool   `json:"doubtful,omitempty" doc:"The file may be someone else's, so it is left out unless it is confirmed."`
+	Chosen    bool   `json:"chosen" doc:"It is to be attached."`
+	Contested bool   `json:"contested,omitempty" doc:"Another file is chosen for the same row, so neither is attached."`
 }
 
 // Match is a file of the ZIP that goes with a row.
@@ -137,6 +156,14 @@ type Export struct {
 
 // Begin implements [selection.Task].
 func (e *Export) Begin(tx *table.Tx, d access.Desk) { d.Log(tx, access.Exported, e.PostingID, "") }
+
+// Damaged is why someone is left out whose record cannot be read.
+const Damaged selection.Why = "!damaged"
+
+// Explain implements [selection.Task].
+func (*Export) Explain(why selection.Why, _ *posting.Posting) (phrase.Phrase, bool) {
+	return phrase.Coded("damaged", "Their record is damaged, so they are not in the file. Tell whoever runs Jiwon."), why == Damaged
+}
 
 // Exports is the action.
 var Exports = selection.Action[Export, *Export]{

@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"time"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/service/s3"
@@ -118,21 +119,21 @@ func WithTempFile(use func(*os.File) error) (err error) {
 // List returns the keys in a folder.
 func (b *Bucket) List(ctx context.Context, folder string) ([]string, error) {
 	var keys []string
-	if err := b.Each(ctx, folder, func(key string) { keys = append(keys, key) }); err != nil {
+	if err := b.Each(ctx, folder, func(key string, _ time.Time) { keys = append(keys, key) }); err != nil {
 		return nil, err
 	}
 	return keys, nil
 }
 
-// Each visits the keys in a folder, holding a page of them at a time.
-func (b *Bucket) Each(ctx context.Context, folder string, visit func(key string)) error {
+// Each visits the keys in a folder, with when each was written, holding a page of them at a time.
+func (b *Bucket) Each(ctx context.Context, folder string, visit func(key string, written time.Time)) error {
 	for pages := s3.NewListObjectsV2Paginator(b.client, &s3.ListObjectsV2Input{Bucket: b.name, Prefix: &folder}); pages.HasMorePages(); {
 		page, err := pages.NextPage(ctx)
 		if err != nil {
 			return failure("list objects", err)
 		}
 		for _, object := range page.Contents {
-			visit(aws.ToString(object.Key))
+			visit(aws.ToString(object.Key), aws.ToTime(object.LastModified))
 		}
 	}
 	return nil

@@ -26,6 +26,8 @@ type Import struct {
 	AllColumns  []transfer.SeenColumn `json:"all_columns,omitempty" doc:"Of a dry run: the first 200. Like the next two, it is kept for a day."`
 	Repeats     []transfer.Repeat     `json:"repeats,omitempty" doc:"People who are in the file twice. Both rows are registered, and marked as duplicates."`
 	Unmatched   []UnmatchedFile       `json:"unmatched_files,omitempty"`
+	Pairings    []transfer.Pairing    `json:"pairings,omitempty" doc:"Of a dry run: every file of the ZIP that fits one row. It is kept for a day."`
+	Reused      bool                  `json:"reused_columns,omitempty" doc:"The columns are an earlier import's, as reuse_columns asked."`
 }
 
 // UnmatchedFile is a file of the ZIP that goes with no row, or one that a row names in vain.
@@ -69,5 +71,6 @@ func getImport(ctx context.Context, actor access.Actor, in *ByID) (*api.Reply[Im
 		Columns: append([]transfer.Column{}, im.Report.Columns...), Unused: append([]string{}, im.Unused...), Preview: im.Preview,
 		Existing: im.Existing, Matched: im.Matched, Attached: im.Attached,
 		AllColumns: im.Findings.Columns, Repeats: im.Findings.Repeats, Unmatched: api.Map(im.Findings.Unmatched, ShowUnmatched),
+		Pairings: im.Findings.Pairings, Reused: im.Reused,
 	}), nil
 }

@@ -18,16 +18,18 @@ func importForm(v visit, o opening) error {
 }
 
 type importFields struct {
-	Upload       string `form:"upload"`
-	Files        string `form:"files"`
-	Encoding     string `form:"encoding"`
-	DateOrder    string `form:"date_order"`
-	SkipInvalid  bool   `form:"skip_invalid"`
-	SkipExisting bool   `form:"skip_existing"`
-	AllowClosed  bool   `form:"allow_closed"`
-	Notify       bool   `form:"notify"`
-	Preview      string `form:"preview"` // the id of the dry run whose page it is
-	Confirmed    bool   `form:"confirmed"`
+	Upload       string   `form:"upload"`
+	Files        string   `form:"files"`
+	Encoding     string   `form:"encoding"`
+	DateOrder    string   `form:"date_order"`
+	SkipInvalid  bool     `form:"skip_invalid"`
+	SkipExisting bool     `form:"skip_existing"`
+	AllowClosed  bool     `form:"allow_closed"`
+	Notify       bool     `form:"notify"`
+	Attach       []string `form:"attach"`    // the doubtful pairings that are confirmed
+	LeaveOut     []string `form:"leave_out"` // the other pairings that are rejected
+	Preview      string   `form:"preview"`   // the id of the dry run whose page it is
+	Confirmed    bool     `form:"confirmed"`
 }
 
 // startImport only checks the file, unless a preview was confirmed just as it was shown.
@@ -42,6 +44,7 @@ func startImport(v visit, o opening) error {
 		PostingID: o.ID, Upload: form.Upload, Files: form.Files, Encoding: form.Encoding, DryRun: true, SkipInvalid: form.SkipInvalid, Notify: form.Notify,
 		AllowClosed: form.AllowClosed, Choices: transfer.Choices{DateOrder: form.DateOrder, SkipExisting: form.SkipExisting || form.Preview == ""},
 	}
+	request.ReuseColumns, request.Pairings = true, form.pairings()
 	again, key, said := with(importForm, o), "", flash("")
 	if form.Preview != "" {
 		shown, err := importing.Get(v.ctx, v.actor, form.Preview)
@@ -62,7 +65,23 @@ func startImport(v visit, o opening) error {
 	return v.finish(err, again, "/imports/"+id, said)
 }
 
+func (f importFields) pairings() map[string]bool {
+	decided := map[string]bool{}
+	for _, id := range f.Attach {
+		decided[id] = true
+	}
+	for _, id := range f.LeaveOut {
+		decided[id] = false
+	}
+	return decided
+}
+
 func asShown(r importing.Request, shown *importing.Status) bool {
+	for _, p := range shown.Findings.Pairings {
+		if chosen, isDecided := r.Pairings[p.ID]; p.Chosen != (chosen || !isDecided && !p.Doubtful) {
+			return false
+		}
+	}
 	return r.Encoding == shown.Encoding && r.DateOrder == shown.DateOrder && (r.SkipExisting == shown.SkipExisting || shown.Existing == 0) &&
 		!slices.ContainsFunc(shown.Findings.Columns, func(c transfer.SeenColumn) bool { return r.Columns[c.Letter] != c.Field })
 }
@@ -71,8 +90,10 @@ type importPage struct {
 	Import    *importing.Status
 	Posting   opening
 	Columns   []column
+	Pairings  []transfer.Pairing // those that need a person first
 	Unmatched []transfer.Unmatched
 	Dates     bool // their order may matter
+	ticked    map[string]bool
 }
 
 // Reads says which fields have a column.
@@ -81,8 +102,22 @@ func (p importPage) Reads() map[string]bool {
 	for _, c := range p.Import.Report.Columns {
 		fields[c.Field] = true
 	}
+	fields["note"] = slices.ContainsFunc(p.Import.Preview, func(row transfer.Row) bool { return len(row.Notes) > 0 })
 	return fields
 }
+
+// Unconfirmed counts the files that are left out until someone confirms them.
+func (p importPage) Unconfirmed() (n int) {
+	for _, pair := range p.Pairings {
+		if pair.Doubtful && !pair.Chosen {
+			n++
+		}
+	}
+	return n
+}
+
+// Ticked reports whether a pairing's box is.
+func (p importPage) Ticked(id string) bool { return p.ticked[id] }
 
 func showImport(v visit) error {
 	im, err := importing.Get(v.ctx, v.actor, v.Path("import"))
@@ -97,6 +132,13 @@ func showImport(v visit) error {
 	}
 	for _, c := range im.Findings.Columns {
 		v.Form.Set(columnField(c), c.Field)
+	}
+	for _, p := range im.Findings.Pairings {
+		if p.Doubtful && p.Chosen {
+			v.Form.Add("attach", p.ID)
+		} else if !p.Doubtful && !p.Chosen {
+			v.Form.Add("leave_out", p.ID)
+		}
 	}
 	return importPreview(v, im)
 }
@@ -115,8 +157,28 @@ func importPreview(v visit, im *importing.Status) error {
 			dates, im.Problems[i].Message = true, dateAdvice(p.Message)
 		}
 	}
-	unmatched := im.Findings.Unmatched[:min(len(im.Findings.Unmatched), 1000)]
-	return v.show("import", phrase.New("Import applicants"), importPage{im, o, v.columns(o, im), unmatched, dates})
+	page := importPage{Import: im, Posting: o, Columns: v.columns(o, im), Dates: dates, ticked: map[string]bool{}}
+	for _, id := range slices.Concat(v.Form["attach"], v.Form["leave_out"]) {
+		page.ticked[id] = true
+	}
+	page.Pairings, im.Findings.Unmatched = sortFiles(im.Findings)
+	page.Unmatched = im.Findings.Unmatched[:min(len(im.Findings.Unmatched), 1000)]
+	return v.show("import", phrase.New("Import applicants"), page)
+}
+
+// sortFiles puts first the pairings that need a person, and lists no file in both places.
+func sortFiles(f transfer.Findings) ([]transfer.Pairing, []transfer.Unmatched) {
+	var first, rest []transfer.Pairing
+	paired := map[string]bool{}
+	for _, p := range f.Pairings {
+		paired[p.File] = true
+		if p.Doubtful || p.Contested {
+			first = append(first, p)
+		} else {
+			rest = append(rest, p)
+		}
+	}
+	return append(first, rest...), slices.DeleteFunc(f.Unmatched, func(u transfer.Unmatched) bool { return paired[u.File] })
 }
 
 func dateAdvice(problem phrase.Phrase) phrase.Phrase {

@@ -52,11 +52,22 @@ func (e Exporter) Write(ctx context.Context, claim *outbox.Claim, _ outbox.None)
 	if err != nil && skipped == nil {
 		return err
 	}
+	var damaged []string
+	if claim.Kind == transfer.WriteExport.Name { // a whole posting has no selection, and whoever has been deleted is not missed
+		for _, place := range record.Skipped[transfer.Damaged] {
+			damaged = append(damaged, chosen.IDs[place])
+		}
+		record.Total, record.Skipped = record.Taken, nil
+	}
 	return claim.Finish(func(tx *table.Tx, row *outbox.Row) error {
 		if record.Finish(tx.Now()); skipped != nil {
 			record.Fail(skipped.Reason, tx.Now())
 		}
 		outbox.Save(tx, transfer.ExpireAfter(row, tx.Now()))
+		if len(damaged) > 0 {
+			left := &selection.Selection{Left: map[selection.Why][]string{transfer.Damaged: damaged}, ExpiresAt: record.Expiry()}
+			selection.Item(row.Event.Tenant, record.ID).Overwrite(tx, left)
+		}
 		return end(ctx, tx, row, &record)
 	})
 }

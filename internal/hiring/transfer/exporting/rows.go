@@ -77,16 +77,16 @@ func write(ctx context.Context, claim *outbox.Claim, record *transfer.Export, ch
 	}
 	defer func() { err = errors.Join(err, out.Close()) }()
 	for batch := range slices.Chunk(slices.Sorted(slices.Values(chosen.IDs)), 100) {
-		applicants, err := table.GetAll(ctx, claim.DB, table.Each(s.Company.ID, batch, applicant.Item))
+		people, err := readPeople(ctx, claim.DB, s.Company.ID, batch)
 		if err != nil {
 			return nil, err
 		}
-		reviews, err := reviewsOf(ctx, claim.DB, s.Company.ID, applicants)
-		if err != nil {
-			return nil, err
-		}
-		for i, a := range applicants {
-			if place := places[batch[i]]; a.Gone() {
+		for i, one := range people {
+			a := one.Applicant
+			if place := places[batch[i]]; one.damaged {
+				record.Skip(place, transfer.Damaged)
+				continue
+			} else if a.Gone() {
 				record.Skip(place, selection.Deleted)
 				continue
 			} else if !chosen.Holds(place, a.Stage) {
@@ -101,7 +101,7 @@ func write(ctx context.Context, claim *outbox.Claim, record *transfer.Export, ch
 			for slot, path := range roster.Paths(a) {
 				objects[path] = a.Files[slot].Object
 			}
-			cells := scored.cells(s.Posting, a, reviews[a.ID])
+			cells := scored.cells(s.Posting, a, one.reviews)
 			if record.Taken++; len(lacking) > 0 || scored.lacking {
 				continue
 			}
@@ -109,9 +109,6 @@ func write(ctx context.Context, claim *outbox.Claim, record *transfer.Export, ch
 				return nil, err
 			}
 		}
-	}
-	if claim.Kind == transfer.WriteExport.Name {
-		record.Total, record.Skipped = record.Taken, nil
 	}
 	return lacking, nil
 }

@@ -61,7 +61,14 @@ func (im Importer) Read(ctx context.Context, claim *outbox.Claim, upload files.O
 	}
 	return claim.Finish(func(tx *table.Tx, row *outbox.Row) error {
 		record.Total, record.Invalid, record.Existing, record.Attempt = report.Total, report.Invalid, report.Existing, claim.Attempt
-		record.Columns, record.Matched = nil, 0 // the findings have them, and each chunk writes this record
+		record.Columns, record.Pairings = nil, nil // the findings have them, and each chunk writes this record
+		record.Matched, record.Reused = 0, report.Reused
+		if report.Reused {
+			record.DateOrder = report.Mapping.DateOrder
+		}
+		if err := remember(ctx, tx, record.PostingID, report.Mapping); err != nil {
+			return err
+		}
 		for _, matches := range report.Matches {
 			record.Matched += len(matches)
 		}
@@ -119,6 +126,13 @@ func (r *reading) options(ctx context.Context, s applicant.Subject) (o roster.Op
 		if o.Files, err = r.listFiles(ctx, r.record); err != nil {
 			return o, err
 		}
+	}
+	if o.ReuseColumns {
+		mappings, err := mappingsOf(ctx, r.DB, s.Posting.ID)
+		if err != nil {
+			return o, err
+		}
+		o.Earlier = mappings.Latest
 	}
 	for known, err := range catalog.Summaries(s.Posting.ID).All(ctx, r.DB) {
 		if err != nil {

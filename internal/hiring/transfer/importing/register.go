@@ -62,13 +62,16 @@ func (im Importer) registerPart(ctx context.Context, claim *outbox.Claim, record
 	return record, nil
 }
 
-// Cleanup removes the parts and, unless a dry run left them for the real one, the uploaded
+// Cleanup removes the parts, what was unpacked in vain and, unless a dry run left them for the real one, the uploaded
 // files. It also follows an import whose dead letter was discarded.
 func (im Importer) Cleanup(ctx context.Context, claim *outbox.Claim, upload files.OfUpload) error {
 	companyID, id := claim.Event.Tenant, claim.Event.ID
 	item := transfer.ImportItem(companyID, id)
 	record, err := table.Or(item.Get(ctx, claim.DB))
 	if err != nil {
+		return err
+	}
+	if err := im.removeUnclaimed(ctx, companyID, &record); err != nil {
 		return err
 	}
 	if err := im.Bucket.Empty(ctx, transfer.PartsOf(companyID, id)); err != nil {

@@ -21,7 +21,7 @@ const (
 // and, if they are more, all its problems.
 func (r *reading) keep(ctx context.Context, report roster.Report) (*transfer.Report, error) {
 	if !r.record.DryRun {
-		report.Findings.Columns = nil // their values would outlive a deletion
+		report.Findings.Columns, report.Findings.Pairings = nil, nil // their values would outlive a deletion
 	}
 	if f := report.Findings; len(f.Columns)+len(f.Repeats)+len(f.Unmatched) > 0 {
 		if err := r.Bucket.PutJSON(ctx, transfer.FindingsOf(r.claim.Event.Tenant, r.record.ID), report.Findings); err != nil {

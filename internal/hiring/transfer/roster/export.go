@@ -89,8 +89,7 @@ func NewWriter(w io.Writer, format Format, opts Options, more []string, removed 
 
 // Write adds an applicant, with its answers to the questions that have a column.
 func (w *Writer) Write(a *applicant.Applicant, more ...sheet.Value) error {
-	stage, _ := w.opts.Posting.Stage(a.Stage)
-	cells := []string{a.Name, a.Email, w.phone(a.Phone), stage.Name, a.AppliedAt.In(w.opts.Zone).Format(time.DateTime)}
+	cells := []string{a.Name, a.Email, w.phone(a.Phone), w.stage(a), a.AppliedAt.In(w.opts.Zone).Format(time.DateTime)}
 	var paths map[applicant.FileKind]string
 	if w.opts.Zipped {
 		paths = Paths(a)
@@ -104,6 +103,18 @@ func (w *Writer) Write(a *applicant.Applicant, more ...sheet.Value) error {
 		cells = append(cells, paths[applicant.Resume])
 	}
 	return w.out.Write(cells, more...)
+}
+
+// stage marks whoever is no longer in the round, so that nobody who filters the file by a stage writes to them.
+func (w *Writer) stage(a *applicant.Applicant) string {
+	stage, _ := w.opts.Posting.Stage(a.Stage)
+	switch {
+	case !a.WithdrawnAt.IsZero():
+		return phrase.New("%s (withdrawn)", stage.Name).In(w.opts.Posting.Language)
+	case a.Retired():
+		return phrase.New("%s (talent pool only)", stage.Name).In(w.opts.Posting.Language)
+	}
+	return stage.Name
 }
 
 // unfit is what Windows allows in no name, and the beginnings that mark clutter.

@@ -56,7 +56,7 @@ var awkward = rapid.Custom(func(t *rapid.T) string {
 	// XML, and so XLSX, cannot hold these characters.
 	anyText := rapid.StringN(1, 3, -1).Filter(func(s string) bool { return !strings.ContainsAny(s, "\v\f\ufffe\uffff") })
 	piece := rapid.OneOf(anyText, rapid.SampledFrom([]string{
-		"=", "+", "-", "@", "'", `"`, ",", ";", "|", "/", ".", "\t", "\n", " ", "0", "1E+09", "_x000D_", "<", "&",
+		":", "e: ", "=", "+", "-", "@", "'", `"`, ",", ";", "|", "/", ".", "\t", "\n", " ", "0", "1E+09", "_x000D_", "<", "&",
 		"홍길동", "é", "e", "😀", "Name", "이름", "성", "Last name", "Email", "Mobile", "Stage", "Date applied", "없음", "sep=",
 	}))
 	return strings.Join(rapid.SliceOfN(piece, 1, 3).Draw(t, "pieces"), "")
@@ -85,8 +85,9 @@ func drawQuestions(t *rapid.T, least int, types []posting.QuestionType) (questio
 			q.Options = rapid.SliceOfNDistinct(awkwardLine, 1, 4, rapid.ID).Draw(t, "options")
 		} else if q.Type == posting.Group {
 			q.Questions = drawQuestions(t, 1, posting.PartTypes)
-			for n := range q.Questions { // a cell tells them apart by their labels
-				q.Questions[n].Label += fmt.Sprint(n)
+			for n, other := range q.Questions[:len(q.Questions)-1] { // labels that a cell could take for one another
+				alike := []string{other.Label, other.Label + ": e", other.Label + ":", other.Label + ".", q.Questions[n+1].Label}
+				q.Questions[n+1].Label = rapid.SampledFrom(alike).Draw(t, "alike")
 			}
 		}
 		questions = append(questions, q)
@@ -156,5 +157,23 @@ func TestExportImportsBackToTheSamePeople(t *testing.T) {
 				}
 			}
 		})
+	}
+}
+
+func TestAnswerInAGroupStaysWithItsQuestionWhateverTheLabels(t *testing.T) {
+	t.Parallel()
+	for _, labels := range [][2]string{{"A: b", "A"}, {"A", "A: b"}, {"A", "A"}, {"a", "A."}, {"A:", "A"}} {
+		group := posting.Question{ID: "g", Label: "Group", Type: posting.Group, Questions: []posting.Question{
+			{ID: "0", Label: labels[0], Type: posting.Text}, {ID: "1", Label: labels[1], Type: posting.Text},
+		}}
+		var entries []string
+		for _, entry := range []applicant.Answers{{"1": {"b: c"}}, {"0": {"b: c"}}, {"0": {": d"}, "1": {"b: e"}}} {
+			entries = append(entries, entry.Entry())
+		}
+		want := applicant.Details{Name: "Jo", Email: "jo@example.com", Answers: applicant.Answers{"g": entries}}
+		got, problem := readOne(t, exported(t, roster.CSV, options(group), []roster.Row{{Details: want, AppliedAt: time.Unix(1e9, 0)}}), options(group))
+		if diff := cmp.Diff(want, got.Details); diff != "" {
+			t.Errorf("%q: %s%s", labels, problem, diff)
+		}
 	}
 }

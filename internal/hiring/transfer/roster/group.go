@@ -7,6 +7,7 @@ import (
 	"jiwon/internal/formats/sheet"
 	"jiwon/internal/hiring/applicant"
 	"jiwon/internal/hiring/posting"
+	"jiwon/internal/platform/phrase"
 	"jiwon/internal/platform/refusal"
 )
 
@@ -18,15 +19,37 @@ const indent = "  "
 func writeAnswer(p *posting.Posting, questionID string, values []string) string {
 	texts, separator := slices.Clone(values), "\n"
 	for i, value := range values {
-		var lines []string
-		for _, part := range applicant.PartsOf(p, questionID, value) {
-			lines = append(lines, part.Label+": "+strings.ReplaceAll(strings.Join(part.Values, "\n"), "\n", "\n"+indent))
-		}
-		if lines != nil {
-			texts[i], separator = strings.Join(lines, "\n"), "\n\n"
+		if parts := applicant.PartsOf(p, questionID, value); parts != nil {
+			texts[i], separator = writeEntry(p.Answered(questionID).Questions, parts, p.Language), "\n\n"
 		}
 	}
 	return strings.Join(texts, separator)
+}
+
+// writeEntry writes so that no answer is read back as another question's.
+func writeEntry(questions []posting.Question, parts []applicant.Part, language string) string {
+	var lines, written []string
+	for _, part := range parts {
+		label, value := part.Label, strings.ReplaceAll(strings.Join(part.Values, "\n"), "\n", "\n"+indent)
+		alike, _ := labelled(questions, label+":")
+		if _, asked := posting.FindQuestion(questions, part.ID); !asked {
+			label, alike = phrase.New("%s (removed question)", label).In(language), nil
+		}
+		// Questions with one label are told apart by their order, so those before this one need a line too.
+		for _, id := range alike[:max(0, slices.Index(alike, part.ID))] {
+			if !slices.Contains(written, id) {
+				lines, written = append(lines, label+":"), append(written, id)
+			}
+		}
+		// With the start of its value, a label could spell a longer one.
+		firstLine, _, _ := strings.Cut(label+": "+value, "\n")
+		gap := " "
+		if named, _ := labelled(questions, firstLine); alike != nil && !slices.Equal(named, alike) {
+			gap = "\n" + indent
+		}
+		lines, written = append(lines, label+":"+gap+value), append(written, part.ID)
+	}
+	return strings.Join(lines, "\n")
 }
 
 // readEntries reads a group's cell. A label that comes again also begins a new entry.
@@ -46,7 +69,13 @@ func readEntries(group posting.Question, text string, order *dateOrder) (entries
 		if len(named) == 0 {
 			return nil, refusal.Invalid("not_entries", "Begin each line with one of this group's questions, such as “%s: …”, and leave an empty line between entries.", group.Questions[0].Label)
 		}
-		next := slices.IndexFunc(named, func(id string) bool { return last != "" && texts[len(texts)-1][id] == "" })
+		next := slices.IndexFunc(named, func(id string) bool {
+			if last == "" {
+				return false
+			}
+			_, taken := texts[len(texts)-1][id]
+			return !taken
+		})
 		if next < 0 {
 			texts, next = append(texts, map[string]string{}), 0
 		}
@@ -67,17 +96,22 @@ func readEntries(group posting.Question, text string, order *dateOrder) (entries
 	return entries, nil
 }
 
-// labelled returns the questions with the longest label that begins a line, and what follows it.
+// labelled returns the questions with the longest label that begins a line, and what follows it. A label that is
+// spelled exactly wins over those that are only alike.
 func labelled(questions []posting.Question, line string) (ids []string, value string) {
-	for end := len(line); ids == nil; {
+	for end := len(line); ; {
 		if end = strings.LastIndex(line[:min(end, 4*maxHeader+1)], ":"); end < 0 {
 			return nil, ""
 		}
-		for _, q := range questions {
-			if loose(q.Label) == loose(line[:end]) {
-				ids, value = append(ids, q.ID), line[end+1:]
+		for _, form := range []func(string) string{func(exact string) string { return exact }, loose} {
+			for _, q := range questions {
+				if form(q.Label) == form(line[:end]) {
+					ids = append(ids, q.ID)
+				}
+			}
+			if ids != nil {
+				return ids, line[end+1:]
 			}
 		}
 	}
-	return ids, value
 }

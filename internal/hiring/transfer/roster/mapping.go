@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"jiwon/internal/formats/archive"
 	"jiwon/internal/formats/sheet"
 	"jiwon/internal/hiring/posting"
 	"jiwon/internal/hiring/transfer"
@@ -38,6 +39,14 @@ func CheckChoices(c transfer.Choices, p *posting.Posting, withFiles bool) error 
 	}
 	if len(c.Columns) > maxMapped {
 		return refusal.At("columns", "too_many", "Give at most %s.", maxMapped)
+	}
+	if len(c.Pairings) > archive.MaxFiles {
+		return refusal.At("pairings", "too_many", "Give at most %s.", archive.MaxFiles)
+	}
+	for id := range c.Pairings {
+		if !pairingID.MatchString(id) {
+			return refusal.At("pairings", "unknown_pairing", "Give the ids that a dry run lists for its pairings.")
+		}
 	}
 	used := map[string]int{}
 	for _, column := range slices.Sorted(maps.Keys(c.Columns)) {

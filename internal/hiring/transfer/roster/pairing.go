@@ -2,184 +2,215 @@ package roster
 
 import (
 	"maps"
-	"path"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
-	"golang.org/x/text/cases"
-
 	"jiwon/internal/formats/archive"
+	"jiwon/internal/formats/sheet"
 	"jiwon/internal/hiring/applicant"
 	"jiwon/internal/hiring/transfer"
+	"jiwon/internal/platform/ident"
 	"jiwon/internal/platform/phrase"
 	"jiwon/internal/platform/refusal"
 )
 
-// A clue is a stretch of an entry's path that may stand for a row.
-type clue struct {
-	entry, start, end int
+// candidate is a row as it was typed.
+type candidate struct {
+	row         int
+	name, email string
+	skipped     bool
+	marked      bool // its résumé's cell has something, such as O, that is no file's name
 }
 
 // claim is a row that an entry seems to go with.
 type claim struct {
 	clue
-	row      int
+	*candidate
 	question string
-	skipped  bool
 }
 
 // pairing finds the row of each file in a ZIP. It is asked of every row, also those that are left
-// out, so that nobody gets a namesake's file. It indexes the files, since the rows are too many to keep.
+// out, so that nobody gets a namesake's file.
 type pairing struct {
-	entries                 []archive.Entry
-	byPath, byEmail, byName map[string][]clue
-	named, guessed          map[int][]claim // by entry: through a cell, and through an email or a name
-	missing                 []transfer.Unmatched
-	hasColumn               bool // some row names its résumé
+	clues
+	entries        []archive.Entry
+	decided        map[string]bool // see [transfer.Choices]
+	named, guessed map[int][]claim // by entry: through a cell, and through an email or a name
+	missing        []transfer.Unmatched
+	marks          []transfer.Unmatched // which are missing only if other rows name their files
+	hasColumn      bool                 // some row names its résumé
 }
 
-const (
-	maxNameWords = 6
-	maxClaims    = 8   // on one entry; two are enough to make it ambiguous
-	maxPathClues = 300 // bytes at a path's end
-)
+// maxClaims is on one entry. Two are enough to make it ambiguous.
+const maxClaims = 8
 
-var (
-	// Korean writes these onto a name without a space.
-	documentWords = regexp.MustCompile(`이력서|자기소개서|자소서|포트폴리오|경력기술서|(입사)?지원서|님`)
-	pathWord      = regexp.MustCompile(`\p{Hangul}+|\pN+|[^\PL\p{Hangul}]+`)
-	pathAddress   = regexp.MustCompile(`[a-z0-9._%+'-]+@[a-z0-9.-]+`)
-)
+// Unconfirmed is the code of a file that is left out until someone confirms its pairing.
+const Unconfirmed = "unconfirmed"
 
-func folded(text string) string {
-	return cases.Fold().String(strings.TrimPrefix(strings.ReplaceAll(oneLine(text), `\`, "/"), "./"))
+func newPairing(entries []archive.Entry, decided map[string]bool) *pairing {
+	return &pairing{clues: cluesIn(entries), entries: entries, decided: decided, named: map[int][]claim{}, guessed: map[int][]claim{}}
 }
 
-func newPairing(entries []archive.Entry) *pairing {
-	p := &pairing{entries: entries, byPath: map[string][]clue{}, byEmail: map[string][]clue{}, byName: map[string][]clue{}, named: map[int][]claim{}, guessed: map[int][]claim{}}
-	for i, entry := range entries {
-		whole := folded(entry.Path)
-		whole = whole[max(0, len(whole)-maxPathClues*4):]
-		stem := strings.TrimSuffix(whole, path.Ext(whole))
-		for start := range whole {
-			if start == 0 || whole[start-1] == '/' {
-				p.byPath[whole[start:]] = append(p.byPath[whole[start:]], clue{i, start, len(whole)})
-				if start < len(stem) && stem != whole {
-					p.byPath[stem[start:]] = append(p.byPath[stem[start:]], clue{i, start, len(stem)})
-				}
-			}
-		}
-		if stem = stem[max(0, len(stem)-maxPathClues):]; pathAddress.MatchString(stem) {
-			p.indexAddresses(i, stem) // and no name: another address is another person
-		} else {
-			p.indexNames(i, stem)
-		}
-	}
-	return p
-}
-
-// indexAddresses allows for other words that are joined to an address by "_" or "-".
-func (p *pairing) indexAddresses(entry int, stem string) {
-	for _, span := range pathAddress.FindAllStringIndex(stem, -1) {
-		at := span[0] + strings.IndexByte(stem[span[0]:], '@')
-		for start := max(span[0], at-64); start < at; start++ {
-			for end := span[1]; end > at && (start == span[0] || stem[start-1] == '_' || stem[start-1] == '-'); end = at + strings.LastIndexByte(stem[at:end], '-') {
-				p.byEmail[stem[start:end]] = append(p.byEmail[stem[start:end]], clue{entry, start, end})
-			}
+func lay(claims map[int][]claim, clues []clue, who *candidate, question string) {
+	for _, c := range clues {
+		if len(claims[c.entry]) < maxClaims {
+			claims[c.entry] = append(claims[c.entry], claim{c, who, question})
 		}
 	}
 }
 
-func (p *pairing) indexNames(entry int, stem string) {
-	stem = documentWords.ReplaceAllStringFunc(stem, func(word string) string { return strings.Repeat("/", len(word)) })
-	words := pathWord.FindAllStringIndex(stem, -1)
-	for i, first := range words {
-		for _, last := range words[i:min(len(words), i+maxNameWords)] {
-			if text := stem[first[0]:last[1]]; !strings.Contains(text, "/") {
-				p.byName[key(text)] = append(p.byName[key(text)], clue{entry, first[0], last[1]})
-			}
-		}
-	}
-}
+var fileEnding = regexp.MustCompile(`\.[A-Za-z][A-Za-z0-9]{1,4}$`)
 
-// add takes a row as it was typed, with the files that its cells name by question; the résumé's is "".
-func (p *pairing) add(row int, skipped bool, name, email string, cells map[string]string) {
-	lay := func(claims map[int][]claim, clues []clue, question string) {
-		for _, c := range clues {
-			if len(claims[c.entry]) < maxClaims {
-				claims[c.entry] = append(claims[c.entry], claim{c, row, question, skipped})
-			}
+// add takes a row, with its cells of files by question; the résumé's is "".
+func (p *pairing) add(who *candidate, cells map[string]sheet.Cell) {
+	addresses := slices.Clone(p.byEmail[folded(who.email)])
+	for i, c := range addresses {
+		if name := key(who.name); c.doubtful && name != "" { // the words that are joined to it may be their own name
+			addresses[i].doubtful = !strings.HasSuffix(key(stemOf(p.entries[c.entry])[:c.start]), name)
 		}
 	}
-	lay(p.guessed, slices.Concat(p.byEmail[folded(email)], p.byName[key(name)]), "")
+	lay(p.guessed, slices.Concat(addresses, p.byName[key(who.name)]), who, "")
 	for _, question := range slices.Sorted(maps.Keys(cells)) {
 		cell := cells[question]
-		if isBlank(cell) || applicant.IsWebAddress(cell) { // a form tool links to its own copy
+		if isBlank(cell.Text) {
 			continue
 		}
-		clues := p.byPath[folded(cell)]
-		if exact := slices.IndexFunc(clues, func(c clue) bool { return p.entries[c.entry].Path == cell }); exact >= 0 {
-			clues = clues[exact : exact+1]
+		if applicant.IsWebAddress(cell.Text) { // a form tool links to its own copy
+			who.marked = who.marked || question == ""
+			continue
 		}
-		if p.hasColumn = p.hasColumn || question == ""; len(clues) == 0 && !skipped && len(p.missing) < archive.MaxFiles {
-			p.missing = append(p.missing, transfer.Unmatched{File: phrase.Excerpt(cell), Row: row, Reason: phrase.Coded("not_in_zip", "The ZIP has no such file.")})
+		file, clues := p.find(cell)
+		lay(p.named, clues, who, question)
+		list := &p.missing
+		if question == "" && len(clues) == 0 && !fileEnding.MatchString(file) {
+			who.marked, list = true, &p.marks
+		} else if question == "" {
+			p.hasColumn = true
 		}
-		lay(p.named, clues, question)
+		if len(clues) == 0 && !who.skipped && len(*list) < archive.MaxFiles {
+			reason := phrase.Coded("not_in_zip", "The ZIP has no such file.")
+			*list = append(*list, transfer.Unmatched{File: phrase.Excerpt(file), Row: who.row, Reason: reason})
+		}
 	}
 }
 
-// claimsOn returns one for each row that an entry fits. A clue inside a longer one, as 민수 is in 남궁 민수, does not count.
+// find returns the file that a cell names or links to, and where the ZIP has it. A link's first folders are those of
+// someone's computer.
+func (p *pairing) find(cell sheet.Cell) (file string, found []clue) {
+	file, found = cell.Text, p.byPath[folded(cell.Text)]
+	for rest := linkedFile(cell); rest != "" && len(found) == 0; _, rest, _ = strings.Cut(rest, "/") {
+		file, found = rest, p.byPath[folded(rest)]
+	}
+	if exact := slices.IndexFunc(found, func(c clue) bool { return p.entries[c.entry].Path == file }); exact >= 0 {
+		found = found[exact : exact+1]
+	}
+	return file, found
+}
+
+// claimsOn returns one for each row that an entry fits.
 func (p *pairing) claimsOn(entry int) (claims []claim) {
 	all := p.named[entry]
-	if len(all) == 0 && !p.hasColumn {
-		all = p.guessed[entry]
+	if len(all) == 0 {
+		all = outermost(p.guessed[entry])
+		if p.hasColumn && !slices.ContainsFunc(all, func(c claim) bool { return c.marked }) {
+			return nil
+		}
 	}
 	for _, c := range all {
-		inside := len(p.named[entry]) == 0 && slices.ContainsFunc(all, func(other claim) bool { return other.clue != c.clue && other.start <= c.start && c.end <= other.end })
-		if !inside && !slices.ContainsFunc(claims, func(other claim) bool { return other.row == c.row }) {
+		if same := slices.IndexFunc(claims, func(other claim) bool { return other.row == c.row }); same < 0 {
 			claims = append(claims, c)
+		} else if !c.doubtful {
+			claims[same].doubtful = false
 		}
 	}
 	return claims
 }
 
-// result returns the files of each row that is not left out, and why each other file has none.
-func (p *pairing) result() (map[int][]transfer.Match, []transfer.Unmatched) {
+// outermost leaves out a clue that is inside a longer one, as 민수 is in 남궁 민수.
+func outermost(all []claim) []claim {
+	return slices.DeleteFunc(slices.Clone(all), func(c claim) bool {
+		return slices.ContainsFunc(all, func(other claim) bool {
+			return other.start <= c.start && c.end <= other.end && other.end-other.start > c.end-c.start
+		})
+	})
+}
+
+var pairingID = regexp.MustCompile(`^[0-9a-f]{10}$`)
+
+// pairingOf is a claim as a person sees it, with what they have decided.
+func (p *pairing) pairingOf(c claim) transfer.Pairing {
+	file := p.entries[c.entry].Path
+	id := ident.Hash(file, strconv.Itoa(c.row))[:10]
+	chosen, isDecided := p.decided[id]
+	return transfer.Pairing{
+		ID: id, File: file, Row: c.row, Name: phrase.Excerpt(oneLine(c.name)), Question: c.question,
+		Doubtful: c.doubtful, Chosen: chosen || !isDecided && !c.doubtful,
+	}
+}
+
+// result returns the files of each row that is not left out. Among the findings it puts each pairing, and why each
+// other file has no row.
+func (p *pairing) result(findings *transfer.Findings) map[int][]transfer.Match {
 	type place struct {
 		row      int
 		question string
 	}
 	fitting := map[place]int{}
 	for entry := range p.entries {
-		if claims := p.claimsOn(entry); len(claims) == 1 {
+		if claims := p.claimsOn(entry); len(claims) == 1 && p.pairingOf(claims[0]).Chosen {
 			fitting[place{claims[0].row, claims[0].question}]++
 		}
 	}
-	matches, unmatched := map[int][]transfer.Match{}, p.missing
+	findings.Unmatched = p.missing
+	for _, mark := range p.marks {
+		if p.hasColumn && fitting[place{row: mark.Row}] == 0 {
+			findings.Unmatched = append(findings.Unmatched, mark)
+		}
+	}
+	matches := map[int][]transfer.Match{}
 	for i, entry := range p.entries {
 		claims, miss := p.claimsOn(i), transfer.Unmatched{File: entry.Path}
 		if len(claims) == 1 {
 			miss.Row = claims[0].row
 		}
-		switch unfit := unusable(entry); {
-		case len(claims) == 0:
-			miss.Reason = phrase.Coded("no_row", "No row fits it.")
-		case len(claims) > 1:
-			miss.Reason = phrase.Coded("ambiguous", "It fits more than one row, such as %s and %s.", claims[0].row, claims[1].row)
-		case claims[0].skipped:
-			miss.Reason = phrase.Coded("row_skipped", "Its row is left out.")
-		case fitting[place{miss.Row, claims[0].question}] > 1:
-			miss.Reason = phrase.Coded("ambiguous", "Another file fits the same row.")
-		case unfit != nil:
-			miss.Reason = refusal.As(unfit).Reason
-		default:
-			matches[miss.Row] = append(matches[miss.Row], transfer.Match{Entry: i, Question: claims[0].question})
+		if miss.Reason = obstacle(entry, claims); miss.Reason.Code != "" {
+			findings.Unmatched = append(findings.Unmatched, miss)
 			continue
 		}
-		unmatched = append(unmatched, miss)
+		pair := p.pairingOf(claims[0])
+		pair.Contested = pair.Chosen && fitting[place{pair.Row, pair.Question}] > 1
+		findings.Pairings = append(findings.Pairings, pair)
+		switch {
+		case pair.Contested:
+			miss.Reason = phrase.Coded("ambiguous", "Another file fits the same row.")
+		case pair.Chosen:
+			matches[pair.Row] = append(matches[pair.Row], transfer.Match{Entry: i, Question: pair.Question})
+			continue
+		case pair.Doubtful:
+			miss.Reason = phrase.Coded(Unconfirmed, "It may be someone else's, with a longer name or address. It is attached only if you confirm it.")
+		default:
+			miss.Reason = phrase.Coded("rejected", "You chose to leave it out.")
+		}
+		findings.Unmatched = append(findings.Unmatched, miss)
 	}
-	return matches, unmatched
+	return matches
+}
+
+// obstacle says why an entry can go with no row, whatever a person decides.
+func obstacle(entry archive.Entry, claims []claim) phrase.Phrase {
+	switch unfit := unusable(entry); {
+	case len(claims) == 0:
+		return phrase.Coded("no_row", "No row fits it.")
+	case len(claims) > 1:
+		return phrase.Coded("ambiguous", "It fits more than one row, such as %s and %s.", claims[0].row, claims[1].row)
+	case claims[0].skipped:
+		return phrase.Coded("row_skipped", "Its row is left out.")
+	case unfit != nil:
+		return refusal.As(unfit).Reason
+	}
+	return phrase.Phrase{}
 }
 
 // unusable refuses what no upload could be, as far as the ZIP's list shows it.

@@ -19,6 +19,7 @@ const (
 type pass struct {
 	opts     Options
 	each     func(Row) error
+	header   sheet.Row
 	layout   *layout
 	fault    error // of the layout
 	report   Report
@@ -28,6 +29,8 @@ type pass struct {
 
 func (p *pass) take(cells sheet.Row) error {
 	if p.layout == nil {
+		p.header = cells
+		p.opts.Choices, p.report.Reused = p.opts.recall(cells)
 		p.layout, p.fault = newLayout(cells, p.opts)
 		return nil
 	} else if p.layout.repeatsHeader(cells) {
@@ -76,14 +79,14 @@ func (p *pass) pair(cells sheet.Row, skipped bool) {
 		return
 	}
 	l := p.layout
-	named := map[string]string{"": l.cell(cells, fieldResume).Text}
+	named := map[string]sheet.Cell{"": l.cell(cells, fieldResume)}
 	for _, q := range l.asked {
 		if q.Type == posting.File {
-			named[q.ID] = l.cell(cells, fieldAnswers+q.ID).Text
+			named[q.ID] = l.cell(cells, fieldAnswers+q.ID)
 		}
 	}
 	name, _ := l.name(cells) // without one, the row fits no file by its name
-	p.pairing.add(cells.Number, skipped, name, email(l.cell(cells, fieldEmail).Text), named)
+	p.pairing.add(&candidate{row: cells.Number, name: name, email: emailIn(l.cell(cells, fieldEmail)), skipped: skipped}, named)
 }
 
 func (p *pass) end(err error) (Report, error) {
@@ -98,6 +101,7 @@ func (p *pass) end(err error) (Report, error) {
 	}
 	p.layout.order.advise(p.report.Problems)
 	p.report.Columns, p.report.Unused = p.layout.columns()
-	p.report.Matches, p.report.Findings.Unmatched = p.pairing.result()
+	p.report.Matches = p.pairing.result(&p.report.Findings)
+	p.report.Mapping = p.layout.mapping(p.header)
 	return p.report, nil
 }

@@ -32,9 +32,10 @@ type Options struct {
 	Encoding string           // of a text file; see [CheckEncoding]
 	Now      time.Time        // a later date applied is a problem, unless Now is zero
 	transfer.Choices
-	Files  []archive.Entry // of a ZIP that goes with it; see [ListFiles]
-	Zipped bool            // an export names its files by their [Paths]
-	Known  map[string]bool // the match keys of those in the posting; see [Options.Know]
+	Files   []archive.Entry    // of a ZIP that goes with it; see [ListFiles]
+	Earlier []transfer.Mapping // newest first; one that fits the file stands in for Columns
+	Zipped  bool               // an export names its files by their [Paths]
+	Known   map[string]bool    // the match keys of those in the posting; see [Options.Know]
 }
 
 // Know notes someone who is in the posting already.
@@ -76,6 +77,8 @@ type Report struct {
 	Existing       int // valid rows of people who are in the posting
 	Findings       transfer.Findings
 	Matches        map[int][]transfer.Match // by row
+	Mapping        *transfer.Mapping        // to remember, if any
+	Reused         bool                     // it is an earlier one
 }
 
 // CheckEncoding refuses an unknown name. An empty one is UTF-8, or what a byte
@@ -97,12 +100,15 @@ func Read(r io.ReaderAt, size int64, opts Options, each func(Row) error) (Report
 	if err := applicant.Spreadsheet.CheckSize(size); err != nil {
 		return Report{}, err
 	}
-	p := &pass{opts: opts.withDefaults(), each: each, firstRow: map[string]int{}, pairing: newPairing(opts.Files)}
+	p := &pass{opts: opts.withDefaults(), each: each, firstRow: map[string]int{}, pairing: newPairing(opts.Files, opts.Pairings)}
 	search := headerSearch{mapped: map[string]string{}}
 	for header, field := range opts.Columns {
 		search.mapped[oneLine(header)] = field
 	}
-	how := sheet.Options{Encoding: opts.Encoding, IsHeader: search.isHeader}
+	how := sheet.Options{Encoding: opts.Encoding, IsHeader: func(row sheet.Row) bool {
+		_, known := p.opts.recall(row)
+		return search.isHeader(row) || known
+	}}
 	err := sheet.Read(r, size, how, p.take)
 	if refused := refusal.As(err); refused != nil && refused.Reason.Code == sheet.IsUTF8 && opts.Files != nil {
 		how.Encoding = "" // it was named for the ZIP

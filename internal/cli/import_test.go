@@ -1,0 +1,38 @@
+package cli
+
+import (
+	"os"
+	"path/filepath"
+	"testing"
+
+	"jiwon/internal/formats/sample"
+	"jiwon/internal/hiring/applicant"
+	"jiwon/internal/platform/ident"
+	"jiwon/internal/platform/table"
+)
+
+func TestDoubtfulFileIsAttachedOnlyOnceItIsConfirmed(t *testing.T) {
+	s, p, jiwon := setup(t)
+	sheet, zip := filepath.Join(t.TempDir(), "people.csv"), filepath.Join(t.TempDir(), "cv.zip")
+	s.Must(os.WriteFile(sheet, []byte("name,email\nKim Min,kim@example.com"), 0o600))
+	s.Must(os.WriteFile(zip, sample.Folder(map[string][]byte{"Kim Min backend.txt": []byte("words")}), 0o600))
+	id := ident.Hash("Kim Min backend.txt", "2")[:10]
+	jiwon(works, "--confirm "+id, "import", sheet, "--files", zip, "--dry-run")
+	jiwon(fails, "a dry run lists", "import", sheet, "--files", zip, "--posting", p, "--confirm", "Kim Min backend.txt")
+	jiwon(works, "being checked: 0", "import", sheet, "--files", zip, "--posting", p)
+	jiwon(works, "being checked: 1", "import", sheet, "--files", zip, "--posting", p, "--confirm", id)
+}
+
+func TestExportThatLeavesSomeoneOutSaysWhoAndFails(t *testing.T) {
+	s, p, jiwon := setup(t)
+	ids := s.Register(p, 0, 2)
+	s.Settle()
+	key := applicant.Item(s.ID, ids[1]).Key
+	s.Change(func(tx *table.Tx) {
+		(&table.Type[string]{Name: applicant.Type.Name}).At(key.Partition, key.Sort).Overwrite(tx, new("no applicant"))
+	})
+	file := filepath.Join(t.TempDir(), "out.csv")
+	jiwon(fails, ids[1], "export", "--posting", p, "-o", file)
+	_, err := os.Stat(file)
+	s.Must(err)
+}

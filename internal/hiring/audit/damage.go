@@ -1,0 +1,105 @@
+package audit
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"jiwon/internal/hiring/applicant"
+	"jiwon/internal/hiring/catalog"
+	"jiwon/internal/hiring/duplicates"
+	"jiwon/internal/outbox"
+	"jiwon/internal/platform/table"
+)
+
+// An item that cannot be read looks absent, and what belongs to it looks stray. So it puts other findings in doubt:
+// those about its applicant if it is an applicant's own, and otherwise all of its company's.
+type doubt struct {
+	everything bool // the item is newer than this release, or of no company
+	company    bool
+}
+
+func (s *snapshot) addUnreadable(r *table.Record, err error) {
+	v := Violation{Kind: "unreadable", CompanyID: r.Tenant(), Subject: r.Partition + " " + r.Sort, Detail: err.Error(), evidence: r.Revision}
+	owner := who{shared(r.Tenant()), alone(r.Owner())}
+	switch {
+	case !errors.Is(err, table.ErrDamaged) || r.Tenant() == "":
+		v.doubt.everything = true
+	case r.Type == catalog.SummaryType.Name:
+		postingID, id := catalog.Whose(r.Key)
+		v.repair = s.restore(entry{postingID, id})
+	case r.Partition == applicant.Partition(owner.companyID, owner.id) && r.Type != outbox.Type.Name:
+		s.damaged[owner] = s.damaged[owner] || r.Type == applicant.Type.Name
+	default:
+		v.doubt.company = true
+	}
+	s.found = append(s.found, v)
+}
+
+// standIn counts each damaged applicant as their summary has them, so that the counts and the others' marks can be checked.
+func (s *snapshot) standIn(ctx context.Context) error {
+	if len(s.damaged) == 0 {
+		return nil
+	}
+	for e := range s.summaries {
+		if !s.damaged[e.who()] {
+			continue
+		}
+		summary, err := catalog.SummaryItem(e.postingID, e.id).Get(ctx, s.DB)
+		if err != nil {
+			return err
+		} else if summary != nil {
+			keys := duplicates.KeysOf(e.postingID, summary.Name, summary.Email, summary.Phone)
+			s.people[e.who()] = &person{postingID: e.postingID, stage: summary.Stage, matchKeys: slices.Sorted(maps.Keys(keys))}
+		}
+	}
+	return nil
+}
+
+func (s *snapshot) hasDamage(w who) bool {
+	_, has := s.damaged[w]
+	return has
+}
+
+// isDoubtful reports whether a finding may be only what some applicant's damaged item makes it seem.
+func (s *snapshot) isDoubtful(v Violation) bool {
+	if v.Kind == "orphan_object" {
+		v.Subject = append(strings.Split(v.Subject, "/"), "", "")[2]
+	}
+	if s.hasDamage(who{v.CompanyID, v.Subject}) {
+		return true
+	}
+	if v.Kind != "count" && v.Kind != "duplicates" {
+		return false
+	}
+	for w, isApplicant := range s.damaged {
+		if isApplicant && w.companyID == v.CompanyID && s.people[w] == nil { // nothing says where they are
+			return true
+		}
+	}
+	return false
+}
+
+// heldBack returns the companies in which nothing may be repaired, or an error if that is so of all.
+func heldBack(violations []Violation) (companies map[string]bool, err error) {
+	companies = map[string]bool{}
+	for _, v := range violations {
+		if v.doubt.everything {
+			return nil, errors.New("nothing was repaired, since some items are unreadable: is this jiwon as new as the stack?")
+		} else if v.doubt.company {
+			companies[v.CompanyID] = true
+		}
+	}
+	return companies, nil
+}
+
+func errHeldBack(companies map[string]bool) error {
+	if len(companies) == 0 {
+		return nil
+	}
+	return fmt.Errorf("nothing was repaired in %s, since the findings there may be due to a damaged item: restore that first",
+		strings.Join(slices.Sorted(maps.Keys(companies)), ", "))
+}

@@ -1,0 +1,107 @@
+package behaviour
+
+import (
+	"context"
+	"fmt"
+	"strings"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"github.com/aws/aws-sdk-go-v2/service/s3"
+
+	"jiwon/internal/formats/sample"
+	"jiwon/internal/front/api"
+	"jiwon/internal/hiring/applicant"
+	"jiwon/internal/hiring/audit"
+	"jiwon/internal/hiring/erasure"
+	"jiwon/internal/hiring/files"
+	"jiwon/internal/hiring/job"
+	"jiwon/internal/local"
+	"jiwon/internal/local/stacktest"
+	"jiwon/internal/platform/table"
+)
+
+// importFive starts an import of five people, each with a résumé.
+func importFive(s *stacktest.Stack, p string) string {
+	folder := map[string][]byte{}
+	for n := range 5 {
+		folder[stacktest.Email(n)+".txt"] = []byte("A CAREER")
+	}
+	return runImport(s, p, stacktest.Sheet(5), zipped(s, p, sample.Folder(folder))).ID
+}
+
+// passHours is short of the day after which any upload expires.
+func passHours(s *stacktest.Stack) {
+	for range 6 {
+		s.Pass(20 * time.Minute)
+	}
+}
+
+func erasureStates(s *stacktest.Stack) []job.State {
+	return api.Map(stacktest.Values[erasure.Record](s, s.Items(), erasure.Type.Name), func(r *erasure.Record) job.State { return r.State })
+}
+
+func violationKinds(s *stacktest.Stack) []string {
+	return api.Map(s.Violations(), func(v audit.Violation) string { return v.Kind })
+}
+
+func TestImportThatWasKilledLeavesNoResumeBehindAnErasure(t *testing.T) {
+	s, p := setup(t)
+	var killed atomic.Bool
+	s.Fail(func(c *local.Call) bool { return c.Writes("applicant") && !killed.Swap(true) }, local.ErrDied)
+	id := importFive(s, p)
+	passHours(s)
+	equal(t, "attached", importOf(s, id).Attached, 5)
+	s.Do("POST /v1/deletions", J{"posting_id": p, "ids": idsOf(s.Find())}, nil)
+	passHours(s)
+	equal(t, "the certificate", erasureStates(s), []job.State{job.Done})
+	equal(t, "traces", s.Traces("A CAREER", stacktest.Email(0)), nil)
+}
+
+func TestImportThatEndsEarlyRemovesWhatItUnpackedAndTheAuditSeesIfItDoesNot(t *testing.T) {
+	for _, removes := range []bool{true, false} {
+		t.Run(fmt.Sprint(removes), func(t *testing.T) {
+			s, p := setup(t)
+			s.Fail(func(c *local.Call) bool { return c.Writes("applicant") }, local.Unavailable)
+			id := importFive(s, p)
+			equal(t, "while it may be replayed", violationKinds(s), []string{})
+			s.Intercept(func(c *local.Call) bool { return !removes && c.Operation == "DeleteObject" }, func(_ context.Context, c *local.Call, do func() error) error {
+				if in := c.Input.(*s3.DeleteObjectInput); strings.HasPrefix(*in.Key, files.Incoming(s.ID, id)) {
+					in.Key = new(*in.Key + "-nothing")
+				}
+				return do()
+			})
+			s.Do("POST /v1/dead-letters/"+s.DeadLetters()[0].ID+"/discard", nil, nil)
+			s.Settle()
+			s.Intercept(nil, nil)
+			if !removes {
+				equal(t, "violations", violationKinds(s), strings.Fields(strings.Repeat("leftover ", 5)))
+				s.Must(audit.Repair(t.Context(), s.Violations()))
+			}
+			equal(t, "traces", s.Traces("A CAREER", stacktest.Email(0)), nil)
+			s.AuditIsClean()
+		})
+	}
+}
+
+func TestCertificateWaitsForAnEarlierUploadThatNobodyClaimed(t *testing.T) {
+	s, p := setup(t)
+	s.Upload(s.NewPosting(), applicant.Resume, "cv.txt", []byte("of another posting"))
+	s.Do("DELETE /v1/applicants/"+s.Apply(p, 1), nil, nil)
+	passHours(s)
+	s.Upload(p, applicant.Resume, "first try.txt", []byte("A CAREER"))
+	s.Do("DELETE /v1/applicants/"+s.Apply(p, 0), nil, nil)
+	passHours(s)
+	equal(t, "the certificates", erasureStates(s), []job.State{job.Done, job.Running})
+	s.AuditIsClean()
+
+	early := stacktest.Values[erasure.Record](s, s.Items(), erasure.Type.Name)[1]
+	early.State = job.Done // as an earlier release had it
+	s.Must(s.DB.Update(t.Context(), func(tx *table.Tx) error { return erasure.Item(s.ID, early.ID).Rewrite(t.Context(), tx, early) }))
+	equal(t, "violations", violationKinds(s), []string{"leftover"})
+
+	s.Pass(files.UploadLife)
+	equal(t, "traces", s.Traces("A CAREER"), nil)
+	s.AuditIsClean()
+}
