@@ -219,7 +219,8 @@ func TestRepairGoesOnPastADamagedApplicantAndLeavesAllOfTheirs(t *testing.T) {
 	equal(t, "what is left", violationKinds(s), []string{"unreadable"})
 	equal(t, "listed, and counted", []int{len(s.Find()), s.Posting(p).ApplicantCount}, []int{3, 3})
 	equal(t, "marked", sorted(idsOf(s.Find("duplicate", "true"))...), sorted(damaged, twin))
-	equal(t, "their note and file", []int{len(stacktest.Values[applicant.Note](s, s.Items(), "note")), len(s.Objects(files.PublishedFolder))}, []int{1, 2})
+	notes := stacktest.Values[applicant.Note](s, s.Items(), "note")
+	equal(t, "their note and file", []int{len(notes), len(s.Objects(files.PublishedFolder))}, []int{1, 2})
 }
 
 func TestDamagedPostingHoldsBackTheRepairsOfItsCompanyAlone(t *testing.T) {

@@ -66,7 +66,8 @@ func TestImportThatEndsEarlyRemovesWhatItUnpackedAndTheAuditSeesIfItDoesNot(t *t
 			s.Fail(func(c *local.Call) bool { return c.Writes("applicant") }, local.Unavailable)
 			id := importFive(s, p)
 			equal(t, "while it may be replayed", violationKinds(s), []string{})
-			s.Intercept(func(c *local.Call) bool { return !removes && c.Operation == "DeleteObject" }, func(_ context.Context, c *local.Call, do func() error) error {
+			spoiled := func(c *local.Call) bool { return !removes && c.Operation == "DeleteObject" }
+			s.Intercept(spoiled, func(_ context.Context, c *local.Call, do func() error) error {
 				if in := c.Input.(*s3.DeleteObjectInput); strings.HasPrefix(*in.Key, files.Incoming(s.ID, id)) {
 					in.Key = new(*in.Key + "-nothing")
 				}
@@ -104,4 +105,14 @@ func TestCertificateWaitsForAnEarlierUploadThatNobodyClaimed(t *testing.T) {
 	s.Pass(files.UploadLife)
 	equal(t, "traces", s.Traces("A CAREER"), nil)
 	s.AuditIsClean()
+}
+
+func TestErasingAPostingTakesTheUploadsThatNobodyClaimed(t *testing.T) {
+	s, p := setup(t)
+	s.Upload(s.NewPosting(), applicant.Resume, "cv.txt", []byte("OF ANOTHER POSTING"))
+	s.Upload(p, applicant.Resume, "NEVER SENT.txt", []byte("A CAREER"))
+	s.Do("PATCH /v1/postings/"+p, J{"status": "closed"}, nil)
+	s.Do("DELETE /v1/postings/"+p, nil, nil)
+	equal(t, "the certificate", s.Certified()[0].State, job.Done)
+	equal(t, "traces", s.Traces("A CAREER", "NEVER SENT", "OF ANOTHER POSTING"), []string{"OF ANOTHER POSTING"})
 }

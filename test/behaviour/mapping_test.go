@@ -19,7 +19,8 @@ func TestMappingIsRememberedForAFileWithTheSameHeaders(t *testing.T) {
 			return im.Code
 		}
 		row := im.Preview[0]
-		return fmt.Sprintf("%t %s %s %s %v %s", im.Reused, row.Email, row.Phone, row.Stage, row.Tags, row.AppliedAt.Add(12*time.Hour).Format("Jan 2"))
+		day := row.AppliedAt.Add(12 * time.Hour).Format("Jan 2")
+		return fmt.Sprintf("%t %s %s %s %v %s", im.Reused, row.Email, row.Phone, row.Stage, row.Tags, day)
 	}
 	reuse := J{"dry_run": true, "reuse_columns": true}
 	corrected := []byte("지원자 명단\n새 열,꼬리표,누구,닿는 곳,어디까지,언제,연락처\n,추천,Ada,a@example.com,offer,3/4/2026,010-0000-1001")

@@ -112,7 +112,8 @@ func TestOracleCatchesPlantedBugs(t *testing.T) {
 		}},
 		"an erasure is certified without a look at the uploads": {"G8", nil, func(w *world) {
 			w.setDisturbance(func(_ context.Context, call *local.Call, do func() error) error {
-				if in, ok := call.Input.(*s3.ListObjectsV2Input); ok && call.Function == "Bookkeeping" && strings.HasPrefix(*in.Prefix, "staging/") {
+				in, ok := call.Input.(*s3.ListObjectsV2Input)
+				if ok && call.Function == "Bookkeeping" && strings.HasPrefix(*in.Prefix, "staging/") {
 					in.Prefix = new("nowhere/")
 				}
 				return do()

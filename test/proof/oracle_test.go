@@ -197,7 +197,9 @@ func (w *world) checkObjects(f *findings, s state) {
 
 // checkUploads does not excuse a file because it will expire. It finds one only within a day, so [world.linger] runs it too.
 func (w *world) checkUploads(f *findings, s state) {
-	importing := slices.ContainsFunc(s.rows, func(r *outbox.Row) bool { return strings.HasPrefix(string(r.Kind), "import") && !r.Finished() })
+	importing := slices.ContainsFunc(s.rows, func(r *outbox.Row) bool {
+		return strings.HasPrefix(string(r.Kind), "import") && !r.Finished()
+	})
 	erasures := stacktest.Values[erasure.Record](w.Stack, s.items, erasure.Type.Name)
 	for _, upload := range stacktest.Values[files.Upload](w.Stack, s.items, files.UploadType.Name) {
 		if upload.ClaimedBy != "" {

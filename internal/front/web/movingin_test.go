@@ -109,7 +109,8 @@ func TestPreviewListsEveryPairingAndAPersonDecidesTheDoubtfulOnes(t *testing.T) 
 	b.sees("[data-state=done]", "has finished")
 	b.sees("[data-unmatched]", "Kim Min Su resume.txt")
 	s.Settle()
-	for email, has := range map[string]bool{"kim@example.com": false, "lee@example.com": true, "ada@example.com": false, stacktest.Email(24): true} {
+	want := map[string]bool{"kim@example.com": false, "lee@example.com": true, "ada@example.com": false, stacktest.Email(24): true}
+	for email, has := range want {
 		equal(t, email, s.Applicant(s.Find("q", email)[0].ID).Resume != nil, has)
 	}
 }

@@ -50,10 +50,12 @@ func (s *snapshot) checkLeftovers() {
 		arrived, isThere := s.objects.staged[object]
 		erased := s.uploads.certified[upload.PostingID]
 		if importID := transfer.UnpackedBy(upload.ID); importID != "" && !importing[importID] {
-			s.suspect("leftover", key.Tenant(), object, "an import that has ended left a file of its ZIP", s.revision(key), s.discard(key, object))
+			const detail = "an import that has ended left a file of its ZIP"
+			s.suspect("leftover", key.Tenant(), object, detail, s.revision(key), s.discard(key, object))
 		} else if isThere && !arrived.After(erased) && requested[upload.ID].Before(erased) {
 			// It may as well be of someone who is still filling in the form, so it is left to expire.
-			s.suspect("leftover", key.Tenant(), object, "an erasure is done, but an earlier upload to its posting is still there", s.revision(key), nil)
+			const detail = "an erasure is done, but an earlier upload to its posting is still there"
+			s.suspect("leftover", key.Tenant(), object, detail, s.revision(key), nil)
 		}
 	}
 }

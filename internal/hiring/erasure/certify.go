@@ -181,6 +181,7 @@ func (c Certifier) anyUpload(ctx context.Context, event outbox.Event) (bool, err
 	}
 	uploads, err := table.GetReadable(ctx, c.DB, table.Each(event.Tenant, ids, files.UploadItem))
 	return slices.ContainsFunc(uploads, func(u *files.Upload) bool {
-		return u == nil || u.PostingID == event.Scope && (u.ClaimedBy == "" || u.Kind == applicant.Spreadsheet || u.Kind == applicant.Archive)
+		return u == nil ||
+			u.PostingID == event.Scope && (u.ClaimedBy == "" || u.Kind == applicant.Spreadsheet || u.Kind == applicant.Archive)
 	}), err
 }

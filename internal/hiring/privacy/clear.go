@@ -5,12 +5,14 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"strings"
 	"time"
 
 	"jiwon/internal/hiring"
 	"jiwon/internal/hiring/applicant"
 	"jiwon/internal/hiring/catalog"
 	"jiwon/internal/hiring/erasure"
+	"jiwon/internal/hiring/files"
 	"jiwon/internal/hiring/intake"
 	"jiwon/internal/hiring/posting"
 	"jiwon/internal/outbox"
@@ -49,6 +51,9 @@ func (e Eraser) Erase(ctx context.Context, claim *outbox.Claim, none outbox.None
 	if safe := claim.Event.At.Add(grace); started.Before(safe) {
 		return outcome.Until(safe)
 	}
+	if err := e.clearUploads(ctx, claim.Event.Tenant, postingID); err != nil {
+		return err
+	}
 	if cleared, err := e.clearPosting(ctx, postingID); err != nil {
 		return err
 	} else if !cleared {
@@ -62,6 +67,38 @@ func (e Eraser) Erase(ctx context.Context, claim *outbox.Claim, none outbox.None
 		}
 		return nil
 	})
+}
+
+// clearUploads removes the files that were sent to a hidden posting, and that nobody can claim any more.
+func (e Eraser) clearUploads(ctx context.Context, companyID, postingID string) error {
+	folder := files.Incoming(companyID, "")
+	ids, err := e.Bucket.List(ctx, folder)
+	if err != nil {
+		return err
+	}
+	for i, key := range ids {
+		ids[i] = strings.TrimPrefix(key, folder)
+	}
+	items := table.Each(companyID, ids, files.UploadItem)
+	uploads, err := table.GetReadable(ctx, e.DB, items)
+	if err != nil {
+		return err
+	}
+	for i, upload := range uploads {
+		if outbox.Short(ctx) {
+			break // the rest expire, and the certificate waits for that
+		}
+		if upload == nil || upload.PostingID != postingID || upload.ClaimedBy != "" {
+			continue
+		}
+		if err := e.Bucket.Delete(ctx, folder+ids[i]); err != nil {
+			return err
+		}
+		if err := e.removeAll(ctx, []table.Key{items[i].Key}); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // clearPosting removes whatever is in the posting's own partition, as far as its time goes.

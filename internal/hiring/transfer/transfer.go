@@ -46,9 +46,9 @@ type Choices struct {
 	DateOrder    string            `json:"date_order,omitempty" enum:"mdy,dmy,ymd" doc:"Of dates such as 3/4/2026."`
 	SkipExisting bool              `json:"skip_existing,omitempty" doc:"Leave out whoever is in the posting already: the same email, or the same name and phone."`
 
-	ReuseColumns bool `json:"reuse_columns,omitempty" doc:"Without columns, take those and the date order of the posting's last import that had these headers."`
+	ReuseColumns bool `json:"reuse_columns,omitempty" doc:"Without columns, map as the posting's last import with these headers did."`
 
-	Pairings map[string]bool `json:"pairings,omitempty" doc:"By the id that a dry run gave a pairing: true attaches a doubtful file, and false leaves one out."`
+	Pairings map[string]bool `json:"pairings,omitempty" doc:"By a dry run's id of a pairing: true attaches its file, false leaves it out."`
 }
 
 // Ready is how many rows are to be registered.

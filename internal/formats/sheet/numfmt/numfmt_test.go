@@ -34,7 +34,8 @@ func TestNumberThatIsNoDayIsGivenPlainlyUnderADatesFormat(t *testing.T) {
 
 func TestNoCodeHidesAValue(t *testing.T) {
 	t.Parallel()
-	pieces := rapid.SampledFrom(strings.Fields(`0 # ? . , % / ; " \ _ * [ ] [$ [$-412] [>1] [h] @ General yyyy mm d h ss AM/PM E+ - 년 " " 0.0`))
+	pieces := rapid.SampledFrom(strings.Fields(`0 # ? . , % / ; " \ _ * [ ] [$ [$-412] [>1] [h] @ General
+		yyyy mm d h ss AM/PM E+ - 년 " " 0.0`))
 	rapid.Check(t, func(t *rapid.T) {
 		format := numfmt.Parse(strings.Join(rapid.SliceOfN(pieces, 0, 12).Draw(t, "code"), ""))
 		if got, _ := format.Number(rapid.Float64().Draw(t, "number"), rapid.Bool().Draw(t, "from 1904")); got == "" {

@@ -88,13 +88,13 @@ func (s *section) add(text string) {
 		emit(generalToken, "")
 	case text == "@":
 		emit(textToken, "")
-	case strings.Contains("0#?", text):
+	case strings.ContainsAny(text, "0#?"):
 		emit(digitToken, text)
-	case !long && strings.Contains(".,/%", text):
+	case !long && strings.ContainsAny(text, ".,/%"):
 		emit(signToken, text)
 	case lower[0] >= 'a' && lower[0] <= 'z':
 		s.unknown = true
-		if strings.Contains("beqw", lower) { // a year of an era, a quarter or a week
+		if !long && strings.ContainsAny(lower, "beqw") { // a year of an era, a quarter or a week
 			emit(momentToken, "y")
 		}
 	default:

@@ -26,7 +26,7 @@ type Import struct {
 	AllColumns  []transfer.SeenColumn `json:"all_columns,omitempty" doc:"Of a dry run: the first 200. Like the next two, it is kept for a day."`
 	Repeats     []transfer.Repeat     `json:"repeats,omitempty" doc:"People who are in the file twice. Both rows are registered, and marked as duplicates."`
 	Unmatched   []UnmatchedFile       `json:"unmatched_files,omitempty"`
-	Pairings    []transfer.Pairing    `json:"pairings,omitempty" doc:"Of a dry run: every file of the ZIP that fits one row. It is kept for a day."`
+	Pairings    []transfer.Pairing    `json:"pairings,omitempty" doc:"Of a dry run: each file that fits one row. Kept for a day."`
 	Reused      bool                  `json:"reused_columns,omitempty" doc:"The columns are an earlier import's, as reuse_columns asked."`
 }
 

@@ -171,7 +171,8 @@ func TestAnswerInAGroupStaysWithItsQuestionWhateverTheLabels(t *testing.T) {
 			entries = append(entries, entry.Entry())
 		}
 		want := applicant.Details{Name: "Jo", Email: "jo@example.com", Answers: applicant.Answers{"g": entries}}
-		got, problem := readOne(t, exported(t, roster.CSV, options(group), []roster.Row{{Details: want, AppliedAt: time.Unix(1e9, 0)}}), options(group))
+		file := exported(t, roster.CSV, options(group), []roster.Row{{Details: want, AppliedAt: time.Unix(1e9, 0)}})
+		got, problem := readOne(t, file, options(group))
 		if diff := cmp.Diff(want, got.Details); diff != "" {
 			t.Errorf("%q: %s%s", labels, problem, diff)
 		}

@@ -68,8 +68,9 @@ func officeCells(t *testing.T, savedIn string) (cells []officeCell) {
 
 // everyday is the formats whose cells must come as they are shown. The value alone would lose a unit, a leading zero
 // or the percent sign, or add a day that nobody entered.
-var everyday = regexp.MustCompile(`^(General"년"|0+|000-0000-0000|0##-####-####|000000-0000000|\[<=9999999\].*|\[=1\].*|0(\.0+)?(%|"[년점]")?|` +
-	`[￦$]?#,##0(\.00)?("원")?(;.*)?|YYYY(\.MM(\.DD)?|-MM-DD( HH:MM)?|"년" M"월"( D"일")?|\. M\. D\.)|YYMMDD|M/D|H:MM|\[H\]:MM|` +
+var everyday = regexp.MustCompile(`^(General"년"|0+|000-0000-0000|0##-####-####|000000-0000000|\[<=9999999\].*|\[=1\].*|` +
+	`0(\.0+)?(%|"[년점]")?|[￦$]?#,##0(\.00)?("원")?(;.*)?|` +
+	`YYYY(\.MM(\.DD)?|-MM-DD( HH:MM)?|"년" M"월"( D"일")?|\. M\. D\.)|YYMMDD|M/D|H:MM|\[H\]:MM|` +
 	`AM/PM H"시" M+"분"|MMMM D, YYYY|typed 85%)$`)
 
 // asText says whether a cell came as the text that it shows, or the value that it means.

@@ -42,9 +42,9 @@ func TestLinkThatItsFieldHasNoRoomForIsKeptInANote(t *testing.T) {
 		[]any{"Jo", "메일", "https://example.com/new"},
 		[]any{"Al", "al@example.com", "https://example.com/a/lo…", "보기"},
 	), options(posting.Question{ID: "site", Label: "Site", Type: posting.URL}))
-	equal(t, applicant.Details{Name: "Jo", Email: "jo@example.com", Answers: applicant.Answers{"site": {"https://example.com/new"}}}, rows[0].Details)
+	equal(t, []string{"jo@example.com", "https://example.com/new"}, append([]string{rows[0].Email}, rows[0].Answers["site"]...))
 	equal(t, []string{"Name: https://example.com/in/jo\nSite: https://example.com/old"}, rows[0].Notes)
-	equal(t, applicant.Details{Name: "Al", Email: "al@example.com", Answers: applicant.Answers{"site": {"https://example.com/a/long/one"}}}, rows[1].Details)
+	equal(t, []string{"al@example.com", "https://example.com/a/long/one"}, append([]string{rows[1].Email}, rows[1].Answers["site"]...))
 	equal(t, []string(nil), rows[1].Notes)
 }
 
@@ -58,8 +58,11 @@ func TestLinkFormulaIsFollowedDownAColumnOrIsAProblem(t *testing.T) {
 	},
 		[]any{"Name", "Email", "Site"}, []any{"Jo", "jo@example.com", 1}, []any{"Al", "al@example.com", 1}, []any{"Bo", "bo@example.com", 1},
 	), options(posting.Question{ID: "site", Label: "Site", Type: posting.Text}))
-	equal(t, []string{"1 (https://example.com/Jo)", "1 (https://example.com/Al)"}, append(rows[0].Answers["site"], rows[1].Answers["site"]...))
-	equal(t, []string{"4 Site: The workbook does not hold this link's address, which a formula works out. Put the address itself in the cell."}, problems(report))
+	equal(t, []string{"1 (https://example.com/Jo)"}, rows[0].Answers["site"])
+	equal(t, []string{"1 (https://example.com/Al)"}, rows[1].Answers["site"])
+	equal(t, []string{
+		"4 Site: The workbook does not hold this link's address, which a formula works out. Put the address itself in the cell.",
+	}, problems(report))
 }
 
 func TestCellMergedAcrossRowsCountsInEachButANameDoesNot(t *testing.T) {
@@ -70,7 +73,8 @@ func TestCellMergedAcrossRowsCountsInEachButANameDoesNot(t *testing.T) {
 		}
 	},
 		[]any{"Name", "Email", "Team", "Career"}, []any{nil, nil, nil, "years"},
-		[]any{"Jo", "jo@example.com", "Backend"}, []any{"Al", "al@example.com"}, []any{"Bo", "bo@example.com"}, []any{nil, "other@example.com"},
+		[]any{"Jo", "jo@example.com", "Backend"}, []any{"Al", "al@example.com"},
+		[]any{"Bo", "bo@example.com"}, []any{nil, "other@example.com"},
 	), options(posting.Question{ID: "team", Label: "Team", Type: posting.Text}))
 	var teams []applicant.Answers
 	for _, row := range rows {

@@ -46,9 +46,6 @@ type pairing struct {
 // maxClaims is on one entry. Two are enough to make it ambiguous.
 const maxClaims = 8
 
-// Unconfirmed is the code of a file that is left out until someone confirms its pairing.
-const Unconfirmed = "unconfirmed"
-
 func newPairing(entries []archive.Entry, decided map[string]bool) *pairing {
 	return &pairing{clues: cluesIn(entries), entries: entries, decided: decided, named: map[int][]claim{}, guessed: map[int][]claim{}}
 }
@@ -189,7 +186,8 @@ func (p *pairing) result(findings *transfer.Findings) map[int][]transfer.Match {
 			matches[pair.Row] = append(matches[pair.Row], transfer.Match{Entry: i, Question: pair.Question})
 			continue
 		case pair.Doubtful:
-			miss.Reason = phrase.Coded(Unconfirmed, "It may be someone else's, with a longer name or address. It is attached only if you confirm it.")
+			miss.Reason = phrase.Coded("unconfirmed",
+				"It may be someone else's, with a longer name or address. It is attached only if you confirm it.")
 		default:
 			miss.Reason = phrase.Coded("rejected", "You chose to leave it out.")
 		}

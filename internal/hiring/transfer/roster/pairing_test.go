@@ -138,16 +138,19 @@ func TestUnfitZipIsRefusedFromItsListAlone(t *testing.T) {
 func TestFileThatMayBeAStrangersIsLeftToConfirm(t *testing.T) {
 	sheet := "Name,Email\nKim Min,min@example.com\n김민,kim@example.com\n홍길동,su@example.com"
 	for file, want := range map[string]string{
-		"Kim Min Su resume.pdf": "unconfirmed", "Kim_Min-Su.pdf": "unconfirmed", "Park, Kim Min.pdf": "unconfirmed", "KimMin B.pdf": "unconfirmed",
+		"Kim Min Su resume.pdf": "unconfirmed", "Kim_Min-Su.pdf": "unconfirmed", "Park, Kim Min.pdf": "unconfirmed",
+		"KimMin B.pdf": "unconfirmed",
 		"김민 수 이력서.pdf": "unconfirmed", "남 홍길동.pdf": "unconfirmed", "홍길동B.pdf": "unconfirmed", "min_su@example.com.pdf": "unconfirmed",
 		"Kim Min Su/cv.pdf": "unconfirmed", "min@example.com-mail.net.pdf": "unconfirmed",
 
-		"Kim Min resume.pdf": "2", "03_kim_min_CV_final.pdf": "2", "Backend/Kim Min (2).pdf": "2", "My work - Kim Min.pdf": "2", "Kim Min's résumé.pdf": "2",
+		"Kim Min resume.pdf": "2", "03_kim_min_CV_final.pdf": "2", "Backend/Kim Min (2).pdf": "2",
+		"My work - Kim Min.pdf": "2", "Kim Min's résumé.pdf": "2",
 		"Kim Min_백엔드.pdf": "2", "kim_min_min@example.com.pdf": "2", "김민_이력서.pdf": "3", "[백엔드] 김민.pdf": "3", "백엔드_홍길동_2026.pdf": "4",
 	} {
 		equal(t, map[string]string{file: want}, paired(t, sheet, zipOf(file), options()))
 	}
-	equal(t, map[string]string{"Kim Min.pdf": "2", "Kim Min Su.pdf": "unconfirmed"}, paired(t, sheet, zipOf("Kim Min.pdf", "Kim Min Su.pdf"), options()))
+	equal(t, map[string]string{"Kim Min.pdf": "2", "Kim Min Su.pdf": "unconfirmed"},
+		paired(t, sheet, zipOf("Kim Min.pdf", "Kim Min Su.pdf"), options()))
 }
 
 func TestColumnThatOnlyMarksWhoSentAResumeLeavesItToTheNames(t *testing.T) {
@@ -156,7 +159,8 @@ func TestColumnThatOnlyMarksWhoSentAResumeLeavesItToTheNames(t *testing.T) {
 		equal(t, map[string]string{"홍길동.pdf": "2"}, paired(t, sheet, zipOf("홍길동.pdf"), options()))
 	}
 	mixed := "Name,Email,CV\nAda,a@example.com,one.pdf\nBo,b@example.com,O\nCy,c@example.com,three"
-	equal(t, map[string]string{"one.pdf": "2", "Bo.pdf": "3", "three": "not_in_zip"}, paired(t, mixed, zipOf("one.pdf", "Bo.pdf"), options()))
+	equal(t, map[string]string{"one.pdf": "2", "Bo.pdf": "3", "three": "not_in_zip"},
+		paired(t, mixed, zipOf("one.pdf", "Bo.pdf"), options()))
 }
 
 func TestCellThatLinksToAFileNamesIt(t *testing.T) {
