@@ -165,6 +165,10 @@ began = datetime.fromisoformat(call("list-slots", id=posting)["items"][0]["start
 until(lambda: datetime.now(UTC) > began)
 call("mark-no-show", id=bo, stage="interview")
 call("unmark-no-show", id=bo, stage="interview")
+call("mark-interview-told", id=bo, stage="interview")
+call("edit-applicant", {"stage": "offer"}, id=bo)
+call("mark-told", id=bo, stage="offer")
+call("unmark-told", id=bo, stage="offer")
 
 # Reading
 for operation in ("get-posting", "get-funnel", "export-funnel", "list-progress", "list-messages"):
@@ -189,6 +193,7 @@ ids["erasures"] = call("list-erasures")["items"][0]["id"]
 call("get-erasure", id=ids["erasures"])
 call("remove-template", id=call("add-template", wording)["id"])
 call("remove-member", id=reviewer)
+call("enable-webhook", id=hook)
 call("remove-webhook", id=hook)
 call("remove-sign-on")
 

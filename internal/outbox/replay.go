@@ -17,9 +17,9 @@ const partSize = 200
 // ErrNoDeadLetter refuses an id that is no effect's.
 var ErrNoDeadLetter = refusal.NotFound("dead_letter_not_found", "There is no such dead letter.")
 
-// Replay replays a dead letter.
-func Replay(ctx context.Context, db *table.DB, tenant, id string) error {
-	return changeDead(ctx, db, tenant, id, func(tx *table.Tx, row *Row) error {
+// Replay replays a dead letter. also writes whatever else is to commit with that.
+func Replay(ctx context.Context, db *table.DB, tenant, id string, also ...func(*table.Tx, *Row)) error {
+	return changeDead(ctx, db, tenant, id, also, func(tx *table.Tx, row *Row) error {
 		if row.Kind == Unreadable.Name {
 			return refusal.Conflict("not_replayable", "An unreadable message can only be discarded.")
 		}
@@ -29,8 +29,8 @@ func Replay(ctx context.Context, db *table.DB, tenant, id string) error {
 }
 
 // Discard gives up on a dead letter, and owes its kind's clean-up in its place.
-func Discard(ctx context.Context, db *table.DB, kinds Kinds, tenant, id string) error {
-	return changeDead(ctx, db, tenant, id, func(tx *table.Tx, row *Row) error {
+func Discard(ctx context.Context, db *table.DB, kinds Kinds, tenant, id string, also ...func(*table.Tx, *Row)) error {
+	return changeDead(ctx, db, tenant, id, also, func(tx *table.Tx, row *Row) error {
 		spec := kinds.Of(row.Kind)
 		if spec.Essential {
 			return refusal.Conflict("not_discardable", "The records depend on this effect, so it can only be replayed.")
@@ -42,7 +42,7 @@ func Discard(ctx context.Context, db *table.DB, kinds Kinds, tenant, id string) 
 	})
 }
 
-func changeDead(ctx context.Context, db *table.DB, tenant, id string, change func(*table.Tx, *Row) error) error {
+func changeDead(ctx context.Context, db *table.DB, tenant, id string, also []func(*table.Tx, *Row), change func(*table.Tx, *Row) error) error {
 	return db.Update(ctx, func(tx *table.Tx) error {
 		row, err := Item(tenant, id).Get(ctx, tx)
 		switch {
@@ -57,6 +57,9 @@ func changeDead(ctx context.Context, db *table.DB, tenant, id string, change fun
 			return err
 		}
 		Save(tx, row)
+		for _, write := range also {
+			write(tx, row)
+		}
 		return nil
 	})
 }

@@ -131,7 +131,7 @@ func oweEverything(s *stacktest.Stack, hook string) {
 	s.Assign(other, 1, s.NewReviewers(other, "Rae"))
 	s.Do("POST /v1/postings/"+other+"/reminders", J{"stage": "applied"}, nil)
 	s.NewPosting(J{"status": "closed", "retention_days": 1})
-	s.Must(access.NewGate(app.Hiring(s.DB, s.Files)).RequestLink(s.T.Context(), stacktest.Admin))
+	s.Must(access.NewGate(app.Hiring(s.DB, s.Files)).RequestLink(s.T.Context(), stacktest.Admin, ""))
 	// A request owes this one only for more dead letters than it replays itself.
 	s.Change(func(tx *table.Tx) {
 		outbox.Save(tx, failures.ReplayRest.New(failures.ReplayRequested.Event(s.ID, "", tx.Now()), failures.Rest{}))

@@ -104,6 +104,6 @@ func (w *world) checkTold(f *findings, s state) {
 	}
 	for id, a := range s.live {
 		f.unless(recorded[id] == letters[id], "G13", "the history of %s has %d of %d messages", id, recorded[id], letters[id])
-		f.unless(a.Heard() != applicant.HeardYes || slices.ContainsFunc(a.Told.By, func(effect string) bool { return w.sends[effect] > 0 }), "G13", "%s counts as told, but nothing left", id)
+		f.unless(a.Heard() != applicant.HeardYes || a.ToldByHand() || slices.ContainsFunc(a.Told.By, func(effect string) bool { return w.sends[effect] > 0 }), "G13", "%s counts as told, but nothing left", id)
 	}
 }

@@ -117,6 +117,21 @@ var upkeepFlows = map[string]flow{
 			w.has(0, "slot", "holders")
 		}
 	},
+	"tell by phone": func(w *world) func() {
+		ids := []string{w.apply(0, false), w.apply(1, false), w.apply(2, false)}
+		w.addSlots()
+		w.Do("PUT /v1/applicants/"+ids[2]+"/booking", J{"slot_id": w.Slots(w.posting)[0].ID}, nil)
+		for _, id := range ids[:2] {
+			w.edit(id, J{"stage": "offer"})
+		}
+		w.Do("PUT /v1/applicants/"+ids[1]+"/told/offer", nil, nil)
+		return func() {
+			w.insist("PUT /v1/applicants/"+ids[0]+"/told/offer", nil, nil)
+			w.insist("DELETE /v1/applicants/"+ids[1]+"/told/offer", nil, nil)
+			w.insist("PUT /v1/applicants/"+ids[2]+"/booking/applied/told", nil, nil)
+			w.has(1, "applicant", `"by":["hand"]`)
+		}
+	},
 	"record no-shows": func(w *world) func() {
 		ids := []string{w.apply(0, false), w.apply(1, false)}
 		w.addSlots()
@@ -170,7 +185,9 @@ var upkeepFlows = map[string]flow{
 	"connect a webhook, Slack and single sign-on": func(w *world) func() {
 		url := w.endpoint()
 		return func() {
-			w.insist("PUT /v1/webhooks/"+w.create("POST /v1/webhooks", J{"url": url})+"/events", J{"events": []string{"applicant.stage_changed"}}, nil)
+			hook := "/v1/webhooks/" + w.create("POST /v1/webhooks", J{"url": url})
+			w.insist("PUT "+hook+"/events", J{"events": []string{"applicant.stage_changed"}}, nil)
+			w.insist("POST "+hook+"/enable", nil, nil)
 			w.insist("PUT /v1/postings/"+w.posting+"/slack", J{"url": url}, nil)
 			w.insist("PUT /v1/company/sign-on", J{"issuer": url, "client_id": "a", "client_secret": "b"}, nil)
 			w.edit(w.apply(0, false), J{"stage": "offer"})

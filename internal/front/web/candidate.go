@@ -11,7 +11,6 @@ import (
 	"jiwon/internal/hiring/intake"
 	"jiwon/internal/hiring/posting"
 	"jiwon/internal/platform/phrase"
-	"jiwon/internal/platform/refusal"
 )
 
 // answers returns the form's to some questions. A group keeps its blank entries, so that a problem
@@ -67,40 +66,14 @@ func (v *Visit) storedFields() ([]Tracked, url.Values) {
 func (v *Visit) Edit(stored *Stored) {
 	v.Stored = stored
 	if v.Open(v.storedFields()); !v.Posted() {
-		v.seeFiles()
+		v.SeeFiles(stored.Files)
 	}
-}
-
-var errFileChanged = refusal.Conflict("stale", "A file that you asked to remove has been replaced since you opened this, so nothing was saved. Check it, and save again.")
-
-// seeFiles makes the form remember the files as they are, and returns those that it knew.
-func (v *Visit) seeFiles() (before []string) {
-	before, v.Form["seen_file"] = v.Form["seen_file"], nil
-	for _, files := range v.Stored.Files {
-		for _, f := range files {
-			v.Form.Add("seen_file", f.Revision)
-		}
-	}
-	return before
-}
-
-// checkRemovals refuses to remove a file that the form has not shown, and unticks it.
-func (v *Visit) checkRemovals() (err error) {
-	seen := v.seeFiles()
-	v.Form["remove"] = slices.DeleteFunc(v.Form["remove"], func(name string) bool {
-		unseen := slices.ContainsFunc(v.Stored.Files[name], func(f File) bool { return !slices.Contains(seen, f.Revision) })
-		if unseen {
-			err = errFileChanged
-		}
-		return unseen
-	})
-	return err
 }
 
 // Patch returns what an editor of an applicant changes, or refuses one that is stale.
 func (v *Visit) Patch() (applicant.Patch, error) {
 	fields, stored := v.storedFields()
-	if err := cmp.Or(v.Merge(fields, stored), v.checkRemovals()); err != nil {
+	if err := cmp.Or(v.Merge(fields, stored), v.CheckFiles(v.Stored.Files)); err != nil {
 		return applicant.Patch{}, err
 	}
 	p := v.Stored.Posting

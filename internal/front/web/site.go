@@ -89,7 +89,7 @@ func (s *Site) admit(v *Visit) error {
 	header.Set("Cross-Origin-Opener-Policy", "same-origin")
 	bucket, err := s.bucketOrigin(v.Context())
 	header.Set("Content-Security-Policy", fmt.Sprintf("default-src 'none'; script-src 'self'; style-src 'self'; "+
-		"img-src 'self' %[1]s; connect-src 'self' %[1]s; frame-src 'self' %[1]s; form-action 'self'; base-uri 'none'; frame-ancestors 'none'", bucket))
+		"img-src 'self' %[1]s; connect-src 'self' %[1]s; frame-src 'self' %[1]s; form-action 'self' %[1]s; base-uri 'none'; frame-ancestors 'none'", bucket))
 	if err != nil || !v.Posted() {
 		return err
 	}

@@ -101,9 +101,17 @@ func QueryString(query url.Values) string {
 // Redirect sends the visitor to a path of the site.
 func (v *Visit) Redirect(path string) error { return v.Leave(v.Root + path) }
 
+// scriptHeader marks a form that a script has sent. The script goes to the next page itself, since it
+// cannot see where a redirect leads without using up that page's flash.
+const scriptHeader = "Jiwon-Script"
+
 // Leave sends the visitor to any address.
 func (v *Visit) Leave(address string) error {
 	v.w.Header().Set("Location", address)
+	if v.Request.Header.Get(scriptHeader) != "" {
+		v.w.WriteHeader(http.StatusNoContent)
+		return nil
+	}
 	v.w.WriteHeader(http.StatusSeeOther)
 	return nil
 }

@@ -84,7 +84,7 @@ func TestEveryRouteServesThoseItIsForAndRefusesTheRest(t *testing.T) {
 				before := sc.stored()
 				status, said := send()
 				after := sc.stored()
-				if wrong := cmp.Or(p.judge(who, d.namesAPosting(), status, before.differs(after)), p.judgeLog(status, said, before, after)); wrong != "" {
+				if wrong := cmp.Or(p.judge(who, d.namesAPosting(), status, before.differs(after)), p.judgeLog(who, status, said, before, after)); wrong != "" {
 					t.Errorf("%s %s%s: %s, with %d: %.300s", p.route, d.body, d.form.Encode(), wrong, status, said)
 				}
 			}

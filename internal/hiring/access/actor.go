@@ -35,6 +35,8 @@ type Identity struct {
 	Key       string // the name of the key that was shown, if any
 	KeyID     string
 	Address   string // that the request came from
+	Account   string // a member's [Member.SignOn]
+	Reviewing bool   // see [Actor.AsReviewer]
 }
 
 // Actor is an identity that this package has established. Its zero value may do nothing.
@@ -49,6 +51,13 @@ func (a Actor) Who() Identity { return a.who }
 // AsAdmin is an admin of a company, for whoever holds the stack's own credentials.
 func AsAdmin(env *hiring.Env, companyID, email string) Actor {
 	return Actor{Identity{CompanyID: companyID, Name: email, Called: email, Role: Admin, MemberID: MemberID(companyID, email)}, env}
+}
+
+// AsReviewer is the actor on the pages where they score. There a blind posting hides from them what it
+// hides from any reviewer, even if their role lets them see it elsewhere.
+func (a Actor) AsReviewer() Actor {
+	a.who.Reviewing = true
+	return a
 }
 
 // Now is the stack's time.

@@ -1,6 +1,10 @@
 package access
 
-import "slices"
+import (
+	"slices"
+
+	"jiwon/internal/platform/phrase"
+)
 
 // Circle says who works on a posting, and what its reviewers are shown.
 type Circle struct {
@@ -21,11 +25,12 @@ func (c Circle) Equal(other Circle) bool {
 // RoleIn is the role that someone has on one posting. It is empty if they may not know of it.
 func (who Identity) RoleIn(c Circle) Role {
 	recruits := who.MemberID != "" && slices.Contains(c.Recruiters, who.MemberID)
+	manages := who.Role == Admin || who.Role == Recruiter && (!c.Restricted || recruits)
 	switch {
-	case who.Role == Admin:
-		return Admin
-	case who.Role == Recruiter && (!c.Restricted || recruits):
-		return Recruiter
+	case manages && who.Reviewing && c.Blind:
+		return Reviewer
+	case manages:
+		return who.Role
 	case who.MemberID != "" && slices.Contains(c.Reviewers, who.MemberID):
 		return Reviewer
 	}
@@ -34,3 +39,15 @@ func (who Identity) RoleIn(c Circle) Role {
 
 // BlindIn reports whether a posting hides from someone who its applicants are.
 func (who Identity) BlindIn(c Circle) bool { return c.Blind && who.RoleIn(c) == Reviewer }
+
+// SeesThrough reports whether a member can see, outside the pages where they score, what a blind posting hides.
+func (m *Member) SeesThrough(c Circle) bool {
+	role := Identity{Role: m.Role, MemberID: m.ID}.RoleIn(c)
+	return c.Blind && (role == Admin || role == Recruiter)
+}
+
+// SeesThroughWarning says so to whoever makes them a reviewer.
+func (m *Member) SeesThroughWarning() phrase.Phrase {
+	return phrase.Coded("sees_names",
+		"%s is a recruiter or an admin. The pages where they score hide names, but they can see them elsewhere in the console.", m.Called())
+}

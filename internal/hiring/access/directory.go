@@ -2,6 +2,8 @@ package access
 
 import (
 	"context"
+	"maps"
+	"strings"
 
 	"jiwon/internal/platform/table"
 )
@@ -52,10 +54,25 @@ func ReadDirectory(ctx context.Context, db *table.DB, companyID string) (Directo
 	for _, former := range formers {
 		names[former.ID] = former.Name
 	}
-	for _, member := range members {
-		names[member.ID] = member.Called()
-	}
+	maps.Copy(names, NamesOf(members))
 	return names, err
+}
+
+// NamesOf is the directory of some members. Those who share a name are told apart by their addresses.
+func NamesOf(members []*Member) Directory {
+	folded := func(m *Member) string { return strings.ToLower(strings.ReplaceAll(m.Called(), " ", "")) }
+	uses := map[string]int{}
+	for _, m := range members {
+		uses[folded(m)]++
+	}
+	names := Directory{}
+	for _, m := range members {
+		names[m.ID] = m.Called()
+		if uses[folded(m)] > 1 && m.Name != "" {
+			names[m.ID] += " (" + m.Email + ")"
+		}
+	}
+	return names
 }
 
 // Names returns the directory of the actor's company.

@@ -27,7 +27,12 @@ const (
 	Deleted    Deed = "delete"
 	Erased     Deed = "erase"
 	SignedIn   Deed = "sign_in"
+	SignedOff  Deed = "sign_out"
 	Rights     Deed = "rights"
+	Configured Deed = "configure"
+	Uploaded   Deed = "upload"
+	Replayed   Deed = "replay"
+	Discarded  Deed = "discard"
 )
 
 // The actors of what no member or key does.
@@ -37,7 +42,7 @@ const (
 )
 
 // Line is one line of the log of who did what to whose data. It names applicants by id alone and
-// holds nothing that was typed, so it may outlive them.
+// holds nothing that was typed by or about them, so it may outlive them.
 type Line struct {
 	ID          string    `json:"id"`
 	At          time.Time `json:"at"`
@@ -45,33 +50,11 @@ type Line struct {
 	MemberID    string    `json:"member_id,omitempty"`
 	Via         string    `json:"via,omitempty" doc:"The key that acted on the member's behalf."`
 	Address     string    `json:"source_address,omitempty" doc:"That the request came from. An applicant's is not kept."`
-	Action      Deed      `json:"action" enum:"view,download,export,delete,erase,list,search,add,edit,message,hold,release,sign_in,rights"`
+	Action      Deed      `json:"action" enum:"view,download,export,delete,erase,list,search,add,edit,message,hold,release,sign_in,sign_out,rights,configure,upload,replay,discard"`
 	PostingID   string    `json:"posting_id" doc:"Empty if it is about no one posting."`
 	ApplicantID string    `json:"applicant_id,omitempty"`
-	Grant
+	Detail
 }
-
-// Grant is what a change of rights was.
-type Grant struct {
-	Change Change `json:"change,omitempty" doc:"Of rights: member_added, role_changed, member_removed, signed_out, key_created, key_revoked, posting_people or sign_on."`
-	Of     string `json:"of,omitempty" doc:"The id of the member or the key whose rights changed."`
-	Role   Role   `json:"role,omitempty" doc:"That it has now."`
-}
-
-// Change is a sort of change of rights.
-type Change string
-
-// The sorts.
-const (
-	Admitted      Change = "member_added"
-	RoleChanged   Change = "role_changed"
-	Removed       Change = "member_removed"
-	SignedOut     Change = "signed_out"
-	KeyCreated    Change = "key_created"
-	KeyRevoked    Change = "key_revoked"
-	CircleChanged Change = "posting_people"
-	SignOnChanged Change = "sign_on"
-)
 
 // Expiry is when the line leaves the log.
 func (a *Line) Expiry() time.Time { return a.At.AddDate(2, 0, 0) }
@@ -99,8 +82,19 @@ func (who Identity) Log(tx *table.Tx, deed Deed, postingID, applicantID string) 
 }
 
 // LogRights writes a line about a change of rights. postingID may be empty.
-func (who Identity) LogRights(tx *table.Tx, postingID string, g Grant) {
-	Record(tx, who.CompanyID, who.Author(), Line{Actor: who.Name, Address: who.Address, Action: Rights, PostingID: postingID, Grant: g})
+func (who Identity) LogRights(tx *table.Tx, postingID string, detail Detail) {
+	who.LogDetail(tx, Rights, postingID, detail)
+}
+
+// LogChange writes a line about a change to the company's settings, or to a posting's. postingID may be empty.
+func (who Identity) LogChange(tx *table.Tx, postingID string, detail Detail) {
+	who.LogDetail(tx, Configured, postingID, detail)
+}
+
+// LogDetail writes a line about something other than applicants.
+func (who Identity) LogDetail(tx *table.Tx, deed Deed, postingID string, detail Detail) {
+	line := Line{Actor: who.Name, Address: who.Address, Action: deed, PostingID: postingID, Detail: detail}
+	Record(tx, who.CompanyID, who.Author(), line)
 }
 
 // LogReading commits a line about what is to be shown, and must come before it is: what cannot be logged is

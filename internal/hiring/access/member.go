@@ -50,7 +50,7 @@ func (m *Member) Called() string { return cmp.Or(m.Name, m.Email) }
 
 // Identity is who the member is when they ask for something.
 func (m *Member) Identity(companyID string) Identity {
-	return Identity{CompanyID: companyID, Name: m.Email, Called: m.Called(), Role: m.Role, MemberID: m.ID}
+	return Identity{CompanyID: companyID, Name: m.Email, Called: m.Called(), Role: m.Role, MemberID: m.ID, Account: m.SignOn}
 }
 
 // With returns the member under a name and in a role, or says what is wrong with those.

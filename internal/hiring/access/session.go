@@ -30,15 +30,21 @@ type ForMember struct {
 	MemberID string `json:"member"`
 }
 
+// LinkRequest is a member asking for a sign-in link.
+type LinkRequest struct {
+	ForMember
+	Language string `json:"language,omitempty"` // of the page on which they asked; empty for the company's
+}
+
 // What leads to a mail with a sign-in link.
 var (
-	LinkRequested = &outbox.Topic[ForMember]{Name: "sign_in.requested"}
+	LinkRequested = &outbox.Topic[LinkRequest]{Name: "sign_in.requested"}
 	MemberAdded   = &outbox.Topic[ForMember]{Name: "member.added"}
 )
 
 // RequestLink owes a sign-in mail from each company that the address is a member of.
 // Neither its result nor its duration says whether there is one.
-func (g Gate) RequestLink(ctx context.Context, address string) error {
+func (g Gate) RequestLink(ctx context.Context, address, language string) error {
 	email, err := normal.RequiredEmail(address)
 	if err != nil {
 		return err
@@ -52,7 +58,8 @@ func (g Gate) RequestLink(ctx context.Context, address string) error {
 	return g.env.DB.Update(ctx, func(tx *table.Tx) error {
 		for _, m := range memberships {
 			if m.Value != nil {
-				LinkRequested.Raise(tx, g.env.Follows, LinkRequested.Event(m.Value.CompanyID, "", tx.Now()), ForMember{m.Value.MemberID})
+				event := LinkRequested.Event(m.Value.CompanyID, "", tx.Now())
+				LinkRequested.Raise(tx, g.env.Follows, event, LinkRequest{ForMember{m.Value.MemberID}, language})
 			}
 		}
 		return nil
@@ -136,8 +143,12 @@ func (g Gate) SignOut(ctx context.Context, session Token) error {
 		return ErrSessionEnded
 	}
 	return g.env.DB.Update(ctx, func(tx *table.Tx) error {
+		member, err := holder(ctx, tx, sessionItem(session))
+		if member != nil {
+			member.asking(ctx, session.CompanyID()).Log(tx, SignedOff, "", "")
+		}
 		sessionItem(session).Delete(tx)
-		return nil
+		return err
 	})
 }
 

@@ -77,7 +77,7 @@ func Export(ctx context.Context, actor access.Actor, f Filter) (string, error) {
 		return "", err
 	}
 	var file bytes.Buffer
-	rows, err := sheet.NewCSV(&file, []string{"at", "actor", "member_id", "via", "source_address", "action", "posting_id", "applicant_id", "change", "of", "role"})
+	rows, err := sheet.NewCSV(&file, []string{"at", "actor", "member_id", "via", "source_address", "action", "posting_id", "applicant_id", "change", "of", "role", "name"})
 	if err != nil {
 		return "", err
 	}
@@ -86,7 +86,7 @@ func Export(ctx context.Context, actor access.Actor, f Filter) (string, error) {
 		if read++; err == nil && read > MaxExported {
 			err = refusal.At("from", "too_many", "These days have more than %s lines. Export fewer at a time.", MaxExported)
 		} else if err == nil && f.wants(d.CompanyID, l) {
-			err = rows.Write([]string{l.At.In(zone).Format(time.RFC3339), l.Actor, l.MemberID, l.Via, l.Address, string(l.Action), l.PostingID, l.ApplicantID, string(l.Change), l.Of, string(l.Role)})
+			err = rows.Write([]string{l.At.In(zone).Format(time.RFC3339), l.Actor, l.MemberID, l.Via, l.Address, string(l.Action), l.PostingID, l.ApplicantID, string(l.Change), l.Of, string(l.Role), l.Name})
 		}
 		if err != nil {
 			return "", err

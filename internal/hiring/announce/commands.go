@@ -7,7 +7,6 @@ import (
 
 	"jiwon/internal/hiring"
 	"jiwon/internal/hiring/access"
-	"jiwon/internal/hiring/company"
 	"jiwon/internal/hiring/job"
 	"jiwon/internal/hiring/message"
 	"jiwon/internal/hiring/posting"
@@ -47,6 +46,7 @@ func Cancel(ctx context.Context, actor access.Actor, id string) (*Report, error)
 		}
 		entry.CancelledAt = tx.Now()
 		item.Put(tx, entry)
+		d.LogChange(tx, r.PostingID, access.Detail{Change: access.MessageCancelled, Of: id})
 		return Messages.Unschedule(ctx, tx, m, CancelledReason)
 	})
 	if err != nil {
@@ -150,7 +150,7 @@ func List(ctx context.Context, actor access.Actor, postingID string, paging page
 	texts, err := table.GetReadable(ctx, d.DB, words)
 	for i, w := range texts {
 		if w != nil {
-			list.Items[i].Subject = w.In(p.Language).template().Fill(company.ForAnyone(w.Posting, w.Company, w.Stage)).Subject
+			list.Items[i].Subject = w.forAnyone(p.Language).Subject
 		}
 	}
 	list.Next = found.Next

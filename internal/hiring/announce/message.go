@@ -15,7 +15,6 @@ import (
 	"jiwon/internal/hiring/message"
 	"jiwon/internal/hiring/posting"
 	"jiwon/internal/hiring/selection"
-	"jiwon/internal/hiring/told"
 	"jiwon/internal/outbox"
 	"jiwon/internal/platform/normal"
 	"jiwon/internal/platform/phrase"
@@ -41,9 +40,11 @@ type Message struct {
 	FirstStage string          `json:"first_stage,omitempty"` // whose words stand for it in a list
 	Template   string          `json:"template,omitempty"`    // that its words came from
 	Seats      *Seats          `json:"seats,omitempty"`       // of an invitation
+	SeatsIn    string          `json:"seats_in,omitempty"`    // the name of another stage that had free ones
 
-	words map[string]*Words // by stage, until they are stored
-	now   time.Time
+	words  map[string]*Words // by stage, until they are stored
+	now    time.Time
+	others Schedule // at the request
 }
 
 // need is what a text's placeholders ask of an applicant.
@@ -61,8 +62,12 @@ type Seats struct {
 // Short reports whether some would find no seat. s may be nil.
 func (s *Seats) Short() bool { return s != nil && s.Free < s.People }
 
-// Warning says so.
-func (s *Seats) Warning() phrase.Phrase {
+// SeatsWarning says so of an invitation.
+func (m *Message) SeatsWarning() phrase.Phrase {
+	s := m.Seats
+	if s.Free == 0 && m.SeatsIn != "" {
+		return phrase.Coded("too_few_seats", "This stage has no free slots, so their link would show no times. Move them to %s first, or lay out slots here.", m.SeatsIn)
+	}
 	return phrase.Coded("too_few_seats", "Free seats: %s. People who need one: %s. Lay out more slots, or some will find none.", s.Free, s.People)
 }
 
@@ -72,6 +77,7 @@ type Entry struct {
 	ID string `json:"id"`
 	Terms
 	By          access.Author `json:"by,omitzero"`
+	AtOnce      bool          `json:"at_once,omitempty"` // it never waited for a time
 	CancelledAt time.Time     `json:"cancelled_at,omitzero"`
 }
 
@@ -137,6 +143,7 @@ const (
 	nothingToTell selection.Why = "!nothing_to_tell"
 	alreadyBooked selection.Why = "!already_booked"
 	noInterview   selection.Why = "!no_interview"
+	scheduled     selection.Why = "!scheduled"
 	notPooled     selection.Why = "!not_in_pool"
 )
 
@@ -159,6 +166,8 @@ func (m *Message) Refuses(s *catalog.Summary) selection.Why {
 		return alreadyTold
 	case m.Invites != "" && s.Interview == applicant.Booked:
 		return alreadyBooked
+	case m.Tells && m.others.Notice(s) != nil, m.Invites != "" && m.others.Invitation(s) != nil:
+		return scheduled
 	case m.Invites == "" && (needs.Booking && !booked || needs.Invitation && s.Interview == ""):
 		return noInterview
 	}
@@ -168,12 +177,13 @@ func (m *Message) Refuses(s *catalog.Summary) selection.Why {
 // Explain implements [selection.Task].
 func (m *Message) Explain(why selection.Why, p *posting.Posting) (phrase.Phrase, bool) {
 	if reason, own := map[selection.Why]phrase.Phrase{
-		alreadyTold: told.AlreadyReason, notPooled: NotPooledReason, noInterview: message.NoInterviewReason,
+		alreadyTold: message.AlreadyToldReason, notPooled: NotPooledReason, noInterview: message.NoInterviewReason,
 		nothingToTell: phrase.Coded("nothing_to_tell", "They are still in the first stage, so there is nothing to tell."),
+		scheduled:     phrase.Coded("scheduled", "Theirs is scheduled already. To send it sooner, cancel that message first."),
 		alreadyBooked: phrase.Coded("already_booked", "They have an interview already."),
 	}[why]; own {
 		return reason, true
 	}
 	stage, _ := p.Stage(m.Invites)
-	return phrase.Coded("other_stage", "They are not in %s.", stage.Name), why != selection.Deleted && m.Leaves(string(why))
+	return phrase.Coded("other_stage", "They are not in %s. Move them there first.", stage.Name), why != selection.Deleted && m.Leaves(string(why))
 }

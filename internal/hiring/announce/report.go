@@ -9,7 +9,6 @@ import (
 	"jiwon/internal/hiring/access"
 	"jiwon/internal/hiring/applicant"
 	"jiwon/internal/hiring/catalog"
-	"jiwon/internal/hiring/company"
 	"jiwon/internal/hiring/job"
 	"jiwon/internal/hiring/message"
 	"jiwon/internal/hiring/posting"
@@ -29,6 +28,7 @@ type Report struct {
 	Waiting     int      // not sent yet; after a cancellation, only those that were already on their way
 	Retrying    int      // dead letters, and AlimTalk, that may still go
 	Unreachable []selection.Remark
+	StayUntold  int // in a preview that is no notice: how many of its people are waiting for theirs
 	CancelledAt time.Time
 }
 
@@ -140,9 +140,8 @@ func (r *Report) quote(ctx context.Context, d access.Desk) error {
 			return err
 		}
 		for _, language := range []string{r.Posting.Language, phrase.Other(r.Posting.Language)} {
-			if w != nil && (language == r.Posting.Language || w.In(language) != w.In(r.Posting.Language)) {
-				filled := w.In(language).template().Fill(company.ForAnyone(w.Posting, w.Company, w.Stage))
-				r.Texts = append(r.Texts, Sample{Stage: run.Stage, Language: language, Text: textOf(filled)})
+			if w != nil && (language == r.Posting.Language || w.forAnyone(language) != w.forAnyone(r.Posting.Language)) {
+				r.Texts = append(r.Texts, Sample{Stage: run.Stage, Language: language, Text: textOf(w.forAnyone(language))})
 			}
 		}
 	}
@@ -160,6 +159,9 @@ func (r *Report) foresee(ctx context.Context, d access.Desk) error {
 	for place, s := range summaries {
 		if s == nil || !chosen.Holds(place, s.Stage) {
 			continue
+		}
+		if !r.Message.counts() && s.Heard == applicant.HeardNo && !s.Out() {
+			r.StayUntold++
 		}
 		if r.Message.talksTo(d.Env, s.Email, s.Phone) {
 			r.Talks++

@@ -78,10 +78,8 @@ func start(ctx context.Context, actor access.Actor, o order, key string, body an
 	if o.actor = actor; o.who.Seen == nil {
 		o.who.Seen = map[string]string{} // so that each is held to their stage, even one who is named by id
 	}
-	repeat := true
 	id, err = Messages.Start(ctx, actor, selection.Order[Message]{Request: o.who, Find: o.find, Key: key, Body: body, Confirmation: o.draft.SendAt,
 		Prepare: func(tx *table.Tx, p *posting.Posting, shown *Message) (*Message, error) {
-			repeat = false
 			settings, err := company.ReadSettings(ctx, tx, o.CompanyID)
 			if err != nil {
 				return nil, err
@@ -90,22 +88,17 @@ func start(ctx context.Context, actor access.Actor, o order, key string, body an
 			}
 			return o.prepare(ctx, tx, p, settings)
 		},
-		Keep: func(tx *table.Tx, m *Message, chosen *selection.Selection) error { return o.keep(ctx, tx, m, chosen) },
+		Repeated: func(begun *Message) error { return o.stands(ctx, begun) },
+		Keep:     func(tx *table.Tx, m *Message, chosen *selection.Selection) error { return o.keep(ctx, tx, m, chosen) },
 	})
 	if o.who.Preview != "" && errors.Is(err, once.ErrKeyReused) {
 		err = refusal.Conflict("confirmed_before", "This preview has been confirmed already, for another time, and that stands. To change it, cancel the message and write it again.")
-	} else if o.who.Preview != "" && repeat && err == nil {
-		err = o.stands(ctx, id)
 	}
 	return id, err
 }
 
 // stands refuses the repeat of a confirmation whose message has been cancelled, since nothing would be sent.
-func (o order) stands(ctx context.Context, id string) error {
-	m, err := Messages.Read(ctx, o.Desk, o.DB, id)
-	if err != nil {
-		return err
-	}
+func (o order) stands(ctx context.Context, m *Message) error {
 	cancelled, err := Messages.Cancelled(ctx, o.DB, m)
 	if cancelled {
 		return refusal.Conflict("cancelled", "This preview was confirmed, and its message was then cancelled. To send it, write it again.")
@@ -132,13 +125,15 @@ func (o order) prepare(ctx context.Context, tx *table.Tx, p *posting.Posting, se
 				return settings.Templates.Notice(stage.TemplateName(), language)
 			})
 		}
-		if m.words[stage.ID] = (&Words{Translations: own, Posting: title, Company: settings.Company.Name, Stage: stage.Name}); own.need() != (need{}) {
+		if m.words[stage.ID] = (&Words{Translations: own, Posting: title, Company: settings.Company.Name, Stage: stage.Name, StageNames: p.NamesOf(stage)}); own.need() != (need{}) {
 			m.Needs[stage.ID] = own.need()
 		}
 	}
 	if o.invites {
-		if _, known := p.Stage(m.Invites); !known {
+		if stage, known := p.Stage(m.Invites); !known {
 			problems.Add("stage", "unknown_stage", "The posting has no such stage.")
+		} else if stage.Means() == posting.NotHired {
+			problems.Add("stage", "final_stage", "Whoever is in %s is not hired. Move them to the stage of the interview first.", stage.Name)
 		}
 		if m.ReplyBy, err = settings.Company.Moment(o.replyBy, true); o.replyBy == "" {
 			err = refusal.Invalid("required", "This is required.")
@@ -146,7 +141,8 @@ func (o order) prepare(ctx context.Context, tx *table.Tx, p *posting.Posting, se
 		problems.Check("reply_by", err)
 	}
 	m.schedule(settings.Company, o.draft.SendAt, tx.Now(), &problems)
-	return m, problems.Err()
+	m.others, err = o.readSchedule(ctx, tx, p.ID, m)
+	return m, cmp.Or(err, problems.Err())
 }
 
 // ownWords returns those that the request gives, names or, for an invitation, leaves to us.
@@ -217,7 +213,11 @@ func (o order) confirm(ctx context.Context, tx *table.Tx, c *company.Company, sh
 	}
 	var problems refusal.Fields
 	m.schedule(c, o.draft.SendAt, tx.Now(), &problems)
-	return m, problems.Err()
+	others, err := o.readSchedule(ctx, tx, shown.PostingID, m)
+	if slices.ContainsFunc(recipients(m, &chosen), func(who recipient) bool { return others[who] != nil && others[who].MessageID > shown.ID }) {
+		return nil, errScheduledSince
+	}
+	return m, cmp.Or(err, problems.Err())
 }
 
 // differs reports whether a confirmation says anything that its preview did not.
@@ -262,15 +262,19 @@ func (o order) keep(ctx context.Context, tx *table.Tx, m *Message, chosen *selec
 		}
 	}
 	if !m.DryRun {
-		EntryItem(m.PostingID, m.ID).Put(tx, &Entry{ID: m.ID, Terms: m.Terms, By: m.Author})
+		EntryItem(m.PostingID, m.ID).Put(tx, &Entry{ID: m.ID, Terms: m.Terms, By: m.Author, AtOnce: m.StartsAt.IsZero()})
 	}
 	if m.Invites == "" {
 		return nil
 	}
-	return o.countSeats(ctx, m, chosen.IDs)
+	return o.countSeats(ctx, tx, m, chosen.IDs)
 }
 
-func (o order) countSeats(ctx context.Context, m *Message, ids []string) error {
+func (o order) countSeats(ctx context.Context, tx *table.Tx, m *Message, ids []string) error {
+	p, err := posting.Read(ctx, o.Desk, tx, m.PostingID)
+	if err != nil {
+		return err
+	}
 	slots, err := slot.Of(ctx, o.DB, m.PostingID)
 	if err != nil {
 		return err
@@ -284,6 +288,8 @@ func (o order) countSeats(ctx context.Context, m *Message, ids []string) error {
 	for _, s := range slots {
 		if s.Stage == m.Invites {
 			m.Seats.Free += s.Room(o.DB.Now())
+		} else if s.Room(o.DB.Now()) > 0 {
+			m.SeatsIn = p.StageName(s.Stage)
 		}
 	}
 	return err

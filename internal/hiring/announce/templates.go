@@ -87,6 +87,7 @@ func (t *SavedTemplate) put(ctx context.Context, d access.Desk, tx *table.Tx, ed
 		return refusal.Conflict("too_many_templates", "There may be at most %s templates here.", maxTemplates)
 	}
 	var problems refusal.Fields
+	before := *t
 	t.Name, err = normal.RequiredLine(edit.Name, 100)
 	if problems.Check("name", err); slices.ContainsFunc(others, func(other *SavedTemplate) bool { return other.ID != t.ID && other.Name == t.Name }) {
 		problems.Add("name", "repeated", "Another template has this name.")
@@ -94,8 +95,12 @@ func (t *SavedTemplate) put(ctx context.Context, d access.Desk, tx *table.Tx, ed
 	if t.Translations = edit.Translations.normal(&problems); edit.Translations == (Translations{}) {
 		problems.Add("translations", "required", "Write it in at least one language.")
 	}
+	if t.Version > 0 && *t == before {
+		return problems.Err()
+	}
 	t.Version++
 	templateItem(d.CompanyID, t.ID).Put(tx, t)
+	d.LogChange(tx, t.PostingID, access.Detail{Change: access.TemplateSaved, Of: t.ID})
 	return problems.Err()
 }
 
@@ -160,8 +165,12 @@ func RemoveTemplate(ctx context.Context, actor access.Actor, id string) error {
 		return err
 	}
 	return d.DB.Update(ctx, func(tx *table.Tx) error {
-		_, err := readTemplate(ctx, d, tx, id)
+		t, err := readTemplate(ctx, d, tx, id)
+		if err != nil {
+			return err
+		}
 		templateItem(d.CompanyID, id).Delete(tx)
-		return err
+		d.LogChange(tx, t.PostingID, access.Detail{Change: access.TemplateRemoved, Of: id})
+		return nil
 	})
 }

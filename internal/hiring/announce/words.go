@@ -1,6 +1,7 @@
 package announce
 
 import (
+	"cmp"
 	"context"
 	"time"
 
@@ -64,11 +65,19 @@ func (ts Translations) need() need {
 // Words is what a message says to those in one stage, with the names as they were at the request.
 type Words struct {
 	Translations
-	Posting   string    `json:"posting"`
-	Company   string    `json:"company"`
-	Stage     string    `json:"stage"`
-	ExpiresAt time.Time `json:"expires_at,omitzero"` // of a preview's
+	Posting    string             `json:"posting"`
+	Company    string             `json:"company"`
+	Stage      string             `json:"stage"`
+	StageNames posting.StageNames `json:"stage_names,omitzero"`
+	ExpiresAt  time.Time          `json:"expires_at,omitzero"` // of a preview's
 }
+
+// forAnyone returns the text in a language, with the placeholders that differ between applicants left in.
+func (w *Words) forAnyone(language string) company.Template {
+	return w.In(language).template().Fill(company.ForAnyone(w.Posting, w.Company, w.stageIn(language)))
+}
+
+func (w *Words) stageIn(language string) string { return cmp.Or(w.StageNames.In(language), w.Stage) }
 
 // Expiry is when the words are forgotten, unless they are erased before.
 func (w *Words) Expiry() time.Time { return w.ExpiresAt }
@@ -95,7 +104,7 @@ func (t Terms) Letter(ctx context.Context, r table.Reader, id, stage string, s a
 		return company.Template{}, company.Blanks{}, err
 	}
 	blanks, template := s.Blanks(), w.In(s.Language()).template()
-	if blanks.Posting, blanks.Company, blanks.Stage = w.Posting, w.Company, w.Stage; t.Invites != "" {
+	if blanks.Posting, blanks.Company, blanks.Stage = w.Posting, w.Company, w.stageIn(s.Language()); t.Invites != "" {
 		blanks.ReplyBy = s.Company.When(t.ReplyBy, s.Language())
 	}
 	return template, blanks, message.Fits(template, blanks)

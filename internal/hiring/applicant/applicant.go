@@ -29,7 +29,8 @@ type Applicant struct {
 	PostingID string `json:"posting_id"`
 	Details
 	Stage       string            `json:"stage,omitempty"`
-	MovedBy     string            `json:"moved_by,omitempty"` // the event that last changed Stage
+	MovedBy     string            `json:"moved_by,omitempty"`   // the event that last changed Stage
+	StageSince  time.Time         `json:"stage_since,omitzero"` // when that reached them, which in a long move is after its event
 	Tags        []string          `json:"tags,omitempty"`
 	Source      Source            `json:"source,omitempty"`
 	Consent     *Consent          `json:"consent,omitempty"`
@@ -73,7 +74,7 @@ func New(postingID string, details Details, source Source, appliedAt time.Time) 
 func (a *Applicant) Gone() bool { return a == nil || !a.DeletedAt.IsZero() }
 
 // MovedAt is when the applicant last changed stage. It is zero for one who never has.
-func (a *Applicant) MovedAt() time.Time { return ident.Time(a.MovedBy) }
+func (a *Applicant) MovedAt() time.Time { return cmp.Or(a.StageSince, ident.Time(a.MovedBy)) }
 
 // LanguageIn is that of the applicant's mail and page.
 func (a *Applicant) LanguageIn(p *posting.Posting) string { return cmp.Or(a.Language, p.Language) }

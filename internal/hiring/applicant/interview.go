@@ -1,9 +1,12 @@
 package applicant
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"time"
+
+	"jiwon/internal/hiring/posting"
 )
 
 // Interviews is an applicant's, by stage. So nobody holds two slots in one (G14).
@@ -19,6 +22,8 @@ type Interview struct {
 	Sequence    int       `json:"sequence,omitempty"` // rises with all that their calendar must hear of
 	Changes     int       `json:"changes,omitempty"`  // how many they have made themselves
 	NoShow      bool      `json:"no_show,omitempty"`
+	Bounced     int       `json:"bounced,omitempty"` // the Sequence whose mail came back
+	Known       int       `json:"known,omitempty"`   // the Sequence that they know of without a mail: by AlimTalk, by phone, or as their own doing
 }
 
 // Appointment is a slot as its holder was last told of it.
@@ -86,6 +91,48 @@ func (i Interview) Cancelled() Interview {
 		i.Booked, i.NoShow, i.Sequence = false, false, i.Sequence+1
 	}
 	return i
+}
+
+// timeToPickAgain is the least that someone gets whose interview staff have cancelled.
+const timeToPickAgain = 72 * time.Hour
+
+// Reopened returns it without a seat, and with time to pick another. invitation is used if they have none.
+func (i Interview) Reopened(invitation string, now time.Time) Interview {
+	i = i.Cancelled()
+	if i.Invitation = cmp.Or(i.Invitation, invitation); i.Invitation != "" {
+		i.ReplyBy = posting.Latest(i.ReplyBy, now.Add(timeToPickAgain).Truncate(time.Minute))
+	}
+	return i
+}
+
+// Over reports whether their slot has ended.
+func (i Interview) Over(now time.Time) bool { return i.Booked && !now.Before(i.EndsAt()) }
+
+// Unreached reports whether the last change to an interview cannot have reached the applicant.
+func (a *Applicant) Unreached(i Interview) bool {
+	return i.Known != i.Sequence && (a.Email == "" || i.Bounced == i.Sequence) && !a.Withdrawn() && !a.Veiled
+}
+
+// UnreachedUntil is the end of the last interview of which that is so. After it there is nothing left to tell them.
+func (a *Applicant) UnreachedUntil() (until time.Time) {
+	for _, i := range a.Interviews {
+		if a.Unreached(i) {
+			until = posting.Latest(until, i.EndsAt())
+		}
+	}
+	return until
+}
+
+// Resent returns them as they stand once each booking is mailed to a new address.
+func (is Interviews) Resent() Interviews {
+	next := maps.Clone(is)
+	for stage, i := range next {
+		if i.Booked {
+			i.Bounced = 0
+			next[stage] = i
+		}
+	}
+	return next
 }
 
 // Stages returns those that have an interview, in a fixed order.

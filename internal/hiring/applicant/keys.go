@@ -29,6 +29,14 @@ var ErrNotFound = refusal.NotFound("applicant_not_found", "There is no such appl
 // ErrStale refuses an edit made from a version that someone else has since changed.
 var ErrStale = refusal.Conflict("stale", "Someone else has changed this applicant. Look at them as they are now, and try again.")
 
+// ErrFileReplaced refuses to replace a file that its sender has not seen.
+var ErrFileReplaced = refusal.Conflict("stale", "Someone has added a newer file since you opened this, so nothing was replaced. Look at it, and save again to replace it.")
+
+// ErrMovedTo refuses a change that was meant for someone in another stage. It takes the name of their present one.
+func ErrMovedTo(stage string) error {
+	return refusal.Conflict("stale", "Someone else has changed this applicant's stage to %s since you opened this, so nothing was saved.", stage)
+}
+
 // Read returns an applicant on whom the desk's action is allowed, with its posting. Erasing a
 // posting hides its applicants at once.
 func Read(ctx context.Context, d access.Desk, r table.Reader, id string) (*Applicant, *posting.Posting, error) {

@@ -1,6 +1,7 @@
 package applicant
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -12,9 +13,11 @@ import (
 
 // Label is what a list that holds only ids shows of an applicant.
 type Label struct {
-	Name  string
-	Stage posting.Stage
-	Held  bool
+	Name    string
+	Contact string // their email or phone, which tells apart two of one name
+	Number  string
+	Stage   posting.Stage
+	Held    bool
 }
 
 // Labels returns applicants' labels by id. Whoever is unknown or deleted is left out.
@@ -39,7 +42,7 @@ func Labels(ctx context.Context, actor access.Actor, ids []string) (map[string]L
 		if a := applicants[i]; p.OpenTo(d) {
 			stage, _ := p.Stage(a.Stage)
 			a = a.SeenBy(d.Identity, p)
-			labels[a.ID] = Label{a.Name, stage, a.Held(d.DB.Now())}
+			labels[a.ID] = Label{a.Name, cmp.Or(a.Email, a.Phone), a.Code(), stage, a.Held(d.DB.Now())}
 		}
 	}
 	if err != nil || len(labels) == 0 {

@@ -3,10 +3,13 @@ package applicant
 import (
 	"net/url"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 	"unicode"
+	"unicode/utf8"
 
+	"golang.org/x/net/publicsuffix"
 	"golang.org/x/text/unicode/norm"
 
 	"jiwon/internal/platform/phrase"
@@ -32,9 +35,39 @@ func withScheme(text string) string {
 	return text
 }
 
-// lure is what a mail program would turn into a link, or a reader could call. A single letter
-// before a dot is an initial, unless a path follows.
-var lure = lazily(`@|://|[\pL\pN-][\pL\pN-][.。]\pL\pL|[.。]\pL+/|\pN[.。]\pN|(\pN[ -]?){7}`)
+var (
+	// lure is what a mail program would turn into a link whatever its words, or a reader could call.
+	lure = lazily(`@|://|[.。]\pL+/|\pN[.。]\pN|(\pN[ -]?){7}`)
+	// dotted is words with dots between them, as in a host's name.
+	dotted = lazily(`[\pL\pN-]+([.。][\pL\pN-]+)+`)
+	// shortForms stand before a dot in people's names.
+	shortForms = []string{"dr", "prof", "mr", "mrs", "ms", "rev", "st", "ste", "sta", "jr", "sr", "ma", "md", "mohd", "muhd", "abd"}
+)
+
+// namesAHost reports whether two words with a dot between them could be the end of a host's name, and not of a person's.
+func namesAHost(before, after string) bool {
+	if utf8.RuneCountInString(before) < 2 || utf8.RuneCountInString(after) < 2 { // an initial
+		return false
+	}
+	first, _ := utf8.DecodeRuneInString(after)
+	_, topLevel := publicsuffix.PublicSuffix("host." + strings.ToLower(after))
+	if slices.Contains(shortForms, strings.ToLower(before)) {
+		return topLevel && !unicode.IsUpper(first) // Dr.Kim, though .kim exists
+	}
+	return topLevel || !unicode.IsUpper(first)
+}
+
+func holdsALure(name string) bool {
+	for _, words := range dotted().FindAllString(name, -1) {
+		labels := strings.FieldsFunc(words, func(r rune) bool { return r == '.' || r == '。' })
+		for i := 1; i < len(labels); i++ {
+			if namesAHost(labels[i-1], labels[i]) {
+				return true
+			}
+		}
+	}
+	return lure().MatchString(name)
+}
 
 // MailedName is what a message in that language calls the applicant. Anyone can enter any name
 // beside someone else's address, so one that holds a link or an address is not passed on.
@@ -45,7 +78,7 @@ func (d Details) MailedName(language string) string {
 		}
 		return r
 	}, norm.NFKC.String(d.Name))
-	if lure().MatchString(joined) {
+	if holdsALure(joined) {
 		return phrase.New("applicant").In(language)
 	}
 	return d.Name

@@ -135,6 +135,16 @@ func (ps Panels) Full() bool {
 	return count > MaxSeats
 }
 
+// AnsweredBy reports whether a member has submitted a review in any stage, or declined to.
+func (ps Panels) AnsweredBy(member string) bool {
+	for _, p := range ps {
+		if p.Seat(member).Answered() {
+			return true
+		}
+	}
+	return false
+}
+
 // SealedFor returns the panels without any score of a stage in which a member has submitted none.
 func (ps Panels) SealedFor(member string) Panels {
 	sealed := maps.Clone(ps)

@@ -40,7 +40,7 @@ func SubjectOf(ctx context.Context, c *outbox.Claim) (s Subject, err error) {
 func (s Subject) Blanks() company.Blanks {
 	a, language := s.Applicant, s.Language()
 	stage, _ := s.Posting.Stage(a.Stage)
-	b := company.Blanks{Name: a.MailedName(language), Posting: s.Posting.Title, Company: s.Company.Name, Stage: stage.Name, Link: phrase.New("[the link to the applicant's own page]").In(language)}
+	b := company.Blanks{Name: a.MailedName(language), Posting: s.Posting.Title, Company: s.Company.Name, Stage: s.Posting.NameIn(stage, language), Link: phrase.New("[the link to the applicant's own page]").In(language)}
 	if i := a.Interviews[a.Stage]; i.Booked {
 		b.InterviewTime, b.InterviewPlace = s.Company.When(i.StartsAt, language), i.Location
 	}
@@ -48,6 +48,13 @@ func (s Subject) Blanks() company.Blanks {
 		b.ReplyBy = s.Company.When(by, language)
 	}
 	return b
+}
+
+// In returns the subject as if its applicant read a language, for a channel that has only one.
+func (s Subject) In(language string) Subject {
+	s.Applicant = new(*s.Applicant)
+	s.Applicant.Language = language
+	return s
 }
 
 // Language is that of the subject's applicant.

@@ -20,7 +20,7 @@ type Told struct {
 // Heard says whether an applicant has been told of their present stage.
 type Heard string
 
-// The answers. In the first stage it is empty, as it is after a move by an earlier release.
+// The answers. It is empty in the first stage for someone who has heard of no other, and after a move by an earlier release.
 const (
 	HeardYes Heard = "yes"
 	HeardNo  Heard = "no"
@@ -36,12 +36,29 @@ func (a *Applicant) Heard() Heard {
 		return ""
 	case stage != "" && stage != a.Stage && latest.Since.After(a.Told.At): // the last that they heard was of another stage's interview
 		return HeardNo
-	case a.Stage == posting.FirstStage:
-		return ""
 	case a.Told.Stage == a.Stage:
 		return HeardYes
+	case a.Stage == posting.FirstStage && a.Told.Stage == "":
+		return ""
 	}
 	return HeardNo
+}
+
+// ByHand stands among [Told.By] for staff having told them themselves, as by phone.
+const ByHand = "hand"
+
+// earlier stands there for whatever told them of a stage that stands again, so that no later bounce takes that back too.
+const earlier = "earlier"
+
+// ToldByHand reports whether staff have told the applicant of their present stage themselves.
+func (a *Applicant) ToldByHand() bool {
+	return a.Heard() == HeardYes && slices.Contains(a.Told.By, ByHand)
+}
+
+// KnowsAlready reports whether the notice of the present stage would be a second one, though none has left since the
+// last move: staff have told them, or they were moved away and back without hearing of it.
+func (a *Applicant) KnowsAlready() bool {
+	return a.ToldByHand() || a.Heard() == HeardYes && a.Told.At.Before(a.MovedAt())
 }
 
 // Reached returns the record once an effect has told of a stage.
@@ -61,6 +78,9 @@ func (t Told) Bounced(effectID string) Told {
 	if slices.Contains(t.By, effectID) {
 		if t.By = slices.DeleteFunc(slices.Clone(t.By), func(id string) bool { return id == effectID }); len(t.By) == 0 {
 			t.Stage, t.By, t.Before = t.Before, nil, ""
+			if t.Stage != "" {
+				t.By = []string{earlier}
+			}
 		}
 	}
 	return t

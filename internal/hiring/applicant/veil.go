@@ -24,7 +24,7 @@ func (a *Applicant) SeenBy(who access.Identity, p *posting.Posting) *Applicant {
 	if p.Blind {
 		seen = Applicant{
 			ID: a.ID, PostingID: a.PostingID, Details: Details{Name: Code(a.ID), Answers: maps.Clone(a.Answers)},
-			Stage: a.Stage, MovedBy: a.MovedBy, Source: a.Source, AppliedAt: a.AppliedAt, Version: 1, Corrections: a.Corrections, Veiled: true,
+			Stage: a.Stage, MovedBy: a.MovedBy, StageSince: a.StageSince, Source: a.Source, AppliedAt: a.AppliedAt, Version: 1, Corrections: a.Corrections, Veiled: true,
 			Told: a.Told, Interviews: a.Interviews, WithdrawnAt: a.WithdrawnAt, RetiredAt: a.RetiredAt,
 		}
 		maps.DeleteFunc(seen.Answers, func(id string, _ []string) bool { return p.Identifies(id) })

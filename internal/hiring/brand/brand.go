@@ -4,6 +4,7 @@ package brand
 import (
 	"cmp"
 	"context"
+	"reflect"
 	"regexp"
 	"strings"
 
@@ -96,10 +97,11 @@ func Update(ctx context.Context, actor access.Actor, edit Edit) (Look, error) {
 				return err
 			}
 		}
-		if err := problems.Err(); err != nil {
+		if err := problems.Err(); err != nil || reflect.DeepEqual(next, before) {
 			return err
 		}
 		next.Edits++
+		d.LogChange(tx, "", access.Detail{Change: access.BrandChanged})
 		Item(d.CompanyID).Put(tx, &next)
 		return files.ClaimFor(ctx, tx, Publish, Edited.Raise(tx, d.Follows, Edited.Event(d.CompanyID, "", tx.Now()), Change{&before, &next}))
 	})

@@ -41,35 +41,66 @@ func CountAnswers(ctx context.Context, actor access.Actor, postingID string) (An
 	return countAnswers(ctx, d.DB, postingID)
 }
 
-func countAnswers(ctx context.Context, db *table.DB, postingID string) (AnswerCounts, error) {
-	counts := AnswerCounts{By: map[string]int{}}
+func countAnswers(ctx context.Context, db *table.DB, postingID string) (counts AnswerCounts, err error) {
+	counts.By = map[string]int{}
+	counts.Partial, err = eachAnswers(ctx, db, postingID, func(answers applicant.Answers) {
+		for id := range answers {
+			counts.By[id]++
+		}
+	})
+	return counts, err
+}
+
+// Option is one of a question's. A question of a group is named by its [posting.PartID].
+type Option struct{ Question, Text string }
+
+// CountOptions counts the applicants who chose each of some options.
+func CountOptions(ctx context.Context, actor access.Actor, postingID string, options []Option) (map[Option]int, error) {
+	d, err := actor.May(access.EditPostings, postingID)
+	if err != nil {
+		return nil, err
+	}
+	if _, err := posting.Read(ctx, d, d.DB, postingID); err != nil {
+		return nil, err
+	}
+	counts := map[Option]int{}
+	_, err = eachAnswers(ctx, d.DB, postingID, func(answers applicant.Answers) {
+		for _, option := range options {
+			if slices.Contains(answers[option.Question], option.Text) {
+				counts[option]++
+			}
+		}
+	})
+	return counts, err
+}
+
+// eachAnswers visits, one at a time, the answers of a posting's newest applicants. It reports whether there are more.
+func eachAnswers(ctx context.Context, db *table.DB, postingID string, visit func(applicant.Answers)) (partial bool, err error) {
 	var ids []string
 	for summary, err := range Summaries(postingID).All(ctx, db) {
 		if err != nil {
-			return counts, err
+			return false, err
 		}
-		if counts.Partial = len(ids) == maxCounted; counts.Partial {
+		if partial = len(ids) == maxCounted; partial {
 			break
 		}
 		ids = append(ids, summary.ID)
 	}
-	var counting sync.Mutex
+	var visiting sync.Mutex
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(8)
 	for batch := range slices.Chunk(ids, 100) {
 		group.Go(func() error {
 			applicants, err := table.GetReadable(ctx, db, table.Each(hiring.CompanyOf(postingID), batch, applicant.Item))
-			counting.Lock()
-			defer counting.Unlock()
+			visiting.Lock()
+			defer visiting.Unlock()
 			for _, a := range slices.DeleteFunc(applicants, (*applicant.Applicant).Gone) {
-				for id := range a.Answers.WithParts() {
-					counts.By[id]++
-				}
+				visit(a.Answers.WithParts())
 			}
 			return err
 		})
 	}
-	return counts, group.Wait()
+	return partial, group.Wait()
 }
 
 // Removal is the version of a posting that removed some questions, with their ids.

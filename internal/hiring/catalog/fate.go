@@ -62,6 +62,15 @@ func (s *Summary) Fate(p *posting.Posting) (f Fate) {
 	return f
 }
 
+// Outcome is what has become of the applicant. Whoever withdraws before a decision is not hired.
+func (s *Summary) Outcome(p *posting.Posting) posting.Outcome {
+	outcome := p.OutcomeOf(s.Stage)
+	if outcome == posting.InProcess && !s.WithdrawnAt.IsZero() {
+		return posting.NotHired
+	}
+	return outcome
+}
+
 // Undecided reports whether the applicant is still waiting for a final decision.
 func (s *Summary) Undecided(p *posting.Posting) bool {
 	return !s.Out() && p.OutcomeOf(s.Stage) == posting.InProcess

@@ -24,9 +24,10 @@ type Filter struct {
 	Textless    string   `query:"textless" json:"textless,omitempty" enum:"true,false" doc:"The résumé has no text to search, such as a scan."`
 	Told        string   `query:"told" json:"told,omitempty" enum:"true,false" doc:"The notice of the present stage has gone out. Neither lets through anyone of whom that is not known."`
 	Interview   string   `query:"interview" json:"interview,omitempty" doc:"In the present stage: none, invited (and has not picked), booked or no_show."`
+	Unreachable string   `query:"unreachable" json:"unreachable,omitempty" enum:"true,false" doc:"No message could tell them of the last change to a coming interview."`
 	NoChannel   string   `query:"no_channel" json:"no_channel,omitempty" enum:"true,false" doc:"Where they came from is not known."`
 
-	Outcome  string `query:"outcome" json:"outcome,omitempty" doc:"Of the present stage: in_process, hired or not_hired."`
+	Outcome  string `query:"outcome" json:"outcome,omitempty" doc:"Of the present stage: in_process, hired or not_hired. Whoever withdrew while in process is not_hired."`
 	InRound  string `query:"in_round" json:"in_round,omitempty" enum:"true,false" doc:"They have not withdrawn, and do not stay only for the talent pool."`
 	Held     string `query:"held" json:"held,omitempty" enum:"true,false" doc:"A hold keeps them from being erased."`
 	Pool     string `query:"pool" json:"pool,omitempty" enum:"true,false" doc:"They are in the talent pool."`
@@ -35,12 +36,12 @@ type Filter struct {
 	ScoreStage string `query:"score_stage" json:"score_stage,omitempty" doc:"The stage whose scores and reviews are shown, sorted and filtered by. By default each applicant's present one."`
 	MinScore   string `query:"min_score" json:"min_score,omitempty" number:"true"`
 	MaxScore   string `query:"max_score" json:"max_score,omitempty" number:"true"`
-	Top        string `query:"top" json:"top,omitempty" number:"true" doc:"Only so many with the best scores, of those whom the other filters let through. Of equals, the earlier applicant is taken."`
+	Top        string `query:"top" json:"top,omitempty" number:"true" doc:"Only so many with the best scores, of those whom the other filters let through. Of equals, the earlier applicant is taken. Whoever has withdrawn takes no place."`
 	Short      string `query:"short" json:"short,omitempty" enum:"true,false" doc:"There are fewer reviews than were assigned."`
 	Split      string `query:"split" json:"split,omitempty" enum:"true,false" doc:"Two reviews are 2 or more apart."`
 	AssignedTo string `query:"assigned_to" json:"assigned_to,omitempty" doc:"A member's id, or me."`
 	WaitingFor string `query:"waiting_for" json:"waiting_for,omitempty" doc:"The same, for those whom that member has still to review."`
-	Reviewed   string `query:"reviewed" json:"reviewed,omitempty" enum:"true,false" doc:"The caller has submitted a review, or declined to."`
+	Reviewed   string `query:"reviewed" json:"reviewed,omitempty" enum:"true,false,ever" doc:"The caller has submitted a review, or declined to. With ever, in any stage."`
 }
 
 // Me stands in a filter for the member who asks.

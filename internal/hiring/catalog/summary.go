@@ -34,18 +34,19 @@ type Summary struct {
 
 // Additions is the part of a summary that format 1 lacks, and drops when it writes one.
 type Additions struct {
-	Upgraded  bool               `json:"upgraded,omitempty"` // none of format 1's pointers leads here
-	MovedAt   time.Time          `json:"moved_at,omitzero"`
-	Tags      []string           `json:"tags,omitempty"`
-	Texts     Texts              `json:"texts,omitzero"`
-	Unread    bool               `json:"unread,omitempty"`   // the résumé's text is still to come
-	Textless  bool               `json:"textless,omitempty"` // the résumé has none
-	Panels    applicant.Panels   `json:"panels,omitempty"`
-	Channel   string             `json:"channel,omitempty"`
-	Language  string             `json:"language,omitempty"`
-	Heard     applicant.Heard    `json:"heard,omitempty"`
-	Interview applicant.Standing `json:"interview,omitempty"` // of the present stage
-	Trail     applicant.Trail    `json:"trail,omitempty"`
+	Upgraded       bool               `json:"upgraded,omitempty"` // none of format 1's pointers leads here
+	MovedAt        time.Time          `json:"moved_at,omitzero"`
+	Tags           []string           `json:"tags,omitempty"`
+	Texts          Texts              `json:"texts,omitzero"`
+	Unread         bool               `json:"unread,omitempty"`   // the résumé's text is still to come
+	Textless       bool               `json:"textless,omitempty"` // the résumé has none
+	Panels         applicant.Panels   `json:"panels,omitempty"`
+	Channel        string             `json:"channel,omitempty"`
+	Language       string             `json:"language,omitempty"`
+	Heard          applicant.Heard    `json:"heard,omitempty"`
+	Interview      applicant.Standing `json:"interview,omitempty"`      // of the present stage
+	UnreachedUntil time.Time          `json:"unreached_until,omitzero"` // see [applicant.Applicant.UnreachedUntil]
+	Trail          applicant.Trail    `json:"trail,omitempty"`
 	Keeping
 }
 
@@ -62,7 +63,7 @@ func Summarize(a *applicant.Applicant, p *posting.Posting) *Summary {
 	s := &Summary{ID: a.ID, PostingID: a.PostingID, Name: a.Name, Email: a.Email, Phone: a.Phone, Stage: a.Stage, AppliedAt: a.AppliedAt}
 	s.Upgraded, s.MovedAt, s.Tags, s.Panels, s.Channel = true, a.MovedAt(), a.Tags, a.Panels, a.Channel
 	s.Language, s.Heard, s.Interview = a.Language, a.Heard(), a.Interviews[a.Stage].Standing()
-	s.Trail, s.Keeping = a.Trail, KeepingOf(a)
+	s.Trail, s.Keeping, s.UnreachedUntil = a.Trail, KeepingOf(a), a.UnreachedUntil()
 	s.followFiles(a)
 	for _, q := range p.Questions {
 		if q.HasOptions() {
@@ -111,6 +112,9 @@ func (s *Summary) Told() *bool {
 	}
 	return new(s.Heard != applicant.HeardNo)
 }
+
+// Unreachable reports whether the applicant has a coming interview, booked or cancelled, of which no message could tell them.
+func (s *Summary) Unreachable(now time.Time) bool { return now.Before(s.UnreachedUntil) }
 
 // StageChangedAt is when the applicant came into its present stage.
 func (s *Summary) StageChangedAt() time.Time { return cmp.Or(s.MovedAt, s.AppliedAt) }

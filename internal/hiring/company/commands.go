@@ -3,7 +3,9 @@ package company
 import (
 	"context"
 	"maps"
+	"slices"
 	"strconv"
+	"strings"
 
 	"jiwon/internal/hiring/access"
 	"jiwon/internal/platform/normal"
@@ -71,8 +73,9 @@ func EditSettings(ctx context.Context, actor access.Actor, edit Edit) (next Sett
 		problems.Check("templates", err)
 
 		next.Company.ConsentVersion = next.Consent.Version
-		if *next.Company != *old.Company || !maps.Equal(next.Templates, old.Templates) {
+		if changed := old.changedIn(next); len(changed) > 0 {
 			next.Company.Edits++
+			d.LogChange(tx, "", access.Detail{Change: access.SettingsChanged, Name: strings.Join(changed, ", ")})
 		}
 		Item(d.CompanyID).Put(tx, next.Company)
 		ConsentItem(d.CompanyID, next.Consent.Version).Put(tx, next.Consent)
@@ -80,6 +83,18 @@ func EditSettings(ctx context.Context, actor access.Actor, edit Edit) (next Sett
 		return problems.Err()
 	})
 	return next, err
+}
+
+// changedIn names the settings that differ, as an [Edit] does.
+func (s Settings) changedIn(next Settings) []string {
+	a, b := s.Company, next.Company
+	changed := map[string]bool{
+		"name": a.Name != b.Name, "language": a.Language != b.Language, "time_zone": a.TimeZone != b.TimeZone,
+		"phone_region": a.Region != b.Region, "sender_name": a.SenderName != b.SenderName, "reply_to": a.ReplyTo != b.ReplyTo,
+		"retention_days": a.RetentionDays != b.RetentionDays, "talent_pool_days": a.PoolDays != b.PoolDays,
+		"consent_text": a.ConsentVersion != b.ConsentVersion, "templates": !maps.Equal(s.Templates, next.Templates),
+	}
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(changed)), func(name string) bool { return !changed[name] })
 }
 
 // GetConsent returns the version of the consent text that an applicant agreed to.

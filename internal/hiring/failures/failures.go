@@ -81,7 +81,7 @@ func Replay(ctx context.Context, actor access.Actor, id string) error {
 	if err != nil {
 		return err
 	}
-	return outbox.Replay(ctx, d.DB, d.CompanyID, id)
+	return outbox.Replay(ctx, d.DB, d.CompanyID, id, logged(d, access.Replayed))
 }
 
 // Discard gives up on a dead letter, unless the records depend on it.
@@ -90,7 +90,16 @@ func Discard(ctx context.Context, actor access.Actor, id string) error {
 	if err != nil {
 		return err
 	}
-	return outbox.Discard(ctx, d.DB, d.Kinds, d.CompanyID, id)
+	return outbox.Discard(ctx, d.DB, d.Kinds, d.CompanyID, id, logged(d, access.Discarded))
+}
+
+func logged(d access.Desk, deed access.Deed) func(*table.Tx, *outbox.Row) {
+	return func(tx *table.Tx, row *outbox.Row) {
+		access.Record(tx, d.CompanyID, d.Author(), access.Line{
+			Actor: d.Name, Address: d.Address, Action: deed, PostingID: row.Event.Scope, ApplicantID: row.Subject(),
+			Detail: access.Detail{Of: row.ID, Name: string(row.Kind)},
+		})
+	}
 }
 
 // Rest is where a replay of many goes on.
@@ -121,6 +130,14 @@ func ReplayAll(ctx context.Context, actor access.Actor, kind outbox.KindName) (r
 		return 0, false, err
 	}
 	barred, err := posting.Barred(ctx, d)
+	if err != nil {
+		return 0, false, err
+	}
+	// The line comes first, since each dead letter is replayed in a commit of its own.
+	err = d.DB.Update(ctx, func(tx *table.Tx) error {
+		d.LogDetail(tx, access.Replayed, "", access.Detail{Name: string(kind)})
+		return nil
+	})
 	if err != nil {
 		return 0, false, err
 	}

@@ -25,7 +25,7 @@ func HookItem(postingID string) table.Item[Hook] {
 
 // SetSlack gives a posting a channel. An empty address keeps the one that it has.
 func SetSlack(ctx context.Context, actor access.Actor, postingID, address string, settings posting.Slack) error {
-	return changeSlack(ctx, actor, postingID, func(d access.Desk, tx *table.Tx, p *posting.Posting) error {
+	return changeSlack(ctx, actor, postingID, access.SlackSet, func(d access.Desk, tx *table.Tx, p *posting.Posting) error {
 		if had := p.Slack != nil; address == "" && had {
 			p.Slack = &settings
 			return nil
@@ -41,14 +41,14 @@ func SetSlack(ctx context.Context, actor access.Actor, postingID, address string
 
 // RemoveSlack forgets a posting's channel. Messages still owed to it are skipped.
 func RemoveSlack(ctx context.Context, actor access.Actor, postingID string) error {
-	return changeSlack(ctx, actor, postingID, func(_ access.Desk, tx *table.Tx, p *posting.Posting) error {
+	return changeSlack(ctx, actor, postingID, access.SlackRemoved, func(_ access.Desk, tx *table.Tx, p *posting.Posting) error {
 		p.Slack = nil
 		HookItem(postingID).Delete(tx)
 		return nil
 	})
 }
 
-func changeSlack(ctx context.Context, actor access.Actor, postingID string, change func(access.Desk, *table.Tx, *posting.Posting) error) error {
+func changeSlack(ctx context.Context, actor access.Actor, postingID string, what access.Change, change func(access.Desk, *table.Tx, *posting.Posting) error) error {
 	d, err := actor.May(access.ManageWebhooks, postingID)
 	if err != nil {
 		return err
@@ -59,7 +59,9 @@ func changeSlack(ctx context.Context, actor access.Actor, postingID string, chan
 			return err
 		}
 		err = change(d, tx, p)
+		p.Edits++
 		posting.Item(postingID).Put(tx, p)
+		d.LogChange(tx, postingID, access.Detail{Change: what})
 		return err
 	})
 }

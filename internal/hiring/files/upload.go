@@ -95,6 +95,7 @@ func RequestUpload(ctx context.Context, actor access.Actor, r UploadRequest, key
 	allow := func(tx *table.Tx, id string) error {
 		Requested.Raise(tx, d.Follows, Requested.Event(companyID, r.PostingID, tx.Now()), OfUpload{id})
 		if d.Role != access.Public {
+			d.Log(tx, access.Uploaded, r.PostingID, "")
 			return nil
 		}
 		return charge(ctx, tx, companyID, access.Source(ctx), upload)

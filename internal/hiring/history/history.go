@@ -31,6 +31,7 @@ const (
 	Messaged   Type = "message"    // nothing: Letter names its text
 	Scheduled  Type = "interview"  // in To: invited, booked, moved, cancelled, no_show or attended
 	Held       Type = "hold"       // in To: placed, ended or withdrew
+	Told       Type = "told"       // by staff themselves; in To: stage, interview or undone
 	Pooled     Type = "pool"       // in To: left
 )
 
@@ -40,7 +41,7 @@ type Step struct {
 	From   []string  `json:"from,omitempty"`
 	To     []string  `json:"to,omitempty"`
 	Stage  string    `json:"stage,omitempty"`  // of an assignment, a review or an interview
-	Fields []string  `json:"fields,omitempty"` // name, email, phone, or answers.<question id>
+	Fields []string  `json:"fields,omitempty"` // name, email, phone, language, or answers.<question id>
 	Since  time.Time `json:"since,omitzero"`   // of a move: when the one before it was
 	For    time.Time `json:"for,omitzero"`     // of an interview: its time; of a hold: its end
 	Letter string    `json:"letter,omitempty"`
@@ -84,7 +85,11 @@ func between(a, b *applicant.Applicant) (steps []Step) {
 			steps = append(steps, step)
 		}
 	}
-	if fields := changedFields(a.Details, b.Details); len(fields) > 0 {
+	fields := changedFields(a.Details, b.Details)
+	if a.Language != b.Language {
+		fields = append(fields, "language")
+	}
+	if len(fields) > 0 {
 		steps = append(steps, Step{Type: Edited, Fields: fields})
 	}
 	differ(Step{Type: Tagged}, a.Tags, b.Tags)

@@ -7,6 +7,7 @@ import (
 	"context"
 	"errors"
 	"reflect"
+	"time"
 
 	"jiwon/internal/hiring"
 	"jiwon/internal/hiring/access"
@@ -61,6 +62,9 @@ func (c Commit) together(ctx context.Context, tx *table.Tx, follows outbox.Follo
 				applicant.FormerAddressItem(c.Event.Tenant, change.After.ID, c.Event.ID).Put(tx, &applicant.FormerAddress{Email: change.Before.Email})
 			}
 		}
+		if change.Before != nil && change.Before.Email != change.After.Email {
+			change.After.Interviews = change.After.Interviews.Resent()
+		}
 		if err := errors.Join(noteMove(ctx, tx, change), slot.Follow(ctx, tx, follows, c.Event, change)); err != nil {
 			return err
 		}
@@ -90,6 +94,7 @@ func noteMove(ctx context.Context, tx *table.Tx, c applicant.Change) error {
 		return nil
 	}
 	before := *c.Before
+	c.After.StageSince = tx.Now().UTC().Truncate(time.Millisecond)
 	c.After.Trail = before.Left(c.After.MovedAt())
 	err := message.Recall(ctx, tx, &before)
 	c.After.Told = before.Told
@@ -102,19 +107,24 @@ func (c Commit) EndBatch(env *hiring.Env, tx *table.Tx, count int) {
 	applicant.BatchEnded.Raise(tx, env.Follows, c.Event, applicant.Batch{Posting: c.Posting, Count: count})
 }
 
-// Load reads, in one call, all that a change to existing applicants needs. They come in
-// the order of the ids, with nil for those missing.
-func Load(ctx context.Context, tx *table.Tx, topic *outbox.Topic[applicant.Cause], event outbox.Event, ids ...string) (Commit, []*applicant.Applicant, error) {
+// Prepare reads, in one call, all that a change to existing applicants needs, so that getting them costs no other.
+func Prepare(ctx context.Context, tx *table.Tx, topic *outbox.Topic[applicant.Cause], event outbox.Event, ids ...string) (Commit, error) {
 	var keys []table.Key
 	for _, id := range ids {
 		keys = append(keys, applicant.Item(event.Tenant, id).Key, catalog.SummaryItem(event.Scope, id).Key)
 	}
 	p, c, err := posting.WithCompany(ctx, tx, event.Scope, keys...)
+	return Commit{Topic: topic, Event: event, Cause: applicant.Cause{Company: c, Posting: p}}, err
+}
+
+// Load is [Prepare], and returns the applicants too. They come in the order of the ids, with nil for those missing.
+func Load(ctx context.Context, tx *table.Tx, topic *outbox.Topic[applicant.Cause], event outbox.Event, ids ...string) (Commit, []*applicant.Applicant, error) {
+	commit, err := Prepare(ctx, tx, topic, event, ids...)
 	if err != nil {
 		return Commit{}, nil, err
 	}
 	applicants, err := table.GetAll(ctx, tx, table.Each(event.Tenant, ids, applicant.Item))
-	return Commit{Topic: topic, Event: event, Cause: applicant.Cause{Company: c, Posting: p}}, applicants, err
+	return commit, applicants, err
 }
 
 // ChangeOne commits what a function makes of one applicant, which is nil for no change.

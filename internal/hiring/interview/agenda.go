@@ -2,18 +2,14 @@ package interview
 
 import (
 	"context"
-	"maps"
 	"slices"
-	"time"
 
 	"golang.org/x/sync/errgroup"
 
 	"jiwon/internal/hiring/access"
 	"jiwon/internal/hiring/applicant"
-	"jiwon/internal/hiring/company"
 	"jiwon/internal/hiring/posting"
 	"jiwon/internal/hiring/slot"
-	"jiwon/internal/platform/phrase"
 	"jiwon/internal/platform/table"
 )
 
@@ -26,11 +22,12 @@ type Session struct {
 
 // Guest is someone in a slot, as the actor may know them.
 type Guest struct {
-	ID      string `json:"id"`
-	Name    string `json:"name"`
-	Stage   string `json:"stage"`
-	Flagged bool   `json:"flagged" doc:"They have left the slot's stage, and will come all the same until they are told."`
-	NoShow  bool   `json:"no_show"`
+	ID          string `json:"id"`
+	Name        string `json:"name"`
+	Stage       string `json:"stage"`
+	Flagged     bool   `json:"flagged" doc:"They have left the slot's stage, and will come all the same until they are told."`
+	NoShow      bool   `json:"no_show"`
+	Unreachable bool   `json:"unreachable,omitempty" doc:"No message could tell them of this time."`
 }
 
 // everySession returns the slots of all a company's postings, whoever may see them.
@@ -106,49 +103,11 @@ func SeatFor(ctx context.Context, db *table.DB, who access.Identity, sessions ..
 		s := sessions[i]
 		for _, a := range holders[:len(s.Holders)] {
 			if !a.Gone() && who.RoleIn(s.Posting.Circle) != "" {
-				s.Guests = append(s.Guests, Guest{a.ID, a.SeenBy(who, s.Posting).Name, a.Stage, a.Stage != s.Stage && db.Now().Before(s.StartsAt), a.Interviews[s.Stage].NoShow})
+				seen, i, coming := a.SeenBy(who, s.Posting), a.Interviews[s.Stage], db.Now().Before(s.StartsAt)
+				s.Guests = append(s.Guests, Guest{a.ID, seen.Name, a.Stage, a.Stage != s.Stage && coming, i.NoShow, seen.Unreached(i) && coming})
 			}
 		}
 		holders = holders[len(s.Holders):]
 	}
 	return err
-}
-
-// Clashes says who would be in two places at once with some slots, new or changed. It looks at every
-// posting, but tells of another only that the member is busy.
-func Clashes(ctx context.Context, actor access.Actor, slots ...*slot.Slot) (warnings []phrase.Phrase, err error) {
-	d, err := actor.May(access.Schedule, "")
-	if err != nil || !slices.ContainsFunc(slots, func(s *slot.Slot) bool { return len(s.Interviewers) > 0 }) {
-		return nil, err
-	}
-	sessions, err := everySession(ctx, d, func(*posting.Posting) bool { return true })
-	if err != nil {
-		return nil, err
-	}
-	others := slices.Clone(slots)
-	for _, s := range sessions {
-		if !slices.ContainsFunc(slots, func(own *slot.Slot) bool { return own.ID == s.ID }) {
-			others = append(others, s.Slot)
-		}
-	}
-	clashes := map[string][]time.Time{}
-	for _, s := range slots {
-		for _, member := range s.Interviewers {
-			if slices.ContainsFunc(others, func(o *slot.Slot) bool {
-				return o != s && o.StartsAt.Before(s.EndsAt()) && s.StartsAt.Before(o.EndsAt()) && slices.Contains(o.Interviewers, member)
-			}) {
-				clashes[member] = append(clashes[member], s.StartsAt)
-			}
-		}
-	}
-	names, err := access.ReadDirectory(ctx, d.DB, d.CompanyID)
-	if err != nil {
-		return nil, err
-	}
-	c, err := table.Or(company.Item(d.CompanyID).Get(ctx, d.DB))
-	for _, member := range slices.Sorted(maps.Keys(clashes)) {
-		warnings = append(warnings, phrase.Coded("interviewer_clash", "%s has another interview at the same time. Slots affected: %s, the first at %s.",
-			names[member], len(clashes[member]), clashes[member][0].In(c.Zone()).Format("2006-01-02 15:04")))
-	}
-	return warnings, err
 }

@@ -36,9 +36,11 @@ func (p Pick) Read(ctx context.Context, tx *table.Tx, postingID, stage string) (
 	return s, nil
 }
 
+// Why an interview cannot be changed.
 var (
-	errNoBooking = refusal.NotFound("booking_not_found", "The applicant has no interview in this stage.")
-	errRebooked  = refusal.Conflict("stale", "The applicant's interview has changed since you opened this. Look at it as it is now, and try again.")
+	ErrOver      = refusal.Conflict("interview_over", "That interview is over, so it can no longer be moved or cancelled.")
+	ErrNoBooking = refusal.NotFound("booking_not_found", "The applicant has no interview in this stage.")
+	ErrRebooked  = refusal.Conflict("stale", "The applicant's interview has changed since you opened this. Look at it as it is now, and try again.")
 )
 
 // Book gives an applicant a seat, in place of any that they have in its stage. seen is the slot that
@@ -60,16 +62,22 @@ func Book(ctx context.Context, actor access.Actor, id string, pick Pick, seen *s
 		case s.Stage != a.Stage:
 			return nil, refusal.Conflict("other_stage", "They are not in %s.", stage.Name)
 		case seen != nil && *seen != i.Held():
-			return nil, errRebooked
+			return nil, ErrRebooked
 		}
 		i.Since = tx.Now()
 		return a.WithInterview(s.Stage, i.At(s.Appointment())), nil
 	})
 }
 
-// Unbook frees an applicant's seat in a stage, and tells them. seen is the slot that it must be in, or empty.
+// Unbook frees an applicant's seat in a stage, and tells them. If they were invited, they can pick again.
+// seen is the slot that it must be in, or empty.
 func Unbook(ctx context.Context, actor access.Actor, id, stage, seen string) error {
-	return changeBooked(ctx, actor, access.Schedule, id, stage, seen, func(i applicant.Interview, _ time.Time) (applicant.Interview, error) { return i.Cancelled(), nil })
+	return changeBooked(ctx, actor, access.Schedule, id, stage, seen, func(i applicant.Interview, now time.Time) (applicant.Interview, error) {
+		if i.Over(now) {
+			return i, ErrOver
+		}
+		return i.Reopened("", now), nil
+	})
 }
 
 // MarkNoShow records that an applicant did not come, or takes that back. It tells them nothing.
@@ -90,11 +98,14 @@ func changeBooked(ctx context.Context, actor access.Actor, action access.Action,
 	return intake.ChangeOne(ctx, d, applicant.WasScheduled, id, func(tx *table.Tx, _ *intake.Commit, a *applicant.Applicant) (*applicant.Applicant, error) {
 		i := a.Interviews[stage]
 		if !i.Booked {
-			return nil, errNoBooking
+			return nil, ErrNoBooking
 		} else if cmp.Or(seen, i.SlotID) != i.SlotID {
-			return nil, errRebooked
+			return nil, ErrRebooked
 		}
-		i, err := change(i, tx.Now())
-		return a.WithInterview(stage, i), err
+		next, err := change(i, tx.Now())
+		if next == i {
+			return nil, err
+		}
+		return a.WithInterview(stage, next), err
 	})
 }

@@ -3,6 +3,7 @@ package interview
 import (
 	"cmp"
 	"context"
+	"reflect"
 	"slices"
 	"time"
 
@@ -69,16 +70,30 @@ func reschedule(ctx context.Context, actor access.Actor, postingID, id string, v
 		if err := change(d, tx, p, s); err != nil {
 			return err
 		}
+		if reflect.DeepEqual(*s, was) {
+			return nil
+		}
+		over := !tx.Now().Before(was.EndsAt())
+		if over && (s.Cancelled || len(s.Holders) > 0 && s.Appointment() != was.Appointment()) {
+			return ErrOver
+		}
 		s.Edits++
+		detail := access.Detail{Change: access.SlotChanged, Of: id}
+		if s.Cancelled {
+			detail.Change = access.SlotCancelled
+		} else if stage, known := p.Stage(s.Stage); !known {
+			return refusal.Conflict("stage_removed", "The stage %s was removed meanwhile.", stage.Name)
+		}
+		posting.Enter(tx, postingID, s.Stage)
+		d.LogChange(tx, postingID, detail)
 		moved, event := s.Cancelled || s.Appointment() != was.Appointment(), Rescheduled.Event(d.CompanyID, postingID, tx.Now())
 		if len(s.Holders) > 0 && moved {
 			Rescheduled.Raise(tx, d.Follows, event, OfSlot{Slot: id})
 			d.Log(tx, access.Edited, postingID, applicant.Only(s.Holders))
 		}
 		// An empty slot is in nobody's calendar.
-		if dropped := slices.DeleteFunc(slices.Clone(was.Interviewers), func(m string) bool { return slices.Contains(s.Interviewers, m) }); len(s.Holders) > 0 && (moved || !slices.Equal(s.Interviewers, was.Interviewers)) {
-			s.Sequence++
-			slot.Changed.Raise(tx, d.Follows, event, slot.Change{Slot: s, Dropped: dropped})
+		if dropped := slices.DeleteFunc(slices.Clone(was.Interviewers), func(m string) bool { return slices.Contains(s.Interviewers, m) }); len(s.Holders) > 0 && !over && (moved || !slices.Equal(s.Interviewers, was.Interviewers)) {
+			s.Announce(tx, d.Follows, event, slot.Change{Dropped: dropped})
 		}
 		slot.Item(postingID, id).Put(tx, s)
 		return nil

@@ -129,7 +129,20 @@ func PlanInterviewers(event outbox.Event, c slot.Change) []*outbox.Row {
 	if len(c.Slot.Interviewers)+len(c.Dropped) == 0 {
 		return nil
 	}
-	return Interviewers.Always(event, OfSlot{c.Slot.ID, outbox.Int(c.Slot.Sequence), strings.Join(c.Dropped, " ")})
+	row := Interviewers.New(event, OfSlot{c.Slot.ID, outbox.Int(c.Slot.Sequence), strings.Join(c.Dropped, " ")})
+	if c.Gathered {
+		row = row.At(nextUpdate(event.At, c.Slot.StartsAt))
+	}
+	return []*outbox.Row{row}
+}
+
+// nextUpdate is when interviewers next hear who has joined or left a slot: on the hour, and more often just before it.
+func nextUpdate(now, startsAt time.Time) time.Time {
+	every := time.Hour
+	if startsAt.Sub(now) < 2*time.Hour {
+		every = 5 * time.Minute
+	}
+	return now.Truncate(every).Add(every)
 }
 
 // FanOut owes each interviewer a mail of their own, unless a later change will.
@@ -139,7 +152,7 @@ func FanOut(ctx context.Context, tx *table.Tx, row *outbox.Row, of OfSlot) error
 		outbox.Save(tx, InterviewerMail.Then(row, ToInterviewer{OfSlot{of.Slot, of.Sequence, member}, access.ForMember{MemberID: member}}, tx.Now()))
 	}
 	for _, member := range s.Interviewers {
-		if s.Sequence == int(of.Sequence) {
+		if s.Current(int(of.Sequence)) {
 			outbox.Save(tx, InterviewerMail.Then(row, ToInterviewer{OfSlot{Slot: of.Slot, Sequence: of.Sequence}, access.ForMember{MemberID: member}}, tx.Now()))
 		}
 	}
@@ -164,7 +177,7 @@ func FollowSlot(env *hiring.Env) func(context.Context, *outbox.Claim, OfSlot) er
 					if s == nil || a.Interviews[s.Stage].Held() != s.ID {
 						return nil, err
 					} else if s.Cancelled {
-						return a.WithInterview(s.Stage, a.Interviews[s.Stage].Cancelled()), nil
+						return a.WithInterview(s.Stage, a.Interviews[s.Stage].Reopened(claim.Event.ID, tx.Now())), nil
 					}
 					return a.WithInterview(s.Stage, a.Interviews[s.Stage].At(s.Appointment())), nil
 				})

@@ -63,6 +63,8 @@ func Lay(ctx context.Context, actor access.Actor, postingID string, l Layout, ke
 		if l.DryRun {
 			return "", errDryRun
 		}
+		posting.Enter(tx, p.ID, l.Stage)
+		d.LogChange(tx, p.ID, access.Detail{Change: access.SlotsAdded, Of: l.Stage})
 		return batch, nil
 	})
 	if errors.Is(err, errDryRun) {

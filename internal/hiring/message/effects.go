@@ -34,7 +34,7 @@ var (
 	NoticeTalk   = outbox.Kind[InStage]{Spec: outbox.Spec{Name: "notice_alimtalk", Queue: hiring.BulkAlimTalkQueue, Awaited: true, Label: phrase.New("Result notice by AlimTalk")}}
 	Followers    = outbox.Kind[ToFollowers]{Spec: outbox.Spec{Name: "followers", Queue: hiring.BulkMailQueue, Label: phrase.New("Tell the followers")}}
 	FollowerMail = outbox.Kind[ToFollower]{Spec: outbox.Spec{Name: "follower_mail", Queue: hiring.BulkMailQueue, Label: phrase.New("Mail to a follower")}}
-	SignIn       = outbox.Kind[access.ForMember]{Spec: outbox.Spec{Name: "sign_in", Queue: hiring.MailQueue, Label: phrase.New("Sign-in mail")}}
+	SignIn       = outbox.Kind[access.LinkRequest]{Spec: outbox.Spec{Name: "sign_in", Queue: hiring.MailQueue, Label: phrase.New("Sign-in mail")}}
 	Welcome      = outbox.Kind[access.ForMember]{Spec: outbox.Spec{Name: "welcome", Queue: hiring.MailQueue, Label: phrase.New("Invitation to a member")}}
 )
 

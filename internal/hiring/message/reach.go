@@ -22,6 +22,9 @@ var NoAddressReason = phrase.Coded("no_address", "The applicant has no email add
 // format1NoAddress is that reason as format 1 stored it, which is without a code.
 const format1NoAddress = "The applicant has no email address."
 
+// AlreadyToldReason is why a second notice is not sent.
+var AlreadyToldReason = phrase.Coded("already_told", "They have been told of this stage already.")
+
 // NoInterviewReason is why a message that speaks of an interview is not sent with blanks.
 var NoInterviewReason = phrase.Coded("no_interview", "The text speaks of an interview that they do not have.")
 

@@ -22,6 +22,7 @@ type Report struct {
 	Notified    int
 	Waiting     int                // notices that have not left yet
 	Unreachable []selection.Remark // those whom the notice did not reach, or would not
+	ToldBefore  int                // how many got no notice, since they knew of the stage already
 	Already     int                // how many of the skipped were in the new stage
 }
 
@@ -93,6 +94,8 @@ func follow(ctx context.Context, d access.Desk, m *Report, ids []string) error {
 		case row == nil:
 		case message.Unreached(row):
 			m.Unreachable = append(m.Unreachable, selection.Remark{ApplicantID: row.Subject(), Reason: message.WhyUnreached(row)})
+		case row.Reason.Code == message.AlreadyToldReason.Code:
+			m.ToldBefore++
 		case row.State == outbox.Done:
 			m.Notified++
 		case !row.Finished():

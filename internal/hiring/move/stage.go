@@ -83,6 +83,7 @@ func RemoveStage(ctx context.Context, actor access.Actor, find selection.Finder,
 			return cmp.Or(err, refusal.Conflict("stage_has_slots", "%s has interview slots that are still to come. Cancel them before you remove it.", stage.Name))
 		}
 		p.RemoveStage(stage)
+		d.LogChange(tx, postingID, access.Detail{Change: access.StageRemoved, Of: stage.ID})
 		posting.Item(postingID).Put(tx, p)
 		return nil
 	})

@@ -25,13 +25,14 @@ type Request struct {
 	Notify      bool            `json:"notify,omitempty" doc:"Mail each the stage's notice."`
 	DryRun      bool            `json:"dry_run,omitempty" doc:"Move nobody, and show the number and the message."`
 	Preview     string          `json:"preview,omitempty" doc:"A dry run's id. It moves exactly those whom that counted and who are still where they were, once, and needs no other field but notify."`
+	selection.Narrowing
 
 	Seen map[string]string `json:"-"` // an ExpectStage for each of the ids
 }
 
 // Start fixes who is moved, and returns the move's id. key is the Idempotency-Key, or empty.
 func Start(ctx context.Context, actor access.Actor, find selection.Finder, r Request, key string) (string, error) {
-	who := selection.Request{PostingID: r.PostingID, Filter: r.Filter, ExpectStage: r.ExpectStage, DryRun: r.DryRun, Preview: r.Preview, Seen: r.Seen}
+	who := selection.Request{PostingID: r.PostingID, Filter: r.Filter, ExpectStage: r.ExpectStage, DryRun: r.DryRun, Preview: r.Preview, Seen: r.Seen, Narrowing: r.Narrowing}
 	if len(r.IDs) > 0 || r.FromStage == "" {
 		who.IDs = r.IDs
 	}
@@ -39,6 +40,7 @@ func Start(ctx context.Context, actor access.Actor, find selection.Finder, r Req
 		who.Filter = &catalog.Filter{Stage: r.FromStage}
 	}
 	id, err := Moves.Start(ctx, actor, selection.Order[Move]{Request: who, Find: find, Key: key, Body: r,
+		Repeated: r.sameAs,
 		Prepare: func(tx *table.Tx, p *posting.Posting, shown *Move) (*Move, error) {
 			m := &Move{FromStage: r.FromStage, ToStage: r.ToStage}
 			if shown == nil {
@@ -58,6 +60,17 @@ func Start(ctx context.Context, actor access.Actor, find selection.Finder, r Req
 		err = refusal.At("from_stage", "too_many", "One move takes at most %s applicants.", selection.MaxSize)
 	}
 	return id, err
+}
+
+// sameAs refuses to confirm a preview again with another answer to whether it mails.
+func (r Request) sameAs(begun *Move) error {
+	switch {
+	case begun.Notify == r.Notify:
+		return nil
+	case begun.Notify:
+		return refusal.Conflict("confirmed_before", "This move has been made already, and with the notice.")
+	}
+	return refusal.Conflict("confirmed_before", "This move has been made already, without mail, and none has been sent. To tell them, announce it from the posting's page.")
 }
 
 func (r Request) check(p *posting.Posting) error {

@@ -23,8 +23,11 @@ func notices(ctx context.Context, r table.Reader, p *posting.Posting, stage post
 	if err != nil {
 		return usual, other, err
 	}
-	blanks := company.ForAnyone(p.Title, settings.Company.Name, stage.Name)
-	return settings.Templates.Notice(stage.TemplateName(), p.Language).Fill(blanks), settings.Templates.Notice(stage.TemplateName(), phrase.Other(p.Language)).Fill(blanks), nil
+	in := func(language string) company.Template {
+		blanks := company.ForAnyone(p.Title, settings.Company.Name, p.NameIn(stage, language))
+		return settings.Templates.Notice(stage.TemplateName(), language).Fill(blanks)
+	}
+	return in(p.Language), in(phrase.Other(p.Language)), nil
 }
 
 // checkWords records in a dry run the words that it shows, and holds its confirmation to them.

@@ -10,6 +10,7 @@ import (
 	"jiwon/internal/hiring/intake"
 	"jiwon/internal/hiring/interview"
 	"jiwon/internal/hiring/slot"
+	"jiwon/internal/platform/normal"
 	"jiwon/internal/platform/refusal"
 	"jiwon/internal/platform/table"
 )
@@ -63,7 +64,8 @@ func Offers(ctx context.Context, actor access.Actor, app *Application) (offers [
 }
 
 // Book takes a seat, and frees in the same commit any that the applicant had. A repeat changes nothing.
-func Book(ctx context.Context, actor access.Actor, link Link, pick interview.Pick) (*Application, error) {
+// seen is the slot that they were known to have, "" for none, or nil to skip that check.
+func Book(ctx context.Context, actor access.Actor, link Link, pick interview.Pick, seen *string) (*Application, error) {
 	return link.rebook(ctx, actor, func(tx *table.Tx, a *applicant.Applicant, stage string, i applicant.Interview) (applicant.Interview, error) {
 		if pick.SlotID != "" && pick.SlotID == i.Held() {
 			return i, nil
@@ -73,6 +75,8 @@ func Book(ctx context.Context, actor access.Actor, link Link, pick interview.Pic
 		s, err := pick.Read(ctx, tx, a.PostingID, stage)
 		if err != nil {
 			return i, err
+		} else if normal.Given(seen, i.Held()) != i.Held() {
+			return i, ErrStale
 		}
 		return i.At(s.Appointment()), nil
 	})
@@ -105,7 +109,7 @@ func (l Link) rebook(ctx context.Context, actor access.Actor, change func(*table
 		case !was.Open(tx.Now()), was.Changes >= maxRebookings:
 			return nil, errClosed
 		}
-		i.Changes++
+		i.Changes, i.Known = i.Changes+1, i.Sequence
 		return a.WithInterview(stage, i), nil
 	})
 	return app, err

@@ -92,7 +92,8 @@ func Withdraw(ctx context.Context, actor access.Actor, link Link) (waits time.Ti
 }
 
 // LeavePool takes back the consent to the talent pool. Whoever stayed only for that is erased, which it reports.
-func LeavePool(ctx context.Context, actor access.Actor, link Link) (erased bool, err error) {
+// If mayErase is false, since they were not told that it would, that is refused.
+func LeavePool(ctx context.Context, actor access.Actor, link Link, mayErase bool) (erased bool, err error) {
 	d, err := link.desk(actor)
 	if err != nil {
 		return false, err
@@ -104,7 +105,9 @@ func LeavePool(ctx context.Context, actor access.Actor, link Link) (erased bool,
 		next := new(*a)
 		next.Pool = applicant.Pool{}
 		next = privacy.Leave(tx, d.Env, commit, a, next)
-		erased = next.Gone()
+		if erased = next.Gone(); erased && !mayErase {
+			return nil, ErrStale
+		}
 		return next, nil
 	})
 	return erased, err

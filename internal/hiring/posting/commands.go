@@ -3,6 +3,7 @@ package posting
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"slices"
 
 	"golang.org/x/sync/errgroup"
@@ -21,7 +22,7 @@ type Counted struct {
 	Counts    Counts
 	Accepting bool           // it takes applications now
 	Waiting   bool           // it is open, but its time has not come
-	Doubts    refusal.Fields // after an edit: see [Posting.RenamedFinals]
+	Doubts    refusal.Fields // after an edit: see [Posting.RenamedFinals] and [Posting.Revealed]
 }
 
 func counted(ctx context.Context, d access.Desk, p *Posting) (*Counted, error) {
@@ -120,6 +121,7 @@ func Create(ctx context.Context, actor access.Actor, edit Edit, key string) (*Co
 
 func create(ctx context.Context, d access.Desk, tx *table.Tx, p *Posting) error {
 	Item(p.ID).Put(tx, p)
+	d.LogChange(tx, p.ID, access.Detail{Change: access.PostingCreated})
 	Created.Raise(tx, d.Follows, Created.Event(d.CompanyID, p.ID, tx.Now()), Change{After: p})
 	return checkCircle(ctx, d, tx, p.ID, access.Circle{}, p.Circle)
 }
@@ -146,8 +148,9 @@ func Update(ctx context.Context, actor access.Actor, id string, edit Edit) (*Cou
 		if err := checkCircle(ctx, d, tx, id, p.Circle, next.Circle); err != nil {
 			return err
 		}
-		doubts = next.RenamedFinals(p)
+		doubts = append(next.RenamedFinals(p), next.Revealed(p)...)
 		Item(id).Put(tx, next)
+		logEdit(d, tx, p, next)
 		Edited.Raise(tx, d.Follows, Edited.Event(d.CompanyID, id, tx.Now()), Change{p, next})
 		return nil
 	})
@@ -157,4 +160,15 @@ func Update(ctx context.Context, actor access.Actor, id string, edit Edit) (*Cou
 	result, err := counted(ctx, d, next)
 	result.Doubts = doubts
 	return result, err
+}
+
+// logEdit gives a change of retention a line of its own, since it can erase people.
+func logEdit(d access.Desk, tx *table.Tx, before, after *Posting) {
+	if after.Edits != before.Edits {
+		d.LogChange(tx, after.ID, access.Detail{Change: access.PostingEdited})
+	}
+	if after.Retention != before.Retention {
+		rule := fmt.Sprintf("retention_days=%d, decision_retention_days=%d", after.RetentionDays, after.DecisionDays)
+		d.LogChange(tx, after.ID, access.Detail{Change: access.RetentionChanged, Name: rule})
+	}
 }

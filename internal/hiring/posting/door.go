@@ -7,7 +7,7 @@ import (
 	"jiwon/internal/platform/table"
 )
 
-// Door is written by whatever sends an applicant to a stage. The stage's removal holds it, and the
+// Door is written by whatever sends an applicant to a stage, or gives it a slot. The stage's removal holds it, and the
 // sender holds the posting, so that of the two only one commits on what it has read.
 type Door struct {
 	At time.Time `json:"at"`

@@ -90,14 +90,23 @@ func (p *Posting) with(edit Edit, now time.Time) (*Posting, error) {
 	if err == nil && len(removed) > maxRemovedBytes && len(next.Removed) > len(p.Removed) {
 		return nil, refusal.At("questions", "too_many_removed", "Too many questions with answers have been removed from this posting. Make a new posting for new questions.")
 	}
-	asked := next
-	asked.Removed = nil // which have a limit of their own
-	encoded, askedErr := json.Marshal(asked)
-	if err := errors.Join(err, askedErr); err != nil {
+	before, beforeErr := p.written()
+	after, afterErr := next.written()
+	if err := errors.Join(err, beforeErr, afterErr); err != nil {
 		return nil, fmt.Errorf("measure the posting: %w", err)
 	}
-	if len(encoded) > maxBytes {
+	if after > maxBytes && after > before {
 		return nil, refusal.TooLarge("posting_too_large", "A posting with its questions may take at most %s KB.", maxBytes/1000)
 	}
 	return &next, nil
+}
+
+// written is the size of what staff write in a posting. It leaves out the removed questions, which have a
+// limit of their own, and the dates, switches and members, so that a full posting can still be run and closed.
+func (p *Posting) written() (int, error) {
+	encoded, err := json.Marshal(Posting{
+		Title: p.Title, Description: p.Description, Team: p.Team, Location: p.Location, Questions: p.Questions,
+		Followers: p.Followers, Stages: p.Pipeline(), RemovedStages: p.RemovedStages, Scorecards: p.Scorecards,
+	})
+	return len(encoded), err
 }

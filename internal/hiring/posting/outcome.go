@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
+	"slices"
 	"time"
 
 	"jiwon/internal/platform/phrase"
@@ -47,6 +48,11 @@ func (s Stage) Means() Outcome {
 		return NotHired
 	}
 	return InProcess
+}
+
+// InProcess returns the stages that are not final, in which applicants are reviewed and interviewed.
+func (p *Posting) InProcess() []Stage {
+	return slices.DeleteFunc(slices.Clone(p.Pipeline()), func(s Stage) bool { return s.Means() != InProcess })
 }
 
 // OutcomeOf is what a stage means, by its id.

@@ -16,14 +16,18 @@ import (
 // need not wait for the posting's stages to exist.
 const FirstStage = "applied"
 
-const maxStages = 30
+const (
+	maxStages    = 30
+	maxStageName = 50
+)
 
 // Stage is one step of a posting's pipeline.
 type Stage struct {
-	ID       string  `json:"id,omitempty" doc:"Leave it out to add a stage."`
-	Name     string  `json:"name"`
-	Template string  `json:"template,omitempty" doc:"The name of its notice's template, if that is not its id. Left out, it stays as it is."`
-	Outcome  Outcome `json:"outcome,omitempty" enum:"in_process,hired,not_hired" doc:"What being in it means. Left out, it stays as it is."`
+	ID       string      `json:"id,omitempty" doc:"Leave it out to add a stage."`
+	Name     string      `json:"name"`
+	Template string      `json:"template,omitempty" doc:"The name of its notice's template, if that is not its id. Left out, it stays as it is."`
+	Outcome  Outcome     `json:"outcome,omitempty" enum:"in_process,hired,not_hired" doc:"What being in it means. Left out, it stays as it is."`
+	Names    *StageNames `json:"names,omitempty" doc:"For those who applied in another language than the posting's. Left out, they stay as they are unless name changes. A standard name is translated without them."`
 }
 
 // TemplateName names the template of the stage's notice.
@@ -100,15 +104,16 @@ func (p *Posting) restage(stages []Stage, now time.Time, problems *refusal.Field
 	for i := range stages {
 		at, stage := fmt.Sprintf("stages[%d]", i), &stages[i]
 		var err error
-		stage.Name, err = normal.RequiredLine(stage.Name, 50)
+		stage.Name, err = normal.RequiredLine(stage.Name, maxStageName)
 		problems.Check(at+".name", err)
 		if stage.ID == "" {
 			stage.ID = ident.Short()
 		}
 		problems.Check(at+".id", checkID(stage.ID, seen))
 		problems.Check(at+".outcome", p.reoutcome(stage, now))
+		old, _ := p.Stage(stage.ID)
+		problems.Check(at+".names", stage.settleNames(old))
 		if stage.Template == "" {
-			old, _ := p.Stage(stage.ID)
 			stage.Template = old.Template
 		} else {
 			problems.Check(at+".template", checkID(stage.Template, map[string]bool{}))

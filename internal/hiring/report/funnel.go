@@ -21,12 +21,13 @@ import (
 
 // Funnel is a posting's report. Whoever has been erased is not in it.
 type Funnel struct {
-	Total    int            `json:"total"`
-	Erased   int            `json:"erased" doc:"How many are recorded as erased. No other number counts them."`
-	Stages   []FunnelStage  `json:"stages" nullable:"false"`
-	Channels []FunnelSource `json:"channels" nullable:"false" doc:"The 100 largest, largest first."`
-	Others   *Results       `json:"other_channels,omitempty" doc:"Any further ones, together."`
-	Days     []FunnelDay    `json:"days" nullable:"false" doc:"Those on which anyone applied, oldest first."`
+	Total     int            `json:"total"`
+	Erased    int            `json:"erased" doc:"How many are recorded as erased. No other number counts them."`
+	Withdrawn int            `json:"withdrawn" doc:"How many withdrew before a decision. They count as not hired, and as current in no stage."`
+	Stages    []FunnelStage  `json:"stages" nullable:"false"`
+	Channels  []FunnelSource `json:"channels" nullable:"false" doc:"The 100 largest, largest first."`
+	Others    *Results       `json:"other_channels,omitempty" doc:"Any further ones, together."`
+	Days      []FunnelDay    `json:"days" nullable:"false" doc:"Those on which anyone applied, oldest first."`
 
 	Posting *posting.Posting `json:"-"`
 }
@@ -93,6 +94,10 @@ func Get(ctx context.Context, actor access.Actor, postingID string) (*Funnel, er
 		return nil, err
 	}
 	f := &Funnel{Posting: p, Total: len(everyone.Summaries), Stages: stages(p, everyone.Summaries, d.DB.Now()), Days: days(everyone.Summaries, c.Zone())}
+	f.Withdrawn = f.Total
+	for _, stage := range f.Stages {
+		f.Withdrawn -= stage.Current
+	}
 	f.Channels, f.Others = channels(p, everyone.Summaries)
 	f.Erased, err = erasure.Count(ctx, d.DB, p)
 	return f, err
@@ -101,7 +106,7 @@ func Get(ctx context.Context, actor access.Actor, postingID string) (*Funnel, er
 func stages(p *posting.Posting, everyone []*catalog.Summary, now time.Time) (all []FunnelStage) {
 	stays, current := map[string][]time.Duration{}, map[string]int{}
 	for _, s := range everyone {
-		present := max(0, now.Sub(s.StageChangedAt()))
+		present := max(0, cmp.Or(s.WithdrawnAt, now).Sub(s.StageChangedAt()))
 		for stage, stay := range s.Trail.Or(s.AppliedAt, s.MovedAt).Stays() {
 			if stage == s.Stage {
 				present += max(0, stay)
@@ -110,7 +115,9 @@ func stages(p *posting.Posting, everyone []*catalog.Summary, now time.Time) (all
 			}
 		}
 		stays[s.Stage] = append(stays[s.Stage], present)
-		current[s.Stage]++
+		if s.Outcome(p) == p.OutcomeOf(s.Stage) {
+			current[s.Stage]++
+		}
 	}
 	for _, stage := range p.Pipeline() {
 		shown := FunnelStage{ID: stage.ID, Name: stage.Name, Outcome: stage.Means(), Reached: len(stays[stage.ID]), Current: current[stage.ID]}
@@ -142,7 +149,7 @@ func channels(p *posting.Posting, everyone []*catalog.Summary) (all []FunnelSour
 		source := &all[place]
 		source.Channel = max(source.Channel, s.Channel) // so that its spelling does not depend on their order
 		source.Total++
-		*source.Of(p.OutcomeOf(s.Stage))++
+		*source.Of(s.Outcome(p))++
 	}
 	slices.SortFunc(all, func(a, b FunnelSource) int { return cmp.Or(b.Total-a.Total, strings.Compare(a.Channel, b.Channel)) })
 	if len(all) <= maxChannels {

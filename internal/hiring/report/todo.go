@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"jiwon/internal/hiring/access"
+	"jiwon/internal/hiring/announce"
 	"jiwon/internal/hiring/applicant"
 	"jiwon/internal/hiring/catalog"
 	"jiwon/internal/hiring/catalog/list"
@@ -25,21 +26,22 @@ type Chore string
 // The chores, the most urgent first.
 const (
 	Failed      Chore = "failures"     // dead letters that need a person
+	Unreachable Chore = "unreachable"  // could not be told of a coming interview
 	Interviews  Chore = "interviews"   // booked for today
 	Erasures    Chore = "erasures"     // within [privacy.Horizon]
 	Deadline    Chore = "deadline"     // within a week
-	Untold      Chore = "untold"       // of their stage
+	Untold      Chore = "untold"       // of their stage, and no notice is scheduled
 	OwnReviews  Chore = "own_reviews"  // that the actor owes
 	TeamReviews Chore = "team_reviews" // that others do
 	New         Chore = "new"          // still in the first stage
 	Undecided   Chore = "undecided"    // long after the posting closed
 )
 
-var chores = []Chore{Failed, Interviews, Erasures, Deadline, Untold, OwnReviews, TeamReviews, New, Undecided}
+var chores = []Chore{Failed, Unreachable, Interviews, Erasures, Deadline, Untold, OwnReviews, TeamReviews, New, Undecided}
 
 // Task is one chore, in one posting.
 type Task struct {
-	Kind      Chore     `json:"kind" doc:"failures, interviews, erasures, deadline, untold, own_reviews, team_reviews, new or undecided. More may come."`
+	Kind      Chore     `json:"kind" doc:"failures, unreachable, interviews, erasures, deadline, untold, own_reviews, team_reviews, new or undecided. More may come."`
 	PostingID string    `json:"posting_id,omitempty" doc:"Failures are counted for all together, up to 100."`
 	Title     string    `json:"title,omitempty"`
 	Count     int       `json:"count" doc:"Of applicants, reviews or failures. With a deadline, how many have applied."`
@@ -115,6 +117,9 @@ func (t *tally) applicants(ctx context.Context, actor access.Actor) error {
 		if t.tasks[[2]string{string(Deadline), p.ID}] != nil {
 			t.add(Deadline, p.ID, 1, p.ClosesAt)
 		}
+		if s.Unreachable(t.now) {
+			t.add(Unreachable, p.ID, 1, time.Time{})
+		}
 		if fate := s.Fate(p); fate.TakesBy(t.now.Add(privacy.Horizon)) {
 			t.add(Erasures, p.ID, 1, fate.Next())
 		}
@@ -148,8 +153,12 @@ func (t *tally) reviews(p *posting.Posting, s *catalog.Summary) {
 
 func (t *tally) untold(ctx context.Context, actor access.Actor) error {
 	untold, err := list.Everyone(ctx, actor, catalog.Filter{Told: "false"})
+	if err != nil {
+		return err
+	}
+	schedule, err := announce.ScheduleOf(ctx, actor, untold.Summaries...)
 	for _, s := range untold.Summaries {
-		if t.manages(s.PostingID) {
+		if t.manages(s.PostingID) && schedule.Notice(s) == nil {
 			t.add(Untold, s.PostingID, 1, time.Time{})
 		}
 	}

@@ -57,6 +57,9 @@ func (f *Funnel) tables(language string) []sheet.Table {
 	for _, s := range f.Stages {
 		stages.Rows = append(stages.Rows, append(row(s.Name, s.Reached, s.Current), sheet.Value{Number: s.MedianDays}))
 	}
+	if f.Withdrawn > 0 {
+		stages.Rows = append(stages.Rows, row(phrase.New("Withdrew before a decision").In(language), f.Withdrawn))
+	}
 	if f.Erased > 0 {
 		stages.Rows = append(stages.Rows, row(phrase.New("Erased, and not counted").In(language), f.Erased))
 	}

@@ -128,6 +128,9 @@ func (t *Assignment) divide(taken []*catalog.Summary, team map[string]*access.Me
 		if bits.OnesCount32(uint32(picks[i])) < n.count {
 			t.Lacking++
 		}
+		if picks[i] != 0 || n.count == 0 {
+			t.Cleared += len(t.abandoned(taken[i].Panels[t.Stage]))
+		}
 	}
 	return picks
 }

@@ -33,6 +33,7 @@ type Assignment struct {
 	Departed []string       `json:"departed,omitempty"` // their unfinished seats do not count, since they have lost the posting
 	Planned  map[string]int `json:"planned,omitempty"`  // how many each reviewer is to get, by id
 	Given    map[string]int `json:"given,omitempty"`    // and has got
+	Cleared  int            `json:"cleared,omitempty"`  // unfinished reviews of the departed, which it takes off
 	Lacking  int            `json:"lacking,omitempty"`  // applicants for whom the chosen reviewers are too few
 }
 
@@ -70,6 +71,16 @@ func (t *Assignment) needOf(panel applicant.Panel) (n need) {
 	return n
 }
 
+// abandoned returns the members who owe a review that they can no longer give. A top-up replaces them.
+func (t *Assignment) abandoned(panel applicant.Panel) (members []string) {
+	for _, seat := range panel.Seats {
+		if t.From == "" && seat.Open() && slices.Contains(t.Departed, seat.Member) {
+			members = append(members, seat.Member)
+		}
+	}
+	return members
+}
+
 // assign looks at the panel again, so that what someone has done since the request is not done twice.
 func (t *Assignment) assign(commit *intake.Commit, a *applicant.Applicant, picks selection.Share) (*applicant.Applicant, selection.Why) {
 	if _, known := commit.Posting.Stage(t.Stage); !known {
@@ -84,13 +95,17 @@ func (t *Assignment) assign(commit *intake.Commit, a *applicant.Applicant, picks
 			panel, given = panel.With(applicant.Seat{Member: member, Assigned: true}), given+1
 		}
 	}
+	abandoned := t.abandoned(panel)
 	switch {
 	case given == 0 && n.count > 0:
 		return nil, nobodyFree
-	case given == 0 && panel.Wanted >= t.PerApplicant:
+	case given == 0 && panel.Wanted >= t.PerApplicant && len(abandoned) == 0:
 		return nil, ""
 	case t.From != "":
 		panel = panel.With(applicant.Seat{Member: t.From})
+	}
+	for _, member := range abandoned {
+		panel = panel.With(applicant.Seat{Member: member})
 	}
 	panel.Wanted = max(panel.Wanted, t.PerApplicant)
 	next := *a // of the same version, since it makes nobody's view of the applicant stale

@@ -114,12 +114,13 @@ func Remind(ctx context.Context, actor access.Actor, find selection.Finder, post
 		if len(behind) == 0 {
 			return "", refusal.Conflict("nobody_behind", "Nobody has reviews waiting in that stage, so no reminder was sent.")
 		}
+		d.LogChange(tx, postingID, access.Detail{Change: access.ReviewersMailed, Of: r.Stage})
 		fits, err := tx.Fits(1, func() error {
 			Reminded.Raise(tx, d.Follows, Reminded.Event(d.CompanyID, postingID, tx.Now()), message.Shares{Stage: r.Stage, Counts: behind})
 			return nil
 		})
 		if !fits {
-			err = refusal.At("reviewers", "too_many", "Give at most %s.", 99)
+			err = refusal.At("reviewers", "too_many", "Give at most %s.", 98)
 		}
 		return strings.Join(slices.Sorted(maps.Keys(behind)), " "), err
 	})
@@ -128,8 +129,9 @@ func Remind(ctx context.Context, actor access.Actor, find selection.Finder, post
 
 // Share is a member's own work in one posting.
 type Share struct {
-	Posting       *posting.Posting
-	Waiting, Done int
+	Posting *posting.Posting
+	Waiting int
+	Done    int // applicants whom they have reviewed in any stage, wherever those are now
 }
 
 // Total is all of it.
@@ -156,7 +158,8 @@ func Queue(ctx context.Context, actor access.Actor, find selection.Finder) (shar
 		for _, s := range seated[p.ID] {
 			if _, waits := s.Panels.Due(p, s.Stage, me, applicant.Seat.Open); waits {
 				share.Waiting++
-			} else if _, done := s.Panels.Due(p, s.Stage, me, applicant.Seat.Answered); done {
+			}
+			if s.Panels.AnsweredBy(me) {
 				share.Done++
 			}
 		}

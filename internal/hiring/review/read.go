@@ -15,8 +15,9 @@ import (
 // Signed is a review under its author's name.
 type Signed struct {
 	*Review
-	Name     string
-	Outdated bool // the applicant has corrected their application since
+	Name        string
+	Outdated    bool // the applicant has corrected their application since
+	EarlierCard bool // the stage's scorecard has changed since
 }
 
 // Of returns the reviews of an applicant that the actor may see, oldest first. A draft is only its
@@ -44,7 +45,9 @@ func Of(ctx context.Context, actor access.Actor, id string) (shown []Signed, err
 				r.Comment = ""
 			}
 		}
-		shown = append(shown, Signed{r, names[r.MemberID], r.State == Submitted && r.Corrections < a.Corrections})
+		_, stageExists := p.Stage(r.Stage)
+		earlierCard := stageExists && r.State != Recused && r.Card.Revision() != p.Scorecard(r.Stage).Revision()
+		shown = append(shown, Signed{r, names[r.MemberID], r.State == Submitted && r.Corrections < a.Corrections, earlierCard})
 	}
 	slices.SortStableFunc(shown, func(x, y Signed) int { return x.At.Compare(y.At) })
 	return shown, err

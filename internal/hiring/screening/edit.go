@@ -1,6 +1,7 @@
 package screening
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -9,17 +10,20 @@ import (
 	"jiwon/internal/hiring/files"
 	"jiwon/internal/hiring/intake"
 	"jiwon/internal/platform/normal"
+	"jiwon/internal/platform/phrase"
 	"jiwon/internal/platform/refusal"
 	"jiwon/internal/platform/table"
 )
 
 // Edit is a change to an applicant. A nil field is left as it is.
 type Edit struct {
-	Version int // that the editor saw; 0 skips the check
+	Version     int    // that the editor saw; 0 skips the check
+	ExpectStage string // that they saw; empty skips the check
 	applicant.Patch
-	Stage  *string
-	Tags   *[]string // all of them
-	Notify bool      // of a change of stage
+	Language *string
+	Stage    *string
+	Tags     *[]string // all of them
+	Notify   bool      // of a change of stage
 }
 
 // Update corrects an applicant or moves it. Search follows in the same commit.
@@ -32,6 +36,8 @@ func Update(ctx context.Context, actor access.Actor, id string, edit Edit) error
 	return intake.ChangeOne(ctx, d, applicant.WasEdited, id, func(tx *table.Tx, commit *intake.Commit, a *applicant.Applicant) (*applicant.Applicant, error) {
 		if edit.Version != 0 && edit.Version != a.Version {
 			return nil, applicant.ErrStale
+		} else if cmp.Or(edit.ExpectStage, a.Stage) != a.Stage {
+			return nil, applicant.ErrMovedTo(commit.Posting.StageName(a.Stage))
 		} else if err := a.InRound(); err != nil && normal.Given(edit.Stage, a.Stage) != a.Stage {
 			return nil, err
 		}
@@ -48,6 +54,12 @@ func Update(ctx context.Context, actor access.Actor, id string, edit Edit) error
 			next.Tags, err = applicant.NormalTags(*edit.Tags)
 			problems.Check("tags", err)
 		}
+		if language := normal.Given(edit.Language, a.LanguageIn(commit.Posting)); language != a.LanguageIn(commit.Posting) {
+			next.Language = language
+			if language != phrase.Korean && language != phrase.English {
+				problems.Add("language", "unknown_value", "Choose one of: %s.", "ko, en")
+			}
+		}
 		next.Stage = normal.Given(edit.Stage, a.Stage)
 		if _, known := commit.Posting.Stage(next.Stage); !known {
 			problems.Add("stage", "unknown_stage", "The posting has no such stage.")
@@ -57,7 +69,7 @@ func Update(ctx context.Context, actor access.Actor, id string, edit Edit) error
 			if err := actor.Check(access.Move, a.PostingID); err != nil {
 				return nil, err
 			}
-		} else if next.SaysAs(a) && slices.Equal(next.Tags, a.Tags) {
+		} else if next.SaysAs(a) && slices.Equal(next.Tags, a.Tags) && next.Language == a.Language {
 			next = nil
 		}
 		return next, problems.Err()

@@ -15,9 +15,23 @@ import (
 
 const maxAttachments = 20
 
+// NewFile is an upload to put on an applicant, with what its sender knew of them.
+type NewFile struct {
+	Upload  string
+	Version int       // of the applicant; 0 skips the check
+	Seen    *[]string // the [applicant.File.Revision] of each of their files; nil skips the check
+}
+
+// replacesUnseen reports whether a file in a slot would take the place of one that its sender has not seen.
+func (f NewFile) replacesUnseen(a *applicant.Applicant, slot applicant.FileKind) bool {
+	return f.Seen != nil && slices.ContainsFunc(a.Rivals(slot, applicant.File{}), func(rival applicant.FileKind) bool {
+		return !slices.Contains(*f.Seen, a.Files[rival].Revision())
+	})
+}
+
 // AddFile puts an upload on an applicant, and returns its slot. A photo or a résumé takes the place of
 // the old one only once it has been accepted. A repeat changes nothing.
-func AddFile(ctx context.Context, actor access.Actor, id, uploadID string) (slot applicant.FileKind, err error) {
+func AddFile(ctx context.Context, actor access.Actor, id string, f NewFile) (slot applicant.FileKind, err error) {
 	d, err := actor.May(access.EditApplicants, "")
 	if err != nil {
 		return "", err
@@ -27,9 +41,14 @@ func AddFile(ctx context.Context, actor access.Actor, id, uploadID string) (slot
 		var problems refusal.Fields
 		next = a.Next()
 		attacher := intake.Attacher{Taker: taker, Tx: tx, Posting: commit.Posting, At: tx.Now()}
-		slot, err = attacher.Add(ctx, next, uploadID, "", applicant.Photo, applicant.Resume, applicant.Attachment)
+		slot, err = attacher.Add(ctx, next, f.Upload, "", applicant.Photo, applicant.Resume, applicant.Attachment)
 		if err := cmp.Or(problems.Note("upload", err), problems.Err()); err != nil || next.SaysAs(a) {
 			return nil, err
+		}
+		if cmp.Or(f.Version, a.Version) != a.Version {
+			return nil, applicant.ErrStale
+		} else if f.replacesUnseen(a, slot.Kind().Slot(f.Upload)) {
+			return nil, applicant.ErrFileReplaced
 		}
 		if len(slices.DeleteFunc(next.Answering(""), func(other applicant.FileKind) bool { return other.Kind() != applicant.Attachment })) > maxAttachments {
 			return nil, refusal.Conflict("too_many_files", "An applicant may have at most %s attachments.", maxAttachments)

@@ -11,6 +11,7 @@ import (
 	"jiwon/internal/hiring/job"
 	"jiwon/internal/hiring/posting"
 	"jiwon/internal/outbox"
+	"jiwon/internal/platform/once"
 	"jiwon/internal/platform/refusal"
 	"jiwon/internal/platform/table"
 )
@@ -44,6 +45,8 @@ type Order[T any] struct {
 	Body any    // all that was sent, to which the key is tied
 	// Confirmation is what may be added to a preview. A second confirmation must say the same.
 	Confirmation any
+	// Repeated may refuse a second confirmation, given the work that the first began. It may be nil.
+	Repeated func(begun *T) error
 	// Prepare checks what is to be done, and makes the record. shown is the preview's, if one is being confirmed.
 	Prepare func(tx *table.Tx, p *posting.Posting, shown *T) (*T, error)
 	// Divide decides something for each who is taken, as a preview then shows it. It may be nil.
@@ -63,15 +66,16 @@ func (a Action[T, P]) Start(ctx context.Context, actor access.Actor, o Order[T])
 	}
 	request, prepare := d.Once(a.Requested.Name, o.Key, o.Body), a.fresh
 	if o.Preview != "" {
-		if len(o.IDs) > 0 || o.Filter != nil || o.ExpectStage != "" {
+		if len(o.IDs)+len(o.Except) > 0 || o.Filter != nil || o.ExpectStage != "" {
 			return "", ErrDiffers
 		}
-		request, prepare = d.Once(a.Type.Name+".confirmed", o.Preview, o.Confirmation), a.previewed
+		request, prepare = a.confirmation(d, o.Preview, o.Confirmation), a.previewed
 	}
 	if o.DryRun {
 		request.Key = "" // so that the real request may follow with the same key
 	}
-	return request.Create(ctx, d.DB, func(tx *table.Tx) (string, error) {
+	var made string
+	id, err := request.Create(ctx, d.DB, func(tx *table.Tx) (string, error) {
 		task, selection, err := prepare(ctx, actor, d, tx, o)
 		if err != nil {
 			return "", err
@@ -101,8 +105,22 @@ func (a Action[T, P]) Start(ctx context.Context, actor access.Actor, o Order[T])
 		selection.ExpiresAt = w.Expiry()
 		a.Item(d.CompanyID, w.ID).Put(tx, task)
 		Item(d.CompanyID, w.ID).Put(tx, selection)
+		made = w.ID
 		return w.ID, nil
 	})
+	if err != nil || id == made || o.Preview == "" || o.Repeated == nil {
+		return id, err
+	}
+	begun, err := a.Read(ctx, d, d.DB, id)
+	if err != nil {
+		return "", err
+	}
+	return id, o.Repeated(begun)
+}
+
+// confirmation makes a preview count once.
+func (a Action[T, P]) confirmation(d access.Desk, preview string, added any) once.Request {
+	return d.Once(a.Type.Name+".confirmed", preview, added)
 }
 
 // fresh finds whom the request takes.

@@ -2,6 +2,7 @@ package selection
 
 import (
 	"context"
+	"errors"
 	"slices"
 
 	"jiwon/internal/hiring"
@@ -72,13 +73,13 @@ func (c Chain[T, P]) step(ctx context.Context, env *hiring.Env, tx *table.Tx, ev
 	}
 	ids := selection.IDs[w.Cursor:min(len(selection.IDs), w.Cursor+applicant.MaxChunk)]
 	event.At = tx.Now()
-	commit, applicants, err := intake.Load(ctx, tx, c.Happens, event, ids...)
+	commit, err := intake.Prepare(ctx, tx, c.Happens, event, ids...)
 	if err != nil {
 		return false, err
 	}
 	if commit.Bulk, commit.By = true, w.Author; commit.Posting.Gone() {
 		w.Fail(phrase.Coded("deleted", "The applicant or the posting was deleted."), tx.Now())
-	} else if err := c.take(ctx, env, tx, task, &selection, commit, applicants); err != nil {
+	} else if err := c.take(ctx, env, tx, task, &selection, commit, ids); err != nil {
 		return false, err
 	} else if w.Cursor == len(selection.IDs) {
 		w.Finish(tx.Now())
@@ -117,12 +118,18 @@ func (c Chain[T, P]) stop(ctx context.Context, tx *table.Tx, task P) error {
 }
 
 // take changes as many of the applicants at the cursor as fit, and moves the cursor past them.
-func (c Chain[T, P]) take(ctx context.Context, env *hiring.Env, tx *table.Tx, task P, selection *Selection, commit intake.Commit, applicants []*applicant.Applicant) error {
+func (c Chain[T, P]) take(ctx context.Context, env *hiring.Env, tx *table.Tx, task P, selection *Selection, commit intake.Commit, ids []string) error {
 	w := task.work()
 	var changes []applicant.Change
-	left := map[int]Why{}
-	for i, a := range applicants {
-		if a.Gone() {
+	left, applicants := map[int]Why{}, make([]*applicant.Applicant, len(ids))
+	for i, id := range ids {
+		a, err := applicant.Item(commit.Event.Tenant, id).Get(ctx, tx)
+		applicants[i] = a
+		if errors.Is(err, table.ErrUnreadable) {
+			left[i] = Damaged
+		} else if err != nil {
+			return err
+		} else if a.Gone() {
 			left[i] = Deleted
 		} else if task.Leaves(a.Stage) || !selection.Holds(w.Cursor+i, a.Stage) {
 			left[i] = Why(a.Stage)
@@ -139,6 +146,7 @@ func (c Chain[T, P]) take(ctx context.Context, env *hiring.Env, tx *table.Tx, ta
 	if n < len(changes) {
 		applicants = applicants[:slices.Index(applicants, changes[n].Before)]
 	}
+	takenBefore := w.Taken
 	for i := range applicants {
 		if why, isLeft := left[i]; isLeft {
 			w.Skip(w.Cursor+i, why)
@@ -150,5 +158,6 @@ func (c Chain[T, P]) take(ctx context.Context, env *hiring.Env, tx *table.Tx, ta
 		}
 	}
 	w.Cursor += len(applicants)
+	w.Unchanged += w.Taken - takenBefore - n
 	return err
 }

@@ -3,9 +3,11 @@ package selection
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
+	"time"
 
 	"jiwon/internal/hiring/access"
 	"jiwon/internal/hiring/catalog"
@@ -23,8 +25,27 @@ type Request struct {
 	ExpectStage string          `json:"expect_stage,omitempty" doc:"Whoever is no longer in this stage is left alone, and listed as skipped."`
 	DryRun      bool            `json:"dry_run,omitempty" doc:"Change nobody, and show the number."`
 	Preview     string          `json:"preview,omitempty" doc:"A dry run's id. It takes exactly those whom that counted and who are still where they were, once, and needs no other field."`
+	Narrowing
 
 	Seen map[string]string `json:"-"` // an ExpectStage for each of the ids
+}
+
+// Narrowing holds a filter to the list that its sender saw.
+type Narrowing struct {
+	Except []string  `json:"except,omitempty" doc:"With a filter: ids to leave out."`
+	AsOf   time.Time `json:"as_of,omitzero" doc:"When you read the list. Whoever has applied or changed stage since is left alone, and listed as skipped."`
+}
+
+// unseen says why someone was not in the list as it stood, if they were not.
+func (n Narrowing) unseen(s *catalog.Summary) Why {
+	switch {
+	case n.AsOf.IsZero():
+	case s.AppliedAt.After(n.AsOf):
+		return Arrived
+	case s.MovedAt.After(n.AsOf):
+		return Why(s.Stage)
+	}
+	return ""
 }
 
 // Finder returns everyone who matches a filter. It is list.Everyone, handed in so that the functions
@@ -43,6 +64,10 @@ func (r Request) check(p *posting.Posting, problems *refusal.Fields) {
 		problems.Add("ids", "ids_or_stage", "Choose either some applicants or a filter.")
 	case len(r.IDs) > MaxSize:
 		problems.Add("ids", "too_many", "Give at most %s.", MaxSize)
+	case len(r.Except) > 0 && r.Filter == nil:
+		problems.Add("except", "ids_or_stage", "Choose either some applicants or a filter.")
+	case len(r.Except) > MaxSize:
+		problems.Add("except", "too_many", "Give at most %s.", MaxSize)
 	case r.Filter != nil && cmp.Or(r.Filter.PostingID, p.ID) != p.ID:
 		problems.Add("filter.posting_id", "other_posting", "A selection is of one posting.")
 	}
@@ -59,7 +84,7 @@ func (r Request) fix(found map[string]*catalog.Summary, task Task) *Selection {
 	for _, id := range slices.Sorted(maps.Keys(found)) {
 		if stage := found[id].Stage; stage == "" || task.Leaves(stage) || stage != cmp.Or(r.expected(id), stage) {
 			selection.Left[Why(stage)] = append(selection.Left[Why(stage)], id)
-		} else if why := task.Refuses(found[id]); why != "" {
+		} else if why := cmp.Or(r.unseen(found[id]), task.Refuses(found[id])); why != "" {
 			selection.Left[why] = append(selection.Left[why], id)
 		} else {
 			taken[stage] = append(taken[stage], id)
@@ -91,6 +116,9 @@ func (r Request) matching(ctx context.Context, actor access.Actor, find Finder, 
 	for _, s := range matches.Summaries {
 		found[s.ID] = s
 	}
+	for _, id := range r.Except {
+		delete(found, id)
+	}
 	w.Unindexed, w.Tie = matches.Unindexed, matches.Tie
 	return found, err
 }
@@ -98,16 +126,27 @@ func (r Request) matching(ctx context.Context, actor access.Actor, find Finder, 
 // named returns the summary of each of the request's ids. Someone who was seen and is now missing
 // has been deleted, and has the stage "".
 func (r Request) named(ctx context.Context, db *table.DB) (map[string]*catalog.Summary, error) {
-	summaries, err := table.GetAll(ctx, db, table.Each(r.PostingID, r.IDs, catalog.SummaryItem))
+	items := table.Each(r.PostingID, r.IDs, catalog.SummaryItem)
+	summaries, err := table.GetAll(ctx, db, items)
+	damaged := errors.Is(err, table.ErrUnreadable)
+	if damaged {
+		summaries, err = table.GetReadable(ctx, db, items)
+	}
 	if err != nil {
 		return nil, err
 	}
 	found := map[string]*catalog.Summary{}
 	var problems refusal.Fields
 	for i, id := range r.IDs {
+		summary := summaries[i]
+		if summary == nil && damaged {
+			if summary, err = catalog.Derive(ctx, db, items[i].Key); err != nil {
+				return nil, err
+			}
+		}
 		switch {
-		case summaries[i] != nil:
-			found[id] = summaries[i]
+		case summary != nil:
+			found[id] = summary
 		case r.expected(id) != "" && ident.Sortable(id):
 			found[id] = &catalog.Summary{}
 		default:

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"jiwon/internal/hiring/access"
+	"jiwon/internal/hiring/catalog"
 	"jiwon/internal/hiring/job"
 	"jiwon/internal/hiring/posting"
 	"jiwon/internal/platform/phrase"
@@ -20,6 +21,20 @@ type Report struct {
 	IDs     []string         // those whom it was to take
 	Seen    []Run            // the stages that they were in
 	Skipped []Remark         // those who were left alone
+	// Confirmed is the id of the work that a preview has become, if it has.
+	Confirmed string
+}
+
+// Confirmable reports whether it is a preview that takes someone, and has not been confirmed.
+func (r *Report) Confirmable() bool { return r.DryRun && r.Total > 0 && r.Confirmed == "" }
+
+// Stages counts those whom the work takes by the stage in which they were seen.
+func (r *Report) Stages() map[string]int {
+	counts := map[string]int{}
+	for _, run := range r.Seen {
+		counts[run.Stage] += run.Count
+	}
+	return counts
 }
 
 // Remark says why some work did not do for an applicant what it did for the others.
@@ -55,7 +70,24 @@ func (a Action[T, P]) Report(ctx context.Context, d access.Desk, id string) (P, 
 		return nil, nil, err
 	}
 	r.Skipped = remarks(task, cmp.Or(r.Posting, &posting.Posting{}), selection)
+	if r.DryRun {
+		record, err := a.confirmation(d, id, nil).Record(ctx, d.DB)
+		if record == nil {
+			return nil, nil, err
+		}
+		r.Confirmed = cmp.Or(record.IDs...)
+	}
 	return task, r, nil
+}
+
+func commonReason(why Why) (phrase.Phrase, bool) {
+	reason, has := map[Why]phrase.Phrase{
+		Withdrawn: phrase.Coded("withdrawn", "They have withdrawn."),
+		Retired:   phrase.Coded("pool_only", "They stay only for the talent pool."),
+		Arrived:   phrase.Coded("arrived_meanwhile", "They applied after you opened the list."),
+		Damaged:   phrase.Coded("damaged", "Their record is damaged, and cannot be read. Tell whoever runs Jiwon."),
+	}[why]
+	return reason, has
 }
 
 // remarks puts first those whom someone else has moved, since whoever asked may not know of it.
@@ -73,10 +105,8 @@ func remarks(task Task, p *posting.Posting, selection Selection) []Remark {
 	for _, why := range slices.Sorted(maps.Keys(left)) {
 		stage, _ := p.Stage(string(why))
 		list, reason := &moved, phrase.Coded("moved_meanwhile", "Someone moved them to %s meanwhile.", stage.Name)
-		if why == Withdrawn {
-			list, reason = &others, phrase.Coded("withdrawn", "They have withdrawn.")
-		} else if why == Retired {
-			list, reason = &others, phrase.Coded("pool_only", "They stay only for the talent pool.")
+		if common, has := commonReason(why); has {
+			list, reason = &others, common
 		} else if own, has := task.Explain(why, p); has {
 			list, reason = &others, own
 		} else if why == Deleted {
@@ -87,4 +117,35 @@ func remarks(task Task, p *posting.Posting, selection Selection) []Remark {
 		}
 	}
 	return slices.Concat(moved, deleted, others)
+}
+
+// NamesOfDamaged returns, by id, the names that a posting's list has for those whose own record gives none.
+func NamesOfDamaged(ctx context.Context, actor access.Actor, postingID string, remarks []Remark) (map[string]string, error) {
+	var items []table.Item[catalog.Summary]
+	for _, remark := range remarks {
+		if remark.Reason.Code == "damaged" {
+			items = append(items, catalog.SummaryItem(postingID, remark.ApplicantID))
+		}
+	}
+	if len(items) == 0 {
+		return nil, nil
+	}
+	d, err := actor.May(access.Export, postingID) // whoever may not export could be someone from whom names are hidden
+	if err != nil {
+		return nil, err
+	}
+	if err := posting.Admits(ctx, d, d.DB, postingID); err != nil {
+		return nil, err
+	}
+	summaries, err := table.GetReadable(ctx, d.DB, items)
+	if err != nil {
+		return nil, err
+	}
+	names := map[string]string{}
+	for _, s := range summaries {
+		if s != nil {
+			names[s.ID] = s.Name
+		}
+	}
+	return names, d.LogReading(ctx, access.Listed, postingID, "")
 }

@@ -61,6 +61,8 @@ const (
 	Deleted   Why = ""
 	Withdrawn Why = "!withdrawn" // and stays only for a hold
 	Retired   Why = "!pool_only"
+	Arrived   Why = "!arrived" // after the list was read
+	Damaged   Why = "!damaged"
 )
 
 // Out is why an applicant is no longer in the round, if they are not.
@@ -104,6 +106,7 @@ type Work struct {
 	Unindexed int           `json:"unindexed,omitempty"` // how many the filter's text could not judge yet
 	Cursor    int           `json:"cursor"`              // into the selection's ids
 	Taken     int           `json:"moved"`               // how many are done. The name is format 1's
+	Unchanged int           `json:"unchanged,omitempty"` // how many of those were as asked already
 	StartsAt  time.Time     `json:"starts_at,omitzero"`  // if it waits for a time
 	Waiting   string        `json:"waiting,omitempty"`   // the effect that waits
 	// Skipped is the places in the selection's ids of those left alone since the request.

@@ -81,7 +81,7 @@ func Set(ctx context.Context, actor access.Actor, setup Setup, secret string) (S
 			return refusal.At("client_secret", "required", "This is required.")
 		}
 		item(d.CompanyID).Put(tx, &next)
-		d.LogRights(tx, "", access.Grant{Change: access.SignOnChanged})
+		d.LogRights(tx, "", access.Detail{Change: access.SignOnChanged})
 		return err
 	})
 }
@@ -94,17 +94,29 @@ func Remove(ctx context.Context, actor access.Actor) error {
 	}
 	return d.DB.Update(ctx, func(tx *table.Tx) error {
 		item(d.CompanyID).Delete(tx)
-		d.LogRights(tx, "", access.Grant{Change: access.SignOnChanged})
+		d.LogRights(tx, "", access.Detail{Change: access.SignOnChanged})
 		return nil
 	})
 }
 
-// Offered reports whether a company has single sign-on. That is no secret: its address shows it.
-func Offered(ctx context.Context, actor access.Actor, companyID string) (bool, error) {
+// Offer says whether a company has single sign-on. That is no secret: its address shows it.
+type Offer struct {
+	Active bool
+	epoch  string
+}
+
+// Connects reports whether a member's [access.Member.SignOn] is an account at the present issuer.
+func (o Offer) Connects(account string) bool { return o.Active && strings.HasPrefix(account, o.epoch) }
+
+// Offered returns a company's offer.
+func Offered(ctx context.Context, actor access.Actor, companyID string) (Offer, error) {
 	d, err := actor.May(access.SignOn, "")
 	if err != nil {
-		return false, err
+		return Offer{}, err
 	}
 	issuer, err := item(companyID).Get(ctx, d.DB)
-	return issuer != nil, err
+	if issuer == nil {
+		return Offer{}, err
+	}
+	return Offer{true, issuer.Epoch}, nil
 }

@@ -35,6 +35,7 @@ type Slot struct {
 	Terms
 	Holders   []string `json:"holders,omitempty"`  // applicants' ids
 	Sequence  int      `json:"sequence,omitempty"` // rises with all that its interviewers' calendars must hear of
+	Urgent    int      `json:"urgent,omitempty"`   // the last Sequence that they hear of at once
 	Edits     int      `json:"edits,omitempty"`    // by staff
 	Cancelled bool     `json:"cancelled,omitempty"`
 }
@@ -98,12 +99,26 @@ var (
 
 // Change is a slot after something that its interviewers must hear of.
 type Change struct {
-	Slot    *Slot
-	Dropped []string // members who are its interviewers no longer
+	Slot     *Slot
+	Dropped  []string // members who are its interviewers no longer
+	Gathered bool     // it only adds or takes one of several people, and waits to be told with others
 }
 
 // Changed is that event.
 var Changed = &outbox.Topic[Change]{Name: "slot.changed"}
+
+// Announce owes the slot's interviewers word of a change that has been made to it.
+func (s *Slot) Announce(tx *table.Tx, follows outbox.Follows, event outbox.Event, c Change) {
+	if s.Sequence++; !c.Gathered {
+		s.Urgent = s.Sequence
+	}
+	c.Slot = s
+	Changed.Raise(tx, follows, event, c)
+}
+
+// Current reports whether the change with a sequence is still to be told. One that a later change has overtaken is
+// told with that, but an urgent one does not wait for a gathered one.
+func (s *Slot) Current(sequence int) bool { return sequence == s.Sequence || sequence == s.Urgent }
 
 // Follow makes the seats follow a change to an applicant.
 func Follow(ctx context.Context, tx *table.Tx, follows outbox.Follows, event outbox.Event, c applicant.Change) error {
@@ -115,13 +130,12 @@ func Follow(ctx context.Context, tx *table.Tx, follows outbox.Follows, event out
 		if err != nil || found[0] == nil { // a damaged one must stop no erasure, and whoever books has read it
 			return err
 		}
-		s := found[0]
+		s, taken := found[0], len(found[0].Holders) > 0
 		if err := change(s); err != nil {
 			return err
 		}
 		if !s.Cancelled && tx.Now().Before(s.EndsAt()) {
-			s.Sequence++
-			Changed.Raise(tx, follows, event, Change{Slot: s})
+			s.Announce(tx, follows, event, Change{Gathered: taken && len(s.Holders) > 0})
 		}
 		Item(event.Scope, id).Put(tx, s)
 		return nil

@@ -8,6 +8,7 @@ import (
 	"jiwon/internal/hiring"
 	"jiwon/internal/hiring/access"
 	"jiwon/internal/hiring/applicant"
+	"jiwon/internal/hiring/catalog"
 	"jiwon/internal/hiring/intake"
 	"jiwon/internal/hiring/posting"
 	"jiwon/internal/hiring/selection"
@@ -78,7 +79,35 @@ func Start(ctx context.Context, actor access.Actor, find selection.Finder, r Req
 			}
 			return &Tagging{Tags: shown.Tags}, nil
 		},
+		Divide: func(t *Tagging, taken []*catalog.Summary) []selection.Share {
+			if r.DryRun {
+				t.Unchanged = t.alreadyOn(taken)
+			}
+			return nil
+		},
 	})
+}
+
+// alreadyOn counts those who have all the tags to add, and none of those to remove.
+func (t Tags) alreadyOn(people []*catalog.Summary) (count int) {
+	for _, s := range people {
+		has := func(tag string) bool { return applicant.HasTag(s.Tags, tag) }
+		if !slices.ContainsFunc(t.Remove, has) && !slices.ContainsFunc(t.Add, func(tag string) bool { return !has(tag) }) {
+			count++
+		}
+	}
+	return count
+}
+
+// ToChange is how many it takes, without those who are known to have the tags as asked already.
+func (t *Tagging) ToChange() int { return t.Total - t.Unchanged }
+
+// Changed is how many have got other tags than they had or, in a preview, would.
+func (t *Tagging) Changed() int {
+	if t.DryRun {
+		return t.ToChange()
+	}
+	return t.Taken - t.Unchanged
 }
 
 func (t Tags) normal() (out Tags, err error) {

@@ -67,7 +67,7 @@ func InviteReviewer(ctx context.Context, actor access.Actor, postingID, email, n
 		if !slices.Contains(p.Reviewers, member.ID) {
 			if p, err = p.With(posting.Edit{Reviewers: new(append(p.Reviewers, member.ID))}, tx.Now()); err == nil {
 				posting.Item(postingID).Put(tx, p)
-				d.LogRights(tx, postingID, access.Grant{Change: access.CircleChanged, Of: member.ID, Role: access.Reviewer})
+				d.LogRights(tx, postingID, access.Detail{Change: access.CircleChanged, Of: member.ID, Role: access.Reviewer})
 			}
 		}
 		return member.ID, err
@@ -89,7 +89,7 @@ func admit(ctx context.Context, d access.Desk, tx *table.Tx, in Invitation) (mem
 		member.Name = former.Name // their earlier work is under it
 	}
 	putMember(tx, d.CompanyID, member)
-	d.LogRights(tx, "", access.Grant{Change: access.Admitted, Of: member.ID, Role: member.Role})
+	d.LogRights(tx, "", access.Detail{Change: access.Admitted, Of: member.ID, Role: member.Role})
 	access.MemberAdded.Raise(tx, d.Follows, access.MemberAdded.Event(d.CompanyID, "", tx.Now()), access.ForMember{MemberID: member.ID})
 	return member, true, nil
 }

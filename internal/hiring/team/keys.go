@@ -32,7 +32,7 @@ func CreateKey(ctx context.Context, actor access.Actor, name string, role access
 	}
 	id, err := d.Once("key.created", requestKey, []any{name, role}).Create(ctx, d.DB, func(tx *table.Tx) (string, error) {
 		access.KeyItem(d.CompanyID, key.ID).Put(tx, key)
-		d.LogRights(tx, "", access.Grant{Change: access.KeyCreated, Of: key.ID, Role: key.Role})
+		d.LogRights(tx, "", access.Detail{Change: access.KeyCreated, Of: key.ID, Name: key.Name, Role: key.Role})
 		return key.ID, nil
 	})
 	switch {
@@ -55,11 +55,11 @@ func RevokeKey(ctx context.Context, actor access.Actor, id string) error {
 	}
 	return d.DB.Update(ctx, func(tx *table.Tx) error {
 		key, err := access.KeyItem(d.CompanyID, id).Get(ctx, tx)
-		if key == nil && err == nil {
-			return refusal.NotFound("key_not_found", "There is no such key.")
+		if key == nil {
+			return cmp.Or(err, refusal.NotFound("key_not_found", "There is no such key."))
 		}
 		access.KeyItem(d.CompanyID, id).Delete(tx)
-		d.LogRights(tx, "", access.Grant{Change: access.KeyRevoked, Of: id})
-		return err
+		d.LogRights(tx, "", access.Detail{Change: access.KeyRevoked, Of: id, Name: key.Name})
+		return nil
 	})
 }

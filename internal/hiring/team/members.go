@@ -74,7 +74,10 @@ func rewrite(ctx context.Context, d access.Desk, tx *table.Tx, old *access.Membe
 		err = keepAnAdmin(ctx, d, tx, old)
 	}
 	if putMember(tx, d.CompanyID, next); role != old.Role {
-		d.LogRights(tx, "", access.Grant{Change: access.RoleChanged, Of: old.ID, Role: role})
+		d.LogRights(tx, "", access.Detail{Change: access.RoleChanged, Of: old.ID, Role: role})
+	}
+	if next.Name != old.Name {
+		d.LogChange(tx, "", access.Detail{Change: access.MemberRenamed, Of: old.ID})
 	}
 	return next, err
 }
@@ -96,7 +99,7 @@ func RemoveMember(ctx context.Context, actor access.Actor, id string) (unfollowe
 				access.MemberItem(d.CompanyID, id).Delete(tx)
 				access.MembershipItem(member.Email, d.CompanyID).Delete(tx)
 				access.FormerItem(d.CompanyID, id).Overwrite(tx, &access.Former{ID: id, Name: member.Called()})
-				d.LogRights(tx, "", access.Grant{Change: access.Removed, Of: id})
+				d.LogRights(tx, "", access.Detail{Change: access.Removed, Of: id})
 			}
 			return err
 		})
@@ -149,7 +152,7 @@ func RevokeSessions(ctx context.Context, actor access.Actor, id string) error {
 	return changeMember(ctx, d, id, func(tx *table.Tx, member *access.Member) error {
 		member.Epoch, member.SignOn = ident.Short(), ""
 		access.MemberItem(d.CompanyID, id).Put(tx, member)
-		d.LogRights(tx, "", access.Grant{Change: access.SignedOut, Of: id})
+		d.LogRights(tx, "", access.Detail{Change: access.SignedOut, Of: id})
 		return nil
 	})
 }

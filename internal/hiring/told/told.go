@@ -12,7 +12,8 @@ import (
 	"jiwon/internal/hiring/interview"
 	"jiwon/internal/hiring/message"
 	"jiwon/internal/outbox"
-	"jiwon/internal/platform/phrase"
+	"jiwon/internal/platform/ident"
+	"jiwon/internal/platform/outcome"
 	"jiwon/internal/platform/table"
 )
 
@@ -25,9 +26,6 @@ type Turn struct {
 // TurnType is the type of that record.
 var TurnType = &table.Type[Turn]{Name: "turn"}
 
-// AlreadyReason is why a second notice is not sent.
-var AlreadyReason = phrase.Coded("already_told", "They have been told of this stage already.")
-
 // TakeTurn lets an effect send the notice of an applicant's stage, or skips it since another has or
 // is doing so. One that is only waiting stops nobody: it will be skipped in its turn. again sends a second.
 func TakeTurn(ctx context.Context, tx *table.Tx, row *outbox.Row, a *applicant.Applicant, again bool) error {
@@ -35,6 +33,8 @@ func TakeTurn(ctx context.Context, tx *table.Tx, row *outbox.Row, a *applicant.A
 	last, err := table.Or(item.Get(ctx, tx))
 	if err != nil || last.Effect == row.ID {
 		return err
+	} else if !again && a.KnowsAlready() {
+		return message.Skip(message.AlreadyToldReason)
 	}
 	recorded := last.Effect != "" && last.Move == a.MovedBy
 	if !recorded && row.Queue == message.Notice.Queue {
@@ -48,10 +48,34 @@ func TakeTurn(ctx context.Context, tx *table.Tx, row *outbox.Row, a *applicant.A
 		case err != nil:
 			return err
 		case recorded && (other.Leased(tx.Now()) || other != nil && other.Ticket.ID != "" && !other.Finished()), !again && (forgotten || message.Reached(other)):
-			return message.Skip(AlreadyReason)
+			return message.Skip(message.AlreadyToldReason)
 		}
 	}
 	item.Put(tx, &Turn{a.MovedBy, row.ID})
+	return nil
+}
+
+// TakeInvitationTurn is [TakeTurn] for an invitation to a stage's interviews. It is skipped if another has reached the
+// applicant since it was asked for, since whoever asked cannot have meant a second.
+func TakeInvitationTurn(ctx context.Context, tx *table.Tx, row *outbox.Row, a *applicant.Applicant, stage string) error {
+	asked, invited := ident.Time(row.Event.ID), outcome.Skip("already_invited", "Another invitation has reached them meanwhile.")
+	if i := a.Interviews[stage]; i.Invitation != "" && i.Invitation != row.Event.ID && i.Since.After(asked) {
+		return invited
+	}
+	item := TurnType.At(applicant.Partition(row.Event.Tenant, a.ID), "turn#invitation#"+stage+"#"+string(row.Queue))
+	last, err := item.Get(ctx, tx)
+	if err != nil {
+		return err
+	}
+	if last != nil && last.Effect != row.ID {
+		other, err := outbox.Item(row.Event.Tenant, last.Effect).Get(ctx, tx)
+		if err != nil {
+			return err
+		} else if other.Leased(tx.Now()) || message.Reached(other) && other.Since.After(asked) {
+			return invited
+		}
+	}
+	item.Put(tx, &Turn{Effect: row.ID})
 	return nil
 }
 
@@ -116,7 +140,9 @@ func Hear(ctx context.Context, env *hiring.Env, news message.News) error {
 		if row == nil || !row.Advance(news.Status, news.Soft) {
 			return err
 		}
-		if outbox.Save(tx, row); had == message.Reached(row) || row.Subject() == "" {
+		if outbox.Save(tx, row); row.Kind == interview.Mail.Name {
+			return interview.FollowMail(ctx, env, tx, row)
+		} else if had == message.Reached(row) || row.Subject() == "" {
 			return nil
 		} else if had {
 			return intake.Amend(ctx, env, tx, applicant.WasTold, row.Event.Scope, row.Subject(), func(_ *intake.Commit, a *applicant.Applicant) (*applicant.Applicant, error) {

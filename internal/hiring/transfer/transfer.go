@@ -157,12 +157,9 @@ type Export struct {
 // Begin implements [selection.Task].
 func (e *Export) Begin(tx *table.Tx, d access.Desk) { d.Log(tx, access.Exported, e.PostingID, "") }
 
-// Damaged is why someone is left out whose record cannot be read.
-const Damaged selection.Why = "!damaged"
-
 // Explain implements [selection.Task].
 func (*Export) Explain(why selection.Why, _ *posting.Posting) (phrase.Phrase, bool) {
-	return phrase.Coded("damaged", "Their record is damaged, so they are not in the file. Tell whoever runs Jiwon."), why == Damaged
+	return phrase.Coded("damaged", "Their record is damaged, so they are not in the file. Tell whoever runs Jiwon."), why == selection.Damaged
 }
 
 // Exports is the action.

@@ -5,6 +5,7 @@ import (
 	"context"
 	"slices"
 	"strings"
+	"time"
 
 	"jiwon/internal/hiring"
 	"jiwon/internal/hiring/access"
@@ -26,12 +27,30 @@ func List(ctx context.Context, actor access.Actor) (Endpoints, error) {
 	return endpoints, err
 }
 
-// Add adds an endpoint, and returns it with its secret.
-func Add(ctx context.Context, actor access.Actor, address string, events []string, key string) (Endpoint, error) {
+// Names returns what the actor may know each endpoint by, by id, for a page that shows calls.
+func Names(ctx context.Context, actor access.Actor) (map[string]string, error) {
+	d, err := actor.May(access.HandleFailures, "")
+	if err != nil {
+		return nil, err
+	}
+	endpoints, err := table.Or(Item(d.CompanyID).Get(ctx, d.DB))
+	names := map[string]string{}
+	for _, endpoint := range endpoints {
+		names[endpoint.ID] = endpoint.Host()
+		if actor.Check(access.ManageWebhooks, "") == nil {
+			names[endpoint.ID] = endpoint.Name()
+		}
+	}
+	return names, err
+}
+
+// Add adds an endpoint, and returns it with its secret. repeat says that an earlier request with that key had added it.
+func Add(ctx context.Context, actor access.Actor, address string, events []string, key string) (_ Endpoint, repeat bool, err error) {
 	d, err := actor.May(access.ManageWebhooks, "")
 	if err != nil {
-		return Endpoint{}, err
+		return Endpoint{}, false, err
 	}
+	var made string
 	id, err := d.Once("webhook.added", key, strings.Join(append([]string{address}, events...), " ")).Create(ctx, d.DB, func(tx *table.Tx) (string, error) {
 		endpoint, err := NewEndpoint(address, d.Guard, tx.Now())
 		if err == nil {
@@ -40,44 +59,71 @@ func Add(ctx context.Context, actor access.Actor, address string, events []strin
 		if err != nil {
 			return "", err
 		}
+		made = endpoint.ID
 		return endpoint.ID, changeWebhooks(ctx, d, tx, func(endpoints Endpoints) (Endpoints, error) {
 			if len(endpoints) >= MaxEndpoints {
 				return nil, refusal.Conflict("too_many_webhooks", "A company may have at most %s webhooks.", MaxEndpoints)
 			}
+			endpoint.log(d, tx, access.WebhookAdded)
 			return append(endpoints, endpoint), nil
 		})
 	})
 	if err != nil {
-		return Endpoint{}, err
+		return Endpoint{}, false, err
 	}
 	endpoints, err := table.Or(Item(d.CompanyID).Get(ctx, d.DB))
 	if i := slices.IndexFunc(endpoints, func(w Endpoint) bool { return w.ID == id }); i >= 0 {
-		return endpoints[i], nil
+		return endpoints[i], id != made, nil
 	}
-	return Endpoint{}, cmp.Or(err, hiring.ErrRemovedSince)
+	return Endpoint{}, false, cmp.Or(err, hiring.ErrRemovedSince)
 }
 
 var errNotFound = refusal.NotFound("webhook_not_found", "There is no such webhook.")
 
 // Subscribe says which of the optional events an endpoint gets, and returns it without its secret.
-func Subscribe(ctx context.Context, actor access.Actor, id string, events []string) (changed Endpoint, err error) {
+// seen is those that it was known to get, or nil to skip that check.
+func Subscribe(ctx context.Context, actor access.Actor, id string, events []string, seen *[]string) (Endpoint, error) {
+	return changeOne(ctx, actor, id, access.WebhookChanged, func(e *Endpoint) error {
+		next, err := checkEvents(events)
+		if err == nil && seen != nil && !slices.Equal(*seen, e.Events) && !slices.Equal(next, e.Events) {
+			return refusal.Conflict("stale", "Someone else has changed this webhook. Look at it as it is now, and try again.")
+		}
+		e.Events = next
+		return err
+	})
+}
+
+// Enable lets an endpoint that has answered 410 get calls again. What it missed meanwhile is not sent.
+func Enable(ctx context.Context, actor access.Actor, id string) (Endpoint, error) {
+	return changeOne(ctx, actor, id, access.WebhookEnabled, func(e *Endpoint) error {
+		e.Disabled, e.DisabledAt = false, time.Time{}
+		return nil
+	})
+}
+
+func changeOne(ctx context.Context, actor access.Actor, id string, what access.Change, change func(*Endpoint) error) (changed Endpoint, err error) {
 	d, err := actor.May(access.ManageWebhooks, "")
 	if err != nil {
 		return changed, err
 	}
 	err = d.DB.Update(ctx, func(tx *table.Tx) error {
-		return changeWebhooks(ctx, d, tx, func(endpoints Endpoints) (_ Endpoints, err error) {
+		return changeWebhooks(ctx, d, tx, func(endpoints Endpoints) (Endpoints, error) {
 			i := slices.IndexFunc(endpoints, func(w Endpoint) bool { return w.ID == id })
 			if i < 0 {
 				return nil, errNotFound
 			}
-			endpoints[i].Events, err = checkEvents(events)
+			err := change(&endpoints[i])
 			changed = endpoints[i]
+			changed.log(d, tx, what)
 			return endpoints, err
 		})
 	})
 	changed.Secret = ""
 	return changed, err
+}
+
+func (e Endpoint) log(d access.Desk, tx *table.Tx, what access.Change) {
+	d.LogChange(tx, "", access.Detail{Change: what, Of: e.ID, Name: e.Name()})
 }
 
 // Remove removes an endpoint. Calls still owed to it are skipped.
@@ -92,6 +138,7 @@ func Remove(ctx context.Context, actor access.Actor, id string) error {
 			if i < 0 {
 				return nil, errNotFound
 			}
+			endpoints[i].log(d, tx, access.WebhookRemoved)
 			return slices.Delete(endpoints, i, i+1), nil
 		})
 	})

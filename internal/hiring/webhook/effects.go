@@ -42,3 +42,12 @@ func FanOut(ctx context.Context, tx *table.Tx, row *outbox.Row, _ outbox.None) e
 	}
 	return err
 }
+
+// EndpointOf is the id of the endpoint that an effect calls. It is empty for any other effect.
+func EndpointOf(row *outbox.Row) string {
+	if row.Kind != Call.Name && row.Kind != CallEvent.Name {
+		return ""
+	}
+	to, _ := Call.Args(row) // both kinds name it alike, and a damaged row names none
+	return to.ID
+}

@@ -21,12 +21,26 @@ const MaxEndpoints = 10
 
 // Endpoint is an address that hears of applicants.
 type Endpoint struct {
-	ID        string    `json:"id"`
-	URL       string    `json:"url"`
-	Secret    string    `json:"secret"`
-	Disabled  bool      `json:"disabled,omitempty"` // it answered 410
-	CreatedAt time.Time `json:"created_at"`
-	Events    []string  `json:"events,omitempty"` // those of [Optional] that it has asked for
+	ID         string    `json:"id"`
+	URL        string    `json:"url"`
+	Secret     string    `json:"secret"`
+	Disabled   bool      `json:"disabled,omitempty"` // it answered 410
+	DisabledAt time.Time `json:"disabled_at,omitzero"`
+	CreatedAt  time.Time `json:"created_at"`
+	Events     []string  `json:"events,omitempty"` // those of [Optional] that it has asked for
+}
+
+// Name is the address without its query, where a token would be.
+func (e Endpoint) Name() string {
+	name, _, _ := strings.Cut(e.URL, "?")
+	return name
+}
+
+// Host is as much of the address as someone who is no admin may see, since a path can be a secret too.
+func (e Endpoint) Host() string {
+	_, rest, _ := strings.Cut(e.Name(), "://")
+	host, _, _ := strings.Cut(rest, "/")
+	return host
 }
 
 // Endpoints is all of a company's endpoints.

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"unicode"
 
 	"github.com/nyaruka/phonenumbers"
@@ -143,4 +144,17 @@ func Region(code string) (string, error) {
 		return "", refusal.Invalid("unknown_country", "Enter a two-letter country code such as KR.")
 	}
 	return code, nil
+}
+
+var countryCodes = sync.OnceValue(phonenumbers.GetSupportedCallingCodes)
+
+// CountryCodeLength is how many of the digits of an E.164 number are its country's code. No code begins another.
+func CountryCodeLength(digits string) int {
+	code := 0
+	for i := range min(len(digits), 3) {
+		if code = 10*code + int(digits[i]-'0'); countryCodes()[code] {
+			return i + 1
+		}
+	}
+	return 0
 }

@@ -87,7 +87,7 @@ func show(link own.Link, app *own.Application, err error) (*api.Reply[OwnApplica
 		}
 	}
 	if shown.Interview = showInterview(app); app.Told != nil {
-		shown.Stage, shown.StageName = app.Told.ID, app.Told.Name
+		shown.Stage, shown.StageName = app.Told.ID, app.Posting.NameIn(*app.Told, app.Language)
 	}
 	if app.Token != link.Token {
 		shown.Token = app.Token
@@ -153,7 +153,7 @@ func withdraw(ctx context.Context, in *ByID) (*withdrawal, error) {
 }
 
 func leavePool(ctx context.Context, in *ByID) (*struct{}, error) {
-	_, err := own.LeavePool(ctx, api.Actor(ctx), in.link(ctx))
+	_, err := own.LeavePool(ctx, api.Actor(ctx), in.link(ctx), true)
 	return &struct{}{}, err
 }
 

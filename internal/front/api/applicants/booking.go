@@ -53,7 +53,7 @@ type bookInput struct {
 }
 
 func book(ctx context.Context, in *bookInput) (*api.Reply[*OwnInterview], error) {
-	app, err := own.Book(ctx, api.Actor(ctx), in.link(ctx), in.Body)
+	app, err := own.Book(ctx, api.Actor(ctx), in.link(ctx), in.Body, nil)
 	if err != nil {
 		return nil, err
 	}

@@ -7,6 +7,7 @@ import (
 
 	"jiwon/internal/front/api"
 	"jiwon/internal/hiring/access"
+	"jiwon/internal/hiring/announce"
 	"jiwon/internal/hiring/applicant"
 	"jiwon/internal/hiring/catalog"
 	"jiwon/internal/hiring/duplicates"
@@ -29,8 +30,9 @@ type Summary struct {
 	Tags           []string           `json:"tags" nullable:"false"`
 	Code           string             `json:"code" doc:"The number that the applicant quotes, and what a blind posting's reviewers see in place of the name. q finds it."`
 	Channel        string             `json:"channel,omitempty" doc:"Where they came from."`
-	Told           *bool              `json:"told" doc:"The notice of the present stage has gone out. True in the first stage. Null if an earlier release moved them, and no notice is on record."`
+	Told           *bool              `json:"told" doc:"The notice of the present stage has gone out. True in the first stage, unless they were told of another. Null if an earlier release moved them, and no notice is on record."`
 	Interview      applicant.Standing `json:"interview,omitempty" doc:"In the present stage: invited, booked or no_show."`
+	Unreachable    bool               `json:"unreachable,omitempty" doc:"No message could tell them of the last change to a coming interview."`
 	Score          *float64           `json:"score" doc:"The mean of the submitted reviews in this stage, or in score_stage. Null without any, and for a reviewer who has not submitted theirs."`
 	Reviews        int                `json:"reviews" doc:"How many those are."`
 	Short          bool               `json:"short" doc:"They are fewer than were assigned."`
@@ -45,10 +47,10 @@ type Summary struct {
 }
 
 // showSummary gives the score of a stage or, for "", of the present one.
-func showSummary(s *catalog.Summary, scoreStage string) Summary {
+func showSummary(s *catalog.Summary, scoreStage string, now time.Time) Summary {
 	panel := s.Panels[cmp.Or(scoreStage, s.Stage)]
 	return Summary{
-		Told: s.Told(), Interview: s.Interview, Code: applicant.Code(s.ID), Channel: s.Channel, Score: showScore(panel.Score()), Reviews: panel.Reviews(), Short: panel.Short(), Split: panel.Split(), AssignedTo: append([]string{}, panel.Assigned()...),
+		Told: s.Told(), Interview: s.Interview, Unreachable: s.Unreachable(now), Code: applicant.Code(s.ID), Channel: s.Channel, Score: showScore(panel.Score()), Reviews: panel.Reviews(), Short: panel.Short(), Split: panel.Split(), AssignedTo: append([]string{}, panel.Assigned()...),
 		HeldUntil: s.HeldUntil, PooledUntil: s.PooledUntil, WithdrawnAt: s.WithdrawnAt, PoolOnlySince: s.RetiredAt,
 		ID: s.ID, PostingID: s.PostingID, Name: s.Name, Email: s.Email, Phone: s.Phone, Stage: s.Stage, Duplicate: s.Duplicate(),
 		AppliedAt: s.AppliedAt, StageChangedAt: s.StageChangedAt(), Tags: append([]string{}, s.Tags...),
@@ -58,21 +60,23 @@ func showSummary(s *catalog.Summary, scoreStage string) Summary {
 // Applicant is an applicant in full.
 type Applicant struct {
 	Summary
-	Version     int                `json:"version" doc:"Send it with an edit, to get 409 if someone else has made one since."`
-	Answers     api.Answers        `json:"answers"`
-	Source      applicant.Source   `json:"source" enum:"application,registration,import"`
-	Language    string             `json:"language" enum:"ko,en" doc:"Of their mail."`
-	Consent     *applicant.Consent `json:"consent,omitempty"`
-	Hold        *Hold              `json:"hold,omitempty"`
-	EraseAt     time.Time          `json:"erase_at,omitzero" doc:"When they are due to be erased, as things stand."`
-	Duplicates  []string           `json:"duplicates"`
-	Matches     []match            `json:"matches" doc:"The duplicates again, with what each shares."`
-	Photo       *file              `json:"photo,omitempty"`
-	Resume      *file              `json:"resume,omitempty"`
-	Attachments []attachment       `json:"attachments" doc:"Also a new photo or résumé, until it is accepted and replaces the old."`
-	Interviews  []Interview        `json:"interviews" nullable:"false"`
-	Notes       []Note             `json:"notes"`
-	Effects     []Effect           `json:"effects"`
+	Version             int                `json:"version" doc:"Send it with an edit, to get 409 if someone else has made one since."`
+	Answers             api.Answers        `json:"answers"`
+	Source              applicant.Source   `json:"source" enum:"application,registration,import"`
+	Language            string             `json:"language" enum:"ko,en" doc:"Of their mail."`
+	Consent             *applicant.Consent `json:"consent,omitempty"`
+	Hold                *Hold              `json:"hold,omitempty"`
+	EraseAt             time.Time          `json:"erase_at,omitzero" doc:"When they are due to be erased, as things stand."`
+	Duplicates          []string           `json:"duplicates"`
+	Matches             []match            `json:"matches" doc:"The duplicates again, with what each shares."`
+	Photo               *file              `json:"photo,omitempty"`
+	Resume              *file              `json:"resume,omitempty"`
+	Attachments         []attachment       `json:"attachments" doc:"Also a new photo or résumé, until it is accepted and replaces the old."`
+	Interviews          []Interview        `json:"interviews" nullable:"false"`
+	ScheduledNotice     *announce.Plan     `json:"scheduled_notice,omitempty" doc:"The message that is to tell them of their stage."`
+	ScheduledInvitation *announce.Plan     `json:"scheduled_invitation,omitempty"`
+	Notes               []Note             `json:"notes"`
+	Effects             []Effect           `json:"effects"`
 }
 
 type match struct {
@@ -108,15 +112,21 @@ func getApplicant(ctx context.Context, actor access.Actor, in *ByID) (*api.Reply
 	if err != nil {
 		return nil, err
 	}
+	meta := catalog.Summarize(a.Applicant, a.Posting)
+	schedule, err := announce.ScheduleOf(ctx, actor, meta)
+	if err != nil {
+		return nil, err
+	}
 	links, err := files.Links(ctx, actor, a.Applicant)
 	photo, resume := showFile(a.Files[applicant.Photo], links[applicant.Photo], a.Thumbnail), showFile(a.Files[applicant.Resume], links[applicant.Resume], "")
 	if resume != nil {
 		resume.Text = a.Text
 	}
-	summary := showSummary(catalog.Summarize(a.Applicant, a.Posting), "")
+	summary := showSummary(meta, "", actor.Now())
 	summary.Duplicate = len(a.Matches) > 0
 	return reply(Applicant{
 		Summary: summary, Version: a.Version, Answers: api.AnswersOf(a.Answers, a.Posting), Source: a.Source, Language: a.LanguageIn(a.Posting), Consent: a.Consent,
+		ScheduledNotice: schedule.Notice(meta), ScheduledInvitation: schedule.Invitation(meta),
 		Hold: showHold(a.Applicant, actor.Now()), EraseAt: a.Fate.Erased,
 		Duplicates: api.Map(a.Matches, func(m duplicates.Twin) string { return m.ID }),
 		Matches:    api.Map(a.Matches, func(m duplicates.Twin) match { return match{m.ID, m.On} }),
@@ -148,14 +158,16 @@ func getResumeText(ctx context.Context, actor access.Actor, in *ByID) (*api.Repl
 }
 
 type applicantEdit struct {
-	Version int                     `json:"version,omitempty"`
-	Name    *string                 `json:"name,omitempty"`
-	Email   api.Clearable[string]   `json:"email,omitzero"`
-	Phone   api.Clearable[string]   `json:"phone,omitzero"`
-	Answers api.Answers             `json:"answers,omitempty" doc:"Only those that change. An empty one is removed."`
-	Stage   *string                 `json:"stage,omitempty"`
-	Tags    api.Clearable[[]string] `json:"tags,omitzero" doc:"All of them. To add or remove one, use a tagging."`
-	Notify  bool                    `json:"notify,omitempty" doc:"Mail the new stage's notice."`
+	Version     int                     `json:"version,omitempty"`
+	ExpectStage string                  `json:"expect_stage,omitempty" doc:"To get 409 if they are no longer in this stage."`
+	Language    *string                 `json:"language,omitempty" enum:"ko,en" doc:"Of their mail and their page."`
+	Name        *string                 `json:"name,omitempty"`
+	Email       api.Clearable[string]   `json:"email,omitzero"`
+	Phone       api.Clearable[string]   `json:"phone,omitzero"`
+	Answers     api.Answers             `json:"answers,omitempty" doc:"Only those that change. An empty one is removed."`
+	Stage       *string                 `json:"stage,omitempty"`
+	Tags        api.Clearable[[]string] `json:"tags,omitzero" doc:"All of them. To add or remove one, use a tagging."`
+	Notify      bool                    `json:"notify,omitempty" doc:"Mail the new stage's notice."`
 }
 
 type editApplicantInput struct {
@@ -167,7 +179,7 @@ func editApplicant(ctx context.Context, actor access.Actor, in *editApplicantInp
 	e := in.Body
 	err := screening.Update(ctx, actor, in.ID, screening.Edit{
 		Patch:   applicant.Patch{Name: e.Name, Email: e.Email.Value, Phone: e.Phone.Value, Answers: e.Answers.Domain()},
-		Version: e.Version, Stage: e.Stage, Tags: e.Tags.Value, Notify: e.Notify,
+		Version: e.Version, ExpectStage: e.ExpectStage, Language: e.Language, Stage: e.Stage, Tags: e.Tags.Value, Notify: e.Notify,
 	})
 	if err != nil {
 		return nil, err

@@ -34,14 +34,15 @@ func showProgress(p job.Progress) Progress {
 // Work is what all work on a selection has.
 type Work struct {
 	Progress
-	DryRun    bool          `json:"dry_run"`
-	Skipped   []unreachable `json:"skipped" doc:"Those who were left alone, mostly since their stage had changed."`
-	Unindexed int           `json:"unindexed,omitempty" doc:"With a filter on text: how many were judged without all their words."`
-	Tie       *catalog.Tie  `json:"tie,omitempty" doc:"With a filter on top, if the cut fell among equal scores."`
+	DryRun    bool           `json:"dry_run"`
+	Stages    map[string]int `json:"stages,omitempty" doc:"How many of those whom it takes were in each stage. Absent if it takes ids wherever they are."`
+	Skipped   []unreachable  `json:"skipped" doc:"Those who were left alone, mostly since their stage had changed."`
+	Unindexed int            `json:"unindexed,omitempty" doc:"With a filter on text: how many were judged without all their words."`
+	Tie       *catalog.Tie   `json:"tie,omitempty" doc:"With a filter on top, if the cut fell among equal scores."`
 }
 
 func showWork(r *selection.Report) Work {
-	return Work{showProgress(r.Progress), r.DryRun, showRemarks(r.Skipped), r.Unindexed, r.Tie}
+	return Work{showProgress(r.Progress), r.DryRun, r.Stages(), showRemarks(r.Skipped), r.Unindexed, r.Tie}
 }
 
 // unreachable also stands for one who was skipped.
@@ -60,10 +61,11 @@ func showRemarks(remarks []selection.Remark) []unreachable {
 // Started is work on a selection that has been accepted.
 type Started struct {
 	api.Created
-	Total     int           `json:"total" doc:"How many it takes. An export of a whole posting counts them as it goes."`
-	Skipped   []unreachable `json:"skipped,omitempty"`
-	Unindexed int           `json:"unindexed,omitempty"`
-	Tie       *catalog.Tie  `json:"tie,omitempty"`
+	Total     int            `json:"total" doc:"How many it takes. An export of a whole posting counts them as it goes."`
+	Stages    map[string]int `json:"stages,omitempty" doc:"How many of them are in each stage."`
+	Skipped   []unreachable  `json:"skipped,omitempty"`
+	Unindexed int            `json:"unindexed,omitempty"`
+	Tie       *catalog.Tie   `json:"tie,omitempty"`
 }
 
 // started answers a request with the work as it then stands.
@@ -75,7 +77,7 @@ func started[T any, P selection.Record[T]](ctx context.Context, actor access.Act
 	if err != nil {
 		return nil, err
 	}
-	return reply(Started{api.Created{ID: id}, r.Total, showRemarks(r.Skipped), r.Unindexed, r.Tie}), nil
+	return reply(Started{api.Created{ID: id}, r.Total, r.Stages(), showRemarks(r.Skipped), r.Unindexed, r.Tie}), nil
 }
 
 // Move is a bulk move.
@@ -85,6 +87,7 @@ type Move struct {
 	Message     *company.Template `json:"message,omitempty"`
 	Translation *company.Template `json:"translation,omitempty" doc:"The message for those who applied in the other language, if it differs."`
 	Notified    int               `json:"notified"`
+	ToldBefore  int               `json:"told_before,omitempty" doc:"How many got no notice, since this stage is the last that they were told of."`
 	Unreachable []unreachable     `json:"unreachable" doc:"It can grow after the move is done, as notices fail or bounce."`
 }
 
@@ -117,14 +120,15 @@ func getMove(ctx context.Context, actor access.Actor, in *ByID) (*api.Reply[Move
 	if err != nil {
 		return nil, err
 	}
-	return reply(Move{showWork(&m.Report), m.Taken, m.Message, m.Translation, m.Notified, showRemarks(m.Unreachable)}), nil
+	return reply(Move{showWork(&m.Report), m.Taken, m.Message, m.Translation, m.Notified, m.ToldBefore, showRemarks(m.Unreachable)}), nil
 }
 
 // Tagging is a change to the tags of many.
 type Tagging struct {
 	Work
 	tagging.Tags
-	Tagged int `json:"tagged" doc:"How many now have the tags as asked."`
+	Tagged  int `json:"tagged" doc:"How many now have the tags as asked."`
+	Changed int `json:"changed" doc:"How many of them had other tags before or, in a dry run, have."`
 }
 
 type taggingRequest tagging.Request
@@ -139,7 +143,7 @@ func getTagging(ctx context.Context, actor access.Actor, in *ByID) (*api.Reply[T
 	if err != nil {
 		return nil, err
 	}
-	return reply(Tagging{showWork(r), t.Tags, r.Taken}), nil
+	return reply(Tagging{showWork(r), t.Tags, r.Taken, t.Changed()}), nil
 }
 
 // Deletion is a deletion of many.

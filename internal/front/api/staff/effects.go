@@ -8,6 +8,7 @@ import (
 	"jiwon/internal/front/api"
 	"jiwon/internal/hiring/access"
 	"jiwon/internal/hiring/failures"
+	"jiwon/internal/hiring/webhook"
 	"jiwon/internal/outbox"
 	"jiwon/internal/platform/outcome"
 )
@@ -21,6 +22,7 @@ type Effect struct {
 	PostingID    string          `json:"posting_id,omitempty"`
 	ApplicantID  string          `json:"applicant_id,omitempty"`
 	ApplicantIDs []string        `json:"applicant_ids,omitempty" doc:"If it is about several."`
+	WebhookID    string          `json:"webhook_id,omitempty" doc:"The endpoint that it calls."`
 	State        outbox.State    `json:"state" enum:"pending,running,retrying,postponed,dead,done,skipped,discarded"`
 	Error        string          `json:"error,omitempty" doc:"Of the latest failure."`
 	Reason       string          `json:"reason,omitempty" doc:"Why it was skipped or postponed."`
@@ -41,7 +43,7 @@ type attempt struct {
 func ShowEffect(row *outbox.Row) Effect {
 	e := Effect{
 		ID: row.ID, Kind: row.Kind, Event: row.Event.Name, EventID: row.Event.ID, PostingID: row.Event.Scope,
-		ApplicantID: row.Subject(), State: row.State, Code: row.Reason.Code, Delivery: row.Delivery, CreatedAt: row.Event.At,
+		ApplicantID: row.Subject(), WebhookID: webhook.EndpointOf(row), State: row.State, Code: row.Reason.Code, Delivery: row.Delivery, CreatedAt: row.Event.At,
 		Attempts: api.Map(row.Attempts, func(a outbox.Attempt) attempt { return attempt{a.At, cmp.Or(a.Outcome, "running"), a.Error.String()} }),
 	}
 	if len(row.Subjects) > 1 {

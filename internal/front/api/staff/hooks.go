@@ -13,12 +13,13 @@ import (
 
 // Webhook is an endpoint.
 type Webhook struct {
-	ID        string    `json:"id"`
-	URL       string    `json:"url"`
-	Secret    string    `json:"secret,omitempty" doc:"Shown only when it is created."`
-	Disabled  bool      `json:"disabled" doc:"It answered 410."`
-	CreatedAt time.Time `json:"created_at"`
-	Events    []string  `json:"events,omitempty" doc:"The optional events that it gets."`
+	ID         string    `json:"id"`
+	URL        string    `json:"url"`
+	Secret     string    `json:"secret,omitempty" doc:"Shown only when it is created."`
+	Disabled   bool      `json:"disabled" doc:"It answered 410, and gets no calls until it is enabled."`
+	DisabledAt time.Time `json:"disabled_at,omitzero"`
+	CreatedAt  time.Time `json:"created_at"`
+	Events     []string  `json:"events,omitempty" doc:"The optional events that it gets."`
 }
 
 type newWebhook struct {
@@ -27,7 +28,7 @@ type newWebhook struct {
 }
 
 func addWebhook(ctx context.Context, actor access.Actor, in *api.Creating[newWebhook]) (*api.Reply[Webhook], error) {
-	added, err := webhook.Add(ctx, actor, in.Body.URL, in.Body.Events, in.Key)
+	added, _, err := webhook.Add(ctx, actor, in.Body.URL, in.Body.Events, in.Key)
 	return reply(Webhook(added)), err
 }
 
@@ -54,8 +55,13 @@ type subscribeInput struct {
 }
 
 func subscribe(ctx context.Context, actor access.Actor, in *subscribeInput) (*api.Reply[Webhook], error) {
-	changed, err := webhook.Subscribe(ctx, actor, in.ID, in.Body.Events)
+	changed, err := webhook.Subscribe(ctx, actor, in.ID, in.Body.Events, nil)
 	return reply(Webhook(changed)), err
+}
+
+func enableWebhook(ctx context.Context, actor access.Actor, in *ByID) (*api.Reply[Webhook], error) {
+	enabled, err := webhook.Enable(ctx, actor, in.ID)
+	return reply(Webhook(enabled)), err
 }
 
 type slackEdit struct {

@@ -45,7 +45,7 @@ func findApplicants(ctx context.Context, actor access.Actor, in *findInput) (*ap
 		page.Unindexed, page.Textless = &found.Unindexed, &found.Textless
 	}
 	page.Items = api.Map(found.Items, func(item *list.Item) Summary {
-		shown := showSummary(item.Summary, in.ScoreStage)
+		shown := showSummary(item.Summary, in.ScoreStage, actor.Now())
 		if shown.Snippets = api.Map(item.Snippets, showSnippet); found.Posting != nil {
 			shown.Columns = api.AnswersOf(item.Answers, found.Posting)
 		}

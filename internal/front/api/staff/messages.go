@@ -11,6 +11,7 @@ import (
 	"jiwon/internal/hiring/catalog/list"
 	"jiwon/internal/hiring/failures"
 	"jiwon/internal/hiring/job"
+	"jiwon/internal/hiring/told"
 	"jiwon/internal/platform/phrase"
 )
 
@@ -42,7 +43,7 @@ func replyMessage(r *announce.Report, err error) (*api.Reply[Message], error) {
 		Sent: r.Sent, ByAlimTalk: r.Talks, Waiting: r.Waiting, Unreachable: showRemarks(r.Unreachable), Seats: m.Seats,
 	}
 	if m.Seats.Short() {
-		shown.Warnings = warnings("body.stage", m.Seats.Warning())
+		shown.Warnings = warnings("body.stage", m.SeatsWarning())
 	}
 	return reply(shown), nil
 }
@@ -143,4 +144,12 @@ type editTemplateInput struct {
 func editTemplate(ctx context.Context, actor access.Actor, in *editTemplateInput) (*api.Reply[*announce.SavedTemplate], error) {
 	t, err := announce.EditTemplate(ctx, actor, in.ID, in.Body)
 	return reply(t), err
+}
+
+func markTold(ctx context.Context, actor access.Actor, in *ByStage) (*none, error) {
+	return &none{}, told.Mark(ctx, actor, in.ID, in.Stage)
+}
+
+func unmarkTold(ctx context.Context, actor access.Actor, in *ByStage) (*none, error) {
+	return &none{}, told.Unmark(ctx, actor, in.ID, in.Stage)
 }

@@ -54,11 +54,12 @@ type Posting struct {
 }
 
 type countedStage struct {
-	ID             string          `json:"id"`
-	Name           string          `json:"name"`
-	Template       string          `json:"template,omitempty" doc:"The name of its notice's template, if that is not its id."`
-	Outcome        posting.Outcome `json:"outcome" enum:"in_process,hired,not_hired"`
-	ApplicantCount int             `json:"applicant_count"`
+	ID             string              `json:"id"`
+	Name           string              `json:"name"`
+	Names          *posting.StageNames `json:"names,omitempty" doc:"For those who applied in another language than the posting's."`
+	Template       string              `json:"template,omitempty" doc:"The name of its notice's template, if that is not its id."`
+	Outcome        posting.Outcome     `json:"outcome" enum:"in_process,hired,not_hired"`
+	ApplicantCount int                 `json:"applicant_count"`
 }
 
 type warning struct {
@@ -77,7 +78,7 @@ func showPosting(p *posting.Counted) Posting {
 		Digest: cmp.Or(p.Digest, posting.NoDigest), Slack: p.Slack, Format: p.Format(), Team: p.Team, Employment: p.Employment, Fields: p.Fields.Spelled(), OpensAt: p.OpensAt,
 		Status: p.Status, Accepting: p.Accepting, ClosesAt: p.ClosesAt, RetentionDays: p.RetentionDays, DecisionDays: p.DecisionDays, EraseAt: p.EraseAt(), CreatedAt: p.CreatedAt,
 		Stages: api.Map(p.Pipeline(), func(s posting.Stage) countedStage {
-			return countedStage{s.ID, s.Name, s.Template, s.Means(), p.Counts[s.ID]}
+			return countedStage{s.ID, s.Name, s.Names, s.Template, s.Means(), p.Counts[s.ID]}
 		}),
 		ApplicantCount: p.Counts.Total(),
 	}

@@ -68,7 +68,8 @@ func deleteNote(ctx context.Context, actor access.Actor, in *ByNote) (*none, err
 }
 
 type newFile struct {
-	Upload string `json:"upload" doc:"An upload's id. A photo or a résumé replaces the old one once it is accepted, and an attachment is added."`
+	Upload  string `json:"upload" doc:"An upload's id. A photo or a résumé replaces the old one once it is accepted, and an attachment is added."`
+	Version int    `json:"version,omitempty" doc:"The applicant's as you read it, to get 409 if someone else has made a change since."`
 }
 
 type addFileInput struct {
@@ -77,7 +78,7 @@ type addFileInput struct {
 }
 
 func addFile(ctx context.Context, actor access.Actor, in *addFileInput) (*api.Reply[api.Created], error) {
-	slot, err := screening.AddFile(ctx, actor, in.ID, in.Body.Upload)
+	slot, err := screening.AddFile(ctx, actor, in.ID, screening.NewFile{Upload: in.Body.Upload, Version: in.Body.Version})
 	return reply(api.Created{ID: string(slot)}), err
 }
 
@@ -97,7 +98,7 @@ type Change struct {
 	ByID        string       `json:"by_id,omitempty" doc:"The member's."`
 	ByApplicant bool         `json:"by_applicant,omitempty" doc:"It is the applicant's own correction."`
 	Via         string       `json:"via,omitempty" doc:"The key that acted on the member's behalf."`
-	Type        history.Type `json:"type" doc:"applied, stage, edit, tags, file, assignment, review, note, message, interview, hold or pool. More may come."`
+	Type        history.Type `json:"type" doc:"applied, stage, edit, tags, file, assignment, review, note, message, interview, told, hold or pool. More may come."`
 	From        string       `json:"from" doc:"The stage left; the tags, kind of file or reviewers' ids removed; a review's earlier state. Several are joined by commas."`
 	To          string       `json:"to" doc:"The same of what came."`
 	Stage       string       `json:"stage,omitempty" doc:"Of an assignment, a review or an interview."`

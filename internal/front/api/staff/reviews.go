@@ -26,6 +26,7 @@ type Review struct {
 	SubmittedAt      *time.Time          `json:"submitted_at" doc:"Null for a draft."`
 	Version          int                 `json:"version"`
 	BeforeCorrection bool                `json:"before_correction" doc:"The applicant has corrected their application since. Sending the review again clears this."`
+	EarlierCard      bool                `json:"earlier_card,omitempty" doc:"The stage's scorecard has changed since. criteria has the one that was used."`
 }
 
 func showScore(score float64) *float64 {
@@ -39,6 +40,7 @@ func showReview(r review.Signed) Review {
 	shown := Review{
 		MemberID: r.MemberID, Name: r.Name, Stage: r.Stage, Criteria: append([]posting.Criterion{}, r.Card.Criteria...), Scores: map[string]int{},
 		Score: showScore(r.Score()), Comment: r.Comment, Draft: r.State == review.Draft, Recused: r.State == review.Recused, Version: r.Version, BeforeCorrection: r.Outdated,
+		EarlierCard: r.EarlierCard,
 	}
 	if maps.Copy(shown.Scores, r.Scores); !shown.Draft {
 		shown.SubmittedAt = &r.At

@@ -93,6 +93,9 @@ func Routes(a huma.API) {
 	add(a, "GET /v1/invitations/{id}", "get-invitation", "Get an invitation, which is a message", 0, getMessage)
 	add(a, "PUT /v1/applicants/{id}/booking", "book-applicant", "Book or rebook for an applicant", 0, book)
 	add(a, "DELETE /v1/applicants/{id}/booking/{stage}", "unbook-applicant", "Cancel an applicant's interview, and tell them", 0, unbook)
+	add(a, "PUT /v1/applicants/{id}/booking/{stage}/told", "mark-interview-told", "Say that you have told an applicant of their interview yourself", 0, markInterviewTold)
+	add(a, "PUT /v1/applicants/{id}/told/{stage}", "mark-told", "Say that you have told an applicant of their stage yourself", 0, markTold)
+	add(a, "DELETE /v1/applicants/{id}/told/{stage}", "unmark-told", "Take that back", 0, unmarkTold)
 	add(a, "PUT /v1/applicants/{id}/no-show/{stage}", "mark-no-show", "Record that an applicant did not come", 0, markNoShow(true))
 	add(a, "DELETE /v1/applicants/{id}/no-show/{stage}", "unmark-no-show", "Take that back", 0, markNoShow(false))
 
@@ -126,6 +129,7 @@ func Routes(a huma.API) {
 	add(a, "POST /v1/webhooks", "add-webhook", "Add a webhook", created, addWebhook)
 	add(a, "GET /v1/webhooks", "list-webhooks", "List webhooks", 0, listWebhooks)
 	add(a, "PUT /v1/webhooks/{id}/events", "subscribe-webhook", "Choose a webhook's optional events", 0, subscribe)
+	add(a, "POST /v1/webhooks/{id}/enable", "enable-webhook", "Call a webhook again that has answered 410", 0, enableWebhook)
 	add(a, "PUT /v1/postings/{id}/slack", "set-slack", "Give a posting a Slack channel", 0, setSlack)
 	add(a, "DELETE /v1/postings/{id}/slack", "remove-slack", "Take it away", 0, remove(feed.RemoveSlack))
 	add(a, "DELETE /v1/webhooks/{id}", "remove-webhook", "Remove a webhook", 0, remove(webhook.Remove))

@@ -10,6 +10,7 @@ import (
 	"jiwon/internal/hiring/applicant"
 	"jiwon/internal/hiring/interview"
 	"jiwon/internal/hiring/slot"
+	"jiwon/internal/hiring/told"
 )
 
 // Slot is a time for interviews.
@@ -37,7 +38,7 @@ func showSlot(s *slot.Slot) Slot {
 // Slots is some slots.
 type Slots struct {
 	Items    []Slot    `json:"items" nullable:"false"`
-	Warnings []warning `json:"warnings,omitempty" doc:"Of new ones: an interviewer who would be in two places at once."`
+	Warnings []warning `json:"warnings,omitempty" doc:"Of new ones: an interviewer who would be in two places at once, or a place that would have two interviews."`
 }
 
 type layoutInput struct {
@@ -136,4 +137,8 @@ func markNoShow(noShow bool) func(context.Context, access.Actor, *ByStage) (*non
 	return func(ctx context.Context, actor access.Actor, in *ByStage) (*none, error) {
 		return &none{}, interview.MarkNoShow(ctx, actor, in.ID, in.Stage, "", noShow)
 	}
+}
+
+func markInterviewTold(ctx context.Context, actor access.Actor, in *ByStage) (*none, error) {
+	return &none{}, told.MarkInterview(ctx, actor, in.ID, in.Stage, 0)
 }

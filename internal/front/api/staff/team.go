@@ -8,6 +8,7 @@ import (
 	"jiwon/internal/front/api"
 	"jiwon/internal/front/gateway"
 	"jiwon/internal/hiring/access"
+	"jiwon/internal/hiring/posting"
 	"jiwon/internal/hiring/signon"
 	"jiwon/internal/hiring/team"
 )
@@ -18,9 +19,12 @@ type member struct {
 	Name      string      `json:"name"`
 	Role      access.Role `json:"role" enum:"admin,recruiter,reviewer"`
 	CreatedAt time.Time   `json:"created_at"`
+	Warnings  []warning   `json:"warnings,omitempty" doc:"When they are invited to review a blind posting, and can see names elsewhere."`
 }
 
-func showMember(m *access.Member) member { return member{m.ID, m.Email, m.Name, m.Role, m.CreatedAt} }
+func showMember(m *access.Member) member {
+	return member{ID: m.ID, Email: m.Email, Name: m.Name, Role: m.Role, CreatedAt: m.CreatedAt}
+}
 
 func replyMember(m *access.Member, err error) (*api.Reply[member], error) {
 	if err != nil {
@@ -80,7 +84,19 @@ type inviteReviewerInput struct {
 }
 
 func inviteReviewer(ctx context.Context, actor access.Actor, in *inviteReviewerInput) (*api.Reply[member], error) {
-	return replyMember(team.InviteReviewer(ctx, actor, in.ID, in.Body.Email, in.Body.Name, in.Key))
+	m, err := team.InviteReviewer(ctx, actor, in.ID, in.Body.Email, in.Body.Name, in.Key)
+	if err != nil {
+		return nil, err
+	}
+	p, err := posting.Get(ctx, actor, in.ID)
+	if err != nil {
+		return nil, err
+	}
+	shown := showMember(m)
+	if m.SeesThrough(p.Circle) {
+		shown.Warnings = warnings("body.email", m.SeesThroughWarning())
+	}
+	return reply(shown), nil
 }
 
 // SignOn is a company's single sign-on.

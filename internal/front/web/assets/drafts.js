@@ -12,7 +12,3 @@ function withDrafts(use, storage = "sessionStorage") {
 
 // A long form keeps no draft, and asks before it is left instead.
 on("input", "form[data-guard]", (form) => (form.dataset.guard = "changed"));
-
-addEventListener("beforeunload", (event) => {
-  if (document.querySelector("form[data-guard=changed]:not([aria-busy])")) event.preventDefault();
-});

@@ -8,6 +8,14 @@ function on(type, selector, handle) {
   });
 }
 
+const pagePreparations = [];
+
+// onPage runs a function now, and again whenever a script has put another page in this one's place.
+function onPage(prepare) {
+  pagePreparations.push(prepare);
+  prepare();
+}
+
 function parsePage(html) {
   const page = new DOMParser().parseFromString(html, "text/html");
   for (const unneeded of page.querySelectorAll("noscript")) unneeded.remove();
@@ -35,25 +43,21 @@ function focusProblem() {
 }
 
 on("submit", "form[method=post]", async (form, event) => {
+  event.preventDefault();
   const question = event.submitter?.dataset.confirm;
-  if (form.hasAttribute("aria-busy") || (question && !confirm(question))) {
-    event.preventDefault();
-    return;
-  }
+  if (form.hasAttribute("aria-busy") || (question && !confirm(question))) return;
   if (markIncomplete(form) + markFailedUploads(form) > 0) {
-    event.preventDefault();
     focusProblem();
     return;
   }
   form.setAttribute("aria-busy", "true");
   if (uploads.size > 0) {
-    event.preventDefault();
     const arrived = await uploadsArrived();
     form.removeAttribute("aria-busy");
     if (arrived) form.requestSubmit(event.submitter);
     else if (markFailedUploads(form) > 0) focusProblem();
-  } else if (!form.dispatchEvent(new CustomEvent("send", { bubbles: true, cancelable: true, detail: event.submitter }))) {
-    event.preventDefault(); // another script has taken over
+  } else if (form.dispatchEvent(new CustomEvent("send", { bubbles: true, cancelable: true, detail: event.submitter }))) {
+    await sendForm(form, event.submitter); // since no other script has taken over
   }
 });
 
@@ -63,7 +67,8 @@ addEventListener("pageshow", (event) => {
   for (const form of document.querySelectorAll("form[aria-busy]")) form.removeAttribute("aria-busy");
 });
 
-// Without scripts, only the browser's own checks can stop half a date.
-for (const input of document.querySelectorAll("[data-incomplete]")) input.form.noValidate = true;
-
-focusProblem();
+onPage(() => {
+  // Without scripts, only the browser's own checks can stop half a date.
+  for (const input of document.querySelectorAll("[data-incomplete]")) input.form.noValidate = true;
+  focusProblem();
+});

@@ -72,4 +72,4 @@ on("click", "[data-remove-entry]", (button) => {
   add.focus();
 });
 
-for (const form of document.forms) followAnswers(form);
+onPage(() => [...document.forms].forEach(followAnswers));

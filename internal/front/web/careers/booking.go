@@ -45,7 +45,7 @@ func (h pages) book(v *web.Visit, a application) (err error) {
 	if v.Form.Has("cancel") {
 		done, err = "cancelled", own.Unbook(v.Context(), h.public, a.Link, v.Form.Get("cancel"))
 	} else {
-		_, err = own.Book(v.Context(), h.public, a.Link, v.Pick())
+		_, err = own.Book(v.Context(), h.public, a.Link, v.Pick(), new(v.Form.Get("seen")))
 	}
 	if err != nil {
 		v.Refuse(err)

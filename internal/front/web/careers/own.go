@@ -145,7 +145,7 @@ func (h pages) withdraw(v *web.Visit, a application) error {
 }
 
 func (h pages) leavePool(v *web.Visit, a application) error {
-	if erased, err := own.LeavePool(v.Context(), h.public, a.Link); err != nil {
+	if erased, err := own.LeavePool(v.Context(), h.public, a.Link, v.Form.Get("pool_only") != "false"); err != nil {
 		v.Refuse(err)
 		return showApplication(v, a)
 	} else if !erased {

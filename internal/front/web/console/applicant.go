@@ -1,12 +1,15 @@
 package console
 
 import (
+	"errors"
 	"slices"
 	"strconv"
 	"time"
 
 	"jiwon/internal/front/web"
+	"jiwon/internal/hiring/announce"
 	"jiwon/internal/hiring/applicant"
+	"jiwon/internal/hiring/catalog"
 	"jiwon/internal/hiring/catalog/list"
 	"jiwon/internal/hiring/company"
 	"jiwon/internal/hiring/history"
@@ -14,18 +17,53 @@ import (
 	"jiwon/internal/hiring/posting"
 	"jiwon/internal/hiring/review"
 	"jiwon/internal/hiring/screening"
+	"jiwon/internal/hiring/webhook"
+	"jiwon/internal/platform/ident"
+	"jiwon/internal/platform/phrase"
 	"jiwon/internal/platform/refusal"
 	"jiwon/internal/platform/telemetry"
 )
 
 func onApplicant(serve func(visit, *screening.Profile) error) func(visit) error {
 	return func(v visit) error {
+		v = v.reviewing()
 		a, err := screening.View(v.ctx, v.actor, v.Path("applicant"))
-		if err != nil {
+		if errors.Is(err, applicant.ErrNotFound) && ident.Sortable(v.Path("applicant")) {
+			return showGone(v)
+		} else if err != nil {
 			return err
 		}
 		return serve(v, a)
 	}
+}
+
+// showGone stands in for an applicant who has been deleted or has withdrawn, and still leads on through the list.
+func showGone(v visit) error {
+	place, err := list.AroundGone(v.ctx, v.actor, v.listing.Query, v.Path("applicant"), v.listing.At, pageSize)
+	if refusal.As(err) != nil { // its list has gone too
+		return applicant.ErrNotFound
+	} else if err != nil {
+		return err
+	}
+	v.Refuse(applicant.ErrNotFound)
+	v.Alert = ""
+	return v.show("applicant-gone", phrase.New("There is no such applicant."), v.neighbours(place))
+}
+
+// neighbours is where a page stands in its list.
+type neighbours struct {
+	Place                        list.Place
+	Previous, Next, Back, Search string // paths
+}
+
+func (v visit) neighbours(place list.Place) neighbours {
+	n := neighbours{Place: place, Previous: v.towards(place.Previous), Next: v.towards(place.Next)}
+	n.Back = "/applicants" + v.filteredWith("at", "", "view", "", "cursor", place.Page)
+	n.Search = "/applicants" + v.filteredWith("at", "", "view", "") + "#q"
+	if v.listing.WaitingFor == catalog.Me && v.listing.View == reviewView {
+		n.Back = "/reviews"
+	}
+	return n
 }
 
 // applicantPath leads back to the applicant of the route, inside the same filter.
@@ -67,23 +105,23 @@ func steps(p *posting.Posting) (all []step) {
 }
 
 type applicantPage struct {
-	Applicant            *screening.Profile
-	Answers              []web.Answer
-	Steps                []step
-	Timeline             []entry
-	Photo, Resume        applicant.File
-	Others               []fileSlot
-	Panels               []panel
-	Appointments         []appointment
-	ToWrite              string // the path of the form that writes to them
-	ToReview             string // the path of its review page, on any other
-	Consent              *company.Consent
-	Filter               string // as the end of an address
-	Place                list.Place
-	Previous, Next, Back string // paths
-	ResumeText           string // of one that a browser cannot show
-	TextFailed           bool
-	Now                  time.Time
+	neighbours
+	Applicant          *screening.Profile
+	Answers            []web.Answer
+	Steps              []step
+	Timeline           []entry
+	Photo, Resume      applicant.File
+	Others             []fileSlot
+	Panels             []panel
+	Appointments       []appointment
+	ToWrite            string // the path of the form that writes to them
+	ToReview           string // the path of its review page, on any other
+	Consent            *company.Consent
+	Filter             string // as the end of an address
+	Notice, Invitation *announce.Plan
+	ResumeText         string // of one that a browser cannot show
+	TextFailed         bool
+	Now                time.Time
 }
 
 func showApplicant(v visit, a *screening.Profile) error {
@@ -93,8 +131,7 @@ func showApplicant(v visit, a *screening.Profile) error {
 	}
 	d := applicantPage{
 		Applicant: a, Answers: v.answers(a), Steps: steps(a.Posting), Others: slots(a, a.Answering("")...), Filter: v.filtered(),
-		Photo: a.Files[applicant.Photo], Resume: a.Files[applicant.Resume], Place: place, Now: v.actor.Now(),
-		Previous: v.towards(place.Previous), Next: v.towards(place.Next), Back: "/applicants" + v.filteredWith("at", "", "view", "", "cursor", place.Page),
+		Photo: a.Files[applicant.Photo], Resume: a.Files[applicant.Resume], neighbours: v.neighbours(place), Now: v.actor.Now(),
 	}
 	if d.Resume.Text.Object != "" && d.Resume.ContentType != "application/pdf" {
 		if d.ResumeText, err = screening.ResumeText(v.ctx, v.actor, a.ID); err != nil {
@@ -113,7 +150,22 @@ func showApplicant(v visit, a *screening.Profile) error {
 	if d.Panels = panels(a, reviews, people); v.listing.View == reviewView || !v.manages(a.Posting) {
 		return v.showReview(d, reviews)
 	}
-	d.Timeline, d.ToReview = v.timeline(a, lines, people), "/applicants/"+a.ID+v.filteredWith("view", reviewView)
+	var endpoints map[string]string
+	if v.Company.Webhooks > 0 {
+		if endpoints, err = webhook.Names(v.ctx, v.actor); err != nil {
+			return err
+		}
+	}
+	d.Timeline = v.timeline(a, lines, people, endpoints)
+	if _, open := v.reviewStage(a); open {
+		d.ToReview = "/applicants/" + a.ID + v.filteredWith("view", reviewView)
+	}
+	summary := catalog.Summarize(a.Applicant, a.Posting)
+	schedule, err := announce.ScheduleOf(v.ctx, v.actor, summary)
+	if err != nil {
+		return err
+	}
+	d.Notice, d.Invitation = schedule.Notice(summary), schedule.Invitation(summary)
 	d.ToWrite = "/postings/" + a.PostingID + "/messages" + v.filteredWith("from", a.ID)
 	if d.Appointments, err = v.appointments(a); err != nil {
 		return err
@@ -131,10 +183,9 @@ func showApplicant(v visit, a *screening.Profile) error {
 }
 
 type stageForm struct {
-	Stage   string `form:"stage"`
-	Notify  bool   `form:"notify"`
-	Version int    `form:"version"` // of the applicant, as the page showed it
-	Seen    string `form:"seen"`    // its stage then
+	Stage  string `form:"stage"`
+	Notify bool   `form:"notify"`
+	Seen   string `form:"seen"` // their stage, as the page showed it
 }
 
 // setStage moves one applicant at once. With a notice it is a move like any other, shown first.
@@ -144,9 +195,9 @@ func setStage(v visit, form stageForm) error {
 			return v.preview(move.Request{PostingID: a.PostingID, IDs: []string{a.ID}, ExpectStage: form.Seen, ToStage: form.Stage}, with(showApplicant, a))
 		})(v)
 	}
-	err := refusal.At("version", "required", "This is required.")
-	if form.Version != 0 {
-		err = screening.Update(v.ctx, v.actor, v.Path("applicant"), screening.Edit{Version: form.Version, Stage: &form.Stage})
+	err := refusal.At("seen", "required", "This is required.")
+	if form.Seen != "" {
+		err = screening.Update(v.ctx, v.actor, v.Path("applicant"), screening.Edit{ExpectStage: form.Seen, Stage: &form.Stage})
 	}
 	return v.finish(err, onApplicant(showApplicant), v.applicantPath(), moved)
 }

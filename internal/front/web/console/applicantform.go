@@ -52,7 +52,10 @@ func editApplicant(v visit, a *screening.Profile) error {
 	if err := v.actor.CheckIn(access.EditApplicants, a.PostingID, a.Posting.Circle); err != nil {
 		return err
 	}
-	v.edit(a)
+	if v.edit(a); !v.Posted() {
+		v.Form.Set("language", a.LanguageIn(a.Posting))
+		v.Form.Set("seen_language", a.LanguageIn(a.Posting))
+	}
 	return v.show("edit", phrase.New("Edit the applicant"), editPage{Applicant: a, Filter: v.filtered()})
 }
 
@@ -60,7 +63,11 @@ func saveApplicant(v visit, a *screening.Profile) error {
 	v.edit(a)
 	patch, err := v.Patch()
 	if err == nil {
-		err = screening.Update(v.ctx, v.actor, a.ID, screening.Edit{Version: a.Version, Patch: patch})
+		edit := screening.Edit{Version: a.Version, Patch: patch}
+		if language := v.Form.Get("language"); language != v.Form.Get("seen_language") {
+			edit.Language = &language
+		}
+		err = screening.Update(v.ctx, v.actor, a.ID, edit)
 	}
 	return v.finish(err, with(editApplicant, a), v.applicantPath(), saved)
 }

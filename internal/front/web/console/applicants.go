@@ -9,7 +9,9 @@ import (
 
 	"jiwon/internal/front/web"
 	"jiwon/internal/hiring/access"
+	"jiwon/internal/hiring/announce"
 	"jiwon/internal/hiring/applicant"
+	"jiwon/internal/hiring/catalog"
 	"jiwon/internal/hiring/catalog/list"
 	"jiwon/internal/hiring/catalog/texts"
 	"jiwon/internal/hiring/files"
@@ -24,9 +26,14 @@ import (
 // that "next" and "back" stay inside it.
 type listing struct {
 	list.Query
-	View string `query:"view"`
-	At   string `query:"at"` // the place that the list gave the applicant whose page it is
+	View   string `query:"view"`
+	As     string `query:"as"`
+	Cursor string `query:"cursor"` // of the page on which some work began
+	At     string `query:"at"`     // the place that the list gave the applicant whose page it is
 }
+
+// asReviewer is a listing's As in the viewer's own queue.
+const asReviewer = "reviewer"
 
 // filtered is the listing as the end of an address.
 func (v visit) filtered() string { return web.QueryString(v.parameters) }
@@ -48,9 +55,9 @@ func (v visit) towards(item *list.Item) string {
 	case item == nil:
 		return ""
 	case v.listing.Sort == "" && v.listing.Search == "":
-		return "/applicants/" + item.ID + v.filteredWith("at", "")
+		return "/applicants/" + item.ID + v.filteredWith("at", "", "cursor", "")
 	}
-	return "/applicants/" + item.ID + v.filteredWith("at", item.At)
+	return "/applicants/" + item.ID + v.filteredWith("at", item.At, "cursor", "")
 }
 
 // row is an applicant in the list.
@@ -60,7 +67,8 @@ type row struct {
 	Found                             []found
 	Panel                             applicant.Panel
 	Blind, Held, Pooled               bool
-	Ticked                            bool
+	Ticked, Unreachable               bool
+	Notice, Invitation                *announce.Plan
 }
 
 // found is a snippet, with the name of its source.
@@ -82,7 +90,8 @@ type applicantsPage struct {
 	Rows            []row
 	First, Last     int        // the numbers of the page's rows
 	Filter          string     // as the end of an address
-	Query           url.Values // the same
+	Query           url.Values // the same, without the page
+	List            string     // the same, without the order either
 	Postings        []*posting.Posting
 	Posting         *opening         // the one that is chosen, if any
 	Movable         *posting.Posting // the one that all rows share, if any
@@ -99,9 +108,12 @@ type applicantsPage struct {
 func (d applicantsPage) Span() int { return 6 + len(d.Columns) }
 
 func listApplicants(v visit) (err error) {
-	v.parameters.Del("at")
-	v.parameters.Del("view")
-	d := applicantsPage{Filter: v.filtered(), Query: v.parameters, MaxSelected: selection.MaxSize, Manages: v.actor.Check(access.Move, "") == nil}
+	for _, name := range []string{"at", "view", "cursor"} {
+		v.parameters.Del(name)
+	}
+	v.listing.View = ""
+	v = v.reviewing()
+	d := applicantsPage{Filter: v.filteredWith("cursor", v.listing.Cursor), List: v.filteredWith("sort", ""), Query: v.parameters, MaxSelected: selection.MaxSize, Manages: v.actor.Check(access.Move, "") == nil}
 	var chosen *posting.Posting
 	if v.listing.PostingID != "" {
 		o, err := v.posting(v.listing.PostingID)
@@ -157,6 +169,14 @@ func (v visit) findPage() (*list.Page, error) {
 
 // rows also returns the posting that they all share, if any: stages belong to one, so only its applicants are acted on together.
 func (v visit) rows(items []*list.Item, postings []*posting.Posting) (rows []row, shared *posting.Posting, err error) {
+	summaries := make([]*catalog.Summary, len(items))
+	for i, item := range items {
+		summaries[i] = item.Summary
+	}
+	schedule, err := announce.ScheduleOf(v.ctx, v.actor, summaries...)
+	if err != nil {
+		return nil, nil, err
+	}
 	for _, item := range items {
 		i := slices.IndexFunc(postings, func(p *posting.Posting) bool { return p.ID == item.PostingID })
 		if i < 0 {
@@ -166,6 +186,7 @@ func (v visit) rows(items []*list.Item, postings []*posting.Posting) (rows []row
 		r := row{Item: item, Path: v.towards(item), Posting: p.Title, StageName: p.StageName(item.Stage), Ticked: slices.Contains(v.Form["id"], item.ID)}
 		r.Panel, r.Blind = item.Panels[cmp.Or(v.listing.ScoreStage, item.Stage)], v.actor.Who().BlindIn(p.Circle)
 		r.Held, r.Pooled = v.actor.Now().Before(item.HeldUntil), v.actor.Now().Before(item.PooledUntil)
+		r.Notice, r.Invitation, r.Unreachable = schedule.Notice(item.Summary), schedule.Invitation(item.Summary), item.Unreachable(v.actor.Now())
 		if r.Picture, err = files.Thumbnail(v.ctx, v.actor, item.Summary); err != nil {
 			return nil, nil, err
 		}

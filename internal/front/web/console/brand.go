@@ -1,6 +1,7 @@
 package console
 
 import (
+	"cmp"
 	"fmt"
 	"net/url"
 	"slices"
@@ -51,16 +52,25 @@ type picture struct {
 func (v visit) picture(look brand.Look, kind applicant.FileKind, link string, label, help phrase.Phrase) picture {
 	field := v.File(string(kind), kind, v.Say(label))
 	field.Help, field.Removing = v.Say(help), slices.Contains(v.Form["remove"], string(kind))
-	for _, f := range []applicant.File{look.Picture(kind).Shown, look.Picture(kind).Next} {
-		if f.UploadID != "" {
-			field.Present = append(field.Present, web.File{Filename: f.Filename, Status: f.Status, Reason: f.Reason})
+	field.Present = picturesOf(look)[string(kind)]
+	return picture{field, link}
+}
+
+func picturesOf(look brand.Look) web.Files {
+	files := web.Files{}
+	for _, kind := range brand.Kinds {
+		for _, f := range []applicant.File{look.Picture(kind).Shown, look.Picture(kind).Next} {
+			if f.UploadID != "" {
+				files.Add(kind, "", web.File{Filename: f.Filename, Revision: f.Revision(), Status: f.Status, Reason: f.Reason})
+			}
 		}
 	}
-	return picture{field, link}
+	return files
 }
 
 func brandForm(v visit, look brand.Look) error {
 	v.Open(v.brandFields(look))
+	v.SeeFiles(picturesOf(look))
 	return v.show("brand", phrase.New("Careers page"), brandPage{
 		Address: v.careers(), Snippet: fmt.Sprintf(snippet, v.Absolute("/v1/boards/"+v.Company.ID)), Colour: look.Colour,
 		Pictures: []picture{
@@ -74,7 +84,7 @@ func saveBrand(v visit, look brand.Look) error {
 	edit := brand.Edit{
 		Version: look.Version(), Colour: new(v.Form.Get("colour")), Introduction: new(v.Form.Get("introduction")), Logo: v.Replacement("logo"), Cover: v.Replacement("cover"),
 	}
-	err := v.Merge(v.brandFields(look))
+	err := cmp.Or(v.Merge(v.brandFields(look)), v.CheckFiles(picturesOf(look)))
 	if err == nil {
 		_, err = brand.Update(v.ctx, v.actor, edit)
 	}

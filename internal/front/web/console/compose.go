@@ -1,17 +1,21 @@
 package console
 
 import (
-	"cmp"
+	"fmt"
 	"maps"
 	"net/url"
+	"slices"
 	"strings"
 	"time"
 
 	"jiwon/internal/front/web"
 	"jiwon/internal/hiring/announce"
 	"jiwon/internal/hiring/catalog/list"
+	"jiwon/internal/hiring/interview"
 	"jiwon/internal/hiring/posting"
+	"jiwon/internal/hiring/selection"
 	"jiwon/internal/platform/phrase"
+	"jiwon/internal/platform/refusal"
 )
 
 // What a message says, unless that is a saved template's id.
@@ -26,12 +30,13 @@ type composePage struct {
 	Invites         bool
 	Chosen          url.Values // the selection, to be sent again
 	Sources, Stages []web.Option
-	Other           string // the language that is not the posting's
+	Occupied        []web.Option // the stages that the selection is in, if it is in several
+	Other           string       // the language that is not the posting's
 }
 
 // chosen is the selection as the list's form sent it.
 func (v visit) chosen() url.Values {
-	chosen := url.Values{"id": v.Form["id"], "all": v.Form["all"]}
+	chosen := url.Values{"id": v.Form["id"], "all": v.Form["all"], "except": v.Form["except"], "as_of": v.Form["as_of"], "announcing": v.Form["announcing"]}
 	for id, stage := range v.seenStages() {
 		chosen.Set("seen."+id, stage)
 	}
@@ -48,9 +53,9 @@ func compose(v visit, o opening) error {
 	}
 	if !v.Checked("composed") {
 		if !v.Form.Has("what") {
-			v.Form.Set("what", map[bool]string{true: standardWords, false: ownWords}[v.invites() || v.listing.Told == "false"])
-			v.Form.Set("stage", cmp.Or(v.listing.Stage, v.Form.Get("seen."+v.Form.Get("id")), "interview"))
-			v.Form.Set("reply_by", v.actor.Now().In(v.Zone()).AddDate(0, 0, 3).Format(time.DateOnly))
+			if err := v.suggestMessage(o, who); err != nil {
+				return v.retry(err, listApplicants)
+			}
 		}
 		return composeForm(v, o)
 	}
@@ -71,13 +76,82 @@ func compose(v visit, o opening) error {
 	if standard := v.Form.Get("what") == standardWords; v.invites() {
 		id, err = announce.Invite(v.ctx, v.actor, list.Everyone, announce.Invitation{Request: who, Draft: draft, Stage: v.Form.Get("stage"), ReplyBy: v.Form.Get("reply_by")}, "")
 	} else {
-		id, err = announce.Send(v.ctx, v.actor, list.Everyone, announce.Request{Request: who, Draft: draft, Notice: standard, Tells: v.Checked("tells") && !standard && opening == "", Again: v.Checked("again"), Opening: opening, Careers: v.careers()}, "")
+		r := announce.Request{Request: who, Draft: draft, Notice: standard, Again: v.Checked("again"), Opening: opening, Careers: v.careers()}
+		if r.Tells = (v.Checked("tells") || v.Checked("announcing")) && !standard && opening == ""; r.Tells {
+			r.Request, err = v.ofOneStage(who)
+		}
+		if err == nil {
+			id, err = announce.Send(v.ctx, v.actor, list.Everyone, r, "")
+		}
 	}
 	if err != nil {
 		return v.retry(err, with(composeForm, o))
 	}
 	v.Request.SetPathValue("message", id)
 	return showMessage(v)
+}
+
+// suggestMessage fills in a new form.
+func (v visit) suggestMessage(o opening, who selection.Request) error {
+	v.Form.Set("what", ownWords)
+	if v.listing.Told == "false" {
+		v.Form.Set("what", standardWords)
+		v.Form.Set("tells", "yes")
+	}
+	if !v.invites() {
+		return nil
+	}
+	v.Form.Set("what", standardWords)
+	v.Form.Set("reply_by", v.actor.Now().In(v.Zone()).AddDate(0, 0, 3).Format(time.DateOnly))
+	sessions, err := interview.Agenda(v.ctx, v.actor, o.ID)
+	if err != nil {
+		return err
+	}
+	// The stage is one that has times to pick from, wherever those who were selected are.
+	stages := slices.DeleteFunc(slices.Clone(o.Pipeline()), func(stage posting.Stage) bool {
+		return !slices.ContainsFunc(sessions, func(s *interview.Session) bool { return s.Stage == stage.ID && s.StartsAt.After(v.actor.Now()) })
+	})
+	if len(stages) == 0 {
+		stages = o.InProcess()
+	}
+	people, err := v.byStage(who)
+	v.Form.Set("stage", fullest(stages, func(stage string) int { return len(people[stage]) }).ID)
+	return err
+}
+
+// ofOneStage narrows a selection to the stage that the form has picked, since one text can be the result of only one.
+func (v visit) ofOneStage(who selection.Request) (selection.Request, error) {
+	people, err := v.byStage(who)
+	picked := v.Form.Get("only_stage")
+	if err != nil || picked == "" && len(people) <= 1 {
+		return who, err
+	} else if picked == "" {
+		return who, refusal.At("only_stage", "several_stages", "One text can be the notice of only one stage. Select those of one.")
+	} else if who.Filter == nil {
+		who.IDs = people[picked]
+		return who, nil
+	}
+	for stage, ids := range people {
+		if stage != picked {
+			who.Except = slices.Concat(who.Except, ids)
+		}
+	}
+	return who, nil
+}
+
+// occupied offers the stages of the selection, unless it is all in one.
+func (v visit) occupied(o opening) (options []web.Option, err error) {
+	who, err := v.selected(o.ID)
+	if err != nil {
+		return nil, err
+	}
+	people, err := v.byStage(who)
+	for _, stage := range o.Pipeline() {
+		if count := len(people[stage.ID]); count > 0 && (len(people) > 1 || v.Form.Get("only_stage") != "") {
+			options = append(options, web.Option{Value: stage.ID, Label: fmt.Sprintf("%s (%d)", stage.Name, count)})
+		}
+	}
+	return options, err
 }
 
 func (v visit) translations() announce.Translations {
@@ -92,7 +166,10 @@ func composeForm(v visit, o opening) error {
 	if err != nil {
 		return err
 	}
-	d := composePage{Posting: o, Filter: v.filtered(), Invites: v.invites(), Chosen: v.chosen(), Stages: stageOptions(o), Other: phrase.Other(o.Language)}
+	d := composePage{Posting: o, Filter: v.filtered(), Invites: v.invites(), Chosen: v.chosen(), Stages: stageOptions(o.Pipeline()), Other: phrase.Other(o.Language)}
+	if d.Occupied, err = v.occupied(o); err != nil {
+		return err
+	}
 	title, standard := phrase.New("Write to applicants"), phrase.New("The notice of each one's stage")
 	if d.Invites {
 		title, standard = phrase.New("Invite to an interview"), phrase.New("The standard invitation")
@@ -115,8 +192,8 @@ func composeForm(v visit, o opening) error {
 	return v.show("compose", title, d)
 }
 
-func stageOptions(o opening) (options []web.Option) {
-	for _, stage := range o.Pipeline() {
+func stageOptions(stages []posting.Stage) (options []web.Option) {
+	for _, stage := range stages {
 		options = append(options, web.Option{Value: stage.ID, Label: stage.Name})
 	}
 	return options

@@ -54,7 +54,8 @@ type visit struct {
 	listing    listing
 	parameters url.Values // the same
 
-	actor access.Actor // may do nothing until a session is found
+	actor  access.Actor // may do nothing until a session is found
+	member access.Actor // the same, with all of their rights even while they are reviewing
 }
 
 // frame is what the layout shows around a member's page.
@@ -62,11 +63,13 @@ type frame struct {
 	Member          string
 	Role            access.Role
 	Admin, Recruits bool
-	SignOn          bool   // the company has single sign-on
+	SignOn          signon.Offer
+	Connected       bool   // the member has an account there
 	Section         string // the first part of the path
 	NeedsPerson     bool
 	Outage          failures.Outage
 	Flash           phrase.Phrase
+	AsOf            string // a moment before anything on the page was read
 }
 
 // needs is what the pages of each level of access ask for, beyond a session. Every command checks for
@@ -80,7 +83,7 @@ func (v visit) serveMember(route Route) error {
 	} else if err != nil {
 		return err
 	}
-	v.actor = actor
+	v.actor, v.member = actor, actor
 	if v.listing, v.parameters, err = web.BindQuery[listing](v.Request.URL.Query()); err != nil {
 		return err
 	}
@@ -102,14 +105,16 @@ func (v visit) frame() (f frame, err error) {
 	who := v.actor.Who()
 	f = frame{
 		Member: who.Called, Role: who.Role, Admin: v.actor.Check(needs[Admins], "") == nil, Recruits: v.actor.Check(needs[Recruiters], "") == nil,
+		AsOf:  v.actor.Now().Format(time.RFC3339Nano),
 		Flash: flashes()[flash(v.TakeCookie(flashCookie))],
 	}
 	if f.Section, _, _ = strings.Cut(strings.TrimPrefix(v.path(), "/"), "/"); f.Section == "" && !f.Recruits || v.listing.WaitingFor == catalog.Me {
 		f.Section = "reviews"
 	}
-	if f.SignOn, err = signon.Offered(v.ctx, v.actor, who.CompanyID); f.SignOn && v.Cookie(issuerCookie) != who.CompanyID {
+	if f.SignOn, err = signon.Offered(v.ctx, v.actor, who.CompanyID); f.SignOn.Active && v.Cookie(issuerCookie) != who.CompanyID {
 		v.rememberIssuer(who.CompanyID)
 	}
+	f.Connected = f.SignOn.Connects(who.Account)
 	if err == nil && f.Recruits {
 		if f.NeedsPerson, err = failures.NeedsPerson(v.ctx, v.actor); err == nil {
 			f.Outage, err = failures.GetOutage(v.ctx, v.actor)
@@ -124,6 +129,14 @@ func (v visit) me() string { return v.actor.Who().MemberID }
 // manages reports whether the viewer is more than a reviewer of a posting.
 func (v visit) manages(p *posting.Posting) bool {
 	return v.actor.CheckIn(access.EditPostings, p.ID, p.Circle) == nil
+}
+
+// reviewing returns the visit as a reviewer's, if it is to a page on which the viewer scores.
+func (v visit) reviewing() visit {
+	if v.listing.As == asReviewer || v.listing.View == reviewView {
+		v.actor = v.actor.AsReviewer()
+	}
+	return v
 }
 
 // path is the request's, below the console's root.

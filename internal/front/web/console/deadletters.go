@@ -7,56 +7,91 @@ import (
 	"jiwon/internal/hiring/access"
 	"jiwon/internal/hiring/applicant"
 	"jiwon/internal/hiring/failures"
+	"jiwon/internal/hiring/webhook"
 	"jiwon/internal/outbox"
+	"jiwon/internal/platform/page"
 	"jiwon/internal/platform/phrase"
 	"jiwon/internal/platform/refusal"
 )
 
-// cause is the dead letters of one kind that failed for one reason.
+// cause is the dead letters of one kind that failed for one reason, and at one endpoint if they call one.
 type cause struct {
 	outbox.Spec
 	Reason      phrase.Phrase
+	EndpointID  string
 	NeedsPerson bool
 	Replaying   bool
-	Letters     []*outbox.Row
+	Letters     []*outbox.Row // those on this page
+	Count       int           // on all pages
 }
 
 func (c cause) Replayable() bool  { return !c.Replaying && c.Name != outbox.Unreadable.Name }
 func (c cause) Discardable() bool { return !c.Replaying && !c.Essential }
 
+func (c cause) covers(row *outbox.Row) bool {
+	return c.Name == row.Kind && c.Replaying == row.Replaying() && c.Reason.String() == row.Reason.String() &&
+		c.EndpointID == webhook.EndpointOf(row)
+}
+
 type deadLettersPage struct {
 	Causes                []cause
 	Names                 names
+	Endpoints             map[string]string // by id
 	Next                  string
+	More                  bool // there are more than were counted
 	AnyDead, AnyReplaying bool
 }
 
+// failuresCounted is as many as the banner of an outage counts.
+const failuresCounted = 1000
+
 func listDeadLetters(v visit) error {
-	list, err := failures.List(v.ctx, v.actor, "", true, v.paging())
+	shown, err := failures.List(v.ctx, v.actor, "", true, v.paging())
 	if err != nil {
 		return err
 	}
-	var causes []cause
+	all := shown
+	if shown.Next != "" || v.Query("cursor") != "" {
+		if all, err = failures.List(v.ctx, v.actor, "", true, page.Request{Limit: failuresCounted}); err != nil {
+			return err
+		}
+	}
+	d := deadLettersPage{Causes: v.causes(shown.Items, all.Items), Next: shown.Next, More: all.Next != ""}
 	var ids []string
-	for _, row := range list.Items {
-		i := slices.IndexFunc(causes, func(c cause) bool {
-			return c.Name == row.Kind && c.Replaying == row.Replaying() && c.Reason.String() == row.Reason.String()
-		})
+	for _, row := range shown.Items {
+		ids = append(ids, row.Subject())
+		d.AnyDead, d.AnyReplaying = d.AnyDead || !row.Replaying(), d.AnyReplaying || row.Replaying()
+	}
+	if d.Names, err = applicant.Labels(v.ctx, v.actor, ids); err != nil {
+		return err
+	}
+	if d.Endpoints, err = webhook.Names(v.ctx, v.actor); err != nil {
+		return err
+	}
+	return v.show("dead-letters", phrase.New("Failures"), d)
+}
+
+// causes groups the dead letters of a page, and counts each group among all.
+func (v visit) causes(shown, all []*outbox.Row) (causes []cause) {
+	for _, row := range shown {
+		i := slices.IndexFunc(causes, func(c cause) bool { return c.covers(row) })
 		if i < 0 {
-			i, causes = len(causes), append(causes, cause{Spec: v.gate.Kinds().Of(row.Kind), Reason: row.Reason, Replaying: row.Replaying()})
+			i = len(causes)
+			spec := v.gate.Kinds().Of(row.Kind)
+			causes = append(causes, cause{Spec: spec, Reason: row.Reason, EndpointID: webhook.EndpointOf(row), Replaying: row.Replaying()})
 		}
 		causes[i].Letters = append(causes[i].Letters, row)
 		causes[i].NeedsPerson = causes[i].NeedsPerson || row.NeedsPerson()
-		ids = append(ids, row.Subject())
 	}
-	names, err := applicant.Labels(v.ctx, v.actor, ids)
-	if err != nil {
-		return err
+	for i, c := range causes {
+		for _, row := range all {
+			if c.covers(row) {
+				causes[i].Count++
+			}
+		}
+		causes[i].Count = max(causes[i].Count, len(c.Letters))
 	}
-	return v.show("dead-letters", phrase.New("Failures"), deadLettersPage{
-		Causes: causes, Names: names, Next: list.Next,
-		AnyDead: slices.ContainsFunc(causes, func(c cause) bool { return !c.Replaying }), AnyReplaying: slices.ContainsFunc(causes, func(c cause) bool { return c.Replaying }),
-	})
+	return causes
 }
 
 func replay(v visit) error  { return v.eachLetter(failures.Replay, replaying) }

@@ -30,7 +30,7 @@ type deleteForm struct {
 // of one page go at once, since they may be of several postings.
 func deleteApplicants(v visit, form deleteForm) error {
 	switch n := len(form.IDs); {
-	case v.Checked("all"):
+	case v.Checked("all"), n > pageSize && v.listing.PostingID != "":
 		return previewDeletion(v)
 	case n == 0:
 		return v.retry(errNobodySelected, listApplicants)

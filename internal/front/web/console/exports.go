@@ -1,9 +1,6 @@
 package console
 
 import (
-	"slices"
-
-	"jiwon/internal/hiring/applicant"
 	"jiwon/internal/hiring/catalog/list"
 	"jiwon/internal/hiring/selection"
 	"jiwon/internal/hiring/transfer"
@@ -47,14 +44,6 @@ func showExport(v visit) error {
 	d, err := v.workPage(r)
 	if err != nil {
 		return err
-	}
-	unnamed := slices.DeleteFunc(slices.Clone(d.Skipped), func(r selection.Remark) bool { return d.Names[r.ApplicantID].Name != "" })
-	listed, err := exporting.NamesOf(v.ctx, v.actor, r.PostingID, unnamed)
-	if err != nil {
-		return err
-	}
-	for id, name := range listed {
-		d.Names[id] = applicant.Label{Name: name}
 	}
 	return v.show("export", phrase.New("Export applicants"), exportPage{d, export})
 }

@@ -44,7 +44,7 @@ func flashes() map[flash]phrase.Phrase {
 		reminded:      phrase.New("The reminder is on its way."), submitted: phrase.New("Your review is submitted."), recused: phrase.New("You are recused."),
 		draftSaved: phrase.New("The draft is saved. It does not count until you submit it."), queueDone: phrase.New("That was the last one in this posting. Thank you."),
 		filed: phrase.New("The file is being checked."), connected: phrase.New("Your account is connected."),
-		slotCancelled: phrase.New("The slot is cancelled. Anyone who was in it is being told."), rebooked: phrase.New("Saved. The applicant and the interviewers are being told."),
+		slotCancelled: phrase.New("The slot is cancelled. Those who were in it can pick again. Anyone whom no message reaches is flagged."), rebooked: phrase.New("Saved. If no message reaches the applicant, they are flagged here."),
 		previewChanged: phrase.New("You changed something, so nobody is registered yet. Check the new preview."),
 		holdEnded:      phrase.New("The hold has ended."),
 		copied:         phrase.New("This is the copy. It stays a draft until you publish it."),

@@ -36,7 +36,8 @@ func (v visit) tell(l history.Line, p *posting.Posting, names access.Directory) 
 		return changeOf(from, to, phrase.New("File added: %s", listed(l.To, kind)), phrase.New("File removed: %s", listed(l.From, kind)), phrase.Phrase{})
 	case history.Assigned:
 		member := func(id string) string { return names[id] }
-		return changeOf(from, to, phrase.New("Assigned to %s, for %s", listed(l.To, member), stage(l.Stage)), phrase.Phrase{},
+		return changeOf(from, to, phrase.New("Assigned to %s, for %s", listed(l.To, member), stage(l.Stage)),
+			phrase.New("Taken from %s, for %s", listed(l.From, member), stage(l.Stage)),
 			phrase.New("Handed from %s to %s, for %s", listed(l.From, member), listed(l.To, member), stage(l.Stage)))
 	case history.Messaged:
 		return phrase.New("Message")
@@ -47,6 +48,11 @@ func (v visit) tell(l history.Line, p *posting.Posting, names access.Directory) 
 		}[to]
 	case history.Held:
 		return map[string]phrase.Phrase{"placed": phrase.New("Put on hold until %s", v.Date(l.For)), "ended": phrase.New("Ended a hold"), "withdrew": phrase.New("Withdrew")}[to]
+	case history.Told:
+		return map[string]phrase.Phrase{
+			"stage": phrase.New("Told them by phone: %s", stage(l.Stage)), "interview": phrase.New("Told them of the interview by phone"),
+			"undone": phrase.New("Marked them as not told after all"),
+		}[to]
 	case history.Pooled:
 		return phrase.New("Left the talent pool")
 	case history.NoteEdited:
@@ -75,7 +81,7 @@ func (v visit) fieldName(p *posting.Posting, name string) string {
 		return p.Answered(id).Label
 	}
 	return v.Say(map[string]phrase.Phrase{
-		"name": phrase.New("Name"), "email": phrase.New("Email"), "phone": phrase.New("Phone"),
+		"name": phrase.New("Name"), "email": phrase.New("Email"), "phone": phrase.New("Phone"), "language": phrase.New("Language"),
 		"photo": phrase.New("Photo"), "resume": phrase.New("Résumé"), "attachment": phrase.New("Attachment"),
 	}[name])
 }

@@ -2,6 +2,7 @@ package console
 
 import (
 	"net/url"
+	"strings"
 
 	"jiwon/internal/front/web"
 	"jiwon/internal/hiring/access"
@@ -52,17 +53,16 @@ func revokeKey(v visit) error {
 type webhooksPage struct {
 	Webhooks webhook.Endpoints
 	Secret   string
+	Repeated string // the address that an earlier request has added, whose secret is not shown again
 	Events   []web.Option
 }
 
-func listWebhooks(v visit) error { return webhooksWith(v, "") }
+func listWebhooks(v visit) error { return webhooksWith(v, webhooksPage{}) }
 
-func webhooksWith(v visit, secret string) error {
-	endpoints, err := webhook.List(v.ctx, v.actor)
-	if err != nil {
+func webhooksWith(v visit, d webhooksPage) (err error) {
+	if d.Webhooks, err = webhook.List(v.ctx, v.actor); err != nil {
 		return err
 	}
-	d := webhooksPage{Webhooks: endpoints, Secret: secret}
 	for _, event := range webhook.Optional {
 		d.Events = append(d.Events, web.Option{Value: event, Label: event})
 	}
@@ -75,12 +75,20 @@ type webhookForm struct {
 }
 
 func addWebhook(v visit, form webhookForm) error {
-	endpoint, err := webhook.Add(v.ctx, v.actor, form.URL, v.Form["events"], form.Key)
+	endpoint, repeat, err := webhook.Add(v.ctx, v.actor, form.URL, v.Form["events"], form.Key)
 	if err != nil {
 		return v.retry(err, listWebhooks)
 	}
 	v.Form = url.Values{}
-	return webhooksWith(v, endpoint.Secret)
+	if repeat {
+		return webhooksWith(v, webhooksPage{Repeated: endpoint.URL})
+	}
+	return webhooksWith(v, webhooksPage{Secret: endpoint.Secret})
+}
+
+func enableWebhook(v visit) error {
+	_, err := webhook.Enable(v.ctx, v.actor, v.Path("webhook"))
+	return v.finish(err, listWebhooks, "/settings/webhooks", saved)
 }
 
 func removeWebhook(v visit) error {
@@ -88,7 +96,7 @@ func removeWebhook(v visit) error {
 }
 
 func subscribeWebhook(v visit) error {
-	_, err := webhook.Subscribe(v.ctx, v.actor, v.Path("webhook"), v.Form["event"])
+	_, err := webhook.Subscribe(v.ctx, v.actor, v.Path("webhook"), v.Form["event"], new(strings.Fields(v.Form.Get("seen"))))
 	return v.finish(err, listWebhooks, "/settings/webhooks", saved)
 }
 

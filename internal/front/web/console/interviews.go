@@ -8,6 +8,7 @@ import (
 
 	"jiwon/internal/front/web"
 	"jiwon/internal/hiring/access"
+	"jiwon/internal/hiring/announce"
 	"jiwon/internal/hiring/applicant"
 	"jiwon/internal/hiring/catalog"
 	"jiwon/internal/hiring/catalog/list"
@@ -97,9 +98,10 @@ func markNoShow(v visit) error {
 
 // turnout is where those in one stage stand with their interviews.
 type turnout struct {
-	Stage  web.Option
-	Counts map[string]int // by standing
-	Free   int
+	Stage     web.Option
+	Counts    map[string]int // by standing
+	Scheduled int            // not invited yet, and their invitation waits for its time
+	Free      int
 }
 
 type interviewsPage struct {
@@ -119,15 +121,23 @@ func showInterviews(v visit, o opening) error {
 	if err != nil {
 		return err
 	}
+	schedule, err := announce.ScheduleOf(v.ctx, v.actor, everyone.Summaries...)
+	if err != nil {
+		return err
+	}
 	d, stages := interviewsPage{Posting: o}, map[string]string{}
 	if d.agenda, err = v.agenda(all); err != nil {
 		return err
 	}
 	d.Path = o.Path + "/interviews?"
-	for _, stage := range stageOptions(o) {
+	for _, stage := range stageOptions(o.Pipeline()) {
 		t, hasSlots := turnout{Stage: stage, Counts: map[string]int{}}, false
 		for _, s := range everyone.Summaries {
-			if stages[s.ID] = s.Stage; s.Stage == stage.Value {
+			if stages[s.ID] = s.Stage; s.Stage != stage.Value || s.Out() {
+				continue
+			} else if s.Interview == "" && schedule.Invitation(s) != nil {
+				t.Scheduled++
+			} else {
 				t.Counts[cmp.Or(string(s.Interview), "none")]++
 			}
 		}
@@ -136,7 +146,7 @@ func showInterviews(v visit, o opening) error {
 				t.Free, hasSlots = t.Free+s.Room(d.Now), true
 			}
 		}
-		if hasSlots || t.Counts[string(applicant.Invited)] > 0 {
+		if hasSlots || t.Counts[string(applicant.Invited)]+t.Scheduled > 0 {
 			d.Turnouts = append(d.Turnouts, t)
 		}
 	}
@@ -156,9 +166,9 @@ func showInterviews(v visit, o opening) error {
 // appointment is one of an applicant's interviews, on their page.
 type appointment struct {
 	applicant.Interview
-	Stage   web.Option
-	Flagged bool
-	Offers  []web.Option // the slots that staff may book for them
+	Stage              web.Option
+	Flagged, Unreached bool
+	Offers             []web.Option // the slots that staff may book for them
 }
 
 func (v visit) appointments(a *screening.Profile) (all []appointment, err error) {
@@ -166,12 +176,13 @@ func (v visit) appointments(a *screening.Profile) (all []appointment, err error)
 	for _, stage := range slices.Compact(slices.Sorted(slices.Values(append(a.Interviews.Stages(), a.Stage)))) {
 		one := appointment{Interview: a.Interviews[stage], Stage: web.Option{Value: stage, Label: a.Posting.StageName(stage)}}
 		one.Flagged = stage != a.Stage && (one.Open(v.actor.Now()) || one.Booked && !one.Begun(v.actor.Now()))
+		one.Unreached = a.Unreached(one.Interview) && v.actor.Now().Before(one.EndsAt())
 		for _, s := range sessions {
 			if stage == a.Stage && s.Stage == stage && s.Room(v.actor.Now()) > 0 && s.ID != one.Held() {
 				one.Offers = append(one.Offers, web.Option{Value: web.SlotValue(s.Appointment()), Label: v.Day(s.StartsAt) + " " + v.Clock(s.StartsAt) + " · " + v.Say(phrase.New("Free: %s", s.Room(v.actor.Now())))})
 			}
 		}
-		if one.Standing() != "" || len(one.Offers) > 0 {
+		if one.Standing() != "" || one.Unreached || len(one.Offers) > 0 {
 			all = append(all, one)
 		}
 	}

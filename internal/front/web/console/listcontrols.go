@@ -47,7 +47,7 @@ type picker struct {
 func (v visit) controls(p *posting.Posting, people access.Directory) controls {
 	c := controls{Outcomes: v.outcomes(), Sorts: v.headers(), NoText: v.filteredWith("text", "", "textless", "true"), InText: v.filteredWith("q", "", "text", v.listing.Search)}
 	c.Kept = url.Values{"stage": v.parameters["stage"], "sort": v.parameters["sort"], "tag": v.parameters["tag"], "answer": slices.Clone(v.parameters["answer"])}
-	for _, name := range []string{"max_score", "assigned_to", "waiting_for", "reviewed", "erased_by", "no_channel", "in_round"} {
+	for _, name := range []string{"max_score", "assigned_to", "waiting_for", "reviewed", "erased_by", "no_channel", "in_round", "unreachable", "as"} {
 		c.Kept[name] = v.parameters[name]
 	}
 	if p == nil {
@@ -60,7 +60,7 @@ func (v visit) controls(p *posting.Posting, people access.Directory) controls {
 	}
 	cleared := maps.Clone(v.parameters)
 	for _, name := range []string{"q", "text", "stage", "tag", "channel", "answer", "applied_from", "applied_to", "duplicate", "textless", "told", "interview",
-		"no_channel", "outcome", "in_round", "held", "pool", "erased_by",
+		"no_channel", "outcome", "in_round", "held", "pool", "erased_by", "unreachable",
 		"score_stage", "min_score", "max_score", "top", "short", "split", "assigned_to", "waiting_for", "reviewed",
 	} {
 		if _, hasTab := cmp.Or(p, &posting.Posting{}).Stage(v.listing.Stage); name == "stage" && p != nil && hasTab {
@@ -112,10 +112,11 @@ func chipLabel(p *posting.Posting, name, value string) phrase.Phrase {
 		}[value]
 	case name == "outcome":
 		return posting.Outcome(value).Label()
-	case name == "held", name == "pool", name == "no_channel", name == "in_round":
+	case name == "held", name == "pool", name == "no_channel", name == "in_round", name == "unreachable":
 		return map[string]phrase.Phrase{
 			"held true": phrase.New("On hold"), "held false": phrase.New("Not on hold"), "pool true": phrase.New("In the talent pool"), "pool false": phrase.New("Not in the talent pool"),
 			"in_round true": phrase.New("Still in the round"), "in_round false": phrase.New("No longer in the round"),
+			"unreachable true": phrase.New("Not reached about their interview"), "unreachable false": phrase.New("Reached about their interview"),
 			"no_channel true": phrase.New("No channel"), "no_channel false": phrase.New("With a channel"),
 		}[name+" "+value]
 	case name == "erased_by":

@@ -2,11 +2,15 @@ package console
 
 import (
 	"net/url"
+	"slices"
 
 	"jiwon/internal/hiring/announce"
+	"jiwon/internal/hiring/catalog"
 	"jiwon/internal/hiring/catalog/list"
 	"jiwon/internal/hiring/job"
+	"jiwon/internal/hiring/posting"
 	"jiwon/internal/hiring/selection"
+	"jiwon/internal/hiring/told"
 	"jiwon/internal/platform/phrase"
 	"jiwon/internal/platform/refusal"
 )
@@ -83,20 +87,42 @@ func cancelMessage(v visit) error {
 type messagesPage struct {
 	Posting  opening
 	Untold   []tab
+	Planned  int
 	Messages []*announce.Listed
 	Next     string
 }
 
 // untold returns a tab for all who wait to be told and one for each stage that has any, or none.
-func (v visit) untold(o opening) (tabs []tab, err error) {
-	counts, err := list.Untold(v.ctx, v.actor, o.ID)
-	v.parameters = url.Values{"posting_id": {o.ID}, "told": {"false"}}
-	for _, t := range v.tabs(o.Posting, counts) {
-		if t.Count > 0 {
-			tabs = append(tabs, t)
+// Those whose notice is scheduled are counted apart.
+func (v visit) untold(o opening) (tabs []tab, planned int, err error) {
+	found, err := list.Everyone(v.ctx, v.actor, catalog.Filter{PostingID: o.ID, Told: "false"})
+	if err != nil {
+		return nil, 0, err
+	}
+	schedule, err := announce.ScheduleOf(v.ctx, v.actor, found.Summaries...)
+	counts := posting.Counts{}
+	for _, s := range found.Summaries {
+		if schedule.Notice(s) != nil {
+			planned++
+		} else {
+			counts[s.Stage]++
 		}
 	}
-	return tabs, err
+	v.parameters = url.Values{"posting_id": {o.ID}, "told": {"false"}}
+	return slices.DeleteFunc(v.tabs(o.Posting, counts), func(t tab) bool { return t.Count == 0 }), planned, err
+}
+
+// markTold records that the viewer has told an applicant themselves, or takes that back.
+func markTold(v visit) (err error) {
+	switch id, stage := v.Path("applicant"), v.Form.Get("stage"); {
+	case v.Form.Has("sequence"):
+		err = told.MarkInterview(v.ctx, v.actor, id, stage, *whole(v.Form.Get("sequence")))
+	case v.Checked("undo"):
+		err = told.Unmark(v.ctx, v.actor, id, stage)
+	default:
+		err = told.Mark(v.ctx, v.actor, id, stage)
+	}
+	return v.finish(err, onApplicant(showApplicant), v.applicantPath(), saved)
 }
 
 func listMessages(v visit, o opening) error {
@@ -105,7 +131,7 @@ func listMessages(v visit, o opening) error {
 		return err
 	}
 	d := messagesPage{Posting: o, Messages: found.Items, Next: found.Next}
-	if d.Untold, err = v.untold(o); err != nil {
+	if d.Untold, d.Planned, err = v.untold(o); err != nil {
 		return err
 	}
 	return v.show("messages", phrase.New("Messages"), d)

@@ -28,7 +28,7 @@ func previewMove(v visit, form moveForm) error {
 	if err != nil {
 		return v.retry(err, listApplicants)
 	}
-	return v.preview(move.Request{PostingID: who.PostingID, IDs: who.IDs, Filter: who.Filter, Seen: who.Seen, ToStage: form.ToStage}, listApplicants)
+	return v.preview(move.Request{PostingID: who.PostingID, IDs: who.IDs, Filter: who.Filter, Seen: who.Seen, Narrowing: who.Narrowing, ToStage: form.ToStage}, listApplicants)
 }
 
 // preview leads to a dry run, whose page shows the number and the notice. Its address keeps the
@@ -63,7 +63,7 @@ func showMove(v visit) error {
 	}
 	to, _ := d.Posting.Stage(m.Move.ToStage)
 	d.From, d.To, d.Wording = d.Posting.Posting.StageName(m.Move.FromStage), to.Name, to.TemplateName()
-	d.Sending = m.Move.Notify && m.Notified+len(m.Unreachable) < m.Taken && v.actor.Now().Sub(m.EndedAt) < noticesWatched
+	d.Sending = m.Move.Notify && m.Notified+m.ToldBefore+len(m.Unreachable) < m.Taken && v.actor.Now().Sub(m.EndedAt) < noticesWatched
 	if m.DryRun {
 		return v.show("move-preview", phrase.New("Move applicants"), d)
 	}

@@ -1,6 +1,7 @@
 package console
 
 import (
+	"maps"
 	"net/url"
 	"slices"
 
@@ -13,8 +14,9 @@ import (
 // circleOptions returns who can be ticked. Someone whose role has changed stays among the recruiters
 // while they are named, so that saving drops nobody.
 func (e postingEditor) circleOptions() (reviewers, recruiters []web.Option) {
+	names := access.NamesOf(e.members)
 	for _, m := range e.members {
-		option := web.Option{Value: m.ID, Label: m.Called()}
+		option := web.Option{Value: m.ID, Label: names[m.ID]}
 		if reviewers = append(reviewers, option); m.Role == access.Recruiter || slices.Contains(e.stored.Recruiters, m.ID) {
 			recruiters = append(recruiters, option)
 		}
@@ -24,9 +26,7 @@ func (e postingEditor) circleOptions() (reviewers, recruiters []web.Option) {
 
 func (e postingEditor) circleFields() []web.Tracked {
 	words := map[string]string{"yes": e.Say(phrase.New("On"))}
-	for _, m := range e.members {
-		words[m.ID] = m.Called()
-	}
+	maps.Copy(words, access.NamesOf(e.members))
 	return worded(words, e.Track("reviewers", phrase.New("Reviewers")), e.Track("blind", phrase.New("Blind")),
 		e.Track("recruiters", phrase.New("Recruiters")), e.Track("restricted", phrase.New("Restricted")))
 }
@@ -36,9 +36,19 @@ func storedCircle(c access.Circle) url.Values {
 	return url.Values{"reviewers": c.Reviewers, "recruiters": c.Recruiters, "blind": ticked[c.Blind], "restricted": ticked[c.Restricted]}
 }
 
-// warnOfCircle warns of an edit that shows reviewers what was hidden from them.
+// warnOfCircle warns of an edit that shows reviewers what was hidden from them, or that names as a
+// blind reviewer someone who can look.
 func (e postingEditor) warnOfCircle(next *posting.Posting) {
 	if e.stored.Blind && !next.Blind {
 		e.Warn("blind", phrase.New("Its reviewers will see every name, contact and file at once."))
+	}
+	for _, revealed := range next.Revealed(e.stored) {
+		e.Warn("questions", revealed.Message, revealed.Message.Args...)
+	}
+	for _, m := range e.members {
+		warned := m.SeesThrough(e.stored.Circle) && slices.Contains(e.stored.Reviewers, m.ID)
+		if m.SeesThrough(next.Circle) && slices.Contains(next.Reviewers, m.ID) && !warned {
+			e.Warn("reviewers", m.SeesThroughWarning(), m.ID)
+		}
 	}
 }

@@ -64,7 +64,9 @@ func runEditor(v visit, p *posting.Posting) (err error) {
 
 type postingFormPage struct {
 	ID                                                                                    string
-	Plain                                                                                 bool // the stored description is not Markdown
+	Version                                                                               int
+	Language                                                                              string // of the stages' names
+	Plain                                                                                 bool   // the stored description is not Markdown
 	Types, PartTypes, Employments, Needs, Digests, Rules, Outcomes, Reviewers, Recruiters []web.Option
 	Answered                                                                              map[string]string            // how many, by question id
 	Renamed                                                                               map[string]*company.Template // by stage id
@@ -83,7 +85,7 @@ func (e postingEditor) show(v visit) error {
 	for id := range e.answers.By {
 		answered[id] = e.answerCount(id)
 	}
-	d := postingFormPage{ID: e.stored.ID, Plain: e.plain(), Types: types, PartTypes: types[:len(posting.PartTypes)], Employments: v.employments(), Needs: v.needs(), Digests: v.digests(), Rules: v.rules(), Outcomes: v.outcomes(), Answered: answered, Renamed: e.renamed}
+	d := postingFormPage{ID: e.stored.ID, Version: e.stored.Version(), Language: e.stored.Language, Plain: e.plain(), Types: types, PartTypes: types[:len(posting.PartTypes)], Employments: v.employments(), Needs: v.needs(), Digests: v.digests(), Rules: v.rules(), Outcomes: v.outcomes(), Answered: answered, Renamed: e.renamed}
 	d.Reviewers, d.Recruiters = e.circleOptions()
 	return v.show("posting-form", title, d)
 }
@@ -157,13 +159,16 @@ func (e postingEditor) save() (*posting.Counted, error) {
 	if err != nil {
 		return nil, err
 	}
+	e.warnOfStageNames(stages)
 	if err := e.askFirst(edit); err != nil {
 		return nil, err
 	}
 	if e.stored.ID != "" {
 		return posting.Update(e.ctx, e.actor, e.stored.ID, edit)
 	}
-	if slices.EqualFunc(stages, e.stored.Pipeline(), func(a, b posting.Stage) bool { return a.ID == b.ID && a.Name == b.Name && a.Means() == b.Means() }) {
+	if slices.EqualFunc(stages, e.stored.Pipeline(), func(a, b posting.Stage) bool {
+		return a.ID == b.ID && a.Name == b.Name && a.Means() == b.Means() && *a.Names == posting.StageNames{}
+	}) {
 		edit.Stages = nil // so that they are named in the posting's language
 	}
 	return posting.Create(e.ctx, e.actor, edit, e.Form.Get("key"))

@@ -19,15 +19,31 @@ func (v visit) fillRows(questions []posting.Question, stages []posting.Stage) {
 		v.Form.Add("stage", row)
 		v.Form.Set(row+".id", stage.ID)
 		v.Form.Set(row+".name", stage.Name)
+		v.Form.Set(row+".names.ko", stage.Names.In(phrase.Korean))
+		v.Form.Set(row+".names.en", stage.Names.In(phrase.English))
 		v.Form.Set(row+".outcome", string(stage.Means()))
 	}
 }
 
 func (v visit) readRows() (_ []posting.Question, stages []posting.Stage) {
 	for _, row := range v.Form["stage"] {
-		stages = append(stages, posting.Stage{ID: v.Form.Get(row + ".id"), Name: v.Form.Get(row + ".name"), Outcome: posting.Outcome(v.Form.Get(row + ".outcome"))})
+		stages = append(stages, posting.Stage{
+			ID: v.Form.Get(row + ".id"), Name: v.Form.Get(row + ".name"), Outcome: posting.Outcome(v.Form.Get(row + ".outcome")),
+			Names: &posting.StageNames{Korean: v.Form.Get(row + ".names.ko"), English: v.Form.Get(row + ".names.en")},
+		})
 	}
 	return v.readQuestions("question"), stages
+}
+
+// warnOfStageNames warns of a stage that is renamed in one language and keeps its name in the other.
+func (e postingEditor) warnOfStageNames(stages []posting.Stage) {
+	other := phrase.Other(e.stored.Language)
+	for i, stage := range stages {
+		old, known := e.stored.Stage(stage.ID)
+		if kept := stage.Names.In(other); known && old.Name != stage.Name && kept != "" && kept == old.Names.In(other) {
+			e.Warn(fmt.Sprintf("stages[%d].names.%s", i, other), phrase.New("You have renamed this stage, and “%s” stays. Does it still fit?", kept), stage.Name)
+		}
+	}
 }
 
 // items splits text at any of the separators, and drops what is blank.
@@ -42,6 +58,7 @@ func items(text, separators string) (found []string) {
 
 func (v visit) stageRows() rowList[posting.Stage] {
 	return rowList[posting.Stage]{"stage.", v.Say(phrase.New("The order of the stages")), func(s posting.Stage) web.Part {
-		return web.Part{Key: s.ID, Label: v.Say(phrase.New("Stage")), Value: s.Name + "\n" + string(s.Means()), Words: s.Name + " (" + v.Say(s.Means().Label()) + ")"}
+		names := strings.Join(items(s.Name+"\n"+s.Names.In(phrase.Korean)+"\n"+s.Names.In(phrase.English), "\n"), " / ")
+		return web.Part{Key: s.ID, Label: v.Say(phrase.New("Stage")), Value: names + "\n" + string(s.Means()), Words: names + " (" + v.Say(s.Means().Label()) + ")"}
 	}}
 }

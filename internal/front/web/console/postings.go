@@ -2,6 +2,7 @@ package console
 
 import (
 	"net/url"
+	"strconv"
 
 	"jiwon/internal/front/web"
 	"jiwon/internal/hiring/access"
@@ -117,7 +118,7 @@ func showPosting(v visit, o opening) (err error) {
 	} else if channel != "" {
 		page.Link = page.Address + web.QueryString(url.Values{"channel": {channel}})
 	}
-	if page.Untold, err = v.untold(o); err != nil {
+	if page.Untold, _, err = v.untold(o); err != nil {
 		return err
 	}
 	if page.Scheduled, err = v.scheduled(o); err != nil {
@@ -165,12 +166,22 @@ func viewPosting(v visit) error {
 	return showPosting(v, o)
 }
 
+// asSeen serves a form that acts on a posting as a whole, unless that has changed since its page showed it.
+func asSeen(serve func(visit, opening) error) func(visit) error {
+	return onPosting(func(v visit, o opening) error {
+		if seen := v.Form.Get("version"); seen != "" && seen != strconv.Itoa(o.Version()) {
+			return v.retry(posting.ErrStale, with(showPosting, o))
+		}
+		return serve(v, o)
+	})
+}
+
 func removeStage(v visit, o opening) error {
 	return v.finish(move.RemoveStage(v.ctx, v.actor, list.Everyone, o.ID, v.Path("stage")), with(showPosting, o), o.Path+"/edit#stages", removed)
 }
 
 func setStatus(v visit, o opening) error {
-	_, err := posting.Update(v.ctx, v.actor, o.ID, posting.Edit{Status: new(posting.Status(v.Form.Get("status")))})
+	_, err := posting.Update(v.ctx, v.actor, o.ID, posting.Edit{Version: o.Version(), Status: new(posting.Status(v.Form.Get("status")))})
 	return v.finish(err, with(showPosting, o), o.Path, saved)
 }
 

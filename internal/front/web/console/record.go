@@ -78,7 +78,7 @@ func addFiles(v visit, a *screening.Profile) error {
 	err := refusal.Invalid("file_required", "Choose a file first.")
 	for _, name := range []string{"attachment", "resume", "photo"} {
 		if upload := v.Form.Get(name); upload != "" {
-			if _, err = screening.AddFile(v.ctx, v.actor, a.ID, upload); err != nil {
+			if _, err = screening.AddFile(v.ctx, v.actor, a.ID, screening.NewFile{Upload: upload, Seen: new(v.Form["seen_file"])}); err != nil {
 				break
 			}
 		}

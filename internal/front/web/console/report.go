@@ -56,14 +56,14 @@ type channelRow struct {
 }
 
 type reportPage struct {
-	Posting       opening
-	Total, Erased int
-	Stages        []stageRow
-	Days          []dayRow
-	First, Last   time.Time
-	Busiest       int
-	Channels      []channelRow
-	Outcomes      []posting.Outcome
+	Posting                  opening
+	Total, Erased, Withdrawn int
+	Stages                   []stageRow
+	Days                     []dayRow
+	First, Last              time.Time
+	Busiest                  int
+	Channels                 []channelRow
+	Outcomes                 []posting.Outcome
 }
 
 // listOf is the path of a posting's list under some filters, given as names and values in turn.
@@ -80,9 +80,13 @@ func showReport(v visit, o opening) error {
 	if err != nil {
 		return err
 	}
-	d := reportPage{Posting: o, Total: f.Total, Erased: f.Erased, Outcomes: posting.Outcomes}
+	d := reportPage{Posting: o, Total: f.Total, Erased: f.Erased, Withdrawn: f.Withdrawn, Outcomes: posting.Outcomes}
 	for _, s := range f.Stages {
-		d.Stages = append(d.Stages, stageRow{s, spanOf(0, s.Reached, f.Total), figure{s.Current, listOf(o.ID, "stage", s.ID), spanOf(0, s.Current, f.Total)}})
+		path := listOf(o.ID, "stage", s.ID)
+		if f.Withdrawn > 0 && s.Outcome == posting.InProcess {
+			path = listOf(o.ID, "stage", s.ID, "outcome", string(s.Outcome))
+		}
+		d.Stages = append(d.Stages, stageRow{s, spanOf(0, s.Reached, f.Total), figure{s.Current, path, spanOf(0, s.Current, f.Total)}})
 	}
 	if err := d.drawDays(f.Days, v.Zone()); err != nil {
 		return err

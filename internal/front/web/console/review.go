@@ -50,6 +50,7 @@ func panels(a *screening.Profile, reviews []review.Signed, names access.Director
 type reviewPage struct {
 	applicantPage
 	Stage   posting.Stage
+	Open    bool // the viewer can score them
 	Card    posting.Scorecard
 	Own     review.Review // zero if there is none
 	OldCard bool          // that was given on another card
@@ -60,32 +61,42 @@ type reviewPage struct {
 }
 
 // reviewStage is the one that was asked for, or in which the viewer's review is awaited, or else the present one.
-func (v visit) reviewStage(a *screening.Profile) posting.Stage {
-	id, waits := a.Panels.Due(a.Posting, a.Stage, v.me(), applicant.Seat.Open)
+// Nobody is scored in a final stage, so there it is the last in which the viewer has given a review, if any.
+func (v visit) reviewStage(a *screening.Profile) (_ posting.Stage, open bool) {
+	due, waits := a.Panels.Due(a.Posting, a.Stage, v.me(), applicant.Seat.Open)
 	if !waits {
-		id, _ = a.Panels.Due(a.Posting, a.Stage, v.me(), applicant.Seat.Taken)
+		due, _ = a.Panels.Due(a.Posting, a.Stage, v.me(), applicant.Seat.Taken)
 	}
-	for _, asked := range []string{v.Form.Get("review_stage"), v.listing.ScoreStage} {
-		if stage, known := a.Posting.Stage(asked); known {
-			return stage
+	candidates := []string{v.Form.Get("review_stage"), v.listing.ScoreStage, due}
+	for _, stage := range slices.Backward(a.Posting.Pipeline()) {
+		if a.Panels[stage.ID].Seat(v.me()).Answered() {
+			candidates = append(candidates, stage.ID)
 		}
 	}
-	stage, _ := a.Posting.Stage(id)
-	return stage
+	for _, id := range candidates {
+		if stage, known := a.Posting.Stage(id); known && (stage.Means() == posting.InProcess || a.Panels[id].Seat(v.me()).Taken()) {
+			return stage, a.InRound() == nil
+		}
+	}
+	return posting.Stage{}, false
 }
 
 func (v visit) showReview(page applicantPage, reviews []review.Signed) error {
 	a := page.Applicant
-	d := reviewPage{applicantPage: page, Stage: v.reviewStage(a), InQueue: v.listing.WaitingFor == catalog.Me}
+	d := reviewPage{applicantPage: page, InQueue: v.listing.WaitingFor == catalog.Me}
+	d.Stage, d.Open = v.reviewStage(a)
 	d.Card, d.Draft = a.Posting.Scorecard(d.Stage.ID), strings.Join([]string{v.me(), a.ID, d.Stage.ID}, ":")
 	if i := slices.IndexFunc(reviews, func(r review.Signed) bool { return r.MemberID == v.me() && r.Stage == d.Stage.ID }); i >= 0 {
-		d.Own = *reviews[i].Review
-		d.OldCard = d.Own.State != review.Recused && d.Own.Card.Revision() != d.Card.Revision()
+		d.Own, d.OldCard = *reviews[i].Review, reviews[i].EarlierCard
 	}
 	if !v.Form.Has("review_stage") {
 		v.Form.Set("comment", d.Own.Comment)
-		for id, score := range d.Own.Scores {
-			v.Form.Set("scores."+id, strconv.Itoa(score))
+		for _, c := range d.Own.Card.Criteria {
+			// A score is not carried over to a criterion that has been rewritten.
+			same := slices.ContainsFunc(d.Card.Criteria, func(now posting.Criterion) bool { return now.ID == c.ID && now.Label == c.Label })
+			if score, given := d.Own.Scores[c.ID]; given && same {
+				v.Form.Set("scores."+c.ID, strconv.Itoa(score))
+			}
 		}
 	}
 	if !v.Form.Has("version") {
@@ -97,8 +108,8 @@ func (v visit) showReview(page applicantPage, reviews []review.Signed) error {
 	if d.InQueue {
 		d.Back = "/reviews"
 	}
-	if v.manages(a.Posting) {
-		d.Manage = "/applicants/" + a.ID + v.filteredWith("view", "")
+	if v.member.CheckIn(access.EditPostings, a.PostingID, a.Posting.Circle) == nil {
+		d.Manage = "/applicants/" + a.ID + v.filteredWith("view", "", "as", "")
 	}
 	return v.Show("review", a.Name, d)
 }
@@ -128,7 +139,7 @@ func saveReview(v visit, form reviewForm) error {
 		}
 		return v.finish(err, onApplicant(showApplicant), v.applicantPath(), draftSaved)
 	}
-	place, err := list.Beside(v.ctx, v.actor, v.listing.Query, id, v.listing.At, pageSize)
+	place, err := list.Beside(v.ctx, v.reviewing().actor, v.listing.Query, id, v.listing.At, pageSize)
 	next, said := place.Next, map[bool]flash{false: submitted, true: recused}[verdict.Recused]
 	if next == nil && v.listing.WaitingFor == catalog.Me {
 		next = place.First // one that was skipped
@@ -166,7 +177,7 @@ func home(v visit) error {
 // startReviews leads to the earliest applicant who waits for the viewer.
 func startReviews(v visit) error {
 	v.parameters = url.Values{"posting_id": {v.Path("posting")}, "waiting_for": {catalog.Me}, "sort": {"applied_at"}, "view": {reviewView}}
-	first, err := list.Find(v.ctx, v.actor, list.Query{Filter: catalog.Filter{PostingID: v.Path("posting"), WaitingFor: catalog.Me}, Sort: "applied_at"}, page.Request{Limit: 1})
+	first, err := list.Find(v.ctx, v.actor.AsReviewer(), list.Query{Filter: catalog.Filter{PostingID: v.Path("posting"), WaitingFor: catalog.Me}, Sort: "applied_at"}, page.Request{Limit: 1})
 	if err != nil {
 		return err
 	} else if first.Total == 0 {

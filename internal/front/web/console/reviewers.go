@@ -19,15 +19,17 @@ import (
 
 // roundPage is where a recruiter runs the reviews of one stage.
 type roundPage struct {
-	Posting   opening
-	Stage     posting.Stage
-	Card      posting.Scorecard
-	Progress  []*review.Progress
-	Behind    bool     // someone who can still be reminded is
-	Reviewers []string // names
+	Posting    opening
+	Stage      posting.Stage
+	Stages     []posting.Stage // those in which anyone is reviewed
+	SeeThrough []phrase.Phrase // of reviewers for whom it is not blind
+	Card       posting.Scorecard
+	Progress   []*review.Progress
+	Behind     bool     // someone who can still be reminded is
+	Reviewers  []string // names
 }
 
-// showRound opens on the stage with the most reviews waiting, or else the first with anyone in it.
+// showRound opens on the stage with the most reviews waiting, or else the first in process with anyone in it.
 func showRound(v visit, o opening) error {
 	all, err := review.ProgressOf(v.ctx, v.actor, list.Everyone, o.ID)
 	if err != nil {
@@ -37,11 +39,28 @@ func showRound(v visit, o opening) error {
 	if err != nil {
 		return err
 	}
-	d := roundPage{Posting: o, Stage: o.Pipeline()[max(0, slices.IndexFunc(o.Pipeline(), func(s posting.Stage) bool { return o.Counts[s.ID] > 0 }))]}
-	if asked, known := o.Stage(v.Query("stage")); known {
-		d.Stage = asked
-	} else if len(all) > 0 {
-		d.Stage, _ = o.Stage(slices.MaxFunc(all, func(a, b *review.Progress) int { return a.Waiting - b.Waiting }).Stage)
+	members, err := team.Colleagues(v.ctx, v.actor)
+	if err != nil {
+		return err
+	}
+	d, waiting := roundPage{Posting: o}, map[string]int{}
+	for _, p := range all {
+		waiting[p.Stage] += p.Waiting
+	}
+	d.Stages = slices.DeleteFunc(slices.Clone(o.Pipeline()), func(s posting.Stage) bool {
+		_, reviewed := waiting[s.ID]
+		return s.Means() != posting.InProcess && !reviewed
+	})
+	d.Stage = fullest(d.Stages, func(stage string) int { return waiting[stage] })
+	if i := slices.IndexFunc(d.Stages, func(s posting.Stage) bool { return s.ID == v.Query("stage") }); i >= 0 {
+		d.Stage = d.Stages[i]
+	} else if waiting[d.Stage.ID] == 0 {
+		d.Stage = fullest(o.InProcess(), func(stage string) int { return min(o.Counts[stage], 1) })
+	}
+	for _, m := range members {
+		if m.SeesThrough(o.Circle) && slices.Contains(o.Reviewers, m.ID) {
+			d.SeeThrough = append(d.SeeThrough, m.SeesThroughWarning())
+		}
 	}
 	d.Card, d.Progress = o.Scorecards[d.Stage.ID], slices.DeleteFunc(all, func(p *review.Progress) bool { return p.Stage != d.Stage.ID })
 	slices.SortFunc(d.Progress, func(a, b *review.Progress) int { return strings.Compare(a.Name, b.Name) })
@@ -93,7 +112,11 @@ func previewAssignment(v visit, o opening) error {
 		}
 	}
 	if !v.Checked("asked") {
-		v.Form.Set("stage", cmp.Or(form.Stage, v.listing.ScoreStage, v.listing.Stage, v.Form.Get("seen."+v.Form.Get("id"))))
+		stage, err := v.stageToAssign(o, who)
+		if err != nil {
+			return v.retry(err, listApplicants)
+		}
+		v.Form.Set("stage", cmp.Or(form.Stage, stage))
 		v.Form["reviewers"], v.Form["per_applicant"] = o.Reviewers, []string{strconv.Itoa(max(1, min(2, len(o.Reviewers))))}
 		return askForTerms(v, o)
 	}
@@ -102,6 +125,17 @@ func previewAssignment(v visit, o opening) error {
 	}
 	id, err := review.Assign(v.ctx, v.actor, list.Everyone, review.Request{Request: who, Terms: review.Terms(form)}, "")
 	return v.finish(err, with(askForTerms, o), "/assignments/"+id+v.filtered(), "")
+}
+
+// stageToAssign is the one that the list is about or, if that is none or its people have passed it, where most of them are.
+func (v visit) stageToAssign(o opening, who selection.Request) (string, error) {
+	people, err := v.byStage(who)
+	present := fullest(o.InProcess(), func(stage string) int { return len(people[stage]) }).ID
+	listed := cmp.Or(v.listing.ScoreStage, v.listing.Stage)
+	if listed != "" && (len(people) == 0 || o.OutcomeOf(listed) == posting.InProcess && !o.Passed(present, listed)) {
+		return listed, err
+	}
+	return present, err
 }
 
 func askForTerms(v visit, o opening) error {
@@ -113,7 +147,7 @@ func askForTerms(v visit, o opening) error {
 	if err != nil {
 		return err
 	}
-	d := termsPage{Posting: o, Filter: v.filtered(), From: names[v.Form.Get("from")], Chosen: v.chosen(), Stages: stageOptions(o)}
+	d := termsPage{Posting: o, Filter: v.filtered(), From: names[v.Form.Get("from")], Chosen: v.chosen(), Stages: stageOptions(o.InProcess())}
 	d.Chosen["from"] = v.Form["from"]
 	d.Members = slices.DeleteFunc(v.onPosting(members, o), func(m web.Option) bool { return m.Value == v.Form.Get("from") })
 	return v.show("terms", phrase.New("Assign reviewers"), d)
@@ -121,9 +155,10 @@ func askForTerms(v visit, o opening) error {
 
 // onPosting offers the members who can see a posting.
 func (v visit) onPosting(members []*access.Member, o opening) (options []web.Option) {
+	names := access.NamesOf(members)
 	for _, m := range members {
 		if m.Identity(v.Company.ID).RoleIn(o.Circle) != "" {
-			options = append(options, web.Option{Value: m.ID, Label: m.Called()})
+			options = append(options, web.Option{Value: m.ID, Label: names[m.ID]})
 		}
 	}
 	return options

@@ -42,7 +42,12 @@ func savedTemplates(v visit, o opening) (err error) {
 	case !v.Posted():
 		return show(v)
 	case v.Checked("remove"):
-		err, said = announce.RemoveTemplate(v.ctx, v.actor, v.Query("template")), removed
+		if said = removed; d.Editing != nil {
+			err = v.Merge(v.savedFields(d.Editing))
+		}
+		if err == nil {
+			err = announce.RemoveTemplate(v.ctx, v.actor, v.Query("template"))
+		}
 	case d.Editing != nil:
 		if err, edit.Version = v.Merge(v.savedFields(d.Editing)), d.Editing.Version; err == nil {
 			_, err = announce.EditTemplate(v.ctx, v.actor, d.Editing.ID, edit)

@@ -6,6 +6,7 @@ import (
 
 	"jiwon/internal/hiring/applicant"
 	"jiwon/internal/hiring/catalog/list"
+	"jiwon/internal/hiring/posting"
 	"jiwon/internal/hiring/selection"
 	"jiwon/internal/hiring/tagging"
 	"jiwon/internal/platform/phrase"
@@ -30,7 +31,10 @@ func (v visit) seenStages() map[string]string {
 func (v visit) selected(postingID string) (selection.Request, error) {
 	r := selection.Request{PostingID: postingID, DryRun: true}
 	if v.Checked("all") {
-		r.Filter = &v.listing.Filter
+		r.Filter, r.Except = &v.listing.Filter, v.Form["except"]
+		if asOf := v.Form.Get("as_of"); asOf != "" && r.AsOf.UnmarshalText([]byte(asOf)) != nil {
+			return r, refusal.Invalid("malformed", "This cannot be read. Reload the page, and enter it again.")
+		}
 		return r, nil
 	}
 	if r.IDs, r.Seen = v.Form["id"], v.seenStages(); len(r.IDs) == 0 {
@@ -39,12 +43,42 @@ func (v visit) selected(postingID string) (selection.Request, error) {
 	return r, nil
 }
 
+// byStage returns the ids of those whom a request means, by their stage.
+func (v visit) byStage(r selection.Request) (map[string][]string, error) {
+	ids := map[string][]string{}
+	for id, stage := range r.Seen {
+		ids[stage] = append(ids[stage], id)
+	}
+	if r.Filter == nil {
+		return ids, nil
+	}
+	filter := *r.Filter
+	filter.PostingID = r.PostingID
+	matches, err := list.Everyone(v.ctx, v.actor, filter)
+	for _, s := range matches.Summaries {
+		if !slices.Contains(r.Except, s.ID) {
+			ids[s.Stage] = append(ids[s.Stage], s.ID)
+		}
+	}
+	return ids, err
+}
+
+// fullest returns the one of some stages that has the most applicants. Of equals it is the earliest.
+func fullest(stages []posting.Stage, count func(stage string) int) posting.Stage {
+	if len(stages) == 0 {
+		return posting.Stage{}
+	}
+	return slices.MaxFunc(stages, func(a, b posting.Stage) int { return count(a.ID) - count(b.ID) })
+}
+
 // workPage is what the pages about work on a selection share.
 type workPage struct {
 	Work    *selection.Report
 	Posting opening
+	Stages  []tab    // how many of those whom it takes are in each
 	Taken   []string // the first of those whom a preview would take
 	Skipped []selection.Remark
+	Records string // the first part of the path of such work, such as "moves"
 	Names   names
 	Filter  string
 }
@@ -52,17 +86,29 @@ type workPage struct {
 // workPage also names those of some other remarks.
 func (v visit) workPage(r *selection.Report, others ...selection.Remark) (d workPage, err error) {
 	d = workPage{Work: r, Skipped: r.Skipped[:min(len(r.Skipped), remarksShown)], Filter: v.filtered()}
+	d.Records = v.Frame.(frame).Section
 	if d.Posting, err = v.posting(r.PostingID); err != nil {
 		return d, err
 	}
 	if r.DryRun {
 		d.Taken = r.IDs[:min(len(r.IDs), pageSize)]
+		for _, stage := range d.Posting.Pipeline() {
+			if count := r.Stages()[stage.ID]; count > 0 {
+				d.Stages = append(d.Stages, tab{Stage: stage, Count: count})
+			}
+		}
 	}
 	ids := slices.Clone(d.Taken)
 	for _, remark := range slices.Concat(d.Skipped, others) {
 		ids = append(ids, remark.ApplicantID)
 	}
-	d.Names, err = applicant.Labels(v.ctx, v.actor, ids)
+	if d.Names, err = applicant.Labels(v.ctx, v.actor, ids); err != nil {
+		return d, err
+	}
+	damaged, err := selection.NamesOfDamaged(v.ctx, v.actor, r.PostingID, d.Skipped)
+	for id, name := range damaged {
+		d.Names[id] = applicant.Label{Name: name}
+	}
 	return d, err
 }
 
@@ -98,7 +144,7 @@ func previewTagging(v visit, form tagForm) error {
 
 type taggingPage struct {
 	workPage
-	tagging.Tags
+	Tagging *tagging.Tagging
 }
 
 func showTagging(v visit) error {
@@ -110,7 +156,7 @@ func showTagging(v visit) error {
 	if err != nil {
 		return err
 	}
-	return v.show("tagging", phrase.New("Tag applicants"), taggingPage{d, t.Tags})
+	return v.show("tagging", phrase.New("Tag applicants"), taggingPage{d, t})
 }
 
 func confirmTagging(v visit) error {

@@ -1,6 +1,7 @@
 package console
 
 import (
+	"cmp"
 	"maps"
 	"net/url"
 	"regexp"
@@ -54,7 +55,7 @@ var typedField = regexp.MustCompile(`^(text|changed|comment|title|description|co
 
 type signInPage struct {
 	Minutes int
-	SignOn  string // the company whose single sign-on this browser knows of
+	SignOn  string // the company whose single sign-on has just failed, or that this browser knows of
 }
 
 func signInForm(v visit) error {
@@ -62,10 +63,10 @@ func signInForm(v visit) error {
 		v.Alert = v.Say(refusal.As(access.ErrSessionEnded).Reason)
 	}
 	d := signInPage{Minutes: int(access.LinkLife.Minutes())}
-	if company := v.Cookie(issuerCookie); ident.Valid(company) {
+	if company := cmp.Or(v.Path("company"), v.Cookie(issuerCookie)); ident.Valid(company) {
 		if offered, err := signon.Offered(v.ctx, v.gate.Public(), company); err != nil {
 			return err
-		} else if offered {
+		} else if offered.Active {
 			d.SignOn = company
 		}
 	}
@@ -73,7 +74,7 @@ func signInForm(v visit) error {
 }
 
 func requestLink(v visit) error {
-	return v.finish(v.gate.RequestLink(v.ctx, v.Form.Get("email")), signInForm, "/sign-in?sent=yes", "")
+	return v.finish(v.gate.RequestLink(v.ctx, v.Form.Get("email"), v.Language), signInForm, "/sign-in?sent=yes", "")
 }
 
 // showLink only offers a button, since mail scanners open every link.

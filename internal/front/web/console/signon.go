@@ -61,7 +61,10 @@ func finishSignOn(v visit) error {
 	if err == nil {
 		session, err = signon.Finish(v.ctx, actor, v.Absolute(""), a, signon.Answer{CompanyID: v.Path("company"), State: v.Query("state"), Code: v.Query("code")})
 	}
-	if err != nil {
+	if err != nil && a.MemberID != "" && actor.Who().MemberID != "" {
+		v.Refuse(err) // they are still signed in, so trying again means connecting again
+		return v.show("connect-failed", phrase.New("Connect your company account"), nil)
+	} else if err != nil {
 		return v.retry(err, signInForm)
 	}
 	v.rememberIssuer(a.CompanyID)
@@ -89,11 +92,17 @@ func (v visit) signOnFields(setup signon.Setup) ([]web.Tracked, url.Values) {
 	return []web.Tracked{v.Track("issuer", phrase.New("Issuer")), v.Track("client_id", phrase.New("Client ID"))}, url.Values{"issuer": {setup.Issuer}, "client_id": {setup.ClientID}}
 }
 
-func saveSignOn(v visit) error {
+// mergeSignOn refuses a form whose issuer someone else has changed.
+func (v visit) mergeSignOn() error {
 	stored, err := signon.Get(v.ctx, v.actor)
 	if err == nil || refusal.Is(err, refusal.KindNotFound) {
 		err = v.Merge(v.signOnFields(stored))
 	}
+	return err
+}
+
+func saveSignOn(v visit) error {
+	err := v.mergeSignOn()
 	if err == nil {
 		_, err = signon.Set(v.ctx, v.actor, signon.Setup{Issuer: v.Form.Get("issuer"), ClientID: v.Form.Get("client_id")}, v.Form.Get("client_secret"))
 	}
@@ -101,5 +110,9 @@ func saveSignOn(v visit) error {
 }
 
 func removeSignOn(v visit) error {
-	return v.finish(signon.Remove(v.ctx, v.actor), signOnForm, "/settings/sign-on", removed)
+	err := v.mergeSignOn()
+	if err == nil {
+		err = signon.Remove(v.ctx, v.actor)
+	}
+	return v.finish(err, signOnForm, "/settings/sign-on", removed)
 }

@@ -22,7 +22,8 @@ type slotFormPage struct {
 	Posting         opening
 	Stages, Members []web.Option
 	Session         *interview.Session // the one that is edited
-	Planned         []*slot.Slot       // what the form would lay out, if it has been asked
+	Over            bool
+	Planned         []*slot.Slot // what the form would lay out, if it has been asked
 }
 
 func (v visit) slotForm(name string, title phrase.Phrase, d slotFormPage) error {
@@ -30,16 +31,21 @@ func (v visit) slotForm(name string, title phrase.Phrase, d slotFormPage) error 
 	if err != nil {
 		return err
 	}
-	d.Stages, d.Members = stageOptions(d.Posting), v.onPosting(members, d.Posting)
+	d.Stages, d.Members = stageOptions(d.Posting.Pipeline()), v.onPosting(members, d.Posting)
 	return v.show(name, title, d)
 }
 
-var errClash = refusal.Conflict("interviewer_clash", "Nothing is saved yet. Check the interviewers, and save again to go ahead all the same.")
+var errClash = refusal.Conflict("interviewer_clash", "Nothing is saved yet. Check the warnings, and save again to go ahead all the same.")
 
-// warnOfClashes refuses slots that put someone in two places, until the form has shown that.
-func (v visit) warnOfClashes(location string, slots ...*slot.Slot) error {
+// warnOfClashes refuses slots that put someone in two places, or two interviews in one, until the form has shown that.
+// prefix is what the names of its fields begin with.
+func (v visit) warnOfClashes(prefix string, slots ...*slot.Slot) error {
 	clashes, err := interview.Clashes(v.ctx, v.actor, slots...)
 	for _, clash := range clashes {
+		location := prefix + "location"
+		if clash.Code == "interviewer_clash" {
+			location = prefix + "interviewers"
+		}
 		v.Warn(location, clash, clash.Args...)
 	}
 	if err == nil && v.Unaccepted() {
@@ -68,7 +74,7 @@ func layOut(v visit, o opening) error {
 	layout := interview.Layout{Stage: v.Form.Get("stage"), Day: day, DryRun: true}
 	var err error
 	if d.Planned, err = interview.Lay(v.ctx, v.actor, o.ID, layout, ""); err == nil {
-		err = v.warnOfClashes("day.interviewers", d.Planned...)
+		err = v.warnOfClashes("day.", d.Planned...)
 	}
 	if v.Checked("look") && (err == nil || errors.Is(err, errClash)) {
 		return show(v)
@@ -100,7 +106,7 @@ func editSlot(v visit, o opening) error {
 	s := sessions[0].Slot
 	fields, stored := v.slotFields(s, people)
 	show := func(v visit) error {
-		return v.slotForm("slot-form", phrase.New("Change a slot"), slotFormPage{Posting: o, Session: sessions[0]})
+		return v.slotForm("slot-form", phrase.New("Change a slot"), slotFormPage{Posting: o, Session: sessions[0], Over: !v.actor.Now().Before(s.EndsAt())})
 	}
 	if v.Open(fields, stored); !v.Posted() {
 		return show(v)
@@ -122,7 +128,7 @@ func (v visit) saveSlot(s *slot.Slot, stored url.Values) (err error) {
 			return refusal.At("starts_at", "bad_time", "Enter a date that exists, and a time.")
 		}
 	}
-	if err := v.warnOfClashes("interviewers", &next); err != nil {
+	if err := v.warnOfClashes("", &next); err != nil {
 		return err
 	}
 	_, err = interview.Change(v.ctx, v.actor, s.PostingID, s.ID, interview.Edit{

@@ -23,6 +23,7 @@ type entry struct {
 	*outbox.Row // nil for a line
 	At          time.Time
 	By, Via     string
+	Endpoint    string // that a webhook call goes to
 	Label       phrase.Phrase
 	Status      phrase.Phrase
 	Tone        string // good, warn, bad or none
@@ -40,8 +41,8 @@ var (
 )
 
 // timeline merges an applicant's history with its effects, newest first.
-func (v visit) timeline(a *screening.Profile, lines []history.Line, people access.Directory) (entries []entry) {
-	effects := v.effects(a)
+func (v visit) timeline(a *screening.Profile, lines []history.Line, people access.Directory, endpoints map[string]string) (entries []entry) {
+	effects := v.effects(a, endpoints)
 	slices.SortStableFunc(effects, func(x, y entry) int { return y.At.Compare(x.At) })
 	for _, l := range slices.Backward(lines) {
 		if i := slices.IndexFunc(effects, func(e entry) bool { return e.ID == l.Letter }); i >= 0 {
@@ -66,12 +67,12 @@ func (v visit) timeline(a *screening.Profile, lines []history.Line, people acces
 }
 
 // effects shows bookkeeping only while it is failing.
-func (v visit) effects(a *screening.Profile) (entries []entry) {
+func (v visit) effects(a *screening.Profile, endpoints map[string]string) (entries []entry) {
 	for _, row := range slices.Backward(a.Effects) {
 		if !slices.Contains(worthSeeing, row.Kind) && row.State != outbox.Retrying && row.State != outbox.Dead {
 			continue
 		}
-		e := entry{Row: row, At: row.Since, Label: v.gate.Kinds().Of(row.Kind).Label}
+		e := entry{Row: row, At: row.Since, Label: v.gate.Kinds().Of(row.Kind).Label, Endpoint: endpoints[webhook.EndpointOf(row)]}
 		e.Status, e.Tone = status(row)
 		if file, err := files.Process.Args(row); row.Kind == files.Process.Name && err == nil {
 			e.Label = map[applicant.FileKind]phrase.Phrase{applicant.Photo: phrase.New("Photo"), applicant.Resume: phrase.New("Résumé"), applicant.Attachment: phrase.New("Attachment")}[file.Kind.Kind()]

@@ -38,6 +38,8 @@ func (v visit) wordTask(t report.Task) (phrase.Phrase, task) {
 	case report.Failed:
 		t.Title = v.Say(phrase.New("See what failed"))
 		return phrase.New("Failures"), task{t, "/dead-letters", ""}
+	case report.Unreachable:
+		return phrase.New("Not reached about their interview"), task{t, listOf(id, "unreachable", "true"), ""}
 	case report.Interviews:
 		return phrase.New("Interviews today"), task{t, "/interviews?day=" + v.dayOf(t.At), v.Say(phrase.New("from %s", v.Clock(t.At)))}
 	case report.Erasures:

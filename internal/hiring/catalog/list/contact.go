@@ -3,6 +3,7 @@ package list
 import (
 	"context"
 	"slices"
+	"time"
 
 	"jiwon/internal/hiring/access"
 	"jiwon/internal/hiring/applicant"
@@ -15,7 +16,8 @@ import (
 )
 
 // requireContact reads the filters on what applicants have been told, and invited to.
-func (c *criteria) requireContact(f catalog.Filter, problems *refusal.Fields) {
+func (c *criteria) requireContact(f catalog.Filter, now time.Time, problems *refusal.Fields) {
+	problems.Check("unreachable", c.requireFlag(f.Unreachable, func(row *blocks.Row) bool { return row.Unreachable(now) }))
 	if c.byTold = f.Told != ""; c.byTold {
 		c.require(func(row *blocks.Row) bool { return row.Told() != nil && (*row.Told() || !row.Out()) }) // who is out of the round waits for nothing
 	}
@@ -60,7 +62,7 @@ func complete(ctx context.Context, d access.Desk, rows []*blocks.Row) error {
 	return nil
 }
 
-// Untold returns how many of a posting's applicants are waiting to hear of their stage, by stage.
+// Untold returns how many of a posting's applicants have not heard of their stage, by stage.
 func Untold(ctx context.Context, actor access.Actor, postingID string) (posting.Counts, error) {
 	m, err := match(ctx, actor, Query{Filter: catalog.Filter{PostingID: postingID, Told: "false"}})
 	if err != nil {

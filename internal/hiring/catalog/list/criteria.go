@@ -70,7 +70,7 @@ func parse(ctx context.Context, d access.Desk, f catalog.Filter) (c *criteria, e
 
 	problems.Check("duplicate", c.requireFlag(f.Duplicate, func(row *blocks.Row) bool { return row.Duplicate() }))
 	problems.Check("textless", c.requireFlag(f.Textless, func(row *blocks.Row) bool { return row.Textless }))
-	c.requireContact(f, &problems)
+	c.requireContact(f, d.DB.Now(), &problems)
 	c.requireKeeping(f, d.DB.Now(), &problems)
 	problems.Check("no_channel", c.requireFlag(f.NoChannel, func(row *blocks.Row) bool { return row.Channel == "" }))
 	for _, answer := range f.Answers {

@@ -16,6 +16,6 @@ func (c *criteria) requireKeeping(f catalog.Filter, now time.Time, problems *ref
 	problems.Check("pool", c.requireFlag(f.Pool, func(row *blocks.Row) bool { return now.Before(row.PooledUntil) }))
 	if outcome := posting.Outcome(f.Outcome); outcome != "" {
 		problems.Check("outcome", outcome.Check())
-		c.require(func(row *blocks.Row) bool { return c.postings[row.PostingID].OutcomeOf(row.Stage) == outcome })
+		c.require(func(row *blocks.Row) bool { return row.Outcome(c.postings[row.PostingID]) == outcome })
 	}
 }

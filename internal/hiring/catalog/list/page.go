@@ -11,6 +11,7 @@ import (
 	"jiwon/internal/hiring/catalog"
 	"jiwon/internal/hiring/catalog/blocks"
 	"jiwon/internal/hiring/posting"
+	"jiwon/internal/platform/ident"
 	"jiwon/internal/platform/page"
 	"jiwon/internal/platform/table"
 )
@@ -24,10 +25,20 @@ type Page struct {
 	Previous, Next string // cursors; none at an end
 
 	everyone []*blocks.Row
+	matching []entry
 }
 
 // Tags returns those in use in the posting or the company, whatever the filter.
 func (p *Page) Tags() []Tag { return tagsOf(p.everyone) }
+
+// MatchingTags returns those of the applicants in the list, on all its pages.
+func (p *Page) MatchingTags() []Tag {
+	rows := make([]*blocks.Row, len(p.matching))
+	for i, e := range p.matching {
+		rows[i] = e.row
+	}
+	return tagsOf(rows)
+}
 
 // Item is an applicant in a list.
 type Item struct {
@@ -63,7 +74,7 @@ func Find(ctx context.Context, actor access.Actor, q Query, paging page.Request)
 	}
 	end = min(end, m.Total)
 	m.arrange(m.entries, start-1, end+1)
-	p := &Page{Posting: m.posting, Counts: m.Counts, Offset: start, Previous: m.endingAt(start), Next: m.startingAt(end), everyone: m.everyone}
+	p := &Page{Posting: m.posting, Counts: m.Counts, Offset: start, Previous: m.endingAt(start), Next: m.startingAt(end), everyone: m.everyone, matching: m.entries}
 	rows := make([]*blocks.Row, end-start)
 	for i, e := range m.entries[start:end] {
 		rows[i] = e.row
@@ -169,11 +180,24 @@ func Around(ctx context.Context, actor access.Actor, q Query, a *applicant.Appli
 	if err != nil {
 		return Place{}, err
 	}
-	c := cursor{key: m.keyOf(blocks.NewRow(catalog.Summarize(a, p)))}
-	if given, err := m.decode(at); err == nil && given.id == a.ID {
+	return m.around(catalog.Summarize(a, p), at, pageSize), nil
+}
+
+// AroundGone is [Around] for an applicant who has been deleted, of whom only the id is left.
+func AroundGone(ctx context.Context, actor access.Actor, q Query, id, at string, pageSize int) (Place, error) {
+	m, err := match(ctx, actor, q)
+	if err != nil {
+		return Place{}, err
+	}
+	return m.around(&catalog.Summary{ID: id, AppliedAt: ident.Time(id)}, at, pageSize), nil
+}
+
+func (m *matches) around(s *catalog.Summary, at string, pageSize int) Place {
+	c := cursor{key: m.keyOf(blocks.NewRow(s))}
+	if given, err := m.decode(at); err == nil && given.id == s.ID {
 		c = given
 	}
-	m.entries = slices.DeleteFunc(m.entries, func(e entry) bool { return e.id == a.ID })
+	m.entries = slices.DeleteFunc(m.entries, func(e entry) bool { return e.id == s.ID })
 	before := m.countUpTo(c.key, false)
 	m.arrange(m.entries, before/pageSize*pageSize-1, before+1)
 	place := Place{Total: m.Total, Tags: tagsOf(m.everyone)}
@@ -192,7 +216,7 @@ func Around(ctx context.Context, actor access.Actor, q Query, a *applicant.Appli
 	place.Previous, place.Next = item(before-1), item(before)
 	m.arrange(m.entries, 0, 1)
 	place.First = item(0)
-	return place, nil
+	return place
 }
 
 // Beside is [Around] for an applicant that has not been read, and is not being shown.

@@ -77,6 +77,10 @@ func (c *criteria) requireSeats(who access.Identity, f catalog.Filter, problems 
 	}
 	if f.Reviewed != "" {
 		id := member("reviewed", catalog.Me)
+		if f.Reviewed == "ever" {
+			c.require(func(row *blocks.Row) bool { return row.Panels.AnsweredBy(id) })
+			return
+		}
 		problems.Check("reviewed", c.requireFlag(f.Reviewed, func(row *blocks.Row) bool { return c.seat(row, id, applicant.Seat.Taken).Answered() }))
 	}
 }
@@ -94,7 +98,7 @@ func (c *criteria) scoreOrder(name string, sign float64) order {
 // keepTop keeps the best scored of the entries, and notes a tie that the cut falls inside.
 func (m *matches) keepTop() {
 	best := m.scoreOrder("", -1)
-	m.entries = slices.DeleteFunc(m.entries, func(e entry) bool { return m.panel(e.row).Score() == 0 })
+	m.entries = slices.DeleteFunc(m.entries, func(e entry) bool { return m.panel(e.row).Score() == 0 || e.row.Out() })
 	if len(m.entries) <= m.top {
 		return
 	}

@@ -12,7 +12,7 @@ import (
 	"jiwon/internal/platform/normal"
 )
 
-func finds(t *rapid.T, q, name, email, phone string) bool {
+func finds(t rapid.TB, q, name, email, phone string) bool {
 	query, err := search.Parse(q)
 	if err != nil {
 		t.Fatal(err)
@@ -73,5 +73,19 @@ func TestNamesSortAsInADictionary(t *testing.T) {
 	})
 	if !slices.Equal(got, want) {
 		t.Errorf("got %q", got)
+	}
+}
+
+func TestCountryCodeAloneFindsNobody(t *testing.T) {
+	for typed, want := range map[string]bool{
+		"8210": false, "2101": false, "0210": false, "82101": false,
+		"+8210": true, "8210123": true, "821012345678": true, "0101": true, "1234": true, "5678": true,
+	} {
+		if got := finds(t, typed, "A", "", "+821012345678"); got != want {
+			t.Errorf("%s finds it: %t", typed, got)
+		}
+	}
+	if !finds(t, "8210", "A", "", "+821082105678") {
+		t.Error("those digits are not found inside a number")
 	}
 }

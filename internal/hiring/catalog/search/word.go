@@ -9,14 +9,16 @@ import (
 )
 
 const (
-	minPhoneDigits = 4
-	wholeNumber    = 9 // digits from which a leading 0 is the trunk prefix, which E.164 drops
+	minPhoneDigits  = 4
+	withCountryCode = 7 // digits from which a number without a + may begin with one
+	wholeNumber     = 9 // digits from which a leading 0 is the trunk prefix, which E.164 drops
 )
 
 // word is one part of a query, in each way that it may be meant. A way that it cannot be is empty.
 type word struct {
 	digits   string
 	reversed string
+	whole    bool // the digits may begin with the country's code
 	name     string
 	initials string
 	halfway  string // syllables and consonants, as while a name is being typed
@@ -39,6 +41,7 @@ func meanings(part string) (w word) {
 			digits = "82" + digits[3:]
 		}
 		w.digits, w.reversed = digits, reversed(digits)
+		w.whole = strings.HasPrefix(part, "+") || len(digits) >= withCountryCode
 	}
 	apart := joinedConsonants.Replace(part)
 	if apart != "" && strings.Trim(apart, consonants) == "" {
@@ -105,22 +108,21 @@ func begun(texts []string, prefix string) (string, bool) {
 }
 
 func (w *word) finds(p *Person) bool {
-	if w.digits != "" && inPhone(p.digits, w.digits) || w.email != "" && inEmail(p.email, w.email) {
+	if w.digits != "" && w.inPhone(p.digits) || w.email != "" && inEmail(p.email, w.email) {
 		return true
 	}
 	class, _ := w.rank(p)
 	return class != Loose || w.halfway != "" && slices.ContainsFunc(p.names, func(name string) bool { return beginsLike(name, w.halfway) })
 }
 
-// inPhone finds digits anywhere, and a trunk prefix right after the country's code of up to 3 digits.
-func inPhone(phone, digits string) bool {
-	national, hasTrunk := strings.CutPrefix(digits, "0")
-	for code := 1; hasTrunk && code <= min(3, len(phone)); code++ {
-		if strings.HasPrefix(phone[code:], national) {
-			return true
-		}
+// inPhone finds digits anywhere in a number as it is dialled at home. Lists hide the country's code, and nearly
+// everyone has the same, so a few digits that only match there find nobody.
+func (w *word) inPhone(phone string) bool {
+	national := phone[normal.CountryCodeLength(phone):]
+	if rest, hasTrunk := strings.CutPrefix(w.digits, "0"); hasTrunk && strings.HasPrefix(national, rest) {
+		return true
 	}
-	return strings.Contains(phone, digits)
+	return strings.Contains(national, w.digits) || w.whole && strings.HasPrefix(phone, w.digits)
 }
 
 // inEmail finds text from the start of any part of an address. In the domain a bare word must be a

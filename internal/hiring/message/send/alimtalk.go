@@ -37,12 +37,14 @@ type talk struct {
 	begin     func() error      // runs once it is known that the message can go; may be nil
 }
 
+type arrival func(context.Context, *table.Tx, *outbox.Row) error
+
 // patience is how long a result is asked for. After that the message counts as sent, and stays "accepted".
 const patience = 72 * time.Hour
 
 // deliver sends a message, unless an earlier attempt has, and finishes the effect once it has arrived.
-// tells returns the stage that it was the notice of, or "".
-func (t Talker) deliver(ctx context.Context, claim *outbox.Claim, write func() (talk, error), tells func(*table.Tx) (string, error)) error {
+// onArrival writes what the applicant then knows.
+func (t Talker) deliver(ctx context.Context, claim *outbox.Claim, write func() (talk, error), onArrival arrival) error {
 	if t.Client == nil {
 		return errTalkOff
 	}
@@ -66,11 +68,10 @@ func (t Talker) deliver(ctx context.Context, claim *outbox.Claim, write func() (
 		if row.Ticket, row.Delivery = (outbox.Ticket{}), outbox.Accepted; arrived {
 			row.Delivery = outbox.Delivered
 		}
-		stage, err := tells(tx)
-		if stage == "" || !arrived {
-			return err
+		if !arrived || onArrival == nil {
+			return nil
 		}
-		return told.Reached(context.WithoutCancel(ctx), t.Env, tx, row, stage)
+		return onArrival(context.WithoutCancel(ctx), tx, row)
 	})
 }
 
@@ -95,14 +96,12 @@ func (t Talker) send(ctx context.Context, claim *outbox.Claim, write func() (tal
 	return t.Client.Send(ctx, claim.ID, m.Applicant.Phone, m.template, variables)
 }
 
-func tellsNothing(*table.Tx) (string, error) { return "", nil }
-
 // Receipt sends the receipt.
 func (t Talker) Receipt(ctx context.Context, claim *outbox.Claim, _ outbox.None) error {
 	return t.deliver(ctx, claim, func() (talk, error) {
 		s, err := applicant.SubjectOf(ctx, claim)
 		return talk{Subject: s, template: t.ReceiptTemplate, begin: func() error { return receipts.spend(ctx, claim, claim.Kind, s.Applicant.Phone) }}, err
-	}, tellsNothing)
+	}, nil)
 }
 
 // Notice sends the notice of a move.
@@ -112,8 +111,10 @@ func (t Talker) Notice(ctx context.Context, claim *outbox.Claim, in message.InSt
 		if err != nil {
 			return talk{}, err
 		}
-		return t.announcement(ctx, claim, s, &announce.Entry{Terms: announce.Terms{Tells: true}}, s.Blanks()), nil
-	}, func(*table.Tx) (string, error) { return in.Stage, nil })
+		return t.announcement(ctx, claim, s, &announce.Entry{Terms: announce.Terms{Tells: true}}, s.In(phrase.Korean).Blanks()), nil
+	}, func(ctx context.Context, tx *table.Tx, row *outbox.Row) error {
+		return told.Reached(ctx, t.Env, tx, row, in.Stage)
+	})
 }
 
 // Message sends a message that is a notice, or an invitation.
@@ -123,14 +124,14 @@ func (t Talker) Message(ctx context.Context, claim *outbox.Claim, in message.InS
 		if err != nil {
 			return talk{}, err
 		}
-		_, blanks, err := entry.Letter(ctx, claim.DB, entry.ID, in.Stage, s)
+		_, blanks, err := entry.Letter(ctx, claim.DB, entry.ID, in.Stage, s.In(phrase.Korean))
 		return t.announcement(ctx, claim, s, entry, blanks), err
-	}, func(tx *table.Tx) (string, error) {
-		entry, err := table.Or(announce.EntryItem(claim.Event.Scope, claim.Event.ID).Get(context.WithoutCancel(ctx), tx))
+	}, func(ctx context.Context, tx *table.Tx, row *outbox.Row) error {
+		entry, err := table.Or(announce.EntryItem(claim.Event.Scope, claim.Event.ID).Get(ctx, tx))
 		if !entry.Tells {
-			return "", err
+			return err
 		}
-		return in.Stage, nil
+		return told.Reached(ctx, t.Env, tx, row, in.Stage)
 	})
 }
 
@@ -152,7 +153,9 @@ func (t Talker) Interview(ctx context.Context, claim *outbox.Claim, news intervi
 			return talk{}, err
 		}
 		return talk{Subject: s, template: t.InterviewTemplate, variables: interviewVariables(s, news.Occasion, i)}, nil
-	}, tellsNothing)
+	}, func(ctx context.Context, tx *table.Tx, row *outbox.Row) error {
+		return interview.TalkArrived(ctx, t.Env, tx, row, news)
+	})
 }
 
 func interviewVariables(s applicant.Subject, o interview.Occasion, i applicant.Interview) map[string]string {

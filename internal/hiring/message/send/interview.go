@@ -103,10 +103,10 @@ func (c Calendars) Interviewer(ctx context.Context, claim *outbox.Claim, to inte
 		return Letter{}, cmp.Or(err, hiring.Deleted())
 	}
 	dropped, language, session := to.Dropped != "", s.Company.Language, &interview.Session{Slot: found, Posting: s.Posting}
-	if dropped == slices.Contains(found.Interviewers, member.ID) || !dropped && found.Sequence != int(to.Sequence) {
+	if dropped == slices.Contains(found.Interviewers, member.ID) || !dropped && !found.Current(int(to.Sequence)) {
 		return Letter{}, errOvertaken
 	}
-	event := c.invitation(found.Appointment(), found.ID, int(to.Sequence), member.Email, claim.DB.Now())
+	event := c.invitation(found.Appointment(), found.ID, found.Sequence, member.Email, claim.DB.Now())
 	event.Cancelled, event.Description = dropped || offPosting || found.Cancelled || len(found.Holders) == 0, whenAndWhere(s, found.Appointment(), language)
 	when := s.Company.When(found.StartsAt, language)
 	subject := phrase.New("[%s] Interview cancelled: %s", s.Posting.Title, when)

@@ -93,10 +93,13 @@ func (o Office) Message(ctx context.Context, claim *outbox.Claim, in message.InS
 
 // begin commits what must hold before a message leaves on any channel.
 func begin(ctx context.Context, tx *table.Tx, row *outbox.Row, a *applicant.Applicant, entry *announce.Entry) error {
-	if !entry.Tells {
-		return nil
+	switch {
+	case entry.Tells:
+		return told.TakeTurn(ctx, tx, row, a, entry.Again)
+	case entry.Invites != "":
+		return told.TakeInvitationTurn(ctx, tx, row, a, entry.Invites)
 	}
-	return told.TakeTurn(ctx, tx, row, a, entry.Again)
+	return nil
 }
 
 // write keeps the letter as the history will show it, and returns it with the link in.

@@ -31,7 +31,7 @@ func Start(ctx context.Context, actor access.Actor, find selection.Finder, r Req
 	} else if !r.NamesSomeone() && r.Preview == "" {
 		r.Filter = &catalog.Filter{}
 	}
-	return transfer.Exports.Start(ctx, actor, selection.Order[transfer.Export]{Request: r.Request, Confirmation: map[bool]any{true: true}[r.Files], Find: find, Key: key, Body: r,
+	return transfer.Exports.Start(ctx, actor, selection.Order[transfer.Export]{Request: r.Request, Find: find, Key: key, Body: r, Repeated: r.sameAs,
 		Prepare: func(_ *table.Tx, _ *posting.Posting, shown *transfer.Export) (*transfer.Export, error) {
 			if shown == nil {
 				return r.record()
@@ -41,6 +41,14 @@ func Start(ctx context.Context, actor access.Actor, find selection.Finder, r Req
 			return &transfer.Export{Format: shown.Format, Files: shown.Files || r.Files}, nil
 		},
 	})
+}
+
+// sameAs refuses to confirm a preview again for files that the first confirmation did not ask for.
+func (r Request) sameAs(begun *transfer.Export) error {
+	if r.Files && !begun.Files {
+		return refusal.Conflict("confirmed_before", "These applicants have been exported already, without their files. Select them again for an export with files.")
+	}
+	return nil
 }
 
 func (r Request) record() (*transfer.Export, error) {

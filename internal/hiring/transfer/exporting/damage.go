@@ -4,12 +4,8 @@ import (
 	"context"
 	"errors"
 
-	"jiwon/internal/hiring/access"
 	"jiwon/internal/hiring/applicant"
-	"jiwon/internal/hiring/catalog"
-	"jiwon/internal/hiring/posting"
 	"jiwon/internal/hiring/review"
-	"jiwon/internal/hiring/selection"
 	"jiwon/internal/platform/table"
 )
 
@@ -47,30 +43,4 @@ func readPeople(ctx context.Context, db *table.DB, companyID string, ids []strin
 		}
 	}
 	return people, nil
-}
-
-// NamesOf returns, by id, the names that the list has for some who were left out of an export. A damaged record gives none.
-func NamesOf(ctx context.Context, actor access.Actor, postingID string, left []selection.Remark) (map[string]string, error) {
-	d, err := actor.May(access.Export, postingID)
-	if err != nil {
-		return nil, err
-	}
-	if err := posting.Admits(ctx, d, d.DB, postingID); err != nil {
-		return nil, err
-	}
-	var items []table.Item[catalog.Summary]
-	for _, remark := range left {
-		items = append(items, catalog.SummaryItem(postingID, remark.ApplicantID))
-	}
-	summaries, err := table.GetReadable(ctx, d.DB, items)
-	names := map[string]string{}
-	for _, s := range summaries {
-		if s != nil {
-			names[s.ID] = s.Name
-		}
-	}
-	if err != nil || len(names) == 0 {
-		return nil, err
-	}
-	return names, d.LogReading(ctx, access.Listed, postingID, "")
 }

@@ -54,7 +54,7 @@ func (e Exporter) Write(ctx context.Context, claim *outbox.Claim, _ outbox.None)
 	}
 	var damaged []string
 	if claim.Kind == transfer.WriteExport.Name { // a whole posting has no selection, and whoever has been deleted is not missed
-		for _, place := range record.Skipped[transfer.Damaged] {
+		for _, place := range record.Skipped[selection.Damaged] {
 			damaged = append(damaged, chosen.IDs[place])
 		}
 		record.Total, record.Skipped = record.Taken, nil
@@ -65,7 +65,7 @@ func (e Exporter) Write(ctx context.Context, claim *outbox.Claim, _ outbox.None)
 		}
 		outbox.Save(tx, transfer.ExpireAfter(row, tx.Now()))
 		if len(damaged) > 0 {
-			left := &selection.Selection{Left: map[selection.Why][]string{transfer.Damaged: damaged}, ExpiresAt: record.Expiry()}
+			left := &selection.Selection{Left: map[selection.Why][]string{selection.Damaged: damaged}, ExpiresAt: record.Expiry()}
 			selection.Item(row.Event.Tenant, record.ID).Overwrite(tx, left)
 		}
 		return end(ctx, tx, row, &record)

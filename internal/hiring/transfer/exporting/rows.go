@@ -84,7 +84,7 @@ func write(ctx context.Context, claim *outbox.Claim, record *transfer.Export, ch
 		for i, one := range people {
 			a := one.Applicant
 			if place := places[batch[i]]; one.damaged {
-				record.Skip(place, transfer.Damaged)
+				record.Skip(place, selection.Damaged)
 				continue
 			} else if a.Gone() {
 				record.Skip(place, selection.Deleted)

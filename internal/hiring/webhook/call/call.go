@@ -49,7 +49,7 @@ func MakeEvent(allowed guard.Guard) func(context.Context, *outbox.Claim, webhook
 		err = claim.DB.Update(ctx, func(tx *table.Tx) error {
 			endpoints, err := table.Or(item.Get(ctx, tx))
 			if i := slices.IndexFunc(endpoints, isOurs); i >= 0 {
-				endpoints[i].Disabled = true
+				endpoints[i].Disabled, endpoints[i].DisabledAt = true, tx.Now()
 				item.Put(tx, &endpoints)
 			}
 			return err

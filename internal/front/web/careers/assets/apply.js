@@ -27,8 +27,7 @@ function showRefusal(form, answer) {
 }
 
 async function sendApplication(form, button) {
-  const body = new URLSearchParams(new FormData(form));
-  if (button?.name) body.append(button.name, button.value);
+  const body = bodyOf(form, button);
   const response = await fetchPatiently(form.action, { method: "POST", body }, { tries: 20, timeout: 60_000, onBusy: () => showSending(form, true, "busy") });
   const page = parsePage(await response.text());
   const answer = page.querySelector("main");

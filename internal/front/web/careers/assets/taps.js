@@ -19,5 +19,5 @@ on("click", "a[href]", (link, event) => {
   sending.scrollIntoView({ block: "nearest" });
 });
 
-// The tap that opened this page may have been a double one too.
-if (document.querySelector("button.danger")) ignoreTaps();
+// The tap that opened this page, or that sent a form which was refused, may have been a double one too.
+onPage(() => document.querySelector("button.danger, [data-alert]") && ignoreTaps());

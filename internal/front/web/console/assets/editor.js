@@ -61,7 +61,7 @@ for (const type of ["focusin", "click"]) {
   });
 }
 on("change", "[data-rows=questions]", (section) => section.querySelectorAll(".condition").forEach(offerDeciders));
-document.querySelectorAll(".condition").forEach(offerDeciders);
+onPage(() => document.querySelectorAll(".condition").forEach(offerDeciders));
 
 on("input", "[data-colour]", (picker) => (picker.form.elements.colour.value = picker.value));
 on("input", "[name=colour]", (typed) => /^#[0-9a-f]{6}$/i.test(typed.value) && (typed.form.querySelector("[data-colour]").value = typed.value));

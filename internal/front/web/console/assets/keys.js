@@ -10,12 +10,25 @@ function pressShortcut(code) {
   const target = document.querySelector(`[data-key="${code}"]`);
   if (target?.matches(typing)) target.focus();
   else target?.click();
-  return Boolean(target);
+  return Boolean(target) && !target.dataset.end;
 }
+
+// placeOf gives the number pad's digits, and a slash wherever a keyboard has it, the place of the usual key.
+function placeOf({ code, key }) {
+  if (key === "/") return "Slash";
+  return code.startsWith("Numpad") && /^\d$/.test(key) ? `Digit${key}` : code;
+}
+
+on("click", "[data-end]", (link) => {
+  document.querySelector(".toast")?.remove();
+  document.body.append(Object.assign(document.createElement("p"), { className: "toast", role: "status", textContent: link.dataset.end }));
+});
 
 // press does what a key does on the page as it is now, and reports whether it did anything. Typing
 // is left to the browser, unless the key had to wait.
-function press({ code, key, shiftKey, ctrlKey, metaKey }, waited) {
+function press(event, waited) {
+  const { key, shiftKey, ctrlKey, metaKey } = event;
+  const code = placeOf(event);
   const field = document.activeElement.closest(typing);
   if (key === "Escape") {
     document.querySelector(".menu[open]")?.removeAttribute("open");
@@ -26,7 +39,7 @@ function press({ code, key, shiftKey, ctrlKey, metaKey }, waited) {
     if (field?.matches("textarea")) field.form.requestSubmit();
     return Boolean(field?.matches("textarea"));
   }
-  if (!field) return !shiftKey && (pressShortcut(code) || pressInList(code) || pressInReview(code));
+  if (!field) return (!shiftKey || key === "/") && (pressShortcut(code) || pressInList(code) || pressInReview(code));
   if (!waited) return false;
   const erased = key === "Backspace" ? 1 : 0;
   field.setRangeText({ Enter: "\n", Backspace: "" }[key] ?? key, Math.max(0, field.selectionStart - erased), field.selectionEnd, "end");

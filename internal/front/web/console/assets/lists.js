@@ -1,4 +1,4 @@
-// The list's filters, its selection and its keys, and small conveniences.
+// The list's filters and its keys, and small conveniences.
 
 on("change", "[data-filters] [name=posting_id]", (control) => {
   // Stages and answers belong to the posting that was chosen before.
@@ -12,24 +12,6 @@ on("formdata", "[data-filters]", (_, { formData }) => {
   for (const name of new Set(formData.keys())) formData.delete(name);
   for (const [name, value] of filled) formData.append(name, value);
 });
-
-function showSelection(form, changed) {
-  const page = form.querySelector("[data-all]");
-  if (!page) return;
-  const every = form.querySelector("[name=all]");
-  const boxes = [...form.querySelectorAll("[name=id]")];
-  if (changed === page || (changed === every && every.checked)) for (const box of boxes) box.checked = changed.checked;
-  const count = boxes.filter((box) => box.checked).length;
-  page.checked = count === boxes.length;
-  page.indeterminate = count > 0 && !page.checked;
-  if (every && !page.checked) every.checked = false;
-  const label = form.querySelector("[data-count]");
-  label.textContent = every?.checked ? label.dataset.every : count ? label.dataset.count.replace("#", count) : label.dataset.none;
-}
-
-on("change", "[data-selection] [type=checkbox]", (box) => showSelection(box.form, box));
-// A list that is shown again with a refusal has its ticks.
-for (const form of document.querySelectorAll("[data-selection]")) showSelection(form, form.querySelector("[name=all]:checked") ?? undefined);
 
 // Enter would press the form's first button, which moves.
 on("keydown", "[data-selection] input", (field, event) => {

@@ -51,4 +51,4 @@ on("send", "[data-sign-out]", (form, event) => {
   }
 });
 
-showNotes();
+onPage(showNotes);

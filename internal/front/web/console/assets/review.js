@@ -16,8 +16,13 @@ function entriesOf(form) {
   return [...new FormData(form)].filter(([name]) => name === "comment" || name.startsWith("scores."));
 }
 
+// labelsOf returns what each score is for, by the name of its field.
+function labelsOf(form) {
+  return Object.fromEntries([...form.querySelectorAll(".criterion")].map((criterion) => [criterion.querySelector("input").name, criterion.dataset.label]));
+}
+
 function keepReview(form) {
-  const draft = { entries: entriesOf(form), version: form.elements.version.value, at: Date.now() };
+  const draft = { entries: entriesOf(form), labels: labelsOf(form), card: form.elements.card.value, version: form.elements.version.value, at: Date.now() };
   const kept = withReviews((reviews) => (reviews.setItem(reviewPrefix + form.dataset.review, JSON.stringify(draft)), true));
   form.querySelector("[data-kept]").hidden = !kept;
 }
@@ -27,11 +32,17 @@ function forgetReview(name) {
 }
 
 // A draft brings back the version that it was made on, so that it cannot silently replace a later review.
+// If the card has changed, it says so, and puts back only the scores of criteria that read as they did.
 function restoreReview(form) {
   const draft = withReviews((reviews) => JSON.parse(reviews.getItem(reviewPrefix + form.dataset.review)));
   if (!draft) return;
   if (JSON.stringify(draft.entries) === JSON.stringify(entriesOf(form))) return forgetReview(form.dataset.review);
-  for (const [name, value] of draft.entries) if (form.elements[name]) form.elements[name].value = value;
+  const labels = labelsOf(form);
+  for (const [name, value] of draft.entries) if (form.elements[name] && labels[name] === draft.labels?.[name]) form.elements[name].value = value;
+  const given = draft.entries.filter(([name]) => name !== "comment").map(([name, score]) => `${draft.labels?.[name] ?? ""} ${score}`);
+  const changed = form.querySelector("[data-card-changed]");
+  changed.hidden = draft.card === form.elements.card.value || given.length === 0;
+  changed.lastElementChild.textContent = given.join(" · ");
   form.elements.version.value = draft.version;
   form.querySelector("[data-kept]").hidden = false;
 }
@@ -56,7 +67,7 @@ function showReview() {
 function pressInReview(code) {
   const all = criteria();
   const at = all.findIndex((criterion) => criterion.hasAttribute("data-current"));
-  const score = /^(?:Digit|Numpad)([1-5])$/.exec(code)?.[1];
+  const score = /^Digit([1-5])$/.exec(code)?.[1];
   if (at < 0) return false;
   if (score) {
     all[at].querySelector(`[value="${score}"]`).click();
@@ -77,4 +88,4 @@ on("input", "[data-review]", keepReview);
 for (const key of unsentReviews()) {
   withReviews((reviews) => JSON.parse(reviews.getItem(key)).at < Date.now() - reviewLife && reviews.removeItem(key));
 }
-showReview();
+onPage(showReview);

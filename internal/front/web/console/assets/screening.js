@@ -3,47 +3,41 @@
 
 let pagesLoading = 0;
 let lastLoad = Promise.resolve();
-let shownAddress = location.pathname + location.search;
 
-function showPage(page, response) {
+// showPage reports whether it did. sent is the form that was sent, if any.
+function showPage(page, response, sent) {
   const { pathname, search } = new URL(response.url);
-  const elsewhere = response.ok && pathname !== location.pathname;
-  const resorted = response.ok && page.querySelector("[data-selection]");
-  if (elsewhere || resorted) {
-    shownAddress = pathname + search;
-    history.pushState(null, "", shownAddress);
-  }
-  const focused = document.activeElement.id;
+  const fetched = response.redirected || !sent;
+  const elsewhere = fetched && pathname !== location.pathname;
+  const turned = fetched && page.querySelector("[data-selection]") && pathname + search !== shownAddress;
   const notifying = !elsewhere && document.querySelector("[name=notify]")?.checked;
-  document.title = page.title;
-  document.body.replaceWith(page.body);
+  if (elsewhere) document.activeElement.blur();
+  if (!swapPage(page, sent)) return false;
+  if (elsewhere || turned) remember(pathname + search);
   if (notifying) document.querySelector("[name=notify]")?.click();
-  if (elsewhere) scrollTo(0, 0);
-  document.getElementById((!elsewhere && focused) || "main")?.focus({ preventScroll: true });
-  showNotes();
-  showReview();
-  focusProblem();
+  if (elsewhere || document.activeElement.matches("[rel=next], [rel=prev]")) scrollTo(0, 0);
+  return true;
 }
 
 // The keys that wait were pressed in the belief that this would work, so a failure drops them.
-async function load(address, options, onSuccess) {
+async function load(address, options, sent, onSuccess) {
   try {
     const response = await fetch(address, { ...options, signal: AbortSignal.timeout(35_000) });
-    const page = parsePage(await response.text());
-    if (!page.querySelector("main")) throw new Error(`status ${response.status}`);
-    if (response.ok) onSuccess?.();
-    else waitingKeys.length = 0;
-    showPage(page, response);
+    const page = await readPage(response);
+    if (response.ok) onSuccess?.(page);
+    if (!showPage(page, response, sent) || !response.ok) waitingKeys.length = 0;
   } catch (error) {
-    console.warn("The page was not loaded.", error);
     waitingKeys.length = 0;
-    for (const form of document.querySelectorAll("form[aria-busy]")) form.removeAttribute("aria-busy");
-    const notice = document.querySelector("[data-unreached]");
-    notice.hidden = false;
-    notice.scrollIntoView({ block: "center" });
+    showUnreached(error);
   }
   pagesLoading--;
   pressWaitingKeys();
+}
+
+// typedSince returns what was typed in the empty fields of a form after it was sent, by their ids.
+function typedSince(form, body) {
+  const fields = [...form.querySelectorAll("input[id]")].filter((field) => field.matches(textControls) && !field.defaultValue);
+  return fields.map((field) => [field.id, field.value.replace(body.get(field.name), "")]).filter(([, text]) => text);
 }
 
 function loadInTurn(...request) {
@@ -59,16 +53,13 @@ on("click", "a[data-in-place]", (link, event) => {
 
 on("send", "form[data-in-place]", (form, event) => {
   event.preventDefault();
-  const body = new URLSearchParams(new FormData(form));
-  if (event.detail?.name) body.set(event.detail.name, event.detail.value);
-  loadInTurn(form.action, { method: "POST", body }, () => {
+  const body = bodyOf(form, event.detail);
+  if (document.activeElement.matches("textarea")) document.activeElement.blur(); // so that the next keys are shortcuts again
+  loadInTurn(form.action, { method: "POST", body }, form, (page) => {
     if (form.dataset.note) forgetNote(form.dataset.note, body.get("text"));
     if (form.dataset.review) forgetReview(form.dataset.review);
+    for (const [id, text] of typedSince(form, body)) Object.assign(page.getElementById(id) ?? {}, { value: text });
   });
-});
-
-addEventListener("popstate", () => {
-  if (location.pathname + location.search !== shownAddress) location.reload();
 });
 
 addEventListener("beforeunload", (event) => {

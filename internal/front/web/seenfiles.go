@@ -1,0 +1,43 @@
+package web
+
+import (
+	"slices"
+
+	"jiwon/internal/hiring/applicant"
+	"jiwon/internal/platform/refusal"
+)
+
+// An editor's form remembers the files that it was opened on, by their revisions in the field "seen_file".
+
+var errRemovesUnseen = refusal.Conflict("stale", "A file that you asked to remove has been replaced since you opened this, so nothing was saved. Check it, and save again.")
+
+// SeeFiles makes the form remember these as the files that its editor has seen.
+func (v *Visit) SeeFiles(files Files) {
+	v.Form.Del("seen_file")
+	for _, some := range files {
+		for _, f := range some {
+			v.Form.Add("seen_file", f.Revision)
+		}
+	}
+}
+
+// CheckFiles refuses to remove or replace a file that the form has not shown. It unticks such a removal, and
+// keeps such a replacement. The form has then seen the files.
+func (v *Visit) CheckFiles(files Files) (err error) {
+	for name, present := range files {
+		upload := v.Replacement(name)
+		unseen := func(f File) bool {
+			return !slices.Contains(v.Form["seen_file"], f.Revision) && f.Revision != (applicant.File{UploadID: *upload}).Revision()
+		}
+		switch {
+		case upload == nil || !slices.ContainsFunc(present, unseen):
+		case *upload == "":
+			v.Form["remove"] = slices.DeleteFunc(v.Form["remove"], func(ticked string) bool { return ticked == name })
+			err = errRemovesUnseen
+		default:
+			err = applicant.ErrFileReplaced
+		}
+	}
+	v.SeeFiles(files)
+	return err
+}

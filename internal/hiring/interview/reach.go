@@ -1,0 +1,43 @@
+package interview
+
+import (
+	"context"
+
+	"jiwon/internal/hiring"
+	"jiwon/internal/hiring/applicant"
+	"jiwon/internal/hiring/intake"
+	"jiwon/internal/outbox"
+	"jiwon/internal/platform/table"
+)
+
+// FollowMail records whether the mail about a change to an interview has bounced, after news of its delivery.
+func FollowMail(ctx context.Context, env *hiring.Env, tx *table.Tx, row *outbox.Row) error {
+	news, err := Mail.Args(row)
+	if err != nil || news.Occasion == Tomorrow || news.Occasion == Unpicked {
+		return err
+	}
+	return amend(ctx, env, tx, row, news, func(i *applicant.Interview) {
+		if row.Delivery == outbox.Bounced {
+			i.Bounced = i.Sequence
+		} else if row.Delivery == outbox.Delivered {
+			i.Bounced = 0
+		}
+	})
+}
+
+// TalkArrived records that AlimTalk has told an applicant of their interview.
+func TalkArrived(ctx context.Context, env *hiring.Env, tx *table.Tx, row *outbox.Row, news News) error {
+	return amend(ctx, env, tx, row, news, func(i *applicant.Interview) { i.Known = i.Sequence })
+}
+
+// amend changes the interview that some news is about, unless that has changed since.
+func amend(ctx context.Context, env *hiring.Env, tx *table.Tx, row *outbox.Row, news News, change func(*applicant.Interview)) error {
+	return intake.Amend(ctx, env, tx, applicant.WasTold, row.Event.Scope, row.Subject(), func(_ *intake.Commit, a *applicant.Applicant) (*applicant.Applicant, error) {
+		i := a.Interviews[news.Stage]
+		if i.Sequence == 0 || i.Sequence != int(news.Sequence) {
+			return nil, nil
+		}
+		change(&i)
+		return a.WithInterview(news.Stage, i), nil
+	})
+}
