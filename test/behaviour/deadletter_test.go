@@ -118,6 +118,7 @@ func oweEverything(s *stacktest.Stack, hook string) {
 	s.Do("POST /v1/moves", J{"posting_id": p, "ids": []string{id}, "to_stage": "offer", "notify": true}, nil)
 	s.Do("DELETE /v1/applicants/"+s.Register(p, 1, 1)[0], nil, nil)
 	s.ApplyAs(p, 4).Correct(J{"email": "new@example.com", "photo": s.Upload(p, applicant.Photo, "bad.jpg", []byte("x"))})
+	s.Settle() // an address finds its application a moment after it came
 	s.Do("POST /v1/application-links", J{"company_id": s.ID, "email": stacktest.Email(0)}, nil)
 	s.Do("PATCH /v1/company/brand", J{"logo": s.Upload("", applicant.Logo, "logo.jpg", sample.Photo(9, 9))}, nil)
 	s.Upload(p, applicant.Photo, "unclaimed.jpg", []byte("x"))

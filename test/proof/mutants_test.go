@@ -120,6 +120,8 @@ func TestOracleCatchesPlantedBugs(t *testing.T) {
 			})
 		}, func(w *world, id string) {
 			w.upload(applicant.Resume, "first try.pdf", pdf)
+			w.Settle()
+			w.Advance(time.Second) // an erasure's time is kept to the millisecond
 			w.delete(id)
 			w.linger()
 			w.recover()

@@ -198,15 +198,21 @@ var upkeepFlows = map[string]flow{
 	},
 	"disconnect them": func(w *world) func() {
 		url := w.endpoint()
-		hook := w.create("POST /v1/webhooks", J{"url": url})
-		w.Do("PUT /v1/postings/"+w.posting+"/slack", J{"url": url}, nil)
-		w.Do("PUT /v1/company/sign-on", J{"issuer": url, "client_id": "a", "client_secret": "b"}, nil)
+		hook := w.create("POST /v1/webhooks", J{"url": url + "?hook-secret"})
+		w.Do("PUT /v1/postings/"+w.posting+"/slack", J{"url": url + "/slack-secret"}, nil)
+		w.Do("PUT /v1/company/sign-on", J{"issuer": url, "client_id": "a", "client_secret": "client-secret"}, nil)
 		return func() {
 			for _, path := range []string{"/v1/webhooks/" + hook, "/v1/postings/" + w.posting + "/slack", "/v1/company/sign-on"} {
 				w.insist("DELETE "+path, nil, nil, gone)
 			}
-			if w.recover(); len(w.Traces(url)) > 0 {
-				w.T.Error("an address is left")
+			w.recover()
+			for _, item := range w.Items() {
+				if item.Text("type") != access.LineType.Name && strings.Contains(item.Text("doc"), url) { // the log names the endpoint
+					w.T.Errorf("an address is left in a %s", item.Text("type"))
+				}
+			}
+			if left := w.Traces("hook-secret", "slack-secret", "client-secret"); len(left) > 0 {
+				w.T.Errorf("secrets are left: %v", left)
 			}
 		}
 	},

@@ -19,5 +19,5 @@ func TestExportsPageNamesWhoIsLeftOutForADamagedRecord(t *testing.T) {
 	})
 	id := s.Create("POST /v1/exports", J{"posting_id": p, "format": "csv"})
 	s.Settle()
-	v.get("/console/exports/" + id).says("Skipped: 1").says("홍길동").says("not in the file")
+	v.get("/console/exports/" + id).says("Skipped: 1").says("홍길동").says("they were left out")
 }

@@ -85,7 +85,7 @@ func commonReason(why Why) (phrase.Phrase, bool) {
 		Withdrawn: phrase.Coded("withdrawn", "They have withdrawn."),
 		Retired:   phrase.Coded("pool_only", "They stay only for the talent pool."),
 		Arrived:   phrase.Coded("arrived_meanwhile", "They applied after you opened the list."),
-		Damaged:   phrase.Coded("damaged", "Their record is damaged, and cannot be read. Tell whoever runs Jiwon."),
+		Damaged:   phrase.Coded("damaged", "Their record is damaged, so they were left out. Tell whoever runs Jiwon."),
 	}[why]
 	return reason, has
 }

@@ -8,7 +8,6 @@ import (
 	"jiwon/internal/hiring/access"
 	"jiwon/internal/hiring/applicant"
 	"jiwon/internal/hiring/job"
-	"jiwon/internal/hiring/posting"
 	"jiwon/internal/hiring/selection"
 	"jiwon/internal/platform/phrase"
 	"jiwon/internal/platform/refusal"
@@ -156,11 +155,6 @@ type Export struct {
 
 // Begin implements [selection.Task].
 func (e *Export) Begin(tx *table.Tx, d access.Desk) { d.Log(tx, access.Exported, e.PostingID, "") }
-
-// Explain implements [selection.Task].
-func (*Export) Explain(why selection.Why, _ *posting.Posting) (phrase.Phrase, bool) {
-	return phrase.Coded("damaged", "Their record is damaged, so they are not in the file. Tell whoever runs Jiwon."), why == selection.Damaged
-}
 
 // Exports is the action.
 var Exports = selection.Action[Export, *Export]{

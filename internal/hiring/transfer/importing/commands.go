@@ -90,6 +90,7 @@ func begin(ctx context.Context, d access.Desk, tx *table.Tx, event outbox.Event,
 	})
 	reader := transfer.ImportRequested.Raise(tx, d.Follows, event, files.OfUpload{UploadID: upload.ID})[0]
 	if r.DryRun {
+		d.Log(tx, access.Listed, p.ID, "")
 		return nil
 	}
 	d.Log(tx, access.Added, p.ID, "")
