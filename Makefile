@@ -20,6 +20,7 @@ deploy:
 	$(if $(filter-out $(lastword $(OVERRIDES)),$(filter Architecture=%,$(PARAMETERS))),$(error Set LAMBDA_ARCH=amd64 or arm64 in place of Architecture))
 	sam build
 	sam deploy $(STACK:%=--stack-name %) $(REGION:%=--region %) $(PROFILE:%=--profile %) --parameter-overrides $(OVERRIDES)
+	go run ./cmd/jiwon migrate --stack $(or $(STACK),jiwon) $(REGION:%=--region %) $(PROFILE:%=--profile %)
 
 test:
 	go test ./...

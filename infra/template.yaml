@@ -410,14 +410,15 @@ Resources:
             - Effect: Allow
               Action: [dynamodb:GetItem, dynamodb:BatchGetItem, dynamodb:Query]
               Resource: !GetAtt Table.Arn
-            # Beside what applying writes: a slot's seats, and the record of a withdrawal's erasure.
+            # Beside what applying writes: a slot's seats, and what an erasure leaves.
             - Effect: Allow
               Action: [dynamodb:PutItem, dynamodb:DeleteItem]
               Resource: !GetAtt Table.Arn
               Condition:
                 ForAllValues:StringLike:
                   dynamodb:LeadingKeys:
-                    ['owner#*', 'summaries#*', 'markers#*', 'request#*', 'upload#*', 'uploaded#*', 'access#*', 'terms#*', 'list#*', 'of_posting#*', 'erasures#*', 'bulk#*']
+                    ['owner#*', 'summaries#*', 'markers#*', 'request#*', 'upload#*', 'uploaded#*', 'access#*', 'terms#*', 'list#*', 'of_posting#*', 'erasures#*', 'bulk#*',
+                     'tally#*', 'cancellation#*']
             - Effect: Allow
               Action: [s3:PutObject, s3:GetObject]
               Resource: !Sub ${Bucket.Arn}/staging/*
@@ -432,6 +433,8 @@ Resources:
         Correct: {Type: Api, Properties: {RestApiId: !Ref Api, Method: PATCH, Path: '/v1/applications/{id}'}}
         Withdraw: {Type: Api, Properties: {RestApiId: !Ref Api, Method: DELETE, Path: '/v1/applications/{id}'}}
         Cors: {Type: Api, Properties: {RestApiId: !Ref Api, Method: OPTIONS, Path: '/v1/applications/{id}'}}
+        Withdrawal: {Type: Api, Properties: {RestApiId: !Ref Api, Method: POST, Path: '/v1/applications/{id}/withdrawal'}}
+        WithdrawalCors: {Type: Api, Properties: {RestApiId: !Ref Api, Method: OPTIONS, Path: '/v1/applications/{id}/withdrawal'}}
         Slots: {Type: Api, Properties: {RestApiId: !Ref Api, Method: GET, Path: '/v1/applications/{id}/slots'}}
         SlotsCors: {Type: Api, Properties: {RestApiId: !Ref Api, Method: OPTIONS, Path: '/v1/applications/{id}/slots'}}
         Book: {Type: Api, Properties: {RestApiId: !Ref Api, Method: PUT, Path: '/v1/applications/{id}/booking'}}
@@ -519,6 +522,10 @@ Resources:
                 - !GetAtt RecordsQueue.Arn
                 - !GetAtt FilesQueue.Arn
                 - !GetAtt ImportsQueue.Arn
+            - Effect: Allow # to read the stored data's format
+              Action: [dynamodb:GetItem]
+              Resource: !GetAtt Table.Arn
+              Condition: {ForAllValues:StringLike: {dynamodb:LeadingKeys: [stack]}}
       Events:
         Stream:
           Type: DynamoDB

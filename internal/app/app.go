@@ -4,6 +4,7 @@ package app
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"log"
@@ -21,6 +22,7 @@ import (
 	"github.com/caarlos0/env/v11"
 
 	"jiwon/internal/hiring"
+	"jiwon/internal/ops/migrate"
 	"jiwon/internal/platform/blob"
 	"jiwon/internal/platform/guard"
 	"jiwon/internal/platform/table"
@@ -55,6 +57,8 @@ type Function struct {
 	Env
 	Settings
 	DB *table.DB
+	// Migrated says whether the stored data is in this release's format yet.
+	Migrated *migrate.Gate
 }
 
 // Builder returns a function's handler, in any form that Lambda accepts.
@@ -96,6 +100,10 @@ func Build(e Env, build Builder) (lambda.Handler, error) {
 		return nil, fmt.Errorf("read the settings: %w", err)
 	}
 	f.DB = table.Open(e.AWS, f.Table, e.Clock)
+	f.Migrated = &migrate.Gate{DB: f.DB}
+	if err := f.checkFormat(); err != nil {
+		return nil, err
+	}
 	handle, err := build(f)
 	if err != nil {
 		return nil, err
@@ -107,6 +115,19 @@ func Build(e Env, build Builder) (lambda.Handler, error) {
 		// time, but the local stack's would get each other's replies, so each has its own handler.
 		return lambda.NewHandler(handle).Invoke(ctx, payload)
 	}), nil
+}
+
+// checkFormat refuses to start on data that a later release has written. A table that does not answer stops no start:
+// whatever must wait for the format asks again.
+func (f Function) checkFormat() error {
+	ctx, cancel := context.WithTimeout(context.Background(), 2*time.Second)
+	defer cancel()
+	if _, err := f.Migrated.Open(ctx); errors.Is(err, migrate.ErrLater) {
+		return err
+	} else if err != nil {
+		telemetry.NewLogger(f.Log, f.Stack).Warn("the format of the stored data was not read", "error", err)
+	}
+	return nil
 }
 
 // RequestID names the invocation that is running.

@@ -29,9 +29,10 @@ type commands struct {
 		Link   linkCommand          `cmd:"" help:"Print a new sign-in link for a member."`
 		Erase  eraseCompanyCommand  `cmd:"" help:"Remove a company with all that it has, for good."`
 	} `cmd:"" help:"Manage companies, with AWS credentials."`
-	Doctor      doctorCommand `cmd:"" help:"Check a stack and its account, and say how to mend what is wrong, with AWS credentials."`
-	Audit       auditCommand  `cmd:"" help:"Check the stored data against the guarantees, with AWS credentials."`
-	Search      searchCommand `cmd:"" help:"Find applicants."`
+	Doctor      doctorCommand  `cmd:"" help:"Check a stack and its account, and say how to mend what is wrong, with AWS credentials."`
+	Audit       auditCommand   `cmd:"" help:"Check the stored data against the guarantees, with AWS credentials."`
+	Migrate     migrateCommand `cmd:"" help:"Bring the stored data up to date, with AWS credentials."`
+	Search      searchCommand  `cmd:"" help:"Find applicants."`
 	DeadLetters struct {
 		List    listDeadLettersCommand `cmd:"" default:"withargs" help:"List dead letters."`
 		Replay  replayCommand          `cmd:"" help:"Replay dead letters."`

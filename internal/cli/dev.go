@@ -57,6 +57,9 @@ func (c devCommand) Run(s *session) (err error) {
 
 func (c devCommand) announce(s *session, stack *local.Stack, dir string) error {
 	ctx := context.WithoutCancel(s.ctx)
+	if err := auditAfter(s, deployment{db: stack.DB, bucket: stack.Files}, stack.Migration); err != nil {
+		fmt.Fprintln(s.errOut, err) // the audit's repair needs the stack running
+	}
 	// The stream and the queues did not survive the last stop.
 	if err := stack.Sweep(ctx, outbox.Restart); err != nil {
 		return err

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"jiwon/internal/front/api"
 	"jiwon/internal/front/api/staff"
@@ -23,9 +24,10 @@ type importCommand struct {
 	Encoding    string `help:"Of a text file that is not UTF-8, such as cp949 from Korean Excel."`
 	DryRun      bool   `help:"Print the rows as understood, and send nothing."`
 	SkipInvalid bool   `help:"Register the good rows even if others have problems."`
+	Untold      bool   `help:"List those in a final stage as not told. By default they are taken to know."`
 	Notify      bool   `help:"Send each applicant a receipt."`
 
-	Column       []string `placeholder:"HEADER=FIELD" sep:"none" help:"What a column holds, by its header or letter: name, email, phone, applied_at, stage, tags, note, channel, resume, ignore or answer:ID. It may be repeated."`
+	Column       []string `placeholder:"HEADER=FIELD" sep:"none" help:"What a column holds, by its header or letter: name, email, phone, applied_at, stage, decided_at, tags, note, channel, resume, ignore or answer:ID. It may be repeated."`
 	DateOrder    string   `placeholder:"ORDER" help:"Of dates such as 3/4/2026: mdy, dmy or ymd."`
 	SkipExisting bool     `help:"Leave out whoever is in the posting already."`
 	Files        string   `placeholder:"ZIP" type:"existingfile" help:"Résumés, named in a column or after each applicant's email or name."`
@@ -93,7 +95,7 @@ func (c importCommand) register(s *session, choices transfer.Choices, sheet, zip
 	if err != nil {
 		return err
 	}
-	request := importing.Request{PostingID: c.Posting, Encoding: c.Encoding, SkipInvalid: c.SkipInvalid, Notify: c.Notify, Choices: choices, AllowClosed: c.AllowClosed}
+	request := importing.Request{PostingID: c.Posting, Encoding: c.Encoding, SkipInvalid: c.SkipInvalid, Notify: c.Notify, Untold: c.Untold, Choices: choices, AllowClosed: c.AllowClosed}
 	if request.Upload, err = stack.UploadFrom(s.ctx, c.Posting, applicant.Spreadsheet, filepath.Base(c.File), sheet); err == nil && zip != nil {
 		request.Files, err = stack.UploadFrom(s.ctx, c.Posting, applicant.Archive, filepath.Base(c.Files), zip)
 	}
@@ -137,6 +139,9 @@ func findings(im staff.Import) (rows [][]string) {
 	}
 	for _, u := range im.Unmatched {
 		rows = append(rows, []string{map[bool]string{true: "Row " + strconv.Itoa(u.Row), false: "File"}[u.Row > 0], u.File, u.Reason})
+	}
+	if e := im.Erasures; e.Count > 0 {
+		rows = append(rows, []string{fmt.Sprintf("Retention will erase %d of them, from %s to %s.", e.Count, e.First.Format(time.DateOnly), e.Last.Format(time.DateOnly))})
 	}
 	if im.Existing > 0 {
 		rows = append(rows, []string{fmt.Sprintf("In the posting already: %d. Only --skip-existing leaves them out.", im.Existing)})

@@ -11,6 +11,7 @@ import (
 	"jiwon/internal/hiring/access"
 	"jiwon/internal/hiring/audit"
 	"jiwon/internal/hiring/team"
+	"jiwon/internal/ops/migrate"
 	"jiwon/internal/outbox"
 	"jiwon/internal/platform/normal"
 )
@@ -23,6 +24,9 @@ type createCompanyCommand struct {
 
 func (c createCompanyCommand) Run(s *session) error {
 	stack, err := c.open(s)
+	if errors.Is(err, errNotMigrated) { // as a new stack is
+		_, err = migrate.Migration{DB: stack.db}.Run(s.ctx)
+	}
 	if err != nil {
 		return err
 	}

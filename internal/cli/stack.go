@@ -17,6 +17,7 @@ import (
 
 	"jiwon/internal/cli/doctor"
 	"jiwon/internal/local"
+	"jiwon/internal/ops/migrate"
 	"jiwon/internal/platform/blob"
 	"jiwon/internal/platform/table"
 )
@@ -37,8 +38,17 @@ type deployment struct {
 
 func (f StackFlag) open(s *session) (deployment, error) {
 	stack, err := f.describe(s)
+	if err != nil {
+		return deployment{}, err
+	}
+	format, err := migrate.Read(s.ctx, stack.DB)
+	if err == nil && format.Number < migrate.Current {
+		err = errNotMigrated
+	}
 	return deployment{stack.Outputs["Url"], stack.DB, stack.Bucket}, err
 }
+
+var errNotMigrated = errors.New("the stored data is not up to date; run jiwon migrate first")
 
 func (f StackFlag) config(s *session) (aws.Config, error) {
 	if (s.Data == "") == (f.Stack == "") {

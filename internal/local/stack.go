@@ -29,6 +29,7 @@ import (
 	"jiwon/internal/local/datadir"
 	"jiwon/internal/local/queues"
 	"jiwon/internal/local/template"
+	"jiwon/internal/ops/migrate"
 	"jiwon/internal/platform/blob"
 	"jiwon/internal/platform/table"
 	"jiwon/internal/platform/telemetry"
@@ -48,6 +49,8 @@ type Options struct {
 	// Dir is the folder of the stores, where every write is synced. Without one they are in
 	// a temporary folder, unsynced, until the stack closes.
 	Dir string
+	// StoresOnly opens the table and the bucket as they are, and runs no function.
+	StoresOnly bool
 
 	// For tests. An impatient stack has no schedule, and a message that fails comes again
 	// at once, whatever wait was asked for.
@@ -58,12 +61,13 @@ type Options struct {
 // Stack is a running stack.
 type Stack struct {
 	*template.Stack
-	URL      string     // of the routes and pages
-	Endpoint string     // of the emulated AWS
-	AWS      aws.Config // an operator's: it may do anything, and meets no fault
-	DB       *table.DB
-	Files    *blob.Bucket
-	Account  *account.Account
+	URL       string     // of the routes and pages
+	Endpoint  string     // of the emulated AWS
+	AWS       aws.Config // an operator's: it may do anything, and meets no fault
+	DB        *table.DB
+	Files     *blob.Bucket
+	Account   *account.Account
+	Migration migrate.Result // at its start
 
 	options   Options
 	log       *slog.Logger
@@ -133,6 +137,13 @@ func Start(ctx context.Context, options Options) (_ *Stack, err error) {
 	s.DB, s.Files = table.Open(s.AWS, s.Table.Name, s.Now), blob.Open(s.AWS, s.Bucket)
 	if err := s.provision(ctx); err != nil {
 		return nil, fmt.Errorf("set up the emulator: %w", err)
+	}
+	if options.StoresOnly {
+		close(ready)
+		return s, nil
+	}
+	if s.Migration, err = (migrate.Migration{DB: s.DB}).Run(ctx); err != nil {
+		return nil, err
 	}
 	if err := s.deploy(front); err != nil {
 		return nil, err

@@ -141,7 +141,7 @@ func oweEverything(s *stacktest.Stack, hook string) {
 	s.Pass(time.Hour)
 }
 
-var ofKeeping = regexp.MustCompile(`^(retention|retention_watch|strip|hold_end|certify|erasure_mail|undecided_mail)$`)
+var ofKeeping = regexp.MustCompile(`^(retention|retention_watch|strip|hold_end|certify|erasure_mail|undecided_mail|withdrawal|withdrawal_mail)$`)
 
 // oweKeeping does so for the kinds of retention, holds and the talent pool.
 func oweKeeping(s *stacktest.Stack) {
@@ -176,6 +176,9 @@ func oweMessages(s *stacktest.Stack, hook string) {
 	s.Announce(p, J{"filter": J{"stage": "interview"}})
 	me.Do("POST /v1/messages/"+s.Create(messages, J{"posting_id": p, "ids": ids, "subject": "A", "body": "A", "dry_run": true})+"/test", nil, nil)
 	s.Do(messages, J{"posting_id": p, "ids": ids, "subject": "A", "body": "A"}, nil)
+	s.Pass(time.Hour)
+	s.Do("DELETE /v1/applicants/"+ids[0], nil, nil)
+	s.Settle()
 	s.Pass(time.Hour)
 }
 

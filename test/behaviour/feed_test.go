@@ -12,7 +12,6 @@ import (
 
 	"github.com/aws/smithy-go"
 
-	"jiwon/internal/hiring/applicant"
 	"jiwon/internal/hiring/feed"
 	"jiwon/internal/local/stacktest"
 	"jiwon/internal/outbox"
@@ -41,7 +40,7 @@ func TestFollowerGetsOneDigestForARush(t *testing.T) {
 	equal(t, "after it", digests(), []string{"37"})
 	contains(t, s.MailsTo()["team@example.com"][0].Body, "- Ada\n")
 	contains(t, s.MailsTo()["team@example.com"][0].Body, "and 17 more")
-	contains(t, s.MailsTo()[rae.Email][1].Body, "- "+applicant.Code(first)+"\n")
+	contains(t, s.MailsTo()[rae.Email][1].Body, "- "+s.Applicant(first).BlindCode+"\n")
 	for range 3 {
 		s.Pass(time.Hour)
 	}

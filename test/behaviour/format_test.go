@@ -16,8 +16,11 @@ import (
 	"jiwon/internal/front/api/staff"
 	"jiwon/internal/hiring/applicant"
 	"jiwon/internal/hiring/job"
+	"jiwon/internal/hiring/posting"
 	"jiwon/internal/local"
 	"jiwon/internal/local/stacktest"
+	"jiwon/internal/ops/migrate"
+	"jiwon/internal/platform/table"
 )
 
 var recordFormat = flag.String("record-format", "", "write what this release stores to testdata/<name>.json")
@@ -72,6 +75,7 @@ func restore(s *stacktest.Stack, file string) (all stored) {
 	}
 	s.Break(local.StreamFault)
 	defer s.Mend()
+	s.Change(func(tx *table.Tx) { migrate.FormatItem().Delete(tx) })
 	for _, plain := range all.Items {
 		item := local.Item{}
 		for name, value := range plain {
@@ -101,11 +105,14 @@ func TestDataOfEveryReleasedFormatOpensAndItsWorkFinishes(t *testing.T) {
 	for _, file := range files {
 		s := stacktest.New(t)
 		all := restore(s, file)
+		_, err := migrate.Migration{DB: s.DB}.Run(t.Context())
+		s.Must(err)
 		equal(t, "found", idsOf(s.Find("q", "ㄱㄷ", "answer", "os:Linux", "duplicate", "true")), []string{all.Applicant})
 		equal(t, "dead letters", len(s.DeadLetters()), 1)
 		s.Pass(6 * time.Minute)
 		a := s.Applicant(all.Applicant)
 		equal(t, "applicant", []any{a.Stage, a.Notes[0].Text, len(a.Duplicates), download(s, a.Resume.URL)[:5]}, []any{"offer", "A note", 1, []byte("%PDF-")})
+		equal(t, "their number and their note's audience", []any{a.Code, a.Notes[0].Audience}, []any{a.ID[20:], posting.Team})
 		var move staff.Move
 		s.Do("GET /v1/moves/"+all.Move, nil, &move)
 		equal(t, "move, count and mails", []any{move.State, s.Posting(all.Posting).ApplicantCount, len(s.Sent("mail"))}, []any{job.Done, 3, 2})

@@ -124,7 +124,7 @@ func TestInvitedReviewerIsAssignedAndScoresABlindPosting(t *testing.T) {
 	s.Do("POST /v1/assignments", J{"posting_id": p, "filter": J{}, "stage": "applied", "reviewers": []string{reviewer.Client.OnBehalfOf}}, nil)
 	s.eventually("the queue", func() bool { return len(reviewer.Find("waiting_for", "me")) == 2 })
 	reviewer.Score(ids[1], 4)
-	if best := reviewer.Find("sort", "-score")[0]; best.Name != applicant.Code(ids[1]) || *best.Score != 4 || len(s.History(ids[1])) != 3 {
+	if best := reviewer.Find("sort", "-score")[0]; best.Name != s.Applicant(ids[1]).BlindCode || *best.Score != 4 || len(s.History(ids[1])) != 3 {
 		t.Errorf("the best is %+v", best)
 	}
 	s.Do("DELETE /v1/members/"+reviewer.Client.OnBehalfOf, nil, nil)

@@ -22,5 +22,5 @@ func Build(f app.Function) (any, error) {
 	mux.HandleFunc("OPTIONS /v1/", api.Preflight)
 	mux.Handle("/", api.Unknown(func() *huma.OpenAPI { return api.Document(applicants.Routes) }))
 	careers.MountOwn(mux, gate)
-	return gateway.Serve(mux, f.BaseURL), nil
+	return gateway.Serve(gateway.Once(f.Migrated.Open, mux), f.BaseURL), nil
 }

@@ -43,6 +43,8 @@ func Handlers(f app.Function) []outbox.Handler {
 		message.ForgetAddress.Call(message.Forget),
 		privacy.Retention.Write(privacy.EndRetention),
 		privacy.Watch.Call(eraser.Watch),
+		privacy.TellWithdrawal.Write(eraser.FanOutWithdrawal),
+		interview.ForgetCancellation.Write(interview.Forget),
 		privacy.Strip.Call(eraser.Strip),
 		privacy.HoldEnd.Write(eraser.EndHold),
 		erasure.Certify.Call(erasure.Certifier{Env: env}.Run),

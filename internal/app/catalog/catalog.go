@@ -11,6 +11,7 @@ import (
 	"jiwon/internal/app"
 	"jiwon/internal/hiring/catalog"
 	"jiwon/internal/hiring/catalog/fold"
+	"jiwon/internal/ops/migrate"
 	"jiwon/internal/outbox"
 	"jiwon/internal/platform/table"
 )
@@ -29,6 +30,10 @@ func Build(f app.Function) (any, error) {
 		whole := events.DynamoDBEventResponse{BatchItemFailures: []events.DynamoDBBatchItemFailure{}}
 		if len(event.Records) > 0 {
 			return whole, folder.FoldEach(ctx, companiesOf(event.Records))
+		}
+		if open, err := f.Migrated.Open(ctx); !open { // so that nothing waits for good if nobody runs `jiwon migrate`
+			_, migrateErr := migrate.Migration{DB: f.DB}.Run(ctx)
+			return whole, errors.Join(err, migrateErr)
 		}
 		// Only the local stack sweeps in another mode, and no old function runs beside that.
 		return whole, errors.Join(folder.Sweep(ctx), folder.Upgrade(ctx, event.Mode != outbox.Scheduled))

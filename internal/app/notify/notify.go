@@ -52,6 +52,8 @@ func Build(f app.Function) (any, error) {
 		message.Reminder.Call(send.Mail(sender, send.Reminder(baseURL))),
 		privacy.ErasureMail.Call(send.Mail(sender, send.ErasureWarning(baseURL))),
 		privacy.UndecidedMail.Call(send.Mail(sender, send.Undecided(baseURL))),
+		privacy.WithdrawalMail.Call(send.Mail(sender, send.Withdrawal(baseURL))),
+		interview.CancellationMail.Call(calendars.Cancellation(sender)),
 		message.ProbeMail.Call(send.Mail(sender, send.Probe)).Unalarmed(),
 		message.AlimTalk.Call(talker.Receipt),
 		message.NoticeTalk.Call(talker.Notice),

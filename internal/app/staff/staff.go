@@ -31,5 +31,5 @@ func BuildWith(f app.Function, held *cache.Cache) (any, error) {
 	api.Mount(mux, api.Authenticate(gate), staff.Routes)
 	mux.Handle("/", api.Unknown(staff.Document))
 	console.Mount(mux, gate)
-	return gateway.Serve(mux, f.BaseURL, func(ctx context.Context) { blocks.DropStale(ctx, env) }), nil
+	return gateway.Serve(gateway.Once(f.Migrated.Open, mux), f.BaseURL, func(ctx context.Context) { blocks.DropStale(ctx, env) }), nil
 }

@@ -2,8 +2,11 @@
 package worker
 
 import (
+	"context"
 	"strings"
 	"time"
+
+	"github.com/aws/aws-lambda-go/events"
 
 	"jiwon/internal/app"
 	"jiwon/internal/hiring/feed"
@@ -29,7 +32,12 @@ func Runner(f app.Function, handlers ...outbox.Handler) (queue.Handler, error) {
 	}
 	err := f.Parse(&settings)
 	r := &outbox.Runner{DB: f.DB, Queues: Queues(f), Handlers: handlers, MaxTries: f.Attempts, Wait: time.Duration(settings.Wait) * time.Second, Stuck: feed.Stuck}
-	return r.Handle, err
+	return func(ctx context.Context, m events.SQSMessage) error {
+		if open, err := f.Migrated.Open(ctx); !open {
+			return err // without one the message is dropped: its effect is still owed, and a later sweep starts it again
+		}
+		return r.Handle(ctx, m)
+	}, err
 }
 
 // Build returns a function that runs up to limit effects of a batch at once.

@@ -5,6 +5,7 @@ package gateway
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"net/http"
 	"net/url"
@@ -107,4 +108,31 @@ func Explain(ctx context.Context, err error) (int, phrase.Phrase) {
 		return http.StatusServiceUnavailable, phrase.Coded("unavailable", "We could not finish this just now. Please try again.")
 	}
 	return http.StatusInternalServerError, phrase.Coded("internal", "Something went wrong on our side.")
+}
+
+// Once answers 503 in place of a mux, until the stored data is ready.
+func Once(ready func(context.Context) (bool, error), mux *http.ServeMux) *http.ServeMux {
+	outer := http.NewServeMux()
+	outer.HandleFunc("/", func(w http.ResponseWriter, r *http.Request) {
+		is, err := ready(r.Context())
+		if is {
+			mux.ServeHTTP(w, r)
+			return
+		}
+		status, reason := http.StatusServiceUnavailable, phrase.Coded("migrating", "Jiwon is being updated, which takes a few minutes. Applications are still being taken. Please try again soon.")
+		if err != nil {
+			status, reason = Explain(r.Context(), err)
+		}
+		if !strings.HasPrefix(r.URL.Path, "/v1/") {
+			http.Error(w, reason.In(phrase.Korean)+"\n\n"+reason.In(phrase.English), status)
+			return
+		}
+		w.Header().Set("Content-Type", "application/problem+json")
+		w.WriteHeader(status)
+		problem := map[string]any{"status": status, "title": http.StatusText(status), "code": reason.Code, "detail": reason.String()}
+		if err := json.NewEncoder(w).Encode(problem); err != nil {
+			telemetry.Log(r.Context()).Error("an answer was not written", "error", err)
+		}
+	})
+	return outer
 }

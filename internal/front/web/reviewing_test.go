@@ -12,7 +12,6 @@ import (
 	"jiwon/internal/front/api"
 	"jiwon/internal/front/api/staff"
 	"jiwon/internal/hiring/access"
-	"jiwon/internal/hiring/applicant"
 	"jiwon/internal/local/stacktest"
 )
 
@@ -65,7 +64,7 @@ func TestTeamScoresABlindRoundByKeyboardAndMovesTheTopFive(t *testing.T) {
 		reviewer.acceptInvitation(name + "@example.com")
 		reviewer.sees("[data-waiting]", "20")
 		reviewer.leaving(func() { reviewer.press("\r") })
-		reviewer.sees("h1", applicant.Code(ids[0]))
+		reviewer.sees("h1", s.Applicant(ids[0]).BlindCode)
 		for n := range 20 {
 			reviewer.press([]string{"54", "21", "33", "15"}[n%4] + "\r")
 		}

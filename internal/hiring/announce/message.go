@@ -5,12 +5,14 @@ package announce
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"jiwon/internal/hiring"
 	"jiwon/internal/hiring/access"
 	"jiwon/internal/hiring/applicant"
 	"jiwon/internal/hiring/catalog"
+	"jiwon/internal/hiring/duplicates"
 	"jiwon/internal/hiring/intake"
 	"jiwon/internal/hiring/message"
 	"jiwon/internal/hiring/posting"
@@ -42,9 +44,10 @@ type Message struct {
 	Seats      *Seats          `json:"seats,omitempty"`       // of an invitation
 	SeatsIn    string          `json:"seats_in,omitempty"`    // the name of another stage that had free ones
 
-	words  map[string]*Words // by stage, until they are stored
-	now    time.Time
-	others Schedule // at the request
+	words     map[string]*Words // by stage, until they are stored
+	now       time.Time
+	others    Schedule // at the request
+	conflicts []string // the same
 }
 
 // need is what a text's placeholders ask of an applicant.
@@ -145,6 +148,8 @@ const (
 	noInterview   selection.Why = "!no_interview"
 	scheduled     selection.Why = "!scheduled"
 	notPooled     selection.Why = "!not_in_pool"
+	conflict      selection.Why = "!conflict"
+	superseded    selection.Why = "!superseded"
 )
 
 // NotPooledReason is why an invitation to apply is not sent.
@@ -158,12 +163,16 @@ func (m *Message) Refuses(s *catalog.Summary) selection.Why {
 	switch booked, needs := s.Interview == applicant.Booked || s.Interview == applicant.NoShow, m.Needs[s.Stage]; {
 	case m.Opening != "" && !m.now.Before(s.PooledUntil):
 		return notPooled
-	case !s.WithdrawnAt.IsZero(), s.Out() && (m.Tells || m.Invites != ""):
+	case !s.WithdrawnAt.IsZero() && m.Opening == "", s.Out() && (m.Tells || m.Invites != ""):
 		return selection.Out(s.Keeping)
 	case m.Tells && s.Stage == posting.FirstStage && s.MovedAt.IsZero():
 		return nothingToTell
 	case m.Tells && !m.Again && s.Heard == applicant.HeardYes:
 		return alreadyTold
+	case m.Tells && s.Verdict == applicant.Superseded:
+		return superseded
+	case m.Tells && slices.Contains(m.conflicts, s.ID):
+		return conflict
 	case m.Invites != "" && s.Interview == applicant.Booked:
 		return alreadyBooked
 	case m.Tells && m.others.Notice(s) != nil, m.Invites != "" && m.others.Invitation(s) != nil:
@@ -178,6 +187,7 @@ func (m *Message) Refuses(s *catalog.Summary) selection.Why {
 func (m *Message) Explain(why selection.Why, p *posting.Posting) (phrase.Phrase, bool) {
 	if reason, own := map[selection.Why]phrase.Phrase{
 		alreadyTold: message.AlreadyToldReason, notPooled: NotPooledReason, noInterview: message.NoInterviewReason,
+		conflict: duplicates.ConflictReason, superseded: duplicates.SupersededReason,
 		nothingToTell: phrase.Coded("nothing_to_tell", "They are still in the first stage, so there is nothing to tell."),
 		scheduled:     phrase.Coded("scheduled", "Theirs is scheduled already. To send it sooner, cancel that message first."),
 		alreadyBooked: phrase.Coded("already_booked", "They have an interview already."),

@@ -160,7 +160,7 @@ func (r *Report) foresee(ctx context.Context, d access.Desk) error {
 		if s == nil || !chosen.Holds(place, s.Stage) {
 			continue
 		}
-		if !r.Message.counts() && s.Heard == applicant.HeardNo && !s.Out() {
+		if !r.Message.counts() && s.AwaitsNotice() {
 			r.StayUntold++
 		}
 		if r.Message.talksTo(d.Env, s.Email, s.Phone) {

@@ -11,6 +11,7 @@ import (
 	"jiwon/internal/hiring/applicant"
 	"jiwon/internal/hiring/catalog"
 	"jiwon/internal/hiring/company"
+	"jiwon/internal/hiring/duplicates"
 	"jiwon/internal/hiring/posting"
 	"jiwon/internal/hiring/selection"
 	"jiwon/internal/hiring/slot"
@@ -122,7 +123,7 @@ func (o order) prepare(ctx context.Context, tx *table.Tx, p *posting.Posting, se
 	for _, stage := range p.Pipeline() {
 		if o.notice {
 			own = inBoth(func(language string) company.Template {
-				return settings.Templates.Notice(stage.TemplateName(), language)
+				return stage.Notice(settings.Templates, language)
 			})
 		}
 		if m.words[stage.ID] = (&Words{Translations: own, Posting: title, Company: settings.Company.Name, Stage: stage.Name, StageNames: p.NamesOf(stage)}); own.need() != (need{}) {
@@ -141,6 +142,12 @@ func (o order) prepare(ctx context.Context, tx *table.Tx, p *posting.Posting, se
 		problems.Check("reply_by", err)
 	}
 	m.schedule(settings.Company, o.draft.SendAt, tx.Now(), &problems)
+	if m.Tells {
+		marked, err := o.find(ctx, o.actor, catalog.Filter{PostingID: p.ID, Duplicate: "true"})
+		if m.conflicts = duplicates.Conflicts(marked.Summaries); err != nil {
+			return nil, err
+		}
+	}
 	m.others, err = o.readSchedule(ctx, tx, p.ID, m)
 	return m, cmp.Or(err, problems.Err())
 }
@@ -265,9 +272,29 @@ func (o order) keep(ctx context.Context, tx *table.Tx, m *Message, chosen *selec
 		EntryItem(m.PostingID, m.ID).Put(tx, &Entry{ID: m.ID, Terms: m.Terms, By: m.Author, AtOnce: m.StartsAt.IsZero()})
 	}
 	if m.Invites == "" {
-		return nil
+		return o.doubt(ctx, tx, m, chosen)
 	}
 	return o.countSeats(ctx, tx, m, chosen.IDs)
+}
+
+// doubt notes on a preview whose results are in conflict, and how many of those turned down have no review.
+func (o order) doubt(ctx context.Context, tx *table.Tx, m *Message, chosen *selection.Selection) error {
+	if !m.DryRun {
+		return nil
+	}
+	p, err := posting.Read(ctx, o.Desk, tx, m.PostingID)
+	if err != nil {
+		return err
+	}
+	everyone, err := o.find(ctx, o.actor, catalog.Filter{PostingID: p.ID})
+	reviewing := catalog.ReviewingOf(everyone.Summaries)
+	for _, s := range selection.Among(everyone.Summaries, chosen.IDs) {
+		if p.OutcomeOf(s.Stage) == posting.NotHired && reviewing.Overlooked(s) {
+			m.Unreviewed++
+		}
+	}
+	m.NoteConflicts(everyone.Summaries, slices.Concat(chosen.IDs, chosen.Left[conflict]))
+	return err
 }
 
 func (o order) countSeats(ctx context.Context, tx *table.Tx, m *Message, ids []string) error {

@@ -1,7 +1,10 @@
 package applicant
 
 import (
+	"cmp"
 	"maps"
+	"slices"
+	"time"
 
 	"jiwon/internal/hiring/posting"
 	"jiwon/internal/platform/normal"
@@ -87,4 +90,21 @@ func (d Details) With(patch Patch) Details {
 	maps.Copy(to.Answers, d.Answers)
 	maps.Copy(to.Answers, patch.Answers)
 	return to
+}
+
+// AgreeToSensitive records the applicant's consent, if they have newly answered a sensitive question. It refuses such
+// an answer without one. before is their earlier answers.
+func (a *Applicant) AgreeToSensitive(before Answers, agrees bool, p *posting.Posting, now time.Time) error {
+	answered := slices.ContainsFunc(p.Sensitive(), func(q posting.Question) bool {
+		return len(a.Answers[q.ID]) > 0 && !slices.Equal(a.Answers[q.ID], before[q.ID])
+	})
+	switch consent := *cmp.Or(a.Consent, &Consent{}); {
+	case !answered || !consent.SensitiveAt.IsZero():
+	case !agrees:
+		return refusal.At("sensitive_consent", "consent_required", "Agree to the use of your sensitive answers, or leave them empty.")
+	default:
+		consent.SensitiveAt, consent.At = now, cmp.Or(consent.At, now)
+		a.Consent = &consent
+	}
+	return nil
 }

@@ -14,6 +14,7 @@ var (
 	WasImported   = &outbox.Topic[Cause]{Name: "applicant.imported"}
 	WasEdited     = &outbox.Topic[Cause]{Name: "applicant.edited"}
 	WasMoved      = &outbox.Topic[Cause]{Name: "applicant.moved"}
+	WasWithdrawn  = &outbox.Topic[Cause]{Name: "applicant.withdrawn"}
 	WasDeleted    = &outbox.Topic[Cause]{Name: "applicant.deleted"}
 
 	WasAssigned  = &outbox.Topic[Cause]{Name: "applicant.assigned"}
@@ -28,12 +29,13 @@ var (
 
 // Cause is a chunk of changes to one posting's applicants, with what else decides their effects.
 type Cause struct {
-	Changes  []Change
-	Company  *company.Company
-	Posting  *posting.Posting
-	Notify   bool // the applicants are to be told
-	AlimTalk hiring.Talks
-	Bulk     bool // it is one chunk of many
+	Changes     []Change
+	Company     *company.Company
+	Posting     *posting.Posting
+	Notify      bool // the applicants are to be told
+	AlimTalk    hiring.Talks
+	Bulk        bool // it is one chunk of many
+	ByApplicant bool // it is their own doing
 }
 
 // Change is one applicant before and after an event. Before is nil for a new one,

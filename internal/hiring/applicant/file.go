@@ -45,10 +45,17 @@ func (a *Applicant) SlotOf(uploadID string) (FileKind, bool) {
 	return "", false
 }
 
-// OtherSlots returns those beside the photo's and the résumé's, oldest first.
+// OtherSlots returns those beside the photo's and the résumé's, oldest first. It leaves out the earlier files.
 func (a *Applicant) OtherSlots() []FileKind {
-	slots := slices.DeleteFunc(slices.Sorted(maps.Keys(a.Files)), func(slot FileKind) bool { return slot == slot.Kind() })
+	slots := slices.DeleteFunc(slices.Sorted(maps.Keys(a.Files)), func(slot FileKind) bool { return slot == slot.Kind() || a.Files[slot].Replaced() })
 	slices.SortStableFunc(slots, func(x, y FileKind) int { return a.Files[x].AddedAt.Compare(a.Files[y].AddedAt) })
+	return slots
+}
+
+// EarlierSlots returns those of the files that have been replaced, in the order in which they were.
+func (a *Applicant) EarlierSlots() []FileKind {
+	slots := slices.DeleteFunc(slices.Sorted(maps.Keys(a.Files)), func(slot FileKind) bool { return !a.Files[slot].Replaced() })
+	slices.SortStableFunc(slots, func(x, y FileKind) int { return a.Files[x].ReplacedAt.Compare(a.Files[y].ReplacedAt) })
 	return slots
 }
 
@@ -64,6 +71,9 @@ func (a *Applicant) Answering(questionID string) []FileKind {
 // Rivals returns the slots of the other files that hold, or are to take, the place of one in a slot.
 func (a *Applicant) Rivals(slot FileKind, f File) (slots []FileKind) {
 	for _, other := range slices.Sorted(maps.Keys(a.Files)) {
+		if a.Files[other].Replaced() || f.Replaced() {
+			continue
+		}
 		if other != slot && other.Kind() == slot.Kind() && a.Files[other].Question == f.Question && (slot.Kind() != Attachment || f.Question != "") {
 			slots = append(slots, other)
 		}
@@ -74,12 +84,33 @@ func (a *Applicant) Rivals(slot FileKind, f File) (slots []FileKind) {
 // Drop takes a file off. An answer that named it names the next file, or goes too.
 func (a *Applicant) Drop(slot FileKind) {
 	f := a.Files[slot]
-	if delete(a.Files, slot); f.Question == "" || !slices.Equal(a.Answers[f.Question], []string{f.Filename}) {
+	if delete(a.Files, slot); f.Question == "" || f.Replaced() || !slices.Equal(a.Answers[f.Question], []string{f.Filename}) {
 		return
 	}
 	if delete(a.Answers, f.Question); len(a.Answering(f.Question)) > 0 {
 		a.Answers[f.Question] = []string{a.Files[a.Answering(f.Question)[0]].Filename}
 	}
+}
+
+// Supersede is [Applicant.Drop] for a file that is replaced, or taken back. If a decision may rest on it, it stays among
+// the earlier files (G15).
+func (a *Applicant) Supersede(slot FileKind, now time.Time) {
+	f := a.Files[slot]
+	a.Drop(slot)
+	if f.Status == Ready && a.actedOn(now) {
+		f.ReplacedAt, f.Text = now, Text{}
+		a.Files[slot.Kind().Slot(f.UploadID)] = f
+	}
+}
+
+// actedOn reports whether staff have done anything with the application but look at it.
+func (a *Applicant) actedOn(now time.Time) bool {
+	for _, p := range a.Panels {
+		if slices.ContainsFunc(p.Seats, Seat.Answered) {
+			return true
+		}
+	}
+	return a.MovedBy != "" || a.Notes+len(a.Tags)+len(a.Interviews) > 0 || a.Held(now)
 }
 
 // MaxBytes is the largest upload of that kind, or 0 if there is no such kind.
@@ -118,7 +149,12 @@ type File struct {
 	AddedAt     time.Time     `json:"added_at,omitzero"`  // zero for one that came with the application
 	Own         bool          `json:"own,omitempty"`      // the applicant added it
 	Question    string        `json:"question,omitempty"` // that it answers, if any
+	Private     bool          `json:"private,omitempty"`  // staff attached it for recruiters only
+	ReplacedAt  time.Time     `json:"replaced_at,omitzero"`
 }
+
+// Replaced reports whether the file is kept only as an earlier one.
+func (f File) Replaced() bool { return !f.ReplacedAt.IsZero() }
 
 // Text is what came of reading a résumé.
 type Text struct {
@@ -152,8 +188,8 @@ func (f File) Objects() []string {
 
 // FirstSlot is the slot in which a file arrived, which names its folder in the bucket.
 func (f File) FirstSlot(present FileKind) FileKind {
-	if f.AddedAt.IsZero() {
-		return present
+	if f.AddedAt.IsZero() && present.Kind() != Attachment {
+		return present.Kind()
 	}
 	return present.Kind().Slot(f.UploadID)
 }

@@ -96,13 +96,16 @@ func (i Interview) Cancelled() Interview {
 // timeToPickAgain is the least that someone gets whose interview staff have cancelled.
 const timeToPickAgain = 72 * time.Hour
 
-// Reopened returns it without a seat, and with time to pick another. invitation is used if they have none.
-func (i Interview) Reopened(invitation string, now time.Time) Interview {
-	i = i.Cancelled()
-	if i.Invitation = cmp.Or(i.Invitation, invitation); i.Invitation != "" {
+// CancelledByStaff returns the applicant without their seat in a stage, and with time to pick another. invitation is
+// used if they have none. Whoever has left the stage gets no such time.
+func (a *Applicant) CancelledByStaff(stage, invitation string, now time.Time) *Applicant {
+	i := a.Interviews[stage].Cancelled()
+	if stage != a.Stage {
+		i.Invitation, i.ReplyBy = "", time.Time{}
+	} else if i.Invitation = cmp.Or(i.Invitation, invitation); i.Invitation != "" {
 		i.ReplyBy = posting.Latest(i.ReplyBy, now.Add(timeToPickAgain).Truncate(time.Minute))
 	}
-	return i
+	return a.WithInterview(stage, i)
 }
 
 // Over reports whether their slot has ended.
@@ -121,6 +124,16 @@ func (a *Applicant) UnreachedUntil() (until time.Time) {
 		}
 	}
 	return until
+}
+
+// Expecting reports whether the applicant was moved away from an interview that they had booked, and does not know it.
+func (a *Applicant) Expecting() bool {
+	for stage, i := range a.Interviews {
+		if stage != a.Stage && i.Booked && i.StartsAt.After(a.MovedAt()) {
+			return a.Heard() == HeardNo
+		}
+	}
+	return false
 }
 
 // Resent returns them as they stand once each booking is mailed to a new address.

@@ -1,11 +1,10 @@
 package applicant
 
 import (
-	"maps"
-	"slices"
 	"time"
 
 	"jiwon/internal/hiring/access"
+	"jiwon/internal/hiring/posting"
 	"jiwon/internal/platform/ident"
 	"jiwon/internal/platform/refusal"
 )
@@ -32,14 +31,20 @@ func (a *Applicant) HoldRevision(now time.Time) string {
 	if !a.Held(now) {
 		return ""
 	}
-	return ident.Hash(a.Hold.At.String(), a.WithdrawnAt.String(), a.Pool.At.String())[:12]
+	return ident.Hash(a.Hold.At.String(), a.ErasureRequestedAt.String(), a.Pool.At.String())[:12]
 }
 
 // Pooled reports whether the applicant is in the talent pool.
 func (a *Applicant) Pooled(now time.Time) bool { return now.Before(a.Pool.Until) }
 
-// Withdrawn reports whether the applicant has withdrawn, and stays only for a hold.
+// Withdrawn reports whether the applicant has ended their application.
 func (a *Applicant) Withdrawn() bool { return !a.WithdrawnAt.IsZero() }
+
+// ErasureRequested reports whether they have asked to be erased, and that waits.
+func (a *Applicant) ErasureRequested() bool { return !a.ErasureRequestedAt.IsZero() }
+
+// WaitsUntil is before when nothing erases the applicant.
+func (a *Applicant) WaitsUntil() time.Time { return posting.Latest(a.Hold.Until, a.SparedUntil) }
 
 // Retired reports whether retention is over for the applicant, who stays only for the talent pool.
 func (a *Applicant) Retired() bool { return !a.RetiredAt.IsZero() }
@@ -67,7 +72,9 @@ func (a *Applicant) Allows(next *Applicant, now time.Time) error {
 		return nil // who may delete whom is for the deletion to say
 	}
 	for slot, file := range a.Files {
-		if _, kept := next.Files[slot]; a.Held(now) && file.Status != Rejected && (!kept || len(next.Rivals(slot, file)) > len(a.Rivals(slot, file))) {
+		after, kept := next.Files[slot]
+		taken := !kept || after.Replaced() != file.Replaced() || len(next.Rivals(slot, file)) > len(a.Rivals(slot, file))
+		if a.Held(now) && file.Status != Rejected && taken {
 			return ErrHeld
 		}
 	}
@@ -78,24 +85,10 @@ func (a *Applicant) Allows(next *Applicant, now time.Time) error {
 }
 
 // Retire returns the applicant with only what they sent, and where they ended.
-func (a *Applicant) Retire(now time.Time) *Applicant {
-	next := a.Next()
-	next.RetiredAt, next.Tags, next.Panels, next.Interviews, next.Hold = now, nil, nil, nil, Hold{}
-	next.Notes, next.NoteEdits = 0, a.NoteEdits+1
-	for slot, file := range maps.Clone(next.Files) {
-		if !a.Sent(file) {
-			next.Drop(slot)
-		}
-	}
-	return next
-}
-
-// Withdraw returns an applicant on hold as one who has withdrawn, with no interview or review still to come.
-func (a *Applicant) Withdraw(now time.Time) *Applicant {
-	next := a.withoutInterviews("", now)
-	next.WithdrawnAt, next.Pool = now, Pool{}
-	for stage, panel := range a.Panels {
-		next.Panels = next.Panels.With(stage, Panel{Wanted: min(panel.Wanted, panel.Reviews()), Seats: slices.DeleteFunc(slices.Clone(panel.Seats), Seat.Open)})
-	}
+func (a *Applicant) Retire(p *posting.Posting, now time.Time) *Applicant {
+	next := a.For(TalentPool, p)
+	next.RetiredAt = now
+	next.Version++
+	next.NoteEdits++
 	return next
 }

@@ -42,7 +42,7 @@ func Labels(ctx context.Context, actor access.Actor, ids []string) (map[string]L
 		if a := applicants[i]; p.OpenTo(d) {
 			stage, _ := p.Stage(a.Stage)
 			a = a.SeenBy(d.Identity, p)
-			labels[a.ID] = Label{a.Name, cmp.Or(a.Email, a.Phone), a.Code(), stage, a.Held(d.DB.Now())}
+			labels[a.ID] = Label{a.Name, cmp.Or(a.Email, a.Phone), a.Number, stage, a.Held(d.DB.Now())}
 		}
 	}
 	if err != nil || len(labels) == 0 {

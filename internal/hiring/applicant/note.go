@@ -3,6 +3,7 @@ package applicant
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -20,7 +21,8 @@ type Note struct {
 	At     time.Time `json:"at"`
 	// AuthorID is a member's id, or a key's. The first release kept only Author: an address, or a key's name.
 	AuthorID string    `json:"author_id,omitempty"`
-	Blind    bool      `json:"blind,omitempty"` // its author could not see who the applicant is
+	Blind    bool      `json:"blind,omitempty"`   // its author could not see who the applicant is
+	Private  bool      `json:"private,omitempty"` // only recruiters read it
 	EditedAt time.Time `json:"edited_at,omitzero"`
 }
 
@@ -33,6 +35,14 @@ func (n *Note) WrittenBy(who access.Identity) bool {
 		return n.Author == who.Name
 	}
 	return n.AuthorID == cmp.Or(who.MemberID, who.KeyID)
+}
+
+// MarkNote records whether the note with a number is private, so that a search need not read it to know.
+func (a *Applicant) MarkNote(number int, private bool) {
+	a.PrivateNotes = slices.DeleteFunc(slices.Clone(a.PrivateNotes), func(n int) bool { return n == number })
+	if private {
+		a.PrivateNotes = append(a.PrivateNotes, number)
+	}
 }
 
 // NoteType is the type of a note.
@@ -54,5 +64,5 @@ func NoteNumber(key table.Key) int {
 	return n
 }
 
-// Revision changes with the note's text.
-func (n Note) Revision() string { return ident.Hash(n.Text)[:12] }
+// Revision changes with the note's text and its audience.
+func (n Note) Revision() string { return ident.Hash(n.Text, strconv.FormatBool(n.Private))[:12] }

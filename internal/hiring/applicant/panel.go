@@ -30,6 +30,7 @@ type Panel struct {
 type Seat struct {
 	Member   string  `json:"id"`
 	Assigned bool    `json:"assigned,omitempty"`
+	Booked   bool    `json:"booked,omitempty"` // it was assigned only since the member is to interview them
 	Recused  bool    `json:"recused,omitempty"`
 	Score    float64 `json:"score,omitempty"` // 0 until a review is submitted
 }
@@ -145,11 +146,12 @@ func (ps Panels) AnsweredBy(member string) bool {
 	return false
 }
 
-// SealedFor returns the panels without any score of a stage in which a member has submitted none.
-func (ps Panels) SealedFor(member string) Panels {
+// SealedFor returns the panels without any score of a stage in which a member has submitted none, unless an
+// applicant in the present stage has passed it.
+func (ps Panels) SealedFor(member string, in *posting.Posting, present string) Panels {
 	sealed := maps.Clone(ps)
 	for stage, p := range ps {
-		if p.Seat(member).Submitted() {
+		if p.Seat(member).Submitted() || in.Passed(present, stage) {
 			continue
 		}
 		p.Sealed, p.Seats = true, slices.Clone(p.Seats)
@@ -159,6 +161,34 @@ func (ps Panels) SealedFor(member string) Panels {
 		sealed[stage] = p
 	}
 	return sealed
+}
+
+func (ps Panels) withoutOpenSeats() (next Panels) {
+	for stage, p := range ps {
+		next = next.With(stage, Panel{Wanted: min(p.Wanted, p.Reviews()), Seats: slices.DeleteFunc(slices.Clone(p.Seats), Seat.Open)})
+	}
+	return next
+}
+
+// WithInterviewers returns the panels with a stage's interviewers assigned, in place of those of an earlier booking who
+// have given no review. If that would be too many seats, it changes nothing.
+func (ps Panels) WithInterviewers(stage string, members []string) Panels {
+	p := ps[stage]
+	for _, seat := range p.Seats {
+		if seat.Booked && seat.Open() && !slices.Contains(members, seat.Member) {
+			p = p.With(Seat{Member: seat.Member})
+		}
+	}
+	for _, member := range members {
+		if seat := p.Seat(member); !seat.Assigned {
+			seat.Assigned, seat.Booked = true, true
+			p = p.With(seat)
+		}
+	}
+	if next := ps.With(stage, p); !next.Full() {
+		return next
+	}
+	return ps
 }
 
 // Due returns the first stage, from the applicant's present one on, in which a member's seat is

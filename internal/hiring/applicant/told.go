@@ -15,6 +15,8 @@ type Told struct {
 	Before string    `json:"before,omitempty"` // the stage that stands again if all of those bounce
 	// Move is the last move that this record knows of. One that an earlier release made is not.
 	Move string `json:"move,omitempty"`
+	// Elsewhere is a final stage that they were imported into, and so had heard of outside Jiwon. Their page does not show it.
+	Elsewhere string `json:"elsewhere,omitempty"`
 }
 
 // Heard says whether an applicant has been told of their present stage.
@@ -36,7 +38,7 @@ func (a *Applicant) Heard() Heard {
 		return ""
 	case stage != "" && stage != a.Stage && latest.Since.After(a.Told.At): // the last that they heard was of another stage's interview
 		return HeardNo
-	case a.Told.Stage == a.Stage:
+	case a.Told.Stage == a.Stage, a.Told.Elsewhere == a.Stage && a.Told.Stage == "":
 		return HeardYes
 	case a.Stage == posting.FirstStage && a.Told.Stage == "":
 		return ""

@@ -51,7 +51,7 @@ func (t Trail) Or(appliedAt, movedAt time.Time) Trail {
 	return t.With(posting.FirstStage, movedAt.Sub(appliedAt))
 }
 
-// Left is the applicant's trail once they leave their stage at a time.
-func (a *Applicant) Left(at time.Time) Trail {
+// left is the applicant's trail once they leave their stage at a time.
+func (a *Applicant) left(at time.Time) Trail {
 	return a.Trail.Or(a.AppliedAt, a.MovedAt()).With(a.Stage, at.Sub(cmp.Or(a.MovedAt(), a.AppliedAt)))
 }

@@ -88,6 +88,9 @@ func (s *snapshot) addApplicant(r *table.Record, a *applicant.Applicant) {
 		unread: resume.Status == applicant.Ready && resume.Unread(), summary: outlineOf(*catalog.Summarize(a, &posting.Posting{})), matchKeys: slices.Sorted(maps.Keys(duplicates.Keys(a))),
 	}
 	s.people[w] = p
+	if !a.Gone() && a.Number == "" {
+		s.suspect("format", w.companyID, w.id, "an earlier release wrote the applicant: run jiwon migrate --again", s.revision(r.Key), nil)
+	}
 	s.touch(r, p.postingID)
 	s.addPanels(w, p, a.Panels)
 	for kind, file := range a.Files {

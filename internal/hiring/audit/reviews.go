@@ -15,7 +15,7 @@ type seat struct{ stage, member string }
 // addPanels takes an applicant's answers from their balance, to which each review adds its own. So the balance is
 // zero if the two agree, in whatever order the scan meets them.
 func (s *snapshot) addPanels(w who, p *person, panels applicant.Panels) {
-	s.tally(w, panels, -1)
+	s.balance(w, panels, -1)
 	for stage, panel := range panels {
 		for _, member := range panel.Assigned() {
 			p.assigned = append(p.assigned, digestOf(seat{stage, member}))
@@ -23,10 +23,10 @@ func (s *snapshot) addPanels(w who, p *person, panels applicant.Panels) {
 	}
 }
 
-func (s *snapshot) tally(w who, panels applicant.Panels, sign int) {
+func (s *snapshot) balance(w who, panels applicant.Panels, sign int) {
 	for stage, panel := range panels {
 		for _, one := range panel.Seats {
-			if one.Assigned = false; one.Answered() {
+			if one.Assigned, one.Booked = false, false; one.Answered() {
 				s.scores[w] += digest(sign) * digestOf(struct { //nolint:gosec // it is meant to wrap
 					stage string
 					applicant.Seat
@@ -70,7 +70,7 @@ func seated(panels applicant.Panels, reviews []*review.Review) (right applicant.
 	for stage, panel := range panels {
 		bare := applicant.Panel{Wanted: panel.Wanted}
 		for _, seat := range panel.Seats {
-			bare = bare.With(applicant.Seat{Member: seat.Member, Assigned: seat.Assigned})
+			bare = bare.With(applicant.Seat{Member: seat.Member, Assigned: seat.Assigned, Booked: seat.Booked})
 		}
 		right = right.With(stage, bare)
 	}

@@ -29,9 +29,11 @@ import (
 	"jiwon/internal/hiring/signon"
 	"jiwon/internal/hiring/slot"
 	"jiwon/internal/hiring/tagging"
+	"jiwon/internal/hiring/tally"
 	"jiwon/internal/hiring/told"
 	"jiwon/internal/hiring/transfer"
 	"jiwon/internal/hiring/webhook"
+	"jiwon/internal/ops/migrate"
 	"jiwon/internal/outbox"
 	"jiwon/internal/platform/once"
 	"jiwon/internal/platform/table"
@@ -210,7 +212,7 @@ func (s *snapshot) addOther(r *table.Record) error {
 		return decode(s, slot.Type, r, func(found *slot.Slot) { s.slots[r.Key] = found })
 	case review.Type.Name:
 		s.touch(r, r.Owner())
-		return decode(s, review.Type, r, func(given *review.Review) { s.tally(owner, given.Seated(nil), +1) })
+		return decode(s, review.Type, r, func(given *review.Review) { s.balance(owner, given.Seated(nil), +1) })
 	case history.EntryType.Name:
 		s.touch(r, r.Owner())
 		return decode(s, history.EntryType, r, func(e *history.Entry) { s.addHistory(owner, alone(r.Sort), e) })
@@ -234,6 +236,7 @@ var otherTypes = []func(*table.Record, time.Time) error{
 	access.FormerType.Check, signon.Type.Check, signon.SpentType.Check, posting.DoorType.Check, move.RunningType.Check, review.Assignments.Type.Check,
 	announce.Messages.Type.Check, announce.EntryType.Check, announce.WordsType.Check, announce.TemplateType.Check, history.LetterType.Check, told.TurnType.Check,
 	feed.NewsType.Check, feed.BellType.Check, feed.HookType.Check,
+	tally.Type.Check, tally.RemainsType.Check, applicant.CancellationType.Check, migrate.FormatType.Check,
 	erasure.PendingType.Check, privacy.WatchedType.Check,
 	transfer.ImportType.Check, transfer.ReportType.Check, transfer.ExportType.Check, transfer.MappingsType.Check,
 }

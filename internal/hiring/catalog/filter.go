@@ -25,19 +25,22 @@ type Filter struct {
 	Told        string   `query:"told" json:"told,omitempty" enum:"true,false" doc:"The notice of the present stage has gone out. Neither lets through anyone of whom that is not known."`
 	Interview   string   `query:"interview" json:"interview,omitempty" doc:"In the present stage: none, invited (and has not picked), booked or no_show."`
 	Unreachable string   `query:"unreachable" json:"unreachable,omitempty" enum:"true,false" doc:"No message could tell them of the last change to a coming interview."`
+	Expecting   string   `query:"expecting" json:"expecting,omitempty" enum:"true,false" doc:"They were turned down while they had an interview booked, and have not been told."`
 	NoChannel   string   `query:"no_channel" json:"no_channel,omitempty" enum:"true,false" doc:"Where they came from is not known."`
 
-	Outcome  string `query:"outcome" json:"outcome,omitempty" doc:"Of the present stage: in_process, hired or not_hired. Whoever withdrew while in process is not_hired."`
-	InRound  string `query:"in_round" json:"in_round,omitempty" enum:"true,false" doc:"They have not withdrawn, and do not stay only for the talent pool."`
-	Held     string `query:"held" json:"held,omitempty" enum:"true,false" doc:"A hold keeps them from being erased."`
-	Pool     string `query:"pool" json:"pool,omitempty" enum:"true,false" doc:"They are in the talent pool."`
-	ErasedBy string `query:"erased_by" json:"erased_by,omitempty" doc:"As things stand, they are due to be erased by then, whole or but for what the talent pool keeps. A date, or a time."`
+	Outcome          string `query:"outcome" json:"outcome,omitempty" doc:"Of the present stage: in_process, hired or not_hired. Whoever has withdrawn is not_hired."`
+	InRound          string `query:"in_round" json:"in_round,omitempty" enum:"true,false" doc:"They have not withdrawn, and do not stay only for the talent pool."`
+	Held             string `query:"held" json:"held,omitempty" enum:"true,false" doc:"A hold keeps them from being erased."`
+	Pool             string `query:"pool" json:"pool,omitempty" enum:"true,false" doc:"They are in the talent pool."`
+	Withdrawn        string `query:"withdrawn" json:"withdrawn,omitempty" enum:"true,false"`
+	ErasureRequested string `query:"erasure_requested" json:"erasure_requested,omitempty" enum:"true,false" doc:"They have asked to be erased, and that waits."`
+	ErasedBy         string `query:"erased_by" json:"erased_by,omitempty" doc:"As things stand, they are due to be erased by then, whole or but for what the talent pool keeps. A date, or a time."`
 
 	ScoreStage string `query:"score_stage" json:"score_stage,omitempty" doc:"The stage whose scores and reviews are shown, sorted and filtered by. By default each applicant's present one."`
 	MinScore   string `query:"min_score" json:"min_score,omitempty" number:"true"`
 	MaxScore   string `query:"max_score" json:"max_score,omitempty" number:"true"`
 	Top        string `query:"top" json:"top,omitempty" number:"true" doc:"Only so many with the best scores, of those whom the other filters let through. Of equals, the earlier applicant is taken. Whoever has withdrawn takes no place."`
-	Short      string `query:"short" json:"short,omitempty" enum:"true,false" doc:"There are fewer reviews than were assigned."`
+	Short      string `query:"short" json:"short,omitempty" enum:"true,false" doc:"There are fewer reviews than were assigned, or none in a stage where others have reviewers."`
 	Split      string `query:"split" json:"split,omitempty" enum:"true,false" doc:"Two reviews are 2 or more apart."`
 	AssignedTo string `query:"assigned_to" json:"assigned_to,omitempty" doc:"A member's id, or me."`
 	WaitingFor string `query:"waiting_for" json:"waiting_for,omitempty" doc:"The same, for those whom that member has still to review."`

@@ -34,7 +34,8 @@ type Summary struct {
 
 // Additions is the part of a summary that format 1 lacks, and drops when it writes one.
 type Additions struct {
-	Upgraded       bool               `json:"upgraded,omitempty"` // none of format 1's pointers leads here
+	Upgraded bool `json:"upgraded,omitempty"` // none of format 1's pointers leads here
+	applicant.Codes
 	MovedAt        time.Time          `json:"moved_at,omitzero"`
 	Tags           []string           `json:"tags,omitempty"`
 	Texts          Texts              `json:"texts,omitzero"`
@@ -47,6 +48,12 @@ type Additions struct {
 	Interview      applicant.Standing `json:"interview,omitempty"`      // of the present stage
 	UnreachedUntil time.Time          `json:"unreached_until,omitzero"` // see [applicant.Applicant.UnreachedUntil]
 	Trail          applicant.Trail    `json:"trail,omitempty"`
+	ToldOf         string             `json:"told_of,omitempty"`   // the last stage that they heard of, if that is not their present one
+	BookedFor      time.Time          `json:"booked_for,omitzero"` // the start of their interview in the present stage
+	Expecting      bool               `json:"expecting,omitempty"` // see [applicant.Applicant.Expecting]
+	Verdict        applicant.Verdict  `json:"verdict,omitempty"`   // on it as a duplicate
+	ImportedAt     time.Time          `json:"imported_at,omitzero"`
+	PrivateNotes   []int              `json:"private_notes,omitempty"`
 	Keeping
 }
 
@@ -64,6 +71,14 @@ func Summarize(a *applicant.Applicant, p *posting.Posting) *Summary {
 	s.Upgraded, s.MovedAt, s.Tags, s.Panels, s.Channel = true, a.MovedAt(), a.Tags, a.Panels, a.Channel
 	s.Language, s.Heard, s.Interview = a.Language, a.Heard(), a.Interviews[a.Stage].Standing()
 	s.Trail, s.Keeping, s.UnreachedUntil = a.Trail, KeepingOf(a), a.UnreachedUntil()
+	s.ImportedAt = a.ImportedAt
+	s.Codes, s.Expecting, s.Verdict, s.PrivateNotes = a.Codes, a.Expecting(), a.Duplicate, a.PrivateNotes
+	if last := cmp.Or(a.Told.Stage, a.Told.Elsewhere); last != a.Stage {
+		s.ToldOf = last
+	}
+	if i := a.Interviews[a.Stage]; i.Booked {
+		s.BookedFor = i.StartsAt
+	}
 	s.followFiles(a)
 	for _, q := range p.Questions {
 		if q.HasOptions() {
@@ -111,6 +126,11 @@ func (s *Summary) Told() *bool {
 		return nil
 	}
 	return new(s.Heard != applicant.HeardNo)
+}
+
+// AwaitsNotice reports whether the applicant is still to be told of their stage.
+func (s *Summary) AwaitsNotice() bool {
+	return s.Heard == applicant.HeardNo && !s.Out() && s.Verdict != applicant.Superseded
 }
 
 // Unreachable reports whether the applicant has a coming interview, booked or cancelled, of which no message could tell them.

@@ -17,5 +17,5 @@ func (r Retention) Words() phrase.Phrase {
 	case r.RetentionDays > 0:
 		return phrase.New("%s days after the posting closes", r.RetentionDays)
 	}
-	return phrase.New("Until you withdraw your application, or we erase it")
+	return phrase.New("Until you ask us to erase your application, or we erase it")
 }

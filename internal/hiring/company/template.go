@@ -17,6 +17,7 @@ const (
 	ReceiptTemplate   = "receipt"
 	NoticeTemplate    = "notice"
 	RejectionTemplate = "rejected"
+	HireTemplate      = "hired"
 )
 
 const maxTemplates = 20 // at their longest, they still fit one table item
@@ -49,7 +50,10 @@ func (ts Templates) Notice(name, language string) Template {
 		return own
 	}
 	body := phrase.New("Hello {{name}},\n\nYour application for {{posting}} has moved to this stage: {{stage}}.\n\n{{company}}")
-	if name == RejectionTemplate {
+	switch name {
+	case HireTemplate:
+		body = phrase.New("Hello {{name}},\n\nCongratulations! We are pleased to tell you that your application for {{posting}} was successful. We will be in touch about the next steps.\n\n{{company}}")
+	case RejectionTemplate:
 		body = phrase.New("Hello {{name}},\n\nThank you for applying for {{posting}}. After careful review, we are sorry to say that we will not be moving forward with your application this time.\n\n{{company}}")
 	}
 	return Template{Subject: phrase.New("[{{company}}] An update on your application for {{posting}}").In(language), Body: body.In(language)}
@@ -58,7 +62,7 @@ func (ts Templates) Notice(name, language string) Template {
 // Serving returns the name of the wording that a stage which names a template gets: that name,
 // or the general notice's.
 func (ts Templates) Serving(name, language string) string {
-	if ts.Own(name, language) != "" || name == RejectionTemplate && ts.general(name, language) == "" {
+	if ts.Own(name, language) != "" || (name == RejectionTemplate || name == HireTemplate) && ts.general(name, language) == "" {
 		return name
 	}
 	return NoticeTemplate

@@ -16,6 +16,7 @@ import (
 	"jiwon/internal/hiring/intake"
 	"jiwon/internal/hiring/job"
 	"jiwon/internal/hiring/posting"
+	"jiwon/internal/hiring/tally"
 	"jiwon/internal/outbox"
 	"jiwon/internal/platform/ident"
 	"jiwon/internal/platform/page"
@@ -30,9 +31,10 @@ type Reason string
 const (
 	Retention  Reason = "retention"
 	Deletion   Reason = "deletion"   // staff deleted them
+	Request    Reason = "request"    // staff deleted them at their request
 	Posting    Reason = "posting"    // staff erased their posting
 	Override   Reason = "override"   // an admin did, with those on hold or in the talent pool
-	Withdrawal Reason = "withdrawal" // of an application
+	Withdrawal Reason = "withdrawal" // their own request
 	LeftPool   Reason = "left_pool"  // they took back the consent that alone kept them
 	Unrecorded Reason = "unrecorded" // an earlier release began it, and may have erased more people than are counted
 )
@@ -43,7 +45,7 @@ type Record struct {
 	PostingID string    `json:"posting_id"`
 	Title     string    `json:"title" doc:"The posting's, as it was."`
 	State     job.State `json:"state" enum:"running,done"`
-	Reason    Reason    `json:"reason" doc:"retention, deletion, posting, override, withdrawal, left_pool, or unrecorded if an earlier release began it."`
+	Reason    Reason    `json:"reason" doc:"retention, deletion, request, posting, override, withdrawal, left_pool, or unrecorded if an earlier release began it."`
 	By        string    `json:"by" doc:"As the access log names them."`
 	People    int       `json:"people" doc:"Of whom the table and the bucket hold nothing. It is final once the state is done."`
 	Files     int       `json:"files" doc:"That they had."`
@@ -82,9 +84,13 @@ func Ensure(ctx context.Context, tx *table.Tx, id string, p *posting.Posting, re
 	return err
 }
 
-// Join returns the [intake.Commit.Also] that adds whoever is deleted to an erasure.
-func Join(id string) func(*table.Tx, applicant.Change) {
+// Join returns the [intake.Commit.Also] that adds whoever is deleted to an erasure, and to their posting's tally.
+// Whoever staff delete unasked was a mistake or spam, and is not counted.
+func Join(id string, reason Reason, cause applicant.Cause) func(*table.Tx, applicant.Change) {
 	return func(tx *table.Tx, c applicant.Change) {
+		if (reason != Deletion || c.Before.ErasureRequested()) && cause.Posting != nil && cause.Company != nil {
+			tally.Add(tx, cause.Company, cause.Posting, c.Before)
+		}
 		pending := &Pending{Groups: slices.Sorted(maps.Keys(duplicates.Keys(c.Before)))}
 		for _, file := range c.Before.Files {
 			if file.Status != applicant.Rejected {
@@ -105,9 +111,11 @@ func End(tx *table.Tx, env *hiring.Env, id, postingID string) {
 	Hidden.Raise(tx, env.Follows, Hidden.Event(hiring.CompanyOf(postingID), postingID, tx.Now()), Progress{ID: id})
 }
 
-// One makes a commit the whole erasure of one applicant, and returns their tombstone.
+// One makes a commit the whole erasure of one applicant, and returns their tombstone. a is how they end.
 func One(tx *table.Tx, env *hiring.Env, commit *intake.Commit, a *applicant.Applicant, reason Reason, by string) *applicant.Applicant {
-	commit.Topic, commit.Deed, commit.Also = applicant.WasDeleted, access.Deleted, Join(commit.Event.ID)
+	join := Join(commit.Event.ID, reason, commit.Cause)
+	commit.Topic, commit.Deed = applicant.WasDeleted, access.Deleted
+	commit.Also = func(tx *table.Tx, _ applicant.Change) { join(tx, applicant.Change{Before: a}) }
 	Begin(tx, commit.Event.ID, commit.Posting, reason, by)
 	End(tx, env, commit.Event.ID, a.PostingID)
 	return a.Tombstone(tx.Now())

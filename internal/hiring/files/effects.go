@@ -38,7 +38,7 @@ func PlanExpiry(event outbox.Event, upload OfUpload) []*outbox.Row {
 	return []*outbox.Row{Expiry.New(event, upload).At(event.At.Add(UploadLife))}
 }
 
-// PlanProcessing owes an effect for each file that an applicant has gained, and a clean-up for each that it has lost.
+// PlanProcessing owes an effect for each file that an applicant has gained, and a clean-up for each that it has lost or replaced.
 func PlanProcessing(event outbox.Event, cause applicant.Cause) (rows []*outbox.Row) {
 	for _, c := range cause.Changes {
 		before := cmp.Or(c.Before, &applicant.Applicant{})
@@ -48,7 +48,7 @@ func PlanProcessing(event outbox.Event, cause applicant.Cause) (rows []*outbox.R
 			}
 		}
 		for slot, file := range before.Files {
-			if _, has := c.After.SlotOf(file.UploadID); !has {
+			if now, has := c.After.SlotOf(file.UploadID); !has || c.After.Files[now].Replaced() != file.Replaced() {
 				rows = append(rows, Cleanup.New(event, OfFile{file.FirstSlot(slot), file.UploadID}, c.After.ID))
 			}
 		}

@@ -3,9 +3,11 @@
 package history
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 	"time"
 
 	"jiwon/internal/hiring"
@@ -22,29 +24,63 @@ type Type string
 const (
 	Applied    Type = "applied"    // nothing; it is never stored
 	Moved      Type = "stage"      // stages' ids
-	Edited     Type = "edit"       // nothing: Fields says what, and no value is kept
+	Edited     Type = "edit"       // nothing: Fields says what, and Changes from which values
 	Tagged     Type = "tags"       // the tags removed, and those added
 	Filed      Type = "file"       // the kind of file removed, or added
 	Assigned   Type = "assignment" // the ids of the members taken off, and put on
-	Reviewed   Type = "review"     // the review's states
+	Reviewed   Type = "review"     // the review's states; in To, reopened for a recruiter's doing
 	NoteEdited Type = "note"       // "edited" or "deleted" in To
 	Messaged   Type = "message"    // nothing: Letter names its text
 	Scheduled  Type = "interview"  // in To: invited, booked, moved, cancelled, no_show or attended
-	Held       Type = "hold"       // in To: placed, ended or withdrew
+	Held       Type = "hold"       // in To: placed or ended
 	Told       Type = "told"       // by staff themselves; in To: stage, interview or undone
 	Pooled     Type = "pool"       // in To: left
+	Withdrew   Type = "withdrawal" // in To: withdrew, or erasure for that request
+	Judged     Type = "duplicate"  // in To: the verdict, or stands
 )
 
 // Step is one thing that a change did.
 type Step struct {
-	Type   Type      `json:"type"`
-	From   []string  `json:"from,omitempty"`
-	To     []string  `json:"to,omitempty"`
-	Stage  string    `json:"stage,omitempty"`  // of an assignment, a review or an interview
-	Fields []string  `json:"fields,omitempty"` // name, email, phone, language, or answers.<question id>
-	Since  time.Time `json:"since,omitzero"`   // of a move: when the one before it was
-	For    time.Time `json:"for,omitzero"`     // of an interview: its time; of a hold: its end
-	Letter string    `json:"letter,omitempty"`
+	Type    Type      `json:"type"`
+	From    []string  `json:"from,omitempty"`
+	To      []string  `json:"to,omitempty"`
+	Stage   string    `json:"stage,omitempty"`  // of an assignment, a review or an interview
+	Fields  []string  `json:"fields,omitempty"` // name, email, phone, language, or answers.<question id>
+	Since   time.Time `json:"since,omitzero"`   // of a move: when the one before it was
+	For     time.Time `json:"for,omitzero"`     // of an interview: its time; of a hold: its end
+	Letter  string    `json:"letter,omitempty"`
+	Member  string    `json:"member,omitempty"`  // whose review was reopened
+	Private bool      `json:"private,omitempty"` // it is about a note or a file that only recruiters read
+	Changes []Change  `json:"changes,omitempty"`
+}
+
+// Change is a value that was replaced (G15). An edit stores only the old one, since two could outgrow an item.
+type Change struct {
+	Field string   `json:"field"`
+	From  []string `json:"from,omitempty"`
+	To    []string `json:"to,omitempty"`
+}
+
+// valueOf returns a field of an edit. An email address has none, since an old one may be a stranger's and is not kept.
+func valueOf(d applicant.Details, field string) (value []string, kept bool) {
+	if id, isAnswer := strings.CutPrefix(field, "answers."); isAnswer {
+		return d.Answers[id], true
+	}
+	text, kept := map[string]string{"name": d.Name, "phone": d.Phone}[field]
+	if text != "" {
+		value = []string{text}
+	}
+	return value, kept
+}
+
+func edit(before applicant.Details, fields []string) Step {
+	step := Step{Type: Edited, Fields: fields}
+	for _, field := range fields {
+		if from, kept := valueOf(before, field); kept {
+			step.Changes = append(step.Changes, Change{Field: field, From: from})
+		}
+	}
+	return step
 }
 
 // Entry is one change.
@@ -90,14 +126,13 @@ func between(a, b *applicant.Applicant) (steps []Step) {
 		fields = append(fields, "language")
 	}
 	if len(fields) > 0 {
-		steps = append(steps, Step{Type: Edited, Fields: fields})
+		steps = append(steps, edit(a.Details, fields))
 	}
 	differ(Step{Type: Tagged}, a.Tags, b.Tags)
 	differ(Step{Type: Moved, Since: a.MovedAt()}, []string{a.Stage}, []string{b.Stage})
-	if removed, added := kindsOnlyIn(a, b), kindsOnlyIn(b, a); len(added) > 0 {
-		steps = append(steps, Step{Type: Filed, To: added})
-	} else if len(removed) > 0 {
-		steps = append(steps, Step{Type: Filed, From: removed})
+	steps = append(steps, filing(a, b)...)
+	if a.Duplicate != b.Duplicate && a.Stage == b.Stage {
+		steps = append(steps, Step{Type: Judged, To: []string{cmp.Or(string(b.Duplicate), "stands")}})
 	}
 	for _, stage := range slices.Compact(slices.Sorted(slices.Values(slices.AppendSeq(slices.Collect(maps.Keys(a.Panels)), maps.Keys(b.Panels))))) {
 		differ(Step{Type: Assigned, Stage: stage}, a.Panels[stage].Assigned(), b.Panels[stage].Assigned())
@@ -112,8 +147,10 @@ func between(a, b *applicant.Applicant) (steps []Step) {
 
 func keeping(a, b *applicant.Applicant) []Step {
 	switch {
+	case a.ErasureRequested() != b.ErasureRequested():
+		return []Step{{Type: Withdrew, To: []string{"erasure"}}}
 	case a.Withdrawn() != b.Withdrawn():
-		return []Step{{Type: Held, To: []string{"withdrew"}}}
+		return []Step{{Type: Withdrew, To: []string{"withdrew"}}}
 	case !a.Pool.At.Equal(b.Pool.At):
 		return []Step{{Type: Pooled, To: []string{"left"}}}
 	case a.Hold.At.Equal(b.Hold.At):
@@ -154,11 +191,27 @@ func changedFields(a, b applicant.Details) (fields []string) {
 	return slices.DeleteFunc(slices.Sorted(maps.Keys(changed)), func(field string) bool { return !changed[field] })
 }
 
-func kindsOnlyIn(a, other *applicant.Applicant) (kinds []string) {
-	for slot, file := range a.Files {
-		if _, shared := other.SlotOf(file.UploadID); !shared {
-			kinds = append(kinds, string(slot.Kind()))
+// filing has a step for each file that was added or, if none was, for each that was removed.
+func filing(a, b *applicant.Applicant) (steps []Step) {
+	for slot, file := range b.Files {
+		if _, had := a.SlotOf(file.UploadID); !had {
+			steps = append(steps, Step{Type: Filed, To: []string{string(slot.Kind())}, Fields: answerOf(file), Private: file.Private})
 		}
 	}
-	return kinds
+	if len(steps) > 0 {
+		return steps
+	}
+	for slot, file := range a.Files {
+		if now, has := b.SlotOf(file.UploadID); !has || b.Files[now].Replaced() != file.Replaced() {
+			steps = append(steps, Step{Type: Filed, From: []string{string(slot.Kind())}, Fields: answerOf(file), Private: file.Private || file.Replaced()})
+		}
+	}
+	return steps
+}
+
+func answerOf(f applicant.File) []string {
+	if f.Question == "" {
+		return nil
+	}
+	return []string{"answers." + f.Question}
 }

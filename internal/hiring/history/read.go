@@ -42,11 +42,8 @@ func Of(ctx context.Context, actor access.Actor, id string) ([]Line, access.Dire
 		return nil, nil, err
 	}
 	var shown []Line
-	for _, line := range lines(a, entries) {
-		if slices.Contains([]Type{Messaged, Held, Pooled}, line.Type) && d.RoleIn(p.Circle) == access.Reviewer {
-			continue // a message may hold an offer
-		}
-		if line.ByName = names.Of(line.By); !d.BlindIn(p.Circle) || line.veil(p) {
+	for _, line := range withNewValues(lines(a, entries), a.Details) {
+		if line.ByName = names.Of(line.By); line.limitTo(applicant.ViewerOf(d.Identity, p), p) {
 			shown = append(shown, line)
 		}
 	}
@@ -83,11 +80,36 @@ func lines(a *applicant.Applicant, entries []*Entry) []Line {
 	return all
 }
 
-// veil takes out of a line what a blind posting hides, and reports whether anything is left.
-func (l *Line) veil(p *posting.Posting) bool {
+// withNewValues gives each edit's changes their new values: those that the next edit replaced, or else the present ones.
+func withNewValues(all []Line, now applicant.Details) []Line {
+	later := map[string][]string{}
+	for _, line := range slices.Backward(all) {
+		for i := 0; line.Type == Edited && i < len(line.Changes); i++ {
+			change := &line.Changes[i]
+			value, editedAgain := later[change.Field]
+			if !editedAgain {
+				value, _ = valueOf(now, change.Field)
+			}
+			change.To, later[change.Field] = value, change.From
+		}
+	}
+	return all
+}
+
+// limitTo takes out of a line what a viewer may not see, and reports whether anything is left.
+func (l *Line) limitTo(viewer applicant.Viewer, p *posting.Posting) bool {
+	if !viewer.Sees("history.changes") {
+		l.Changes = nil
+	}
+	about := len(l.Fields)
 	l.Fields = slices.DeleteFunc(l.Fields, func(field string) bool {
-		id, isAnswer := strings.CutPrefix(field, "answers.")
-		return !isAnswer || p.Identifies(id)
+		if id, isAnswer := strings.CutPrefix(field, "answers."); isAnswer {
+			return !applicant.ReadsAnswer(viewer, p, id)
+		}
+		return !viewer.Sees(strings.ToUpper(field[:1]) + field[1:])
 	})
-	return len(l.Fields) > 0 || slices.Contains([]Type{Applied, Moved, Assigned, Reviewed, Scheduled}, l.Type)
+	if l.Type == Withdrew && !viewer.Sees("ErasureRequestedAt") {
+		l.To = []string{"withdrew"}
+	}
+	return viewer.Sees("history."+string(l.Type)) && (about == 0 || len(l.Fields) > 0) && (!l.Private || !viewer.Reviews())
 }

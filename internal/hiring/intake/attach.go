@@ -2,6 +2,7 @@ package intake
 
 import (
 	"context"
+	"maps"
 	"slices"
 	"time"
 
@@ -32,6 +33,9 @@ type Attacher struct {
 	At      time.Time // zero for files that come with a new applicant
 	taken   []string
 }
+
+// Taken is how many uploads have been attached.
+func (at *Attacher) Taken() int { return len(at.taken) }
 
 // Attach gives an applicant a photo and a résumé, and the uploads that its answers name in place of
 // those before. A nil upload leaves the file as it is, and an empty one removes it. What is wrong
@@ -64,9 +68,9 @@ func (at *Attacher) field(ctx context.Context, a *applicant.Applicant, kind appl
 		_, err := at.Add(ctx, a, *upload, "", kind)
 		return err
 	}
-	for slot, file := range a.Files {
-		if slot.Kind() == kind && a.Sent(file) {
-			a.Drop(slot)
+	for slot, file := range maps.Clone(a.Files) {
+		if slot.Kind() == kind && a.Sent(file) && !file.Replaced() {
+			a.Supersede(slot, at.At)
 		}
 	}
 	return nil
@@ -76,7 +80,7 @@ func (at *Attacher) answer(ctx context.Context, a *applicant.Applicant, question
 	if len(a.Answers[questionID]) == 0 {
 		for _, slot := range a.Answering(questionID) {
 			if at.By == applicant.Staff || a.Sent(a.Files[slot]) {
-				a.Drop(slot)
+				a.Supersede(slot, at.At)
 			}
 		}
 		if left := a.Answering(questionID); len(left) > 0 {
@@ -101,7 +105,9 @@ func (at *Attacher) Add(ctx context.Context, a *applicant.Applicant, uploadID, q
 	if slices.Contains(at.taken, uploadID) {
 		return "", files.ErrUnusable
 	}
-	if slot, repeated := a.SlotOf(uploadID); repeated && slices.Contains(kinds, slot.Kind()) {
+	if slot, repeated := a.SlotOf(uploadID); repeated && a.Files[slot].Replaced() {
+		return "", files.ErrUnusable
+	} else if repeated && slices.Contains(kinds, slot.Kind()) {
 		return slot, nil
 	}
 	upload, err := at.Taker.Take(ctx, at.Tx, a.PostingID, uploadID, kinds...)

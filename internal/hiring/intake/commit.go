@@ -7,7 +7,6 @@ import (
 	"context"
 	"errors"
 	"reflect"
-	"time"
 
 	"jiwon/internal/hiring"
 	"jiwon/internal/hiring/access"
@@ -40,7 +39,7 @@ type Commit struct {
 // Write puts as many of the changes into the transaction as fit, whole and in order, and returns
 // how many. Whatever adds, moves or deletes an applicant, or corrects its details, goes through here.
 func (c Commit) Write(ctx context.Context, env *hiring.Env, tx *table.Tx, changes ...applicant.Change) (int, error) {
-	c.AlimTalk, c.Event.Name = env.AlimTalk, c.Topic.Name
+	c.AlimTalk, c.Event.Name, c.ByApplicant = env.AlimTalk, c.Topic.Name, c.By.Applicant
 	for n := min(len(changes), applicant.MaxChunk); n > 0; n-- {
 		c.Changes = changes[:n]
 		fits, err := tx.Fits(spare, func() error { return c.together(ctx, tx, env.Follows) })
@@ -65,7 +64,7 @@ func (c Commit) together(ctx context.Context, tx *table.Tx, follows outbox.Follo
 		if change.Before != nil && change.Before.Email != change.After.Email {
 			change.After.Interviews = change.After.Interviews.Resent()
 		}
-		if err := errors.Join(noteMove(ctx, tx, change), slot.Follow(ctx, tx, follows, c.Event, change)); err != nil {
+		if err := errors.Join(c.checkMove(ctx, tx, change), slot.Follow(ctx, tx, follows, c.Event, change)); err != nil {
 			return err
 		}
 		if item := applicant.Item(c.Event.Tenant, change.After.ID); change.After.Gone() {
@@ -80,6 +79,9 @@ func (c Commit) together(ctx context.Context, tx *table.Tx, follows outbox.Follo
 		if !change.After.Gone() && (change.Before == nil || change.Before.Stage != change.After.Stage) {
 			posting.Enter(tx, c.Posting.ID, change.After.Stage)
 		}
+		for _, cancellation := range change.Cancellations(c.Event, c.Posting) {
+			cancellation.Put(tx, c.Event.Tenant)
+		}
 		if c.Also != nil {
 			c.Also(tx, change)
 		}
@@ -87,18 +89,18 @@ func (c Commit) together(ctx context.Context, tx *table.Tx, follows outbox.Follo
 	return files.ClaimFor(ctx, tx, files.Process, c.Topic.Raise(tx, follows, c.Event, c.Cause))
 }
 
-// noteMove adds the stage that an applicant leaves to their trail. It keeps what they were last told, also if
-// only an earlier release's row knows it.
-func noteMove(ctx context.Context, tx *table.Tx, c applicant.Change) error {
-	if c.Before == nil || c.After.Gone() || c.Before.MovedBy == c.After.MovedBy {
+// checkMove fails on a stage that was set in any other way than by [applicant.Applicant.Move]. It keeps what a moved
+// applicant was last told, also if only an earlier release's row knows it.
+func (c Commit) checkMove(ctx context.Context, tx *table.Tx, change applicant.Change) error {
+	if change.Before == nil || change.After.Gone() || change.Before.Stage == change.After.Stage {
 		return nil
+	} else if change.After.MovedBy != c.Event.ID {
+		return errors.New("a stage was changed without a move")
 	}
-	before := *c.Before
-	c.After.StageSince = tx.Now().UTC().Truncate(time.Millisecond)
-	c.After.Trail = before.Left(c.After.MovedAt())
+	before := *change.Before
 	err := message.Recall(ctx, tx, &before)
-	c.After.Told = before.Told
-	c.After.Told.Move = c.After.MovedBy
+	before.Told.Move = change.After.MovedBy
+	change.After.Told = before.Told
 	return err
 }
 

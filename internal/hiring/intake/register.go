@@ -38,13 +38,14 @@ type Candidate struct {
 type Application struct {
 	PostingID string `json:"posting_id"`
 	Candidate
-	Consent        bool   `json:"consent"`
-	ConsentVersion int    `json:"consent_version,omitempty"` // the text that was shown; 0 is the current one
-	Language       string `json:"language,omitempty"`        // by default the posting's
-	Channel        string `json:"channel,omitempty"`
-	Pool           bool   `json:"talent_pool,omitempty"`
-	Key            string `json:"-"`
-	Periods        string `json:"-"` // the [Periods] that a form showed; empty skips the check
+	Consent          bool   `json:"consent"`
+	ConsentVersion   int    `json:"consent_version,omitempty"` // the text that was shown; 0 is the current one
+	Language         string `json:"language,omitempty"`        // by default the posting's
+	Channel          string `json:"channel,omitempty"`
+	Pool             bool   `json:"talent_pool,omitempty"`
+	SensitiveConsent bool   `json:"sensitive_consent,omitempty"`
+	Key              string `json:"-"`
+	Periods          string `json:"-"` // the [Periods] that a form showed; empty skips the check
 	// WhileItStands refuses a repeat with [ErrErasedSince], where it would answer as it did the first time.
 	WhileItStands bool `json:"-"`
 	// SecretKey says that the key is one that nobody can guess. If it was so the first time too, [once.ErrKeyReused]
@@ -57,8 +58,9 @@ var ErrErasedSince = refusal.Conflict("erased_since", "This form was sent before
 
 // Receipt is what tells a person that they have applied.
 type Receipt struct {
-	ID    string
-	Token applicant.Token
+	ID     string
+	Token  applicant.Token
+	Number string
 }
 
 // Registration is applicants whom staff enter.
@@ -84,7 +86,7 @@ func Apply(ctx context.Context, actor access.Actor, a Application) (Receipt, err
 	if len(ids) == 0 {
 		return Receipt{}, err
 	}
-	return Receipt{ids[0], applicant.TokenOf(hiring.CompanyOf(a.PostingID), ids[0], r.seed)}, err
+	return Receipt{ids[0], applicant.TokenOf(hiring.CompanyOf(a.PostingID), ids[0], r.first.Seed), r.first.Number}, err
 }
 
 // Register registers applicants for a company, and returns their ids in order. With an
@@ -111,7 +113,7 @@ type request struct {
 	topic       *outbox.Topic[applicant.Cause]
 	application *Application // nil if staff sent it
 	taker       files.Taker
-	seed        string // of the token, as the first try made it: a repeat must not learn a later one
+	first       *once.Record // has the number and the token's seed as the first try made them: a repeat must not learn a later one
 }
 
 func (r *request) once() once.Request {
@@ -136,7 +138,7 @@ func register(ctx context.Context, d access.Desk, r *request) ([]string, error) 
 			if record, readErr := r.once().Record(ctx, d.DB); readErr != nil {
 				err = readErr
 			} else if record.Committed > len(committed) {
-				committed, r.seed = record.IDs[:record.Committed], record.Seed
+				committed, r.first = record.IDs[:record.Committed], record
 				continue
 			}
 		}
@@ -169,14 +171,14 @@ func writeNext(ctx context.Context, d access.Desk, tx *table.Tx, r *request, com
 	record, err := keyed.Record(ctx, tx)
 	if err = cmp.Or(r.stillStands(ctx, tx, record), err); err != nil {
 		if errors.Is(err, once.ErrKeyReused) && keyed.Proves(record) {
-			*committed, r.seed = record.IDs[:record.Committed], record.Seed
+			*committed, r.first = record.IDs[:record.Committed], record
 		}
 		return nil, err
 	}
 	if record.Committed == 0 && r.application != nil {
-		record.Seed = ident.Secret()
+		record.Seed, record.Number = ident.Secret(), applicant.NewCode()
 	}
-	*committed, r.seed = record.IDs[:record.Committed], record.Seed
+	*committed, r.first = record.IDs[:record.Committed], record
 	switch {
 	case record.Committed == len(r.Candidates):
 		return record.IDs, nil
@@ -235,7 +237,7 @@ func check(ctx context.Context, tx *table.Tx, cause applicant.Cause, r *request,
 		details, err := candidate.Normal(attacher.By, cause.Posting, cause.Company.Region)
 		own.Check("", err)
 		a := applicant.New(cause.Posting.ID, details, applicant.Registered, record.At)
-		a.ID, a.Seed = record.IDs[i], record.Seed
+		a.ID, a.Seed, a.Number = record.IDs[i], record.Seed, cmp.Or(record.Number, a.Number)
 		if err := attacher.Attach(ctx, a, nil, &candidate.Photo, &candidate.Resume, &own); err != nil {
 			return nil, err
 		}
@@ -265,6 +267,7 @@ func (app *Application) complete(a *applicant.Applicant, cause applicant.Cause, 
 	}
 	a.Source = applicant.Applied
 	a.Consent = &applicant.Consent{Version: cmp.Or(app.ConsentVersion, cause.Company.ConsentVersion), At: a.AppliedAt, Retention: cause.Posting.Retention}
+	problems.Check("", a.AgreeToSensitive(nil, app.SensitiveConsent, cause.Posting, a.AppliedAt))
 	switch periods := Periods(cause.Company, cause.Posting); {
 	case cmp.Or(app.Periods, periods) != periods:
 		problems.Add("consent", "period_changed", "How long your data is kept has changed since you opened this page. Read it again, and tick the box if you agree.")

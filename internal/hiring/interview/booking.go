@@ -72,25 +72,29 @@ func Book(ctx context.Context, actor access.Actor, id string, pick Pick, seen *s
 // Unbook frees an applicant's seat in a stage, and tells them. If they were invited, they can pick again.
 // seen is the slot that it must be in, or empty.
 func Unbook(ctx context.Context, actor access.Actor, id, stage, seen string) error {
-	return changeBooked(ctx, actor, access.Schedule, id, stage, seen, func(i applicant.Interview, now time.Time) (applicant.Interview, error) {
-		if i.Over(now) {
-			return i, ErrOver
+	return changeBooked(ctx, actor, access.Schedule, id, stage, seen, func(a *applicant.Applicant, now time.Time) (*applicant.Applicant, error) {
+		if a.Interviews[stage].Over(now) {
+			return nil, ErrOver
 		}
-		return i.Reopened("", now), nil
+		return a.CancelledByStaff(stage, "", now), nil
 	})
 }
 
 // MarkNoShow records that an applicant did not come, or takes that back. It tells them nothing.
 func MarkNoShow(ctx context.Context, actor access.Actor, id, stage, seen string, noShow bool) error {
-	return changeBooked(ctx, actor, access.Review, id, stage, seen, func(i applicant.Interview, now time.Time) (applicant.Interview, error) {
-		if i.NoShow = noShow; noShow && !i.Begun(now) {
-			return i, refusal.Conflict("not_begun", "The interview has not begun yet.")
+	return changeBooked(ctx, actor, access.Review, id, stage, seen, func(a *applicant.Applicant, now time.Time) (*applicant.Applicant, error) {
+		i := a.Interviews[stage]
+		if i.NoShow == noShow {
+			return nil, nil
+		} else if noShow && !i.Begun(now) {
+			return nil, refusal.Conflict("not_begun", "The interview has not begun yet.")
 		}
-		return i, nil
+		i.NoShow = noShow
+		return a.WithInterview(stage, i), nil
 	})
 }
 
-func changeBooked(ctx context.Context, actor access.Actor, action access.Action, id, stage, seen string, change func(applicant.Interview, time.Time) (applicant.Interview, error)) error {
+func changeBooked(ctx context.Context, actor access.Actor, action access.Action, id, stage, seen string, change func(*applicant.Applicant, time.Time) (*applicant.Applicant, error)) error {
 	d, err := actor.May(action, "")
 	if err != nil {
 		return err
@@ -102,10 +106,6 @@ func changeBooked(ctx context.Context, actor access.Actor, action access.Action,
 		} else if cmp.Or(seen, i.SlotID) != i.SlotID {
 			return nil, ErrRebooked
 		}
-		next, err := change(i, tx.Now())
-		if next == i {
-			return nil, err
-		}
-		return a.WithInterview(stage, next), err
+		return change(a, tx.Now())
 	})
 }

@@ -33,7 +33,7 @@ func Change(ctx context.Context, actor access.Actor, postingID, id string, e Edi
 			StartsAt: normal.Given(e.StartsAt, s.StartsAt), Minutes: normal.Given(e.Minutes, s.Minutes), Capacity: normal.Given(e.Capacity, s.Capacity),
 			Location: normal.Given(e.Location, s.Location), Interviewers: normal.Given(e.Interviewers, s.Interviewers),
 		}, s.Terms)
-		if err == nil && s.Capacity < len(s.Holders) {
+		if s.Unstaffed = false; err == nil && s.Capacity < len(s.Holders) {
 			err = refusal.At("capacity", "seats_taken", "Seats already taken: %s. Move or cancel someone first.", len(s.Holders))
 		}
 		return err
@@ -87,7 +87,7 @@ func reschedule(ctx context.Context, actor access.Actor, postingID, id string, v
 		posting.Enter(tx, postingID, s.Stage)
 		d.LogChange(tx, postingID, detail)
 		moved, event := s.Cancelled || s.Appointment() != was.Appointment(), Rescheduled.Event(d.CompanyID, postingID, tx.Now())
-		if len(s.Holders) > 0 && moved {
+		if len(s.Holders) > 0 && (moved || !slices.Equal(s.Interviewers, was.Interviewers)) {
 			Rescheduled.Raise(tx, d.Follows, event, OfSlot{Slot: id})
 			d.Log(tx, access.Edited, postingID, applicant.Only(s.Holders))
 		}

@@ -176,10 +176,12 @@ func FollowSlot(env *hiring.Env) func(context.Context, *outbox.Claim, OfSlot) er
 					s, err := item.Get(ctx, tx)
 					if s == nil || a.Interviews[s.Stage].Held() != s.ID {
 						return nil, err
-					} else if s.Cancelled {
-						return a.WithInterview(s.Stage, a.Interviews[s.Stage].Reopened(claim.Event.ID, tx.Now())), nil
 					}
-					return a.WithInterview(s.Stage, a.Interviews[s.Stage].At(s.Appointment())), nil
+					next := a.WithInterview(s.Stage, a.Interviews[s.Stage].At(s.Appointment()))
+					if s.Cancelled {
+						next = a.CancelledByStaff(s.Stage, claim.Event.ID, tx.Now())
+					}
+					return next, slot.AssignInterviewers(ctx, tx, next, s.Stage)
 				})
 			})
 		}

@@ -17,9 +17,10 @@ func FollowMail(ctx context.Context, env *hiring.Env, tx *table.Tx, row *outbox.
 		return err
 	}
 	return amend(ctx, env, tx, row, news, func(i *applicant.Interview) {
-		if row.Delivery == outbox.Bounced {
+		switch row.Delivery {
+		case outbox.Bounced:
 			i.Bounced = i.Sequence
-		} else if row.Delivery == outbox.Delivered {
+		case outbox.Delivered:
 			i.Bounced = 0
 		}
 	})

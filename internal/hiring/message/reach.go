@@ -7,6 +7,7 @@ import (
 	"jiwon/internal/hiring"
 	"jiwon/internal/hiring/applicant"
 	"jiwon/internal/hiring/company"
+	"jiwon/internal/hiring/duplicates"
 	"jiwon/internal/outbox"
 	"jiwon/internal/platform/outcome"
 	"jiwon/internal/platform/phrase"
@@ -83,5 +84,6 @@ func WhyUnreached(r *outbox.Row) phrase.Phrase {
 // Unreached reports whether a message will not reach its applicant unless someone acts.
 func Unreached(r *outbox.Row) bool {
 	noAddress := r.Reason.Code == NoAddressReason.Code || r.Reason.Code == "" && r.Reason.Format == format1NoAddress
-	return noAddress || r.Reason.Code == NoInterviewReason.Code || r.State == outbox.Dead || r.State == outbox.Discarded || r.Delivery == outbox.Bounced
+	held := r.Reason.Code == duplicates.ConflictReason.Code || r.Reason.Code == duplicates.SupersededReason.Code
+	return noAddress || held || r.Reason.Code == NoInterviewReason.Code || r.State == outbox.Dead || r.State == outbox.Discarded || r.Delivery == outbox.Bounced
 }

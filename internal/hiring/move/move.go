@@ -2,13 +2,14 @@
 package move
 
 import (
-	"time"
+	"context"
 
 	"jiwon/internal/hiring"
 	"jiwon/internal/hiring/access"
 	"jiwon/internal/hiring/applicant"
 	"jiwon/internal/hiring/catalog"
 	"jiwon/internal/hiring/intake"
+	"jiwon/internal/hiring/job"
 	"jiwon/internal/hiring/posting"
 	"jiwon/internal/hiring/selection"
 	"jiwon/internal/outbox"
@@ -23,9 +24,13 @@ type Move struct {
 	FromStage string `json:"from_stage,omitempty"`
 	ToStage   string `json:"to_stage"`
 	Notify    bool   `json:"notify,omitempty"`
+	Options
+	Interviews int `json:"interviews,omitempty"` // in a dry run: how many have one booked in the stage that they leave
 	// A dry run keeps hashes of the words that it showed, so that no others are confirmed.
 	ShownStage  string `json:"shown_stage,omitempty"`
 	ShownNotice string `json:"shown_notice,omitempty"`
+
+	reviewing catalog.Reviewing // at the request of a dry run that turns people down
 }
 
 // Moves is the action. Its event has the name of what then happens to each applicant.
@@ -42,9 +47,8 @@ var Moves = selection.Chain[Move, *Move]{
 		} else if why := selection.Out(catalog.KeepingOf(a)); why != "" {
 			return nil, why
 		}
-		next := a.Next()
-		next.Stage, next.MovedBy, commit.Notify = m.ToStage, commit.Event.ID, m.Notify
-		return next, ""
+		commit.Notify = m.Notify
+		return a.Next().Move(commit.Posting, applicant.Move{To: m.ToStage, Event: commit.Event.ID, At: commit.Event.At, CancelInterviews: m.CancelInterviews}), ""
 	},
 }
 
@@ -54,17 +58,25 @@ func (m *Move) Leaves(stage string) bool {
 }
 
 // Refuses implements [selection.Task].
-func (*Move) Refuses(s *catalog.Summary) selection.Why { return selection.Out(s.Keeping) }
+func (m *Move) Refuses(s *catalog.Summary) selection.Why {
+	if !s.Out() && !m.IncludeUnreviewed && m.reviewing.Overlooks(s, s.Stage) {
+		return unreviewed.In(s.Stage)
+	}
+	return selection.Out(s.Keeping)
+}
 
 const (
 	alreadyThere               = "already_there"
 	stageRemoved selection.Why = "!stage_removed"
+	unreviewed   selection.Why = "!unreviewed"
 )
 
 // Explain implements [selection.Task].
 func (m *Move) Explain(why selection.Why, p *posting.Posting) (phrase.Phrase, bool) {
 	to, _ := p.Stage(m.ToStage)
-	if why == stageRemoved {
+	if why.Is(unreviewed) {
+		return phrase.Coded("unreviewed", "Nobody has reviewed them."), true
+	} else if why == stageRemoved {
 		return phrase.Coded("stage_removed", "The stage %s was removed meanwhile.", to.Name), true
 	}
 	return phrase.Coded("already_there", "They are already in %s.", to.Name), string(why) == m.ToStage
@@ -75,7 +87,7 @@ func (m *Move) Begin(tx *table.Tx, _ access.Desk) {
 	posting.Enter(tx, m.PostingID, m.ToStage)
 	m.runningItem().Put(tx, &Running{ID: m.ID})
 	if m.Notify {
-		latestItem(m.PostingID).Overwrite(tx, &Latest{ID: m.ID, At: tx.Now()})
+		Notifying(tx, m.PostingID, m.ID, "")
 	}
 }
 
@@ -84,19 +96,8 @@ func (m *Move) End(tx *table.Tx, _ *hiring.Env) {
 	m.runningItem().Overwrite(tx, &Running{m.ID, tx.Now()})
 }
 
-// Latest names a posting's latest move with notices. It lets an erasure that follows at
-// once see them, which an index may not yet.
-type Latest struct {
-	ID string    `json:"id"`
-	At time.Time `json:"at"`
-}
-
-// Expiry is long after any index has caught up.
-func (m *Latest) Expiry() time.Time { return m.At.Add(time.Hour) }
-
-// LatestType is the type of that record.
-var LatestType = &table.Type[Latest]{Name: "latest_move"}
-
-func latestItem(postingID string) table.Item[Latest] {
-	return LatestType.At(postingPartition(postingID), "latest_move")
+// IsRunning reports whether an event is a move of many that has not ended.
+func IsRunning(ctx context.Context, r table.Reader, event outbox.Event) (bool, error) {
+	m, err := table.Or(Moves.Item(event.Tenant, event.ID).Get(ctx, r))
+	return m.State == job.Running, err
 }

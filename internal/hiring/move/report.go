@@ -2,11 +2,12 @@ package move
 
 import (
 	"context"
+	"slices"
 
 	"jiwon/internal/hiring/access"
 	"jiwon/internal/hiring/catalog"
 	"jiwon/internal/hiring/company"
-	"jiwon/internal/hiring/job"
+	"jiwon/internal/hiring/duplicates"
 	"jiwon/internal/hiring/message"
 	"jiwon/internal/hiring/selection"
 	"jiwon/internal/outbox"
@@ -33,16 +34,6 @@ func Get(ctx context.Context, actor access.Actor, id string) (*Report, error) {
 		return nil, err
 	}
 	return report(ctx, d, id)
-}
-
-// Sending reports whether a posting's latest move with notices has any still to send.
-func Sending(ctx context.Context, d access.Desk, postingID string) (bool, error) {
-	latest, err := latestItem(postingID).Get(ctx, d.DB)
-	if latest == nil {
-		return false, err
-	}
-	m, err := report(ctx, d, latest.ID)
-	return err == nil && (m.State == job.Running || m.Waiting > 0), err
 }
 
 func report(ctx context.Context, d access.Desk, id string) (*Report, error) {
@@ -78,8 +69,14 @@ func report(ctx context.Context, d access.Desk, id string) (*Report, error) {
 func foresee(ctx context.Context, d access.Desk, m *Report, ids []string) error {
 	summaries, err := table.GetReadable(ctx, d.DB, table.Each(m.PostingID, ids, catalog.SummaryItem))
 	for _, summary := range summaries {
-		if summary != nil && summary.Email == "" {
+		switch {
+		case summary == nil:
+		case summary.Email == "":
 			m.Unreachable = append(m.Unreachable, selection.Remark{ApplicantID: summary.ID, Reason: message.NoAddressReason})
+		case slices.Contains(m.Conflicts, summary.ID):
+			m.Unreachable = append(m.Unreachable, selection.Remark{ApplicantID: summary.ID, Reason: duplicates.ConflictReason})
+		case summary.ToldOf == m.Move.ToStage:
+			m.ToldBefore++
 		}
 	}
 	return err

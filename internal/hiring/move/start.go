@@ -4,8 +4,12 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"maps"
+	"slices"
+	"time"
 
 	"jiwon/internal/hiring/access"
+	"jiwon/internal/hiring/applicant"
 	"jiwon/internal/hiring/catalog"
 	"jiwon/internal/hiring/posting"
 	"jiwon/internal/hiring/selection"
@@ -26,8 +30,15 @@ type Request struct {
 	DryRun      bool            `json:"dry_run,omitempty" doc:"Move nobody, and show the number and the message."`
 	Preview     string          `json:"preview,omitempty" doc:"A dry run's id. It moves exactly those whom that counted and who are still where they were, once, and needs no other field but notify."`
 	selection.Narrowing
+	Options
 
 	Seen map[string]string `json:"-"` // an ExpectStage for each of the ids
+}
+
+// Options is what may also come with a preview.
+type Options struct {
+	IncludeUnreviewed bool `json:"include_unreviewed,omitempty" doc:"Also take those whom a dry run leaves out, since nobody has reviewed them."`
+	CancelInterviews  bool `json:"cancel_interviews,omitempty" doc:"Cancel their coming interviews in other stages now, and tell them of that. A notice does so anyway."`
 }
 
 // Start fixes who is moved, and returns the move's id. key is the Idempotency-Key, or empty.
@@ -39,8 +50,17 @@ func Start(ctx context.Context, actor access.Actor, find selection.Finder, r Req
 	if r.FromStage != "" {
 		who.Filter = &catalog.Filter{Stage: r.FromStage}
 	}
+	var readmits selection.Why
+	if r.IncludeUnreviewed {
+		readmits = unreviewed
+	}
+	var everyone catalog.Matches // of the posting, for a dry run
 	id, err := Moves.Start(ctx, actor, selection.Order[Move]{Request: who, Find: find, Key: key, Body: r,
-		Repeated: r.sameAs,
+		Repeated: r.sameAs, Readmits: readmits,
+		Keep: func(tx *table.Tx, m *Move, chosen *selection.Selection) error {
+			m.doubt(everyone.Summaries, chosen, tx.Now())
+			return nil
+		},
 		Prepare: func(tx *table.Tx, p *posting.Posting, shown *Move) (*Move, error) {
 			m := &Move{FromStage: r.FromStage, ToStage: r.ToStage}
 			if shown == nil {
@@ -52,7 +72,16 @@ func Start(ctx context.Context, actor access.Actor, find selection.Finder, r Req
 			} else if stage, known := p.Stage(m.ToStage); !known {
 				return nil, refusal.Conflict("stage_removed", "The stage %s was removed meanwhile.", stage.Name)
 			}
-			m.Notify = r.Notify
+			m.Notify, m.Interviews = r.Notify, 0
+			m.Options = Options{m.IncludeUnreviewed || r.IncludeUnreviewed, m.CancelInterviews || r.CancelInterviews}
+			if r.DryRun {
+				var err error
+				if everyone, err = find(ctx, actor, catalog.Filter{PostingID: p.ID}); err != nil {
+					return nil, err
+				} else if p.OutcomeOf(m.ToStage) == posting.NotHired {
+					m.reviewing = catalog.ReviewingOf(everyone.Summaries)
+				}
+			}
 			return m, m.checkWords(ctx, tx, p, r.DryRun)
 		},
 	})
@@ -65,12 +94,41 @@ func Start(ctx context.Context, actor access.Actor, find selection.Finder, r Req
 // sameAs refuses to confirm a preview again with another answer to whether it mails.
 func (r Request) sameAs(begun *Move) error {
 	switch {
+	case r.IncludeUnreviewed && !begun.IncludeUnreviewed, r.CancelInterviews && !begun.CancelInterviews:
+		return refusal.Conflict("confirmed_before", "This move has been made already, in another way. See what was done.")
 	case begun.Notify == r.Notify:
 		return nil
 	case begun.Notify:
 		return refusal.Conflict("confirmed_before", "This move has been made already, and with the notice.")
 	}
 	return refusal.Conflict("confirmed_before", "This move has been made already, without mail, and none has been sent. To tell them, announce it from the posting's page.")
+}
+
+// doubt notes on a dry run who has no review, who has an interview, and whose result would differ from a duplicate's.
+func (m *Move) doubt(everyone []*catalog.Summary, chosen *selection.Selection, now time.Time) {
+	for why, ids := range chosen.Left {
+		if m.DryRun && why.Is(unreviewed) {
+			m.Unreviewed += len(ids)
+		}
+	}
+	afterwards := map[string]*catalog.Summary{}
+	for _, s := range everyone {
+		afterwards[s.ID] = s
+	}
+	for _, s := range selection.Among(everyone, chosen.IDs) {
+		if m.reviewing.Overlooks(s, s.Stage) {
+			m.Unreviewed++
+		}
+		if now.Before(s.BookedFor) {
+			m.Interviews++
+		}
+		moved := *s
+		if moved.Stage = m.ToStage; moved.Verdict == applicant.Superseded {
+			moved.Verdict = ""
+		}
+		afterwards[s.ID] = &moved
+	}
+	m.NoteConflicts(slices.Collect(maps.Values(afterwards)), chosen.IDs)
 }
 
 func (r Request) check(p *posting.Posting) error {

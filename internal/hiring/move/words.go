@@ -25,7 +25,7 @@ func notices(ctx context.Context, r table.Reader, p *posting.Posting, stage post
 	}
 	in := func(language string) company.Template {
 		blanks := company.ForAnyone(p.Title, settings.Company.Name, p.NameIn(stage, language))
-		return settings.Templates.Notice(stage.TemplateName(), language).Fill(blanks)
+		return stage.Notice(settings.Templates, language).Fill(blanks)
 	}
 	return in(p.Language), in(phrase.Other(p.Language)), nil
 }

@@ -9,15 +9,25 @@ import (
 	"jiwon/internal/hiring/applicant"
 	"jiwon/internal/hiring/files"
 	"jiwon/internal/hiring/intake"
+	"jiwon/internal/hiring/message"
 	"jiwon/internal/hiring/posting"
 	"jiwon/internal/hiring/privacy"
 	"jiwon/internal/outbox"
+	"jiwon/internal/platform/normal"
 	"jiwon/internal/platform/refusal"
 	"jiwon/internal/platform/table"
 )
 
 // maxCorrections bounds the history and the webhook calls that one link can cause.
 const maxCorrections = 100
+
+// maxUploads bounds the earlier files that one link can leave. It holds for everyone, so that it tells nobody what staff have done.
+const maxUploads = 40
+
+const maxComment = 2000 // characters
+
+// ErrLocked refuses to change what a decision has rested on.
+var ErrLocked = refusal.Conflict("application_locked", "Your application has gone on to a later stage, so only your email address and phone number can still be changed.")
 
 // ErrStale refuses a correction made from an application that has changed since.
 var ErrStale = refusal.Conflict("stale", "This application has changed since you opened it. Look at it as it is now, and try again.")
@@ -27,8 +37,9 @@ var errOver = refusal.Conflict("application_over", "This application is over, an
 // Correction is an applicant's change. A nil field is left as it is.
 type Correction struct {
 	applicant.Patch
-	Photo, Resume *string // an upload's id, or empty to remove the file
-	Revision      string  // that they saw; empty skips the check
+	Photo, Resume    *string // an upload's id, or empty to remove the file
+	SensitiveConsent bool
+	Revision         string // that they saw; empty skips the check
 
 	Shown []posting.Question // the questions as a form showed them; nil skips the check
 }
@@ -55,17 +66,25 @@ func Correct(ctx context.Context, actor access.Actor, link Link, c Correction) (
 		var err error
 		next.Details, err = a.Corrected(a.With(c.Patch), applicant.Self, cause.Posting, cause.Company.Region)
 		problems.Check("", err)
+		if err == nil {
+			problems.Check("", next.AgreeToSensitive(a.Answers, c.SensitiveConsent, cause.Posting, tx.Now()))
+		}
 		attacher := intake.Attacher{Taker: taker, Tx: tx, Posting: cause.Posting, By: applicant.Self, At: tx.Now()}
 		err = attacher.Attach(ctx, next, a.Answers, c.Photo, c.Resume, &problems)
 		switch err = cmp.Or(err, problems.Err()); {
 		case err != nil, next.SaysAs(a): // a repeat changes nothing
 			return nil, err
+		case a.ToldOfLaterStage() && !onlyContactsDiffer(a, next):
+			return nil, ErrLocked
+		case a.Uploads+attacher.Taken() > maxUploads:
+			return nil, refusal.Conflict("too_many_files", "At most %s files can be sent with corrections.", maxUploads)
 		case c.Revision != "" && c.Revision != show(a, cause.Posting, cause.Company, tx.Now()).Revision():
 			return nil, ErrStale
 		case a.Corrections == maxCorrections:
 			return nil, refusal.Conflict("too_many_corrections", "An application can be corrected at most %s times.", maxCorrections)
 		}
 		next.Corrections++
+		next.Uploads += attacher.Taken()
 		return next, nil
 	})
 	if err != nil {
@@ -74,19 +93,54 @@ func Correct(ctx context.Context, actor access.Actor, link Link, c Correction) (
 	return show(next, cause.Posting, cause.Company, d.DB.Now()), nil
 }
 
-// Withdraw erases an application, by the path of any other deletion. If it is on hold that waits, and it returns until when.
-func Withdraw(ctx context.Context, actor access.Actor, link Link) (waits time.Time, err error) {
+func onlyContactsDiffer(a, next *applicant.Applicant) bool {
+	same := *next
+	same.Email, same.Phone = a.Email, a.Phone
+	return same.SaysAs(a)
+}
+
+// Withdraw ends an application, and erases nothing. A repeat changes nothing.
+func Withdraw(ctx context.Context, actor access.Actor, link Link, comment string) error {
+	d, err := link.desk(actor)
+	if err != nil {
+		return err
+	}
+	return link.change(ctx, d, applicant.WasWithdrawn, func(tx *table.Tx, commit *intake.Commit, a *applicant.Applicant) (*applicant.Applicant, error) {
+		var problems refusal.Fields
+		comment, err := normal.Paragraphs(comment, maxComment)
+		switch problems.Check("comment", err); {
+		case err != nil, a.Withdrawn() && cmp.Or(comment, a.Comment) == a.Comment:
+			return nil, problems.Err()
+		case a.Withdrawn():
+			return nil, refusal.Conflict("withdrawn", "You have withdrawn already, so this comment was not sent.")
+		case a.Retired():
+			return nil, errOver
+		}
+		next := a.Move(commit.Posting, applicant.Move{Withdraws: true, At: tx.Now()})
+		next.Comment = comment
+		return next, nil
+	})
+}
+
+// Erase withdraws an application and erases it, by the path of any other deletion. If that has to wait, it returns until when.
+func Erase(ctx context.Context, actor access.Actor, link Link) (waits time.Time, err error) {
 	d, err := link.desk(actor)
 	if err != nil {
 		return waits, err
 	}
 	err = link.change(ctx, d, applicant.WasKept, func(tx *table.Tx, commit *intake.Commit, a *applicant.Applicant) (*applicant.Applicant, error) {
-		if waits = (time.Time{}); a.Held(tx.Now()) {
-			if waits = a.Hold.Until; a.Withdrawn() {
-				return nil, nil
-			}
+		next, now := a, tx.Now().UTC().Truncate(time.Millisecond)
+		if !a.Withdrawn() && !a.Retired() {
+			next, commit.Topic = a.Move(commit.Posting, applicant.Move{Withdraws: true, At: now}), applicant.WasWithdrawn
 		}
-		return privacy.Leave(tx, d.Env, commit, a, a.Withdraw(tx.Now())), nil
+		if !a.ErasureRequested() {
+			next = privacy.RequestErasure(next, commit.Posting, now)
+		}
+		next = privacy.Leave(tx, d.Env, commit, next)
+		if waits = next.WaitsUntil(); next == a {
+			return nil, nil
+		}
+		return next, nil
 	})
 	return waits, err
 }
@@ -104,7 +158,7 @@ func LeavePool(ctx context.Context, actor access.Actor, link Link, mayErase bool
 		}
 		next := new(*a)
 		next.Pool = applicant.Pool{}
-		next = privacy.Leave(tx, d.Env, commit, a, next)
+		next = privacy.Leave(tx, d.Env, commit, next)
 		if erased = next.Gone(); erased && !mayErase {
 			return nil, ErrStale
 		}
@@ -118,6 +172,9 @@ func (l Link) change(ctx context.Context, d access.Desk, topic *outbox.Topic[app
 	return intake.ChangeOne(ctx, d, topic, l.ID, func(tx *table.Tx, commit *intake.Commit, a *applicant.Applicant) (*applicant.Applicant, error) {
 		if !l.Token.Opens(a) {
 			return nil, applicant.ErrNotFound
+		}
+		if err := message.Recall(ctx, tx, a); err != nil {
+			return nil, err
 		}
 		commit.By = access.Author{Applicant: true}
 		return change(tx, commit, a)

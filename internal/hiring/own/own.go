@@ -4,7 +4,6 @@ package own
 
 import (
 	"context"
-	"maps"
 	"slices"
 	"time"
 
@@ -37,17 +36,21 @@ func (l Link) desk(actor access.Actor) (access.Desk, error) {
 type Application struct {
 	Link
 	applicant.Details
-	Company     *company.Company
-	Posting     *posting.Posting
-	Language    string
-	AppliedAt   time.Time
-	Files       []File         // any that is to replace another comes after it
-	Open        bool           // it can be corrected
-	Told        *posting.Stage // the last that they were told of
-	Interview   *Interview
-	PooledUntil time.Time // zero unless they are in the talent pool
-	PoolOnly    bool      // nothing else keeps it
-	ErasedAt    time.Time // zero unless they have asked for that, and it waits for a hold
+	Company           *company.Company
+	Posting           *posting.Posting
+	Number            string // that they quote, and staff search for
+	Language          string
+	AppliedAt         time.Time
+	Files             []File // any that is to replace another comes after it
+	Open              bool   // it can be corrected
+	Locked            bool   // but only in its email and phone, since they have been told of a later stage
+	AgreedToSensitive bool
+	WithdrawnAt       time.Time
+	Told              *posting.Stage // the last that they were told of
+	Interview         *Interview
+	PooledUntil       time.Time // zero unless they are in the talent pool
+	PoolOnly          bool      // nothing else keeps it
+	ErasedAt          time.Time // zero unless they have asked for that, and it waits
 }
 
 // File is one that the applicant sent.
@@ -60,9 +63,6 @@ type File struct {
 	Revision string
 }
 
-// Number is what the applicant quotes, and staff search for.
-func (app *Application) Number() string { return applicant.Code(app.ID) }
-
 // Revision changes with what the applicant sees of their details and files, and with nothing else.
 func (app *Application) Revision() string {
 	parts := []string{app.Name, app.Email, app.Phone, app.Answers.Entry()}
@@ -74,22 +74,21 @@ func (app *Application) Revision() string {
 }
 
 func show(a *applicant.Applicant, p *posting.Posting, c *company.Company, now time.Time) *Application {
-	app := &Application{Link: Link{a.ID, a.Token()}, Details: a.Details, Company: c, Posting: p, Language: a.LanguageIn(p), AppliedAt: a.AppliedAt, Open: p.Accepts(now) && !a.Withdrawn() && !a.Retired(), PoolOnly: a.Retired()}
+	a = a.For(applicant.TheApplicant, p)
+	app := &Application{Link: Link{a.ID, a.Token()}, Number: a.Number, WithdrawnAt: a.WithdrawnAt, Locked: a.ToldOfLaterStage(), Details: a.Details, Company: c, Posting: p, Language: a.LanguageIn(p), AppliedAt: a.AppliedAt, Open: p.Accepts(now) && !a.Withdrawn() && !a.Retired(), PoolOnly: a.Retired()}
 	if a.Pooled(now) {
 		app.PooledUntil = a.Pool.Until
-	} else if a.Withdrawn() || a.Retired() && a.Held(now) && a.Pool.Until.IsZero() {
-		app.ErasedAt = a.Hold.Until
+	} else if a.ErasureRequested() || a.Retired() && a.Held(now) && a.Pool.Until.IsZero() {
+		app.ErasedAt = a.WaitsUntil()
 	}
-	app.Answers, app.Interview = maps.Clone(a.Answers), interviewOf(a, now)
+	app.Interview, app.AgreedToSensitive = interviewOf(a, now), a.Consent != nil && !a.Consent.SensitiveAt.IsZero()
 	_, latest := a.Interviews.Latest()
 	if stage, _ := p.Stage(a.Told.Stage); stage.ID != "" && (stage.Means() != posting.NotHired || !latest.Since.After(a.Told.At)) { // an interview takes a rejection back
 		app.Told = &stage
 	}
 	for _, slot := range append([]applicant.FileKind{applicant.Photo, applicant.Resume}, a.OtherSlots()...) {
-		if f, has := a.Files[slot]; has && a.Sent(f) {
+		if f, has := a.Files[slot]; has {
 			app.Files = append(app.Files, File{slot.Kind(), f.Question, f.Filename, f.Status, f.Reason, f.Revision()})
-		} else if f.Question != "" && slices.Equal(a.Answers[f.Question], []string{f.Filename}) {
-			delete(app.Answers, f.Question)
 		}
 	}
 	return app

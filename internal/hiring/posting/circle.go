@@ -9,7 +9,6 @@ import (
 
 	"jiwon/internal/hiring/access"
 	"jiwon/internal/platform/normal"
-	"jiwon/internal/platform/phrase"
 	"jiwon/internal/platform/refusal"
 	"jiwon/internal/platform/table"
 )
@@ -59,18 +58,6 @@ func checkCircle(ctx context.Context, d access.Desk, tx *table.Tx, id string, be
 		problems.Add("recruiters", "would_shut_out", "You would lose this posting. Name yourself among its recruiters, or ask an admin.")
 	}
 	return problems.Err()
-}
-
-// Revealed lists the questions whose answers a blind posting hid before an edit, and now shows to its reviewers.
-func (p *Posting) Revealed(before *Posting) (revealed refusal.Fields) {
-	for i, q := range p.Questions {
-		was, asked := FindQuestion(slices.Concat(before.Questions, before.Removed), q.ID)
-		if p.Blind && before.Blind && asked && was.Identifies() && !q.Identifies() {
-			revealed.Add(fmt.Sprintf("questions[%d].identifying", i), "answers_revealed",
-				"Reviewers of this blind posting will see every answer to “%s” at once.", phrase.Excerpt(q.Label))
-		}
-	}
-	return revealed
 }
 
 // Names reports whether a member follows the posting or is in its circle.

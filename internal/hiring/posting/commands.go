@@ -23,6 +23,7 @@ type Counted struct {
 	Accepting bool           // it takes applications now
 	Waiting   bool           // it is open, but its time has not come
 	Doubts    refusal.Fields // after an edit: see [Posting.RenamedFinals] and [Posting.Revealed]
+	Before    *Posting       // after an edit: as it was
 }
 
 func counted(ctx context.Context, d access.Desk, p *Posting) (*Counted, error) {
@@ -31,7 +32,7 @@ func counted(ctx context.Context, d access.Desk, p *Posting) (*Counted, error) {
 	for stage, n := range counts {
 		counts[stage] = max(n, 0)
 	}
-	return &Counted{p, counts, p.Accepts(d.DB.Now()), p.Status == Open && !p.Published(d.DB.Now()), nil}, err
+	return &Counted{Posting: p, Counts: counts, Accepting: p.Accepts(d.DB.Now()), Waiting: p.Status == Open && !p.Published(d.DB.Now())}, err
 }
 
 // Get returns one posting.
@@ -99,11 +100,13 @@ func Create(ctx context.Context, actor access.Actor, edit Edit, key string) (*Co
 	if edit.Language == nil {
 		edit.Language = &c.Language
 	}
-	if edit.RetentionDays == nil && normal.Given(edit.DecisionDays, 0) == 0 {
-		edit.RetentionDays = &c.RetentionDays
+	if edit.RetentionDays == nil && edit.DecisionDays == nil {
+		edit.DecisionDays = new(UsualRetention(c).DecisionDays)
 	}
+	edit.Digest = cmp.Or(edit.Digest, new(UsualDigest))
 	rule := company.Retention{RetentionDays: normal.Given(edit.RetentionDays, 0), DecisionDays: normal.Given(edit.DecisionDays, 0)}
-	if err := actor.Check(access.SetRetention, ""); err != nil && rule != UsualRetention(c) && rule != (company.Retention{RetentionDays: c.RetentionDays}) {
+	isCompanys := rule == UsualRetention(c) || c.RetentionDays > 0 && rule == company.Retention{RetentionDays: c.RetentionDays}
+	if err := actor.Check(access.SetRetention, ""); err != nil && !isCompanys {
 		return nil, err
 	}
 	id, err := request.Create(ctx, d.DB, func(tx *table.Tx) (string, error) {
@@ -116,7 +119,11 @@ func Create(ctx context.Context, actor access.Actor, edit Edit, key string) (*Co
 	if err != nil {
 		return nil, err
 	}
-	return Get(ctx, actor, id)
+	made, err := Get(ctx, actor, id)
+	if err == nil {
+		made.Doubts = made.Revealed(&Posting{})
+	}
+	return made, err
 }
 
 func create(ctx context.Context, d access.Desk, tx *table.Tx, p *Posting) error {
@@ -132,11 +139,9 @@ func Update(ctx context.Context, actor access.Actor, id string, edit Edit) (*Cou
 	if err != nil {
 		return nil, err
 	}
-	var next *Posting
-	var doubts refusal.Fields
-	err = d.DB.Update(ctx, func(tx *table.Tx) error {
-		p, err := Read(ctx, d, tx, id)
-		if err != nil {
+	var p, next *Posting
+	err = d.DB.Update(ctx, func(tx *table.Tx) (err error) {
+		if p, err = Read(ctx, d, tx, id); err != nil {
 			return err
 		}
 		if next, err = p.With(edit, tx.Now()); err != nil {
@@ -148,7 +153,6 @@ func Update(ctx context.Context, actor access.Actor, id string, edit Edit) (*Cou
 		if err := checkCircle(ctx, d, tx, id, p.Circle, next.Circle); err != nil {
 			return err
 		}
-		doubts = append(next.RenamedFinals(p), next.Revealed(p)...)
 		Item(id).Put(tx, next)
 		logEdit(d, tx, p, next)
 		Edited.Raise(tx, d.Follows, Edited.Event(d.CompanyID, id, tx.Now()), Change{p, next})
@@ -158,7 +162,7 @@ func Update(ctx context.Context, actor access.Actor, id string, edit Edit) (*Cou
 		return nil, err
 	}
 	result, err := counted(ctx, d, next)
-	result.Doubts = doubts
+	result.Before, result.Doubts = p, append(next.RenamedFinals(p), next.Revealed(p)...)
 	return result, err
 }
 

@@ -21,6 +21,9 @@ const (
 	Daily    Digest = "daily"
 )
 
+// UsualDigest is what a new posting has.
+const UsualDigest = Hourly
+
 // Slack says that a posting has a channel. Its address is a secret, and is stored apart.
 type Slack struct {
 	Names bool `json:"names" doc:"It may name applicants, unless the posting is blind or restricted."`

@@ -63,7 +63,22 @@ func (p *Posting) OutcomeOf(id string) Outcome {
 	return Stage{ID: id}.Means()
 }
 
-// reoutcome settles the outcome of an edited stage. Whoever is in one that becomes final was decided on now.
+// Decision is when someone, or a whole stage, came to count as not hired.
+type Decision struct {
+	At       time.Time `json:"at"`
+	UndoneAt time.Time `json:"undone_at,omitzero"`
+}
+
+// undoDays is how long a decision may be undone, as by mistake, and still keep its date when it is made again.
+const undoDays = 7
+
+// Returns reports whether a decision that is made at a time is this one again.
+func (d Decision) Returns(now time.Time) bool {
+	return !d.UndoneAt.IsZero() && !now.After(d.UndoneAt.AddDate(0, 0, undoDays))
+}
+
+// reoutcome settles the outcome of an edited stage. Whoever is in one that becomes final was decided on now,
+// unless that only returns.
 func (p *Posting) reoutcome(stage *Stage, now time.Time) error {
 	old, _ := p.Stage(stage.ID)
 	switch outcome := cmp.Or(stage.Outcome, old.Means()); {
@@ -73,9 +88,16 @@ func (p *Posting) reoutcome(stage *Stage, now time.Time) error {
 	case stage.ID == FirstStage:
 		return refusal.Invalid("first_stage", "Every applicant starts in %s, so it cannot be a final decision.", stage.Name)
 	}
-	since := map[string]time.Time{}
+	since, undone := map[string]time.Time{}, map[string]Decision{}
 	maps.Copy(since, p.OutcomesSince)
-	since[stage.ID], p.OutcomesSince = now, since
+	maps.Copy(undone, p.OutcomesUndone)
+	since[stage.ID] = now
+	if old.Means() == NotHired {
+		undone[stage.ID] = Decision{p.OutcomesSince[stage.ID], now}
+	} else if stage.Outcome == NotHired && undone[stage.ID].Returns(now) {
+		since[stage.ID] = undone[stage.ID].At
+	}
+	p.OutcomesSince, p.OutcomesUndone = since, undone
 	return stage.Outcome.Check()
 }
 

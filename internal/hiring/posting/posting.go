@@ -29,28 +29,29 @@ const (
 
 // Posting is one opening of a company.
 type Posting struct {
-	ID            string               `json:"id"`
-	Title         string               `json:"title"`
-	Description   string               `json:"description,omitempty"`
-	Markdown      bool                 `json:"markdown,omitempty"` // a description of format 1 is plain text
-	Team          string               `json:"team,omitempty"`
-	Employment    Employment           `json:"employment_type,omitempty"`
-	Fields        Fields               `json:"fields,omitzero"`
-	Location      string               `json:"location,omitempty"`
-	Language      string               `json:"language"`
-	Questions     []Question           `json:"questions,omitempty"`
-	Removed       []Question           `json:"removed,omitempty"` // no longer asked; kept to label their answers
-	Followers     []string             `json:"followers,omitempty"`
-	Digest        Digest               `json:"digest,omitempty"`
-	Slack         *Slack               `json:"slack,omitempty"`
-	Stages        []Stage              `json:"stages,omitempty"`         // empty until the stages effect has run
-	RemovedStages []Stage              `json:"removed_stages,omitempty"` // kept to name them in histories
-	Scorecards    map[string]Scorecard `json:"scorecards,omitempty"`     // by stage
-	OutcomesSince map[string]time.Time `json:"outcomes_since,omitempty"` // by stage, if its outcome was ever changed
+	ID             string               `json:"id"`
+	Title          string               `json:"title"`
+	Description    string               `json:"description,omitempty"`
+	Markdown       bool                 `json:"markdown,omitempty"` // a description of format 1 is plain text
+	Team           string               `json:"team,omitempty"`
+	Employment     Employment           `json:"employment_type,omitempty"`
+	Fields         Fields               `json:"fields,omitzero"`
+	Location       string               `json:"location,omitempty"`
+	Language       string               `json:"language"`
+	Questions      []Question           `json:"questions,omitempty"`
+	Removed        []Question           `json:"removed,omitempty"` // no longer asked; kept to label their answers
+	Followers      []string             `json:"followers,omitempty"`
+	Digest         Digest               `json:"digest,omitempty"`
+	Slack          *Slack               `json:"slack,omitempty"`
+	Stages         []Stage              `json:"stages,omitempty"`          // empty until the stages effect has run
+	RemovedStages  []Stage              `json:"removed_stages,omitempty"`  // kept to name them in histories
+	Scorecards     map[string]Scorecard `json:"scorecards,omitempty"`      // by stage
+	OutcomesSince  map[string]time.Time `json:"outcomes_since,omitempty"`  // by stage, if its outcome was ever changed
+	OutcomesUndone map[string]Decision  `json:"outcomes_undone,omitempty"` // by stage, if it has stopped meaning not hired
 	access.Circle
 	company.Retention
 	RuleSince    time.Time `json:"rule_since,omitzero"`   // when the retention last changed
-	SparesUntil  time.Time `json:"spares_until,omitzero"` // a rule by closing that follows one by decision erases nobody before
+	SparesUntil  time.Time `json:"spares_until,omitzero"` // a rule that has become stricter erases nobody before
 	Lapsed       bool      `json:"lapsed,omitempty"`      // retention by closing is over, and has spared someone
 	Status       Status    `json:"status"`
 	NeverOpen    bool      `json:"never_open,omitempty"` // it has been a draft from the start

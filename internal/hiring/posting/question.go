@@ -48,7 +48,9 @@ type Question struct {
 	Required bool         `json:"required" required:"false"`
 	Options  []string     `json:"options,omitempty" doc:"For choice and choices."`
 	// Identifying is a pointer, so that a program that does not know of it reveals nothing by an edit.
-	Identifying *bool `json:"identifying,omitempty" doc:"A blind posting hides its answer from reviewers. Left out, it stays as it is. It always holds for a file, and for a question that is shown after an identifying one."`
+	Identifying *bool    `json:"identifying,omitempty" doc:"A blind posting hides its answer from reviewers. If that was never said, it holds for all but a long text. Left out, it stays as it is. It always holds for a file, and for a question that is shown after an identifying one."`
+	Audience    Audience `json:"audience,omitempty" enum:"team,recruiters" doc:"Who reads its answers. The team by default. Left out, it stays as it is."`
+	Sensitive   *bool    `json:"sensitive,omitempty" doc:"An answer needs a consent of its own, is for recruiters only, and is not kept for the talent pool. Left out, it stays as it is."`
 
 	Help       string     `json:"help,omitempty"`
 	MinLength  int        `json:"min_length,omitempty" doc:"For text, long_text and url, in characters. A line break counts as one."`
@@ -101,18 +103,6 @@ func WithParts(questions []Question) (all []Question) {
 // HasOptions reports whether the answer is picked from a list.
 func (q Question) HasOptions() bool { return q.Type == Choice || q.Type == Choices }
 
-// Identifies reports whether a blind posting hides the question's answers.
-func (q Question) Identifies() bool { return q.Identifying != nil && *q.Identifying }
-
-// Identifies is the same by id. An answer to a question that is not known is hidden too.
-func (p *Posting) Identifies(questionID string) bool {
-	q, known := FindQuestion(p.Questions, questionID)
-	if !known {
-		q, known = FindQuestion(p.Removed, questionID)
-	}
-	return !known || q.Identifies()
-}
-
 // FindQuestion finds a question by its id.
 func FindQuestion(questions []Question, id string) (Question, bool) {
 	i := slices.IndexFunc(questions, func(q Question) bool { return q.ID == id })
@@ -136,7 +126,7 @@ func (p *Posting) removedBy(questions []Question) (removed []Question) {
 	questions = WithParts(questions)
 	for _, q := range slices.Concat(p.Removed, WithParts(p.Questions)) {
 		if _, asked := FindQuestion(questions, q.ID); !asked {
-			removed = append(removed, Question{ID: q.ID, Label: q.Label, Type: q.Type, Identifying: q.Identifying})
+			removed = append(removed, Question{ID: q.ID, Label: q.Label, Type: q.Type, Identifying: q.Identifying, Audience: q.Audience, Sensitive: q.Sensitive})
 		}
 	}
 	return removed

@@ -18,15 +18,11 @@ func (p *Posting) normalQuestions(given []Question, problems *refusal.Fields) []
 	files := 0
 	for i := range questions {
 		q := &questions[i]
-		if q.Identifying == nil {
-			q.Identifying = p.Answered(q.ID).Identifying
-		} else if !q.Identifies() {
-			q.Identifying = nil
+		var decider Question
+		if q.ShowIf != nil {
+			decider, _ = FindQuestion(questions[:i], q.ShowIf.Question)
 		}
-		// A file's name tells who sent it, and that a question was answered tells what led to it.
-		if q.Type == File || q.ShowIf != nil && slices.ContainsFunc(questions[:i], func(earlier Question) bool { return earlier.ID == q.ShowIf.Question && earlier.Identifies() }) {
-			q.Identifying = new(true)
-		}
+		problems.Check(fmt.Sprintf("questions[%d]", i), q.settleAudience(p.Answered(q.ID), decider))
 		if q.Type == File {
 			files++
 		}
@@ -117,10 +113,13 @@ func normalParts(q Question, problems *refusal.Fields) []Question {
 	parts, err := normalList(q.Questions, MaxParts, PartTypes)
 	problems.Check("", err)
 	for i := range parts {
-		if parts[i].Identifies() {
+		if normal.Given(parts[i].Identifying, false) {
 			problems.Add(fmt.Sprintf("questions[%d].identifying", i), "mark_the_group", "Mark the whole group as identifying.")
 		}
-		parts[i].Identifying = nil
+		if parts[i].Private() {
+			problems.Add(fmt.Sprintf("questions[%d].audience", i), "mark_the_group", "Say for the whole group who reads it.")
+		}
+		parts[i].Identifying, parts[i].Audience, parts[i].Sensitive = nil, "", nil
 	}
 	return parts
 }

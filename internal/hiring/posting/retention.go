@@ -16,7 +16,7 @@ const (
 	NoticeDays = 7
 )
 
-// UsualRetention is what the console gives a company's new posting.
+// UsualRetention is what a company's new posting has.
 func UsualRetention(c *company.Company) company.Retention {
 	return company.Retention{DecisionDays: cmp.Or(c.RetentionDays, usualDays)}
 }
@@ -47,15 +47,23 @@ func (p *Posting) EndedAt() time.Time {
 	return p.ClosesAt
 }
 
-// Keeps says until when the posting's rule keeps someone who came into a stage at a time. Zero is for good.
-func (p *Posting) Keeps(stage string, since time.Time) time.Time {
+// Keeps says until when the posting's rule keeps someone, given when it was decided that they are not hired, if it was.
+// Zero is for good.
+func (p *Posting) Keeps(notHiredSince time.Time) time.Time {
 	if p.DecisionDays == 0 {
 		return p.EraseAt()
-	} else if p.OutcomeOf(stage) != NotHired {
+	} else if notHiredSince.IsZero() {
 		return time.Time{}
 	}
 	// A rule that is new leaves time for the warning.
-	return Latest(Latest(since, p.OutcomesSince[stage]).AddDate(0, 0, p.DecisionDays), p.RuleSince.AddDate(0, 0, min(NoticeDays, p.DecisionDays)))
+	spared := Latest(p.SparesUntil, p.RuleSince.AddDate(0, 0, min(NoticeDays, p.DecisionDays)))
+	return Latest(notHiredSince.AddDate(0, 0, p.DecisionDays), spared)
+}
+
+// stricter reports whether a rule can erase someone sooner than the one before it.
+func stricter(rule, was company.Retention) bool {
+	sooner := func(days, before int) bool { return days > 0 && (before == 0 || days < before) }
+	return sooner(rule.RetentionDays, was.RetentionDays) || sooner(rule.DecisionDays, was.DecisionDays)
 }
 
 // Latest is the later of two times.
@@ -89,7 +97,7 @@ func (p *Posting) reretain(was *Posting, edit Edit, now time.Time, problems *ref
 	if edit.DecisionDays != nil || closing > 0 {
 		p.DecisionDays = decision
 	}
-	if was.DecisionDays > 0 && closing > 0 { // it now takes those who were safe, so there must be time for the warning
+	if exists := was.Title != ""; exists && stricter(p.Retention, was.Retention) { // there must be time for the warning
 		p.SparesUntil = now.AddDate(0, 0, NoticeDays)
 	}
 	switch at := p.EraseAt(); {

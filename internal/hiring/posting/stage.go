@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"jiwon/internal/hiring/company"
 	"jiwon/internal/platform/ident"
 	"jiwon/internal/platform/normal"
 	"jiwon/internal/platform/phrase"
@@ -32,6 +33,24 @@ type Stage struct {
 
 // TemplateName names the template of the stage's notice.
 func (s Stage) TemplateName() string { return cmp.Or(s.Template, s.ID) }
+
+// NoticeName is [Stage.TemplateName] if the company has such a template. Otherwise the notice follows the outcome.
+func (s Stage) NoticeName(own company.Templates, language string) string {
+	switch {
+	case own.Own(s.TemplateName(), language) != "":
+		return s.TemplateName()
+	case s.Means() == Hired:
+		return company.HireTemplate
+	case s.Means() == NotHired:
+		return company.RejectionTemplate
+	}
+	return company.NoticeTemplate
+}
+
+// Notice is the template that tells an applicant of the stage.
+func (s Stage) Notice(own company.Templates, language string) company.Template {
+	return own.Notice(s.NoticeName(own, language), language)
+}
 
 // DefaultStages returns the stages that a new posting gets.
 func DefaultStages(language string) []Stage {
@@ -89,6 +108,7 @@ func (p *Posting) RemoveStage(stage Stage) {
 	p.RemovedStages = p.RemovedStages[:min(len(p.RemovedStages), maxStages)]
 	delete(p.Scorecards, stage.ID)
 	delete(p.OutcomesSince, stage.ID)
+	delete(p.OutcomesUndone, stage.ID)
 	p.Edits++
 }
 

@@ -15,7 +15,9 @@ import (
 	"jiwon/internal/hiring/files"
 	"jiwon/internal/hiring/intake"
 	"jiwon/internal/hiring/posting"
+	"jiwon/internal/hiring/tally"
 	"jiwon/internal/outbox"
+	"jiwon/internal/platform/ident"
 	"jiwon/internal/platform/outcome"
 	"jiwon/internal/platform/phrase"
 	"jiwon/internal/platform/table"
@@ -59,7 +61,17 @@ func (e Eraser) Erase(ctx context.Context, claim *outbox.Claim, none outbox.None
 	} else if !cleared {
 		return Erase.Continue(claim, none)
 	}
+	counted, err := tally.Entries(postingID).Page(ctx, claim.DB, "", 1)
+	if err != nil {
+		return err
+	}
 	return claim.Finish(func(tx *table.Tx, _ *outbox.Row) error {
+		found, err := table.GetReadable(ctx, tx, []table.Item[posting.Posting]{posting.Item(postingID)})
+		if err != nil {
+			return err
+		} else if found[0] != nil && len(counted) > 0 {
+			tally.Leave(tx, found[0])
+		}
 		posting.Item(postingID).Delete(tx)
 		erasure.End(tx, e.Env, claim.Event.ID, postingID)
 		for n := range posting.CounterShards {
@@ -145,7 +157,7 @@ func (e Eraser) deleteChunk(ctx context.Context, claim *outbox.Claim, entries []
 			}
 			changes = append(changes, applicant.Change{Before: a, After: a.Tombstone(tx.Now())})
 		}
-		commit.Also = erasure.Join(claim.Event.ID)
+		commit.Also = erasure.Join(claim.Event.ID, erasure.Posting, commit.Cause)
 		n, err = commit.Write(ctx, e.Env, tx, changes...)
 		return err
 	})
@@ -161,6 +173,6 @@ func loadFirst(ctx context.Context, tx *table.Tx, event outbox.Event, entry tabl
 	}
 	s := cmp.Or(entry.Value, &catalog.Summary{})
 	commit, _, err = intake.Load(ctx, tx, applicant.WasDeleted, event)
-	standIn := &applicant.Applicant{ID: entry.Key.Sort, PostingID: event.Scope, Stage: s.Stage, Details: applicant.Details{Name: s.Name, Email: s.Email, Phone: s.Phone}}
+	standIn := &applicant.Applicant{ID: entry.Key.Sort, PostingID: event.Scope, Stage: s.Stage, AppliedAt: cmp.Or(s.AppliedAt, ident.Time(entry.Key.Sort)), Details: applicant.Details{Name: s.Name, Email: s.Email, Phone: s.Phone}}
 	return commit, []*applicant.Applicant{standIn}, err
 }

@@ -20,9 +20,21 @@ import (
 	"jiwon/internal/platform/table"
 )
 
+// Why says why staff delete someone.
+type Why struct {
+	AtTheirRequest bool `json:"at_their_request,omitempty" query:"at_their_request" doc:"They asked for it, so reports still count them. Otherwise it was a mistake or spam, and they do not."`
+}
+
+func (w Why) reason() erasure.Reason {
+	if w.AtTheirRequest {
+		return erasure.Request
+	}
+	return erasure.Deletion
+}
+
 // DeleteApplicant removes an applicant's details and meta at once. The purge of its notes
 // and files is an effect. seenIn is the stage that it must still be in, or empty.
-func DeleteApplicant(ctx context.Context, actor access.Actor, id, seenIn string) error {
+func DeleteApplicant(ctx context.Context, actor access.Actor, id, seenIn string, why Why) error {
 	d, err := actor.May(access.Delete, "")
 	if err != nil {
 		return err
@@ -33,13 +45,14 @@ func DeleteApplicant(ctx context.Context, actor access.Actor, id, seenIn string)
 		} else if a.Held(tx.Now()) {
 			return nil, applicant.ErrHeld
 		}
-		return erasure.One(tx, d.Env, commit, a, erasure.Deletion, d.Name), nil
+		return erasure.One(tx, d.Env, commit, a, why.reason(), d.Name), nil
 	})
 }
 
 // Deletion deletes a selection of applicants.
 type Deletion struct {
 	selection.Work
+	Why
 	By      string `json:"by"` // as the access log names them
 	Address string `json:"address,omitempty"`
 
@@ -59,7 +72,10 @@ var Deletions = selection.Chain[Deletion, *Deletion]{
 		if a.Held(commit.Event.At) {
 			return nil, onHold
 		}
-		commit.Also = deletion.log
+		commit.Also = func(tx *table.Tx, c applicant.Change) {
+			erasure.Join(deletion.ID, deletion.reason(), commit.Cause)(tx, c)
+			deletion.log(tx, c)
+		}
 		return a.Tombstone(commit.Event.At), ""
 	},
 }
@@ -81,22 +97,28 @@ func (*Deletion) Explain(why selection.Why, _ *posting.Posting) (phrase.Phrase, 
 
 // Begin implements [selection.Task].
 func (d *Deletion) Begin(tx *table.Tx, _ access.Desk) {
-	erasure.Begin(tx, d.ID, d.posting, erasure.Deletion, d.By)
+	erasure.Begin(tx, d.ID, d.posting, d.reason(), d.By)
 }
 
 // End implements [selection.Task].
 func (d *Deletion) End(tx *table.Tx, env *hiring.Env) { erasure.End(tx, env, d.ID, d.PostingID) }
 
 func (d *Deletion) log(tx *table.Tx, c applicant.Change) {
-	erasure.Join(d.ID)(tx, c)
 	access.Record(tx, hiring.CompanyOf(d.PostingID), d.Author, access.Line{Actor: d.By, Address: d.Address, Action: access.Deleted, PostingID: d.PostingID, ApplicantID: c.After.ID})
 }
 
+// Request asks for a deletion. Why may also come with a preview.
+type Request struct {
+	selection.Request
+	Why
+}
+
 // StartDeletion fixes who is deleted, and returns the deletion's id. key is the Idempotency-Key, or empty.
-func StartDeletion(ctx context.Context, actor access.Actor, find selection.Finder, r selection.Request, key string) (string, error) {
-	return Deletions.Start(ctx, actor, selection.Order[Deletion]{Request: r, Find: find, Key: key, Body: r,
-		Prepare: func(tx *table.Tx, p *posting.Posting, _ *Deletion) (*Deletion, error) {
-			return &Deletion{By: actor.Who().Name, Address: actor.Who().Address, posting: p, now: tx.Now()}, nil
+func StartDeletion(ctx context.Context, actor access.Actor, find selection.Finder, r Request, key string) (string, error) {
+	return Deletions.Start(ctx, actor, selection.Order[Deletion]{Request: r.Request, Find: find, Key: key, Body: r,
+		Prepare: func(tx *table.Tx, p *posting.Posting, shown *Deletion) (*Deletion, error) {
+			why := Why{r.AtTheirRequest || shown != nil && shown.AtTheirRequest}
+			return &Deletion{Why: why, By: actor.Who().Name, Address: actor.Who().Address, posting: p, now: tx.Now()}, nil
 		},
 	})
 }

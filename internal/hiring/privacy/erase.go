@@ -83,7 +83,7 @@ func Spared(ctx context.Context, actor access.Actor, find selection.Finder, post
 
 func allSent(ctx context.Context, d access.Desk, postingID string) error {
 	if slots, err := slot.Upcoming(ctx, d.DB, postingID); err != nil || slices.ContainsFunc(slots, func(s *slot.Slot) bool { return len(s.Holders) > 0 }) {
-		return cmp.Or(err, refusal.Conflict("interviews_booked", "Interviews are booked that are still to come, and erasing would tell nobody. Cancel their slots first, or force the erasure."))
+		return cmp.Or(err, refusal.Conflict("interviews_booked", "Interviews are booked that are still to come, and erasing would not tell their interviewers. Cancel their slots first, or force the erasure."))
 	}
 	for _, sending := range []func(context.Context, access.Desk, string) (bool, error){move.Sending, announce.Sending} {
 		if is, err := sending(ctx, d, postingID); is || err != nil {

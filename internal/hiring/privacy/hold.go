@@ -2,19 +2,13 @@ package privacy
 
 import (
 	"context"
-	"time"
 
-	"jiwon/internal/hiring"
 	"jiwon/internal/hiring/access"
 	"jiwon/internal/hiring/applicant"
-	"jiwon/internal/hiring/catalog"
 	"jiwon/internal/hiring/erasure"
 	"jiwon/internal/hiring/intake"
 	"jiwon/internal/hiring/posting"
-	"jiwon/internal/outbox"
 	"jiwon/internal/platform/normal"
-	"jiwon/internal/platform/outcome"
-	"jiwon/internal/platform/phrase"
 	"jiwon/internal/platform/refusal"
 	"jiwon/internal/platform/table"
 )
@@ -94,58 +88,4 @@ func EndHold(ctx context.Context, actor access.Actor, id, seen string) (erased b
 		return &next, nil
 	})
 	return erased, err
-}
-
-// leaving says why an applicant who is only being kept is to be erased now, or "".
-func leaving(a *applicant.Applicant, p *posting.Posting, now time.Time) erasure.Reason {
-	switch s := catalog.Summarize(a, p); {
-	case !s.Out() || !s.Fate(p).ErasedBy(now):
-		return ""
-	case a.Withdrawn():
-		return erasure.Withdrawal
-	case a.Pool.Until.IsZero():
-		return erasure.LeftPool
-	}
-	return erasure.Retention
-}
-
-// Leave erases an applicant at their own wish, if next is one whom nothing else keeps. Otherwise it returns next.
-func Leave(tx *table.Tx, env *hiring.Env, commit *intake.Commit, a, next *applicant.Applicant) *applicant.Applicant {
-	reason := leaving(next, commit.Posting, tx.Now())
-	if reason == "" {
-		return next
-	}
-	access.Record(tx, commit.Event.Tenant, commit.By, access.Line{Actor: access.TheApplicant, Action: access.Deleted, PostingID: a.PostingID, ApplicantID: a.ID})
-	return erasure.One(tx, env, commit, a, reason, access.TheApplicant)
-}
-
-// HoldEnd erases someone who has asked for that, when their hold ends.
-var HoldEnd = outbox.Kind[End]{Spec: outbox.Spec{Name: "hold_end", Queue: hiring.RecordsQueue, Essential: true, Label: phrase.New("Erase an applicant when their hold ends")}}
-
-// PlanHoldEnd owes it for whoever stays only for a hold, at each change to that.
-func PlanHoldEnd(event outbox.Event, cause applicant.Cause) (rows []*outbox.Row) {
-	for _, c := range cause.Changes {
-		if a := c.After; a.Held(event.At) && (a.Withdrawn() || a.Retired() && a.Pool.Until.IsZero()) {
-			rows = append(rows, HoldEnd.New(event, End{a.Hold.Until.Format(time.RFC3339)}, a.ID).At(a.Hold.Until))
-		}
-	}
-	return rows
-}
-
-// EndHold does the effect. One that was owed for another end has nothing to do.
-func (e Eraser) EndHold(ctx context.Context, tx *table.Tx, row *outbox.Row, end End) error {
-	waits := hiring.Deleted()
-	err := intake.Amend(ctx, e.Env, tx, applicant.WasKept, row.Event.Scope, row.Subject(), func(commit *intake.Commit, a *applicant.Applicant) (*applicant.Applicant, error) {
-		switch waits = nil; {
-		case a.Hold.Until.Format(time.RFC3339) != end.At:
-			return nil, outcome.Skip("hold_changed", "The hold has changed.")
-		case a.Held(tx.Now()):
-			return nil, outcome.Until(a.Hold.Until)
-		}
-		return Leave(tx, e.Env, commit, a, a), nil
-	})
-	if err != nil {
-		return err
-	}
-	return waits
 }

@@ -105,7 +105,7 @@ func eraseDue(tx *table.Tx, commit *intake.Commit, a *applicant.Applicant, fate 
 		return nil
 	}
 	commit.Topic, commit.Also = applicant.WasDeleted, func(tx *table.Tx, c applicant.Change) {
-		erasure.Join(commit.Event.ID)(tx, c)
+		erasure.Join(commit.Event.ID, erasure.Retention, commit.Cause)(tx, c)
 		access.Identity{CompanyID: commit.Event.Tenant, Name: access.TheRetention}.Log(tx, access.Deleted, c.Before.PostingID, c.Before.ID)
 	}
 	return a.Tombstone(tx.Now())
@@ -118,7 +118,7 @@ func retireDue(tx *table.Tx, commit *intake.Commit, a *applicant.Applicant, fate
 	commit.Topic, commit.Also = applicant.WasRetired, func(tx *table.Tx, c applicant.Change) {
 		access.Identity{CompanyID: commit.Event.Tenant, Name: access.TheRetention}.Log(tx, access.Erased, c.Before.PostingID, c.Before.ID)
 	}
-	return a.Retire(tx.Now())
+	return a.Retire(commit.Posting, tx.Now())
 }
 
 // apply judges some applicants again as they are now, and commits only if neither they nor the posting change

@@ -5,11 +5,11 @@ package report
 import (
 	"cmp"
 	"context"
+	"errors"
 	"maps"
 	"math"
 	"slices"
 	"strings"
-	"time"
 
 	"jiwon/internal/hiring/access"
 	"jiwon/internal/hiring/catalog"
@@ -17,13 +17,17 @@ import (
 	"jiwon/internal/hiring/company"
 	"jiwon/internal/hiring/erasure"
 	"jiwon/internal/hiring/posting"
+	"jiwon/internal/hiring/tally"
+	"jiwon/internal/platform/refusal"
 )
 
-// Funnel is a posting's report. Whoever has been erased is not in it.
+// Funnel is a posting's report. It still counts those whom retention, or their own request, has erased (G16).
 type Funnel struct {
 	Total     int            `json:"total"`
-	Erased    int            `json:"erased" doc:"How many are recorded as erased. No other number counts them."`
-	Withdrawn int            `json:"withdrawn" doc:"How many withdrew before a decision. They count as not hired, and as current in no stage."`
+	Erased    int            `json:"erased" doc:"How many are recorded as erased."`
+	Uncounted int            `json:"uncounted" doc:"How many of those are in no other number: staff deleted them unasked, or an earlier release erased them."`
+	Tallied   int            `json:"-"` // how many of the total are erased
+	Withdrawn int            `json:"withdrawn" doc:"How many withdrew without having been turned down. They count as not hired, and as current in no stage."`
 	Stages    []FunnelStage  `json:"stages" nullable:"false"`
 	Channels  []FunnelSource `json:"channels" nullable:"false" doc:"The 100 largest, largest first."`
 	Others    *Results       `json:"other_channels,omitempty" doc:"Any further ones, together."`
@@ -75,53 +79,98 @@ type FunnelDay struct {
 
 const maxChannels = 100
 
-// Get returns a posting's report.
+// errErasing refuses a report that could count someone twice, or not at all.
+var errErasing = refusal.Conflict("being_erased", "Applicants of this posting are being erased just now. Try again in a few minutes.")
+
+// Get returns a posting's report, also of one that has been erased.
 func Get(ctx context.Context, actor access.Actor, postingID string) (*Funnel, error) {
 	d, err := actor.May(access.Report, postingID)
 	if err != nil {
 		return nil, err
 	}
-	p, err := posting.Read(ctx, d, d.DB, postingID)
+	p, err := postingOf(ctx, d, postingID)
 	if err != nil {
 		return nil, err
 	}
-	c, err := company.Get(ctx, actor)
+	f := &Funnel{Posting: p}
+	everyone, err := f.entries(ctx, actor, d)
 	if err != nil {
 		return nil, err
 	}
-	everyone, err := list.Everyone(ctx, actor, catalog.Filter{PostingID: postingID})
-	if err != nil {
-		return nil, err
+	f.Total, f.Stages, f.Days = len(everyone), stages(p, everyone), days(everyone)
+	for _, e := range everyone {
+		if e.Left {
+			f.Withdrawn++
+		}
 	}
-	f := &Funnel{Posting: p, Total: len(everyone.Summaries), Stages: stages(p, everyone.Summaries, d.DB.Now()), Days: days(everyone.Summaries, c.Zone())}
-	f.Withdrawn = f.Total
-	for _, stage := range f.Stages {
-		f.Withdrawn -= stage.Current
-	}
-	f.Channels, f.Others = channels(p, everyone.Summaries)
+	f.Channels, f.Others = channels(everyone)
 	f.Erased, err = erasure.Count(ctx, d.DB, p)
+	f.Uncounted = max(0, f.Erased-f.Tallied)
 	return f, err
 }
 
-func stages(p *posting.Posting, everyone []*catalog.Summary, now time.Time) (all []FunnelStage) {
-	stays, current := map[string][]time.Duration{}, map[string]int{}
-	for _, s := range everyone {
-		present := max(0, cmp.Or(s.WithdrawnAt, now).Sub(s.StageChangedAt()))
-		for stage, stay := range s.Trail.Or(s.AppliedAt, s.MovedAt).Stays() {
-			if stage == s.Stage {
-				present += max(0, stay)
-			} else {
-				stays[stage] = append(stays[stage], stay)
-			}
+// postingOf returns a posting, or what its erasure has left of it.
+func postingOf(ctx context.Context, d access.Desk, id string) (*posting.Posting, error) {
+	p, err := posting.Read(ctx, d, d.DB, id)
+	if !errors.Is(err, posting.ErrNotFound) {
+		return p, err
+	}
+	if p, err = tally.RemainsItem(id).Get(ctx, d.DB); p == nil {
+		return nil, cmp.Or(err, posting.ErrNotFound)
+	}
+	return p, d.On(id, p.Circle)
+}
+
+// Erased lists what is left of the erased postings whose reports the actor may read, newest first.
+func Erased(ctx context.Context, actor access.Actor) ([]*posting.Posting, error) {
+	d, err := actor.May(access.Report, "")
+	if err != nil {
+		return nil, err
+	}
+	all, err := tally.Remains(d.CompanyID).Collect(ctx, d.DB)
+	return slices.DeleteFunc(all, func(p *posting.Posting) bool { return d.On(p.ID, p.Circle) != nil }), err
+}
+
+// entries returns those of the erased and of the others. An erasure takes someone from the one to the other, so the
+// erased are read before and after.
+func (f *Funnel) entries(ctx context.Context, actor access.Actor, d access.Desk) ([]*tally.Entry, error) {
+	const tries = 3
+	p := f.Posting
+	erased, err := tally.Entries(p.ID).Collect(ctx, d.DB)
+	if f.Tallied = len(erased); err != nil || p.Gone() {
+		return erased, err
+	}
+	c, err := company.Get(ctx, actor)
+	for try := 0; err == nil && try < tries; try++ {
+		var live catalog.Matches
+		if live, err = list.Everyone(ctx, actor, catalog.Filter{PostingID: p.ID}); err != nil {
+			break
 		}
-		stays[s.Stage] = append(stays[s.Stage], present)
-		if s.Outcome(p) == p.OutcomeOf(s.Stage) {
-			current[s.Stage]++
+		if erased, err = tally.Entries(p.ID).Collect(ctx, d.DB); len(erased) != f.Tallied {
+			f.Tallied = len(erased)
+			continue
+		}
+		for _, s := range live.Summaries {
+			erased = append(erased, tally.EntryOf(s, p, c.Zone(), d.DB.Now()))
+		}
+		return erased, err
+	}
+	return nil, cmp.Or(err, errErasing)
+}
+
+func stages(p *posting.Posting, everyone []*tally.Entry) (all []FunnelStage) {
+	stays, current := map[string][]int{}, map[string]int{}
+	for _, e := range everyone {
+		for stage, stay := range e.Stays {
+			stays[stage] = append(stays[stage], stay)
+		}
+		if !e.Left {
+			current[e.Stage]++
 		}
 	}
 	for _, stage := range p.Pipeline() {
 		shown := FunnelStage{ID: stage.ID, Name: stage.Name, Outcome: stage.Means(), Reached: len(stays[stage.ID]), Current: current[stage.ID]}
-		if known := slices.DeleteFunc(stays[stage.ID], func(stay time.Duration) bool { return stay < 0 }); len(known) > 0 && shown.Outcome == posting.InProcess {
+		if known := slices.DeleteFunc(stays[stage.ID], func(stay int) bool { return stay < 0 }); len(known) > 0 && shown.Outcome == posting.InProcess {
 			shown.MedianDays = new(medianDays(known))
 		}
 		if stage.ID == posting.FirstStage {
@@ -132,14 +181,13 @@ func stages(p *posting.Posting, everyone []*catalog.Summary, now time.Time) (all
 	return all
 }
 
-// medianDays is rounded to a tenth.
-func medianDays(stays []time.Duration) float64 {
+// medianDays takes tenths of a day, and is rounded to one.
+func medianDays(stays []int) float64 {
 	slices.Sort(stays)
-	hours := (stays[(len(stays)-1)/2].Hours() + stays[len(stays)/2].Hours()) / 2
-	return math.Round(hours/24*10) / 10
+	return math.Round(float64(stays[(len(stays)-1)/2]+stays[len(stays)/2])/2) / 10
 }
 
-func channels(p *posting.Posting, everyone []*catalog.Summary) (all []FunnelSource, others *Results) {
+func channels(everyone []*tally.Entry) (all []FunnelSource, others *Results) {
 	all, places := []FunnelSource{}, map[string]int{}
 	for _, s := range everyone {
 		place, known := places[strings.ToLower(s.Channel)]
@@ -149,7 +197,7 @@ func channels(p *posting.Posting, everyone []*catalog.Summary) (all []FunnelSour
 		source := &all[place]
 		source.Channel = max(source.Channel, s.Channel) // so that its spelling does not depend on their order
 		source.Total++
-		*source.Of(s.Outcome(p))++
+		*source.Of(s.Outcome)++
 	}
 	slices.SortFunc(all, func(a, b FunnelSource) int { return cmp.Or(b.Total-a.Total, strings.Compare(a.Channel, b.Channel)) })
 	if len(all) <= maxChannels {
@@ -162,10 +210,10 @@ func channels(p *posting.Posting, everyone []*catalog.Summary) (all []FunnelSour
 	return all[:maxChannels], others
 }
 
-func days(everyone []*catalog.Summary, zone *time.Location) []FunnelDay {
+func days(everyone []*tally.Entry) []FunnelDay {
 	counts := map[string]int{}
 	for _, s := range everyone {
-		counts[s.AppliedAt.In(zone).Format(time.DateOnly)]++
+		counts[s.Day]++
 	}
 	all := []FunnelDay{}
 	for _, date := range slices.Sorted(maps.Keys(counts)) {

@@ -25,26 +25,30 @@ type Chore string
 
 // The chores, the most urgent first.
 const (
-	Failed      Chore = "failures"     // dead letters that need a person
-	Unreachable Chore = "unreachable"  // could not be told of a coming interview
-	Interviews  Chore = "interviews"   // booked for today
-	Erasures    Chore = "erasures"     // within [privacy.Horizon]
-	Deadline    Chore = "deadline"     // within a week
-	Untold      Chore = "untold"       // of their stage, and no notice is scheduled
-	OwnReviews  Chore = "own_reviews"  // that the actor owes
-	TeamReviews Chore = "team_reviews" // that others do
-	New         Chore = "new"          // still in the first stage
-	Undecided   Chore = "undecided"    // long after the posting closed
+	Expecting   Chore = "expecting"        // turned down with an interview booked, and not told
+	Requests    Chore = "erasure_requests" // by hires, which a hold can still stop
+	Failed      Chore = "failures"         // dead letters that need a person
+	Unreachable Chore = "unreachable"      // could not be told of a coming interview
+	Unstaffed   Chore = "no_interviewer"   // coming slots whose last one has left the company
+	Interviews  Chore = "interviews"       // booked for today
+	Erasures    Chore = "erasures"         // within [privacy.Horizon]
+	Deadline    Chore = "deadline"         // within a week
+	Untold      Chore = "untold"           // of their stage, and no notice is scheduled
+	Withdrew    Chore = "withdrew"         // within the last week
+	OwnReviews  Chore = "own_reviews"      // that the actor owes
+	TeamReviews Chore = "team_reviews"     // that others do
+	New         Chore = "new"              // still in the first stage
+	Undecided   Chore = "undecided"        // long after the posting closed
 )
 
-var chores = []Chore{Failed, Unreachable, Interviews, Erasures, Deadline, Untold, OwnReviews, TeamReviews, New, Undecided}
+var chores = []Chore{Expecting, Requests, Failed, Unreachable, Unstaffed, Interviews, Erasures, Deadline, Untold, Withdrew, OwnReviews, TeamReviews, New, Undecided}
 
 // Task is one chore, in one posting.
 type Task struct {
-	Kind      Chore     `json:"kind" doc:"failures, unreachable, interviews, erasures, deadline, untold, own_reviews, team_reviews, new or undecided. More may come."`
+	Kind      Chore     `json:"kind" doc:"expecting, erasure_requests, failures, unreachable, no_interviewer, interviews, erasures, deadline, untold, withdrew, own_reviews, team_reviews, new or undecided. More may come."`
 	PostingID string    `json:"posting_id,omitempty" doc:"Failures are counted for all together, up to 100."`
 	Title     string    `json:"title,omitempty"`
-	Count     int       `json:"count" doc:"Of applicants, reviews or failures. With a deadline, how many have applied."`
+	Count     int       `json:"count" doc:"Of applicants, slots, reviews or failures. With a deadline, how many have applied."`
 	At        time.Time `json:"at,omitzero" doc:"The deadline, or the first of the interviews or erasures."`
 }
 
@@ -53,15 +57,15 @@ const (
 	soon        = 7 * 24 * time.Hour
 )
 
-// tally gathers the tasks.
-type tally struct {
+// gathering is the tasks so far.
+type gathering struct {
 	who      access.Identity
 	now      time.Time
 	postings map[string]*posting.Posting
 	tasks    map[[2]string]*Task
 }
 
-func (t *tally) add(kind Chore, postingID string, count int, at time.Time) {
+func (t *gathering) add(kind Chore, postingID string, count int, at time.Time) {
 	key := [2]string{string(kind), postingID}
 	if t.tasks[key] == nil {
 		t.tasks[key] = &Task{Kind: kind, PostingID: postingID, Title: cmp.Or(t.postings[postingID], &posting.Posting{}).Title, At: at}
@@ -72,7 +76,7 @@ func (t *tally) add(kind Chore, postingID string, count int, at time.Time) {
 }
 
 // manages reports whether the actor is more than a reviewer of a posting, which may be one that was made a moment ago.
-func (t *tally) manages(postingID string) bool {
+func (t *gathering) manages(postingID string) bool {
 	p := t.postings[postingID]
 	return p != nil && t.who.RoleIn(p.Circle) != access.Reviewer
 }
@@ -83,7 +87,7 @@ func Todo(ctx context.Context, actor access.Actor) ([]Task, error) {
 	if err != nil {
 		return nil, err
 	}
-	t := &tally{actor.Who(), actor.Now(), map[string]*posting.Posting{}, map[[2]string]*Task{}}
+	t := &gathering{actor.Who(), actor.Now(), map[string]*posting.Posting{}, map[[2]string]*Task{}}
 	for _, p := range postings {
 		if t.postings[p.ID] = p; t.manages(p.ID) && p.Accepts(t.now) && !p.ClosesAt.IsZero() && p.ClosesAt.Sub(t.now) <= soon {
 			t.add(Deadline, p.ID, 0, p.ClosesAt)
@@ -104,7 +108,7 @@ func Todo(ctx context.Context, actor access.Actor) ([]Task, error) {
 	return all, nil
 }
 
-func (t *tally) applicants(ctx context.Context, actor access.Actor) error {
+func (t *gathering) applicants(ctx context.Context, actor access.Actor) error {
 	everyone, err := list.Everyone(ctx, actor, catalog.Filter{})
 	for _, s := range everyone.Summaries {
 		p := t.postings[s.PostingID]
@@ -117,9 +121,7 @@ func (t *tally) applicants(ctx context.Context, actor access.Actor) error {
 		if t.tasks[[2]string{string(Deadline), p.ID}] != nil {
 			t.add(Deadline, p.ID, 1, p.ClosesAt)
 		}
-		if s.Unreachable(t.now) {
-			t.add(Unreachable, p.ID, 1, time.Time{})
-		}
+		t.needsAWord(p, s)
 		if fate := s.Fate(p); fate.TakesBy(t.now.Add(privacy.Horizon)) {
 			t.add(Erasures, p.ID, 1, fate.Next())
 		}
@@ -132,7 +134,23 @@ func (t *tally) applicants(ctx context.Context, actor access.Actor) error {
 	return err
 }
 
-func (t *tally) reviews(p *posting.Posting, s *catalog.Summary) {
+// needsAWord adds what someone should look at, or take up with the applicant.
+func (t *gathering) needsAWord(p *posting.Posting, s *catalog.Summary) {
+	if s.Unreachable(t.now) {
+		t.add(Unreachable, p.ID, 1, time.Time{})
+	}
+	if s.ExpectsInterview(p) {
+		t.add(Expecting, p.ID, 1, time.Time{})
+	}
+	if !s.ErasureRequestedAt.IsZero() && t.now.Before(s.SparedUntil) && s.HeldUntil.Before(s.SparedUntil) {
+		t.add(Requests, p.ID, 1, s.SparedUntil)
+	}
+	if t.now.Sub(s.WithdrawnAt) < soon {
+		t.add(Withdrew, p.ID, 1, time.Time{})
+	}
+}
+
+func (t *gathering) reviews(p *posting.Posting, s *catalog.Summary) {
 	if len(s.Panels) == 0 {
 		return
 	}
@@ -151,7 +169,7 @@ func (t *tally) reviews(p *posting.Posting, s *catalog.Summary) {
 	}
 }
 
-func (t *tally) untold(ctx context.Context, actor access.Actor) error {
+func (t *gathering) untold(ctx context.Context, actor access.Actor) error {
 	untold, err := list.Everyone(ctx, actor, catalog.Filter{Told: "false"})
 	if err != nil {
 		return err
@@ -165,7 +183,7 @@ func (t *tally) untold(ctx context.Context, actor access.Actor) error {
 	return err
 }
 
-func (t *tally) interviews(ctx context.Context, actor access.Actor) error {
+func (t *gathering) interviews(ctx context.Context, actor access.Actor) error {
 	c, err := company.Get(ctx, actor)
 	if err != nil {
 		return err
@@ -173,6 +191,9 @@ func (t *tally) interviews(ctx context.Context, actor access.Actor) error {
 	sessions, err := interview.Agenda(ctx, actor, "")
 	zone := c.Zone()
 	for _, s := range sessions {
+		if s.Unstaffed && t.now.Before(s.StartsAt) && t.manages(s.PostingID) {
+			t.add(Unstaffed, s.PostingID, 1, s.StartsAt)
+		}
 		isToday := s.StartsAt.In(zone).Format(time.DateOnly) == t.now.In(zone).Format(time.DateOnly)
 		if isToday && len(s.Holders) > 0 && (t.manages(s.PostingID) || slices.Contains(s.Interviewers, t.who.MemberID)) {
 			t.add(Interviews, s.PostingID, len(s.Holders), s.StartsAt)
@@ -181,7 +202,7 @@ func (t *tally) interviews(ctx context.Context, actor access.Actor) error {
 	return err
 }
 
-func (t *tally) failures(ctx context.Context, actor access.Actor) error {
+func (t *gathering) failures(ctx context.Context, actor access.Actor) error {
 	if mayHandle := actor.Check(access.HandleFailures, "") == nil; !mayHandle {
 		return nil
 	}

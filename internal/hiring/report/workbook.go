@@ -60,8 +60,8 @@ func (f *Funnel) tables(language string) []sheet.Table {
 	if f.Withdrawn > 0 {
 		stages.Rows = append(stages.Rows, row(phrase.New("Withdrew before a decision").In(language), f.Withdrawn))
 	}
-	if f.Erased > 0 {
-		stages.Rows = append(stages.Rows, row(phrase.New("Erased, and not counted").In(language), f.Erased))
+	if f.Uncounted > 0 {
+		stages.Rows = append(stages.Rows, row(phrase.New("Erased, and not counted").In(language), f.Uncounted))
 	}
 	days := table(phrase.New("Applications by day"), phrase.New("Day"), phrase.New("Applicants"))
 	for _, day := range f.Days {

@@ -37,6 +37,7 @@ func Assign(ctx context.Context, actor access.Actor, find selection.Finder, r Re
 		who.Filter = &catalog.Filter{WaitingFor: r.From, ScoreStage: r.Stage}
 	}
 	var team map[string]*access.Member
+	var everyone catalog.Matches
 	return Assignments.Start(ctx, actor, selection.Order[Assignment]{Request: who, Find: find, Key: key, Body: r,
 		Prepare: func(_ *table.Tx, p *posting.Posting, shown *Assignment) (t *Assignment, err error) {
 			if team, err = teamOf(ctx, d, p); err != nil {
@@ -53,10 +54,14 @@ func Assign(ctx context.Context, actor access.Actor, find selection.Finder, r Re
 					return nil, selection.ErrDiffers
 				}
 				t = new(*shown)
+			} else if everyone, err = find(ctx, actor, catalog.Filter{PostingID: p.ID}); err != nil {
+				return nil, err
 			}
 			return t, t.check(p, team)
 		},
-		Divide: func(t *Assignment, taken []*catalog.Summary) []selection.Share { return t.divide(taken, team) },
+		Divide: func(t *Assignment, taken []*catalog.Summary) []selection.Share {
+			return t.divide(taken, everyone.Summaries, team)
+		},
 	})
 }
 
@@ -106,7 +111,7 @@ func (t Terms) check(p *posting.Posting, team map[string]*access.Member) error {
 
 // divide evens out the reviewers' shares of the selection, counting what they have of it already. A
 // handover is shared out by itself.
-func (t *Assignment) divide(taken []*catalog.Summary, team map[string]*access.Member) []selection.Share {
+func (t *Assignment) divide(taken, everyone []*catalog.Summary, team map[string]*access.Member) []selection.Share {
 	needs, loads := make([]need, len(taken)), make([]int, len(t.Reviewers))
 	for i, s := range taken {
 		for _, seat := range s.Panels[t.Stage].Seats {
@@ -119,7 +124,11 @@ func (t *Assignment) divide(taken []*catalog.Summary, team map[string]*access.Me
 		needs[i] = t.needOf(s.Panels[t.Stage])
 	}
 	before := slices.Clone(loads)
-	picks := spread(needs, loads)
+	var met meetings
+	for _, s := range everyone {
+		met.add(t.needOf(s.Panels[t.Stage]).barred, 1)
+	}
+	picks := spread(needs, loads, met)
 	t.Planned = map[string]int{}
 	for r, member := range t.Reviewers {
 		t.Planned[member] = loads[r] - before[r]

@@ -18,10 +18,12 @@ type Signed struct {
 	Name        string
 	Outdated    bool // the applicant has corrected their application since
 	EarlierCard bool // the stage's scorecard has changed since
+	IsLocked    bool
+	IsReopened  bool
 }
 
 // Of returns the reviews of an applicant that the actor may see, oldest first. A draft is only its
-// author's. A reviewer sees others' reviews of a stage only after submitting their own, and on a blind
+// author's. A reviewer sees others' reviews of a stage only after submitting their own or once the applicant has passed it, and on a blind
 // posting no comment by someone who could see who the applicant is.
 func Of(ctx context.Context, actor access.Actor, id string) (shown []Signed, err error) {
 	d, err := actor.May(access.ReadApplicants, "")
@@ -39,7 +41,7 @@ func Of(ctx context.Context, actor access.Actor, id string) (shown []Signed, err
 	names, err := access.ReadDirectory(ctx, d.DB, d.CompanyID)
 	for _, r := range reviews {
 		if r.MemberID != d.MemberID {
-			if r.State == Draft || d.RoleIn(p.Circle) == access.Reviewer && !a.Panels[r.Stage].Seat(d.MemberID).Submitted() {
+			if r.State == Draft || d.RoleIn(p.Circle) == access.Reviewer && sealed(a, p, r.Stage, d.MemberID) {
 				continue
 			} else if d.BlindIn(p.Circle) && !r.Blind {
 				r.Comment = ""
@@ -47,10 +49,14 @@ func Of(ctx context.Context, actor access.Actor, id string) (shown []Signed, err
 		}
 		_, stageExists := p.Stage(r.Stage)
 		earlierCard := stageExists && r.State != Recused && r.Card.Revision() != p.Scorecard(r.Stage).Revision()
-		shown = append(shown, Signed{r, names[r.MemberID], r.State == Submitted && r.Corrections < a.Corrections, earlierCard})
+		shown = append(shown, Signed{r, names[r.MemberID], r.State == Submitted && r.Corrections < a.Corrections, earlierCard, r.Locked(a, p), r.ReopenedFor != "" && r.ReopenedFor == a.MovedBy})
 	}
 	slices.SortStableFunc(shown, func(x, y Signed) int { return x.At.Compare(y.At) })
 	return shown, err
+}
+
+func sealed(a *applicant.Applicant, p *posting.Posting, stage, member string) bool {
+	return !a.Panels[stage].Seat(member).Submitted() && !p.Passed(a.Stage, stage)
 }
 
 // Outdated says, by stage, what an edit of scorecards means for the reviews that exist. It has nothing for a

@@ -18,6 +18,7 @@ import (
 	"jiwon/internal/hiring/company"
 	"jiwon/internal/hiring/history"
 	"jiwon/internal/hiring/posting"
+	"jiwon/internal/hiring/selection"
 	"jiwon/internal/outbox"
 	"jiwon/internal/platform/normal"
 	"jiwon/internal/platform/refusal"
@@ -45,8 +46,12 @@ type Review struct {
 	Card        posting.Scorecard `json:"card"`
 	Scores      map[string]int    `json:"scores,omitempty"` // by criterion
 	Comment     string            `json:"comment,omitempty"`
-	Blind       bool              `json:"blind,omitempty"`       // its author could not see who the applicant is
-	Corrections int               `json:"corrections,omitempty"` // how many the applicant had made
+	Blind       bool              `json:"blind,omitempty"`        // its author could not see who the applicant is
+	Corrections int               `json:"corrections,omitempty"`  // how many the applicant had made
+	FirstScore  float64           `json:"first_score,omitempty"`  // as it was first submitted
+	Changed     bool              `json:"changed,omitempty"`      // since then; the history has each change
+	Late        bool              `json:"late,omitempty"`         // it was first submitted after the applicant had left its stage
+	ReopenedFor string            `json:"reopened_for,omitempty"` // the move after which it may be changed once more
 	Version     int               `json:"version"`
 	At          time.Time         `json:"at"`
 }
@@ -102,7 +107,7 @@ var (
 )
 
 // Put writes the actor's review, together with the applicant's score.
-func Put(ctx context.Context, actor access.Actor, id, stage string, v Verdict) (next *Review, err error) {
+func Put(ctx context.Context, actor access.Actor, find selection.Finder, id, stage string, v Verdict) (next *Review, err error) {
 	d, err := actor.May(access.Review, "")
 	if err != nil {
 		return nil, err
@@ -127,6 +132,9 @@ func Put(ctx context.Context, actor access.Actor, id, stage string, v Verdict) (
 		if err != nil {
 			return err
 		}
+		if may, err := MayScore(ctx, actor, find, a, p, stage); !may {
+			return cmp.Or(err, ErrNotAssigned)
+		}
 		if next, err = v.review(p.Scorecard(stage)); err != nil {
 			return err
 		}
@@ -134,11 +142,14 @@ func Put(ctx context.Context, actor access.Actor, id, stage string, v Verdict) (
 		case next.says(&old): // a repeat, whose answer was lost
 			next = &old
 			return nil
+		case old.Locked(a, p):
+			return ErrLocked
 		case normal.Given(v.Version, old.Version) != old.Version:
 			return ErrStale
 		}
 		next.MemberID, next.Stage, next.Version, next.At = d.MemberID, stage, old.Version+1, tx.Now()
 		next.Blind = d.BlindIn(p.Circle) && (old.Blind || old.Comment == "") // a comment is mostly kept through a change
+		next.follow(&old, a.Left(p, stage))
 		item.Put(tx, next)
 		d.Log(tx, access.Edited, p.ID, id)
 		return seat(ctx, d, tx, p, a, &old, next)
@@ -160,7 +171,7 @@ func seat(ctx context.Context, d access.Desk, tx *table.Tx, p *posting.Posting, 
 	item.Put(tx, &after)
 	step := history.Step{Type: history.Reviewed, Stage: next.Stage, To: []string{string(next.State)}}
 	if was != Draft {
-		step.From = []string{string(was)}
+		step.From, step.Changes = []string{string(was)}, changes(old, next)
 	}
 	history.Record(tx, d.Author(), applicant.Change{Before: a, After: &after}, step)
 	c, err := company.Item(d.CompanyID).Get(ctx, tx)

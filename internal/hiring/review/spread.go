@@ -1,7 +1,10 @@
 package review
 
 import (
+	"cmp"
+	"iter"
 	"math/bits"
+	"math/rand/v2"
 	"slices"
 
 	"jiwon/internal/hiring/selection"
@@ -13,23 +16,55 @@ type need struct {
 	barred selection.Share // those who have a seat already
 }
 
-// spread picks reviewers for each need, so that their loads end as even as they can. loads is what each has
-// to begin with, and is brought up to date.
-func spread(needs []need, loads []int) []selection.Share {
-	picks := make([]selection.Share, len(needs))
+// meetings counts, for each two reviewers, the applicants whom they share. With themselves, that is all of theirs.
+type meetings [maxReviewers][maxReviewers]int
+
+// add counts some reviewers of one applicant, or with -1 takes them out.
+func (m *meetings) add(panel selection.Share, sign int) {
+	for a := range each(panel) {
+		for b := range each(panel) {
+			m[a][b] += sign
+		}
+	}
+}
+
+// with is how often a reviewer has met some others.
+func (m *meetings) with(r int, others selection.Share) (sum int) {
+	for other := range each(others) {
+		sum += m[r][other]
+	}
+	return sum
+}
+
+// each walks the reviewers of a share.
+func each(share selection.Share) iter.Seq[int] {
+	return func(yield func(int) bool) {
+		for ; share != 0 && yield(bits.TrailingZeros32(uint32(share))); share &= share - 1 {
+		}
+	}
+}
+
+// spread picks reviewers for each need, so that their loads end as even as they can, and every two meet about equally
+// often. Otherwise nothing would show that one pair is harsher than another. loads is what each has to begin with,
+// and is brought up to date. met is of all the posting's applicants so far.
+func spread(needs []need, loads []int, met meetings) []selection.Share {
+	picks, before := make([]selection.Share, len(needs)), met
 	for i, n := range needs {
+		met.add(n.barred, -1)
 		for range n.count {
-			least := -1
+			panel, best := picks[i]|n.barred, -1
 			for r := range loads {
-				if (picks[i]|n.barred)&(1<<r) == 0 && (least < 0 || loads[r] < loads[least]) {
-					least = r
+				if panel&(1<<r) == 0 &&
+					(best < 0 || cmp.Or(loads[r]-loads[best], met[r][r]-met[best][best], met.with(r, panel)-met.with(best, panel)) < 0) {
+					best = r
 				}
 			}
-			if least >= 0 {
-				picks[i] |= 1 << least
-				loads[least]++
+			if best >= 0 {
+				picks[i] |= 1 << best
+				loads[best]++
 			}
 		}
+		met.add(picks[i]|n.barred, 1)
 	}
 	// The least loaded may be barred from the last applicants, so picks are then passed along.
 	for relieved := true; relieved; {
@@ -40,7 +75,39 @@ func spread(needs []need, loads []int) []selection.Share {
 			}
 		}
 	}
+	mix(needs, picks, before)
 	return picks
+}
+
+// mix swaps picks between two applicants wherever that evens out the meetings. No load changes. It is seeded, so that
+// the same request gives the same result.
+func mix(needs []need, picks []selection.Share, met meetings) {
+	const triesEach = 40
+	for i, n := range needs {
+		met.add(n.barred, -1)
+		met.add(n.barred|picks[i], 1)
+	}
+	random := rand.New(rand.NewPCG(1, uint64(len(needs))))
+	for range triesEach * len(needs) {
+		i, j := random.IntN(len(needs)), random.IntN(len(needs))
+		first, second := needs[i].barred|picks[i], needs[j].barred|picks[j]
+		given, taken := slices.Collect(each(picks[i]&^second)), slices.Collect(each(picks[j]&^first))
+		if len(given) == 0 || len(taken) == 0 {
+			continue
+		}
+		a, b := given[random.IntN(len(given))], taken[random.IntN(len(taken))]
+		onlyFirst, onlySecond := first&^second&^(1<<a), second&^first&^(1<<b)
+		// The sum of the squares of the meetings changes by twice this.
+		change := met.with(b, onlyFirst) - met.with(a, onlyFirst) + met.with(a, onlySecond) - met.with(b, onlySecond) +
+			bits.OnesCount32(uint32(onlyFirst|onlySecond))
+		if swap := selection.Share(1<<a | 1<<b); change <= 0 {
+			met.add(first, -1)
+			met.add(second, -1)
+			met.add(first^swap, 1)
+			met.add(second^swap, 1)
+			picks[i], picks[j] = picks[i]^swap, picks[j]^swap
+		}
+	}
 }
 
 // relieve looks for a chain of reviewers, each able to take a pick from the one before, that ends in one with

@@ -53,7 +53,7 @@ func TestSpreadIsAsEvenAsAnyAndGivesNobodyAnApplicantTwice(t *testing.T) {
 			before[random.IntN(len(before))] += random.IntN(2)
 		}
 		loads := slices.Clone(before)
-		picks := spread(needs, loads)
+		picks := spread(needs, loads, meetings{})
 		for i, n := range needs {
 			if picks[i]&n.barred != 0 || ones(picks[i]) != min(n.count, ones(all&^n.barred)) {
 				t.Fatalf("seed %d: %+v got %b", seed, n, picks[i])
@@ -75,7 +75,11 @@ func TestToppingUpARoundKeepsTheSharesWithinOne(t *testing.T) {
 				needs[i].count = more
 			}
 			given += more
-			for i, picks := range spread(needs, loads) {
+			var met meetings
+			for _, n := range needs {
+				met.add(n.barred, 1)
+			}
+			for i, picks := range spread(needs, loads, met) {
 				if needs[i].barred |= picks; ones(needs[i].barred) != given {
 					t.Fatalf("seed %d: an applicant has %b, and not %d reviewers", seed, needs[i].barred, given)
 				}
@@ -83,6 +87,27 @@ func TestToppingUpARoundKeepsTheSharesWithinOne(t *testing.T) {
 			if slices.Max(loads)-slices.Min(loads) > 1 {
 				t.Fatalf("seed %d: the shares are %v", seed, loads)
 			}
+		}
+	}
+}
+
+func TestEveryTwoReviewersMeetAboutEquallyOften(t *testing.T) {
+	for seed := range uint64(40) {
+		random := rand.New(rand.NewPCG(seed, 2))
+		needs, loads := make([]need, 100+random.IntN(600)), make([]int, 4+random.IntN(9))
+		for i := range needs {
+			needs[i].count = 2 + int(seed%2)
+		}
+		var met meetings
+		for _, picks := range spread(needs, loads, meetings{}) {
+			met.add(picks, 1)
+		}
+		var pairs []int
+		for r := range loads {
+			pairs = append(pairs, met[r][:r]...)
+		}
+		if slices.Max(pairs)-slices.Min(pairs) > 2 {
+			t.Fatalf("seed %d: the pairs meet %v times", seed, pairs)
 		}
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"jiwon/internal/hiring/applicant"
 	"jiwon/internal/hiring/files"
 	"jiwon/internal/hiring/intake"
+	"jiwon/internal/hiring/move"
 	"jiwon/internal/platform/normal"
 	"jiwon/internal/platform/phrase"
 	"jiwon/internal/platform/refusal"
@@ -20,10 +21,11 @@ type Edit struct {
 	Version     int    // that the editor saw; 0 skips the check
 	ExpectStage string // that they saw; empty skips the check
 	applicant.Patch
-	Language *string
-	Stage    *string
-	Tags     *[]string // all of them
-	Notify   bool      // of a change of stage
+	Language         *string
+	Stage            *string
+	Tags             *[]string // all of them
+	Notify           bool      // of a change of stage
+	CancelInterviews bool      // with one
 }
 
 // Update corrects an applicant or moves it. Search follows in the same commit.
@@ -49,6 +51,8 @@ func Update(ctx context.Context, actor access.Actor, id string, edit Edit) error
 		attacher := intake.Attacher{Taker: taker, Tx: tx, Posting: commit.Posting, At: tx.Now()}
 		if err := attacher.Attach(ctx, next, a.Answers, nil, nil, &problems); err != nil {
 			return nil, err
+		} else if attacher.Taken() > 0 && len(a.EarlierSlots()) >= maxEarlier {
+			return nil, errTooManyEarlier
 		}
 		if edit.Tags != nil {
 			next.Tags, err = applicant.NormalTags(*edit.Tags)
@@ -60,14 +64,17 @@ func Update(ctx context.Context, actor access.Actor, id string, edit Edit) error
 				problems.Add("language", "unknown_value", "Choose one of: %s.", "ko, en")
 			}
 		}
-		next.Stage = normal.Given(edit.Stage, a.Stage)
-		if _, known := commit.Posting.Stage(next.Stage); !known {
+		stage := normal.Given(edit.Stage, a.Stage)
+		if _, known := commit.Posting.Stage(stage); !known {
 			problems.Add("stage", "unknown_stage", "The posting has no such stage.")
 		}
-		if next.Stage != a.Stage {
-			next.MovedBy, commit.Topic, commit.Notify = commit.Event.ID, applicant.WasMoved, edit.Notify
+		if stage != a.Stage {
 			if err := actor.Check(access.Move, a.PostingID); err != nil {
 				return nil, err
+			}
+			next = next.Move(commit.Posting, applicant.Move{To: stage, Event: commit.Event.ID, At: tx.Now(), CancelInterviews: edit.CancelInterviews})
+			if commit.Topic, commit.Notify = applicant.WasMoved, edit.Notify; edit.Notify {
+				move.Notifying(tx, a.PostingID, commit.Event.ID, id)
 			}
 		} else if next.SaysAs(a) && slices.Equal(next.Tags, a.Tags) && next.Language == a.Language {
 			next = nil

@@ -9,17 +9,26 @@ import (
 	"jiwon/internal/hiring/applicant"
 	"jiwon/internal/hiring/files"
 	"jiwon/internal/hiring/intake"
+	"jiwon/internal/hiring/posting"
 	"jiwon/internal/platform/refusal"
 	"jiwon/internal/platform/table"
 )
 
-const maxAttachments = 20
+const (
+	maxAttachments = 20
+	maxEarlier     = 40
+)
+
+var errTooManyEarlier = refusal.Conflict("too_many_files", "This applicant has %s earlier files. Remove one before you replace another.", maxEarlier)
+
+var errAlwaysShared = refusal.At("audience", "not_an_attachment", "Only a file that staff have attached can be kept from reviewers.")
 
 // NewFile is an upload to put on an applicant, with what its sender knew of them.
 type NewFile struct {
-	Upload  string
-	Version int       // of the applicant; 0 skips the check
-	Seen    *[]string // the [applicant.File.Revision] of each of their files; nil skips the check
+	Upload   string
+	Audience posting.Audience // of an attachment; by default the recruiters
+	Version  int              // of the applicant; 0 skips the check
+	Seen     *[]string        // the [applicant.File.Revision] of each of their files; nil skips the check
 }
 
 // replacesUnseen reports whether a file in a slot would take the place of one that its sender has not seen.
@@ -45,6 +54,16 @@ func AddFile(ctx context.Context, actor access.Actor, id string, f NewFile) (slo
 		if err := cmp.Or(problems.Note("upload", err), problems.Err()); err != nil || next.SaysAs(a) {
 			return nil, err
 		}
+		if err := f.Audience.Check(); err != nil {
+			return nil, err
+		} else if file := next.Files[slot]; slot.Kind() == applicant.Attachment {
+			file.Private = f.Audience != posting.Team
+			next.Files[slot] = file
+		} else if f.Audience == posting.Recruiters {
+			return nil, errAlwaysShared
+		} else if len(a.EarlierSlots()) >= maxEarlier {
+			return nil, errTooManyEarlier
+		}
 		if cmp.Or(f.Version, a.Version) != a.Version {
 			return nil, applicant.ErrStale
 		} else if f.replacesUnseen(a, slot.Kind().Slot(f.Upload)) {
@@ -56,6 +75,29 @@ func AddFile(ctx context.Context, actor access.Actor, id string, f NewFile) (slo
 		return next, nil
 	})
 	return slot, err
+}
+
+// ShareFile says who reads a file that staff have attached. A repeat changes nothing.
+func ShareFile(ctx context.Context, actor access.Actor, id string, slot applicant.FileKind, audience posting.Audience) error {
+	d, err := actor.May(access.EditApplicants, "")
+	if err != nil {
+		return err
+	}
+	return intake.ChangeOne(ctx, d, applicant.WasEdited, id, func(_ *table.Tx, _ *intake.Commit, a *applicant.Applicant) (*applicant.Applicant, error) {
+		file, has := a.Files[slot]
+		switch err := audience.Check(); {
+		case !has:
+			return nil, files.ErrNoFile
+		case err != nil, audience == "", audience == posting.AudienceOf(file.Private):
+			return nil, err
+		case slot.Kind() != applicant.Attachment || file.Question != "":
+			return nil, errAlwaysShared
+		}
+		next := a.Next()
+		file.Private = audience == posting.Recruiters
+		next.Files[slot] = file
+		return next, nil
+	})
 }
 
 // RemoveFile takes a file off an applicant. Its objects go as an effect. seen is the file's

@@ -32,9 +32,8 @@ var (
 	errNoteStale = refusal.Conflict("stale", "This note has been changed in another window. Look at it as it is now, and try again.")
 )
 
-// readable hides on a blind posting the notes of whoever could see who the applicant is.
 func readable(d access.Desk, p *posting.Posting, note *applicant.Note) bool {
-	return note != nil && (!d.BlindIn(p.Circle) || note.Blind || note.WrittenBy(d.Identity))
+	return note != nil && (note.Viewers()&applicant.ViewerOf(d.Identity, p) != 0 || note.WrittenBy(d.Identity))
 }
 
 func shown(d access.Desk, names access.Directory, note *applicant.Note) Note {
@@ -110,13 +109,14 @@ func normalNote(text string) (string, error) {
 	}
 }
 
-// AddNote adds a note. It makes no other editor's version stale.
-func AddNote(ctx context.Context, actor access.Actor, id, text, key string) (Note, error) {
+// AddNote adds a note. Without an audience, a recruiter's is for recruiters and a reviewer's for the team. It makes no
+// other editor's version stale.
+func AddNote(ctx context.Context, actor access.Actor, id, text string, audience posting.Audience, key string) (Note, error) {
 	d, err := actor.May(access.WriteNotes, "")
 	if err != nil {
 		return Note{}, err
 	}
-	noteID, err := d.Once("note.added#"+id+d.MemberID, key, text).Create(ctx, d.DB, func(tx *table.Tx) (string, error) {
+	noteID, err := d.Once("note.added#"+id+d.MemberID, key, text+string(audience)).Create(ctx, d.DB, func(tx *table.Tx) (string, error) {
 		a, p, err := applicant.Read(ctx, d, tx, id)
 		if err != nil {
 			return "", err
@@ -125,13 +125,15 @@ func AddNote(ctx context.Context, actor access.Actor, id, text, key string) (Not
 		}
 		d.Log(tx, access.Edited, p.ID, id)
 		note := &applicant.Note{ID: ident.Short(), Author: d.Name, AuthorID: cmp.Or(d.MemberID, d.KeyID), At: tx.Now(), Blind: d.BlindIn(p.Circle)}
-		if note.Text, err = normalNote(text); err != nil {
-			return "", err
+		if note.Text, err = normalNote(text); cmp.Or(err, audience.Check()) != nil {
+			return "", cmp.Or(err, audience.Check())
 		}
+		note.Private = audience == posting.Recruiters || audience == "" && d.RoleIn(p.Circle) != access.Reviewer
 		number, err := place(ctx, d, a)
 		if err != nil {
 			return "", err
 		}
+		a.MarkNote(number, note.Private)
 		applicant.NoteItem(d.CompanyID, id, number).Put(tx, note)
 		applicant.Item(d.CompanyID, id).Put(tx, a)
 		return note.ID, catalog.Write(ctx, tx, p, a, a)
@@ -150,19 +152,19 @@ func AddNote(ctx context.Context, actor access.Actor, id, text, key string) (Not
 	return shown(d, access.Directory{d.MemberID: d.Called}, note), nil
 }
 
-// EditNote changes the text of the actor's own note. seen is its [applicant.Note.Revision] as they saw it, or empty.
-func EditNote(ctx context.Context, actor access.Actor, id, noteID, text, seen string) (Note, error) {
-	return changeNote(ctx, actor, id, noteID, &text, seen)
+// EditNote changes the text of the actor's own note and, unless that is empty, its audience. seen is its [applicant.Note.Revision] as they saw it, or empty.
+func EditNote(ctx context.Context, actor access.Actor, id, noteID, text string, audience posting.Audience, seen string) (Note, error) {
+	return changeNote(ctx, actor, id, noteID, &text, audience, seen)
 }
 
 // DeleteNote deletes the actor's own note. A search stops finding its words at once.
 func DeleteNote(ctx context.Context, actor access.Actor, id, noteID, seen string) error {
-	_, err := changeNote(ctx, actor, id, noteID, nil, seen)
+	_, err := changeNote(ctx, actor, id, noteID, nil, "", seen)
 	return err
 }
 
 // changeNote gives a note a text or, for nil, deletes it.
-func changeNote(ctx context.Context, actor access.Actor, id, noteID string, text *string, seen string) (Note, error) {
+func changeNote(ctx context.Context, actor access.Actor, id, noteID string, text *string, audience posting.Audience, seen string) (Note, error) {
 	d, err := actor.May(access.WriteNotes, "")
 	if err != nil {
 		return Note{}, err
@@ -180,17 +182,23 @@ func changeNote(ctx context.Context, actor access.Actor, id, noteID string, text
 			return refusal.Forbidden("author_only", "Only its author may change or delete a note.")
 		}
 		item, did := applicant.NoteItem(d.CompanyID, id, number), "deleted"
-		switch changed, err := normalNote(normal.Given(text, note.Text)); {
-		case err != nil, text != nil && changed == note.Text:
+		private := cmp.Or(audience, posting.AudienceOf(note.Private)) == posting.Recruiters
+		changed, err := normalNote(normal.Given(text, note.Text))
+		switch err = cmp.Or(err, audience.Check()); {
+		case err != nil, text != nil && changed == note.Text && private == note.Private:
 			return err
 		case cmp.Or(seen, note.Revision()) != note.Revision():
 			return errNoteStale
-		case a.Held(tx.Now()):
+		case a.Held(tx.Now()) && (text == nil || changed != note.Text):
 			return applicant.ErrHeld
 		case text == nil:
 			item.Delete(tx)
 		default:
-			note.Text, note.EditedAt, note.Blind, did = changed, tx.Now(), note.Blind && d.BlindIn(p.Circle), "edited"
+			if changed != note.Text {
+				note.Text, note.EditedAt, note.Blind = changed, tx.Now(), note.Blind && d.BlindIn(p.Circle)
+			}
+			note.Private, did = private, "edited"
+			a.MarkNote(number, private)
 			if err := item.Rewrite(ctx, tx, note); err != nil {
 				return err
 			}
@@ -198,7 +206,7 @@ func changeNote(ctx context.Context, actor access.Actor, id, noteID string, text
 		a.NoteEdits++
 		d.Log(tx, access.Edited, p.ID, id)
 		applicant.Item(d.CompanyID, id).Put(tx, a)
-		history.Record(tx, d.Author(), applicant.Change{Before: a, After: a}, history.Step{Type: history.NoteEdited, To: []string{did}})
+		history.Record(tx, d.Author(), applicant.Change{Before: a, After: a}, history.Step{Type: history.NoteEdited, To: []string{did}, Private: private})
 		return catalog.Write(ctx, tx, p, a, a)
 	})
 	if err != nil {

@@ -3,6 +3,7 @@ package screening
 
 import (
 	"context"
+	"slices"
 
 	"jiwon/internal/hiring/access"
 	"jiwon/internal/hiring/applicant"
@@ -64,6 +65,13 @@ func View(ctx context.Context, actor access.Actor, id string) (*Profile, error) 
 		return nil, err
 	}
 	full.Effects, err = outbox.History(d.CompanyID, id).Collect(ctx, d.DB)
+	if applicant.ViewerOf(d.Identity, p).Reviews() {
+		full.Effects = slices.DeleteFunc(full.Effects, func(row *outbox.Row) bool {
+			about, _ := files.Process.Args(row) // any kind that is about a file names it so
+			_, seen := a.SlotOf(about.UploadID)
+			return about.UploadID != "" && !seen
+		})
+	}
 	return full, err
 }
 

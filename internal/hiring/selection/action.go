@@ -47,6 +47,8 @@ type Order[T any] struct {
 	Confirmation any
 	// Repeated may refuse a second confirmation, given the work that the first began. It may be nil.
 	Repeated func(begun *T) error
+	// Readmits is a reason for which the preview left some out, whom this confirmation takes too. It may be empty.
+	Readmits Why
 	// Prepare checks what is to be done, and makes the record. shown is the preview's, if one is being confirmed.
 	Prepare func(tx *table.Tx, p *posting.Posting, shown *T) (*T, error)
 	// Divide decides something for each who is taken, as a preview then shows it. It may be nil.
@@ -182,6 +184,9 @@ func (a Action[T, P]) previewed(ctx context.Context, _ access.Actor, d access.De
 	}
 	*P(task).work() = Work{Progress: job.Progress{PostingID: p.ID}, Unindexed: was.Unindexed, Tie: was.Tie, StartsAt: P(task).work().StartsAt}
 	selection, err := table.Or(Item(d.CompanyID, was.ID).Get(ctx, tx))
+	if o.Readmits != "" {
+		selection.readmit(o.Readmits)
+	}
 	return task, &selection, err
 }
 

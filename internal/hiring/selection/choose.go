@@ -40,7 +40,7 @@ type Narrowing struct {
 func (n Narrowing) unseen(s *catalog.Summary) Why {
 	switch {
 	case n.AsOf.IsZero():
-	case s.AppliedAt.After(n.AsOf):
+	case s.AppliedAt.After(n.AsOf), s.ImportedAt.After(n.AsOf):
 		return Arrived
 	case s.MovedAt.After(n.AsOf):
 		return Why(s.Stage)

@@ -59,7 +59,7 @@ type Why string
 // The reasons that any task may have.
 const (
 	Deleted   Why = ""
-	Withdrawn Why = "!withdrawn" // and stays only for a hold
+	Withdrawn Why = "!withdrawn"
 	Retired   Why = "!pool_only"
 	Arrived   Why = "!arrived" // after the list was read
 	Damaged   Why = "!damaged"
@@ -109,6 +109,7 @@ type Work struct {
 	Unchanged int           `json:"unchanged,omitempty"` // how many of those were as asked already
 	StartsAt  time.Time     `json:"starts_at,omitzero"`  // if it waits for a time
 	Waiting   string        `json:"waiting,omitempty"`   // the effect that waits
+	Doubts
 	// Skipped is the places in the selection's ids of those left alone since the request.
 	Skipped map[Why][]int `json:"skipped,omitempty"`
 }

@@ -3,6 +3,7 @@
 package slot
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -38,6 +39,7 @@ type Slot struct {
 	Urgent    int      `json:"urgent,omitempty"`   // the last Sequence that they hear of at once
 	Edits     int      `json:"edits,omitempty"`    // by staff
 	Cancelled bool     `json:"cancelled,omitempty"`
+	Unstaffed bool     `json:"unstaffed,omitempty"` // its last interviewer has left the company, and staff have not saved it since
 }
 
 // Type is the type of a slot.
@@ -120,7 +122,7 @@ func (s *Slot) Announce(tx *table.Tx, follows outbox.Follows, event outbox.Event
 // told with that, but an urgent one does not wait for a gathered one.
 func (s *Slot) Current(sequence int) bool { return sequence == s.Sequence || sequence == s.Urgent }
 
-// Follow makes the seats follow a change to an applicant.
+// Follow makes the seats, and the interviewers' assignments, follow a change to an applicant.
 func Follow(ctx context.Context, tx *table.Tx, follows outbox.Follows, event outbox.Event, c applicant.Change) error {
 	if c.Before == nil {
 		return nil
@@ -153,7 +155,26 @@ func Follow(ctx context.Context, tx *table.Tx, follows outbox.Follows, event out
 				return err
 			}
 		}
+		if was := c.Before.Interviews[stage]; is.Held() != was.Held() || is.NoShow != was.NoShow {
+			if err := AssignInterviewers(ctx, tx, c.After, stage); err != nil {
+				return err
+			}
+		}
 	}
+	return nil
+}
+
+// AssignInterviewers asks those who are to interview an applicant in a stage for their reviews, and nobody who no longer is.
+func AssignInterviewers(ctx context.Context, r table.Reader, a *applicant.Applicant, stage string) error {
+	var interviewers []string
+	if i := a.Interviews[stage]; i.Booked && !i.NoShow && !a.Withdrawn() {
+		found, err := table.GetReadable(ctx, r, []table.Item[Slot]{Item(a.PostingID, i.SlotID)})
+		if err != nil {
+			return err
+		}
+		interviewers = cmp.Or(found[0], &Slot{}).Interviewers
+	}
+	a.Panels = a.Panels.WithInterviewers(stage, interviewers)
 	return nil
 }
 

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"jiwon/internal/hiring/access"
+	"jiwon/internal/hiring/interview"
 	"jiwon/internal/hiring/posting"
 	"jiwon/internal/platform/ident"
 	"jiwon/internal/platform/normal"
@@ -86,6 +87,17 @@ func rewrite(ctx context.Context, d access.Desk, tx *table.Tx, old *access.Membe
 // follower. The member goes last, so that a removal that fails midway can be done again.
 func RemoveMember(ctx context.Context, actor access.Actor, id string) (unfollowed []*posting.Posting, err error) {
 	d, err := actor.May(access.ManageTeam, "")
+	if err != nil {
+		return nil, err
+	}
+	var leaving *access.Member
+	err = changeMember(ctx, d, id, func(tx *table.Tx, member *access.Member) error {
+		leaving = member
+		return keepAnAdmin(ctx, d, tx, member)
+	})
+	if err == nil {
+		err = interview.DropInterviewer(ctx, d, leaving)
+	}
 	if err != nil {
 		return nil, err
 	}

@@ -8,6 +8,7 @@ import (
 	"jiwon/internal/hiring/access"
 	"jiwon/internal/hiring/applicant"
 	"jiwon/internal/hiring/job"
+	"jiwon/internal/hiring/posting"
 	"jiwon/internal/hiring/selection"
 	"jiwon/internal/platform/phrase"
 	"jiwon/internal/platform/refusal"
@@ -17,11 +18,13 @@ import (
 // Import registers the rows of a spreadsheet.
 type Import struct {
 	job.Progress
-	UploadID    string `json:"upload_id"`
-	Encoding    string `json:"encoding,omitempty"`
-	DryRun      bool   `json:"dry_run,omitempty"`
-	SkipInvalid bool   `json:"skip_invalid,omitempty"`
-	Notify      bool   `json:"notify,omitempty"`
+	UploadID    string   `json:"upload_id"`
+	Encoding    string   `json:"encoding,omitempty"`
+	DryRun      bool     `json:"dry_run,omitempty"`
+	SkipInvalid bool     `json:"skip_invalid,omitempty"`
+	Notify      bool     `json:"notify,omitempty"`
+	Untold      bool     `json:"untold,omitempty"`
+	Erasures    Erasures `json:"erasures,omitzero"`
 	Choices
 	FilesID    string `json:"files_id,omitempty"` // the upload of a ZIP
 	Author     string `json:"author,omitempty"`   // of its notes, as a note has these two
@@ -39,9 +42,27 @@ type Import struct {
 	Offset     int    `json:"offset,omitempty"` // rows of it that are registered
 }
 
+// Erasures is how many of an import's people retention is due to erase, and when.
+type Erasures struct {
+	Count int       `json:"count"`
+	First time.Time `json:"first"`
+	Last  time.Time `json:"last"`
+}
+
+// Add counts one, unless their time is zero.
+func (e *Erasures) Add(at time.Time) {
+	if at.IsZero() {
+		return
+	}
+	if e.Count == 0 || at.Before(e.First) {
+		e.First = at
+	}
+	e.Count, e.Last = e.Count+1, posting.Latest(e.Last, at)
+}
+
 // Choices is what someone says of a file, beside its encoding.
 type Choices struct {
-	Columns      map[string]string `json:"columns,omitempty" doc:"What a column holds, by its header or its letter: name, first_name, last_name, email, phone, applied_at, stage, tags, note, channel, resume, ignore, or answer:<question id>. Any other column is judged by its header."`
+	Columns      map[string]string `json:"columns,omitempty" doc:"What a column holds, by its header or its letter: name, first_name, last_name, email, phone, applied_at, stage, decided_at, tags, note, channel, resume, ignore, or answer:<question id>. Any other column is judged by its header."`
 	DateOrder    string            `json:"date_order,omitempty" enum:"mdy,dmy,ymd" doc:"Of dates such as 3/4/2026."`
 	SkipExisting bool              `json:"skip_existing,omitempty" doc:"Leave out whoever is in the posting already: the same email, or the same name and phone."`
 
@@ -137,6 +158,7 @@ type Row struct {
 	applicant.Details
 	AppliedAt time.Time `json:"applied_at,omitzero"`
 	Stage     string    `json:"stage,omitempty"`
+	DecidedAt time.Time `json:"decided_at,omitzero"`
 	Tags      []string  `json:"tags,omitempty"`
 	Notes     []string  `json:"notes,omitempty"`
 	Channel   string    `json:"channel,omitempty"`

@@ -123,7 +123,7 @@ func changeOne(ctx context.Context, actor access.Actor, id string, what access.C
 }
 
 func (e Endpoint) log(d access.Desk, tx *table.Tx, what access.Change) {
-	d.LogChange(tx, "", access.Detail{Change: what, Of: e.ID, Name: e.Name()})
+	d.LogChange(tx, "", access.Detail{Change: what, Of: e.ID, Name: e.Host()})
 }
 
 // Remove removes an endpoint. Calls still owed to it are skipped.

@@ -28,7 +28,11 @@ const (
 // Optional lists them.
 var Optional = []string{StageChanged, ReviewSubmitted, MessageSent, BookingCreated, BookingChanged, BookingCancelled}
 
+// usual is those that every endpoint gets, whether it names them or not.
+var usual = []string{"applicant.created", "applicant.updated", applicant.WasWithdrawn.Name, applicant.WasDeleted.Name}
+
 func checkEvents(events []string) ([]string, error) {
+	events = slices.DeleteFunc(slices.Clone(events), func(event string) bool { return slices.Contains(usual, event) })
 	if slices.ContainsFunc(events, func(event string) bool { return !slices.Contains(Optional, event) }) {
 		return nil, refusal.At("events", "unknown_value", "Choose one of: %s.", strings.Join(Optional, ", "))
 	}

@@ -40,7 +40,7 @@ func addRound(ctx context.Context, staff access.Actor, postingID string, applica
 		}
 		for n, applicantID := range applicants[:len(applicants)/2-1+2*r] {
 			scores := map[string]int{"skill": 1 + (4+n*(2+r))%5, "motive": 2 + (n+r)%4, "writing": 3 + n%3}
-			if _, err := review.Put(ctx, member, applicantID, "screening", review.Verdict{Scores: scores, Comment: "예시로 넣은 평가입니다."}); err != nil {
+			if _, err := review.Put(ctx, member, list.Everyone, applicantID, "screening", review.Verdict{Scores: scores, Comment: "예시로 넣은 평가입니다."}); err != nil {
 				return err
 			}
 		}

@@ -66,10 +66,10 @@ func With(base J, more ...J) J {
 	return merged
 }
 
-// NewPosting creates a posting.
+// NewPosting creates a posting. Unless the fields say otherwise, it mails its followers at once.
 func (c Company) NewPosting(fields ...J) string {
 	c.T.Helper()
-	return c.Create("POST /v1/postings", With(J{"title": "백엔드 개발자"}, fields...))
+	return c.Create("POST /v1/postings", With(J{"title": "백엔드 개발자", "digest": "off"}, fields...))
 }
 
 // Posting gets a posting.

@@ -19,6 +19,7 @@ type Record struct {
 	Committed int       `json:"committed"` // how many of the ids exist
 	At        time.Time `json:"at"`
 	Seed      string    `json:"seed,omitempty"`       // of a secret in the answer
+	Number    string    `json:"number,omitempty"`     // in the answer to an application
 	SecretKey bool      `json:"secret_key,omitempty"` // see [Request.SecretKey]
 }
 

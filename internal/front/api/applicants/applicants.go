@@ -2,6 +2,7 @@
 package applicants
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"net/http"
@@ -21,9 +22,10 @@ import (
 func Routes(a huma.API) {
 	api.Add(a, api.Route{Pattern: "GET /v1/applications/{id}", ID: "get-application", Summary: "Get your own application", Token: true}, get)
 	api.Add(a, api.Route{Pattern: "PATCH /v1/applications/{id}", ID: "correct-application", Summary: "Correct it, until the posting closes", Token: true}, correct)
-	api.Add(a, api.Route{Pattern: "DELETE /v1/applications/{id}", ID: "withdraw-application", Summary: "Withdraw it, which erases it", Status: http.StatusNoContent, Token: true}, withdraw)
+	api.Add(a, api.Route{Pattern: "DELETE /v1/applications/{id}", ID: "withdraw-application", Summary: "Withdraw it, and erase it too", Status: http.StatusNoContent, Token: true}, erase)
+	api.Add(a, api.Route{Pattern: "POST /v1/applications/{id}/withdrawal", ID: "withdraw", Summary: "Withdraw it, and erase nothing", Token: true}, withdraw)
 	waits := a.OpenAPI().Components.Schemas.Schema(reflect.TypeFor[waitingErasure](), true, "")
-	a.OpenAPI().Paths["/v1/applications/{id}"].Delete.Responses["202"] = &huma.Response{Description: "It is on hold, and is erased when that ends.", Content: map[string]*huma.MediaType{"application/json": {Schema: waits}}}
+	a.OpenAPI().Paths["/v1/applications/{id}"].Delete.Responses["202"] = &huma.Response{Description: "It is erased later, since it is on hold or a hire's.", Content: map[string]*huma.MediaType{"application/json": {Schema: waits}}}
 	api.Add(a, api.Route{Pattern: "DELETE /v1/applications/{id}/talent-pool", ID: "leave-pool", Summary: "Leave the talent pool. If nothing else keeps the application, that erases it", Token: true}, leavePool)
 	api.Add(a, api.Route{Pattern: "GET /v1/applications/{id}/slots", ID: "list-own-slots", Summary: "List the slots that you may pick", Token: true}, listOffers)
 	api.Add(a, api.Route{Pattern: "PUT /v1/applications/{id}/booking", ID: "book", Summary: "Book a slot, or change to another", Token: true}, book)
@@ -40,11 +42,13 @@ type OwnApplication struct {
 	PostingID   string             `json:"posting_id"`
 	Title       string             `json:"title" doc:"The posting's."`
 	Open        bool               `json:"open" doc:"It can still be corrected."`
+	Locked      bool               `json:"locked,omitempty" doc:"Only its email and phone can be, since they have been told of a later stage."`
+	WithdrawnAt time.Time          `json:"withdrawn_at,omitzero"`
 	Stage       string             `json:"stage,omitempty" doc:"The id of the last stage that they were told of."`
 	StageName   string             `json:"stage_name,omitempty"`
 	Interview   *OwnInterview      `json:"interview,omitempty"`
 	PooledUntil time.Time          `json:"talent_pool_until,omitzero"`
-	EraseAt     time.Time          `json:"erase_at,omitzero" doc:"They have asked for it to be erased, and that waits for a hold."`
+	EraseAt     time.Time          `json:"erase_at,omitzero" doc:"They have asked for it to be erased, and that waits until then."`
 	Language    string             `json:"language" enum:"ko,en"`
 	AppliedAt   time.Time          `json:"applied_at"`
 	Name        string             `json:"name"`
@@ -71,8 +75,8 @@ func show(link own.Link, app *own.Application, err error) (*api.Reply[OwnApplica
 		return nil, err
 	}
 	shown := OwnApplication{
-		ID: app.ID, Number: app.Number(), Revision: app.Revision(), PostingID: app.Posting.ID, Title: app.Posting.Title, Open: app.Open, Language: app.Language, AppliedAt: app.AppliedAt,
-		PooledUntil: app.PooledUntil, EraseAt: app.ErasedAt,
+		ID: app.ID, Number: app.Number, Revision: app.Revision(), PostingID: app.Posting.ID, Title: app.Posting.Title, Open: app.Open, Language: app.Language, AppliedAt: app.AppliedAt,
+		Locked: app.Locked, WithdrawnAt: app.WithdrawnAt, PooledUntil: app.PooledUntil, EraseAt: app.ErasedAt,
 		Name: app.Name, Email: app.Email, Phone: app.Phone, Questions: append([]posting.Question{}, app.Posting.Questions...), Answers: api.AnswersOf(app.Answers, app.Posting),
 		Files: api.Map(app.Files, func(f own.File) ownFile {
 			return ownFile{f.Kind, f.Question, f.Filename, f.Status, f.Reason.In(app.Language), f.Reason.Code}
@@ -108,13 +112,14 @@ func get(ctx context.Context, in *ByID) (*api.Reply[OwnApplication], error) {
 }
 
 type correction struct {
-	Revision string                `json:"revision,omitempty"`
-	Name     *string               `json:"name,omitempty"`
-	Email    *string               `json:"email,omitempty"`
-	Phone    api.Clearable[string] `json:"phone,omitzero"`
-	Answers  api.Answers           `json:"answers,omitempty" doc:"Only those that change. An empty one is removed."`
-	Photo    api.Clearable[string] `json:"photo,omitzero" doc:"An upload's id. It replaces the old file once it is accepted. Null removes the file."`
-	Resume   api.Clearable[string] `json:"resume,omitzero" doc:"The same."`
+	Revision  string                `json:"revision,omitempty"`
+	Name      *string               `json:"name,omitempty"`
+	Email     *string               `json:"email,omitempty"`
+	Phone     api.Clearable[string] `json:"phone,omitzero"`
+	Answers   api.Answers           `json:"answers,omitempty" doc:"Only those that change. An empty one is removed."`
+	Photo     api.Clearable[string] `json:"photo,omitzero" doc:"An upload's id. It replaces the old file once it is accepted. Null removes the file."`
+	Resume    api.Clearable[string] `json:"resume,omitzero" doc:"The same."`
+	Sensitive bool                  `json:"sensitive_consent,omitempty" doc:"Needed once, to answer a sensitive question."`
 }
 
 type correctInput struct {
@@ -125,21 +130,35 @@ type correctInput struct {
 func correct(ctx context.Context, in *correctInput) (*api.Reply[OwnApplication], error) {
 	b := in.Body
 	app, err := own.Correct(ctx, api.Actor(ctx), in.link(ctx), own.Correction{
-		Patch: applicant.Patch{Name: b.Name, Email: b.Email, Phone: b.Phone.Value, Answers: b.Answers.Domain()}, Photo: b.Photo.Value, Resume: b.Resume.Value, Revision: b.Revision,
+		Patch: applicant.Patch{Name: b.Name, Email: b.Email, Phone: b.Phone.Value, Answers: b.Answers.Domain()}, Photo: b.Photo.Value, Resume: b.Resume.Value,
+		SensitiveConsent: b.Sensitive, Revision: b.Revision,
 	})
 	return show(in.link(ctx), app, err)
+}
+
+type withdrawal struct {
+	Comment string `json:"comment,omitempty" doc:"For the recruiters, in up to 2,000 characters."`
+}
+
+type withdrawInput struct {
+	ByID
+	Body *withdrawal
+}
+
+func withdraw(ctx context.Context, in *withdrawInput) (*struct{}, error) {
+	return &struct{}{}, own.Withdraw(ctx, api.Actor(ctx), in.link(ctx), cmp.Or(in.Body, &withdrawal{}).Comment)
 }
 
 type waitingErasure struct {
 	EraseAt time.Time `json:"erase_at"`
 }
 
-// withdrawal is an answer that has a body only if the erasure waits.
-type withdrawal struct{ Body func(huma.Context) }
+// erasure is an answer that has a body only if the erasure waits.
+type erasure struct{ Body func(huma.Context) }
 
-func withdraw(ctx context.Context, in *ByID) (*withdrawal, error) {
-	waits, err := own.Withdraw(ctx, api.Actor(ctx), in.link(ctx))
-	return &withdrawal{func(c huma.Context) {
+func erase(ctx context.Context, in *ByID) (*erasure, error) {
+	waits, err := own.Erase(ctx, api.Actor(ctx), in.link(ctx))
+	return &erasure{func(c huma.Context) {
 		if waits.IsZero() {
 			c.SetStatus(http.StatusNoContent)
 			return

@@ -43,6 +43,7 @@ type application struct {
 	Language       string `json:"language,omitempty" enum:"ko,en" doc:"Of their mail and their own page. By default the posting's."`
 	Channel        string `json:"channel,omitempty" doc:"Where they came from, in up to 60 characters."`
 	Pool           bool   `json:"talent_pool,omitempty" doc:"A separate consent, to being kept for other postings for the board's talent_pool_days."`
+	Sensitive      bool   `json:"sensitive_consent,omitempty" doc:"A separate consent, without which no sensitive question may be answered."`
 }
 
 type received struct {
@@ -54,9 +55,10 @@ type received struct {
 func apply(ctx context.Context, in *api.Creating[application]) (*api.Reply[received], error) {
 	b := in.Body
 	r, err := intake.Apply(ctx, api.Actor(ctx), intake.Application{
-		PostingID: b.PostingID, Candidate: b.candidate(b.Email), Consent: b.Consent, ConsentVersion: b.ConsentVersion, Language: b.Language, Channel: b.Channel, Pool: b.Pool, Key: in.Key,
+		PostingID: b.PostingID, Candidate: b.candidate(b.Email), Consent: b.Consent, ConsentVersion: b.ConsentVersion, Language: b.Language, Channel: b.Channel, Pool: b.Pool,
+		SensitiveConsent: b.Sensitive, Key: in.Key,
 	})
-	return &api.Reply[received]{Body: received{api.Created{ID: r.ID}, applicant.Code(r.ID), r.Token}}, err
+	return &api.Reply[received]{Body: received{api.Created{ID: r.ID}, r.Number, r.Token}}, err
 }
 
 type registrant struct {

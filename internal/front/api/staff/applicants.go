@@ -12,46 +12,50 @@ import (
 	"jiwon/internal/hiring/catalog"
 	"jiwon/internal/hiring/duplicates"
 	"jiwon/internal/hiring/files"
+	"jiwon/internal/hiring/posting"
 	"jiwon/internal/hiring/privacy"
 	"jiwon/internal/hiring/screening"
 )
 
 // Summary is an applicant in a list.
 type Summary struct {
-	ID             string             `json:"id"`
-	PostingID      string             `json:"posting_id"`
-	Name           string             `json:"name"`
-	Email          string             `json:"email"`
-	Phone          string             `json:"phone" doc:"E.164, or empty."`
-	Stage          string             `json:"stage" doc:"The stage's id."`
-	Duplicate      bool               `json:"duplicate"`
-	AppliedAt      time.Time          `json:"applied_at"`
-	StageChangedAt time.Time          `json:"stage_changed_at" doc:"When they came into this stage."`
-	Tags           []string           `json:"tags" nullable:"false"`
-	Code           string             `json:"code" doc:"The number that the applicant quotes, and what a blind posting's reviewers see in place of the name. q finds it."`
-	Channel        string             `json:"channel,omitempty" doc:"Where they came from."`
-	Told           *bool              `json:"told" doc:"The notice of the present stage has gone out. True in the first stage, unless they were told of another. Null if an earlier release moved them, and no notice is on record."`
-	Interview      applicant.Standing `json:"interview,omitempty" doc:"In the present stage: invited, booked or no_show."`
-	Unreachable    bool               `json:"unreachable,omitempty" doc:"No message could tell them of the last change to a coming interview."`
-	Score          *float64           `json:"score" doc:"The mean of the submitted reviews in this stage, or in score_stage. Null without any, and for a reviewer who has not submitted theirs."`
-	Reviews        int                `json:"reviews" doc:"How many those are."`
-	Short          bool               `json:"short" doc:"They are fewer than were assigned."`
-	Split          bool               `json:"split" doc:"Two of them are 2 or more apart."`
-	AssignedTo     []string           `json:"assigned_to" nullable:"false" doc:"Members' ids."`
-	HeldUntil      time.Time          `json:"held_until,omitzero" doc:"The end of their latest hold."`
-	PooledUntil    time.Time          `json:"pooled_until,omitzero" doc:"The end of their consent to the talent pool."`
-	WithdrawnAt    time.Time          `json:"withdrawn_at,omitzero" doc:"They have withdrawn, and stay only for a hold."`
-	PoolOnlySince  time.Time          `json:"pool_only_since,omitzero" doc:"Retention is over, and they stay only for the talent pool."`
-	Snippets       []snippet          `json:"snippets,omitempty" doc:"In a list with text: up to 3 places where it was found."`
-	Columns        api.Answers        `json:"columns,omitempty" doc:"In a list with column: the answers to those questions."`
+	ID                 string             `json:"id"`
+	PostingID          string             `json:"posting_id"`
+	Name               string             `json:"name"`
+	Email              string             `json:"email"`
+	Phone              string             `json:"phone" doc:"E.164, or empty."`
+	Stage              string             `json:"stage" doc:"The stage's id."`
+	Duplicate          bool               `json:"duplicate"`
+	AppliedAt          time.Time          `json:"applied_at"`
+	StageChangedAt     time.Time          `json:"stage_changed_at" doc:"When they came into this stage."`
+	Tags               []string           `json:"tags" nullable:"false"`
+	Code               string             `json:"code" doc:"The number that the applicant quotes or, for a blind posting's reviewer, the blind code. q finds it."`
+	BlindCode          string             `json:"blind_code,omitempty" doc:"What a blind posting's reviewers see in place of the name. q finds it."`
+	Channel            string             `json:"channel,omitempty" doc:"Where they came from."`
+	Told               *bool              `json:"told" doc:"The notice of the present stage has gone out. True in the first stage, unless they were told of another. Null if an earlier release moved them, and no notice is on record."`
+	Interview          applicant.Standing `json:"interview,omitempty" doc:"In the present stage: invited, booked or no_show."`
+	Unreachable        bool               `json:"unreachable,omitempty" doc:"No message could tell them of the last change to a coming interview."`
+	Score              *float64           `json:"score" doc:"The mean of the submitted reviews in this stage, or in score_stage. Null without any, and for a reviewer who has not submitted theirs."`
+	Reviews            int                `json:"reviews" doc:"How many those are."`
+	Short              bool               `json:"short" doc:"They are fewer than were assigned."`
+	Split              bool               `json:"split" doc:"Two of them are 2 or more apart."`
+	AssignedTo         []string           `json:"assigned_to" nullable:"false" doc:"Members' ids."`
+	HeldUntil          time.Time          `json:"held_until,omitzero" doc:"The end of their latest hold."`
+	PooledUntil        time.Time          `json:"pooled_until,omitzero" doc:"The end of their consent to the talent pool."`
+	WithdrawnAt        time.Time          `json:"withdrawn_at,omitzero" doc:"They have ended their application."`
+	ErasureRequestedAt time.Time          `json:"erasure_requested_at,omitzero" doc:"They have asked to be erased, and that waits."`
+	PoolOnlySince      time.Time          `json:"pool_only_since,omitzero" doc:"Retention is over, and they stay only for the talent pool."`
+	Snippets           []snippet          `json:"snippets,omitempty" doc:"In a list with text: up to 3 places where it was found."`
+	Columns            api.Answers        `json:"columns,omitempty" doc:"In a list with column: the answers to those questions."`
 }
 
 // showSummary gives the score of a stage or, for "", of the present one.
 func showSummary(s *catalog.Summary, scoreStage string, now time.Time) Summary {
 	panel := s.Panels[cmp.Or(scoreStage, s.Stage)]
 	return Summary{
-		Told: s.Told(), Interview: s.Interview, Unreachable: s.Unreachable(now), Code: applicant.Code(s.ID), Channel: s.Channel, Score: showScore(panel.Score()), Reviews: panel.Reviews(), Short: panel.Short(), Split: panel.Split(), AssignedTo: append([]string{}, panel.Assigned()...),
-		HeldUntil: s.HeldUntil, PooledUntil: s.PooledUntil, WithdrawnAt: s.WithdrawnAt, PoolOnlySince: s.RetiredAt,
+		Told: s.Told(), Interview: s.Interview, Unreachable: s.Unreachable(now),
+		Code: s.Number, BlindCode: s.BlindCode, Channel: s.Channel, Score: showScore(panel.Score()), Reviews: panel.Reviews(), Short: panel.Short(), Split: panel.Split(), AssignedTo: append([]string{}, panel.Assigned()...),
+		HeldUntil: s.HeldUntil, PooledUntil: s.PooledUntil, WithdrawnAt: s.WithdrawnAt, ErasureRequestedAt: s.ErasureRequestedAt, PoolOnlySince: s.RetiredAt,
 		ID: s.ID, PostingID: s.PostingID, Name: s.Name, Email: s.Email, Phone: s.Phone, Stage: s.Stage, Duplicate: s.Duplicate(),
 		AppliedAt: s.AppliedAt, StageChangedAt: s.StageChangedAt(), Tags: append([]string{}, s.Tags...),
 	}
@@ -72,6 +76,9 @@ type Applicant struct {
 	Photo               *file              `json:"photo,omitempty"`
 	Resume              *file              `json:"resume,omitempty"`
 	Attachments         []attachment       `json:"attachments" doc:"Also a new photo or résumé, until it is accepted and replaces the old."`
+	EarlierFiles        []earlierFile      `json:"earlier_files,omitempty" doc:"Those that were replaced after staff had acted on the application. Only for recruiters."`
+	Comment             string             `json:"comment,omitempty" doc:"That they withdrew with. Only for recruiters."`
+	Verdict             applicant.Verdict  `json:"verdict,omitempty" doc:"On it as a duplicate: superseded if the other stands, or distinct if they are different people."`
 	Interviews          []Interview        `json:"interviews" nullable:"false"`
 	ScheduledNotice     *announce.Plan     `json:"scheduled_notice,omitempty" doc:"The message that is to tell them of their stage."`
 	ScheduledInvitation *announce.Plan     `json:"scheduled_invitation,omitempty"`
@@ -105,6 +112,16 @@ type attachment struct {
 	Reason   string               `json:"reason,omitempty"`
 	Code     string               `json:"code,omitempty" doc:"Of the reason."`
 	URL      string               `json:"url,omitempty" doc:"Good for 5 minutes."`
+	Audience posting.Audience     `json:"audience" enum:"team,recruiters"`
+}
+
+type earlierFile struct {
+	ID         applicant.FileKind `json:"id"`
+	Kind       applicant.FileKind `json:"kind" doc:"attachment, photo or resume."`
+	Question   string             `json:"question,omitempty" doc:"The id of the one that it answered."`
+	Filename   string             `json:"filename"`
+	URL        string             `json:"url,omitempty" doc:"Good for 5 minutes."`
+	ReplacedAt time.Time          `json:"replaced_at"`
 }
 
 func getApplicant(ctx context.Context, actor access.Actor, in *ByID) (*api.Reply[Applicant], error) {
@@ -127,13 +144,18 @@ func getApplicant(ctx context.Context, actor access.Actor, in *ByID) (*api.Reply
 	return reply(Applicant{
 		Summary: summary, Version: a.Version, Answers: api.AnswersOf(a.Answers, a.Posting), Source: a.Source, Language: a.LanguageIn(a.Posting), Consent: a.Consent,
 		ScheduledNotice: schedule.Notice(meta), ScheduledInvitation: schedule.Invitation(meta),
-		Hold: showHold(a.Applicant, actor.Now()), EraseAt: a.Fate.Erased,
+		Hold: showHold(a.Applicant, actor.Now()), EraseAt: a.Fate.Erased, Comment: a.Comment, Verdict: a.Duplicate,
 		Duplicates: api.Map(a.Matches, func(m duplicates.Twin) string { return m.ID }),
 		Matches:    api.Map(a.Matches, func(m duplicates.Twin) match { return match{m.ID, m.On} }),
 		Interviews: showInterviews(a.Interviews), Photo: photo, Resume: resume, Notes: api.Map(a.Notes, showNote), Effects: api.Map(a.Effects, ShowEffect),
 		Attachments: api.Map(a.OtherSlots(), func(slot applicant.FileKind) attachment {
 			f := a.Files[slot]
-			return attachment{slot, slot.Kind(), f.Question, f.Status, f.Filename, f.Reason.String(), f.Reason.Code, links[slot]}
+			audience := posting.AudienceOf(f.Private || f.Question != "" && a.Posting.Answered(f.Question).Private())
+			return attachment{slot, slot.Kind(), f.Question, f.Status, f.Filename, f.Reason.String(), f.Reason.Code, links[slot], audience}
+		}),
+		EarlierFiles: api.Map(a.EarlierSlots(), func(slot applicant.FileKind) earlierFile {
+			f := a.Files[slot]
+			return earlierFile{slot, slot.Kind(), f.Question, f.Filename, links[slot], f.ReplacedAt}
 		}),
 	}), err
 }
@@ -158,16 +180,17 @@ func getResumeText(ctx context.Context, actor access.Actor, in *ByID) (*api.Repl
 }
 
 type applicantEdit struct {
-	Version     int                     `json:"version,omitempty"`
-	ExpectStage string                  `json:"expect_stage,omitempty" doc:"To get 409 if they are no longer in this stage."`
-	Language    *string                 `json:"language,omitempty" enum:"ko,en" doc:"Of their mail and their page."`
-	Name        *string                 `json:"name,omitempty"`
-	Email       api.Clearable[string]   `json:"email,omitzero"`
-	Phone       api.Clearable[string]   `json:"phone,omitzero"`
-	Answers     api.Answers             `json:"answers,omitempty" doc:"Only those that change. An empty one is removed."`
-	Stage       *string                 `json:"stage,omitempty"`
-	Tags        api.Clearable[[]string] `json:"tags,omitzero" doc:"All of them. To add or remove one, use a tagging."`
-	Notify      bool                    `json:"notify,omitempty" doc:"Mail the new stage's notice."`
+	Version          int                     `json:"version,omitempty"`
+	ExpectStage      string                  `json:"expect_stage,omitempty" doc:"To get 409 if they are no longer in this stage."`
+	Language         *string                 `json:"language,omitempty" enum:"ko,en" doc:"Of their mail and their page."`
+	Name             *string                 `json:"name,omitempty"`
+	Email            api.Clearable[string]   `json:"email,omitzero"`
+	Phone            api.Clearable[string]   `json:"phone,omitzero"`
+	Answers          api.Answers             `json:"answers,omitempty" doc:"Only those that change. An empty one is removed."`
+	Stage            *string                 `json:"stage,omitempty"`
+	Tags             api.Clearable[[]string] `json:"tags,omitzero" doc:"All of them. To add or remove one, use a tagging."`
+	Notify           bool                    `json:"notify,omitempty" doc:"Mail the new stage's notice."`
+	CancelInterviews bool                    `json:"cancel_interviews,omitempty" doc:"With a new stage: cancel their coming interviews in other stages now, and tell them of that."`
 }
 
 type editApplicantInput struct {
@@ -180,6 +203,7 @@ func editApplicant(ctx context.Context, actor access.Actor, in *editApplicantInp
 	err := screening.Update(ctx, actor, in.ID, screening.Edit{
 		Patch:   applicant.Patch{Name: e.Name, Email: e.Email.Value, Phone: e.Phone.Value, Answers: e.Answers.Domain()},
 		Version: e.Version, ExpectStage: e.ExpectStage, Language: e.Language, Stage: e.Stage, Tags: e.Tags.Value, Notify: e.Notify,
+		CancelInterviews: e.CancelInterviews,
 	})
 	if err != nil {
 		return nil, err
@@ -187,6 +211,20 @@ func editApplicant(ctx context.Context, actor access.Actor, in *editApplicantInp
 	return getApplicant(ctx, actor, &in.ByID)
 }
 
-func deleteApplicant(ctx context.Context, actor access.Actor, in *ByID) (*none, error) {
-	return &none{}, privacy.DeleteApplicant(ctx, actor, in.ID, "")
+type deleteApplicantInput struct {
+	ByID
+	privacy.Why
+}
+
+func deleteApplicant(ctx context.Context, actor access.Actor, in *deleteApplicantInput) (*none, error) {
+	return &none{}, privacy.DeleteApplicant(ctx, actor, in.ID, "", in.Why)
+}
+
+type standInput struct {
+	ByID
+	Body *screening.Choice
+}
+
+func letStand(ctx context.Context, actor access.Actor, in *standInput) (*none, error) {
+	return &none{}, screening.LetStand(ctx, actor, in.ID, *cmp.Or(in.Body, &screening.Choice{}))
 }

@@ -39,10 +39,11 @@ type Work struct {
 	Skipped   []unreachable  `json:"skipped" doc:"Those who were left alone, mostly since their stage had changed."`
 	Unindexed int            `json:"unindexed,omitempty" doc:"With a filter on text: how many were judged without all their words."`
 	Tie       *catalog.Tie   `json:"tie,omitempty" doc:"With a filter on top, if the cut fell among equal scores."`
+	selection.Doubts
 }
 
 func showWork(r *selection.Report) Work {
-	return Work{showProgress(r.Progress), r.DryRun, r.Stages(), showRemarks(r.Skipped), r.Unindexed, r.Tie}
+	return Work{showProgress(r.Progress), r.DryRun, r.Stages(), showRemarks(r.Skipped), r.Unindexed, r.Tie, r.Doubts}
 }
 
 // unreachable also stands for one who was skipped.
@@ -66,6 +67,7 @@ type Started struct {
 	Skipped   []unreachable  `json:"skipped,omitempty"`
 	Unindexed int            `json:"unindexed,omitempty"`
 	Tie       *catalog.Tie   `json:"tie,omitempty"`
+	selection.Doubts
 }
 
 // started answers a request with the work as it then stands.
@@ -77,7 +79,7 @@ func started[T any, P selection.Record[T]](ctx context.Context, actor access.Act
 	if err != nil {
 		return nil, err
 	}
-	return reply(Started{api.Created{ID: id}, r.Total, r.Stages(), showRemarks(r.Skipped), r.Unindexed, r.Tie}), nil
+	return reply(Started{api.Created{ID: id}, r.Total, r.Stages(), showRemarks(r.Skipped), r.Unindexed, r.Tie, r.Doubts}), nil
 }
 
 // Move is a bulk move.
@@ -89,6 +91,7 @@ type Move struct {
 	Notified    int               `json:"notified"`
 	ToldBefore  int               `json:"told_before,omitempty" doc:"How many got no notice, since this stage is the last that they were told of."`
 	Unreachable []unreachable     `json:"unreachable" doc:"It can grow after the move is done, as notices fail or bounce."`
+	Interviews  int               `json:"interviews,omitempty" doc:"In a dry run: how many have one booked in the stage that they leave."`
 }
 
 type moveRequest move.Request
@@ -98,6 +101,7 @@ type startedMove struct {
 	Message     *company.Template `json:"message,omitempty" doc:"This and unreachable only for a dry run."`
 	Translation *company.Template `json:"translation,omitempty" doc:"The message for those who applied in the other language, if it differs."`
 	Unreachable []unreachable     `json:"unreachable,omitempty"`
+	Interviews  int               `json:"interviews,omitempty" doc:"How many have one booked in the stage that they leave."`
 }
 
 func startMove(ctx context.Context, actor access.Actor, in *api.Creating[moveRequest]) (*api.Reply[startedMove], error) {
@@ -112,7 +116,7 @@ func startMove(ctx context.Context, actor access.Actor, in *api.Creating[moveReq
 	if err != nil {
 		return nil, err
 	}
-	return reply(startedMove{begun.Body, m.Message, m.Translation, showRemarks(m.Unreachable)}), nil
+	return reply(startedMove{begun.Body, m.Message, m.Translation, showRemarks(m.Unreachable), m.Move.Interviews}), nil
 }
 
 func getMove(ctx context.Context, actor access.Actor, in *ByID) (*api.Reply[Move], error) {
@@ -120,7 +124,7 @@ func getMove(ctx context.Context, actor access.Actor, in *ByID) (*api.Reply[Move
 	if err != nil {
 		return nil, err
 	}
-	return reply(Move{showWork(&m.Report), m.Taken, m.Message, m.Translation, m.Notified, m.ToldBefore, showRemarks(m.Unreachable)}), nil
+	return reply(Move{showWork(&m.Report), m.Taken, m.Message, m.Translation, m.Notified, m.ToldBefore, showRemarks(m.Unreachable), m.Move.Interviews}), nil
 }
 
 // Tagging is a change to the tags of many.
@@ -152,10 +156,10 @@ type Deletion struct {
 	Deleted int `json:"deleted"`
 }
 
-type deletionRequest selection.Request
+type deletionRequest privacy.Request
 
 func startDeletion(ctx context.Context, actor access.Actor, in *api.Creating[deletionRequest]) (*api.Reply[Started], error) {
-	id, err := privacy.StartDeletion(ctx, actor, list.Everyone, selection.Request(in.Body), in.Key)
+	id, err := privacy.StartDeletion(ctx, actor, list.Everyone, privacy.Request(in.Body), in.Key)
 	return started(ctx, actor, privacy.Deletions.Action, id, err)
 }
 

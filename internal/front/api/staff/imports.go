@@ -28,6 +28,7 @@ type Import struct {
 	Unmatched   []UnmatchedFile       `json:"unmatched_files,omitempty"`
 	Pairings    []transfer.Pairing    `json:"pairings,omitempty" doc:"Of a dry run: each file that fits one row. Kept for a day."`
 	Reused      bool                  `json:"reused_columns,omitempty" doc:"The columns are an earlier import's, as reuse_columns asked."`
+	Erasures    transfer.Erasures     `json:"erasures,omitzero" doc:"How many of the good rows retention is due to erase, and when."`
 }
 
 // UnmatchedFile is a file of the ZIP that goes with no row, or one that a row names in vain.
@@ -71,6 +72,6 @@ func getImport(ctx context.Context, actor access.Actor, in *ByID) (*api.Reply[Im
 		Columns: append([]transfer.Column{}, im.Report.Columns...), Unused: append([]string{}, im.Unused...), Preview: im.Preview,
 		Existing: im.Existing, Matched: im.Matched, Attached: im.Attached,
 		AllColumns: im.Findings.Columns, Repeats: im.Findings.Repeats, Unmatched: api.Map(im.Findings.Unmatched, ShowUnmatched),
-		Pairings: im.Findings.Pairings, Reused: im.Reused,
+		Pairings: im.Findings.Pairings, Reused: im.Reused, Erasures: im.Erasures,
 	}), nil
 }

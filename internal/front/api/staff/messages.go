@@ -49,7 +49,7 @@ func replyMessage(r *announce.Report, err error) (*api.Reply[Message], error) {
 }
 
 func warnings(location string, all ...phrase.Phrase) []warning {
-	return api.Map(all, func(p phrase.Phrase) warning { return warning{location, p.Code, p.String()} })
+	return api.Map(all, func(p phrase.Phrase) warning { return warningOf(location, p) })
 }
 
 type messageRequest announce.Request

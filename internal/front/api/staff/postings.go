@@ -15,6 +15,7 @@ import (
 	"jiwon/internal/hiring/privacy"
 	"jiwon/internal/hiring/review"
 	"jiwon/internal/platform/normal"
+	"jiwon/internal/platform/phrase"
 )
 
 // Posting is a posting as staff see it.
@@ -39,7 +40,7 @@ type Posting struct {
 	Restricted     bool                         `json:"restricted" doc:"Only admins, its recruiters and its reviewers see it."`
 	Recruiters     []string                     `json:"recruiters" doc:"Members' ids."`
 	Scorecards     map[string]posting.Scorecard `json:"scorecards" doc:"By stage."`
-	Warnings       []warning                    `json:"warnings,omitempty" doc:"In the answer to a change: what the form asks that it perhaps may not, what an edit means for reviews that exist, and a final stage that was renamed."`
+	Warnings       []warning                    `json:"warnings,omitempty" doc:"In the answer to a change: what the form asks that it perhaps may not, what an edit means for reviews that exist, a final stage that was renamed, what reviewers now see, and who will now be erased."`
 	Status         posting.Status               `json:"status" enum:"draft,open,closed"`
 	Accepting      bool                         `json:"accepting" doc:"It takes applications now: it is open, its time has come, and its deadline has not passed."`
 	OpensAt        time.Time                    `json:"opens_at,omitzero"`
@@ -63,9 +64,17 @@ type countedStage struct {
 }
 
 type warning struct {
-	Location string `json:"location"`
-	Code     string `json:"code"`
-	Message  string `json:"message"`
+	Location     string    `json:"location"`
+	Code         string    `json:"code"`
+	Message      string    `json:"message"`
+	ApplicantIDs []string  `json:"applicant_ids,omitempty" doc:"With will_erase: the first 1,000, by when they will be."`
+	EraseAt      time.Time `json:"erase_at,omitzero" doc:"With will_erase: when the first will be."`
+}
+
+const maxWarnedOf = 1000
+
+func warningOf(location string, p phrase.Phrase) warning {
+	return warning{Location: location, Code: p.Code, Message: p.String()}
 }
 
 func showPosting(p *posting.Counted) Posting {
@@ -95,7 +104,7 @@ func replyChanged(p *posting.Counted, err error) (*api.Reply[Posting], error) {
 	shown, err := replyPosting(p, err)
 	if err == nil {
 		for _, c := range append(p.Cautions(&posting.Posting{}), p.Doubts...) {
-			shown.Body.Warnings = append(shown.Body.Warnings, warning{"body." + c.Location, c.Message.Code, c.Message.String()})
+			shown.Body.Warnings = append(shown.Body.Warnings, warningOf("body."+c.Location, c.Message))
 		}
 	}
 	return shown, err
@@ -114,12 +123,12 @@ type postingEdit struct {
 	Language      *string                           `json:"language,omitempty" enum:"ko,en"`
 	Questions     *[]posting.Question               `json:"questions,omitempty"`
 	Followers     *[]string                         `json:"followers,omitempty" doc:"Emails."`
-	Digest        *posting.Digest                   `json:"digest,omitempty" enum:"off,hourly,daily" doc:"Off by default."`
+	Digest        *posting.Digest                   `json:"digest,omitempty" enum:"off,hourly,daily" doc:"Hourly by default."`
 	Stages        *[]stageEdit                      `json:"stages,omitempty" doc:"All of them, in order: renamed, added or reordered."`
 	ClosesAt      api.Clearable[time.Time]          `json:"closes_at,omitzero"`
 	Status        *posting.Status                   `json:"status,omitempty" enum:"draft,open,closed" doc:"A new posting is open by default, and a copy a draft."`
 	RetentionDays api.Clearable[int]                `json:"retention_days,omitzero" doc:"Erase the posting this long after it closes. 0 is off."`
-	DecisionDays  api.Clearable[int]                `json:"decision_retention_days,omitzero" doc:"In place of that: erase each who is not hired this long after the decision. 0 is off."`
+	DecisionDays  api.Clearable[int]                `json:"decision_retention_days,omitzero" doc:"In place of that: erase each who is not hired this long after the decision. 0 is off. Without either, a new posting has the company's days here, or 180."`
 	Reviewers     *[]string                         `json:"reviewers,omitempty"`
 	Blind         *bool                             `json:"blind,omitempty"`
 	Restricted    *bool                             `json:"restricted,omitempty"`
@@ -203,14 +212,21 @@ func editPosting(ctx context.Context, actor access.Actor, in *editPostingInput) 
 	if err != nil {
 		return nil, err
 	}
-	edited, err := replyChanged(posting.Update(ctx, actor, in.ID, edit))
+	p, err := posting.Update(ctx, actor, in.ID, edit)
+	edited, err := replyChanged(p, err)
 	if err != nil {
 		return nil, err
 	}
 	for _, stage := range slices.Sorted(maps.Keys(outdated)) {
-		edited.Body.Warnings = append(edited.Body.Warnings, warning{"body.scorecards." + stage, outdated[stage].Code, outdated[stage].String()})
+		edited.Body.Warnings = append(edited.Body.Warnings, warningOf("body.scorecards."+stage, outdated[stage]))
 	}
-	return edited, nil
+	sooner, err := privacy.SoonerAfter(ctx, actor, list.Everyone, p.Before, p.Posting)
+	if len(sooner.IDs) > 0 {
+		w := warningOf("body", sooner.Warning(func(at time.Time) string { return at.UTC().Format(time.RFC3339) }))
+		w.ApplicantIDs, w.EraseAt = sooner.IDs[:min(len(sooner.IDs), maxWarnedOf)], sooner.First
+		edited.Body.Warnings = append(edited.Body.Warnings, w)
+	}
+	return edited, err
 }
 
 // ByStage names a record and a stage in a path.

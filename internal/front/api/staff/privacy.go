@@ -88,7 +88,7 @@ type endHoldInput struct {
 }
 
 type holdEnded struct {
-	Erased bool `json:"erased" doc:"They had withdrawn, or stayed only for the hold, and are now erased."`
+	Erased bool `json:"erased" doc:"They had asked to be erased, or stayed only for the hold, and are now erased."`
 }
 
 func endHold(ctx context.Context, actor access.Actor, in *endHoldInput) (*api.Reply[holdEnded], error) {

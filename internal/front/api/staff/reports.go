@@ -2,9 +2,11 @@ package staff
 
 import (
 	"context"
+	"time"
 
 	"jiwon/internal/front/api"
 	"jiwon/internal/hiring/access"
+	"jiwon/internal/hiring/posting"
 	"jiwon/internal/hiring/report"
 )
 
@@ -21,4 +23,16 @@ func exportFunnel(ctx context.Context, actor access.Actor, in *ByID) (*api.Reply
 func listTodo(ctx context.Context, actor access.Actor, _ *none) (*api.Reply[api.List[report.Task]], error) {
 	tasks, err := report.Todo(ctx, actor)
 	return reply(api.List[report.Task]{Items: tasks}), err
+}
+
+type erasedPosting struct {
+	ID       string    `json:"id" doc:"Its funnel can still be read."`
+	Title    string    `json:"title"`
+	ErasedAt time.Time `json:"erased_at"`
+}
+
+func listErased(ctx context.Context, actor access.Actor, _ *none) (*api.Reply[api.List[erasedPosting]], error) {
+	all, err := report.Erased(ctx, actor)
+	show := func(p *posting.Posting) erasedPosting { return erasedPosting{p.ID, p.Title, p.ErasingSince} }
+	return reply(api.List[erasedPosting]{Items: api.Map(all, show)}), err
 }

@@ -27,6 +27,10 @@ type Review struct {
 	Version          int                 `json:"version"`
 	BeforeCorrection bool                `json:"before_correction" doc:"The applicant has corrected their application since. Sending the review again clears this."`
 	EarlierCard      bool                `json:"earlier_card,omitempty" doc:"The stage's scorecard has changed since. criteria has the one that was used."`
+	Changed          bool                `json:"changed,omitempty" doc:"Since it was first submitted. The history has each change."`
+	FirstScore       *float64            `json:"first_score,omitempty" doc:"Of one that has changed."`
+	Late             bool                `json:"late,omitempty" doc:"It was first submitted after the applicant had left its stage."`
+	Locked           bool                `json:"locked,omitempty" doc:"Its author cannot change it until a recruiter reopens it."`
 }
 
 func showScore(score float64) *float64 {
@@ -40,7 +44,10 @@ func showReview(r review.Signed) Review {
 	shown := Review{
 		MemberID: r.MemberID, Name: r.Name, Stage: r.Stage, Criteria: append([]posting.Criterion{}, r.Card.Criteria...), Scores: map[string]int{},
 		Score: showScore(r.Score()), Comment: r.Comment, Draft: r.State == review.Draft, Recused: r.State == review.Recused, Version: r.Version, BeforeCorrection: r.Outdated,
-		EarlierCard: r.EarlierCard,
+		EarlierCard: r.EarlierCard, Changed: r.Changed, Late: r.Late, Locked: r.IsLocked,
+	}
+	if r.Changed {
+		shown.FirstScore = showScore(r.FirstScore)
 	}
 	if maps.Copy(shown.Scores, r.Scores); !shown.Draft {
 		shown.SubmittedAt = &r.At
@@ -55,11 +62,20 @@ type putReviewInput struct {
 }
 
 func putReview(ctx context.Context, actor access.Actor, in *putReviewInput) (*api.Reply[Review], error) {
-	r, err := review.Put(ctx, actor, in.ID, in.Stage, in.Body)
+	r, err := review.Put(ctx, actor, list.Everyone, in.ID, in.Stage, in.Body)
 	if err != nil {
 		return nil, err
 	}
 	return reply(showReview(review.Signed{Review: r, Name: actor.Who().Called})), nil
+}
+
+type reopenInput struct {
+	ByStage
+	MemberID string `path:"member"`
+}
+
+func reopenReview(ctx context.Context, actor access.Actor, in *reopenInput) (*none, error) {
+	return &none{}, review.Reopen(ctx, actor, in.ID, in.Stage, in.MemberID)
 }
 
 func listReviews(ctx context.Context, actor access.Actor, in *ByID) (*api.Reply[api.List[Review]], error) {

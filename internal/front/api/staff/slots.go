@@ -24,6 +24,7 @@ type Slot struct {
 	Location     string            `json:"location"`
 	Interviewers []string          `json:"interviewers" nullable:"false"`
 	Booked       int               `json:"booked" doc:"How many seats are taken."`
+	Unstaffed    bool              `json:"unstaffed,omitempty" doc:"Its last interviewer has left the company."`
 	Applicants   []interview.Guest `json:"applicants,omitempty" doc:"In a list."`
 	Warnings     []warning         `json:"warnings,omitempty" doc:"In the answer to a change."`
 }
@@ -31,7 +32,7 @@ type Slot struct {
 func showSlot(s *slot.Slot) Slot {
 	return Slot{
 		ID: s.ID, Version: s.Version(), Stage: s.Stage, StartsAt: s.StartsAt, Minutes: s.Minutes, Capacity: s.Capacity, Location: s.Location,
-		Interviewers: append([]string{}, s.Interviewers...), Booked: len(s.Holders),
+		Interviewers: append([]string{}, s.Interviewers...), Booked: len(s.Holders), Unstaffed: s.Unstaffed,
 	}
 }
 

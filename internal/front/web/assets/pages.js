@@ -87,7 +87,7 @@ async function sendForm(form, submitter) {
     const response = await fetch(address, options);
     if (response.headers.has("Location")) return leaveFor(response.headers.get("Location"));
     const page = await readPage(response);
-    const isNextStep = !twinIn(page, form);
+    const isNextStep = !twinIn(page, form) && !submitter?.hasAttribute("data-change");
     if (!swapPage(page, form)) return;
     if (isNextStep) remember(shownAddress);
     if (!document.querySelector("[aria-invalid], [data-alert]")) scrollTo(0, 0);
@@ -97,6 +97,8 @@ async function sendForm(form, submitter) {
 }
 
 addEventListener("popstate", (event) => {
+  const change = document.querySelector("[data-change]"); // a preview leads back to its form, with what was written
+  if (change && location.pathname + location.search === shownAddress) return change.click();
   if (event.state?.replaced || location.pathname + location.search !== shownAddress) location.reload();
 });
 

@@ -59,7 +59,7 @@ func (h pages) applyToUnavailable(v *web.Visit) error {
 	case err != nil && !page.Earlier:
 		return showUnavailable(v)
 	case receipt.ID != "":
-		page.Number, page.Link = applicant.Code(receipt.ID), v.Local(receipt.Token.Page(receipt.ID))
+		page.Number, page.Link = receipt.Number, v.Local(receipt.Token.Page(receipt.ID))
 	}
 	return page.show(v)
 }
@@ -76,12 +76,13 @@ func (h pages) submit(v *web.Visit, p *posting.Posting) (intake.Receipt, error) 
 			"Your application was not sent, since a hidden field was filled in. Please send it again without autofill.")
 	}
 	in, err := web.Bind[struct {
-		Consent  bool   `form:"consent"`
-		Version  *int   `form:"consent_version"`
-		Periods  string `form:"periods"`
-		Pool     bool   `form:"talent_pool"`
-		Language string `form:"language"`
-		Key      string `form:"key"`
+		Consent   bool   `form:"consent"`
+		Version   *int   `form:"consent_version"`
+		Periods   string `form:"periods"`
+		Pool      bool   `form:"talent_pool"`
+		Sensitive bool   `form:"sensitive_consent"`
+		Language  string `form:"language"`
+		Key       string `form:"key"`
 	}](v.Form)
 	if err != nil || in.Version == nil {
 		return intake.Receipt{}, refusal.At("consent", "consent_required", "Consent is required to apply.")
@@ -89,14 +90,14 @@ func (h pages) submit(v *web.Visit, p *posting.Posting) (intake.Receipt, error) 
 	return intake.Apply(v.Context(), h.public, intake.Application{
 		PostingID: p.ID, Candidate: v.Candidate(p), Consent: in.Consent, ConsentVersion: *in.Version,
 		Periods: in.Periods, Pool: in.Pool, Language: in.Language, Channel: channelOf(v), WhileItStands: true,
-		Key: in.Key, SecretKey: isOwnKey(in.Key),
+		SensitiveConsent: in.Sensitive, Key: in.Key, SecretKey: isOwnKey(in.Key),
 	})
 }
 
 // confirm leads to the confirmation. more is further parameters for it.
 func confirm(v *web.Visit, o opening, receipt intake.Receipt, more string) error {
-	v.SetCookie(receiptCookie, receipt.ID+"."+string(receipt.Token), time.Minute)
-	return v.Redirect(o.Path + "/received?number=" + applicant.Code(receipt.ID) + more)
+	v.SetCookie(receiptCookie, receipt.Number+"."+receipt.ID+"."+string(receipt.Token), time.Minute)
+	return v.Redirect(o.Path + "/received?number=" + receipt.Number + more)
 }
 
 type receivedPage struct {
@@ -111,11 +112,11 @@ func (page receivedPage) show(v *web.Visit) error {
 
 func received(v *web.Visit, o opening) error {
 	page := receivedPage{Posting: o.Posting, Earlier: v.Query("earlier") != ""}
-	if number := v.Query("number"); ident.Valid(number) && number == applicant.Code(number) {
+	if number := v.Query("number"); ident.Valid(number) && len(number) == applicant.CodeLength {
 		page.Number = number
 	}
-	id, token, _ := strings.Cut(v.TakeCookie(receiptCookie), ".")
-	if ident.Valid(id) && ident.Valid(token) && applicant.Code(id) == page.Number {
+	link, isOfNumber := strings.CutPrefix(v.TakeCookie(receiptCookie), page.Number+".")
+	if id, token, _ := strings.Cut(link, "."); isOfNumber && ident.Valid(id) && ident.Valid(token) {
 		page.Link = v.Local(applicant.Token(token).Page(id))
 	}
 	return page.show(v)

@@ -26,7 +26,7 @@ type difference struct{ Label, Stored, Entered string }
 // saves them as a correction once that is asked for. The form's secret key is all that opens the application, and
 // only for as long as its first link does.
 func (h pages) sentBefore(v *web.Visit, o opening, receipt intake.Receipt) error {
-	app, err := own.Get(v.Context(), h.public, own.Link(receipt))
+	app, err := own.Get(v.Context(), h.public, own.Link{ID: receipt.ID, Token: receipt.Token})
 	if errors.Is(err, applicant.ErrNotFound) || err == nil && app.Posting.ID != o.ID {
 		return v.Redirect(o.Path + "/received?earlier=yes")
 	} else if err != nil {
@@ -47,8 +47,9 @@ func (h pages) sentBefore(v *web.Visit, o opening, receipt intake.Receipt) error
 		v.Alert = "" // the form says it in an applicant's words
 	default:
 		correction := own.Correction{Patch: patch, Photo: &to.Photo, Resume: &to.Resume, Revision: seen, Shown: to.Shown}
+		correction.SensitiveConsent = v.Checked("sensitive_consent")
 		if app, err = own.Correct(v.Context(), h.public, app.Link, correction); err == nil {
-			return confirm(v, o, intake.Receipt(app.Link), "&saved=yes")
+			return confirm(v, o, intake.Receipt{ID: app.ID, Token: app.Token, Number: app.Number}, "&saved=yes")
 		}
 		v.Refuse(err)
 	}

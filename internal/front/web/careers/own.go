@@ -29,9 +29,11 @@ func MountOwn(mux *http.ServeMux, gate access.Gate) {
 	site.Handle("POST /{id}/{token}/interview", h.application(h.book))
 	site.Handle("GET /{id}/{token}/withdraw", h.application(withdrawalForm))
 	site.Handle("POST /{id}/{token}/withdraw", h.application(h.withdraw))
+	site.Handle("GET /{id}/{token}/erase", h.application(erasureForm))
+	site.Handle("POST /{id}/{token}/erase", h.application(h.erase))
 	site.Handle("POST /{id}/{token}/leave-pool", h.application(h.leavePool))
 	site.Handle("GET /withdrawn/{company}", h.company(func(v *web.Visit) error {
-		return v.Show("withdrawn", v.Say(phrase.New("Your application is withdrawn")), nil)
+		return v.Show("withdrawn", v.Say(phrase.New("Your application is erased")), nil)
 	}))
 	site.Handle("GET /lost/{company}", h.company(lostForm))
 	site.Handle("POST /lost/{company}", h.company(h.mailLinks))
@@ -88,8 +90,22 @@ func showApplication(v *web.Visit, a application) error {
 	return v.Show("own", v.Say(phrase.New("My application")), a)
 }
 
-func (a application) edit(v *web.Visit) {
+// Decided reports whether the applicant has been told of a final stage.
+func (a application) Decided() bool { return a.Told != nil && a.Told.Means() != posting.InProcess }
+
+// MayWithdraw reports whether there is still something to withdraw from, as far as the applicant knows.
+func (a application) MayWithdraw() bool {
+	return a.WithdrawnAt.IsZero() && !a.PoolOnly && (a.Told == nil || a.Told.Means() != posting.NotHired)
+}
+
+// edit returns the name of the form. One that was opened whole stays so, to keep what it holds.
+func (a application) edit(v *web.Visit) string {
+	if a.Locked && (!v.Posted() || v.Checked("contacts")) {
+		v.Edit(&web.Stored{Details: applicant.Details{Name: a.Name, Email: a.Email, Phone: a.Phone}, Posting: &posting.Posting{}})
+		return "contacts"
+	}
 	v.Edit(&web.Stored{Details: a.Details, Posting: a.Posting, Files: a.Sent})
+	return "correction"
 }
 
 // correctionForm shows a form that was filled in even after the posting has closed, to keep what it holds.
@@ -97,8 +113,7 @@ func correctionForm(v *web.Visit, a application) error {
 	if !a.Open && !v.Posted() {
 		return v.Leave(a.Path)
 	}
-	a.edit(v)
-	return v.Show("correction", v.Say(phrase.New("Correct your application")), a)
+	return v.Show(a.edit(v), v.Say(phrase.New("Correct your application")), a)
 }
 
 var errClosedToChanges = refusal.Conflict("posting_closed",
@@ -113,7 +128,7 @@ func (h pages) correct(v *web.Visit, a application) error {
 	} else if err == nil {
 		app, err = own.Correct(v.Context(), h.public, a.Link, own.Correction{
 			Patch: patch, Photo: v.Replacement("photo"), Resume: v.Replacement("resume"), Revision: a.Revision(),
-			Shown: v.Candidate(a.Posting).Shown,
+			Shown: v.Candidate(a.Posting).Shown, SensitiveConsent: v.Checked("sensitive_consent"),
 		})
 	}
 	if errors.Is(err, posting.ErrClosed) {
@@ -131,13 +146,28 @@ func (h pages) correct(v *web.Visit, a application) error {
 }
 
 func withdrawalForm(v *web.Visit, a application) error {
+	if !a.MayWithdraw() && !v.Posted() {
+		return v.Leave(a.Path)
+	}
 	return v.Show("withdrawal", v.Say(phrase.New("Withdraw your application?")), a)
 }
 
 func (h pages) withdraw(v *web.Visit, a application) error {
-	if waits, err := own.Withdraw(v.Context(), h.public, a.Link); err != nil {
+	if err := own.Withdraw(v.Context(), h.public, a.Link, v.Form.Get("comment")); err != nil {
 		v.Refuse(err)
 		return withdrawalForm(v, a)
+	}
+	return v.Leave(a.Path)
+}
+
+func erasureForm(v *web.Visit, a application) error {
+	return v.Show("erasure", v.Say(phrase.New("Erase your application?")), a)
+}
+
+func (h pages) erase(v *web.Visit, a application) error {
+	if waits, err := own.Erase(v.Context(), h.public, a.Link); err != nil {
+		v.Refuse(err)
+		return erasureForm(v, a)
 	} else if !waits.IsZero() {
 		return v.Leave(a.Path)
 	}

@@ -83,6 +83,7 @@ func (h pages) formAfter(v *web.Visit, o opening, first *earlier) (err error) {
 	if v.Form.Get("consent_version") != strconv.Itoa(o.Board.Consent.Version) || v.Form.Get("periods") != o.Periods() {
 		v.Form.Del("consent") // it was given to another text
 		v.Form.Del("talent_pool")
+		v.Form.Del("sensitive_consent")
 	}
 	now := h.public.Now()
 	page := postingPage{Posting: o, Open: o.Accepts(now), Expired: !o.ClosesAt.IsZero() && !now.Before(o.ClosesAt), Honeypot: honeypot}

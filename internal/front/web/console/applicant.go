@@ -7,11 +7,13 @@ import (
 	"time"
 
 	"jiwon/internal/front/web"
+	"jiwon/internal/hiring/access"
 	"jiwon/internal/hiring/announce"
 	"jiwon/internal/hiring/applicant"
 	"jiwon/internal/hiring/catalog"
 	"jiwon/internal/hiring/catalog/list"
 	"jiwon/internal/hiring/company"
+	"jiwon/internal/hiring/duplicates"
 	"jiwon/internal/hiring/history"
 	"jiwon/internal/hiring/move"
 	"jiwon/internal/hiring/posting"
@@ -47,7 +49,7 @@ func showGone(v visit) error {
 	}
 	v.Refuse(applicant.ErrNotFound)
 	v.Alert = ""
-	return v.show("applicant-gone", phrase.New("There is no such applicant."), v.neighbours(place))
+	return v.show("applicant-gone", phrase.New("There is no such applicant."), v.neighbours(place, true))
 }
 
 // neighbours is where a page stands in its list.
@@ -56,10 +58,14 @@ type neighbours struct {
 	Previous, Next, Back, Search string // paths
 }
 
-func (v visit) neighbours(place list.Place) neighbours {
+func (v visit) neighbours(place list.Place, blind bool) neighbours {
 	n := neighbours{Place: place, Previous: v.towards(place.Previous), Next: v.towards(place.Next)}
-	n.Back = "/applicants" + v.filteredWith("at", "", "view", "", "cursor", place.Page)
-	n.Search = "/applicants" + v.filteredWith("at", "", "view", "") + "#q"
+	as := v.listing.As
+	if v.listing.View == reviewView && blind && v.member.Who().Role != access.Reviewer { // so that the list stays as blind as the page
+		as = asReviewer
+	}
+	n.Back = "/applicants" + v.filteredWith("at", "", "view", "", "as", as, "cursor", place.Page)
+	n.Search = "/applicants" + v.filteredWith("at", "", "view", "", "as", as) + "#q"
 	if v.listing.WaitingFor == catalog.Me && v.listing.View == reviewView {
 		n.Back = "/reviews"
 	}
@@ -86,7 +92,12 @@ func (v visit) answerFiles(a *screening.Profile) web.Files {
 }
 
 func (v visit) answers(a *screening.Profile) []web.Answer {
-	return slices.DeleteFunc(web.Answers(a.Posting, a.Answers, v.answerFiles(a)), func(shown web.Answer) bool { return a.Veiled && shown.Identifies() })
+	return slices.DeleteFunc(web.Answers(a.Posting, a.Answers, v.answerFiles(a)), func(shown web.Answer) bool { return !v.reads(a.Posting, shown.ID) })
+}
+
+// reads reports whether the viewer gets the answers to a question.
+func (v visit) reads(p *posting.Posting, questionID string) bool {
+	return applicant.ReadsAnswer(applicant.ViewerOf(v.actor.Who(), p), p, questionID)
 }
 
 // step is a stage's button, with the digit that presses it.
@@ -111,7 +122,9 @@ type applicantPage struct {
 	Steps              []step
 	Timeline           []entry
 	Photo, Resume      applicant.File
-	Others             []fileSlot
+	Others, Earlier    []fileSlot
+	Conflicts          []duplicates.Twin
+	Manages            bool
 	Panels             []panel
 	Appointments       []appointment
 	ToWrite            string // the path of the form that writes to them
@@ -124,6 +137,12 @@ type applicantPage struct {
 	Now                time.Time
 }
 
+// Booked reports whether the applicant has an interview to come in their present stage.
+func (d applicantPage) Booked() bool {
+	i := d.Applicant.Interviews[d.Applicant.Stage]
+	return i.Booked && !i.Begun(d.Now)
+}
+
 func showApplicant(v visit, a *screening.Profile) error {
 	place, err := list.Around(v.ctx, v.actor, v.listing.Query, a.Applicant, a.Posting, v.listing.At, pageSize)
 	if err != nil {
@@ -131,7 +150,8 @@ func showApplicant(v visit, a *screening.Profile) error {
 	}
 	d := applicantPage{
 		Applicant: a, Answers: v.answers(a), Steps: steps(a.Posting), Others: slots(a, a.Answering("")...), Filter: v.filtered(),
-		Photo: a.Files[applicant.Photo], Resume: a.Files[applicant.Resume], neighbours: v.neighbours(place), Now: v.actor.Now(),
+		Photo: a.Files[applicant.Photo], Resume: a.Files[applicant.Resume], neighbours: v.neighbours(place, a.Veiled), Now: v.actor.Now(),
+		Earlier: slots(a, a.EarlierSlots()...), Conflicts: duplicates.Conflicting(a.Applicant, a.Matches), Manages: v.manages(a.Posting),
 	}
 	if d.Resume.Text.Object != "" && d.Resume.ContentType != "application/pdf" {
 		if d.ResumeText, err = screening.ResumeText(v.ctx, v.actor, a.ID); err != nil {
@@ -183,16 +203,19 @@ func showApplicant(v visit, a *screening.Profile) error {
 }
 
 type stageForm struct {
-	Stage  string `form:"stage"`
-	Notify bool   `form:"notify"`
-	Seen   string `form:"seen"` // their stage, as the page showed it
+	Stage  string   `form:"stage"`
+	Notify bool     `form:"notify"`
+	Seen   string   `form:"seen"`    // their stage, as the page showed it
+	AskFor []string `form:"ask_for"` // the stages that would turn them down while they have an interview
 }
 
-// setStage moves one applicant at once. With a notice it is a move like any other, shown first.
+// setStage moves one applicant at once. With a notice, or an interview to decide on, it is a move like any other, shown first.
 func setStage(v visit, form stageForm) error {
-	if form.Notify {
+	if form.Notify || slices.Contains(form.AskFor, form.Stage) {
 		return onApplicant(func(v visit, a *screening.Profile) error {
-			return v.preview(move.Request{PostingID: a.PostingID, IDs: []string{a.ID}, ExpectStage: form.Seen, ToStage: form.Stage}, with(showApplicant, a))
+			request := move.Request{PostingID: a.PostingID, IDs: []string{a.ID}, ExpectStage: form.Seen, ToStage: form.Stage}
+			request.IncludeUnreviewed = true // they were picked on their own page
+			return v.preview(request, with(showApplicant, a))
 		})(v)
 	}
 	err := refusal.At("seen", "required", "This is required.")
@@ -200,4 +223,9 @@ func setStage(v visit, form stageForm) error {
 		err = screening.Update(v.ctx, v.actor, v.Path("applicant"), screening.Edit{ExpectStage: form.Seen, Stage: &form.Stage})
 	}
 	return v.finish(err, onApplicant(showApplicant), v.applicantPath(), moved)
+}
+
+func letStand(v visit) error {
+	choice := screening.Choice{DifferentPeople: v.Checked("different_people"), ExpectStage: v.Form.Get("seen")}
+	return v.finish(screening.LetStand(v.ctx, v.actor, v.Path("applicant"), choice), onApplicant(showApplicant), v.applicantPath(), saved)
 }

@@ -37,6 +37,7 @@ func (v visit) columns(o opening, im *importing.Status) (all []column) {
 	offer("phone", phrase.New("Phone"))
 	offer("applied_at", phrase.New("Applied on"))
 	offer("stage", phrase.New("Stage"))
+	offer("decided_at", phrase.New("Decided on"))
 	offer("tags", phrase.New("Tags"))
 	offer("note", phrase.New("A note"))
 	offer("channel", phrase.New("Channel"))
@@ -71,7 +72,7 @@ func (v visit) mapping(o opening, shown *importing.Status) (map[string]string, e
 			continue
 		}
 		// Nobody has judged what its answers give away, so a blind posting hides them.
-		q := posting.Question{ID: ident.Hash(shown.UploadID, c.Letter)[:12], Label: cmp.Or(c.Header, c.Letter), Type: posting.LongText, Identifying: &o.Blind}
+		q := posting.Question{ID: ident.Hash(shown.UploadID, c.Letter)[:12], Label: cmp.Or(c.Header, c.Letter), Type: posting.LongText, Identifying: new(true)}
 		if _, added := o.Question(q.ID); !added {
 			questions = append(questions, q)
 		}

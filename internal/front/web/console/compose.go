@@ -123,11 +123,12 @@ func (v visit) suggestMessage(o opening, who selection.Request) error {
 func (v visit) ofOneStage(who selection.Request) (selection.Request, error) {
 	people, err := v.byStage(who)
 	picked := v.Form.Get("only_stage")
-	if err != nil || picked == "" && len(people) <= 1 {
+	switch {
+	case err != nil, picked == "" && len(people) <= 1:
 		return who, err
-	} else if picked == "" {
+	case picked == "":
 		return who, refusal.At("only_stage", "several_stages", "One text can be the notice of only one stage. Select those of one.")
-	} else if who.Filter == nil {
+	case who.Filter == nil:
 		who.IDs = people[picked]
 		return who, nil
 	}

@@ -24,6 +24,7 @@ type deletePage struct {
 type deleteForm struct {
 	IDs       []string `form:"id"`
 	Confirmed bool     `form:"confirmed"`
+	Asked     bool     `form:"at_their_request"`
 }
 
 // deleteApplicants names who was selected, and deletes them once that is confirmed. Those
@@ -59,7 +60,7 @@ func deleteApplicants(v visit, form deleteForm) error {
 		return confirm(v)
 	}
 	for id := range labels {
-		if err := privacy.DeleteApplicant(v.ctx, v.actor, id, seen[id]); err != nil && !refusal.Is(err, refusal.KindNotFound) {
+		if err := privacy.DeleteApplicant(v.ctx, v.actor, id, seen[id], privacy.Why{AtTheirRequest: form.Asked}); err != nil && !refusal.Is(err, refusal.KindNotFound) {
 			return v.retry(err, confirm)
 		}
 		delete(labels, id)
@@ -71,7 +72,7 @@ func previewDeletion(v visit) error {
 	who, err := v.selected(v.listing.PostingID)
 	var id string
 	if err == nil {
-		id, err = privacy.StartDeletion(v.ctx, v.actor, list.Everyone, who, "")
+		id, err = privacy.StartDeletion(v.ctx, v.actor, list.Everyone, privacy.Request{Request: who}, "")
 	}
 	return v.finish(err, listApplicants, "/deletions/"+id+v.filtered(), "")
 }
@@ -97,6 +98,7 @@ func confirmDeletion(v visit) error {
 	if strings.ReplaceAll(strings.TrimSpace(v.Form.Get("count")), ",", "") != strconv.Itoa(shown.Total) {
 		return v.retry(refusal.At("count", "wrong_count", "Type %s to delete them.", shown.Total), showDeletion)
 	}
-	id, err := privacy.StartDeletion(v.ctx, v.actor, list.Everyone, selection.Request{Preview: shown.ID}, "")
+	request := privacy.Request{Request: selection.Request{Preview: shown.ID}, Why: privacy.Why{AtTheirRequest: v.Checked("at_their_request")}}
+	id, err := privacy.StartDeletion(v.ctx, v.actor, list.Everyone, request, "")
 	return v.finish(err, showDeletion, "/deletions/"+id+v.filtered(), "")
 }

@@ -1,9 +1,11 @@
 package console
 
 import (
+	"cmp"
 	"strings"
 
 	"jiwon/internal/hiring/access"
+	"jiwon/internal/hiring/applicant"
 	"jiwon/internal/hiring/history"
 	"jiwon/internal/hiring/posting"
 	"jiwon/internal/hiring/review"
@@ -48,6 +50,13 @@ func (v visit) tell(l history.Line, p *posting.Posting, names access.Directory) 
 		}[to]
 	case history.Held:
 		return map[string]phrase.Phrase{"placed": phrase.New("Put on hold until %s", v.Date(l.For)), "ended": phrase.New("Ended a hold"), "withdrew": phrase.New("Withdrew")}[to]
+	case history.Withdrew:
+		return map[string]phrase.Phrase{"withdrew": phrase.New("Withdrew"), "erasure": phrase.New("Asked to be erased")}[to]
+	case history.Judged:
+		return map[string]phrase.Phrase{
+			"stands": phrase.New("Chose this application over its duplicate"), string(applicant.Superseded): phrase.New("Chose the duplicate over this application"),
+			string(applicant.Distinct): phrase.New("Marked them as a different person from the duplicate"),
+		}[to]
 	case history.Told:
 		return map[string]phrase.Phrase{
 			"stage": phrase.New("Told them by phone: %s", stage(l.Stage)), "interview": phrase.New("Told them of the interview by phone"),
@@ -58,7 +67,9 @@ func (v visit) tell(l history.Line, p *posting.Posting, names access.Directory) 
 	case history.NoteEdited:
 		return map[string]phrase.Phrase{"edited": phrase.New("Changed a note"), "deleted": phrase.New("Deleted a note")}[to]
 	}
-	if from == to {
+	if to == review.Reopened {
+		return phrase.New("Reopened the review by %s, for %s", names[l.Member], stage(l.Stage))
+	} else if from == to {
 		return phrase.New("Changed their review, for %s", stage(l.Stage))
 	}
 	return map[review.State]phrase.Phrase{
@@ -83,5 +94,30 @@ func (v visit) fieldName(p *posting.Posting, name string) string {
 	return v.Say(map[string]phrase.Phrase{
 		"name": phrase.New("Name"), "email": phrase.New("Email"), "phone": phrase.New("Phone"), "language": phrase.New("Language"),
 		"photo": phrase.New("Photo"), "resume": phrase.New("Résumé"), "attachment": phrase.New("Attachment"),
+		"score": phrase.New("Score"), "comment": phrase.New("Comment"),
 	}[name])
+}
+
+// valueChange is an old value beside the new.
+type valueChange struct{ Label, From, To string }
+
+func (v visit) valueChanges(l history.Line, p *posting.Posting) (all []valueChange) {
+	for _, c := range l.Changes {
+		label, words := v.fieldName(p, c.Field), func(values []string) string { return strings.Join(values, ", ") }
+		switch kind, id, _ := strings.Cut(c.Field, "."); kind {
+		case "answers":
+			words = func(values []string) string { return applicant.Line(p, id, values) }
+		case "phone":
+			words = func(values []string) string { return v.Phone(cmp.Or(values...)) }
+		case "scores":
+			label = v.Say(phrase.New("A criterion that has been removed"))
+			for _, criterion := range p.Scorecard(l.Stage).Criteria {
+				if criterion.ID == id {
+					label = criterion.Label
+				}
+			}
+		}
+		all = append(all, valueChange{label, words(c.From), words(c.To)})
+	}
+	return all
 }

@@ -47,20 +47,20 @@ type picker struct {
 func (v visit) controls(p *posting.Posting, people access.Directory) controls {
 	c := controls{Outcomes: v.outcomes(), Sorts: v.headers(), NoText: v.filteredWith("text", "", "textless", "true"), InText: v.filteredWith("q", "", "text", v.listing.Search)}
 	c.Kept = url.Values{"stage": v.parameters["stage"], "sort": v.parameters["sort"], "tag": v.parameters["tag"], "answer": slices.Clone(v.parameters["answer"])}
-	for _, name := range []string{"max_score", "assigned_to", "waiting_for", "reviewed", "erased_by", "no_channel", "in_round", "unreachable", "as"} {
+	for _, name := range []string{"max_score", "assigned_to", "waiting_for", "reviewed", "erased_by", "no_channel", "in_round", "unreachable", "expecting", "erasure_requested", "as"} {
 		c.Kept[name] = v.parameters[name]
 	}
 	if p == nil {
 		c.Kept["score_stage"] = v.parameters["score_stage"]
 	}
-	for _, flag := range []string{"duplicate", "textless", "short", "split", "held", "pool"} {
+	for _, flag := range []string{"duplicate", "textless", "short", "split", "held", "pool", "withdrawn"} {
 		if v.parameters.Get(flag) == "false" {
 			c.Kept.Set(flag, "false")
 		}
 	}
 	cleared := maps.Clone(v.parameters)
 	for _, name := range []string{"q", "text", "stage", "tag", "channel", "answer", "applied_from", "applied_to", "duplicate", "textless", "told", "interview",
-		"no_channel", "outcome", "in_round", "held", "pool", "erased_by", "unreachable",
+		"no_channel", "outcome", "in_round", "held", "pool", "erased_by", "unreachable", "expecting", "withdrawn", "erasure_requested",
 		"score_stage", "min_score", "max_score", "top", "short", "split", "assigned_to", "waiting_for", "reviewed",
 	} {
 		if _, hasTab := cmp.Or(p, &posting.Posting{}).Stage(v.listing.Stage); name == "stage" && p != nil && hasTab {
@@ -79,7 +79,7 @@ func (v visit) controls(p *posting.Posting, people access.Directory) controls {
 		return c
 	}
 	for _, q := range p.Questions {
-		if q.Identifies() && v.actor.Who().BlindIn(p.Circle) {
+		if !v.reads(p, q.ID) {
 			continue
 		}
 		if c.Questions = append(c.Questions, q); slices.Contains(v.listing.Columns, q.ID) {
@@ -112,11 +112,14 @@ func chipLabel(p *posting.Posting, name, value string) phrase.Phrase {
 		}[value]
 	case name == "outcome":
 		return posting.Outcome(value).Label()
-	case name == "held", name == "pool", name == "no_channel", name == "in_round", name == "unreachable":
+	case slices.Contains([]string{"held", "pool", "no_channel", "in_round", "unreachable", "expecting", "withdrawn", "erasure_requested"}, name):
 		return map[string]phrase.Phrase{
 			"held true": phrase.New("On hold"), "held false": phrase.New("Not on hold"), "pool true": phrase.New("In the talent pool"), "pool false": phrase.New("Not in the talent pool"),
 			"in_round true": phrase.New("Still in the round"), "in_round false": phrase.New("No longer in the round"),
 			"unreachable true": phrase.New("Not reached about their interview"), "unreachable false": phrase.New("Reached about their interview"),
+			"expecting true": phrase.New("Turned down, and still expecting an interview"), "expecting false": phrase.New("Not expecting an interview in vain"),
+			"withdrawn true": phrase.New("Withdrew"), "withdrawn false": phrase.New("Has not withdrawn"),
+			"erasure_requested true": phrase.New("Asked to be erased"), "erasure_requested false": phrase.New("Has not asked to be erased"),
 			"no_channel true": phrase.New("No channel"), "no_channel false": phrase.New("With a channel"),
 		}[name+" "+value]
 	case name == "erased_by":

@@ -5,7 +5,9 @@ import (
 	"time"
 
 	"jiwon/internal/hiring/catalog/list"
+	"jiwon/internal/hiring/company"
 	"jiwon/internal/hiring/move"
+	"jiwon/internal/hiring/posting"
 	"jiwon/internal/hiring/selection"
 	"jiwon/internal/platform/phrase"
 	"jiwon/internal/platform/refusal"
@@ -16,8 +18,10 @@ import (
 const noticesWatched = 15 * time.Minute
 
 type moveForm struct {
-	ToStage string `form:"to_stage"`
-	Notify  bool   `form:"notify"`
+	ToStage           string `form:"to_stage"`
+	Notify            bool   `form:"notify"`
+	IncludeUnreviewed bool   `form:"include_unreviewed"`
+	CancelInterviews  bool   `form:"cancel_interviews"`
 }
 
 func previewMove(v visit, form moveForm) error {
@@ -54,7 +58,7 @@ func showMove(v visit) error {
 	if err != nil {
 		return err
 	}
-	d := movePage{Move: m, Unreachable: m.Unreachable[:min(len(m.Unreachable), remarksShown)], Reachable: m.Total - len(m.Unreachable)}
+	d := movePage{Move: m, Unreachable: m.Unreachable[:min(len(m.Unreachable), remarksShown)], Reachable: m.Total - len(m.Unreachable) - m.ToldBefore}
 	if d.workPage, err = v.workPage(&m.Report, d.Unreachable...); err != nil {
 		return err
 	}
@@ -62,7 +66,14 @@ func showMove(v visit) error {
 		v.Alert = v.Say(refusal.As(move.ErrWordsChanged).Reason)
 	}
 	to, _ := d.Posting.Stage(m.Move.ToStage)
+	settings, err := company.GetSettings(v.ctx, v.actor)
+	if err != nil {
+		return err
+	}
 	d.From, d.To, d.Wording = d.Posting.Posting.StageName(m.Move.FromStage), to.Name, to.TemplateName()
+	if to.Means() != posting.InProcess {
+		d.Wording = to.NoticeName(settings.Templates, d.Posting.Language)
+	}
 	d.Sending = m.Move.Notify && m.Notified+m.ToldBefore+len(m.Unreachable) < m.Taken && v.actor.Now().Sub(m.EndedAt) < noticesWatched
 	if m.DryRun {
 		return v.show("move-preview", phrase.New("Move applicants"), d)
@@ -71,7 +82,11 @@ func showMove(v visit) error {
 }
 
 func confirmMove(v visit, form moveForm) error {
-	id, err := move.Start(v.ctx, v.actor, list.Everyone, move.Request{Preview: v.Path("move"), Notify: form.Notify}, "")
+	request := move.Request{Preview: v.Path("move"), Notify: form.Notify, Options: move.Options{CancelInterviews: form.CancelInterviews}}
+	if form.IncludeUnreviewed { // the larger number is shown first
+		request = move.Request{Preview: request.Preview, Notify: true, DryRun: true, Options: move.Options{IncludeUnreviewed: true}}
+	}
+	id, err := move.Start(v.ctx, v.actor, list.Everyone, request, "")
 	if errors.Is(err, move.ErrWordsChanged) {
 		id, err = move.Start(v.ctx, v.actor, list.Everyone, move.Request{Preview: v.Path("move"), Notify: true, DryRun: true}, "")
 		v.parameters.Set("reworded", "yes")

@@ -43,7 +43,11 @@ func (e postingEditor) warnOfCircle(next *posting.Posting) {
 		e.Warn("blind", phrase.New("Its reviewers will see every name, contact and file at once."))
 	}
 	for _, revealed := range next.Revealed(e.stored) {
-		e.Warn("questions", revealed.Message, revealed.Message.Args...)
+		at := "questions"
+		if revealed.Location == "blind" {
+			at = "blind"
+		}
+		e.Warn(at, revealed.Message, revealed.Message.Args...)
 	}
 	for _, m := range e.members {
 		warned := m.SeesThrough(e.stored.Circle) && slices.Contains(e.stored.Reviewers, m.ID)

@@ -30,7 +30,7 @@ type postingEditor struct {
 }
 
 func (v visit) blankPosting() *posting.Posting {
-	return &posting.Posting{Language: v.Company.Language, Retention: posting.UsualRetention(v.Company), Status: posting.Open, Markdown: true, Digest: posting.Hourly}
+	return &posting.Posting{Language: v.Company.Language, Retention: posting.UsualRetention(v.Company), Status: posting.Open, Markdown: true, Digest: posting.UsualDigest}
 }
 
 func newPosting(v visit) error             { return runEditor(v, v.blankPosting()) }

@@ -13,6 +13,7 @@ import (
 	"jiwon/internal/hiring/move"
 	"jiwon/internal/hiring/posting"
 	"jiwon/internal/hiring/privacy"
+	"jiwon/internal/hiring/report"
 	"jiwon/internal/platform/normal"
 	"jiwon/internal/platform/phrase"
 	"jiwon/internal/platform/refusal"
@@ -79,6 +80,7 @@ type postingsPage struct {
 	Next     string
 	Careers  string
 	Chores   []chore
+	Erased   []*posting.Posting
 }
 
 func listPostings(v visit) error {
@@ -93,6 +95,11 @@ func listPostings(v visit) error {
 	d := postingsPage{Postings: openings, Next: found.Next, Careers: v.careers()}
 	if v.Query("cursor") == "" {
 		if d.Chores, err = v.chores(); err != nil {
+			return err
+		}
+	}
+	if found.Next == "" {
+		if d.Erased, err = report.Erased(v.ctx, v.actor); err != nil {
 			return err
 		}
 	}

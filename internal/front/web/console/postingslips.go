@@ -13,6 +13,7 @@ import (
 	"jiwon/internal/hiring/catalog/list"
 	"jiwon/internal/hiring/company"
 	"jiwon/internal/hiring/posting"
+	"jiwon/internal/hiring/privacy"
 	"jiwon/internal/platform/ident"
 	"jiwon/internal/platform/phrase"
 	"jiwon/internal/platform/refusal"
@@ -37,7 +38,7 @@ func (e postingEditor) askFirst(edit posting.Edit) error {
 	for _, doubt := range next.RenamedFinals(e.stored) {
 		e.Warn(doubt.Location, doubt.Message, doubt.Message.Args...)
 	}
-	if err := cmp.Or(e.warnOfOptions(next), e.warnOfRule(next, now)); err != nil {
+	if err := cmp.Or(e.warnOfOptions(next), e.warnOfRule(next)); err != nil {
 		return err
 	}
 	settled, err := e.settleWordings(*edit.Stages, next)
@@ -60,30 +61,18 @@ func (e postingEditor) warnOfEnd(next *posting.Posting, now time.Time) {
 	}
 }
 
-// warnOfRule says how many a new rule is soon to erase, and how many are now to be erased who were not before.
-func (e postingEditor) warnOfRule(next *posting.Posting, now time.Time) error {
-	sameRule := next.Retention == e.stored.Retention
-	if e.stored.ID == "" || sameRule && (next.DecisionDays == 0 || maps.Equal(next.OutcomesSince, e.stored.OutcomesSince)) {
+// warnOfRule says how many the edit erases sooner, and when.
+func (e postingEditor) warnOfRule(next *posting.Posting) error {
+	if e.stored.ID == "" {
 		return nil
 	}
-	everyone, err := list.Everyone(e.ctx, e.actor, catalog.Filter{PostingID: next.ID})
-	due, exposed := 0, 0
-	for _, s := range everyone.Summaries {
-		if s.Fate(next).TakesBy(now.AddDate(0, 0, posting.NoticeDays)) {
-			due++
-		}
-		if !s.Fate(next).Erased.IsZero() && e.stored.OutcomeOf(s.Stage) != posting.NotHired && s.Fate(e.stored).Erased.IsZero() {
-			exposed++
-		}
+	sooner, err := privacy.SoonerAfter(e.ctx, e.actor, list.Everyone, e.stored, next)
+	at := "retention_days"
+	if next.Retention == e.stored.Retention && !maps.Equal(next.OutcomesSince, e.stored.OutcomesSince) {
+		at = "stages"
 	}
-	switch rule := fmt.Sprint(next.Retention); {
-	case exposed > 0 && sameRule:
-		e.Warn("stages", phrase.New("Applicants who now count as not hired, and whom retention will erase: %s.", exposed), strconv.Itoa(exposed))
-	case next.Over(now): // which has a warning of its own
-	case exposed > 0:
-		e.Warn("retention_days", phrase.New("Applicants who are hired or still in process, and whom this rule will erase too: %s.", exposed), rule)
-	case due > 0 && !sameRule:
-		e.Warn("retention_days", phrase.New("Applicants who will be erased within a week under this rule: %s.", due), rule)
+	if len(sooner.IDs) > 0 {
+		e.Warn(at, sooner.Warning(e.Date), fmt.Sprint(next.Retention), strconv.Itoa(len(sooner.IDs)))
 	}
 	return err
 }
@@ -194,7 +183,7 @@ func (e postingEditor) settleWordings(stages []posting.Stage, next *posting.Post
 	settled = true
 	for i, stage := range next.Stages {
 		was, found := e.stored.Stage(stage.ID)
-		if !found || was.Name == stage.Name || settings.Templates.Serving(was.TemplateName(), next.Language) == company.NoticeTemplate {
+		if !found || was.Name == stage.Name || settings.Templates.Own(was.TemplateName(), next.Language) == "" {
 			continue
 		}
 		e.renamed[stage.ID] = new(settings.Templates.Notice(was.TemplateName(), next.Language))

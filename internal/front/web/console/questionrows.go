@@ -11,8 +11,12 @@ import (
 	"jiwon/internal/front/web"
 	"jiwon/internal/hiring/posting"
 	"jiwon/internal/platform/ident"
+	"jiwon/internal/platform/normal"
 	"jiwon/internal/platform/phrase"
 )
+
+// sensitive is the form's third choice of who reads a question's answers.
+const sensitive = "sensitive"
 
 // fillQuestions fills in the rows of a posting's questions or a group's, and lists them in a field. A
 // condition names a row, since a new question has no id yet.
@@ -22,8 +26,12 @@ func (v visit) fillQuestions(list, prefix string, questions []posting.Question) 
 		row := fmt.Sprintf("%s[%d]", prefix, i)
 		v.Form.Add(list, row)
 		values := map[string]string{"id": q.ID, "label": q.Label, "type": string(q.Type), "options": strings.Join(q.Options, "\n"), "help": q.Help}
-		for name, on := range map[string]bool{"required": q.Required, "identifying": q.Identifies()} {
-			values[name] = map[bool]string{true: "yes"}[on]
+		values["required"], values["identifying"] = map[bool]string{true: "yes"}[q.Required], ""
+		if q.Identifying != nil {
+			values["identifying"] = map[bool]string{true: "yes", false: "no"}[*q.Identifying]
+		}
+		if values["audience"] = string(posting.AudienceOf(q.Private())); q.IsSensitive() {
+			values["audience"] = sensitive
 		}
 		for name, n := range map[string]int{"min_length": q.MinLength, "max_length": q.MaxLength, "max_entries": q.MaxEntries} {
 			values[name] = map[bool]string{true: strconv.Itoa(n)}[n != 0]
@@ -67,8 +75,11 @@ func (v visit) readQuestions(list string) (questions []posting.Question) {
 		case q.Type == posting.Group && list == "question":
 			q.Questions, q.MaxEntries = v.readQuestions(row+".part"), *whole(get("max_entries"))
 		}
-		if list == "question" {
-			q.Identifying = new(get("identifying") != "")
+		if get("identifying") != "" {
+			q.Identifying = new(get("identifying") == "yes")
+		}
+		if audience := get("audience"); audience != "" {
+			q.Audience, q.Sensitive = posting.AudienceOf(audience != string(posting.Team)), new(audience == sensitive)
 		}
 		questions = append(questions, q)
 	}
@@ -78,9 +89,15 @@ func (v visit) readQuestions(list string) (questions []posting.Question) {
 func (v visit) questionRows() rowList[posting.Question] {
 	return rowList[posting.Question]{"question.", v.Say(phrase.New("The order of the questions")), func(q posting.Question) web.Part {
 		id, words := q.ID, v.describe(q)
-		if q.ID, q.Identifying = "", map[bool]*bool{true: q.Identifying}[q.Identifies()]; q.Identifies() {
-			words += " · " + v.Say(phrase.New("Identifies the applicant"))
+		switch {
+		case q.IsSensitive():
+			words += " · " + v.Say(phrase.New("Recruiters only, with a consent of its own"))
+		case q.Private():
+			words += " · " + v.Say(phrase.New("Recruiters only"))
+		case normal.Given(q.Identifying, false):
+			words += " · " + v.Say(phrase.New("Hidden from blind reviewers"))
 		}
+		q.ID, q.Identifying, q.Audience, q.Sensitive = "", new(q.Identifies()), posting.AudienceOf(q.Private()), new(q.IsSensitive())
 		value, _ := json.Marshal(q) // it has only text and numbers
 		return web.Part{Key: id, Label: v.Say(phrase.New("Question")), Value: strings.ReplaceAll(string(value), `\r\n`, `\n`), Words: words}
 	}}

@@ -1,24 +1,28 @@
 package console
 
 import (
+	"slices"
+
 	"jiwon/internal/hiring/access"
 	"jiwon/internal/hiring/applicant"
 	"jiwon/internal/hiring/files"
+	"jiwon/internal/hiring/posting"
 	"jiwon/internal/hiring/screening"
 	"jiwon/internal/platform/phrase"
 	"jiwon/internal/platform/refusal"
 )
 
 type noteForm struct {
-	Text     string `form:"text"`
-	Key      string `form:"key"`
-	Changed  string `form:"changed"`
-	Revision string `form:"revision"`
-	Deleting bool   `form:"deleting"`
+	Text     string           `form:"text"`
+	Key      string           `form:"key"`
+	Changed  string           `form:"changed"`
+	Revision string           `form:"revision"`
+	Deleting bool             `form:"deleting"`
+	Audience posting.Audience `form:"audience"`
 }
 
 func addNote(v visit, form noteForm) error {
-	_, err := screening.AddNote(v.ctx, v.actor, v.Path("applicant"), form.Text, form.Key)
+	_, err := screening.AddNote(v.ctx, v.actor, v.Path("applicant"), form.Text, form.Audience, form.Key)
 	return v.finish(err, onApplicant(showApplicant), v.applicantPath()+"#notes", "")
 }
 
@@ -28,7 +32,7 @@ func changeNote(v visit, form noteForm) error {
 	var err error
 	if form.Deleting {
 		err = screening.DeleteNote(v.ctx, v.actor, v.Path("applicant"), v.Path("note"), form.Revision)
-	} else if _, err = screening.EditNote(v.ctx, v.actor, v.Path("applicant"), v.Path("note"), form.Changed, form.Revision); refusal.Is(err, refusal.KindNotFound) {
+	} else if _, err = screening.EditNote(v.ctx, v.actor, v.Path("applicant"), v.Path("note"), form.Changed, form.Audience, form.Revision); refusal.Is(err, refusal.KindNotFound) {
 		v.Form.Set("text", form.Changed)
 	} else if refused := refusal.As(err); refused != nil && len(refused.Fields) > 0 {
 		refused.Fields[0].Location = "changed"
@@ -70,7 +74,7 @@ func filesForm(v visit, a *screening.Profile) error {
 	if err := v.actor.CheckIn(access.EditApplicants, a.PostingID, a.Posting.Circle); err != nil {
 		return err
 	}
-	all := slots(a, append([]applicant.FileKind{applicant.Resume, applicant.Photo}, a.OtherSlots()...)...)
+	all := slots(a, slices.Concat([]applicant.FileKind{applicant.Resume, applicant.Photo}, a.OtherSlots(), a.EarlierSlots())...)
 	return v.show("applicant-files", phrase.New("Files"), filesPage{a, all, v.filtered()})
 }
 
@@ -78,12 +82,18 @@ func addFiles(v visit, a *screening.Profile) error {
 	err := refusal.Invalid("file_required", "Choose a file first.")
 	for _, name := range []string{"attachment", "resume", "photo"} {
 		if upload := v.Form.Get(name); upload != "" {
-			if _, err = screening.AddFile(v.ctx, v.actor, a.ID, screening.NewFile{Upload: upload, Seen: new(v.Form["seen_file"])}); err != nil {
+			file := screening.NewFile{Upload: upload, Audience: posting.Audience(v.Form.Get(name + "_audience")), Seen: new(v.Form["seen_file"])}
+			if _, err = screening.AddFile(v.ctx, v.actor, a.ID, file); err != nil {
 				break
 			}
 		}
 	}
 	return v.finish(err, onApplicant(filesForm), v.applicantPath(), filed)
+}
+
+func shareFile(v visit) error {
+	err := screening.ShareFile(v.ctx, v.actor, v.Path("applicant"), applicant.FileKind(v.Path("kind")), posting.Audience(v.Form.Get("audience")))
+	return v.finish(err, onApplicant(filesForm), "/applicants/"+v.Path("applicant")+"/files"+v.filtered(), saved)
 }
 
 // removeFile holds a removal to the file that its page showed, which another may have replaced.

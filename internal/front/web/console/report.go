@@ -56,14 +56,14 @@ type channelRow struct {
 }
 
 type reportPage struct {
-	Posting                  opening
-	Total, Erased, Withdrawn int
-	Stages                   []stageRow
-	Days                     []dayRow
-	First, Last              time.Time
-	Busiest                  int
-	Channels                 []channelRow
-	Outcomes                 []posting.Outcome
+	Posting                              opening
+	Total, Tallied, Uncounted, Withdrawn int
+	Stages                               []stageRow
+	Days                                 []dayRow
+	First, Last                          time.Time
+	Busiest                              int
+	Channels                             []channelRow
+	Outcomes                             []posting.Outcome
 }
 
 // listOf is the path of a posting's list under some filters, given as names and values in turn.
@@ -75,12 +75,14 @@ func listOf(postingID string, filters ...string) string {
 	return "/applicants" + web.QueryString(query)
 }
 
-func showReport(v visit, o opening) error {
-	f, err := report.Get(v.ctx, v.actor, o.ID)
+// showReport also serves a posting that has been erased.
+func showReport(v visit) error {
+	f, err := report.Get(v.ctx, v.actor, v.Path("posting"))
 	if err != nil {
 		return err
 	}
-	d := reportPage{Posting: o, Total: f.Total, Erased: f.Erased, Withdrawn: f.Withdrawn, Outcomes: posting.Outcomes}
+	o := v.opening(&posting.Counted{Posting: f.Posting})
+	d := reportPage{Posting: o, Total: f.Total, Tallied: f.Tallied, Uncounted: f.Uncounted, Withdrawn: f.Withdrawn, Outcomes: posting.Outcomes}
 	for _, s := range f.Stages {
 		path := listOf(o.ID, "stage", s.ID)
 		if f.Withdrawn > 0 && s.Outcome == posting.InProcess {
@@ -139,8 +141,8 @@ func (d *reportPage) drawChannel(name string, r report.Results, f *report.Funnel
 	d.Channels = append(d.Channels, row)
 }
 
-func downloadReport(v visit, o opening) error {
-	link, err := report.Workbook(v.ctx, v.actor, o.ID, v.Language)
+func downloadReport(v visit) error {
+	link, err := report.Workbook(v.ctx, v.actor, v.Path("posting"), v.Language)
 	if err != nil {
 		return err
 	}

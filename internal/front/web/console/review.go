@@ -17,6 +17,7 @@ import (
 	"jiwon/internal/platform/ident"
 	"jiwon/internal/platform/page"
 	"jiwon/internal/platform/phrase"
+	"jiwon/internal/platform/refusal"
 	"jiwon/internal/platform/telemetry"
 )
 
@@ -50,7 +51,8 @@ func panels(a *screening.Profile, reviews []review.Signed, names access.Director
 type reviewPage struct {
 	applicantPage
 	Stage   posting.Stage
-	Open    bool // the viewer can score them
+	Open    bool          // the viewer can score them
+	Refusal phrase.Phrase // why not, if that is not their stage
 	Card    posting.Scorecard
 	Own     review.Review // zero if there is none
 	OldCard bool          // that was given on another card
@@ -88,8 +90,19 @@ func (v visit) showReview(page applicantPage, reviews []review.Signed) error {
 	d.Card, d.Draft = a.Posting.Scorecard(d.Stage.ID), strings.Join([]string{v.me(), a.ID, d.Stage.ID}, ":")
 	if i := slices.IndexFunc(reviews, func(r review.Signed) bool { return r.MemberID == v.me() && r.Stage == d.Stage.ID }); i >= 0 {
 		d.Own, d.OldCard = *reviews[i].Review, reviews[i].EarlierCard
+		if reviews[i].IsLocked {
+			d.Refusal = refusal.As(review.ErrLocked).Reason
+		}
+	}
+	if d.Open {
+		if may, err := review.MayScore(v.ctx, v.member, list.Everyone, a.Applicant, a.Posting, d.Stage.ID); err != nil {
+			return err
+		} else if !may {
+			d.Refusal = refusal.As(review.ErrNotAssigned).Reason
+		}
 	}
 	if !v.Form.Has("review_stage") {
+		d.Open = d.Open && d.Refusal.Format == "" // a form that was sent stays, to keep what it holds
 		v.Form.Set("comment", d.Own.Comment)
 		for _, c := range d.Own.Card.Criteria {
 			// A score is not carried over to a criterion that has been rewritten.
@@ -133,7 +146,7 @@ func saveReview(v visit, form reviewForm) error {
 	}
 	v.listing.View = reviewView
 	id := v.Path("applicant")
-	if _, err := review.Put(v.ctx, v.actor, id, form.Stage, verdict); err != nil || verdict.Draft {
+	if _, err := review.Put(v.ctx, v.actor, list.Everyone, id, form.Stage, verdict); err != nil || verdict.Draft {
 		if errors.Is(err, review.ErrStale) {
 			v.Form.Del("version") // the page now tells of the other review
 		}
@@ -154,6 +167,11 @@ func saveReview(v visit, form reviewForm) error {
 		return v.done("/reviews", queueDone)
 	}
 	return v.done(v.applicantPath(), said)
+}
+
+func reopenReview(v visit) error {
+	err := review.Reopen(v.ctx, v.actor, v.Path("applicant"), v.Form.Get("stage"), v.Form.Get("member"))
+	return v.finish(err, onApplicant(showApplicant), v.applicantPath()+"#reviews", reopened)
 }
 
 type queuePage struct{ Shares []review.Share }

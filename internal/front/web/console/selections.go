@@ -73,14 +73,15 @@ func fullest(stages []posting.Stage, count func(stage string) int) posting.Stage
 
 // workPage is what the pages about work on a selection share.
 type workPage struct {
-	Work    *selection.Report
-	Posting opening
-	Stages  []tab    // how many of those whom it takes are in each
-	Taken   []string // the first of those whom a preview would take
-	Skipped []selection.Remark
-	Records string // the first part of the path of such work, such as "moves"
-	Names   names
-	Filter  string
+	Work      *selection.Report
+	Posting   opening
+	Stages    []tab    // how many of those whom it takes are in each
+	Taken     []string // the first of those whom a preview would take
+	Skipped   []selection.Remark
+	Conflicts []string
+	Records   string // the first part of the path of such work, such as "moves"
+	Names     names
+	Filter    string
 }
 
 // workPage also names those of some other remarks.
@@ -98,7 +99,8 @@ func (v visit) workPage(r *selection.Report, others ...selection.Remark) (d work
 			}
 		}
 	}
-	ids := slices.Clone(d.Taken)
+	d.Conflicts = r.Conflicts[:min(len(r.Conflicts), remarksShown)]
+	ids := slices.Concat(d.Taken, d.Conflicts)
 	for _, remark := range slices.Concat(d.Skipped, others) {
 		ids = append(ids, remark.ApplicantID)
 	}

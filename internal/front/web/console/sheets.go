@@ -26,6 +26,7 @@ type importFields struct {
 	SkipExisting bool     `form:"skip_existing"`
 	AllowClosed  bool     `form:"allow_closed"`
 	Notify       bool     `form:"notify"`
+	Untold       bool     `form:"untold"`
 	Attach       []string `form:"attach"`    // the doubtful pairings that are confirmed
 	LeaveOut     []string `form:"leave_out"` // the other pairings that are rejected
 	Preview      string   `form:"preview"`   // the id of the dry run whose page it is
@@ -42,7 +43,7 @@ func startImport(v visit, o opening) error {
 	}
 	request := importing.Request{
 		PostingID: o.ID, Upload: form.Upload, Files: form.Files, Encoding: form.Encoding, DryRun: true, SkipInvalid: form.SkipInvalid, Notify: form.Notify,
-		AllowClosed: form.AllowClosed, Choices: transfer.Choices{DateOrder: form.DateOrder, SkipExisting: form.SkipExisting || form.Preview == ""},
+		Untold: form.Untold, AllowClosed: form.AllowClosed, Choices: transfer.Choices{DateOrder: form.DateOrder, SkipExisting: form.SkipExisting || form.Preview == ""},
 	}
 	request.ReuseColumns, request.Pairings = true, form.pairings()
 	again, key, said := with(importForm, o), "", flash("")
@@ -125,7 +126,7 @@ func showImport(v visit) error {
 		return err
 	}
 	v.Form = url.Values{"encoding": {im.Encoding}, "date_order": {im.DateOrder}, "allow_closed": {"yes"}}
-	for name, ticked := range map[string]bool{"skip_existing": im.SkipExisting, "notify": im.Notify, "skip_invalid": im.SkipInvalid} {
+	for name, ticked := range map[string]bool{"skip_existing": im.SkipExisting, "notify": im.Notify, "untold": im.Untold, "skip_invalid": im.SkipInvalid} {
 		if ticked {
 			v.Form.Set(name, "yes")
 		}

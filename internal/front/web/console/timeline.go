@@ -28,6 +28,7 @@ type entry struct {
 	Status      phrase.Phrase
 	Tone        string // good, warn, bad or none
 	Letter      *history.Letter
+	Changes     []valueChange
 	Doubled     bool // an attempt's outcome is unknown, so a message may have left twice
 }
 
@@ -60,7 +61,10 @@ func (v visit) timeline(a *screening.Profile, lines []history.Line, people acces
 			l.ByName = access.TheApplicant
 		}
 		if l.Type != history.Applied { // the page says more of that
-			entries = append(entries, entry{At: l.At, By: l.ByName, Via: l.By.Via(), Label: v.tell(l, a.Posting, people), Letter: l.Text})
+			entries = append(entries, entry{
+				At: l.At, By: l.ByName, Via: l.By.Via(), Label: v.tell(l, a.Posting, people), Letter: l.Text,
+				Changes: v.valueChanges(l, a.Posting),
+			})
 		}
 	}
 	return append(entries, effects...)

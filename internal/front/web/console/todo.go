@@ -35,6 +35,15 @@ func (v visit) chores() (all []chore, err error) {
 
 func (v visit) wordTask(t report.Task) (phrase.Phrase, task) {
 	switch id := t.PostingID; t.Kind {
+	case report.Expecting:
+		return phrase.New("Turned down, and still expecting an interview"), task{t, listOf(id, "expecting", "true"), ""}
+	case report.Requests:
+		when := v.Say(phrase.New("from %s", v.Date(t.At)))
+		return phrase.New("Hires who have asked to be erased"), task{t, listOf(id, "erasure_requested", "true"), when}
+	case report.Unstaffed:
+		return phrase.New("Slots without an interviewer"), task{t, "/postings/" + id + "/interviews?day=" + v.dayOf(t.At), v.Time(t.At)}
+	case report.Withdrew:
+		return phrase.New("Withdrew within the last week"), task{t, listOf(id, "withdrawn", "true"), ""}
 	case report.Failed:
 		t.Title = v.Say(phrase.New("See what failed"))
 		return phrase.New("Failures"), task{t, "/dead-letters", ""}

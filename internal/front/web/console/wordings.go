@@ -34,8 +34,8 @@ func (m mailText) wording(templates company.Templates) company.Template {
 
 // sentBy reports whether a stage sends the message, or would once it had a wording.
 func (m mailText) sentBy(stage posting.Stage, templates company.Templates) bool {
-	name := stage.TemplateName()
-	return name == m.Name || m.Name == company.NoticeTemplate &&
+	name := stage.NoticeName(templates, m.Language)
+	return name == m.Name || stage.TemplateName() == m.Name || m.Name == company.NoticeTemplate &&
 		templates.Serving(name, m.Language) == m.Name && templates.Notice(name, m.Language) == m.wording(templates)
 }
 
@@ -45,6 +45,7 @@ func (v visit) messages(postings []*posting.Posting) []web.Option {
 		{Value: company.ReceiptTemplate, Label: v.Say(phrase.New("Receipt mail"))},
 		{Value: company.NoticeTemplate, Label: v.Say(phrase.New("General notice"))},
 		{Value: company.RejectionTemplate, Label: v.Say(phrase.New("Rejection"))},
+		{Value: company.HireTemplate, Label: v.Say(phrase.New("Congratulations to a hire"))},
 	}
 	for _, p := range slices.Concat([]*posting.Posting{{Language: v.Language}}, postings) {
 		for _, stage := range p.Pipeline() {

@@ -18,8 +18,9 @@ import (
 // requireContact reads the filters on what applicants have been told, and invited to.
 func (c *criteria) requireContact(f catalog.Filter, now time.Time, problems *refusal.Fields) {
 	problems.Check("unreachable", c.requireFlag(f.Unreachable, func(row *blocks.Row) bool { return row.Unreachable(now) }))
+	problems.Check("expecting", c.requireFlag(f.Expecting, func(row *blocks.Row) bool { return row.ExpectsInterview(c.postings[row.PostingID]) }))
 	if c.byTold = f.Told != ""; c.byTold {
-		c.require(func(row *blocks.Row) bool { return row.Told() != nil && (*row.Told() || !row.Out()) }) // who is out of the round waits for nothing
+		c.require(func(row *blocks.Row) bool { return row.Told() != nil && (*row.Told() || row.AwaitsNotice()) })
 	}
 	problems.Check("told", c.requireFlag(f.Told, func(row *blocks.Row) bool { return *row.Told() }))
 	switch wanted := applicant.Standing(f.Interview); wanted {

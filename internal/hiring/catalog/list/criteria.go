@@ -32,6 +32,7 @@ type criteria struct {
 	hasText, byTold   bool
 	terms             []fulltext.Term
 	tests             []func(*blocks.Row) bool
+	reviewing         catalog.Reviewing // of the rows, once those have been read; nil unless a test needs it
 }
 
 func (c *criteria) admits(row *blocks.Row) bool {
@@ -40,7 +41,7 @@ func (c *criteria) admits(row *blocks.Row) bool {
 			return false
 		}
 	}
-	return c.search.Matches(&row.Person) || c.code != "" && c.code == applicant.Code(row.ID)
+	return c.search.Matches(&row.Person) || c.code != "" && (c.code == row.Number || c.code == row.BlindCode)
 }
 
 func (c *criteria) require(test func(*blocks.Row) bool) { c.tests = append(c.tests, test) }
@@ -59,7 +60,7 @@ func parse(ctx context.Context, d access.Desk, f catalog.Filter) (c *criteria, e
 	}
 	c.search, err = search.Parse(f.Search)
 	problems.Check("q", err)
-	if code := strings.ToUpper(strings.TrimSpace(f.Search)); code == applicant.Code(code) {
+	if code := strings.ToUpper(strings.TrimSpace(f.Search)); len(code) == applicant.CodeLength {
 		c.code = code
 	}
 	c.requireScores(f, &problems)

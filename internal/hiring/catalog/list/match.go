@@ -75,6 +75,9 @@ func match(ctx context.Context, actor access.Actor, q Query) (*matches, error) {
 		return nil, err
 	}
 	m.postings.veil(d.Identity, m.everyone)
+	for i := 0; m.reviewing != nil && i < len(m.everyone); i++ {
+		m.reviewing.Add(&m.everyone[i].Summary)
+	}
 	if m.byTold || strings.HasSuffix(q.Sort, byStageChange) {
 		if err := complete(ctx, d, m.everyone); err != nil {
 			return nil, err

@@ -48,7 +48,12 @@ func (c *criteria) requireScores(f catalog.Filter, problems *refusal.Fields) {
 	}
 	limit("min_score", f.MinScore, 1)
 	limit("max_score", f.MaxScore, -1)
-	problems.Check("short", c.requireFlag(f.Short, func(row *blocks.Row) bool { return c.panel(row).Short() }))
+	if f.Short != "" {
+		c.reviewing = catalog.Reviewing{}
+	}
+	problems.Check("short", c.requireFlag(f.Short, func(row *blocks.Row) bool {
+		return c.panel(row).Short() || !row.Out() && c.reviewing.Overlooks(&row.Summary, cmp.Or(c.scoreStage, row.Stage))
+	}))
 	problems.Check("split", c.requireFlag(f.Split, func(row *blocks.Row) bool { return c.panel(row).Split() }))
 	if f.Top != "" {
 		var err error

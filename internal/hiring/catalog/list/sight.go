@@ -8,7 +8,6 @@ import (
 	"jiwon/internal/hiring/applicant"
 	"jiwon/internal/hiring/catalog"
 	"jiwon/internal/hiring/catalog/blocks"
-	"jiwon/internal/hiring/catalog/texts"
 	"jiwon/internal/hiring/posting"
 	"jiwon/internal/platform/table"
 )
@@ -61,17 +60,16 @@ func (ps postings) veil(who access.Identity, rows []*blocks.Row) {
 	choices := map[string]map[string]bool{}
 	for _, run := range runs(rows) {
 		p := ps[run[0].PostingID]
-		if who.RoleIn(p.Circle) != access.Reviewer {
+		viewer := applicant.ViewerOf(who, p)
+		if !viewer.Reviews() {
 			continue
 		}
 		if choices[p.ID] == nil {
-			choices[p.ID] = openChoices(p)
+			choices[p.ID] = openChoices(viewer, p)
 		}
 		for i, row := range run {
-			if run[i] = new(*row); p.Blind {
-				run[i] = blinded(row, choices[p.ID])
-			}
-			run[i].Panels, run[i].Keeping = row.Panels.SealedFor(who.MemberID), catalog.Keeping{WithdrawnAt: row.WithdrawnAt, RetiredAt: row.RetiredAt}
+			run[i] = veiled(row, viewer, choices[p.ID])
+			run[i].Panels = row.Panels.SealedFor(who.MemberID, p, row.Stage)
 		}
 	}
 }
@@ -86,35 +84,41 @@ func (ps postings) reviewedBy(who access.Identity) bool {
 	return false
 }
 
-func openChoices(p *posting.Posting) map[string]bool {
+func openChoices(viewer applicant.Viewer, p *posting.Posting) map[string]bool {
 	open := map[string]bool{}
 	for _, q := range p.Questions {
+		reads := applicant.ReadsAnswer(viewer, p, q.ID)
 		for _, option := range q.Options {
-			open[catalog.Choice(q.ID, option)] = !q.Identifies()
+			open[catalog.Choice(q.ID, option)] = reads
 		}
 	}
 	return open
 }
 
-// blinded is to a row what [applicant.Applicant.SeenBy] is to an applicant.
-func blinded(row *blocks.Row, openChoices map[string]bool) *blocks.Row {
-	seen := blocks.NewRow(&catalog.Summary{
-		ID: row.ID, PostingID: row.PostingID, Name: applicant.Code(row.ID), Stage: row.Stage, AppliedAt: row.AppliedAt,
-		Choices:   slices.DeleteFunc(slices.Clone(row.Choices), func(choice string) bool { return !openChoices[choice] }),
-		Additions: catalog.Additions{Upgraded: row.Upgraded, MovedAt: row.MovedAt, Heard: row.Heard, Interview: row.Interview, Texts: catalog.Texts{Answers: row.Texts.Answers}},
-	})
+// veiled is to a row what [applicant.Applicant.For] is to an applicant.
+func veiled(row *blocks.Row, viewer applicant.Viewer, openChoices map[string]bool) *blocks.Row {
+	summary := applicant.Project(&row.Summary, viewer)
+	summary.Choices = slices.DeleteFunc(slices.Clone(summary.Choices), func(choice string) bool { return !openChoices[choice] })
+	if viewer != applicant.BlindReviewers {
+		seen := *row
+		seen.Summary = *summary
+		return &seen
+	}
+	summary.Name, summary.Number = row.BlindCode, row.BlindCode
+	seen := blocks.NewRow(summary)
 	seen.Indexed.Answers = row.Indexed.Answers
 	return seen
 }
 
-// veilHits drops what a search found in anything but the answers that a blind posting shows.
+// veilHits drops what a search found in any source that the actor may not read.
 func (m *matches) veilHits() {
 	if len(m.hits) == 0 || !m.postings.reviewedBy(m.Identity) {
 		return
 	}
 	for _, row := range m.everyone {
-		if p := m.postings[row.PostingID]; m.BlindIn(p.Circle) {
-			m.hits[row.ID] = slices.DeleteFunc(m.hits[row.ID], func(h hit) bool { return h.source.Kind != texts.Answer || p.Identifies(h.source.Of) })
+		p := m.postings[row.PostingID]
+		if viewer := applicant.ViewerOf(m.Identity, p); viewer.Reviews() {
+			m.hits[row.ID] = slices.DeleteFunc(m.hits[row.ID], func(h hit) bool { return !h.source.ReadBy(viewer, p, &row.Summary) })
 		}
 	}
 }

@@ -12,6 +12,7 @@ import (
 	"jiwon/internal/hiring"
 	"jiwon/internal/hiring/applicant"
 	"jiwon/internal/hiring/catalog"
+	"jiwon/internal/hiring/posting"
 	"jiwon/internal/platform/blob"
 	"jiwon/internal/platform/table"
 	"jiwon/internal/platform/telemetry"
@@ -51,6 +52,18 @@ func (s Source) Current(indexed, now catalog.Texts) bool {
 		return indexed.Answers == now.Answers
 	}
 	return s.Kind == Note && indexed.Notes <= now.Notes && indexed.NoteEdits == now.NoteEdits
+}
+
+// ReadBy reports whether a search by a reviewer may look in the source.
+func (s Source) ReadBy(reviewer applicant.Viewer, p *posting.Posting, of *catalog.Summary) bool {
+	switch s.Kind {
+	case Resume:
+		return reviewer.Sees("Files")
+	case Answer:
+		return applicant.ReadsAnswer(reviewer, p, s.Of)
+	}
+	number, err := strconv.Atoi(s.Of)
+	return s.Kind == Note && err == nil && reviewer.Sees("Notes") && !slices.Contains(of.PrivateNotes, number)
 }
 
 // Sources lists an applicant's, in the order in which they are shown.

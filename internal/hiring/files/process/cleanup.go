@@ -28,7 +28,7 @@ func (f Files) Cleanup(ctx context.Context, claim *outbox.Claim, args files.OfFi
 	if err != nil {
 		return err
 	}
-	if keys = slices.DeleteFunc(keys, func(key string) bool { return slices.Contains(file.Objects(), key) }); !kept {
+	if keys = slices.DeleteFunc(keys, func(key string) bool { return slices.Contains(file.Objects(), key) }); !kept || file.Replaced() {
 		keys = append(keys, files.TextOf(companyID, id, args.UploadID))
 	}
 	if err := f.Bucket.Delete(ctx, append(keys, files.Incoming(companyID, args.UploadID))...); err != nil {

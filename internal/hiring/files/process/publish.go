@@ -134,27 +134,29 @@ func record(ctx context.Context, tx *table.Tx, row *outbox.Row, file applicant.F
 		return false, cmp.Or(err, hiring.Deleted())
 	}
 	slot, has := a.SlotOf(file.UploadID)
-	if !has {
+	if !has || a.Files[slot].Replaced() {
 		return false, nil
 	}
+	private := a.Files[slot].Private // which staff may have changed since the file was read
 	switch was := a.Files[slot].Status; {
 	case file.Status == applicant.Ready && was != file.Status:
 		slot = takeOver(tx, row, a, slot)
 	case file.Status == applicant.Rejected && was != file.Status && a.Sent(file):
 		outbox.Save(tx, message.FileRejected.Then(row, message.AboutFile{Revision: file.Revision()}, tx.Now(), a.ID))
 	}
+	file.Private = private
 	a.Files[slot] = file
 	item.Put(tx, a)
 	return true, catalog.Refresh(ctx, tx, a)
 }
 
-// takeOver drops the file whose place an accepted one takes, and returns the slot that it then has.
+// takeOver supersedes the file whose place an accepted one takes, and returns the slot that it then has.
 func takeOver(tx *table.Tx, row *outbox.Row, a *applicant.Applicant, slot applicant.FileKind) applicant.FileKind {
 	kind, file := slot.Kind(), a.Files[slot]
 	for _, rival := range a.Rivals(slot, file) {
 		if old := a.Files[rival]; rival == kind || kind == applicant.Attachment && old.AddedAt.Before(file.AddedAt) {
 			outbox.Save(tx, files.Cleanup.Then(row, files.OfFile{Kind: old.FirstSlot(rival), UploadID: old.UploadID}, tx.Now(), a.ID))
-			a.Drop(rival)
+			a.Supersede(rival, tx.Now())
 		}
 	}
 	if kind == applicant.Attachment {

@@ -7,6 +7,7 @@ import (
 
 	"jiwon/internal/hiring/access"
 	"jiwon/internal/hiring/applicant"
+	"jiwon/internal/hiring/message"
 	"jiwon/internal/hiring/privacy"
 	"jiwon/internal/outbox"
 	"jiwon/internal/platform/outcome"
@@ -41,4 +42,42 @@ func toAdmin(word func(applicant.Subject, privacy.Warning) (subject, body phrase
 		subject, body := word(s, w)
 		return Letter{Company: s.Company, To: member.Email, Subject: subject.In(s.Company.Language), Body: body.In(s.Company.Language)}, nil
 	}
+}
+
+// Withdrawal writes the mail that tells one of a posting's people of it. It names someone only for as long as they are not erased.
+func Withdrawal(baseURL string) Writer[privacy.WithdrawalTo] {
+	return func(ctx context.Context, claim *outbox.Claim, to privacy.WithdrawalTo) (Letter, error) {
+		s, err := applicant.SubjectOf(ctx, claim)
+		if s.Posting.Gone() || err != nil && (to.Hire || !message.Skipped(err)) {
+			return Letter{}, err
+		}
+		address, who, err := staffRecipient(ctx, claim, s, to)
+		if err != nil {
+			return Letter{}, err
+		}
+		p, language := s.Posting, s.Company.Language
+		subject := phrase.New("[%s] An applicant has withdrawn", p.Title)
+		body := phrase.New("An applicant for %s has withdrawn, and had their application erased.\n\nStage: %s", p.Title, p.StageName(to.Stage))
+		if a := s.Applicant; !a.Gone() {
+			name, link := a.SeenBy(who, p).MailedName(language), baseURL+"/console/applicants/"+a.ID
+			body = phrase.New("%s has withdrawn their application for %s.\n\nStage: %s\n\n%s", name, p.Title, p.StageName(to.Stage), link)
+			if to.Hire {
+				subject = phrase.New("[%s] A hire has asked to be erased", p.Title)
+				body = phrase.New("%s, who was told that they are hired for %s, has asked for their application to be erased. That happens on %s, with all notes, reviews and files.\n\nTo keep it, put them on hold before then.\n\n%s",
+					name, p.Title, s.Company.Day(a.WaitsUntil(), language), link)
+			}
+		}
+		return Letter{Company: s.Company, To: address, Subject: subject.In(language), Body: body.In(language)}, nil
+	}
+}
+
+func staffRecipient(ctx context.Context, claim *outbox.Claim, s applicant.Subject, to privacy.WithdrawalTo) (string, access.Identity, error) {
+	if to.Follower != "" {
+		return follower(ctx, claim, s, to.Follower)
+	}
+	member, err := access.MemberItem(s.Company.ID, to.MemberID).Get(ctx, claim.DB)
+	if member == nil || member.Identity(s.Company.ID).RoleIn(s.Posting.Circle) == "" {
+		return "", access.Identity{}, cmp.Or(err, errNotOnPosting)
+	}
+	return member.Email, member.Identity(s.Company.ID), nil
 }

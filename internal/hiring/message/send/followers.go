@@ -35,16 +35,22 @@ func FanOut(ctx context.Context, tx *table.Tx, row *outbox.Row, args message.ToF
 	return nil
 }
 
-// ofFollower returns an effect's subject, the address of a follower, and what that may see. An address
-// that is no member's, such as a team's list, is told what any recruiter may.
+// ofFollower returns an effect's subject with a [follower].
 func ofFollower(ctx context.Context, claim *outbox.Claim, hash string) (s applicant.Subject, address string, who access.Identity, err error) {
 	if s, err = applicant.SubjectOf(ctx, claim); err != nil {
 		return s, "", who, err
 	}
+	address, who, err = follower(ctx, claim, s, hash)
+	return s, address, who, err
+}
+
+// follower returns the address of one, and what that may see. An address that is no member's, such as a team's list, is
+// told what any recruiter may.
+func follower(ctx context.Context, claim *outbox.Claim, s applicant.Subject, hash string) (address string, who access.Identity, err error) {
 	p := s.Posting
 	i := slices.IndexFunc(p.Followers, func(follower string) bool { return ident.Hash(p.ID, follower) == hash })
 	if i < 0 {
-		return s, "", who, outcome.Skip("no_longer_follower", "This person no longer follows the posting.")
+		return "", who, outcome.Skip("no_longer_follower", "This person no longer follows the posting.")
 	}
 	member, err := access.MemberItem(s.Company.ID, access.MemberID(s.Company.ID, p.Followers[i])).Get(ctx, claim.DB)
 	if who.Role = access.Recruiter; member != nil {
@@ -53,7 +59,7 @@ func ofFollower(ctx context.Context, claim *outbox.Claim, hash string) (s applic
 	if who.RoleIn(p.Circle) == "" {
 		err = cmp.Or(err, errNotOnPosting)
 	}
-	return s, p.Followers[i], who, err
+	return p.Followers[i], who, err
 }
 
 // Follower writes one follower's mail, with a link into the console at baseURL.

@@ -12,13 +12,16 @@ import (
 	"jiwon/internal/formats/calendar"
 	"jiwon/internal/hiring"
 	"jiwon/internal/hiring/applicant"
+	"jiwon/internal/hiring/company"
 	"jiwon/internal/hiring/interview"
 	"jiwon/internal/hiring/message"
+	"jiwon/internal/hiring/posting"
 	"jiwon/internal/hiring/slot"
 	"jiwon/internal/outbox"
-	"jiwon/internal/platform/ident"
+	"jiwon/internal/platform/mail"
 	"jiwon/internal/platform/outcome"
 	"jiwon/internal/platform/phrase"
+	"jiwon/internal/platform/table"
 )
 
 // Calendars writes the mails about interviews.
@@ -36,7 +39,8 @@ func ofInterview(ctx context.Context, claim *outbox.Claim, news interview.News) 
 		return s, applicant.Interview{}, err
 	}
 	i := s.Applicant.Interviews[news.Stage]
-	if !news.Holds(i, claim.DB.Now()) {
+	isReminder := news.Occasion == interview.Tomorrow || news.Occasion == interview.Unpicked
+	if !news.Holds(i, claim.DB.Now()) || isReminder && s.Posting.OutcomeOf(s.Applicant.Stage) == posting.NotHired {
 		err = errOvertaken
 	}
 	return s, i, err
@@ -84,11 +88,39 @@ func (c Calendars) Applicant(ctx context.Context, claim *outbox.Claim, news inte
 	letter := letterTo(s, s.Applicant.Email, phrase.New("[%s] %s: %s", b.Company, head, b.Posting),
 		phrase.New("Hello %s,\n\n%s: %s\n\n%s\n\n%s\n%s\n\n%s", b.Name, head, b.Posting, facts, next.In(language), c.of(s.Applicant), b.Company))
 	if news.Occasion != interview.Unpicked && news.Occasion != interview.Tomorrow {
-		letter.Calendar = c.invitation(i.Appointment, ident.Hash(s.Applicant.ID, news.Stage), i.Sequence, letter.To, claim.DB.Now())
+		letter.Calendar = c.invitation(i.Appointment, applicant.CalendarEntry(s.Applicant.ID, news.Stage), i.Sequence, letter.To, claim.DB.Now())
 		letter.Calendar.Summary, letter.Calendar.Description = phrase.New("Interview at %s: %s", b.Company, b.Posting).In(language), facts
 		letter.Calendar.Cancelled = !i.Booked
 	}
 	return letter, nil
+}
+
+// Cancellation returns the work of telling someone who is no longer on record, and of forgetting their address.
+func (c Calendars) Cancellation(sender mail.Sender) func(context.Context, *outbox.Claim, interview.OfCancellation) error {
+	return func(ctx context.Context, claim *outbox.Claim, of interview.OfCancellation) error {
+		return mailAnd(sender, c.cancellation, func(ctx context.Context, tx *table.Tx, row *outbox.Row) error {
+			return interview.Forget(ctx, tx, row, of)
+		})(ctx, claim, of)
+	}
+}
+
+func (c Calendars) cancellation(ctx context.Context, claim *outbox.Claim, of interview.OfCancellation) (Letter, error) {
+	off, err := applicant.CancellationItem(claim.Event.Tenant, of.ID).Get(ctx, claim.DB)
+	if off == nil {
+		return Letter{}, cmp.Or(err, outcome.Skip("address_erased", "The address was erased before the mail could leave."))
+	}
+	own, err := company.Item(claim.Event.Tenant).Get(ctx, claim.DB)
+	if own == nil {
+		return Letter{}, cmp.Or(err, hiring.Deleted())
+	}
+	head := headline(interview.Cancelled).In(off.Language)
+	event := c.invitation(off.Appointment, off.Entry, off.Sequence, off.Email, claim.DB.Now())
+	event.Cancelled, event.Summary = true, phrase.New("Interview at %s: %s", own.Name, off.Title).In(off.Language)
+	event.Description = whenAndWhere(applicant.Subject{Company: own}, off.Appointment, off.Language)
+	return Letter{
+		Company: own, To: off.Email, Subject: phrase.New("[%s] %s: %s", own.Name, head, off.Title).In(off.Language),
+		Body: head + ": " + off.Title + "\n\n" + event.Description + "\n\n" + own.Name, Calendar: event,
+	}, nil
 }
 
 // Interviewer writes an interviewer's mail, with those in the slot as that member may know them (G12). An empty slot is taken out of their calendar.

@@ -37,7 +37,7 @@ func (Links) subject(ctx context.Context, claim *outbox.Claim) (applicant.Subjec
 
 // signed ends a letter with the applicant's number and link.
 func (l Links) signed(s applicant.Subject, letter Letter) Letter {
-	letter.Body += "\n\n" + phrase.New("Application number: %s\nSee, correct or withdraw your application here. Keep this link to yourself.\n%s", s.Applicant.Code(), l.of(s.Applicant)).In(s.Language())
+	letter.Body += "\n\n" + phrase.New("Application number: %s\nSee, correct or withdraw your application here. Keep this link to yourself.\n%s", s.Applicant.Number, l.of(s.Applicant)).In(s.Language())
 	return letter
 }
 
@@ -85,7 +85,7 @@ func OldAddress(ctx context.Context, claim *outbox.Claim, _ outbox.None) (Letter
 	}
 	return letterTo(s, former.Email, phrase.New("[%s] The address of your application was changed", s.Company.Name),
 		phrase.New("The email address of application %s, for %s, was changed. Mail about it no longer comes here, and earlier links no longer work.\n\nIf you did not expect this, please contact %s.",
-			s.Applicant.Code(), s.Posting.Title, s.Company.Name)), spendReceipt(ctx, claim, former.Email)
+			s.Applicant.Number, s.Posting.Title, s.Company.Name)), spendReceipt(ctx, claim, former.Email)
 }
 
 // FileRejected says why a file was not accepted, unless it has been replaced since.

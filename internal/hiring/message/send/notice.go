@@ -3,14 +3,17 @@ package send
 import (
 	"cmp"
 	"context"
+	"time"
 
 	"jiwon/internal/hiring"
 	"jiwon/internal/hiring/access"
 	"jiwon/internal/hiring/announce"
 	"jiwon/internal/hiring/applicant"
 	"jiwon/internal/hiring/company"
+	"jiwon/internal/hiring/duplicates"
 	"jiwon/internal/hiring/history"
 	"jiwon/internal/hiring/message"
+	"jiwon/internal/hiring/move"
 	"jiwon/internal/hiring/told"
 	"jiwon/internal/outbox"
 	"jiwon/internal/platform/mail"
@@ -35,6 +38,8 @@ func ofMove(ctx context.Context, claim *outbox.Claim) (applicant.Subject, error)
 	s, err := applicant.SubjectOf(ctx, claim)
 	if err == nil && s.Applicant.MovedBy != claim.Event.ID {
 		err = outcome.Skip("moved_again", "The applicant was moved again before the notice left.")
+	} else if err == nil && s.Applicant.Withdrawn() {
+		err = outcome.Skip("withdrawn", "They have withdrawn.")
 	}
 	return s, err
 }
@@ -47,7 +52,7 @@ func (o Office) Notice(ctx context.Context, claim *outbox.Claim, _ outbox.None) 
 	}
 	templates, err := table.Or(company.TemplatesItem(s.Company.ID).Get(ctx, claim.DB))
 	stage, _ := s.Posting.Stage(s.Applicant.Stage)
-	template := templates.Notice(stage.TemplateName(), s.Language())
+	template := stage.Notice(templates, s.Language())
 	if err = cmp.Or(err, message.Fits(template, s.Blanks())); err != nil {
 		return Letter{}, err
 	}
@@ -70,7 +75,7 @@ func ofMessage(ctx context.Context, claim *outbox.Claim, in message.InStage) (ap
 		err = outcome.Skip("moved_meanwhile", "Someone moved them to %s meanwhile.", stage.Name)
 	case entry.Opening != "" && !s.Applicant.Pooled(claim.DB.Now()):
 		err = message.Skip(announce.NotPooledReason)
-	case s.Applicant.Withdrawn():
+	case s.Applicant.Withdrawn() && entry.Opening == "":
 		err = outcome.Skip("withdrawn", "They have withdrawn.")
 	case entry.Invites != "" && !claim.DB.Now().Before(entry.ReplyBy):
 		err = outcome.Skip("reply_passed", "The date to reply by passed before the invitation left.")
@@ -95,11 +100,30 @@ func (o Office) Message(ctx context.Context, claim *outbox.Claim, in message.InS
 func begin(ctx context.Context, tx *table.Tx, row *outbox.Row, a *applicant.Applicant, entry *announce.Entry) error {
 	switch {
 	case entry.Tells:
+		if err := checkDuplicates(ctx, tx, row, a); err != nil {
+			return err
+		}
 		return told.TakeTurn(ctx, tx, row, a, entry.Again)
 	case entry.Invites != "":
 		return told.TakeInvitationTurn(ctx, tx, row, a, entry.Invites)
 	}
 	return nil
+}
+
+// checkDuplicates skips the notice of an application that does not stand, or whose duplicate has another result.
+func checkDuplicates(ctx context.Context, tx *table.Tx, row *outbox.Row, a *applicant.Applicant) error {
+	if a.Duplicate == applicant.Superseded {
+		return message.Skip(duplicates.SupersededReason)
+	}
+	others, err := duplicates.ConflictsOf(ctx, tx, a)
+	if err != nil || len(others) == 0 {
+		return err
+	}
+	// The move that owes this notice may be about to bring the duplicate to the same stage.
+	if running, err := move.IsRunning(ctx, tx, row.Event); running || err != nil {
+		return cmp.Or(err, outcome.Until(tx.Now().Add(30*time.Second)))
+	}
+	return message.Skip(duplicates.ConflictReason)
 }
 
 // write keeps the letter as the history will show it, and returns it with the link in.

@@ -93,6 +93,7 @@ func write(ctx context.Context, claim *outbox.Claim, record *transfer.Export, ch
 				record.Skip(place, selection.Why(a.Stage))
 				continue
 			}
+			a = a.For(applicant.Recruiters, s.Posting)
 			for id := range a.Answers {
 				if _, asked := s.Posting.Question(id); !asked && !slices.Contains(removed, id) && !slices.Contains(lacking, id) {
 					lacking = append(lacking, id)

@@ -4,8 +4,10 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"time"
 
 	"jiwon/internal/hiring/applicant"
+	"jiwon/internal/hiring/catalog"
 	"jiwon/internal/hiring/duplicates"
 	"jiwon/internal/hiring/intake"
 	"jiwon/internal/hiring/job"
@@ -104,7 +106,7 @@ func (c *chunker) write(ctx context.Context, tx *table.Tx, commit intake.Commit,
 	var changes []applicant.Change
 	notes := map[string][]string{}
 	for _, row := range rows {
-		a, err := c.applicant(ctx, tx, commit.Posting, row)
+		a, err := c.applicant(ctx, tx, commit.Posting, row, record.Untold)
 		if err != nil {
 			return nil, err
 		}
@@ -112,7 +114,7 @@ func (c *chunker) write(ctx context.Context, tx *table.Tx, commit intake.Commit,
 	}
 	commit.Also = func(tx *table.Tx, change applicant.Change) {
 		for n, text := range notes[change.After.ID] {
-			applicant.NoteItem(c.event.Tenant, change.After.ID, n).Put(tx, &applicant.Note{ID: ident.Short(), Author: record.Author, AuthorID: record.AuthorID, Text: text, At: tx.Now()})
+			applicant.NoteItem(c.event.Tenant, change.After.ID, n).Put(tx, &applicant.Note{ID: ident.Short(), Author: record.Author, AuthorID: record.AuthorID, Text: text, At: tx.Now(), Private: true})
 		}
 	}
 	n, err := commit.Write(ctx, c.Env, tx, changes...)
@@ -125,13 +127,28 @@ func (c *chunker) write(ctx context.Context, tx *table.Tx, commit intake.Commit,
 	return rows[:n], err
 }
 
-func (c *chunker) applicant(ctx context.Context, tx *table.Tx, p *posting.Posting, row transfer.Row) (*applicant.Applicant, error) {
-	a := applicant.New(p.ID, row.Details, applicant.Imported, cmp.Or(row.AppliedAt, tx.Now()).UTC())
-	a.Tags, a.Channel, a.Notes = row.Tags, row.Channel, len(row.Notes)
-	if a.Stage = cmp.Or(row.Stage, a.Stage); a.Stage != posting.FirstStage {
-		a.MovedBy, a.Trail = ident.New(tx.Now()), applicant.Skipped
-		a.Told.Move = a.MovedBy
+// applicantOf makes a row's, without their files. Retention leaves them a week, however old their decision is.
+func applicantOf(row transfer.Row, p *posting.Posting, eventID string, untold bool, now time.Time) *applicant.Applicant {
+	a := applicant.New(p.ID, row.Details, applicant.Imported, cmp.Or(row.AppliedAt, row.DecidedAt, now).UTC())
+	a.Tags, a.Channel, a.Notes, a.ImportedAt = row.Tags, row.Channel, len(row.Notes), now.UTC().Truncate(time.Millisecond)
+	for n := range row.Notes {
+		a.MarkNote(n, true)
 	}
+	if cmp.Or(row.Stage, a.Stage) != a.Stage {
+		a = a.Move(p, applicant.Move{To: row.Stage, Event: eventID, At: cmp.Or(row.DecidedAt, now)})
+		a.Trail = applicant.Skipped
+	}
+	if p.OutcomeOf(a.Stage) != posting.InProcess && !untold {
+		a.Told.Elsewhere = a.Stage
+	}
+	if week := now.AddDate(0, 0, posting.NoticeDays); catalog.Summarize(a, p).Fate(p).ErasedBy(week) {
+		a.SparedUntil = week
+	}
+	return a
+}
+
+func (c *chunker) applicant(ctx context.Context, tx *table.Tx, p *posting.Posting, row transfer.Row, untold bool) (*applicant.Applicant, error) {
+	a := applicantOf(row, p, c.event.ID, untold, tx.Now())
 	uploads := c.uploads[row.Number]
 	if uploads == nil {
 		return a, nil

@@ -31,6 +31,7 @@ type Request struct {
 	Notify      bool   `json:"notify,omitempty" doc:"Send each applicant a receipt."`
 	transfer.Choices
 	Files       string `json:"files,omitempty" doc:"The id of an upload of kind archive or import: a ZIP of résumés."`
+	Untold      bool   `json:"untold,omitempty" doc:"Those in a final stage have yet to be told of it. By default they are taken to know."`
 	AllowClosed bool   `json:"allow_closed,omitempty" doc:"Register them even if the posting is closed. It stays so."`
 }
 
@@ -85,7 +86,7 @@ func begin(ctx context.Context, d access.Desk, tx *table.Tx, event outbox.Event,
 	}
 	transfer.ImportItem(d.CompanyID, event.ID).Put(tx, &transfer.Import{
 		Progress: job.Progress{ID: event.ID, PostingID: p.ID, State: job.Running},
-		UploadID: upload.ID, Encoding: r.Encoding, DryRun: r.DryRun, SkipInvalid: r.SkipInvalid, Notify: r.Notify,
+		UploadID: upload.ID, Encoding: r.Encoding, DryRun: r.DryRun, SkipInvalid: r.SkipInvalid, Notify: r.Notify, Untold: r.Untold,
 		Choices: r.Choices, FilesID: r.Files, Author: d.Name, AuthorID: cmp.Or(d.MemberID, d.KeyID),
 	})
 	reader := transfer.ImportRequested.Raise(tx, d.Follows, event, files.OfUpload{UploadID: upload.ID})[0]

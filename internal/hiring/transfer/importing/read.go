@@ -99,7 +99,13 @@ func (r *reading) read(ctx context.Context) (report roster.Report, err error) {
 	options, err := r.options(ctx, s)
 	if err == nil {
 		err = r.Bucket.WithCopy(ctx, files.Incoming(s.Company.ID, r.record.UploadID), applicant.Spreadsheet.MaxBytes(), func(file *io.SectionReader) (err error) {
-			report, err = roster.Read(file, file.Size(), options, func(row roster.Row) error { return r.add(ctx, row) })
+			report, err = roster.Read(file, file.Size(), options, func(row roster.Row) error {
+				if !row.Existing || !r.record.SkipExisting {
+					a := applicantOf(row, s.Posting, r.claim.Event.ID, r.record.Untold, options.Now)
+					r.record.Erasures.Add(catalog.Summarize(a, s.Posting).Fate(s.Posting).Erased)
+				}
+				return r.add(ctx, row)
+			})
 			return err
 		})
 	}

@@ -128,7 +128,7 @@ func Paths(a *applicant.Applicant) map[applicant.FileKind]string {
 		if file.Status != applicant.Ready {
 			continue
 		}
-		folder, name := unfit.ReplaceAllString(a.Name, "_")+" "+a.Code()+"/", unfit.ReplaceAllString(cmp.Or(file.Filename, string(slot.Kind())), "_")
+		folder, name := unfit.ReplaceAllString(a.Name, "_")+" "+a.Number+"/", unfit.ReplaceAllString(cmp.Or(file.Filename, string(slot.Kind())), "_")
 		if slot == applicant.Photo {
 			name = "photo.jpg"
 		}

@@ -20,11 +20,12 @@ const (
 	fieldResume    = "resume"
 
 	// These are read only when they are mapped.
-	fieldStage   = "stage"
-	fieldTags    = "tags"
-	fieldNote    = "note"
-	fieldChannel = "channel"
-	fieldIgnore  = "ignore"
+	fieldStage     = "stage"
+	fieldDecidedAt = "decided_at"
+	fieldTags      = "tags"
+	fieldNote      = "note"
+	fieldChannel   = "channel"
+	fieldIgnore    = "ignore"
 )
 
 // usualHeaders lists each field's headers, the most telling first: of two columns

@@ -34,6 +34,26 @@ func (l *layout) readMapped(cells sheet.Row, row *Row, faults *refusal.Fields) {
 		}
 		faults.Check(sheet.ColumnName(column), err)
 	}
+	if column, mapped := l.at[fieldDecidedAt]; mapped {
+		faults.Check(sheet.ColumnName(column), l.readDecision(cells.Cell(column), row))
+	}
+}
+
+// readDecision reads the date from which retention counts. The row's stage and its date applied have been read.
+func (l *layout) readDecision(cell sheet.Cell, row *Row) (err error) {
+	row.DecidedAt, err = dateApplied(cell, l.opts, &l.order)
+	switch refused := refusal.As(err); {
+	case refused != nil && refused.Reason.Code == "future_date":
+		return refusal.Invalid("future_date", "The date of the decision is in the future.")
+	case err != nil, row.DecidedAt.IsZero():
+		return err
+	case l.opts.Posting.OutcomeOf(row.Stage) == posting.InProcess:
+		return refusal.Invalid("not_decided", "Only someone in a final stage has a date of decision. Give their stage, or leave this empty.")
+	case row.DecidedAt.AddDate(0, 0, 1).Before(row.AppliedAt):
+		return refusal.Invalid("decided_too_early", "The date of the decision is before the date applied.")
+	}
+	row.DecidedAt = posting.Latest(row.DecidedAt, row.AppliedAt) // a date alone is that day's midnight
+	return nil
 }
 
 // note begins with its column's header, if there are several to tell apart.

@@ -23,12 +23,13 @@ const (
 	sampleCount = 3
 )
 
-var mappable = []string{fieldName, fieldFirstName, fieldLastName, fieldEmail, fieldPhone, fieldAppliedAt, fieldStage, fieldTags, fieldNote, fieldChannel, fieldResume, fieldIgnore}
+var mappable = []string{fieldName, fieldFirstName, fieldLastName, fieldEmail, fieldPhone, fieldAppliedAt, fieldStage, fieldDecidedAt, fieldTags, fieldNote, fieldChannel, fieldResume, fieldIgnore}
 
 // suggestions is the usual headers of what is read only when it is mapped.
 var suggestions = map[string][]string{
 	fieldStage: keys("stage, status, 단계, 전형 단계, 진행 상태, 상태"), fieldTags: keys("tags, tag, 태그"),
-	fieldNote: keys("note, notes, memo, 메모, 비고"), fieldChannel: keys("channel, source, 유입 경로, 지원 경로"),
+	fieldDecidedAt: keys("decided at, decided on, date decided, decision date, 결정일, 발표일, 합격일, 불합격일, 통보일"),
+	fieldNote:      keys("note, notes, memo, 메모, 비고"), fieldChannel: keys("channel, source, 유입 경로, 지원 경로"),
 }
 
 // CheckChoices refuses what is wrong with some choices for a posting, whatever the file.

@@ -75,14 +75,15 @@ type eventData struct {
 
 // data is the applicant as it is when the call is made. A deleted one has only its ids.
 type data struct {
-	ID        string    `json:"id"`
-	PostingID string    `json:"posting_id"`
-	Name      string    `json:"name,omitempty"`
-	Email     string    `json:"email,omitempty"`
-	Phone     string    `json:"phone,omitempty"`
-	Stage     string    `json:"stage,omitempty"`
-	Version   int       `json:"version,omitempty"`
-	AppliedAt time.Time `json:"applied_at,omitzero"`
+	ID          string    `json:"id"`
+	PostingID   string    `json:"posting_id"`
+	Name        string    `json:"name,omitempty"`
+	Email       string    `json:"email,omitempty"`
+	Phone       string    `json:"phone,omitempty"`
+	Stage       string    `json:"stage,omitempty"`
+	Version     int       `json:"version,omitempty"`
+	AppliedAt   time.Time `json:"applied_at,omitzero"`
+	WithdrawnAt time.Time `json:"withdrawn_at,omitzero"`
 }
 
 func payloadOf(ctx context.Context, claim *outbox.Claim, event webhook.Event) ([]byte, error) {
@@ -94,10 +95,12 @@ func payloadOf(ctx context.Context, claim *outbox.Claim, event webhook.Event) ([
 		if err != nil {
 			return nil, err
 		}
-		a := s.Applicant
-		p.Type, p.Data = "applicant.created", data{a.ID, a.PostingID, a.Name, a.Email, a.Phone, a.Stage, a.Version, a.AppliedAt}
+		a := s.Applicant.For(applicant.Webhooks, s.Posting)
+		p.Type, p.Data = "applicant.created", data{a.ID, a.PostingID, a.Name, a.Email, a.Phone, a.Stage, a.Version, a.AppliedAt, a.WithdrawnAt}
 		if name == applicant.WasEdited.Name || name == applicant.WasMoved.Name {
 			p.Type = "applicant.updated"
+		} else if name == applicant.WasWithdrawn.Name {
+			p.Type = name
 		}
 	}
 	body, err := json.Marshal(p)

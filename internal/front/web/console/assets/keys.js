@@ -4,10 +4,12 @@
 
 const typing = "input:not([type=checkbox], [type=radio]), textarea, select";
 const waitingKeys = [];
+const timeToRead = 1500; // ms after a refused change of stage, in which a second press was meant for the old page
 
 // pressShortcut reports whether the page has that shortcut.
 function pressShortcut(code) {
   const target = document.querySelector(`[data-key="${code}"]`);
+  if (target?.name === "stage" && performance.now() - refusedAt < timeToRead) return false;
   if (target?.matches(typing)) target.focus();
   else target?.click();
   return Boolean(target) && !target.dataset.end;

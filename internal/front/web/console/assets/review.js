@@ -31,18 +31,30 @@ function forgetReview(name) {
   withReviews((reviews) => reviews.removeItem(reviewPrefix + name));
 }
 
+function draftOf(form) {
+  return withReviews((reviews) => JSON.parse(reviews.getItem(reviewPrefix + form.dataset.review)));
+}
+
+// dropRewritten takes a draft's scores off the criteria that no longer read as they did, and says so.
+function dropRewritten(form, draft) {
+  if (!draft || draft.card === form.elements.card.value) return;
+  const labels = labelsOf(form);
+  for (const score of form.querySelectorAll(".criterion :checked")) score.checked = labels[score.name] === draft.labels?.[score.name];
+  const given = draft.entries.filter(([name]) => name !== "comment").map(([name, score]) => `${draft.labels?.[name] ?? ""} ${score}`);
+  const changed = form.querySelector("[data-card-changed]");
+  changed.hidden = given.length === 0;
+  changed.lastElementChild.textContent = given.join(" · ");
+}
+
 // A draft brings back the version that it was made on, so that it cannot silently replace a later review.
 // If the card has changed, it says so, and puts back only the scores of criteria that read as they did.
 function restoreReview(form) {
-  const draft = withReviews((reviews) => JSON.parse(reviews.getItem(reviewPrefix + form.dataset.review)));
+  const draft = draftOf(form);
   if (!draft) return;
   if (JSON.stringify(draft.entries) === JSON.stringify(entriesOf(form))) return forgetReview(form.dataset.review);
   const labels = labelsOf(form);
   for (const [name, value] of draft.entries) if (form.elements[name] && labels[name] === draft.labels?.[name]) form.elements[name].value = value;
-  const given = draft.entries.filter(([name]) => name !== "comment").map(([name, score]) => `${draft.labels?.[name] ?? ""} ${score}`);
-  const changed = form.querySelector("[data-card-changed]");
-  changed.hidden = draft.card === form.elements.card.value || given.length === 0;
-  changed.lastElementChild.textContent = given.join(" · ");
+  dropRewritten(form, draft);
   form.elements.version.value = draft.version;
   form.querySelector("[data-kept]").hidden = false;
 }
@@ -58,8 +70,12 @@ function markCriterion(current) {
 function showReview() {
   const form = document.querySelector("[data-review]");
   if (!form) return;
-  if (form.hasAttribute("data-refused")) keepReview(form);
-  else restoreReview(form);
+  if (form.hasAttribute("data-refused")) {
+    dropRewritten(form, draftOf(form));
+    keepReview(form);
+  } else {
+    restoreReview(form);
+  }
   markCriterion(criteria().find((criterion) => !criterion.querySelector(":checked")) ?? criteria()[0]);
 }
 

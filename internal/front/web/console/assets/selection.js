@@ -30,6 +30,9 @@ function offPage(boxes) {
 function showSelection(form) {
   const boxes = [...form.querySelectorAll("tbody [name=id]")];
   for (const box of boxes) box.checked = selection.all ? !selection.except.has(box.value) : selection.ticked.has(box.value);
+  for (const [id, { stage }] of selection.ticked) {
+    if (boxes.some((box) => box.value === id)) form.querySelector(`tbody [name="seen.${id}"]`).value = stage; // as it was when they were ticked
+  }
   form.querySelector("[data-elsewhere]").replaceChildren(...offPage(boxes));
   if (form.elements.all) form.elements.all.checked = selection.all;
   form.elements.as_of.value = selection.asOf;

@@ -1,0 +1,90 @@
+package interview
+
+import (
+	"context"
+	"slices"
+
+	"jiwon/internal/hiring"
+	"jiwon/internal/hiring/access"
+	"jiwon/internal/hiring/applicant"
+	"jiwon/internal/hiring/company"
+	"jiwon/internal/hiring/posting"
+	"jiwon/internal/hiring/slot"
+	"jiwon/internal/outbox"
+	"jiwon/internal/platform/phrase"
+	"jiwon/internal/platform/table"
+)
+
+// OfCancellation names an [applicant.Cancellation].
+type OfCancellation struct {
+	ID string `json:"cancellation"`
+}
+
+// The effects for someone who is no longer on record.
+var (
+	CancellationMail   = outbox.Kind[OfCancellation]{Spec: outbox.Spec{Name: "interview_cancellation", Queue: hiring.MailQueue, Label: phrase.New("Cancellation of an interview")}}
+	ForgetCancellation = outbox.Kind[OfCancellation]{Spec: outbox.Spec{Name: "interview_forget", Queue: hiring.RecordsQueue, Essential: true, Label: phrase.New("Erase a former address")}}
+)
+
+// InterviewerLeft is a member leaving the company who had someone to interview.
+var InterviewerLeft = &outbox.Topic[*applicant.Cancellation]{Name: "interviewer.left"}
+
+// PlanCancellation owes its mail, and the removal of its address if that mail does not leave.
+func PlanCancellation(event outbox.Event, c *applicant.Cancellation) []*outbox.Row {
+	of := OfCancellation{c.ID}
+	return []*outbox.Row{CancellationMail.New(event, of), ForgetCancellation.New(event, of).At(c.Until)}
+}
+
+// PlanErased owes that for each coming interview of those who are erased.
+func PlanErased(event outbox.Event, cause applicant.Cause) (rows []*outbox.Row) {
+	for _, change := range cause.Changes {
+		for _, c := range change.Cancellations(event, cause.Posting) {
+			rows = append(rows, PlanCancellation(event, c)...)
+		}
+	}
+	return rows
+}
+
+// Forget removes a cancellation's address.
+func Forget(_ context.Context, tx *table.Tx, row *outbox.Row, of OfCancellation) error {
+	applicant.CancellationItem(row.Event.Tenant, of.ID).Delete(tx)
+	return nil
+}
+
+// DropInterviewer takes a member who is leaving the company off every slot that is still to come. It can be done again.
+func DropInterviewer(ctx context.Context, d access.Desk, m *access.Member) error {
+	sessions, err := everySession(ctx, d, func(*posting.Posting) bool { return true })
+	for _, session := range sessions {
+		if err == nil && d.DB.Now().Before(session.StartsAt) && slices.Contains(session.Interviewers, m.ID) {
+			err = d.DB.Update(ctx, func(tx *table.Tx) error { return dropFrom(ctx, d, tx, session, m) })
+		}
+	}
+	return err
+}
+
+func dropFrom(ctx context.Context, d access.Desk, tx *table.Tx, session *Session, m *access.Member) error {
+	item := slot.Item(session.PostingID, session.ID)
+	s, err := item.Get(ctx, tx)
+	if s == nil || s.Cancelled || !slices.Contains(s.Interviewers, m.ID) {
+		return err
+	}
+	s.Interviewers = slices.DeleteFunc(s.Interviewers, func(id string) bool { return id == m.ID })
+	s.Unstaffed = len(s.Interviewers) == 0
+	s.Edits++
+	if len(s.Holders) > 0 { // an empty slot is in nobody's calendar
+		c, err := table.Or(company.Item(d.CompanyID).Get(ctx, tx))
+		if err != nil {
+			return err
+		}
+		event := InterviewerLeft.Event(d.CompanyID, s.PostingID, tx.Now())
+		cancellation := &applicant.Cancellation{
+			ID: event.ID, Appointment: s.Appointment(), Email: m.Email, Language: c.Language, Title: session.Posting.Title,
+			Entry: s.ID, Sequence: s.Sequence + 1, Until: tx.Now().Add(applicant.CancellationLife),
+		}
+		cancellation.Put(tx, d.CompanyID)
+		InterviewerLeft.Raise(tx, d.Follows, event, cancellation)
+		Rescheduled.Raise(tx, d.Follows, Rescheduled.Event(d.CompanyID, s.PostingID, tx.Now()), OfSlot{Slot: s.ID})
+	}
+	item.Put(tx, s)
+	return nil
+}

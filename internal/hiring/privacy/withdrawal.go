@@ -1,0 +1,80 @@
+package privacy
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"jiwon/internal/hiring"
+	"jiwon/internal/hiring/access"
+	"jiwon/internal/hiring/applicant"
+	"jiwon/internal/hiring/posting"
+	"jiwon/internal/outbox"
+	"jiwon/internal/platform/ident"
+	"jiwon/internal/platform/phrase"
+	"jiwon/internal/platform/table"
+)
+
+// Withdrawal is what staff hear of one. It names no person, so that it can still be told of someone who is erased.
+type Withdrawal struct {
+	Stage string `json:"stage"`
+	Hire  bool   `json:"hire,omitempty"` // a hire has asked to be erased, which is for the admins
+}
+
+// WithdrawalTo is that for one member or, by a hash, one follower.
+type WithdrawalTo struct {
+	Withdrawal
+	MemberID string `json:"member,omitempty"`
+	Follower string `json:"follower,omitempty"`
+}
+
+// The effects that tell staff of it.
+var (
+	TellWithdrawal = outbox.Kind[Withdrawal]{Spec: outbox.Spec{Name: "withdrawal", Queue: hiring.RecordsQueue, Label: phrase.New("Tell the team of a withdrawal")}}
+	WithdrawalMail = outbox.Kind[WithdrawalTo]{Spec: outbox.Spec{Name: "withdrawal_mail", Queue: hiring.BulkMailQueue, Label: phrase.New("Mail about a withdrawal")}}
+)
+
+// PlanWithdrawals owes word of each withdrawal, and of a hire's request to be erased. Someone who erases themselves
+// in the first stage leaves nothing to look at, and nobody waiting.
+func PlanWithdrawals(event outbox.Event, cause applicant.Cause) (rows []*outbox.Row) {
+	for _, c := range cause.Changes {
+		before, after := c.Before, c.After
+		erasedMidway := after.Gone() && cause.ByApplicant && before.InRound() == nil && before.Stage != posting.FirstStage &&
+			cause.Posting.OutcomeOf(before.Stage) != posting.NotHired
+		if erasedMidway || after.Withdrawn() && !before.Withdrawn() && !after.Retired() {
+			rows = append(rows, TellWithdrawal.New(event, Withdrawal{Stage: before.Stage}, before.ID))
+		}
+		if after.ErasureRequested() && !before.ErasureRequested() && !after.SparedUntil.IsZero() {
+			rows = append(rows, TellWithdrawal.New(event, Withdrawal{before.Stage, true}, before.ID))
+		}
+	}
+	return rows
+}
+
+// FanOutWithdrawal owes a mail to the posting's followers and recruiters or, without any, to the admins.
+func (e Eraser) FanOutWithdrawal(ctx context.Context, tx *table.Tx, row *outbox.Row, w Withdrawal) error {
+	p, err := posting.Item(row.Event.Scope).Get(ctx, tx)
+	if p.Gone() {
+		return cmp.Or(err, hiring.Deleted())
+	}
+	members, err := access.Members(row.Event.Tenant).Collect(ctx, e.DB)
+	var recipients, admins []WithdrawalTo
+	for _, follower := range p.Followers {
+		recipients = append(recipients, WithdrawalTo{Withdrawal: w, Follower: ident.Hash(p.ID, follower)})
+	}
+	for _, m := range members {
+		if slices.Contains(p.Recruiters, m.ID) && !slices.Contains(p.Followers, m.Email) {
+			recipients = append(recipients, WithdrawalTo{Withdrawal: w, MemberID: m.ID})
+		}
+		if m.Role == access.Admin {
+			admins = append(admins, WithdrawalTo{Withdrawal: w, MemberID: m.ID})
+		}
+	}
+	if w.Hire || len(recipients) == 0 {
+		recipients = admins
+	}
+	for _, to := range recipients[:min(len(recipients), maxWarned)] {
+		outbox.Save(tx, WithdrawalMail.Then(row, to, tx.Now(), row.Subjects...))
+	}
+	return err
+}
