@@ -14,7 +14,7 @@ linters:
       rules: [{name: exported}, {name: package-comments}, {name: var-naming}, {name: error-naming}, {name: indent-error-flow}, {name: unused-parameter}]
     staticcheck:
       checks: [all, -ST1000, -QF1008]
-    # The layers, from the top: cli, local, app, front, hiring, then outbox and formats, then platform.
+    # The layers, from the top: cli, local, app, front, ops, hiring, then outbox and formats, then platform.
     depguard:
       rules:
         platform:
@@ -23,6 +23,7 @@ linters:
             - {pkg: jiwon/internal/outbox, desc: imports point towards platform}
             - {pkg: jiwon/internal/formats, desc: imports point towards platform}
             - {pkg: jiwon/internal/hiring, desc: imports point towards platform}
+            - {pkg: jiwon/internal/ops, desc: imports point towards platform}
             - {pkg: jiwon/internal/front, desc: imports point towards platform}
             - {pkg: jiwon/internal/app, desc: imports point towards platform}
             - {pkg: jiwon/internal/local, desc: imports point towards platform}
@@ -32,6 +33,7 @@ linters:
           deny:
             - {pkg: jiwon/internal/formats, desc: imports point towards platform}
             - {pkg: jiwon/internal/hiring, desc: imports point towards platform}
+            - {pkg: jiwon/internal/ops, desc: imports point towards platform}
             - {pkg: jiwon/internal/front, desc: imports point towards platform}
             - {pkg: jiwon/internal/app, desc: imports point towards platform}
             - {pkg: jiwon/internal/local, desc: imports point towards platform}
@@ -41,6 +43,7 @@ linters:
           deny:
             - {pkg: jiwon/internal/outbox, desc: imports point towards platform}
             - {pkg: jiwon/internal/hiring, desc: imports point towards platform}
+            - {pkg: jiwon/internal/ops, desc: imports point towards platform}
             - {pkg: jiwon/internal/front, desc: imports point towards platform}
             - {pkg: jiwon/internal/app, desc: imports point towards platform}
             - {pkg: jiwon/internal/local, desc: imports point towards platform}
@@ -50,6 +53,10 @@ linters:
             - {pkg: github.com/aws, desc: a format takes bytes and gives values}
         hiring:
           files: ["**/internal/hiring/**", "!$test"]
+          deny:
+            - {pkg: jiwon/internal/ops, desc: imports point towards platform}
+        ops:
+          files: ["**/internal/hiring/**", "**/internal/ops/**", "!$test"]
           deny:
             - {pkg: jiwon/internal/front, desc: imports point towards platform}
             - {pkg: jiwon/internal/app, desc: imports point towards platform}

@@ -30,10 +30,10 @@ unreached = {operation["operationId"] for item in schema.raw_schema["paths"].val
 total = len(unreached)
 
 
-def call(operation: str, body: object = None, *, token: str = dev["api_key"], member: str = "", query: dict[str, str] | None = None, **path: object) -> Any:
+def call(operation: str, body: object = None, *, token: str = dev["api_key"], member: str = "", query: dict[str, str] | None = None, path: dict[str, str] | None = None, **named: object) -> Any:
     headers = {"Authorization": "Bearer " + token, "Idempotency-Key": uuid.uuid4().hex} | ({"On-Behalf-Of": member} if member else {})
     content = {} if body is None else {"body": body, "media_type": "application/json"}
-    case = schema.find_operation_by_id(operation).Case(path_parameters=path, query=query, headers=headers, **content)
+    case = schema.find_operation_by_id(operation).Case(path_parameters=named | (path or {}), query=query, headers=headers, **content)
     response = case.call_and_validate(checks=CHECKS)
     if response.status_code >= 300:
         sys.exit(f"{operation} answered {response.status_code}: {response.text}")
@@ -115,7 +115,10 @@ call("edit-applicant", {"tags": ["walk"]}, id=ada)
 note = call("add-note", {"text": "A"}, id=ada)["id"]
 call("edit-note", {"text": "B"}, id=ada, note=note)
 call("delete-note", id=ada, note=note)
-call("remove-file", id=ada, file=call("add-file", {"upload": upload(posting, "attachment", "b.txt", b"B")}, id=ada)["id"])
+attachment = call("add-file", {"upload": upload(posting, "attachment", "b.txt", b"B")}, id=ada)["id"]
+call("edit-file", {"audience": "team"}, id=ada, file=attachment)
+call("remove-file", id=ada, file=attachment)
+call("let-stand", {"different_people": True}, id=ada)
 call("place-hold", {"reason": "A", "until": later(days=1)}, id=ada)
 call("end-hold", id=ada)
 reviewer = call("invite-reviewer", {"email": "reviewer.walk@example.com"}, id=posting)["id"]
@@ -134,6 +137,7 @@ for work, body in {
 call("remind", {"stage": "interview"}, id=posting)
 call("put-review", {"scores": {"overall": 4}}, member=reviewer, id=ada, stage="interview")
 call("get-queue", member=reviewer)
+call("reopen-review", id=ada, stage="interview", path={"member": reviewer})
 
 # Messages and interviews
 letter = some | {"subject": "A", "body": "A"}
@@ -176,7 +180,7 @@ for operation in ("get-posting", "get-funnel", "export-funnel", "list-progress",
 for operation in ("get-history", "list-reviews"):
     call(operation, id=ada)
 for operation in (
-    "list-postings list-todo find-applicants list-tags list-templates get-outage get-company get-brand get-sign-on list-access export-access "
+    "list-postings list-erased-postings list-todo find-applicants list-tags list-templates get-outage get-company get-brand get-sign-on list-access export-access "
     "list-members list-colleagues list-keys list-webhooks get-openapi"
 ).split():
     call(operation)
@@ -184,6 +188,7 @@ call("get-board", company_id=dev["company_id"])
 
 # Removing. Nothing that points outside is left for the fuzzing to set off.
 call("cancel-slot", id=posting, slot=slot)
+call("withdraw", {"comment": "A"}, id=others[0]["id"], token=others[0]["token"])
 call("withdraw-application", id=others[0]["id"], token=others[0]["token"])
 call("delete-applicant", id=others[1]["id"])
 copy = call("copy-posting", {}, id=posting)["id"]

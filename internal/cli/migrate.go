@@ -7,9 +7,9 @@ import (
 	"path/filepath"
 	"slices"
 
-	"jiwon/internal/hiring/audit"
 	"jiwon/internal/local"
 	"jiwon/internal/local/datadir"
+	"jiwon/internal/ops/audit"
 	"jiwon/internal/ops/migrate"
 )
 

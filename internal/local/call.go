@@ -70,6 +70,7 @@ func (s *Stack) admit(call *Call, rights ...right) (err error) {
 
 func (s *Stack) make(ctx context.Context, call *Call, do func() error) error {
 	current, _ := ctx.Value(invocationKey{}).(*invocation)
+	current = cmp.Or(current, &invocation{}) // a function's start is in none
 	guarded := func() error {
 		if current.dead.Load() {
 			return ErrDied

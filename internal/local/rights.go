@@ -32,7 +32,9 @@ func onObject(action string, bucket, key *string) right {
 func needs(input any) (rights []right) {
 	switch in := input.(type) {
 	case *dynamodb.GetItemInput:
-		return []right{onTable("GetItem", in.TableName)}
+		read := onTable("GetItem", in.TableName)
+		read.partition = Item(in.Key).Text("pk")
+		return []right{read}
 	case *dynamodb.BatchGetItemInput:
 		for table := range in.RequestItems {
 			rights = append(rights, onTable("BatchGetItem", &table))

@@ -16,6 +16,7 @@ import (
 	"jiwon/internal/front/api/staff"
 	"jiwon/internal/hiring/access"
 	"jiwon/internal/hiring/applicant"
+	"jiwon/internal/hiring/privacy"
 	"jiwon/internal/local"
 	"jiwon/internal/local/stacktest"
 	"jiwon/internal/outbox"
@@ -84,7 +85,8 @@ func TestSmallAccountKeepsRoomForARushAndStillFinishesEveryEffect(t *testing.T) 
 	equal(t, "refused, and with their photo", []int{refused, len(slices.DeleteFunc(s.Find(), func(a staff.Summary) bool { return s.Applicant(a.ID).Photo.Status != applicant.Ready }))}, []int{0, people})
 	s.Pass(25 * time.Hour)
 	for _, row := range stacktest.Values[outbox.Row](s, s.Items(), "effect") {
-		if !row.Finished() || row.Kind == "receipt" && row.Delivery != outbox.Delivered {
+		isNextWatch := row.Kind == privacy.Watch.Name && row.State == outbox.Postponed
+		if !row.Finished() && !isNextWatch || row.Kind == "receipt" && row.Delivery != outbox.Delivered {
 			t.Errorf("a %s is %s, and %q", row.Kind, row.State, row.Delivery)
 		}
 	}

@@ -15,13 +15,13 @@ import (
 	"jiwon/internal/formats/sample"
 	"jiwon/internal/front/api"
 	"jiwon/internal/hiring/applicant"
-	"jiwon/internal/hiring/audit"
 	"jiwon/internal/hiring/catalog"
 	"jiwon/internal/hiring/catalog/blocks"
 	"jiwon/internal/hiring/files"
 	"jiwon/internal/hiring/posting"
 	"jiwon/internal/local"
 	"jiwon/internal/local/stacktest"
+	"jiwon/internal/ops/audit"
 	"jiwon/internal/platform/table"
 )
 

@@ -5,11 +5,11 @@ import (
 	"strings"
 	"testing"
 
-	"jiwon/internal/hiring/audit"
 	"jiwon/internal/hiring/duplicates"
 	"jiwon/internal/hiring/job"
 	"jiwon/internal/local"
 	"jiwon/internal/local/stacktest"
+	"jiwon/internal/ops/audit"
 	"jiwon/internal/platform/table"
 )
 

@@ -13,7 +13,6 @@ import (
 
 	"jiwon/internal/front/api/staff"
 	"jiwon/internal/hiring/applicant"
-	"jiwon/internal/hiring/audit"
 	"jiwon/internal/hiring/catalog"
 	"jiwon/internal/hiring/files"
 	"jiwon/internal/hiring/job"
@@ -22,6 +21,7 @@ import (
 	"jiwon/internal/hiring/privacy"
 	"jiwon/internal/local"
 	"jiwon/internal/local/stacktest"
+	"jiwon/internal/ops/audit"
 	"jiwon/internal/outbox"
 	"jiwon/internal/platform/table"
 )

@@ -147,7 +147,7 @@ var ofKeeping = regexp.MustCompile(`^(retention|retention_watch|strip|hold_end|c
 func oweKeeping(s *stacktest.Stack) {
 	s.Do("PATCH /v1/company", J{"talent_pool_days": 99}, nil)
 	p := s.NewPosting(J{"decision_retention_days": 1})
-	held := s.ApplyAs(s.NewPosting(), 0)
+	held := s.ApplyAs(s.NewPosting(J{"retention_days": 0}), 0)
 	s.PlaceHold(held.ApplicantID, 1)
 	held.Do(held.Route("DELETE"), nil, nil)
 	moveTo(s, "rejected", s.Apply(p, 1, J{"talent_pool": true}))
@@ -176,8 +176,10 @@ func oweMessages(s *stacktest.Stack, hook string) {
 	s.Announce(p, J{"filter": J{"stage": "interview"}})
 	me.Do("POST /v1/messages/"+s.Create(messages, J{"posting_id": p, "ids": ids, "subject": "A", "body": "A", "dry_run": true})+"/test", nil, nil)
 	s.Do(messages, J{"posting_id": p, "ids": ids, "subject": "A", "body": "A"}, nil)
-	s.Pass(time.Hour)
-	s.Do("DELETE /v1/applicants/"+ids[0], nil, nil)
+	leaver := s.Apply(p, 2)
+	s.MoveQuietly(p, "interview", leaver)
+	s.Do("PUT /v1/applicants/"+leaver+"/booking", J{"slot_id": s.LaySlots(p, 1)[0]}, nil)
+	s.Do("DELETE /v1/applicants/"+leaver, nil, nil)
 	s.Settle()
 	s.Pass(time.Hour)
 }

@@ -31,9 +31,9 @@ func TestEditsKeepTheirOldValuesAndEndOnceAnApplicantIsTold(t *testing.T) {
 	me, rae := s.ApplyAs(p, 0, J{"name": "Plugh", "answers": J{"pay": 50, "why": "Xyzzy"}}), s.NewReviewers(p, "Rae")[0]
 	id := me.ApplicantID
 	s.MoveQuietly(p, "rejected", id) // a refusal now would tell them
-	me.Correct(J{"name": "Second", "answers": J{"pay": 60}})
+	me.Correct(J{"name": "Frobozz", "answers": J{"pay": 60}})
 	s.Do("PATCH /v1/applicants/"+id, J{"answers": J{"pay": 70, "why": ""}}, nil)
-	equal(t, "for a recruiter", changesOf(s.Company, id), []string{"answers.pay: 50 > 60", "name: Plugh > Second", "answers.pay: 60 > 70", "answers.why: Xyzzy > "})
+	equal(t, "for a recruiter", changesOf(s.Company, id), []string{"answers.pay: 50 > 60", "name: Plugh > Frobozz", "answers.pay: 60 > 70", "answers.why: Xyzzy > "})
 	equal(t, "for a reviewer", changesOf(rae.Company, id), nil)
 
 	s.Announce(p)
@@ -41,12 +41,12 @@ func TestEditsKeepTheirOldValuesAndEndOnceAnApplicantIsTold(t *testing.T) {
 	for _, change := range []J{{"name": "Third"}, {"answers": J{"pay": 80}}, {"resume": resume}, {"phone": "010-9000-0000", "name": "Third"}} {
 		equal(t, "the refusal", me.Refused(http.StatusConflict, me.Route("PATCH"), change).Code, "application_locked")
 	}
-	equal(t, "a new phone", me.Correct(J{"name": "Second", "phone": "010-9000-0001"}).Phone, "+821090000001")
+	equal(t, "a new phone", me.Correct(J{"name": "Frobozz", "phone": "010-9000-0001"}).Phone, "+821090000001")
 	equal(t, "a new address", me.Correct(J{"email": "new@example.com"}).Email, "new@example.com")
 
 	s.Do("DELETE /v1/applicants/"+id, nil, nil)
 	s.Certified()
-	equal(t, "traces", s.Traces("Plugh", "Xyzzy", "Second"), nil)
+	equal(t, "traces", s.Traces("Plugh", "Xyzzy", "Frobozz"), nil)
 }
 
 func TestInvitedApplicantCanNoLongerRewriteTheirAnswers(t *testing.T) {

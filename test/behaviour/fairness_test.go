@@ -194,3 +194,26 @@ func TestErasureSeesTheNoticeOfASingleMoveBeforeAnyIndexDoes(t *testing.T) {
 	s.Settle()
 	s.Do("DELETE /v1/postings/"+p, nil, nil)
 }
+
+func TestSelectionOfAllLeavesOutAnOldApplicationImportedSince(t *testing.T) {
+	s, p := setup(t)
+	s.Register(p, 0, 1)
+	s.Pass(time.Minute)
+	listed := s.Now()
+	s.Pass(time.Minute)
+	runImport(s, p, []byte("name,email,applied at\nOld,old@example.com,2020-01-02\n"), J{})
+	var preview J
+	s.Do("POST /v1/moves", J{"posting_id": p, "filter": J{}, "as_of": listed, "to_stage": "rejected", "dry_run": true}, &preview)
+	equal(t, "taken, and skipped", []any{preview["total"], len(objects(preview["skipped"]))}, []any{1.0, 1})
+}
+
+func TestCancelledSlotInvitesNobodyWhoHasLeftItsStage(t *testing.T) {
+	s, p := setup(t)
+	me, slots := s.ApplyAs(p, 0), s.LaySlots(p, 2)
+	s.Invite(p, me.ApplicantID)
+	me.Book(slots[0])
+	s.MoveQuietly(p, "rejected", me.ApplicantID)
+	s.Do("DELETE /v1/postings/"+p+"/slots/"+slots[0], nil, nil)
+	s.Settle()
+	equal(t, "their calendar, and their invitation", []any{methods(events(s, stacktest.Email(0))), len(s.Applicant(me.ApplicantID).Interviews)}, []any{"REQUEST CANCEL", 0})
+}

@@ -17,10 +17,10 @@ import (
 	"jiwon/internal/front/api/applicants"
 	"jiwon/internal/front/api/staff"
 	"jiwon/internal/hiring/applicant"
-	"jiwon/internal/hiring/audit"
 	"jiwon/internal/hiring/slot"
 	"jiwon/internal/local"
 	"jiwon/internal/local/stacktest"
+	"jiwon/internal/ops/audit"
 	"jiwon/internal/platform/table"
 )
 
@@ -185,7 +185,7 @@ func TestCalendarInvitationIsUpdatedInPlaceAcrossAChangeToSummerTime(t *testing.
 	equal(t, "the interviewers'", []any{len(events(s, team[0].Email)), methods(second), methods(events(s, team[1].Email))}, []any{5, "REQUEST REQUEST CANCEL", "REQUEST CANCEL"})
 	equal(t, "their sequence rises", second[0].Sequence < second[1].Sequence && second[1].Sequence < second[2].Sequence, true)
 	shown := fmt.Sprint(s.MailsTo()[team[0].Email], second)
-	equal(t, "a blind reviewer's has the code, and no name", []bool{strings.Contains(shown, me.Number), strings.Contains(shown, "홍길동")}, []bool{true, false})
+	equal(t, "a blind reviewer's has the code, and no name", []bool{strings.Contains(shown, s.Applicant(me.ApplicantID).BlindCode), strings.Contains(shown, "홍길동")}, []bool{true, false})
 	equal(t, "afterwards they may pick again", offers(me), slots[:1])
 	s.AuditIsClean()
 }

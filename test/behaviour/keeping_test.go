@@ -142,9 +142,9 @@ func TestDefaultConsentStatesEachPostingsPeriodAndWhatWasAgreedToStays(t *testin
 	id := s.Apply(p, 0)
 	s.Do("PATCH /v1/postings/"+p, J{"retention_days": 400}, nil)
 	equal(t, "agreed to", s.Applicant(id).Consent.DecisionDays, 90)
-	s.NewPosting(J{"title": "Second"})
+	s.NewPosting(J{"title": "Second", "retention_days": 0})
 	s.Do("GET /v1/boards/"+s.ID, nil, &board)
-	contains(t, board.Text, "- Second: Until you withdraw your application, or we erase it\n- First: 400 days after the posting closes")
+	contains(t, board.Text, "- Second: Until you ask us to erase your application, or we erase it\n- First: 400 days after the posting closes")
 }
 
 func TestErasureIsNotCertifiedWhileAnythingIsLeft(t *testing.T) {

@@ -13,12 +13,12 @@ import (
 	"jiwon/internal/formats/sample"
 	"jiwon/internal/front/api"
 	"jiwon/internal/hiring/applicant"
-	"jiwon/internal/hiring/audit"
 	"jiwon/internal/hiring/erasure"
 	"jiwon/internal/hiring/files"
 	"jiwon/internal/hiring/job"
 	"jiwon/internal/local"
 	"jiwon/internal/local/stacktest"
+	"jiwon/internal/ops/audit"
 	"jiwon/internal/platform/table"
 )
 

@@ -162,7 +162,10 @@ func TestAfterTheDeadlineAnApplicantCanOnlyReadAndWithdraw(t *testing.T) {
 	equal(t, "listed", len(s.Find()), 0)
 	me.Refused(http.StatusNotFound, me.Route("GET"), nil)
 	s.Pass(time.Hour)
-	equal(t, "traces", s.Traces("privatereason", "privatework", "campusfair", "second@example.com", stacktest.Email(0)), nil)
+	equal(t, "traces", s.Traces("privatereason", "privatework", "second@example.com", stacktest.Email(0)), nil)
+	for _, item := range s.Items() {
+		equal(t, "the channel is in a "+item.Text("type"), strings.Contains(item.Text("doc"), "campusfair"), item.Text("type") == "tally")
+	}
 	equal(t, "objects", s.Stored(), nil)
 	contains(t, answerTo(s.Company, "GET /v1/access-log"), `"actor":"applicant","action":"delete"`)
 	s.AuditIsClean()

@@ -81,7 +81,7 @@ func TestRetentionByDecisionErasesExactlyTheRightPeople(t *testing.T) {
 	equal(t, "the log", slices.ContainsFunc(s.Log("applicant_id", pooled), func(l staff.Access) bool { return l.Action == access.Erased }), true)
 	var funnel struct{ Total, Erased int }
 	s.Do("GET /v1/postings/"+p+"/funnel", nil, &funnel)
-	equal(t, "the report", fmt.Sprint(funnel), "{5 2}")
+	equal(t, "the report", fmt.Sprint(funnel), "{7 2}")
 	s.AuditIsClean()
 
 	s.PassDays(10)

@@ -14,10 +14,10 @@ import (
 	"jiwon/internal/front/api"
 	"jiwon/internal/front/api/staff"
 	"jiwon/internal/hiring/applicant"
-	"jiwon/internal/hiring/audit"
 	"jiwon/internal/hiring/catalog"
 	"jiwon/internal/hiring/transfer"
 	"jiwon/internal/local/stacktest"
+	"jiwon/internal/ops/audit"
 	"jiwon/internal/platform/table"
 )
 
@@ -170,8 +170,8 @@ func TestExportHasEachReviewersScoresAndCanBeImported(t *testing.T) {
 func TestAuditFindsAScoreOrAnAssignmentThatWasLost(t *testing.T) {
 	s, p := setup(t)
 	id, team := s.Apply(p, 0), s.NewReviewers(p, "Rae", "Sam")
-	s.Assign(p, 1, team[:1])
 	team[1].Score(id, 4)
+	s.Assign(p, 2, team)
 	s.AuditIsClean()
 	s.Change(func(tx *table.Tx) {
 		a, err := applicant.Item(s.ID, id).Get(t.Context(), tx)

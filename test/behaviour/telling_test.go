@@ -170,7 +170,7 @@ func TestStageIsNamedInTheApplicantsLanguage(t *testing.T) {
 		s.MoveQuietly(p, stage, me.ApplicantID)
 		s.Announce(p)
 		mails := s.Sent("mail")
-		contains(t, mails[len(mails)-1].Body, "this stage: "+me.Get().StageName)
+		contains(t, mails[len(mails)-1].Body, map[bool]string{false: "this stage: " + me.Get().StageName, true: "Congratulations"}[stage == "hired"])
 		return me.Get().StageName
 	}
 	equal(t, "a stage with names of its own", told("screening"), "Take-home task")

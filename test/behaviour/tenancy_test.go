@@ -85,6 +85,7 @@ func TestAnotherCompanySeesAndChangesNothingOnAnyRoute(t *testing.T) {
 		"PATCH /v1/applicants/{id}/notes/{note}":  {"text": "x"},
 		"POST /v1/applicants/{id}/files":          {"upload": s.Upload(p, applicant.Attachment, "a.txt", []byte("x"))},
 		"PUT /v1/applicants/{id}/reviews/{stage}": {"recused": true},
+		"PATCH /v1/applicants/{id}/files/{file}":  {"audience": "team"},
 		"POST /v1/registrations":                  {"posting_id": p, "applicants": stacktest.People(5, 1)},
 		"POST /v1/moves":                          {"posting_id": p, "ids": []string{id}, "to_stage": "hired"},
 		"POST /v1/imports":                        {"posting_id": p, "upload": sheet()},
@@ -125,7 +126,7 @@ func TestAnotherCompanySeesAndChangesNothingOnAnyRoute(t *testing.T) {
 		if strings.Contains(route, "{id}") && theirs == "" {
 			t.Fatalf("%s: give this test one of those", route)
 		}
-		filled := strings.NewReplacer("{id}", theirs, "{version}", "1", "{stage}", "hired", "{note}", note, "{slot}", slot, "{file}", "resume").Replace(route)
+		filled := strings.NewReplacer("{id}", theirs, "{version}", "1", "{stage}", "hired", "{note}", note, "{slot}", slot, "{file}", "resume", "{member}", reviewers[0].MemberID).Replace(route)
 		var body any
 		if bodies[route] != nil {
 			body = bodies[route]

@@ -80,7 +80,9 @@ func TestCorrectedAnswerCountsForNothingUntilItIsIndexed(t *testing.T) {
 	s.Mend()
 	s.Pass(time.Minute)
 	equal(t, "afterwards", totals(), []int{0, 1, 1, 1, 0})
-	equal(t, "the old word", s.Traces("obol"), nil)
+	for _, key := range s.Objects("") {
+		equal(t, "the old word, which only the history keeps, in "+key, strings.Contains(string(s.Object(key)), "obol"), false)
+	}
 }
 
 func TestResumeIsPendingUntilASearchFindsIt(t *testing.T) {

@@ -19,6 +19,7 @@ import (
 	"jiwon/internal/hiring/posting"
 	"jiwon/internal/local"
 	"jiwon/internal/local/stacktest"
+	"jiwon/internal/ops/migrate"
 	"jiwon/internal/platform/ident"
 	"jiwon/internal/platform/table"
 )
@@ -120,6 +121,7 @@ func TestFormat1IsListedRightBeforeDuringAndAfterItsUpgrade(t *testing.T) {
 	equal(t, "the old résumé and note", []any{idsOf(s.Find("text", "x note")), s.Applicant(all.Applicant).Resume.Text}, []any{[]string{all.Applicant}, applicant.TextIndexed})
 	equal(t, "the old function's answers", sorted(idsOf(s.Find("text", `"plan 9"`))...), sorted(renamed, late))
 	equal(t, "someone whom an old function deleted", s.Traces("Quux"), nil)
+	migrated(s, migrate.Migration{Again: true})
 	for _, v := range s.Violations() {
 		if v.Kind != "count" && v.Kind != "duplicates" { // asFormat1 owes no effects
 			t.Errorf("audit: %s %s: %s", v.Kind, v.Subject, v.Detail)

@@ -109,8 +109,8 @@ func TestWebhookThatAnswered410CanBeEnabledAgain(t *testing.T) {
 	equal(t, "calls once it is enabled", calls.Load(), 2)
 	equal(t, "the effect's endpoint", effectOf(t, s.Applicant(third), "webhook").WebhookID, id)
 	file := fileAt(s.Company, s, "GET /v1/access-log/file")
-	contains(t, file, "webhook_enabled,"+id+",,"+endpoint.URL+"/hook")
-	equal(t, "the log has the token", strings.Contains(file, "SECRETWORD"), false)
+	contains(t, file, "webhook_enabled,"+id+",,"+endpoint.Listener.Addr().String()+"\r\n")
+	equal(t, "the log has the token, or the path", len(among(file, "SECRETWORD", "/hook")), 0)
 }
 
 func TestWithdrawnApplicantIsNeitherInTheTopNorInProcess(t *testing.T) {

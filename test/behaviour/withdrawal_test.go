@@ -51,6 +51,7 @@ func lastMailTo(s *stacktest.Stack, address string) local.Sent {
 
 func TestWithdrawingKeepsTheRecordUntilRetentionAndTellsThePostingsPeople(t *testing.T) {
 	s, p := setup(t, J{"decision_retention_days": 30, "followers": []string{"team@example.com"}, "digest": "daily", "language": "en"})
+	inEnglish(s)
 	var mu sync.Mutex
 	var types []string
 	hook := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) {

@@ -3,6 +3,7 @@ package proof
 import (
 	"fmt"
 	"net/http"
+	"slices"
 	"strings"
 	"time"
 
@@ -77,10 +78,12 @@ var roundFlows = map[string]flow{
 			w.insist("POST /v1/postings/"+w.posting+"/reviewers", J{"email": "new@staff.example.com"}, nil)
 			w.assign(2)
 			w.recover()
-			w.review(0, id, 4)
-			if assigned := w.state().live[id].Panels["applied"].Assigned(); len(assigned) != 2 {
-				w.T.Errorf("the applicant has %d reviewers", len(assigned))
+			assigned := w.state().live[id].Panels["applied"].Assigned()
+			if len(assigned) != 2 {
+				w.T.Fatalf("the applicant has %d reviewers", len(assigned))
 			}
+			w.review(slices.Index(stacktest.IDs(w.reviewers...), assigned[0]), id, 4)
+			w.has(1, "review", "")
 		}
 	},
 	"replace and attach files": func(w *world) func() {
@@ -155,7 +158,7 @@ var roundFlows = map[string]flow{
 		w.edit(id, J{"stage": "rejected"})
 		w.edit(pooled, J{"stage": "rejected"})
 		return func() {
-			w.sweepAfter(25 * time.Hour)
+			w.sweepAfter(8 * stacktest.Day) // a stricter rule leaves a week
 			w.recover()
 			if w.deleted[id] = true; len(w.Traces(w.personal[pooled][2])) > 0 {
 				w.T.Error("the note on someone in the pool is left")
@@ -178,7 +181,7 @@ var roundFlows = map[string]flow{
 		w.Do("PATCH /v1/postings/"+erased, J{"status": "closed"}, nil)
 		return func() {
 			w.insist("DELETE /v1/postings/"+erased, nil, nil, http.StatusNotFound)
-			w.deleted[id] = true
+			w.deleted[id], w.removed[id] = true, true // which is to say: from the report of the world's posting
 			w.sweepAfter(3 * time.Minute)
 		}
 	},

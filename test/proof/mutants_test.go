@@ -15,8 +15,10 @@ import (
 	"jiwon/internal/app"
 	"jiwon/internal/app/worker"
 	"jiwon/internal/hiring/applicant"
+	"jiwon/internal/hiring/history"
 	"jiwon/internal/hiring/message"
 	"jiwon/internal/hiring/message/send"
+	"jiwon/internal/hiring/tally"
 	"jiwon/internal/local"
 	"jiwon/internal/outbox"
 	"jiwon/internal/platform/ident"
@@ -134,6 +136,16 @@ func TestOracleCatchesPlantedBugs(t *testing.T) {
 				misplace(action)
 			}
 		}), func(w *world, id string) { w.cancel(id); w.Pass(2 * time.Hour) }},
+		"a correction keeps no old value": {"G15", nil, rewriting("Applicants", func(action *types.TransactWriteItem) {
+			if local.Item(action.Put.Item).Text("type") == history.EntryType.Name {
+				misplace(action)
+			}
+		}), func(w *world, id string) { w.correct(id, false) }},
+		"an erasure adds nothing to the tally": {"G16", nil, rewriting("Applicants", func(action *types.TransactWriteItem) {
+			if local.Item(action.Put.Item).Text("type") == tally.Type.Name {
+				misplace(action)
+			}
+		}), func(w *world, id string) { w.withdraw(id); w.linger(); w.recover() }},
 		"a booking takes no seat": {"G14", nil, rewriting("Applicants", func(action *types.TransactWriteItem) {
 			if local.Item(action.Put.Item).Text("type") == "slot" {
 				misplace(action)

@@ -45,7 +45,10 @@ func (w *world) state() state {
 func (w *world) check() (f findings) {
 	w.Settle()
 	s := w.state()
-	for _, check := range []func(*findings, state){w.checkMeta, w.checkApplicants, w.checkLists, w.checkEffects, w.checkBooks, w.checkObjects, w.checkUploads, w.checkErasure, w.checkErasures, w.checkReviews, w.checkHistories, w.checkCorrections, w.checkSeats, w.checkTold, w.checkStrangers} {
+	for _, check := range []func(*findings, state){
+		w.checkMeta, w.checkApplicants, w.checkLists, w.checkEffects, w.checkBooks, w.checkObjects, w.checkUploads, w.checkErasure, w.checkErasures,
+		w.checkReviews, w.checkHistories, w.checkCorrections, w.checkSeats, w.checkTold, w.checkEvidence, w.checkReport, w.checkStrangers,
+	} {
 		check(&f, s)
 	}
 	for _, v := range w.Violations() {

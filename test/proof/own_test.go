@@ -16,7 +16,7 @@ func (w *world) self(id string) (me stacktest.Self) {
 }
 
 // correct changes an applicant's answer, and any more fields. One applicant's corrections never
-// overlap. A 404 may follow a try that committed, if the link has ended since.
+// overlap. A 404 may follow a try that committed, if the link has ended since, and a 409 that they were told of a later stage.
 func (w *world) correct(id string, resume bool, fields ...J) {
 	secret, me := "answer-"+ident.Short(), w.self(id)
 	body := stacktest.With(J{"answers": J{"why": secret}}, fields...)
@@ -24,10 +24,10 @@ func (w *world) correct(id string, resume bool, fields ...J) {
 		body["resume"] = w.upload(applicant.Resume, "new.pdf", pdf)
 	}
 	var app applicants.OwnApplication
-	acknowledged := w.insistAs(me.Company, me.Route("PATCH"), body, &app, http.StatusNotFound)
+	acknowledged := w.insistAs(me.Company, me.Route("PATCH"), body, &app, http.StatusNotFound, http.StatusConflict)
 	w.locked(func() {
 		if w.personal[id] = append(w.personal[id], secret); acknowledged {
-			w.answers[id] = []string{secret}
+			w.answers[id], w.evidence[id] = []string{secret}, append(w.evidence[id], secret)
 		} else if w.answers[id] != nil {
 			w.answers[id] = append(w.answers[id], secret)
 		}
@@ -40,6 +40,7 @@ func (w *world) correct(id string, resume bool, fields ...J) {
 // withdraw cannot tell a dead link from its own lost answer, so after a 404 it asks staff.
 func (w *world) withdraw(id string) {
 	me := w.self(id)
+	w.locked(func() { w.erased[id] = true })
 	if w.insistAs(me.Company, me.Route("DELETE"), nil, nil, http.StatusNotFound) || !w.insist("GET /v1/applicants/"+id+"/reviews", nil, nil, http.StatusNotFound) {
 		w.locked(func() { w.deleted[id] = true })
 	}

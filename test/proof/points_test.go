@@ -96,6 +96,7 @@ func TestGuaranteesHoldAtEveryFailurePoint(t *testing.T) {
 	})
 	flows, asked := maps.Clone(roundFlows), []string{}
 	maps.Copy(flows, upkeepFlows)
+	maps.Copy(flows, recordFlows)
 	for name, flow := range flows {
 		var mu sync.Mutex
 		var labels []string

@@ -23,8 +23,9 @@ func (w *world) addReviewers() {
 func (w *world) review(reviewer int, id string, score int) {
 	secret, m := "comment-"+ident.Short(), w.reviewers[reviewer]
 	w.locked(func() { w.personal[id] = append(w.personal[id], secret) })
-	if w.insistAs(m.Company, "PUT /v1/applicants/"+id+"/reviews/applied", J{"scores": J{"overall": score}, "comment": secret}, nil, http.StatusNotFound) {
-		w.locked(func() { w.scores[[2]string{id, m.MemberID}] = score })
+	if w.insistAs(m.Company, "PUT /v1/applicants/"+id+"/reviews/applied", J{"scores": J{"overall": score}, "comment": secret}, nil,
+		http.StatusNotFound, http.StatusForbidden, http.StatusConflict) { // they are gone, another's, or past the stage
+		w.locked(func() { w.scores[[2]string{id, m.MemberID}], w.evidence[id] = score, append(w.evidence[id], secret) })
 	}
 }
 
@@ -68,7 +69,7 @@ func (w *world) checkReviews(f *findings, s state) {
 }
 
 // checkStrangers asks for applicants as another company, and as a reviewer of other postings. The
-// posting's own reviewers may know a score only once they have given theirs.
+// posting's own reviewers may know a score only once they have given theirs, or the applicant has gone on.
 func (w *world) checkStrangers(f *findings, s state) {
 	if len(w.reviewers) == 0 {
 		return
@@ -83,7 +84,7 @@ func (w *world) checkStrangers(f *findings, s state) {
 	for _, m := range w.reviewers {
 		for _, item := range m.Find("score_stage", "applied") {
 			_, given := w.scores[[2]string{item.ID, m.MemberID}]
-			f.unless(given || item.Score == nil, "G12", "a reviewer knows the score of %s before giving one", item.ID)
+			f.unless(given || item.Stage != "applied" || item.Score == nil, "G12", "a reviewer knows the score of %s before giving one", item.ID)
 		}
 	}
 	w.Settle()

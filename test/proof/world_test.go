@@ -58,6 +58,9 @@ type world struct {
 	uploads  map[string]time.Time // when a caller had sent each
 	sends    map[string]int       // messages that really left, by effect
 	letters  map[string]string    // the one applicant whom each text was written to
+	evidence map[string][]string  // what was acknowledged of each, and must stay on record
+	removed  map[string]bool      // applicants whom staff may have deleted unasked
+	erased   map[string]bool      // and who may have erased themselves
 	stopped  []string             // messages that were cancelled before their time
 	asked    []string             // routes
 	seen     findings             // what went wrong in a way that leaves nothing to find later
@@ -67,7 +70,7 @@ type world struct {
 
 func newWorld(t *testing.T) *world {
 	w := &world{Stack: stacktest.New(t), told: map[string]bool{}, deleted: map[string]bool{}, personal: map[string][]string{}, sends: map[string]int{}, scores: map[[2]string]int{}, tokens: map[string]string{}, answers: map[string][]string{}, letters: map[string]string{}}
-	w.uploads = map[string]time.Time{}
+	w.uploads, w.evidence, w.removed, w.erased = map[string]time.Time{}, map[string][]string{}, map[string]bool{}, map[string]bool{}
 	w.SetHooks(local.Hooks{Call: w.call})
 	w.posting = w.NewPosting(J{"followers": []string{"team@example.com"}, "questions": []J{{"id": "why", "label": "Why?", "type": "text"}}})
 	w.Settle()
@@ -155,6 +158,7 @@ func (w *world) apply(person int, files bool, more ...J) string {
 	if w.insist("POST /v1/applications", stacktest.Application(w.posting, person, fields), &created) {
 		w.locked(func() {
 			w.told[created.ID], w.tokens[created.ID], w.personal[created.ID] = true, created.Token, []string{secret, stacktest.Email(person)}
+			w.evidence[created.ID] = []string{secret}
 		})
 	}
 	return created.ID
@@ -188,7 +192,7 @@ func (w *world) note(id string) {
 
 func (w *world) delete(id string) {
 	w.insist("DELETE /v1/applicants/"+id, nil, nil, http.StatusNotFound)
-	w.locked(func() { w.deleted[id] = true })
+	w.locked(func() { w.deleted[id], w.removed[id] = true, true })
 }
 
 // deleteMany deletes a selection. Whoever of it is gone already makes it fail whole.
@@ -196,7 +200,7 @@ func (w *world) deleteMany(ids ...string) {
 	if w.insist("POST /v1/deletions", J{"posting_id": w.posting, "ids": ids}, nil, http.StatusUnprocessableEntity) {
 		w.locked(func() {
 			for _, id := range ids {
-				w.deleted[id] = true
+				w.deleted[id], w.removed[id] = true, true
 			}
 		})
 	}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"jiwon/internal/formats/sample"
+	"jiwon/internal/hiring/access"
 	"jiwon/internal/hiring/applicant"
 	"jiwon/internal/local/stacktest"
 )
@@ -85,6 +86,9 @@ var formRules = []formRule{
 	form(adds, theApplicant+"/tags", theApplicant, "Add tag", "tags=A", "", nil, anApplicant),
 	form(overwrites, theApplicant+"/files", theApplicant+"/files", "Save", "resume={upload}", "seen_file", addsResume, anApplicant, aResume),
 	form(overwrites, theApplicant+"/files/{kind}/remove", theApplicant+"/files", "Remove", "", "seen", addsResume, anApplicant, addsResume),
+	form(adds, theApplicant+"/files/{kind}/share", theApplicant+"/files", "Share with", "", "", nil, anAttachment),
+	form(overwrites, theApplicant+"/stands", theApplicant, "This one stands", "", "seen", hires, aPosting, aConflict),
+	form(adds, theApplicant+"/reopen", theApplicant, "Reopen this", "", "", nil, aLockedReview),
 	form(overwrites, theApplicant+"/review", theApplicant+"?view=review", "Submit", "scores.overall=3", "version card corrections",
 		does("PATCH /v1/postings/{posting}", J{"scorecards": J{"applied": J{"criteria": []J{{"id": "overall", "label": "B"}}}}}), aPosting, anApplicant),
 	form(overwrites, theApplicant+"/booking", theApplicant, "Book", "slot_id={slot}", "seen", booksAnother, anInvitation),
@@ -151,7 +155,8 @@ var formRules = []formRule{
 		does("PATCH /v1/applicants/{application}", J{"name": "B"}), anApplication),
 	form(overwrites, theApplication+"/edit", theApplication+"/edit", "Save", "resume={upload}", "seen", correctsResume, anApplication, aResume),
 	form(overwrites, theApplication+"/interview", theApplication+"/interview", "Book", "slot_id={slot}", "", booksAnother, anInvitation),
-	form(adds, theApplication+"/withdraw", theApplication+"/withdraw", "Withdraw and", "", "", nil, anApplication),
+	form(adds, theApplication+"/withdraw", theApplication+"/withdraw", "Withdraw my", "comment=A", "", nil, anApplication),
+	form(adds, theApplication+"/erase", theApplication+"/erase", "Erase my", "", "", nil, anApplication),
 	form(overwrites, theApplication+"/leave-pool", theApplication, "Leave the", "", "pool_only", endsRetention, aBriefPosting, anApplication),
 	form(repeatable, "/application/lost/{company}", "/application/lost/{company}", "Mail me", "email=a@example.com", "", nil),
 }
@@ -241,6 +246,24 @@ func aDisabledWebhook(d *draft) {
 	d.ids["webhook"] = d.Create("POST /v1/webhooks", J{"url": gone.URL})
 	d.Register(d.ids["posting"], 2000+d.n, 1)
 	d.Settle()
+}
+
+// aConflict is an applicant whose duplicate has another result.
+func aConflict(d *draft) {
+	for _, stage := range []string{"rejected", "offer"} {
+		d.ids["applicant"] = d.Register(d.ids["posting"], 3000+d.n, 1)[0]
+		d.MoveQuietly(d.ids["posting"], stage, d.ids["applicant"])
+	}
+}
+
+// aLockedReview is the admin's, of someone who has moved on.
+func aLockedReview(d *draft) {
+	anApplicant(d)
+	author := d.Company
+	d.ids["stage"], d.ids["member"] = "applied", access.MemberID(d.ID, stacktest.Admin)
+	author.Client.OnBehalfOf = d.ids["member"]
+	author.Do(d.fill("PUT /v1/applicants/{applicant}/reviews/applied"), J{"scores": J{"overall": 3}}, nil)
+	hires(d)
 }
 
 func ofStage(stage string) step { return func(d *draft) { d.ids["stage"] = stage } }

@@ -146,7 +146,7 @@ func TestBlindPostingLeaksNothingToItsReviewer(t *testing.T) {
 	if where := leaks(shown, secrets...); len(where) > 0 {
 		t.Errorf("it shows in %v", where)
 	}
-	equal(t, "the open answer and the code are shown", len(leaks(shown, "plainly")) > 5 && len(leaks(shown, ">"+s.Applicant(a).BlindCode)) > 5, true)
+	equal(t, "the open answer and the code are shown", len(leaks(shown, "plainly")) > 5 && len(leaks(shown, ">"+sc.Applicant(a).BlindCode)) > 5, true)
 	sc.Do("PATCH /v1/postings/"+p, J{"blind": false}, nil)
 	shown = sc.everythingShownTo(t, rae, queries...)
 	for _, secret := range secrets {

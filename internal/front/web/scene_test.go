@@ -1,6 +1,7 @@
 package web_test
 
 import (
+	"fmt"
 	"net/http"
 	"net/url"
 	"slices"
@@ -85,7 +86,7 @@ func newScene(t *testing.T, mark string) scene {
 		"/console/applicants?column=years&column=why&sort=name&text=" + url.QueryEscape("실패") + "&applied_from=2020-01-01&posting_id=" + p,
 		"/console/applicants?tag=" + url.QueryEscape("추천"+mark) + "&answer=" + url.QueryEscape("years:신입"+mark) + "&posting_id=" + p,
 	}
-	sc.more = slices.Concat(sc.more, applicantsSide, sc.addInterviews(ids[4:6], mark), sc.addKeeping(mark))
+	sc.more = slices.Concat(sc.more, applicantsSide, sc.addInterviews(ids[4:6], mark), sc.addKeeping(mark), sc.addRecord(mark))
 	return sc
 }
 
@@ -169,6 +170,40 @@ func (sc scene) addKeeping(mark string) []string {
 	sc.Do("DELETE /v1/applicants/"+sc.Register(sc.ids["posting"], 34, 1)[0], nil, nil)
 	sc.ids["erasure"] = sc.Erasures()[0].ID
 	return []string{me.Page(), "/console/applicants/" + me.ApplicantID, "/console/settings/log?applicant_id=" + me.ApplicantID}
+}
+
+// addRecord has a posting with changed answers, files and reviews, a withdrawal and two duplicates, and one that
+// is erased. It returns their pages.
+func (sc scene) addRecord(mark string) []string {
+	p := sc.NewPosting(J{"title": "데이터 분석가", "questions": []J{
+		{"id": "pay", "label": "희망 연봉" + mark, "type": "text", "audience": "recruiters"}, {"id": "care", "label": "필요한 편의" + mark, "type": "text", "sensitive": true},
+	}})
+	resume := func(name string) string { return sc.Upload(p, applicant.Resume, name+mark+".txt", []byte(name)) }
+	me, left := sc.ApplyAs(p, 35, J{"answers": J{"pay": "5,000만 원" + mark}, "resume": resume("처음 이력서")}), sc.ApplyAs(p, 36)
+	twin, scorer := sc.Register(p, 35, 1)[0], sc.Company
+	sc.Register(p, 37, 2)
+	sc.Settle()
+	scorer.Client.OnBehalfOf = access.MemberID(sc.ID, stacktest.Admin)
+	for _, score := range []int{2, 4} {
+		scorer.Do("PUT /v1/applicants/"+me.ApplicantID+"/reviews/applied", J{"scores": J{"overall": score}, "comment": fmt.Sprint("다시 보았습니다. ", score, mark)}, nil)
+	}
+	me.Correct(J{"answers": J{"pay": "6,000만 원" + mark}, "resume": resume("새 이력서")})
+	left.Do(left.Route("POST")+"/withdrawal", J{"comment": "다른 회사에 입사합니다." + mark}, nil)
+	sc.MoveQuietly(p, "offer", me.ApplicantID)
+	sc.Announce(p)
+	preview := sc.Create("POST /v1/moves", J{"posting_id": p, "filter": J{"stage": "applied"}, "to_stage": "rejected", "notify": true, "dry_run": true})
+	sc.MoveQuietly(p, "rejected", twin)
+
+	erased := sc.NewPosting(J{"title": "지난 공채" + mark})
+	sc.Register(erased, 39, 2)
+	sc.Do("PATCH /v1/postings/"+erased, J{"status": "closed"}, nil)
+	sc.Settle()
+	sc.Do("DELETE /v1/postings/"+erased, nil, nil)
+	sc.Pass(3 * time.Minute)
+	return []string{
+		careers(sc.Stack, p), me.Page(), me.Page() + "/edit", left.Page(), left.Page() + "/erase", "/console/applicants/" + me.ApplicantID,
+		"/console/applicants/" + left.ApplicantID, "/console/moves/" + preview, "/console/postings/" + erased + "/report",
+	}
 }
 
 // circle restricts a posting to the scene's recruiter and reviewer.

@@ -68,7 +68,7 @@ func files(t *testing.T, dir string) map[string]string {
 }
 
 func start(t *testing.T, dir string) *stacktest.Stack {
-	return stacktest.New(t, func(o *local.Options) { o.Dir = filepath.Join(dir, "stores") })
+	return stacktest.New(t, func(o *local.Options) { o.Dir, o.StoresOnly = filepath.Join(dir, "stores"), true })
 }
 
 // isWhole checks that the folder's stores hold all of the released data, and that the old is gone.

@@ -14,11 +14,11 @@ import (
 
 	"jiwon/internal/hiring"
 	"jiwon/internal/hiring/applicant"
-	"jiwon/internal/hiring/audit"
 	"jiwon/internal/hiring/catalog"
 	"jiwon/internal/hiring/catalog/blocks"
 	"jiwon/internal/hiring/posting"
 	"jiwon/internal/local"
+	"jiwon/internal/ops/audit"
 	"jiwon/internal/outbox"
 	"jiwon/internal/platform/table"
 )

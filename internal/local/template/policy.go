@@ -30,7 +30,7 @@ func (f Function) Statements() (all []Statement) {
 	return all
 }
 
-// Allows reports whether the function may take an action on a resource and, for a write to the table, on a
+// Allows reports whether the function may take an action on a resource and, for one item of the table, on a
 // partition. It knows only what our template uses: no wildcard in an action, and one at the end of anything else.
 func (f Function) Allows(action, arn, partition string) bool {
 	return slices.ContainsFunc(f.Statements(), func(s Statement) bool {

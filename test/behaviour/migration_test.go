@@ -1,0 +1,91 @@
+package behaviour
+
+import (
+	"context"
+	"errors"
+	"net/http"
+	"testing"
+	"time"
+
+	staffapp "jiwon/internal/app/staff"
+	"jiwon/internal/hiring/applicant"
+	"jiwon/internal/local/stacktest"
+	"jiwon/internal/ops/migrate"
+	"jiwon/internal/platform/table"
+)
+
+// asFormat2 takes from the stored data what format 2 lacked.
+func asFormat2(s *stacktest.Stack, ids ...string) {
+	s.Settle()
+	for _, id := range ids {
+		s.Change(func(tx *table.Tx) {
+			item := applicant.Item(s.ID, id)
+			a, err := item.Get(s.T.Context(), tx)
+			s.Must(err)
+			a.Codes, a.ErasureRequestedAt = applicant.Codes{}, time.Time{}
+			item.Put(tx, a)
+		})
+	}
+	s.Change(func(tx *table.Tx) { migrate.FormatItem().Delete(tx) })
+}
+
+func migrated(s *stacktest.Stack, m migrate.Migration) migrate.Result {
+	m.DB = s.DB
+	result, err := m.Run(s.T.Context())
+	s.Must(err)
+	return result
+}
+
+func TestMigrationKeepsWhatWasSeenAndAskedForAndChangesNothingTwice(t *testing.T) {
+	s, p := setup(t, J{"blind": true, "questions": []J{{"id": "tool", "label": "Tool", "type": "text"}}})
+	kept, leaving := s.ApplyAs(p, 0, J{"answers": J{"tool": "Xyzzy"}}), s.ApplyAs(p, 1)
+	rae := s.NewReviewers(p, "Rae")[0]
+	s.PlaceHold(leaving.ApplicantID, 2)
+	leaving.Do(leaving.Route("DELETE"), nil, nil)
+	asFormat2(s, kept.ApplicantID, leaving.ApplicantID)
+
+	equal(t, "a dry run, and the run", []migrate.Result{migrated(s, migrate.Migration{DryRun: true}), migrated(s, migrate.Migration{})}, []migrate.Result{{From: 2, To: 3, Changed: 3}, {From: 2, To: 3, Changed: 3}})
+	equal(t, "a second run", migrated(s, migrate.Migration{Again: true}), migrate.Result{From: 3, To: 3})
+	number := kept.ApplicantID[20:]
+	equal(t, "their number, and who finds it", []any{kept.Get().Number, len(s.Find("q", number)), len(rae.Find("q", number))}, []any{number, 1, 0})
+	equal(t, "what the blind reviewer saw before", among(seenBy(rae.Company, kept.ApplicantID), "Xyzzy"), []string{"Xyzzy"})
+	s.PassDays(3)
+	equal(t, "after the hold", idsOf(s.Find()), []string{kept.ApplicantID})
+	s.AuditIsClean()
+}
+
+func TestMigrationGoesOnWhereItStoppedAndHoldsBackOnlyWhatReadsApplicants(t *testing.T) {
+	s, p := setup(t)
+	var ids []string
+	for n := range 3 {
+		ids = append(ids, s.Register(p, 100*n, 100)...)
+	}
+	asFormat2(s, ids...)
+	s.Must(s.Replace("Staff", staffapp.Build))
+	equal(t, "staff meanwhile", s.Refused(http.StatusServiceUnavailable, "GET /v1/postings", nil).Code, "migrating")
+	s.Apply(p, 999)
+
+	ctx, stop := context.WithCancel(t.Context())
+	go func() {
+		defer stop()
+		for at, _ := migrate.Read(ctx, s.DB); at == (migrate.Format{Number: 2}) && ctx.Err() == nil; at, _ = migrate.Read(ctx, s.DB) {
+			time.Sleep(time.Millisecond)
+		}
+	}()
+	_, err := migrate.Migration{DB: s.DB}.Run(ctx)
+	equal(t, "the first run was stopped", err != nil, true)
+	equal(t, "the second", migrated(s, migrate.Migration{}).To, migrate.Current)
+	for _, a := range s.Find() {
+		if a.Code == "" || a.BlindCode == "" {
+			t.Fatalf("%s has no codes", a.ID)
+		}
+	}
+	s.AuditIsClean()
+}
+
+func TestDataOfALaterFormatIsRefused(t *testing.T) {
+	s, _ := setup(t)
+	s.Change(func(tx *table.Tx) { migrate.FormatItem().Overwrite(tx, &migrate.Format{Number: migrate.Current + 1}) })
+	_, err := migrate.Migration{DB: s.DB}.Run(t.Context())
+	equal(t, "the migration, and a function's start", []bool{errors.Is(err, migrate.ErrLater), errors.Is(s.Replace("Staff", staffapp.Build), migrate.ErrLater)}, []bool{true, true})
+}
