@@ -2,6 +2,7 @@ package proof
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -19,7 +20,7 @@ func (w *world) checkEvidence(f *findings, s state) {
 		}
 		own := slices.DeleteFunc(slices.Clone(s.items), func(item local.Item) bool { return !strings.Contains(item.Text("pk"), id) })
 		for _, text := range texts {
-			kept := slices.ContainsFunc(own, func(item local.Item) bool { return strings.Contains(item.Text("doc"), text) })
+			kept := slices.ContainsFunc(own, func(item local.Item) bool { return strings.Contains(item.Text("doc"), strconv.Quote(text)) })
 			f.unless(kept, "G15", "%s of %s is no longer on record", text, id)
 		}
 	}

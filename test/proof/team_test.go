@@ -3,6 +3,7 @@ package proof
 import (
 	"math"
 	"net/http"
+	"slices"
 
 	"jiwon/internal/front/api"
 	"jiwon/internal/hiring/access"
@@ -52,7 +53,6 @@ func (w *world) checkReviews(f *findings, s state) {
 			}
 		}
 		f.unless(item.Reviews == int(count) && (count == 0 && item.Score == nil || item.Score != nil && math.Abs(*item.Score-sum/count) < 1e-9), "G10", "the score of %s is wrong", item.ID)
-		f.unless(len(item.AssignedTo) <= 2, "G6", "%s has %d reviewers", item.ID, len(item.AssignedTo))
 	}
 	mailed, given := 0, 0
 	for _, row := range s.rows {
@@ -63,7 +63,9 @@ func (w *world) checkReviews(f *findings, s state) {
 		}
 	}
 	for _, a := range s.live {
-		given += len(a.Panels["applied"].Assigned())
+		seats := slices.DeleteFunc(slices.Clone(a.Panels["applied"].Seats), func(s applicant.Seat) bool { return !s.Assigned || s.Booked }) // an interviewer hears otherwise
+		f.unless(len(seats) <= 2, "G6", "%s has %d reviewers", a.ID, len(seats))
+		given += len(seats)
 	}
 	f.unless(mailed == given || mailed > given && len(w.deleted) > 0, "G4", "reviewers were told of %d of %d", mailed, given)
 }

@@ -72,7 +72,7 @@ func newWorld(t *testing.T) *world {
 	w := &world{Stack: stacktest.New(t), told: map[string]bool{}, deleted: map[string]bool{}, personal: map[string][]string{}, sends: map[string]int{}, scores: map[[2]string]int{}, tokens: map[string]string{}, answers: map[string][]string{}, letters: map[string]string{}}
 	w.uploads, w.evidence, w.removed, w.erased = map[string]time.Time{}, map[string][]string{}, map[string]bool{}, map[string]bool{}
 	w.SetHooks(local.Hooks{Call: w.call})
-	w.posting = w.NewPosting(J{"followers": []string{"team@example.com"}, "questions": []J{{"id": "why", "label": "Why?", "type": "text"}}})
+	w.posting = w.NewPosting(J{"retention_days": 0, "followers": []string{"team@example.com"}, "questions": []J{{"id": "why", "label": "Why?", "type": "text"}}})
 	w.Settle()
 	return w
 }

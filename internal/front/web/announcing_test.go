@@ -126,6 +126,7 @@ func TestDayIsLaidOutAndBookedOnAPhoneInAnotherZone(t *testing.T) {
 	b.open("/console/interviews")
 	b.follow("form[id='" + me.ApplicantID + "'] [name=no_show]")
 	b.sees("form[id='"+me.ApplicantID+"']", "No-show")
+	b.follow("form[id='" + me.ApplicantID + "'] button")
 	b.follow("form[id='" + me.ApplicantID + "'] [data-scorecard]")
 	equal(t, "the scorecard's stage", b.eval(element("[name=review_stage]")+".value"), "interview")
 }

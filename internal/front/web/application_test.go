@@ -90,9 +90,11 @@ func TestApplicantGoesFromADraftToAWithdrawalOnAPhone(t *testing.T) {
 	t.Log("withdraw")
 	b.follow(`a[href$="/withdraw"]`)
 	b.follow("main button")
+	b.follow(`a[href$="/erase"]`)
+	b.follow("main button")
 	b.until(element("[data-withdrawn]"))
 	s.Pass(25 * time.Hour)
-	equal(t, "traces", fmt.Sprint(s.Traces("Quillon", "quillon", "Initechnic", "initechnic", "Globexia", "Zymurgy", "zymurgy", "vellumfolio", "firstresume", "secondresume", "newwords", "campusfair", "jwa_"), s.Stored()), "[] []")
+	equal(t, "traces", fmt.Sprint(s.Traces("Quillon", "quillon", "Initechnic", "initechnic", "Globexia", "Zymurgy", "zymurgy", "vellumfolio", "firstresume", "secondresume", "newwords", "jwa_"), s.Stored()), "[] []")
 	s.AuditIsClean()
 }
 

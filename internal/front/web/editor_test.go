@@ -114,7 +114,7 @@ func TestHalfADeadlineOrARetentionThatIsNoNumberIsRefused(t *testing.T) {
 		b.press("12")
 		b.follow("main button.primary")
 	}
-	equal(t, "the retention", s.Posting(p).RetentionDays, 12)
+	equal(t, "the retention", s.Posting(p).DecisionDays, 12)
 }
 
 func TestCorrectingANameKeepsAnswersGivenToAnotherKindOfQuestion(t *testing.T) {

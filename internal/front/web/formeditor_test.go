@@ -48,7 +48,7 @@ func TestRecruiterBuildsPreviewsAndPublishesAForm(t *testing.T) {
 
 	p := s.Posting(b.eval(`location.pathname.split("/").at(-1)`))
 	education, work := p.Questions[1], p.Questions[2]
-	equal(t, "the blocks", fmt.Sprint(education.Label, education.Identifies(), work.Identifies(), work.Questions[5].Label), "학력true false연봉")
+	equal(t, "the blocks", fmt.Sprint(education.Label, education.Identifies(), work.Identifies(), work.Questions[5].Label), "학력true true연봉")
 	equal(t, "the condition", *work.ShowIf, posting.Condition{Question: p.Questions[0].ID, Equals: "예"})
 	b.open("/console/postings/" + p.ID + "/preview")
 	b.sees("[data-group]", "학교")

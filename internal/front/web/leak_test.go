@@ -90,7 +90,7 @@ func hiddenScene(t *testing.T, more string, fields J) (sc scene, rae, out, mina 
 	p := s.NewPosting(fields, J{
 		"title": "CFO" + more, "followers": []string{rae.Email, out.Email, mina.Email}, "recruiters": stacktest.IDs(mina),
 		"questions": []J{
-			{"id": "school", "label": "School", "type": "text", "identifying": true}, {"id": "why", "label": "Why" + more, "type": "text"},
+			{"id": "school", "label": "School", "type": "text", "identifying": true}, {"id": "why", "label": "Why" + more, "type": "long_text"},
 			{"id": "gone", "label": "Gone", "type": "text", "identifying": true}, {"id": "work", "label": "Work", "type": "file"},
 		},
 	})
@@ -101,7 +101,7 @@ func hiddenScene(t *testing.T, more string, fields J) (sc scene, rae, out, mina 
 		"photo": s.Upload(p, applicant.Photo, secret+".jpg", sample.Photo(40, 40)), "resume": s.Upload(p, applicant.Resume, secret+".txt", []byte("plainly "+secret)),
 	})
 	refuseMail(s, false)
-	s.Do("PATCH /v1/postings/"+p, J{"questions": []J{{"id": "school", "label": "School", "type": "text"}, {"id": "why", "label": "Why" + more, "type": "text"}, {"id": "work", "label": "Work", "type": "file", "identifying": false}}}, nil)
+	s.Do("PATCH /v1/postings/"+p, J{"questions": []J{{"id": "school", "label": "School", "type": "text"}, {"id": "why", "label": "Why" + more, "type": "long_text"}, {"id": "work", "label": "Work", "type": "file", "identifying": false}}}, nil)
 	mina.Do("PATCH /v1/applicants/"+a, J{"tags": []string{secret}, "answers": J{"school": "plainly " + secret, "work": s.Upload(p, applicant.Attachment, secret+".txt", []byte(secret))}}, nil)
 	note := mina.Create("POST /v1/applicants/"+a+"/notes", J{"text": "plainly " + secret})
 	mina.Score(a, 2, J{"comment": secret})
@@ -187,7 +187,7 @@ func TestReviewersListsDoNotDependOnWhatIsHidden(t *testing.T) {
 	s := stacktest.New(t)
 	options := []string{"Seoul", "Busan"}
 	p := s.NewPosting(J{"blind": true, "questions": []J{
-		{"id": "home", "label": "Home", "type": "choice", "options": options, "identifying": true}, {"id": "why", "label": "Why", "type": "text"},
+		{"id": "home", "label": "Home", "type": "choice", "options": options, "identifying": true}, {"id": "why", "label": "Why", "type": "long_text"},
 		{"id": "school", "label": "School", "type": "text", "identifying": true},
 	}})
 	team := s.NewReviewers(p, "Rae", "Sam")

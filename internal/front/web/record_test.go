@@ -121,7 +121,7 @@ func TestSecondPressOfAStagesKeyDoesNotUndoTheRefusal(t *testing.T) {
 	b.eval(`new MutationObserver((_, watch) => {
 		if (!document.querySelector("[data-alert]")) return;
 		watch.disconnect();
-		window.acted = pressShortcut("Digit6");
+		window.acted = !document.body.dispatchEvent(new KeyboardEvent("keydown", { key: "6", code: "Digit6", bubbles: true, cancelable: true }));
 	}).observe(document, { childList: true, subtree: true }), 0`)
 	b.press("6")
 	b.until("window.acted === false")

@@ -25,7 +25,7 @@ func TestTeamScoresABlindRoundByKeyboardAndMovesTheTopFive(t *testing.T) {
 	chromium(t)
 	s := stacktest.New(t)
 	s.Do("PATCH /v1/company", J{"language": "en"}, nil)
-	p := s.NewPosting(J{"language": "en", "questions": []J{{"id": "why", "label": "Why", "type": "text"}}})
+	p := s.NewPosting(J{"language": "en", "questions": []J{{"id": "why", "label": "Why", "type": "long_text"}}})
 	var ids []string
 	for n := range 20 {
 		ids = append(ids, s.Apply(p, n, J{"answers": J{"why": fmt.Sprint("Reason ", n)}}))
@@ -36,6 +36,8 @@ func TestTeamScoresABlindRoundByKeyboardAndMovesTheTopFive(t *testing.T) {
 	t.Log("make it blind, invite two reviewers, and write a scorecard")
 	b.open("/console/postings/" + p + "/edit")
 	b.click("#blind")
+	b.follow("main button.primary")
+	b.sees(".warning", "only these answers: “Why”")
 	b.follow("main button.primary")
 	b.follow("[data-round]")
 	for _, name := range []string{"Rae", "Sam"} {

@@ -121,7 +121,7 @@ func TestRecruiterWhoReviewsABlindPostingSeesNoNameThere(t *testing.T) {
 
 func TestShowingAHiddenAnswerToBlindReviewersAsksFirst(t *testing.T) {
 	s, p, _, v := round(t, 1, J{"blind": true, "questions": []J{{"id": "school", "label": "School", "type": "text", "identifying": true}}})
-	asked := v.get("/console/postings/"+p+"/edit").press("Save", url.Values{"questions[0].identifying": nil})
+	asked := v.get("/console/postings/"+p+"/edit").press("Save", url.Values{"questions[0].identifying": {"no"}})
 	asked.is(http.StatusConflict).says("will see every answer to “School”")
 	equal(t, "it is still hidden", *s.Posting(p).Questions[0].Identifying, true)
 	asked.press("Save anyway", nil).says("Saved.")

@@ -46,8 +46,8 @@ type Message struct {
 
 	words     map[string]*Words // by stage, until they are stored
 	now       time.Time
-	others    Schedule // at the request
-	conflicts []string // the same
+	others    Schedule        // at the request
+	conflicts func() []string // the same
 }
 
 // need is what a text's placeholders ask of an applicant.
@@ -171,7 +171,7 @@ func (m *Message) Refuses(s *catalog.Summary) selection.Why {
 		return alreadyTold
 	case m.Tells && s.Verdict == applicant.Superseded:
 		return superseded
-	case m.Tells && slices.Contains(m.conflicts, s.ID):
+	case m.Tells && m.conflicts != nil && slices.Contains(m.conflicts(), s.ID):
 		return conflict
 	case m.Invites != "" && s.Interview == applicant.Booked:
 		return alreadyBooked

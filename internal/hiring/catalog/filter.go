@@ -98,6 +98,7 @@ func (f *Filter) UnmarshalJSON(data []byte) error {
 // Matches is everyone whom a filter lets through.
 type Matches struct {
 	Summaries []*Summary
+	All       []*Summary // those and the others who were looked at
 	Tie       *Tie
 	Unindexed int // how many a search in the text could not judge yet
 }

@@ -84,7 +84,7 @@ func (filterSchema) Schema(huma.Registry) *huma.Schema {
 		switch {
 		case field.Type.Kind() == reflect.Slice:
 			forms = append(forms, &huma.Schema{Type: huma.TypeArray, Items: &huma.Schema{Type: huma.TypeString}})
-		case field.Tag.Get("enum") == "true,false":
+		case strings.HasPrefix(field.Tag.Get("enum"), "true,false"):
 			forms = append(forms, &huma.Schema{Type: huma.TypeBoolean})
 		case field.Tag.Get("number") != "":
 			forms = append(forms, &huma.Schema{Type: huma.TypeNumber})

@@ -132,5 +132,8 @@ func Everyone(ctx context.Context, actor access.Actor, f catalog.Filter) (catalo
 	for _, e := range m.entries {
 		all.Summaries = append(all.Summaries, &e.row.Summary)
 	}
+	for _, row := range m.everyone {
+		all.All = append(all.All, &row.Summary)
+	}
 	return all, nil
 }
