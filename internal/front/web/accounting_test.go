@@ -82,6 +82,6 @@ func TestNewPostingErasesByDecisionAndRenamingAFinalStageAsks(t *testing.T) {
 	s := stacktest.New(t)
 	saved := admin(t, s).get("/console/postings/new").press("Create", url.Values{"title": {"A"}}).says("erased 180 days after that decision")
 	asked := saved.get(saved.path+"/edit").press("Save", url.Values{"stages[5].name": {"Reserve list"}}).says("Does that still hold for “Reserve list”?").omits("Saved.")
-	asked.press("Save anyway", url.Values{"stages[5].outcome": {"in_process"}, "notice.rejected": {"general"}}).says("Saved.")
+	asked.press("Save anyway", url.Values{"stages[5].outcome": {"in_process"}}).says("Saved.")
 	equal(t, "its outcome", s.Posting(path.Base(saved.path)).Stages[5].Outcome, posting.InProcess)
 }

@@ -68,7 +68,7 @@ func TestDeadlineOrRetentionThatEndsAPostingAsksFirst(t *testing.T) {
 	asked.press("Save anyway", nil).says("Saved.", "Closed")
 
 	editor := v.get("/console/postings/" + p + "/edit")
-	editor.press("Save", url.Values{"retention_days": {"30"}, "retention_rule": {"closing"}}).says("all its applicants will be erased at once").omits("Saved.")
+	editor.press("Save", url.Values{"retention_days": {"30"}, "retention_rule": {"closing"}}).says("It will be erased with its applicants on").omits("Saved.")
 	editor.press("Save", url.Values{"title": {"Renamed"}}).says("Saved.")
 }
 

@@ -137,7 +137,7 @@ func TestBlindPostingLeaksNothingToItsReviewer(t *testing.T) {
 	sc.Do("PATCH /v1/postings/"+p, J{"reviewers": stacktest.IDs(rae)}, nil)
 	sc.Do("PATCH /v1/postings/"+p+"/slots/"+sc.ids["slot"], J{"interviewers": stacktest.IDs(rae)}, nil)
 	sc.Apply(p, 1, J{"name": secret})
-	sc.Assign(p, 1, []stacktest.Member{rae})
+	sc.Assign(p, 2, []stacktest.Member{rae, mina})
 	rae.Score(a, 4)
 	queries := []string{"?text=plainly", "?sort=name&limit=1&posting_id=" + p + "&column=school&column=gone&column=why", "?view=review&in_place=yes"}
 	secrets := []string{secret, "7391", "files/" + sc.ID, `"duplicate":true`, ">Duplicate<", "receipt\""}

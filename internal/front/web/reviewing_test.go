@@ -30,7 +30,7 @@ func TestTeamScoresABlindRoundByKeyboardAndMovesTheTopFive(t *testing.T) {
 	for n := range 20 {
 		ids = append(ids, s.Apply(p, n, J{"answers": J{"why": fmt.Sprint("Reason ", n)}}))
 	}
-	mina, b := s.NewMember("Mina", access.Recruiter), newBrowser(t, s)
+	mina, b := s.NewMember("Mina", access.Recruiter), newBrowser(t, s, "status of 409")
 	b.acceptInvitation(mina.Email)
 
 	t.Log("make it blind, invite two reviewers, and write a scorecard")

@@ -62,7 +62,7 @@ func newScene(t *testing.T, mark string) scene {
 	written := s.Apply(p, 20, J{"resume": s.Upload(p, applicant.Resume, "이력서.hwp", sample.HWP("경력\n실패를 견디는 쿠버네티스 클러스터를 3년 운영했습니다."+mark))})
 	refuseMail(s, false)
 	note := s.Create("POST /v1/applicants/"+a+"/notes", J{"text": "과제 결과가 좋습니다. 다음 주에 면접을 잡겠습니다." + mark})
-	applicantsSide := scene{Stack: s}.addApplicantsSide(mark)
+	applicantsSide := append(scene{Stack: s}.addApplicantsSide(mark), scene{Stack: s}.addRecord(mark)...)
 	sheet := "이름,이메일,비고" + mark + "\n김가온" + mark + ",gaon@example.com,\n,nameless@example.com,\n"
 	sc := scene{Stack: s, ids: map[string]string{
 		"posting": p, "applicant": a, "kind": "resume", "$": "", "stage": "offer", "note": note, "company": s.ID, "token": s.Link,
@@ -86,7 +86,7 @@ func newScene(t *testing.T, mark string) scene {
 		"/console/applicants?column=years&column=why&sort=name&text=" + url.QueryEscape("실패") + "&applied_from=2020-01-01&posting_id=" + p,
 		"/console/applicants?tag=" + url.QueryEscape("추천"+mark) + "&answer=" + url.QueryEscape("years:신입"+mark) + "&posting_id=" + p,
 	}
-	sc.more = slices.Concat(sc.more, applicantsSide, sc.addInterviews(ids[4:6], mark), sc.addKeeping(mark), sc.addRecord(mark))
+	sc.more = slices.Concat(sc.more, applicantsSide, sc.addInterviews(ids[4:6], mark), sc.addKeeping(mark))
 	return sc
 }
 

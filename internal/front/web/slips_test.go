@@ -112,7 +112,7 @@ func TestRecruiterWhoReviewsABlindPostingSeesNoNameThere(t *testing.T) {
 	queue := signedIn(t, s, s.ID, mina.Email).get("/console/reviews")
 	first := queue.follow("Start")
 	list := queue.follow("All applicants")
-	code := s.Applicant(ids[0]).Code
+	code := s.Applicant(ids[0]).BlindCode
 	for _, page := range []reply{first, first.press("Submit", url.Values{"scores.overall": {"3"}}), queue.follow("Waiting"), list, list.follow(code)} {
 		page.is(http.StatusOK).omits(nameOf(0)).omits(nameOf(1)).omits(stacktest.Email(0))
 	}
@@ -154,7 +154,7 @@ func TestFailuresNameTheirEndpointAndADisabledOneSaysWhy(t *testing.T) {
 	mina := s.NewMember("Mina", access.Recruiter)
 	signedIn(t, s, s.ID, mina.Email).get("/console/dead-letters").says(strings.TrimPrefix(endpoint.URL, "http://")).omits("/first")
 	v.get("/console/settings/webhooks").says("answered 410").press("Enable", nil).omits("Disabled")
-	v.get("/console/settings/log").says("Enabled a webhook " + endpoint.URL + "/gone")
+	v.get("/console/settings/log").says("Enabled a webhook " + endpoint.Listener.Addr().String()).omits("/gone")
 }
 
 func TestWebhooksSecretIsShownOnce(t *testing.T) {
@@ -205,7 +205,7 @@ func TestReviewsFollowPeopleWhoMoveOn(t *testing.T) {
 
 	queue := signedIn(t, s, s.ID, rae.Email).get("/console/reviews")
 	queue.follow("Done: 2").says("Applicants: 2")
-	queue.get("/console/applicants/" + ids[1]).says("Your review: Applied")
+	queue.get("/console/applicants/"+ids[1]).says("your review is locked", "Rae")
 	queue.get("/console/applicants/" + ids[2]).says("There is nothing to score.").omits("Your review")
 
 	v.get("/console/postings/"+p+"/reviews").press("Assign everyone", nil).press("Show the shares", nil).says("Rae +1")

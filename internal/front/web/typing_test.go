@@ -91,7 +91,7 @@ func TestKeysLeadPastADeletedApplicantAndSayWhereTheListEnds(t *testing.T) {
 	s, ids, b := screening(t, "status of 404")
 	s.Do("DELETE /v1/applicants/"+ids[1], nil, nil)
 	b.press("j")
-	b.sees("main", "They may have withdrawn")
+	b.sees("main", "They may have had themselves erased")
 	b.press("j")
 	b.isAt(ids[2])
 

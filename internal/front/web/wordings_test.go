@@ -46,9 +46,9 @@ func TestRenamingAStageWithItsOwnWordingAsksWhatToSend(t *testing.T) {
 	s.Do("PATCH /v1/company", J{"language": "en", "templates": J{"offer": J{"subject": "Our offer", "body": "We offer you the job."}}}, nil)
 	p, other, v := s.NewPosting(), s.NewPosting(), admin(t, s)
 	asked := v.get("/console/postings/"+p+"/edit").press("Save", url.Values{"stages[3].name": {"Second interview"}, "stages[5].name": {"Not this time"}}).
-		says("We offer you the job.", "we are sorry to say").omits("Saved.")
+		says("We offer you the job.", "Does that still hold for “Not this time”?").omits("Saved.")
 	asked = asked.press("Save", nil).omits("Saved.") // neither answer is a default
-	asked.press("Save", url.Values{"notice.offer": {"general"}, "notice.rejected": {"keep"}}).says("Saved.")
+	asked.press("Save", url.Values{"notice.offer": {"general"}}).says("Saved.")
 
 	s.Do("PATCH /v1/postings/"+p, J{"stages": []J{ // as a program that knows only ids and names sends them
 		{"id": "applied", "name": "New"}, {"id": "screening", "name": "Screening"}, {"id": "interview", "name": "Interview"},
@@ -59,7 +59,7 @@ func TestRenamingAStageWithItsOwnWordingAsksWhatToSend(t *testing.T) {
 	includes(t, noticeOf(s, other, "offer"), "We offer you the job.")
 
 	created := v.get("/console/postings/new").press("Create", url.Values{"title": {"New"}, "stages[5].name": {"On hold"}}).omits("Saved.").
-		press("Save anyway", url.Values{"notice.rejected": {"general"}}).says("Saved.")
+		press("Save anyway", url.Values{"stages[5].outcome": {"in_process"}}).says("Saved.")
 	includes(t, noticeOf(s, strings.TrimPrefix(created.path, "/console/postings/"), "rejected"), "has moved to this stage: On hold")
 }
 

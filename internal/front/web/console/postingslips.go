@@ -56,8 +56,12 @@ func (e postingEditor) warnOfEnd(next *posting.Posting, now time.Time) {
 	case !next.ClosesAt.IsZero() && !now.Before(next.ClosesAt):
 		e.Warn("closes_at", phrase.New("%s has passed, so the posting will be closed at once. Check the year.", e.Time(next.ClosesAt)), next.ClosesAt.String())
 	}
-	if at := next.EraseAt(); next.Over(now) && !at.Equal(e.stored.EraseAt()) {
+	switch at := next.EraseAt(); {
+	case at.IsZero() || at.Equal(e.stored.EraseAt()):
+	case next.Over(now):
 		e.Warn("retention_days", phrase.New("That time is over, so the posting and all its applicants will be erased at once."), at.String())
+	case at.Equal(next.SparesUntil):
+		e.Warn("retention_days", phrase.New("It will be erased with its applicants on %s.", e.Date(at)), fmt.Sprint(next.Retention))
 	}
 }
 

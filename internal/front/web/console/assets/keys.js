@@ -9,7 +9,7 @@ const timeToRead = 1500; // ms after a refused change of stage, in which a secon
 // pressShortcut reports whether the page has that shortcut.
 function pressShortcut(code) {
   const target = document.querySelector(`[data-key="${code}"]`);
-  if (target?.name === "stage" && performance.now() - refusedAt < timeToRead) return false;
+  if (target?.name === "stage" && target.value === refused.stage && performance.now() - refused.at < timeToRead) return false;
   if (target?.matches(typing)) target.focus();
   else target?.click();
   return Boolean(target) && !target.dataset.end;

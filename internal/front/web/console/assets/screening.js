@@ -3,7 +3,7 @@
 
 let pagesLoading = 0;
 let lastLoad = Promise.resolve();
-let refusedAt = -Infinity; // of the last change of stage that was
+let refused = {}; // the last change of stage that was
 
 // showPage reports whether it did. sent is the form that was sent, if any.
 function showPage(page, response, sent) {
@@ -27,7 +27,7 @@ async function load(address, options, sent, onSuccess) {
     const page = await readPage(response);
     if (response.ok) onSuccess?.(page);
     if (!showPage(page, response, sent) || !response.ok) waitingKeys.length = 0;
-    if (!response.ok && sent?.elements.stage) refusedAt = performance.now();
+    if (!response.ok) refused = { stage: options?.body.get("stage"), at: performance.now() };
   } catch (error) {
     waitingKeys.length = 0;
     showUnreached(error);
