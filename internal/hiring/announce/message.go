@@ -165,20 +165,28 @@ func (m *Message) Refuses(s *catalog.Summary) selection.Why {
 		return notPooled
 	case !s.WithdrawnAt.IsZero() && m.Opening == "", s.Out() && (m.Tells || m.Invites != ""):
 		return selection.Out(s.Keeping)
-	case m.Tells && s.Stage == posting.FirstStage && s.MovedAt.IsZero():
-		return nothingToTell
-	case m.Tells && !m.Again && s.Heard == applicant.HeardYes:
-		return alreadyTold
-	case m.Tells && s.Verdict == applicant.Superseded:
-		return superseded
-	case m.Tells && m.conflicts != nil && slices.Contains(m.conflicts(), s.ID):
-		return conflict
+	case m.Tells && m.refusesNotice(s) != "":
+		return m.refusesNotice(s)
 	case m.Invites != "" && s.Interview == applicant.Booked:
 		return alreadyBooked
 	case m.Tells && m.others.Notice(s) != nil, m.Invites != "" && m.others.Invitation(s) != nil:
 		return scheduled
 	case m.Invites == "" && (needs.Booking && !booked || needs.Invitation && s.Interview == ""):
 		return noInterview
+	}
+	return ""
+}
+
+func (m *Message) refusesNotice(s *catalog.Summary) selection.Why {
+	switch {
+	case s.Stage == posting.FirstStage && s.MovedAt.IsZero():
+		return nothingToTell
+	case !m.Again && s.Heard == applicant.HeardYes:
+		return alreadyTold
+	case s.Verdict == applicant.Superseded:
+		return superseded
+	case m.conflicts != nil && slices.Contains(m.conflicts(), s.ID):
+		return conflict
 	}
 	return ""
 }

@@ -78,11 +78,11 @@ func (m Migration) page(ctx context.Context, at Format, result *Result) (Format,
 				}
 				return err
 			})
-			if errors.Is(err, table.ErrUnreadable) { // the audit names it
-				return nil
-			} else if err != nil && !errors.Is(err, errDryRun) {
+			switch {
+			case errors.Is(err, table.ErrUnreadable): // the audit names it
+			case err != nil && !errors.Is(err, errDryRun):
 				return fmt.Errorf("migrate a %s to format %d: %w", r.Type, at.Number+1, err)
-			} else if changed {
+			case changed:
 				count.Add(1)
 			}
 			return nil

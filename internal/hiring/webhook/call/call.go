@@ -97,9 +97,10 @@ func payloadOf(ctx context.Context, claim *outbox.Claim, event webhook.Event) ([
 		}
 		a := s.Applicant.For(applicant.Webhooks, s.Posting)
 		p.Type, p.Data = "applicant.created", data{a.ID, a.PostingID, a.Name, a.Email, a.Phone, a.Stage, a.Version, a.AppliedAt, a.WithdrawnAt}
-		if name == applicant.WasEdited.Name || name == applicant.WasMoved.Name {
+		switch name {
+		case applicant.WasEdited.Name, applicant.WasMoved.Name:
 			p.Type = "applicant.updated"
-		} else if name == applicant.WasWithdrawn.Name {
+		case applicant.WasWithdrawn.Name:
 			p.Type = name
 		}
 	}
