@@ -215,5 +215,9 @@ func TestCancelledSlotInvitesNobodyWhoHasLeftItsStage(t *testing.T) {
 	s.MoveQuietly(p, "rejected", me.ApplicantID)
 	s.Do("DELETE /v1/postings/"+p+"/slots/"+slots[0], nil, nil)
 	s.Settle()
-	equal(t, "their calendar, and their invitation", []any{methods(events(s, stacktest.Email(0))), len(s.Applicant(me.ApplicantID).Interviews)}, []any{"REQUEST CANCEL", 0})
+	cancellation := lastMailTo(s, stacktest.Email(0))
+	equal(t, "their calendar", methods(events(s, stacktest.Email(0))), "REQUEST CANCEL")
+	me.Refused(http.StatusConflict, me.Booking("PUT"), J{"slot_id": slots[1]})
+	s.PassDays(4)
+	equal(t, "the last mail", lastMailTo(s, stacktest.Email(0)).Subject, cancellation.Subject)
 }

@@ -202,8 +202,9 @@ func (r *telling) changeSlot(cancel bool) string {
 	}
 	r.Do(route, body, nil)
 	r.Settle()
-	if is := r.Applicant(c.id).Interviews; cancel && (len(is) == 0 || !is[0].ReplyBy.After(r.Now().Add(stacktest.Day))) {
-		r.fail(c, "they cannot pick again")
+	is := r.Applicant(c.id).Interviews
+	if mayPick := len(is) > 0 && is[0].ReplyBy.After(r.Now().Add(stacktest.Day)); cancel && mayPick != (c.stage == "interview") {
+		r.fail(c, "whether they may pick again is %v", mayPick)
 	}
 	return c.id
 }

@@ -100,9 +100,11 @@ const timeToPickAgain = 72 * time.Hour
 // used if they have none. Whoever has left the stage gets no such time.
 func (a *Applicant) CancelledByStaff(stage, invitation string, now time.Time) *Applicant {
 	i := a.Interviews[stage].Cancelled()
-	if stage != a.Stage {
-		i.Invitation, i.ReplyBy = "", time.Time{}
-	} else if i.Invitation = cmp.Or(i.Invitation, invitation); i.Invitation != "" {
+	switch i.Invitation = cmp.Or(i.Invitation, invitation); {
+	case i.Invitation == "":
+	case stage != a.Stage: // it stays the last that they have heard of, so that they are still to be told
+		i.ReplyBy = now.Truncate(time.Minute)
+	default:
 		i.ReplyBy = posting.Latest(i.ReplyBy, now.Add(timeToPickAgain).Truncate(time.Minute))
 	}
 	return a.WithInterview(stage, i)
