@@ -46,8 +46,9 @@ type Message struct {
 
 	words     map[string]*Words // by stage, until they are stored
 	now       time.Time
-	others    Schedule        // at the request
-	conflicts func() []string // the same
+	others    Schedule           // at the request
+	everyone  []*catalog.Summary // of the posting, the same
+	conflicts []string           // the same
 }
 
 // need is what a text's placeholders ask of an applicant.
@@ -185,7 +186,7 @@ func (m *Message) refusesNotice(s *catalog.Summary) selection.Why {
 		return alreadyTold
 	case s.Verdict == applicant.Superseded:
 		return superseded
-	case m.conflicts != nil && slices.Contains(m.conflicts(), s.ID):
+	case slices.Contains(m.conflicts, s.ID):
 		return conflict
 	}
 	return ""

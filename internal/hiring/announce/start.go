@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"sync"
 	"time"
 
 	"jiwon/internal/hiring/access"
@@ -71,7 +70,6 @@ type order struct {
 	notice, invites  bool
 	replyBy, careers string
 	terms            Terms
-	all              *[]*catalog.Summary // the posting's applicants, once the request has read any list
 }
 
 func start(ctx context.Context, actor access.Actor, o order, key string, body any) (id string, err error) {
@@ -81,8 +79,11 @@ func start(ctx context.Context, actor access.Actor, o order, key string, body an
 	if o.actor = actor; o.who.Seen == nil {
 		o.who.Seen = map[string]string{} // so that each is held to their stage, even one who is named by id
 	}
-	o.all = new([]*catalog.Summary)
-	id, err = Messages.Start(ctx, actor, selection.Order[Message]{Request: o.who, Find: o.findAndKeep, Key: key, Body: body, Confirmation: o.draft.SendAt,
+	var survey func(*Message, []*catalog.Summary)
+	if o.terms.Tells || o.who.DryRun {
+		survey = func(m *Message, all []*catalog.Summary) { m.everyone, m.conflicts = all, duplicates.Conflicts(all) }
+	}
+	id, err = Messages.Start(ctx, actor, selection.Order[Message]{Request: o.who, Find: o.find, Survey: survey, Key: key, Body: body, Confirmation: o.draft.SendAt,
 		Prepare: func(tx *table.Tx, p *posting.Posting, shown *Message) (*Message, error) {
 			settings, err := company.ReadSettings(ctx, tx, o.CompanyID)
 			if err != nil {
@@ -99,12 +100,6 @@ func start(ctx context.Context, actor access.Actor, o order, key string, body an
 		err = refusal.Conflict("confirmed_before", "This preview has been confirmed already, for another time, and that stands. To change it, cancel the message and write it again.")
 	}
 	return id, err
-}
-
-func (o order) findAndKeep(ctx context.Context, actor access.Actor, f catalog.Filter) (catalog.Matches, error) {
-	found, err := o.find(ctx, actor, f)
-	*o.all = found.All
-	return found, err
 }
 
 // stands refuses the repeat of a confirmation whose message has been cancelled, since nothing would be sent.
@@ -151,12 +146,6 @@ func (o order) prepare(ctx context.Context, tx *table.Tx, p *posting.Posting, se
 		problems.Check("reply_by", err)
 	}
 	m.schedule(settings.Company, o.draft.SendAt, tx.Now(), &problems)
-	if o.who.Filter == nil && (m.Tells || o.who.DryRun) { // the selection itself will read no list
-		if _, err := o.findAndKeep(ctx, o.actor, catalog.Filter{PostingID: p.ID}); err != nil {
-			return nil, err
-		}
-	}
-	m.conflicts = sync.OnceValue(func() []string { return duplicates.Conflicts(*o.all) })
 	m.others, err = o.readSchedule(ctx, tx, p.ID, m)
 	return m, cmp.Or(err, problems.Err())
 }
@@ -295,13 +284,13 @@ func (o order) doubt(ctx context.Context, tx *table.Tx, m *Message, chosen *sele
 	if err != nil {
 		return err
 	}
-	reviewing := catalog.ReviewingOf(*o.all)
-	for _, s := range selection.Among(*o.all, chosen.IDs) {
+	reviewing := catalog.ReviewingOf(m.everyone)
+	for _, s := range selection.Among(m.everyone, chosen.IDs) {
 		if p.OutcomeOf(s.Stage) == posting.NotHired && reviewing.Overlooked(s) {
 			m.Unreviewed++
 		}
 	}
-	m.NoteConflicts(*o.all, slices.Concat(chosen.IDs, chosen.Left[conflict]))
+	m.NoteConflicts(m.everyone, slices.Concat(chosen.IDs, chosen.Left[conflict]))
 	return nil
 }
 

@@ -54,11 +54,20 @@ func Start(ctx context.Context, actor access.Actor, find selection.Finder, r Req
 	if r.IncludeUnreviewed {
 		readmits = unreviewed
 	}
-	var everyone catalog.Matches // of the posting, for a dry run
+	var everyone []*catalog.Summary // of the posting, for a dry run
+	var survey func(*Move, []*catalog.Summary)
+	var turnsDown bool
+	if r.DryRun {
+		survey = func(m *Move, all []*catalog.Summary) {
+			if everyone = all; turnsDown {
+				m.reviewing = catalog.ReviewingOf(all)
+			}
+		}
+	}
 	id, err := Moves.Start(ctx, actor, selection.Order[Move]{Request: who, Find: find, Key: key, Body: r,
-		Repeated: r.sameAs, Readmits: readmits,
+		Repeated: r.sameAs, Readmits: readmits, Survey: survey,
 		Keep: func(tx *table.Tx, m *Move, chosen *selection.Selection) error {
-			m.doubt(everyone.Summaries, chosen, tx.Now())
+			m.doubt(everyone, chosen, tx.Now())
 			return nil
 		},
 		Prepare: func(tx *table.Tx, p *posting.Posting, shown *Move) (*Move, error) {
@@ -74,14 +83,7 @@ func Start(ctx context.Context, actor access.Actor, find selection.Finder, r Req
 			}
 			m.Notify, m.Interviews = r.Notify, 0
 			m.Options = Options{m.IncludeUnreviewed || r.IncludeUnreviewed, m.CancelInterviews || r.CancelInterviews}
-			if r.DryRun {
-				var err error
-				if everyone, err = find(ctx, actor, catalog.Filter{PostingID: p.ID}); err != nil {
-					return nil, err
-				} else if p.OutcomeOf(m.ToStage) == posting.NotHired {
-					m.reviewing = catalog.ReviewingOf(everyone.Summaries)
-				}
-			}
+			turnsDown = p.OutcomeOf(m.ToStage) == posting.NotHired
 			return m, m.checkWords(ctx, tx, p, r.DryRun)
 		},
 	})

@@ -37,7 +37,7 @@ func Assign(ctx context.Context, actor access.Actor, find selection.Finder, r Re
 		who.Filter = &catalog.Filter{WaitingFor: r.From, ScoreStage: r.Stage}
 	}
 	var team map[string]*access.Member
-	var everyone catalog.Matches
+	var everyone []*catalog.Summary
 	return Assignments.Start(ctx, actor, selection.Order[Assignment]{Request: who, Find: find, Key: key, Body: r,
 		Prepare: func(_ *table.Tx, p *posting.Posting, shown *Assignment) (t *Assignment, err error) {
 			if team, err = teamOf(ctx, d, p); err != nil {
@@ -54,13 +54,12 @@ func Assign(ctx context.Context, actor access.Actor, find selection.Finder, r Re
 					return nil, selection.ErrDiffers
 				}
 				t = new(*shown)
-			} else if everyone, err = find(ctx, actor, catalog.Filter{PostingID: p.ID}); err != nil {
-				return nil, err
 			}
 			return t, t.check(p, team)
 		},
+		Survey: func(_ *Assignment, all []*catalog.Summary) { everyone = all },
 		Divide: func(t *Assignment, taken []*catalog.Summary) []selection.Share {
-			return t.divide(taken, everyone.Summaries, team)
+			return t.divide(taken, everyone, team)
 		},
 	})
 }

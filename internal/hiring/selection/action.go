@@ -47,6 +47,8 @@ type Order[T any] struct {
 	Confirmation any
 	// Repeated may refuse a second confirmation, given the work that the first began. It may be nil.
 	Repeated func(begun *T) error
+	// Survey is shown all of the posting's applicants, before any is refused. It may be nil. A confirmation has none.
+	Survey func(task *T, everyone []*catalog.Summary)
 	// Readmits is a reason for which the preview left some out, whom this confirmation takes too. It may be empty.
 	Readmits Why
 	// Prepare checks what is to be done, and makes the record. shown is the preview's, if one is being confirmed.
@@ -143,8 +145,8 @@ func (a Action[T, P]) fresh(ctx context.Context, actor access.Actor, d access.De
 	w := P(task).work()
 	var found map[string]*catalog.Summary
 	if w.PostingID = p.ID; o.Filter != nil {
-		found, err = o.matching(ctx, actor, o.Find, w)
-	} else {
+		found, err = o.matching(ctx, actor, o.surveying(task), w)
+	} else if err = o.survey(ctx, actor, task, p.ID); err == nil {
 		found, err = o.named(ctx, d.DB)
 	}
 	if err != nil {
@@ -161,8 +163,26 @@ func (a Action[T, P]) fresh(ctx context.Context, actor access.Actor, d access.De
 	return task, selection, nil
 }
 
+// surveying returns a finder whose one reading also serves the survey.
+func (o Order[T]) surveying(task *T) Finder {
+	return func(ctx context.Context, actor access.Actor, f catalog.Filter) (catalog.Matches, error) {
+		found, err := o.Find(ctx, actor, f)
+		if o.Survey != nil {
+			o.Survey(task, found.All)
+		}
+		return found, err
+	}
+}
+
+func (o Order[T]) survey(ctx context.Context, actor access.Actor, task *T, postingID string) (err error) {
+	if o.Survey != nil {
+		_, err = o.surveying(task)(ctx, actor, catalog.Filter{PostingID: postingID})
+	}
+	return err
+}
+
 // previewed takes those whom a dry run counted, so that nothing is done to anyone unseen.
-func (a Action[T, P]) previewed(ctx context.Context, _ access.Actor, d access.Desk, tx *table.Tx, o Order[T]) (P, *Selection, error) {
+func (a Action[T, P]) previewed(ctx context.Context, actor access.Actor, d access.Desk, tx *table.Tx, o Order[T]) (P, *Selection, error) {
 	shown, err := a.Read(ctx, d, tx, o.Preview)
 	if err != nil {
 		return nil, nil, err
@@ -179,6 +199,9 @@ func (a Action[T, P]) previewed(ctx context.Context, _ access.Actor, d access.De
 		return nil, nil, err
 	}
 	task, err := o.Prepare(tx, p, shown)
+	if err == nil && o.DryRun {
+		err = o.survey(ctx, actor, task, p.ID)
+	}
 	if err != nil {
 		return nil, nil, err
 	}
