@@ -27,12 +27,6 @@ func addRound(ctx context.Context, staff access.Actor, postingID string, applica
 	if _, err := posting.Update(ctx, staff, postingID, posting.Edit{Scorecards: map[string]posting.Scorecard{"screening": card}}); err != nil {
 		return err
 	}
-	_, err := review.Assign(ctx, staff, list.Everyone, review.Request{
-		Request: selection.Request{PostingID: postingID, IDs: applicants}, Terms: review.Terms{Stage: "screening", Reviewers: reviewers, PerApplicant: 2},
-	}, "")
-	if err != nil {
-		return err
-	}
 	for r, id := range reviewers {
 		member, err := staff.OnBehalfOf(ctx, id)
 		if err != nil {
@@ -45,5 +39,9 @@ func addRound(ctx context.Context, staff access.Actor, postingID string, applica
 			}
 		}
 	}
-	return nil
+	// This comes last, since it is done in the background, and meanwhile a reviewer may score only those whom it has reached.
+	_, err := review.Assign(ctx, staff, list.Everyone, review.Request{
+		Request: selection.Request{PostingID: postingID, IDs: applicants}, Terms: review.Terms{Stage: "screening", Reviewers: reviewers, PerApplicant: 2},
+	}, "")
+	return err
 }
