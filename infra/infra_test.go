@@ -3,6 +3,7 @@ package infra_test
 import (
 	"encoding/json"
 	"os/exec"
+	"reflect"
 	"slices"
 	"strconv"
 	"strings"
@@ -158,5 +159,31 @@ func TestEveryFixedNameHoldsTheStacksOwn(t *testing.T) {
 func TestDashboardIsJSON(t *testing.T) {
 	if body := read(t, "s").Resources["Dashboard"].(map[string]any)["DashboardBody"].(string); !json.Valid([]byte(body)) {
 		t.Error(strconv.Quote(body))
+	}
+}
+
+// SAM gives a function with such an event a managed policy for every queue or stream. .ci/roles checks the result.
+func TestEachWorkerDeniesItselfEveryQueueAndStreamButItsOwn(t *testing.T) {
+	stack, err := template.Read(infra.Template, "s", map[string]string{"SenderAddress": "a@example.com", "SmallAccount": "true"})
+	if err != nil {
+		t.Fatal(err)
+	}
+	for id, function := range stack.Functions {
+		own, excepted := map[string][]string{}, map[string][]string{}
+		for _, event := range function.Events {
+			if event.Type == "SQS" {
+				own["sqs:ReceiveMessage"] = slices.Sorted(slices.Values(append(own["sqs:ReceiveMessage"], event.Properties.Queue)))
+			} else if event.Type == "DynamoDB" {
+				own["dynamodb:GetRecords"] = []string{strings.TrimSuffix(event.Properties.Stream, "local") + "*"}
+			}
+		}
+		for _, s := range function.Statements() {
+			if s.Effect == "Deny" {
+				excepted[s.Action[0]] = slices.Sorted(slices.Values(s.NotResource))
+			}
+		}
+		if !reflect.DeepEqual(own, excepted) {
+			t.Errorf("%s reads %v, and may read only %v", id, own, excepted)
+		}
 	}
 }

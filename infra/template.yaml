@@ -391,8 +391,10 @@ Resources:
         Upload: {Type: Api, Properties: {RestApiId: !Ref Api, Method: POST, Path: /v1/uploads}}
         UploadCors: {Type: Api, Properties: {RestApiId: !Ref Api, Method: OPTIONS, Path: /v1/uploads}}
         Board: {Type: Api, Properties: {RestApiId: !Ref Api, Method: GET, Path: '/v1/boards/{company_id}'}}
+        BoardHead: {Type: Api, Properties: {RestApiId: !Ref Api, Method: HEAD, Path: '/v1/boards/{company_id}'}}
         BoardCors: {Type: Api, Properties: {RestApiId: !Ref Api, Method: OPTIONS, Path: '/v1/boards/{company_id}'}}
         Careers: {Type: Api, Properties: {RestApiId: !Ref Api, Method: GET, Path: '/careers/{proxy+}'}}
+        CareersHead: {Type: Api, Properties: {RestApiId: !Ref Api, Method: HEAD, Path: '/careers/{proxy+}'}}
         CareersForm: {Type: Api, Properties: {RestApiId: !Ref Api, Method: POST, Path: '/careers/{proxy+}'}}
 
   # It can sign no link to an applicant's file, and reaches no index.
@@ -445,6 +447,7 @@ Resources:
         Links: {Type: Api, Properties: {RestApiId: !Ref Api, Method: POST, Path: /v1/application-links}}
         LinksCors: {Type: Api, Properties: {RestApiId: !Ref Api, Method: OPTIONS, Path: /v1/application-links}}
         Page: {Type: Api, Properties: {RestApiId: !Ref Api, Method: GET, Path: '/application/{proxy+}'}}
+        PageHead: {Type: Api, Properties: {RestApiId: !Ref Api, Method: HEAD, Path: '/application/{proxy+}'}}
         Form: {Type: Api, Properties: {RestApiId: !Ref Api, Method: POST, Path: '/application/{proxy+}'}}
 
   Staff:
@@ -490,6 +493,8 @@ Resources:
         ConsoleForm: {Type: Api, Properties: {RestApiId: !Ref Api, Method: POST, Path: '/console/{proxy+}'}}
 
   # The functions that run effects, after the answer has gone.
+  # For an SQS or a DynamoDB event, SAM adds a policy that allows every queue or stream of the account. So each
+  # function denies itself all but its own.
 
   Relay:
     Type: AWS::Serverless::Function
@@ -526,6 +531,9 @@ Resources:
               Action: [dynamodb:GetItem]
               Resource: !GetAtt Table.Arn
               Condition: {ForAllValues:StringLike: {dynamodb:LeadingKeys: [stack]}}
+            - Effect: Deny
+              Action: [dynamodb:GetRecords, dynamodb:GetShardIterator, dynamodb:DescribeStream]
+              NotResource: !Sub ${Table.Arn}/stream/*
       Events:
         Stream:
           Type: DynamoDB
@@ -597,6 +605,15 @@ Resources:
             - Effect: Allow
               Action: [ssm:GetParameter]
               Resource: !Sub arn:${AWS::Partition}:ssm:${AWS::Region}:${AWS::AccountId}:parameter/jiwon/${AWS::StackName}/*
+            - Effect: Deny
+              Action: [sqs:ReceiveMessage, sqs:DeleteMessage, sqs:GetQueueAttributes]
+              NotResource:
+                - !GetAtt MailQueue.Arn
+                - !GetAtt BulkMailQueue.Arn
+                - !GetAtt AlimTalkQueue.Arn
+                - !GetAtt BulkAlimTalkQueue.Arn
+                - !GetAtt WebhooksQueue.Arn
+                - !GetAtt MailEventsQueue.Arn
       Events:
         Mail:
           Type: SQS
@@ -679,6 +696,9 @@ Resources:
             - Effect: Allow
               Action: [s3:ListBucket]
               Resource: !GetAtt Bucket.Arn
+            - Effect: Deny
+              Action: [sqs:ReceiveMessage, sqs:DeleteMessage, sqs:GetQueueAttributes]
+              NotResource: !GetAtt RecordsQueue.Arn
       Events:
         Records:
           Type: SQS
@@ -720,6 +740,9 @@ Resources:
             - Effect: Allow
               Action: [s3:ListBucket]
               Resource: !GetAtt Bucket.Arn
+            - Effect: Deny
+              Action: [sqs:ReceiveMessage, sqs:DeleteMessage, sqs:GetQueueAttributes]
+              NotResource: !GetAtt FilesQueue.Arn
       Events:
         Files:
           Type: SQS
@@ -766,6 +789,9 @@ Resources:
             - Effect: Allow
               Action: [s3:ListBucket]
               Resource: !GetAtt Bucket.Arn
+            - Effect: Deny
+              Action: [sqs:ReceiveMessage, sqs:DeleteMessage, sqs:GetQueueAttributes]
+              NotResource: !GetAtt ImportsQueue.Arn
       Events:
         Imports:
           Type: SQS
@@ -810,6 +836,9 @@ Resources:
             - Effect: Allow
               Action: [s3:ListBucket]
               Resource: !GetAtt Bucket.Arn
+            - Effect: Deny
+              Action: [sqs:ReceiveMessage, sqs:DeleteMessage, sqs:GetQueueAttributes]
+              NotResource: !GetAtt ImportsQueue.Arn
       Events:
         Work:
           Type: SQS
@@ -849,6 +878,9 @@ Resources:
             - Effect: Allow
               Action: [s3:ListBucket]
               Resource: !GetAtt Bucket.Arn
+            - Effect: Deny
+              Action: [dynamodb:GetRecords, dynamodb:GetShardIterator, dynamodb:DescribeStream]
+              NotResource: !Sub ${Table.Arn}/stream/*
       Events:
         Markers:
           Type: DynamoDB
@@ -882,6 +914,9 @@ Resources:
             - Effect: Allow
               Action: [dynamodb:Query]
               Resource: !Sub ${Table.Arn}/index/due
+            - Effect: Deny
+              Action: [sqs:ReceiveMessage, sqs:DeleteMessage, sqs:GetQueueAttributes]
+              NotResource: !GetAtt DeadLetterQueue.Arn
       Events:
         DeadLetter:
           Type: SQS

@@ -14,6 +14,7 @@ import (
 
 	"github.com/alecthomas/kong"
 	"github.com/schollz/progressbar/v3"
+	"golang.org/x/term"
 )
 
 // version is set by `make dist`. Otherwise Go's own record of the build serves.
@@ -96,6 +97,10 @@ func (s *session) show(value any, rows ...[]string) error {
 
 // progress returns a bar, or a spinner until it is given a total.
 func (s *session) progress(what string) *progressbar.ProgressBar {
-	return progressbar.NewOptions(-1, progressbar.OptionSetWriter(s.errOut), progressbar.OptionSetDescription(what), progressbar.OptionShowCount(),
+	out := io.Discard // a log or a pipe has no use for a line that is drawn again and again
+	if file, is := s.errOut.(*os.File); is && term.IsTerminal(int(file.Fd())) {
+		out = file
+	}
+	return progressbar.NewOptions(-1, progressbar.OptionSetWriter(out), progressbar.OptionSetDescription(what), progressbar.OptionShowCount(),
 		progressbar.OptionThrottle(100*time.Millisecond), progressbar.OptionClearOnFinish(), progressbar.OptionSetSpinnerChangeInterval(0))
 }

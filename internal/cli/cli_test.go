@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"jiwon/internal/hiring/catalog"
+	"jiwon/internal/hiring/message"
 	"jiwon/internal/local"
 	"jiwon/internal/local/stacktest"
 	"jiwon/internal/platform/table"
@@ -18,6 +19,7 @@ func setup(t *testing.T, adjust ...func(*local.Options)) (*stacktest.Stack, stri
 	t.Parallel()
 	s, dir := stacktest.New(t, adjust...), t.TempDir()
 	s.Must(writeJSON(filepath.Join(dir, "dev.json"), devFile{URL: s.URL, APIKey: s.Client.Key, AWSEndpoint: s.Endpoint, Table: s.Table.Name, Bucket: s.Bucket}))
+	s.Change(func(tx *table.Tx) { message.QuotaItem().Overwrite(tx, &message.Quota{Daily: 2000}) }) // as after a first AlimTalk
 	return s, s.NewPosting(), func(wantErr bool, want string, args ...string) string {
 		t.Helper()
 		s.Settle()

@@ -13,15 +13,18 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	sestypes "github.com/aws/aws-sdk-go-v2/service/sesv2/types"
 
 	"jiwon/infra"
 	"jiwon/internal/cli/doctor"
+	"jiwon/internal/hiring/message"
 	"jiwon/internal/local"
 	"jiwon/internal/local/account"
 	"jiwon/internal/local/stacktest"
 	"jiwon/internal/local/template"
+	"jiwon/internal/platform/table"
 )
 
 // examine returns the findings by their status, each as its check, detail and fix.
@@ -59,7 +62,7 @@ func TestDoctorPassesASoundStackAndLeavesNothing(t *testing.T) {
 			s, _, jiwon := setup(t, adjust)
 			s.Settle()
 			before := len(s.Items())
-			if found := examine(t, jiwon(works, "", "doctor", "--json", "--send-to", "me@example.com")); len(found[doctor.Passed]) != 13 {
+			if found := examine(t, jiwon(works, "", "doctor", "--json", "--send-to", "me@example.com")); len(found[doctor.Passed]) != 14 {
 				t.Errorf("found %q", found)
 			}
 			if mails := s.MailsTo()["me@example.com"]; len(mails) != 1 || len(s.Items()) != before || len(s.Objects("")) > 0 {
@@ -97,6 +100,21 @@ func TestDoctorNamesTheOneThingThatIsBroken(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestDoctorWarnsOfASmallAlimTalkQuota(t *testing.T) {
+	s, p, jiwon := setup(t)
+	s.Change(func(tx *table.Tx) { message.QuotaItem().Delete(tx) })
+	jiwon(works, "can be 50", "doctor")
+	s.SetAlimTalkQuota(50, 0)
+	s.Apply(p, 0)
+	s.Settle()
+	jiwon(fails, "only 50 messages a day", "doctor")
+	s.SetAlimTalkQuota(5000, 0)
+	s.Pass(time.Hour)
+	s.Apply(p, 1)
+	s.Settle()
+	jiwon(works, "5000 messages a day", "doctor")
 }
 
 func TestDoctorSaysWhereItsMailStopped(t *testing.T) {
@@ -140,7 +158,7 @@ func TestDoctorsCommandsNameTheRegion(t *testing.T) {
 
 func TestDoctorCallsWhatItCouldNotCheckUnknownAndStillSucceeds(t *testing.T) {
 	_, _, jiwon := setup(t, inAccount(account.Settings{Sandbox: true, Denied: []string{"ses", "lambda", "sns", "ssm", "dynamodb"}}))
-	if found := examine(t, jiwon(works, "credentials that allow", "doctor", "--json")); len(found[doctor.Unknown]) != 9 || len(found[doctor.Passed]) != 3 {
+	if found := examine(t, jiwon(works, "credentials that allow", "doctor", "--json")); len(found[doctor.Unknown]) != 9 || len(found[doctor.Passed]) != 4 {
 		t.Errorf("found %q", found)
 	}
 }

@@ -13,6 +13,7 @@ import (
 	"jiwon/internal/formats/sample"
 	"jiwon/internal/hiring/access"
 	"jiwon/internal/hiring/applicant"
+	"jiwon/internal/hiring/message"
 	"jiwon/internal/hiring/wipe"
 	"jiwon/internal/local/stacktest"
 )
@@ -33,7 +34,9 @@ func fill(c stacktest.Company) {
 func everything(s *stacktest.Stack) (all []string) {
 	s.Settle()
 	for _, item := range s.Items() {
-		all = append(all, fmt.Sprint(item.Key(), item.Text("rev"), item.Text("doc")))
+		if item.Key() != message.QuotaItem().Key { // which counts the messages of all companies
+			all = append(all, fmt.Sprint(item.Key(), item.Text("rev"), item.Text("doc")))
+		}
 	}
 	return slices.Sorted(slices.Values(append(all, s.Objects("")...)))
 }

@@ -29,6 +29,7 @@ type importCommand struct {
 
 	Column       []string `placeholder:"HEADER=FIELD" sep:"none" help:"What a column holds, by its header or letter: name, email, phone, applied_at, stage, decided_at, tags, note, channel, resume, ignore or answer:ID. It may be repeated."`
 	DateOrder    string   `placeholder:"ORDER" help:"Of dates such as 3/4/2026: mdy, dmy or ymd."`
+	Decimal      string   `placeholder:"MARK" help:"Of numbers such as 2,955: point or comma."`
 	SkipExisting bool     `help:"Leave out whoever is in the posting already."`
 	Files        string   `placeholder:"ZIP" type:"existingfile" help:"Résumés, named in a column or after each applicant's email or name."`
 	Confirm      []string `placeholder:"ID" help:"Attach a file that may be someone else's. A dry run gives each pairing its id."`
@@ -37,7 +38,7 @@ type importCommand struct {
 }
 
 func (c importCommand) choices() (transfer.Choices, error) {
-	choices := transfer.Choices{Columns: map[string]string{}, DateOrder: c.DateOrder, SkipExisting: c.SkipExisting}
+	choices := transfer.Choices{Columns: map[string]string{}, DateOrder: c.DateOrder, Decimal: c.Decimal, SkipExisting: c.SkipExisting}
 	for _, given := range c.Column {
 		at := strings.LastIndex(given, "=")
 		if at < 1 || choices.Columns[given[:at]] != "" {

@@ -1,12 +1,15 @@
 package cli
 
 import (
+	"bytes"
+	"io"
 	"os"
 	"path/filepath"
 	"testing"
 
 	"jiwon/internal/formats/sample"
 	"jiwon/internal/hiring/applicant"
+	"jiwon/internal/local/stacktest"
 	"jiwon/internal/platform/ident"
 	"jiwon/internal/platform/table"
 )
@@ -35,4 +38,20 @@ func TestExportThatLeavesSomeoneOutSaysWhoAndFails(t *testing.T) {
 	jiwon(fails, ids[1], "export", "--posting", p, "-o", file)
 	_, err := os.Stat(file)
 	s.Must(err)
+}
+
+func TestProgressIsNotDrawnIntoAFileOrAPipe(t *testing.T) {
+	t.Parallel()
+	s, dir := stacktest.New(t), t.TempDir()
+	s.Must(writeJSON(filepath.Join(dir, "dev.json"), devFile{URL: s.URL, APIKey: s.Client.Key}))
+	file := filepath.Join(dir, "people.csv")
+	s.Must(os.WriteFile(file, stacktest.Sheet(3), 0o600))
+	log, err := os.Create(filepath.Join(dir, "log"))
+	s.Must(err)
+	s.Must(Run(t.Context(), []string{"import", file, "--posting", s.NewPosting(), "--data", dir}, io.Discard, log))
+	s.Must(log.Close())
+	written, err := os.ReadFile(log.Name())
+	if s.Must(err); bytes.ContainsRune(written, '\r') {
+		t.Errorf("standard error has %q", written)
+	}
 }

@@ -69,9 +69,9 @@ var errNoStack = errors.New("set JIWON_URL and JIWON_API_KEY, or give --data DIR
 func (s *session) client() (client.Client, error) {
 	if s.Data != "" {
 		dev, err := s.devFile()
-		return client.Client{URL: dev.URL, Key: dev.APIKey}, err
+		return client.Client{URL: dev.URL, Key: dev.APIKey, Retries: retries}, err
 	}
-	c := client.Client{URL: os.Getenv("JIWON_URL"), Key: os.Getenv("JIWON_API_KEY")}
+	c := client.Client{URL: os.Getenv("JIWON_URL"), Key: os.Getenv("JIWON_API_KEY"), Retries: retries}
 	if c.URL == "" || c.Key == "" {
 		return c, errNoStack
 	}
@@ -80,3 +80,6 @@ func (s *session) client() (client.Client, error) {
 	}
 	return c, nil
 }
+
+// retries waits out some 8 seconds of throttling.
+const retries = 5

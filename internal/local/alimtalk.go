@@ -1,12 +1,14 @@
 package local
 
 import (
+	"cmp"
 	"crypto/hmac"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"net/http"
 	"net/http/httptest"
+	"net/url"
 	"regexp"
 	"slices"
 	"strings"
@@ -30,7 +32,25 @@ const AlimTalkResultPrefix = "0109998"
 type alimTalk struct {
 	mu         sync.Mutex
 	signatures map[string]bool
+	quota      int            // messages a day; 0 for [usualQuota]
+	sent       map[string]int // by day
 }
+
+const usualQuota = 1_000_000
+
+// overQuota begins the id of a message whose group has failed for the quota.
+const overQuota = "2000Q"
+
+// SetAlimTalkQuota gives the account at SOLAPI a daily quota, of which others have used some today.
+func (s *Stack) SetAlimTalkQuota(daily, used int) {
+	s.alimTalk.mu.Lock()
+	defer s.alimTalk.mu.Unlock()
+	if s.alimTalk.quota = daily; used > 0 {
+		s.alimTalk.sent = map[string]int{dayOf(s.Now()): used}
+	}
+}
+
+func dayOf(now time.Time) string { return now.UTC().Format(time.DateOnly) }
 
 var authorization = regexp.MustCompile(`^HMAC-SHA256 apiKey=(\S+), date=(\S+), salt=(\S{12,64}), signature=([0-9a-f]+)$`)
 
@@ -55,7 +75,7 @@ func (a *alimTalk) refusal(header string) string {
 	return ""
 }
 
-func (a *alimTalk) answer(header string, request alimtalk.Request) (status int, response alimtalk.Response, accepted []Sent) {
+func (a *alimTalk) answer(header, day string, request alimtalk.Request) (status int, response alimtalk.Response, accepted []Sent) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	if response.ErrorCode = a.refusal(header); response.ErrorCode != "" {
@@ -70,8 +90,13 @@ func (a *alimTalk) answer(header string, request alimtalk.Request) (status int, 
 			response.Failed = append(response.Failed, alimtalk.Status{Code: code})
 			continue
 		}
+		if a.sent[day] == 0 {
+			a.sent = map[string]int{}
+		}
 		result, chosen := strings.CutPrefix(m.To, AlimTalkResultPrefix)
-		if !chosen {
+		if a.sent[day] >= cmp.Or(a.quota, usualQuota) {
+			result = overQuota
+		} else if a.sent[day]++; !chosen {
 			result = "4000"
 			accepted = append(accepted, Sent{Channel: "alimtalk", From: m.From, To: m.To, Subject: m.Kakao.TemplateID, Body: talkOf(m.Kakao.Variables), SentAt: time.Now()})
 		}
@@ -92,13 +117,23 @@ func talkOf(v map[string]string) string {
 	}
 }
 
-func (a *alimTalk) result(header, id string) (int, any) {
+func (a *alimTalk) lookUp(header string, address *url.URL) (int, any) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	if code := a.refusal(header); code != "" {
 		return http.StatusForbidden, alimtalk.Response{ErrorCode: code}
 	}
-	return http.StatusOK, alimtalk.Listing{Messages: map[string]alimtalk.Status{id: {ID: id, Code: fmt.Sprintf("%.4s", id)}}}
+	switch id := address.Query().Get("messageId"); {
+	case address.Path == alimtalk.ListPath:
+		return http.StatusOK, alimtalk.Listing{Messages: map[string]alimtalk.Status{id: {ID: id, Code: fmt.Sprintf("%.4s", id), GroupID: id}}}
+	case address.Path == alimtalk.QuotaPath:
+		return http.StatusOK, alimtalk.Quota{Daily: cmp.Or(a.quota, usualQuota)}
+	case strings.HasPrefix(address.Path, alimtalk.GroupsPath+overQuota):
+		return http.StatusOK, alimtalk.Group{Status: "FAILED", Log: []alimtalk.LogLine{{Message: "일일 발송량 초과"}}}
+	case strings.HasPrefix(address.Path, alimtalk.GroupsPath):
+		return http.StatusOK, alimtalk.Group{Status: "SENDING"}
+	}
+	return http.StatusNotFound, alimtalk.Response{ErrorCode: "NotFound"}
 }
 
 // alimTalkTransport takes a function's request to the stand-in, and so never to the network.
@@ -124,11 +159,9 @@ func (t alimTalkTransport) RoundTrip(r *http.Request) (*http.Response, error) {
 		case t.stack.has(AlimTalkFault):
 			return Unavailable
 		case r.URL.Path == alimtalk.Path:
-			status, response, accepted = t.stack.alimTalk.answer(header, request)
-		case r.URL.Path == alimtalk.ListPath:
-			status, response = t.stack.alimTalk.result(header, r.URL.Query().Get("messageId"))
+			status, response, accepted = t.stack.alimTalk.answer(header, dayOf(t.stack.Now()), request)
 		default:
-			return Unavailable
+			status, response = t.stack.alimTalk.lookUp(header, r.URL)
 		}
 		if err := t.stack.stores.Mailbox.Add(accepted); err != nil {
 			t.stack.complain("accept an AlimTalk message", err)

@@ -146,6 +146,8 @@ var ErrDied = errors.New("the function died")
 // Throttled is the log message of an invocation that the account's concurrency had no room for.
 const Throttled = "an invocation was throttled"
 
+var errThrottled = errors.New(Throttled)
+
 type invocation struct{ dead atomic.Bool }
 
 type invocationKey struct{}
@@ -160,7 +162,7 @@ func (s *Stack) Invoke(ctx context.Context, id string, event, reply any) error {
 	defer s.invoked.Add(-1)
 	if running, limit := s.invoked.Add(1), s.options.Account.Concurrency; limit > 0 && running > int64(limit) {
 		s.log.Warn(Throttled, "function", id)
-		return errors.New(Throttled)
+		return errThrottled
 	}
 	payload, err := json.Marshal(event)
 	if err != nil {
@@ -184,6 +186,10 @@ func (s *Stack) Invoke(ctx context.Context, id string, event, reply any) error {
 		return ErrDied
 	case err != nil || ctx.Err() != nil || reply == nil:
 		return errors.Join(err, ctx.Err())
+	case len(payload) > maxPayload:
+		err = fmt.Errorf("the reply of %s has %d bytes, and Lambda passes at most %d", id, len(payload), maxPayload)
+		s.complain("pass a reply", err)
+		return err
 	}
 	return json.Unmarshal(payload, reply)
 }

@@ -24,6 +24,8 @@ import (
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/credentials"
 
+	"golang.org/x/time/rate"
+
 	"jiwon/infra"
 	"jiwon/internal/local/account"
 	"jiwon/internal/local/datadir"
@@ -82,6 +84,7 @@ type Stack struct {
 	functions map[string]*function
 	streams   []*stream
 	alimTalk  alimTalk
+	requests  *rate.Limiter
 	busy      atomic.Int64 // wake-ups, records and invocations that are under way
 	invoked   atomic.Int64 // invocations alone
 	skew      atomic.Int64
@@ -128,6 +131,9 @@ func Start(ctx context.Context, options Options) (_ *Stack, err error) {
 	}
 	if s.Stack, err = template.Read(options.Template, options.Name, parameters); err != nil {
 		return nil, err
+	}
+	if s.requests, err = throttle(options.Parameters); err != nil {
+		return nil, fmt.Errorf("read the gateway's limits: %w", err)
 	}
 	if err := s.openStores(); err != nil {
 		return nil, fmt.Errorf("open the stores: %w", err)

@@ -75,6 +75,14 @@ func (r *Row) End(result *outcome.Result, now time.Time) {
 	}
 }
 
+// longestWait is how long a provider may put the effect off before it is a dead letter.
+func (r *Row) longestWait() time.Duration {
+	if r.Reason.Code == outcome.DailyQuota {
+		return 7 * 24 * time.Hour
+	}
+	return longestThrottle
+}
+
 // abandon closes an attempt whose worker never reported.
 func (r *Row) abandon() {
 	if r.State == Running {
@@ -111,7 +119,7 @@ func (r *Row) Sweep(maxTries int, now time.Time) {
 	case r.State == Dead:
 		r.Replays++
 		r.Replay(now)
-	case r.Throttled() && now.Sub(r.Since) > longestThrottle:
+	case r.Throttled() && now.Sub(r.Since) > r.longestWait():
 		r.bury(now)
 	case r.Throttled():
 		r.newRound(now)

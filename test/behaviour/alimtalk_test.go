@@ -2,10 +2,12 @@ package behaviour
 
 import (
 	"context"
+	"fmt"
 	"strings"
 	"testing"
 	"time"
 
+	"jiwon/internal/front/api/staff"
 	"jiwon/internal/hiring/message"
 	"jiwon/internal/local"
 	"jiwon/internal/local/stacktest"
@@ -17,9 +19,9 @@ func TestEachAlimTalkCodeHasItsOutcome(t *testing.T) {
 	want := map[string]string{}
 	for outcome, codes := range map[string]string{
 		"done":      "2000 3000 4000",
-		"temporary": "1024 2024 3012 3024",
+		"temporary": "1024 2024 3012 3024 3040 3053",
 		"person":    "1030 2230 1041 1042 1043 1062 2062 3101 3103 3105 3106 1010 1011 1026 1028 1031 3010",
-		"skipped":   "1060 1061 3104 3107",
+		"skipped":   "1060 1061 2060 2061 3104 3107",
 	} {
 		for code := range strings.FieldsSeq(codes) {
 			want[s.Apply(p, len(want), J{"phone": local.AlimTalkCodePrefix + code})] = outcome + " " + code
@@ -49,7 +51,9 @@ func TestAlimTalkWithAWrongSecretNeedsAPerson(t *testing.T) {
 	s, p := setup(t)
 	s.Account.PutSecret("alimtalk-credentials", "local-key:wrong")
 	s.Apply(p, 0)
-	contains(t, s.Row(message.AlimTalk.Name).Reason.String(), "SignatureDoesNotMatch")
+	row := s.Row(message.AlimTalk.Name)
+	equal(t, "it needs a person, after one attempt", []any{row.NeedsPerson(), len(row.Attempts)}, []any{true, 1})
+	contains(t, row.Reason.String(), "SignatureDoesNotMatch")
 }
 
 func TestAlimTalkIsDoneOnlyWithItsResultAndIsSentOnceMeanwhile(t *testing.T) {
@@ -94,5 +98,48 @@ func TestNoticesAndInterviewsGoByAlimTalkWhereATemplateIsSet(t *testing.T) {
 			equal(t, "it has the link", strings.Contains(m.Body, "jwa_"), false)
 		}
 		equal(t, "templates; an invitation needs a mail", templates, map[bool][]string{true: {"notice", "interview", "notice", "interview"}}[talkative])
+	}
+}
+
+func TestAlimTalkThatSOLAPINeverPassesOnIsADeadLetter(t *testing.T) {
+	s, p := setup(t)
+	s.Apply(p, 0, J{"phone": local.AlimTalkResultPrefix + "2000"})
+	s.Settle()
+	s.Pass(73 * time.Hour)
+	equal(t, "the reason", s.Row(message.AlimTalk.Name).Reason.Code, "provider_stalled")
+	equal(t, "dead letters", len(s.DeadLetters()), 1)
+}
+
+func TestAnnouncementPastTheDailyQuotaWaitsForTheNextDayAndSaysSo(t *testing.T) {
+	// Others who send from the account use quota that Jiwon cannot count.
+	for _, usedByOthers := range []int{0, 2} {
+		t.Run(fmt.Sprint(usedByOthers), func(t *testing.T) {
+			t.Parallel()
+			s := stacktest.New(t, stacktest.Talkative)
+			s.Advance(s.Now().UTC().Truncate(stacktest.Day).Add(25 * time.Hour).Sub(s.Now())) // early in a day
+			s.SetAlimTalkQuota(4+usedByOthers, usedByOthers)
+			p := s.NewPosting()
+			s.Apply(p, 0)
+			s.Register(p, 1, 4, J{"notify": false})
+			ids := idsOf(s.Find("posting_id", p))
+			var move staff.Move
+			s.Settle()
+			s.Do("POST /v1/moves", J{"posting_id": p, "ids": ids, "to_stage": "screening", "notify": true, "dry_run": true}, &move)
+			s.MoveQuietly(p, "screening", ids...)
+			if preview := s.Announce(p, J{"dry_run": true}); usedByOthers == 0 {
+				contains(t, preview.Warnings[0].Message, "AlimTalk messages: 5. Left of today's quota at SOLAPI: 3.")
+				equal(t, "the warning of a move", move.Warnings, preview.Warnings)
+			}
+
+			id := s.Announce(p).ID
+			s.Pass(2 * time.Hour)
+			m := s.Message(id)
+			equal(t, "by mail, and by AlimTalk", []int{m.Sent, m.ByAlimTalk, len(s.Sent("alimtalk"))}, []int{5, 3, 4})
+			contains(t, m.Warnings[0].Message, "Messages that wait for the next day: 2.")
+
+			s.Pass(22 * time.Hour)
+			m = s.Message(id)
+			equal(t, "the next day", []int{m.ByAlimTalk, len(s.Sent("alimtalk")), len(m.Warnings), len(s.DeadLetters())}, []int{5, 6, 0, 0})
+		})
 	}
 }

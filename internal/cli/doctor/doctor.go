@@ -80,7 +80,7 @@ func (d Doctor) Run(ctx context.Context) []Finding {
 	}{
 		{"stack", d.stack}, {"concurrency", d.concurrency}, {"event_sources", d.eventSources}, {"schedules", d.schedules},
 		{"throughput", d.throughput}, {"ses_sandbox", d.bySES(d.sandbox)}, {"ses_sender", d.bySES(d.sender)}, {"ses_quota", d.bySES(d.quota)},
-		{"secrets", d.secrets}, {"alarms", d.alarms}, {"base_url", d.baseURL}, {"bucket_cors", d.cors},
+		{"alimtalk_quota", d.alimTalkQuota}, {"secrets", d.secrets}, {"alarms", d.alarms}, {"base_url", d.baseURL}, {"bucket_cors", d.cors},
 		{"mail", func(context.Context) (Finding, error) { return d.mail(ctx) }},
 	}
 	findings := make([]Finding, len(checks))

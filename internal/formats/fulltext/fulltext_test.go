@@ -23,6 +23,8 @@ func must[T any](t fataler) func(T, error) T {
 	}
 }
 
+func parsed(t fataler, query string) []Term { return must[[]Term](t)(Parse(query)) }
+
 func TestWordsAreFoundAsRecruitersMeanThem(t *testing.T) {
 	var entries []Entry
 	for owner, text := range map[string]string{
@@ -40,7 +42,7 @@ func TestWordsAreFoundAsRecruitersMeanThem(t *testing.T) {
 		"java": "c", "javascript": "js", "node.js": "js", "node": "js", `"machine learning"`: "ml", `“machine learning`: "ml", "machine": "apart ml",
 		"resume": "accents", "efficient": "accents", "sql": "accents", "エンジニア": "ja", "東京": "ja", "AND": "c", "NEAR(": "", "tokens:c": "",
 	} {
-		terms := Parse(query)
+		terms := parsed(t, query)
 		var got []string
 		for _, source := range must[[][]Source](t)(segment.Search(t.Context(), terms))[0] {
 			got = append(got, source.Owner)
@@ -53,8 +55,8 @@ func TestWordsAreFoundAsRecruitersMeanThem(t *testing.T) {
 
 func TestQueryHasWordsPhrasesAndExclusions(t *testing.T) {
 	var got []string
-	for _, term := range Parse(`go -java "a b" -"c d" full-stack - & "" x"y`) {
-		got = append(got, fmt.Sprint(term.Not, term.tokens))
+	for _, term := range parsed(t, `go -java "a b" -"c d" full-stack - & "" x"y`) {
+		got = append(got, fmt.Sprint(term.Not, term.usual))
 	}
 	if want := "false [go]|true [java]|false [a b]|true [c d]|false [full stack]|false [x]|false [y]"; strings.Join(got, "|") != want {
 		t.Errorf("got %q", got)
@@ -66,7 +68,8 @@ func TestAnyQueryRunsAndHasASnippetExactlyWhereItHits(t *testing.T) {
 	pieces := rapid.SampledFrom([]string{"가", "나", "를", "c", "net", "a", "+", "#", ".", " ", " ", "\n", `"`, "-", "*", "(", ":", "^", "\x00", "\xff", "ﬃ", "㈜", "½", "é", "\u0301", "ー", "OR"})
 	texts := rapid.Map(rapid.SliceOfN(pieces, 0, 12), func(parts []string) string { return strings.Join(parts, "") })
 	rapid.Check(t, func(r *rapid.T) {
-		text, terms := norm.NFC.String(strings.ToValidUTF8(texts.Draw(r, "text"), "")), Parse(texts.Draw(r, "query"))
+		text, terms := norm.NFC.String(strings.ToValidUTF8(texts.Draw(r, "text"), "")), []Term(nil)
+		terms, _ = Parse(texts.Draw(r, "query")) // one that is refused has none
 		segment := must[Segment](r)(Segment{}.Update(t.Context(), nil, []Entry{{Source{"a", "b"}, text}}))
 		for i, found := range must[[][]Source](r)(segment.Search(t.Context(), terms)) {
 			terms[i].Not = false
@@ -78,7 +81,7 @@ func TestAnyQueryRunsAndHasASnippetExactlyWhereItHits(t *testing.T) {
 }
 
 func TestSnippetIsOneShortLineAroundTheMatch(t *testing.T) {
-	snippet, _ := Snip(strings.Repeat("가나다 ", 100)+"운영:\n\t쿠버네티스를 "+strings.Repeat("라마바 ", 100), Parse("-가나다 쿠버네티스"))
+	snippet, _ := Snip(strings.Repeat("가나다 ", 100)+"운영:\n\t쿠버네티스를 "+strings.Repeat("라마바 ", 100), parsed(t, "-가나다 쿠버네티스"))
 	if snippet.Match != "쿠버네티스" || !strings.HasPrefix(snippet.Before, "…") || !strings.HasSuffix(snippet.Before, "운영: ") ||
 		!strings.HasPrefix(snippet.After, "를 라마바") || utf8.RuneCountInString(snippet.String()) > 110 {
 		t.Errorf("got %q", snippet)
@@ -88,8 +91,8 @@ func TestSnippetIsOneShortLineAroundTheMatch(t *testing.T) {
 func TestSnippetIsRightWhereverALongTextIsCut(t *testing.T) {
 	for lead := range 700 {
 		text := strings.Repeat("x ", lead/2) + strings.Repeat(" ", lead%2) + "going deep learning " + strings.Repeat("y ", 3000) + "go"
-		phrase, _ := Snip(text, Parse(`"deep learning"`))
-		word, _ := Snip(text, Parse("go"))
+		phrase, _ := Snip(text, parsed(t, `"deep learning"`))
+		word, _ := Snip(text, parsed(t, "go"))
 		if phrase.Match != "deep learning" || !strings.HasPrefix(phrase.After, " y y") || word.Match != "go" || word.After != "" {
 			t.Fatalf("after %d bytes, got %q and %q", lead, phrase, word)
 		}

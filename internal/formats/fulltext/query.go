@@ -1,74 +1,123 @@
 package fulltext
 
 import (
+	"regexp"
 	"slices"
 	"strings"
-	"unicode"
 
 	"golang.org/x/text/unicode/norm"
+	"golang.org/x/text/width"
+
+	"jiwon/internal/platform/refusal"
 )
 
-// Term is a word or a phrase of a query.
+// Term is one thing that a query asks for: a word, a phrase, or any of several joined by OR.
 type Term struct {
-	Not    bool // whoever has it is left out
-	tokens []string
-	usual  string // how a text most often spells it
-	open   bool   // the last token is one unspaced character, which may begin a pair
+	Not      bool      // whoever has it is left out
+	patterns []pattern // any of them is a match
+	usual    []string  // how a text most often spells each of its words or phrases
 }
 
-func isQuote(r rune) bool { return strings.ContainsRune(`"“”„＂`, r) }
+// A keyword is a word or a phrase as it was typed.
+type keyword struct {
+	words         []word
+	not, quoted   bool
+	prefix        bool // it ends in *
+	or            bool // OR joins it to the one before
+	opens, closes bool // a bracket
+	original      string
+}
 
-// Parse reads a query: words, "phrases", and either with a - before it. No text is an error. A quote
-// that is not closed runs to the end, and whatever has no letter or digit is no term.
-func Parse(query string) (terms []Term) {
-	for rest := []rune(norm.NFC.String(query)); len(rest) > 0; {
-		if unicode.IsSpace(rest[0]) {
-			rest = rest[1:]
+// Groups: the signs in front, a phrase, the brackets that close after it, a word.
+var keywordForm = regexp.MustCompile(`([-(]*)(?:["“”„]([^"“”„]*)["“”„]?(\)*)|([^\s"“”„]+))`)
+
+var errBrackets = refusal.Invalid("bad_brackets",
+	"OR and - take one word or one phrase in quotes on each side. Brackets cannot group more, so search for each group apart.")
+
+// Parse reads a query: words, "phrases", word*, a OR b, and - before what must be missing. A quote that is not closed
+// runs to the end, and whatever has no letter or digit is no term.
+func Parse(query string) (terms []Term, err error) {
+	keywords := keywordsOf(query)
+	if misgrouped(keywords) {
+		return nil, errBrackets
+	}
+	for i, k := range keywords {
+		if !k.or {
+			terms = append(terms, Term{Not: k.not})
+		}
+		term := &terms[len(terms)-1]
+		term.patterns = slices.Concat(term.patterns, k.patterns(), joinedWithNeighbours(keywords, i))
+		term.usual = append(term.usual, spelled(k.words))
+	}
+	return terms, nil
+}
+
+func keywordsOf(query string) []keyword {
+	var typed, keywords []keyword
+	for _, match := range keywordForm.FindAllStringSubmatch(norm.NFC.String(width.Fold.String(query)), -1) {
+		signs, text := match[1], match[2]+match[4]
+		k := keyword{not: strings.Contains(signs, "-"), quoted: match[4] == "", original: match[0]}
+		k.prefix = strings.HasSuffix(strings.TrimRight(text, " ,)"), "*")
+		k.opens = strings.Contains(signs, "(")
+		k.closes = match[3] != "" || strings.HasSuffix(match[4], ")") && !strings.Contains(match[4], "(")
+		if k.words = wordsOf(text); len(k.words) > 0 && !k.quoted {
+			k.words = withoutParticle(k.words)
+		}
+		typed = append(typed, k)
+	}
+	var or, not bool
+	for i, k := range typed {
+		between := len(keywords) > 0 && i < len(typed)-1
+		switch operator := strings.ToLower(k.original); {
+		case between && slices.Contains([]string{"or", "|", "||", "또는"}, operator):
+			or = true
+		case between && operator == "and":
+		case k.original == "NOT" && i < len(typed)-1:
+			not = true
+		case len(k.words) > 0:
+			k.not = k.not || not
+			// "-a OR b" leaves out both, and "a OR -b" only b.
+			k.or = or && (!k.not || keywords[len(keywords)-1].not)
+			k.not = k.not || k.or && keywords[len(keywords)-1].not
+			keywords, or, not = append(keywords, k), false, false
+		}
+	}
+	return keywords
+}
+
+// misgrouped reports whether brackets hold several terms that OR or - would take as one.
+func misgrouped(keywords []keyword) bool {
+	for first, k := range keywords {
+		length := 1 + slices.IndexFunc(keywords[first:], func(k keyword) bool { return k.closes })
+		if !k.opens || length < 2 {
 			continue
 		}
-		not := rest[0] == '-' || rest[0] == '－'
-		if not {
-			rest = rest[1:]
-		}
-		quoted := len(rest) > 0 && isQuote(rest[0])
-		if quoted {
-			rest = rest[1:]
-		}
-		end := slices.IndexFunc(rest, func(r rune) bool { return isQuote(r) || !quoted && unicode.IsSpace(r) })
-		if end < 0 {
-			end = len(rest)
-		}
-		runs := runsOf(lettersOf(string(rest[:end])))
-		if rest = rest[end:]; quoted && len(rest) > 0 {
-			rest = rest[1:]
-		}
-		if len(runs) > 0 && !quoted {
-			runs = withoutParticle(runs)
-		}
-		if len(runs) > 0 {
-			terms = append(terms, termOf(runs, not))
+		inside, after := keywords[first+1:first+length], keywords[first+length:]
+		several := slices.ContainsFunc(inside, func(k keyword) bool { return !k.or })
+		if several && (k.not || k.or || len(after) > 0 && after[0].or) {
+			return true
 		}
 	}
-	return terms
+	return false
 }
 
-func termOf(runs [][]letter, not bool) Term {
-	var tokens []token
-	var words []string
-	for _, run := range runs {
-		tokens, words = appendRun(tokens, run), append(words, textOf(run))
-	}
-	term := Term{Not: not, usual: strings.Join(words, " ")}
-	// The last word may go on in the text, as it does with a particle.
-	if last := runs[len(runs)-1]; last[0].class == unspaced {
-		if term.open = len(last) == 1; !term.open {
-			tokens = tokens[:len(tokens)-1]
+// joinedWithNeighbours lets "react native" find ReactNative: each of up to three words in a row is also found as all
+// of them in one.
+func joinedWithNeighbours(keywords []keyword, at int) (patterns []pattern) {
+	const longest = 3
+	for first := max(0, at-longest+1); first <= at; first++ {
+		var whole word
+		for last := first; last < min(len(keywords), first+longest); last++ {
+			k := keywords[last]
+			if k.not || k.quoted || len(k.words) > 1 || k.words[0].class != spaced || last > first && (k.or || !joinable(whole, k.words[0])) {
+				break
+			}
+			if whole = whole.join(k.words[0]); last >= at && last > first {
+				patterns = append(patterns, patternOf([]word{whole}, k.prefix))
+			}
 		}
 	}
-	for _, t := range tokens {
-		term.tokens = append(term.tokens, t.text)
-	}
-	return term
+	return patterns
 }
 
 // particles is the Korean particles that a searched word may end in. Many nouns end like one, such
@@ -81,43 +130,24 @@ var particles = []struct {
 }{
 	{"에서", 2, true, true}, {"에게", 2, true, true}, {"으로", 2, true, false},
 	{"을", 2, true, false}, {"를", 2, false, true}, {"은", 2, true, false}, {"는", 2, false, true},
-	{"이", 3, true, false}, {"가", 3, false, true}, {"와", 3, false, true}, {"로", 3, false, true}, {"의", 3, true, true}, {"에", 3, true, true},
+	{"이", 3, true, false}, {"가", 3, false, true}, {"와", 3, false, true}, {"로", 3, false, true},
+	{"의", 3, true, true}, {"에", 3, true, true},
 }
 
-func withoutParticle(runs [][]letter) [][]letter {
-	last := runs[len(runs)-1]
+func withoutParticle(words []word) []word {
+	rest, last := words[:len(words)-1], words[len(words)-1]
 	for _, p := range particles {
-		stem, ends := strings.CutSuffix(textOf(last), p.text)
-		n := len([]rune(stem))
-		switch {
+		text, ends := strings.CutSuffix(last.text, p.text)
+		switch stem := []rune(text); {
 		case !ends:
-		case n == 0 && len(runs) > 1: // after a foreign word, as in Python을
-			return runs[:len(runs)-1]
-		case n >= p.stem && isSyllable(last[n-1].r):
+		case len(stem) == 0 && len(rest) > 0: // after a foreign word, as in Python을
+			return rest
+		case len(stem) >= p.stem && isSyllable(stem[len(stem)-1]):
 			const finals = 28
-			if closed := (last[n-1].r-'가')%finals != 0; closed && p.closed || !closed && p.open {
-				return append(runs[:len(runs)-1], last[:n])
+			if closed := (stem[len(stem)-1]-'가')%finals != 0; closed && p.closed || !closed && p.open {
+				return append(rest, word{text, unspaced})
 			}
 		}
 	}
-	return runs
-}
-
-// expression is the term in FTS5's syntax. A token never holds a quote.
-func (t Term) expression() string {
-	phrase := `"` + strings.Join(t.tokens, " ") + `"`
-	if t.open {
-		return phrase + " *"
-	}
-	return phrase
-}
-
-// begins reports whether the tokens begin with the term.
-func (t Term) begins(tokens []token) bool {
-	for i, want := range t.tokens {
-		if i == len(tokens) || tokens[i].text != want && (!t.open || i < len(t.tokens)-1 || !strings.HasPrefix(tokens[i].text, want)) {
-			return false
-		}
-	}
-	return true
+	return words
 }

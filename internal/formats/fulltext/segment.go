@@ -81,30 +81,24 @@ func connect(ctx context.Context, address string, use func(*sql.Conn) error) (er
 // Update returns the segment without any trace of some owners, and then with some entries.
 func (s Segment) Update(ctx context.Context, remove []string, add []Entry) (next Segment, err error) {
 	err = s.open(ctx, func(conn *sql.Conn) (err error) {
-		exec := func(statement string, args ...any) (changed int64) {
+		exec := func(statement string, args ...any) {
 			if err == nil {
-				var result sql.Result
-				if result, err = conn.ExecContext(ctx, statement, args...); err == nil {
-					changed, err = result.RowsAffected()
-				}
+				_, err = conn.ExecContext(ctx, statement, args...)
 			}
-			return changed
 		}
-		var removed int64
 		exec(`BEGIN`)
 		for _, owner := range remove {
 			exec(`DELETE FROM words WHERE rowid IN (SELECT id FROM sources WHERE owner = ?)`, owner)
-			removed += exec(`DELETE FROM sources WHERE owner = ?`, owner)
+			exec(`DELETE FROM sources WHERE owner = ?`, owner)
 		}
 		for _, entry := range add {
 			exec(`INSERT INTO sources (owner, name) VALUES (?, ?)`, entry.Owner, entry.Name)
 			exec(`INSERT INTO words (rowid, tokens) VALUES (last_insert_rowid(), ?)`, joined(tokensOf(entry.Text)))
 		}
 		exec(`COMMIT`)
-		// A deleted word stays in FTS5's pages until they are merged, and then in free pages.
-		if removed > 0 {
-			exec(`INSERT INTO words (words) VALUES ('optimize')`)
-		}
+		// A search looks up each spelling in each of FTS5's b-trees, so they are merged into one. A deleted
+		// word also stays in them until then, and afterwards in free pages.
+		exec(`INSERT INTO words (words) VALUES ('optimize')`)
 		if exec(`VACUUM`); err != nil {
 			return err
 		}

@@ -1,6 +1,7 @@
 package fulltext
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -18,10 +19,13 @@ func (s Snippet) String() string { return s.Before + s.Match + s.After }
 // most of what a page of hits costs. So it first tries the words around a term's usual spelling, and
 // then longer and longer beginnings, each of whole words.
 func Snip(text string, terms []Term) (Snippet, bool) {
+	terms = slices.DeleteFunc(slices.Clone(terms), func(term Term) bool { return term.Not })
 	for _, term := range terms {
-		if at := strings.Index(text, term.usual); at >= 0 && !term.Not {
-			if snippet, has := firstIn(text, tokensAround(text, at, at+len(term.usual)), terms); has {
-				return snippet, true
+		for _, usual := range term.usual {
+			if at := strings.Index(text, usual); at >= 0 {
+				if snippet, has := firstIn(text, tokensAround(text, at, at+len(usual)), terms); has {
+					return snippet, true
+				}
 			}
 		}
 	}
@@ -47,17 +51,19 @@ func tokensAround(text string, start, end int) []token {
 }
 
 func firstIn(text string, tokens []token, terms []Term) (Snippet, bool) {
-	for i := range tokens {
+	for i, first := range tokens {
 		for _, term := range terms {
-			if term.Not || !term.begins(tokens[i:]) {
+			n := slices.IndexFunc(term.patterns, func(p pattern) bool { return p.begins(tokens[i:]) })
+			if n < 0 {
 				continue
 			}
-			start, last := tokens[i].start, tokens[i+len(term.tokens)-1]
-			if term.open {
-				_, size := utf8.DecodeRuneInString(text[last.start:])
+			p := term.patterns[n]
+			last := tokens[i+len(p)-1]
+			if r, size := utf8.DecodeRuneInString(p[len(p)-1].text); classOf(r) == unspaced && size == len(p[len(p)-1].text) {
+				_, size = utf8.DecodeRuneInString(text[last.start:]) // the match is the first character of a pair
 				last.end = last.start + size
 			}
-			return around(text, start, max(tokens[i].start, last.end)), true
+			return around(text, first.start, max(first.start, last.end)), true
 		}
 	}
 	return Snippet{}, false

@@ -2,10 +2,14 @@
 // keeps an index in segments, each of which is a SQLite file with one FTS5 table.
 //
 // Korean, Chinese, Japanese and Thai are cut into pairs of characters, so a word is found inside a
-// longer one and needs no dictionary. Other words are found whole.
+// longer one and needs no dictionary. Other words are found whole. The index holds what a text says, and a
+// query asks for each way of spelling its words: with other spaces, a version or an English ending.
+//
+// A change to how text is cut needs a new catalog.IndexVersion, so that stored text is indexed again.
 package fulltext
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -120,35 +124,77 @@ func textOf(letters []letter) string {
 	return text.String()
 }
 
-func tokenOf(letters []letter) token {
-	return token{textOf(letters[:min(len(letters), maxToken)]), letters[0].start, letters[len(letters)-1].end}
+// versionMark ends every word of a spaced script, and its version follows. So "python." begins the tokens of Python and
+// of Python3, and of no other word.
+const versionMark = "."
+
+// tokenText is the token of a word of a spaced script. A version is a number that may end in one letter, as in
+// Oracle11g. After two letters it is short, and after one it is part of the name, as in S3.
+func tokenText(word string) string {
+	if len(word) > maxToken {
+		word = string([]rune(word)[:min(utf8.RuneCountInString(word), maxToken)])
+	}
+	at := strings.IndexFunc(word, unicode.IsDigit)
+	if at < 2 || at == 2 && len(word) > 4 || len(strings.TrimLeftFunc(word[at:], unicode.IsDigit)) > 1 {
+		return word + versionMark
+	}
+	return word[:at] + versionMark + word[at:]
 }
 
 // appendRun gives an unspaced run a token for each character: the pair that it begins, and the last alone.
 func appendRun(tokens []token, run []letter) []token {
 	if run[0].class != unspaced {
-		return append(tokens, tokenOf(run))
+		return append(tokens, token{tokenText(textOf(run)), run[0].start, run[len(run)-1].end})
 	}
 	for i := range run {
-		tokens = append(tokens, tokenOf(run[i:min(i+2, len(run))]))
+		pair := run[i:min(i+2, len(run))]
+		tokens = append(tokens, token{textOf(pair), pair[0].start, pair[len(pair)-1].end})
 	}
 	return tokens
 }
 
-// tokensOf cuts a text up. A PDF's line may end in the middle of a Korean word, so the two runs
-// around a line break come again at the end, as one.
+// tokensOf cuts a text up. Runs that may be parts of one word come again at the end, as that word.
 func tokensOf(text string) []token {
 	letters := lettersOf(text)
 	runs, tokens := runsOf(letters), make([]token, 0, len(letters))
 	var rejoined []token
+	var whole []letter // the runs so far that belong together
 	for i, run := range runs {
 		tokens = appendRun(tokens, run)
-		if i == 0 || run[0].class != unspaced {
+		if i == 0 || !continues(text, runs[i-1], run) {
+			whole = run
 			continue
 		}
-		if last := runs[i-1][len(runs[i-1])-1]; last.class == unspaced && last.end < run[0].start && text[last.end:run[0].start] == "\n" {
-			rejoined = appendRun(rejoined, slices.Concat(runs[i-1], run))
+		if run[0].r == '.' {
+			run = run[1:]
 		}
+		pair := slices.Concat(runs[i-1], run)
+		rejoined = appendRun(rejoined, pair)
+		if whole = slices.Concat(whole, run); len(whole) > len(pair) && len(whole) <= maxRejoined {
+			rejoined = appendRun(rejoined, whole)
+		}
+		whole = whole[:min(len(whole), maxRejoined)]
 	}
 	return append(tokens, rejoined...)
+}
+
+// maxRejoined is the most characters in a word of three or more parts, such as M.B.A. A longer one is an address.
+const maxRejoined = 12
+
+var brokenLine = regexp.MustCompile(`^[-‐‑\x{ad}][ \t]*\n[ \t]*$`)
+
+// continues reports whether a run may go on from the one before: after the end of a line in a PDF, in Korean that
+// has a space after each syllable, or after a sign as in e-commerce.
+func continues(text string, before, run []letter) bool {
+	last := before[len(before)-1]
+	gap := text[min(last.end, run[0].start):run[0].start]
+	switch {
+	case last.class == unspaced || run[0].class == unspaced:
+		return last.class == run[0].class && (gap == "\n" || gap == " " && len(before) == 1 && len(run) == 1)
+	case run[0].r == '.':
+		return gap == ""
+	case unicode.IsDigit(before[0].r) && unicode.IsDigit(run[0].r): // a date or a phone
+		return false
+	}
+	return gap == "." || gap == "-" || gap == "/" || gap == "_" || strings.Contains(gap, "\n") && brokenLine.MatchString(gap)
 }

@@ -26,9 +26,10 @@ var ErrNoHeader = errors.New("no header row")
 
 // Row is a row that is not empty.
 type Row struct {
-	Number   int // as a spreadsheet program shows it
-	Cells    []Cell
-	Overflow bool // a line of text has values past the last column of its header
+	Number    int // as a spreadsheet program shows it
+	Cells     []Cell
+	Separator rune // of a text file
+	Overflow  bool // a line of text has values past the last column of its header
 }
 
 // Cell returns the cell in a column, which is empty if the row has no such column.

@@ -72,7 +72,7 @@ func (t textFile) rows(each func(Row) error) error {
 		if !hasText(cells) {
 			return nil
 		}
-		return each(Row{Number: number, Cells: cells})
+		return each(Row{Number: number, Cells: cells, Separator: t.separator})
 	})
 }
 

@@ -105,7 +105,7 @@ func placeOf(ctx context.Context, location string) string {
 	switch {
 	case location == once.Header:
 		return "header."
-	case ctx.Value(methodKey{}) == http.MethodGet:
+	case ctx.Value(methodKey{}) == http.MethodGet, ctx.Value(methodKey{}) == http.MethodHead:
 		return "query."
 	}
 	return "body."

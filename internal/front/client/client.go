@@ -4,6 +4,7 @@ package client
 import (
 	"bytes"
 	"context"
+	"crypto/rand"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -13,6 +14,7 @@ import (
 	"net/http"
 	"net/url"
 	"strings"
+	"time"
 
 	"jiwon/internal/front/api"
 	"jiwon/internal/front/api/public"
@@ -25,6 +27,7 @@ type Client struct {
 	URL, Key       string
 	IdempotencyKey string // sent with every request, if set
 	OnBehalfOf     string // a member's id, likewise
+	Retries        int    // how often a request is sent again after a 429 or a 5xx
 }
 
 var web = &http.Client{Transport: func() http.RoundTripper {
@@ -36,6 +39,26 @@ var web = &http.Client{Transport: func() http.RoundTripper {
 // Do sends in, and decodes the answer into out. Either may be nil. route is such as
 // "GET /v1/postings". An answer that is no success is an [*api.Problem].
 func (c Client) Do(ctx context.Context, route string, in, out any) (status int, err error) {
+	// A 5xx does not say that nothing was written, so a repeat must create nothing new.
+	if c.Retries > 0 && c.IdempotencyKey == "" && strings.HasPrefix(route, http.MethodPost) {
+		c.IdempotencyKey = rand.Text()
+	}
+	for retried, wait := 0, firstWait; ; retried, wait = retried+1, 2*wait {
+		status, err = c.once(ctx, route, in, out)
+		if retried == c.Retries || status != http.StatusTooManyRequests && status < http.StatusInternalServerError {
+			return status, err
+		}
+		select {
+		case <-time.After(wait):
+		case <-ctx.Done():
+			return status, err
+		}
+	}
+}
+
+const firstWait = 250 * time.Millisecond
+
+func (c Client) once(ctx context.Context, route string, in, out any) (status int, err error) {
 	var body []byte
 	if in != nil {
 		if body, err = json.Marshal(in); err != nil {

@@ -59,7 +59,11 @@ func Serve(mux *http.ServeMux, configured url.URL, first ...func(context.Context
 		for _, do := range first {
 			do(ctx)
 		}
-		return adapter.ProxyWithContext(ctx, event)
+		reply, err := adapter.ProxyWithContext(ctx, event)
+		if event.HTTPMethod == http.MethodHead {
+			reply.Body = ""
+		}
+		return reply, err
 	}
 }
 

@@ -2,6 +2,7 @@ package web_test
 
 import (
 	"encoding/json"
+	"fmt"
 	"net/http"
 	"net/url"
 	"testing"
@@ -110,6 +111,21 @@ func TestPostingDescribesItselfToSearchEngines(t *testing.T) {
 	}) {
 		equal(t, name, described[name], want)
 	}
+}
+
+func TestRemotePostingIsNoTownToSearchEngines(t *testing.T) {
+	t.Parallel()
+	s := stacktest.New(t)
+	described := func(p string) string {
+		var d J
+		s.Must(json.Unmarshal([]byte(newVisitor(t, s).get(careers(s, p)).find("type", "ld+json").FirstChild.Data), &d))
+		return fmt.Sprint(d["jobLocationType"], " ", d["applicantLocationRequirements"], " ", d["jobLocation"] != nil)
+	}
+	equal(t, "by its location", described(s.NewPosting(J{"location": "원격"})), "TELECOMMUTE map[@type:Country name:KR] false")
+	p := s.NewPosting(J{"location": "서울"})
+	equal(t, "in an office", described(p), "<nil> <nil> true")
+	admin(t, s).get("/console/postings/"+p+"/edit").press("Save", url.Values{"remote": {"yes"}}).says("Remote work")
+	equal(t, "with an office", described(p), "TELECOMMUTE map[@type:Country name:KR] true")
 }
 
 func TestCareersRefuseBadRequestsWithAPage(t *testing.T) {

@@ -12,7 +12,7 @@ import (
 
 var questionTypes = map[posting.QuestionType]string{
 	posting.Text: "text", posting.LongText: "textarea", posting.URL: "url", posting.Choice: "radio", posting.Choices: "checkboxes",
-	posting.Date: "date", posting.Number: "decimal", posting.File: "file", posting.Group: "group",
+	posting.Date: "date", posting.Month: "year-month", posting.Number: "decimal", posting.File: "file", posting.Group: "group",
 }
 
 // hiddenPrefix begins the name under which a script sends a field that a condition hides. Such a value is

@@ -40,20 +40,25 @@ func parse(language string, own fs.FS) (*template.Template, error) {
 			}
 			return phrase.New(wording, blanks...).In(language)
 		},
-		"number":       number,
-		"score":        func(score float64) string { return fmt.Sprintf("%.2f", math.Round(score*100+1e-7)/100) }, // a half goes up, as in a spreadsheet
-		"say":          func(p phrase.Phrase) string { return p.In(language) },
-		"list":         func(items ...any) []any { return items },
-		"has":          slices.Contains[[]string],
-		"join":         strings.Join,
-		"trimPrefix":   strings.TrimPrefix,
-		"pathEscape":   url.PathEscape,
-		"initial":      func(name string) string { return fmt.Sprintf("%.1s", name) },
-		"webAddress":   applicant.IsWebAddress,
-		"markdown":     markdown.HTML,
-		"answerLine":   applicant.Line,
-		"slotValue":    SlotValue,
-		"placeholders": func() string { return company.Placeholders },
+		"number":     number,
+		"score":      func(score float64) string { return fmt.Sprintf("%.2f", math.Round(score*100+1e-7)/100) }, // a half goes up, as in a spreadsheet
+		"say":        func(p phrase.Phrase) string { return p.In(language) },
+		"list":       func(items ...any) []any { return items },
+		"has":        slices.Contains[[]string],
+		"join":       strings.Join,
+		"trimPrefix": strings.TrimPrefix,
+		"pathEscape": url.PathEscape,
+		"initial":    func(name string) string { return fmt.Sprintf("%.1s", name) },
+		"webAddress": applicant.IsWebAddress,
+		"markdown":   markdown.HTML,
+		"answerLine": applicant.Line,
+		"slotValue":  SlotValue,
+		"placeholders": func() string {
+			if language == phrase.Korean {
+				return company.KoreanPlaceholders
+			}
+			return company.Placeholders
+		},
 	})
 	for _, embedded := range []fs.FS{shared, own} {
 		if _, err := set.ParseFS(embedded, "templates/*.html"); err != nil {

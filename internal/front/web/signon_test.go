@@ -2,12 +2,14 @@ package web_test
 
 import (
 	"encoding/json"
+	"errors"
 	"net/http"
 	"net/url"
 	"regexp"
 	"strings"
 	"testing"
 
+	"github.com/golang-jwt/jwt/v5"
 	"github.com/oauth2-proxy/mockoidc"
 
 	"jiwon/internal/hiring/access"
@@ -28,7 +30,7 @@ func useIssuer(c stacktest.Company, issuer *mockoidc.MockOIDC) {
 }
 
 // comingBack follows an address as an account, and returns the path that the issuer sends the browser back to.
-func (v *visitor) comingBack(address string, issuer *mockoidc.MockOIDC, account *mockoidc.MockUser) string {
+func (v *visitor) comingBack(address string, issuer *mockoidc.MockOIDC, account mockoidc.User) string {
 	v.t.Helper()
 	issuer.QueueUser(account)
 	client := *v.client
@@ -46,7 +48,7 @@ func (v *visitor) comingBack(address string, issuer *mockoidc.MockOIDC, account 
 	return strings.TrimPrefix(reply.Header.Get("Location"), v.stack.URL)
 }
 
-func signOn(t *testing.T, s *stacktest.Stack, companyID string, issuer *mockoidc.MockOIDC, account *mockoidc.MockUser) reply {
+func signOn(t *testing.T, s *stacktest.Stack, companyID string, issuer *mockoidc.MockOIDC, account mockoidc.User) reply {
 	t.Helper()
 	v := newVisitor(t, s)
 	return v.get(v.comingBack(s.URL+"/console/sign-on/"+companyID, issuer, account))
@@ -161,4 +163,33 @@ func TestSetupOfSignOnSaysWhatIsWrong(t *testing.T) {
 	signOn(t, s, s.ID, issuer, account("1", stacktest.Admin, true)).isShutOut("check the client secret")
 	equal(t, "it is logged", strings.Contains(s.Logs(), "WRONGSECRET"), false)
 	page.press("Turn off", nil).get("/console/sign-on/" + s.ID).is(http.StatusNotFound)
+}
+
+// thinAccount is one at Okta, whose ID token says nothing of an address.
+type thinAccount struct {
+	*mockoidc.MockUser
+	info J // at UserInfo; nil fails
+}
+
+func (a thinAccount) Claims(_ []string, claims *mockoidc.IDTokenClaims) (jwt.Claims, error) {
+	return claims, nil
+}
+
+func (a thinAccount) Userinfo([]string) ([]byte, error) {
+	if a.info == nil {
+		return nil, errors.New("UserInfo is down")
+	}
+	return json.Marshal(a.info)
+}
+
+func TestAddressThatIsVerifiedOnlyAtUserInfoLinksAMember(t *testing.T) {
+	t.Parallel()
+	s := stacktest.New(t)
+	issuer, mina := newIssuer(t, s.Company), s.NewMember("Mina", access.Recruiter)
+	as := func(info J) reply { return signOn(t, s, s.ID, issuer, thinAccount{account("1", "", false), info}) }
+	as(nil).isShutOut("did not answer")
+	as(J{"sub": "1", "email": mina.Email}).isShutOut("not connected")
+	as(J{"sub": "2", "email": mina.Email, "email_verified": true}).isShutOut("could not be confirmed")
+	as(J{"sub": "1", "email": mina.Email, "email_verified": true}).is(http.StatusOK).says("Mina")
+	as(nil).is(http.StatusOK).says("Mina")
 }

@@ -45,6 +45,7 @@ type Message struct {
 	SeatsIn    string          `json:"seats_in,omitempty"`    // the name of another stage that had free ones
 
 	words     map[string]*Words // by stage, until they are stored
+	gaps      map[string]error  // by stage: what [company.Template.CheckGaps] says of its words
 	now       time.Time
 	others    Schedule           // at the request
 	everyone  []*catalog.Summary // of the posting, the same
@@ -129,12 +130,8 @@ func (m *Message) owes(env *hiring.Env, event outbox.Event, a *applicant.Applica
 		return []*outbox.Row{mail}
 	}
 	talk := Talk.New(event, message.InStage{Stage: a.Stage}, a.ID)
-	talk.ID = talkID(a.ID, m.ID)
+	talk.ID = message.TalkID(a.ID, m.ID)
 	return []*outbox.Row{mail, talk}
-}
-
-func talkID(applicantID, messageID string) string {
-	return message.NoticeID(applicantID, messageID) + "t"
 }
 
 // talksTo reports whether the message also goes to someone by AlimTalk. An invitation is of no use without its mail's link.

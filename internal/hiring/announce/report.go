@@ -22,11 +22,13 @@ import (
 type Report struct {
 	selection.Report
 	Message     *Message
-	Texts       []Sample // of a preview, for a real recipient; of any other, with its placeholders
-	Sent        int      // on either channel
-	Talks       int      // how many it has gone to by AlimTalk or, in a preview, would
-	Waiting     int      // not sent yet; after a cancellation, only those that were already on their way
-	Retrying    int      // dead letters, and AlimTalk, that may still go
+	Texts       []Sample      // of a preview, for a real recipient; of any other, with its placeholders
+	Sent        int           // on either channel
+	Talks       int           // how many it has gone to by AlimTalk or, in a preview, would
+	Waiting     int           // not sent yet; after a cancellation, only those that were already on their way
+	Retrying    int           // dead letters, and AlimTalk, that may still go
+	Delayed     int           // AlimTalk that waits for the next day's quota
+	Quota       phrase.Phrase // says so or, in a preview, warns of it
 	Unreachable []selection.Remark
 	StayUntold  int // in a preview that is no notice: how many of its people are waiting for theirs
 	CancelledAt time.Time
@@ -101,11 +103,12 @@ func (r *Report) follow(ctx context.Context, d access.Desk) error {
 	mails, err := read(message.NoticeID)
 	talks := make([]*outbox.Row, len(ids))
 	if err == nil && (d.AlimTalk.Notices || d.AlimTalk.Interviews) {
-		talks, err = read(talkID)
+		talks, err = read(message.TalkID)
 	}
 	for i := 0; err == nil && i < len(ids); i++ {
 		r.count(mails[i], talks[i])
 	}
+	r.Quota = message.QuotaNotice(r.Delayed)
 	return err
 }
 
@@ -115,7 +118,9 @@ func (r *Report) count(mail, talk *outbox.Row) {
 	if talked {
 		r.Talks++
 	} else if talk != nil && !talk.Finished() {
-		r.Retrying++
+		if r.Retrying++; message.Delayed(talk) && r.CancelledAt.IsZero() {
+			r.Delayed++
+		}
 	}
 	if talked || message.Reached(mail) {
 		r.Sent++
@@ -184,7 +189,8 @@ func (r *Report) foresee(ctx context.Context, d access.Desk) error {
 			r.Texts = append(r.Texts, sample)
 		}
 	}
-	return nil
+	r.Quota, err = message.QuotaWarning(ctx, d.DB, r.Talks)
+	return err
 }
 
 // For returns the message as one applicant gets it, with a stand-in for their link. Its error skips an effect.

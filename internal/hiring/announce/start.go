@@ -16,6 +16,7 @@ import (
 	"jiwon/internal/hiring/selection"
 	"jiwon/internal/hiring/slot"
 	"jiwon/internal/platform/once"
+	"jiwon/internal/platform/phrase"
 	"jiwon/internal/platform/refusal"
 	"jiwon/internal/platform/table"
 )
@@ -29,6 +30,7 @@ type Draft struct {
 	Body         string       `json:"body,omitempty" doc:"Plain text. Placeholders: {{name}}, {{posting}}, {{company}}, {{stage}}, {{link}}, {{interview_time}}, {{interview_place}}, {{reply_by}}."`
 	Translations Translations `json:"translations,omitzero" doc:"For those who applied in that language, in place of subject and body."`
 	Template     string       `json:"template,omitempty" doc:"A saved template's id, in place of a text."`
+	AsTyped      bool         `json:"as_typed,omitempty" doc:"Words that look like a placeholder, such as [name], are meant as they are."`
 	SendAt       string       `json:"send_at,omitempty" doc:"An RFC 3339 time, or one such as 2027-03-05T17:00 in the company's time zone. It may also come with preview."`
 }
 
@@ -113,7 +115,7 @@ func (o order) stands(ctx context.Context, m *Message) error {
 
 func (o order) prepare(ctx context.Context, tx *table.Tx, p *posting.Posting, settings company.Settings) (*Message, error) {
 	var problems refusal.Fields
-	m := &Message{Terms: o.terms, Template: o.draft.Template, Needs: map[string]need{}, words: map[string]*Words{}, now: tx.Now()}
+	m := &Message{Terms: o.terms, Template: o.draft.Template, Needs: map[string]need{}, words: map[string]*Words{}, gaps: map[string]error{}, now: tx.Now()}
 	own, err := o.ownWords(ctx, tx, p, &problems)
 	if err != nil {
 		return nil, err
@@ -125,10 +127,13 @@ func (o order) prepare(ctx context.Context, tx *table.Tx, p *posting.Posting, se
 		}
 	}
 	for _, stage := range p.Pipeline() {
+		wording := func(language string) company.Template { return own.In(language).template() }
 		if o.notice {
-			own = inBoth(func(language string) company.Template {
-				return stage.Notice(settings.Templates, language)
-			})
+			wording = func(language string) company.Template { return stage.Notice(settings.Templates, language) }
+			own = inBoth(wording)
+		}
+		if !o.draft.AsTyped {
+			m.gaps[stage.ID] = cmp.Or(wording(phrase.Korean).CheckGaps(), wording(phrase.English).CheckGaps())
 		}
 		if m.words[stage.ID] = (&Words{Translations: own, Posting: title, Company: settings.Company.Name, Stage: stage.Name, StageNames: p.NamesOf(stage)}); own.need() != (need{}) {
 			m.Needs[stage.ID] = own.need()
@@ -155,7 +160,7 @@ func (o order) ownWords(ctx context.Context, tx *table.Tx, p *posting.Posting, p
 	usual := Text{o.draft.Subject, o.draft.Body}.normal("", problems)
 	own = o.draft.Translations.normal(problems)
 	own = Translations{cmp.Or(own.Korean, usual), cmp.Or(own.English, usual)}
-	switch typed := (o.draft != Draft{Template: o.draft.Template, SendAt: o.draft.SendAt}); {
+	switch typed := (o.draft != Draft{AsTyped: o.draft.AsTyped, Template: o.draft.Template, SendAt: o.draft.SendAt}); {
 	case o.notice && (typed || o.draft.Template != ""), typed && o.draft.Template != "":
 		problems.Add("body", "one_wording", "Give a text, a template or the notice, but only one of them.")
 	case o.draft.Template != "":
@@ -258,6 +263,9 @@ func (o order) keep(ctx context.Context, tx *table.Tx, m *Message, chosen *selec
 		}
 	}
 	for _, run := range chosen.Seen {
+		if err := m.gaps[run.Stage]; err != nil {
+			return err
+		}
 		if w := m.words[run.Stage]; w != nil {
 			m.FirstStage = cmp.Or(m.FirstStage, run.Stage)
 			if w.ExpiresAt = (time.Time{}); m.DryRun {

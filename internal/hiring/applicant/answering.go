@@ -165,6 +165,8 @@ func normalValue(q posting.Question, value string) (string, error) {
 		return "", refusal.Invalid("unknown_option", "Choose one of the question's options.")
 	case q.Type == posting.Date:
 		return normal.Date(value)
+	case q.Type == posting.Month:
+		return normal.Month(value)
 	case q.Type == posting.Number:
 		return normal.Number(value)
 	case q.Type == posting.URL:

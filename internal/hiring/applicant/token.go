@@ -78,3 +78,6 @@ var FormerAddressType = &table.Type[FormerAddress]{Name: "former_address"}
 func FormerAddressItem(companyID, id, eventID string) table.Item[FormerAddress] {
 	return FormerAddressType.At(Partition(companyID, id), "former_address#"+eventID)
 }
+
+// LostLinkPage is the path of the page on which a company's applicants have their link mailed to them.
+func LostLinkPage(companyID string) string { return "/application/lost/" + companyID }

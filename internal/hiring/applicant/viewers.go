@@ -89,6 +89,7 @@ var viewers = map[string]Viewer{
 	"Texts.Notes":     namedStaff,
 	"Texts.NoteEdits": namedStaff,
 	"Texts.Resume":    namedStaff,
+	"Texts.Version":   namedStaff,
 	"Unread":          namedStaff,
 	"Textless":        namedStaff,
 	"Heard":           allStaff,

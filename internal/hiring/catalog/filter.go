@@ -12,7 +12,7 @@ import (
 // that is set must hold. Its zero value lets everyone through.
 type Filter struct {
 	Search      string   `query:"q" json:"q,omitempty" doc:"Parts of a name or an email, Korean initial consonants, 4 or more digits of a phone, or the number of an application."`
-	Text        string   `query:"text" json:"text,omitempty" doc:"Words in answers, notes and résumés. Quotes make a phrase, and - before a word leaves out whoever has it."`
+	Text        string   `query:"text" json:"text,omitempty" doc:"Words in answers, notes and résumés. Quotes make a phrase, OR between two takes either, * ends the beginning of a word, and - before one leaves out whoever has it."`
 	PostingID   string   `query:"posting_id" json:"posting_id,omitempty"`
 	Stage       string   `query:"stage" json:"stage,omitempty"`
 	Duplicate   string   `query:"duplicate" json:"duplicate,omitempty" enum:"true,false"`

@@ -63,7 +63,12 @@ type Texts struct {
 	Notes     int    `json:"notes,omitempty"` // how many were added
 	NoteEdits int    `json:"note_edits,omitempty"`
 	Resume    string `json:"resume,omitempty"`
+	Version   int    `json:"version,omitempty"` // the [IndexVersion] that they need
 }
+
+// IndexVersion says how text is cut into tokens. A migration that writes every summary again with a new one has
+// all text indexed again.
+const IndexVersion = 2
 
 // Summarize derives all of a summary but its duplicate marks.
 func Summarize(a *applicant.Applicant, p *posting.Posting) *Summary {
@@ -107,6 +112,9 @@ func TextsOf(a *applicant.Applicant) Texts {
 	}
 	if object := a.Files[applicant.Resume].Text.Object; object != "" {
 		texts.Resume = shortHash(object)
+	}
+	if texts != (Texts{}) {
+		texts.Version = IndexVersion
 	}
 	return texts
 }

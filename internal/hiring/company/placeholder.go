@@ -4,6 +4,9 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
+
+	"golang.org/x/text/unicode/norm"
 
 	"jiwon/internal/platform/normal"
 	"jiwon/internal/platform/phrase"
@@ -25,17 +28,72 @@ func ForAnyone(posting, company, stage string) Blanks {
 	return Blanks{"{{name}}", posting, company, stage, "{{link}}", "{{interview_time}}", "{{interview_place}}", "{{reply_by}}"}
 }
 
-var placeholder = regexp.MustCompile(`\{\{\s*([^{}]*?)\s*\}\}`)
+// A Korean keyboard may type the braces at full width.
+var placeholder = regexp.MustCompile(`[{｛]{2}([^{}｛｝]*)[}｝]{2}`)
+
+// spellings is each placeholder's names in Korean, and other words for it. The first is the one that pages suggest.
+var spellings = map[string][]string{
+	"name":    {"이름", "성명", "성함", "지원자", "지원자명", "지원자이름"},
+	"posting": {"공고", "공고명", "채용공고"}, "company": {"회사", "회사명", "회사이름"},
+	"stage": {"단계", "전형", "전형단계"}, "link": {"링크"},
+	"interview_time": {"면접일시", "면접시간"}, "interview_place": {"면접장소"}, "reply_by": {"회신기한", "응답기한"},
+}
+
+// placeholderNamed returns the one that a word stands for, whatever its case, width and spaces, or "".
+func placeholderNamed(word string) string {
+	bare := func(text string) string {
+		return strings.NewReplacer(" ", "", "_", "", "\n", "").Replace(strings.ToLower(norm.NFKC.String(text)))
+	}
+	word = bare(word)
+	for name, others := range spellings {
+		if word == bare(name) || slices.Contains(others, word) {
+			return name
+		}
+	}
+	return ""
+}
 
 // Fill replaces the placeholders. What it puts in is never read as a placeholder.
 func (t Template) Fill(b Blanks) Template {
 	values := b.byPlaceholder()
-	value := func(match string) string { return values[placeholder.FindStringSubmatch(match)[1]] }
+	value := func(match string) string {
+		if value, known := values[placeholderNamed(placeholder.FindStringSubmatch(match)[1])]; known {
+			return value
+		}
+		return match
+	}
 	return Template{Subject: placeholder.ReplaceAllStringFunc(t.Subject, value), Body: placeholder.ReplaceAllStringFunc(t.Body, value)}
 }
 
 func (t Template) uses(names ...string) bool {
-	return slices.ContainsFunc(placeholder.FindAllStringSubmatch(t.Subject+"\n"+t.Body, -1), func(match []string) bool { return slices.Contains(names, match[1]) })
+	return slices.ContainsFunc(placeholder.FindAllStringSubmatch(t.Subject+"\n"+t.Body, -1), func(match []string) bool {
+		return slices.Contains(names, placeholderNamed(match[1]))
+	})
+}
+
+// How other tools, and people's own drafts, mark a gap. Groups: the start of a line, a word in signs, a masked name.
+var gapForm = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?m)(^[ \t]*)?(?:(?:[\[［【<〈《«%]+|\*\|)([\pL _]{2,20})(?:[\]］】>〉》»%]+|\|\*)|([Oㅇ○〇◯]{2,3}|XXX) ?님)`)
+})
+
+// CheckGaps asks about the first word that looks like a placeholder and is none, such as [이름], unless the
+// template is meant as it is typed.
+func (t Template) CheckGaps() error {
+	text := t.Subject + "\n" + t.Body
+	for _, match := range gapForm().FindAllStringSubmatchIndex(text, -1) {
+		name := "name"
+		if match[4] >= 0 {
+			name = placeholderNamed(text[match[4]:match[5]])
+		}
+		// "[면접 장소] 본사 3층" is a heading.
+		heading := match[2] >= 0 && !slices.Contains([]string{"name", "company", "posting"}, name)
+		if name != "" && !heading && !t.AsTyped {
+			return refusal.At("as_typed", "looks_like_placeholder",
+				"Everyone would read “%s” as it is typed. To have it filled in, write %s or %s. If it is meant as it is, confirm that.",
+				strings.TrimSpace(text[match[0]:match[1]]), "{{"+name+"}}", "{{"+spellings[name][0]+"}}")
+		}
+	}
+	return nil
 }
 
 // Links reports whether the template has the link to an applicant's page.
@@ -68,11 +126,11 @@ func checked(text string, err error) (string, error) {
 		return "", refusal.Invalid("required", "This is required.")
 	}
 	for _, match := range placeholder.FindAllStringSubmatch(text, -1) {
-		if _, known := (Blanks{}).byPlaceholder()[match[1]]; !known {
+		if placeholderNamed(match[1]) == "" {
 			return "", refusal.Invalid("unknown_placeholder", "%s is not a placeholder. Use one of: %s.", phrase.Excerpt(match[0]), Placeholders)
 		}
 	}
-	if strings.ContainsAny(placeholder.ReplaceAllString(text, ""), "{}") {
+	if strings.ContainsAny(placeholder.ReplaceAllString(text, ""), "{}｛｝") {
 		return "", refusal.Invalid("bad_placeholder", "Write a placeholder between two pairs of braces, such as {{name}}.")
 	}
 	return text, nil
@@ -80,3 +138,6 @@ func checked(text string, err error) (string, error) {
 
 // Placeholders lists them for people.
 const Placeholders = "{{name}}, {{posting}}, {{company}}, {{stage}}, {{link}}, {{interview_time}}, {{interview_place}}, {{reply_by}}"
+
+// KoreanPlaceholders is the same in Korean.
+const KoreanPlaceholders = "{{이름}}, {{공고}}, {{회사}}, {{단계}}, {{링크}}, {{면접일시}}, {{면접장소}}, {{회신기한}}"

@@ -27,6 +27,7 @@ type Template struct {
 	Subject        string `json:"subject"`
 	Body           string `json:"body" doc:"Placeholders: {{name}}, {{posting}}, {{company}}, {{stage}}, {{link}}, {{interview_time}}, {{interview_place}}, {{reply_by}}."`
 	ExceptRejected bool   `json:"except_rejected,omitempty" doc:"Of the general notice: it is not sent as the rejection."`
+	AsTyped        bool   `json:"as_typed,omitempty" doc:"Words that look like a placeholder, such as [name], are meant as they are."`
 }
 
 // Templates holds a company's own wordings by name. A name that ends in ".ko" or
@@ -105,6 +106,9 @@ func (ts Templates) With(edited Templates) (Templates, error) {
 		t, err := t.Normal()
 		if base, _, _ := strings.Cut(name, "."); err == nil && base == ReceiptTemplate && (t.NeedsBooking() || t.NeedsInvitation()) {
 			err = refusal.At("body", "unknown_placeholder", "A receipt cannot speak of an interview.")
+		}
+		if err == nil && t != ts[name] {
+			err = t.CheckGaps()
 		}
 		problems.Check(name, err)
 		next[name] = t

@@ -61,6 +61,9 @@ func PlanReceipts(event outbox.Event, cause applicant.Cause) (rows []*outbox.Row
 // NoticeID is the id of the notice that an event owes an applicant.
 func NoticeID(applicantID, eventID string) string { return applicantID + "-" + eventID }
 
+// TalkID is the id of that notice's AlimTalk.
+func TalkID(applicantID, eventID string) string { return NoticeID(applicantID, eventID) + "t" }
+
 // PlanNotices owes each who was moved the notice of their new stage, if they are to be told.
 func PlanNotices(event outbox.Event, cause applicant.Cause) (rows []*outbox.Row) {
 	for _, c := range cause.Changes {
@@ -69,7 +72,8 @@ func PlanNotices(event outbox.Event, cause applicant.Cause) (rows []*outbox.Row)
 			row.ID, rows = NoticeID(c.After.ID, event.ID), append(rows, row)
 		}
 		if cause.Notify && cause.AlimTalk.Notices && normal.KoreanMobile(c.After.Phone) {
-			rows = append(rows, NoticeTalk.New(event, InStage{c.After.Stage}, c.After.ID))
+			row := NoticeTalk.New(event, InStage{c.After.Stage}, c.After.ID)
+			row.ID, rows = TalkID(c.After.ID, event.ID), append(rows, row)
 		}
 	}
 	return rows

@@ -11,6 +11,8 @@ import (
 	"jiwon/internal/hiring/message"
 	"jiwon/internal/hiring/selection"
 	"jiwon/internal/outbox"
+	"jiwon/internal/platform/normal"
+	"jiwon/internal/platform/phrase"
 	"jiwon/internal/platform/table"
 )
 
@@ -24,6 +26,7 @@ type Report struct {
 	Waiting     int                // notices that have not left yet
 	Unreachable []selection.Remark // those whom the notice did not reach, or would not
 	ToldBefore  int                // how many got no notice, since they knew of the stage already
+	Quota       phrase.Phrase      // says that AlimTalk waits for the next day or, in a preview, would
 	Already     int                // how many of the skipped were in the new stage
 }
 
@@ -68,7 +71,11 @@ func report(ctx context.Context, d access.Desk, id string) (*Report, error) {
 
 func foresee(ctx context.Context, d access.Desk, m *Report, ids []string) error {
 	summaries, err := table.GetReadable(ctx, d.DB, table.Each(m.PostingID, ids, catalog.SummaryItem))
+	talks := 0
 	for _, summary := range summaries {
+		if summary != nil && d.AlimTalk.Notices && normal.KoreanMobile(summary.Phone) {
+			talks++
+		}
 		switch {
 		case summary == nil:
 		case summary.Email == "":
@@ -79,10 +86,34 @@ func foresee(ctx context.Context, d access.Desk, m *Report, ids []string) error 
 			m.ToldBefore++
 		}
 	}
+	if err == nil {
+		m.Quota, err = message.QuotaWarning(ctx, d.DB, talks)
+	}
 	return err
 }
 
+// delayedTalks counts the move's AlimTalk that waits for the quota.
+func delayedTalks(ctx context.Context, d access.Desk, m *Report, ids []string) (delayed int, err error) {
+	if !d.AlimTalk.Notices {
+		return 0, nil
+	}
+	talks, err := table.GetReadable(ctx, d.DB, table.Each(d.CompanyID, ids, func(companyID, id string) table.Item[outbox.Row] {
+		return outbox.Item(companyID, message.TalkID(id, m.ID))
+	}))
+	for _, row := range talks {
+		if message.Delayed(row) {
+			delayed++
+		}
+	}
+	return delayed, err
+}
+
 func follow(ctx context.Context, d access.Desk, m *Report, ids []string) error {
+	delayed, err := delayedTalks(ctx, d, m, ids)
+	if err != nil {
+		return err
+	}
+	m.Quota = message.QuotaNotice(delayed)
 	notices, err := table.GetReadable(ctx, d.DB, table.Each(d.CompanyID, ids, func(companyID, id string) table.Item[outbox.Row] {
 		return outbox.Item(companyID, message.NoticeID(id, m.ID))
 	}))

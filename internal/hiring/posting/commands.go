@@ -63,6 +63,10 @@ func List(ctx context.Context, actor access.Actor, paging page.Request) (page.Li
 			return page.List[Counted]{}, err
 		}
 		found.Items, found.Next = append(found.Items, part.Items...), part.Next
+		if fit := page.Fit(found.Items); fit < len(found.Items) {
+			found.Items, found.Next = found.Items[:fit], table.CursorAfter(found.Items[fit-1].ID)
+			break
+		}
 	}
 	list := page.List[Counted]{Items: make([]*Counted, len(found.Items)), Next: found.Next}
 	group, ctx := errgroup.WithContext(ctx)

@@ -22,7 +22,7 @@ func Copy(ctx context.Context, actor access.Actor, id string, edit Edit, key str
 		draft := Posting{
 			ID: NewID(d.CompanyID, tx.Now()), Status: Draft, NeverOpen: true, CreatedAt: tx.Now(),
 			Title: from.Title, Description: from.Description, Markdown: from.Markdown, Team: from.Team, Employment: from.Employment, Location: from.Location,
-			Language: from.Language, Fields: from.Fields, Questions: from.Questions, Followers: from.Followers, Digest: from.Digest,
+			Remote: from.Remote, Language: from.Language, Fields: from.Fields, Questions: from.Questions, Followers: from.Followers, Digest: from.Digest,
 			Stages: from.Stages, Scorecards: from.Scorecards, Circle: from.Circle, Retention: from.Retention,
 		}
 		p, err := draft.with(edit, tx.Now())

@@ -38,6 +38,7 @@ type Edit struct {
 	Format                *Format              `json:",omitempty"` // by default, a description that changes is Markdown
 	Team                  *string              `json:",omitempty"`
 	Employment            *Employment          `json:",omitempty"`
+	Remote                *bool                `json:",omitempty"`
 	OpensAt               *time.Time           `json:",omitempty"` // the zero time opens it at once
 	Digest                *Digest              `json:",omitempty"`
 	DecisionDays          *int                 `json:",omitempty"`

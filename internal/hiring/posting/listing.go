@@ -59,6 +59,7 @@ func (p *Posting) relist(edit Edit, problems *refusal.Fields) {
 	}
 	p.Location, err = normal.Line(normal.Given(edit.Location, p.Location), 200)
 	problems.Check("location", err)
+	p.Remote = normal.Given(edit.Remote, p.Remote)
 	p.Team, err = normal.Line(normal.Given(edit.Team, p.Team), 100)
 	problems.Check("team", err)
 	if p.Employment = normal.Given(edit.Employment, p.Employment); p.Employment != "" && !slices.Contains(Employments, p.Employment) {

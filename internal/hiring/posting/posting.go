@@ -37,6 +37,7 @@ type Posting struct {
 	Employment     Employment           `json:"employment_type,omitempty"`
 	Fields         Fields               `json:"fields,omitzero"`
 	Location       string               `json:"location,omitempty"`
+	Remote         bool                 `json:"remote,omitempty"` // see [Posting.Workplace]
 	Language       string               `json:"language"`
 	Questions      []Question           `json:"questions,omitempty"`
 	Removed        []Question           `json:"removed,omitempty"` // no longer asked; kept to label their answers

@@ -18,16 +18,17 @@ const (
 	Choices  QuestionType = "choices"
 	URL      QuestionType = "url"
 	Date     QuestionType = "date"
+	Month    QuestionType = "month"
 	Number   QuestionType = "number"
 	File     QuestionType = "file"
 	Group    QuestionType = "group"
 )
 
 // QuestionTypes lists every type of question.
-var QuestionTypes = []QuestionType{Text, LongText, Choice, Choices, URL, Date, Number, File, Group}
+var QuestionTypes = []QuestionType{Text, LongText, Choice, Choices, URL, Date, Month, Number, File, Group}
 
 // PartTypes lists those that a group may hold.
-var PartTypes = QuestionTypes[:7]
+var PartTypes = QuestionTypes[:8]
 
 // Limits on a posting's questions.
 const (
@@ -44,7 +45,7 @@ const (
 type Question struct {
 	ID       string       `json:"id,omitempty" doc:"The key of its answer. Made up if left out."`
 	Label    string       `json:"label"`
-	Type     QuestionType `json:"type" enum:"text,long_text,choice,choices,url,date,number,file,group"`
+	Type     QuestionType `json:"type" enum:"text,long_text,choice,choices,url,date,month,number,file,group"`
 	Required bool         `json:"required" required:"false"`
 	Options  []string     `json:"options,omitempty" doc:"For choice and choices."`
 	// Identifying is a pointer, so that a program that does not know of it reveals nothing by an edit.

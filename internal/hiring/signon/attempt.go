@@ -146,7 +146,7 @@ func memberFor(ctx context.Context, db *table.DB, tx *table.Tx, a Attempt, issue
 			return nil, refusal.Conflict("sign_on_taken", "This account is connected to another member.")
 		}
 	} else if id == "" && found.email == "" {
-		return nil, errUnlinked
+		return nil, cmp.Or(found.unasked, errUnlinked)
 	}
 	member, err := access.MemberItem(a.CompanyID, cmp.Or(id, access.MemberID(a.CompanyID, found.email))).Get(ctx, tx)
 	switch {

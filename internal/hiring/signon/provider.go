@@ -21,7 +21,8 @@ import (
 )
 
 const (
-	timeout  = 6 * time.Second // of one call; a sign-in makes up to four in one request
+	timeout  = 6 * time.Second  // of one call
+	allCalls = 20 * time.Second // a sign-in makes up to five, and its function has 28 seconds
 	maxReply = 1 << 20
 )
 
@@ -83,6 +84,7 @@ func (i Issuer) client(provider *oidc.Provider, callback string) *oauth2.Config 
 type person struct {
 	identity string // as a member keeps it
 	email    string // empty unless the issuer has verified it
+	unasked  error  // why the issuer could not be asked for that
 }
 
 var (
@@ -92,6 +94,8 @@ var (
 
 // identify trades a code for the person. An issuer's error may quote the secret or a token, so only its code is logged.
 func (i Issuer) identify(ctx context.Context, allowed guard.Guard, a Attempt, code, callback string) (person, error) {
+	ctx, cancel := context.WithTimeout(ctx, allCalls)
+	defer cancel()
 	provider, err := i.discover(ctx, allowed)
 	if err != nil {
 		return person{}, unreachable(ctx, err)
@@ -112,18 +116,31 @@ func (i Issuer) identify(ctx context.Context, allowed guard.Guard, a Attempt, co
 	if err != nil {
 		return refuse("the token is not valid: " + phrase.Excerpt(err.Error()))
 	}
-	var claims struct {
-		Email    string `json:"email"`
-		Verified any    `json:"email_verified"` // some issuers send it as text
-	}
+	var claims emailClaims
 	if token.Claims(&claims) != nil || token.Nonce != a.nonce() || token.Subject == "" {
 		return refuse("the token is not of this attempt")
 	}
 	found := person{identity: ident.Hash(i.Epoch, i.URL, token.Subject)}
+	// Okta, among others, says whether an address is verified only at UserInfo.
+	if (claims.Verified == nil || claims.Email == "") && provider.UserInfoEndpoint() != "" {
+		info, err := provider.UserInfo(ctx, oauth2.StaticTokenSource(tokens))
+		switch claims = (emailClaims{}); {
+		case err != nil || info.Claims(&claims) != nil:
+			telemetry.Log(ctx).Warn("an issuer gave no UserInfo", "company_id", a.CompanyID)
+			return person{identity: found.identity, unasked: errUnreachable}, nil
+		case info.Subject != token.Subject:
+			return refuse("the UserInfo is another person's")
+		}
+	}
 	if email, err := normal.RequiredEmail(claims.Email); err == nil && (claims.Verified == true || claims.Verified == "true") {
 		found.email = email
 	}
 	return found, nil
+}
+
+type emailClaims struct {
+	Email    string `json:"email"`
+	Verified any    `json:"email_verified"` // some issuers send it as text
 }
 
 func unreachable(ctx context.Context, err error) error {

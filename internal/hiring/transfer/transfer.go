@@ -64,6 +64,7 @@ func (e *Erasures) Add(at time.Time) {
 type Choices struct {
 	Columns      map[string]string `json:"columns,omitempty" doc:"What a column holds, by its header or its letter: name, first_name, last_name, email, phone, applied_at, stage, decided_at, tags, note, channel, resume, ignore, or answer:<question id>. Any other column is judged by its header."`
 	DateOrder    string            `json:"date_order,omitempty" enum:"mdy,dmy,ymd" doc:"Of dates such as 3/4/2026."`
+	Decimal      string            `json:"decimal,omitempty" enum:"point,comma" doc:"The decimal mark of numbers such as 2,955, if the file does not show it."`
 	SkipExisting bool              `json:"skip_existing,omitempty" doc:"Leave out whoever is in the posting already: the same email, or the same name and phone."`
 
 	ReuseColumns bool `json:"reuse_columns,omitempty" doc:"Without columns, map as the posting's last import with these headers did."`

@@ -10,6 +10,7 @@ import (
 type Statement struct {
 	Effect           string
 	Action, Resource oneOrMore
+	NotResource      oneOrMore // only in what denies the calls of an event source, which no function makes itself
 	Condition        map[string]map[string]oneOrMore
 }
 

@@ -227,7 +227,7 @@ func (s *snapshot) addOther(r *table.Record) error {
 
 // otherTypes are those that no check needs, but that must be readable.
 var otherTypes = []func(*table.Record, time.Time) error{
-	blocks.UpgradeType.Check, message.ProbeType.Check, company.ConsentType.Check, company.TemplatesType.Check, webhook.Type.Check,
+	blocks.UpgradeType.Check, message.ProbeType.Check, message.QuotaType.Check, company.ConsentType.Check, company.TemplatesType.Check, webhook.Type.Check,
 	access.MemberType.Check, access.MembershipType.Check, access.KeyType.Check, access.LineType.Check,
 	access.LinkType.Check, access.UsedLinkType.Check, access.SessionType.Check,
 	applicant.NoteType.Check, applicant.FormerAddressType.Check, files.SpentType.Check,

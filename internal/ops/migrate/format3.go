@@ -30,8 +30,10 @@ func numberOf(id string) string { return id[max(0, len(id)-applicant.CodeLength)
 // applicantTo3 gives an applicant their codes, and their interviewers an assignment. To withdraw was to ask for erasure.
 func applicantTo3(ctx context.Context, tx *table.Tx, item table.Item[applicant.Applicant]) (bool, error) {
 	a, err := item.Get(ctx, tx)
-	if a.Gone() || a.Number != "" {
+	if a.Gone() {
 		return false, err
+	} else if a.Number != "" {
+		return false, indexAgain(ctx, tx, a)
 	}
 	a.Number, a.BlindCode, a.ErasureRequestedAt = numberOf(a.ID), applicant.NewCode(), a.WithdrawnAt
 	if err := slot.AssignInterviewers(ctx, tx, a, a.Stage); err != nil {
@@ -40,6 +42,15 @@ func applicantTo3(ctx context.Context, tx *table.Tx, item table.Item[applicant.A
 	item.Put(tx, a)
 	_, err = catalog.Restore(ctx, tx, a.PostingID, a.ID)
 	return true, err
+}
+
+// indexAgain is for someone who applied during the deploy, whose words the earlier release may have indexed in its way.
+func indexAgain(ctx context.Context, tx *table.Tx, a *applicant.Applicant) error {
+	f, err := Read(ctx, tx)
+	if err == nil && f.Number < 3 {
+		_, err = catalog.Restore(ctx, tx, a.PostingID, a.ID)
+	}
+	return err
 }
 
 // postingTo3 keeps showing a blind posting's reviewers each answer that was not marked as identifying.

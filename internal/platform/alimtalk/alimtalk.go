@@ -18,6 +18,7 @@ import (
 	"io"
 	"net/http"
 	"net/url"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -27,11 +28,13 @@ import (
 
 // The routes that send messages, and say what became of them.
 const (
-	Path     = "/messages/v4/send-many/detail"
-	ListPath = "/messages/v4/list"
+	Path       = "/messages/v4/send-many/detail"
+	ListPath   = "/messages/v4/list"
+	GroupsPath = "/messages/v4/groups/"
+	QuotaPath  = "/quota/v1/me"
 )
 
-const sendTimeout, listTimeout = 12 * time.Second, 3 * time.Second
+const sendTimeout, listTimeout = 10 * time.Second, 3 * time.Second
 
 // Client sends approved templates from one Kakao channel.
 type Client struct {
@@ -72,8 +75,25 @@ type Response struct {
 
 // Status is what became of one message.
 type Status struct {
-	ID   string `json:"messageId"`
-	Code string `json:"statusCode"`
+	ID      string `json:"messageId"`
+	Code    string `json:"statusCode"`
+	GroupID string `json:"groupId,omitempty"`
+}
+
+// Group is the messages of one request.
+type Group struct {
+	Status string    `json:"status"`
+	Log    []LogLine `json:"log"`
+}
+
+// LogLine is one thing that happened to a group, in Korean.
+type LogLine struct {
+	Message string `json:"message"`
+}
+
+// Quota is how many messages the account may send in a day.
+type Quota struct {
+	Daily int `json:"quota"`
 }
 
 // Listing is SOLAPI's answer about messages that it has taken, by id.
@@ -115,16 +135,52 @@ func (c *Client) Send(ctx context.Context, effectID, phone, template string, var
 // ErrNoResult says that SOLAPI could not be asked, which says nothing of the message.
 var ErrNoResult = errors.New("SOLAPI gave no result")
 
-// Result reports whether a message that SOLAPI took has arrived. Without an error, one that has not still may.
-func (c *Client) Result(ctx context.Context, id string) (arrived bool, err error) {
+// ErrQuota says that a message was not sent, since the account's messages for the day are used up.
+var ErrQuota = errors.New("the daily quota at SOLAPI is used up")
+
+// Result says how far a message that SOLAPI took has come. Without an error, one that has not arrived still may.
+func (c *Client) Result(ctx context.Context, id string) (Progress, error) {
 	var listing Listing
-	status, err := c.call(ctx, listTimeout, http.MethodGet, ListPath+"?"+url.Values{"messageId": {id}}.Encode(), nil, &listing)
-	if err != nil {
-		return false, fmt.Errorf("%w: %s", ErrNoResult, err.Error())
-	} else if listing.Messages[id].Code == "" {
-		return false, fmt.Errorf("%w: HTTP %d", ErrNoResult, status)
+	if err := c.get(ctx, ListPath+"?"+url.Values{"messageId": {id}}.Encode(), &listing); err != nil {
+		return Taken, err
 	}
-	return resultOfCode(listing.Messages[id].Code)
+	message := listing.Messages[id]
+	if message.Code == "" {
+		return Taken, fmt.Errorf("%w: it does not list the message", ErrNoResult)
+	}
+	progress, err := resultOfCode(message.Code)
+	if err != nil || progress != Taken || message.GroupID == "" {
+		return progress, err
+	}
+	// Past the daily quota, a message keeps its code for good, and only its group fails.
+	var group Group
+	if err := c.get(ctx, GroupsPath+url.PathEscape(message.GroupID), &group); err != nil || group.Status != "FAILED" {
+		return Taken, err
+	}
+	if slices.ContainsFunc(group.Log, func(line LogLine) bool { return quotaWords.MatchString(line.Message) }) {
+		return Taken, ErrQuota
+	}
+	return Taken, outcome.Citing(group.Status, outcome.Permanent("provider_refused", "AlimTalk refused the message."))
+}
+
+var quotaWords = regexp.MustCompile(`발송 ?(량|한도)`)
+
+// Quota returns how many messages the account may send in a day.
+func (c *Client) Quota(ctx context.Context) (int, error) {
+	var quota Quota
+	err := c.get(ctx, QuotaPath, &quota)
+	return quota.Daily, err
+}
+
+// get asks SOLAPI something. Each of its errors is [ErrNoResult].
+func (c *Client) get(ctx context.Context, path string, out any) error {
+	status, err := c.call(ctx, listTimeout, http.MethodGet, path, nil, out)
+	if err != nil {
+		return fmt.Errorf("%w: %s", ErrNoResult, err.Error())
+	} else if status != http.StatusOK {
+		return fmt.Errorf("%w: HTTP %d", ErrNoResult, status)
+	}
+	return nil
 }
 
 // call makes one signed request. A refusal need not be JSON.

@@ -62,12 +62,12 @@ func TestResultIsFinalOnlyWhenSOLAPISaysSo(t *testing.T) {
 		status     int
 		body, want string
 	}{
-		{200, listed("4000"), "true <nil>"}, {200, listed("2000"), "false <nil>"}, {200, listed("3000"), "false <nil>"},
-		{200, listed("3104"), "false skipped recipient_blocked"}, {200, listed("3024"), "false failed provider_unavailable"},
-		{200, `{"messageList":{}}`, "false SOLAPI gave no result: HTTP 200"}, {429, ``, "false SOLAPI gave no result: HTTP 429"},
+		{200, listed("4000"), "arrived <nil>"}, {200, listed("2000"), "taken <nil>"}, {200, listed("3000"), "with the carrier <nil>"},
+		{200, listed("3104"), "taken skipped recipient_blocked"}, {200, listed("3024"), "taken failed provider_unavailable"},
+		{200, `{"messageList":{}}`, "taken SOLAPI gave no result: it does not list the message"}, {429, ``, "taken SOLAPI gave no result: HTTP 429"},
 	} {
-		arrived, err := solapi(t, "GET /messages/v4/list", c.status, c.body).Result(t.Context(), "M1")
-		if got := fmt.Sprint(arrived, " ", verdict(err)); got != c.want {
+		progress, err := solapi(t, "GET /messages/v4/list", c.status, c.body).Result(t.Context(), "M1")
+		if got := fmt.Sprint([]string{"taken", "with the carrier", "arrived"}[progress], " ", verdict(err)); got != c.want {
 			t.Errorf("%d %s gave %s", c.status, c.body, got)
 		}
 	}

@@ -30,14 +30,26 @@ func resultOfRequest(status int, code string) error {
 	return outcome.Citing(code, outcome.Uncertain("provider_fault", "AlimTalk had a fault, and may or may not have sent the message."))
 }
 
+// Progress is how far a message has come.
+type Progress int
+
+// The steps of a message.
+const (
+	Taken Progress = iota // SOLAPI has it
+	WithCarrier
+	Arrived
+)
+
 // resultOfCode judges a message's status.
-func resultOfCode(code string) (arrived bool, err error) {
+func resultOfCode(code string) (_ Progress, err error) {
 	switch code = plainCode.FindString(code); code {
-	case "2000", "3000": // with SOLAPI, and with the carrier
-		return false, nil
+	case "2000":
+		return Taken, nil
+	case "3000":
+		return WithCarrier, nil
 	case "4000":
-		return true, nil
-	case "1024", "2024", "3012", "3024":
+		return Arrived, nil
+	case "1024", "2024", "3012", "3024", "3040", "3053":
 		err = errUnavailable()
 	case "1030", "2230":
 		err = errBalance()
@@ -45,10 +57,10 @@ func resultOfCode(code string) (arrived bool, err error) {
 		err = outcome.Permanent("provider_setup", "The AlimTalk channel, template or sender is wrong.")
 	case "1010", "1011", "1026", "1028", "1031", "3010":
 		err = outcome.Permanent("provider_refused", "AlimTalk refused the message: a field, the number or its length is wrong.")
-	case "1060", "1061", "3104", "3107":
+	case "1060", "1061", "2060", "2061", "3104", "3107":
 		err = outcome.Skip("recipient_blocked", "The recipient has blocked these messages, or is not on KakaoTalk.")
 	default:
 		err = outcome.Permanent("provider_refused", "AlimTalk refused the message.")
 	}
-	return false, outcome.Citing(code, err)
+	return Taken, outcome.Citing(code, err)
 }

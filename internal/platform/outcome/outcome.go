@@ -61,6 +61,9 @@ func ThrottledUntil(due time.Time) error {
 	return &Result{Outcome: TooEarly, Until: due, Reason: phrase.Coded("throttled", "The provider asked us to slow down.")}
 }
 
+// DailyQuota is the code of a reason to wait for a provider's next day, which may take several.
+const DailyQuota = "daily_quota"
+
 // Until postpones an effect to a time.
 func Until(due time.Time) error { return &Result{Outcome: TooEarly, Until: due} }
 

@@ -1,7 +1,12 @@
 // Package page is how a list is asked for and answered, a page at a time.
 package page
 
-import "jiwon/internal/platform/refusal"
+import (
+	"bytes"
+	"encoding/json"
+
+	"jiwon/internal/platform/refusal"
+)
 
 // Request asks for one page of a list.
 type Request struct {
@@ -17,3 +22,23 @@ type List[T any] struct {
 
 // ErrCursor refuses a cursor that the list did not give.
 var ErrCursor = refusal.At("cursor", "bad_cursor", "This is not a cursor of this list. Send the next_cursor of the page before, with the same filters, or none for the first page.")
+
+// MaxBytes is the most that a page's items may take of a reply. Lambda passes none above 6 MB.
+const MaxBytes = 5_000_000
+
+// Size is what a value takes of a reply: its JSON, escaped once more in Lambda's own.
+func Size(value any) int {
+	encoded, _ := json.Marshal(value) // one that fails here also fails as the reply, which reports it
+	return len(encoded) + bytes.Count(encoded, []byte(`"`)) + bytes.Count(encoded, []byte(`\`)) + len(",")
+}
+
+// Fit returns how many of the first items fit one page. That is at least one, so that a list always gets on.
+func Fit[T any](items []T) int {
+	total := 0
+	for i, item := range items {
+		if total += Size(item); total > MaxBytes && i > 0 {
+			return i
+		}
+	}
+	return len(items)
+}

@@ -12,7 +12,8 @@ import (
 const MaxExamined = 1000
 
 // cursor resumes a list after a position. Its first byte is format 1's, and always 0.
-func cursor(position string) string {
+// CursorAfter asks for what follows a position.
+func CursorAfter(position string) string {
 	return base64.RawURLEncoding.EncodeToString([]byte("\x00" + position))
 }
 
@@ -21,6 +22,7 @@ func cursor(position string) string {
 func (r Range[T]) List(ctx context.Context, db *DB, paging page.Request, wanted func(*T) bool) (page.List[T], error) {
 	var list page.List[T]
 	var after, lastShown string
+	var bytes int
 	if paging.Cursor != "" {
 		raw, err := base64.RawURLEncoding.DecodeString(paging.Cursor)
 		if err != nil || len(raw) == 0 || raw[0] != 0 {
@@ -36,8 +38,11 @@ func (r Range[T]) List(ctx context.Context, db *DB, paging page.Request, wanted 
 		}
 		for _, entry := range entries {
 			shown := entry.Value != nil && (wanted == nil || wanted(entry.Value))
-			if shown && len(list.Items) == paging.Limit {
-				list.Next = cursor(lastShown)
+			if shown {
+				bytes += page.Size(entry.Value)
+			}
+			if shown && (len(list.Items) == paging.Limit || bytes > page.MaxBytes && len(list.Items) > 0) {
+				list.Next = CursorAfter(lastShown)
 				return list, nil
 			}
 			if after = entry.Position; shown {
@@ -48,8 +53,8 @@ func (r Range[T]) List(ctx context.Context, db *DB, paging page.Request, wanted 
 			return list, nil
 		}
 	}
-	if list.Next = cursor(after); len(list.Items) == paging.Limit {
-		list.Next = cursor(lastShown)
+	if list.Next = CursorAfter(after); len(list.Items) == paging.Limit {
+		list.Next = CursorAfter(lastShown)
 	}
 	return list, nil
 }

@@ -92,6 +92,7 @@ type Move struct {
 	ToldBefore  int               `json:"told_before,omitempty" doc:"How many got no notice, since this stage is the last that they were told of."`
 	Unreachable []unreachable     `json:"unreachable" doc:"It can grow after the move is done, as notices fail or bounce."`
 	Interviews  int               `json:"interviews,omitempty" doc:"In a dry run: how many have one booked in the stage that they leave."`
+	Warnings    []warning         `json:"warnings,omitempty"`
 }
 
 type moveRequest move.Request
@@ -102,6 +103,7 @@ type startedMove struct {
 	Translation *company.Template `json:"translation,omitempty" doc:"The message for those who applied in the other language, if it differs."`
 	Unreachable []unreachable     `json:"unreachable,omitempty"`
 	Interviews  int               `json:"interviews,omitempty" doc:"How many have one booked in the stage that they leave."`
+	Warnings    []warning         `json:"warnings,omitempty"`
 }
 
 func startMove(ctx context.Context, actor access.Actor, in *api.Creating[moveRequest]) (*api.Reply[startedMove], error) {
@@ -116,7 +118,7 @@ func startMove(ctx context.Context, actor access.Actor, in *api.Creating[moveReq
 	if err != nil {
 		return nil, err
 	}
-	return reply(startedMove{begun.Body, m.Message, m.Translation, showRemarks(m.Unreachable), m.Move.Interviews}), nil
+	return reply(startedMove{begun.Body, m.Message, m.Translation, showRemarks(m.Unreachable), m.Move.Interviews, quotaWarning(m.Quota)}), nil
 }
 
 func getMove(ctx context.Context, actor access.Actor, in *ByID) (*api.Reply[Move], error) {
@@ -124,7 +126,7 @@ func getMove(ctx context.Context, actor access.Actor, in *ByID) (*api.Reply[Move
 	if err != nil {
 		return nil, err
 	}
-	return reply(Move{showWork(&m.Report), m.Taken, m.Message, m.Translation, m.Notified, m.ToldBefore, showRemarks(m.Unreachable), m.Move.Interviews}), nil
+	return reply(Move{showWork(&m.Report), m.Taken, m.Message, m.Translation, m.Notified, m.ToldBefore, showRemarks(m.Unreachable), m.Move.Interviews, quotaWarning(m.Quota)}), nil
 }
 
 // Tagging is a change to the tags of many.

@@ -14,7 +14,7 @@ import (
 	"jiwon/internal/hiring/catalog/texts"
 )
 
-// ListSummary is a page of applicants. It is full unless it is the last.
+// ListSummary is a page of applicants. It is full unless it is the last, or would pass 5 MB.
 type ListSummary struct {
 	api.List[Summary]
 	PreviousCursor string         `json:"previous_cursor,omitempty" doc:"Absent on the first page."`
@@ -40,18 +40,19 @@ func findApplicants(ctx context.Context, actor access.Actor, in *findInput) (*ap
 	if err != nil {
 		return nil, err
 	}
-	page := ListSummary{PreviousCursor: found.Previous, Total: found.Total, Stages: found.Stages, Tie: found.Tie}
-	if page.NextCursor = found.Next; in.Text != "" {
-		page.Unindexed, page.Textless = &found.Unindexed, &found.Textless
-	}
-	page.Items = api.Map(found.Items, func(item *list.Item) Summary {
+	items := api.Map(found.Items, func(item *list.Item) Summary {
 		shown := showSummary(item.Summary, in.ScoreStage, actor.Now())
 		if shown.Snippets = api.Map(item.Snippets, showSnippet); found.Posting != nil {
 			shown.Columns = api.AnswersOf(item.Answers, found.Posting)
 		}
 		return shown
 	})
-	return reply(page), nil
+	shown := ListSummary{Total: found.Total, Stages: found.Stages, Tie: found.Tie}
+	shown.Items = list.Fit(found, items)
+	if shown.PreviousCursor, shown.NextCursor = found.Previous, found.Next; in.Text != "" {
+		shown.Unindexed, shown.Textless = &found.Unindexed, &found.Textless
+	}
+	return reply(shown), nil
 }
 
 func showSnippet(s list.Snippet) snippet {

@@ -45,7 +45,15 @@ func replyMessage(r *announce.Report, err error) (*api.Reply[Message], error) {
 	if m.Seats.Short() {
 		shown.Warnings = warnings("body.stage", m.SeatsWarning())
 	}
+	shown.Warnings = append(shown.Warnings, quotaWarning(r.Quota)...)
 	return reply(shown), nil
+}
+
+func quotaWarning(p phrase.Phrase) []warning {
+	if p.Code == "" {
+		return nil
+	}
+	return warnings("body", p)
 }
 
 func warnings(location string, all ...phrase.Phrase) []warning {

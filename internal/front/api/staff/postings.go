@@ -27,6 +27,7 @@ type Posting struct {
 	Format         posting.Format               `json:"description_format" enum:"markdown,text"`
 	Team           string                       `json:"team"`
 	Location       string                       `json:"location"`
+	Remote         bool                         `json:"remote"`
 	Employment     posting.Employment           `json:"employment_type,omitempty"`
 	Fields         posting.Fields               `json:"fields"`
 	Language       string                       `json:"language" enum:"ko,en"`
@@ -84,7 +85,7 @@ func showPosting(p *posting.Counted) Posting {
 		Reviewers: append([]string{}, p.Reviewers...), Blind: p.Blind, Restricted: p.Restricted, Recruiters: append([]string{}, p.Recruiters...), Scorecards: cards,
 		ID: p.ID, Version: p.Version(), Title: p.Title, Description: p.Description, Location: p.Location, Language: p.Language,
 		Questions: append([]posting.Question{}, p.Questions...), Removed: append([]posting.Question{}, p.Removed...), Followers: append([]string{}, p.Followers...),
-		Digest: cmp.Or(p.Digest, posting.NoDigest), Slack: p.Slack, Format: p.Format(), Team: p.Team, Employment: p.Employment, Fields: p.Fields.Spelled(), OpensAt: p.OpensAt,
+		Digest: cmp.Or(p.Digest, posting.NoDigest), Slack: p.Slack, Format: p.Format(), Team: p.Team, Remote: p.Remote, Employment: p.Employment, Fields: p.Fields.Spelled(), OpensAt: p.OpensAt,
 		Status: p.Status, Accepting: p.Accepting, ClosesAt: p.ClosesAt, RetentionDays: p.RetentionDays, DecisionDays: p.DecisionDays, EraseAt: p.EraseAt(), CreatedAt: p.CreatedAt,
 		Stages: api.Map(p.Pipeline(), func(s posting.Stage) countedStage {
 			return countedStage{s.ID, s.Name, s.Names, s.Template, s.Means(), p.Counts[s.ID]}
@@ -117,6 +118,7 @@ type postingEdit struct {
 	Format        *posting.Format                   `json:"description_format,omitempty" enum:"markdown,text" doc:"By default, a description that changes is Markdown."`
 	Team          *string                           `json:"team,omitempty"`
 	Location      *string                           `json:"location,omitempty"`
+	Remote        *bool                             `json:"remote,omitempty" doc:"The work can be done fully remote. A location such as Remote says so too."`
 	Employment    api.Clearable[posting.Employment] `json:"employment_type,omitzero" doc:"full_time, part_time, contract, internship or temporary."`
 	Fields        posting.Fields                    `json:"fields,omitzero" doc:"Only those that change. Each starts as optional."`
 	OpensAt       api.Clearable[time.Time]          `json:"opens_at,omitzero" doc:"Until then, an open posting is on no public route."`
@@ -155,7 +157,7 @@ func (e postingEdit) domain() posting.Edit {
 	edit := posting.Edit{
 		Version: e.Version, Title: e.Title, Description: e.Description, Location: e.Location, Language: e.Language, Questions: e.Questions,
 		Followers: e.Followers, ClosesAt: e.ClosesAt.Value, Status: e.Status, RetentionDays: e.RetentionDays.Value, DecisionDays: e.DecisionDays.Value,
-		Digest: e.Digest, Format: e.Format, Team: e.Team, Employment: e.Employment.Value, Fields: e.Fields, OpensAt: e.OpensAt.Value,
+		Digest: e.Digest, Format: e.Format, Team: e.Team, Remote: e.Remote, Employment: e.Employment.Value, Fields: e.Fields, OpensAt: e.OpensAt.Value,
 		Reviewers: e.Reviewers, Blind: e.Blind, Restricted: e.Restricted, Recruiters: e.Recruiters, Scorecards: map[string]posting.Scorecard{},
 	}
 	for stage, card := range e.Scorecards {

@@ -3,6 +3,7 @@ package staff
 import (
 	"cmp"
 	"context"
+	"strconv"
 	"strings"
 	"time"
 
@@ -12,6 +13,7 @@ import (
 	"jiwon/internal/hiring/history"
 	"jiwon/internal/hiring/posting"
 	"jiwon/internal/hiring/screening"
+	"jiwon/internal/platform/page"
 )
 
 // Note is a note on an applicant.
@@ -137,13 +139,22 @@ func showChange(c history.Change) valueChange {
 	return valueChange{c.Field, strings.Join(c.From, "\n"), strings.Join(c.To, "\n")}
 }
 
-func getHistory(ctx context.Context, actor access.Actor, in *ByID) (*api.Reply[api.List[Change]], error) {
+type historyInput struct {
+	ByID
+	Cursor int `query:"cursor" minimum:"0" doc:"The next_cursor of the page before. A history has pages only if it would pass 5 MB."`
+}
+
+func getHistory(ctx context.Context, actor access.Actor, in *historyInput) (*api.Reply[api.List[Change]], error) {
 	lines, _, err := history.Of(ctx, actor, in.ID)
-	return reply(api.List[Change]{Items: api.Map(lines, func(l history.Line) Change {
+	shown := api.List[Change]{Items: api.Map(lines[min(in.Cursor, len(lines)):], func(l history.Line) Change {
 		text := cmp.Or(l.Text, &history.Letter{})
 		return Change{
 			l.At, l.ByName, l.By.Member, l.By.Applicant, l.By.Via(), l.Type, strings.Join(l.From, ", "), strings.Join(l.To, ", "), l.Stage,
 			l.Fields, api.Map(l.Changes, showChange), text.Subject, text.Body,
 		}
-	})}), err
+	})}
+	if fit := page.Fit(shown.Items); fit < len(shown.Items) {
+		shown.Items, shown.NextCursor = shown.Items[:fit], strconv.Itoa(in.Cursor+fit)
+	}
+	return reply(shown), err
 }

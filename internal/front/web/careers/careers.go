@@ -59,7 +59,7 @@ type frame struct {
 
 // dress makes it a company's page, in its colours.
 func dress(v *web.Visit, board intake.Board) *frame {
-	f := &frame{Look: board.Look, Home: v.Local(root + "/" + board.Company.ID), Lost: v.Local(ownRoot + "/lost/" + board.Company.ID), Channel: channelOf(v)}
+	f := &frame{Look: board.Look, Home: v.Local(root + "/" + board.Company.ID), Lost: v.Local(applicant.LostLinkPage(board.Company.ID)), Channel: channelOf(v)}
 	if f.Channel != "" {
 		f.Passed = web.QueryString(url.Values{"channel": {f.Channel}})
 	}

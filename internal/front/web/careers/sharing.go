@@ -90,8 +90,14 @@ func jobPosting(o opening, shared *card) (thing, error) {
 	if shared.Logo != "" {
 		employer["logo"] = shared.Logo
 	}
-	if o.Location != "" {
-		place["addressLocality"] = o.Location
+	workplace := o.Workplace()
+	if workplace.Town != "" {
+		place["addressLocality"] = workplace.Town
+	} else if workplace.Remote {
+		delete(described, "jobLocation")
+	}
+	if workplace.Remote {
+		described["jobLocationType"], described["applicantLocationRequirements"] = "TELECOMMUTE", countriesOf(workplace, c.Region)
 	}
 	if o.Employment != "" {
 		described["employmentType"] = employmentTypes[o.Employment]
@@ -104,4 +110,17 @@ func jobPosting(o opening, shared *card) (thing, error) {
 		described["description"], err = markdown.HTML(o.Description)
 	}
 	return described, err
+}
+
+// countriesOf says where someone may work remotely: in the company's country, unless the posting names others.
+func countriesOf(w posting.Workplace, own string) any {
+	country := func(code string) thing { return thing{"@type": "Country", "name": code} }
+	if len(w.Countries) <= 1 {
+		return country(cmp.Or(append(w.Countries, own)...))
+	}
+	var all []thing
+	for _, code := range w.Countries {
+		all = append(all, country(code))
+	}
+	return all
 }

@@ -121,6 +121,7 @@ type applicantPage struct {
 	Answers            []web.Answer
 	Steps              []step
 	Timeline           []entry
+	RestOfTimeline     string // its address, if the timeline is too long for one page
 	Photo, Resume      applicant.File
 	Others, Earlier    []fileSlot
 	Conflicts          []duplicates.Twin
@@ -176,7 +177,7 @@ func showApplicant(v visit, a *screening.Profile) error {
 			return err
 		}
 	}
-	d.Timeline = v.timeline(a, lines, people, endpoints)
+	d.Timeline, d.RestOfTimeline = v.pageOfTimeline(v.timeline(a, lines, people, endpoints))
 	if _, open := v.reviewStage(a); open {
 		d.ToReview = "/applicants/" + a.ID + v.filteredWith("view", reviewView)
 	}

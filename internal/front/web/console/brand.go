@@ -15,13 +15,17 @@ import (
 // snippet lists a company's openings on another site. It takes the address of the board.
 const snippet = `<ul id="jiwon-openings"></ul>
 <script type="module">
-  const board = await (await fetch("%s")).json();
-  for (const opening of board.items) {
-    const link = document.createElement("a");
-    link.href = opening.url + "?channel=website";
-    link.textContent = opening.title;
-    document.getElementById("jiwon-openings").appendChild(document.createElement("li")).append(link);
-  }
+  let cursor = "";
+  do {
+    const board = await (await fetch("%s?cursor=" + cursor)).json();
+    for (const opening of board.items) {
+      const link = document.createElement("a");
+      link.href = opening.url + "?channel=website";
+      link.textContent = opening.title;
+      document.getElementById("jiwon-openings").appendChild(document.createElement("li")).append(link);
+    }
+    cursor = board.next_cursor;
+  } while (cursor);
 </script>`
 
 func onBrand(serve func(visit, brand.Look) error) func(visit) error {

@@ -72,6 +72,7 @@ func compose(v visit, o opening) error {
 			draft.Template = what
 		}
 	}
+	draft.AsTyped = v.Checked("as_typed")
 	var id string
 	if standard := v.Form.Get("what") == standardWords; v.invites() {
 		id, err = announce.Invite(v.ctx, v.actor, list.Everyone, announce.Invitation{Request: who, Draft: draft, Stage: v.Form.Get("stage"), ReplyBy: v.Form.Get("reply_by")}, "")

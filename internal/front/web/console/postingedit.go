@@ -14,6 +14,7 @@ type postingFields struct {
 	Title         string             `form:"title"`
 	Description   string             `form:"description"`
 	Location      string             `form:"location"`
+	Remote        bool               `form:"remote"`
 	Language      string             `form:"language"`
 	Team          string             `form:"team"`
 	Employment    posting.Employment `form:"employment_type"`
@@ -34,7 +35,7 @@ func (e postingEditor) edit(questions []posting.Question, stages []posting.Stage
 	}
 	need := func(name string) posting.Need { return posting.Need(e.Form.Get("fields." + name)) }
 	edit := posting.Edit{
-		Version: e.stored.Version(), Title: &form.Title, Description: &form.Description, Location: &form.Location, Language: &form.Language,
+		Version: e.stored.Version(), Title: &form.Title, Description: &form.Description, Location: &form.Location, Remote: &form.Remote, Language: &form.Language,
 		Questions: &questions, Stages: &stages, Followers: new(items(form.Followers, "\n,; ")),
 		Reviewers: &form.Reviewers, Recruiters: &form.Recruiters, Blind: &form.Blind, Restricted: &form.Restricted,
 		Digest: new(posting.Digest(e.Form.Get("digest"))), Team: &form.Team, Employment: &form.Employment, Format: new(posting.Plain),

@@ -104,7 +104,7 @@ func (e postingEditor) fields() []web.Tracked {
 	}
 	fields = append(fields, worded(words,
 		e.Track("digest", phrase.New("Mail to followers")), e.Track("team", phrase.New("Team")), e.Track("employment_type", phrase.New("Type of employment")), e.Track("opens_at", phrase.New("Opens")), e.Track("markdown", phrase.New("Markdown")),
-		e.Track("fields.phone", phrase.New("Phone")), e.Track("fields.photo", phrase.New("Photo")), e.Track("fields.resume", phrase.New("Résumé")))...)
+		e.Track("remote", phrase.New("Remote work")), e.Track("fields.phone", phrase.New("Phone")), e.Track("fields.photo", phrase.New("Photo")), e.Track("fields.resume", phrase.New("Résumé")))...)
 	if e.actor.Check(access.SetRetention, e.stored.ID) == nil {
 		fields = append(fields, e.Track("retention_days", phrase.New("Retention in days")))
 		fields = append(fields, worded(words, e.Track("retention_rule", phrase.New("Retention counts from")))...)
@@ -122,6 +122,9 @@ func (e postingEditor) storedFields() url.Values {
 	maps.Copy(stored, storedCircle(p.Circle))
 	if p.RetentionDays > 0 {
 		stored.Set("retention_rule", fromClosing)
+	}
+	if p.Remote {
+		stored.Set("remote", "yes")
 	}
 	if !e.plain() {
 		stored.Set("markdown", "yes")

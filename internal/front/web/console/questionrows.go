@@ -125,7 +125,7 @@ func questionTypes() map[posting.QuestionType]phrase.Phrase {
 	return map[posting.QuestionType]phrase.Phrase{
 		posting.Text: phrase.New("Short text"), posting.LongText: phrase.New("Long text"), posting.Choice: phrase.New("One choice"),
 		posting.Choices: phrase.New("Several choices"), posting.URL: phrase.New("Web address"), posting.Date: phrase.New("Date"),
-		posting.Number: phrase.New("Number"), posting.File: phrase.New("File"), posting.Group: phrase.New("Repeating group"),
+		posting.Month: phrase.New("Year and month"), posting.Number: phrase.New("Number"), posting.File: phrase.New("File"), posting.Group: phrase.New("Repeating group"),
 	}
 }
 
@@ -138,13 +138,13 @@ func block(name, language string) []posting.Question {
 		}
 		return q
 	}
-	from, to := part("from", posting.Date, phrase.New("Start date"), false), part("to", posting.Date, phrase.New("End date"), false)
+	from, to := part("from", posting.Month, phrase.New("Start month"), false), part("to", posting.Month, phrase.New("End month"), false)
 	return map[string][]posting.Question{
 		"education": {{Type: posting.Group, Label: phrase.New("Education").In(language), Identifying: new(true), MaxEntries: 5, Questions: []posting.Question{
 			part("school", posting.Text, phrase.New("School"), true), part("major", posting.Text, phrase.New("Field of study"), false), from, to,
 			part("standing", posting.Choice, phrase.New("Standing"), false, phrase.New("Graduated"), phrase.New("About to graduate"), phrase.New("Enrolled"), phrase.New("Left")),
 		}}},
-		"work": {{Type: posting.Group, Label: phrase.New("Work history").In(language), Help: phrase.New("The latest first. Leave the end date empty if you still work there.").In(language), MaxEntries: 10, Questions: []posting.Question{
+		"work": {{Type: posting.Group, Label: phrase.New("Work history").In(language), Help: phrase.New("The latest first. Leave the end month empty if you still work there.").In(language), MaxEntries: 10, Questions: []posting.Question{
 			part("company", posting.Text, phrase.New("Employer"), true), part("role", posting.Text, phrase.New("Job title"), true), from, to,
 			part("duties", posting.LongText, phrase.New("What you did"), false),
 		}}},

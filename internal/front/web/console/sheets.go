@@ -22,6 +22,7 @@ type importFields struct {
 	Files        string   `form:"files"`
 	Encoding     string   `form:"encoding"`
 	DateOrder    string   `form:"date_order"`
+	Decimal      string   `form:"decimal"`
 	SkipInvalid  bool     `form:"skip_invalid"`
 	SkipExisting bool     `form:"skip_existing"`
 	AllowClosed  bool     `form:"allow_closed"`
@@ -43,7 +44,7 @@ func startImport(v visit, o opening) error {
 	}
 	request := importing.Request{
 		PostingID: o.ID, Upload: form.Upload, Files: form.Files, Encoding: form.Encoding, DryRun: true, SkipInvalid: form.SkipInvalid, Notify: form.Notify,
-		Untold: form.Untold, AllowClosed: form.AllowClosed, Choices: transfer.Choices{DateOrder: form.DateOrder, SkipExisting: form.SkipExisting || form.Preview == ""},
+		Untold: form.Untold, AllowClosed: form.AllowClosed, Choices: transfer.Choices{DateOrder: form.DateOrder, Decimal: form.Decimal, SkipExisting: form.SkipExisting || form.Preview == ""},
 	}
 	request.ReuseColumns, request.Pairings = true, form.pairings()
 	again, key, said := with(importForm, o), "", flash("")
@@ -83,7 +84,7 @@ func asShown(r importing.Request, shown *importing.Status) bool {
 			return false
 		}
 	}
-	return r.Encoding == shown.Encoding && r.DateOrder == shown.DateOrder && (r.SkipExisting == shown.SkipExisting || shown.Existing == 0) &&
+	return r.Encoding == shown.Encoding && r.DateOrder == shown.DateOrder && r.Decimal == shown.Decimal && (r.SkipExisting == shown.SkipExisting || shown.Existing == 0) &&
 		!slices.ContainsFunc(shown.Findings.Columns, func(c transfer.SeenColumn) bool { return r.Columns[c.Letter] != c.Field })
 }
 
@@ -94,6 +95,7 @@ type importPage struct {
 	Pairings  []transfer.Pairing // those that need a person first
 	Unmatched []transfer.Unmatched
 	Dates     bool // their order may matter
+	Numbers   bool // their decimal mark may
 	ticked    map[string]bool
 }
 
@@ -125,7 +127,7 @@ func showImport(v visit) error {
 	if err != nil {
 		return err
 	}
-	v.Form = url.Values{"encoding": {im.Encoding}, "date_order": {im.DateOrder}, "allow_closed": {"yes"}}
+	v.Form = url.Values{"encoding": {im.Encoding}, "date_order": {im.DateOrder}, "decimal": {im.Decimal}, "allow_closed": {"yes"}}
 	for name, ticked := range map[string]bool{"skip_existing": im.SkipExisting, "notify": im.Notify, "untold": im.Untold, "skip_invalid": im.SkipInvalid} {
 		if ticked {
 			v.Form.Set(name, "yes")
@@ -159,6 +161,7 @@ func importPreview(v visit, im *importing.Status) error {
 		}
 	}
 	page := importPage{Import: im, Posting: o, Columns: v.columns(o, im), Dates: dates, ticked: map[string]bool{}}
+	page.Numbers = im.Decimal != "" || slices.ContainsFunc(im.Problems, func(p roster.Problem) bool { return p.Message.Code == roster.AmbiguousNumber })
 	for _, id := range slices.Concat(v.Form["attach"], v.Form["leave_out"]) {
 		page.ticked[id] = true
 	}

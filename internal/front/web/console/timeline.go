@@ -2,6 +2,7 @@ package console
 
 import (
 	"slices"
+	"strconv"
 	"time"
 
 	"jiwon/internal/hiring/access"
@@ -15,6 +16,7 @@ import (
 	"jiwon/internal/hiring/webhook"
 	"jiwon/internal/outbox"
 	"jiwon/internal/platform/outcome"
+	"jiwon/internal/platform/page"
 	"jiwon/internal/platform/phrase"
 )
 
@@ -68,6 +70,19 @@ func (v visit) timeline(a *screening.Profile, lines []history.Line, people acces
 		}
 	}
 	return append(entries, effects...)
+}
+
+// pageOfTimeline cuts a timeline that quotes so many long answers that no reply could hold it.
+func (v visit) pageOfTimeline(entries []entry) (shown []entry, earlier string) {
+	const maxBytes = page.MaxBytes / 8 // escaped for HTML they can be five times that, and the page has more
+	first, _ := strconv.Atoi(v.Query("earlier"))
+	first = min(max(first, 0), len(entries))
+	for next, bytes := first, 0; next < len(entries); next++ {
+		if bytes += page.Size(entries[next].Changes) + page.Size(entries[next].Letter); bytes > maxBytes && next > first {
+			return entries[first:next], v.Here("earlier", strconv.Itoa(next)) + "#timeline"
+		}
+	}
+	return entries[first:], ""
 }
 
 // effects shows bookkeeping only while it is failing.

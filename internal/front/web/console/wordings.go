@@ -119,6 +119,7 @@ func saveTemplate(v visit, settings company.Settings) error {
 	if err == nil {
 		edit := company.Templates{m.Key(): {
 			Subject: v.Form.Get("templates." + m.Key() + ".subject"), Body: v.Form.Get("templates." + m.Key() + ".body"), ExceptRejected: m.Name == company.NoticeTemplate,
+			AsTyped: v.Checked("templates." + m.Key() + ".as_typed"),
 		}}
 		if name := v.Form.Get("remove"); name != "" {
 			edit = company.Templates{name: {}}

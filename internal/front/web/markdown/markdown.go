@@ -17,11 +17,6 @@ import (
 	"github.com/yuin/goldmark/util"
 )
 
-// indented lets a paragraph begin with spaces, as pasted text does. Markdown would make code of it.
-type indented struct{ parser.BlockParser }
-
-func (indented) CanAcceptIndentedLine() bool { return true }
-
 // It has no link references, which would swallow a line such as "[Requirements]: Go".
 var dialect = sync.OnceValue(func() goldmark.Markdown {
 	ranked := func(parsers ...any) (all []util.PrioritizedValue) {
@@ -32,9 +27,9 @@ var dialect = sync.OnceValue(func() goldmark.Markdown {
 	}
 	return goldmark.New(
 		goldmark.WithParser(parser.NewParser(
-			parser.WithBlockParsers(ranked(parser.NewThematicBreakParser(), parser.NewListParser(), parser.NewListItemParser(), parser.NewATXHeadingParser(),
+			parser.WithBlockParsers(ranked(parser.NewThematicBreakParser(), list{parser.NewListParser()}, parser.NewListItemParser(), parser.NewATXHeadingParser(),
 				parser.NewFencedCodeBlockParser(), parser.NewBlockquoteParser(), indented{parser.NewParagraphParser()})...),
-			parser.WithInlineParsers(ranked(parser.NewCodeSpanParser(), parser.NewLinkParser(), parser.NewAutoLinkParser(), parser.NewEmphasisParser())...),
+			parser.WithInlineParsers(ranked(parser.NewCodeSpanParser(), parser.NewLinkParser(), parser.NewAutoLinkParser(), emphasis{parser.NewEmphasisParser()})...),
 		)),
 		goldmark.WithExtensions(extension.Linkify, extension.NewTable(extension.WithTableCellAlignMethod(extension.TableCellAlignAttribute))),
 		goldmark.WithRendererOptions(html.WithHardWraps()),

@@ -67,7 +67,9 @@ func parse(ctx context.Context, d access.Desk, f catalog.Filter) (c *criteria, e
 	c.requireSeats(d.Identity, f, &problems)
 	text, err := normal.Paragraphs(f.Text, maxText)
 	problems.Check("text", err)
-	c.hasText, c.terms = text != "", fulltext.Parse(text)
+	c.hasText = text != ""
+	c.terms, err = fulltext.Parse(text)
+	problems.Check("text", err)
 
 	problems.Check("duplicate", c.requireFlag(f.Duplicate, func(row *blocks.Row) bool { return row.Duplicate() }))
 	problems.Check("textless", c.requireFlag(f.Textless, func(row *blocks.Row) bool { return row.Textless }))

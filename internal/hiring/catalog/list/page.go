@@ -24,8 +24,28 @@ type Page struct {
 	Offset         int    // how many come before it
 	Previous, Next string // cursors; none at an end
 
-	everyone []*blocks.Row
-	matching []entry
+	everyone  []*blocks.Row
+	matching  []entry
+	order     order
+	backwards bool // it was asked for as the page before another
+}
+
+// Fit returns as many of a page's items, as they are shown, as one reply can hold, and sets its cursors for those.
+// It keeps the ones next to the page that the reader came from.
+func Fit[T any](p *Page, shown []T) []T {
+	if !p.backwards {
+		if fit := page.Fit(shown); fit < len(shown) {
+			p.Next, shown = p.Items[fit-1].At, shown[:fit]
+		}
+		return shown
+	}
+	nearest := slices.Clone(shown)
+	slices.Reverse(nearest)
+	first := len(shown) - page.Fit(nearest)
+	if first > 0 {
+		p.Previous = p.order.encode(cursor{p.matching[p.Offset+first].key, true})
+	}
+	return shown[first:]
 }
 
 // Tags returns those in use in the posting or the company, whatever the filter.
@@ -62,9 +82,9 @@ func Find(ctx context.Context, actor access.Actor, q Query, paging page.Request)
 		return nil, err
 	}
 	start, end := 0, paging.Limit
+	var c cursor
 	if paging.Cursor != "" {
-		c, err := m.decode(paging.Cursor)
-		if err != nil {
+		if c, err = m.decode(paging.Cursor); err != nil {
 			return nil, err
 		}
 		if start = m.countUpTo(c.key, !c.backwards); c.backwards {
@@ -75,6 +95,7 @@ func Find(ctx context.Context, actor access.Actor, q Query, paging page.Request)
 	end = min(end, m.Total)
 	m.arrange(m.entries, start-1, end+1)
 	p := &Page{Posting: m.posting, Counts: m.Counts, Offset: start, Previous: m.endingAt(start), Next: m.startingAt(end), everyone: m.everyone, matching: m.entries}
+	p.order, p.backwards = m.order, c.backwards
 	rows := make([]*blocks.Row, end-start)
 	for i, e := range m.entries[start:end] {
 		rows[i] = e.row

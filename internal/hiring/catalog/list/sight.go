@@ -106,7 +106,9 @@ func veiled(row *blocks.Row, viewer applicant.Viewer, openChoices map[string]boo
 	}
 	summary.Name, summary.Number = row.BlindCode, row.BlindCode
 	seen := blocks.NewRow(summary)
-	seen.Indexed.Answers = row.Indexed.Answers
+	if row.Indexed.Version == row.Texts.Version {
+		seen.Indexed.Answers = row.Indexed.Answers
+	}
 	return seen
 }
 

@@ -97,7 +97,7 @@ func TextStatus(ctx context.Context, d access.Desk, a *applicant.Applicant) (app
 	if err != nil { // the page is worth more than this detail
 		telemetry.Log(ctx).Error("the catalog could not be read", "company_id", d.CompanyID, "error", err)
 	}
-	if indexing.Indexed.Resume != catalog.TextsOf(a).Resume {
+	if now := catalog.TextsOf(a); indexing.Indexed.Resume != now.Resume || indexing.Indexed.Version != now.Version {
 		return applicant.TextPending, ctx.Err()
 	}
 	return applicant.TextIndexed, nil

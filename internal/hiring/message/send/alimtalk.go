@@ -39,7 +39,8 @@ type talk struct {
 
 type arrival func(context.Context, *table.Tx, *outbox.Row) error
 
-// patience is how long a result is asked for. After that the message counts as sent, and stays "accepted".
+// patience is how long a result is asked for. After that a message that the carrier has counts as sent, and stays
+// "accepted". One that SOLAPI is not known to have passed on is a dead letter.
 const patience = 72 * time.Hour
 
 // deliver sends a message, unless an earlier attempt has, and finishes the effect once it has arrived.
@@ -55,13 +56,21 @@ func (t Talker) deliver(ctx context.Context, claim *outbox.Claim, write func() (
 			return err
 		}
 	}
-	arrived, err := t.Client.Result(ctx, ticket.ID)
+	progress, err := t.Client.Result(ctx, ticket.ID)
 	if errors.Is(err, alimtalk.ErrNoResult) {
 		telemetry.Log(ctx).Warn("an AlimTalk result will be asked for again", "error", err)
-	} else if err != nil {
+		err = nil
+	}
+	arrived, waited := progress == alimtalk.Arrived, now.Sub(ticket.At)
+	if errors.Is(err, alimtalk.ErrQuota) {
+		err = t.refusedForQuota(ctx, ticket.At)
+	} else if err == nil && progress == alimtalk.Taken && waited >= patience {
+		err = outcome.Permanent("provider_stalled", "SOLAPI took the message, and has not said in three days that it has passed it on.")
+	}
+	if err != nil {
 		return cmp.Or(claim.Keep(outbox.Ticket{}), err) // so that the next try sends it anew
 	}
-	if waited := now.Sub(ticket.At); !arrived && waited < patience && ticket.ID != "" {
+	if !arrived && waited < patience && ticket.ID != "" {
 		return cmp.Or(claim.Keep(ticket), outcome.Until(now.Add(min(waited, patience-waited))))
 	}
 	return claim.Finish(func(tx *table.Tx, row *outbox.Row) error {
@@ -85,7 +94,10 @@ func (t Talker) send(ctx context.Context, claim *outbox.Claim, write func() (tal
 		err = errTalkOff
 	case !normal.KoreanMobile(m.Applicant.Phone):
 		err = outcome.Skip("no_korean_mobile", "The applicant has no Korean mobile number.")
-	case m.begin != nil:
+	default:
+		err = t.awaitQuota(ctx)
+	}
+	if err == nil && m.begin != nil {
 		err = m.begin()
 	}
 	if err != nil {
@@ -93,7 +105,10 @@ func (t Talker) send(ctx context.Context, claim *outbox.Claim, write func() (tal
 	}
 	variables := map[string]string{"name": m.Applicant.MailedName(phrase.Korean), "posting": m.Posting.Title, "company": m.Company.Name}
 	maps.Copy(variables, m.variables)
-	return t.Client.Send(ctx, claim.ID, m.Applicant.Phone, m.template, variables)
+	if id, err = t.Client.Send(ctx, claim.ID, m.Applicant.Phone, m.template, variables); err == nil {
+		t.countSent(ctx)
+	}
+	return id, err
 }
 
 // Receipt sends the receipt.

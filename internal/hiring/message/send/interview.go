@@ -65,10 +65,12 @@ func (c Calendars) invitation(a applicant.Appointment, uid string, sequence int,
 	return &calendar.Invitation{UID: uid + "@jiwon", Sequence: sequence, Start: a.StartsAt, End: a.EndsAt(), Written: now, Location: a.Location, Organizer: c.From, Attendee: to}
 }
 
-// Applicant writes an applicant's mail. Calendars get shared, so only its text has their link.
+// Applicant writes an applicant's mail. One with a calendar part has no secret in it: Exchange makes the mail's text
+// the calendar entry, which others may read. It leads to the page that mails them their link.
 func (c Calendars) Applicant(ctx context.Context, claim *outbox.Claim, news interview.News) (Letter, error) {
 	s, i, err := ofInterview(ctx, claim, news)
-	if err == nil && s.Applicant.Email != "" {
+	isReminder := news.Occasion == interview.Tomorrow || news.Occasion == interview.Unpicked
+	if err == nil && s.Applicant.Email != "" && isReminder {
 		s.Applicant, err = applicant.WithToken(ctx, claim.DB, s.Applicant)
 	}
 	if err != nil || s.Applicant.Email == "" {
@@ -84,10 +86,14 @@ func (c Calendars) Applicant(ctx context.Context, claim *outbox.Claim, news inte
 	if news.Occasion == interview.Unpicked {
 		facts = phrase.New("You have not chosen one yet.").In(language)
 	}
+	link := phrase.New("%s\nEnter your email address there, and we will mail you your own link.", c.BaseURL+applicant.LostLinkPage(s.Company.ID)).In(language)
+	if isReminder {
+		link = c.of(s.Applicant)
+	}
 	head := headline(news.Occasion).In(language)
 	letter := letterTo(s, s.Applicant.Email, phrase.New("[%s] %s: %s", b.Company, head, b.Posting),
-		phrase.New("Hello %s,\n\n%s: %s\n\n%s\n\n%s\n%s\n\n%s", b.Name, head, b.Posting, facts, next.In(language), c.of(s.Applicant), b.Company))
-	if news.Occasion != interview.Unpicked && news.Occasion != interview.Tomorrow {
+		phrase.New("Hello %s,\n\n%s: %s\n\n%s\n\n%s\n%s\n\n%s", b.Name, head, b.Posting, facts, next.In(language), link, b.Company))
+	if !isReminder {
 		letter.Calendar = c.invitation(i.Appointment, applicant.CalendarEntry(s.Applicant.ID, news.Stage), i.Sequence, letter.To, claim.DB.Now())
 		letter.Calendar.Summary, letter.Calendar.Description = phrase.New("Interview at %s: %s", b.Company, b.Posting).In(language), facts
 		letter.Calendar.Cancelled = !i.Booked

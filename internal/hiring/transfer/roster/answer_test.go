@@ -13,7 +13,7 @@ func TestAnswersDateIsNeverGuessed(t *testing.T) {
 		"1965년 3월 2일": "1965-03-02", "2020.03.01": "2020-03-01", "43891": "2020-03-01", "1 Mar 2020": "2020-03-01",
 		"2020": "", "2020.03": "", "65년 3월 2일": "", "2 Mar 65": "",
 	} {
-		got, err := typedAnswer(posting.Question{Type: posting.Date}, sheet.Cell{Text: text, Stored: text}, &dateOrder{})
+		got, err := (&layout{}).typedAnswer(posting.Question{Type: posting.Date}, sheet.Cell{Text: text, Stored: text}, 0)
 		if strings.Join(got, "") != want || (err == nil) != (want != "") {
 			t.Errorf("%s gave %v, %v", text, got, err)
 		}

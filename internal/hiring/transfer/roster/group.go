@@ -53,7 +53,7 @@ func writeEntry(questions []posting.Question, parts []applicant.Part, language s
 }
 
 // readEntries reads a group's cell. A label that comes again also begins a new entry.
-func readEntries(group posting.Question, text string, order *dateOrder) (entries []string, err error) {
+func (l *layout) readEntries(group posting.Question, text string) (entries []string, err error) {
 	var texts []map[string]string
 	last := "" // the question that the line before answered
 	for line := range strings.SplitSeq(strings.ReplaceAll(text, "\r\n", "\n"), "\n") {
@@ -86,7 +86,7 @@ func readEntries(group posting.Question, text string, order *dateOrder) (entries
 		entry := applicant.Answers{}
 		for _, q := range group.Questions {
 			if value := strings.TrimSpace(given[q.ID]); value != "" {
-				if entry[q.ID], err = typedAnswer(q, sheet.Cell{Text: value, Stored: value}, order); err != nil {
+				if entry[q.ID], err = l.typedAnswer(q, sheet.Cell{Text: value, Stored: value}, -1); err != nil {
 					return nil, err
 				}
 			}

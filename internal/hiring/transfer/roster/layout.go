@@ -25,6 +25,7 @@ type layout struct {
 	unheaded map[int]bool   // columns without a header in which a value was seen
 	samples  map[int][]string
 	order    dateOrder
+	survey   func() *markSurvey // reads the whole file, once a number needs that
 }
 
 // newLayout also returns a layout with its refusal, to show the columns.

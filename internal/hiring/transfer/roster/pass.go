@@ -2,6 +2,7 @@ package roster
 
 import (
 	"cmp"
+	"sync"
 
 	"jiwon/internal/formats/sheet"
 	"jiwon/internal/hiring/duplicates"
@@ -19,9 +20,11 @@ const (
 type pass struct {
 	opts     Options
 	each     func(Row) error
+	reread   func(func(sheet.Row) error) error
 	header   sheet.Row
 	layout   *layout
 	fault    error // of the layout
+	unread   error // of reading the file again
 	report   Report
 	firstRow map[string]int // by match key
 	pairing  *pairing
@@ -32,6 +35,11 @@ func (p *pass) take(cells sheet.Row) error {
 		p.header = cells
 		p.opts.Choices, p.report.Reused = p.opts.recall(cells)
 		p.layout, p.fault = newLayout(cells, p.opts)
+		p.layout.survey = sync.OnceValue(func() *markSurvey {
+			survey := &markSurvey{shown: map[int]decimalMark{}, roundish: map[int]bool{}}
+			p.unread = p.reread(survey.add)
+			return survey
+		})
 		return nil
 	} else if p.layout.repeatsHeader(cells) {
 		return nil
@@ -48,6 +56,9 @@ func (p *pass) take(cells sheet.Row) error {
 		return refusal.TooLarge("too_many_rows", "The file has more than %s rows. Split it into smaller ones.", "100,000")
 	}
 	row, problems := p.layout.read(cells)
+	if p.unread != nil {
+		return p.unread
+	}
 	if len(problems) > 0 {
 		p.report.Invalid++
 		p.report.Problems = append(p.report.Problems, problems[:min(len(problems), MaxProblems-len(p.report.Problems))]...)

@@ -109,6 +109,7 @@ func Read(r io.ReaderAt, size int64, opts Options, each func(Row) error) (Report
 		_, known := p.opts.recall(row)
 		return search.isHeader(row) || known
 	}}
+	p.reread = func(each func(sheet.Row) error) error { return sheet.Read(r, size, how, each) }
 	err := sheet.Read(r, size, how, p.take)
 	if refused := refusal.As(err); refused != nil && refused.Reason.Code == sheet.IsUTF8 && opts.Files != nil {
 		how.Encoding = "" // it was named for the ZIP

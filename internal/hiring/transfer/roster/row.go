@@ -31,7 +31,7 @@ func (l *layout) read(row sheet.Row) (Row, []Problem) {
 	faults.Check(fieldPhone, err)
 	for _, q := range l.asked {
 		if cell := l.cell(row, fieldAnswers+q.ID); cell.Text != "" && q.Type != posting.File {
-			given.Answers[q.ID], err = typedAnswer(q, cell, &l.order)
+			given.Answers[q.ID], err = l.typedAnswer(q, cell, l.at[fieldAnswers+q.ID])
 			faults.Check(fieldAnswers+q.ID, err)
 		}
 	}

@@ -1,6 +1,7 @@
 package roster
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -11,6 +12,7 @@ import (
 
 	"jiwon/internal/formats/sheet"
 	"jiwon/internal/hiring/posting"
+	"jiwon/internal/platform/normal"
 	"jiwon/internal/platform/refusal"
 )
 
@@ -68,47 +70,74 @@ const earliestSerial = 1928
 // shortYear is a date whose century cannot be told, since an answer may be a birthday.
 var shortYear = regexp.MustCompile(`^\D*(\d\d?\D+){1,2}\d\d?[^\d:]*$`)
 
-// typedAnswer reads a cell as its question's type has it.
-func typedAnswer(q posting.Question, cell sheet.Cell, order *dateOrder) ([]string, error) {
+// typedAnswer reads a cell as its question's type has it. column is -1 inside a group's cell.
+func (l *layout) typedAnswer(q posting.Question, cell sheet.Cell, column int) ([]string, error) {
 	if isBlank(cell.Text) && !isText(q) { // an accountant's format shows 0 as a dash
 		cell.Text = cell.Stored
 	}
-	switch {
-	case isBlank(cell.Text) && (q.Type == posting.Date || q.Type == posting.Number || q.Type == posting.Group):
-		return nil, nil
-	case q.Type == posting.Group:
-		return readEntries(q, cell.Text, order)
-	case q.Type == posting.Number && cell.IsMoment():
-		return nil, refusal.Invalid("date_not_number", "The cell holds a date or a time, and the question asks for a number.")
-	case q.Type == posting.Number:
-		return []string{number(cell)}, nil
-	case q.Type == posting.URL:
-		return answer(q, webAddress(cell)), nil
-	case isText(q):
-		return []string{withLink(cell)}, nil
-	case q.Type != posting.Date:
-		return answer(q, cell.Text), nil
-	}
-	day, isNumber := cell.Date()
-	if isNumber && day.Year() < earliestSerial {
-		return nil, errNotADate()
-	} else if !isNumber {
-		var err error
-		if shortYear.MatchString(cell.Stored) {
-			return nil, errNotADate()
-		} else if day, _, err = order.parseDate(cell.Stored, time.UTC); err != nil {
+	one := func(value string, err error) ([]string, error) {
+		if err != nil {
 			return nil, err
 		}
+		return []string{value}, nil
 	}
-	return []string{day.Format(time.DateOnly)}, nil
+	switch {
+	case isText(q):
+		return []string{withLink(cell)}, nil
+	case q.Type == posting.URL:
+		return answer(q, webAddress(cell)), nil
+	case q.HasOptions(), q.Type == posting.File:
+		return answer(q, cell.Text), nil
+	case isBlank(cell.Text):
+		return nil, nil
+	case q.Type == posting.Group:
+		return l.readEntries(q, cell.Text)
+	case q.Type == posting.Number:
+		return one(l.number(cell, column))
+	case q.Type == posting.Month:
+		return one(l.month(cell, column))
+	}
+	day, err := l.day(cell)
+	return one(day.Format(time.DateOnly), err)
 }
 
-// number takes what a workbook stores, and not what it shows of that.
-func number(cell sheet.Cell) string {
-	if stored, is := cell.Number(); is {
-		return stored
+func (l *layout) day(cell sheet.Cell) (time.Time, error) {
+	day, isNumber := cell.Date()
+	switch {
+	case isNumber && day.Year() >= earliestSerial:
+		return day, nil
+	case isNumber, shortYear.MatchString(cell.Stored):
+		return day, errNotADate()
 	}
-	return cell.Text
+	day, _, err := l.order.parseDate(cell.Stored, time.UTC)
+	return day, err
+}
+
+// A spreadsheet takes 2026.10 for a number, and keeps 2026.1.
+var januaryOrOctober = regexp.MustCompile(`^\d{4}[.,]1$`)
+
+// month also takes the first day of one, which is what a spreadsheet makes of 2026-03.
+func (l *layout) month(cell sheet.Cell, column int) (string, error) {
+	text := cell.Text
+	if stored, is := cell.Number(); is && !strings.HasPrefix(text, stored) { // its format rounds it, or sets off thousands
+		text = stored
+	}
+	if januaryOrOctober.MatchString(text) && column >= 0 {
+		return "", refusal.Invalid("ambiguous_month",
+			"This may be January or October, since a spreadsheet drops the last 0 of a number. Write it as 2026-01 or 2026-10.")
+	}
+	month, err := normal.Month(text)
+	if err == nil && !cell.IsMoment() {
+		return month, nil
+	}
+	day, dayErr := l.day(cell)
+	switch refused := refusal.As(dayErr); {
+	case dayErr == nil && (day.Day() == 1 || err == nil):
+		return day.Format("2006-01"), nil
+	case refused != nil && refused.Reason.Code == AmbiguousDate:
+		return "", dayErr
+	}
+	return "", cmp.Or(err, dayErr)
 }
 
 // answer splits a cell into a question's values, spelled as its options are.
