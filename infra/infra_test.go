@@ -171,9 +171,10 @@ func TestEachWorkerDeniesItselfEveryQueueAndStreamButItsOwn(t *testing.T) {
 	for id, function := range stack.Functions {
 		own, excepted := map[string][]string{}, map[string][]string{}
 		for _, event := range function.Events {
-			if event.Type == "SQS" {
+			switch event.Type {
+			case "SQS":
 				own["sqs:ReceiveMessage"] = slices.Sorted(slices.Values(append(own["sqs:ReceiveMessage"], event.Properties.Queue)))
-			} else if event.Type == "DynamoDB" {
+			case "DynamoDB":
 				own["dynamodb:GetRecords"] = []string{strings.TrimSuffix(event.Properties.Stream, "local") + "*"}
 			}
 		}

@@ -100,25 +100,25 @@ func (i Issuer) identify(ctx context.Context, allowed guard.Guard, a Attempt, co
 	if err != nil {
 		return person{}, unreachable(ctx, err)
 	}
-	refuse := func(why string) (person, error) {
+	refuse := func(why string) error {
 		telemetry.Log(ctx).Warn("a sign-on was refused", "company_id", a.CompanyID, "why", why)
-		return person{}, errNotAccepted
+		return errNotAccepted
 	}
 	ctx = guarded(ctx, allowed)
 	tokens, err := i.client(provider, callback).Exchange(ctx, code, oauth2.VerifierOption(a.verifier()))
 	if answered, ok := errors.AsType[*oauth2.RetrieveError](err); ok {
-		return refuse(fmt.Sprintf("the issuer answered %d %.30s", answered.Response.StatusCode, strings.ReplaceAll(answered.ErrorCode, i.ClientSecret, "")))
+		return person{}, refuse(fmt.Sprintf("the issuer answered %d %.30s", answered.Response.StatusCode, strings.ReplaceAll(answered.ErrorCode, i.ClientSecret, "")))
 	} else if err != nil {
-		return refuse("the issuer gave no token")
+		return person{}, refuse("the issuer gave no token")
 	}
 	raw, _ := tokens.Extra("id_token").(string)
 	token, err := provider.VerifierContext(ctx, &oidc.Config{ClientID: i.ClientID}).Verify(ctx, raw)
 	if err != nil {
-		return refuse("the token is not valid: " + phrase.Excerpt(err.Error()))
+		return person{}, refuse("the token is not valid: " + phrase.Excerpt(err.Error()))
 	}
 	var claims emailClaims
 	if token.Claims(&claims) != nil || token.Nonce != a.nonce() || token.Subject == "" {
-		return refuse("the token is not of this attempt")
+		return person{}, refuse("the token is not of this attempt")
 	}
 	found := person{identity: ident.Hash(i.Epoch, i.URL, token.Subject)}
 	// Okta, among others, says whether an address is verified only at UserInfo.
@@ -129,7 +129,7 @@ func (i Issuer) identify(ctx context.Context, allowed guard.Guard, a Attempt, co
 			telemetry.Log(ctx).Warn("an issuer gave no UserInfo", "company_id", a.CompanyID)
 			return person{identity: found.identity, unasked: errUnreachable}, nil
 		case info.Subject != token.Subject:
-			return refuse("the UserInfo is another person's")
+			return person{}, refuse("the UserInfo is another person's")
 		}
 	}
 	if email, err := normal.RequiredEmail(claims.Email); err == nil && (claims.Verified == true || claims.Verified == "true") {

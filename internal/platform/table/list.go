@@ -11,7 +11,6 @@ import (
 // few through gives a short page and a cursor, so that no request grows with the table.
 const MaxExamined = 1000
 
-// cursor resumes a list after a position. Its first byte is format 1's, and always 0.
 // CursorAfter asks for what follows a position.
 func CursorAfter(position string) string {
 	return base64.RawURLEncoding.EncodeToString([]byte("\x00" + position))

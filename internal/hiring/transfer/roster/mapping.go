@@ -38,9 +38,7 @@ func CheckChoices(c transfer.Choices, p *posting.Posting, withFiles bool) error 
 	if !slices.Contains([]string{"", "mdy", "dmy", "ymd"}, c.DateOrder) {
 		problems.Add("date_order", "unknown_value", "Choose one of: %s.", "mdy, dmy, ymd")
 	}
-	if c.Decimal != "" && markNamed[c.Decimal] == 0 {
-		problems.Add("decimal", "unknown_value", "Choose one of: %s.", "point, comma")
-	}
+	problems.Check("decimal", checkDecimal(c.Decimal))
 	if len(c.Columns) > maxMapped {
 		return refusal.At("columns", "too_many", "Give at most %s.", maxMapped)
 	}

@@ -25,6 +25,13 @@ const (
 
 var markNamed = map[string]decimalMark{"point": point, "comma": comma}
 
+func checkDecimal(name string) error {
+	if name != "" && markNamed[name] == 0 {
+		return refusal.Invalid("unknown_value", "Choose one of: %s.", "point, comma")
+	}
+	return nil
+}
+
 // AmbiguousNumber is the code of the problem that naming the decimal mark would mend.
 const AmbiguousNumber = "ambiguous_number"
 
