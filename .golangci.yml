@@ -56,7 +56,7 @@ linters:
           deny:
             - {pkg: jiwon/internal/ops, desc: imports point towards platform}
         ops:
-          files: ["**/internal/hiring/**", "**/internal/ops/**", "!$test"]
+          files: ["**/internal/hiring/**", "**/internal/ops/**", "!**/migrate/devfolder/**", "!$test"]
           deny:
             - {pkg: jiwon/internal/front, desc: imports point towards platform}
             - {pkg: jiwon/internal/app, desc: imports point towards platform}

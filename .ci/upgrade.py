@@ -137,7 +137,7 @@ def compare() -> None:
     people["new"] = apply(before["busy"], "new")
     until("every file and receipt", lambda: all(map(ready, people.values())) and all(mails()[who + "@example.com"] for who in people), 600)
     until("the import and the counts", lambda: call("GET /v1/postings/" + before["busy"])["applicant_count"] == 8)
-    until("the old résumés to be read", lambda: call("GET /v1/applicants?text=쿠버네티스")["total"] == len(people), 900)
+    until("the old résumés to be read", lambda: call("GET /v1/applicants?text=쿠버네티스")["total"] == len(people))
     unchanged()
     for who, applicant in people.items():
         assert mails()[who + "@example.com"] == 1, (who, mails())

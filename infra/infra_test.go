@@ -8,13 +8,11 @@ import (
 	"strconv"
 	"strings"
 	"testing"
-	"time"
 
 	"go.yaml.in/yaml/v3"
 
 	"jiwon/infra"
 	"jiwon/internal/app"
-	"jiwon/internal/hiring/catalog/fold"
 	"jiwon/internal/local/template"
 )
 
@@ -139,8 +137,8 @@ func TestOnlyTheCatalogMayScanAndItIsDeployedLast(t *testing.T) {
 			t.Errorf("%s is wrong about Scan", id)
 		}
 		if writesApplicants := !slices.Contains([]string{"Catalog", "Relay", "Redrive"}, id); writesApplicants &&
-			(!slices.Contains(document.Resources["Catalog"].DependsOn.([]any), any(id)) || time.Duration(function.Timeout)*time.Second > fold.OldFunctions/2) {
-			t.Errorf("an old %s could outlive the upgrade's wait", id)
+			!slices.Contains(document.Resources["Catalog"].DependsOn.([]any), any(id)) {
+			t.Errorf("the migration could begin before %s is updated", id)
 		}
 	}
 }

@@ -368,13 +368,12 @@ Resources:
             - Effect: Allow
               Action: [dynamodb:GetItem, dynamodb:BatchGetItem, dynamodb:Query]
               Resource: !GetAtt Table.Arn
-            # The first release's code writes the last two, and runs under this policy during an update.
             - Effect: Allow
               Action: [dynamodb:PutItem]
               Resource: !GetAtt Table.Arn
               Condition:
                 ForAllValues:StringLike:
-                  dynamodb:LeadingKeys: ['owner#*', 'summaries#*', 'markers#*', 'request#*', 'upload#*', 'uploaded#*', 'access#*', 'terms#*', 'list#*']
+                  dynamodb:LeadingKeys: ['owner#*', 'summaries#*', 'markers#*', 'request#*', 'upload#*', 'uploaded#*', 'access#*']
             - Effect: Allow
               Action: [s3:PutObject, s3:GetObject]
               Resource: !Sub ${Bucket.Arn}/staging/*
@@ -419,7 +418,7 @@ Resources:
               Condition:
                 ForAllValues:StringLike:
                   dynamodb:LeadingKeys:
-                    ['owner#*', 'summaries#*', 'markers#*', 'request#*', 'upload#*', 'uploaded#*', 'access#*', 'terms#*', 'list#*', 'of_posting#*', 'erasures#*', 'bulk#*',
+                    ['owner#*', 'summaries#*', 'markers#*', 'request#*', 'upload#*', 'uploaded#*', 'access#*', 'of_posting#*', 'erasures#*', 'bulk#*',
                      'tally#*', 'cancellation#*']
             - Effect: Allow
               Action: [s3:PutObject, s3:GetObject]
@@ -853,7 +852,7 @@ Resources:
   Catalog:
     Type: AWS::Serverless::Function
     Metadata: {BuildMethod: makefile}
-    # Its first run starts the wait for the functions of an older release to have ended.
+    # It starts a migration that nobody has, so every other function is updated before it.
     DependsOn: [Register, Applicants, Staff, Notify, Bookkeeping, Image, Importer]
     Properties:
       Description: Folds changes into the blocks that lists read, and into the text index
@@ -862,7 +861,7 @@ Resources:
       MemorySize: !If [HasLittleMemory, !Ref MemoryMB, 1769]
       Policies:
         - Statement:
-            # Only the upgrade from format 1 scans.
+            # Only a migration scans.
             - Effect: Allow
               Action: [dynamodb:GetItem, dynamodb:BatchGetItem, dynamodb:Query, dynamodb:Scan, dynamodb:PutItem, dynamodb:DeleteItem, dynamodb:ConditionCheckItem]
               Resource: !GetAtt Table.Arn

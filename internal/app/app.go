@@ -22,7 +22,7 @@ import (
 	"github.com/caarlos0/env/v11"
 
 	"jiwon/internal/hiring"
-	"jiwon/internal/ops/migrate"
+	"jiwon/internal/ops/migrate/format"
 	"jiwon/internal/platform/blob"
 	"jiwon/internal/platform/guard"
 	"jiwon/internal/platform/table"
@@ -58,7 +58,7 @@ type Function struct {
 	Settings
 	DB *table.DB
 	// Migrated says whether the stored data is in this release's format yet.
-	Migrated *migrate.Gate
+	Migrated *format.Gate
 }
 
 // Builder returns a function's handler, in any form that Lambda accepts.
@@ -100,7 +100,7 @@ func Build(e Env, build Builder) (lambda.Handler, error) {
 		return nil, fmt.Errorf("read the settings: %w", err)
 	}
 	f.DB = table.Open(e.AWS, f.Table, e.Clock)
-	f.Migrated = &migrate.Gate{DB: f.DB}
+	f.Migrated = &format.Gate{DB: f.DB}
 	if err := f.checkFormat(); err != nil {
 		return nil, err
 	}
@@ -122,7 +122,7 @@ func Build(e Env, build Builder) (lambda.Handler, error) {
 func (f Function) checkFormat() error {
 	ctx, cancel := context.WithTimeout(context.Background(), 2*time.Second)
 	defer cancel()
-	if _, err := f.Migrated.Open(ctx); errors.Is(err, migrate.ErrLater) {
+	if _, err := f.Migrated.Open(ctx); errors.Is(err, format.ErrLater) {
 		return err
 	} else if err != nil {
 		telemetry.NewLogger(f.Log, f.Stack).Warn("the format of the stored data was not read", "error", err)

@@ -49,7 +49,6 @@ var Follows = outbox.Follows{
 
 	posting.Created.Owes(posting.PlanStages, privacy.PlanRetention, privacy.PlanWatch),
 	posting.Edited.Owes(privacy.PlanRetention, privacy.PlanWatch, catalog.PlanPrune),
-	posting.Upgraded.Owes(privacy.PlanWatch),
 	posting.Deleted.Owes(privacy.Erase.Always),
 	erasure.Hidden.Owes(erasure.PlanCertify),
 
@@ -93,7 +92,7 @@ var Kinds = outbox.Kinds{
 	interview.Mail.Spec, interview.Talk.Spec, interview.Interviewers.Spec, interview.InterviewerMail.Spec, interview.Holders.Spec,
 	interview.CancellationMail.Spec, interview.ForgetCancellation.Spec, privacy.TellWithdrawal.Spec, privacy.WithdrawalMail.Spec,
 	feed.Gather.Spec, feed.Flush.Spec, feed.Digest.Spec, feed.Post.Spec,
-	webhook.Tell.Spec, webhook.Call.Spec, webhook.TellEvent.Spec, webhook.CallEvent.Spec,
+	webhook.Tell.Spec, webhook.Call.Spec,
 	duplicates.Check.Spec, catalog.Count.Spec, catalog.Prune.Spec, posting.Stages.Spec,
 	move.Moves.Part.Spec, tagging.Taggings.Part.Spec, privacy.Deletions.Part.Spec, review.Assignments.Part.Spec,
 	files.Process.Spec, files.ReadText.Spec, files.Cleanup.Spec, files.Expiry.Spec, brand.Publish.Spec, brand.Tidy.Spec,

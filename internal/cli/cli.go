@@ -2,8 +2,10 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -103,4 +105,11 @@ func (s *session) progress(what string) *progressbar.ProgressBar {
 	}
 	return progressbar.NewOptions(-1, progressbar.OptionSetWriter(out), progressbar.OptionSetDescription(what), progressbar.OptionShowCount(),
 		progressbar.OptionThrottle(100*time.Millisecond), progressbar.OptionClearOnFinish(), progressbar.OptionSetSpinnerChangeInterval(0))
+}
+
+// counter is a progress bar for work whose size is not known. finish reports any failure to draw it.
+func (s *session) counter(what string) (add func(int), finish func() error) {
+	bar := s.progress(what)
+	var undrawn error
+	return func(n int) { undrawn = cmp.Or(undrawn, bar.Add(n)) }, func() error { return errors.Join(undrawn, bar.Finish()) }
 }

@@ -12,9 +12,9 @@ import (
 	"path/filepath"
 
 	"jiwon/internal/local"
-	"jiwon/internal/local/datadir"
 	"jiwon/internal/local/demo"
 	"jiwon/internal/local/disk"
+	"jiwon/internal/ops/migrate/devfolder"
 	"jiwon/internal/outbox"
 	"jiwon/internal/platform/telemetry"
 )
@@ -29,7 +29,7 @@ func (c devCommand) Run(s *session) (err error) {
 	if err != nil {
 		return err
 	}
-	folder, err := datadir.Claim(dir, s.errOut)
+	folder, err := devfolder.Claim(dir, s.errOut)
 	if err != nil {
 		return err
 	}
@@ -44,12 +44,13 @@ func (c devCommand) Run(s *session) (err error) {
 	}
 	defer func() { err = errors.Join(err, removeIfThere(ready), log.Close()) }()
 
-	stack, err := local.Start(s.ctx, local.Options{Name: "jiwon", Addr: c.Addr, Log: log, Dir: folder.Stores})
+	progress, finish := s.counter("Migrating items")
+	stack, err := local.Start(s.ctx, local.Options{Name: "jiwon", Addr: c.Addr, Log: log, Dir: folder.Stores, Migrating: progress})
 	if err != nil {
 		return err
 	}
 	s.ctx = telemetry.Into(s.ctx, telemetry.NewLogger(log, "jiwon"))
-	if err = c.announce(s, stack, dir); err == nil {
+	if err = errors.Join(finish(), c.announce(s, stack, dir)); err == nil {
 		<-s.ctx.Done()
 	}
 	return errors.Join(err, stack.Close())

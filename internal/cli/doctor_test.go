@@ -24,6 +24,7 @@ import (
 	"jiwon/internal/local/account"
 	"jiwon/internal/local/stacktest"
 	"jiwon/internal/local/template"
+	"jiwon/internal/ops/migrate/format"
 	"jiwon/internal/platform/table"
 )
 
@@ -62,7 +63,7 @@ func TestDoctorPassesASoundStackAndLeavesNothing(t *testing.T) {
 			s, _, jiwon := setup(t, adjust)
 			s.Settle()
 			before := len(s.Items())
-			if found := examine(t, jiwon(works, "", "doctor", "--json", "--send-to", "me@example.com")); len(found[doctor.Passed]) != 14 {
+			if found := examine(t, jiwon(works, "", "doctor", "--json", "--send-to", "me@example.com")); len(found[doctor.Passed]) != 15 {
 				t.Errorf("found %q", found)
 			}
 			if mails := s.MailsTo()["me@example.com"]; len(mails) != 1 || len(s.Items()) != before || len(s.Objects("")) > 0 {
@@ -100,6 +101,13 @@ func TestDoctorNamesTheOneThingThatIsBroken(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestDoctorReportsTheFormatOfTheStoredData(t *testing.T) {
+	s, _, jiwon := setup(t)
+	jiwon(works, "has format 3", "doctor")
+	s.Change(func(tx *table.Tx) { format.Item().Delete(tx) })
+	jiwon(fails, "Run jiwon migrate", "doctor")
 }
 
 func TestDoctorWarnsOfASmallAlimTalkQuota(t *testing.T) {
@@ -158,7 +166,7 @@ func TestDoctorsCommandsNameTheRegion(t *testing.T) {
 
 func TestDoctorCallsWhatItCouldNotCheckUnknownAndStillSucceeds(t *testing.T) {
 	_, _, jiwon := setup(t, inAccount(account.Settings{Sandbox: true, Denied: []string{"ses", "lambda", "sns", "ssm", "dynamodb"}}))
-	if found := examine(t, jiwon(works, "credentials that allow", "doctor", "--json")); len(found[doctor.Unknown]) != 9 || len(found[doctor.Passed]) != 4 {
+	if found := examine(t, jiwon(works, "credentials that allow", "doctor", "--json")); len(found[doctor.Unknown]) != 9 || len(found[doctor.Passed]) != 5 {
 		t.Errorf("found %q", found)
 	}
 }

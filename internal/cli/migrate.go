@@ -8,15 +8,15 @@ import (
 	"slices"
 
 	"jiwon/internal/local"
-	"jiwon/internal/local/datadir"
 	"jiwon/internal/ops/audit"
 	"jiwon/internal/ops/migrate"
+	"jiwon/internal/ops/migrate/devfolder"
 )
 
 type migrateCommand struct {
 	StackFlag
 	DryRun bool `help:"Only count what would change."`
-	Again  bool `help:"Repeat the last step, for what a function of the earlier release wrote after it."`
+	Again  bool `help:"Repeat the last step, for what was written during the deploy, after that step."`
 }
 
 func (c migrateCommand) Run(s *session) (err error) {
@@ -25,8 +25,9 @@ func (c migrateCommand) Run(s *session) (err error) {
 		return err
 	}
 	defer func() { err = errors.Join(err, release()) }()
-	result, err := migrate.Migration{DB: stack.db, DryRun: c.DryRun, Again: c.Again}.Run(s.ctx)
-	if err != nil {
+	progress, finish := s.counter("Migrating items")
+	result, err := migrate.Migration{DB: stack.db, DryRun: c.DryRun, Again: c.Again, Progress: progress}.Run(s.ctx)
+	if err = errors.Join(err, finish()); err != nil {
 		return fmt.Errorf("%w; run it again to go on from there", err)
 	}
 	said := fmt.Sprintf("The stored data now has format %d. Items changed: %d.", result.To, result.Changed)
@@ -50,7 +51,7 @@ func (c migrateCommand) openEvenIfStopped(s *session) (_ deployment, release fun
 	if _, err := os.Stat(filepath.Join(s.Data, "company.json")); err != nil {
 		return deployment{}, nil, fmt.Errorf("%s is not the folder of a local stack", s.Data)
 	}
-	folder, err := datadir.Claim(s.Data, s.errOut)
+	folder, err := devfolder.Claim(s.Data, s.errOut)
 	if err != nil {
 		return deployment{}, nil, err
 	}

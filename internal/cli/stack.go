@@ -17,7 +17,7 @@ import (
 
 	"jiwon/internal/cli/doctor"
 	"jiwon/internal/local"
-	"jiwon/internal/ops/migrate"
+	"jiwon/internal/ops/migrate/format"
 	"jiwon/internal/platform/blob"
 	"jiwon/internal/platform/table"
 )
@@ -41,8 +41,8 @@ func (f StackFlag) open(s *session) (deployment, error) {
 	if err != nil {
 		return deployment{}, err
 	}
-	format, err := migrate.Read(s.ctx, stack.DB)
-	if err == nil && format.Number < migrate.Current {
+	stored, err := format.Read(s.ctx, stack.DB)
+	if err == nil && stored.Number < format.Current {
 		err = errNotMigrated
 	}
 	return deployment{stack.Outputs["Url"], stack.DB, stack.Bucket}, err

@@ -123,9 +123,9 @@ func (s *Stack) schedule(id, expression string) {
 
 // Sweep runs the scheduled functions now.
 func (s *Stack) Sweep(ctx context.Context, mode outbox.Mode) error {
-	fold := func() error { return s.Invoke(ctx, "Catalog", catalog.Event{Mode: mode}, nil) }
+	fold := func() error { return s.Invoke(ctx, "Catalog", catalog.Event{}, nil) }
 	redrive := func() error { return s.Invoke(ctx, "Redrive", appredrive.Event{Mode: mode}, nil) }
-	if mode == outbox.Restart { // a start waits for no upgrade
+	if mode == outbox.Restart { // a start does not wait for it
 		s.busy.Add(1)
 		s.running.Go(func() {
 			s.complain("fold at the start", fold())

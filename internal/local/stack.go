@@ -53,6 +53,8 @@ type Options struct {
 	Dir string
 	// StoresOnly opens the table and the bucket as they are, and runs no function.
 	StoresOnly bool
+	// Migrating is told of each page of the migration at the start. It may be nil.
+	Migrating func(items int)
 
 	// For tests. An impatient stack has no schedule, and a message that fails comes again
 	// at once, whatever wait was asked for.
@@ -148,7 +150,7 @@ func Start(ctx context.Context, options Options) (_ *Stack, err error) {
 		close(ready)
 		return s, nil
 	}
-	if s.Migration, err = (migrate.Migration{DB: s.DB}).Run(ctx); err != nil {
+	if s.Migration, err = (migrate.Migration{DB: s.DB, Progress: options.Migrating}).Run(ctx); err != nil {
 		return nil, err
 	}
 	if err := s.deploy(front); err != nil {

@@ -9,7 +9,7 @@ import (
 	"jiwon/internal/platform/table"
 )
 
-// Event is something that happened and owes effects. Its JSON names are format 1's.
+// Event is something that happened and owes effects.
 type Event struct {
 	ID     string    `json:"id"`
 	Name   string    `json:"name"`

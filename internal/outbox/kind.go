@@ -1,11 +1,9 @@
 package outbox
 
 import (
-	"cmp"
 	"encoding/json"
 	"fmt"
 	"slices"
-	"strconv"
 	"time"
 
 	"jiwon/internal/platform/ident"
@@ -34,19 +32,6 @@ type Kind[A any] struct{ Spec }
 
 // None is the arguments of a kind that needs none.
 type None struct{}
-
-// Int is a number among arguments. It is stored as text, which is all that format 1 can read.
-type Int int
-
-// MarshalText implements [encoding.TextMarshaler].
-func (n Int) MarshalText() ([]byte, error) { return strconv.AppendInt(nil, int64(n), 10), nil }
-
-// UnmarshalText reads empty text as 0.
-func (n *Int) UnmarshalText(text []byte) error {
-	parsed, err := strconv.Atoi(cmp.Or(string(text), "0"))
-	*n = Int(parsed)
-	return err
-}
 
 // New makes a pending effect about some subjects, or none.
 func (k Kind[A]) New(event Event, args A, subjects ...string) *Row {

@@ -14,7 +14,7 @@ import (
 
 // order is the arguments of every toy kind.
 type order struct {
-	Number outbox.Int `json:"number"`
+	Number int `json:"number"`
 }
 
 // The toy program. Placing an order counts it in the table, rings a bell outside it, and stores an
@@ -35,7 +35,7 @@ const tenant = "shop"
 // name identifies an effect the same way in every run, which its random id does not.
 type name struct {
 	kind  outbox.KindName
-	order outbox.Int
+	order int
 }
 
 func (n name) String() string { return fmt.Sprintf("%s %d", n.kind, n.order) }

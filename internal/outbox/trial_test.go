@@ -22,7 +22,7 @@ import (
 type trial struct {
 	*world
 	models []*model
-	orders outbox.Int
+	orders int
 	steps  []string
 	saw    func(rule string)
 }
@@ -57,7 +57,7 @@ func (tr *trial) model(n name) *model {
 	return nil
 }
 
-func (tr *trial) owe(kind outbox.KindName, number outbox.Int) {
+func (tr *trial) owe(kind outbox.KindName, number int) {
 	tr.models = append(tr.models, newModel(name{kind, number}, tr.now(), tr.saw))
 }
 

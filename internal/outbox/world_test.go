@@ -86,8 +86,8 @@ type world struct {
 	db      *table.DB
 	elapsed atomic.Int64
 	queue   []*message
-	rings   map[outbox.Int][]int // by order, the attempts that rang the bell
-	objects map[outbox.Int][]int // by order, the attempts whose object is stored
+	rings   map[int][]int // by order, the attempts that rang the bell
+	objects map[int][]int // by order, the attempts whose object is stored
 
 	mu      sync.Mutex
 	fault   fault
@@ -99,7 +99,7 @@ type world struct {
 }
 
 func newWorld(t *testing.T) *world {
-	w := &world{t: t, rings: map[outbox.Int][]int{}, objects: map[outbox.Int][]int{}, rows: map[name]*outbox.Row{}, receipts: map[string]receipt{}}
+	w := &world{t: t, rings: map[int][]int{}, objects: map[int][]int{}, rows: map[name]*outbox.Row{}, receipts: map[string]receipt{}}
 	index := func(name string) dynamo.Index {
 		return dynamo.Index{Key: dynamo.Key{Partition: name + "_pk", Sort: name + "_sk"}}
 	}

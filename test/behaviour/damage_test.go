@@ -53,7 +53,7 @@ func TestFieldFromTheFutureSurvivesAnEditButNotADeletion(t *testing.T) {
 	chosen := ofType("applicant", "summary", "posting", "company")
 	tamper(s, chosen, func(item local.Item) {
 		item["doc"] = text(`{"future":"FUTURE ` + item.Text("type") + `",` + item.Text("doc")[1:])
-		item["rev"] = text("future") // without its stamps, as the first release writes
+		item["rev"] = text("future") // without its stamps
 		item["future_pk"] = text("INDEXED " + item.Text("type"))
 	})
 	s.Do("PATCH /v1/applicants/"+id, J{"name": "홍길동", "stage": "offer"}, nil)

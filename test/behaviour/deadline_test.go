@@ -13,14 +13,12 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/dynamodb/types"
 	"github.com/aws/aws-sdk-go-v2/service/sqs"
 
-	"jiwon/internal/hiring/catalog/fold"
 	"jiwon/internal/hiring/files"
 	"jiwon/internal/hiring/posting"
 	"jiwon/internal/hiring/webhook"
 	"jiwon/internal/local"
 	"jiwon/internal/local/stacktest"
 	"jiwon/internal/outbox"
-	"jiwon/internal/platform/table"
 )
 
 func TestRushDoesNotReadThePostingAndYetClosingItHoldsAtOnce(t *testing.T) {
@@ -105,26 +103,6 @@ func TestRepeatedUploadRequestIsTakenFromTheBudgetAgain(t *testing.T) {
 		spent += share.Bytes
 	}
 	equal(t, "megabytes", spent>>20, 15)
-}
-
-func TestUpgradeStampsAllThatEveryApplicationReads(t *testing.T) {
-	t.Parallel()
-	s := stacktest.New(t)
-	restore(s, "testdata/format1.json")
-	hot := []string{"company", "consent", "posting", "templates"}
-	unstamped := func() (types []string) {
-		s.Must(s.DB.Scan(t.Context(), func(r *table.Record) error {
-			if slices.Contains(hot, r.Type) && !r.Hot() {
-				types = append(types, r.Type)
-			}
-			return nil
-		}))
-		return slices.Sorted(slices.Values(types))
-	}
-	equal(t, "before", unstamped(), hot)
-	s.Pass(time.Minute)
-	s.Pass(fold.OldFunctions)
-	equal(t, "after", len(unstamped()), 0)
 }
 
 func TestEveryMessageIsInItsCompanysGroup(t *testing.T) {

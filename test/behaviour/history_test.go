@@ -11,7 +11,6 @@ import (
 	"jiwon/internal/hiring/access"
 	"jiwon/internal/hiring/applicant"
 	"jiwon/internal/local"
-	"jiwon/internal/platform/ident"
 	"jiwon/internal/platform/table"
 )
 
@@ -34,21 +33,6 @@ func TestHistorySaysWhoDidWhatAndNothingOfAFailedChange(t *testing.T) {
 		" applied >[]", "Mina edit >[name]", "Mina tags >Go[]", "Mina stage applied>screening[]", "Mina stage screening>offer[]", "key:first tags Go>[]",
 	})
 	equal(t, "via", s.History(id)[4].Via, "key:first")
-}
-
-func TestHistoryFromBeforeTheUpgradeHasOnlyWhatIsKnown(t *testing.T) {
-	s, p := setup(t)
-	movedAt := s.Now().Add(time.Hour).Truncate(time.Millisecond)
-	id := s.Plant(p, 0, 1, func(_ int, a *applicant.Applicant) {
-		a.Stage, a.MovedBy, a.Version = "interview", ident.New(movedAt), 3
-	})[0]
-	known := []string{" applied >[]", " stage >interview[]"}
-	equal(t, "history", told(s.History(id)), known)
-	s.Advance(2 * time.Hour)
-	s.Do("PATCH /v1/applicants/"+id, J{"tags": []string{"Go"}}, nil)
-	s.Do("PATCH /v1/applicants/"+id, J{"stage": "offer"}, nil)
-	equal(t, "history", told(s.History(id)), append(known, "key:first tags >Go[]", "key:first stage interview>offer[]"))
-	equal(t, "when", s.History(id)[1].At.Equal(movedAt), true)
 }
 
 func TestOnlyItsAuthorChangesOrDeletesANoteAndItsWordsGo(t *testing.T) {
@@ -84,10 +68,12 @@ func TestOnlyItsAuthorChangesOrDeletesANoteAndItsWordsGo(t *testing.T) {
 func TestDeletedNoteMakesRoomForAnother(t *testing.T) {
 	s, p := setup(t)
 	id := s.Plant(p, 0, 1, func(_ int, a *applicant.Applicant) { a.Notes = 200 })[0]
+	var keys api.List[access.Key]
+	s.Do("GET /v1/keys", nil, &keys)
 	for first := 0; first < 200; first += 100 {
-		s.Change(func(tx *table.Tx) { // as the first release wrote them
+		s.Change(func(tx *table.Tx) {
 			for n := first; n < first+100; n++ {
-				applicant.NoteItem(s.ID, id, n).Put(tx, &applicant.Note{Author: "key:first", Text: "old", At: tx.Now().Add(-time.Hour)})
+				applicant.NoteItem(s.ID, id, n).Put(tx, &applicant.Note{ID: fmt.Sprint(n), Author: "key:first", AuthorID: keys.Items[0].ID, Text: "old", At: tx.Now().Add(-time.Hour)})
 			}
 		})
 	}

@@ -98,7 +98,7 @@ func TestCertificateWaitsForAnEarlierUploadThatNobodyClaimed(t *testing.T) {
 	s.AuditIsClean()
 
 	early := stacktest.Values[erasure.Record](s, s.Items(), erasure.Type.Name)[1]
-	early.State = job.Done // as an earlier release had it
+	early.State = job.Done
 	s.Must(s.DB.Update(t.Context(), func(tx *table.Tx) error { return erasure.Item(s.ID, early.ID).Rewrite(t.Context(), tx, early) }))
 	equal(t, "violations", violationKinds(s), []string{"leftover"})
 

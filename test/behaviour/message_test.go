@@ -16,14 +16,11 @@ import (
 
 	"jiwon/internal/front/api/staff"
 	"jiwon/internal/hiring/announce"
-	"jiwon/internal/hiring/applicant"
-	"jiwon/internal/hiring/catalog"
 	"jiwon/internal/hiring/failures"
 	"jiwon/internal/hiring/job"
 	"jiwon/internal/local"
 	"jiwon/internal/local/stacktest"
 	"jiwon/internal/outbox"
-	"jiwon/internal/platform/table"
 )
 
 const messages = "POST /v1/messages"
@@ -126,28 +123,6 @@ func TestToldFollowsWhatHasReallyGoneOut(t *testing.T) {
 	equal(t, "one who was told", reasons(m), map[string]string{quiet.ApplicantID: "already_told"})
 	equal(t, "unless it is meant", s.Announce(p, J{"filter": J{"q": stacktest.Email(2)}, "again": true}).Sent, 1)
 	equal(t, "one who has not moved", reasons(s.Announce(p, J{"filter": J{"stage": "applied"}})), map[string]string{first.ApplicantID: "nothing_to_tell"})
-	s.AuditIsClean()
-}
-
-func TestWhoWasToldBeforeTheUpgradeComesFromTheirNoticesRow(t *testing.T) {
-	s, p := setup(t)
-	noticed, quiet := s.ApplyAs(p, 0), s.Apply(p, 1)
-	s.Do("PATCH /v1/applicants/"+noticed.ApplicantID, J{"stage": "offer", "notify": true}, nil)
-	s.MoveQuietly(p, "offer", quiet)
-	for _, id := range []string{noticed.ApplicantID, quiet} {
-		s.Change(func(tx *table.Tx) {
-			a, err := applicant.Item(s.ID, id).Get(t.Context(), tx)
-			s.Must(err)
-			a.Told = applicant.Told{}
-			applicant.Item(s.ID, id).Replace(tx, a)
-			_, err = catalog.Restore(t.Context(), tx, p, id)
-			s.Must(err)
-		})
-	}
-	equal(t, "told", []*bool{s.Applicant(noticed.ApplicantID).Told, s.Find("q", stacktest.Email(0))[0].Told, s.Find("q", stacktest.Email(1))[0].Told}, []*bool{new(true), new(true), nil})
-	equal(t, "the filters", []any{untold(s), idsOf(s.Find("told", "true"))}, []any{[]string{}, []string{noticed.ApplicantID}})
-	s.MoveQuietly(p, "rejected", noticed.ApplicantID)
-	equal(t, "the page after a quiet move", noticed.Get().Stage, "offer")
 	s.AuditIsClean()
 }
 

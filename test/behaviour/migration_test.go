@@ -11,6 +11,8 @@ import (
 	"jiwon/internal/hiring/applicant"
 	"jiwon/internal/local/stacktest"
 	"jiwon/internal/ops/migrate"
+	"jiwon/internal/ops/migrate/format"
+	"jiwon/internal/platform/ident"
 	"jiwon/internal/platform/table"
 )
 
@@ -26,7 +28,7 @@ func asFormat2(s *stacktest.Stack, ids ...string) {
 			item.Put(tx, a)
 		})
 	}
-	s.Change(func(tx *table.Tx) { migrate.FormatItem().Delete(tx) })
+	s.Change(func(tx *table.Tx) { format.Item().Delete(tx) })
 }
 
 func migrated(s *stacktest.Stack, m migrate.Migration) migrate.Result {
@@ -68,13 +70,13 @@ func TestMigrationGoesOnWhereItStoppedAndHoldsBackOnlyWhatReadsApplicants(t *tes
 	ctx, stop := context.WithCancel(t.Context())
 	go func() {
 		defer stop()
-		for at, _ := migrate.Read(ctx, s.DB); at == (migrate.Format{Number: 2}) && ctx.Err() == nil; at, _ = migrate.Read(ctx, s.DB) {
+		for at, _ := format.Read(ctx, s.DB); at == (format.Format{Number: 2}) && ctx.Err() == nil; at, _ = format.Read(ctx, s.DB) {
 			time.Sleep(time.Millisecond)
 		}
 	}()
 	_, err := migrate.Migration{DB: s.DB}.Run(ctx)
 	equal(t, "the first run was stopped", err != nil, true)
-	equal(t, "the second", migrated(s, migrate.Migration{}).To, migrate.Current)
+	equal(t, "the second", migrated(s, migrate.Migration{}).To, format.Current)
 	for _, a := range s.Find() {
 		if a.Code == "" || a.BlindCode == "" {
 			t.Fatalf("%s has no codes", a.ID)
@@ -85,7 +87,46 @@ func TestMigrationGoesOnWhereItStoppedAndHoldsBackOnlyWhatReadsApplicants(t *tes
 
 func TestDataOfALaterFormatIsRefused(t *testing.T) {
 	s, _ := setup(t)
-	s.Change(func(tx *table.Tx) { migrate.FormatItem().Overwrite(tx, &migrate.Format{Number: migrate.Current + 1}) })
+	s.Change(func(tx *table.Tx) { format.Item().Overwrite(tx, &format.Format{Number: format.Current + 1}) })
 	_, err := migrate.Migration{DB: s.DB}.Run(t.Context())
-	equal(t, "the migration, and a function's start", []bool{errors.Is(err, migrate.ErrLater), errors.Is(s.Replace("Staff", staffapp.Build), migrate.ErrLater)}, []bool{true, true})
+	equal(t, "the migration, and a function's start", []bool{errors.Is(err, format.ErrLater), errors.Is(s.Replace("Staff", staffapp.Build), format.ErrLater)}, []bool{true, true})
+}
+
+func TestMigrationFindsWhoWasToldInTheirNoticesRow(t *testing.T) {
+	s, p := setup(t)
+	noticed, quiet := s.ApplyAs(p, 0), s.Apply(p, 1)
+	s.Do("PATCH /v1/applicants/"+noticed.ApplicantID, J{"stage": "offer", "notify": true}, nil)
+	s.MoveQuietly(p, "offer", quiet)
+	for _, id := range []string{noticed.ApplicantID, quiet} {
+		s.Change(func(tx *table.Tx) {
+			a, err := applicant.Item(s.ID, id).Get(t.Context(), tx)
+			s.Must(err)
+			a.Told = applicant.Told{}
+			applicant.Item(s.ID, id).Replace(tx, a)
+		})
+	}
+	asFormat2(s, noticed.ApplicantID, quiet)
+	migrated(s, migrate.Migration{})
+	equal(t, "told", []*bool{s.Applicant(noticed.ApplicantID).Told, s.Find("q", stacktest.Email(0))[0].Told, s.Find("q", stacktest.Email(1))[0].Told}, []*bool{new(true), new(true), nil})
+	equal(t, "the filters", []any{untold(s), idsOf(s.Find("told", "true"))}, []any{[]string{}, []string{noticed.ApplicantID}})
+	s.MoveQuietly(p, "rejected", noticed.ApplicantID)
+	equal(t, "the page after a quiet move", noticed.Get().Stage, "offer")
+	s.AuditIsClean()
+}
+
+func TestMigrationAddsToAHistoryOnlyWhatIsKnown(t *testing.T) {
+	s, p := setup(t)
+	movedAt := s.Now().Add(time.Hour).Truncate(time.Millisecond)
+	id := s.Plant(p, 0, 1, func(_ int, a *applicant.Applicant) {
+		a.Stage, a.MovedBy, a.Version = "interview", ident.New(movedAt), 3
+	})[0]
+	asFormat2(s, id)
+	migrated(s, migrate.Migration{})
+	known := []string{" applied >[]", " stage >interview[]"}
+	equal(t, "history", told(s.History(id)), known)
+	s.Advance(2 * time.Hour)
+	s.Do("PATCH /v1/applicants/"+id, J{"tags": []string{"Go"}}, nil)
+	s.Do("PATCH /v1/applicants/"+id, J{"stage": "offer"}, nil)
+	equal(t, "history", told(s.History(id)), append(known, "key:first tags >Go[]", "key:first stage interview>offer[]"))
+	equal(t, "when", s.History(id)[1].At.Equal(movedAt), true)
 }

@@ -1,7 +1,6 @@
 package behaviour
 
 import (
-	"encoding/base64"
 	"math/rand/v2"
 	"net/http"
 	"net/url"
@@ -68,10 +67,6 @@ func TestSearchWithoutASortPutsTheClosestMatchFirst(t *testing.T) {
 	}
 	equal(t, "order", idsOf(s.Find("q", "ann", "limit", "2")), []string{ids[1], ids[0], ids[2], ids[3], ids[4]})
 
-	// A cursor that format 1 gave, after the second.
-	inverted := strings.Map(func(r rune) rune { return '0' + 'Z' - r }, ids[0])
-	equal(t, "a search goes on", idsOf(s.Find("q", "ann", "cursor", base64.RawURLEncoding.EncodeToString([]byte("\x00ann "+inverted)))), ids[2:])
-	equal(t, "a list goes on", idsOf(s.Find("cursor", base64.RawURLEncoding.EncodeToString([]byte("\x00"+ids[1])))), ids[:1])
 }
 
 func TestPagingNeverRepeatsOrSkips(t *testing.T) {

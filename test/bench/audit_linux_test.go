@@ -13,7 +13,6 @@ import (
 
 	"jiwon/internal/hiring/access"
 	"jiwon/internal/hiring/applicant"
-	"jiwon/internal/hiring/catalog/fold"
 	"jiwon/internal/hiring/duplicates"
 	"jiwon/internal/hiring/files"
 	"jiwon/internal/hiring/history"
@@ -43,9 +42,6 @@ func BenchmarkAuditOf100000(b *testing.B) {
 	s := stacktest.New(b) // unsynced, for the sake of 400,000 objects
 	p := s.NewPosting(levels)
 	team := s.NewReviewers(p, "Rae", "Sam")
-	for range 3 {
-		s.Pass(fold.OldFunctions)
-	}
 	assigned, reviews := applicant.Panel{Wanted: len(team)}, []*review.Review{}
 	for _, member := range team {
 		assigned = assigned.With(applicant.Seat{Member: member.MemberID, Assigned: true})

@@ -6,7 +6,6 @@ import (
 	"testing"
 	"time"
 
-	"jiwon/internal/hiring/catalog/fold"
 	"jiwon/internal/local"
 	"jiwon/internal/local/stacktest"
 )
@@ -45,20 +44,11 @@ func bill(b *testing.B, s *stacktest.Stack) func(factor float64) {
 	}
 }
 
-// upgraded is a stack that has done with looking for data of the first release.
-func upgraded(b *testing.B, fields J) (*stacktest.Stack, string) {
-	s, p := followed(b, fields)
-	for range 3 {
-		s.Pass(fold.OldFunctions)
-	}
-	return s, p
-}
-
 // A tenth of the round is run. Each applicant is read and scored by two, one in ten is interviewed, all are told, and all are erased.
 func BenchmarkCostOfARoundOf3000(b *testing.B) {
 	const people = 300
 	asked, answers := tenQuestions()
-	s, p := upgraded(b, stacktest.With(asked, J{"digest": "hourly"}))
+	s, p := followed(b, stacktest.With(asked, J{"digest": "hourly"}))
 	end, reviewers := bill(b, s), s.NewReviewers(p, "Rae", "Sam")
 	var everyone []stacktest.Self
 	var ids []string
@@ -92,7 +82,7 @@ func BenchmarkCostOfARoundOf3000(b *testing.B) {
 }
 
 func BenchmarkCostOfAnIdleMonth(b *testing.B) {
-	s, _ := upgraded(b, nil)
+	s, _ := followed(b, nil)
 	end := bill(b, s)
 	for range 10 {
 		s.Pass(time.Minute)

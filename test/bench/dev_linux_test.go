@@ -3,7 +3,6 @@ package bench
 import (
 	"encoding/json"
 	"errors"
-	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -19,7 +18,7 @@ import (
 func BenchmarkLargestImportAndStart(b *testing.B) {
 	const rows = 100_000
 	binary, dir := build(b, "jiwon/cmd/jiwon", ""), b.TempDir()
-	folder, err := datadir.Claim(dir, io.Discard)
+	folder, err := datadir.Claim(dir)
 	if err != nil {
 		b.Fatal(err)
 	}

@@ -33,7 +33,7 @@ func plant(s *stacktest.Stack, p string, first, count int) {
 			a.Trail = a.Trail.With("applied", time.Duration(n)*time.Second).With("interview", time.Duration(n%977)*time.Hour)
 		}
 		a.MovedBy = ident.New(a.AppliedAt.Add(time.Duration(n*7919%100_003) * time.Second))
-		a.Told.Move = a.MovedBy // or it is a move of the first release, which a list looks up in the table
+		a.StageSince = ident.Time(a.MovedBy)
 	})
 	folded(s)
 }

@@ -193,7 +193,7 @@ var upkeepFlows = map[string]flow{
 			w.edit(w.apply(0, false), J{"stage": "offer"})
 			w.sweepAfter(2 * time.Minute)
 			w.has(1, "effect", kind(feed.Post.Spec))
-			w.has(1, "effect", kind(webhook.CallEvent.Spec))
+			w.has(1, "effect", kind(webhook.Call.Spec))
 		}
 	},
 	"disconnect them": func(w *world) func() {

@@ -34,7 +34,6 @@ func Handlers(f app.Function) []outbox.Handler {
 		catalog.Prune.Call(catalog.PruneQuestions),
 		posting.Stages.Write(posting.CreateStages),
 		webhook.Tell.Write(webhook.FanOut),
-		webhook.TellEvent.Write(webhook.FanOutEvent),
 		feed.Gather.Write(feed.Add),
 		feed.Flush.Call(feed.Pass),
 		interview.Interviewers.Write(interview.FanOut),

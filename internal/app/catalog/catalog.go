@@ -12,14 +12,12 @@ import (
 	"jiwon/internal/hiring/catalog"
 	"jiwon/internal/hiring/catalog/fold"
 	"jiwon/internal/ops/migrate"
-	"jiwon/internal/outbox"
 	"jiwon/internal/platform/table"
 )
 
 // Event is a batch of the stream's records or, without any, the call to sweep.
 type Event struct {
 	events.DynamoDBEvent
-	Mode outbox.Mode `json:"mode,omitempty"`
 }
 
 // Build is an [app.Builder].
@@ -35,8 +33,7 @@ func Build(f app.Function) (any, error) {
 			_, migrateErr := migrate.Migration{DB: f.DB}.Run(ctx)
 			return whole, errors.Join(err, migrateErr)
 		}
-		// Only the local stack sweeps in another mode, and no old function runs beside that.
-		return whole, errors.Join(folder.Sweep(ctx), folder.Upgrade(ctx, event.Mode != outbox.Scheduled))
+		return whole, folder.Sweep(ctx)
 	}, nil
 }
 

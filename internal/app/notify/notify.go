@@ -61,7 +61,6 @@ func Build(f app.Function) (any, error) {
 		interview.Talk.Call(talker.Interview),
 		message.Followers.Write(send.FanOut),
 		webhook.Call.Call(webhook.InLane(traffic, call.Make(f.Guard))),
-		webhook.CallEvent.Call(webhook.InLane(traffic, call.MakeEvent(f.Guard))),
 		feed.Post.Call(call.Slack(f.Guard, baseURL)),
 		move.Moves.Handler(env),
 	)

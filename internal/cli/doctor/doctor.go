@@ -13,6 +13,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/smithy-go"
 
+	"jiwon/internal/ops/migrate/format"
 	"jiwon/internal/platform/blob"
 	"jiwon/internal/platform/table"
 )
@@ -78,7 +79,7 @@ func (d Doctor) Run(ctx context.Context) []Finding {
 		name string
 		make func(context.Context) (Finding, error)
 	}{
-		{"stack", d.stack}, {"concurrency", d.concurrency}, {"event_sources", d.eventSources}, {"schedules", d.schedules},
+		{"stack", d.stack}, {"format", d.format}, {"concurrency", d.concurrency}, {"event_sources", d.eventSources}, {"schedules", d.schedules},
 		{"throughput", d.throughput}, {"ses_sandbox", d.bySES(d.sandbox)}, {"ses_sender", d.bySES(d.sender)}, {"ses_quota", d.bySES(d.quota)},
 		{"alimtalk_quota", d.alimTalkQuota}, {"secrets", d.secrets}, {"alarms", d.alarms}, {"base_url", d.baseURL}, {"bucket_cors", d.cors},
 		{"mail", func(context.Context) (Finding, error) { return d.mail(ctx) }},
@@ -129,4 +130,18 @@ func (d Doctor) stack(context.Context) (Finding, error) {
 		return found(Failed, "Its last deploy failed: %s.", d.Status).fixedBy("The stack's events in CloudFormation name the cause. Mend it, and deploy again."), nil
 	}
 	return found(Passed, "%s in %s is %s.", d.Name, d.AWS.Region, d.Status), nil
+}
+
+func (d Doctor) format(ctx context.Context) (Finding, error) {
+	switch f, err := format.Read(ctx, d.DB); {
+	case errors.Is(err, format.ErrLater):
+		return found(Failed, "The stored data has format %d, and this command knows up to %d.", f.Number, format.Current).
+			fixedBy("Use the jiwon command of the release that is deployed."), nil
+	case err != nil:
+		return Finding{}, err
+	case f.Number < format.Current:
+		return found(Failed, "The stored data is not in format %d yet, so only applying works.", format.Current).
+			fixedBy("Run jiwon migrate."), nil
+	}
+	return found(Passed, "The stored data has format %d.", format.Current), nil
 }

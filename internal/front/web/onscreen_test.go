@@ -190,6 +190,7 @@ func (f *filler) answer(q posting.Question, name string) {
 		f.enter(name, map[posting.QuestionType]string{
 			posting.Text: []string{"yes", fmt.Sprint("한글 & <i> ", n)}[n%2], posting.LongText: fmt.Sprint("Line\n\n줄 😀 ", n),
 			posting.URL: fmt.Sprint("https://example.com/", n), posting.Date: fmt.Sprintf("2024-03-%02d", n), posting.Number: fmt.Sprint(n),
+			posting.Month: fmt.Sprintf("20%02d-03", n),
 		}[q.Type])
 	}
 }

@@ -26,9 +26,8 @@ type Filter struct {
 	To          string `query:"to" doc:"The same, and included too."`
 }
 
-func (f Filter) wants(companyID string, line *access.Line) bool {
-	// The first release named a member only by their address.
-	byMember := f.MemberID == "" || f.MemberID == line.Of || f.MemberID == cmp.Or(line.MemberID, access.MemberID(companyID, line.Actor))
+func (f Filter) wants(line *access.Line) bool {
+	byMember := f.MemberID == "" || f.MemberID == line.Of || f.MemberID == line.MemberID
 	return byMember && cmp.Or(f.ApplicantID, line.ApplicantID) == line.ApplicantID
 }
 
@@ -58,7 +57,7 @@ func List(ctx context.Context, actor access.Actor, f Filter, paging page.Request
 	d, _, lines, err := f.open(ctx, actor)
 	for round := 0; err == nil && round < maxRounds; round++ {
 		var part page.List[access.Line]
-		part, err = lines.List(ctx, d.DB, paging, func(line *access.Line) bool { return f.wants(d.CompanyID, line) })
+		part, err = lines.List(ctx, d.DB, paging, func(line *access.Line) bool { return f.wants(line) })
 		found.Items, found.Next = append(found.Items, part.Items...), part.Next
 		if paging.Cursor, paging.Limit = part.Next, paging.Limit-len(part.Items); part.Next == "" || paging.Limit == 0 {
 			break
@@ -85,7 +84,7 @@ func Export(ctx context.Context, actor access.Actor, f Filter) (string, error) {
 	for l, err := range lines.All(ctx, d.DB) {
 		if read++; err == nil && read > MaxExported {
 			err = refusal.At("from", "too_many", "These days have more than %s lines. Export fewer at a time.", MaxExported)
-		} else if err == nil && f.wants(d.CompanyID, l) {
+		} else if err == nil && f.wants(l) {
 			err = rows.Write([]string{l.At.In(zone).Format(time.RFC3339), l.Actor, l.MemberID, l.Via, l.Address, string(l.Action), l.PostingID, l.ApplicantID, string(l.Change), l.Of, string(l.Role), l.Name})
 		}
 		if err != nil {

@@ -159,9 +159,9 @@ func (m *Message) Leaves(stage string) bool { return m.Invites != "" && stage !=
 // Refuses implements [selection.Task].
 func (m *Message) Refuses(s *catalog.Summary) selection.Why {
 	switch booked, needs := s.Interview == applicant.Booked || s.Interview == applicant.NoShow, m.Needs[s.Stage]; {
-	case m.Opening != "" && !m.now.Before(s.PooledUntil):
+	case m.Opening != "" && !s.Pooled(m.now):
 		return notPooled
-	case !s.WithdrawnAt.IsZero() && m.Opening == "", s.Out() && (m.Tells || m.Invites != ""):
+	case s.Withdrawn() && m.Opening == "", s.Out() && (m.Tells || m.Invites != ""):
 		return selection.Out(s.Keeping)
 	case m.Tells && m.refusesNotice(s) != "":
 		return m.refusesNotice(s)

@@ -92,9 +92,6 @@ func New(postingID string, details Details, source Source, appliedAt time.Time) 
 // Gone reports whether the applicant is missing or deleted. a may be nil.
 func (a *Applicant) Gone() bool { return a == nil || !a.DeletedAt.IsZero() }
 
-// MovedAt is when the applicant last changed stage. It is zero for one who never has.
-func (a *Applicant) MovedAt() time.Time { return cmp.Or(a.StageSince, ident.Time(a.MovedBy)) }
-
 // LanguageIn is that of the applicant's mail and page.
 func (a *Applicant) LanguageIn(p *posting.Posting) string { return cmp.Or(a.Language, p.Language) }
 
@@ -113,10 +110,9 @@ func (a *Applicant) SaysAs(other *Applicant) bool {
 }
 
 // Tombstone returns what stands in the applicant's place until its purge: ids,
-// and the uploads that the purge must remove. A purge of format 1, which may run during a
-// deploy, also needs the number of notes.
+// and the uploads that the purge must remove.
 func (a *Applicant) Tombstone(now time.Time) *Applicant {
-	tombstone := &Applicant{ID: a.ID, PostingID: a.PostingID, DeletedAt: now, Notes: a.Notes, Files: map[FileKind]File{}}
+	tombstone := &Applicant{ID: a.ID, PostingID: a.PostingID, DeletedAt: now, Files: map[FileKind]File{}}
 	for kind, file := range a.Files {
 		tombstone.Files[kind] = File{UploadID: file.UploadID}
 	}

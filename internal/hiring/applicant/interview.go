@@ -131,7 +131,7 @@ func (a *Applicant) UnreachedUntil() (until time.Time) {
 // Expecting reports whether the applicant was moved away from an interview that they had booked, and does not know it.
 func (a *Applicant) Expecting() bool {
 	for stage, i := range a.Interviews {
-		if stage != a.Stage && i.Booked && i.StartsAt.After(a.MovedAt()) {
+		if stage != a.Stage && i.Booked && i.StartsAt.After(a.StageSince) {
 			return a.Heard() == HeardNo
 		}
 	}

@@ -23,8 +23,47 @@ type Pool struct {
 	Until time.Time `json:"until"`
 }
 
+// Keeping is the dates that, beside its posting's rule, say how long an applicant stays. A list's row has them too, so
+// the rules on them are here.
+type Keeping struct {
+	HeldUntil          time.Time `json:"held_until,omitzero"`
+	PooledUntil        time.Time `json:"pooled_until,omitzero"`
+	WithdrawnAt        time.Time `json:"withdrawn_at,omitzero"`
+	RetiredAt          time.Time `json:"retired_at,omitzero"`
+	DecidedAt          time.Time `json:"decided_at,omitzero"` // see [Applicant.DecidedAt]
+	SparedUntil        time.Time `json:"spared_until,omitzero"`
+	ErasureRequestedAt time.Time `json:"erasure_requested_at,omitzero"`
+}
+
+// Keeping returns the applicant's dates.
+func (a *Applicant) Keeping() Keeping {
+	return Keeping{a.Hold.Until, a.Pool.Until, a.WithdrawnAt, a.RetiredAt, a.DecidedAt(), a.SparedUntil, a.ErasureRequestedAt}
+}
+
 // Held reports whether a hold is in force.
-func (a *Applicant) Held(now time.Time) bool { return now.Before(a.Hold.Until) }
+func (k Keeping) Held(now time.Time) bool { return now.Before(k.HeldUntil) }
+
+// Pooled reports whether the applicant is in the talent pool.
+func (k Keeping) Pooled(now time.Time) bool { return now.Before(k.PooledUntil) }
+
+// Withdrawn reports whether the applicant has ended their application.
+func (k Keeping) Withdrawn() bool { return !k.WithdrawnAt.IsZero() }
+
+// Retired reports whether retention is over for the applicant, who stays only for the talent pool.
+func (k Keeping) Retired() bool { return !k.RetiredAt.IsZero() }
+
+// Out reports whether the applicant is no longer in the hiring process, for either of those reasons.
+func (k Keeping) Out() bool { return k.Withdrawn() || k.Retired() }
+
+// Spared reports whether a hold, the talent pool or a time of notice keeps the applicant at a time.
+func (k Keeping) Spared(now time.Time) bool {
+	return k.Held(now) || k.Pooled(now) || now.Before(k.SparedUntil)
+}
+
+func (a *Applicant) Held(now time.Time) bool   { return a.Keeping().Held(now) }
+func (a *Applicant) Pooled(now time.Time) bool { return a.Keeping().Pooled(now) }
+func (a *Applicant) Withdrawn() bool           { return a.Keeping().Withdrawn() }
+func (a *Applicant) Retired() bool             { return a.Keeping().Retired() }
 
 // HoldRevision changes with a hold that is in force, and with what ending it would do. It is empty without one.
 func (a *Applicant) HoldRevision(now time.Time) string {
@@ -34,20 +73,11 @@ func (a *Applicant) HoldRevision(now time.Time) string {
 	return ident.Hash(a.Hold.At.String(), a.ErasureRequestedAt.String(), a.Pool.At.String())[:12]
 }
 
-// Pooled reports whether the applicant is in the talent pool.
-func (a *Applicant) Pooled(now time.Time) bool { return now.Before(a.Pool.Until) }
-
-// Withdrawn reports whether the applicant has ended their application.
-func (a *Applicant) Withdrawn() bool { return !a.WithdrawnAt.IsZero() }
-
 // ErasureRequested reports whether they have asked to be erased, and that waits.
 func (a *Applicant) ErasureRequested() bool { return !a.ErasureRequestedAt.IsZero() }
 
 // WaitsUntil is before when nothing erases the applicant.
 func (a *Applicant) WaitsUntil() time.Time { return posting.Latest(a.Hold.Until, a.SparedUntil) }
-
-// Retired reports whether retention is over for the applicant, who stays only for the talent pool.
-func (a *Applicant) Retired() bool { return !a.RetiredAt.IsZero() }
 
 // Why something cannot be done to an applicant who is only being kept.
 var (

@@ -32,7 +32,7 @@ func (a *Applicant) Move(p *posting.Posting, m Move) *Applicant {
 		next = a.withoutInterviews(m.To, at)
 	}
 	next.Stage, next.MovedBy, next.StageSince, next.Trail = m.To, m.Event, at, a.left(at)
-	next.Told.Move, next.Decision = m.Event, a.decisionAfter(p, m.To, at)
+	next.Told.Unknown, next.Decision = false, a.decisionAfter(p, m.To, at)
 	if a.Duplicate == Superseded { // whoever moves it means it to count
 		next.Duplicate = ""
 	}
@@ -42,7 +42,7 @@ func (a *Applicant) Move(p *posting.Posting, m Move) *Applicant {
 // decisionAfter keeps the date of a decision not to hire through a move to another such stage, and through a short undoing.
 func (a *Applicant) decisionAfter(p *posting.Posting, to string, now time.Time) posting.Decision {
 	was, is := p.OutcomeOf(a.Stage) == posting.NotHired, p.OutcomeOf(to) == posting.NotHired
-	decided := posting.Latest(cmp.Or(a.DecidedAt(), a.MovedAt()), p.OutcomesSince[a.Stage])
+	decided := posting.Latest(cmp.Or(a.DecidedAt(), a.StageSince), p.OutcomesSince[a.Stage])
 	switch {
 	case was && is:
 		return posting.Decision{At: decided}

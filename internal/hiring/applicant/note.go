@@ -15,11 +15,11 @@ import (
 
 // Note is what staff wrote about an applicant.
 type Note struct {
-	ID     string    `json:"id,omitempty"` // random, so that it tells a reviewer nothing of other notes. The first release gave none
+	ID     string    `json:"id,omitempty"` // random, so that it tells a reviewer nothing of other notes
 	Author string    `json:"author"`
 	Text   string    `json:"text"`
 	At     time.Time `json:"at"`
-	// AuthorID is a member's id, or a key's. The first release kept only Author: an address, or a key's name.
+	// AuthorID is a member's id, or a key's.
 	AuthorID string    `json:"author_id,omitempty"`
 	Blind    bool      `json:"blind,omitempty"`   // its author could not see who the applicant is
 	Private  bool      `json:"private,omitempty"` // only recruiters read it
@@ -31,9 +31,6 @@ const MaxNote = 5000
 
 // WrittenBy reports whether someone is the note's author.
 func (n *Note) WrittenBy(who access.Identity) bool {
-	if n.AuthorID == "" {
-		return n.Author == who.Name
-	}
 	return n.AuthorID == cmp.Or(who.MemberID, who.KeyID)
 }
 

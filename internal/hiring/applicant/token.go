@@ -41,7 +41,7 @@ func (t Token) Opens(a *Applicant) bool {
 // Page is the path of the applicant's own page.
 func (t Token) Page(id string) string { return "/application/" + id + "/" + string(t) }
 
-// WithToken returns an applicant who has a token. One whom staff entered, or format 1 took in, gets
+// WithToken returns an applicant who has a token. One who has none, such as one whom staff entered, gets
 // it with the first mail that needs it.
 func WithToken(ctx context.Context, db *table.DB, a *Applicant) (*Applicant, error) {
 	if a.Seed != "" {

@@ -13,8 +13,8 @@ type Told struct {
 	At     time.Time `json:"at,omitzero"`      // when its notice was owed
 	By     []string  `json:"by,omitempty"`     // the effects that reached them with it
 	Before string    `json:"before,omitempty"` // the stage that stands again if all of those bounce
-	// Move is the last move that this record knows of. One that an earlier release made is not.
-	Move string `json:"move,omitempty"`
+	// Unknown says that there is no record of whether they were told of their present stage.
+	Unknown bool `json:"unknown,omitempty"`
 	// Elsewhere is a final stage that they were imported into, and so had heard of outside Jiwon. Their page does not show it.
 	Elsewhere string `json:"elsewhere,omitempty"`
 }
@@ -22,19 +22,16 @@ type Told struct {
 // Heard says whether an applicant has been told of their present stage.
 type Heard string
 
-// The answers. It is empty in the first stage for someone who has heard of no other, and after a move by an earlier release.
+// The answers. It is empty in the first stage for someone who has heard of no other, and where it is not on record.
 const (
 	HeardYes Heard = "yes"
 	HeardNo  Heard = "no"
 )
 
-// Unrecorded reports whether an earlier release made the last move. Only its notice's row then knows who was told.
-func (a *Applicant) Unrecorded() bool { return a.Told.Move != a.MovedBy }
-
 // Heard is the applicant's.
 func (a *Applicant) Heard() Heard {
 	switch stage, latest := a.Interviews.Latest(); {
-	case a.Unrecorded():
+	case a.Told.Unknown:
 		return ""
 	case stage != "" && stage != a.Stage && latest.Since.After(a.Told.At): // the last that they heard was of another stage's interview
 		return HeardNo
@@ -60,7 +57,7 @@ func (a *Applicant) ToldByHand() bool {
 // KnowsAlready reports whether the notice of the present stage would be a second one, though none has left since the
 // last move: staff have told them, or they were moved away and back without hearing of it.
 func (a *Applicant) KnowsAlready() bool {
-	return a.ToldByHand() || a.Heard() == HeardYes && a.Told.At.Before(a.MovedAt())
+	return a.ToldByHand() || a.Heard() == HeardYes && a.Told.At.Before(a.StageSince)
 }
 
 // Reached returns the record once an effect has told of a stage.

@@ -43,15 +43,7 @@ func (t Trail) With(stage string, more time.Duration) Trail {
 	return Trail(strings.Join(append(others, stage+":"+strconv.Itoa(int(more.Round(time.Second).Seconds()))), " "))
 }
 
-// Or is the trail or, for someone whom the first release moved without one, the time until then in the first stage.
-func (t Trail) Or(appliedAt, movedAt time.Time) Trail {
-	if t != "" || movedAt.IsZero() {
-		return t
-	}
-	return t.With(posting.FirstStage, movedAt.Sub(appliedAt))
-}
-
 // left is the applicant's trail once they leave their stage at a time.
 func (a *Applicant) left(at time.Time) Trail {
-	return a.Trail.Or(a.AppliedAt, a.MovedAt()).With(a.Stage, at.Sub(cmp.Or(a.MovedAt(), a.AppliedAt)))
+	return a.Trail.With(a.Stage, at.Sub(cmp.Or(a.StageSince, a.AppliedAt)))
 }

@@ -83,7 +83,6 @@ var viewers = map[string]Viewer{
 	"Thumbnail":       namedStaff,
 	"Choices":         allStaff, // each as [ReadsAnswer] says
 	"Shared":          namedStaff,
-	"Upgraded":        allStaff,
 	"MovedAt":         allStaff,
 	"Texts.Answers":   allStaff,
 	"Texts.Notes":     namedStaff,

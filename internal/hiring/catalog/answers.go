@@ -105,8 +105,8 @@ func eachAnswers(ctx context.Context, db *table.DB, postingID string, visit func
 
 // Removal is the version of a posting that removed some questions, with their ids.
 type Removal struct {
-	Version outbox.Int `json:"version"`
-	IDs     string     `json:"ids"` // separated by spaces
+	Version int    `json:"version"`
+	IDs     string `json:"ids"` // separated by spaces
 }
 
 // Prune forgets removed questions that nobody answered, so that they do not pile up.
@@ -124,7 +124,7 @@ func PlanPrune(event outbox.Event, c posting.Change) []*outbox.Row {
 	if len(ids) == 0 || len(ids) == len(c.After.Removed) {
 		return nil
 	}
-	return Prune.Always(event, Removal{outbox.Int(c.After.Version()), strings.Join(ids, " ")})
+	return Prune.Always(event, Removal{c.After.Version(), strings.Join(ids, " ")})
 }
 
 // PruneQuestions keeps those that were just removed, since an answer to them may be on its way.

@@ -12,7 +12,7 @@ import (
 )
 
 // Deltas is each stage's change in size.
-type Deltas map[string]outbox.Int
+type Deltas map[string]int
 
 // Count keeps the number of applicants in each of a posting's stages.
 var Count = outbox.Kind[Deltas]{Spec: outbox.Spec{Name: "count", Queue: hiring.RecordsQueue, Essential: true, Label: phrase.New("Update the counts")}}

@@ -4,33 +4,8 @@ import (
 	"cmp"
 	"time"
 
-	"jiwon/internal/hiring/applicant"
 	"jiwon/internal/hiring/posting"
 )
-
-// Keeping is what, beside its posting's rule, says how long an applicant stays.
-type Keeping struct {
-	HeldUntil          time.Time `json:"held_until,omitzero"`
-	PooledUntil        time.Time `json:"pooled_until,omitzero"`
-	WithdrawnAt        time.Time `json:"withdrawn_at,omitzero"`
-	RetiredAt          time.Time `json:"retired_at,omitzero"`
-	DecidedAt          time.Time `json:"decided_at,omitzero"` // see [applicant.Applicant.DecidedAt]
-	SparedUntil        time.Time `json:"spared_until,omitzero"`
-	ErasureRequestedAt time.Time `json:"erasure_requested_at,omitzero"`
-}
-
-// KeepingOf is an applicant's.
-func KeepingOf(a *applicant.Applicant) Keeping {
-	return Keeping{a.Hold.Until, a.Pool.Until, a.WithdrawnAt, a.RetiredAt, a.DecidedAt(), a.SparedUntil, a.ErasureRequestedAt}
-}
-
-// Out reports whether the applicant has withdrawn, or stays only for the talent pool.
-func (k Keeping) Out() bool { return !k.WithdrawnAt.IsZero() || !k.RetiredAt.IsZero() }
-
-// Spared reports whether a hold, the talent pool or a time of notice keeps the applicant at a time.
-func (k Keeping) Spared(now time.Time) bool {
-	return now.Before(k.HeldUntil) || now.Before(k.PooledUntil) || now.Before(k.SparedUntil)
-}
 
 // Fate is what retention will do to an applicant, as things stand. A zero time is never.
 type Fate struct {
@@ -59,7 +34,7 @@ func (s *Summary) Fate(p *posting.Posting) (f Fate) {
 		return f
 	}
 	over = posting.Latest(over, posting.Latest(s.HeldUntil, s.SparedUntil))
-	if f.Erased = posting.Latest(over, s.PooledUntil); f.Erased.After(over) && s.RetiredAt.IsZero() {
+	if f.Erased = posting.Latest(over, s.PooledUntil); f.Erased.After(over) && !s.Retired() {
 		f.Retires = over
 	}
 	return f
@@ -71,7 +46,7 @@ func (s *Summary) notHiredSince(p *posting.Posting) time.Time {
 		return s.WithdrawnAt
 	}
 	decided := posting.Latest(cmp.Or(s.DecidedAt, s.StageChangedAt()), p.OutcomesSince[s.Stage])
-	if !s.WithdrawnAt.IsZero() && s.WithdrawnAt.Before(decided) {
+	if s.Withdrawn() && s.WithdrawnAt.Before(decided) {
 		return s.WithdrawnAt
 	}
 	return decided
@@ -80,7 +55,7 @@ func (s *Summary) notHiredSince(p *posting.Posting) time.Time {
 // Outcome is what has become of the applicant. Whoever withdraws is not hired, but for a hire who only asked to be erased.
 func (s *Summary) Outcome(p *posting.Posting) posting.Outcome {
 	outcome := p.OutcomeOf(s.Stage)
-	if s.WithdrawnAt.IsZero() || outcome == posting.Hired && s.WithdrawnAt.Equal(s.ErasureRequestedAt) {
+	if !s.Withdrawn() || outcome == posting.Hired && s.WithdrawnAt.Equal(s.ErasureRequestedAt) {
 		return outcome
 	}
 	return posting.NotHired

@@ -7,7 +7,6 @@ import (
 
 	"jiwon/internal/hiring"
 	"jiwon/internal/hiring/applicant"
-	"jiwon/internal/hiring/catalog/format1"
 	"jiwon/internal/hiring/posting"
 	"jiwon/internal/platform/table"
 )
@@ -19,22 +18,10 @@ func Write(ctx context.Context, tx *table.Tx, p *posting.Posting, before, after 
 		Put(tx, Summarize(after, p))
 		return nil
 	}
-	renamed := before.Name != after.Name || before.Email != after.Email || before.Phone != after.Phone
-	return rewrite(ctx, tx, p, before, after, renamed)
-}
-
-// rewrite is [Write] for an applicant that exists. If unpoint is set, any pointers of format 1 go
-// too. They must once the details change, since nothing could find them afterwards.
-func rewrite(ctx context.Context, tx *table.Tx, p *posting.Posting, before, after *applicant.Applicant, unpoint bool) error {
 	old, err := table.Or(SummaryItem(after.PostingID, after.ID).Get(ctx, tx))
 	damaged := errors.Is(err, table.ErrDamaged)
 	if err != nil && !damaged && (!after.Gone() || !errors.Is(err, table.ErrUnreadable)) {
 		return err
-	}
-	if unpoint = unpoint || after.Gone(); unpoint && !old.Upgraded {
-		for _, pointer := range Pointers(before) {
-			pointer.Delete(tx)
-		}
 	}
 	if after.Gone() {
 		Forget(tx, after.PostingID, after.ID)
@@ -45,17 +32,9 @@ func rewrite(ctx context.Context, tx *table.Tx, p *posting.Posting, before, afte
 		replace(tx, summary) // only its duplicate marks are lost, which the audit restores
 		return nil
 	}
-	summary.Shared, summary.Upgraded = old.Shared, old.Upgraded || unpoint
+	summary.Shared = old.Shared
 	Put(tx, summary)
 	return nil
-}
-
-// Pointers returns the items that led to an applicant in format 1. One that is gone has none.
-func Pointers(a *applicant.Applicant) []table.Item[format1.Pointer] {
-	if a.Gone() {
-		return nil
-	}
-	return format1.Pointers(hiring.CompanyOf(a.PostingID), a.ID, a.Name, a.Email, a.Phone)
 }
 
 // Refresh writes the meta of an applicant whose files alone have changed.
@@ -72,7 +51,7 @@ func Refresh(ctx context.Context, tx *table.Tx, a *applicant.Applicant) error {
 }
 
 // Restore writes the meta of an id again, from whatever the applicant is now, and returns that.
-// It serves the upgrade and the audit's repair.
+// It serves a migration, and the audit's repair.
 func Restore(ctx context.Context, tx *table.Tx, postingID, id string) (*applicant.Applicant, error) {
 	item := applicant.Item(hiring.CompanyOf(postingID), id)
 	if err := tx.Load(ctx, item.Key, posting.Item(postingID).Key, SummaryItem(postingID, id).Key); err != nil {
@@ -98,7 +77,7 @@ func Restore(ctx context.Context, tx *table.Tx, postingID, id string) (*applican
 	if err != nil {
 		return nil, err
 	}
-	return a, rewrite(ctx, tx, p, a, a, true)
+	return a, Write(ctx, tx, p, a, a)
 }
 
 // Derive stands in for a summary or a marker that cannot be read. It is nil if the applicant is gone,

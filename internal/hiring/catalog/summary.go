@@ -29,12 +29,6 @@ type Summary struct {
 	Thumbnail string    `json:"thumbnail,omitempty"`
 	Choices   []string  `json:"choices,omitempty"` // see [Choice]
 	Shared    []string  `json:"shared,omitempty"`  // match keys that another applicant has too
-	Additions
-}
-
-// Additions is the part of a summary that format 1 lacks, and drops when it writes one.
-type Additions struct {
-	Upgraded bool `json:"upgraded,omitempty"` // none of format 1's pointers leads here
 	applicant.Codes
 	MovedAt        time.Time          `json:"moved_at,omitzero"`
 	Tags           []string           `json:"tags,omitempty"`
@@ -54,7 +48,7 @@ type Additions struct {
 	Verdict        applicant.Verdict  `json:"verdict,omitempty"`   // on it as a duplicate
 	ImportedAt     time.Time          `json:"imported_at,omitzero"`
 	PrivateNotes   []int              `json:"private_notes,omitempty"`
-	Keeping
+	applicant.Keeping
 }
 
 // Texts is the revision of each source of an applicant's words. A source without any has none.
@@ -73,9 +67,9 @@ const IndexVersion = 2
 // Summarize derives all of a summary but its duplicate marks.
 func Summarize(a *applicant.Applicant, p *posting.Posting) *Summary {
 	s := &Summary{ID: a.ID, PostingID: a.PostingID, Name: a.Name, Email: a.Email, Phone: a.Phone, Stage: a.Stage, AppliedAt: a.AppliedAt}
-	s.Upgraded, s.MovedAt, s.Tags, s.Panels, s.Channel = true, a.MovedAt(), a.Tags, a.Panels, a.Channel
+	s.MovedAt, s.Tags, s.Panels, s.Channel = a.StageSince, a.Tags, a.Panels, a.Channel
 	s.Language, s.Heard, s.Interview = a.Language, a.Heard(), a.Interviews[a.Stage].Standing()
-	s.Trail, s.Keeping, s.UnreachedUntil = a.Trail, KeepingOf(a), a.UnreachedUntil()
+	s.Trail, s.Keeping, s.UnreachedUntil = a.Trail, a.Keeping(), a.UnreachedUntil()
 	s.ImportedAt = a.ImportedAt
 	s.Codes, s.Expecting, s.Verdict, s.PrivateNotes = a.Codes, a.Expecting(), a.Duplicate, a.PrivateNotes
 	if last := cmp.Or(a.Told.Stage, a.Told.Elsewhere); last != a.Stage {

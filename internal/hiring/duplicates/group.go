@@ -25,7 +25,7 @@ const (
 )
 
 // MaxListed is how many members a group's own item lists. Each further one has an item of their own, so that joining
-// costs the same however many have. An earlier release listed more.
+// costs the same however many have.
 const MaxListed = maxMatches + 1
 
 // Group holds the applicants of a posting who share one match key. It changes whenever any of them joins or leaves.

@@ -36,7 +36,7 @@ const (
 	Override   Reason = "override"   // an admin did, with those on hold or in the talent pool
 	Withdrawal Reason = "withdrawal" // their own request
 	LeftPool   Reason = "left_pool"  // they took back the consent that alone kept them
-	Unrecorded Reason = "unrecorded" // an earlier release began it, and may have erased more people than are counted
+	Unrecorded Reason = "unrecorded" // its beginning is not on record, so it may have erased more people than are counted
 )
 
 // Record is one erasure. It holds nothing of any applicant, and is kept for good.
@@ -45,7 +45,7 @@ type Record struct {
 	PostingID string    `json:"posting_id"`
 	Title     string    `json:"title" doc:"The posting's, as it was."`
 	State     job.State `json:"state" enum:"running,done"`
-	Reason    Reason    `json:"reason" doc:"retention, deletion, request, posting, override, withdrawal, left_pool, or unrecorded if an earlier release began it."`
+	Reason    Reason    `json:"reason" doc:"retention, deletion, request, posting, override, withdrawal, left_pool, or unrecorded if its beginning is not on record."`
 	By        string    `json:"by" doc:"As the access log names them."`
 	People    int       `json:"people" doc:"Of whom the table and the bucket hold nothing. It is final once the state is done."`
 	Files     int       `json:"files" doc:"That they had."`

@@ -38,10 +38,10 @@ const (
 
 // News is one piece.
 type News struct {
-	Audience  Audience   `json:"audience"`
-	What      What       `json:"what"`
-	Count     outbox.Int `json:"count"`
-	Applicant string     `json:"applicant,omitempty"`
+	Audience  Audience `json:"audience"`
+	What      What     `json:"what"`
+	Count     int      `json:"count"`
+	Applicant string   `json:"applicant,omitempty"`
 }
 
 const shards = 8
@@ -83,7 +83,7 @@ func PlanBatch(event outbox.Event, batch applicant.Batch) []*outbox.Row {
 	if batch.Count == 0 {
 		return nil
 	}
-	return owe(event, batch.Posting, News{What: Applied, Count: outbox.Int(batch.Count)})
+	return owe(event, batch.Posting, News{What: Applied, Count: batch.Count})
 }
 
 // PlanBookings is for each that was made, changed or cancelled.

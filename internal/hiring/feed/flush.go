@@ -15,17 +15,17 @@ import (
 
 // Tally is some news added up.
 type Tally struct {
-	Applied   outbox.Int `json:"applied,omitempty"`
-	Booked    outbox.Int `json:"booked,omitempty"`
-	Cancelled outbox.Int `json:"cancelled,omitempty"`
-	Failed    outbox.Int `json:"failed,omitempty"`
-	First     string     `json:"first,omitempty"` // the first few pieces, each as <what>:<applicant's id>, separated by spaces
+	Applied   int    `json:"applied,omitempty"`
+	Booked    int    `json:"booked,omitempty"`
+	Cancelled int    `json:"cancelled,omitempty"`
+	Failed    int    `json:"failed,omitempty"`
+	First     string `json:"first,omitempty"` // the first few pieces, each as <what>:<applicant's id>, separated by spaces
 }
 
 const maxNamed = 20
 
 func (t *Tally) add(n *News) {
-	if count := map[What]*outbox.Int{Applied: &t.Applied, Booked: &t.Booked, Cancelled: &t.Cancelled, Failed: &t.Failed}[n.What]; count != nil {
+	if count := map[What]*int{Applied: &t.Applied, Booked: &t.Booked, Cancelled: &t.Cancelled, Failed: &t.Failed}[n.What]; count != nil {
 		*count += n.Count
 	}
 	if n.Applicant != "" && strings.Count(t.First, " ") < maxNamed {

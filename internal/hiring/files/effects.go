@@ -56,7 +56,7 @@ func PlanProcessing(event outbox.Event, cause applicant.Cause) (rows []*outbox.R
 	return rows
 }
 
-// OweReading has a résumé read that was published without that, as in format 1.
+// OweReading has a résumé read if it is published and still unread.
 func OweReading(tx *table.Tx, a *applicant.Applicant) {
 	if resume := a.Files[applicant.Resume]; resume.Status == applicant.Ready && resume.Unread() {
 		event := outbox.NewEvent("resume.unread", hiring.CompanyOf(a.PostingID), a.PostingID, tx.Now())

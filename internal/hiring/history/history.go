@@ -13,6 +13,7 @@ import (
 	"jiwon/internal/hiring"
 	"jiwon/internal/hiring/access"
 	"jiwon/internal/hiring/applicant"
+	"jiwon/internal/hiring/posting"
 	"jiwon/internal/platform/ident"
 	"jiwon/internal/platform/table"
 )
@@ -46,7 +47,6 @@ type Step struct {
 	To      []string  `json:"to,omitempty"`
 	Stage   string    `json:"stage,omitempty"`  // of an assignment, a review or an interview
 	Fields  []string  `json:"fields,omitempty"` // name, email, phone, language, or answers.<question id>
-	Since   time.Time `json:"since,omitzero"`   // of a move: when the one before it was
 	For     time.Time `json:"for,omitzero"`     // of an interview: its time; of a hold: its end
 	Letter  string    `json:"letter,omitempty"`
 	Member  string    `json:"member,omitempty"`  // whose review was reopened
@@ -102,6 +102,9 @@ func Entries(companyID, applicantID string) table.Range[Entry] {
 // Record writes an entry: what differs in the applicant, and any more steps. The transaction must write
 // the applicant too. Entries sort by its version first, since two functions' clocks may disagree.
 func Record(tx *table.Tx, by access.Author, c applicant.Change, more ...Step) {
+	if c.Before == nil && c.After.Stage != posting.FirstStage { // imported into a later one, from where is not known
+		c.Before, by, more = c.After, access.Author{}, []Step{{Type: Moved, To: []string{c.After.Stage}}}
+	}
 	if c.Before == nil || c.After.Gone() || c.After.Retired() != c.Before.Retired() { // that erases the history
 		return
 	}
@@ -129,7 +132,7 @@ func between(a, b *applicant.Applicant) (steps []Step) {
 		steps = append(steps, edit(a.Details, fields))
 	}
 	differ(Step{Type: Tagged}, a.Tags, b.Tags)
-	differ(Step{Type: Moved, Since: a.MovedAt()}, []string{a.Stage}, []string{b.Stage})
+	differ(Step{Type: Moved}, []string{a.Stage}, []string{b.Stage})
 	steps = append(steps, filing(a, b)...)
 	if a.Duplicate != b.Duplicate && a.Stage == b.Stage {
 		steps = append(steps, Step{Type: Judged, To: []string{cmp.Or(string(b.Duplicate), "stands")}})

@@ -50,33 +50,17 @@ func Of(ctx context.Context, actor access.Actor, id string) ([]Line, access.Dire
 	return shown, names, attachLetters(ctx, d, shown)
 }
 
-// lines adds to the entries what the applicant itself tells: that it applied, and of a move that the
-// first release made, where it led and when. Who made that one, and from where, is not known.
+// lines begins with the application itself, which has no entry.
 func lines(a *applicant.Applicant, entries []*Entry) []Line {
-	all, stage := []Line{{Step: Step{Type: Applied}, At: a.AppliedAt}}, posting.FirstStage
-	unrecorded := func(to string, at time.Time) {
-		if to == stage || at.IsZero() {
-			return
-		}
-		place := len(all)
-		for place > 1 && all[place-1].Type != Moved && all[place-1].At.After(at) {
-			place--
-		}
-		all = slices.Insert(all, place, Line{Step: Step{Type: Moved, To: []string{to}}, At: at})
-	}
+	all := []Line{{Step: Step{Type: Applied}, At: a.AppliedAt}}
 	for _, entry := range entries {
 		if entry.Version > a.Version {
 			break // it came after the applicant was read
 		}
 		for _, step := range entry.Steps {
-			if step.Type == Moved {
-				unrecorded(step.From[0], step.Since)
-				stage = step.To[0]
-			}
 			all = append(all, Line{Step: step, At: entry.At, By: entry.By})
 		}
 	}
-	unrecorded(a.Stage, a.MovedAt())
 	return all
 }
 

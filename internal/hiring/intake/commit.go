@@ -14,7 +14,6 @@ import (
 	"jiwon/internal/hiring/catalog"
 	"jiwon/internal/hiring/files"
 	"jiwon/internal/hiring/history"
-	"jiwon/internal/hiring/message"
 	"jiwon/internal/hiring/posting"
 	"jiwon/internal/hiring/slot"
 	"jiwon/internal/outbox"
@@ -64,15 +63,10 @@ func (c Commit) together(ctx context.Context, tx *table.Tx, follows outbox.Follo
 		if change.Before != nil && change.Before.Email != change.After.Email {
 			change.After.Interviews = change.After.Interviews.Resent()
 		}
-		if err := errors.Join(c.checkMove(ctx, tx, change), slot.Follow(ctx, tx, follows, c.Event, change)); err != nil {
+		if err := errors.Join(c.checkMove(change), slot.Follow(ctx, tx, follows, c.Event, change)); err != nil {
 			return err
 		}
-		if item := applicant.Item(c.Event.Tenant, change.After.ID); change.After.Gone() {
-			item.Replace(tx, change.After)
-		} else {
-			item.Put(tx, change.After)
-		}
-		if err := catalog.Write(ctx, tx, c.Posting, change.Before, change.After); err != nil {
+		if err := Save(ctx, tx, c.Posting, change); err != nil {
 			return err
 		}
 		history.Record(tx, c.By, change)
@@ -89,19 +83,24 @@ func (c Commit) together(ctx context.Context, tx *table.Tx, follows outbox.Follo
 	return files.ClaimFor(ctx, tx, files.Process, c.Topic.Raise(tx, follows, c.Event, c.Cause))
 }
 
-// checkMove fails on a stage that was set in any other way than by [applicant.Applicant.Move]. It keeps what a moved
-// applicant was last told, also if only an earlier release's row knows it.
-func (c Commit) checkMove(ctx context.Context, tx *table.Tx, change applicant.Change) error {
-	if change.Before == nil || change.After.Gone() || change.Before.Stage == change.After.Stage {
-		return nil
-	} else if change.After.MovedBy != c.Event.ID {
+// Save writes an applicant together with its meta. A [Commit] calls it, and so does a change that causes no effects
+// of an applicant's, such as a note or a review.
+func Save(ctx context.Context, tx *table.Tx, p *posting.Posting, change applicant.Change) error {
+	if item := applicant.Item(hiring.CompanyOf(change.After.PostingID), change.After.ID); change.After.Gone() {
+		item.Replace(tx, change.After)
+	} else {
+		item.Put(tx, change.After)
+	}
+	return catalog.Write(ctx, tx, p, change.Before, change.After)
+}
+
+// checkMove fails on a stage that was set in any other way than by [applicant.Applicant.Move].
+func (c Commit) checkMove(change applicant.Change) error {
+	moved := change.Before != nil && !change.After.Gone() && change.Before.Stage != change.After.Stage
+	if moved && change.After.MovedBy != c.Event.ID {
 		return errors.New("a stage was changed without a move")
 	}
-	before := *change.Before
-	err := message.Recall(ctx, tx, &before)
-	before.Told.Move = change.After.MovedBy
-	change.After.Told = before.Told
-	return err
+	return nil
 }
 
 // EndBatch says that the last of count applicants has been written.

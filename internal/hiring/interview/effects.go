@@ -42,10 +42,10 @@ func OccasionOf(r applicant.Rebooking) Occasion {
 
 // News is an occasion, with the state of the interview that it is about.
 type News struct {
-	Occasion   Occasion   `json:"occasion"`
-	Stage      string     `json:"stage"`
-	Sequence   outbox.Int `json:"sequence,omitempty"`
-	Invitation string     `json:"invitation,omitempty"`
+	Occasion   Occasion `json:"occasion"`
+	Stage      string   `json:"stage"`
+	Sequence   int      `json:"sequence,omitempty"`
+	Invitation string   `json:"invitation,omitempty"`
 }
 
 // Holds reports whether the news is still true. Whatever has overtaken it owes its own.
@@ -58,9 +58,9 @@ func (n News) Holds(i applicant.Interview, now time.Time) bool {
 
 // OfSlot names a slot as it was after a change.
 type OfSlot struct {
-	Slot     string     `json:"slot"`
-	Sequence outbox.Int `json:"sequence,omitempty"`
-	Dropped  string     `json:"dropped,omitempty"` // members who have been taken off it, separated by spaces
+	Slot     string `json:"slot"`
+	Sequence int    `json:"sequence,omitempty"`
+	Dropped  string `json:"dropped,omitempty"` // members who have been taken off it, separated by spaces
 }
 
 // ToInterviewer is that for one member.
@@ -97,7 +97,7 @@ func PlanNews(event outbox.Event, cause applicant.Cause) (rows []*outbox.Row) {
 	}
 	for _, c := range cause.Changes {
 		for _, r := range c.Rebookings() {
-			news := News{Occasion: OccasionOf(r), Stage: r.Stage, Sequence: outbox.Int(r.After.Sequence)}
+			news := News{Occasion: OccasionOf(r), Stage: r.Stage, Sequence: r.After.Sequence}
 			owe(c.After, news, time.Time{})
 			if news.Occasion = Tomorrow; r.After.Booked && r.After.StartsAt.Sub(event.At) > dayBefore {
 				owe(c.After, news, r.After.StartsAt.Add(-dayBefore))
@@ -117,7 +117,7 @@ func PlanReaddressed(event outbox.Event, cause applicant.Cause) (rows []*outbox.
 	for _, c := range cause.Changes {
 		for stage, i := range c.After.Interviews {
 			if i.Booked && !i.Begun(event.At) && c.Before.Email != c.After.Email {
-				rows = append(rows, Mail.New(event, News{Occasion: Booked, Stage: stage, Sequence: outbox.Int(i.Sequence)}, c.After.ID))
+				rows = append(rows, Mail.New(event, News{Occasion: Booked, Stage: stage, Sequence: i.Sequence}, c.After.ID))
 			}
 		}
 	}
@@ -129,7 +129,7 @@ func PlanInterviewers(event outbox.Event, c slot.Change) []*outbox.Row {
 	if len(c.Slot.Interviewers)+len(c.Dropped) == 0 {
 		return nil
 	}
-	row := Interviewers.New(event, OfSlot{c.Slot.ID, outbox.Int(c.Slot.Sequence), strings.Join(c.Dropped, " ")})
+	row := Interviewers.New(event, OfSlot{c.Slot.ID, c.Slot.Sequence, strings.Join(c.Dropped, " ")})
 	if c.Gathered {
 		row = row.At(nextUpdate(event.At, c.Slot.StartsAt))
 	}

@@ -12,7 +12,7 @@ import (
 
 // ToFollowers is how many applicants a batch added. It is 0 for one, who is the effect's subject.
 type ToFollowers struct {
-	Count outbox.Int `json:"count,omitempty"`
+	Count int `json:"count,omitempty"`
 }
 
 // ToFollower also names one follower, by a hash.
@@ -92,5 +92,5 @@ func PlanBatchFollowers(event outbox.Event, batch applicant.Batch) []*outbox.Row
 	if batch.Count == 0 || len(batch.Posting.Followers) == 0 || batch.Posting.Digest != "" {
 		return nil
 	}
-	return Followers.Always(event, ToFollowers{outbox.Int(batch.Count)})
+	return Followers.Always(event, ToFollowers{batch.Count})
 }

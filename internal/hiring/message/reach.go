@@ -1,17 +1,13 @@
 package message
 
 import (
-	"context"
 	"errors"
 
-	"jiwon/internal/hiring"
-	"jiwon/internal/hiring/applicant"
 	"jiwon/internal/hiring/company"
 	"jiwon/internal/hiring/duplicates"
 	"jiwon/internal/outbox"
 	"jiwon/internal/platform/outcome"
 	"jiwon/internal/platform/phrase"
-	"jiwon/internal/platform/table"
 )
 
 // NoAddress skips a mail to an applicant who has only a phone.
@@ -19,9 +15,6 @@ func NoAddress() error { return Skip(NoAddressReason) }
 
 // NoAddressReason is why such a mail is skipped.
 var NoAddressReason = phrase.Coded("no_address", "The applicant has no email address.")
-
-// format1NoAddress is that reason as format 1 stored it, which is without a code.
-const format1NoAddress = "The applicant has no email address."
 
 // AlreadyToldReason is why a second notice is not sent.
 var AlreadyToldReason = phrase.Coded("already_told", "They have been told of this stage already.")
@@ -53,26 +46,6 @@ func Reached(r *outbox.Row) bool {
 	return r != nil && r.State == outbox.Done && r.Delivery != outbox.Bounced
 }
 
-// Recall fills in, for applicants whom an earlier release moved, what their notices' rows say. One without a row stays unknown.
-func Recall(ctx context.Context, r table.Reader, applicants ...*applicant.Applicant) error {
-	var unknown []*applicant.Applicant
-	var items []table.Item[outbox.Row]
-	for _, a := range applicants {
-		if !a.Gone() && a.Unrecorded() {
-			unknown, items = append(unknown, a), append(items, outbox.Item(hiring.CompanyOf(a.PostingID), NoticeID(a.ID, a.MovedBy)))
-		}
-	}
-	rows, err := table.GetReadable(ctx, r, items)
-	for i, row := range rows {
-		if a := unknown[i]; row != nil {
-			if a.Told.Move = a.MovedBy; Reached(row) {
-				a.Told = a.Told.Reached(a.Stage, row.ID)
-			}
-		}
-	}
-	return err
-}
-
 // WhyUnreached is the reason of a message that is [Unreached].
 func WhyUnreached(r *outbox.Row) phrase.Phrase {
 	if r.Delivery == outbox.Bounced {
@@ -83,7 +56,7 @@ func WhyUnreached(r *outbox.Row) phrase.Phrase {
 
 // Unreached reports whether a message will not reach its applicant unless someone acts.
 func Unreached(r *outbox.Row) bool {
-	noAddress := r.Reason.Code == NoAddressReason.Code || r.Reason.Code == "" && r.Reason.Format == format1NoAddress
+	noAddress := r.Reason.Code == NoAddressReason.Code
 	held := r.Reason.Code == duplicates.ConflictReason.Code || r.Reason.Code == duplicates.SupersededReason.Code
 	return noAddress || held || r.Reason.Code == NoInterviewReason.Code || r.State == outbox.Dead || r.State == outbox.Discarded || r.Delivery == outbox.Bounced
 }

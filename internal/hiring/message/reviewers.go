@@ -16,8 +16,8 @@ type Shares struct {
 // ToReviewer is one of those.
 type ToReviewer struct {
 	access.ForMember
-	Stage string     `json:"stage"`
-	Count outbox.Int `json:"count"`
+	Stage string `json:"stage"`
+	Count int    `json:"count"`
 }
 
 // The mails to reviewers.
@@ -30,7 +30,7 @@ var (
 func PlanReviewers(kind outbox.Kind[ToReviewer]) outbox.Plan[Shares] {
 	return func(event outbox.Event, shares Shares) (rows []*outbox.Row) {
 		for member, count := range shares.Counts {
-			rows = append(rows, kind.New(event, ToReviewer{access.ForMember{MemberID: member}, shares.Stage, outbox.Int(count)}))
+			rows = append(rows, kind.New(event, ToReviewer{access.ForMember{MemberID: member}, shares.Stage, count}))
 		}
 		return rows
 	}

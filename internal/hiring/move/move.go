@@ -43,8 +43,8 @@ var Moves = selection.Chain[Move, *Move]{
 	Happens: applicant.WasMoved,
 	Change: func(m *Move, commit *intake.Commit, a *applicant.Applicant, _ selection.Share) (*applicant.Applicant, selection.Why) {
 		if _, known := commit.Posting.Stage(m.ToStage); !known {
-			return nil, stageRemoved // only a move of the first release is not waited for
-		} else if why := selection.Out(catalog.KeepingOf(a)); why != "" {
+			return nil, stageRemoved
+		} else if why := selection.Out(a.Keeping()); why != "" {
 			return nil, why
 		}
 		commit.Notify = m.Notify

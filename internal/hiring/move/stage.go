@@ -37,7 +37,7 @@ func (m *Move) runningItem() table.Item[Running] {
 	return RunningType.At(postingPartition(m.PostingID), "running#"+m.ToStage+"#"+m.ID)
 }
 
-// awaited reports whether a running move leads to a stage. It asks the move itself, which the first release may have ended.
+// awaited reports whether a running move leads to a stage.
 func awaited(ctx context.Context, d access.Desk, postingID, stage string) (bool, error) {
 	for running, err := range table.In(RunningType, postingPartition(postingID)).Prefixed("running#"+stage+"#").All(ctx, d.DB) {
 		if err != nil {

@@ -9,7 +9,6 @@ import (
 	"jiwon/internal/hiring/applicant"
 	"jiwon/internal/hiring/files"
 	"jiwon/internal/hiring/intake"
-	"jiwon/internal/hiring/message"
 	"jiwon/internal/hiring/posting"
 	"jiwon/internal/hiring/privacy"
 	"jiwon/internal/outbox"
@@ -172,9 +171,6 @@ func (l Link) change(ctx context.Context, d access.Desk, topic *outbox.Topic[app
 	return intake.ChangeOne(ctx, d, topic, l.ID, func(tx *table.Tx, commit *intake.Commit, a *applicant.Applicant) (*applicant.Applicant, error) {
 		if !l.Token.Opens(a) {
 			return nil, applicant.ErrNotFound
-		}
-		if err := message.Recall(ctx, tx, a); err != nil {
-			return nil, err
 		}
 		commit.By = access.Author{Applicant: true}
 		return change(tx, commit, a)

@@ -10,7 +10,6 @@ import (
 	"jiwon/internal/hiring/access"
 	"jiwon/internal/hiring/applicant"
 	"jiwon/internal/hiring/company"
-	"jiwon/internal/hiring/message"
 	"jiwon/internal/hiring/posting"
 	"jiwon/internal/platform/ident"
 	"jiwon/internal/platform/phrase"
@@ -106,9 +105,6 @@ func Get(ctx context.Context, actor access.Actor, link Link) (*Application, erro
 	}
 	if !link.Token.Opens(a) {
 		return nil, applicant.ErrNotFound
-	}
-	if err := message.Recall(ctx, d.DB, a); err != nil {
-		return nil, err
 	}
 	c, err := company.Item(d.CompanyID).Get(ctx, d.DB)
 	return show(a, p, c, d.DB.Now()), err

@@ -16,9 +16,7 @@ type Change struct{ Before, After *Posting }
 var (
 	Created = &outbox.Topic[Change]{Name: "posting.created"}
 	Edited  = &outbox.Topic[Change]{Name: "posting.edited"}
-	// Upgraded is the upgrade finding one of format 1.
-	Upgraded = &outbox.Topic[Change]{Name: "posting.upgraded"}
-	Deleted  = &outbox.Topic[outbox.None]{Name: "posting.deleted"}
+	Deleted = &outbox.Topic[outbox.None]{Name: "posting.deleted"}
 )
 
 // Stages gives a new posting its stages.

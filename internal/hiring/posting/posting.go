@@ -32,7 +32,7 @@ type Posting struct {
 	ID             string               `json:"id"`
 	Title          string               `json:"title"`
 	Description    string               `json:"description,omitempty"`
-	Markdown       bool                 `json:"markdown,omitempty"` // a description of format 1 is plain text
+	Markdown       bool                 `json:"markdown,omitempty"` // or else the description is plain text
 	Team           string               `json:"team,omitempty"`
 	Employment     Employment           `json:"employment_type,omitempty"`
 	Fields         Fields               `json:"fields,omitzero"`

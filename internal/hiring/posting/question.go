@@ -113,8 +113,8 @@ func FindQuestion(questions []Question, id string) (Question, bool) {
 	return questions[i], true
 }
 
-// Answered returns the question that an answer was given to, asked or removed. One that an
-// earlier release removed has only its id for a label. It also takes a [PartID].
+// Answered returns the question that an answer was given to, asked or removed. One that is not
+// known has only its id for a label. It also takes a [PartID].
 func (p *Posting) Answered(id string) Question {
 	if q, known := FindQuestion(slices.Concat(WithParts(p.Questions), p.Removed), id); known {
 		return q

@@ -84,7 +84,7 @@ const onHold selection.Why = "!on_hold"
 
 // Refuses implements [selection.Task].
 func (d *Deletion) Refuses(s *catalog.Summary) selection.Why {
-	if d.now.Before(s.HeldUntil) {
+	if s.Held(d.now) {
 		return onHold
 	}
 	return ""

@@ -71,10 +71,10 @@ func Spared(ctx context.Context, actor access.Actor, find selection.Finder, post
 	everyone, err := find(ctx, actor, catalog.Filter{PostingID: postingID})
 	now := actor.Now()
 	for _, s := range everyone.Summaries {
-		if now.Before(s.HeldUntil) {
+		if s.Held(now) {
 			held++
 		}
-		if now.Before(s.PooledUntil) {
+		if s.Pooled(now) {
 			pooled++
 		}
 	}

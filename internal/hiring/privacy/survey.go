@@ -86,7 +86,7 @@ func (s *survey) add(of *catalog.Summary) {
 	if of.Undecided(s.posting) {
 		s.undecided++
 	}
-	s.pooledOnly = s.pooledOnly || !of.RetiredAt.IsZero() || fate.RetiresBy(s.now)
+	s.pooledOnly = s.pooledOnly || of.Retired() || fate.RetiresBy(s.now)
 }
 
 // next is when to look again, or zero for never.

@@ -27,9 +27,9 @@ const (
 // Warning is what one admin is told of a posting.
 type Warning struct {
 	access.ForMember
-	Count outbox.Int `json:"count"`
-	First time.Time  `json:"first,omitzero"` // of the erasures
-	Last  time.Time  `json:"last,omitzero"`
+	Count int       `json:"count"`
+	First time.Time `json:"first,omitzero"` // of the erasures
+	Last  time.Time `json:"last,omitzero"`
 }
 
 // The mails to admins.
@@ -66,10 +66,10 @@ func (e Eraser) warn(ctx context.Context, tx *table.Tx, event outbox.Event, s su
 	switch {
 	case len(unwarned) > 0 && unwarned[0].Sub(s.now) <= notice:
 		watched.WarnedUpTo = upTo
-		err = e.tellAdmins(ctx, tx, event, ErasureMail, Warning{Count: outbox.Int(len(unwarned)), First: unwarned[0], Last: unwarned[len(unwarned)-1]})
+		err = e.tellAdmins(ctx, tx, event, ErasureMail, Warning{Count: len(unwarned), First: unwarned[0], Last: unwarned[len(unwarned)-1]})
 	case p.DecisionDays > 0 && s.undecided > 0 && Overdue(p, s.now) && s.now.Sub(watched.NaggedAt) >= LongClosed:
 		watched.NaggedAt = s.now
-		err = e.tellAdmins(ctx, tx, event, UndecidedMail, Warning{Count: outbox.Int(s.undecided)})
+		err = e.tellAdmins(ctx, tx, event, UndecidedMail, Warning{Count: s.undecided})
 	}
 	posting.Item(p.ID).Hold(tx)
 	item.Put(tx, &watched)

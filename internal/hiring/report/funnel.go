@@ -25,7 +25,7 @@ import (
 type Funnel struct {
 	Total     int            `json:"total"`
 	Erased    int            `json:"erased" doc:"How many are recorded as erased."`
-	Uncounted int            `json:"uncounted" doc:"How many of those are in no other number: staff deleted them unasked, or an earlier release erased them."`
+	Uncounted int            `json:"uncounted" doc:"How many of those are in no other number: staff deleted them unasked, or no tally of them was kept."`
 	Tallied   int            `json:"-"` // how many of the total are erased
 	Withdrawn int            `json:"withdrawn" doc:"How many withdrew without having been turned down. They count as not hired, and as current in no stage."`
 	Stages    []FunnelStage  `json:"stages" nullable:"false"`
@@ -174,7 +174,7 @@ func stages(p *posting.Posting, everyone []*tally.Entry) (all []FunnelStage) {
 			shown.MedianDays = new(medianDays(known))
 		}
 		if stage.ID == posting.FirstStage {
-			shown.Reached = len(everyone) // a summary of format 1 does not say when it was left
+			shown.Reached = len(everyone)
 		}
 		all = append(all, shown)
 	}

@@ -85,7 +85,7 @@ func (t *Assignment) abandoned(panel applicant.Panel) (members []string) {
 func (t *Assignment) assign(commit *intake.Commit, a *applicant.Applicant, picks selection.Share) (*applicant.Applicant, selection.Why) {
 	if _, known := commit.Posting.Stage(t.Stage); !known {
 		return nil, stageRemoved
-	} else if why := selection.Out(catalog.KeepingOf(a)); why != "" {
+	} else if why := selection.Out(a.Keeping()); why != "" {
 		return nil, why
 	}
 	panel := a.Panels[t.Stage]

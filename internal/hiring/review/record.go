@@ -11,6 +11,7 @@ import (
 	"jiwon/internal/hiring/applicant"
 	"jiwon/internal/hiring/catalog"
 	"jiwon/internal/hiring/history"
+	"jiwon/internal/hiring/intake"
 	"jiwon/internal/hiring/posting"
 	"jiwon/internal/hiring/selection"
 	"jiwon/internal/platform/refusal"
@@ -113,7 +114,9 @@ func Reopen(ctx context.Context, actor access.Actor, id, stage, memberID string)
 		}
 		r.ReopenedFor = a.MovedBy
 		item.Put(tx, r)
-		applicant.Item(d.CompanyID, id).Put(tx, a)
+		if err := intake.Save(ctx, tx, p, applicant.Change{Before: a, After: a}); err != nil {
+			return err
+		}
 		d.Log(tx, access.Edited, p.ID, id)
 		step := history.Step{Type: history.Reviewed, Stage: stage, Member: memberID, To: []string{Reopened}}
 		history.Record(tx, d.Author(), applicant.Change{Before: a, After: a}, step)

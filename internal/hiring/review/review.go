@@ -17,6 +17,7 @@ import (
 	"jiwon/internal/hiring/catalog"
 	"jiwon/internal/hiring/company"
 	"jiwon/internal/hiring/history"
+	"jiwon/internal/hiring/intake"
 	"jiwon/internal/hiring/posting"
 	"jiwon/internal/hiring/selection"
 	"jiwon/internal/outbox"
@@ -168,7 +169,6 @@ func seat(ctx context.Context, d access.Desk, tx *table.Tx, p *posting.Posting, 
 	if after.Panels = next.Seated(a.Panels); after.Panels.Full() {
 		return errFull
 	}
-	item.Put(tx, &after)
 	step := history.Step{Type: history.Reviewed, Stage: next.Stage, To: []string{string(next.State)}}
 	if was != Draft {
 		step.From, step.Changes = []string{string(was)}, changes(old, next)
@@ -178,7 +178,7 @@ func seat(ctx context.Context, d access.Desk, tx *table.Tx, p *posting.Posting, 
 	if err == nil && next.State == Submitted {
 		WasSubmitted.Raise(tx, d.Follows, WasSubmitted.Event(d.CompanyID, p.ID, tx.Now()), applicant.Occurrence{Company: c, ApplicantID: a.ID, Stage: next.Stage, Of: next.MemberID})
 	}
-	return cmp.Or(err, catalog.Write(ctx, tx, p, a, &after))
+	return cmp.Or(err, intake.Save(ctx, tx, p, applicant.Change{Before: a, After: &after}))
 }
 
 // WasSubmitted is a review that has been given, or changed.

@@ -5,13 +5,12 @@ import (
 	"context"
 	"maps"
 	"slices"
-	"strconv"
 
 	"jiwon/internal/hiring"
 	"jiwon/internal/hiring/access"
 	"jiwon/internal/hiring/applicant"
-	"jiwon/internal/hiring/catalog"
 	"jiwon/internal/hiring/history"
+	"jiwon/internal/hiring/intake"
 	"jiwon/internal/hiring/posting"
 	"jiwon/internal/platform/ident"
 	"jiwon/internal/platform/normal"
@@ -38,19 +37,16 @@ func readable(d access.Desk, p *posting.Posting, note *applicant.Note) bool {
 
 func shown(d access.Desk, names access.Directory, note *applicant.Note) Note {
 	seen := Note{*note, note.WrittenBy(d.Identity)}
-	seen.Author = cmp.Or(names[cmp.Or(note.AuthorID, access.MemberID(d.CompanyID, note.Author))], note.Author)
+	seen.Author = cmp.Or(names[note.AuthorID], note.Author)
 	return seen
 }
 
-// stored returns an applicant's notes by their numbers. One without an id has its number for that.
+// stored returns an applicant's notes by their numbers.
 func stored(ctx context.Context, d access.Desk, id string) (map[int]*applicant.Note, error) {
 	entries, err := applicant.Notes(d.CompanyID, id).Fronts(ctx, d.DB, table.Unlimited)
 	notes := map[int]*applicant.Note{}
 	for _, entry := range entries {
-		number := applicant.NoteNumber(entry.Key)
-		if notes[number] = entry.Value; entry.Value != nil {
-			entry.Value.ID = cmp.Or(entry.Value.ID, strconv.Itoa(number))
-		}
+		notes[applicant.NoteNumber(entry.Key)] = entry.Value
 	}
 	return notes, err
 }
@@ -135,8 +131,7 @@ func AddNote(ctx context.Context, actor access.Actor, id, text string, audience 
 		}
 		a.MarkNote(number, note.Private)
 		applicant.NoteItem(d.CompanyID, id, number).Put(tx, note)
-		applicant.Item(d.CompanyID, id).Put(tx, a)
-		return note.ID, catalog.Write(ctx, tx, p, a, a)
+		return note.ID, intake.Save(ctx, tx, p, applicant.Change{Before: a, After: a})
 	})
 	if err != nil {
 		return Note{}, err
@@ -205,9 +200,8 @@ func changeNote(ctx context.Context, actor access.Actor, id, noteID string, text
 		}
 		a.NoteEdits++
 		d.Log(tx, access.Edited, p.ID, id)
-		applicant.Item(d.CompanyID, id).Put(tx, a)
 		history.Record(tx, d.Author(), applicant.Change{Before: a, After: a}, history.Step{Type: history.NoteEdited, To: []string{did}, Private: private})
-		return catalog.Write(ctx, tx, p, a, a)
+		return intake.Save(ctx, tx, p, applicant.Change{Before: a, After: a})
 	})
 	if err != nil {
 		return Note{}, err

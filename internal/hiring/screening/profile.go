@@ -12,7 +12,6 @@ import (
 	"jiwon/internal/hiring/catalog/texts"
 	"jiwon/internal/hiring/duplicates"
 	"jiwon/internal/hiring/files"
-	"jiwon/internal/hiring/message"
 	"jiwon/internal/hiring/posting"
 	"jiwon/internal/outbox"
 	"jiwon/internal/platform/refusal"
@@ -38,9 +37,6 @@ func View(ctx context.Context, actor access.Actor, id string) (*Profile, error) 
 	}
 	a, p, err := applicant.ReadLogged(ctx, d, access.Viewed, id)
 	if err != nil {
-		return nil, err
-	}
-	if err := message.Recall(ctx, d.DB, a); err != nil {
 		return nil, err
 	}
 	full := &Profile{Applicant: a, Posting: p}

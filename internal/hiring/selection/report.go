@@ -8,7 +8,6 @@ import (
 
 	"jiwon/internal/hiring/access"
 	"jiwon/internal/hiring/catalog"
-	"jiwon/internal/hiring/job"
 	"jiwon/internal/hiring/posting"
 	"jiwon/internal/platform/phrase"
 	"jiwon/internal/platform/table"
@@ -63,9 +62,6 @@ func (a Action[T, P]) Report(ctx context.Context, d access.Desk, id string) (P, 
 		return nil, nil, err
 	}
 	r := &Report{Work: task.work(), IDs: selection.IDs, Seen: selection.Seen}
-	if len(r.IDs) == 0 && r.State == job.Done { // format 1's exports have only a total
-		r.Taken = r.Total
-	}
 	if r.Posting, err = posting.Item(r.PostingID).Get(ctx, d.DB); err != nil {
 		return nil, nil, err
 	}

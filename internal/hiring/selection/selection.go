@@ -66,11 +66,11 @@ const (
 )
 
 // Out is why an applicant is no longer in the round, if they are not.
-func Out(k catalog.Keeping) Why {
+func Out(k applicant.Keeping) Why {
 	switch {
-	case !k.WithdrawnAt.IsZero():
+	case k.Withdrawn():
 		return Withdrawn
-	case !k.RetiredAt.IsZero():
+	case k.Retired():
 		return Retired
 	}
 	return ""
@@ -105,7 +105,7 @@ type Work struct {
 	DryRun    bool          `json:"dry_run,omitempty"`
 	Unindexed int           `json:"unindexed,omitempty"` // how many the filter's text could not judge yet
 	Cursor    int           `json:"cursor"`              // into the selection's ids
-	Taken     int           `json:"moved"`               // how many are done. The name is format 1's
+	Taken     int           `json:"moved"`               // how many are done
 	Unchanged int           `json:"unchanged,omitempty"` // how many of those were as asked already
 	StartsAt  time.Time     `json:"starts_at,omitzero"`  // if it waits for a time
 	Waiting   string        `json:"waiting,omitempty"`   // the effect that waits

@@ -42,7 +42,7 @@ func EntryOf(s *catalog.Summary, p *posting.Posting, zone *time.Location, now ti
 	e := &Entry{Stage: s.Stage, Outcome: s.Outcome(p), Channel: s.Channel, Day: s.AppliedAt.In(zone).Format(time.DateOnly), Stays: map[string]int{}}
 	e.Left = e.Outcome != p.OutcomeOf(s.Stage)
 	present := max(0, cmp.Or(s.WithdrawnAt, now).Sub(s.StageChangedAt()))
-	for stage, stay := range s.Trail.Or(s.AppliedAt, s.MovedAt).Stays() {
+	for stage, stay := range s.Trail.Stays() {
 		if e.Stays[stage] = tenths(stay); stage == s.Stage {
 			present += max(0, stay)
 		}

@@ -24,7 +24,7 @@ func Mark(ctx context.Context, actor access.Actor, id, stage string) error {
 		}
 		next := a.Announced(commit.Event.At)
 		next.Told = next.Told.Reached(stage, applicant.ByHand)
-		next.Told.At, next.Told.Move = commit.Event.At, a.MovedBy
+		next.Told.At, next.Told.Unknown = commit.Event.At, false
 		return next, nil
 	})
 }

@@ -36,18 +36,12 @@ func TakeTurn(ctx context.Context, tx *table.Tx, row *outbox.Row, a *applicant.A
 	} else if !again && a.KnowsAlready() {
 		return message.Skip(message.AlreadyToldReason)
 	}
-	recorded := last.Effect != "" && last.Move == a.MovedBy
-	if !recorded && row.Queue == message.Notice.Queue {
-		last.Effect = message.NoticeID(a.ID, a.MovedBy) // an earlier release took no turn
-	} else if !recorded {
-		last.Effect = row.ID
-	}
-	if last.Effect != row.ID {
+	if last.Effect != "" && last.Move == a.MovedBy {
 		other, err := outbox.Item(row.Event.Tenant, last.Effect).Get(ctx, tx)
-		switch forgotten := recorded && other == nil && a.Heard() == applicant.HeardYes; {
+		switch forgotten := other == nil && a.Heard() == applicant.HeardYes; {
 		case err != nil:
 			return err
-		case recorded && (other.Leased(tx.Now()) || other != nil && other.Ticket.ID != "" && !other.Finished()), !again && (forgotten || message.Reached(other)):
+		case other.Leased(tx.Now()), other != nil && other.Ticket.ID != "" && !other.Finished(), !again && (forgotten || message.Reached(other)):
 			return message.Skip(message.AlreadyToldReason)
 		}
 	}
@@ -86,7 +80,7 @@ func Reached(ctx context.Context, env *hiring.Env, tx *table.Tx, row *outbox.Row
 		next := new(*a)
 		if stage == a.Stage {
 			next = a.Announced(tx.Now())
-			next.Told.Move = a.MovedBy
+			next.Told.Unknown = false
 		} else if row.Event.At.Before(a.Told.At) { // a later notice has overtaken it
 			return nil, nil
 		}
@@ -108,7 +102,7 @@ func Sent(ctx context.Context, env *hiring.Env, tx *table.Tx, row *outbox.Row) e
 	}
 	a := found[0]
 	letter, err := history.LetterItem(row.Event.Tenant, row.ID).Get(ctx, tx)
-	if letter == nil { // an earlier release sent it
+	if letter == nil {
 		return err
 	}
 	history.Record(tx, letter.By, applicant.Change{Before: a, After: a}, history.Step{Type: history.Messaged, Letter: row.ID})

@@ -1,18 +1,14 @@
 package webhook
 
 import (
-	"context"
 	"slices"
 	"strings"
 	"time"
 
-	"jiwon/internal/hiring"
 	"jiwon/internal/hiring/applicant"
 	"jiwon/internal/hiring/company"
 	"jiwon/internal/outbox"
-	"jiwon/internal/platform/phrase"
 	"jiwon/internal/platform/refusal"
-	"jiwon/internal/platform/table"
 )
 
 // The events that an endpoint gets only if it asks.
@@ -49,24 +45,18 @@ type Facts struct {
 	StartsAt  string `json:"starts_at,omitempty"`
 }
 
-// Event is one, for all endpoints or, with its id, for one.
+// Event is what a call is about, for all endpoints or, with its id, for one. Only an optional event has a type and facts.
 type Event struct {
-	Type     string `json:"type"`
+	Type     string `json:"type,omitempty"`
 	Endpoint string `json:"endpoint,omitempty"`
 	Facts
 }
-
-// These are [Tell] and [Call] for an optional event. They are kinds of their own, since an earlier release would take one for a new applicant.
-var (
-	TellEvent = outbox.Kind[Event]{Spec: outbox.Spec{Name: "event_webhooks", Queue: hiring.RecordsQueue, Label: Tell.Label}}
-	CallEvent = outbox.Kind[Event]{Spec: outbox.Spec{Name: "event_webhook", Queue: hiring.WebhooksQueue, Label: phrase.New("Webhook call")}}
-)
 
 func owe(event outbox.Event, c *company.Company, kind, applicantID string, facts Facts) []*outbox.Row {
 	if !slices.Contains(strings.Fields(c.WebhookEvents), kind) {
 		return nil
 	}
-	return []*outbox.Row{TellEvent.New(event, Event{Type: kind, Facts: facts}, applicantID)}
+	return []*outbox.Row{Tell.New(event, Event{Type: kind, Facts: facts}, applicantID)}
 }
 
 // PlanChanges owes an event for each change of stage or of a booking, if any endpoint has asked for that.
@@ -96,15 +86,4 @@ func PlanReview(event outbox.Event, o applicant.Occurrence) []*outbox.Row {
 // PlanMessage is that for a message.
 func PlanMessage(event outbox.Event, o applicant.Occurrence) []*outbox.Row {
 	return owe(event, o.Company, MessageSent, o.ApplicantID, Facts{Stage: o.Stage, MessageID: o.Of})
-}
-
-// FanOutEvent owes a call to each endpoint that has asked.
-func FanOutEvent(ctx context.Context, tx *table.Tx, row *outbox.Row, e Event) error {
-	endpoints, err := table.Or(Item(row.Event.Tenant).Get(ctx, tx))
-	for _, endpoint := range endpoints {
-		if e.Endpoint = endpoint.ID; !endpoint.Disabled && slices.Contains(endpoint.Events, e.Type) {
-			outbox.Save(tx, CallEvent.Then(row, e, tx.Now(), row.Subjects...))
-		}
-	}
-	return err
 }

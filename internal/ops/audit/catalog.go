@@ -23,9 +23,6 @@ import (
 func (s *snapshot) checkCatalogs(ctx context.Context) error {
 	folder, listed, walked := fold.Folder{Env: &hiring.Env{DB: s.DB, Bucket: s.Bucket}}, map[digest]bool{}, map[string]*catalogCheck{}
 	for _, companyID := range s.companies {
-		if !s.upgraded(companyID) {
-			continue
-		}
 		c := &catalogCheck{snapshot: s, companyID: companyID, before: len(s.found), rebuild: atMostOnce(func(ctx context.Context) error { return folder.Rebuild(ctx, companyID) })}
 		view, err := blocks.Walk(ctx, folder.Env, companyID, c)
 		switch head := s.revision(blocks.HeadItem(companyID).Key); {
@@ -148,7 +145,7 @@ func (c *catalogCheck) end(listed map[digest]bool) {
 func (s *snapshot) checkReading() {
 	reading := s.owed(files.ReadText.Name)
 	for w, p := range s.people {
-		if p.unread && !reading[w.id] && s.upgraded(w.companyID) {
+		if p.unread && !reading[w.id] {
 			s.suspect("file", w.companyID, w.id, "no effect will read the résumé's text", s.revision(w.key()), s.update(func(ctx context.Context, tx *table.Tx) error {
 				a, err := applicant.Item(w.companyID, w.id).Get(ctx, tx)
 				if !a.Gone() {

@@ -48,7 +48,7 @@ func (h *past) assign(next assignment) {
 }
 
 // checkHistories looks for an applicant that is not where its history left it, or lacks an assignment
-// that its history gave it. A move by the first release leaves no entry, but raises the version.
+// that its history gave it.
 func (s *snapshot) checkHistories() {
 	for w, h := range s.histories {
 		var wrong string

@@ -5,7 +5,6 @@ import (
 
 	"jiwon/internal/hiring/applicant"
 	"jiwon/internal/hiring/catalog"
-	"jiwon/internal/hiring/catalog/blocks"
 	"jiwon/internal/hiring/posting"
 	"jiwon/internal/hiring/privacy"
 	"jiwon/internal/outbox"
@@ -17,18 +16,13 @@ func (s *snapshot) checkMeta() {
 	for w, p := range s.people {
 		e, detail := entry{p.postingID, w.id}, "the summary differs from the applicant"
 		switch summary, has := s.summaries[e]; {
-		case p.gone(), summary.outline == p.summary, summary.first == p.summary.first && !s.upgraded(w.companyID):
+		case p.gone(), summary.outline == p.summary:
 			continue
 		case !has:
 			detail = "the applicant has no summary"
 		}
 		s.suspect("meta", w.companyID, w.id, detail, s.revision(w.key(), e.key()), s.restore(e))
 	}
-}
-
-// upgraded reports whether a company is past format 1.
-func (s *snapshot) upgraded(companyID string) bool {
-	return s.upgrade.Done || s.has(blocks.HeadItem(companyID).Key)
 }
 
 func (s *snapshot) restore(e entry) func(context.Context) error {
@@ -55,11 +49,6 @@ func (s *snapshot) checkStrays() {
 	for e := range s.summaries {
 		if w := e.who(); s.people[w].gone() || s.people[w].postingID != e.postingID {
 			s.suspect("stray", w.companyID, w.id, "a summary belongs to no applicant", s.revision(e.key(), w.key()), s.restore(e))
-		}
-	}
-	for key, id := range s.pointers {
-		if !s.needed[digestOf(key)] {
-			s.stray(key, id, "a pointer of format 1 is no longer needed")
 		}
 	}
 	for _, key := range s.unowned {

@@ -48,8 +48,8 @@ type person struct {
 	postingID, stage string
 	version          int
 	deleted, retired bool
-	unread           bool    // the résumé is ready, and its text is still to come
-	summary          outline // as it should be
+	unread           bool   // the résumé is ready, and its text is still to come
+	summary          digest // as it should be
 	matchKeys        []string
 	assigned         []digest // each of a [seat]
 	interviews       applicant.Interviews
@@ -57,21 +57,18 @@ type person struct {
 
 func (p *person) gone() bool { return p == nil || p.deleted }
 
-// outline is a summary without its choices, which depend on the questions as they were, and without its
+// outlineOf is the digest of a summary without its choices, which depend on the questions as they were, and without its
 // marks, which have their own check.
-type outline struct{ first, additions digest }
-
-func outlineOf(s catalog.Summary) outline {
-	additions := s.Additions
-	s.Choices, s.Shared, s.Additions = nil, nil, catalog.Additions{}
-	return outline{digestOfJSON(s), digestOfJSON(additions)}
+func outlineOf(s catalog.Summary) digest {
+	s.Choices, s.Shared = nil, nil
+	return digestOfJSON(s)
 }
 
 // listing is what the checks need of a summary.
 type listing struct {
-	outline
-	whole digest
-	marks []string
+	outline digest
+	whole   digest
+	marks   []string
 }
 
 // entry names a summary.
@@ -89,16 +86,11 @@ func (s *snapshot) addApplicant(r *table.Record, a *applicant.Applicant) {
 	}
 	s.people[w] = p
 	if !a.Gone() && a.Number == "" {
-		s.suspect("format", w.companyID, w.id, "an earlier release wrote the applicant: run jiwon migrate --again", s.revision(r.Key), nil)
+		s.suspect("format", w.companyID, w.id, "the applicant has no number: run jiwon migrate --again", s.revision(r.Key), nil)
 	}
 	s.touch(r, p.postingID)
 	s.addPanels(w, p, a.Panels)
 	for kind, file := range a.Files {
 		s.addFile(r.Key, a.ID, kind, file)
-	}
-	if !s.upgrade.Done {
-		for _, pointer := range catalog.Pointers(a) {
-			s.needed[digestOf(pointer.Key)] = true
-		}
 	}
 }

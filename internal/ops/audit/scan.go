@@ -1,7 +1,6 @@
 package audit
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -13,7 +12,6 @@ import (
 	"jiwon/internal/hiring/brand"
 	"jiwon/internal/hiring/catalog"
 	"jiwon/internal/hiring/catalog/blocks"
-	"jiwon/internal/hiring/catalog/format1"
 	"jiwon/internal/hiring/company"
 	"jiwon/internal/hiring/duplicates"
 	"jiwon/internal/hiring/erasure"
@@ -33,7 +31,7 @@ import (
 	"jiwon/internal/hiring/told"
 	"jiwon/internal/hiring/transfer"
 	"jiwon/internal/hiring/webhook"
-	"jiwon/internal/ops/migrate"
+	"jiwon/internal/ops/migrate/format"
 	"jiwon/internal/outbox"
 	"jiwon/internal/platform/once"
 	"jiwon/internal/platform/table"
@@ -43,14 +41,11 @@ import (
 type snapshot struct {
 	Audit
 	now           time.Time
-	upgrade       blocks.Upgrade
 	revisions     map[digest]digest // by key
 	companies     []string
 	postings      map[table.Key]*posting.Posting
 	people        map[who]*person
 	summaries     map[entry]listing
-	pointers      map[table.Key]string         // of format 1, to their applicants' ids
-	needed        map[digest]bool              // the keys of those that an applicant still has
 	marked        map[string]bool              // the applicants that have a marker
 	oldestMarkers map[string]*catalog.Marker   // by company
 	groups        map[string]*duplicates.Group // by match key
@@ -73,16 +68,11 @@ type snapshot struct {
 func (a Audit) scan(ctx context.Context) (s *snapshot, err error) {
 	s = &snapshot{
 		Audit: a, now: a.DB.Now(), revisions: map[digest]digest{}, postings: map[table.Key]*posting.Posting{}, people: map[who]*person{}, summaries: map[entry]listing{},
-		pointers: map[table.Key]string{}, needed: map[digest]bool{}, marked: map[string]bool{}, oldestMarkers: map[string]*catalog.Marker{},
+		marked: map[string]bool{}, oldestMarkers: map[string]*catalog.Marker{},
 		groups: map[string]*duplicates.Group{}, slots: map[table.Key]*slot.Slot{}, scores: map[who]digest{}, histories: map[who]*past{},
 		counts: map[string]posting.Counts{}, fingerprints: map[digest]digest{}, members: map[table.Key][]string{}, damaged: map[who]bool{},
 		uploads: uploads{unclaimed: map[table.Key]*files.Upload{}, certified: map[string]time.Time{}},
 	}
-	upgrades, err := table.GetReadable(ctx, a.DB, []table.Item[blocks.Upgrade]{blocks.UpgradeItem()})
-	if err != nil {
-		return nil, err
-	}
-	s.upgrade = *cmp.Or(upgrades[0], &blocks.Upgrade{})
 	if s.objects, err = listObjects(ctx, a.Bucket); err != nil {
 		return nil, err
 	}
@@ -153,8 +143,6 @@ func (s *snapshot) add(r *table.Record) error {
 			return err
 		}
 		return nil
-	case format1.PointerType.Name:
-		return decode(s, format1.PointerType, r, func(pointer *format1.Pointer) { s.pointers[r.Key] = pointer.ID })
 	case duplicates.GroupType.Name:
 		return decode(s, duplicates.GroupType, r, func(group *duplicates.Group) {
 			group.PostingID, s.groups[alone(r.Sort)] = shared(group.PostingID), group
@@ -227,7 +215,7 @@ func (s *snapshot) addOther(r *table.Record) error {
 
 // otherTypes are those that no check needs, but that must be readable.
 var otherTypes = []func(*table.Record, time.Time) error{
-	blocks.UpgradeType.Check, message.ProbeType.Check, message.QuotaType.Check, company.ConsentType.Check, company.TemplatesType.Check, webhook.Type.Check,
+	message.ProbeType.Check, message.QuotaType.Check, company.ConsentType.Check, company.TemplatesType.Check, webhook.Type.Check,
 	access.MemberType.Check, access.MembershipType.Check, access.KeyType.Check, access.LineType.Check,
 	access.LinkType.Check, access.UsedLinkType.Check, access.SessionType.Check,
 	applicant.NoteType.Check, applicant.FormerAddressType.Check, files.SpentType.Check,
@@ -236,7 +224,7 @@ var otherTypes = []func(*table.Record, time.Time) error{
 	access.FormerType.Check, signon.Type.Check, signon.SpentType.Check, posting.DoorType.Check, move.RunningType.Check, review.Assignments.Type.Check,
 	announce.Messages.Type.Check, announce.EntryType.Check, announce.WordsType.Check, announce.TemplateType.Check, history.LetterType.Check, told.TurnType.Check,
 	feed.NewsType.Check, feed.BellType.Check, feed.HookType.Check,
-	tally.Type.Check, tally.RemainsType.Check, applicant.CancellationType.Check, migrate.FormatType.Check,
+	tally.Type.Check, tally.RemainsType.Check, applicant.CancellationType.Check, format.Type.Check,
 	erasure.PendingType.Check, privacy.WatchedType.Check,
 	transfer.ImportType.Check, transfer.ReportType.Check, transfer.ExportType.Check, transfer.MappingsType.Check,
 }

@@ -1,87 +1,182 @@
 package migrate
 
 import (
+	"cmp"
 	"context"
+	"encoding/json"
+	"slices"
+	"strconv"
+	"strings"
 
+	"jiwon/internal/hiring/access"
 	"jiwon/internal/hiring/applicant"
 	"jiwon/internal/hiring/catalog"
+	"jiwon/internal/hiring/company"
+	"jiwon/internal/hiring/feed"
+	"jiwon/internal/hiring/job"
 	"jiwon/internal/hiring/posting"
-	"jiwon/internal/hiring/slot"
+	"jiwon/internal/hiring/privacy"
+	"jiwon/internal/hiring/selection"
+	"jiwon/internal/hiring/transfer"
+	"jiwon/internal/ops/migrate/format"
+	"jiwon/internal/outbox"
 	"jiwon/internal/platform/once"
 	"jiwon/internal/platform/table"
 )
 
-// toFormat3 stores what format 2 left implicit, so that nobody sees less, and nobody is erased later, than before.
-func toFormat3(ctx context.Context, tx *table.Tx, r *table.Record) (bool, error) {
+// toFormat3 takes items of format 1 and of format 2 alike, since format 2 left most of format 1's as they were.
+func (m Migration) toFormat3(ctx context.Context, tx *table.Tx, r *table.Record) (bool, error) {
 	switch r.Type {
 	case applicant.Type.Name:
-		return applicantTo3(ctx, tx, applicant.Type.At(r.Partition, r.Sort))
+		return m.applicantTo3(ctx, tx, r)
+	case catalog.SummaryType.Name, catalog.MarkerType.Name:
+		return dropOrphanedMeta(ctx, tx, r)
 	case posting.Type.Name:
-		return postingTo3(ctx, tx, posting.Item(r.Sort))
+		return postingTo3(ctx, tx, r)
+	case outbox.Type.Name:
+		return edit(ctx, tx, outbox.Type, r, effectTo3)
+	case feed.NewsType.Name:
+		return edit(ctx, tx, rawNews, r, func(news *json.RawMessage) bool { return unquote(news, isCounter) })
+	case applicant.NoteType.Name:
+		return m.noteTo3(ctx, tx, r)
+	case access.LineType.Name:
+		return edit(ctx, tx, access.LineType, r, func(line *access.Line) bool { return logLineTo3(r.Tenant(), line) })
 	case once.Type.Name:
-		return requestTo3(ctx, tx, once.Type.At(r.Partition, r.Sort))
+		return edit(ctx, tx, once.Type, r, requestTo3)
+	case transfer.ExportType.Name:
+		return exportTo3(ctx, tx, r)
+	// What every application reads is written again, which gives it the cached revisions that format 1 lacks.
+	case company.Type.Name:
+		return edit(ctx, tx, company.Type, r, func(*company.Company) bool { return !r.Hot() })
+	case company.ConsentType.Name:
+		return edit(ctx, tx, company.ConsentType, r, func(*company.Consent) bool { return !r.Hot() })
+	case company.TemplatesType.Name:
+		return edit(ctx, tx, company.TemplatesType, r, func(*company.Templates) bool { return !r.Hot() })
+	// Format 1 searched through an item for each term, and format 2 noted how far it had come in removing those.
+	case "pointer", "catalog_upgrade":
+		r.Key.Delete(tx)
+		return true, nil
 	}
 	return false, nil
 }
 
-// numberOf is the number that an applicant was given: the end of their id.
-func numberOf(id string) string { return id[max(0, len(id)-applicant.CodeLength):] }
+// edit writes an item again if change reports that it has changed it. Most items need nothing, and cost no further read.
+func edit[T any](ctx context.Context, tx *table.Tx, of *table.Type[T], r *table.Record, change func(*T) bool) (bool, error) {
+	if scanned, err := of.Decode(r, tx.Now()); scanned == nil || !change(scanned) {
+		return false, err
+	}
+	item := of.At(r.Partition, r.Sort)
+	value, err := item.Get(ctx, tx)
+	if value == nil || !change(value) {
+		return false, err
+	}
+	item.Put(tx, value)
+	return true, nil
+}
 
-// applicantTo3 gives an applicant their codes, and their interviewers an assignment. To withdraw was to ask for erasure.
-func applicantTo3(ctx context.Context, tx *table.Tx, item table.Item[applicant.Applicant]) (bool, error) {
-	a, err := item.Get(ctx, tx)
-	if a.Gone() {
-		return false, err
-	} else if a.Number != "" {
-		return false, indexAgain(ctx, tx, a)
+// isRepeat reports whether the step has ended before, and now only looks for what an old function wrote afterwards.
+func isRepeat(ctx context.Context, tx *table.Tx) (bool, error) {
+	f, err := format.Read(ctx, tx)
+	return f.Number >= 3, err
+}
+
+// dropOrphanedMeta is for an applicant whom format 1, which knows no markers, deleted while format 2 was being deployed.
+func dropOrphanedMeta(ctx context.Context, tx *table.Tx, r *table.Record) (bool, error) {
+	if marker, err := catalog.MarkerType.Decode(r, tx.Now()); err == nil && marker.Gone {
+		return false, nil
 	}
-	a.Number, a.BlindCode, a.ErasureRequestedAt = numberOf(a.ID), applicant.NewCode(), a.WithdrawnAt
-	if err := slot.AssignInterviewers(ctx, tx, a, a.Stage); err != nil {
+	postingID, id := catalog.Whose(r.Key)
+	if a, err := applicant.Item(r.Tenant(), id).Get(ctx, tx); err != nil || !a.Gone() {
 		return false, err
 	}
-	item.Put(tx, a)
-	_, err = catalog.Restore(ctx, tx, a.PostingID, a.ID)
+	_, err := catalog.Restore(ctx, tx, postingID, id)
 	return true, err
 }
 
-// indexAgain is for someone who applied during the deploy, whose words the earlier release may have indexed in its way.
-func indexAgain(ctx context.Context, tx *table.Tx, a *applicant.Applicant) error {
-	f, err := Read(ctx, tx)
-	if err == nil && f.Number < 3 {
-		_, err = catalog.Restore(ctx, tx, a.PostingID, a.ID)
-	}
-	return err
-}
-
-// postingTo3 keeps showing a blind posting's reviewers each answer that was not marked as identifying.
-func postingTo3(ctx context.Context, tx *table.Tx, item table.Item[posting.Posting]) (changed bool, err error) {
+// postingTo3 keeps showing a blind posting's reviewers each answer that was not marked as identifying. It also starts
+// the watch over retention, which format 1 did not have.
+func postingTo3(ctx context.Context, tx *table.Tx, r *table.Record) (changed bool, err error) {
+	item := posting.Item(r.Sort)
 	p, err := item.Get(ctx, tx)
-	if p.Gone() || !p.Blind {
+	if p == nil {
 		return false, err
 	}
-	if f, err := Read(ctx, tx); err != nil || f.Number >= 3 { // a question that is unmarked by now was left so on purpose
+	repeat, err := isRepeat(ctx, tx)
+	if err != nil || repeat && r.Hot() { // a question that is unmarked by now was left so on purpose
 		return false, err
 	}
 	for _, questions := range [][]posting.Question{p.Questions, p.Removed} {
 		for i, q := range questions {
-			if q.Identifying == nil && q.Identifies() {
+			if p.Blind && q.Identifying == nil && q.Identifies() {
 				questions[i].Identifying, changed = new(false), true
 			}
 		}
 	}
-	if changed {
+	if changed = changed || !r.Hot(); changed {
 		item.Put(tx, p)
+	}
+	if !p.Gone() && p.RuleSince.IsZero() {
+		event := outbox.NewEvent("posting.migrated", r.Tenant(), p.ID, tx.Now())
+		watch := privacy.PlanWatch(event, posting.Change{After: p})
+		outbox.Save(tx, watch...)
+		changed = changed || len(watch) > 0
 	}
 	return changed, nil
 }
 
 // requestTo3 lets the repeat of an application answer with the number that it did.
-func requestTo3(ctx context.Context, tx *table.Tx, item table.Item[once.Record]) (bool, error) {
-	r, err := item.Get(ctx, tx)
-	if r == nil || r.Committed != 1 || r.Seed == "" || r.Number != "" {
-		return false, err
+func requestTo3(r *once.Record) bool {
+	if r.Committed != 1 || r.Seed == "" || r.Number != "" {
+		return false
 	}
 	r.Number = numberOf(r.IDs[0])
-	item.Put(tx, r)
-	return true, nil
+	return true
+}
+
+// noteTo3 gives a note of format 1 its number for an id, and its author's id. It has only an address, or a key's name.
+func (m Migration) noteTo3(ctx context.Context, tx *table.Tx, r *table.Record) (bool, error) {
+	note, err := applicant.NoteType.Decode(r, tx.Now())
+	if note == nil || note.AuthorID != "" {
+		return false, err
+	}
+	author := access.MemberID(r.Tenant(), note.Author)
+	if name, byKey := strings.CutPrefix(note.Author, access.KeyPrefix); byKey {
+		keys, err := access.Keys(r.Tenant()).Collect(ctx, m.DB)
+		if err != nil {
+			return false, err
+		}
+		if i := slices.IndexFunc(keys, func(key *access.Key) bool { return key.Name == name }); i >= 0 {
+			author = keys[i].ID
+		}
+	}
+	return edit(ctx, tx, applicant.NoteType, r, func(note *applicant.Note) bool {
+		note.ID, note.AuthorID = cmp.Or(note.ID, strconv.Itoa(applicant.NoteNumber(r.Key))), author
+		return true
+	})
+}
+
+// logLineTo3 adds the member's id, where format 1 kept only their address.
+func logLineTo3(companyID string, line *access.Line) bool {
+	if line.MemberID != "" || !strings.Contains(line.Actor, "@") {
+		return false
+	}
+	line.MemberID = access.MemberID(companyID, line.Actor)
+	return true
+}
+
+// exportTo3 counts the rows of a finished export of format 1, which has only a total, and no selection.
+func exportTo3(ctx context.Context, tx *table.Tx, r *table.Record) (bool, error) {
+	export, err := transfer.ExportType.Decode(r, tx.Now())
+	if export == nil {
+		return false, err
+	}
+	chosen, err := selection.Item(r.Tenant(), export.ID).Get(ctx, tx)
+	if chosen != nil || err != nil {
+		return false, err
+	}
+	return edit(ctx, tx, transfer.ExportType, r, func(e *transfer.Export) bool {
+		uncounted := e.State == job.Done && e.Taken == 0 && e.Total > 0
+		e.Taken = cmp.Or(e.Taken, e.Total)
+		return uncounted
+	})
 }

@@ -1,6 +1,9 @@
+// Package migrate brings stored data up to the format that this release reads. It is the only code that knows an older
+// one. Each step scans the table once, can resume after any page, and changes nothing the second time.
 package migrate
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -8,15 +11,16 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"jiwon/internal/ops/migrate/format"
 	"jiwon/internal/outbox"
 	"jiwon/internal/platform/table"
 )
 
-// A step brings one item of the format before up to date, in a transaction of its own. It reports whether it has changed it.
-type step func(ctx context.Context, tx *table.Tx, r *table.Record) (changed bool, err error)
+// A step brings one item up to date, in a transaction of its own, and reports whether it changed anything.
+type step func(m Migration, ctx context.Context, tx *table.Tx, r *table.Record) (changed bool, err error)
 
 // steps is by the format that each leads to.
-var steps = map[int]step{3: toFormat3}
+var steps = map[int]step{3: Migration.toFormat3}
 
 const (
 	pageSize    = 500
@@ -25,9 +29,11 @@ const (
 
 // Migration is one run.
 type Migration struct {
-	DB     *table.DB
-	DryRun bool // only count
-	Again  bool // repeat the last step, for what an earlier release wrote after it
+	DB       *table.DB
+	DryRun   bool            // only count
+	Again    bool            // repeat the last step, for what an earlier release wrote after it
+	PageSize int             // how many items it takes between two notes of its progress; 0 for the usual
+	Progress func(items int) // is told of each page; may be nil
 }
 
 // Result is what a run has done, or would.
@@ -39,15 +45,15 @@ type Result struct {
 
 // Run takes the steps that are left. With a deadline it stops in time, and the next run goes on from there.
 func (m Migration) Run(ctx context.Context) (Result, error) {
-	at, err := Read(ctx, m.DB)
+	at, err := format.Read(ctx, m.DB)
 	result := Result{From: at.Number, To: at.Number}
 	stored := !m.DryRun
 	_, timed := ctx.Deadline()
-	if m.Again && at.Number == Current {
-		at, stored = Format{Number: Current - 1}, false
+	if m.Again && at.Number == format.Current {
+		at, stored = format.Format{Number: format.Current - 1}, false
 	}
-	for err == nil && at.Number < Current && (!timed || !outbox.Short(ctx)) {
-		var next Format
+	for err == nil && at.Number < format.Current && (!timed || !outbox.Short(ctx)) {
+		var next format.Format
 		if next, err = m.page(ctx, at, &result); err == nil && stored {
 			next, err = m.advance(ctx, at, next)
 		}
@@ -61,8 +67,8 @@ func (m Migration) Run(ctx context.Context) (Result, error) {
 var errDryRun = errors.New("a dry run commits nothing")
 
 // page takes the step for the next items, and returns where that leads.
-func (m Migration) page(ctx context.Context, at Format, result *Result) (Format, error) {
-	records, after, err := m.DB.ScanPage(ctx, at.After, pageSize)
+func (m Migration) page(ctx context.Context, at format.Format, result *Result) (format.Format, error) {
+	records, after, err := m.DB.ScanPage(ctx, at.After, cmp.Or(m.PageSize, pageSize))
 	if err != nil {
 		return at, err
 	}
@@ -73,7 +79,7 @@ func (m Migration) page(ctx context.Context, at Format, result *Result) (Format,
 		group.Go(func() error {
 			var changed bool
 			err := m.DB.Update(ctx, func(tx *table.Tx) (err error) {
-				if changed, err = steps[at.Number+1](ctx, tx, r); err == nil && m.DryRun {
+				if changed, err = steps[at.Number+1](m, ctx, tx, r); err == nil && m.DryRun {
 					return errDryRun
 				}
 				return err
@@ -88,19 +94,21 @@ func (m Migration) page(ctx context.Context, at Format, result *Result) (Format,
 			return nil
 		})
 	}
-	err = group.Wait()
-	if result.Changed += int(count.Load()); after == (table.Key{}) {
-		return Format{Number: at.Number + 1}, err
+	if err = group.Wait(); m.Progress != nil {
+		m.Progress(len(records))
 	}
-	return Format{at.Number, after}, err
+	if result.Changed += int(count.Load()); after == (table.Key{}) {
+		return format.Format{Number: at.Number + 1}, err
+	}
+	return format.Format{Number: at.Number, After: after}, err
 }
 
 // advance stores the progress, unless another run has come further. It returns what is stored then.
-func (m Migration) advance(ctx context.Context, from, to Format) (now Format, err error) {
+func (m Migration) advance(ctx context.Context, from, to format.Format) (now format.Format, err error) {
 	err = m.DB.Update(ctx, func(tx *table.Tx) (err error) {
-		if now, err = Read(ctx, tx); err == nil && now == from {
+		if now, err = format.Read(ctx, tx); err == nil && now == from {
 			now = to
-			FormatItem().Put(tx, &now)
+			format.Item().Put(tx, &now)
 		}
 		return err
 	})

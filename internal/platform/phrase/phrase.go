@@ -68,8 +68,7 @@ func Excerpt(text string) string {
 	return text
 }
 
-// In gives the phrase in a language. Wording that an earlier release stored and
-// this one no longer translates stays English.
+// In gives the phrase in a language. A stored wording that has no translation stays English.
 func (p Phrase) In(language string) string {
 	format := p.Format
 	if language == Korean {

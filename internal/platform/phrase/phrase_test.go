@@ -73,8 +73,8 @@ func TestKoreanHasTheSameBlanks(t *testing.T) {
 }
 
 func TestWordingWithoutKoreanStaysEnglish(t *testing.T) {
-	stored := phrase.Phrase{Format: "Wording of an earlier release, with %s.", Args: []string{"a blank"}}
-	if got, want := stored.In(phrase.Korean), "Wording of an earlier release, with a blank."; got != want {
+	stored := phrase.Phrase{Format: "A wording without Korean, with %s.", Args: []string{"a blank"}}
+	if got, want := stored.In(phrase.Korean), "A wording without Korean, with a blank."; got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }

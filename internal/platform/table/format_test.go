@@ -23,26 +23,21 @@ func (s *harness) stored(n int) local.Item {
 	return out.Item
 }
 
-func TestOlderVersionsAreUpgradedAsTheyAreReadAndLaterOnesRefused(t *testing.T) {
+func TestItemOfALaterVersionIsNeitherReadNorOverwritten(t *testing.T) {
 	s := setup(t)
 	s.update(func(tx *table.Tx) { put(tx, 0, "old") })
-	type titled struct{ Title string }
-	rename := func(from, to string) table.Upgrade {
-		return func(fields map[string]json.RawMessage) error {
-			fields[to] = fields[from]
-			delete(fields, from)
-			return nil
-		}
-	}
-	third := (&table.Type[titled]{Name: "memo", Upgrades: []table.Upgrade{rename("Text", "Words"), rename("Words", "Title")}}).At(note(0).Partition, note(0).Sort)
-	s.update(func(tx *table.Tx) {
-		value, err := third.Get(t.Context(), tx)
-		s.Must(err)
-		third.Put(tx, &titled{value.Title + " and new"})
+	later := s.stored(0)
+	later["v"] = &types.AttributeValueMemberN{Value: "2"}
+	_, err := dynamodb.NewFromConfig(s.AWS).PutItem(t.Context(), &dynamodb.PutItemInput{TableName: &s.Table.Name, Item: later})
+	s.Must(err)
+	_, err = note(0).Get(t.Context(), s.db)
+	equal(t, "it is unreadable, and not damaged", errors.Is(err, table.ErrUnreadable) && !errors.Is(err, table.ErrDamaged), true)
+	err = s.db.Update(t.Context(), func(tx *table.Tx) error {
+		s.Must(tx.Load(t.Context(), note(0).Key))
+		put(tx, 0, "new")
+		return nil
 	})
-	equal(t, "stored", s.stored(0).Text("doc"), `{"ID":"","Title":"old and new"}`)
-	_, err := note(0).Get(t.Context(), s.db)
-	equal(t, "version 1 refuses version 3", errors.Is(err, table.ErrUnreadable), true)
+	equal(t, "a write is refused", errors.Is(err, table.ErrUnreadable), true)
 }
 
 func TestRewriteKeepsFieldsThatItDoesNotKnowAtAnyDepth(t *testing.T) {

@@ -17,7 +17,7 @@ const (
 	stamps       = 8
 	hotAttribute = "stamps" // how many the item has
 
-	// copyLife bounds the harm of a writer that knows no stamps, such as the first release during an update.
+	// copyLife bounds the harm of a writer that knows no stamps, such as an operator who edits an item by hand.
 	copyLife = 10 * time.Second
 )
 

@@ -55,11 +55,11 @@ func (r *Record) live(now time.Time) bool {
 // record makes the record of a pointer's value. It keeps whatever this release does not know of the old
 // one, which may be nil.
 func (f *format) record(key Key, value any, old *Record) (*Record, error) {
-	r := &Record{Key: key, Type: f.Name, Revision: ident.Short(), version: f.version(), extra: attributes{}}
+	r := &Record{Key: key, Type: f.Name, Revision: ident.Short(), version: version, extra: attributes{}}
 	document, err := encode(value)
 	if err == nil && old != nil {
 		maps.Copy(r.extra, old.extra)
-		document, err = f.keepUnknown(document, old, reflect.TypeOf(value).Elem())
+		document, err = keepUnknown(document, old, reflect.TypeOf(value).Elem())
 	}
 	if err != nil {
 		return nil, fmt.Errorf("encode a %s: %w", r.Type, err)

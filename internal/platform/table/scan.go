@@ -27,7 +27,7 @@ func (db *DB) Scan(ctx context.Context, visit func(*Record) error) error {
 }
 
 // ScanPage returns up to n items of any tenant, and where to go on. The zero key is both the start
-// and the end. Only the audit and an upgrade may scan.
+// and the end. Only the audit and a migration may scan.
 func (db *DB) ScanPage(ctx context.Context, after Key, n int) (records []*Record, next Key, err error) {
 	in := &dynamodb.ScanInput{TableName: db.table, ConsistentRead: aws.Bool(true), Limit: aws.Int32(int32(n))}
 	if after != (Key{}) {

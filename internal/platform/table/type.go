@@ -12,19 +12,12 @@ import (
 
 // Type is one type of record, whose values are T.
 //
-// A new field needs no new version: older code passes over it, and keeps it when it rewrites the
-// item. A new version is for a change that older code must not misread, and it will refuse to.
+// A new field needs no migration: code that does not know it keeps it when it rewrites the item.
 type Type[T any] struct {
 	Name string
-	// Upgrades turn a document of each older version into one of the next, as it is read. The
-	// first is for version 1, and a type without any is at version 1.
-	Upgrades []Upgrade
 	// Hot is for what every application reads and is seldom written. Each write then takes nine actions; see [Record.Hot].
 	Hot bool
 }
-
-// Upgrade changes the fields of a stored document in place.
-type Upgrade func(fields map[string]json.RawMessage) error
 
 // ErrUnreadable says that an item is damaged, or of a later version than this release reads.
 var ErrUnreadable = errors.New("unreadable item")
@@ -55,12 +48,12 @@ func (t *Type[T]) Check(r *Record, now time.Time) error {
 // format is a [Type] apart from its T. The work is done here, since a generic type's methods are
 // compiled again for each T in each package that uses it.
 type format struct {
-	Name     string
-	Upgrades []Upgrade
-	Hot      bool
+	Name string
+	Hot  bool
 }
 
-func (f *format) version() int { return len(f.Upgrades) + 1 }
+// version is on every item. One with a higher version is a later release's, and is left alone.
+const version = 1
 
 func decode[T any](f *format, r *Record, now time.Time) (*T, error) {
 	if !r.live(now) {
@@ -74,16 +67,12 @@ func decode[T any](f *format, r *Record, now time.Time) (*T, error) {
 }
 
 func (f *format) decode(r *Record, into any) error {
-	document, err := f.current(r)
-	if err == nil {
-		err = json.Unmarshal(document, into)
-	}
-	if err != nil {
+	if err := r.unmarshal(into); err != nil {
 		cause := ErrDamaged
-		if r.version > f.version() {
+		if r.version > version {
 			cause = ErrUnreadable
 		}
-		return fmt.Errorf("%w: a %s of version %d, where this release reads up to %d: %w", cause, f.Name, r.version, f.version(), withoutValues(err))
+		return fmt.Errorf("%w: a %s of version %d, where this release reads up to %d: %w", cause, f.Name, r.version, version, withoutValues(err))
 	}
 	if indexed, ok := into.(Indexed); ok {
 		indexed.ReadAttributes(func(name string) string { return textOf(r.extra[name]) })
@@ -91,24 +80,11 @@ func (f *format) decode(r *Record, into any) error {
 	return nil
 }
 
-// current returns a record's document at the type's present version.
-func (f *format) current(r *Record) ([]byte, error) {
-	switch {
-	case r.version < 1 || r.version > f.version():
-		return nil, errors.New("the version is unknown")
-	case r.version == f.version():
-		return []byte(r.document), nil
+func (r *Record) unmarshal(into any) error {
+	if r.version != version {
+		return errors.New("the version is unknown")
 	}
-	var fields map[string]json.RawMessage
-	if err := json.Unmarshal([]byte(r.document), &fields); err != nil {
-		return nil, err
-	}
-	for _, upgrade := range f.Upgrades[r.version-1:] {
-		if err := upgrade(fields); err != nil {
-			return nil, err
-		}
-	}
-	return encode(fields)
+	return json.Unmarshal([]byte(r.document), into)
 }
 
 // withoutValues keeps what a document holds out of the logs, since a bad time's error quotes it.

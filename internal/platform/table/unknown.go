@@ -10,13 +10,9 @@ import (
 
 // keepUnknown adds to a new document the fields of the old record that a type has no place for, at any
 // depth. A later release wrote them, and may be running beside this one.
-func (f *format) keepUnknown(document []byte, old *Record, of reflect.Type) ([]byte, error) {
-	stored, err := f.current(old)
-	value := reflect.New(of).Interface()
-	if err == nil {
-		err = json.Unmarshal(stored, value)
-	}
-	if err != nil {
+func keepUnknown(document []byte, old *Record, of reflect.Type) ([]byte, error) {
+	stored, value := []byte(old.document), reflect.New(of).Interface()
+	if err := old.unmarshal(value); err != nil {
 		return nil, fmt.Errorf("%w: it would be overwritten: %w", ErrUnreadable, withoutValues(err))
 	}
 	known, err := encode(value)

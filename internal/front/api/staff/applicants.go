@@ -32,7 +32,7 @@ type Summary struct {
 	Code               string             `json:"code" doc:"The number that the applicant quotes or, for a blind posting's reviewer, the blind code. q finds it."`
 	BlindCode          string             `json:"blind_code,omitempty" doc:"What a blind posting's reviewers see in place of the name. q finds it."`
 	Channel            string             `json:"channel,omitempty" doc:"Where they came from."`
-	Told               *bool              `json:"told" doc:"The notice of the present stage has gone out. True in the first stage, unless they were told of another. Null if an earlier release moved them, and no notice is on record."`
+	Told               *bool              `json:"told" doc:"The notice of the present stage has gone out. True in the first stage, unless they were told of another. Null if that is not on record."`
 	Interview          applicant.Standing `json:"interview,omitempty" doc:"In the present stage: invited, booked or no_show."`
 	Unreachable        bool               `json:"unreachable,omitempty" doc:"No message could tell them of the last change to a coming interview."`
 	Score              *float64           `json:"score" doc:"The mean of the submitted reviews in this stage, or in score_stage. Null without any, and for a reviewer who has not submitted theirs."`

@@ -185,7 +185,7 @@ func (v visit) rows(items []*list.Item, postings []*posting.Posting) (rows []row
 		p := postings[i]
 		r := row{Item: item, Path: v.towards(item), Posting: p.Title, StageName: p.StageName(item.Stage), Ticked: slices.Contains(v.Form["id"], item.ID)}
 		r.Panel, r.Blind = item.Panels[cmp.Or(v.listing.ScoreStage, item.Stage)], v.actor.Who().BlindIn(p.Circle)
-		r.Held, r.Pooled = v.actor.Now().Before(item.HeldUntil), v.actor.Now().Before(item.PooledUntil)
+		r.Held, r.Pooled = item.Held(v.actor.Now()), item.Pooled(v.actor.Now())
 		r.Notice, r.Invitation, r.Unreachable = schedule.Notice(item.Summary), schedule.Invitation(item.Summary), item.Unreachable(v.actor.Now())
 		if r.Picture, err = files.Thumbnail(v.ctx, v.actor, item.Summary); err != nil {
 			return nil, nil, err

@@ -37,7 +37,7 @@ func erasureReasons() map[erasure.Reason]phrase.Phrase {
 		erasure.Retention: phrase.New("Retention ended"), erasure.Deletion: phrase.New("Deleted by staff"), erasure.Posting: phrase.New("The posting was erased"),
 		erasure.Override:   phrase.New("The posting was erased, with those on hold or in the talent pool"),
 		erasure.Withdrawal: phrase.New("The applicant asked for it"), erasure.Request: phrase.New("Deleted by staff, at the applicant's request"),
-		erasure.LeftPool: phrase.New("The applicant left the talent pool"), erasure.Unrecorded: phrase.New("Begun by an earlier release, which may have erased more people than are counted"),
+		erasure.LeftPool: phrase.New("The applicant left the talent pool"), erasure.Unrecorded: phrase.New("Its start is not on record, so it may have erased more people than are counted"),
 	}
 }
 

@@ -38,7 +38,7 @@ var (
 	sent = []outbox.KindName{
 		message.Receipt.Name, message.AlimTalk.Name, message.Notice.Name, message.FollowerMail.Name, webhook.Call.Name,
 		message.OldAddress.Name, message.NewAddress.Name, message.LostLink.Name, message.FileRejected.Name,
-		message.NoticeTalk.Name, announce.Mail.Name, announce.Talk.Name, interview.Mail.Name, interview.Talk.Name, webhook.CallEvent.Name,
+		message.NoticeTalk.Name, announce.Mail.Name, announce.Talk.Name, interview.Mail.Name, interview.Talk.Name,
 	}
 	worthSeeing = append([]outbox.KindName{files.Process.Name}, sent...)
 )

@@ -34,37 +34,18 @@ type Head struct {
 	Rebuilding bool `json:"rebuilding,omitempty"`
 }
 
-// Upgrade is the stack's progress in giving the applicants of format 1 their markers. Until it is
-// done, a company without a head has no catalog.
-type Upgrade struct {
-	Since time.Time `json:"since"` // when this release first ran
-	After table.Key `json:"after,omitzero"`
-	Done  bool      `json:"done,omitempty"`
-}
+// HeadType is the type of a head.
+var HeadType = &table.Type[Head]{Name: "catalog"}
 
-// The types of the records.
-var (
-	HeadType    = &table.Type[Head]{Name: "catalog"}
-	UpgradeType = &table.Type[Upgrade]{Name: "catalog_upgrade"}
-)
-
-// HeadItem is a company's head. A new company gets one at once, and an older one with its first fold.
+// HeadItem is a company's head. Without one, its catalog is empty.
 func HeadItem(companyID string) table.Item[Head] {
 	return HeadType.At(table.Partition("catalog", companyID), "head")
 }
 
-// UpgradeItem is the stack's one upgrade.
-func UpgradeItem() table.Item[Upgrade] { return UpgradeType.At("stack", "catalog_upgrade") }
-
 // ReadHead also reports whether the catalog is ready: whether each applicant is in its blocks or has a marker.
 func ReadHead(ctx context.Context, db *table.DB, companyID string) (head Head, ready bool, err error) {
-	found, err := HeadItem(companyID).Get(ctx, db)
-	if found != nil || err != nil {
-		head, err = table.Or(found, err)
-		return head, err == nil && !head.Rebuilding, err
-	}
-	upgrade, err := table.Or(UpgradeItem().Get(ctx, db))
-	return Head{}, upgrade.Done, err
+	head, err = table.Or(HeadItem(companyID).Get(ctx, db))
+	return head, err == nil && !head.Rebuilding, err
 }
 
 // Folder holds every company's catalog. The template's policies name it.

@@ -27,7 +27,7 @@ type Folder struct{ *hiring.Env }
 const markersPerShard = 250
 
 // rawMarkers keeps a marker's document as it is, with the fields that this release does not know.
-var rawMarkers = &table.Type[json.RawMessage]{Name: catalog.MarkerType.Name, Upgrades: catalog.MarkerType.Upgrades}
+var rawMarkers = &table.Type[json.RawMessage]{Name: catalog.MarkerType.Name}
 
 var errLost = errors.New("another fold came first")
 

@@ -29,7 +29,7 @@ type criteria struct {
 	top               int
 	code              string // the search, if it could be an applicant's code
 	search            search.Query
-	hasText, byTold   bool
+	hasText           bool
 	terms             []fulltext.Term
 	tests             []func(*blocks.Row) bool
 	reviewing         catalog.Reviewing // of the rows, once those have been read; nil unless a test needs it

@@ -4,7 +4,6 @@ package list
 
 import (
 	"context"
-	"strings"
 
 	"jiwon/internal/hiring/access"
 	"jiwon/internal/hiring/catalog"
@@ -77,11 +76,6 @@ func match(ctx context.Context, actor access.Actor, q Query) (*matches, error) {
 	m.postings.veil(d.Identity, m.everyone)
 	for i := 0; m.reviewing != nil && i < len(m.everyone); i++ {
 		m.reviewing.Add(&m.everyone[i].Summary)
-	}
-	if m.byTold || strings.HasSuffix(q.Sort, byStageChange) {
-		if err := complete(ctx, d, m.everyone); err != nil {
-			return nil, err
-		}
 	}
 	if m.hits, err = searchText(ctx, view.Segments, m.terms); err != nil {
 		return nil, err

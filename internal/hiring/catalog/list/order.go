@@ -10,8 +10,6 @@ import (
 	"strings"
 
 	"jiwon/internal/hiring/catalog/blocks"
-	"jiwon/internal/hiring/catalog/search"
-	"jiwon/internal/platform/ident"
 	"jiwon/internal/platform/page"
 	"jiwon/internal/platform/refusal"
 )
@@ -29,13 +27,10 @@ type order struct {
 	compare func(a, b key) int
 }
 
-// byStageChange is the one order whose key format 1's summaries lack.
-const byStageChange = "stage_changed_at"
-
 var sorts = map[string]func(*blocks.Row) key{
-	"applied_at":  func(row *blocks.Row) key { return key{number: row.AppliedAt.UnixMilli(), id: row.ID} },
-	"name":        func(row *blocks.Row) key { return key{text: row.Person.SortName, id: row.ID} },
-	byStageChange: func(row *blocks.Row) key { return key{number: row.StageChangedAt().UnixMilli(), id: row.ID} },
+	"applied_at":       func(row *blocks.Row) key { return key{number: row.AppliedAt.UnixMilli(), id: row.ID} },
+	"name":             func(row *blocks.Row) key { return key{text: row.Person.SortName, id: row.ID} },
+	"stage_changed_at": func(row *blocks.Row) key { return key{number: row.StageChangedAt().UnixMilli(), id: row.ID} },
 }
 
 func compareValues(a, b key) int {
@@ -115,9 +110,6 @@ func (o order) decode(text string) (cursor, error) {
 	if err != nil || len(raw) == 0 {
 		return cursor{}, page.ErrCursor
 	}
-	if raw[0] < search.Loose && o.name == "" {
-		return decodeFormat1(raw)
-	}
 	parts := strings.SplitN(string(raw), ",", 5)
 	if len(parts) < 5 || parts[0] != ">" && parts[0] != "<" || parts[1] != o.name {
 		return cursor{}, page.ErrCursor
@@ -127,17 +119,4 @@ func (o order) decode(text string) (cursor, error) {
 		return cursor{}, page.ErrCursor
 	}
 	return cursor{key{number, parts[4], parts[3]}, parts[0] == "<"}, nil
-}
-
-// decodeFormat1 lets a program page on through a deploy. Such a cursor is a search's class, and then
-// an id or, in a search, a text and the id with its letters inverted.
-func decodeFormat1(raw []byte) (cursor, error) {
-	k := key{number: int64(raw[0]), id: string(raw[1:])}
-	if text, inverted, isSearch := strings.Cut(k.id, " "); isSearch {
-		k.text, k.id = text, strings.Map(func(r rune) rune { return '0' + 'Z' - r }, inverted)
-	}
-	if !ident.Sortable(k.id) {
-		return cursor{}, page.ErrCursor
-	}
-	return cursor{key: k}, nil
 }

@@ -96,15 +96,8 @@ func Find(ctx context.Context, actor access.Actor, q Query, paging page.Request)
 	m.arrange(m.entries, start-1, end+1)
 	p := &Page{Posting: m.posting, Counts: m.Counts, Offset: start, Previous: m.endingAt(start), Next: m.startingAt(end), everyone: m.everyone, matching: m.entries}
 	p.order, p.backwards = m.order, c.backwards
-	rows := make([]*blocks.Row, end-start)
-	for i, e := range m.entries[start:end] {
-		rows[i] = e.row
-	}
-	if err := complete(ctx, m.Desk, rows); err != nil {
-		return nil, err
-	}
-	for i, row := range rows {
-		p.Items = append(p.Items, &Item{Summary: &row.Summary, At: m.encode(cursor{key: m.entries[start+i].key})})
+	for _, e := range m.entries[start:end] {
+		p.Items = append(p.Items, &Item{Summary: &e.row.Summary, At: m.encode(cursor{key: e.key})})
 	}
 	if m.hasText || len(q.Columns) > 0 {
 		err = m.detail(ctx, p.Items, q.Columns)

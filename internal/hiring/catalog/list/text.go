@@ -60,8 +60,8 @@ func (h hits) admit(row *blocks.Row, terms []fulltext.Term) bool {
 	return len(terms) > 0
 }
 
-// unindexed reports whether an applicant may have words that the index lacks. Format 1's rows do not say.
-func unindexed(row *blocks.Row) bool { return row.Unread || row.Indexed != row.Texts || !row.Upgraded }
+// unindexed reports whether an applicant may have words that the index lacks.
+func unindexed(row *blocks.Row) bool { return row.Unread || row.Indexed != row.Texts }
 
 const maxSnippets = 3
 

@@ -17,7 +17,7 @@ var errNotOnPosting = outcome.Skip("not_on_posting", "This person may not see th
 
 // Assigned writes the mail that tells a reviewer of their share. It names no applicant.
 func Assigned(baseURL string) Writer[message.ToReviewer] {
-	return toReviewer(func(p *posting.Posting, stage string, count outbox.Int) (subject, body phrase.Phrase) {
+	return toReviewer(func(p *posting.Posting, stage string, count int) (subject, body phrase.Phrase) {
 		return phrase.New("[%s] Applicants for you to review: %s", p.Title, count),
 			phrase.New("You have been asked to review applicants for %s.\n\nStage: %s\nApplicants: %s\n\n%s", p.Title, stage, count, baseURL+"/console/reviews")
 	})
@@ -25,7 +25,7 @@ func Assigned(baseURL string) Writer[message.ToReviewer] {
 
 // Reminder writes the mail to one who is behind.
 func Reminder(baseURL string) Writer[message.ToReviewer] {
-	return toReviewer(func(p *posting.Posting, stage string, count outbox.Int) (subject, body phrase.Phrase) {
+	return toReviewer(func(p *posting.Posting, stage string, count int) (subject, body phrase.Phrase) {
 		return phrase.New("[%s] Still waiting for your review: %s", p.Title, count),
 			phrase.New("Applicants for %s are still waiting for your review.\n\nStage: %s\nApplicants: %s\n\n%s", p.Title, stage, count, baseURL+"/console/reviews")
 	})
@@ -44,7 +44,7 @@ func ofMember(ctx context.Context, claim *outbox.Claim, id string) (applicant.Su
 	return s, member, nil
 }
 
-func toReviewer(word func(p *posting.Posting, stage string, count outbox.Int) (subject, body phrase.Phrase)) Writer[message.ToReviewer] {
+func toReviewer(word func(p *posting.Posting, stage string, count int) (subject, body phrase.Phrase)) Writer[message.ToReviewer] {
 	return func(ctx context.Context, claim *outbox.Claim, args message.ToReviewer) (Letter, error) {
 		s, member, err := ofMember(ctx, claim, args.MemberID)
 		if err != nil {

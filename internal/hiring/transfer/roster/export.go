@@ -109,7 +109,7 @@ func (w *Writer) Write(a *applicant.Applicant, more ...sheet.Value) error {
 func (w *Writer) stage(a *applicant.Applicant) string {
 	stage, _ := w.opts.Posting.Stage(a.Stage)
 	switch {
-	case !a.WithdrawnAt.IsZero():
+	case a.Withdrawn():
 		return phrase.New("%s (withdrawn)", stage.Name).In(w.opts.Posting.Language)
 	case a.Retired():
 		return phrase.New("%s (talent pool only)", stage.Name).In(w.opts.Posting.Language)

@@ -106,6 +106,8 @@ func drawAnswers(t *rapid.T, questions []posting.Question) applicant.Answers {
 			value, most = rapid.SampledFrom(q.Options), len(q.Options)
 		case posting.URL:
 			value = rapid.Just("https://example.com/?a=1,2")
+		case posting.Month:
+			answers[q.ID] = []string{fmt.Sprintf("%d-%02d", rapid.IntRange(1950, 2030).Draw(t, "year"), rapid.IntRange(1, 12).Draw(t, "month"))}
 		case posting.Date:
 			value = rapid.SampledFrom([]string{"1900-01-01", "2027-03-04", "2012-11-10"})
 		case posting.Number:

@@ -17,15 +17,7 @@ import (
 )
 
 // Make returns the work of making one call about an applicant.
-func Make(allowed guard.Guard) func(context.Context, *outbox.Claim, webhook.ToEndpoint) error {
-	call := MakeEvent(allowed)
-	return func(ctx context.Context, claim *outbox.Claim, to webhook.ToEndpoint) error {
-		return call(ctx, claim, webhook.Event{Endpoint: to.ID})
-	}
-}
-
-// MakeEvent is [Make] for an optional event.
-func MakeEvent(allowed guard.Guard) func(context.Context, *outbox.Claim, webhook.Event) error {
+func Make(allowed guard.Guard) func(context.Context, *outbox.Claim, webhook.Event) error {
 	client := newClient(allowed)
 	return func(ctx context.Context, claim *outbox.Claim, event webhook.Event) error {
 		item := webhook.Item(claim.Event.Tenant)

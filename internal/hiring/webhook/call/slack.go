@@ -49,7 +49,7 @@ func slackText(ctx context.Context, claim *outbox.Claim, t feed.Tally, baseURL s
 	lines := []string{slackEscapes.Replace(p.Title)}
 	for _, part := range []struct {
 		what  feed.What
-		count outbox.Int
+		count int
 		words phrase.Phrase
 		path  string
 	}{

@@ -1,6 +1,6 @@
-// Package migrate brings stored data up to the format that this release reads. The table holds one number for that.
-// A step scans it once, can resume after any page, and changes nothing the second time.
-package migrate
+// Package format is the one number in the table that says how its data is laid out. Every function reads it, so it
+// is apart from package migrate, which links most of Jiwon.
+package format
 
 import (
 	"cmp"
@@ -15,7 +15,7 @@ import (
 // Current is the format that this release reads and writes.
 const Current = 3
 
-// unnumbered is the format of a table without a number: the last before there was one. Its code reads the first too.
+// unnumbered stands for a table without a number, which has format 1, format 2 or items of both.
 const unnumbered = 2
 
 // Format is the table's, and how far the step to the next has come.
@@ -24,18 +24,18 @@ type Format struct {
 	After  table.Key `json:"after,omitzero"`
 }
 
-// FormatType is the type of that record.
-var FormatType = &table.Type[Format]{Name: "format"}
+// Type is the type of that record.
+var Type = &table.Type[Format]{Name: "format"}
 
-// FormatItem is the stack's one.
-func FormatItem() table.Item[Format] { return FormatType.At("stack", "format") }
+// Item is the stack's one.
+func Item() table.Item[Format] { return Type.At("stack", "format") }
 
 // ErrLater refuses to run on what this release could misread.
 var ErrLater = errors.New("a later release has written the stored data")
 
 // Read returns the table's format, and refuses one that a later release has written.
 func Read(ctx context.Context, r table.Reader) (Format, error) {
-	f, err := table.Or(FormatItem().Get(ctx, r))
+	f, err := table.Or(Item().Get(ctx, r))
 	if f.Number = cmp.Or(f.Number, unnumbered); f.Number > Current {
 		return f, fmt.Errorf("%w: it has format %d, and this one reads up to %d", ErrLater, f.Number, Current)
 	}

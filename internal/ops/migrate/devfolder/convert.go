@@ -1,4 +1,4 @@
-package datadir
+package devfolder
 
 import (
 	"bytes"
@@ -14,6 +14,7 @@ import (
 	"strings"
 	"time"
 
+	"jiwon/internal/local/datadir"
 	"jiwon/internal/local/disk"
 	"jiwon/internal/local/dynamo"
 	"jiwon/internal/local/mailbox"
@@ -23,7 +24,7 @@ import (
 // changes none of those. Owed effects are rows of the table, so their messages are left out.
 func convert(old, folder string, notes io.Writer) (err error) {
 	// The stack builds its indexes when it opens the table.
-	stores, err := OpenStores(folder, dynamo.Options{Key: dynamo.Key{Partition: "pk", Sort: "sk"}, Durability: disk.Synced}, "")
+	stores, err := datadir.OpenStores(folder, dynamo.Options{Key: dynamo.Key{Partition: "pk", Sort: "sk"}, Durability: disk.Synced}, "")
 	if err != nil {
 		return err
 	}
@@ -58,7 +59,7 @@ func only[T any](what string, all map[string]T) (one T, err error) {
 	return one, nil
 }
 
-func convertTable(old string, stores *Stores) error {
+func convertTable(old string, stores *datadir.Stores) error {
 	var snapshot struct {
 		Tables map[string]struct{ Items map[string]dynamo.Item }
 	}
@@ -81,7 +82,7 @@ func convertTable(old string, stores *Stores) error {
 	return nil
 }
 
-func convertBucket(old string, stores *Stores, notes io.Writer) error {
+func convertBucket(old string, stores *datadir.Stores, notes io.Writer) error {
 	var snapshot struct {
 		Buckets map[string]struct {
 			Objects map[string]struct {
@@ -117,7 +118,7 @@ func convertBucket(old string, stores *Stores, notes io.Writer) error {
 	return nil
 }
 
-func convertMail(old string, stores *Stores) error {
+func convertMail(old string, stores *datadir.Stores) error {
 	var ses struct {
 		SentEmails []struct {
 			FromEmailAddress, Subject, Body string

@@ -13,7 +13,7 @@ import (
 func TestFolderOfTheFirstReleaseOpensAndItsOwedEffectsFinish(t *testing.T) {
 	t.Parallel()
 	dir := t.TempDir()
-	if err := os.CopyFS(filepath.Join(dir, ".jiwon"), os.DirFS("../../internal/local/datadir/testdata/first-release")); err != nil {
+	if err := os.CopyFS(filepath.Join(dir, ".jiwon"), os.DirFS("../../internal/ops/migrate/devfolder/testdata/first-release")); err != nil {
 		t.Fatal(err)
 	}
 	d := start(t, dir)

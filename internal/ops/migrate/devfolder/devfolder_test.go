@@ -1,4 +1,4 @@
-package datadir_test
+package devfolder_test
 
 import (
 	"bytes"
@@ -15,10 +15,10 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"jiwon/internal/local"
-	"jiwon/internal/local/datadir"
 	"jiwon/internal/local/disk"
 	"jiwon/internal/local/mailbox"
 	"jiwon/internal/local/stacktest"
+	"jiwon/internal/ops/migrate/devfolder"
 )
 
 const released = "testdata/first-release"
@@ -46,7 +46,7 @@ func copyOfReleased(t *testing.T) string {
 // claim claims the folder and releases it, and returns what the user was told.
 func claim(dir string) (string, error) {
 	var notes strings.Builder
-	folder, err := datadir.Claim(dir, &notes)
+	folder, err := devfolder.Claim(dir, &notes)
 	if err == nil {
 		err = folder.Release()
 	}
