@@ -1,17 +1,19 @@
 version: "2"
 linters:
   default: standard
-  enable: [bodyclose, copyloopvar, depguard, errorlint, forbidigo, gocritic, gocyclo, misspell, nolintlint, revive, unconvert, unparam, usestdlibvars]
+  enable: [bodyclose, copyloopvar, depguard, errorlint, forbidigo, gocritic, gocyclo, lll, misspell, nolintlint, revive, unconvert, unparam, usestdlibvars]
   settings:
     errcheck:
       exclude-functions: [fmt.Fprint, fmt.Fprintf, fmt.Fprintln, (io.ReadCloser).Close]
     gocyclo:
       min-complexity: 25
+    lll:
+      line-length: 140
     nolintlint:
       require-explanation: true
       require-specific: true
     revive:
-      rules: [{name: exported}, {name: package-comments}, {name: var-naming}, {name: error-naming}, {name: indent-error-flow}, {name: unused-parameter}]
+      rules: [{name: package-comments}, {name: var-naming}, {name: error-naming}, {name: indent-error-flow}, {name: unused-parameter}]
     staticcheck:
       checks: [all, -ST1000, -QF1008]
     # The layers, from the top: cli, local, app, front, ops, hiring, then outbox and formats, then platform.
@@ -83,11 +85,13 @@ linters:
     forbidigo:
       analyze-types: true
       forbid:
-        - {pattern: '^access\.(Actor\.May|Desk|NewGate|AsAdmin)$', msg: a front end reaches the table and the bucket only through a command}
+        - {pattern: '^access\.(Actor\.May|Authorized|NewGate|AsAdmin)$', msg: a front end reaches the table and the bucket only through a command}
   exclusions:
     rules:
       - {linters: [forbidigo], path-except: ^internal/front/}
       - {linters: [forbidigo], path: _test\.go$}
+      # A struct tag cannot be broken, and a wording stays one literal so that its Korean can be found.
+      - {linters: [lll], source: '`(json|query|help|doc|header|placeholder):".*`$|"[^"]{90,}"|`[^`]{90,}`'}
 formatters:
   enable: [gofmt, goimports]
   settings:

@@ -50,7 +50,7 @@ bench-vips:
 bench-photos:
 	CGO_ENABLED=0 go test -tags nodynamic ./internal/formats/photo -run '^$$' -bench LargestPhoto -benchtime 1x
 bench-roster:
-	go test ./internal/hiring/transfer/roster -run '^$$' -bench 'LargestImport|PastTheLimits' -benchtime 1x
+	go test ./internal/hiring/reports/spreadsheet/roster -run '^$$' -bench 'LargestImport|PastTheLimits' -benchtime 1x
 
 # `sam build` calls these, with ARTIFACTS_DIR set.
 $(FUNCTIONS:%=build-%): build-%:

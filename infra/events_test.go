@@ -9,14 +9,14 @@ import (
 	"time"
 
 	"jiwon/internal/app"
-	"jiwon/internal/hiring/access"
-	"jiwon/internal/hiring/catalog"
-	"jiwon/internal/hiring/catalog/blocks"
+	"jiwon/internal/hiring/application/files"
 	"jiwon/internal/hiring/company"
-	"jiwon/internal/hiring/files"
-	"jiwon/internal/hiring/message"
+	"jiwon/internal/hiring/company/access"
+	"jiwon/internal/hiring/messages"
 	"jiwon/internal/hiring/posting"
-	"jiwon/internal/hiring/transfer"
+	"jiwon/internal/hiring/reports/spreadsheet"
+	"jiwon/internal/hiring/search"
+	"jiwon/internal/hiring/search/snapshot"
 	"jiwon/internal/local"
 	"jiwon/internal/local/stacktest"
 	"jiwon/internal/outbox"
@@ -26,7 +26,7 @@ import (
 // Each sample names the effect APPLICANT-EFFECT of the company "sample". The test stores it
 // as a kind that the function runs, and expects the event to act on it. The catalog's act on a marker.
 func TestEverySampleEventIsHandled(t *testing.T) {
-	kinds := map[string]outbox.KindName{"Bookkeeping": posting.Stages.Name, "Image": files.Expiry.Name, "Importer": transfer.Expiry.Name}
+	kinds := map[string]outbox.KindName{"Bookkeeping": posting.Stages.Name, "Image": files.Expiry.Name, "Importer": spreadsheet.Expiry.Name}
 	files, _ := filepath.Glob("events/*.json")
 	sampled := map[string]bool{}
 	for _, file := range files {
@@ -38,7 +38,7 @@ func TestEverySampleEventIsHandled(t *testing.T) {
 			s := stacktest.New(t, func(o *local.Options) { stackName = o.Name })
 			kind, chosen := kinds[function]
 			if !chosen {
-				kind = message.Receipt.Name
+				kind = messages.Receipt.Name
 			}
 			row := outbox.Kind[outbox.None]{Spec: app.Kinds.Of(kind)}.New(outbox.NewEvent("sample", "sample", "sample_POSTING", s.DB.Now().Add(-time.Hour)), outbox.None{}, "APPLICANT")
 			row.ID = "APPLICANT-EFFECT"
@@ -48,8 +48,8 @@ func TestEverySampleEventIsHandled(t *testing.T) {
 				posting.Item("sample_POSTING").Put(tx, &posting.Posting{ID: "sample_POSTING", Status: posting.Open})
 				access.KeyItem("sample", access.Token("jw_sample_KEY").Hash()).Put(tx, &access.Key{Role: access.Admin})
 				outbox.Save(tx, row)
-				blocks.HeadItem("sample").Put(tx, &blocks.Head{})
-				catalog.Forget(tx, "sample_POSTING", "APPLICANT")
+				snapshot.HeadItem("sample").Put(tx, &snapshot.Head{})
+				search.Forget(tx, "sample_POSTING", "APPLICANT")
 			})
 			event, err := os.ReadFile(file)
 			s.Must(err)
@@ -59,14 +59,14 @@ func TestEverySampleEventIsHandled(t *testing.T) {
 			}
 			s.Must(s.Invoke(t.Context(), function, json.RawMessage(strings.ReplaceAll(string(event), ":jiwon-", ":"+stackName+"-")), &reply))
 			if function == "Catalog" {
-				if head, _, err := blocks.ReadHead(t.Context(), s.DB, "sample"); err != nil || head.Generation != 1 {
+				if head, _, err := snapshot.ReadHead(t.Context(), s.DB, "sample"); err != nil || head.Generation != 1 {
 					t.Errorf("the marker was not folded: %+v, %v", head, err)
 				}
 			} else if trigger == "api" {
 				if reply.StatusCode/100 != 2 {
 					t.Errorf("the answer is %d", reply.StatusCode)
 				}
-			} else if after := s.Row(kind); len(reply.BatchItemFailures) > 0 || after.State == outbox.Pending && after.Round == 1 && after.Delivery == "" {
+			} else if after := s.Row(kind); len(reply.BatchItemFailures) > 0 || after.State == outbox.Pending && after.Dispatch == 1 && after.Delivery == "" {
 				t.Errorf("the reply is %+v, and the effect is %+v", reply, after)
 			}
 		})

@@ -13,7 +13,7 @@ import (
 
 	"jiwon/internal/front/api"
 	"jiwon/internal/front/client"
-	"jiwon/internal/hiring/applicant"
+	"jiwon/internal/hiring/application"
 	"jiwon/internal/local/stacktest"
 )
 
@@ -22,7 +22,7 @@ func resumeOf(n int) string { return fmt.Sprintf("The résumé of person %d.\n",
 // apply uploads the nth person's résumé and applies with it.
 func (d dev) apply(postingID string, n int) (string, error) {
 	public := client.Client{URL: d.Client.URL}
-	upload, err := public.Upload(d.T.Context(), postingID, applicant.Resume, "cv.txt", []byte(resumeOf(n)))
+	upload, err := public.Upload(d.T.Context(), postingID, application.Resume, "cv.txt", []byte(resumeOf(n)))
 	if err != nil {
 		return "", err
 	}

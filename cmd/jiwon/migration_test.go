@@ -18,17 +18,17 @@ func TestFolderOfTheFirstReleaseOpensAndItsOwedEffectsFinish(t *testing.T) {
 	}
 	d := start(t, dir)
 	defer d.stop()
-	settled, owed := d.Find("q", "길동"), d.Find("q", "철수")
-	if len(settled) != 1 || len(owed) != 1 || len(d.Find()) != 2 {
-		t.Fatalf("search finds %v and %v", settled, owed)
+	settled, outstanding := d.Find("q", "길동"), d.Find("q", "철수")
+	if len(settled) != 1 || len(outstanding) != 1 || len(d.Find()) != 2 {
+		t.Fatalf("search finds %v and %v", settled, outstanding)
 	}
-	for person, id := range map[string]string{"settled": settled[0].ID, "owed": owed[0].ID} {
+	for person, id := range map[string]string{"settled": settled[0].ID, "owed": outstanding[0].ID} {
 		if got := d.resume(id); got != "The résumé of "+person+".\n" {
 			t.Errorf("the résumé of %s is %q", person, got)
 		}
 	}
 	d.await(func() string {
-		for _, e := range d.Applicant(owed[0].ID).Effects {
+		for _, e := range d.Applicant(outstanding[0].ID).Effects {
 			if e.State != outbox.Done {
 				return "the effect " + string(e.Kind)
 			}

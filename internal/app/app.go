@@ -41,15 +41,15 @@ type Env struct {
 
 // Settings is the variables that every function gets.
 type Settings struct {
-	Stack         string  `env:"STACK,notEmpty"`
-	Table         string  `env:"TABLE,notEmpty"`
-	Bucket        string  `env:"BUCKET,notEmpty"`
-	BaseURL       url.URL `env:"BASE_URL"`
-	AlimTalk      bool    `env:"ALIMTALK"`
-	NoticeTalk    string  `env:"ALIMTALK_NOTICE_TEMPLATE"`
-	InterviewTalk string  `env:"ALIMTALK_INTERVIEW_TEMPLATE"`
-	Attempts      int     `env:"ATTEMPTS,notEmpty"`
-	MemoryMB      int     `env:"AWS_LAMBDA_FUNCTION_MEMORY_SIZE,notEmpty"`
+	Stack             string  `env:"STACK,notEmpty"`
+	Table             string  `env:"TABLE,notEmpty"`
+	Bucket            string  `env:"BUCKET,notEmpty"`
+	BaseURL           url.URL `env:"BASE_URL"`
+	AlimTalk          bool    `env:"ALIMTALK"`
+	NoticeAlimTalk    string  `env:"ALIMTALK_NOTICE_TEMPLATE"`
+	InterviewAlimTalk string  `env:"ALIMTALK_INTERVIEW_TEMPLATE"`
+	Attempts          int     `env:"ATTEMPTS,notEmpty"`
+	MemoryMB          int     `env:"AWS_LAMBDA_FUNCTION_MEMORY_SIZE,notEmpty"`
 }
 
 // Function is one function being built.
@@ -72,7 +72,7 @@ func (e Env) Parse(settings any) error {
 // Hiring returns what the function's features work with.
 func (f Function) Hiring() *hiring.Env {
 	env := Hiring(f.DB, blob.Open(f.AWS, f.Bucket))
-	env.Guard, env.AlimTalk = f.Guard, hiring.Talks{Receipts: f.AlimTalk, Notices: f.NoticeTalk != "", Interviews: f.InterviewTalk != ""}
+	env.Guard, env.AlimTalk = f.Guard, hiring.AlimTalkTemplates{Receipts: f.AlimTalk, Notices: f.NoticeAlimTalk != "", Interviews: f.InterviewAlimTalk != ""}
 	return env
 }
 

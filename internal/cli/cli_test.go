@@ -7,8 +7,8 @@ import (
 	"strings"
 	"testing"
 
-	"jiwon/internal/hiring/catalog"
-	"jiwon/internal/hiring/message"
+	"jiwon/internal/hiring/messages"
+	"jiwon/internal/hiring/search"
 	"jiwon/internal/local"
 	"jiwon/internal/local/stacktest"
 	"jiwon/internal/platform/table"
@@ -19,7 +19,7 @@ func setup(t *testing.T, adjust ...func(*local.Options)) (*stacktest.Stack, stri
 	t.Parallel()
 	s, dir := stacktest.New(t, adjust...), t.TempDir()
 	s.Must(writeJSON(filepath.Join(dir, "dev.json"), devFile{URL: s.URL, APIKey: s.Client.Key, AWSEndpoint: s.Endpoint, Table: s.Table.Name, Bucket: s.Bucket}))
-	s.Change(func(tx *table.Tx) { message.QuotaItem().Overwrite(tx, &message.Quota{Daily: 2000}) }) // as after a first AlimTalk
+	s.Change(func(tx *table.Tx) { messages.QuotaItem().Overwrite(tx, &messages.Quota{Daily: 2000}) }) // as after a first AlimTalk
 	return s, s.NewPosting(), func(wantErr bool, want string, args ...string) string {
 		t.Helper()
 		s.Settle()
@@ -41,7 +41,7 @@ func TestAuditNamesAnApplicantWithoutMetaAndRepairMakesItSearchable(t *testing.T
 	s, p, jiwon := setup(t)
 	id := s.Apply(p, 0, stacktest.J{"name": "홍길동"})
 	jiwon(works, "No violations", "audit")
-	s.Change(func(tx *table.Tx) { catalog.Forget(tx, p, id) })
+	s.Change(func(tx *table.Tx) { search.Forget(tx, p, id) })
 	jiwon(works, "Nobody", "search", "길동")
 	jiwon(fails, id, "audit", "--json")
 	jiwon(works, "repaired", "audit", "--repair")
@@ -73,7 +73,7 @@ func TestDeadLettersAreListedDiscardedAndReplayed(t *testing.T) {
 
 func TestImportAndExport(t *testing.T) {
 	s, p, jiwon := setup(t)
-	const cases = "../hiring/transfer/roster/testdata/"
+	const cases = "../hiring/reports/spreadsheet/roster/testdata/"
 	jiwon(works, "똠", "import", cases+"excel-cp949.csv", "--encoding", "cp949", "--dry-run", "--posting", p)
 	jiwon(fails, "cp949", "import", cases+"excel-cp949.csv", "--posting", p)
 	jiwon(fails, "Row 5", "import", cases+"bad-rows.csv", "--posting", p)
@@ -96,5 +96,5 @@ func TestImportThatBecomesADeadLetterSaysSoInsteadOfWaiting(t *testing.T) {
 	}
 	s, p, jiwon := setup(t)
 	s.Fail(func(c *local.Call) bool { return c.Writes("applicant") }, local.Unavailable)
-	jiwon(fails, "do not start it again", "import", "../hiring/transfer/roster/testdata/clean.csv", "--posting", p)
+	jiwon(fails, "do not start it again", "import", "../hiring/reports/spreadsheet/roster/testdata/clean.csv", "--posting", p)
 }

@@ -19,7 +19,7 @@ import (
 
 	"jiwon/infra"
 	"jiwon/internal/cli/doctor"
-	"jiwon/internal/hiring/message"
+	"jiwon/internal/hiring/messages"
 	"jiwon/internal/local"
 	"jiwon/internal/local/account"
 	"jiwon/internal/local/stacktest"
@@ -112,7 +112,7 @@ func TestDoctorReportsTheFormatOfTheStoredData(t *testing.T) {
 
 func TestDoctorWarnsOfASmallAlimTalkQuota(t *testing.T) {
 	s, p, jiwon := setup(t)
-	s.Change(func(tx *table.Tx) { message.QuotaItem().Delete(tx) })
+	s.Change(func(tx *table.Tx) { messages.QuotaItem().Delete(tx) })
 	jiwon(works, "can be 50", "doctor")
 	s.SetAlimTalkQuota(50, 0)
 	s.Apply(p, 0)

@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"jiwon/internal/hiring/company"
-	"jiwon/internal/hiring/wipe"
+	"jiwon/internal/hiring/privacy/closeaccount"
 	"jiwon/internal/platform/ident"
 	"jiwon/internal/platform/normal"
 )
@@ -37,7 +37,7 @@ func (c eraseCompanyCommand) Run(s *session) error {
 	case c.Name != c.Company || !ident.Valid(c.Company):
 		return fmt.Errorf("there is no company %[1]s; to remove anything that an erased one has left, add --name %[1]s", c.Company)
 	}
-	removed, err := wipe.Wipe{DB: stack.db, Bucket: stack.bucket, CompanyID: c.Company, Wait: s.waitForWorkers}.Run(s.ctx)
+	removed, err := closeaccount.Close{DB: stack.db, Bucket: stack.bucket, CompanyID: c.Company, Wait: s.waitForWorkers}.Run(s.ctx)
 	if err != nil {
 		return fmt.Errorf("the company is only partly erased, so run this again: %w", err)
 	}

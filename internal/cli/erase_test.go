@@ -11,30 +11,30 @@ import (
 	"time"
 
 	"jiwon/internal/formats/sample"
-	"jiwon/internal/hiring/access"
-	"jiwon/internal/hiring/applicant"
-	"jiwon/internal/hiring/message"
-	"jiwon/internal/hiring/wipe"
+	"jiwon/internal/hiring/application"
+	"jiwon/internal/hiring/company/access"
+	"jiwon/internal/hiring/messages"
+	"jiwon/internal/hiring/privacy/closeaccount"
 	"jiwon/internal/local/stacktest"
 )
 
 // fill gives a company something of most kinds, in the table and in each folder of the bucket.
 func fill(c stacktest.Company) {
 	p := c.NewPosting(stacktest.J{"decision_retention_days": 30, "followers": []string{"team@example.com"}})
-	id := c.Keyed("k").Apply(p, 0, stacktest.J{"resume": c.Upload(p, applicant.Resume, "a.pdf", sample.PDF("x"))})
+	id := c.Keyed("k").Apply(p, 0, stacktest.J{"resume": c.Upload(p, application.Resume, "a.pdf", sample.PDF("x"))})
 	c.Do("DELETE /v1/applicants/"+c.Apply(p, 1), nil, nil)
 	c.NewReviewers(p, "Rae")[0].Score(id, 3)
-	c.Upload(p, applicant.Photo, "unclaimed.jpg", []byte("x"))
-	c.Do("PATCH /v1/company/brand", stacktest.J{"logo": c.Upload("", applicant.Logo, "a.jpg", sample.Photo(9, 9))}, nil)
+	c.Upload(p, application.Photo, "unclaimed.jpg", []byte("x"))
+	c.Do("PATCH /v1/company/brand", stacktest.J{"logo": c.Upload("", application.Logo, "a.jpg", sample.Photo(9, 9))}, nil)
 	c.Do("POST /v1/exports", stacktest.J{"posting_id": p, "format": "csv"}, nil)
-	c.Do("POST /v1/imports", stacktest.J{"posting_id": p, "upload": c.Upload(p, applicant.Spreadsheet, "a.csv", stacktest.Sheet(2)), "dry_run": true}, nil)
+	c.Do("POST /v1/imports", stacktest.J{"posting_id": p, "upload": c.Upload(p, application.Spreadsheet, "a.csv", stacktest.Sheet(2)), "dry_run": true}, nil)
 }
 
 // everything is each item with its revision, and each object.
 func everything(s *stacktest.Stack) (all []string) {
 	s.Settle()
 	for _, item := range s.Items() {
-		if item.Key() != message.QuotaItem().Key { // which counts the messages of all companies
+		if item.Key() != messages.QuotaItem().Key { // which counts the messages of all companies
 			all = append(all, fmt.Sprint(item.Key(), item.Text("rev"), item.Text("doc")))
 		}
 	}
@@ -78,7 +78,7 @@ func TestCompanyEraseWaitsOutAWorkerThatIsWritingAFile(t *testing.T) {
 	writing, write := s.Hold(stacktest.Op("PutObject"))
 	s.Do("POST /v1/exports", stacktest.J{"posting_id": p, "format": "csv"}, nil)
 	writing()
-	_, err := wipe.Wipe{DB: s.DB, Bucket: s.Files, CompanyID: s.ID, Wait: func(context.Context, time.Time) error {
+	_, err := closeaccount.Close{DB: s.DB, Bucket: s.Files, CompanyID: s.ID, Wait: func(context.Context, time.Time) error {
 		write()
 		s.Settle()
 		return nil

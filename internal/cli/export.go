@@ -10,8 +10,8 @@ import (
 	"jiwon/internal/front/api"
 	"jiwon/internal/front/api/staff"
 	"jiwon/internal/front/client"
-	"jiwon/internal/hiring/selection"
-	"jiwon/internal/hiring/transfer/roster"
+	"jiwon/internal/hiring/pipeline/bulk"
+	"jiwon/internal/hiring/reports/spreadsheet/roster"
 )
 
 type exportCommand struct {
@@ -30,7 +30,7 @@ func (c exportCommand) Run(s *session) error {
 		return err
 	}
 	var started api.Created
-	if _, err := stack.Do(s.ctx, "POST /v1/exports", staff.ExportRequest{Request: selection.Request{PostingID: c.Posting}, Format: format, Files: c.Files != ""}, &started); err != nil {
+	if _, err := stack.Do(s.ctx, "POST /v1/exports", staff.ExportRequest{Request: bulk.Request{PostingID: c.Posting}, Format: format, Files: c.Files != ""}, &started); err != nil {
 		return err
 	}
 	export, err := follow(s, stack, "Exporting", "/v1/exports/"+started.ID, func(e staff.Export) (staff.Progress, int) { return e.Progress, 0 })

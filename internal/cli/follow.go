@@ -8,8 +8,8 @@ import (
 
 	"jiwon/internal/front/api/staff"
 	"jiwon/internal/front/client"
-	"jiwon/internal/hiring/job"
-	"jiwon/internal/hiring/transfer"
+	"jiwon/internal/hiring/pipeline/job"
+	"jiwon/internal/hiring/reports/spreadsheet"
 	"jiwon/internal/outbox"
 )
 
@@ -64,7 +64,7 @@ func pause(s *session, polls int) error {
 }
 
 func stalled(s *session, stack client.Client, eventID string) error {
-	for _, kind := range []outbox.KindName{transfer.ReadFile.Name, transfer.RegisterPart.Name, transfer.WriteExport.Name} {
+	for _, kind := range []outbox.KindName{spreadsheet.ReadFile.Name, spreadsheet.RegisterPart.Name, spreadsheet.WriteExport.Name} {
 		letters, err := client.List[staff.Effect](s.ctx, stack, "/v1/dead-letters", url.Values{"kind": {string(kind)}}, 0)
 		if err != nil {
 			return err

@@ -13,9 +13,9 @@ import (
 
 	"jiwon/internal/front/api"
 	"jiwon/internal/front/api/staff"
-	"jiwon/internal/hiring/applicant"
-	"jiwon/internal/hiring/transfer"
-	"jiwon/internal/hiring/transfer/importing"
+	"jiwon/internal/hiring/application"
+	"jiwon/internal/hiring/reports/spreadsheet"
+	"jiwon/internal/hiring/reports/spreadsheet/importing"
 )
 
 type importCommand struct {
@@ -37,8 +37,8 @@ type importCommand struct {
 	AllowClosed  bool     `help:"Register them even if the posting is closed."`
 }
 
-func (c importCommand) choices() (transfer.Choices, error) {
-	choices := transfer.Choices{Columns: map[string]string{}, DateOrder: c.DateOrder, Decimal: c.Decimal, SkipExisting: c.SkipExisting}
+func (c importCommand) choices() (spreadsheet.Choices, error) {
+	choices := spreadsheet.Choices{Columns: map[string]string{}, DateOrder: c.DateOrder, Decimal: c.Decimal, SkipExisting: c.SkipExisting}
 	for _, given := range c.Column {
 		at := strings.LastIndex(given, "=")
 		if at < 1 || choices.Columns[given[:at]] != "" {
@@ -54,7 +54,7 @@ func (c importCommand) choices() (transfer.Choices, error) {
 }
 
 // withFile calls use with a file of a kind or, for no name, with nil.
-func withFile(name string, kind applicant.FileKind, use func(*io.SectionReader) error) (err error) {
+func withFile(name string, kind application.FileKind, use func(*io.SectionReader) error) (err error) {
 	if name == "" {
 		return use(nil)
 	}
@@ -78,8 +78,8 @@ func (c importCommand) Run(s *session) error {
 	if err != nil {
 		return err
 	}
-	return withFile(c.File, applicant.Spreadsheet, func(sheet *io.SectionReader) error {
-		return withFile(c.Files, applicant.Archive, func(zip *io.SectionReader) error {
+	return withFile(c.File, application.Spreadsheet, func(sheet *io.SectionReader) error {
+		return withFile(c.Files, application.Archive, func(zip *io.SectionReader) error {
 			if c.DryRun {
 				return c.preview(s, choices, sheet, zip)
 			}
@@ -88,7 +88,7 @@ func (c importCommand) Run(s *session) error {
 	})
 }
 
-func (c importCommand) register(s *session, choices transfer.Choices, sheet, zip *io.SectionReader) error {
+func (c importCommand) register(s *session, choices spreadsheet.Choices, sheet, zip *io.SectionReader) error {
 	if c.Posting == "" {
 		return errors.New("give --posting ID")
 	}
@@ -97,8 +97,8 @@ func (c importCommand) register(s *session, choices transfer.Choices, sheet, zip
 		return err
 	}
 	request := importing.Request{PostingID: c.Posting, Encoding: c.Encoding, SkipInvalid: c.SkipInvalid, Notify: c.Notify, Untold: c.Untold, Choices: choices, AllowClosed: c.AllowClosed}
-	if request.Upload, err = stack.UploadFrom(s.ctx, c.Posting, applicant.Spreadsheet, filepath.Base(c.File), sheet); err == nil && zip != nil {
-		request.Files, err = stack.UploadFrom(s.ctx, c.Posting, applicant.Archive, filepath.Base(c.Files), zip)
+	if request.Upload, err = stack.UploadFrom(s.ctx, c.Posting, application.Spreadsheet, filepath.Base(c.File), sheet); err == nil && zip != nil {
+		request.Files, err = stack.UploadFrom(s.ctx, c.Posting, application.Archive, filepath.Base(c.Files), zip)
 	}
 	if err != nil {
 		return err

@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"jiwon/internal/formats/sample"
-	"jiwon/internal/hiring/applicant"
+	"jiwon/internal/hiring/application"
 	"jiwon/internal/local/stacktest"
 	"jiwon/internal/platform/ident"
 	"jiwon/internal/platform/table"
@@ -30,9 +30,9 @@ func TestExportThatLeavesSomeoneOutSaysWhoAndFails(t *testing.T) {
 	s, p, jiwon := setup(t)
 	ids := s.Register(p, 0, 2)
 	s.Settle()
-	key := applicant.Item(s.ID, ids[1]).Key
+	key := application.Item(s.ID, ids[1]).Key
 	s.Change(func(tx *table.Tx) {
-		(&table.Type[string]{Name: applicant.Type.Name}).At(key.Partition, key.Sort).Overwrite(tx, new("no applicant"))
+		(&table.Type[string]{Name: application.Type.Name}).At(key.Partition, key.Sort).Overwrite(tx, new("no applicant"))
 	})
 	file := filepath.Join(t.TempDir(), "out.csv")
 	jiwon(fails, ids[1], "export", "--posting", p, "-o", file)

@@ -14,12 +14,12 @@ import (
 	"jiwon/internal/front/client"
 	"jiwon/internal/hiring/company"
 	"jiwon/internal/hiring/posting"
-	"jiwon/internal/hiring/transfer"
-	"jiwon/internal/hiring/transfer/roster"
+	"jiwon/internal/hiring/reports/spreadsheet"
+	"jiwon/internal/hiring/reports/spreadsheet/roster"
 )
 
 // preview reads the file here, with the reader that the importer uses.
-func (c importCommand) preview(s *session, choices transfer.Choices, sheet, zip *io.SectionReader) error {
+func (c importCommand) preview(s *session, choices spreadsheet.Choices, sheet, zip *io.SectionReader) error {
 	options, err := c.options(s)
 	if options.Choices = choices; err == nil {
 		err = roster.CheckChoices(choices, options.Posting, zip != nil)
@@ -40,7 +40,7 @@ func (c importCommand) preview(s *session, choices transfer.Choices, sheet, zip 
 	}
 	roster.NameResumes(understood, report, options.Files)
 	found := staff.Import{Unused: append([]string{}, report.Unused...), Existing: report.Existing, Repeats: report.Findings.Repeats, Unmatched: api.Map(report.Findings.Unmatched, staff.ShowUnmatched)}
-	found.Pairings = append([]transfer.Pairing{}, report.Findings.Pairings...)
+	found.Pairings = append([]spreadsheet.Pairing{}, report.Findings.Pairings...)
 	found.Problems = api.Map(report.Problems, func(p roster.Problem) staff.RowProblem {
 		return staff.RowProblem{Row: p.Row, Column: p.Column, Code: p.Message.Code, Message: p.Message.String()}
 	})
@@ -48,7 +48,7 @@ func (c importCommand) preview(s *session, choices transfer.Choices, sheet, zip 
 	table = append(table, []string{fmt.Sprintf("%d of %d rows are good. Nothing was registered.", len(understood), report.Total)})
 	err = s.show(map[string]any{
 		"rows": understood, "total": report.Total, "invalid": report.Invalid, "problems": found.Problems, "columns": report.Columns, "unused_columns": found.Unused,
-		"existing": found.Existing, "repeats": append([]transfer.Repeat{}, found.Repeats...), "unmatched_files": found.Unmatched,
+		"existing": found.Existing, "repeats": append([]spreadsheet.Repeat{}, found.Repeats...), "unmatched_files": found.Unmatched,
 		"pairings": found.Pairings,
 	}, append(table, findings(found)...)...)
 	if report.Invalid > 0 && !c.SkipInvalid {

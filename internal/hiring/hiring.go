@@ -13,8 +13,8 @@ import (
 	"jiwon/internal/platform/cache"
 	"jiwon/internal/platform/guard"
 	"jiwon/internal/platform/outcome"
-	"jiwon/internal/platform/refusal"
 	"jiwon/internal/platform/table"
+	"jiwon/internal/platform/usererr"
 )
 
 // Env is what every feature works with. A front end never holds one: a command gets it from
@@ -26,11 +26,11 @@ type Env struct {
 	Follows  outbox.Follows
 	Kinds    outbox.Kinds
 	Guard    guard.Guard
-	AlimTalk Talks
+	AlimTalk AlimTalkTemplates
 }
 
 // Talks says what the stack can send by AlimTalk. Each needs a template that Kakao has approved.
-type Talks struct{ Receipts, Notices, Interviews bool }
+type AlimTalkTemplates struct{ Receipts, Notices, Interviews bool }
 
 // CompanyOf returns the company that a posting's id names.
 func CompanyOf(postingID string) string {
@@ -55,4 +55,4 @@ const (
 func Deleted() error { return outcome.Skip("deleted", "The applicant or the posting was deleted.") }
 
 // ErrRemovedSince answers the repeat of a request whose result someone has removed.
-var ErrRemovedSince = refusal.Conflict("removed_since", "This was created by an earlier request, and has been removed since.")
+var ErrRemovedSince = usererr.Conflict("removed_since", "This was created by an earlier request, and has been removed since.")

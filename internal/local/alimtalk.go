@@ -98,7 +98,7 @@ func (a *alimTalk) answer(header, day string, request alimtalk.Request) (status 
 			result = overQuota
 		} else if a.sent[day]++; !chosen {
 			result = "4000"
-			accepted = append(accepted, Sent{Channel: "alimtalk", From: m.From, To: m.To, Subject: m.Kakao.TemplateID, Body: talkOf(m.Kakao.Variables), SentAt: time.Now()})
+			accepted = append(accepted, Sent{Channel: "alimtalk", From: m.From, To: m.To, Subject: m.Kakao.TemplateID, Body: alimTalkText(m.Kakao.Variables), SentAt: time.Now()})
 		}
 		// The id holds the result, so that a restart forgets none.
 		response.Accepted = append(response.Accepted, alimtalk.Status{ID: result + ident.Short(), Code: code})
@@ -106,7 +106,7 @@ func (a *alimTalk) answer(header, day string, request alimtalk.Request) (status 
 	return http.StatusOK, response, accepted
 }
 
-func talkOf(v map[string]string) string {
+func alimTalkText(v map[string]string) string {
 	switch about := fmt.Sprintf("%s님, %s의 %s", v["#{name}"], v["#{company}"], v["#{posting}"]); {
 	case v["#{news}"] != "":
 		return fmt.Sprintf("%s 면접 안내입니다. %s\n일시: %s\n장소: %s", about, v["#{news}"], v["#{time}"], v["#{place}"])

@@ -17,10 +17,10 @@ const (
 	MailFault       Fault = "mail"        // the provider is down
 	AlimTalkFault   Fault = "alimtalk"    // the provider is down
 	FileRecordFault Fault = "file-record" // saving a file's record fails after its upload
-	FoldFault       Fault = "fold"        // no change is folded into the catalog
+	IndexFault      Fault = "fold"        // no change is folded into the catalog
 )
 
-var allFaults = []Fault{CommitFault, StreamFault, MailFault, AlimTalkFault, FileRecordFault, FoldFault}
+var allFaults = []Fault{CommitFault, StreamFault, MailFault, AlimTalkFault, FileRecordFault, IndexFault}
 
 // SetFaults replaces the active faults.
 func (s *Stack) SetFaults(faults ...Fault) error {
@@ -40,7 +40,7 @@ var Unavailable = &smithy.GenericAPIError{Code: "ServiceUnavailable", Message: "
 
 func (s *Stack) fault(call *Call) error {
 	if s.has(MailFault) && call.Operation == "SendEmail" ||
-		s.has(FoldFault) && call.Function == "Catalog" && (call.Operation == "PutObject" || call.Writes("catalog")) ||
+		s.has(IndexFault) && call.Function == "Catalog" && (call.Operation == "PutObject" || call.Writes("catalog")) ||
 		s.has(CommitFault) && call.Function == "Register" && call.Writes("applicant") ||
 		s.has(FileRecordFault) && call.Function == "Image" && call.Writes("applicant") && !call.Writes("") {
 		return Unavailable

@@ -123,18 +123,18 @@ func (s *Stack) schedule(id, expression string) {
 
 // Sweep runs the scheduled functions now.
 func (s *Stack) Sweep(ctx context.Context, mode outbox.Mode) error {
-	fold := func() error { return s.Invoke(ctx, "Catalog", catalog.Event{}, nil) }
+	index := func() error { return s.Invoke(ctx, "Catalog", catalog.Event{}, nil) }
 	redrive := func() error { return s.Invoke(ctx, "Redrive", appredrive.Event{Mode: mode}, nil) }
 	if mode == outbox.Restart { // a start does not wait for it
 		s.busy.Add(1)
 		s.running.Go(func() {
-			s.complain("fold at the start", fold())
+			s.complain("fold at the start", index())
 			s.busy.Add(-1)
 		})
 		return redrive()
 	}
 	// A fold that fails is in the log and stops no sweep, as on AWS.
-	if err := fold(); err != nil {
+	if err := index(); err != nil {
 		s.log.Error("the catalog's sweep failed", "error", err)
 	}
 	return redrive()

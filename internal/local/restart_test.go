@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"jiwon/internal/app"
-	"jiwon/internal/hiring/message"
+	"jiwon/internal/hiring/messages"
 	"jiwon/internal/local"
 	"jiwon/internal/local/disk"
 	"jiwon/internal/local/mailbox"
@@ -37,17 +37,17 @@ func TestWhatWasSentSurvivesARestartAndItsUnhandledBounceIsReportedThen(t *testi
 	first.Must(first.Close())
 
 	second := stacktest.New(t, inDir)
-	if delivery := second.Row(message.Receipt.Name).Delivery; delivery != outbox.Bounced {
+	if delivery := second.Row(messages.Receipt.Name).Delivery; delivery != outbox.Bounced {
 		t.Errorf("the receipt is %s", delivery)
 	}
-	if mails, talks := len(second.MailsTo()["bounce@simulator.amazonses.com"]), len(second.Sent("alimtalk")); mails != 1 || talks != 1 {
-		t.Errorf("the inbox has %d receipts and %d AlimTalk messages", mails, talks)
+	if mails, alimTalks := len(second.MailsTo()["bounce@simulator.amazonses.com"]), len(second.Sent("alimtalk")); mails != 1 || alimTalks != 1 {
+		t.Errorf("the inbox has %d receipts and %d AlimTalk messages", mails, alimTalks)
 	}
 	second.Must(second.Close())
 	box, err := mailbox.Open(filepath.Join(dir, "mailbox.db"), disk.Unsynced)
 	second.Must(err)
-	owed, err := box.Owed()
-	if err := errors.Join(err, box.Close()); err != nil || len(owed) > 0 {
-		t.Errorf("handled events are still owed: %v, %v", owed, err)
+	outstanding, err := box.Unreported()
+	if err := errors.Join(err, box.Close()); err != nil || len(outstanding) > 0 {
+		t.Errorf("handled events are still owed: %v, %v", outstanding, err)
 	}
 }

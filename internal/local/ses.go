@@ -84,8 +84,8 @@ func (s *Stack) report(event string) {
 
 // reportOwed sends again the events that were in their queue at the last stop. No row of the
 // table owes them, so no sweep would.
-func (s *Stack) reportOwed() error {
-	events, err := s.stores.Mailbox.Owed()
+func (s *Stack) reportOutstanding() error {
+	events, err := s.stores.Mailbox.Unreported()
 	for _, event := range events {
 		s.report(event)
 	}

@@ -158,7 +158,7 @@ func Start(ctx context.Context, options Options) (_ *Stack, err error) {
 	}
 	s.mountDev(front)
 	close(ready)
-	if err := s.reportOwed(); err != nil {
+	if err := s.reportOutstanding(); err != nil {
 		return nil, err
 	}
 	return s, nil

@@ -70,7 +70,7 @@ func (r *Runner) claim(ctx context.Context, m Message) (*Claim, error) {
 	err := r.DB.Update(ctx, func(tx *table.Tx) error {
 		claim = nil
 		row, err := Item(m.Tenant, m.ID).Get(ctx, tx)
-		if err != nil || !row.Wants(m.Round, tx.Now()) || row.Tries >= r.MaxTries {
+		if err != nil || !row.Wants(m.Dispatch, tx.Now()) || row.Tries >= r.MaxTries {
 			return err
 		}
 		until := tx.Now().Add(time.Until(deadline) + leaseMargin).Truncate(time.Second)

@@ -38,8 +38,8 @@ type Plan[C any] func(Event, C) []*Row
 // Rule is a topic with its plans.
 type Rule struct{ topic, plans any }
 
-// Owes says what follows the topic's events.
-func (t *Topic[C]) Owes(plans ...Plan[C]) Rule { return Rule{t, plans} }
+// Enqueues says what follows the topic's events.
+func (t *Topic[C]) Enqueues(plans ...Plan[C]) Rule { return Rule{t, plans} }
 
 // Follows has a rule for every topic.
 type Follows []Rule

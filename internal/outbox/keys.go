@@ -44,7 +44,7 @@ func History(tenant, subject string) table.Range[Row] {
 func (r *Row) Attributes() map[string]any {
 	a := map[string]any{"state": string(r.State), "queue": nil, "round": nil, "due_pk": nil, "due_sk": nil, "dead_pk": nil, "dead_sk": nil, "unsent": nil}
 	if r.State == Pending {
-		a["queue"], a["round"] = string(r.Queue), r.Round
+		a["queue"], a["round"] = string(r.Queue), r.Dispatch
 	}
 	if !r.Due.IsZero() {
 		a["due_pk"], a["due_sk"] = table.Shard("due", r.ID, dueShards), dueTime(r.Due)+"#"+r.ID
@@ -68,8 +68,8 @@ func (r *Row) Attributes() map[string]any {
 func (r *Row) ReadAttributes(text func(string) string) { r.Awaited = text("unsent") != "" }
 
 // MessageFor names the round of the effect whose row has that key.
-func MessageFor(key table.Key, round int) Message {
-	return Message{Tenant: key.Tenant(), ID: key.Owner() + strings.TrimPrefix(key.Sort, rowPrefix), Round: round}
+func MessageFor(key table.Key, dispatch int) Message {
+	return Message{Tenant: key.Tenant(), ID: key.Owner() + strings.TrimPrefix(key.Sort, rowPrefix), Dispatch: dispatch}
 }
 
 const dueLayout = "20060102T150405"

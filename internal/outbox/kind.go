@@ -72,7 +72,7 @@ func (s Spec) row(event Event, args json.RawMessage, now time.Time, subjects []s
 	}
 	return &Row{
 		ID: owner + "-" + ident.New(event.At), Kind: s.Name, Queue: s.Queue, Event: event, Subjects: subjects, Args: args, Awaited: s.Awaited,
-		State: Pending, Round: 1, Since: now, Due: now.Add(staleAfter),
+		State: Pending, Dispatch: 1, Since: now, Due: now.Add(staleAfter),
 	}
 }
 

@@ -22,8 +22,8 @@ var replayWaits = []time.Duration{
 }
 
 // Wants reports whether a message of that round should be acted on. r may be nil.
-func (r *Row) Wants(round int, now time.Time) bool {
-	return r != nil && r.Round == round && r.Active() && !r.Leased(now)
+func (r *Row) Wants(dispatch int, now time.Time) bool {
+	return r != nil && r.Dispatch == dispatch && r.Active() && !r.Leased(now)
 }
 
 // Active reports whether a message for the row should be under way.
@@ -95,7 +95,7 @@ func (r *Row) abandon() {
 func (r *Row) Arrive(now time.Time) {
 	if r.Tries == 0 && !r.Revived {
 		r.Revived = true
-		r.newRound(now)
+		r.newDispatch(now)
 		return
 	}
 	if r.Tries == 0 {
@@ -122,15 +122,15 @@ func (r *Row) Sweep(maxTries int, now time.Time) {
 	case r.Throttled() && now.Sub(r.Since) > r.longestWait():
 		r.bury(now)
 	case r.Throttled():
-		r.newRound(now)
+		r.newDispatch(now)
 	case r.State == Postponed:
 		r.Since = now
-		r.newRound(now)
+		r.newDispatch(now)
 	case r.Tries >= maxTries:
 		r.bury(now)
 	default:
 		r.Sweeps++
-		r.newRound(now)
+		r.newDispatch(now)
 	}
 }
 
@@ -146,12 +146,12 @@ func (r *Row) Drop(reason phrase.Phrase, now time.Time) bool {
 // Replay gives a dead letter a fresh set of tries.
 func (r *Row) Replay(now time.Time) {
 	r.Tries, r.Sweeps, r.Since, r.Replayed = 0, 0, now, r.Replayed || r.State == Dead
-	r.newRound(now)
+	r.newDispatch(now)
 }
 
 // newRound backs off with every sweep, so that a mere backlog is not multiplied.
-func (r *Row) newRound(now time.Time) {
+func (r *Row) newDispatch(now time.Time) {
 	r.abandon()
-	r.Round++
+	r.Dispatch++
 	r.State, r.Due = Pending, now.Add(min(staleAfter<<min(r.Sweeps, 4), longestWait))
 }

@@ -127,12 +127,12 @@ func (d dice) step(tr *trial) {
 		tr.sweep(wait, d.fault(1))
 	case roll < 23:
 		m := pick(d, tr.queue...)
-		defer tr.step("lose round %d of %s", m.round, m.name)()
+		defer tr.step("lose round %d of %s", m.dispatch, m.name)()
 		tr.remove(m)
 	case roll < 29:
-		twin := *pick(d, tr.queue...)
-		defer tr.step("duplicate round %d of %s", twin.round, twin.name)()
-		tr.queue = append(tr.queue, &twin)
+		duplicate := *pick(d, tr.queue...)
+		defer tr.step("duplicate round %d of %s", duplicate.dispatch, duplicate.name)()
+		tr.queue = append(tr.queue, &duplicate)
 	case roll < 37:
 		tr.deadLetter(pick(d, tr.queue...), d.fault(1))
 	default:

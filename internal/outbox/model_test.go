@@ -22,11 +22,11 @@ const (
 
 // visible is the part of an effect that its row must agree with.
 type visible struct {
-	State   outbox.State
-	Round   int
-	Tries   int
-	Due     time.Time
-	History []outcome.Outcome
+	State    outbox.State
+	Dispatch int
+	Tries    int
+	Due      time.Time
+	History  []outcome.Outcome
 }
 
 // model says what should become of one effect. It shares no logic with the outbox.
@@ -42,13 +42,13 @@ type model struct {
 
 func newModel(n name, now time.Time, saw func(string)) *model {
 	e := &model{name: n, runnable: now, saw: saw}
-	e.nextRound(now)
+	e.nextDispatch(now)
 	return e
 }
 
-func (e *model) nextRound(now time.Time) {
+func (e *model) nextDispatch(now time.Time) {
 	e.forgetWorker()
-	e.State, e.Round, e.Due = outbox.Pending, e.Round+1, now.Add(restartWaits[min(e.restarts, len(restartWaits)-1)])
+	e.State, e.Dispatch, e.Due = outbox.Pending, e.Dispatch+1, now.Add(restartWaits[min(e.restarts, len(restartWaits)-1)])
 }
 
 func (e *model) forgetWorker() {
@@ -61,10 +61,10 @@ func (e *model) leased(now time.Time) bool {
 	return e.State == outbox.Running && now.Before(e.leaseEnd)
 }
 
-func (e *model) drops(round int, now time.Time) bool {
+func (e *model) drops(dispatch int, now time.Time) bool {
 	switch e.State {
 	case outbox.Pending, outbox.Retrying, outbox.Running:
-		return round != e.Round || e.leased(now)
+		return dispatch != e.Dispatch || e.leased(now)
 	}
 	return true
 }
@@ -105,29 +105,29 @@ func (e *model) recorded() reply {
 	return reply{Again: true, After: retryWaits[e.Tries]}
 }
 
-func (e *model) deliver(round int, s script, now time.Time) reply {
+func (e *model) deliver(dispatch int, s script, now time.Time) reply {
 	switch {
 	case s.fault.everyCall:
 		return reply{Again: true}
-	case e.drops(round, now):
+	case e.drops(dispatch, now):
 		e.saw("a message is dropped")
 		return reply{}
 	case e.Tries >= maxTries:
 		return reply{Again: true}
 	case e.kind == count.Name:
-		return e.write(round, s, now)
+		return e.write(dispatch, s, now)
 	}
-	return e.call(round, s, now)
+	return e.call(dispatch, s, now)
 }
 
 // write is an attempt that takes no claim: all of it is one commit.
-func (e *model) write(round int, s script, now time.Time) reply {
+func (e *model) write(dispatch int, s script, now time.Time) reply {
 	switch {
 	case s.mishap == dies:
 		return reply{Again: true}
 	case s.mishap != "":
 		e.saw("two deliveries of a write overlap")
-		e.deliver(round, script{answer: succeeds}, now)
+		e.deliver(dispatch, script{answer: succeeds}, now)
 		return reply{}
 	case s.answer == succeeds && s.fault.stops(1):
 		s = script{answer: fails}
@@ -145,7 +145,7 @@ func (e *model) write(round int, s script, now time.Time) reply {
 }
 
 // call is an attempt whose first commit is its claim, and whose last is its result.
-func (e *model) call(round int, s script, now time.Time) reply {
+func (e *model) call(dispatch int, s script, now time.Time) reply {
 	if !s.fault.stops(1) {
 		e.claim(now)
 	}
@@ -162,7 +162,7 @@ func (e *model) call(round int, s script, now time.Time) reply {
 		e.saw("a lease keeps a second delivery out")
 	case overtaken:
 		now = now.Add(stall)
-		if e.deliver(round, script{answer: succeeds}, now); e.State == outbox.Done {
+		if e.deliver(dispatch, script{answer: succeeds}, now); e.State == outbox.Done {
 			e.saw("a worker is overtaken")
 			e.undo(undoes)
 			return reply{}
@@ -205,9 +205,9 @@ func (e *model) undo(undoes bool) {
 }
 
 // deadLetter is the arrival of a message in the dead-letter queue.
-func (e *model) deadLetter(round int, now time.Time) {
+func (e *model) deadLetter(dispatch int, now time.Time) {
 	switch {
-	case e.drops(round, now):
+	case e.drops(dispatch, now):
 	case e.Tries > 0:
 		e.die(now)
 	case e.revived:
@@ -216,7 +216,7 @@ func (e *model) deadLetter(round int, now time.Time) {
 	default:
 		e.saw("a message that never ran gets another round")
 		e.revived = true
-		e.nextRound(now)
+		e.nextDispatch(now)
 	}
 }
 
@@ -237,25 +237,25 @@ func (e *model) sweep(now time.Time) {
 		e.replay(now)
 	case e.State == outbox.Postponed && !e.throttled:
 		e.runnable = now
-		e.nextRound(now)
+		e.nextDispatch(now)
 	case e.State == outbox.Postponed && now.Sub(e.runnable) > longestThrottle:
 		e.saw("throttled for too long")
 		e.die(now)
 	case e.State == outbox.Postponed:
-		e.nextRound(now)
+		e.nextDispatch(now)
 	case e.Tries >= maxTries:
 		e.saw("the sweep buries")
 		e.die(now)
 	default:
 		e.saw("the sweep restarts")
 		e.restarts++
-		e.nextRound(now)
+		e.nextDispatch(now)
 	}
 }
 
 func (e *model) replay(now time.Time) {
 	e.Tries, e.restarts, e.runnable = 0, 0, now
-	e.nextRound(now)
+	e.nextDispatch(now)
 }
 
 func (e *model) discard() { e.State, e.Due = outbox.Discarded, time.Time{} }

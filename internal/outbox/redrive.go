@@ -27,7 +27,7 @@ func (r Redrive) Arrive(ctx context.Context, message events.SQSMessage) error {
 		return r.keepUnreadable(ctx, message)
 	}
 	return r.change(ctx, m.Tenant, m.ID, func(row *Row) bool {
-		wanted := row.Wants(m.Round, r.DB.Now())
+		wanted := row.Wants(m.Dispatch, r.DB.Now())
 		if wanted {
 			row.Arrive(r.DB.Now())
 		}
@@ -56,7 +56,7 @@ func (r Redrive) change(ctx context.Context, tenant, id string, change func(*Row
 
 func reportRedrive(ctx context.Context, row *Row) {
 	ctx = WithIDs(ctx, row)
-	telemetry.Log(ctx).Info("redrive", "state", row.State, "round", row.Round, "reason", row.Reason.String())
+	telemetry.Log(ctx).Info("redrive", "state", row.State, "round", row.Dispatch, "reason", row.Reason.String())
 	if row.State == Dead {
 		telemetry.DeadLetters.Emit(ctx, 1)
 	}

@@ -8,20 +8,20 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"jiwon/internal/platform/page"
-	"jiwon/internal/platform/refusal"
 	"jiwon/internal/platform/table"
+	"jiwon/internal/platform/usererr"
 )
 
 const partSize = 200
 
 // ErrNoDeadLetter refuses an id that is no effect's.
-var ErrNoDeadLetter = refusal.NotFound("dead_letter_not_found", "There is no such dead letter.")
+var ErrNoDeadLetter = usererr.NotFound("dead_letter_not_found", "There is no such dead letter.")
 
 // Replay replays a dead letter. also writes whatever else is to commit with that.
 func Replay(ctx context.Context, db *table.DB, tenant, id string, also ...func(*table.Tx, *Row)) error {
 	return changeDead(ctx, db, tenant, id, also, func(tx *table.Tx, row *Row) error {
 		if row.Kind == Unreadable.Name {
-			return refusal.Conflict("not_replayable", "An unreadable message can only be discarded.")
+			return usererr.Conflict("not_replayable", "An unreadable message can only be discarded.")
 		}
 		row.Replay(tx.Now())
 		return nil
@@ -33,7 +33,7 @@ func Discard(ctx context.Context, db *table.DB, kinds Kinds, tenant, id string, 
 	return changeDead(ctx, db, tenant, id, also, func(tx *table.Tx, row *Row) error {
 		spec := kinds.Of(row.Kind)
 		if spec.Essential {
-			return refusal.Conflict("not_discardable", "The records depend on this effect, so it can only be replayed.")
+			return usererr.Conflict("not_discardable", "The records depend on this effect, so it can only be replayed.")
 		}
 		if row.State, row.Since, row.Due = Discarded, tx.Now(), (time.Time{}); spec.Cleanup != nil {
 			Save(tx, spec.Cleanup.row(row.Event, row.Args, tx.Now(), row.Subjects))
@@ -51,7 +51,7 @@ func changeDead(ctx context.Context, db *table.DB, tenant, id string, also []fun
 		case row == nil:
 			return ErrNoDeadLetter
 		case row.State != Dead:
-			return refusal.Conflict("not_dead", "This effect is no longer a dead letter.")
+			return usererr.Conflict("not_dead", "This effect is no longer a dead letter.")
 		}
 		if err := change(tx, row); err != nil {
 			return err
@@ -81,7 +81,7 @@ func ReplayPart(ctx context.Context, db *table.DB, event Event, wanted func(*Row
 			err := Replay(ctx, db, event.Tenant, row.ID)
 			if err == nil {
 				replayed.Add(1)
-			} else if refusal.As(err) == nil { // a refusal means that someone else got there first
+			} else if usererr.As(err) == nil { // a refusal means that someone else got there first
 				return err
 			}
 			return nil

@@ -43,7 +43,7 @@ type Row struct {
 
 	State    State         `json:"state"`
 	Reason   phrase.Phrase `json:"reason,omitzero"` // of the latest failure, skip or wait
-	Round    int           `json:"round"`           // a message of another round is dropped
+	Dispatch int           `json:"round"`           // a message of another round is dropped
 	Since    time.Time     `json:"since"`           // when it last became runnable, died or finished
 	Due      time.Time     `json:"due,omitzero"`    // when the sweep looks at it; never if zero
 	Lease    Lease         `json:"lease,omitzero"`

@@ -68,7 +68,7 @@ func (r *Runner) Handle(ctx context.Context, message events.SQSMessage) error {
 		return err
 	}
 	row, err := Item(m.Tenant, m.ID).Get(ctx, r.DB)
-	if err != nil || !row.Wants(m.Round, r.DB.Now()) {
+	if err != nil || !row.Wants(m.Dispatch, r.DB.Now()) {
 		return err
 	}
 	ctx = WithIDs(ctx, row)

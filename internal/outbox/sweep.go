@@ -76,7 +76,7 @@ func (r Redrive) sweep(ctx context.Context, mode Mode, listed *Row) error {
 		return nil
 	}
 	return r.change(ctx, listed.Event.Tenant, listed.ID, func(row *Row) bool {
-		due := row.Round == listed.Round && row.State == listed.State && mode.due(row, r.DB.Now())
+		due := row.Dispatch == listed.Dispatch && row.State == listed.State && mode.due(row, r.DB.Now())
 		if due {
 			row.Sweep(r.MaxTries, r.DB.Now())
 		}

@@ -27,7 +27,7 @@ var (
 
 	kinds   = outbox.Kinds{count.Spec, ring.Spec, store.Spec, tidy.Spec}
 	placed  = &outbox.Topic[order]{Name: "order.placed"}
-	follows = outbox.Follows{placed.Owes(count.Always, ring.Always, store.Always)}
+	follows = outbox.Follows{placed.Enqueues(count.Always, ring.Always, store.Always)}
 )
 
 const tenant = "shop"

@@ -14,8 +14,8 @@ import (
 
 	"jiwon/internal/outbox"
 	"jiwon/internal/platform/outcome"
-	"jiwon/internal/platform/refusal"
 	"jiwon/internal/platform/table"
+	"jiwon/internal/platform/usererr"
 )
 
 // trial takes each step in the world and in the model, and fails as soon as they differ.
@@ -57,7 +57,7 @@ func (tr *trial) model(n name) *model {
 	return nil
 }
 
-func (tr *trial) owe(kind outbox.KindName, number int) {
+func (tr *trial) enqueue(kind outbox.KindName, number int) {
 	tr.models = append(tr.models, newModel(name{kind, number}, tr.now(), tr.saw))
 }
 
@@ -73,7 +73,7 @@ func (tr *trial) raise(f fault) {
 	tr.same("raising fails", err != nil, f.hits(1))
 	if !f.stops(1) {
 		for _, kind := range []outbox.KindName{count.Name, ring.Name, store.Name} {
-			tr.owe(kind, tr.orders)
+			tr.enqueue(kind, tr.orders)
 		}
 	}
 }
@@ -88,19 +88,19 @@ func (tr *trial) receive(m *message, s script) {
 		tr.deadLetter(m, fault{})
 		return
 	}
-	defer tr.step("deliver round %d of %s, with %+v", m.round, m.name, s)()
-	want := tr.model(m.name).deliver(m.round, s, tr.now())
+	defer tr.step("deliver round %d of %s, with %+v", m.dispatch, m.name, s)()
+	want := tr.model(m.name).deliver(m.dispatch, s, tr.now())
 	if tr.same("the reply to the queue", tr.deliver(m, s), want); !want.Again {
 		tr.remove(m)
 	}
 }
 
 func (tr *trial) deadLetter(m *message, f fault) {
-	defer tr.step("dead-letter round %d of %s, with %+v", m.round, m.name, f)()
+	defer tr.step("dead-letter round %d of %s, with %+v", m.dispatch, m.name, f)()
 	e := tr.model(m.name)
-	stays := f.everyCall || f.hits(1) && !e.drops(m.round, tr.now())
+	stays := f.everyCall || f.hits(1) && !e.drops(m.dispatch, tr.now())
 	if !f.stops(1) {
-		e.deadLetter(m.round, tr.now())
+		e.deadLetter(m.dispatch, tr.now())
 	}
 	err := tr.invoke(f, func(ctx context.Context) error {
 		return outbox.Redrive{DB: tr.db, MaxTries: maxTries}.Arrive(ctx, events.SQSMessage{Body: m.body})
@@ -145,20 +145,20 @@ func (tr *trial) discard(e *model, f fault) {
 	if tr.obeyed(err, e.State == outbox.Dead && e.kind != tidy.Name, f) {
 		if e.discard(); e.kind == store.Name {
 			tr.saw("a discard owes a clean-up")
-			tr.owe(tidy.Name, e.order)
+			tr.enqueue(tidy.Name, e.order)
 		}
 	}
 }
 
 // obeyed checks the answer to a person's command, and reports whether it should have applied.
 func (tr *trial) obeyed(err error, allowed bool, f fault) bool {
-	tr.same("the command is refused", refusal.Is(err, refusal.KindConflict), !allowed && !f.everyCall)
+	tr.same("the command is refused", usererr.Is(err, usererr.KindConflict), !allowed && !f.everyCall)
 	tr.same("the command fails", err != nil, !allowed || f.hits(1))
 	return allowed && !f.stops(1)
 }
 
 func visibleOf(row *outbox.Row) visible {
-	v := visible{State: row.State, Round: row.Round, Tries: row.Tries, Due: row.Due}
+	v := visible{State: row.State, Dispatch: row.Dispatch, Tries: row.Tries, Due: row.Due}
 	for _, attempt := range row.Attempts {
 		v.History = append(v.History, attempt.Outcome)
 	}
@@ -195,7 +195,7 @@ func (tr *trial) check() {
 }
 
 func (v visible) equal(to visible) bool {
-	return v.State == to.State && v.Round == to.Round && v.Tries == to.Tries && v.Due.Equal(to.Due) && slices.Equal(v.History, to.History)
+	return v.State == to.State && v.Dispatch == to.Dispatch && v.Tries == to.Tries && v.Due.Equal(to.Due) && slices.Equal(v.History, to.History)
 }
 
 // checkGuarantees holds the outbox to its promises without asking the model.
@@ -226,8 +226,8 @@ func (tr *trial) checkGuarantees(n name, row *outbox.Row) {
 // drain stops the faults, and gives every handler one answer until nothing is left to happen. Each
 // effect must then be finished, or on the list of dead letters and waiting for a person.
 func (tr *trial) drain(a answer) {
-	const rounds = 10 // the first, the seven replays, and two for what was lost
-	for range rounds {
+	const dispatchs = 10 // the first, the seven replays, and two for what was lost
+	for range dispatchs {
 		for len(tr.queue) > 0 {
 			tr.receive(tr.queue[0], script{answer: a})
 		}

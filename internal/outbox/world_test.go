@@ -69,7 +69,7 @@ type script struct {
 
 type message struct {
 	name
-	round    int
+	dispatch int
 	body     string
 	receives int
 }
@@ -224,11 +224,11 @@ func (w *world) relay() {
 			w.t.Fatalf("%s is owed twice", n)
 		}
 		if w.rows[n] = row; image.State.S == string(outbox.Pending) {
-			round, err := strconv.Atoi(image.Round.N)
+			dispatch, err := strconv.Atoi(image.Round.N)
 			w.must(err)
-			body, err := json.Marshal(outbox.MessageFor(table.Key{Partition: image.PK.S, Sort: image.SK.S}, round))
+			body, err := json.Marshal(outbox.MessageFor(table.Key{Partition: image.PK.S, Sort: image.SK.S}, dispatch))
 			w.must(err)
-			messages = append(messages, &message{name: n, round: round, body: string(body)})
+			messages = append(messages, &message{name: n, dispatch: dispatch, body: string(body)})
 		}
 	}
 	// A sweep commits in no fixed order, and a seed must always give the same run.

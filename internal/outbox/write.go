@@ -37,7 +37,7 @@ func (w write) run(ctx context.Context, r *Runner, m Message) (*Row, error) {
 // attemptOnce commits a whole attempt. It returns nil if the message is no longer wanted.
 func (r *Runner) attemptOnce(ctx context.Context, m Message, result *outcome.Result, change write) (row *Row, err error) {
 	err = r.DB.Update(ctx, func(tx *table.Tx) error {
-		if row, err = Item(m.Tenant, m.ID).Get(ctx, tx); err != nil || !row.Wants(m.Round, tx.Now()) || row.Tries >= r.MaxTries {
+		if row, err = Item(m.Tenant, m.ID).Get(ctx, tx); err != nil || !row.Wants(m.Dispatch, tx.Now()) || row.Tries >= r.MaxTries {
 			row = nil
 			return err
 		}

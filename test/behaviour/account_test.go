@@ -14,8 +14,8 @@ import (
 	"jiwon/internal/app"
 	"jiwon/internal/formats/sample"
 	"jiwon/internal/front/api/staff"
-	"jiwon/internal/hiring/access"
-	"jiwon/internal/hiring/applicant"
+	"jiwon/internal/hiring/application"
+	"jiwon/internal/hiring/company/access"
 	"jiwon/internal/hiring/privacy"
 	"jiwon/internal/local"
 	"jiwon/internal/local/stacktest"
@@ -36,7 +36,7 @@ func TestPublicFunctionsCannotWriteAKeyAMemberOrASession(t *testing.T) {
 		s.Must(bare.Replace(function, func(f app.Function) (any, error) {
 			return func(ctx context.Context, key table.Key) error {
 				return f.DB.Update(ctx, func(tx *table.Tx) error {
-					applicant.Item(s.ID, "beside").Overwrite(tx, &applicant.Applicant{}) // which it may
+					application.Item(s.ID, "beside").Overwrite(tx, &application.Applicant{}) // which it may
 					(&table.Type[J]{Name: "forged"}).At(key.Partition, key.Sort).Overwrite(tx, &J{})
 					return nil
 				})
@@ -58,7 +58,7 @@ func TestSmallAccountKeepsRoomForARushAndStillFinishesEveryEffect(t *testing.T) 
 		p, calls := s.NewPosting(J{"followers": []string{"team@example.com"}}), s.NewWebhook(false)
 		var photos []string
 		for range people {
-			photos = append(photos, s.Upload(p, applicant.Photo, "a.jpg", sample.Photo(9, 9)))
+			photos = append(photos, s.Upload(p, application.Photo, "a.jpg", sample.Photo(9, 9)))
 		}
 		s.Settle()
 		// Every worker that can start stays busy, and so do the two schedules.
@@ -82,7 +82,7 @@ func TestSmallAccountKeepsRoomForARushAndStillFinishesEveryEffect(t *testing.T) 
 		t.Error("without the setting, nobody was refused either")
 	}
 	s, refused := rush(t, "true")
-	equal(t, "refused, and with their photo", []int{refused, len(slices.DeleteFunc(s.Find(), func(a staff.Summary) bool { return s.Applicant(a.ID).Photo.Status != applicant.Ready }))}, []int{0, people})
+	equal(t, "refused, and with their photo", []int{refused, len(slices.DeleteFunc(s.Find(), func(a staff.Summary) bool { return s.Applicant(a.ID).Photo.Status != application.Ready }))}, []int{0, people})
 	s.Pass(25 * time.Hour)
 	for _, row := range stacktest.Values[outbox.Row](s, s.Items(), "effect") {
 		isNextWatch := row.Kind == privacy.Watch.Name && row.State == outbox.Postponed
@@ -100,11 +100,11 @@ func TestPhotoThatWouldNotFitTheFunctionsMemoryIsRejectedWithAReason(t *testing.
 	for megabytes, reason := range map[string]string{"1024": "megapixels here", "3008": "damaged"} { // with enough it is decoded, and has no pixels
 		s := stacktest.New(t, stacktest.Set("MemoryMB", megabytes))
 		p := s.NewPosting()
-		large := s.Apply(p, 0, J{"photo": s.Upload(p, applicant.Photo, "a.png", file)})
-		small := s.Apply(p, 1, J{"photo": s.Upload(p, applicant.Photo, "a.jpg", sample.Photo(300, 400))})
+		large := s.Apply(p, 0, J{"photo": s.Upload(p, application.Photo, "a.png", file)})
+		small := s.Apply(p, 1, J{"photo": s.Upload(p, application.Photo, "a.jpg", sample.Photo(300, 400))})
 		s.Settle()
 		contains(t, s.Applicant(large).Photo.Reason, reason)
-		equal(t, "a small one", s.Applicant(small).Photo.Status, applicant.Ready)
+		equal(t, "a small one", s.Applicant(small).Photo.Status, application.Ready)
 	}
 }
 

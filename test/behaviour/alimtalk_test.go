@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"jiwon/internal/front/api/staff"
-	"jiwon/internal/hiring/message"
+	"jiwon/internal/hiring/messages"
 	"jiwon/internal/local"
 	"jiwon/internal/local/stacktest"
 	"jiwon/internal/outbox"
@@ -30,7 +30,7 @@ func TestEachAlimTalkCodeHasItsOutcome(t *testing.T) {
 			}
 		}
 	}
-	for _, row := range s.Rows(message.AlimTalk.Name) {
+	for _, row := range s.Rows(messages.AlimTalk.Name) {
 		outcome, code, _ := strings.Cut(want[row.Subject()], " ")
 		got := string(row.State)
 		if row.NeedsPerson() && len(row.Attempts) == 1 {
@@ -51,7 +51,7 @@ func TestAlimTalkWithAWrongSecretNeedsAPerson(t *testing.T) {
 	s, p := setup(t)
 	s.Account.PutSecret("alimtalk-credentials", "local-key:wrong")
 	s.Apply(p, 0)
-	row := s.Row(message.AlimTalk.Name)
+	row := s.Row(messages.AlimTalk.Name)
 	equal(t, "it needs a person, after one attempt", []any{row.NeedsPerson(), len(row.Attempts)}, []any{true, 1})
 	contains(t, row.Reason.String(), "SignatureDoesNotMatch")
 }
@@ -61,12 +61,12 @@ func TestAlimTalkIsDoneOnlyWithItsResultAndIsSentOnceMeanwhile(t *testing.T) {
 	s.Fail(stacktest.Op("GetAlimTalk"), local.Unavailable)
 	id := s.Apply(p, 0)
 	s.Pass(time.Minute)
-	talk := effectOf(t, s.Applicant(id), message.AlimTalk.Name)
-	equal(t, "without a result", []any{talk.State, talk.Delivery}, []any{outbox.Postponed, outbox.Accepted})
+	alimTalk := effectOf(t, s.Applicant(id), messages.AlimTalk.Name)
+	equal(t, "without a result", []any{alimTalk.State, alimTalk.Delivery}, []any{outbox.Postponed, outbox.Accepted})
 	s.Mend()
 	s.Pass(5 * time.Minute)
-	talk = effectOf(t, s.Applicant(id), message.AlimTalk.Name)
-	equal(t, "with one", []any{talk.State, talk.Delivery, len(s.Sent("alimtalk"))}, []any{outbox.Done, outbox.Delivered, 1})
+	alimTalk = effectOf(t, s.Applicant(id), messages.AlimTalk.Name)
+	equal(t, "with one", []any{alimTalk.State, alimTalk.Delivery, len(s.Sent("alimtalk"))}, []any{outbox.Done, outbox.Delivered, 1})
 
 	sends := 0
 	s.Intercept(stacktest.Op("SendAlimTalk"), func(_ context.Context, _ *local.Call, do func() error) error { sends++; return do() })
@@ -74,20 +74,20 @@ func TestAlimTalkIsDoneOnlyWithItsResultAndIsSentOnceMeanwhile(t *testing.T) {
 	for _, hours := range []time.Duration{30, 31, 12} { // it waits three days, and no longer
 		s.Pass(hours * time.Hour)
 	}
-	talk = effectOf(t, s.Applicant(id), message.AlimTalk.Name)
-	equal(t, "with the carrier for days", []any{talk.State, talk.Delivery, sends}, []any{outbox.Done, outbox.Accepted, 1})
+	alimTalk = effectOf(t, s.Applicant(id), messages.AlimTalk.Name)
+	equal(t, "with the carrier for days", []any{alimTalk.State, alimTalk.Delivery, sends}, []any{outbox.Done, outbox.Accepted, 1})
 }
 
 func TestNoticesAndInterviewsGoByAlimTalkWhereATemplateIsSet(t *testing.T) {
 	t.Parallel()
 	for _, talkative := range []bool{false, true} {
-		s := stacktest.New(t, map[bool]func(*local.Options){true: stacktest.Talkative, false: func(*local.Options) {}}[talkative])
+		s := stacktest.New(t, map[bool]func(*local.Options){true: stacktest.WithAlimTalk, false: func(*local.Options) {}}[talkative])
 		p := s.NewPosting()
 		var phoneOnly struct{ IDs []string }
 		s.Keyed("two").Do("POST /v1/registrations", J{"posting_id": p, "applicants": []J{{"name": "Ada", "phone": "010-0000-7777"}, {"name": "Bo", "phone": local.AlimTalkResultPrefix + "3104"}}}, &phoneOnly)
 		s.Invite(p, phoneOnly.IDs...)
 		s.Announce(p)
-		s.Do(messages, J{"posting_id": p, "filter": J{}, "subject": "Free text", "body": "Free text"}, nil)
+		s.Do(messageList, J{"posting_id": p, "filter": J{}, "subject": "Free text", "body": "Free text"}, nil)
 		s.Do("PUT /v1/applicants/"+phoneOnly.IDs[0]+"/booking", J{"slot_id": s.LaySlots(p, 1, J{"location": "3층"})[0]}, nil)
 		s.Settle()
 		equal(t, "untold", untold(s), phoneOnly.IDs[map[bool]int{true: 1}[talkative]:])
@@ -106,7 +106,7 @@ func TestAlimTalkThatSOLAPINeverPassesOnIsADeadLetter(t *testing.T) {
 	s.Apply(p, 0, J{"phone": local.AlimTalkResultPrefix + "2000"})
 	s.Settle()
 	s.Pass(73 * time.Hour)
-	equal(t, "the reason", s.Row(message.AlimTalk.Name).Reason.Code, "provider_stalled")
+	equal(t, "the reason", s.Row(messages.AlimTalk.Name).Reason.Code, "provider_stalled")
 	equal(t, "dead letters", len(s.DeadLetters()), 1)
 }
 
@@ -115,7 +115,7 @@ func TestAnnouncementPastTheDailyQuotaWaitsForTheNextDayAndSaysSo(t *testing.T) 
 	for _, usedByOthers := range []int{0, 2} {
 		t.Run(fmt.Sprint(usedByOthers), func(t *testing.T) {
 			t.Parallel()
-			s := stacktest.New(t, stacktest.Talkative)
+			s := stacktest.New(t, stacktest.WithAlimTalk)
 			s.Advance(s.Now().UTC().Truncate(stacktest.Day).Add(25 * time.Hour).Sub(s.Now())) // early in a day
 			s.SetAlimTalkQuota(4+usedByOthers, usedByOthers)
 			p := s.NewPosting()

@@ -21,8 +21,8 @@ import (
 	"jiwon/internal/front/api/public"
 	"jiwon/internal/front/api/staff"
 	"jiwon/internal/front/client"
-	"jiwon/internal/hiring/applicant"
-	"jiwon/internal/hiring/message"
+	"jiwon/internal/hiring/application"
+	"jiwon/internal/hiring/messages"
 	"jiwon/internal/local"
 	"jiwon/internal/local/stacktest"
 	"jiwon/internal/platform/table"
@@ -240,7 +240,7 @@ func TestPhonesAreReadInTheCompanysRegion(t *testing.T) {
 	s, p := setup(t)
 	s.Do("PATCH /v1/company", J{"phone_region": "us"}, nil)
 	equal(t, "phone", s.Applicant(s.Apply(p, 0, J{"phone": "(202) 555-0143"})).Phone, "+12025550143")
-	equal(t, "AlimTalk", len(s.Rows(message.AlimTalk.Name)), 0)
+	equal(t, "AlimTalk", len(s.Rows(messages.AlimTalk.Name)), 0)
 }
 
 func TestReceiptsToOneAddressAreCappedAndTheSkipIsShown(t *testing.T) {
@@ -251,7 +251,7 @@ func TestReceiptsToOneAddressAreCappedAndTheSkipIsShown(t *testing.T) {
 	s.Settle()
 	last := s.Apply(p, 0)
 	equal(t, "sent", []int{len(s.Sent("mail")), len(s.Sent("alimtalk"))}, []int{10, 10})
-	contains(t, effectOf(t, s.Applicant(last), message.Receipt.Name).Reason, "limit of 10")
+	contains(t, effectOf(t, s.Applicant(last), messages.Receipt.Name).Reason, "limit of 10")
 	s.Advance(25 * time.Hour)
 	s.Apply(p, 0)
 	equal(t, "a day later", len(s.Sent("mail")), 11)
@@ -262,7 +262,7 @@ func TestLimitsAreAcceptedAndPastThemNothingIsWritten(t *testing.T) {
 	answers := J{}
 	for i := range 11 {
 		questions = append(questions, J{"id": fmt.Sprint("q", i), "label": "Q", "type": "long_text"})
-		answers[fmt.Sprint("q", i)] = strings.Repeat("가", applicant.MaxAnswer)
+		answers[fmt.Sprint("q", i)] = strings.Repeat("가", application.MaxAnswer)
 	}
 	s, p := setup(t, J{"questions": questions})
 	refused := func(fields J) []string {
@@ -287,7 +287,7 @@ func TestLimitsAreAcceptedAndPastThemNothingIsWritten(t *testing.T) {
 func TestRetryThatReadsHalfOfItsTwinsCommitGetsTheSameAnswer(t *testing.T) {
 	s, p := setup(t)
 	s.Break(local.StreamFault)
-	fields := J{"resume": s.Upload(p, applicant.Resume, "cv.pdf", sample.PDF("x"))}
+	fields := J{"resume": s.Upload(p, application.Resume, "cv.pdf", sample.PDF("x"))}
 	id := s.Keyed("k").Apply(p, 0, fields)
 	s.Intercept(stacktest.First(1, stacktest.Op("BatchGetItem")), func(_ context.Context, call *local.Call, do func() error) error {
 		s.Must(do())

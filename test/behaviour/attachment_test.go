@@ -12,12 +12,12 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/s3"
 
 	"jiwon/internal/formats/sample"
-	"jiwon/internal/hiring/applicant"
+	"jiwon/internal/hiring/application"
 	"jiwon/internal/local"
 	"jiwon/internal/local/stacktest"
 )
 
-func addFile(s *stacktest.Stack, p, id string, kind applicant.FileKind, name string, data []byte) {
+func addFile(s *stacktest.Stack, p, id string, kind application.FileKind, name string, data []byte) {
 	s.T.Helper()
 	s.Create("POST /v1/applicants/"+id+"/files", J{"upload": s.Upload(p, kind, name, data)})
 }
@@ -26,12 +26,12 @@ func TestStaffAttachAndRemoveAFileEvenAfterThePostingCloses(t *testing.T) {
 	s, p := setup(t)
 	id := s.Apply(p, 0)
 	s.Do("PATCH /v1/postings/"+p, J{"status": "closed"}, nil)
-	upload := J{"upload": s.Upload(p, applicant.Attachment, "과제.txt", []byte("SECRETTASK"))}
+	upload := J{"upload": s.Upload(p, application.Attachment, "과제.txt", []byte("SECRETTASK"))}
 	file := s.Create("POST /v1/applicants/"+id+"/files", upload)
 	equal(t, "a repeat", s.Create("POST /v1/applicants/"+id+"/files", upload), file)
 	s.Settle()
 	attached := s.Applicant(id).Attachments
-	equal(t, "attached", []any{len(attached), attached[0].Status, attached[0].Filename, attached[0].URL != ""}, []any{1, applicant.Ready, "과제.txt", true})
+	equal(t, "attached", []any{len(attached), attached[0].Status, attached[0].Filename, attached[0].URL != ""}, []any{1, application.Ready, "과제.txt", true})
 	s.Refused(http.StatusUnprocessableEntity, "POST /v1/applicants/"+id+"/files", J{"upload": "unknown"})
 
 	s.Do("DELETE /v1/applicants/"+id+"/files/"+file, nil, nil)
@@ -42,15 +42,15 @@ func TestStaffAttachAndRemoveAFileEvenAfterThePostingCloses(t *testing.T) {
 
 func TestNewResumeOrPhotoReplacesTheOldOnlyOnceItIsAccepted(t *testing.T) {
 	s, p := setup(t)
-	id := s.Apply(p, 0, J{"resume": s.Upload(p, applicant.Resume, "old.txt", []byte("zebrafish")), "photo": s.Upload(p, applicant.Photo, "old.jpg", sample.Photo(40, 40))})
-	addFile(s, p, id, applicant.Resume, "bad.exe", []byte("MZ\x00\x00"))
+	id := s.Apply(p, 0, J{"resume": s.Upload(p, application.Resume, "old.txt", []byte("zebrafish")), "photo": s.Upload(p, application.Photo, "old.jpg", sample.Photo(40, 40))})
+	addFile(s, p, id, application.Resume, "bad.exe", []byte("MZ\x00\x00"))
 	s.Settle()
 	a := s.Applicant(id)
-	equal(t, "after a bad one", []any{a.Resume.Filename, a.Attachments[0].Status, len(s.Find("text", "zebrafish"))}, []any{"old.txt", applicant.Rejected, 1})
+	equal(t, "after a bad one", []any{a.Resume.Filename, a.Attachments[0].Status, len(s.Find("text", "zebrafish"))}, []any{"old.txt", application.Rejected, 1})
 
 	for _, word := range []string{"quokka", "wombat"} {
-		addFile(s, p, id, applicant.Resume, word+".txt", []byte(word))
-		addFile(s, p, id, applicant.Photo, word+".jpg", sample.Photo(50, 50))
+		addFile(s, p, id, application.Resume, word+".txt", []byte(word))
+		addFile(s, p, id, application.Photo, word+".jpg", sample.Photo(50, 50))
 		s.Settle()
 		a = s.Applicant(id)
 		equal(t, "after a good one", []any{a.Resume.Filename, a.Photo.Filename, len(a.Attachments), len(s.Find("text", word))}, []any{word + ".txt", word + ".jpg", 0, 1})
@@ -75,10 +75,10 @@ func TestFileThatIsReplacedWhileItIsWorkedOnLeavesNothing(t *testing.T) {
 					<-release
 					return cmp.Or(do(), ending)
 				})
-				id := s.Apply(p, 0, J{"resume": s.Upload(p, applicant.Resume, "old.txt", []byte("zebrafish"))})
+				id := s.Apply(p, 0, J{"resume": s.Upload(p, application.Resume, "old.txt", []byte("zebrafish"))})
 				s.Eventually("the write", held.Load)
 				s.Do("DELETE /v1/applicants/"+id+"/files/resume", nil, nil)
-				addFile(s, p, id, applicant.Resume, "new.txt", []byte("quokka"))
+				addFile(s, p, id, application.Resume, "new.txt", []byte("quokka"))
 				close(release)
 				s.Pass(time.Hour)
 				s.Pass(time.Hour)

@@ -10,7 +10,7 @@ import (
 	"jiwon/internal/formats/sample"
 	"jiwon/internal/front/api"
 	"jiwon/internal/front/api/staff"
-	"jiwon/internal/hiring/applicant"
+	"jiwon/internal/hiring/application"
 	"jiwon/internal/local/stacktest"
 )
 
@@ -36,7 +36,7 @@ func TestRecruitersNotesFilesAndQuestionsAreTheirsUnlessShared(t *testing.T) {
 		{"id": "more", "label": "More", "type": "text", "show_if": J{"question": "pay", "equals": "plover"}},
 		{"id": "slip", "label": "Pay slip", "type": "file", "audience": "recruiters"},
 	}})
-	upload := func(name string) string { return s.Upload(p, applicant.Attachment, name+".pdf", sample.PDF("x")) }
+	upload := func(name string) string { return s.Upload(p, application.Attachment, name+".pdf", sample.PDF("x")) }
 	id := s.Apply(p, 0, J{"answers": J{"pay": "plover", "more": "frotz", "slip": upload("zork")}})
 	rae, at := s.NewReviewers(p, "Rae")[0], "/v1/applicants/"+id
 	note := s.Create("POST "+at+"/notes", J{"text": "xyzzy"})
@@ -44,7 +44,7 @@ func TestRecruitersNotesFilesAndQuestionsAreTheirsUnlessShared(t *testing.T) {
 	file := s.Create("POST "+at+"/files", J{"upload": upload("letter")})
 	s.Do("POST "+at+"/notes", J{"text": "shared", "audience": "team"}, nil)
 	rae.Do("POST "+at+"/notes", J{"text": "reviewed"}, nil)
-	s.Do("POST "+at+"/files", J{"upload": s.Upload(p, applicant.Resume, "vitae.pdf", sample.PDF("x"))}, nil)
+	s.Do("POST "+at+"/files", J{"upload": s.Upload(p, application.Resume, "vitae.pdf", sample.PDF("x"))}, nil)
 	s.Settle()
 
 	hidden, open := []string{"plover", "frotz", "zork", "xyzzy", "letter.pdf"}, []string{"shared", "reviewed", "vitae"}

@@ -14,11 +14,11 @@ import (
 	"jiwon/internal/formats/fulltext"
 	"jiwon/internal/formats/sample"
 	"jiwon/internal/front/api"
-	"jiwon/internal/hiring/applicant"
-	"jiwon/internal/hiring/catalog"
-	"jiwon/internal/hiring/catalog/blocks"
-	"jiwon/internal/hiring/files"
+	"jiwon/internal/hiring/application"
+	"jiwon/internal/hiring/application/files"
 	"jiwon/internal/hiring/posting"
+	"jiwon/internal/hiring/search"
+	"jiwon/internal/hiring/search/snapshot"
 	"jiwon/internal/local"
 	"jiwon/internal/local/stacktest"
 	"jiwon/internal/ops/audit"
@@ -41,21 +41,21 @@ func TestAuditNamesEachKindOfDamageAndRepairsIt(t *testing.T) {
 		kind   string
 		damage func(s *stacktest.Stack, p, id string)
 	}{
-		"summary": {"meta", func(s *stacktest.Stack, p, id string) { remove(s, catalog.SummaryItem(p, id).Key) }},
+		"summary": {"meta", func(s *stacktest.Stack, p, id string) { remove(s, search.SummaryItem(p, id).Key) }},
 		"row": {"catalog", func(s *stacktest.Stack, p, id string) {
-			s.Break(local.FoldFault)
+			s.Break(local.IndexFault)
 			s.Do("PATCH /v1/applicants/"+id, J{"stage": "offer"}, nil)
 			s.Settle()
-			remove(s, catalog.MarkerItem(p, id).Key)
+			remove(s, search.PendingChangeItem(p, id).Key)
 			s.Mend()
 		}},
-		"blocks": {"catalog", func(s *stacktest.Stack, _, _ string) { s.Must(s.Files.Empty(s.T.Context(), blocks.Folder)) }},
+		"blocks": {"catalog", func(s *stacktest.Stack, _, _ string) { s.Must(s.Files.Empty(s.T.Context(), snapshot.Folder)) }},
 		"head": {"catalog", func(s *stacktest.Stack, _, _ string) {
-			s.Change(func(tx *table.Tx) { blocks.HeadItem(s.ID).Overwrite(tx, &blocks.Head{}) }) // as a backup had it
+			s.Change(func(tx *table.Tx) { snapshot.HeadItem(s.ID).Overwrite(tx, &snapshot.Head{}) }) // as a backup had it
 		}},
 		"rebuild": {"catalog", func(s *stacktest.Stack, _, _ string) {
 			s.Change(func(tx *table.Tx) {
-				blocks.HeadItem(s.ID).Overwrite(tx, &blocks.Head{Generation: 99, Rebuilding: true})
+				snapshot.HeadItem(s.ID).Overwrite(tx, &snapshot.Head{Generation: 99, Rebuilding: true})
 			})
 		}},
 		"damaged segment": {"catalog", func(s *stacktest.Stack, _, _ string) { replaceSegment(s, []byte("no database")) }},
@@ -70,7 +70,7 @@ func TestAuditNamesEachKindOfDamageAndRepairsIt(t *testing.T) {
 			s.Mend()
 			s.Advance(time.Hour)
 		}},
-		"applicant": {"stray", func(s *stacktest.Stack, _, id string) { remove(s, applicant.Item(s.ID, id).Key) }},
+		"applicant": {"stray", func(s *stacktest.Stack, _, id string) { remove(s, application.Item(s.ID, id).Key) }},
 		"counter": {"count", func(s *stacktest.Stack, p, _ string) {
 			s.Change(func(tx *table.Tx) { posting.CounterItem(p, 3).Overwrite(tx, &posting.Counts{"offer": 7}) })
 		}},
@@ -107,7 +107,7 @@ func TestAuditNamesEachKindOfDamageAndRepairsIt(t *testing.T) {
 
 func TestAuditNamesAMissingObjectThatItCannotRepair(t *testing.T) {
 	s, p := setup(t)
-	id := s.Apply(p, 0, J{"resume": s.Upload(p, applicant.Resume, "cv.pdf", sample.PDF("x"))})
+	id := s.Apply(p, 0, J{"resume": s.Upload(p, application.Resume, "cv.pdf", sample.PDF("x"))})
 	s.Settle()
 	s.Must(s.Files.Empty(t.Context(), files.PublishedFolder))
 	violations := s.Violations()
@@ -121,7 +121,7 @@ func TestAuditRaisesNoAlarmOnHalfATransaction(t *testing.T) {
 	s, p := setup(t)
 	id := s.Apply(p, 0)
 	s.Settle()
-	item := catalog.SummaryItem(p, id)
+	item := search.SummaryItem(p, id)
 	summary, err := item.Get(t.Context(), s.DB)
 	s.Must(err)
 	s.Change(func(tx *table.Tx) { item.Delete(tx) })
@@ -147,7 +147,7 @@ func TestAuditRaisesNoAlarmWhileTheStackIsAtWork(t *testing.T) {
 		found <- all
 	}()
 	for n := range 12 {
-		id := s.Apply(p, n%4, J{"resume": s.Upload(p, applicant.Resume, "cv.pdf", sample.PDF("x"))})
+		id := s.Apply(p, n%4, J{"resume": s.Upload(p, application.Resume, "cv.pdf", sample.PDF("x"))})
 		s.Do("PATCH /v1/applicants/"+id, J{"email": stacktest.Email(n % 3), "stage": "offer"}, nil)
 		if n%2 == 0 {
 			s.Do("DELETE /v1/applicants/"+id, nil, nil)
@@ -162,7 +162,7 @@ func TestAuditRaisesNoAlarmWhileTheStackIsAtWork(t *testing.T) {
 
 func TestAuditRepairsNothingWhileAnItemIsOfANewerFormat(t *testing.T) {
 	s, p := setup(t)
-	s.Apply(p, 0, J{"resume": s.Upload(p, applicant.Resume, "cv.pdf", sample.PDF("x"))})
+	s.Apply(p, 0, J{"resume": s.Upload(p, application.Resume, "cv.pdf", sample.PDF("x"))})
 	s.Settle()
 	items := s.Items()
 	newer := items[slices.IndexFunc(items, func(i local.Item) bool { return i.Text("type") == "applicant" })]

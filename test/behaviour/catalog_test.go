@@ -13,7 +13,7 @@ import (
 
 	"jiwon/internal/app"
 	appstaff "jiwon/internal/app/staff"
-	"jiwon/internal/hiring/catalog/blocks"
+	"jiwon/internal/hiring/search/snapshot"
 	"jiwon/internal/local"
 	"jiwon/internal/local/stacktest"
 	"jiwon/internal/outbox"
@@ -90,7 +90,7 @@ func TestFoldWritesNothingAfterItsLife(t *testing.T) {
 	})
 	s.Apply(p, 0)
 	arrived()
-	s.Advance(blocks.FoldLife)
+	s.Advance(snapshot.IndexerTimeout)
 	late := s.Record()
 	release()
 	s.Settle()
@@ -105,11 +105,11 @@ func TestDeletionThatCannotBeFoldedBecomesADeadLetter(t *testing.T) {
 	s, p := setup(t, essay)
 	id := applyWithSecrets(s, p)
 	s.Settle()
-	s.Break(local.FoldFault)
+	s.Break(local.IndexFault)
 	s.Do("DELETE /v1/applicants/"+id, nil, nil)
 	equal(t, "lists", s.Page().Total+s.Page("text", secrets[2]).Total, 0)
-	s.Pass(blocks.Stalled + time.Minute)
-	equal(t, "dead letter", s.DeadLetters()[0].Kind, blocks.Scrub.Name)
+	s.Pass(snapshot.Stalled + time.Minute)
+	equal(t, "dead letter", s.DeadLetters()[0].Kind, snapshot.Scrub.Name)
 	s.Mend()
 	s.Pass(time.Minute)
 	s.Pass(time.Minute)

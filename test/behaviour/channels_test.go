@@ -14,8 +14,8 @@ import (
 	"github.com/aws/smithy-go"
 	standardwebhooks "github.com/standard-webhooks/standard-webhooks/libraries/go"
 
-	"jiwon/internal/hiring/message"
-	"jiwon/internal/hiring/webhook"
+	"jiwon/internal/hiring/messages"
+	"jiwon/internal/hiring/messages/webhook"
 	"jiwon/internal/local"
 	"jiwon/internal/local/stacktest"
 	"jiwon/internal/outbox"
@@ -55,7 +55,7 @@ func TestRefusedMailShowsWhyAndRepeatsNoOtherFollowersMail(t *testing.T) {
 	s.Fail(sendEmail, &smithy.GenericAPIError{Code: "MessageRejected", Message: "PROVIDERTEXT"})
 	id = s.Apply(p, 1)
 	s.Settle()
-	receipt := effectOf(t, s.Applicant(id), message.Receipt.Name)
+	receipt := effectOf(t, s.Applicant(id), messages.Receipt.Name)
 	equal(t, "receipt", []any{receipt.State, len(receipt.Attempts)}, []any{outbox.Dead, 1})
 	contains(t, receipt.Error, "The mail provider refused the message. The sender may not be verified, or the account may be in the SES sandbox. (MessageRejected)")
 	equal(t, "traces", s.Traces("PROVIDERTEXT"), nil)
@@ -63,11 +63,11 @@ func TestRefusedMailShowsWhyAndRepeatsNoOtherFollowersMail(t *testing.T) {
 
 func TestMailStatusIsRightInAnyOrder(t *testing.T) {
 	s, p := setup(t)
-	arrived, release := s.Hold(stacktest.Puts(message.Receipt.Name, outbox.Done))
+	arrived, release := s.Hold(stacktest.Puts(messages.Receipt.Name, outbox.Done))
 	id := s.Apply(p, 0)
 	arrived()
 	receipt := func() (outbox.State, outbox.Delivery) {
-		e := effectOf(t, s.Applicant(id), message.Receipt.Name)
+		e := effectOf(t, s.Applicant(id), messages.Receipt.Name)
 		return e.State, e.Delivery
 	}
 	s.Eventually("the delivery, before our own record", func() bool {
@@ -75,7 +75,7 @@ func TestMailStatusIsRightInAnyOrder(t *testing.T) {
 		return state == outbox.Running && delivery == outbox.Delivered
 	})
 	release()
-	row := s.Row(message.Receipt.Name)
+	row := s.Row(messages.Receipt.Name)
 	equal(t, "after our record", []any{row.State, row.Delivery}, []any{outbox.Done, outbox.Delivered})
 
 	for _, step := range [][2]string{
@@ -83,16 +83,16 @@ func TestMailStatusIsRightInAnyOrder(t *testing.T) {
 		{"Bounce", "bounced"}, {"Delivery", "bounced"}, {"Complaint", "complained"}, {"Open", "complained"},
 	} {
 		s.Send("MailEventsQueue", `{"eventType":"`+step[0]+`","mail":{"tags":{"company":["`+s.ID+`"],"effect":["`+row.ID+`"]}}}`)
-		equal(t, "after "+step[0], string(s.Row(message.Receipt.Name).Delivery), step[1])
+		equal(t, "after "+step[0], string(s.Row(messages.Receipt.Name).Delivery), step[1])
 	}
 }
 
 func TestMailThatSESConfirmsIsNotRepeatedAfterAnUnknownOutcome(t *testing.T) {
 	s, p := setup(t)
-	s.Fail(stacktest.First(1, stacktest.Puts(message.Receipt.Name, outbox.Done)), local.ErrDied)
+	s.Fail(stacktest.First(1, stacktest.Puts(messages.Receipt.Name, outbox.Done)), local.ErrDied)
 	s.Apply(p, 0)
 	s.Pass(6 * time.Minute)
-	equal(t, "state", s.Row(message.Receipt.Name).State, outbox.Done)
+	equal(t, "state", s.Row(messages.Receipt.Name).State, outbox.Done)
 	oneMailEach(t, s.MailsTo(), 1)
 }
 

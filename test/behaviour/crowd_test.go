@@ -5,8 +5,8 @@ import (
 	"strings"
 	"testing"
 
-	"jiwon/internal/hiring/duplicates"
-	"jiwon/internal/hiring/job"
+	"jiwon/internal/hiring/application/duplicates"
+	"jiwon/internal/hiring/pipeline/job"
 	"jiwon/internal/local"
 	"jiwon/internal/local/stacktest"
 	"jiwon/internal/ops/audit"

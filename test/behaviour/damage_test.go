@@ -12,13 +12,13 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/dynamodb/types"
 
 	"jiwon/internal/front/api/staff"
-	"jiwon/internal/hiring/applicant"
-	"jiwon/internal/hiring/catalog"
-	"jiwon/internal/hiring/files"
-	"jiwon/internal/hiring/job"
-	"jiwon/internal/hiring/message"
+	"jiwon/internal/hiring/application"
+	"jiwon/internal/hiring/application/files"
+	"jiwon/internal/hiring/messages"
+	"jiwon/internal/hiring/pipeline/job"
 	"jiwon/internal/hiring/posting"
 	"jiwon/internal/hiring/privacy"
+	"jiwon/internal/hiring/search"
 	"jiwon/internal/local"
 	"jiwon/internal/local/stacktest"
 	"jiwon/internal/ops/audit"
@@ -120,7 +120,7 @@ func TestRecordOfAnUnknownTypeIsErasedWithItsApplicant(t *testing.T) {
 	for _, who := range []string{id, other} {
 		s.Change(func(tx *table.Tx) {
 			for n := range 25 {
-				reviews.At(applicant.Partition(s.ID, who), fmt.Sprint("review#", n)).Put(tx, new("ABOUT "+who))
+				reviews.At(application.Partition(s.ID, who), fmt.Sprint("review#", n)).Put(tx, new("ABOUT "+who))
 			}
 		})
 		s.Must(s.Files.Put(t.Context(), files.FolderOf(s.ID, who)+"text/0", "text/plain", strings.NewReader("x")))
@@ -130,7 +130,7 @@ func TestRecordOfAnUnknownTypeIsErasedWithItsApplicant(t *testing.T) {
 	s.Settle()
 	equal(t, "traces", s.Traces("ABOUT "+id, "ABOUT "+other), []string{"ABOUT " + other})
 	equal(t, "objects", s.Objects(files.PublishedFolder), []string{files.FolderOf(s.ID, other) + "text/0"})
-	equal(t, "receipts' rows", len(s.Rows(message.Receipt.Name)), 2)
+	equal(t, "receipts' rows", len(s.Rows(messages.Receipt.Name)), 2)
 }
 
 func TestPurgeComesAgainAfterAWorkerThatWasAtWork(t *testing.T) {
@@ -143,7 +143,7 @@ func TestPurgeComesAgainAfterAWorkerThatWasAtWork(t *testing.T) {
 		return slices.ContainsFunc(stacktest.Values[outbox.Row](s, s.Items(), "effect"), func(r *outbox.Row) bool { return r.Kind == privacy.Purge.Name && r.State == outbox.Postponed })
 	})
 	s.Change(func(tx *table.Tx) { // as that worker might
-		(&table.Type[string]{Name: "late"}).At(applicant.Partition(s.ID, id), "late").Put(tx, new("WRITTEN LATE"))
+		(&table.Type[string]{Name: "late"}).At(application.Partition(s.ID, id), "late").Put(tx, new("WRITTEN LATE"))
 	})
 	release()
 	s.Pass(time.Minute)
@@ -209,17 +209,17 @@ func TestExportGoesOnPastADamagedApplicantAndNamesThem(t *testing.T) {
 
 func TestRepairGoesOnPastADamagedApplicantAndLeavesAllOfTheirs(t *testing.T) {
 	s, p := setup(t)
-	damaged := s.Apply(p, 0, J{"resume": s.Upload(p, applicant.Resume, "cv.txt", []byte("A CAREER"))})
-	twin, other := s.Apply(p, 0), s.Apply(p, 1)
+	damaged := s.Apply(p, 0, J{"resume": s.Upload(p, application.Resume, "cv.txt", []byte("A CAREER"))})
+	duplicate, other := s.Apply(p, 0), s.Apply(p, 1)
 	s.Do("POST /v1/applicants/"+damaged+"/notes", J{"text": "A NOTE"}, nil)
 	damageApplicant(s, damaged)
-	s.Change(func(tx *table.Tx) { catalog.SummaryItem(p, other).Delete(tx) })
+	s.Change(func(tx *table.Tx) { search.SummaryItem(p, other).Delete(tx) })
 	s.Must(audit.Repair(t.Context(), s.Violations()))
 	s.Settle()
 	equal(t, "what is left", violationKinds(s), []string{"unreadable"})
 	equal(t, "listed, and counted", []int{len(s.Find()), s.Posting(p).ApplicantCount}, []int{3, 3})
-	equal(t, "marked", sorted(idsOf(s.Find("duplicate", "true"))...), sorted(damaged, twin))
-	notes := stacktest.Values[applicant.Note](s, s.Items(), "note")
+	equal(t, "marked", sorted(idsOf(s.Find("duplicate", "true"))...), sorted(damaged, duplicate))
+	notes := stacktest.Values[application.Note](s, s.Items(), "note")
 	equal(t, "their note and file", []int{len(notes), len(s.Objects(files.PublishedFolder))}, []int{1, 2})
 }
 
@@ -231,7 +231,7 @@ func TestDamagedPostingHoldsBackTheRepairsOfItsCompanyAlone(t *testing.T) {
 	id := elsewhere.Apply(theirs, 1)
 	s.Settle()
 	s.Change(func(tx *table.Tx) {
-		catalog.SummaryItem(theirs, id).Delete(tx)
+		search.SummaryItem(theirs, id).Delete(tx)
 		(&table.Type[string]{Name: "slot_of_a_kind"}).At(posting.Partition(p), "x").Put(tx, new("OF THE POSTING"))
 	})
 	tamper(s, func(item local.Item) bool { return item.Key() == posting.Item(p).Key }, func(item local.Item) { item["doc"] = text("{") })

@@ -12,10 +12,10 @@ import (
 
 	"jiwon/internal/app"
 	"jiwon/internal/formats/sample"
-	"jiwon/internal/hiring/access"
-	"jiwon/internal/hiring/applicant"
-	"jiwon/internal/hiring/failures"
-	"jiwon/internal/hiring/message"
+	"jiwon/internal/hiring/application"
+	"jiwon/internal/hiring/company/access"
+	"jiwon/internal/hiring/messages"
+	"jiwon/internal/hiring/reports/failures"
 	"jiwon/internal/local"
 	"jiwon/internal/local/stacktest"
 	"jiwon/internal/outbox"
@@ -46,7 +46,7 @@ func TestMailOutageMakesDeadLettersThatEitherReplayDeliversOnce(t *testing.T) {
 			letters := s.DeadLetters()
 			equal(t, "dead letters", len(letters), 3)
 			for _, l := range letters {
-				equal(t, "letter", []any{l.Kind, l.Event, slices.Contains(ids, l.ApplicantID), len(l.Attempts), l.ReplayAt != nil}, []any{message.Receipt.Name, "applicant.applied", true, 3, true})
+				equal(t, "letter", []any{l.Kind, l.Event, slices.Contains(ids, l.ApplicantID), len(l.Attempts), l.ReplayAt != nil}, []any{messages.Receipt.Name, "applicant.applied", true, 3, true})
 				contains(t, l.Error, "mail provider")
 			}
 			contains(t, s.Logs(), `"msg":"redrive"`) // it came through the queue's redrive policy
@@ -66,7 +66,7 @@ func TestAutomaticReplaysFollowTheScheduleAndThenNeedAPerson(t *testing.T) {
 	s.Break(local.MailFault)
 	s.Apply(p, 0)
 	for _, wait := range []time.Duration{time.Minute, 5 * time.Minute, 30 * time.Minute, 2 * time.Hour, 5 * time.Hour, 10 * time.Hour, 10 * time.Hour} {
-		row := s.Row(message.Receipt.Name)
+		row := s.Row(messages.Receipt.Name)
 		equal(t, "wait", row.Due.Sub(row.Since), wait)
 		s.Pass(wait)
 	}
@@ -81,8 +81,8 @@ func TestWorkerThatCrashesWithoutATraceStillLeavesADeadLetter(t *testing.T) {
 	s, p := setup(t)
 	s.Fail(func(c *local.Call) bool { return c.Function == "Notify" }, local.ErrDied)
 	s.Apply(p, 0, noPhone)
-	row := s.Row(message.Receipt.Name)
-	equal(t, "it was given a second round first", []any{row.State, row.Round}, []any{outbox.Dead, 2})
+	row := s.Row(messages.Receipt.Name)
+	equal(t, "it was given a second round first", []any{row.State, row.Dispatch}, []any{outbox.Dead, 2})
 	contains(t, s.DeadLetters()[0].Error, "worker stopped")
 }
 
@@ -93,7 +93,7 @@ func TestEffectThatKillsEveryWorkerEndsDead(t *testing.T) {
 	for range 3 {
 		s.Pass(time.Hour)
 	}
-	equal(t, "history", outcomes(s.Row(message.Receipt.Name)), slices.Repeat([]outcome.Outcome{outcome.Unknown}, 3))
+	equal(t, "history", outcomes(s.Row(messages.Receipt.Name)), slices.Repeat([]outcome.Outcome{outcome.Unknown}, 3))
 	equal(t, "dead letters", len(s.DeadLetters()), 1)
 }
 
@@ -108,21 +108,21 @@ func TestMessageThatIsNotJSONIsKeptWithoutItsBodyEvenIfTheFirstWriteFails(t *tes
 }
 
 // oweEverything makes requests that lead to every other kind of effect.
-func oweEverything(s *stacktest.Stack, hook string) {
+func enqueueEverything(s *stacktest.Stack, hook string) {
 	p := s.NewPosting(J{"followers": []string{"team@example.com"}})
 	s.Do("POST /v1/webhooks", J{"url": hook}, nil)
 	for _, questions := range [][]J{{{"label": "A", "type": "text"}}, {{"label": "B", "type": "text"}}, {}} {
 		s.Do("PATCH /v1/postings/"+p, J{"questions": questions}, nil)
 	}
-	id := s.Apply(p, 0, J{"resume": s.Upload(p, applicant.Resume, "cv.pdf", sample.PDF("x"))})
+	id := s.Apply(p, 0, J{"resume": s.Upload(p, application.Resume, "cv.pdf", sample.PDF("x"))})
 	s.Do("POST /v1/moves", J{"posting_id": p, "ids": []string{id}, "to_stage": "offer", "notify": true}, nil)
 	s.Do("DELETE /v1/applicants/"+s.Register(p, 1, 1)[0], nil, nil)
-	s.ApplyAs(p, 4).Correct(J{"email": "new@example.com", "photo": s.Upload(p, applicant.Photo, "bad.jpg", []byte("x"))})
+	s.ApplyAs(p, 4).Correct(J{"email": "new@example.com", "photo": s.Upload(p, application.Photo, "bad.jpg", []byte("x"))})
 	s.Settle() // an address finds its application a moment after it came
 	s.Do("POST /v1/application-links", J{"company_id": s.ID, "email": stacktest.Email(0)}, nil)
-	s.Do("PATCH /v1/company/brand", J{"logo": s.Upload("", applicant.Logo, "logo.jpg", sample.Photo(9, 9))}, nil)
-	s.Upload(p, applicant.Photo, "unclaimed.jpg", []byte("x"))
-	s.Do("POST /v1/imports", J{"posting_id": p, "upload": s.Upload(p, applicant.Spreadsheet, "a.csv", []byte("name,email\nA,a@example.com\n"))}, nil)
+	s.Do("PATCH /v1/company/brand", J{"logo": s.Upload("", application.Logo, "logo.jpg", sample.Photo(9, 9))}, nil)
+	s.Upload(p, application.Photo, "unclaimed.jpg", []byte("x"))
+	s.Do("POST /v1/imports", J{"posting_id": p, "upload": s.Upload(p, application.Spreadsheet, "a.csv", []byte("name,email\nA,a@example.com\n"))}, nil)
 	s.Do("POST /v1/exports", J{"posting_id": p, "format": "csv"}, nil)
 	s.Do("POST /v1/exports", J{"posting_id": p, "ids": []string{id}, "format": "csv"}, nil)
 	s.Do("POST /v1/taggings", J{"posting_id": p, "ids": []string{id}, "add": []string{"seen"}}, nil)
@@ -141,10 +141,10 @@ func oweEverything(s *stacktest.Stack, hook string) {
 	s.Pass(time.Hour)
 }
 
-var ofKeeping = regexp.MustCompile(`^(retention|retention_watch|strip|hold_end|certify|erasure_mail|undecided_mail|withdrawal|withdrawal_mail)$`)
+var ofRetention = regexp.MustCompile(`^(retention|retention_watch|strip|hold_end|certify|erasure_mail|undecided_mail|withdrawal|withdrawal_mail)$`)
 
 // oweKeeping does so for the kinds of retention, holds and the talent pool.
-func oweKeeping(s *stacktest.Stack) {
+func enqueueRetention(s *stacktest.Stack) {
 	s.Do("PATCH /v1/company", J{"talent_pool_days": 99}, nil)
 	p := s.NewPosting(J{"decision_retention_days": 1})
 	held := s.ApplyAs(s.NewPosting(J{"retention_days": 0}), 0)
@@ -163,7 +163,7 @@ func oweKeeping(s *stacktest.Stack) {
 var ofMessages = regexp.MustCompile(`message|interview|slot|notice_|test_|gather|flush|digest|slack|event_`)
 
 // oweMessages does so for the kinds of messages, interviews and the team's news.
-func oweMessages(s *stacktest.Stack, hook string) {
+func enqueueMessages(s *stacktest.Stack, hook string) {
 	p := s.NewPosting(J{"followers": []string{"team@example.com"}, "digest": "hourly"})
 	s.Do("POST /v1/webhooks", J{"url": hook, "events": []string{"applicant.stage_changed"}}, nil)
 	s.Do("PUT /v1/postings/"+p+"/slack", J{"url": hook}, nil)
@@ -174,8 +174,8 @@ func oweMessages(s *stacktest.Stack, hook string) {
 	s.Do("PATCH /v1/postings/"+p+"/slots/"+slot, J{"location": "Upstairs"}, nil)
 	s.Do("PATCH /v1/applicants/"+ids[1], J{"stage": "offer", "notify": true}, nil)
 	s.Announce(p, J{"filter": J{"stage": "interview"}})
-	me.Do("POST /v1/messages/"+s.Create(messages, J{"posting_id": p, "ids": ids, "subject": "A", "body": "A", "dry_run": true})+"/test", nil, nil)
-	s.Do(messages, J{"posting_id": p, "ids": ids, "subject": "A", "body": "A"}, nil)
+	me.Do("POST /v1/messages/"+s.Create(messageList, J{"posting_id": p, "ids": ids, "subject": "A", "body": "A", "dry_run": true})+"/test", nil, nil)
+	s.Do(messageList, J{"posting_id": p, "ids": ids, "subject": "A", "body": "A"}, nil)
 	leaver := s.Apply(p, 2)
 	s.MoveQuietly(p, "interview", leaver)
 	s.Do("PUT /v1/applicants/"+leaver+"/booking", J{"slot_id": s.LaySlots(p, 1)[0]}, nil)
@@ -191,13 +191,13 @@ func TestEveryKindOfEffectCanBreakBecomeADeadLetterAndBeReplayed(t *testing.T) {
 	for _, spec := range app.Kinds {
 		t.Run(string(spec.Name), func(t *testing.T) {
 			t.Parallel()
-			s := stacktest.New(t, stacktest.Talkative)
+			s := stacktest.New(t, stacktest.WithAlimTalk)
 			if s.Fail(stacktest.Puts(spec.Name, outbox.Done), local.Unavailable); ofMessages.MatchString(string(spec.Name)) {
-				oweMessages(s, hook.URL)
-			} else if ofKeeping.MatchString(string(spec.Name)) {
-				oweKeeping(s)
+				enqueueMessages(s, hook.URL)
+			} else if ofRetention.MatchString(string(spec.Name)) {
+				enqueueRetention(s)
 			} else {
-				oweEverything(s, hook.URL)
+				enqueueEverything(s, hook.URL)
 			}
 			letters := s.DeadLetters()
 			if len(letters) == 0 {
@@ -214,7 +214,7 @@ func TestEveryKindOfEffectCanBreakBecomeADeadLetterAndBeReplayed(t *testing.T) {
 			s.Do("POST /v1/dead-letters/replay", nil, nil)
 			rows := s.Rows(spec.Name)
 			equal(t, "dead letters", len(s.DeadLetters()), 0)
-			equal(t, "one is done", slices.ContainsFunc(rows, func(r *outbox.Row) bool { return r.State == outbox.Done && r.Round > 1 }), true)
+			equal(t, "one is done", slices.ContainsFunc(rows, func(r *outbox.Row) bool { return r.State == outbox.Done && r.Dispatch > 1 }), true)
 			s.AuditIsClean()
 		})
 	}
@@ -259,5 +259,5 @@ func TestEffectWhoseMessageIsNeverStartedIsRevivedAtOnce(t *testing.T) {
 	}})
 	s.Apply(p, 0)
 	oneMailEach(t, s.MailsTo(), 1)
-	equal(t, "round", s.Row(message.Receipt.Name).Round, 2)
+	equal(t, "round", s.Row(messages.Receipt.Name).Dispatch, 2)
 }

@@ -13,9 +13,9 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/dynamodb/types"
 	"github.com/aws/aws-sdk-go-v2/service/sqs"
 
-	"jiwon/internal/hiring/files"
+	"jiwon/internal/hiring/application/files"
+	"jiwon/internal/hiring/messages/webhook"
 	"jiwon/internal/hiring/posting"
-	"jiwon/internal/hiring/webhook"
 	"jiwon/internal/local"
 	"jiwon/internal/local/stacktest"
 	"jiwon/internal/outbox"

@@ -9,8 +9,8 @@ import (
 
 	"jiwon/internal/formats/sample"
 	"jiwon/internal/front/api/staff"
-	"jiwon/internal/hiring/access"
-	"jiwon/internal/hiring/applicant"
+	"jiwon/internal/hiring/application"
+	"jiwon/internal/hiring/company/access"
 	"jiwon/internal/local/stacktest"
 )
 
@@ -37,7 +37,7 @@ func TestEditsKeepTheirOldValuesAndEndOnceAnApplicantIsTold(t *testing.T) {
 	equal(t, "for a reviewer", changesOf(rae.Company, id), nil)
 
 	s.Announce(p)
-	resume := s.Upload(p, applicant.Resume, "cv.pdf", sample.PDF("x"))
+	resume := s.Upload(p, application.Resume, "cv.pdf", sample.PDF("x"))
 	for _, change := range []J{{"name": "Third"}, {"answers": J{"pay": 80}}, {"resume": resume}, {"phone": "010-9000-0000", "name": "Third"}} {
 		equal(t, "the refusal", me.Refused(http.StatusConflict, me.Route("PATCH"), change).Code, "application_locked")
 	}
@@ -60,7 +60,7 @@ func TestInvitedApplicantCanNoLongerRewriteTheirAnswers(t *testing.T) {
 func TestReplacedFileIsKeptOnceSomeoneHasActed(t *testing.T) {
 	s, p := setup(t, J{"questions": []J{{"id": "work", "label": "Work", "type": "file"}}})
 	rae := s.NewReviewers(p, "Rae")[0]
-	pdf := func(kind applicant.FileKind, word string) string {
+	pdf := func(kind application.FileKind, word string) string {
 		return s.Upload(p, kind, word+".pdf", sample.PDF(word))
 	}
 	earlier := func(c stacktest.Company, id string) (names []string) {
@@ -80,11 +80,11 @@ func TestReplacedFileIsKeptOnceSomeoneHasActed(t *testing.T) {
 		{func(id string) { rae.Score(id, 2) }, []string{"plover.pdf", "xyzzy.pdf"}},
 		{func(id string) { s.PlaceHold(id, 1) }, []string{"plover.pdf", "xyzzy.pdf"}},
 	} {
-		me := s.ApplyAs(p, n, J{"resume": pdf(applicant.Resume, "xyzzy"), "answers": J{"work": pdf(applicant.Attachment, "plover")}})
+		me := s.ApplyAs(p, n, J{"resume": pdf(application.Resume, "xyzzy"), "answers": J{"work": pdf(application.Attachment, "plover")}})
 		id := me.ApplicantID
 		s.Settle()
 		c.act(id)
-		me.Correct(J{"resume": pdf(applicant.Resume, "second"), "answers": J{"work": ""}})
+		me.Correct(J{"resume": pdf(application.Resume, "second"), "answers": J{"work": ""}})
 		equal(t, "earlier files", earlier(s.Company, id), c.kept)
 		equal(t, "for a reviewer", earlier(rae.Company, id), nil)
 		equal(t, "what the applicant sees", []any{len(me.Get().Files), me.Get().Resume.Filename, len(me.Get().Answers)}, []any{1, "second.pdf", 0})

@@ -12,7 +12,7 @@ import (
 
 	"github.com/aws/smithy-go"
 
-	"jiwon/internal/hiring/feed"
+	"jiwon/internal/hiring/messages/digest"
 	"jiwon/internal/local/stacktest"
 	"jiwon/internal/outbox"
 )
@@ -44,12 +44,12 @@ func TestFollowerGetsOneDigestForARush(t *testing.T) {
 	for range 3 {
 		s.Pass(time.Hour)
 	}
-	equal(t, "a flush is left", s.Rows(feed.Flush.Name)[len(s.Rows(feed.Flush.Name))-1].Finished(), true)
+	equal(t, "a flush is left", s.Rows(digest.Flush.Name)[len(s.Rows(digest.Flush.Name))-1].Finished(), true)
 
 	s.Do("PATCH /v1/postings/"+p, J{"digest": "daily"}, nil)
 	s.Apply(p, 30)
 	s.Settle()
-	for _, row := range s.Rows(feed.Flush.Name) {
+	for _, row := range s.Rows(digest.Flush.Name) {
 		equal(t, "it is due at nine in Seoul", row.Finished() || row.Due.UTC().Format("15:04") == "00:00", true)
 	}
 	s.Pass(24 * time.Hour)
@@ -62,13 +62,13 @@ func TestNewsThatComesAsTheFeedFallsSilentIsNotLost(t *testing.T) {
 	s, p := setup(t, J{"digest": "hourly", "followers": []string{"team@example.com"}})
 	s.Apply(p, 0)
 	s.Pass(time.Hour)
-	s.Advance(stacktest.Values[feed.Bell](s, s.Items(), "bell")[0].Due.Sub(s.Now()) - 10*time.Second)
-	arrived, release := s.Hold(stacktest.Puts(feed.Gather.Name, outbox.Done))
+	s.Advance(stacktest.Values[digest.FlushSchedule](s, s.Items(), "bell")[0].Due.Sub(s.Now()) - 10*time.Second)
+	arrived, release := s.Hold(stacktest.Puts(digest.Gather.Name, outbox.Done))
 	s.Apply(p, 1)
 	arrived()
 	s.Advance(11 * time.Second)
 	s.Must(s.Sweep(t.Context(), outbox.Scheduled))
-	s.Eventually("the bell to fall silent", func() bool { return stacktest.Values[feed.Bell](s, s.Items(), "bell")[0].Flush == "" })
+	s.Eventually("the bell to fall silent", func() bool { return stacktest.Values[digest.FlushSchedule](s, s.Items(), "bell")[0].Flush == "" })
 	release()
 	s.Pass(time.Hour)
 	s.Pass(time.Hour)
@@ -151,10 +151,10 @@ func TestSlacksErrorsAndRateLimitHaveTheirOutcomes(t *testing.T) {
 	s.Apply(p, 0)
 	s.Pass(time.Minute)
 	s.Pass(4 * time.Minute)
-	row := s.Row(feed.Post.Name)
+	row := s.Row(digest.Post.Name)
 	equal(t, "within Retry-After", []any{row.State, row.Begun, row.Tries}, []any{outbox.Postponed, 1, 0})
 	s.Pass(2 * time.Minute)
-	row = s.Row(feed.Post.Name)
+	row = s.Row(digest.Post.Name)
 	equal(t, "after a fault and a revoked address", []any{row.NeedsPerson(), row.Reason.Code, row.Tries}, []any{true, "slack_refused", 2})
 	s.Do("POST /v1/dead-letters/replay", nil, nil)
 	s.Pass(5 * time.Minute)

@@ -18,8 +18,8 @@ import (
 	"jiwon/internal/formats/sample"
 	"jiwon/internal/front/api/public"
 	"jiwon/internal/front/client"
-	"jiwon/internal/hiring/applicant"
-	"jiwon/internal/hiring/files"
+	"jiwon/internal/hiring/application"
+	"jiwon/internal/hiring/application/files"
 	"jiwon/internal/local"
 	"jiwon/internal/local/stacktest"
 	"jiwon/internal/outbox"
@@ -33,7 +33,7 @@ func download(s *stacktest.Stack, link string) []byte {
 }
 
 func applyWithPhoto(s *stacktest.Stack, p string) string {
-	return s.Apply(p, 0, J{"photo": s.Upload(p, applicant.Photo, "me.jpg", sample.Photo(300, 400))})
+	return s.Apply(p, 0, J{"photo": s.Upload(p, application.Photo, "me.jpg", sample.Photo(300, 400))})
 }
 
 var recordsFile = stacktest.Puts(files.Process.Name, outbox.Done)
@@ -42,8 +42,8 @@ var recordsFile = stacktest.Puts(files.Process.Name, outbox.Done)
 func photoIsPublished(t *testing.T, s *stacktest.Stack, id string) {
 	t.Helper()
 	s.AuditIsClean()
-	a := stacktest.Values[applicant.Applicant](s, s.Items(), "applicant")[0]
-	equal(t, "objects", s.Stored(), sorted(a.Files[applicant.Photo].Objects()...))
+	a := stacktest.Values[application.Applicant](s, s.Items(), "applicant")[0]
+	equal(t, "objects", s.Stored(), sorted(a.Files[application.Photo].Objects()...))
 	thumbnail, err := jpeg.DecodeConfig(bytes.NewReader(download(s, s.Applicant(id).Photo.ThumbnailURL)))
 	s.Must(err)
 	equal(t, "thumbnail", []int{thumbnail.Width, thumbnail.Height}, []int{192, 256})
@@ -115,7 +115,7 @@ func TestTrapOverlappingDeliveries(t *testing.T) {
 	arrived()
 	s.Advance(6 * time.Minute)
 	s.Must(s.Sweep(t.Context(), ""))
-	s.Eventually("the second delivery", func() bool { return s.Applicant(id).Photo.Status == applicant.Ready })
+	s.Eventually("the second delivery", func() bool { return s.Applicant(id).Photo.Status == application.Ready })
 	release()
 	photoIsPublished(t, s, id)
 }
@@ -157,7 +157,7 @@ func TestTrapApplicantDeletedHalfway(t *testing.T) {
 func TestTrapIncomingFileOverwrittenAfterItsCheck(t *testing.T) {
 	s, p := setup(t)
 	pdf := sample.PDF("checked")
-	upload := s.Upload(p, applicant.Resume, "cv.pdf", pdf)
+	upload := s.Upload(p, application.Resume, "cv.pdf", pdf)
 	arrived, release := s.Hold(by("Image", "PutObject"))
 	id := s.Apply(p, 0, J{"resume": upload})
 	arrived()
@@ -169,7 +169,7 @@ func TestTrapIncomingFileOverwrittenAfterItsCheck(t *testing.T) {
 
 func TestTrapIncomingFileOutlivesItsDeadLetterButAnUnclaimedOneGoes(t *testing.T) {
 	s, p := setup(t)
-	unclaimed := s.Upload(p, applicant.Photo, "other.jpg", []byte("x"))
+	unclaimed := s.Upload(p, application.Photo, "other.jpg", []byte("x"))
 	s.Break(local.FileRecordFault)
 	id := applyWithPhoto(s, p)
 	s.Pass(23 * time.Hour)
@@ -188,7 +188,7 @@ func TestDiscardedFileIsRejectedAndLeavesNoObject(t *testing.T) {
 	id := applyWithPhoto(s, p)
 	s.Do("POST /v1/dead-letters/"+s.Row(files.Process.Name).ID+"/discard", nil, nil)
 	s.AuditIsClean()
-	equal(t, "status", s.Applicant(id).Photo.Status, applicant.Rejected)
+	equal(t, "status", s.Applicant(id).Photo.Status, application.Rejected)
 	equal(t, "objects", s.Stored(), nil)
 }
 
@@ -197,7 +197,7 @@ func TestEachResumeTypeDownloadsByteForByteUnderItsName(t *testing.T) {
 	files := sample.Resumes()
 	files[`홍길동 "이력서".pdf`] = sample.PDF("x")
 	for name, data := range files {
-		id := s.Apply(p, 0, J{"resume": s.Upload(p, applicant.Resume, name, data)})
+		id := s.Apply(p, 0, J{"resume": s.Upload(p, application.Resume, name, data)})
 		s.Settle()
 		link := s.Applicant(id).Resume.URL
 		equal(t, name, bytes.Equal(download(s, link), data), true)
@@ -212,12 +212,12 @@ func TestEachResumeTypeDownloadsByteForByteUnderItsName(t *testing.T) {
 
 func TestBadFilesAreRejectedOnceAndTheApplicantStays(t *testing.T) {
 	s, p := setup(t)
-	id := s.Apply(p, 0, J{"resume": s.Upload(p, applicant.Resume, "cv.pdf", sample.Program()), "photo": s.Upload(p, applicant.Photo, "me.jpg", sample.Photo(300, 400)[:700])})
+	id := s.Apply(p, 0, J{"resume": s.Upload(p, application.Resume, "cv.pdf", sample.Program()), "photo": s.Upload(p, application.Photo, "me.jpg", sample.Photo(300, 400)[:700])})
 	for _, row := range s.Rows(files.Process.Name) {
 		equal(t, "history", outcomes(row), []outcome.Outcome{outcome.Succeeded})
 	}
 	a := s.Applicant(id)
-	equal(t, "files", []any{a.Photo.Status, a.Resume.Status, a.Photo.Reason != "", a.Resume.Reason != "", a.Resume.URL}, []any{applicant.Rejected, applicant.Rejected, true, true, ""})
+	equal(t, "files", []any{a.Photo.Status, a.Resume.Status, a.Photo.Reason != "", a.Resume.Reason != "", a.Resume.URL}, []any{application.Rejected, application.Rejected, true, true, ""})
 	equal(t, "objects", s.Stored(), nil)
 }
 

@@ -10,7 +10,7 @@ import (
 	"testing"
 
 	"jiwon/internal/formats/sample"
-	"jiwon/internal/hiring/applicant"
+	"jiwon/internal/hiring/application"
 	"jiwon/internal/local/stacktest"
 )
 
@@ -18,7 +18,7 @@ import (
 func applyWithFixture(s *stacktest.Stack, p, name string) string {
 	data, err := os.ReadFile(filepath.Join("../../internal/formats/photo/testdata", name))
 	s.Must(err)
-	id := s.Apply(p, 0, J{"photo": s.Upload(p, applicant.Photo, name, data)})
+	id := s.Apply(p, 0, J{"photo": s.Upload(p, application.Photo, name, data)})
 	s.Settle()
 	return id
 }
@@ -26,7 +26,7 @@ func applyWithFixture(s *stacktest.Stack, p, name string) string {
 func publishedPhoto(s *stacktest.Stack, p, name string) image.Image {
 	s.T.Helper()
 	photo := s.Applicant(applyWithFixture(s, p, name)).Photo
-	if photo.Status != applicant.Ready {
+	if photo.Status != application.Ready {
 		s.T.Fatalf("%s is %s: %s", name, photo.Status, photo.Reason)
 	}
 	img, err := jpeg.Decode(bytes.NewReader(download(s, photo.URL)))
@@ -69,7 +69,7 @@ func TestTIFFPhotoIsPublishedUprightAndInSRGB(t *testing.T) {
 func TestTIFFThatCannotBeReadIsRejectedWithWhatToDo(t *testing.T) {
 	s, p := setup(t)
 	photo := s.Applicant(applyWithFixture(s, p, "cmyk.tiff")).Photo
-	equal(t, "status", photo.Status, applicant.Rejected)
+	equal(t, "status", photo.Status, application.Rejected)
 	contains(t, photo.Reason, "kind of TIFF")
 }
 
@@ -77,10 +77,10 @@ func TestSlidesAndWorkbooksAreAcceptedAsResumes(t *testing.T) {
 	s, p := setup(t)
 	for name, part := range map[string]string{"portfolio.pptx": "ppt/presentation.xml", "이력서.xlsx": "xl/workbook.xml"} {
 		data := sample.Zip("[Content_Types].xml", "<Types/>", part, "<document/>")
-		id := s.Apply(p, 0, J{"resume": s.Upload(p, applicant.Resume, name, data)})
+		id := s.Apply(p, 0, J{"resume": s.Upload(p, application.Resume, name, data)})
 		s.Settle()
 		resume := s.Applicant(id).Resume
-		if resume.Status != applicant.Ready {
+		if resume.Status != application.Ready {
 			t.Fatalf("%s is %s: %s", name, resume.Status, resume.Reason)
 		}
 		equal(t, name, download(s, resume.URL), data)

@@ -9,7 +9,7 @@ import (
 	"jiwon/internal/formats/sample"
 	"jiwon/internal/front/api"
 	"jiwon/internal/front/api/staff"
-	"jiwon/internal/hiring/applicant"
+	"jiwon/internal/hiring/application"
 	"jiwon/internal/local/stacktest"
 )
 
@@ -34,13 +34,13 @@ func answersOf(t *testing.T, a staff.Applicant) string {
 
 func TestFormsRulesHoldOnTheAPI(t *testing.T) {
 	s, p := setup(t, fullForm, J{"fields": J{"phone": "required", "photo": "off", "resume": "required"}})
-	resume := func() J { return J{"resume": s.Upload(p, applicant.Resume, "a.pdf", sample.PDF("A"))} }
+	resume := func() J { return J{"resume": s.Upload(p, application.Resume, "a.pdf", sample.PDF("A"))} }
 	refused := func(fields ...J) []string {
 		return api.Map(s.Refused(http.StatusUnprocessableEntity, "POST /v1/applications", stacktest.Application(p, 0, fields...)).Errors, func(f api.FieldProblem) string {
 			return strings.TrimPrefix(f.Location, "body.") + " " + f.Code
 		})
 	}
-	equal(t, "the fields", refused(noPhone, J{"photo": s.Upload(p, applicant.Photo, "a.jpg", sample.Photo(9, 9))}), []string{"phone required", "answers.kind required", "photo not_asked", "resume required"})
+	equal(t, "the fields", refused(noPhone, J{"photo": s.Upload(p, application.Photo, "a.jpg", sample.Photo(9, 9))}), []string{"phone required", "answers.kind required", "photo not_asked", "resume required"})
 	equal(t, "the answers", refused(resume(), J{"answers": J{
 		"kind": "Experienced", "jobs": []J{{}, {"from": "2026-02-30", "salary": 1}}, "essay": "가\r\n", "years": "3년", "start": "3/4/2026", "work": "a.pdf",
 	}}), []string{
@@ -90,7 +90,7 @@ func TestNewAnswersAreSearchedAndSurviveAnExportAndImport(t *testing.T) {
 	given := J{"kind": "Experienced", "years": "1,200.50", "start": "2027-03-02", "jobs": []J{
 		{"company": "=한빛상사", "from": "2020-01-02", "duties": "First\n\nCompany: not a label\n  indented", "tools": []string{"C, C++", "Go"}}, {"company": "Globex"},
 	}}
-	id := s.Apply(p, 0, J{"answers": stacktest.With(given, J{"work": s.Upload(p, applicant.Attachment, "work.pdf", sample.PDF("W"))})})
+	id := s.Apply(p, 0, J{"answers": stacktest.With(given, J{"work": s.Upload(p, application.Attachment, "work.pdf", sample.PDF("W"))})})
 	s.Settle()
 	equal(t, "the snippet", s.Find("text", "globex")[0].Snippets[0].Source, "jobs")
 	equal(t, "found by an entry's keys", len(s.Find("text", "duties")), 0)
@@ -105,7 +105,7 @@ func TestNewAnswersAreSearchedAndSurviveAnExportAndImport(t *testing.T) {
 		export := s.Create("POST /v1/exports", J{"posting_id": p, "format": format})
 		s.Settle()
 		other := s.NewPosting(fullForm)
-		s.Do("POST /v1/imports", J{"posting_id": other, "upload": s.Upload(other, applicant.Spreadsheet, "a."+format, s.Object(s.Objects("exports/" + s.ID + "/" + export)[0]))}, nil)
+		s.Do("POST /v1/imports", J{"posting_id": other, "upload": s.Upload(other, application.Spreadsheet, "a."+format, s.Object(s.Objects("exports/" + s.ID + "/" + export)[0]))}, nil)
 		s.Settle()
 		equal(t, format, answersOf(t, s.Applicant(s.Find("posting_id", other)[0].ID)), answersOf(t, a))
 	}

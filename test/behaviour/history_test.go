@@ -8,8 +8,8 @@ import (
 
 	"jiwon/internal/front/api"
 	"jiwon/internal/front/api/staff"
-	"jiwon/internal/hiring/access"
-	"jiwon/internal/hiring/applicant"
+	"jiwon/internal/hiring/application"
+	"jiwon/internal/hiring/company/access"
 	"jiwon/internal/local"
 	"jiwon/internal/platform/table"
 )
@@ -67,13 +67,13 @@ func TestOnlyItsAuthorChangesOrDeletesANoteAndItsWordsGo(t *testing.T) {
 
 func TestDeletedNoteMakesRoomForAnother(t *testing.T) {
 	s, p := setup(t)
-	id := s.Plant(p, 0, 1, func(_ int, a *applicant.Applicant) { a.Notes = 200 })[0]
+	id := s.Plant(p, 0, 1, func(_ int, a *application.Applicant) { a.Notes = 200 })[0]
 	var keys api.List[access.Key]
 	s.Do("GET /v1/keys", nil, &keys)
 	for first := 0; first < 200; first += 100 {
 		s.Change(func(tx *table.Tx) {
 			for n := first; n < first+100; n++ {
-				applicant.NoteItem(s.ID, id, n).Put(tx, &applicant.Note{ID: fmt.Sprint(n), Author: "key:first", AuthorID: keys.Items[0].ID, Text: "old", At: tx.Now().Add(-time.Hour)})
+				application.NoteItem(s.ID, id, n).Put(tx, &application.Note{ID: fmt.Sprint(n), Author: "key:first", AuthorID: keys.Items[0].ID, Text: "old", At: tx.Now().Add(-time.Hour)})
 			}
 		})
 	}
@@ -94,7 +94,7 @@ func TestDeletionErasesReviewsAssignmentsHistoryAndAttachments(t *testing.T) {
 	team[1].Score(id, 4, J{"comment": "SECRETDRAFT", "draft": true})
 	s.Do("PATCH /v1/applicants/"+id, J{"tags": []string{"SECRETTAG"}}, nil)
 	s.Do("PATCH /v1/applicants/"+id, J{"tags": nil}, nil)
-	addFile(s, p, id, applicant.Attachment, "SECRETNAME.txt", []byte("SECRETTASK"))
+	addFile(s, p, id, application.Attachment, "SECRETNAME.txt", []byte("SECRETTASK"))
 	secrets := []string{"SECRETCOMMENT", "SECRETDRAFT", "SECRETTAG", "SECRETNAME", "SECRETTASK", `"seats"`}
 	equal(t, "before", s.Traces(secrets...), secrets)
 	s.Do("DELETE /v1/applicants/"+id, nil, nil)

@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"jiwon/internal/formats/sample"
-	"jiwon/internal/hiring/job"
+	"jiwon/internal/hiring/pipeline/job"
 )
 
 // listWith returns a workbook of one applicant, whose row goes on with more cells.

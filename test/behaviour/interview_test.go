@@ -16,8 +16,8 @@ import (
 	"jiwon/internal/front/api"
 	"jiwon/internal/front/api/applicants"
 	"jiwon/internal/front/api/staff"
-	"jiwon/internal/hiring/applicant"
-	"jiwon/internal/hiring/slot"
+	"jiwon/internal/hiring/application"
+	"jiwon/internal/hiring/interview/slot"
 	"jiwon/internal/local"
 	"jiwon/internal/local/stacktest"
 	"jiwon/internal/ops/audit"
@@ -192,7 +192,7 @@ func TestCalendarInvitationIsUpdatedInPlaceAcrossAChangeToSummerTime(t *testing.
 
 func TestTwoHundredWhoRaceForFiftySeatsOverbookNone(t *testing.T) {
 	s, p := setup(t)
-	ids, slots := s.Plant(p, 0, 200, func(_ int, a *applicant.Applicant) { a.Stage, a.Seed = "interview", a.ID }), s.LaySlots(p, 10, J{"capacity": 5})
+	ids, slots := s.Plant(p, 0, 200, func(_ int, a *application.Applicant) { a.Stage, a.Seed = "interview", a.ID }), s.LaySlots(p, 10, J{"capacity": 5})
 	s.Invite(p, ids...)
 	s.Intercept(func(call *local.Call) bool { return call.Writes("slot") }, func(_ context.Context, call *local.Call, do func() error) error {
 		for _, action := range local.Actions(call.Input) {
@@ -206,7 +206,7 @@ func TestTwoHundredWhoRaceForFiftySeatsOverbookNone(t *testing.T) {
 	told := make([]string, len(ids))
 	for n, id := range ids {
 		group.Go(func() {
-			me, random := stacktest.Self{Company: s.Company, ApplicantID: id}.Showing(string(applicant.TokenOf(s.ID, id, id))), rand.New(rand.NewPCG(1, uint64(n)))
+			me, random := stacktest.Self{Company: s.Company, ApplicantID: id}.Showing(string(application.TokenOf(s.ID, id, id))), rand.New(rand.NewPCG(1, uint64(n)))
 			for range 5 {
 				method, body := "PUT", any(J{"slot_id": slots[random.IntN(len(slots))]})
 				if random.IntN(4) == 0 {

@@ -8,8 +8,8 @@ import (
 
 	"jiwon/internal/formats/sample"
 	"jiwon/internal/front/api/staff"
-	"jiwon/internal/hiring/access"
-	"jiwon/internal/hiring/applicant"
+	"jiwon/internal/hiring/application"
+	"jiwon/internal/hiring/company/access"
 	"jiwon/internal/hiring/privacy"
 	"jiwon/internal/local"
 	"jiwon/internal/local/stacktest"
@@ -18,7 +18,7 @@ import (
 
 func TestStaffCannotDeleteSomeoneOnHoldAndOnlyAnAdminOverridesThat(t *testing.T) {
 	s, p := setup(t)
-	held, other := s.Apply(p, 0, J{"resume": s.Upload(p, applicant.Resume, "a.pdf", sample.PDF("x"))}), s.Apply(p, 1)
+	held, other := s.Apply(p, 0, J{"resume": s.Upload(p, application.Resume, "a.pdf", sample.PDF("x"))}), s.Apply(p, 1)
 	recruiter, reviewer := s.NewMember("Mina", access.Recruiter), s.NewReviewers(p, "Rae")[0]
 	preview := s.Create("POST /v1/deletions", J{"posting_id": p, "filter": J{}, "dry_run": true})
 	s.PlaceHold(held, 5)
@@ -28,7 +28,7 @@ func TestStaffCannotDeleteSomeoneOnHoldAndOnlyAnAdminOverridesThat(t *testing.T)
 
 	s.Refused(http.StatusConflict, "DELETE /v1/applicants/"+held, nil)
 	s.Refused(http.StatusConflict, "DELETE /v1/applicants/"+held+"/files/resume", nil)
-	s.Refused(http.StatusConflict, "POST /v1/applicants/"+held+"/files", J{"upload": s.Upload(p, applicant.Resume, "b.pdf", sample.PDF("y"))})
+	s.Refused(http.StatusConflict, "POST /v1/applicants/"+held+"/files", J{"upload": s.Upload(p, application.Resume, "b.pdf", sample.PDF("y"))})
 	s.Refused(http.StatusConflict, "DELETE /v1/applicants/"+held+"/notes/"+s.Create("POST /v1/applicants/"+held+"/notes", J{"text": "A"}), nil)
 	var deletion staff.Deletion
 	id := s.Create("POST /v1/deletions", J{"preview": preview})
@@ -86,7 +86,7 @@ func TestWithdrawalWaitsForTheHoldsEndAndSaysSo(t *testing.T) {
 	equal(t, "their seat is free", s.Applicant(me.ApplicantID).Interview, "")
 	me.Refused(http.StatusConflict, me.Route("PATCH"), J{"name": "A"})
 	s.Refused(http.StatusConflict, "PATCH /v1/applicants/"+me.ApplicantID, J{"stage": "offer"})
-	equal(t, "letters", s.Message(s.Create(messages, J{"posting_id": p, "filter": J{}, "subject": "A", "body": "A"})).Total, 0)
+	equal(t, "letters", s.Message(s.Create(messageList, J{"posting_id": p, "filter": J{}, "subject": "A", "body": "A"})).Total, 0)
 	equal(t, "waiting for a review, and in the round", []int{len(reviewers[0].Find("waiting_for", "me")), len(s.Find("in_round", "true"))}, []int{0, 0})
 	reviewers[0].Refused(http.StatusConflict, "PUT /v1/applicants/"+me.ApplicantID+"/reviews/interview", J{"scores": J{"overall": 3}})
 	s.AuditIsClean()
@@ -112,12 +112,12 @@ func TestTalentPoolIsASeparateConsentAndOnlyItsPeopleAreInvited(t *testing.T) {
 	equal(t, "periods", []any{in.Get().PooledUntil.Sub(in.Get().AppliedAt), never.Get().PooledUntil.IsZero()}, []any{30 * stacktest.Day, true})
 
 	next := s.NewPosting(J{"title": "Next {{link}}"})
-	s.Refused(http.StatusUnprocessableEntity, messages, J{"posting_id": p, "filter": J{}, "opening": s.NewPosting(J{"status": "draft"})})
-	preview := s.Message(s.Create(messages, J{"posting_id": p, "filter": J{}, "opening": next, "dry_run": true}))
+	s.Refused(http.StatusUnprocessableEntity, messageList, J{"posting_id": p, "filter": J{}, "opening": s.NewPosting(J{"status": "draft"})})
+	preview := s.Message(s.Create(messageList, J{"posting_id": p, "filter": J{}, "opening": next, "dry_run": true}))
 	equal(t, "skipped", fmt.Sprint(preview.Total, preview.Skipped), "2 [{"+never.ApplicantID+" not_in_pool They are not in the talent pool.}]")
 	leaves.Do(leaves.Route("DELETE")+"/talent-pool", nil, nil)
 	equal(t, "their application stays", leaves.Get().PooledUntil.IsZero(), true)
-	s.Create(messages, J{"preview": preview.ID})
+	s.Create(messageList, J{"preview": preview.ID})
 	mails := s.MailsTo()
 	equal(t, "mails, with the receipts", []int{len(mails[stacktest.Email(0)]), len(mails[stacktest.Email(1)]), len(mails[stacktest.Email(2)])}, []int{2, 1, 1})
 	invitation := mails[stacktest.Email(0)][1]

@@ -12,10 +12,10 @@ import (
 
 	"jiwon/internal/formats/sample"
 	"jiwon/internal/front/api"
-	"jiwon/internal/hiring/applicant"
-	"jiwon/internal/hiring/erasure"
-	"jiwon/internal/hiring/files"
-	"jiwon/internal/hiring/job"
+	"jiwon/internal/hiring/application"
+	"jiwon/internal/hiring/application/files"
+	"jiwon/internal/hiring/pipeline/job"
+	"jiwon/internal/hiring/privacy/erasure"
 	"jiwon/internal/local"
 	"jiwon/internal/local/stacktest"
 	"jiwon/internal/ops/audit"
@@ -88,10 +88,10 @@ func TestImportThatEndsEarlyRemovesWhatItUnpackedAndTheAuditSeesIfItDoesNot(t *t
 
 func TestCertificateWaitsForAnEarlierUploadThatNobodyClaimed(t *testing.T) {
 	s, p := setup(t)
-	s.Upload(s.NewPosting(), applicant.Resume, "cv.txt", []byte("of another posting"))
+	s.Upload(s.NewPosting(), application.Resume, "cv.txt", []byte("of another posting"))
 	s.Do("DELETE /v1/applicants/"+s.Apply(p, 1), nil, nil)
 	passHours(s)
-	s.Upload(p, applicant.Resume, "first try.txt", []byte("A CAREER"))
+	s.Upload(p, application.Resume, "first try.txt", []byte("A CAREER"))
 	s.Do("DELETE /v1/applicants/"+s.Apply(p, 0), nil, nil)
 	passHours(s)
 	equal(t, "the certificates", erasureStates(s), []job.State{job.Done, job.Running})
@@ -109,8 +109,8 @@ func TestCertificateWaitsForAnEarlierUploadThatNobodyClaimed(t *testing.T) {
 
 func TestErasingAPostingTakesTheUploadsThatNobodyClaimed(t *testing.T) {
 	s, p := setup(t)
-	s.Upload(s.NewPosting(), applicant.Resume, "cv.txt", []byte("OF ANOTHER POSTING"))
-	s.Upload(p, applicant.Resume, "NEVER SENT.txt", []byte("A CAREER"))
+	s.Upload(s.NewPosting(), application.Resume, "cv.txt", []byte("OF ANOTHER POSTING"))
+	s.Upload(p, application.Resume, "NEVER SENT.txt", []byte("A CAREER"))
 	s.Do("PATCH /v1/postings/"+p, J{"status": "closed"}, nil)
 	s.Do("DELETE /v1/postings/"+p, nil, nil)
 	equal(t, "the certificate", s.Certified()[0].State, job.Done)

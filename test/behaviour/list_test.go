@@ -10,8 +10,8 @@ import (
 
 	"jiwon/internal/front/api"
 	"jiwon/internal/front/api/staff"
-	"jiwon/internal/hiring/applicant"
-	"jiwon/internal/hiring/catalog/list"
+	"jiwon/internal/hiring/application"
+	"jiwon/internal/hiring/search/list"
 	"jiwon/internal/local"
 	"jiwon/internal/platform/ident"
 )
@@ -68,7 +68,7 @@ func TestPageThatHasEmptiedLeadsBackToThoseWhoAreLeft(t *testing.T) {
 func TestDatesAreDaysInTheCompanysZoneAndIncludeBothEnds(t *testing.T) {
 	s, p := setup(t)
 	file := "name,email,applied at\nA,a@example.com,2026-03-01 23:59\nB,b@example.com,2026-03-02 00:00\nC,c@example.com,2026-03-03 23:59\nD,d@example.com,2026-03-04 00:00\n"
-	s.Do("POST /v1/imports", J{"posting_id": p, "upload": s.Upload(p, applicant.Spreadsheet, "a.csv", []byte(file))}, nil)
+	s.Do("POST /v1/imports", J{"posting_id": p, "upload": s.Upload(p, application.Spreadsheet, "a.csv", []byte(file))}, nil)
 	s.Settle()
 	equal(t, "days", namesOf(s.Find("applied_from", "2026-03-02", "applied_to", "2026-03-03")), "C, B")
 	equal(t, "times", namesOf(s.Find("applied_from", "2026-03-01T15:00:00Z", "applied_to", "2026-03-04T00:00:00+09:00")), "D, C, B")
@@ -102,10 +102,10 @@ func TestListShowsTheAnswersThatAreAskedFor(t *testing.T) {
 
 func TestListsAreRightWithFoldingStoppedAndTwentyThousandChangesWaiting(t *testing.T) {
 	s, p := setup(t)
-	s.Break(local.StreamFault, local.FoldFault)
+	s.Break(local.StreamFault, local.IndexFault)
 	// They applied in no order, so the folds below split blocks in the middle too.
 	plant := func(first, count int) []string {
-		return s.Plant(p, first, count, func(n int, a *applicant.Applicant) {
+		return s.Plant(p, first, count, func(n int, a *application.Applicant) {
 			a.AppliedAt = a.AppliedAt.Add(-time.Duration(n*7919%20_011) * time.Hour)
 			if a.ID = ident.New(a.AppliedAt); n%7000 == 1 {
 				a.Stage = "offer"

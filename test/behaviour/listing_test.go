@@ -9,8 +9,8 @@ import (
 
 	"jiwon/internal/formats/sample"
 	"jiwon/internal/front/api/staff"
-	"jiwon/internal/hiring/applicant"
-	"jiwon/internal/hiring/brand"
+	"jiwon/internal/hiring/application"
+	"jiwon/internal/hiring/company/brand"
 	"jiwon/internal/local/stacktest"
 )
 
@@ -61,25 +61,25 @@ func TestCopyIsADraftWithoutDatesOrApplicants(t *testing.T) {
 func TestLogoIsDecodedAndWrittenAgain(t *testing.T) {
 	s, _ := setup(t)
 	set := func(name string, data []byte) (b staff.Brand) {
-		s.Do("PATCH /v1/company/brand", J{"logo": s.Upload("", applicant.Logo, name, data)}, nil)
+		s.Do("PATCH /v1/company/brand", J{"logo": s.Upload("", application.Logo, name, data)}, nil)
 		s.AuditIsClean()
 		s.Do("GET /v1/company/brand", nil, &b)
 		return b
 	}
 	const script = "<script>alert(1)</script>"
-	equal(t, "a picture with a script after it", set("a.png", append(sample.Logo(), script...)).Logo.Status, applicant.Ready)
+	equal(t, "a picture with a script after it", set("a.png", append(sample.Logo(), script...)).Logo.Status, application.Ready)
 	shown := fetch(s, "/careers/"+s.ID+"/logo.jpg")
 	_, err := jpeg.Decode(strings.NewReader(shown))
 	equal(t, "what is served", []any{err, s.Traces(script)}, []any{nil, []string(nil)})
 
-	equal(t, "an SVG", set("a.svg", []byte(`<svg xmlns="http://www.w3.org/2000/svg">`+script+`</svg>`)).Logo.Status, applicant.Rejected)
+	equal(t, "an SVG", set("a.svg", []byte(`<svg xmlns="http://www.w3.org/2000/svg">`+script+`</svg>`)).Logo.Status, application.Rejected)
 	equal(t, "the old one stays", fetch(s, "/careers/"+s.ID+"/logo.jpg") == shown, true)
 	set("b.jpg", sample.Photo(50, 50))
 	equal(t, "replaced", []any{fetch(s, "/careers/"+s.ID+"/logo.jpg") == shown, len(s.Objects(brand.Folder))}, []any{false, 2})
 
 	s.NewMember("Ren", "recruiter").Refused(http.StatusForbidden, "POST /v1/uploads", J{"kind": "logo", "filename": "a.png", "size": 1})
 	other := s.NewCompany("Other")
-	bad := J{"logo": other.Upload("", applicant.Logo, "a.png", sample.Logo()), "colour": "red;}body{"}
+	bad := J{"logo": other.Upload("", application.Logo, "a.png", sample.Logo()), "colour": "red;}body{"}
 	equal(t, "refused", locations(s.Refused(http.StatusUnprocessableEntity, "PATCH /v1/company/brand", bad)), []string{"body.colour", "body.logo"})
 	s.Refused(http.StatusConflict, "PATCH /v1/company/brand", J{"version": 1, "colour": "#abc"})
 	s.Do("PATCH /v1/company/brand", J{"logo": nil}, nil)

@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"jiwon/internal/front/api/staff"
-	"jiwon/internal/hiring/transfer"
+	"jiwon/internal/hiring/reports/spreadsheet"
 	"jiwon/internal/local/stacktest"
 )
 
@@ -33,5 +33,5 @@ func TestMappingIsRememberedForAFileWithTheSameHeaders(t *testing.T) {
 	s.Do("PATCH /v1/postings/"+p, J{"status": "closed"}, nil)
 	s.Do("DELETE /v1/postings/"+p, nil, nil)
 	s.Pass(3 * time.Minute)
-	equal(t, "once the posting is erased", len(stacktest.Values[transfer.Mappings](s, s.Items(), transfer.MappingsType.Name)), 0)
+	equal(t, "once the posting is erased", len(stacktest.Values[spreadsheet.Mappings](s, s.Items(), spreadsheet.MappingsType.Name)), 0)
 }

@@ -15,15 +15,15 @@ import (
 	"github.com/aws/smithy-go"
 
 	"jiwon/internal/front/api/staff"
-	"jiwon/internal/hiring/announce"
-	"jiwon/internal/hiring/failures"
-	"jiwon/internal/hiring/job"
+	"jiwon/internal/hiring/messages/announce"
+	"jiwon/internal/hiring/pipeline/job"
+	"jiwon/internal/hiring/reports/failures"
 	"jiwon/internal/local"
 	"jiwon/internal/local/stacktest"
 	"jiwon/internal/outbox"
 )
 
-const messages = "POST /v1/messages"
+const messageList = "POST /v1/messages"
 
 func untold(s *stacktest.Stack) []string { return sorted(idsOf(s.Find("told", "false"))...) }
 
@@ -45,7 +45,7 @@ func TestMessageGoesToThoseOfItsPreviewInItsWords(t *testing.T) {
 	silent := s.Create("POST /v1/messages", J{"posting_id": p, "ids": []string{moved}, "subject": "x", "body": "x", "dry_run": true})
 	var phoneOnly struct{ IDs []string }
 	s.Do("POST /v1/registrations", J{"posting_id": p, "applicants": []J{{"name": "Bo", "phone": "010-0000-7777"}}}, &phoneOnly)
-	preview := s.Message(s.Create(messages, J{"posting_id": p, "filter": J{}, "template": template, "dry_run": true}))
+	preview := s.Message(s.Create(messageList, J{"posting_id": p, "filter": J{}, "template": template, "dry_run": true}))
 	equal(t, "the preview", []any{preview.Total, len(preview.Texts), preview.Texts[0].Count, reasons(preview)}, []any{4, 2, 2, map[string]string{phoneOnly.IDs[0]: "no_address"}})
 	equal(t, "its text", preview.Texts[0].Body, "Dear Ada {{link}}: [the link to the applicant's own page]")
 
@@ -60,9 +60,9 @@ func TestMessageGoesToThoseOfItsPreviewInItsWords(t *testing.T) {
 	s.Do("PATCH /v1/postings/"+p, J{"title": "EDITED"}, nil)
 	late := s.Apply(p, 5)
 	s.MoveQuietly(p, "interview", moved)
-	s.Refused(http.StatusUnprocessableEntity, messages, J{"preview": preview.ID, "subject": "Other", "body": "Other"})
-	sent := s.Message(s.Create(messages, J{"preview": preview.ID}))
-	equal(t, "confirmed twice", s.Create(messages, J{"preview": preview.ID}), sent.ID)
+	s.Refused(http.StatusUnprocessableEntity, messageList, J{"preview": preview.ID, "subject": "Other", "body": "Other"})
+	sent := s.Message(s.Create(messageList, J{"preview": preview.ID}))
+	equal(t, "confirmed twice", s.Create(messageList, J{"preview": preview.ID}), sent.ID)
 	equal(t, "the message", []any{sent.State, sent.Sent, reasons(sent)}, []any{job.Done, 2, map[string]string{moved: "moved_meanwhile", phoneOnly.IDs[0]: "no_address"}})
 	mails := s.MailsTo()
 	equal(t, "mails", []int{len(mails[stacktest.Email(0)]), len(mails[stacktest.Email(1)]), len(mails[stacktest.Email(2)]), len(mails[stacktest.Email(5)])}, []int{2, 2, 1, 1})
@@ -86,12 +86,12 @@ func TestMessageThatCannotWorkIsRefused(t *testing.T) {
 		"body.body": {"subject": "A", "body": "{{salary}}"}, "body.subject": {"subject": "{{link}}", "body": "A"}, "body.body body.subject": {},
 		"body.send_at": {"notice": true, "send_at": s.Now().Add(-time.Hour)}, "body.template": {"template": other}, "body.tells": {"subject": "A", "body": "A", "tells": true},
 	} {
-		equal(t, "refused", strings.Join(locations(s.Refused(http.StatusUnprocessableEntity, messages, stacktest.With(J{"posting_id": p, "filter": J{}}, fields))), " "), want)
+		equal(t, "refused", strings.Join(locations(s.Refused(http.StatusUnprocessableEntity, messageList, stacktest.With(J{"posting_id": p, "filter": J{}}, fields))), " "), want)
 	}
-	s.Refused(http.StatusUnprocessableEntity, messages, J{"posting_id": p, "filter": J{}, "notice": true, "subject": "A", "body": "A"})
+	s.Refused(http.StatusUnprocessableEntity, messageList, J{"posting_id": p, "filter": J{}, "notice": true, "subject": "A", "body": "A"})
 	s.Refused(http.StatusUnprocessableEntity, "POST /v1/templates", J{"name": "A", "translations": J{"en": J{"subject": "A", "body": "{{nickname}}"}}})
 	s.Refused(http.StatusConflict, "PUT /v1/templates/"+other, J{"name": "B", "version": 7})
-	m := s.Message(s.Create(messages, J{"posting_id": p, "ids": ids[:1], "subject": "A", "body": "At {{interview_time}}"}))
+	m := s.Message(s.Create(messageList, J{"posting_id": p, "ids": ids[:1], "subject": "A", "body": "At {{interview_time}}"}))
 	equal(t, "one without an interview", reasons(m), map[string]string{ids[0]: "no_interview"})
 	equal(t, "mails", len(s.Sent("mail")), 0)
 }
@@ -131,7 +131,7 @@ func TestTwoWhoAnnounceAtOnceSendEachPersonOneNotice(t *testing.T) {
 	s.MoveQuietly(p, "rejected", s.Register(p, 0, 40)...)
 	var previews []string
 	for range 3 {
-		previews = append(previews, s.Create(messages, J{"posting_id": p, "filter": J{"told": false}, "notice": true, "dry_run": true}))
+		previews = append(previews, s.Create(messageList, J{"posting_id": p, "filter": J{"told": false}, "notice": true, "dry_run": true}))
 	}
 	s.Intercept(sendEmail, func(_ context.Context, _ *local.Call, do func() error) error {
 		time.Sleep(5 * time.Millisecond)
@@ -139,7 +139,7 @@ func TestTwoWhoAnnounceAtOnceSendEachPersonOneNotice(t *testing.T) {
 	})
 	var group sync.WaitGroup
 	for _, preview := range previews {
-		group.Go(func() { s.Do(messages, J{"preview": preview}, nil) })
+		group.Go(func() { s.Do(messageList, J{"preview": preview}, nil) })
 	}
 	group.Wait()
 	oneMailEach(t, s.MailsTo(), 40)
@@ -182,7 +182,7 @@ func TestNothingLeavesAfterACancellationButWhatWasBeingSent(t *testing.T) {
 		}
 		return do()
 	})
-	id := s.Create(messages, J{"posting_id": p, "filter": J{}, "notice": true})
+	id := s.Create(messageList, J{"posting_id": p, "filter": J{}, "notice": true})
 	s.Eventually("a mail to hang", func() bool { return sends.Load() > 15 })
 	var answer staff.Message
 	s.Do("POST /v1/messages/"+id+"/cancel", nil, &answer)
@@ -200,7 +200,7 @@ func TestDeadLetterIsCheckedAgainWhenItIsReplayed(t *testing.T) {
 	ids := s.Register(p, 0, 3)
 	s.MoveQuietly(p, "rejected", ids...)
 	s.Break(local.MailFault)
-	kept, cancelled := s.Message(s.Create(messages, J{"posting_id": p, "ids": ids[:2], "notice": true})), s.Message(s.Create(messages, J{"posting_id": p, "ids": ids[2:], "notice": true}))
+	kept, cancelled := s.Message(s.Create(messageList, J{"posting_id": p, "ids": ids[:2], "notice": true})), s.Message(s.Create(messageList, J{"posting_id": p, "ids": ids[2:], "notice": true}))
 	var outage failures.Outage
 	s.Do("GET /v1/outage", nil, &outage)
 	equal(t, "the outage", []any{outage.Waiting, outage.NextTry.Sub(s.Now()).Round(time.Minute)}, []any{3, time.Minute})
@@ -226,9 +226,9 @@ func TestMessagesAndSlotsAreErasedWithTheirApplicantAndPosting(t *testing.T) {
 	s.Invite(p, me.ApplicantID, other)
 	me.Book(slots[0])
 	for _, dry := range []bool{true, false} {
-		s.Do(messages, J{"posting_id": p, "ids": []string{me.ApplicantID}, "subject": "ALONEWORD", "body": "ALONEWORD", "dry_run": dry}, nil)
+		s.Do(messageList, J{"posting_id": p, "ids": []string{me.ApplicantID}, "subject": "ALONEWORD", "body": "ALONEWORD", "dry_run": dry}, nil)
 	}
-	s.Do(messages, J{"posting_id": p, "filter": J{}, "subject": "To all", "body": "ALLWORD {{name}}"}, nil)
+	s.Do(messageList, J{"posting_id": p, "filter": J{}, "subject": "To all", "body": "ALLWORD {{name}}"}, nil)
 	s.Do("POST /v1/templates", J{"posting_id": p, "name": "SAVEDWORD", "translations": J{"ko": J{"subject": "A", "body": "A"}}}, nil)
 	s.Do("PUT /v1/postings/"+p+"/slack", J{"url": s.URL + "/HOOKWORD"}, nil)
 	equal(t, "traces before", len(s.Traces("ALONEWORD")) > 0, true)

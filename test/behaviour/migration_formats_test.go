@@ -22,11 +22,11 @@ import (
 	"jiwon/internal/front/api"
 	"jiwon/internal/front/api/staff"
 	"jiwon/internal/hiring"
-	"jiwon/internal/hiring/applicant"
-	"jiwon/internal/hiring/job"
+	"jiwon/internal/hiring/application"
+	"jiwon/internal/hiring/messages/webhook"
+	"jiwon/internal/hiring/pipeline/job"
 	"jiwon/internal/hiring/posting"
-	"jiwon/internal/hiring/report"
-	"jiwon/internal/hiring/webhook"
+	"jiwon/internal/hiring/reports"
 	"jiwon/internal/local"
 	"jiwon/internal/local/stacktest"
 	"jiwon/internal/ops/migrate"
@@ -48,14 +48,14 @@ type stored struct {
 
 func record(s *stacktest.Stack, p string) stored {
 	s.Do("PATCH /v1/company", J{"templates": J{"offer": J{"subject": "Offer", "body": "Dear {{name}}"}}}, nil)
-	id := s.Keyed("k").Apply(p, 0, J{"name": "홍길동", "answers": J{"os": "Linux"}, "resume": s.Upload(p, applicant.Resume, "cv.pdf", sample.PDF("x"))})
+	id := s.Keyed("k").Apply(p, 0, J{"name": "홍길동", "answers": J{"os": "Linux"}, "resume": s.Upload(p, application.Resume, "cv.pdf", sample.PDF("x"))})
 	s.Do("POST /v1/applicants/"+id+"/notes", J{"text": "A note"}, nil)
 	s.Settle()
 	s.Break(local.MailFault)
 	s.Apply(p, 0)
 	s.Settle()
 	s.Break(local.StreamFault)
-	s.Do("POST /v1/imports", J{"posting_id": p, "upload": s.Upload(p, applicant.Spreadsheet, "a.csv", []byte("name,email\nA,a@example.com\n"))}, nil)
+	s.Do("POST /v1/imports", J{"posting_id": p, "upload": s.Upload(p, application.Spreadsheet, "a.csv", []byte("name,email\nA,a@example.com\n"))}, nil)
 	move := s.Create("POST /v1/moves", J{"posting_id": p, "ids": []string{id}, "to_stage": "offer", "notify": true})
 	all := stored{At: s.Now(), Key: s.Client.Key, Applicant: id, Posting: p, Move: move, Objects: map[string][]byte{}}
 	for _, item := range s.Items() {
@@ -174,7 +174,7 @@ func opensWhole(t *testing.T, s *stacktest.Stack, all stored) {
 	a := s.Applicant(all.Applicant)
 	equal(t, "applicant", []any{a.Stage, a.Notes[0].Text, len(a.Duplicates), download(s, a.Resume.URL)[:5]}, []any{"offer", "A note", 1, []byte("%PDF-")})
 	equal(t, "their number and their note's audience", []any{a.Code, a.Notes[0].Audience}, []any{a.ID[20:], posting.Team})
-	equal(t, "their words, indexed again", []any{idsOf(s.Find("text", "x note")), a.Resume.Text}, []any{[]string{a.ID}, applicant.TextIndexed})
+	equal(t, "their words, indexed again", []any{idsOf(s.Find("text", "x note")), a.Resume.Text}, []any{[]string{a.ID}, application.TextIndexed})
 	var move staff.Move
 	s.Do("GET /v1/moves/"+all.Move, nil, &move)
 	equal(t, "move, count and mails", []any{move.State, s.Posting(all.Posting).ApplicantCount, len(s.Sent("mail"))}, []any{job.Done, 3, 2})
@@ -210,9 +210,9 @@ func TestMigrationKeepsWhatFormat1KnewOfItsMoves(t *testing.T) {
 	}
 	equal(t, "who was told, and their histories", api.Map(s.Find("sort", "stage_changed_at"), described),
 		[]string{"Unmoved true [applied]", "Told true [applied stageoffer notedeleted]", "Quiet null [applied stagerejected]"})
-	var funnel report.Funnel
+	var funnel reports.Funnel
 	s.Do("GET /v1/postings/"+all.Posting+"/funnel", nil, &funnel)
-	equal(t, "who reached each stage", api.Map(funnel.Stages, func(stage report.FunnelStage) int { return stage.Reached }), []int{3, 0, 0, 1, 0, 1})
+	equal(t, "who reached each stage", api.Map(funnel.Stages, func(stage reports.FunnelStage) int { return stage.Reached }), []int{3, 0, 0, 1, 0, 1})
 	s.AuditIsClean()
 
 	s.Do("PATCH /v1/postings/"+all.Posting, J{"status": "closed"}, nil)

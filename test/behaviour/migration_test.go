@@ -8,7 +8,7 @@ import (
 	"time"
 
 	staffapp "jiwon/internal/app/staff"
-	"jiwon/internal/hiring/applicant"
+	"jiwon/internal/hiring/application"
 	"jiwon/internal/local/stacktest"
 	"jiwon/internal/ops/migrate"
 	"jiwon/internal/ops/migrate/format"
@@ -21,10 +21,10 @@ func asFormat2(s *stacktest.Stack, ids ...string) {
 	s.Settle()
 	for _, id := range ids {
 		s.Change(func(tx *table.Tx) {
-			item := applicant.Item(s.ID, id)
+			item := application.Item(s.ID, id)
 			a, err := item.Get(s.T.Context(), tx)
 			s.Must(err)
-			a.Codes, a.ErasureRequestedAt = applicant.Codes{}, time.Time{}
+			a.Codes, a.ErasureRequestedAt = application.Codes{}, time.Time{}
 			item.Put(tx, a)
 		})
 	}
@@ -99,10 +99,10 @@ func TestMigrationFindsWhoWasToldInTheirNoticesRow(t *testing.T) {
 	s.MoveQuietly(p, "offer", quiet)
 	for _, id := range []string{noticed.ApplicantID, quiet} {
 		s.Change(func(tx *table.Tx) {
-			a, err := applicant.Item(s.ID, id).Get(t.Context(), tx)
+			a, err := application.Item(s.ID, id).Get(t.Context(), tx)
 			s.Must(err)
-			a.Told = applicant.Told{}
-			applicant.Item(s.ID, id).Replace(tx, a)
+			a.Notified = application.Notified{}
+			application.Item(s.ID, id).Replace(tx, a)
 		})
 	}
 	asFormat2(s, noticed.ApplicantID, quiet)
@@ -117,7 +117,7 @@ func TestMigrationFindsWhoWasToldInTheirNoticesRow(t *testing.T) {
 func TestMigrationAddsToAHistoryOnlyWhatIsKnown(t *testing.T) {
 	s, p := setup(t)
 	movedAt := s.Now().Add(time.Hour).Truncate(time.Millisecond)
-	id := s.Plant(p, 0, 1, func(_ int, a *applicant.Applicant) {
+	id := s.Plant(p, 0, 1, func(_ int, a *application.Applicant) {
 		a.Stage, a.MovedBy, a.Version = "interview", ident.New(movedAt), 3
 	})[0]
 	asFormat2(s, id)

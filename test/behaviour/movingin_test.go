@@ -12,15 +12,15 @@ import (
 	"jiwon/internal/formats/sample"
 	"jiwon/internal/front/api"
 	"jiwon/internal/front/api/staff"
-	"jiwon/internal/hiring/applicant"
-	"jiwon/internal/hiring/job"
-	"jiwon/internal/hiring/transfer"
+	"jiwon/internal/hiring/application"
+	"jiwon/internal/hiring/pipeline/job"
+	"jiwon/internal/hiring/reports/spreadsheet"
 	"jiwon/internal/local/stacktest"
 	"jiwon/internal/outbox"
 )
 
 func zipped(s *stacktest.Stack, p string, data []byte) J {
-	return J{"files": s.Upload(p, applicant.Spreadsheet, "cv.zip", data)}
+	return J{"files": s.Upload(p, application.Spreadsheet, "cv.zip", data)}
 }
 
 func TestZipsFilesAreCheckedLikeUploadsAndItIsDeleted(t *testing.T) {
@@ -32,7 +32,7 @@ func TestZipsFilesAreCheckedLikeUploadsAndItIsDeleted(t *testing.T) {
 	equal(t, "left out", api.Map(im.Unmatched, func(u staff.UnmatchedFile) string { return fmt.Sprint(u.File, u.Row, u.Code) }), []string{"Eve.txt0no_row", "4entry_damaged"})
 	s.Pass(time.Minute)
 	equal(t, "by words", namesOf(s.Find("text", "kubernetes quokka")), "Ada")
-	equal(t, "a program, and mails", []any{s.Applicant(s.Find("q", "Bo")[0].ID).Resume.Status, len(s.Sent("mail"))}, []any{applicant.Rejected, 3})
+	equal(t, "a program, and mails", []any{s.Applicant(s.Find("q", "Bo")[0].ID).Resume.Status, len(s.Sent("mail"))}, []any{application.Rejected, 3})
 	equal(t, "working files", len(s.Objects("staging/"))+len(s.Objects("imports/")), 0)
 	s.AuditIsClean()
 
@@ -48,8 +48,8 @@ func TestCorrectedFileRegistersNobodyTwice(t *testing.T) {
 	corrected := []byte("name,email,phone\nAda L,A@example.com,\nBo,b@example.com,\nCy,c@example.com,010 0000 1003\nDi,d@example.com,\nEd,e@example.com,")
 	equal(t, "a preview", runImport(s, p, corrected, J{"dry_run": true}).Existing, 2)
 
-	arrived, release := s.Hold(stacktest.Puts(transfer.RegisterPart.Name, outbox.Running))
-	id := s.Create("POST /v1/imports", J{"posting_id": p, "upload": s.Upload(p, applicant.Spreadsheet, "a.csv", corrected), "skip_existing": true})
+	arrived, release := s.Hold(stacktest.Puts(spreadsheet.RegisterPart.Name, outbox.Running))
+	id := s.Create("POST /v1/imports", J{"posting_id": p, "upload": s.Upload(p, application.Spreadsheet, "a.csv", corrected), "skip_existing": true})
 	arrived()
 	s.Apply(p, 0, J{"name": "Di", "email": "d@example.com"})
 	s.Eventually("the match keys of who has come meanwhile", func() bool { return len(stacktest.Values[struct{}](s, s.Items(), "group")) == 4 })
@@ -62,7 +62,7 @@ func TestCorrectedFileRegistersNobodyTwice(t *testing.T) {
 
 func TestClosedPostingTakesStaffsEntriesOnlyWhenAsked(t *testing.T) {
 	s, p := setup(t, J{"status": "closed"})
-	late, sheet := J{"posting_id": p, "applicants": stacktest.People(0, 1)}, J{"posting_id": p, "upload": s.Upload(p, applicant.Spreadsheet, "a.csv", stacktest.Sheet(2))}
+	late, sheet := J{"posting_id": p, "applicants": stacktest.People(0, 1)}, J{"posting_id": p, "upload": s.Upload(p, application.Spreadsheet, "a.csv", stacktest.Sheet(2))}
 	for route, request := range map[string]J{"POST /v1/registrations": late, "POST /v1/imports": sheet} {
 		s.Refused(http.StatusConflict, route, request)
 		s.Do(route, stacktest.With(request, J{"allow_closed": true}), nil)
@@ -75,7 +75,7 @@ func TestClosedPostingTakesStaffsEntriesOnlyWhenAsked(t *testing.T) {
 
 func TestMappingThatCannotWorkIsRefusedAtOnce(t *testing.T) {
 	s, p := setup(t)
-	problem := s.Refused(http.StatusUnprocessableEntity, "POST /v1/imports", J{"posting_id": p, "upload": s.Upload(p, applicant.Spreadsheet, "a.csv", stacktest.Sheet(1)),
+	problem := s.Refused(http.StatusUnprocessableEntity, "POST /v1/imports", J{"posting_id": p, "upload": s.Upload(p, application.Spreadsheet, "a.csv", stacktest.Sheet(1)),
 		"columns": J{"A": "name", "B": "name", "C": "salary", "D": "answer:none", "E": "resume"}})
 	equal(t, "where", locations(problem), []string{"body.columns.B", "body.columns.C", "body.columns.D", "body.columns.E"})
 }
@@ -105,17 +105,17 @@ func TestExportWithItsFilesImportsBackEqual(t *testing.T) {
 	for seed := range uint64(4) {
 		random, from, to := rand.New(rand.NewPCG(seed, 0)), s.NewPosting(form), s.NewPosting(form)
 		pick := func(texts ...string) string { return texts[random.IntN(len(texts))] }
-		file := func(kind applicant.FileKind) string {
+		file := func(kind application.FileKind) string {
 			return s.Upload(from, kind, pick("이력서.txt", "CV.txt", "cv.txt", "a, b  (2).txt"), fmt.Append(nil, "words ", random.Int()))
 		}
 		for n := range 8 {
 			answers := J{"why": pick("", "-", "=1+1", "첫 줄\n\n\"둘째\", 줄"), "tools": strings.Split(pick("Go", "C, C++|=1"), "|")}
 			fields := J{"name": pick("홍길동", "홍길동", "A/B O'Neil", "..Jr"), "channel": pick("", "wanted"), "answers": answers}
 			if random.IntN(4) > 0 {
-				fields["resume"] = file(applicant.Resume)
+				fields["resume"] = file(application.Resume)
 			}
 			if random.IntN(2) > 0 {
-				answers["work"] = file(applicant.Attachment)
+				answers["work"] = file(application.Attachment)
 			}
 			s.Do("PATCH /v1/applicants/"+s.Apply(from, n, fields), J{"stage": pick("applied", "offer", "rejected"), "tags": strings.Split(pick("", "a, b", `"c"`, "d; e|추천", "=f"), "|")}, nil)
 		}

@@ -12,8 +12,8 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/sesv2"
 
 	"jiwon/internal/front/api/staff"
-	"jiwon/internal/hiring/job"
-	"jiwon/internal/hiring/message"
+	"jiwon/internal/hiring/messages"
+	"jiwon/internal/hiring/pipeline/job"
 	"jiwon/internal/local"
 	"jiwon/internal/local/stacktest"
 )
@@ -114,7 +114,7 @@ func TestNoticeThatHasNotLeftIsSkippedAfterAnotherMove(t *testing.T) {
 	s.Mend()
 	s.Pass(6 * time.Minute)
 	equal(t, "mails", len(s.MailsTo()), 0)
-	contains(t, effectOf(t, s.Applicant(id), message.Notice.Name).Reason, "moved again")
+	contains(t, effectOf(t, s.Applicant(id), messages.Notice.Name).Reason, "moved again")
 }
 
 func TestLongKoreanSenderNameIsShortenedToWhatSESAccepts(t *testing.T) {

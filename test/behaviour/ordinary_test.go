@@ -7,14 +7,14 @@ import (
 	"time"
 
 	"jiwon/internal/formats/sample"
-	"jiwon/internal/hiring/applicant"
+	"jiwon/internal/hiring/application"
 	"jiwon/internal/local/stacktest"
 )
 
 func TestResumeIsFoundByOtherSpellingsOfItsWords(t *testing.T) {
 	s, p := setup(t)
 	resume := sample.PDF("Python3 developers, Node.js, ReactNative, JavaScript, Google, distri-\nbuted systems")
-	s.Apply(p, 0, J{"resume": s.Upload(p, applicant.Resume, "cv.pdf", resume)})
+	s.Apply(p, 0, J{"resume": s.Upload(p, application.Resume, "cv.pdf", resume)})
 	s.Pass(time.Minute)
 	for text, want := range map[string]int{
 		"python": 1, "nodejs": 1, "react native": 1, "developer": 1, "distributed": 1, "java OR python": 1, "dist*": 1, "java": 0, "go": 0,

@@ -12,8 +12,8 @@ import (
 	"jiwon/internal/formats/sample"
 	"jiwon/internal/front/api"
 	"jiwon/internal/front/api/staff"
-	"jiwon/internal/hiring/applicant"
-	"jiwon/internal/hiring/history"
+	"jiwon/internal/hiring/application"
+	"jiwon/internal/hiring/application/history"
 	"jiwon/internal/local"
 	"jiwon/internal/local/stacktest"
 )
@@ -67,7 +67,7 @@ func TestTokenIsInNothingThatStaffOrTheLogsHold(t *testing.T) {
 	for _, route := range []string{"applicants", "applicants/" + me.ApplicantID, "applicants/" + me.ApplicantID + "/history", "access-log"} {
 		seen += answerTo(s.Company, "GET /v1/"+route)
 	}
-	seed := stacktest.Values[applicant.Applicant](s, s.Items(), "applicant")[0].Seed
+	seed := stacktest.Values[application.Applicant](s, s.Items(), "applicant")[0].Seed
 	for _, secret := range []string{"jwa_", first[len(first)-32:], me.Client.Key[len(first)-32:]} {
 		equal(t, "in the table, the bucket or the logs", s.Traces(secret), nil)
 		equal(t, "shown to staff", strings.Contains(seen+fmt.Sprint(mails["team@example.com"], mails[stacktest.Email(0)]), secret), false)
@@ -78,7 +78,7 @@ func TestTokenIsInNothingThatStaffOrTheLogsHold(t *testing.T) {
 
 func TestNothingThatStaffDoShowsToTheApplicant(t *testing.T) {
 	s, p := setup(t, whyAndWork)
-	me := s.ApplyAs(p, 0, why("Because"), J{"resume": s.Upload(p, applicant.Resume, "mine.pdf", sample.PDF("Mine"))})
+	me := s.ApplyAs(p, 0, why("Because"), J{"resume": s.Upload(p, application.Resume, "mine.pdf", sample.PDF("Mine"))})
 	s.Settle()
 	view := func() (all string) {
 		for _, path := range []string{me.Page(), me.Page() + "/edit", me.Page() + "/withdraw"} {
@@ -92,9 +92,9 @@ func TestNothingThatStaffDoShowsToTheApplicant(t *testing.T) {
 	s.Apply(p, 0, why("A twin"))
 	s.NewReviewers(p, "Rae")[0].Score(id, 1)
 	s.Do("POST /v1/applicants/"+id+"/notes", J{"text": "Weak"}, nil)
-	s.Do("PATCH /v1/applicants/"+id, J{"stage": "rejected", "tags": []string{"no"}, "answers": J{"work": s.Upload(p, applicant.Attachment, "found.pdf", sample.PDF("Found"))}}, nil)
-	s.Do("POST /v1/applicants/"+id+"/files", J{"upload": s.Upload(p, applicant.Attachment, "task.pdf", sample.PDF("Task"))}, nil)
-	s.Do("POST /v1/applicants/"+id+"/files", J{"upload": s.Upload(p, applicant.Photo, "theirs.jpg", []byte("no photo"))}, nil)
+	s.Do("PATCH /v1/applicants/"+id, J{"stage": "rejected", "tags": []string{"no"}, "answers": J{"work": s.Upload(p, application.Attachment, "found.pdf", sample.PDF("Found"))}}, nil)
+	s.Do("POST /v1/applicants/"+id+"/files", J{"upload": s.Upload(p, application.Attachment, "task.pdf", sample.PDF("Task"))}, nil)
+	s.Do("POST /v1/applicants/"+id+"/files", J{"upload": s.Upload(p, application.Photo, "theirs.jpg", []byte("no photo"))}, nil)
 	s.Settle()
 	equal(t, "what the applicant sees", view(), before)
 	equal(t, "mails, the twin's receipt included", len(s.MailsTo()[stacktest.Email(0)]), 2)
@@ -153,7 +153,7 @@ func TestStaffSeeACorrectionAndWhichReviewsCameBeforeIt(t *testing.T) {
 
 func TestAfterTheDeadlineAnApplicantCanOnlyReadAndWithdraw(t *testing.T) {
 	s, p := setup(t, whyAndWork, J{"closes_at": time.Now().Add(time.Hour)})
-	me := s.ApplyAs(p, 0, J{"channel": "campusfair", "answers": J{"why": "privatereason", "work": s.Upload(p, applicant.Attachment, "privatework.pdf", sample.PDF("Work"))}})
+	me := s.ApplyAs(p, 0, J{"channel": "campusfair", "answers": J{"why": "privatereason", "work": s.Upload(p, application.Attachment, "privatework.pdf", sample.PDF("Work"))}})
 	me = me.Showing(string(me.Correct(J{"email": "second@example.com"}).Token))
 	s.Pass(2 * time.Hour)
 	equal(t, "open", me.Get().Open, false)
@@ -174,7 +174,7 @@ func TestAfterTheDeadlineAnApplicantCanOnlyReadAndWithdraw(t *testing.T) {
 func TestFileIsReplacedOnlyByOneThatIsAccepted(t *testing.T) {
 	s, p := setup(t, whyAndWork, J{"language": "en"})
 	send := func(name string, data []byte) J {
-		return J{"resume": s.Upload(p, applicant.Resume, name, data), "answers": J{"why": "Because", "work": s.Upload(p, applicant.Attachment, name, data)}}
+		return J{"resume": s.Upload(p, application.Resume, name, data), "answers": J{"why": "Because", "work": s.Upload(p, application.Attachment, name, data)}}
 	}
 	me := s.ApplyAs(p, 0, send("first.pdf", sample.PDF("First")))
 	files := func() (all []string) {
@@ -256,7 +256,7 @@ func TestEveryMailThatAStrangerCanCauseSpendsTheReceiptsCap(t *testing.T) {
 	me := s.ApplyAs(p, 0, J{"email": victim})
 	for range 3 { // each round owes the victim four mails
 		s.Settle()
-		me.Correct(J{"photo": s.Upload(p, applicant.Photo, "a.jpg", []byte("no photo"))})
+		me.Correct(J{"photo": s.Upload(p, application.Photo, "a.jpg", []byte("no photo"))})
 		me.Do("POST /v1/application-links", J{"company_id": s.ID, "email": victim}, nil)
 		for _, email := range []string{"other@example.com", victim} {
 			s.Settle()

@@ -13,9 +13,9 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/dynamodb/types"
 
 	"jiwon/internal/formats/sample"
-	"jiwon/internal/hiring/applicant"
-	"jiwon/internal/hiring/duplicates"
-	"jiwon/internal/hiring/message"
+	"jiwon/internal/hiring/application"
+	"jiwon/internal/hiring/application/duplicates"
+	"jiwon/internal/hiring/messages"
 	"jiwon/internal/hiring/posting"
 	"jiwon/internal/hiring/privacy"
 	"jiwon/internal/local"
@@ -134,7 +134,7 @@ func TestDeletionLeavesNoTraceInTableBucketOrLogs(t *testing.T) {
 	s, p := setup(t, J{"followers": []string{"team@example.com"}, "questions": []J{{"id": "why", "label": "Why?", "type": "text"}}})
 	id := s.Keyed("k").Apply(p, 0, J{
 		"name": "탁뷁쉛", "email": "qzvx@example.net", "phone": "010-0000-8642", "answers": J{"why": "MYANSWER"},
-		"photo": s.Upload(p, applicant.Photo, "MYFACE.jpg", sample.Photo(60, 60)), "resume": s.Upload(p, applicant.Resume, "MYLIFE.pdf", sample.PDF("x")),
+		"photo": s.Upload(p, application.Photo, "MYFACE.jpg", sample.Photo(60, 60)), "resume": s.Upload(p, application.Resume, "MYLIFE.pdf", sample.PDF("x")),
 	})
 	s.Do("POST /v1/applicants/"+id+"/notes", J{"text": "MYNOTE"}, nil)
 	s.Do("PATCH /v1/applicants/"+id, J{"name": "Zyxwv Qqq", "stage": "offer", "notify": true}, nil)
@@ -164,7 +164,7 @@ func TestDeletionHoldsWhileItsPurgeFailsAndItsReceiptIsSkipped(t *testing.T) {
 	s.Mend()
 	s.Pass(time.Minute)
 	s.Pass(time.Hour) // both were replayed at once, so it may have been postponed for the receipt
-	equal(t, "states", []outbox.State{s.Row(privacy.Purge.Name).State, s.Row(message.Receipt.Name).State}, []outbox.State{outbox.Done, outbox.Skipped})
+	equal(t, "states", []outbox.State{s.Row(privacy.Purge.Name).State, s.Row(messages.Receipt.Name).State}, []outbox.State{outbox.Done, outbox.Skipped})
 }
 
 func TestErasingAPostingWaitsForItsMessagesUnlessForced(t *testing.T) {

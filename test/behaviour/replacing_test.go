@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"jiwon/internal/formats/sample"
-	"jiwon/internal/hiring/applicant"
+	"jiwon/internal/hiring/application"
 	"jiwon/internal/local/stacktest"
 )
 
@@ -30,7 +30,7 @@ func TestFileThatCannotBeOpenedReplacesNothingAndItsSenderIsTold(t *testing.T) {
 		{"half.jpg", sample.Photo(300, 400)[:700], "damaged"},
 	} {
 		files := func(name string, data []byte) J {
-			return J{"resume": s.Upload(p, applicant.Resume, name, data), "answers": J{"work": s.Upload(p, applicant.Attachment, name, data)}}
+			return J{"resume": s.Upload(p, application.Resume, name, data), "answers": J{"work": s.Upload(p, application.Attachment, name, data)}}
 		}
 		me := s.ApplyAs(p, n, files("good.pdf", good))
 		s.Settle()
@@ -55,11 +55,11 @@ func TestFirstFileThatCannotBeOpenedIsRefusedOnlyIfItsSenderCanBeAsked(t *testin
 	s, p := setup(t)
 	for n, data := range [][]byte{sample.PDF("CV")[:900], sample.EncryptedPDF("CV", "950314")} {
 		applied, entered := s.Apply(p, n, withResume(s, p, "cv.pdf", data)), s.Register(p, 10+n, 1)[0]
-		s.Create("POST /v1/applicants/"+entered+"/files", J{"upload": s.Upload(p, applicant.Resume, "cv.pdf", data)})
+		s.Create("POST /v1/applicants/"+entered+"/files", J{"upload": s.Upload(p, application.Resume, "cv.pdf", data)})
 		s.Settle()
-		equal(t, "the applicant's", []any{s.Applicant(applied).Resume.Status, len(s.MailsTo()[stacktest.Email(n)])}, []any{applicant.Rejected, 2})
+		equal(t, "the applicant's", []any{s.Applicant(applied).Resume.Status, len(s.MailsTo()[stacktest.Email(n)])}, []any{application.Rejected, 2})
 		kept := s.Applicant(entered).Resume
-		equal(t, "staff's", []any{kept.Status, kept.Text, download(s, kept.URL)}, []any{applicant.Ready, applicant.TextNone, data})
+		equal(t, "staff's", []any{kept.Status, kept.Text, download(s, kept.URL)}, []any{application.Ready, application.TextNone, data})
 	}
 	equal(t, "dead letters", len(s.DeadLetters()), 0)
 }

@@ -13,12 +13,12 @@ import (
 	"github.com/xuri/excelize/v2"
 
 	"jiwon/internal/front/api"
-	"jiwon/internal/hiring/access"
-	"jiwon/internal/hiring/report"
+	"jiwon/internal/hiring/company/access"
+	"jiwon/internal/hiring/reports"
 	"jiwon/internal/local/stacktest"
 )
 
-func funnelOf(s *stacktest.Stack, p string) (f report.Funnel) {
+func funnelOf(s *stacktest.Stack, p string) (f reports.Funnel) {
 	s.Do("GET /v1/postings/"+p+"/funnel", nil, &f)
 	return f
 }
@@ -102,7 +102,7 @@ func TestFunnelEqualsACountFromTheHistories(t *testing.T) {
 				count := func(outcome string) int {
 					return len(s.Find("channel", c.Channel, "no_channel", fmt.Sprint(c.Channel == ""), "outcome", outcome))
 				}
-				equal(t, c.Channel, c.Results, report.Results{Total: count(""), InProcess: count("in_process"), Hired: count("hired"), NotHired: count("not_hired")})
+				equal(t, c.Channel, c.Results, reports.Results{Total: count(""), InProcess: count("in_process"), Hired: count("hired"), NotHired: count("not_hired")})
 				counted[1] += c.Total
 			}
 			equal(t, "everyone is counted once", counted, []int{len(ids), len(ids)})
@@ -140,9 +140,9 @@ func TestTodoSaysWhatNeedsDoingInTheActorsPostingsAlone(t *testing.T) {
 	s.Register(old, 9, 1, J{"allow_closed": true})
 
 	todo := func(c stacktest.Company) []string {
-		var list api.List[report.Task]
+		var list api.List[reports.Task]
 		c.Do("GET /v1/todo", nil, &list)
-		return api.Map(list.Items, func(task report.Task) string { return fmt.Sprint(task.Kind, " ", task.Count) })
+		return api.Map(list.Items, func(task reports.Task) string { return fmt.Sprint(task.Kind, " ", task.Count) })
 	}
 	want := []string{"interviews 1", "erasures 1", "deadline 5", "untold 2", "team_reviews 2", "new 3"}
 	equal(t, "a recruiter's", todo(mina.Company), want)

@@ -11,8 +11,8 @@ import (
 	"jiwon/internal/formats/sample"
 	"jiwon/internal/front/api"
 	"jiwon/internal/front/api/staff"
-	"jiwon/internal/hiring/access"
-	"jiwon/internal/hiring/applicant"
+	"jiwon/internal/hiring/application"
+	"jiwon/internal/hiring/company/access"
 	"jiwon/internal/hiring/posting"
 	"jiwon/internal/local"
 	"jiwon/internal/local/stacktest"
@@ -42,13 +42,13 @@ func inEnglish(s *stacktest.Stack) {
 func TestRetentionByDecisionErasesExactlyTheRightPeople(t *testing.T) {
 	s, p := setup(t, J{"title": "Round", "decision_retention_days": 20})
 	inEnglish(s)
-	resume := func() string { return s.Upload(p, applicant.Resume, "cv.pdf", sample.PDF("OWNWORDS")) }
-	rejected := []string{s.Apply(p, 0, J{"resume": resume(), "photo": s.Upload(p, applicant.Photo, "a.jpg", sample.Photo(9, 9))}), s.Apply(p, 1, J{"resume": resume()})}
+	resume := func() string { return s.Upload(p, application.Resume, "cv.pdf", sample.PDF("OWNWORDS")) }
+	rejected := []string{s.Apply(p, 0, J{"resume": resume(), "photo": s.Upload(p, application.Photo, "a.jpg", sample.Photo(9, 9))}), s.Apply(p, 1, J{"resume": resume()})}
 	hired, active, held, later, pooled := s.Apply(p, 2), s.Apply(p, 3), s.Apply(p, 4), s.Apply(p, 5), s.Apply(p, 6, J{"talent_pool": true, "resume": resume()})
 	s.NewReviewers(p, "Rae")[0].Score(pooled, 4, J{"comment": "STAFFREVIEW"})
 	s.Do("POST /v1/applicants/"+pooled+"/notes", J{"text": "STAFFNOTE"}, nil)
 	s.Do("PATCH /v1/applicants/"+pooled, J{"tags": []string{"STAFFTAG"}}, nil)
-	s.Do("POST /v1/applicants/"+pooled+"/files", J{"upload": s.Upload(p, applicant.Attachment, "STAFFFILE.txt", []byte("x"))}, nil)
+	s.Do("POST /v1/applicants/"+pooled+"/files", J{"upload": s.Upload(p, application.Attachment, "STAFFFILE.txt", []byte("x"))}, nil)
 	moveTo(s, "rejected", append(rejected, held, pooled)...)
 	moveTo(s, "hired", hired)
 	moveTo(s, "interview", active)
@@ -73,7 +73,7 @@ func TestRetentionByDecisionErasesExactlyTheRightPeople(t *testing.T) {
 	equal(t, "found in the pool by their résumé", idsOf(s.Find("pool", "true", "text", "ownwords")), []string{pooled})
 	for route, body := range map[string]J{
 		"POST %s/notes": {"text": "A"}, "PATCH %s": {"stage": "hired"}, "PATCH %s?": {"tags": []string{"A"}},
-		"POST %s/files": {"upload": s.Upload(p, applicant.Attachment, "a.txt", []byte("x"))},
+		"POST %s/files": {"upload": s.Upload(p, application.Attachment, "a.txt", []byte("x"))},
 	} {
 		equal(t, route, s.Refused(http.StatusConflict, fmt.Sprintf(route, "/v1/applicants/"+pooled), body).Code, "pool_only")
 	}

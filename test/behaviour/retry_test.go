@@ -13,7 +13,7 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/sqs"
 	"github.com/aws/smithy-go"
 
-	"jiwon/internal/hiring/message"
+	"jiwon/internal/hiring/messages"
 	"jiwon/internal/local"
 	"jiwon/internal/local/stacktest"
 	"jiwon/internal/outbox"
@@ -30,7 +30,7 @@ func mailTo(address string) func(*local.Call) bool {
 }
 
 func messageFor(s *stacktest.Stack, row *outbox.Row, round int) string {
-	body, err := json.Marshal(outbox.Message{Tenant: s.ID, ID: row.ID, Round: round})
+	body, err := json.Marshal(outbox.Message{Tenant: s.ID, ID: row.ID, Dispatch: round})
 	s.Must(err)
 	return string(body)
 }
@@ -57,7 +57,7 @@ func TestMailThatFailsTwiceIsSentOnceAfterWaitsOfOneAndTwoSeconds(t *testing.T) 
 	s.Eventually("the mail", func() bool { return len(s.MailsTo()) > 0 })
 	oneMailEach(t, s.MailsTo(), 1)
 	equal(t, "waits", waits, []int32{1, 2})
-	equal(t, "history", outcomes(s.Row(message.Receipt.Name)), []outcome.Outcome{outcome.Failed, outcome.Failed, outcome.Succeeded})
+	equal(t, "history", outcomes(s.Row(messages.Receipt.Name)), []outcome.Outcome{outcome.Failed, outcome.Failed, outcome.Succeeded})
 }
 
 func TestOneBadMessageFailsAloneInItsBatch(t *testing.T) {
@@ -72,7 +72,7 @@ func TestPanicIsAFailedAttemptThatQuotesNothing(t *testing.T) {
 	s, p := setup(t)
 	s.Intercept(stacktest.First(1, sendEmail), func(context.Context, *local.Call, func() error) error { panic("PERSONAL") })
 	s.Apply(p, 0)
-	equal(t, "history", outcomes(s.Row(message.Receipt.Name)), []outcome.Outcome{outcome.Unknown, outcome.Succeeded})
+	equal(t, "history", outcomes(s.Row(messages.Receipt.Name)), []outcome.Outcome{outcome.Unknown, outcome.Succeeded})
 	equal(t, "traces", s.Traces("PERSONAL"), nil)
 }
 
@@ -81,7 +81,7 @@ func TestHangThatIgnoresItsDeadlineIsAFailedAttempt(t *testing.T) {
 	s := stacktest.New(t, func(o *local.Options) { o.MaxTimeout = 9 * time.Second })
 	s.Hold(sendEmail)
 	s.Apply(s.NewPosting(), 0)
-	row := s.Row(message.Receipt.Name)
+	row := s.Row(messages.Receipt.Name)
 	equal(t, "history", outcomes(row), []outcome.Outcome{outcome.Unknown, outcome.Succeeded})
 	equal(t, "why", row.Attempts[0].Error.String(), "It took too long.")
 }
@@ -91,10 +91,10 @@ func TestThrottlingSpendsNoAttempt(t *testing.T) {
 	s.Fail(stacktest.First(5, sendEmail), &smithy.GenericAPIError{Code: "TooManyRequestsException"})
 	s.Apply(p, 0)
 	for range 5 {
-		equal(t, "state", s.Row(message.Receipt.Name).State, outbox.Postponed)
+		equal(t, "state", s.Row(messages.Receipt.Name).State, outbox.Postponed)
 		s.Pass(time.Minute)
 	}
-	equal(t, "history", outcomes(s.Row(message.Receipt.Name)), []outcome.Outcome{outcome.Succeeded})
+	equal(t, "history", outcomes(s.Row(messages.Receipt.Name)), []outcome.Outcome{outcome.Succeeded})
 }
 
 func TestMailPastTheSendRateIsPostponedAndNotLost(t *testing.T) {
@@ -102,7 +102,7 @@ func TestMailPastTheSendRateIsPostponedAndNotLost(t *testing.T) {
 	s := stacktest.New(t, func(o *local.Options) { o.Parameters = map[string]string{"MailRate": "0.001"} })
 	s.Register(s.NewPosting(), 0, 5, J{"notify": true})
 	states := map[outbox.State]int{}
-	for _, row := range s.Rows(message.Receipt.Name) {
+	for _, row := range s.Rows(messages.Receipt.Name) {
 		states[row.State]++
 	}
 	equal(t, "states", states, map[outbox.State]int{outbox.Done: 1, outbox.Postponed: 4})
@@ -129,7 +129,7 @@ func TestSweepBacksOffWhileNothingMoves(t *testing.T) {
 	for range 12 {
 		s.Pass(5 * time.Minute)
 	}
-	equal(t, "round after an hour: swept at 5, 15 and 35 minutes", s.Row(message.Receipt.Name).Round, 4)
+	equal(t, "round after an hour: swept at 5, 15 and 35 minutes", s.Row(messages.Receipt.Name).Dispatch, 4)
 }
 
 func TestSweepNearItsDeadlineStopsAndTheNextGoesOn(t *testing.T) {
@@ -161,7 +161,7 @@ func TestLateCopyInTheDeadLetterQueueChangesNothing(t *testing.T) {
 	s, p := setup(t)
 	row := func() *outbox.Row {
 		for _, row := range stacktest.Values[outbox.Row](s, s.Items(), "effect") {
-			if row.Kind == message.Receipt.Name {
+			if row.Kind == messages.Receipt.Name {
 				return row
 			}
 		}
@@ -193,10 +193,10 @@ func TestAnotherWorkerFinishesForADeadOne(t *testing.T) {
 	s, p := setup(t)
 	s.Fail(stacktest.First(1, sendEmail), local.ErrDied)
 	s.Apply(p, 0)
-	equal(t, "state", s.Row(message.Receipt.Name).State, outbox.Running)
+	equal(t, "state", s.Row(messages.Receipt.Name).State, outbox.Running)
 	s.Pass(6 * time.Minute)
 	oneMailEach(t, s.MailsTo(), 1)
-	equal(t, "history", outcomes(s.Row(message.Receipt.Name)), []outcome.Outcome{outcome.Unknown, outcome.Succeeded})
+	equal(t, "history", outcomes(s.Row(messages.Receipt.Name)), []outcome.Outcome{outcome.Unknown, outcome.Succeeded})
 }
 
 func TestWorkerWhoseClaimWasTakenOverCannotOverwriteTheResult(t *testing.T) {
@@ -206,10 +206,10 @@ func TestWorkerWhoseClaimWasTakenOverCannotOverwriteTheResult(t *testing.T) {
 	arrived()
 	s.Advance(6 * time.Minute)
 	s.Must(s.Sweep(t.Context(), ""))
-	s.Eventually("the second worker", func() bool { return effectOf(t, s.Applicant(id), message.Receipt.Name).State == outbox.Done })
+	s.Eventually("the second worker", func() bool { return effectOf(t, s.Applicant(id), messages.Receipt.Name).State == outbox.Done })
 	s.Break(local.MailFault) // so that the first has a failure to record
 	release()
-	row := s.Row(message.Receipt.Name)
+	row := s.Row(messages.Receipt.Name)
 	equal(t, "state", row.State, outbox.Done)
 	equal(t, "history", outcomes(row), []outcome.Outcome{outcome.Unknown, outcome.Succeeded})
 }

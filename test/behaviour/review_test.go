@@ -13,9 +13,9 @@ import (
 
 	"jiwon/internal/front/api"
 	"jiwon/internal/front/api/staff"
-	"jiwon/internal/hiring/applicant"
-	"jiwon/internal/hiring/catalog"
-	"jiwon/internal/hiring/transfer"
+	"jiwon/internal/hiring/application"
+	"jiwon/internal/hiring/reports/spreadsheet"
+	"jiwon/internal/hiring/search"
 	"jiwon/internal/local/stacktest"
 	"jiwon/internal/ops/audit"
 	"jiwon/internal/platform/table"
@@ -132,11 +132,11 @@ func TestListRanksByScoreAndSaysWhenTheTopCutsATie(t *testing.T) {
 	equal(t, "short", idsOf(s.Find("short", "true")), pick(5, 3))
 	equal(t, "split", idsOf(s.Find("split", "true")), pick(1))
 	equal(t, "no tie", s.Page("top", "4").Tie, nil)
-	equal(t, "a tie", s.Page("top", "3").Tie, &catalog.Tie{Score: 3, Inside: 2, Outside: 1})
+	equal(t, "a tie", s.Page("top", "3").Tie, &search.Tie{Score: 3, Inside: 2, Outside: 1})
 
 	var preview staff.Started
 	s.Do("POST /v1/moves", J{"posting_id": p, "filter": J{"top": 2, "min_score": 1.5}, "to_stage": "interview", "dry_run": true}, &preview)
-	equal(t, "the preview's tie", preview.Tie, &catalog.Tie{Score: 3, Inside: 1, Outside: 2})
+	equal(t, "the preview's tie", preview.Tie, &search.Tie{Score: 3, Inside: 1, Outside: 2})
 	s.Do("POST /v1/moves", J{"preview": preview.ID}, nil)
 	s.Settle()
 	equal(t, "moved", idsOf(s.Find("stage", "interview")), pick(2, 0))
@@ -154,7 +154,7 @@ func TestExportHasEachReviewersScoresAndCanBeImported(t *testing.T) {
 	team[2].Do("PUT /v1/applicants/"+ids[1]+"/reviews/applied", J{"draft": true, "comment": "Unsure"}, nil)
 	export := s.Create("POST /v1/exports", J{"posting_id": p, "format": "csv"})
 	s.Settle()
-	file := s.Object(transfer.Exported(s.ID, export))
+	file := s.Object(spreadsheet.Exported(s.ID, export))
 	rows, err := csv.NewReader(bytes.NewReader(file)).ReadAll()
 	s.Must(err)
 	equal(t, "columns", api.Map(rows, func(row []string) string { return strings.Join(row[7:], "|") }), []string{
@@ -162,7 +162,7 @@ func TestExportHasEachReviewersScoresAndCanBeImported(t *testing.T) {
 		"||||||", "4.25|1|4.25|5|2|'=1+1|Recused",
 	})
 	next := s.NewPosting()
-	s.Do("POST /v1/imports", J{"posting_id": next, "upload": s.Upload(next, applicant.Spreadsheet, "a.csv", file)}, nil)
+	s.Do("POST /v1/imports", J{"posting_id": next, "upload": s.Upload(next, application.Spreadsheet, "a.csv", file)}, nil)
 	s.Settle()
 	equal(t, "imported", s.Find("posting_id", next, "q", stacktest.Email(1))[0].Name, s.Applicant(ids[1]).Name)
 }
@@ -174,10 +174,10 @@ func TestAuditFindsAScoreOrAnAssignmentThatWasLost(t *testing.T) {
 	s.Assign(p, 2, team)
 	s.AuditIsClean()
 	s.Change(func(tx *table.Tx) {
-		a, err := applicant.Item(s.ID, id).Get(t.Context(), tx)
+		a, err := application.Item(s.ID, id).Get(t.Context(), tx)
 		s.Must(err)
-		a.Panels = nil
-		applicant.Item(s.ID, id).Put(tx, a)
+		a.Reviews = nil
+		application.Item(s.ID, id).Put(tx, a)
 	})
 	kinds := func() []string { return api.Map(s.Violations(), func(v audit.Violation) string { return v.Kind }) }
 	equal(t, "found", kinds(), []string{"history", "meta", "reviews"})

@@ -5,7 +5,7 @@ import (
 	"testing"
 	"time"
 
-	"jiwon/internal/hiring/failures"
+	"jiwon/internal/hiring/reports/failures"
 	"jiwon/internal/local"
 	"jiwon/internal/local/stacktest"
 )
@@ -28,11 +28,11 @@ func TestPreviewIsNotConfirmedForASecondTimeOrTemplate(t *testing.T) {
 	s, p := setup(t)
 	s.MoveQuietly(p, "rejected", s.Apply(p, 0))
 	preview, at := s.Announce(p, J{"dry_run": true}).ID, s.Now().Add(time.Hour)
-	s.Refused(http.StatusUnprocessableEntity, messages, J{"preview": preview, "template": "another"})
-	equal(t, "a repeat", s.Create(messages, J{"preview": preview, "send_at": at}), s.Create(messages, J{"preview": preview, "send_at": at}))
-	equal(t, "another time", s.Refused(http.StatusConflict, messages, J{"preview": preview, "send_at": at.Add(time.Hour)}).Code, "confirmed_before")
-	s.Do(messages+"/"+s.Create(messages, J{"preview": preview, "send_at": at})+"/cancel", nil, nil)
-	equal(t, "once cancelled", s.Refused(http.StatusConflict, messages, J{"preview": preview, "send_at": at}).Code, "cancelled")
+	s.Refused(http.StatusUnprocessableEntity, messageList, J{"preview": preview, "template": "another"})
+	equal(t, "a repeat", s.Create(messageList, J{"preview": preview, "send_at": at}), s.Create(messageList, J{"preview": preview, "send_at": at}))
+	equal(t, "another time", s.Refused(http.StatusConflict, messageList, J{"preview": preview, "send_at": at.Add(time.Hour)}).Code, "confirmed_before")
+	s.Do(messageList+"/"+s.Create(messageList, J{"preview": preview, "send_at": at})+"/cancel", nil, nil)
+	equal(t, "once cancelled", s.Refused(http.StatusConflict, messageList, J{"preview": preview, "send_at": at}).Code, "cancelled")
 }
 
 func TestWhoIsMovedBackAfterAnInvitationMustBeToldAgain(t *testing.T) {
@@ -51,13 +51,13 @@ func TestWhoIsMovedBackAfterAnInvitationMustBeToldAgain(t *testing.T) {
 
 func TestAlimTalkCountsInACancellationAndItsLateResultUndoesNothing(t *testing.T) {
 	t.Parallel()
-	s := stacktest.New(t, stacktest.Talkative)
+	s := stacktest.New(t, stacktest.WithAlimTalk)
 	p := s.NewPosting()
 	ids, me := s.Register(p, 0, 2), s.ApplyAs(p, 2)
 	s.MoveQuietly(p, "rejected", ids...)
 	for i, fault := range []local.Fault{local.AlimTalkFault, local.MailFault} {
 		s.Break(fault)
-		m := s.Message(s.Create(messages, J{"posting_id": p, "ids": ids[i : i+1], "notice": true}))
+		m := s.Message(s.Create(messageList, J{"posting_id": p, "ids": ids[i : i+1], "notice": true}))
 		s.Do("POST /v1/messages/"+m.ID+"/cancel", nil, &m)
 		equal(t, "sent, and by AlimTalk", []int{m.Sent, m.ByAlimTalk}, []int{1, i})
 	}

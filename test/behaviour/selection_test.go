@@ -9,10 +9,10 @@ import (
 
 	"jiwon/internal/front/api"
 	"jiwon/internal/front/api/staff"
-	"jiwon/internal/hiring/access"
-	"jiwon/internal/hiring/applicant"
-	"jiwon/internal/hiring/job"
-	"jiwon/internal/hiring/selection"
+	"jiwon/internal/hiring/application"
+	"jiwon/internal/hiring/company/access"
+	"jiwon/internal/hiring/pipeline/bulk"
+	"jiwon/internal/hiring/pipeline/job"
 	"jiwon/internal/local"
 	"jiwon/internal/local/stacktest"
 )
@@ -103,15 +103,15 @@ func TestSelectionThatCouldBeMisreadIsRefused(t *testing.T) {
 func TestSelectionHoldsTenThousandAndAnExportOfAPostingAnyNumber(t *testing.T) {
 	s, p := setup(t)
 	s.Break(local.StreamFault)
-	s.Plant(p, 0, selection.MaxSize+1, func(n int, a *applicant.Applicant) {
+	s.Plant(p, 0, bulk.MaxSize+1, func(n int, a *application.Applicant) {
 		if a.Stage = []string{"applied", "offer"}[n%2]; n > 0 {
 			a.Tags = []string{"most"}
 		}
 	})
-	s.Break(local.FoldFault)
+	s.Break(local.IndexFault)
 	equal(t, "refusal", s.Refused(http.StatusUnprocessableEntity, "POST /v1/deletions", J{"posting_id": p, "filter": J{}}).Errors[0].Code, "too_many")
 	var export staff.Export
-	for want, fields := range map[int]J{selection.MaxSize: {"filter": J{"tag": "most"}}, selection.MaxSize + 1: {}} {
+	for want, fields := range map[int]J{bulk.MaxSize: {"filter": J{"tag": "most"}}, bulk.MaxSize + 1: {}} {
 		id := s.Create("POST /v1/exports", stacktest.With(J{"posting_id": p, "format": "csv"}, fields))
 		s.Settle()
 		s.Do("GET /v1/exports/"+id, nil, &export)

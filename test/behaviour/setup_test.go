@@ -14,7 +14,7 @@ import (
 
 	"jiwon/internal/front/api"
 	"jiwon/internal/front/api/staff"
-	"jiwon/internal/hiring/catalog/blocks"
+	"jiwon/internal/hiring/search/snapshot"
 	"jiwon/internal/local"
 	"jiwon/internal/local/stacktest"
 	"jiwon/internal/outbox"
@@ -91,7 +91,7 @@ func by(function, operation string) func(*local.Call) bool {
 
 // catalogObjects returns the catalog's objects of one sort.
 func catalogObjects(s *stacktest.Stack, ending string) []string {
-	return slices.DeleteFunc(s.Objects(blocks.Folder), func(key string) bool { return !strings.HasSuffix(key, ending) })
+	return slices.DeleteFunc(s.Objects(snapshot.Folder), func(key string) bool { return !strings.HasSuffix(key, ending) })
 }
 
 // fetch returns a public page, whatever its status.

@@ -14,10 +14,10 @@ import (
 	"jiwon/internal/front/api"
 	"jiwon/internal/front/api/staff"
 	"jiwon/internal/hiring"
-	"jiwon/internal/hiring/applicant"
-	"jiwon/internal/hiring/job"
-	"jiwon/internal/hiring/message"
-	"jiwon/internal/hiring/transfer"
+	"jiwon/internal/hiring/application"
+	"jiwon/internal/hiring/messages"
+	"jiwon/internal/hiring/pipeline/job"
+	"jiwon/internal/hiring/reports/spreadsheet"
 	"jiwon/internal/local"
 	"jiwon/internal/local/stacktest"
 )
@@ -29,11 +29,11 @@ func importOf(s *stacktest.Stack, id string) (im staff.Import) {
 }
 
 func runImport(s *stacktest.Stack, p string, data []byte, options ...J) staff.Import {
-	return importOf(s, s.Create("POST /v1/imports", stacktest.With(J{"posting_id": p, "upload": s.Upload(p, applicant.Spreadsheet, "people.csv", data)}, options...)))
+	return importOf(s, s.Create("POST /v1/imports", stacktest.With(J{"posting_id": p, "upload": s.Upload(p, application.Spreadsheet, "people.csv", data)}, options...)))
 }
 
 func caseFile(s *stacktest.Stack, name string) []byte {
-	data, err := os.ReadFile(filepath.Join("../../internal/hiring/transfer/roster/testdata", name))
+	data, err := os.ReadFile(filepath.Join("../../internal/hiring/reports/spreadsheet/roster/testdata", name))
 	s.Must(err)
 	return data
 }
@@ -65,13 +65,13 @@ func TestBadRowsStopAnImportUnlessSkipped(t *testing.T) {
 	equal(t, "import", []any{im.State, im.Total, im.Invalid, len(s.Find())}, []any{job.Failed, 4, 3, 0})
 	equal(t, "rows", api.Map(im.Problems, func(p staff.RowProblem) int { return p.Row }), []int{3, 4, 5})
 
-	request := J{"posting_id": p, "upload": s.Upload(p, applicant.Spreadsheet, "a.csv", file), "skip_invalid": true, "notify": true}
+	request := J{"posting_id": p, "upload": s.Upload(p, application.Spreadsheet, "a.csv", file), "skip_invalid": true, "notify": true}
 	im = importOf(s, s.Create("POST /v1/imports", stacktest.With(request, J{"dry_run": true})))
 	equal(t, "dry run", []any{im.State, len(im.Preview), len(s.Find())}, []any{job.Done, 1, 0})
 	im = importOf(s, s.Create("POST /v1/imports", request))
 	equal(t, "skipping", []any{im.State, im.Registered, len(s.Find())}, []any{job.Done, 1, 1})
 	equal(t, "a receipt and a summary", len(s.Sent("mail")), 2)
-	equal(t, "queue", s.Row(message.Receipt.Name).Queue, hiring.BulkMailQueue)
+	equal(t, "queue", s.Row(messages.Receipt.Name).Queue, hiring.BulkMailQueue)
 	s.Pass(25 * time.Hour)
 	equal(t, "objects", s.Stored(), nil)
 }
@@ -105,7 +105,7 @@ func TestImportKilledTwentyTimesRegistersEveryoneOnce(t *testing.T) {
 	}
 	s.Pass(time.Hour)
 	emails := map[string]bool{}
-	applicants := stacktest.Values[applicant.Applicant](s, s.Items(), "applicant")
+	applicants := stacktest.Values[application.Applicant](s, s.Items(), "applicant")
 	for _, a := range applicants {
 		emails[a.Email] = true
 	}
@@ -141,7 +141,7 @@ func TestExportImportsBackAsTheSamePeopleAndExpires(t *testing.T) {
 
 		s.Pass(job.FileLife)
 		s.Do(route, nil, &later)
-		equal(t, "after a day", []any{later.URL, len(s.Objects(transfer.ExportsFolder))}, []any{"", 0})
+		equal(t, "after a day", []any{later.URL, len(s.Objects(spreadsheet.ExportsFolder))}, []any{"", 0})
 	}
 }
 

@@ -10,7 +10,7 @@ import (
 	"jiwon/internal/app"
 	"jiwon/internal/front/api"
 	"jiwon/internal/front/api/staff"
-	"jiwon/internal/hiring/access"
+	"jiwon/internal/hiring/company/access"
 	"jiwon/internal/local"
 	"jiwon/internal/local/stacktest"
 )

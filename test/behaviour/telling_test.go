@@ -82,7 +82,7 @@ func TestTellingByPhoneCountsAsANoticeAndCanBeTakenBack(t *testing.T) {
 
 func TestBookingThatNoMailReachesIsFlaggedUntilSomethingDoes(t *testing.T) {
 	t.Parallel()
-	s := stacktest.New(t, stacktest.Talkative)
+	s := stacktest.New(t, stacktest.WithAlimTalk)
 	p := s.NewPosting()
 	ids := s.Register(p, 0, 1, J{"applicants": []J{
 		{"name": "Talks", "phone": "010-1234-5678"},

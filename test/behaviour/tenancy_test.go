@@ -10,8 +10,8 @@ import (
 	"github.com/oauth2-proxy/mockoidc"
 
 	"jiwon/internal/front/client"
-	"jiwon/internal/hiring/access"
-	"jiwon/internal/hiring/applicant"
+	"jiwon/internal/hiring/application"
+	"jiwon/internal/hiring/company/access"
 	"jiwon/internal/local"
 	"jiwon/internal/local/stacktest"
 )
@@ -41,7 +41,7 @@ func TestAnotherCompanySeesAndChangesNothingOnAnyRoute(t *testing.T) {
 	s.Applicant(id)
 	s.Settle()
 	sheet := func() string {
-		return s.Upload(p, applicant.Spreadsheet, "a.csv", []byte("name,email\nA,a@example.com\n"))
+		return s.Upload(p, application.Spreadsheet, "a.csv", []byte("name,email\nA,a@example.com\n"))
 	}
 	ids := map[string]string{
 		"postings": p, "applicants": id, "dead-letters": s.DeadLetters()[0].ID,
@@ -83,7 +83,7 @@ func TestAnotherCompanySeesAndChangesNothingOnAnyRoute(t *testing.T) {
 		"PUT /v1/applicants/{id}/hold":            {"reason": "x", "until": s.Now().Add(time.Hour)},
 		"PATCH /v1/members/{id}":                  {"name": "x"},
 		"PATCH /v1/applicants/{id}/notes/{note}":  {"text": "x"},
-		"POST /v1/applicants/{id}/files":          {"upload": s.Upload(p, applicant.Attachment, "a.txt", []byte("x"))},
+		"POST /v1/applicants/{id}/files":          {"upload": s.Upload(p, application.Attachment, "a.txt", []byte("x"))},
 		"PUT /v1/applicants/{id}/reviews/{stage}": {"recused": true},
 		"PATCH /v1/applicants/{id}/files/{file}":  {"audience": "team"},
 		"POST /v1/registrations":                  {"posting_id": p, "applicants": stacktest.People(5, 1)},

@@ -11,8 +11,8 @@ import (
 
 	"jiwon/internal/formats/sample"
 	"jiwon/internal/front/api/staff"
-	"jiwon/internal/hiring/applicant"
-	"jiwon/internal/hiring/files"
+	"jiwon/internal/hiring/application"
+	"jiwon/internal/hiring/application/files"
 	"jiwon/internal/local"
 	"jiwon/internal/local/stacktest"
 	"jiwon/internal/outbox"
@@ -21,7 +21,7 @@ import (
 var essay = J{"questions": []J{{"id": "why", "label": "Why?", "type": "long_text"}}}
 
 func withResume(s *stacktest.Stack, p, filename string, data []byte) J {
-	return J{"resume": s.Upload(p, applicant.Resume, filename, data)}
+	return J{"resume": s.Upload(p, application.Resume, filename, data)}
 }
 
 func TestResumesOfEveryFormatAreSearched(t *testing.T) {
@@ -35,7 +35,7 @@ func TestResumesOfEveryFormatAreSearched(t *testing.T) {
 	s.Settle()
 	for ending, id := range ids {
 		page := s.Page("text", "쿠버네티스 in"+ending)
-		equal(t, ending, []any{idsOf(page.Items), *page.Unindexed, s.Applicant(id).Resume.Text}, []any{[]string{id}, 0, applicant.TextIndexed})
+		equal(t, ending, []any{idsOf(page.Items), *page.Unindexed, s.Applicant(id).Resume.Text}, []any{[]string{id}, 0, application.TextIndexed})
 		equal(t, "snippet", []string{page.Items[0].Snippets[0].Source, page.Items[0].Snippets[0].Text}, []string{"resume", "경력 쿠버네티스를 운영 in" + ending})
 		var read struct{ Text string }
 		s.Do("GET /v1/applicants/"+id+"/resume-text", nil, &read)
@@ -67,7 +67,7 @@ func TestCorrectedAnswerCountsForNothingUntilItIsIndexed(t *testing.T) {
 	s, p := setup(t, essay)
 	id := s.Apply(p, 0, J{"answers": J{"why": "Cobol"}}, withResume(s, p, "cv.txt", []byte("Fortran")))
 	s.Settle()
-	s.Break(local.FoldFault)
+	s.Break(local.IndexFault)
 	s.Do("PATCH /v1/applicants/"+id, J{"answers": J{"why": "Elixir"}}, nil)
 	totals := func() []int {
 		return []int{s.Page("text", "cobol").Total, s.Page("text", "-cobol").Total, s.Page("text", "elixir").Total, s.Page("text", "fortran").Total, *s.Page("text", "x").Unindexed}
@@ -94,14 +94,14 @@ func TestResumeIsPendingUntilASearchFindsIt(t *testing.T) {
 		page := s.Page("text", "haskell")
 		return []any{s.Applicant(id).Resume.Status, s.Applicant(id).Resume.Text, page.Total, *page.Unindexed}
 	}
-	equal(t, "unread", state(), []any{applicant.Ready, applicant.TextPending, 0, 1})
+	equal(t, "unread", state(), []any{application.Ready, application.TextPending, 0, 1})
 	s.Mend()
-	s.Break(local.FoldFault)
+	s.Break(local.IndexFault)
 	s.Do("POST /v1/dead-letters/replay", nil, nil)
-	equal(t, "unfolded", state(), []any{applicant.Ready, applicant.TextPending, 0, 1})
+	equal(t, "unfolded", state(), []any{application.Ready, application.TextPending, 0, 1})
 	s.Mend()
 	s.Pass(time.Minute)
-	equal(t, "indexed", state(), []any{applicant.Ready, applicant.TextIndexed, 1, 0})
+	equal(t, "indexed", state(), []any{application.Ready, application.TextIndexed, 1, 0})
 }
 
 func TestResumeWithoutTextCostsOnlyItsOwn(t *testing.T) {
@@ -111,7 +111,7 @@ func TestResumeWithoutTextCostsOnlyItsOwn(t *testing.T) {
 		id := s.Apply(p, len(ids), J{"answers": J{"why": "Kotlin"}}, withResume(s, p, name, file))
 		s.Settle()
 		resume := s.Applicant(id).Resume
-		equal(t, name, []any{resume.Status, resume.Text, resume.TextCode != "", download(s, resume.URL)}, []any{applicant.Ready, applicant.TextNone, true, file})
+		equal(t, name, []any{resume.Status, resume.Text, resume.TextCode != "", download(s, resume.URL)}, []any{application.Ready, application.TextNone, true, file})
 		s.Refused(http.StatusNotFound, "GET /v1/applicants/"+id+"/resume-text", nil)
 		ids = append(ids, id)
 	}
@@ -124,7 +124,9 @@ func TestResumeWithoutTextCostsOnlyItsOwn(t *testing.T) {
 
 func TestIndexSpansSegmentsAndKeepsEachPersonInOne(t *testing.T) {
 	s, p := setup(t, essay)
-	ids := s.Plant(p, 0, 520, func(n int, a *applicant.Applicant) { a.Answers = applicant.Answers{"why": {fmt.Sprint("all w", n)}} })
+	ids := s.Plant(p, 0, 520, func(n int, a *application.Applicant) {
+		a.Answers = application.Answers{"why": {fmt.Sprint("all w", n)}}
+	})
 	s.Settle()
 	s.Do("PATCH /v1/applicants/"+ids[0], J{"answers": J{"why": "changed"}}, nil)
 	s.Do("DELETE /v1/applicants/"+ids[1], nil, nil)

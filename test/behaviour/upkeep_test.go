@@ -12,7 +12,7 @@ import (
 	"time"
 
 	"jiwon/internal/front/api/staff"
-	"jiwon/internal/hiring/report"
+	"jiwon/internal/hiring/reports"
 	"jiwon/internal/local"
 	"jiwon/internal/local/stacktest"
 )
@@ -123,9 +123,9 @@ func TestWithdrawnApplicantIsNeitherInTheTopNorInProcess(t *testing.T) {
 
 	equal(t, "the top one", idsOf(s.Find("posting_id", p, "top", "1")), []string{other})
 	equal(t, "those in process", idsOf(s.Find("outcome", "in_process")), []string{other})
-	var funnel report.Funnel
+	var funnel reports.Funnel
 	s.Do("GET /v1/postings/"+p+"/funnel", nil, &funnel)
-	equal(t, "the report", funnel.Channels[0].Results, report.Results{Total: 2, InProcess: 1, NotHired: 1})
+	equal(t, "the report", funnel.Channels[0].Results, reports.Results{Total: 2, InProcess: 1, NotHired: 1})
 	equal(t, "in the first stage now", funnel.Stages[0].Current, 1)
 }
 

@@ -10,8 +10,8 @@ import (
 	"testing"
 	"time"
 
-	"jiwon/internal/hiring/access"
-	"jiwon/internal/hiring/job"
+	"jiwon/internal/hiring/company/access"
+	"jiwon/internal/hiring/pipeline/job"
 	"jiwon/internal/local"
 	"jiwon/internal/local/stacktest"
 )

@@ -11,8 +11,8 @@ import (
 
 	"github.com/aws/aws-sdk-go-v2/service/sesv2"
 
-	"jiwon/internal/hiring/announce"
-	"jiwon/internal/hiring/applicant"
+	"jiwon/internal/hiring/application"
+	"jiwon/internal/hiring/messages/announce"
 	"jiwon/internal/local"
 	"jiwon/internal/local/stacktest"
 	"jiwon/internal/outbox"
@@ -30,7 +30,7 @@ func decided(b *testing.B) (*stacktest.Stack, string) {
 		templates[stage] = J{"subject": stage, "body": "{{name}} 님, " + strings.Repeat("전형 결과를 안내드립니다. ", 15) + "{{link}}"}
 	}
 	s.Do("PATCH /v1/company", J{"templates": templates}, nil)
-	s.Plant(p, 0, announced, func(n int, a *applicant.Applicant) { a.Stage, a.Seed = results[n%3], a.ID })
+	s.Plant(p, 0, announced, func(n int, a *application.Applicant) { a.Stage, a.Seed = results[n%3], a.ID })
 	s.Pass(time.Minute)
 	return s, p
 }

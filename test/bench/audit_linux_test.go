@@ -11,11 +11,11 @@ import (
 	"testing"
 	"time"
 
-	"jiwon/internal/hiring/access"
-	"jiwon/internal/hiring/applicant"
-	"jiwon/internal/hiring/duplicates"
-	"jiwon/internal/hiring/files"
-	"jiwon/internal/hiring/history"
+	"jiwon/internal/hiring/application"
+	"jiwon/internal/hiring/application/duplicates"
+	"jiwon/internal/hiring/application/files"
+	"jiwon/internal/hiring/application/history"
+	"jiwon/internal/hiring/company/access"
 	"jiwon/internal/hiring/posting"
 	"jiwon/internal/hiring/review"
 	"jiwon/internal/local/stacktest"
@@ -24,12 +24,12 @@ import (
 )
 
 // plantFiles gives an applicant a photo and a résumé, which are four objects.
-func plantFiles(s *stacktest.Stack, a *applicant.Applicant) {
-	photo := applicant.File{UploadID: ident.New(s.Now()), Status: applicant.Ready}
-	resume, folder := photo, files.Published(s.ID, a.ID, string(applicant.Photo), 1)
+func plantFiles(s *stacktest.Stack, a *application.Applicant) {
+	photo := application.File{UploadID: ident.New(s.Now()), Status: application.Ready}
+	resume, folder := photo, files.Published(s.ID, a.ID, string(application.Photo), 1)
 	photo.Object, photo.Thumbnail = folder+"photo.jpg", folder+"thumbnail.jpg"
-	resume.Object, resume.Text.Object = files.Published(s.ID, a.ID, string(applicant.Resume), 1)+"resume.pdf", files.TextOf(s.ID, a.ID, resume.UploadID)
-	a.Files = map[applicant.FileKind]applicant.File{applicant.Photo: photo, applicant.Resume: resume}
+	resume.Object, resume.Text.Object = files.Published(s.ID, a.ID, string(application.Resume), 1)+"resume.pdf", files.TextOf(s.ID, a.ID, resume.UploadID)
+	a.Files = map[application.FileKind]application.File{application.Photo: photo, application.Resume: resume}
 	for _, key := range append(photo.Objects(), resume.Objects()...) {
 		s.Must(s.Files.Put(s.T.Context(), key, "text/plain", strings.NewReader("words")))
 	}
@@ -42,16 +42,16 @@ func BenchmarkAuditOf100000(b *testing.B) {
 	s := stacktest.New(b) // unsynced, for the sake of 400,000 objects
 	p := s.NewPosting(levels)
 	team := s.NewReviewers(p, "Rae", "Sam")
-	assigned, reviews := applicant.Panel{Wanted: len(team)}, []*review.Review{}
+	assigned, reviews := application.StageReviews{Wanted: len(team)}, []*review.Review{}
 	for _, member := range team {
-		assigned = assigned.With(applicant.Seat{Member: member.MemberID, Assigned: true})
+		assigned = assigned.With(application.Assignment{Member: member.MemberID, Assigned: true})
 		reviews = append(reviews, &review.Review{MemberID: member.MemberID, Stage: posting.FirstStage, State: review.Submitted,
 			Card: new(posting.Posting).Scorecard(posting.FirstStage), Scores: map[string]int{"overall": 4}})
 	}
-	var all []*applicant.Applicant
-	s.Plant(p, 0, people, func(n int, a *applicant.Applicant) {
-		a.Answers, a.Tags, all = applicant.Answers{"level": {"Senior"}}, []string{"all", fmt.Sprint("t", n%7)}, append(all, a)
-		a.Panels = reviews[0].Seated(reviews[1].Seated(applicant.Panels{posting.FirstStage: assigned}))
+	var all []*application.Applicant
+	s.Plant(p, 0, people, func(n int, a *application.Applicant) {
+		a.Answers, a.Tags, all = application.Answers{"level": {"Senior"}}, []string{"all", fmt.Sprint("t", n%7)}, append(all, a)
+		a.Reviews = reviews[0].AppliedTo(reviews[1].AppliedTo(application.ReviewsByStage{posting.FirstStage: assigned}))
 		plantFiles(s, a)
 	})
 	for some := range slices.Chunk(all, 14) {
@@ -61,11 +61,11 @@ func BenchmarkAuditOf100000(b *testing.B) {
 					duplicates.GroupItem(s.ID, key).Put(tx, &duplicates.Group{PostingID: p, Members: []string{a.ID}})
 				}
 				unassigned := *a
-				unassigned.Panels = nil
-				history.Record(tx, access.Author{}, applicant.Change{Before: &unassigned, After: a})
+				unassigned.Reviews = nil
+				history.Record(tx, access.Author{}, application.Change{Before: &unassigned, After: a})
 				for _, r := range reviews {
 					review.Item(s.ID, a.ID, r.Stage, r.MemberID).Put(tx, r)
-					history.Record(tx, access.Author{}, applicant.Change{Before: a, After: a}, history.Step{Type: history.Reviewed, Stage: r.Stage})
+					history.Record(tx, access.Author{}, application.Change{Before: a, After: a}, history.Step{Type: history.Reviewed, Stage: r.Stage})
 				}
 			}
 		})
@@ -73,7 +73,7 @@ func BenchmarkAuditOf100000(b *testing.B) {
 	s.Change(func(tx *table.Tx) {
 		s.Must(posting.AddCounts(b.Context(), tx, p, posting.Counts{posting.FirstStage: people}))
 	})
-	folded(s)
+	indexed(s)
 
 	dir := b.TempDir()
 	dev, err := json.Marshal(stacktest.J{"aws_endpoint": s.Endpoint})

@@ -15,8 +15,8 @@ import (
 	"time"
 
 	"jiwon/internal/formats/sample"
-	"jiwon/internal/hiring/applicant"
-	"jiwon/internal/hiring/files"
+	"jiwon/internal/hiring/application"
+	"jiwon/internal/hiring/application/files"
 	"jiwon/internal/local"
 	"jiwon/internal/local/stacktest"
 	"jiwon/internal/outbox"
@@ -115,13 +115,13 @@ func BenchmarkRegisterZipped(b *testing.B) {
 func BenchmarkLargestResume(b *testing.B) {
 	s, p := followed(b)
 	s.Break(local.StreamFault)
-	file := make([]byte, applicant.Resume.MaxBytes())
+	file := make([]byte, application.Resume.MaxBytes())
 	copy(file, sample.PDF("x"))
-	id := s.Apply(p, 0, J{"resume": s.Upload(p, applicant.Resume, "cv.pdf", file)})
-	body, err := json.Marshal(outbox.Message{Tenant: s.ID, ID: s.Row(files.Process.Name).ID, Round: 1})
+	id := s.Apply(p, 0, J{"resume": s.Upload(p, application.Resume, "cv.pdf", file)})
+	body, err := json.Marshal(outbox.Message{Tenant: s.ID, ID: s.Row(files.Process.Name).ID, Dispatch: 1})
 	s.Must(err)
 	_, peak := run(s, "Image", build(b, "jiwon/functions/image", ""), J{"Records": []J{{"body": string(body)}}})
-	if resume := s.Applicant(id).Resume; resume.Status != applicant.Ready {
+	if resume := s.Applicant(id).Resume; resume.Status != application.Ready {
 		b.Fatalf("the résumé is %+v", resume)
 	}
 	report(b, "peak-MB", peak, 100)

@@ -11,7 +11,7 @@ import (
 
 	"jiwon/internal/formats/sample"
 	"jiwon/internal/front/client"
-	"jiwon/internal/hiring/applicant"
+	"jiwon/internal/hiring/application"
 	"jiwon/internal/local/stacktest"
 	"jiwon/internal/platform/ident"
 )
@@ -27,7 +27,7 @@ func tenQuestions() (posting, answers J) {
 }
 
 // visit applies as a visitor does: the page, a ticket and an upload for each file, and the form.
-func visit(s *stacktest.Stack, p string, n int, fields J, files map[applicant.FileKind][]byte) stacktest.Self {
+func visit(s *stacktest.Stack, p string, n int, fields J, files map[application.FileKind][]byte) stacktest.Self {
 	visitor := s.Keyed(ident.Short())
 	visitor.Client.Key = ""
 	s.Must(client.Download(s.T.Context(), s.URL+"/careers/"+s.ID+"/"+p, io.Discard))
@@ -37,7 +37,7 @@ func visit(s *stacktest.Stack, p string, n int, fields J, files map[applicant.Fi
 	return visitor.ApplyAs(p, n, fields)
 }
 
-var bothFiles = map[applicant.FileKind][]byte{applicant.Photo: sample.Photo(30, 40), applicant.Resume: sample.DOCX("이력서")}
+var bothFiles = map[application.FileKind][]byte{application.Photo: sample.Photo(30, 40), application.Resume: sample.DOCX("이력서")}
 
 func BenchmarkUnitsOfARichApplication(b *testing.B) {
 	const applications = 30
@@ -59,7 +59,7 @@ func BenchmarkBusiestPartitionKey(b *testing.B) {
 	s, p := followed(b, J{"description": strings.Repeat("가", 20_000/3), "digest": "hourly"})
 	measure := metered(s)
 	for n := range applications {
-		visit(s, p, n, J{}, map[applicant.FileKind][]byte{applicant.Photo: bothFiles[applicant.Photo]})
+		visit(s, p, n, J{}, map[application.FileKind][]byte{application.Photo: bothFiles[application.Photo]})
 	}
 	s.Settle()
 	m := measure(everyCall)

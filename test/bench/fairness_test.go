@@ -5,8 +5,8 @@ import (
 	"testing"
 	"time"
 
-	"jiwon/internal/hiring/applicant"
-	"jiwon/internal/hiring/message"
+	"jiwon/internal/hiring/application"
+	"jiwon/internal/hiring/messages"
 	"jiwon/internal/local"
 	"jiwon/internal/local/stacktest"
 	"jiwon/internal/outbox"
@@ -25,7 +25,7 @@ func BenchmarkBesideANoisyCompany(b *testing.B) {
 	for ids := range slices.Chunk(s.Register(p, 0, waiting, J{"notify": true}), 100) {
 		s.Change(func(tx *table.Tx) {
 			for _, id := range ids { // as if each had applied alone
-				outbox.Save(tx, message.Receipt.New(applicant.WasApplied.Event(s.ID, p, tx.Now()), outbox.None{}, id))
+				outbox.Save(tx, messages.Receipt.New(application.WasApplied.Event(s.ID, p, tx.Now()), outbox.None{}, id))
 			}
 		})
 	}
@@ -41,7 +41,7 @@ func BenchmarkBesideANoisyCompany(b *testing.B) {
 		s.Eventually("the receipt", func() bool {
 			rows, err := outbox.History(quiet.ID, id).Collect(b.Context(), s.DB)
 			s.Must(err)
-			return slices.ContainsFunc(rows, func(r *outbox.Row) bool { return r.Kind == message.Receipt.Name && r.State == outbox.Done })
+			return slices.ContainsFunc(rows, func(r *outbox.Row) bool { return r.Kind == messages.Receipt.Name && r.State == outbox.Done })
 		})
 		receipt, start = max(receipt, time.Since(start)), time.Now()
 		quiet.Do("POST /v1/moves", J{"posting_id": q, "ids": []string{id}, "to_stage": "offer"}, nil)

@@ -10,7 +10,7 @@ import (
 
 	"jiwon/internal/front/api/staff"
 	"jiwon/internal/front/client"
-	"jiwon/internal/hiring/applicant"
+	"jiwon/internal/hiring/application"
 	"jiwon/internal/local"
 	"jiwon/internal/local/stacktest"
 )
@@ -20,7 +20,7 @@ import (
 func importSheet(s *stacktest.Stack, p string, rows int) int64 {
 	var calls atomic.Int64
 	s.Intercept(func(*local.Call) bool { return calls.Add(1) < 0 }, nil)
-	s.Do("POST /v1/imports", J{"posting_id": p, "upload": s.Upload(p, applicant.Spreadsheet, "a.csv", stacktest.Sheet(rows))}, nil)
+	s.Do("POST /v1/imports", J{"posting_id": p, "upload": s.Upload(p, application.Spreadsheet, "a.csv", stacktest.Sheet(rows))}, nil)
 	for !s.Idle() {
 		before := calls.Load()
 		s.Eventually("the import to go on", func() bool { return s.Idle() || calls.Load() > before+1000 })
@@ -55,7 +55,7 @@ func BenchmarkImportOfOneEmail(b *testing.B) {
 	seconds := map[int]float64{}
 	for _, rows := range []int{1000, 1000, 3000, 1000} {
 		s, p := followed(b)
-		upload := s.Upload(p, applicant.Spreadsheet, "a.csv", []byte("name,email\n"+strings.Repeat("Someone,agency@example.com\n", rows)))
+		upload := s.Upload(p, application.Spreadsheet, "a.csv", []byte("name,email\n"+strings.Repeat("Someone,agency@example.com\n", rows)))
 		start := time.Now()
 		s.Do("POST /v1/imports", J{"posting_id": p, "upload": upload}, nil)
 		s.Settle()

@@ -13,7 +13,7 @@ import (
 
 	appstaff "jiwon/internal/app/staff"
 	"jiwon/internal/front/api/staff"
-	"jiwon/internal/hiring/applicant"
+	"jiwon/internal/hiring/application"
 	"jiwon/internal/local"
 	"jiwon/internal/local/stacktest"
 	"jiwon/internal/platform/ident"
@@ -24,22 +24,22 @@ var levels = J{"questions": []J{{"id": "level", "label": "Level", "type": "choic
 // plant adds applicants who differ in all that a list filters and sorts on, and waits until they are folded.
 func plant(s *stacktest.Stack, p string, first, count int) {
 	stages := []string{"applied", "applied", "applied", "screening", "rejected"}
-	s.Plant(p, first, count, func(n int, a *applicant.Applicant) {
-		a.Answers, a.Tags = applicant.Answers{"level": {[]string{"Junior", "Senior"}[n%2]}}, []string{"all", fmt.Sprint("t", n%7)}
+	s.Plant(p, first, count, func(n int, a *application.Applicant) {
+		a.Answers, a.Tags = application.Answers{"level": {[]string{"Junior", "Senior"}[n%2]}}, []string{"all", fmt.Sprint("t", n%7)}
 		if a.Stage = stages[n%len(stages)]; n%100 == 0 {
 			a.Stage = "offer"
 		}
 		if a.Channel = fmt.Sprint("site", n%9); a.Stage != "applied" {
-			a.Trail = a.Trail.With("applied", time.Duration(n)*time.Second).With("interview", time.Duration(n%977)*time.Hour)
+			a.TimeInStage = a.TimeInStage.With("applied", time.Duration(n)*time.Second).With("interview", time.Duration(n%977)*time.Hour)
 		}
 		a.MovedBy = ident.New(a.AppliedAt.Add(time.Duration(n*7919%100_003) * time.Second))
 		a.StageSince = ident.Time(a.MovedBy)
 	})
-	folded(s)
+	indexed(s)
 }
 
 // folded waits as long as the folds go on.
-func folded(s *stacktest.Stack) {
+func indexed(s *stacktest.Stack) {
 	for waiting := s.Waiting(); waiting > 0; waiting = s.Waiting() {
 		s.Eventually("a fold", func() bool { time.Sleep(time.Duration(waiting) * 100 * time.Microsecond); return s.Waiting() < waiting })
 	}
@@ -123,23 +123,23 @@ func BenchmarkCompanyOfManyPostings(b *testing.B) {
 // foldBytes returns what the fold of 100 new applicants writes to the bucket. That depends on how
 // full the last block is, so it is the mean of as many folds as fill one.
 func foldBytes(s *stacktest.Stack, p string, first int) float64 {
-	const folds = 20
+	const indexRuns = 20
 	var written atomic.Int64
 	s.Intercept(stacktest.Op("PutObject"), func(_ context.Context, call *local.Call, do func() error) error {
 		written.Add(call.Input.(*s3.PutObjectInput).Body.(interface{ Size() int64 }).Size())
 		return do()
 	})
 	defer s.Mend()
-	for n := range folds {
+	for n := range indexRuns {
 		s.Break(local.StreamFault)
-		s.Plant(p, first+100*n, 100, func(_ int, a *applicant.Applicant) { a.Answers = applicant.Answers{"level": {"Junior"}} })
+		s.Plant(p, first+100*n, 100, func(_ int, a *application.Applicant) { a.Answers = application.Answers{"level": {"Junior"}} })
 		s.Break()
 		s.Must(s.Invoke(s.T.Context(), "Catalog", J{}, nil))
 	}
 	if s.Waiting() > 0 || strings.Contains(s.Logs(), "read from the metas") {
 		s.T.Fatal("the catalog is not folded")
 	}
-	return float64(written.Load()) / folds
+	return float64(written.Load()) / indexRuns
 }
 
 func timeReport(b *testing.B, s *stacktest.Stack, p string) {

@@ -8,8 +8,8 @@ import (
 	"testing"
 	"time"
 
-	"jiwon/internal/hiring/access"
-	"jiwon/internal/hiring/applicant"
+	"jiwon/internal/hiring/application"
+	"jiwon/internal/hiring/company/access"
 	"jiwon/internal/local/stacktest"
 )
 
@@ -17,14 +17,14 @@ import (
 func BenchmarkReviewersQueue(b *testing.B) {
 	s, p := followed(b, stacktest.With(levels, J{"blind": true}))
 	team := s.NewReviewers(p, strings.Split("A B C D E F G H I J", " ")...)
-	s.Plant(p, 0, 3000, func(n int, a *applicant.Applicant) {
-		panel := applicant.Panel{Wanted: 3}
+	s.Plant(p, 0, 3000, func(n int, a *application.Applicant) {
+		stageReviews := application.StageReviews{Wanted: 3}
 		for r := range 3 {
-			panel = panel.With(applicant.Seat{Member: team[(3*n+r)%len(team)].MemberID, Assigned: true, Score: float64(n / 1500 * (1 + (n+r)%5))})
+			stageReviews = stageReviews.With(application.Assignment{Member: team[(3*n+r)%len(team)].MemberID, Assigned: true, Score: float64(n / 1500 * (1 + (n+r)%5))})
 		}
-		a.Answers, a.Panels = applicant.Answers{"level": {"Senior"}}, applicant.Panels{"applied": panel}
+		a.Answers, a.Reviews = application.Answers{"level": {"Senior"}}, application.ReviewsByStage{"applied": stageReviews}
 	})
-	folded(s)
+	indexed(s)
 	link, err := access.NewLink(b.Context(), s.DB, s.ID, team[0].Email)
 	s.Must(err)
 	jar, err := cookiejar.New(nil)

@@ -8,9 +8,9 @@ import (
 
 	"github.com/aws/aws-lambda-go/events"
 
-	"jiwon/internal/hiring/applicant"
-	"jiwon/internal/hiring/catalog/blocks"
-	"jiwon/internal/hiring/files"
+	"jiwon/internal/hiring/application"
+	"jiwon/internal/hiring/application/files"
+	"jiwon/internal/hiring/search/snapshot"
 )
 
 // resumes returns a writer of invented résumés of 1,000 words, mostly Korean, with a few words
@@ -41,14 +41,14 @@ func resumes() func() string {
 func BenchmarkTextSearchIn5000Resumes(b *testing.B) {
 	s, p := followed(b)
 	write := resumes()
-	s.Plant(p, 0, 5000, func(_ int, a *applicant.Applicant) {
-		text := applicant.Text{Object: files.TextOf(s.ID, a.ID, "upload")}
-		a.Files = map[applicant.FileKind]applicant.File{applicant.Resume: {UploadID: "upload", Status: applicant.Ready, Text: text}}
+	s.Plant(p, 0, 5000, func(_ int, a *application.Applicant) {
+		text := application.Text{Object: files.TextOf(s.ID, a.ID, "upload")}
+		a.Files = map[application.FileKind]application.File{application.Resume: {UploadID: "upload", Status: application.Ready, Text: text}}
 		s.Must(s.Files.Put(b.Context(), text.Object, "text/plain", strings.NewReader(write())))
 	})
-	folded(s)
+	indexed(s)
 	stored := 0
-	for _, key := range s.Objects(blocks.Folder) {
+	for _, key := range s.Objects(snapshot.Folder) {
 		stored += len(s.Object(key))
 	}
 	b.ReportMetric(float64(stored)/1e6, "catalog-MB")

@@ -13,8 +13,8 @@ import (
 	"jiwon/internal/formats/sample"
 	"jiwon/internal/front/api/staff"
 	"jiwon/internal/hiring"
-	"jiwon/internal/hiring/applicant"
-	"jiwon/internal/hiring/transfer"
+	"jiwon/internal/hiring/application"
+	"jiwon/internal/hiring/reports/spreadsheet"
 	"jiwon/internal/local"
 	"jiwon/internal/local/stacktest"
 	"jiwon/internal/outbox"
@@ -39,19 +39,19 @@ func BenchmarkImportWith3000Resumes(b *testing.B) {
 	s.Must(out.Close())
 	length, err := file.Seek(0, io.SeekCurrent)
 	s.Must(err)
-	upload, err := s.Client.UploadFrom(b.Context(), p, applicant.Archive, "cv.zip", io.NewSectionReader(file, 0, length))
+	upload, err := s.Client.UploadFrom(b.Context(), p, application.Archive, "cv.zip", io.NewSectionReader(file, 0, length))
 	s.Must(err)
 	s.Must(file.Close())
-	id := s.Create("POST /v1/imports", J{"posting_id": p, "upload": s.Upload(p, applicant.Spreadsheet, "a.csv", []byte(sheet)), "files": upload})
+	id := s.Create("POST /v1/imports", J{"posting_id": p, "upload": s.Upload(p, application.Spreadsheet, "a.csv", []byte(sheet)), "files": upload})
 
 	importer, peak := build(b, "jiwon/functions/importer", ""), 0.0
 	for {
-		rows := slices.Concat(s.Rows(transfer.ReadFile.Name), s.Rows(transfer.RegisterPart.Name))
+		rows := slices.Concat(s.Rows(spreadsheet.ReadFile.Name), s.Rows(spreadsheet.RegisterPart.Name))
 		next := slices.IndexFunc(rows, func(r *outbox.Row) bool { return r.Queue == hiring.ImportsQueue && r.State == outbox.Pending })
 		if next < 0 {
 			break
 		}
-		body, err := json.Marshal(outbox.Message{Tenant: s.ID, ID: rows[next].ID, Round: 1})
+		body, err := json.Marshal(outbox.Message{Tenant: s.ID, ID: rows[next].ID, Dispatch: 1})
 		s.Must(err)
 		_, used := run(s, "Importer", importer, J{"Records": []J{{"body": string(body)}}})
 		peak = max(peak, used)

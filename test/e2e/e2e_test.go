@@ -9,9 +9,9 @@ import (
 
 	"jiwon/internal/formats/sample"
 	"jiwon/internal/front/api/staff"
-	"jiwon/internal/hiring/applicant"
-	"jiwon/internal/hiring/job"
-	"jiwon/internal/hiring/webhook"
+	"jiwon/internal/hiring/application"
+	"jiwon/internal/hiring/messages/webhook"
+	"jiwon/internal/hiring/pipeline/job"
 	"jiwon/internal/local/stacktest"
 	"jiwon/internal/platform/ident"
 )
@@ -36,12 +36,12 @@ func TestDuplicatesAndCountsFollowABatchAndADeletion(t *testing.T) {
 	s := setup(t)
 	p := s.NewPosting()
 	s.Register(p, 0, 12)
-	twin := s.Register(p, 0, 1)[0]
+	duplicate := s.Register(p, 0, 1)[0]
 	s.eventually("the marks and the count", func() bool {
 		return len(s.Find("posting_id", p, "duplicate", "true")) == 2 && s.Posting(p).ApplicantCount == 13
 	})
-	s.Do("DELETE /v1/applicants/"+twin, nil, nil)
-	s.Refused(http.StatusNotFound, "GET /v1/applicants/"+twin, nil)
+	s.Do("DELETE /v1/applicants/"+duplicate, nil, nil)
+	s.Refused(http.StatusNotFound, "GET /v1/applicants/"+duplicate, nil)
 	s.eventually("the marks and the count again", func() bool {
 		return len(s.Find("posting_id", p, "duplicate", "true")) == 0 && s.Posting(p).ApplicantCount == 12
 	})
@@ -62,12 +62,12 @@ func TestPhotoAndResumeArePublished(t *testing.T) {
 	s := setup(t)
 	p, pdf := s.NewPosting(), sample.PDF("A resume")
 	id := s.Apply(p, 1, J{
-		"email": newAddress(), "photo": s.Upload(p, applicant.Photo, "me.jpg", sample.Photo(300, 400)), "resume": s.Upload(p, applicant.Resume, "이력서.pdf", pdf),
+		"email": newAddress(), "photo": s.Upload(p, application.Photo, "me.jpg", sample.Photo(300, 400)), "resume": s.Upload(p, application.Resume, "이력서.pdf", pdf),
 	})
 	var a staff.Applicant
 	s.eventually("both files", func() bool {
 		a = s.Applicant(id)
-		return a.Photo.Status == applicant.Ready && a.Resume.Status == applicant.Ready
+		return a.Photo.Status == application.Ready && a.Resume.Status == application.Ready
 	})
 	if s.fetch(a.Resume.URL) != string(pdf) || http.DetectContentType([]byte(s.fetch(a.Photo.ThumbnailURL))) != "image/jpeg" {
 		t.Error("the files did not come back")
@@ -77,7 +77,7 @@ func TestPhotoAndResumeArePublished(t *testing.T) {
 func TestImportedPeopleAreExported(t *testing.T) {
 	s := setup(t)
 	p := s.NewPosting()
-	upload := s.Upload(p, applicant.Spreadsheet, "people.csv", []byte("이름,연락처\n김하나,010-0000-2001\n이두리,010-0000-2002\n"))
+	upload := s.Upload(p, application.Spreadsheet, "people.csv", []byte("이름,연락처\n김하나,010-0000-2001\n이두리,010-0000-2002\n"))
 	importID := s.Create("POST /v1/imports", J{"posting_id": p, "upload": upload})
 	s.eventually("the import", func() bool {
 		var im staff.Import
@@ -100,7 +100,7 @@ func TestWordsOfResumesAreFoundAndAllWhoMatchAreTaggedAndDeleted(t *testing.T) {
 	p := s.NewPosting()
 	s.Register(p, 2, 1)
 	for n, resume := range map[int][]byte{0: sample.HWP("쿠버네티스를 운영했습니다"), 1: sample.PDF("쿠버네티스 and Go")} {
-		s.Apply(p, n, J{"email": newAddress(), "resume": s.Upload(p, applicant.Resume, "resume", resume)})
+		s.Apply(p, n, J{"email": newAddress(), "resume": s.Upload(p, application.Resume, "resume", resume)})
 	}
 	s.eventually("the index", func() bool { return len(s.Find("posting_id", p, "text", "쿠버네티스", "sort", "name")) == 2 })
 	s.Do("POST /v1/taggings", J{"posting_id": p, "filter": J{"text": "쿠버네티스"}, "add": []string{"k8s"}}, nil)

@@ -10,9 +10,9 @@ import (
 	"jiwon/internal/formats/sample"
 	"jiwon/internal/front/api/staff"
 	"jiwon/internal/hiring"
-	"jiwon/internal/hiring/applicant"
-	"jiwon/internal/hiring/job"
-	"jiwon/internal/hiring/report"
+	"jiwon/internal/hiring/application"
+	"jiwon/internal/hiring/pipeline/job"
+	"jiwon/internal/hiring/reports"
 	"jiwon/internal/local/stacktest"
 )
 
@@ -24,7 +24,7 @@ func TestAWholeRound(t *testing.T) {
 	}
 
 	// Brand, and post.
-	s.Do("PATCH /v1/company/brand", J{"colour": "#0b6e4f", "logo": s.Upload("", applicant.Logo, "logo.png", sample.Logo())}, nil)
+	s.Do("PATCH /v1/company/brand", J{"colour": "#0b6e4f", "logo": s.Upload("", application.Logo, "logo.png", sample.Logo())}, nil)
 	p := s.NewPosting(J{"title": "Platform engineer", "language": "en", "status": "draft", "questions": []J{{"id": "why", "label": "Why?", "type": "long_text", "required": true}}})
 	page := "/careers/" + hiring.CompanyOf(p) + "/" + p
 	s.page(http.StatusNotFound, page, nil)
@@ -33,11 +33,11 @@ func TestAWholeRound(t *testing.T) {
 
 	// Apply, import, and search.
 	emails := []string{newAddress(), newAddress(), newAddress()}
-	best := s.ApplyAs(p, 0, J{"name": "홍길동", "email": emails[0], "answers": J{"why": "Queues"}, "resume": s.Upload(p, applicant.Resume, "cv.docx", sample.DOCX("쿠버네티스 운영"))})
+	best := s.ApplyAs(p, 0, J{"name": "홍길동", "email": emails[0], "answers": J{"why": "Queues"}, "resume": s.Upload(p, application.Resume, "cv.docx", sample.DOCX("쿠버네티스 운영"))})
 	if found := s.Find("posting_id", p, "q", "길동"); len(found) != 1 {
 		t.Fatalf("just after applying, the search finds %v", found)
 	}
-	s.Do("POST /v1/imports", J{"posting_id": p, "upload": s.Upload(p, applicant.Spreadsheet, "a.csv", []byte("name,email\nAda,"+emails[1]+"\nBo,"+emails[2]+"\n"))}, nil)
+	s.Do("POST /v1/imports", J{"posting_id": p, "upload": s.Upload(p, application.Spreadsheet, "a.csv", []byte("name,email\nAda,"+emails[1]+"\nBo,"+emails[2]+"\n"))}, nil)
 	count("the import", 3, "posting_id", p)
 	count("the résumé's words", 1, "posting_id", p, "text", "쿠버네티스")
 
@@ -71,7 +71,7 @@ func TestAWholeRound(t *testing.T) {
 	count("the last notice", 1, "posting_id", p, "stage", "hired", "told", "true")
 
 	// Report.
-	var funnel report.Funnel
+	var funnel reports.Funnel
 	s.Do("GET /v1/postings/"+p+"/funnel", nil, &funnel)
 	var reached []int
 	for _, stage := range funnel.Stages {

@@ -13,8 +13,8 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/dynamodb/types"
 	"github.com/aws/smithy-go"
 
-	"jiwon/internal/hiring/applicant"
-	"jiwon/internal/hiring/catalog"
+	"jiwon/internal/hiring/application"
+	"jiwon/internal/hiring/search"
 	"jiwon/internal/local"
 	"jiwon/internal/local/stacktest"
 	"jiwon/internal/outbox"
@@ -111,7 +111,7 @@ func (w *world) mix(d *dice, operations int) {
 				case roll < 58:
 					w.assign(1 + d.roll(2))
 				case roll < 61:
-					w.addFile(recent(), []applicant.FileKind{applicant.Resume, applicant.Attachment}[d.roll(2)])
+					w.addFile(recent(), []application.FileKind{application.Resume, application.Attachment}[d.roll(2)])
 				case roll < 68:
 					w.edit(recent(), J{"stage": stage(), "notify": true})
 				case roll < 70:
@@ -203,7 +203,7 @@ func TestGuaranteesHoldUnderChaos(t *testing.T) {
 		w.setDisturbance(failOneInFive(d))
 		w.mix(d, operations)
 		w.sweepAfter(10 * time.Minute)
-		w.T.Logf("%d operations, %d answers of 5xx, %d applicants acknowledged, %d deleted", operations, w.refusals, len(w.told), len(w.deleted))
+		w.T.Logf("%d operations, %d answers of 5xx, %d applicants acknowledged, %d deleted", operations, w.userErrors, len(w.told), len(w.deleted))
 	})
 }
 
@@ -216,7 +216,7 @@ func TestThousandsOfDeadLettersAreReplayedAtOnce(t *testing.T) {
 	for range count / 100 {
 		w.Change(func(tx *table.Tx) {
 			for range 100 {
-				row := catalog.Count.New(applicant.WasApplied.Event(w.ID, w.posting, tx.Now()), catalog.Deltas{"applied": 1})
+				row := search.Count.New(application.WasApplied.Event(w.ID, w.posting, tx.Now()), search.Deltas{"applied": 1})
 				row.State, row.Due = outbox.Dead, time.Time{}
 				outbox.Save(tx, row)
 			}

@@ -8,8 +8,8 @@ import (
 	"time"
 
 	"jiwon/internal/formats/sample"
-	"jiwon/internal/hiring/access"
-	"jiwon/internal/hiring/applicant"
+	"jiwon/internal/hiring/application"
+	"jiwon/internal/hiring/company/access"
 	"jiwon/internal/local"
 	"jiwon/internal/local/stacktest"
 )
@@ -25,8 +25,8 @@ var roundFlows = map[string]flow{
 	"import with a ZIP": func(w *world) func() {
 		return func() {
 			w.insist("POST /v1/imports", J{"posting_id": w.posting, "columns": J{"C": "stage", "D": "note"}, "skip_existing": true,
-				"upload": w.upload(applicant.Spreadsheet, "a.csv", []byte("name,email,at,said\nAda,ada@example.com,offer,A sharp note")),
-				"files":  w.upload(applicant.Archive, "a.zip", sample.Folder(map[string][]byte{"Ada.txt": []byte("words of a resume")}))}, nil)
+				"upload": w.upload(application.Spreadsheet, "a.csv", []byte("name,email,at,said\nAda,ada@example.com,offer,A sharp note")),
+				"files":  w.upload(application.Archive, "a.zip", sample.Folder(map[string][]byte{"Ada.txt": []byte("words of a resume")}))}, nil)
 			w.locked(func() { w.imported++ })
 			w.linger()
 			w.recover()
@@ -78,7 +78,7 @@ var roundFlows = map[string]flow{
 			w.insist("POST /v1/postings/"+w.posting+"/reviewers", J{"email": "new@staff.example.com"}, nil)
 			w.assign(2)
 			w.recover()
-			assigned := w.state().live[id].Panels["applied"].Assigned()
+			assigned := w.state().live[id].Reviews["applied"].Assigned()
 			if len(assigned) != 2 {
 				w.T.Fatalf("the applicant has %d reviewers", len(assigned))
 			}
@@ -89,8 +89,8 @@ var roundFlows = map[string]flow{
 	"replace and attach files": func(w *world) func() {
 		id := w.apply(0, true)
 		return func() {
-			w.addFile(id, applicant.Resume)
-			w.insist("DELETE /v1/applicants/"+id+"/files/"+w.addFile(id, applicant.Attachment), nil, nil, http.StatusNotFound)
+			w.addFile(id, application.Resume)
+			w.insist("DELETE /v1/applicants/"+id+"/files/"+w.addFile(id, application.Attachment), nil, nil, http.StatusNotFound)
 		}
 	},
 	"correct an application": func(w *world) func() {
@@ -98,7 +98,7 @@ var roundFlows = map[string]flow{
 		return func() {
 			w.correct(id, true, J{"email": "new@example.com"})
 			w.recover()
-			if mails := w.MailsTo(); len(mails[stacktest.Email(0)]) < 2 || len(mails["new@example.com"]) == 0 || w.state().live[id].Files[applicant.Resume].Filename != "new.pdf" {
+			if mails := w.MailsTo(); len(mails[stacktest.Email(0)]) < 2 || len(mails["new@example.com"]) == 0 || w.state().live[id].Files[application.Resume].Filename != "new.pdf" {
 				w.T.Error("an address was not told, or the résumé not replaced")
 			}
 		}
@@ -120,7 +120,7 @@ var roundFlows = map[string]flow{
 			w.insist("POST /v1/messages/"+later+"/cancel", nil, nil)
 			w.announce()
 			w.recover()
-			if w.state().live[id].Heard() != applicant.HeardYes || w.Message(later).Sent > 0 {
+			if w.state().live[id].NoticeState() != application.NoticeGiven || w.Message(later).Sent > 0 {
 				w.T.Error("the applicant was not told, or the cancelled message left")
 			}
 		}
@@ -186,7 +186,9 @@ var roundFlows = map[string]flow{
 		}
 	},
 	"replace the logo": func(w *world) func() {
-		set := func() { w.insist("PATCH /v1/company/brand", J{"logo": w.upload(applicant.Logo, "a.jpg", photo)}, nil) }
+		set := func() {
+			w.insist("PATCH /v1/company/brand", J{"logo": w.upload(application.Logo, "a.jpg", photo)}, nil)
+		}
 		set()
 		return set
 	},

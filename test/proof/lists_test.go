@@ -14,7 +14,7 @@ import (
 
 	"jiwon/internal/front/api"
 	"jiwon/internal/front/api/staff"
-	"jiwon/internal/hiring/applicant"
+	"jiwon/internal/hiring/application"
 	"jiwon/internal/local"
 	"jiwon/internal/platform/ident"
 )
@@ -31,34 +31,34 @@ func pick[T any](d *dice, from []T) T { return from[d.roll(len(from))] }
 type question struct {
 	parameters []string
 	stage      string
-	tests      []func(*applicant.Applicant) bool
-	compare    func(a, b *applicant.Applicant) int
+	tests      []func(*application.Applicant) bool
+	compare    func(a, b *application.Applicant) int
 }
 
 func ask(d *dice, postings []string) (q question) {
-	maybe := func(name, value string, test func(*applicant.Applicant) bool) {
+	maybe := func(name, value string, test func(*application.Applicant) bool) {
 		if d.roll(4) == 0 {
 			q.parameters, q.tests = append(q.parameters, name, value), append(q.tests, test)
 		}
 	}
 	p, tag, word, colour, surname := pick(d, postings), pick(d, someWords), pick(d, someWords), pick(d, someWords), pick(d, someNames)[:len("김")]
-	maybe("posting_id", p, func(a *applicant.Applicant) bool { return a.PostingID == p })
-	maybe("tag", tag, func(a *applicant.Applicant) bool { return slices.Contains(a.Tags, tag) })
-	maybe("answer", "colour:"+colour, func(a *applicant.Applicant) bool { return slices.Contains(a.Answers["colour"], colour) })
-	maybe("q", surname, func(a *applicant.Applicant) bool { return strings.HasPrefix(a.Name, surname) })
+	maybe("posting_id", p, func(a *application.Applicant) bool { return a.PostingID == p })
+	maybe("tag", tag, func(a *application.Applicant) bool { return slices.Contains(a.Tags, tag) })
+	maybe("answer", "colour:"+colour, func(a *application.Applicant) bool { return slices.Contains(a.Answers["colour"], colour) })
+	maybe("q", surname, func(a *application.Applicant) bool { return strings.HasPrefix(a.Name, surname) })
 	not := pick(d, []string{"", "-"})
-	maybe("text", not+word, func(a *applicant.Applicant) bool { return slices.Contains(a.Answers["colour"], word) == (not == "") })
+	maybe("text", not+word, func(a *application.Applicant) bool { return slices.Contains(a.Answers["colour"], word) == (not == "") })
 	if d.roll(2) == 0 {
 		q.stage = pick(d, someStages)
 	}
 
-	byID := func(a, b *applicant.Applicant) int { return strings.Compare(a.ID, b.ID) }
-	changed := func(a *applicant.Applicant) time.Time { return cmp.Or(ident.Time(a.MovedBy), a.AppliedAt) }
-	orders := map[string]func(a, b *applicant.Applicant) int{
-		"applied_at":       func(a, b *applicant.Applicant) int { return cmp.Or(a.AppliedAt.Compare(b.AppliedAt), byID(a, b)) },
-		"name":             func(a, b *applicant.Applicant) int { return cmp.Or(strings.Compare(a.Name, b.Name), byID(a, b)) },
-		"stage_changed_at": func(a, b *applicant.Applicant) int { return cmp.Or(changed(a).Compare(changed(b)), byID(a, b)) },
-		"": func(a, b *applicant.Applicant) int {
+	byID := func(a, b *application.Applicant) int { return strings.Compare(a.ID, b.ID) }
+	changed := func(a *application.Applicant) time.Time { return cmp.Or(ident.Time(a.MovedBy), a.AppliedAt) }
+	orders := map[string]func(a, b *application.Applicant) int{
+		"applied_at":       func(a, b *application.Applicant) int { return cmp.Or(a.AppliedAt.Compare(b.AppliedAt), byID(a, b)) },
+		"name":             func(a, b *application.Applicant) int { return cmp.Or(strings.Compare(a.Name, b.Name), byID(a, b)) },
+		"stage_changed_at": func(a, b *application.Applicant) int { return cmp.Or(changed(a).Compare(changed(b)), byID(a, b)) },
+		"": func(a, b *application.Applicant) int {
 			if slices.Contains(q.parameters, "q") && a.Name != b.Name {
 				return strings.Compare(a.Name, b.Name)
 			}
@@ -68,16 +68,16 @@ func ask(d *dice, postings []string) (q question) {
 	sort := pick(d, slices.Sorted(maps.Keys(orders)))
 	if q.compare = orders[sort]; sort != "" && d.roll(2) == 0 {
 		ascending := q.compare
-		sort, q.compare = "-"+sort, func(a, b *applicant.Applicant) int { return ascending(b, a) }
+		sort, q.compare = "-"+sort, func(a, b *application.Applicant) int { return ascending(b, a) }
 	}
 	q.parameters = append(q.parameters, "sort", sort, "stage", q.stage)
 	return q
 }
 
-func (q question) scan(live map[string]*applicant.Applicant) (ids []string, stages map[string]int) {
+func (q question) scan(live map[string]*application.Applicant) (ids []string, stages map[string]int) {
 	stages = map[string]int{}
 	for _, a := range slices.SortedFunc(maps.Values(live), q.compare) {
-		if !slices.ContainsFunc(q.tests, func(test func(*applicant.Applicant) bool) bool { return !test(a) }) {
+		if !slices.ContainsFunc(q.tests, func(test func(*application.Applicant) bool) bool { return !test(a) }) {
 			if stages[a.Stage]++; q.stage == "" || q.stage == a.Stage {
 				ids = append(ids, a.ID)
 			}
@@ -141,16 +141,16 @@ func TestListsEqualAPlainScanWhileFoldsRaceAndDie(t *testing.T) {
 	for n := range seeds {
 		t.Run(fmt.Sprintf("seed %d.%d", *seed, n), func(t *testing.T) {
 			t.Parallel()
-			w, d, fate := newWorld(t), newDice(n), newDice(n+1000)
+			w, d, schedule := newWorld(t), newDice(n), newDice(n+1000)
 			asked := J{"questions": []J{{"id": "colour", "label": "Colour", "type": "choice", "options": someWords}}}
 			postings := []string{w.NewPosting(asked), w.NewPosting(asked)}
 			var deaths, swaps atomic.Int64
 			w.setDisturbance(func(_ context.Context, call *local.Call, do func() error) error {
 				// Any call of a fold or of a list may be overtaken.
 				if call.Function == "Catalog" || call.Function == "Staff" && call.Operation != "GetItem" {
-					time.Sleep(time.Duration(fate.roll(3)) * time.Millisecond)
+					time.Sleep(time.Duration(schedule.roll(3)) * time.Millisecond)
 				}
-				switch roll := fate.roll(100); {
+				switch roll := schedule.roll(100); {
 				case call.Function != "Catalog":
 					return do()
 				case roll < 2:

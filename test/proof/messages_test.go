@@ -9,11 +9,11 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/sesv2"
 
 	"jiwon/internal/front/api"
-	"jiwon/internal/hiring/announce"
-	"jiwon/internal/hiring/applicant"
-	"jiwon/internal/hiring/history"
-	"jiwon/internal/hiring/message"
-	"jiwon/internal/hiring/slot"
+	"jiwon/internal/hiring/application"
+	"jiwon/internal/hiring/application/history"
+	"jiwon/internal/hiring/interview/slot"
+	"jiwon/internal/hiring/messages"
+	"jiwon/internal/hiring/messages/announce"
 	"jiwon/internal/local"
 	"jiwon/internal/local/stacktest"
 	"jiwon/internal/outbox"
@@ -87,11 +87,11 @@ func (w *world) checkSeats(f *findings, s state) {
 }
 
 // checkTold holds who counts as told, and each history's messages, against what really left.
-func (w *world) checkTold(f *findings, s state) {
+func (w *world) checkNotified(f *findings, s state) {
 	letters := map[string]int{}
 	for _, row := range s.rows {
 		f.unless(w.sends[row.ID] == 0 || !slices.Contains(w.stopped, row.Event.ID), "G13", "%s left after its message was cancelled", row.ID)
-		if (row.Kind == announce.Mail.Name || row.Kind == message.Notice.Name) && row.State == outbox.Done {
+		if (row.Kind == announce.Mail.Name || row.Kind == messages.Notice.Name) && row.State == outbox.Done {
 			letters[row.Subject()]++
 			f.unless(w.sends[row.ID] > 0, "G4", "%s %s is done, but was never sent", row.Kind, row.ID)
 		}
@@ -104,6 +104,6 @@ func (w *world) checkTold(f *findings, s state) {
 	}
 	for id, a := range s.live {
 		f.unless(recorded[id] == letters[id], "G13", "the history of %s has %d of %d messages", id, recorded[id], letters[id])
-		f.unless(a.Heard() != applicant.HeardYes || a.ToldByHand() || slices.ContainsFunc(a.Told.By, func(effect string) bool { return w.sends[effect] > 0 }), "G13", "%s counts as told, but nothing left", id)
+		f.unless(a.NoticeState() != application.NoticeGiven || a.NotifiedByHand() || slices.ContainsFunc(a.Notified.By, func(effect string) bool { return w.sends[effect] > 0 }), "G13", "%s counts as told, but nothing left", id)
 	}
 }

@@ -14,11 +14,11 @@ import (
 
 	"jiwon/internal/app"
 	"jiwon/internal/app/worker"
-	"jiwon/internal/hiring/applicant"
-	"jiwon/internal/hiring/history"
-	"jiwon/internal/hiring/message"
-	"jiwon/internal/hiring/message/send"
-	"jiwon/internal/hiring/tally"
+	"jiwon/internal/hiring/application"
+	"jiwon/internal/hiring/application/history"
+	"jiwon/internal/hiring/messages"
+	"jiwon/internal/hiring/messages/send"
+	"jiwon/internal/hiring/reports/tally"
 	"jiwon/internal/local"
 	"jiwon/internal/outbox"
 	"jiwon/internal/platform/ident"
@@ -90,7 +90,7 @@ func TestOracleCatchesPlantedBugs(t *testing.T) {
 		"an effect's error is swallowed": {"G4", []local.Fault{local.MailFault}, func(w *world) {
 			w.Must(w.Replace("Notify", func(f app.Function) (any, error) {
 				mailed := send.Mail(mail.NewSES(f.AWS, "jiwon@example.com", w.ConfigurationSet), send.Links{}.Receipt)
-				return worker.Build(f, 1, message.Receipt.Call(func(ctx context.Context, claim *outbox.Claim, none outbox.None) error {
+				return worker.Build(f, 1, messages.Receipt.Call(func(ctx context.Context, claim *outbox.Claim, none outbox.None) error {
 					_ = mailed(ctx, claim, none)
 					return nil
 				}))
@@ -121,7 +121,7 @@ func TestOracleCatchesPlantedBugs(t *testing.T) {
 				return do()
 			})
 		}, func(w *world, id string) {
-			w.upload(applicant.Resume, "first try.pdf", pdf)
+			w.upload(application.Resume, "first try.pdf", pdf)
 			w.Settle()
 			w.Advance(time.Second) // an erasure's time is kept to the millisecond
 			w.delete(id)

@@ -7,16 +7,16 @@ import (
 
 	"jiwon/internal/front/api"
 	"jiwon/internal/front/api/staff"
-	"jiwon/internal/hiring/applicant"
-	"jiwon/internal/hiring/brand"
-	"jiwon/internal/hiring/catalog"
-	"jiwon/internal/hiring/catalog/blocks"
-	"jiwon/internal/hiring/erasure"
-	"jiwon/internal/hiring/feed"
-	"jiwon/internal/hiring/files"
+	"jiwon/internal/hiring/application"
+	"jiwon/internal/hiring/application/files"
+	"jiwon/internal/hiring/company/brand"
 	"jiwon/internal/hiring/interview"
-	"jiwon/internal/hiring/job"
-	"jiwon/internal/hiring/message"
+	"jiwon/internal/hiring/messages"
+	"jiwon/internal/hiring/messages/digest"
+	"jiwon/internal/hiring/pipeline/job"
+	"jiwon/internal/hiring/privacy/erasure"
+	"jiwon/internal/hiring/search"
+	"jiwon/internal/hiring/search/snapshot"
 	"jiwon/internal/local"
 	"jiwon/internal/local/stacktest"
 	"jiwon/internal/outbox"
@@ -26,13 +26,13 @@ import (
 // state is the table at one moment.
 type state struct {
 	items []local.Item
-	live  map[string]*applicant.Applicant
+	live  map[string]*application.Applicant
 	rows  []*outbox.Row
 }
 
 func (w *world) state() state {
-	s := state{items: w.Items(), live: map[string]*applicant.Applicant{}}
-	for _, a := range stacktest.Values[applicant.Applicant](w.Stack, s.items, "applicant") {
+	s := state{items: w.Items(), live: map[string]*application.Applicant{}}
+	for _, a := range stacktest.Values[application.Applicant](w.Stack, s.items, "applicant") {
 		if a.DeletedAt.IsZero() {
 			s.live[a.ID] = a
 		}
@@ -47,7 +47,7 @@ func (w *world) check() (f findings) {
 	s := w.state()
 	for _, check := range []func(*findings, state){
 		w.checkMeta, w.checkApplicants, w.checkLists, w.checkEffects, w.checkBooks, w.checkObjects, w.checkUploads, w.checkErasure, w.checkErasures,
-		w.checkReviews, w.checkHistories, w.checkCorrections, w.checkSeats, w.checkTold, w.checkEvidence, w.checkReport, w.checkStrangers,
+		w.checkReviews, w.checkHistories, w.checkCorrections, w.checkSeats, w.checkNotified, w.checkEvidence, w.checkReport, w.checkStrangers,
 	} {
 		check(&f, s)
 	}
@@ -60,14 +60,14 @@ func (w *world) check() (f findings) {
 // checkMeta holds at any moment, not only at rest.
 func (w *world) checkMeta(f *findings, s state) {
 	summaries := map[string]bool{}
-	for _, summary := range stacktest.Values[catalog.Summary](w.Stack, s.items, "summary") {
+	for _, summary := range stacktest.Values[search.Summary](w.Stack, s.items, "summary") {
 		a := s.live[summary.ID]
 		summaries[summary.ID] = a != nil && a.Name == summary.Name && a.Email == summary.Email && a.Stage == summary.Stage
 		f.unless(a != nil, "G1", "summary %s has no applicant", summary.ID)
 	}
-	for _, marker := range stacktest.Values[catalog.Marker](w.Stack, s.items, "marker") {
-		a := s.live[marker.ID]
-		f.unless(marker.Gone == (a == nil) && (a == nil || a.Email == marker.Email && a.Stage == marker.Stage), "G1", "the marker of %s is not of its latest change", marker.ID)
+	for _, pendingChange := range stacktest.Values[search.PendingChange](w.Stack, s.items, "marker") {
+		a := s.live[pendingChange.ID]
+		f.unless(pendingChange.Gone == (a == nil) && (a == nil || a.Email == pendingChange.Email && a.Stage == pendingChange.Stage), "G1", "the marker of %s is not of its latest change", pendingChange.ID)
 	}
 	for id := range s.live {
 		f.unless(summaries[id], "G1", "applicant %s lacks its meta", id)
@@ -85,10 +85,10 @@ func (w *world) checkLists(f *findings, s state) {
 	if slices.ContainsFunc(s.items, func(item local.Item) bool { return item.Text("type") == "marker" }) {
 		return // words may lag
 	}
-	for word, has := range map[string]func(*applicant.Applicant) bool{
-		"answer": func(a *applicant.Applicant) bool { return len(a.Answers) > 0 },
-		"note":   func(a *applicant.Applicant) bool { return a.Notes > 0 },
-		"resume": func(a *applicant.Applicant) bool { return a.Files[applicant.Resume].Text.Object != "" },
+	for word, has := range map[string]func(*application.Applicant) bool{
+		"answer": func(a *application.Applicant) bool { return len(a.Answers) > 0 },
+		"note":   func(a *application.Applicant) bool { return a.Notes > 0 },
+		"resume": func(a *application.Applicant) bool { return a.Files[application.Resume].Text.Object != "" },
 	} {
 		want := slices.DeleteFunc(slices.Sorted(maps.Keys(s.live)), func(id string) bool { return !has(s.live[id]) })
 		got := api.Map(w.Find("text", word), func(item staff.Summary) string { return item.ID })
@@ -107,7 +107,7 @@ func (w *world) checkApplicants(f *findings, s state) {
 	}
 	imported := 0
 	for id, a := range s.live {
-		if _, told := w.told[id]; a.Source == applicant.Imported {
+		if _, told := w.told[id]; a.Source == application.Imported {
 			imported++
 		} else {
 			f.unless(told, "G6", "nobody was told of applicant %s", id)
@@ -125,19 +125,19 @@ func (w *world) checkEffects(f *findings, s state) {
 		unknown := len(slices.DeleteFunc(slices.Clone(row.Attempts), func(a outbox.Attempt) bool { return a.Outcome != outcome.Unknown }))
 		f.unless(w.sends[row.ID] <= 1+unknown, "G5", "%s was sent %d times, with %d unknown outcomes", row.ID, w.sends[row.ID], unknown)
 		if slices.Contains([]outbox.KindName{
-			message.Receipt.Name, message.AlimTalk.Name, message.FollowerMail.Name, message.Notice.Name, message.Assigned.Name, message.Welcome.Name,
-			message.OldAddress.Name, message.NewAddress.Name, message.LostLink.Name, interview.Mail.Name, interview.InterviewerMail.Name, feed.Digest.Name,
+			messages.Receipt.Name, messages.AlimTalk.Name, messages.FollowerMail.Name, messages.Notice.Name, messages.Assigned.Name, messages.Welcome.Name,
+			messages.OldAddress.Name, messages.NewAddress.Name, messages.LostLink.Name, interview.Mail.Name, interview.InterviewerMail.Name, digest.Digest.Name,
 		}, row.Kind) && row.State == outbox.Done {
 			f.unless(w.sends[row.ID] > 0, "G4", "%s %s is done, but was never sent", row.Kind, row.ID)
 		}
-		if id := row.Subject(); row.Kind == message.Receipt.Name {
+		if id := row.Subject(); row.Kind == messages.Receipt.Name {
 			receipts[id]++
 			f.unless(w.told[id], "G2", "a receipt is owed to %s, which was not acknowledged", id)
 			f.unless(row.State != outbox.Skipped || w.deleted[id] || strings.Contains(row.Reason.Format, "limit"), "G4", "the receipt of %s was skipped", id)
 		}
 	}
-	for id, owed := range w.told {
-		f.unless(!owed || receipts[id] == 1, "G4", "applicant %s has %d receipts", id, receipts[id])
+	for id, outstanding := range w.told {
+		f.unless(!outstanding || receipts[id] == 1, "G4", "applicant %s has %d receipts", id, receipts[id])
 	}
 	for id := range w.sends {
 		f.unless(stored[id], "G2", "%s was sent, but never committed", id)
@@ -147,7 +147,7 @@ func (w *world) checkEffects(f *findings, s state) {
 // checkBooks works out counts and duplicate marks from scratch.
 func (w *world) checkBooks(f *findings, s state) {
 	counts, sharing := map[string]int{}, map[string]int{}
-	keys := func(a *applicant.Applicant) []string {
+	keys := func(a *application.Applicant) []string {
 		return []string{a.Email, strings.ReplaceAll(a.Name, " ", "") + a.Phone}
 	}
 	for _, a := range s.live {
@@ -159,7 +159,7 @@ func (w *world) checkBooks(f *findings, s state) {
 	for _, stage := range w.Posting(w.posting).Stages {
 		f.unless(stage.ApplicantCount == counts[stage.ID], "G5", "stage %s counts %d of %d", stage.ID, stage.ApplicantCount, counts[stage.ID])
 	}
-	for _, summary := range stacktest.Values[catalog.Summary](w.Stack, s.items, "summary") {
+	for _, summary := range stacktest.Values[search.Summary](w.Stack, s.items, "summary") {
 		if a := s.live[summary.ID]; a != nil {
 			duplicate := slices.ContainsFunc(keys(a), func(key string) bool { return sharing[key] > 1 })
 			f.unless(summary.Duplicate() == duplicate, "G5", "applicant %s is marked %v", a.ID, summary.Duplicate())
@@ -181,8 +181,8 @@ func (w *world) checkObjects(f *findings, s state) {
 	for _, a := range s.live {
 		for slot, file := range a.Files {
 			recorded = append(recorded, file.Objects()...)
-			f.unless(file.Status != applicant.Ready || slot != applicant.Resume || file.Text.Object != "", "G4", "the résumé of %s was not read", a.ID)
-			f.unless(file.Status == applicant.Ready || waiting["staging/"+w.ID+"/"+file.UploadID], "G4", "a file of %s is %s", a.ID, file.Status)
+			f.unless(file.Status != application.Ready || slot != application.Resume || file.Text.Object != "", "G4", "the résumé of %s was not read", a.ID)
+			f.unless(file.Status == application.Ready || waiting["staging/"+w.ID+"/"+file.UploadID], "G4", "a file of %s is %s", a.ID, file.Status)
 		}
 	}
 	for _, b := range stacktest.Values[brand.Brand](w.Stack, s.items, "brand") {
@@ -191,7 +191,7 @@ func (w *world) checkObjects(f *findings, s state) {
 	}
 	objects := w.Objects("")
 	for _, key := range objects {
-		f.unless(slices.Contains(recorded, key) || waiting[key] || strings.HasPrefix(key, blocks.Folder), "G7", "object %s belongs to no record", key)
+		f.unless(slices.Contains(recorded, key) || waiting[key] || strings.HasPrefix(key, snapshot.Folder), "G7", "object %s belongs to no record", key)
 	}
 	for _, key := range recorded {
 		f.unless(slices.Contains(objects, key), "G7", "object %s is missing", key)

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"jiwon/internal/front/api/applicants"
-	"jiwon/internal/hiring/applicant"
+	"jiwon/internal/hiring/application"
 	"jiwon/internal/local/stacktest"
 	"jiwon/internal/platform/ident"
 )
@@ -21,7 +21,7 @@ func (w *world) correct(id string, resume bool, fields ...J) {
 	secret, me := "answer-"+ident.Short(), w.self(id)
 	body := stacktest.With(J{"answers": J{"why": secret}}, fields...)
 	if resume {
-		body["resume"] = w.upload(applicant.Resume, "new.pdf", pdf)
+		body["resume"] = w.upload(application.Resume, "new.pdf", pdf)
 	}
 	var app applicants.OwnApplication
 	acknowledged := w.insistAs(me.Company, me.Route("PATCH"), body, &app, http.StatusNotFound, http.StatusConflict)

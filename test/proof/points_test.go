@@ -126,7 +126,7 @@ func TestGuaranteesHoldAtEveryFailurePoint(t *testing.T) {
 						reached.Add(1)
 						return disturb(do)
 					})
-					if function := strings.Fields(labels[i])[0]; !answersRequests(function) && w.refusals > 0 {
+					if function := strings.Fields(labels[i])[0]; !answersRequests(function) && w.userErrors > 0 {
 						t.Errorf("G3: a failure in %s failed a request", function)
 					}
 				})

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"time"
 
-	"jiwon/internal/hiring/erasure"
-	"jiwon/internal/hiring/job"
+	"jiwon/internal/hiring/pipeline/job"
+	"jiwon/internal/hiring/privacy/erasure"
 	"jiwon/internal/local/stacktest"
 )
 

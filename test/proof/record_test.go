@@ -6,16 +6,16 @@ import (
 	"strings"
 	"time"
 
-	"jiwon/internal/hiring/applicant"
+	"jiwon/internal/hiring/application"
 	"jiwon/internal/hiring/privacy"
-	"jiwon/internal/hiring/report"
+	"jiwon/internal/hiring/reports"
 	"jiwon/internal/local"
 )
 
 // checkEvidence looks for every answer and review that was ever acknowledged, among the items of its applicant.
 func (w *world) checkEvidence(f *findings, s state) {
 	for id, texts := range w.evidence {
-		if a := s.live[id]; a == nil || a.Retired() {
+		if a := s.live[id]; a == nil || a.PoolOnly() {
 			continue
 		}
 		own := slices.DeleteFunc(slices.Clone(s.items), func(item local.Item) bool { return !strings.Contains(item.Text("pk"), id) })
@@ -37,7 +37,7 @@ func (w *world) checkReport(f *findings, s state) {
 			most++
 		}
 	}
-	var funnel report.Funnel
+	var funnel reports.Funnel
 	w.Do("GET /v1/postings/"+w.posting+"/funnel", nil, &funnel)
 	f.unless(least <= funnel.Total && funnel.Total <= most, "G16", "the report counts %d, not %d to %d", funnel.Total, least, most)
 }
@@ -57,16 +57,16 @@ var recordFlows = map[string]flow{
 			w.sweepAfter(time.Hour)
 			w.has(1, "applicant", "Took another")
 			w.has(1, "effect", kind(privacy.WithdrawalMail.Spec))
-			w.has(0, applicant.CancellationType.Name, "")
+			w.has(0, application.CancellationType.Name, "")
 		}
 	},
 	"reopen a review, share a file and choose a duplicate": func(w *world) func() {
-		id, twin := w.apply(0, false), w.apply(0, false)
+		id, duplicate := w.apply(0, false), w.apply(0, false)
 		w.addReviewers()
 		w.review(0, id, 2)
-		file := w.addFile(id, applicant.Attachment)
+		file := w.addFile(id, application.Attachment)
 		w.edit(id, J{"stage": "offer"})
-		w.edit(twin, J{"stage": "rejected"})
+		w.edit(duplicate, J{"stage": "rejected"})
 		return func() {
 			at := "/v1/applicants/" + id
 			w.insist("PUT "+at+"/reviews/applied/"+w.reviewers[0].MemberID+"/reopened", nil, nil)
@@ -75,7 +75,7 @@ var recordFlows = map[string]flow{
 			w.insist("PUT "+at+"/stands", nil, nil)
 			w.has(1, "review", `"changed":true`)
 			w.has(0, "applicant", `"private"`)
-			w.has(1, "applicant", string(applicant.Superseded))
+			w.has(1, "applicant", string(application.Superseded))
 		}
 	},
 }

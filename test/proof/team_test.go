@@ -6,10 +6,10 @@ import (
 	"slices"
 
 	"jiwon/internal/front/api"
-	"jiwon/internal/hiring/access"
-	"jiwon/internal/hiring/applicant"
-	"jiwon/internal/hiring/history"
-	"jiwon/internal/hiring/message"
+	"jiwon/internal/hiring/application"
+	"jiwon/internal/hiring/application/history"
+	"jiwon/internal/hiring/company/access"
+	"jiwon/internal/hiring/messages"
 	"jiwon/internal/local/stacktest"
 	"jiwon/internal/platform/ident"
 )
@@ -34,7 +34,7 @@ func (w *world) assign(perApplicant int) {
 	w.onMatches("POST /v1/assignments", J{"stage": "applied"}, J{"stage": "applied", "reviewers": stacktest.IDs(w.reviewers...), "per_applicant": perApplicant})
 }
 
-func (w *world) addFile(id string, kind applicant.FileKind) (slot string) {
+func (w *world) addFile(id string, kind application.FileKind) (slot string) {
 	secret := "file-" + ident.Short()
 	var added api.Created
 	if w.insist("POST /v1/applicants/"+id+"/files", J{"upload": w.upload(kind, secret+".pdf", pdf)}, &added, http.StatusNotFound) {
@@ -56,16 +56,16 @@ func (w *world) checkReviews(f *findings, s state) {
 	}
 	mailed, given := 0, 0
 	for _, row := range s.rows {
-		if row.Kind == message.Assigned.Name {
-			args, err := message.Assigned.Args(row)
+		if row.Kind == messages.Assigned.Name {
+			args, err := messages.Assigned.Args(row)
 			w.Must(err)
 			mailed += int(args.Count)
 		}
 	}
 	for _, a := range s.live {
-		seats := slices.DeleteFunc(slices.Clone(a.Panels["applied"].Seats), func(s applicant.Seat) bool { return !s.Assigned || s.Booked }) // an interviewer hears otherwise
-		f.unless(len(seats) <= 2, "G6", "%s has %d reviewers", a.ID, len(seats))
-		given += len(seats)
+		assignments := slices.DeleteFunc(slices.Clone(a.Reviews["applied"].Assignments), func(s application.Assignment) bool { return !s.Assigned || s.Booked }) // an interviewer hears otherwise
+		f.unless(len(assignments) <= 2, "G6", "%s has %d reviewers", a.ID, len(assignments))
+		given += len(assignments)
 	}
 	f.unless(mailed == given || mailed > given && len(w.deleted) > 0, "G4", "reviewers were told of %d of %d", mailed, given)
 }
@@ -95,7 +95,7 @@ func (w *world) checkStrangers(f *findings, s state) {
 // checkHistories follows each applicant's moves from the first stage to the present one.
 func (w *world) checkHistories(f *findings, s state) {
 	for id, a := range s.live {
-		if a.Version == 1 || a.Retired() { // whose history is erased
+		if a.Version == 1 || a.PoolOnly() { // whose history is erased
 			continue
 		}
 		stage := "applied"

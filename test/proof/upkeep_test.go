@@ -8,13 +8,13 @@ import (
 	"time"
 
 	"jiwon/internal/front/api"
-	"jiwon/internal/hiring/access"
-	"jiwon/internal/hiring/announce"
-	"jiwon/internal/hiring/applicant"
-	"jiwon/internal/hiring/feed"
-	"jiwon/internal/hiring/message"
+	"jiwon/internal/hiring/application"
+	"jiwon/internal/hiring/company/access"
+	"jiwon/internal/hiring/messages"
+	"jiwon/internal/hiring/messages/announce"
+	"jiwon/internal/hiring/messages/digest"
+	"jiwon/internal/hiring/messages/webhook"
 	"jiwon/internal/hiring/posting"
-	"jiwon/internal/hiring/webhook"
 	"jiwon/internal/local"
 	"jiwon/internal/outbox"
 	"jiwon/internal/platform/ident"
@@ -87,7 +87,7 @@ var upkeepFlows = map[string]flow{
 		return func() {
 			w.insist("POST /v1/postings/"+w.posting+"/reminders", J{"stage": "applied"}, nil)
 			w.insistAs(me.Company, "POST /v1/messages/"+preview+"/test", nil, nil)
-			w.has(1, "effect", kind(message.Reminder.Spec))
+			w.has(1, "effect", kind(messages.Reminder.Spec))
 			w.has(1, "effect", kind(announce.TestMail.Spec))
 		}
 	},
@@ -143,7 +143,7 @@ var upkeepFlows = map[string]flow{
 		return func() {
 			w.insist("PUT /v1/applicants/"+ids[0]+"/no-show/applied", nil, nil)
 			w.insist("DELETE /v1/applicants/"+ids[1]+"/no-show/applied", nil, nil)
-			w.has(1, "summary", string(applicant.NoShow))
+			w.has(1, "summary", string(application.NoShow))
 		}
 	},
 	"end a hold, and leave the pool": func(w *world) func() {
@@ -192,7 +192,7 @@ var upkeepFlows = map[string]flow{
 			w.insist("PUT /v1/company/sign-on", J{"issuer": url, "client_id": "a", "client_secret": "b"}, nil)
 			w.edit(w.apply(0, false), J{"stage": "offer"})
 			w.sweepAfter(2 * time.Minute)
-			w.has(1, "effect", kind(feed.Post.Spec))
+			w.has(1, "effect", kind(digest.Post.Spec))
 			w.has(1, "effect", kind(webhook.Call.Spec))
 		}
 	},

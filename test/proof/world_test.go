@@ -20,8 +20,8 @@ import (
 	"jiwon/internal/front/api"
 	"jiwon/internal/front/api/public"
 	"jiwon/internal/front/client"
-	"jiwon/internal/hiring/applicant"
-	"jiwon/internal/hiring/files"
+	"jiwon/internal/hiring/application"
+	"jiwon/internal/hiring/application/files"
 	"jiwon/internal/hiring/privacy"
 	"jiwon/internal/local"
 	"jiwon/internal/local/stacktest"
@@ -46,26 +46,26 @@ type world struct {
 	reviewers []stacktest.Member
 	slots     []string
 
-	mu       sync.Mutex
-	disturb  hook
-	told     map[string]bool      // applicants that a request acknowledged, and whether each is owed a receipt
-	imported int                  // rows that an import was asked for
-	deleted  map[string]bool      // applicants whose deletion was acknowledged
-	personal map[string][]string  // what each applicant gave that no other did
-	scores   map[[2]string]int    // the last that was acknowledged, by applicant and reviewer
-	tokens   map[string]string    // that applicants were given
-	answers  map[string][]string  // what each who corrected theirs may have now
-	uploads  map[string]time.Time // when a caller had sent each
-	sends    map[string]int       // messages that really left, by effect
-	letters  map[string]string    // the one applicant whom each text was written to
-	evidence map[string][]string  // what was acknowledged of each, and must stay on record
-	removed  map[string]bool      // applicants whom staff may have deleted unasked
-	erased   map[string]bool      // and who may have erased themselves
-	stopped  []string             // messages that were cancelled before their time
-	asked    []string             // routes
-	seen     findings             // what went wrong in a way that leaves nothing to find later
-	refusals int                  // 5xx answers
-	onFail   func()               // runs after each of those, before the retry
+	mu         sync.Mutex
+	disturb    hook
+	told       map[string]bool      // applicants that a request acknowledged, and whether each is owed a receipt
+	imported   int                  // rows that an import was asked for
+	deleted    map[string]bool      // applicants whose deletion was acknowledged
+	personal   map[string][]string  // what each applicant gave that no other did
+	scores     map[[2]string]int    // the last that was acknowledged, by applicant and reviewer
+	tokens     map[string]string    // that applicants were given
+	answers    map[string][]string  // what each who corrected theirs may have now
+	uploads    map[string]time.Time // when a caller had sent each
+	sends      map[string]int       // messages that really left, by effect
+	letters    map[string]string    // the one applicant whom each text was written to
+	evidence   map[string][]string  // what was acknowledged of each, and must stay on record
+	removed    map[string]bool      // applicants whom staff may have deleted unasked
+	erased     map[string]bool      // and who may have erased themselves
+	stopped    []string             // messages that were cancelled before their time
+	asked      []string             // routes
+	seen       findings             // what went wrong in a way that leaves nothing to find later
+	userErrors int                  // 5xx answers
+	onFail     func()               // runs after each of those, before the retry
 }
 
 func newWorld(t *testing.T) *world {
@@ -128,7 +128,7 @@ func (w *world) insistAs(who stacktest.Company, route string, in, out any, toler
 			}
 			return err == nil
 		}
-		if w.locked(func() { w.refusals++ }); w.onFail != nil {
+		if w.locked(func() { w.userErrors++ }); w.onFail != nil {
 			w.onFail()
 		}
 	}
@@ -136,7 +136,7 @@ func (w *world) insistAs(who stacktest.Company, route string, in, out any, toler
 	return false
 }
 
-func (w *world) upload(kind applicant.FileKind, filename string, data []byte) string {
+func (w *world) upload(kind application.FileKind, filename string, data []byte) string {
 	var ticket public.Ticket
 	w.insist("POST /v1/uploads", files.UploadRequest{PostingID: w.posting, Kind: kind, Filename: filename, Size: int64(len(data))}, &ticket)
 	if err := client.Post(w.T.Context(), ticket, data); err != nil {
@@ -152,7 +152,7 @@ func (w *world) apply(person int, files bool, more ...J) string {
 	secret := "answer-" + ident.Short()
 	fields := stacktest.With(J{"answers": J{"why": secret}}, more...)
 	if files {
-		fields["photo"], fields["resume"] = w.upload(applicant.Photo, secret+".jpg", photo), w.upload(applicant.Resume, secret+".pdf", pdf)
+		fields["photo"], fields["resume"] = w.upload(application.Photo, secret+".jpg", photo), w.upload(application.Resume, secret+".pdf", pdf)
 	}
 	var created struct{ ID, Token string }
 	if w.insist("POST /v1/applications", stacktest.Application(w.posting, person, fields), &created) {
@@ -175,7 +175,7 @@ func (w *world) register(first, count int) {
 }
 
 func (w *world) importRows(count int) {
-	if w.insist("POST /v1/imports", J{"posting_id": w.posting, "upload": w.upload(applicant.Spreadsheet, "a.csv", stacktest.Sheet(count))}, nil) {
+	if w.insist("POST /v1/imports", J{"posting_id": w.posting, "upload": w.upload(application.Spreadsheet, "a.csv", stacktest.Sheet(count))}, nil) {
 		w.locked(func() { w.imported += count })
 	}
 }

@@ -12,7 +12,7 @@ import (
 	"jiwon/internal/front/api/applicants"
 	"jiwon/internal/front/gateway"
 	"jiwon/internal/front/web/careers"
-	"jiwon/internal/hiring/access"
+	"jiwon/internal/hiring/company/access"
 )
 
 // Build is an [app.Builder].
@@ -21,6 +21,6 @@ func Build(f app.Function) (any, error) {
 	api.Mount(mux, api.AllowAnyOrigin, api.ForApplicants(gate), applicants.Routes)
 	mux.HandleFunc("OPTIONS /v1/", api.Preflight)
 	mux.Handle("/", api.Unknown(func() *huma.OpenAPI { return api.Document(applicants.Routes) }))
-	careers.MountOwn(mux, gate)
+	careers.MountPortal(mux, gate)
 	return gateway.Serve(gateway.Once(f.Migrated.Open, mux), f.BaseURL), nil
 }

@@ -4,20 +4,20 @@ package bookkeeping
 import (
 	"jiwon/internal/app"
 	"jiwon/internal/app/worker"
-	"jiwon/internal/hiring/announce"
-	"jiwon/internal/hiring/catalog"
-	"jiwon/internal/hiring/catalog/blocks"
-	"jiwon/internal/hiring/duplicates"
-	"jiwon/internal/hiring/erasure"
-	"jiwon/internal/hiring/failures"
-	"jiwon/internal/hiring/feed"
+	"jiwon/internal/hiring/application/duplicates"
 	"jiwon/internal/hiring/interview"
-	"jiwon/internal/hiring/message"
+	"jiwon/internal/hiring/messages"
+	"jiwon/internal/hiring/messages/announce"
+	"jiwon/internal/hiring/messages/digest"
+	"jiwon/internal/hiring/messages/webhook"
+	"jiwon/internal/hiring/pipeline/tagging"
 	"jiwon/internal/hiring/posting"
 	"jiwon/internal/hiring/privacy"
+	"jiwon/internal/hiring/privacy/erasure"
+	"jiwon/internal/hiring/reports/failures"
 	"jiwon/internal/hiring/review"
-	"jiwon/internal/hiring/tagging"
-	"jiwon/internal/hiring/webhook"
+	"jiwon/internal/hiring/search"
+	"jiwon/internal/hiring/search/snapshot"
 	"jiwon/internal/outbox"
 )
 
@@ -30,16 +30,16 @@ func Handlers(f app.Function) []outbox.Handler {
 	eraser := privacy.Eraser{Env: env}
 	return []outbox.Handler{
 		duplicates.Check.Write(duplicates.Run),
-		catalog.Count.Write(catalog.UpdateCounts),
-		catalog.Prune.Call(catalog.PruneQuestions),
+		search.Count.Write(search.UpdateCounts),
+		search.Prune.Call(search.PruneQuestions),
 		posting.Stages.Write(posting.CreateStages),
 		webhook.Tell.Write(webhook.FanOut),
-		feed.Gather.Write(feed.Add),
-		feed.Flush.Call(feed.Pass),
+		digest.Gather.Write(digest.Add),
+		digest.Flush.Call(digest.Pass),
 		interview.Interviewers.Write(interview.FanOut),
 		interview.Holders.Call(interview.FollowSlot(env)),
 		announce.Messages.Handler(env),
-		message.ForgetAddress.Call(message.Forget),
+		messages.ForgetAddress.Call(messages.Forget),
 		privacy.Retention.Write(privacy.EndRetention),
 		privacy.Watch.Call(eraser.Watch),
 		privacy.TellWithdrawal.Write(eraser.FanOutWithdrawal),
@@ -49,7 +49,7 @@ func Handlers(f app.Function) []outbox.Handler {
 		erasure.Certify.Call(erasure.Certifier{Env: env}.Run),
 		privacy.Erase.Call(eraser.Erase),
 		privacy.Purge.Call(eraser.Purge),
-		blocks.Scrub.Call(blocks.Scrubber{Env: env}.Run),
+		snapshot.Scrub.Call(snapshot.Scrubber{Env: env}.Run),
 		privacy.Deletions.Handler(env),
 		review.Assignments.Handler(env),
 		tagging.Taggings.Handler(env),

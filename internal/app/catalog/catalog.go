@@ -9,8 +9,8 @@ import (
 	"github.com/aws/aws-lambda-go/events"
 
 	"jiwon/internal/app"
-	"jiwon/internal/hiring/catalog"
-	"jiwon/internal/hiring/catalog/fold"
+	"jiwon/internal/hiring/search"
+	"jiwon/internal/hiring/search/indexer"
 	"jiwon/internal/ops/migrate"
 	"jiwon/internal/platform/table"
 )
@@ -22,25 +22,25 @@ type Event struct {
 
 // Build is an [app.Builder].
 func Build(f app.Function) (any, error) {
-	folder := fold.Folder{Env: f.Hiring()}
+	idx := indexer.Indexer{Env: f.Hiring()}
 	return func(ctx context.Context, event Event) (events.DynamoDBEventResponse, error) {
 		// A fold reads the markers themselves, so a batch succeeds or fails whole.
 		whole := events.DynamoDBEventResponse{BatchItemFailures: []events.DynamoDBBatchItemFailure{}}
 		if len(event.Records) > 0 {
-			return whole, folder.FoldEach(ctx, companiesOf(event.Records))
+			return whole, idx.IndexEach(ctx, companiesOf(event.Records))
 		}
 		if open, err := f.Migrated.Open(ctx); !open { // so that nothing waits for good if nobody runs `jiwon migrate`
 			_, migrateErr := migrate.Migration{DB: f.DB}.Run(ctx)
 			return whole, errors.Join(err, migrateErr)
 		}
-		return whole, folder.Sweep(ctx)
+		return whole, idx.Sweep(ctx)
 	}, nil
 }
 
 // companiesOf returns the companies whose markers were written.
 func companiesOf(records []events.DynamoDBEventRecord) (companies []string) {
 	for _, record := range records {
-		if itemType := record.Change.NewImage["type"]; itemType.DataType() == events.DataTypeString && itemType.String() == catalog.MarkerType.Name {
+		if itemType := record.Change.NewImage["type"]; itemType.DataType() == events.DataTypeString && itemType.String() == search.PendingChangeType.Name {
 			companies = append(companies, table.Key{Partition: record.Change.NewImage["pk"].String()}.Tenant())
 		}
 	}

@@ -4,9 +4,9 @@ package image
 import (
 	"jiwon/internal/app"
 	"jiwon/internal/app/worker"
-	"jiwon/internal/hiring/brand"
-	"jiwon/internal/hiring/files"
-	"jiwon/internal/hiring/files/process"
+	"jiwon/internal/hiring/application/files"
+	"jiwon/internal/hiring/application/files/process"
+	"jiwon/internal/hiring/company/brand"
 	"jiwon/internal/outbox"
 )
 

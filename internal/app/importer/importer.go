@@ -4,9 +4,9 @@ package importer
 import (
 	"jiwon/internal/app"
 	"jiwon/internal/app/worker"
-	"jiwon/internal/hiring/transfer"
-	"jiwon/internal/hiring/transfer/exporting"
-	"jiwon/internal/hiring/transfer/importing"
+	"jiwon/internal/hiring/reports/spreadsheet"
+	"jiwon/internal/hiring/reports/spreadsheet/exporting"
+	"jiwon/internal/hiring/reports/spreadsheet/importing"
 	"jiwon/internal/outbox"
 )
 
@@ -18,11 +18,11 @@ func Handlers(f app.Function) []outbox.Handler {
 	env := f.Hiring()
 	importer, exporter := importing.Importer{Env: env}, exporting.Exporter{Env: env}
 	return []outbox.Handler{
-		transfer.ReadFile.Call(importer.Read),
-		transfer.RegisterPart.Call(importer.Register),
-		transfer.EndImport.Call(importer.Cleanup),
-		transfer.WriteExport.Call(exporter.Write),
-		transfer.WriteSelection.Call(exporter.Write),
-		transfer.Expiry.Call(exporter.Expire),
+		spreadsheet.ReadFile.Call(importer.Read),
+		spreadsheet.RegisterPart.Call(importer.Register),
+		spreadsheet.EndImport.Call(importer.Cleanup),
+		spreadsheet.WriteExport.Call(exporter.Write),
+		spreadsheet.WriteSelection.Call(exporter.Write),
+		spreadsheet.Expiry.Call(exporter.Expire),
 	}
 }

@@ -7,9 +7,9 @@ import (
 	"github.com/aws/aws-lambda-go/events"
 
 	"jiwon/internal/app"
-	"jiwon/internal/hiring/feed"
-	"jiwon/internal/hiring/message"
-	"jiwon/internal/hiring/told"
+	"jiwon/internal/hiring/messages"
+	"jiwon/internal/hiring/messages/digest"
+	"jiwon/internal/hiring/messages/notified"
 	"jiwon/internal/outbox"
 	"jiwon/internal/platform/queue"
 )
@@ -22,11 +22,11 @@ type Event struct {
 
 // Build is an [app.Builder].
 func Build(f app.Function) (any, error) {
-	r, env := outbox.Redrive{DB: f.DB, MaxTries: f.Attempts, Stuck: feed.Stuck}, f.Hiring()
+	r, env := outbox.Redrive{DB: f.DB, MaxTries: f.Attempts, Stuck: digest.Stuck}, f.Hiring()
 	consume := queue.Consume(10, func(ctx context.Context, m events.SQSMessage) error {
 		// SES's events share the dead-letter queue, and are no effects.
-		if news, err := message.ParseNews(m.Body); err == nil {
-			return told.Hear(ctx, env, news)
+		if news, err := messages.ParseNews(m.Body); err == nil {
+			return notified.Hear(ctx, env, news)
 		}
 		return r.Arrive(ctx, m)
 	})

@@ -11,7 +11,7 @@ import (
 	"jiwon/internal/front/api/public"
 	"jiwon/internal/front/gateway"
 	"jiwon/internal/front/web/careers"
-	"jiwon/internal/hiring/access"
+	"jiwon/internal/hiring/company/access"
 )
 
 // Build is an [app.Builder].

@@ -11,8 +11,8 @@ import (
 	"jiwon/internal/front/api/staff"
 	"jiwon/internal/front/gateway"
 	"jiwon/internal/front/web/console"
-	"jiwon/internal/hiring/access"
-	"jiwon/internal/hiring/catalog/blocks"
+	"jiwon/internal/hiring/company/access"
+	"jiwon/internal/hiring/search/snapshot"
 	"jiwon/internal/platform/cache"
 )
 
@@ -31,5 +31,5 @@ func BuildWith(f app.Function, held *cache.Cache) (any, error) {
 	api.Mount(mux, api.Authenticate(gate), staff.Routes)
 	mux.Handle("/", api.Unknown(staff.Document))
 	console.Mount(mux, gate)
-	return gateway.Serve(gateway.Once(f.Migrated.Open, mux), f.BaseURL, func(ctx context.Context) { blocks.DropStale(ctx, env) }), nil
+	return gateway.Serve(gateway.Once(f.Migrated.Open, mux), f.BaseURL, func(ctx context.Context) { snapshot.DropStale(ctx, env) }), nil
 }

@@ -9,7 +9,7 @@ import (
 	"github.com/aws/aws-lambda-go/events"
 
 	"jiwon/internal/app"
-	"jiwon/internal/hiring/feed"
+	"jiwon/internal/hiring/messages/digest"
 	"jiwon/internal/outbox"
 	"jiwon/internal/platform/queue"
 )
@@ -31,7 +31,7 @@ func Runner(f app.Function, handlers ...outbox.Handler) (queue.Handler, error) {
 		Wait int `env:"RETRY_WAIT_SECONDS,notEmpty"`
 	}
 	err := f.Parse(&settings)
-	r := &outbox.Runner{DB: f.DB, Queues: Queues(f), Handlers: handlers, MaxTries: f.Attempts, Wait: time.Duration(settings.Wait) * time.Second, Stuck: feed.Stuck}
+	r := &outbox.Runner{DB: f.DB, Queues: Queues(f), Handlers: handlers, MaxTries: f.Attempts, Wait: time.Duration(settings.Wait) * time.Second, Stuck: digest.Stuck}
 	return func(ctx context.Context, m events.SQSMessage) error {
 		if open, err := f.Migrated.Open(ctx); !open {
 			return err // without one the message is dropped: its effect is still owed, and a later sweep starts it again

@@ -3,7 +3,7 @@ package doctor
 import (
 	"context"
 
-	"jiwon/internal/hiring/message"
+	"jiwon/internal/hiring/messages"
 )
 
 // roundSize is how many applicants one announcement should reach within a day.
@@ -15,13 +15,13 @@ func (d Doctor) alimTalkQuota(ctx context.Context) (Finding, error) {
 	if d.Parameters["AlimTalkChannel"] == "" {
 		return found(Skipped, "AlimTalk is not set up."), nil
 	}
-	switch q, err := message.ReadQuota(ctx, d.DB, d.DB.Now()); {
+	switch q, err := messages.ReadQuota(ctx, d.DB, d.DB.Now()); {
 	case err != nil:
 		return Finding{}, err
 	case q.Spent():
 		return found(Failed, "Today's AlimTalk messages are used up, after %d.", q.Used).fixedBy(fix), nil
 	case q.Daily == 0:
-		return found(Unknown, "SOLAPI has not said its daily quota yet. A new account's can be %d.", message.SmallestQuota).
+		return found(Unknown, "SOLAPI has not said its daily quota yet. A new account's can be %d.", messages.SmallestQuota).
 			fixedBy("Apply once with a Korean mobile number, and run this again."), nil
 	case q.Daily < roundSize:
 		return found(Failed, "SOLAPI takes only %d messages a day, so a round's results would take days.", q.Daily).fixedBy(fix), nil

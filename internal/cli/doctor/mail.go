@@ -7,7 +7,7 @@ import (
 	"fmt"
 	"time"
 
-	"jiwon/internal/hiring/message"
+	"jiwon/internal/hiring/messages"
 	"jiwon/internal/outbox"
 	"jiwon/internal/platform/table"
 )
@@ -18,21 +18,21 @@ func (d Doctor) mail(ctx context.Context) (_ Finding, err error) {
 		return found(Skipped, "No mail was sent.").fixedBy("Add --send-to ADDRESS to follow one."), nil
 	}
 	event := outbox.NewEvent("doctor.probed", "doctor", "", d.DB.Now())
-	row := message.ProbeMail.New(event, outbox.None{})
+	row := messages.ProbeMail.New(event, outbox.None{})
 	item := outbox.Item(event.Tenant, row.ID)
 	defer func() { // also after an interrupt, or a write whose answer was lost
 		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), patience)
 		defer cancel()
 		if left := d.DB.Update(ctx, func(tx *table.Tx) error {
 			item.Delete(tx)
-			message.ProbeItem(event).Delete(tx)
+			messages.ProbeItem(event).Delete(tx)
 			return nil
 		}); left != nil {
 			err = errors.Join(err, fmt.Errorf("remove the test mail's records: %w", left))
 		}
 	}()
 	err = d.DB.Update(ctx, func(tx *table.Tx) error {
-		message.ProbeItem(event).Put(tx, &message.Probe{To: d.SendTo, Until: tx.Now().Add(d.Wait + time.Hour)})
+		messages.ProbeItem(event).Put(tx, &messages.Probe{To: d.SendTo, Until: tx.Now().Add(d.Wait + time.Hour)})
 		outbox.Save(tx, row)
 		return nil
 	})

@@ -16,7 +16,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"jiwon/internal/platform/phrase"
-	"jiwon/internal/platform/refusal"
+	"jiwon/internal/platform/usererr"
 )
 
 // Limits on one ZIP.
@@ -41,7 +41,7 @@ func (e Entry) Name() string { return path.Base(e.Path) }
 func (e Entry) Locked() bool { return e.file.Flags&1 != 0 }
 
 // ErrDamaged refuses an entry whose bytes are not what the ZIP says.
-var ErrDamaged = refusal.Invalid("entry_damaged", "It is damaged, or packed in a way that cannot be read. Make the ZIP again.")
+var ErrDamaged = usererr.Invalid("entry_damaged", "It is damaged, or packed in a way that cannot be read. Make the ZIP again.")
 
 // Unpack writes the entry, and never more than its Size.
 func (e Entry) Unpack(to io.Writer) error {
@@ -67,7 +67,7 @@ func isDamage(err error) bool {
 // errSource marks a failure of whatever holds the ZIP, which is no fault of the ZIP.
 var errSource = errors.New("read the ZIP")
 
-var errTooMany = refusal.TooLarge("too_many_entries", "The ZIP holds more than %s files. Split it, and the sheet with it.", "10,000")
+var errTooMany = usererr.TooLarge("too_many_entries", "The ZIP holds more than %s files. Split it, and the sheet with it.", "10,000")
 
 // source stops a list of entries that would not fit in memory.
 type source struct {
@@ -101,7 +101,7 @@ func List(r io.ReaderAt, size int64, legacy encoding.Encoding) (entries []Entry,
 	from := &source{r, maxListing}
 	listing, err := zip.NewReader(from, size)
 	if from.budget = -1; isDamage(err) {
-		return nil, refusal.Invalid("not_a_zip", "The résumés are not a ZIP, or it is damaged. Make it again as a .zip.")
+		return nil, usererr.Invalid("not_a_zip", "The résumés are not a ZIP, or it is damaged. Make it again as a .zip.")
 	} else if err != nil {
 		return nil, err
 	}
@@ -113,15 +113,15 @@ func List(r io.ReaderAt, size int64, legacy encoding.Encoding) (entries []Entry,
 		name := f.Name
 		if f.NonUTF8 {
 			if name, err = decoder.String(name); err != nil || strings.ContainsRune(name, utf8.RuneError) {
-				return nil, refusal.Invalid("wrong_name_encoding", "The names in the ZIP cannot be read. Name their encoding with the encoding option.")
+				return nil, usererr.Invalid("wrong_name_encoding", "The names in the ZIP cannot be read. Name their encoding with the encoding option.")
 			}
 		}
 		name = norm.NFC.String(strings.ReplaceAll(name, `\`, "/"))
 		switch unzipped += min(f.UncompressedSize64, MaxUnzipped+1); {
 		case strings.HasPrefix(name, "/") || slices.Contains(strings.Split(name, "/"), ".."):
-			return nil, refusal.Invalid("unsafe_name", "“%s” in the ZIP points outside its folder. Make the ZIP again from a folder of résumés.", phrase.Excerpt(name))
+			return nil, usererr.Invalid("unsafe_name", "“%s” in the ZIP points outside its folder. Make the ZIP again from a folder of résumés.", phrase.Excerpt(name))
 		case unzipped > MaxUnzipped:
-			return nil, refusal.TooLarge("unzipped_too_large", "The ZIP is larger than %s GB when unzipped. Split it, and the sheet with it.", MaxUnzipped>>30)
+			return nil, usererr.TooLarge("unzipped_too_large", "The ZIP is larger than %s GB when unzipped. Split it, and the sheet with it.", MaxUnzipped>>30)
 		case clutter.MatchString(name):
 		case len(entries) == MaxFiles:
 			return nil, errTooMany
@@ -130,7 +130,7 @@ func List(r io.ReaderAt, size int64, legacy encoding.Encoding) (entries []Entry,
 		}
 	}
 	if len(entries) == 0 {
-		return nil, refusal.Invalid("zip_empty", "The ZIP holds no files.")
+		return nil, usererr.Invalid("zip_empty", "The ZIP holds no files.")
 	}
 	return entries, nil
 }

@@ -8,13 +8,13 @@ import (
 	"io"
 	"regexp"
 
-	"jiwon/internal/platform/refusal"
+	"jiwon/internal/platform/usererr"
 )
 
 // Why a document does not open.
 var (
-	ErrLocked  = refusal.Invalid(Locked, "The document is locked with a password. It is needed without one.")
-	ErrDamaged = refusal.Invalid(Damaged, "The document is damaged or incomplete.")
+	ErrLocked  = usererr.Invalid(Locked, "The document is locked with a password. It is needed without one.")
+	ErrDamaged = usererr.Invalid(Damaged, "The document is damaged or incomplete.")
 )
 
 // Check returns [ErrLocked] or [ErrDamaged] for a document that a person could not open. One that is only
@@ -26,7 +26,7 @@ func Check(ctx context.Context, r io.ReaderAt, size int64, contentType string) e
 		return ErrLocked
 	case errors.Is(err, errDamaged):
 		return ErrDamaged
-	case refusal.As(err) != nil:
+	case usererr.As(err) != nil:
 		return nil
 	}
 	return err

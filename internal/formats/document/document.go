@@ -11,7 +11,7 @@ import (
 	"fmt"
 	"io"
 
-	"jiwon/internal/platform/refusal"
+	"jiwon/internal/platform/usererr"
 )
 
 // Text is what a document says.
@@ -102,8 +102,8 @@ func (l limits) use(ctx context.Context, r io.ReaderAt, size int64, contentType 
 		return Text{}, errNoText
 	case timed.Err() != nil:
 		return Text{}, errTooSlow
-	case refusal.As(err) != nil:
-		return Text{}, refusal.As(err)
+	case usererr.As(err) != nil:
+		return Text{}, usererr.As(err)
 	}
 	return Text{}, errDamaged
 }

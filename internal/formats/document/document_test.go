@@ -12,7 +12,7 @@ import (
 
 	"jiwon/internal/formats/resume"
 	"jiwon/internal/formats/sample"
-	"jiwon/internal/platform/refusal"
+	"jiwon/internal/platform/usererr"
 )
 
 var makers = map[string]func(string) []byte{
@@ -93,10 +93,10 @@ func TestFailedReadIsNoRefusal(t *testing.T) {
 	for contentType, maker := range makers {
 		file := maker("text")
 		_, err := Read(t.Context(), readerFunc(func([]byte, int64) (int, error) { return 0, outage }), int64(len(file)), contentType)
-		if !errors.Is(err, outage) || refusal.As(err) != nil {
+		if !errors.Is(err, outage) || usererr.As(err) != nil {
 			t.Errorf("%s gives %v", contentType, err)
 		}
-		if _, err = Read(t.Context(), bytes.NewReader(file), int64(len(file))+1, contentType); err == nil || refusal.As(err) != nil {
+		if _, err = Read(t.Context(), bytes.NewReader(file), int64(len(file))+1, contentType); err == nil || usererr.As(err) != nil {
 			t.Errorf("%s, shorter than its size, gives %v", contentType, err)
 		}
 	}
@@ -110,7 +110,7 @@ func TestCallerWhoGivesUpGetsNoRefusal(t *testing.T) {
 			cancel()
 			return file.ReadAt(p, offset)
 		}), file.Size(), contentType)
-		if !errors.Is(err, context.Canceled) || refusal.As(err) != nil {
+		if !errors.Is(err, context.Canceled) || usererr.As(err) != nil {
 			t.Errorf("%s gives %v", contentType, err)
 		}
 		cancel()

@@ -13,7 +13,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
-	"jiwon/internal/platform/refusal"
+	"jiwon/internal/platform/usererr"
 )
 
 func TestMain(m *testing.M) {
@@ -41,7 +41,7 @@ var untimed = limits{time: 100 * maxTime, unpackedBytes: 2 * maxTokenBytes}
 func (l limits) outcome(t *testing.T, file []byte, contentType string) outcome {
 	t.Helper()
 	text, err := l.read(t.Context(), bytes.NewReader(file), int64(len(file)), contentType)
-	if refused := refusal.As(err); refused != nil {
+	if refused := usererr.As(err); refused != nil {
 		return outcome{code: refused.Reason.Code}
 	}
 	if err != nil {

@@ -32,7 +32,7 @@ func (s *sandbox) readPDF(ctx context.Context, file *source, out *body) error {
 		if ctx.Err() != nil { // PDFium takes a page that it could not fetch for an empty one
 			return errTooSlow
 		}
-		return cmp.Or(pdfRefusal(err), out.err())
+		return cmp.Or(pdfUserError(err), out.err())
 	})
 }
 
@@ -42,16 +42,16 @@ func (s *sandbox) open(file *source) (references.FPDF_DOCUMENT, int, error) {
 		FileReader: io.NewSectionReader(file, 0, file.size), FileReaderSize: file.size,
 	})
 	if err != nil {
-		return "", 0, pdfRefusal(err)
+		return "", 0, pdfUserError(err)
 	}
 	count, err := s.pdfium.FPDF_GetPageCount(&requests.FPDF_GetPageCount{Document: opened.Document})
 	if err != nil {
-		return "", 0, pdfRefusal(err)
+		return "", 0, pdfUserError(err)
 	}
 	return opened.Document, count.PageCount, nil
 }
 
-func pdfRefusal(err error) error {
+func pdfUserError(err error) error {
 	switch {
 	case err == nil:
 		return nil

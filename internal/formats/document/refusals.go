@@ -1,6 +1,6 @@
 package document
 
-import "jiwon/internal/platform/refusal"
+import "jiwon/internal/platform/usererr"
 
 // The codes of the refusals of a document that gives no text.
 const (
@@ -13,13 +13,13 @@ const (
 )
 
 var (
-	errNoText       = refusal.Invalid(NoText, "The document holds no text. It may be a scan or a picture.")
-	errPassword     = refusal.Invalid(Locked, "The document is locked, so its text cannot be read.")
-	errDistribution = refusal.Invalid(Locked, "The document is a distribution copy, so its text cannot be read.")
-	errDamaged      = refusal.Invalid(Damaged, "The document is damaged, so its text cannot be read.")
-	errTooLarge     = refusal.TooLarge(TooLarge, "The document is too large or complex for its text to be read.")
-	errTooSlow      = refusal.TooLarge(TooSlow, "Reading the document's text took too long.")
-	errUnsupported  = refusal.Invalid(Unsupported, "Text cannot be read from this kind of file.")
-	errOldHWP       = refusal.Invalid(Unsupported, "Text cannot be read from a document of HWP 97 or earlier.")
-	errEncoding     = refusal.Invalid(Unsupported, "The text file is in neither Unicode nor the Korean encoding (CP949).")
+	errNoText       = usererr.Invalid(NoText, "The document holds no text. It may be a scan or a picture.")
+	errPassword     = usererr.Invalid(Locked, "The document is locked, so its text cannot be read.")
+	errDistribution = usererr.Invalid(Locked, "The document is a distribution copy, so its text cannot be read.")
+	errDamaged      = usererr.Invalid(Damaged, "The document is damaged, so its text cannot be read.")
+	errTooLarge     = usererr.TooLarge(TooLarge, "The document is too large or complex for its text to be read.")
+	errTooSlow      = usererr.TooLarge(TooSlow, "Reading the document's text took too long.")
+	errUnsupported  = usererr.Invalid(Unsupported, "Text cannot be read from this kind of file.")
+	errOldHWP       = usererr.Invalid(Unsupported, "Text cannot be read from a document of HWP 97 or earlier.")
+	errEncoding     = usererr.Invalid(Unsupported, "The text file is in neither Unicode nor the Korean encoding (CP949).")
 )

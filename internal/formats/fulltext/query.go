@@ -8,7 +8,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 	"golang.org/x/text/width"
 
-	"jiwon/internal/platform/refusal"
+	"jiwon/internal/platform/usererr"
 )
 
 // Term is one thing that a query asks for: a word, a phrase, or any of several joined by OR.
@@ -31,7 +31,7 @@ type keyword struct {
 // Groups: the signs in front, a phrase, the brackets that close after it, a word.
 var keywordForm = regexp.MustCompile(`([-(]*)(?:["“”„]([^"“”„]*)["“”„]?(\)*)|([^\s"“”„]+))`)
 
-var errBrackets = refusal.Invalid("bad_brackets",
+var errBrackets = usererr.Invalid("bad_brackets",
 	"OR and - take one word or one phrase in quotes on each side. Brackets cannot group more, so search for each group apart.")
 
 // Parse reads a query: words, "phrases", word*, a OR b, and - before what must be missing. A quote that is not closed

@@ -8,7 +8,7 @@ import (
 
 	"github.com/gen2brain/heic"
 
-	"jiwon/internal/platform/refusal"
+	"jiwon/internal/platform/usererr"
 )
 
 const (
@@ -35,7 +35,7 @@ func inspectHEIC(data []byte) (metadata, error) {
 		return metadata{}, err
 	}
 	if most := maxHEICSampleBytes / bytesPerPixel(file); float64(meta.width*meta.height) > most {
-		return metadata{}, refusal.TooLarge("too_many_pixels", "A HEIC photo of this colour depth may have at most %s megapixels. Save it as JPEG.", int(most/1e6))
+		return metadata{}, usererr.TooLarge("too_many_pixels", "A HEIC photo of this colour depth may have at most %s megapixels. Save it as JPEG.", int(most/1e6))
 	}
 	meta.memory = 14 * bytesPerPixel(file)
 	// The video stream says what its samples mean, unless a "colr" box overrules it.
@@ -84,10 +84,10 @@ func decodeHEIC(r io.Reader) (image.Image, error) {
 	img, err := decodePrimary(data)
 	if err != nil {
 		// It fails alike for a sound 10-bit file in 4:4:4 or with transparency.
-		return nil, refusal.Invalid("unreadable_heic", "The photo is damaged, or a kind of HEIC that cannot be read. Save it as JPEG.")
+		return nil, usererr.Invalid("unreadable_heic", "The photo is damaged, or a kind of HEIC that cannot be read. Save it as JPEG.")
 	}
 	if img.Bounds().Dx() < minHEICWidth {
-		return nil, refusal.Invalid("photo_too_small", "A HEIC photo must be at least %s pixels wide.", minHEICWidth)
+		return nil, usererr.Invalid("photo_too_small", "A HEIC photo must be at least %s pixels wide.", minHEICWidth)
 	}
 	colours, ok := img.(*image.YCbCr)
 	file := containerOf(data)

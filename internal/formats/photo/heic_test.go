@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"jiwon/internal/formats/photo"
-	"jiwon/internal/platform/refusal"
+	"jiwon/internal/platform/usererr"
 )
 
 // heicFile rebuilds the 128 px fixture as phones lay their photos out: the pixels
@@ -68,7 +68,7 @@ func TestDeepHEICThatWouldNotFitInMemoryIsRefused(t *testing.T) {
 	for _, name := range []string{"10-bit.heic", "clear.heic"} {
 		data := fixture(t, name)
 		copy(data[bytes.Index(data, []byte("ispe"))+8:], slices.Concat(be32(8000), be32(8000)))
-		if _, err := photo.Render(data); !refusal.Is(err, refusal.KindTooLarge) || !strings.Contains(err.Error(), "50 megapixels") {
+		if _, err := photo.Render(data); !usererr.Is(err, usererr.KindTooLarge) || !strings.Contains(err.Error(), "50 megapixels") {
 			t.Errorf("%s: got %v, want a refusal that names the limit", name, err)
 		}
 	}

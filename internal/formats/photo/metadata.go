@@ -10,7 +10,7 @@ import (
 	imagingjpeg "github.com/kovidgoyal/imaging/jpeg"
 	"golang.org/x/image/webp"
 
-	"jiwon/internal/platform/refusal"
+	"jiwon/internal/platform/usererr"
 )
 
 const (
@@ -123,7 +123,7 @@ func inspectWebP(data []byte) (metadata, error) {
 		case "ICCP":
 			meta.profile = data[8:end]
 		case "ANIM":
-			return metadata{}, refusal.Invalid("animation", "The file is an animation, not a photo.")
+			return metadata{}, usererr.Invalid("animation", "The file is an animation, not a photo.")
 		}
 		data = data[min(end+end%2, len(data)):]
 	}

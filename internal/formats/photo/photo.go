@@ -18,7 +18,7 @@ import (
 	imagingjpeg "github.com/kovidgoyal/imaging/jpeg"
 	"golang.org/x/image/webp"
 
-	"jiwon/internal/platform/refusal"
+	"jiwon/internal/platform/usererr"
 )
 
 const (
@@ -66,7 +66,7 @@ type format struct {
 
 func formatOf(data []byte) (format, error) {
 	if len(data) == 0 {
-		return format{}, refusal.Invalid("file_empty", "The file is empty.")
+		return format{}, usererr.Invalid("file_empty", "The file is empty.")
 	}
 	if isBigTIFF(data) {
 		return format{}, errKindOfTIFF()
@@ -83,7 +83,7 @@ func formatOf(data []byte) (format, error) {
 	case "image/tiff":
 		return format{inspectTIFF, decodeTIFF}, nil
 	}
-	return format{}, refusal.Invalid("wrong_type", "A photo must be a JPEG, PNG, WebP, HEIC or TIFF file.")
+	return format{}, usererr.Invalid("wrong_type", "A photo must be a JPEG, PNG, WebP, HEIC or TIFF file.")
 }
 
 // develop returns the larger image. It shrinks first, so that colour and rotation
@@ -107,7 +107,7 @@ func develop(data []byte, megabytes int) (img image.Image, err error) {
 		return nil, err
 	}
 	if most := float64(megabytes-restMB) / meta.memory; float64(meta.width*meta.height) > most*1e6 {
-		return nil, refusal.TooLarge("too_many_pixels", "A photo of this kind may have at most %s megapixels here. Make it smaller.", int(most))
+		return nil, usererr.TooLarge("too_many_pixels", "A photo of this kind may have at most %s megapixels here. Make it smaller.", int(most))
 	}
 	if meta.width*meta.height > largePixels {
 		// The last photo's pixels may still be held, and two of the largest do not fit.
@@ -115,7 +115,7 @@ func develop(data []byte, megabytes int) (img image.Image, err error) {
 	}
 	img, err = format.decode(bytes.NewReader(data))
 	switch {
-	case refusal.As(err) != nil:
+	case usererr.As(err) != nil:
 		return nil, err
 	case err != nil || img.Bounds().Empty():
 		return nil, errDamaged()
@@ -129,9 +129,9 @@ func checkSize(width, height int) error {
 	case width < 1 || height < 1:
 		return errDamaged()
 	case float64(width)*float64(height) >= (maxMegapixels+1)*1e6:
-		return refusal.TooLarge("too_many_pixels", "The photo has more than %s megapixels.", maxMegapixels)
+		return usererr.TooLarge("too_many_pixels", "The photo has more than %s megapixels.", maxMegapixels)
 	case max(width, height) > maxSide:
-		return refusal.TooLarge("too_many_pixels", "A side of the photo is longer than %s pixels.", maxSide)
+		return usererr.TooLarge("too_many_pixels", "A side of the photo is longer than %s pixels.", maxSide)
 	}
 	return nil
 }
@@ -147,4 +147,4 @@ func encode(img image.Image) ([]byte, error) {
 	return out.Bytes(), nil
 }
 
-func errDamaged() error { return refusal.Invalid("damaged", "The photo is damaged or incomplete.") }
+func errDamaged() error { return usererr.Invalid("damaged", "The photo is damaged or incomplete.") }

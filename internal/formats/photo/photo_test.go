@@ -12,7 +12,7 @@ import (
 
 	"jiwon/internal/formats/photo"
 	"jiwon/internal/formats/sample"
-	"jiwon/internal/platform/refusal"
+	"jiwon/internal/platform/usererr"
 )
 
 func TestEveryFormatKeepsItsColours(t *testing.T) {
@@ -139,7 +139,7 @@ func TestRefusalSaysWhatIsWrongWithTheFile(t *testing.T) {
 		}
 	}
 	for name, c := range cases {
-		if _, err := photo.Render(c.data); refusal.As(err) == nil || !strings.Contains(err.Error(), c.want) {
+		if _, err := photo.Render(c.data); usererr.As(err) == nil || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("%s: got %v, want a refusal with %q", name, err, c.want)
 		}
 	}
@@ -165,7 +165,7 @@ func TestTooManyPixelsAreRefusedBeforeDecoding(t *testing.T) {
 		runtime.ReadMemStats(&before)
 		_, err := photo.Render(data)
 		runtime.ReadMemStats(&after)
-		if !refusal.Is(err, refusal.KindTooLarge) || !strings.Contains(err.Error(), "64 megapixels") {
+		if !usererr.Is(err, usererr.KindTooLarge) || !strings.Contains(err.Error(), "64 megapixels") {
 			t.Errorf("%s: got %v, want a refusal that names the limit", name, err)
 		}
 		if allocated := after.TotalAlloc - before.TotalAlloc; allocated > 1<<20 {

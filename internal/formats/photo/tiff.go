@@ -9,7 +9,7 @@ import (
 
 	"golang.org/x/image/tiff"
 
-	"jiwon/internal/platform/refusal"
+	"jiwon/internal/platform/usererr"
 )
 
 const (
@@ -62,7 +62,7 @@ func decodeTIFF(r io.Reader) (image.Image, error) {
 }
 
 func errKindOfTIFF() error {
-	return refusal.Invalid("unreadable_tiff", "The photo is a kind of TIFF that cannot be read, such as CMYK or a camera's raw file. Save it as JPEG.")
+	return usererr.Invalid("unreadable_tiff", "The photo is a kind of TIFF that cannot be read, such as CMYK or a camera's raw file. Save it as JPEG.")
 }
 
 // tiffPage is the directory of one image in a TIFF file.

@@ -11,7 +11,7 @@ import (
 	"pgregory.net/rapid"
 
 	"jiwon/internal/formats/photo"
-	"jiwon/internal/platform/refusal"
+	"jiwon/internal/platform/usererr"
 )
 
 // tiffFile returns the card as an uncompressed, big-endian TIFF with some tags changed.
@@ -56,7 +56,7 @@ func TestTIFFThatWouldComeOutWrongIsRefusedByKind(t *testing.T) {
 		files[name] = fixture(t, name)
 	}
 	for name, data := range files {
-		if _, err := photo.Render(data); refusal.As(err) == nil || !strings.Contains(err.Error(), "kind of TIFF") {
+		if _, err := photo.Render(data); usererr.As(err) == nil || !strings.Contains(err.Error(), "kind of TIFF") {
 			t.Errorf("%s: got %v, want a refusal that names the kind", name, err)
 		}
 	}
@@ -68,7 +68,7 @@ func TestTIFFWithADamagedDirectoryIsReadOrRefused(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		data := bytes.Clone(sound)
 		data[len(data)-rapid.IntRange(1, 102).Draw(t, "from the end")] = rapid.Byte().Draw(t, "byte")
-		if _, err := photo.Render(data); err != nil && refusal.As(err) == nil {
+		if _, err := photo.Render(data); err != nil && usererr.As(err) == nil {
 			t.Fatal(err)
 		}
 	})

@@ -13,7 +13,7 @@ import (
 	"github.com/gabriel-vasile/mimetype"
 	"github.com/richardlehane/mscfb"
 
-	"jiwon/internal/platform/refusal"
+	"jiwon/internal/platform/usererr"
 )
 
 const (
@@ -43,7 +43,7 @@ const (
 // A file that is not accepted is a refusal, and an error of r is not.
 func Detect(r io.ReaderAt, size int64, filename string) (contentType string, err error) {
 	if size == 0 {
-		return "", refusal.Invalid("file_empty", "The file is empty.")
+		return "", usererr.Invalid("file_empty", "The file is empty.")
 	}
 	file := &source{r: io.NewSectionReader(r, 0, size)}
 	contentType, err = detect(file, size, strings.ToLower(path.Ext(strings.TrimRight(filename, ". "))))
@@ -117,7 +117,7 @@ func archiveType(file io.ReaderAt, size int64) (string, error) {
 	archive, err := zip.NewReader(&budget{file, maxDirectoryBytes}, size)
 	switch {
 	case errors.Is(err, errOverBudget):
-		return "", refusal.TooLarge("too_many_files", "The ZIP holds too many files.")
+		return "", usererr.TooLarge("too_many_files", "The ZIP holds too many files.")
 	case err != nil:
 		return "", errDamaged()
 	}
@@ -190,15 +190,15 @@ func compoundType(file io.ReaderAt) (contentType string, err error) {
 	case has["FileHeader"] && has["DocInfo"]:
 		return typeHWP, nil
 	case has["EncryptedPackage"]:
-		return "", refusal.Invalid("locked", "The document is locked with a password. It is needed without one.")
+		return "", usererr.Invalid("locked", "The document is locked with a password. It is needed without one.")
 	}
 	return "", errOtherType()
 }
 
-func errProgram() error { return refusal.Invalid("program", "The file is a program, not a document.") }
+func errProgram() error { return usererr.Invalid("program", "The file is a program, not a document.") }
 
-func errDamaged() error { return refusal.Invalid("damaged", "The document is damaged or incomplete.") }
+func errDamaged() error { return usererr.Invalid("damaged", "The document is damaged or incomplete.") }
 
 func errOtherType() error {
-	return refusal.Invalid("wrong_type", "A résumé must be a PDF, Word, HWP, PPTX, XLSX, RTF, ODT, text, ZIP or image file.")
+	return usererr.Invalid("wrong_type", "A résumé must be a PDF, Word, HWP, PPTX, XLSX, RTF, ODT, text, ZIP or image file.")
 }

@@ -12,7 +12,7 @@ import (
 
 	"jiwon/internal/formats/resume"
 	"jiwon/internal/formats/sample"
-	"jiwon/internal/platform/refusal"
+	"jiwon/internal/platform/usererr"
 )
 
 func detect(data []byte, filename string) (string, error) {
@@ -95,7 +95,7 @@ func TestRefusalSaysWhatTheFileIs(t *testing.T) {
 		{"cut.hwp", samples["이력서.hwp"][:700], damaged},
 		{"empty.pdf", nil, "empty"},
 	} {
-		if _, err := detect(c.data, c.filename); refusal.As(err) == nil || !strings.Contains(err.Error(), c.want) {
+		if _, err := detect(c.data, c.filename); usererr.As(err) == nil || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("%s: got %v, want a refusal with %q", c.filename, err, c.want)
 		}
 	}
@@ -141,7 +141,7 @@ func TestArchiveWithAHugeDirectoryIsRefused(t *testing.T) {
 	for i := range 100 {
 		entries = append(entries, strconv.Itoa(i)+strings.Repeat("x", 50_000), "")
 	}
-	if _, err := detect(sample.Zip(entries...), "many.zip"); !refusal.Is(err, refusal.KindTooLarge) {
+	if _, err := detect(sample.Zip(entries...), "many.zip"); !usererr.Is(err, usererr.KindTooLarge) {
 		t.Errorf("got %v, want a refusal as too large", err)
 	}
 }
@@ -157,7 +157,7 @@ func TestCountsInADamagedDocumentCauseNoLargeAllocation(t *testing.T) {
 			runtime.ReadMemStats(&before)
 			_, err := detect(data, "resume.doc")
 			runtime.ReadMemStats(&after)
-			if allocated := after.TotalAlloc - before.TotalAlloc; allocated > 16<<20 || err != nil && refusal.As(err) == nil {
+			if allocated := after.TotalAlloc - before.TotalAlloc; allocated > 16<<20 || err != nil && usererr.As(err) == nil {
 				t.Errorf("count at %d: got %v after allocating %d bytes", offset, err, allocated)
 			}
 		}
@@ -185,7 +185,7 @@ func TestFailedReadIsNotBlamedOnTheFile(t *testing.T) {
 		data := sample.Resumes()[name]
 		for reads := range 3 {
 			_, err := resume.Detect(&failing{bytes.NewReader(data), reads}, int64(len(data)), name)
-			if !errors.Is(err, errStorage) || refusal.As(err) != nil {
+			if !errors.Is(err, errStorage) || usererr.As(err) != nil {
 				t.Errorf("%s after %d reads: got %v, want the storage's error", name, reads, err)
 			}
 		}

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"jiwon/internal/platform/refusal"
+	"jiwon/internal/platform/usererr"
 )
 
 const (
@@ -31,13 +31,13 @@ func checkArchive(archive *zip.Reader, ending string) error {
 	}
 	switch {
 	case all > maxUnzippedBytes:
-		return refusal.TooLarge("unzipped_too_large", "The workbook is larger than %s MB when unzipped.", maxUnzippedBytes>>20)
+		return usererr.TooLarge("unzipped_too_large", "The workbook is larger than %s MB when unzipped.", maxUnzippedBytes>>20)
 	case !slices.ContainsFunc(archive.File, holdsCells) && ending == ".xlsx":
 		return errOtherKind(".xlsb")
 	case !slices.ContainsFunc(archive.File, holdsCells):
 		return errOtherKind(ending)
 	case other > maxOtherBytes:
-		return refusal.TooLarge("unzipped_too_large", "The workbook holds more than %s MB besides its cells. Save the table alone as .csv.", maxOtherBytes>>20)
+		return usererr.TooLarge("unzipped_too_large", "The workbook holds more than %s MB besides its cells. Save the table alone as .csv.", maxOtherBytes>>20)
 	}
 	// A sheet may have any name. Only the shared strings are sure to hold no rows.
 	var count tally

@@ -7,14 +7,14 @@ import (
 
 	"github.com/xuri/excelize/v2"
 
-	"jiwon/internal/platform/refusal"
+	"jiwon/internal/platform/usererr"
 )
 
 // maxAreas is five for each row of the largest import.
 const maxAreas = 500_000
 
 func errTooManyAreas() error {
-	return refusal.TooLarge("too_many_links", "The workbook has more than %s links and merged cells. Split it.", "500,000")
+	return usererr.TooLarge("too_many_links", "The workbook has more than %s links and merged cells. Split it.", "500,000")
 }
 
 // area is some cells that link to one address, or that are merged across rows. A sheet lists them after its rows.

@@ -12,7 +12,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
-	"jiwon/internal/platform/refusal"
+	"jiwon/internal/platform/usererr"
 )
 
 const byteOrderMark = "\ufeff"
@@ -60,7 +60,7 @@ func lookUpEncoding(name string) (textEncoding, error) {
 	found, err := htmlindex.Get(label)
 	switch {
 	case err != nil || found == encoding.Replacement:
-		return textEncoding{}, refusal.Invalid("unknown_encoding", "This encoding is not known. Use a name such as utf-8, cp949 or windows-1252.")
+		return textEncoding{}, usererr.Invalid("unknown_encoding", "This encoding is not known. Use a name such as utf-8, cp949 or windows-1252.")
 	case found == unicode.UTF8:
 		return textEncoding{}, nil
 	}
@@ -81,11 +81,11 @@ func (e textEncoding) check(text string) error {
 	fits := utf8.ValidString(text) && !strings.ContainsRune(text, 0)
 	switch {
 	case !fits && utf8.ValidString(text):
-		return refusal.Invalid(NULBytes, "The file holds NUL bytes, which text does not. If it is UTF-16, set the encoding option to utf-16; otherwise save it as .xlsx.")
+		return usererr.Invalid(NULBytes, "The file holds NUL bytes, which text does not. If it is UTF-16, set the encoding option to utf-16; otherwise save it as .xlsx.")
 	case e.legacy == nil && !fits:
-		return refusal.Invalid(NotUTF8, "The file is not UTF-8. Name its encoding with the encoding option (cp949 for Korean Excel), or save it as .xlsx.")
+		return usererr.Invalid(NotUTF8, "The file is not UTF-8. Name its encoding with the encoding option (cp949 for Korean Excel), or save it as .xlsx.")
 	case e.legacy != nil && (!fits || strings.ContainsRune(text, utf8.RuneError)):
-		return refusal.Invalid(WrongEncoding, "The file is not in %s. Correct the encoding option, or save it as .xlsx.", e.name)
+		return usererr.Invalid(WrongEncoding, "The file is not in %s. Correct the encoding option, or save it as .xlsx.", e.name)
 	}
 	return nil
 }
@@ -98,7 +98,7 @@ func (e textEncoding) checkHead(head []byte) error {
 	}
 	beyondASCII := utf8.RuneCount(head) < len(head)
 	if e.legacy != nil && beyondASCII && utf8.Valid(head) && !bytes.HasPrefix(head, []byte(byteOrderMark)) {
-		return refusal.Invalid(IsUTF8, "The file is UTF-8, not %s. Leave out the encoding option.", e.name)
+		return usererr.Invalid(IsUTF8, "The file is UTF-8, not %s. Leave out the encoding option.", e.name)
 	}
 	return nil
 }

@@ -10,7 +10,7 @@ import (
 	"github.com/xuri/excelize/v2"
 
 	"jiwon/internal/formats/sheet"
-	"jiwon/internal/platform/refusal"
+	"jiwon/internal/platform/usererr"
 )
 
 func isHeader(row sheet.Row) bool { return row.Cell(0).Text == "name" && len(row.Cells) > 1 }
@@ -43,9 +43,9 @@ func wantRows(t *testing.T, data []byte, encoding string, want ...string) {
 	}
 }
 
-func wantRefusal(t *testing.T, data []byte, encoding, want string) {
+func wantUserError(t *testing.T, data []byte, encoding, want string) {
 	t.Helper()
-	if _, err := read(data, encoding); refusal.As(err) == nil || !strings.Contains(err.Error(), want) {
+	if _, err := read(data, encoding); usererr.As(err) == nil || !strings.Contains(err.Error(), want) {
 		t.Errorf("got %v, want a refusal with %q", err, want)
 	}
 }

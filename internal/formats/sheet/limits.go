@@ -1,6 +1,6 @@
 package sheet
 
-import "jiwon/internal/platform/refusal"
+import "jiwon/internal/platform/usererr"
 
 // Limits on a file that is read. An export of 100,000 rows has at most 105 columns.
 const (
@@ -12,7 +12,7 @@ const (
 )
 
 func errTooWide() error {
-	return refusal.TooLarge("too_many_columns", "The file has more than %s columns. Delete the columns and sheets that are not needed.", "2,000")
+	return usererr.TooLarge("too_many_columns", "The file has more than %s columns. Delete the columns and sheets that are not needed.", "2,000")
 }
 
 // tally counts the cells of a file.
@@ -21,7 +21,7 @@ type tally struct{ cells int }
 // add counts cells, and refuses those past the limit.
 func (t *tally) add(cells int) error {
 	if t.cells += cells; t.cells > MaxCells {
-		return refusal.TooLarge("too_many_cells", "The file has more than %s million cells. Delete the columns and sheets that are not needed, or split it.", MaxCells/1_000_000)
+		return usererr.TooLarge("too_many_cells", "The file has more than %s million cells. Delete the columns and sheets that are not needed, or split it.", MaxCells/1_000_000)
 	}
 	return nil
 }

@@ -11,7 +11,7 @@ import (
 
 	"jiwon/internal/formats/sample"
 	"jiwon/internal/formats/sheet"
-	"jiwon/internal/platform/refusal"
+	"jiwon/internal/platform/usererr"
 )
 
 // below returns a workbook of a header and the XML of more rows.
@@ -32,7 +32,7 @@ func TestOnlyAValuePastTheLastColumnIsRefused(t *testing.T) {
 			"text":     []byte("name,note\nJo" + strings.Repeat(",", column-1) + map[bool]string{true: "a", false: " "}[isValue]),
 		} {
 			_, err := read(data, "")
-			if tooWide := isValue && column > sheet.MaxColumns; tooWide != refusal.Is(err, refusal.KindTooLarge) || !tooWide && err != nil {
+			if tooWide := isValue && column > sheet.MaxColumns; tooWide != usererr.Is(err, usererr.KindTooLarge) || !tooWide && err != nil {
 				t.Fatalf("%s: got %v", kind, err)
 			}
 		}
@@ -41,8 +41,8 @@ func TestOnlyAValuePastTheLastColumnIsRefused(t *testing.T) {
 
 func TestRowLongerThanAnyProgramWritesIsRefused(t *testing.T) {
 	t.Parallel()
-	wantRefusal(t, below("<row>"+strings.Repeat("<c/>", 16_385)+"</row>"), "", "2,000 columns")
-	wantRefusal(t, below(strings.Repeat(`<row r="2">`+strings.Repeat("<c><v>1</v></c>", 1500)+"</row>", 2)), "", "2,000 columns")
+	wantUserError(t, below("<row>"+strings.Repeat("<c/>", 16_385)+"</row>"), "", "2,000 columns")
+	wantUserError(t, below(strings.Repeat(`<row r="2">`+strings.Repeat("<c><v>1</v></c>", 1500)+"</row>", 2)), "", "2,000 columns")
 }
 
 func TestFormulaOutsideTheCellsIsNoValue(t *testing.T) {
@@ -63,7 +63,7 @@ func TestGapsCountAsCellsAndNoRowIsGivenPastTheLimit(t *testing.T) {
 		"workbook":    below(strings.Repeat(`<row><c r="`+sheet.ColumnName(sheet.MaxColumns-1)+`2"><v>1</v></c></row>`, rows)),
 		"bare quotes": []byte("name,note\n" + strings.Repeat(`5'11"`+gap+"x\n", rows)),
 	} {
-		if got, err := read(data, ""); len(got) > 0 || !refusal.Is(err, refusal.KindTooLarge) || !strings.Contains(err.Error(), "12 million cells") {
+		if got, err := read(data, ""); len(got) > 0 || !usererr.Is(err, usererr.KindTooLarge) || !strings.Contains(err.Error(), "12 million cells") {
 			t.Errorf("%s: got %d rows and %v", kind, len(got), err)
 		}
 	}

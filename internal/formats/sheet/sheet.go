@@ -12,7 +12,7 @@ import (
 	"github.com/gabriel-vasile/mimetype"
 	"github.com/xuri/excelize/v2"
 
-	"jiwon/internal/platform/refusal"
+	"jiwon/internal/platform/usererr"
 )
 
 const (
@@ -73,7 +73,7 @@ type Options struct {
 // [ErrNoHeader]; an error from each is returned as it is.
 func Read(r io.ReaderAt, size int64, opts Options, each func(Row) error) error {
 	if size == 0 {
-		return refusal.Invalid("file_empty", "The file is empty.")
+		return usererr.Invalid("file_empty", "The file is empty.")
 	}
 	head := make([]byte, min(size, headBytes))
 	if _, err := io.ReadFull(io.NewSectionReader(r, 0, size), head); err != nil {
@@ -86,7 +86,7 @@ func Read(r io.ReaderAt, size int64, opts Options, each func(Row) error) error {
 		case "application/zip":
 			return readWorkbook(file, detected.Extension(), opts.IsHeader, each)
 		case "application/x-ole-storage":
-			return refusal.Invalid("old_or_locked", "This is an old Office file (.xls) or one locked with a password. Save it as .xlsx without a password.")
+			return usererr.Invalid("old_or_locked", "This is an old Office file (.xls) or one locked with a password. Save it as .xlsx without a password.")
 		case "text/html", "text/xml", "text/rtf", "application/pdf", "application/gzip", "image/png", "image/jpeg":
 			return errOtherKind(kind.Extension())
 		}
@@ -95,7 +95,7 @@ func Read(r io.ReaderAt, size int64, opts Options, each func(Row) error) error {
 }
 
 func errOtherKind(ending string) error {
-	return refusal.Invalid("wrong_type", "Whatever its name, this is a %s file. Save the table as .xlsx or .csv.", ending)
+	return usererr.Invalid("wrong_type", "Whatever its name, this is a %s file. Save the table as .xlsx or .csv.", ending)
 }
 
 // table is one way to read a file: a sheet of a workbook, or text split at one

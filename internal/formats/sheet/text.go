@@ -8,7 +8,7 @@ import (
 	"regexp"
 	"strings"
 
-	"jiwon/internal/platform/refusal"
+	"jiwon/internal/platform/usererr"
 )
 
 const (
@@ -38,7 +38,7 @@ func readText(file *io.SectionReader, head []byte, opts Options, each func(Row) 
 		switch {
 		case header.Number > 0:
 			return text.read(header, each)
-		case refusal.As(err) != nil: // may be the wrong separator's doing
+		case usererr.As(err) != nil: // may be the wrong separator's doing
 			failure = err
 		case err != nil:
 			return err
@@ -93,9 +93,9 @@ func (t textFile) records(lazyQuotes bool, each func(number int, record []string
 		malformed, _ := errors.AsType[*csv.ParseError](err)
 		switch {
 		case errors.Is(err, csv.ErrQuote):
-			return refusal.Invalid("unclosed_quote", "Row %s has a quotation mark that is not closed at the end of its cell.", malformed.StartLine-uncounted)
+			return usererr.Invalid("unclosed_quote", "Row %s has a quotation mark that is not closed at the end of its cell.", malformed.StartLine-uncounted)
 		case text.N <= 0:
-			return refusal.TooLarge("row_too_large", "A row is larger than %s MB.", maxRowBytes>>20)
+			return usererr.TooLarge("row_too_large", "A row is larger than %s MB.", maxRowBytes>>20)
 		case errors.Is(err, io.EOF):
 			return nil
 		case errors.Is(err, csv.ErrBareQuote):

@@ -11,7 +11,7 @@ import (
 
 	"jiwon/internal/formats/sample"
 	"jiwon/internal/formats/sheet"
-	"jiwon/internal/platform/refusal"
+	"jiwon/internal/platform/usererr"
 )
 
 const plain = "name,note\n똠순,\"a\nb\"\nJo,c\n"
@@ -79,7 +79,7 @@ func TestRefusalOfTextNamesItsCause(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			wantRefusal(t, []byte(c.text), c.encoding, c.want)
+			wantUserError(t, []byte(c.text), c.encoding, c.want)
 		})
 	}
 }
@@ -99,7 +99,7 @@ func TestEncodingIsCheckedByName(t *testing.T) {
 		}
 	}
 	for _, name := range []string{"korean-excel", "iso-2022-kr"} {
-		if err := sheet.CheckEncoding(name); !refusal.Is(err, refusal.KindInvalid) {
+		if err := sheet.CheckEncoding(name); !usererr.Is(err, usererr.KindInvalid) {
 			t.Errorf("%q: got %v, want a refusal", name, err)
 		}
 	}

@@ -11,7 +11,7 @@ import (
 
 	"github.com/xuri/excelize/v2"
 
-	"jiwon/internal/platform/refusal"
+	"jiwon/internal/platform/usererr"
 )
 
 // Larger sheets and string tables are unzipped to disk instead of into memory.
@@ -86,7 +86,7 @@ func (b workbook) find(isHeader func(Row) bool) (found string, header Row, err e
 		case err != nil:
 			return "", Row{}, err
 		case candidate.Number > 0 && found != "":
-			return "", Row{}, refusal.Invalid("several_sheets", "More than one sheet holds a list. Hide or delete all but one, and import them one at a time.")
+			return "", Row{}, usererr.Invalid("several_sheets", "More than one sheet holds a list. Hide or delete all but one, and import them one at a time.")
 		case candidate.Number > 0:
 			found, header = name, candidate
 		}
@@ -192,7 +192,7 @@ func damaged(err error) error {
 	if _, ours := errors.AsType[*fs.PathError](err); ours {
 		return fmt.Errorf("unzip the workbook: %w", err)
 	}
-	return refusal.Invalid("damaged", "The workbook is damaged or incomplete. Open it in a spreadsheet program and save it again.")
+	return usererr.Invalid("damaged", "The workbook is damaged or incomplete. Open it in a spreadsheet program and save it again.")
 }
 
 // closing is deferred to release something. Its failure is added to *err, which

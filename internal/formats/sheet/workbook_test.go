@@ -36,7 +36,7 @@ func TestListIsFoundOnWhicheverVisibleSheetHoldsIt(t *testing.T) {
 
 func TestTwoListsAreRefusedRatherThanOneDropped(t *testing.T) {
 	t.Parallel()
-	wantRefusal(t, workbook(t, func(file *excelize.File) {
+	wantUserError(t, workbook(t, func(file *excelize.File) {
 		list(t, file, "One", "Al")
 		list(t, file, "Two", "Jo")
 	}), "", "More than one sheet")
@@ -83,9 +83,9 @@ const firstSheet = "xl/worksheets/sheet1.xml"
 
 func TestWorkbookPastTheLimitIsRefusedWithoutUnzipping(t *testing.T) {
 	t.Parallel()
-	wantRefusal(t, declaring(t, map[string]uint64{firstSheet: 500<<20 + 1}), "", "500 MB when unzipped")
-	wantRefusal(t, declaring(t, map[string]uint64{firstSheet: 300 << 20, "xl/sharedStrings.xml": 300 << 20}), "", "500 MB when unzipped")
-	wantRefusal(t, declaring(t, map[string]uint64{firstSheet: 1, "xl/media/image1.png": 65 << 20}), "", "besides its cells")
+	wantUserError(t, declaring(t, map[string]uint64{firstSheet: 500<<20 + 1}), "", "500 MB when unzipped")
+	wantUserError(t, declaring(t, map[string]uint64{firstSheet: 300 << 20, "xl/sharedStrings.xml": 300 << 20}), "", "500 MB when unzipped")
+	wantUserError(t, declaring(t, map[string]uint64{firstSheet: 1, "xl/media/image1.png": 65 << 20}), "", "besides its cells")
 }
 
 // rewritten returns a workbook with the header and content of its first sheet changed.
@@ -117,13 +117,13 @@ func rewritten(t *testing.T, data []byte, change func(*zip.FileHeader, []byte) [
 func TestDamagedWorkbookIsRefusedRatherThanReadInPart(t *testing.T) {
 	t.Parallel()
 	data := workbook(t, func(file *excelize.File) { list(t, file, "Sheet1", "Jo") })
-	wantRefusal(t, data[:len(data)/2], "", "damaged")
-	wantRefusal(t, rewritten(t, data, func(header *zip.FileHeader, content []byte) []byte {
+	wantUserError(t, data[:len(data)/2], "", "damaged")
+	wantUserError(t, rewritten(t, data, func(header *zip.FileHeader, content []byte) []byte {
 		content = content[:bytes.LastIndex(content, []byte("<row"))]
 		header.UncompressedSize64 = uint64(len(content))
 		return content
 	}), "", "damaged")
-	wantRefusal(t, rewritten(t, data, func(header *zip.FileHeader, content []byte) []byte {
+	wantUserError(t, rewritten(t, data, func(header *zip.FileHeader, content []byte) []byte {
 		header.UncompressedSize64 = 10 // unzips to more than it declares
 		return content
 	}), "", "damaged")
@@ -131,8 +131,8 @@ func TestDamagedWorkbookIsRefusedRatherThanReadInPart(t *testing.T) {
 
 func TestOtherArchiveIsNamed(t *testing.T) {
 	t.Parallel()
-	wantRefusal(t, sample.Resumes()["resume.docx"], "", ".docx file")
-	wantRefusal(t, sample.Zip("list.csv", "name,note"), "", ".zip file")
+	wantUserError(t, sample.Resumes()["resume.docx"], "", ".docx file")
+	wantUserError(t, sample.Zip("list.csv", "name,note"), "", ".zip file")
 }
 
 func TestNoCopyOfAWorkbookStaysOnDisk(t *testing.T) {
@@ -140,7 +140,7 @@ func TestNoCopyOfAWorkbookStaysOnDisk(t *testing.T) {
 	dir := t.TempDir()
 	t.Setenv("TMPDIR", dir)
 	wantRows(t, data, "", "3|name|note", "6|Jo|a\nb")
-	wantRefusal(t, data[:len(data)/2], "", "damaged")
+	wantUserError(t, data[:len(data)/2], "", "damaged")
 	if left, err := os.ReadDir(dir); err != nil || len(left) > 0 {
 		t.Errorf("left behind: %v, %v", left, err)
 	}

@@ -6,7 +6,7 @@ import (
 
 	"github.com/danielgtaylor/huma/v2"
 
-	"jiwon/internal/hiring/applicant"
+	"jiwon/internal/hiring/application"
 	"jiwon/internal/hiring/posting"
 	"jiwon/internal/platform/normal"
 )
@@ -66,8 +66,8 @@ func (Answer) Schema(huma.Registry) *huma.Schema {
 type Answers map[string]Answer
 
 // Domain is the answers as the domain takes them.
-func (as Answers) Domain() applicant.Answers {
-	out := applicant.Answers{}
+func (as Answers) Domain() application.Answers {
+	out := application.Answers{}
 	for id, answer := range as {
 		out[id] = answer.Values
 		for _, entry := range answer.Entries {
@@ -78,13 +78,13 @@ func (as Answers) Domain() applicant.Answers {
 }
 
 // AnswersOf shows answers to a posting's questions.
-func AnswersOf(answers applicant.Answers, p *posting.Posting) Answers {
+func AnswersOf(answers application.Answers, p *posting.Posting) Answers {
 	out := Answers{}
 	for id, values := range answers {
 		answer := Answer{Values: values, Type: p.Answered(id).Type}
 		for _, value := range values {
 			entry := Answers{}
-			for _, part := range applicant.PartsOf(p, id, value) {
+			for _, part := range application.PartsOf(p, id, value) {
 				entry[strings.TrimPrefix(part.ID, posting.PartID(id, ""))] = Answer{Values: part.Values, Type: part.Type}
 			}
 			if len(entry) > 0 {

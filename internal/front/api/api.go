@@ -12,8 +12,8 @@ import (
 	"github.com/danielgtaylor/huma/v2"
 	"github.com/danielgtaylor/huma/v2/adapters/humago"
 
-	"jiwon/internal/hiring/access"
-	"jiwon/internal/hiring/applicant"
+	"jiwon/internal/hiring/application"
+	"jiwon/internal/hiring/company/access"
 )
 
 // MaxBody is the largest JSON body.
@@ -141,14 +141,14 @@ func ForApplicants(gate access.Gate) Routes {
 	return func(api huma.API) {
 		api.UseMiddleware(func(c huma.Context, next func(huma.Context)) {
 			c.SetHeader("Cache-Control", "no-store")
-			next(huma.WithValue(huma.WithValue(c, actorKey{}, gate.Public()), tokenKey{}, applicant.Token(bearer(c.Header("Authorization")))))
+			next(huma.WithValue(huma.WithValue(c, actorKey{}, gate.Public()), tokenKey{}, application.Token(bearer(c.Header("Authorization")))))
 		})
 	}
 }
 
 // Token is the applicant's token that came with the request, not yet checked.
-func Token(ctx context.Context) applicant.Token {
-	token, _ := ctx.Value(tokenKey{}).(applicant.Token)
+func Token(ctx context.Context) application.Token {
+	token, _ := ctx.Value(tokenKey{}).(application.Token)
 	return token
 }
 

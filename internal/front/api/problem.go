@@ -14,8 +14,8 @@ import (
 	"jiwon/internal/front/gateway"
 	"jiwon/internal/platform/once"
 	"jiwon/internal/platform/phrase"
-	"jiwon/internal/platform/refusal"
 	"jiwon/internal/platform/telemetry"
+	"jiwon/internal/platform/usererr"
 )
 
 // Problem is every error's body: RFC 9457 problem details.
@@ -90,7 +90,7 @@ func Explain(ctx context.Context, err error) *Problem {
 	}
 	status, reason := gateway.Explain(ctx, err)
 	problem := &Problem{Title: http.StatusText(status), Status: status, Code: reason.Code, Detail: reason.String()}
-	if refused := refusal.As(err); refused != nil {
+	if refused := usererr.As(err); refused != nil {
 		problem.list(len(refused.Fields), func(i int) FieldProblem {
 			field := refused.Fields[i]
 			return FieldProblem{placeOf(ctx, field.Location) + field.Location, field.Message.Code, field.Message.String()}

@@ -8,7 +8,7 @@ import (
 
 	"github.com/danielgtaylor/huma/v2"
 
-	"jiwon/internal/platform/refusal"
+	"jiwon/internal/platform/usererr"
 )
 
 // Unknown answers a request that no route takes, with what the document says of its path.
@@ -31,10 +31,10 @@ func Unknown(document func() *huma.OpenAPI) http.HandlerFunc {
 				taken = append(taken, method)
 			}
 		}
-		err := refusal.NotFound("route_not_found", "There is no such route. GET /v1/openapi.json lists them all.")
+		err := usererr.NotFound("route_not_found", "There is no such route. GET /v1/openapi.json lists them all.")
 		if len(taken) > 0 && !slices.Contains(taken, r.Method) {
 			w.Header().Set("Allow", strings.Join(taken, ", "))
-			err = refusal.NotFound("wrong_method", "This route takes %s, not %s.", strings.Join(taken, ", "), r.Method)
+			err = usererr.NotFound("wrong_method", "This route takes %s, not %s.", strings.Join(taken, ", "), r.Method)
 		}
 		Explain(r.Context(), err).ServeHTTP(w, r)
 	}

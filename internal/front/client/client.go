@@ -18,8 +18,8 @@ import (
 
 	"jiwon/internal/front/api"
 	"jiwon/internal/front/api/public"
-	"jiwon/internal/hiring/applicant"
-	"jiwon/internal/hiring/files"
+	"jiwon/internal/hiring/application"
+	"jiwon/internal/hiring/application/files"
 )
 
 // Client is one company's access to one stack. Without a key it is the public's.
@@ -105,12 +105,12 @@ func send(request *http.Request, read func(io.Reader) error) (int, error) {
 }
 
 // Upload sends a file to the bucket, and returns the upload's id.
-func (c Client) Upload(ctx context.Context, postingID string, kind applicant.FileKind, filename string, data []byte) (string, error) {
+func (c Client) Upload(ctx context.Context, postingID string, kind application.FileKind, filename string, data []byte) (string, error) {
 	return c.UploadFrom(ctx, postingID, kind, filename, io.NewSectionReader(bytes.NewReader(data), 0, int64(len(data))))
 }
 
 // UploadFrom is [Client.Upload] for a file that is not in memory.
-func (c Client) UploadFrom(ctx context.Context, postingID string, kind applicant.FileKind, filename string, file *io.SectionReader) (string, error) {
+func (c Client) UploadFrom(ctx context.Context, postingID string, kind application.FileKind, filename string, file *io.SectionReader) (string, error) {
 	var ticket public.Ticket
 	if _, err := c.Do(ctx, "POST /v1/uploads", files.UploadRequest{PostingID: postingID, Kind: kind, Filename: filename, Size: file.Size()}, &ticket); err != nil {
 		return "", err

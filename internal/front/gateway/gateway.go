@@ -16,10 +16,10 @@ import (
 	"github.com/aws/smithy-go"
 	"github.com/awslabs/aws-lambda-go-api-proxy/httpadapter"
 
-	"jiwon/internal/hiring/access"
+	"jiwon/internal/hiring/company/access"
 	"jiwon/internal/platform/phrase"
-	"jiwon/internal/platform/refusal"
 	"jiwon/internal/platform/telemetry"
+	"jiwon/internal/platform/usererr"
 )
 
 // replyTime is kept back from the invocation, to answer a request whose work ran out of time.
@@ -96,15 +96,15 @@ func logged(mux *http.ServeMux) http.Handler {
 	})
 }
 
-var statuses = map[refusal.Kind]int{
-	refusal.KindInvalid: http.StatusUnprocessableEntity, refusal.KindUnauthorized: http.StatusUnauthorized,
-	refusal.KindForbidden: http.StatusForbidden, refusal.KindNotFound: http.StatusNotFound,
-	refusal.KindConflict: http.StatusConflict, refusal.KindTooLarge: http.StatusRequestEntityTooLarge,
+var statuses = map[usererr.Kind]int{
+	usererr.KindInvalid: http.StatusUnprocessableEntity, usererr.KindUnauthorized: http.StatusUnauthorized,
+	usererr.KindForbidden: http.StatusForbidden, usererr.KindNotFound: http.StatusNotFound,
+	usererr.KindConflict: http.StatusConflict, usererr.KindTooLarge: http.StatusRequestEntityTooLarge,
 }
 
 // Explain returns an error's status and what may be said of it. It logs one that is ours.
 func Explain(ctx context.Context, err error) (int, phrase.Phrase) {
-	if refused := refusal.As(err); refused != nil {
+	if refused := usererr.As(err); refused != nil {
 		return statuses[refused.Kind], refused.Reason
 	}
 	telemetry.Log(ctx).Error("a request failed", "error", err)

@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"jiwon/internal/front/web/console"
-	"jiwon/internal/hiring/access"
+	"jiwon/internal/hiring/company/access"
 	"jiwon/internal/local/stacktest"
 )
 

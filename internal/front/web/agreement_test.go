@@ -13,7 +13,7 @@ import (
 
 	"jiwon/internal/formats/sample"
 	"jiwon/internal/front/api"
-	"jiwon/internal/hiring/applicant"
+	"jiwon/internal/hiring/application"
 	"jiwon/internal/hiring/posting"
 	"jiwon/internal/local/stacktest"
 )
@@ -71,7 +71,7 @@ func (d formDice) answer(questions []posting.Question, prefix string, form url.V
 		switch {
 		case d.IntN(8) == 0:
 		case q.Type == posting.File:
-			upload := func() string { return d.stack.Upload(d.posting, applicant.Attachment, "a.pdf", sample.PDF("A")) }
+			upload := func() string { return d.stack.Upload(d.posting, application.Attachment, "a.pdf", sample.PDF("A")) }
 			form[name], answers[q.ID] = []string{upload()}, upload()
 		case q.Type == posting.Group:
 			entries := []J{}

@@ -4,7 +4,7 @@ import (
 	"maps"
 	"slices"
 
-	"jiwon/internal/hiring/applicant"
+	"jiwon/internal/hiring/application"
 	"jiwon/internal/hiring/posting"
 	"jiwon/internal/platform/phrase"
 )
@@ -16,13 +16,13 @@ type Files map[string][]File
 type File struct {
 	Filename string
 	Revision string
-	Status   applicant.FileStatus
+	Status   application.FileStatus
 	Reason   phrase.Phrase
 	Link     string // empty where it cannot be opened
 }
 
 // Add adds a file of a kind, which may answer a question.
-func (fs Files) Add(kind applicant.FileKind, questionID string, f File) {
+func (fs Files) Add(kind application.FileKind, questionID string, f File) {
 	name := string(kind)
 	if questionID != "" {
 		name = "answers." + questionID
@@ -40,7 +40,7 @@ type Answer struct {
 }
 
 // Answers follows the questions that were asked, and then adds answers to those since removed.
-func Answers(p *posting.Posting, answers applicant.Answers, files Files) (all []Answer) {
+func Answers(p *posting.Posting, answers application.Answers, files Files) (all []Answer) {
 	add := func(q posting.Question, removed bool) {
 		a := Answer{Question: q, Values: answers[q.ID], Files: files["answers."+q.ID], Removed: removed}
 		if slices.ContainsFunc(a.Files, func(f File) bool { return slices.Equal(a.Values, []string{f.Filename}) }) {
@@ -48,7 +48,7 @@ func Answers(p *posting.Posting, answers applicant.Answers, files Files) (all []
 		}
 		for _, value := range a.Values {
 			var entry []Answer
-			for _, part := range applicant.PartsOf(p, q.ID, value) {
+			for _, part := range application.PartsOf(p, q.ID, value) {
 				entry = append(entry, Answer{Question: part.Question, Values: part.Values})
 			}
 			if entry != nil {

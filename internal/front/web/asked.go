@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"jiwon/internal/hiring/applicant"
+	"jiwon/internal/hiring/application"
 	"jiwon/internal/hiring/posting"
 	"jiwon/internal/platform/phrase"
 )
@@ -65,7 +65,7 @@ func (v *Visit) inWords(q posting.Question, name string, values []string) string
 	if q.Type == posting.File {
 		return v.Form.Get(name + "_filename")
 	}
-	return applicant.Words(slices.DeleteFunc(slices.Clone(values), func(value string) bool { return value == "" }))
+	return application.Words(slices.DeleteFunc(slices.Clone(values), func(value string) bool { return value == "" }))
 }
 
 // changeOf says how a question differs from the one that the form showed, if it does. decider is

@@ -11,7 +11,7 @@ import (
 
 	"github.com/go-playground/form/v4"
 
-	"jiwon/internal/platform/refusal"
+	"jiwon/internal/platform/usererr"
 )
 
 var (
@@ -53,7 +53,7 @@ func bind[T any](decoder *form.Decoder, values url.Values) (bound T, err error) 
 	maps.DeleteFunc(plain, func(name string, _ []string) bool { return strings.ContainsAny(name, "[]") })
 	err = decoder.Decode(&bound, plain)
 	if bad, ok := errors.AsType[form.DecodeErrors](err); ok {
-		var problems refusal.Fields
+		var problems usererr.Fields
 		for _, name := range slices.Sorted(maps.Keys(bad)) {
 			problems.Add(name, "malformed", "This cannot be read. Reload the page, and enter it again.")
 		}

@@ -7,16 +7,16 @@ import (
 	"slices"
 	"strings"
 
-	"jiwon/internal/hiring/applicant"
-	"jiwon/internal/hiring/intake"
+	"jiwon/internal/hiring/application"
+	"jiwon/internal/hiring/application/intake"
 	"jiwon/internal/hiring/posting"
 	"jiwon/internal/platform/phrase"
 )
 
 // answers returns the form's to some questions. A group keeps its blank entries, so that a problem
 // with another is reported at its place.
-func (v *Visit) answers(questions []posting.Question) applicant.Answers {
-	answers := applicant.Answers{}
+func (v *Visit) answers(questions []posting.Question) application.Answers {
+	answers := application.Answers{}
 	for _, q := range questions {
 		if strings.Contains(q.ID, ".") {
 			continue // it is in its group's
@@ -37,14 +37,14 @@ func (v *Visit) Candidate(p *posting.Posting) intake.Candidate {
 		questions = p.Questions
 	}
 	return intake.Candidate{
-		Details: applicant.Details{Name: v.Form.Get("name"), Email: v.Form.Get("email"), Phone: v.Form.Get("phone"), Answers: v.answers(questions)},
+		Details: application.Details{Name: v.Form.Get("name"), Email: v.Form.Get("email"), Phone: v.Form.Get("phone"), Answers: v.answers(questions)},
 		Photo:   v.Form.Get("photo"), Resume: v.Form.Get("resume"), Shown: v.shownQuestions(),
 	}
 }
 
 // Stored is the applicant whom a form corrects.
 type Stored struct {
-	applicant.Details
+	application.Details
 	Posting *posting.Posting
 	Files   Files
 }
@@ -71,24 +71,24 @@ func (v *Visit) Edit(stored *Stored) {
 }
 
 // Patch returns what an editor of an applicant changes, or refuses one that is stale.
-func (v *Visit) Patch() (applicant.Patch, error) {
+func (v *Visit) Patch() (application.Patch, error) {
 	fields, stored := v.storedFields()
 	if err := cmp.Or(v.Merge(fields, stored), v.CheckFiles(v.Stored.Files)); err != nil {
-		return applicant.Patch{}, err
+		return application.Patch{}, err
 	}
 	p := v.Stored.Posting
 	to := v.Candidate(p)
 	if !p.Asks(to.Shown, to.Answers.WithParts()) {
-		return applicant.Patch{}, posting.ErrQuestionsChanged
+		return application.Patch{}, posting.ErrQuestionsChanged
 	}
 	// An untouched answer stays as it is stored, which today's question may not allow or be able to show.
 	maps.DeleteFunc(to.Answers, func(id string, given []string) bool {
 		q, asked := p.Question(id)
-		if _, hasEntries := applicant.EntryOf(cmp.Or(v.Stored.Answers[id]...)); !asked || q.Type == posting.File || len(v.Stored.Answers[id]) > 0 && hasEntries != (q.Type == posting.Group) {
+		if _, hasEntries := application.EntryOf(cmp.Or(v.Stored.Answers[id]...)); !asked || q.Type == posting.File || len(v.Stored.Answers[id]) > 0 && hasEntries != (q.Type == posting.Group) {
 			return len(given) == 0 && v.Replacement("answers."+id) == nil
 		}
 		answer := []Tracked{{Name: "answers." + id}}
 		return slices.Equal(PartsOf(answer, v.Form), PartsOf(answer, stored))
 	})
-	return applicant.Patch{Name: &to.Name, Email: &to.Email, Phone: &to.Phone, Answers: to.Answers}, nil
+	return application.Patch{Name: &to.Name, Email: &to.Email, Phone: &to.Phone, Answers: to.Answers}, nil
 }

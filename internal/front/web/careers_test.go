@@ -11,7 +11,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"jiwon/internal/formats/sample"
-	"jiwon/internal/hiring/applicant"
+	"jiwon/internal/hiring/application"
 	"jiwon/internal/local"
 	"jiwon/internal/local/stacktest"
 )
@@ -28,7 +28,7 @@ func TestWrongFieldKeepsTheResumeAndAllElse(t *testing.T) {
 	}})
 	form := url.Values{
 		"name": {"홍길동"}, "email": {"gildong@"}, "phone": {"010-0000-1001"}, "answers.why": {"One\n\ntwo"}, "answers.tools": {"Go", "SQL"}, "consent": {"yes"},
-		"resume": {s.Upload(p, applicant.Resume, "이력서.pdf", sample.PDF("CV"))}, "resume_filename": {"이력서.pdf"},
+		"resume": {s.Upload(p, application.Resume, "이력서.pdf", sample.PDF("CV"))}, "resume_filename": {"이력서.pdf"},
 	}
 	refused := newVisitor(t, s).get(careers(s, p)).press("Send", form).is(http.StatusUnprocessableEntity).says("이력서.pdf")
 	equal(t, "beside the email", text(refused.find("id", "email-problem")), "Enter an email address such as name@example.com.")

@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"jiwon/internal/formats/sample"
-	"jiwon/internal/hiring/applicant"
+	"jiwon/internal/hiring/application"
 	"jiwon/internal/local"
 	"jiwon/internal/local/stacktest"
 )
@@ -117,9 +117,9 @@ func TestImportIsReadAgainInAnotherEncoding(t *testing.T) {
 	p, v := s.NewPosting(), admin(t, s)
 	settled := func(r reply) reply { s.Settle(); return v.get(r.path) }
 	preview := func(name string) reply {
-		file, err := os.ReadFile("../../hiring/transfer/roster/testdata/" + name)
+		file, err := os.ReadFile("../../hiring/reports/spreadsheet/roster/testdata/" + name)
 		s.Must(err)
-		return settled(v.get("/console/postings/"+p+"/import").press("Preview", url.Values{"upload": {s.Upload(p, applicant.Spreadsheet, name, file)}}))
+		return settled(v.get("/console/postings/"+p+"/import").press("Preview", url.Values{"upload": {s.Upload(p, application.Spreadsheet, name, file)}}))
 	}
 	good := settled(preview("excel-cp949.csv").says("not UTF-8").press("Read it again", url.Values{"encoding": {"cp949"}})).says("똠")
 	equal(t, "applicants after the previews", len(s.Find()), 0)
@@ -186,7 +186,7 @@ func TestRejectedResumeIsExplained(t *testing.T) {
 	t.Parallel()
 	s := stacktest.New(t)
 	p := s.NewPosting()
-	a := s.Apply(p, 0, J{"resume": s.Upload(p, applicant.Resume, "cv.pdf", sample.Program())})
+	a := s.Apply(p, 0, J{"resume": s.Upload(p, application.Resume, "cv.pdf", sample.Program())})
 	s.Settle()
 	admin(t, s).get("/console/applicants/"+a).says("The file is a program", "Résumé Not accepted").omits("Download")
 }

@@ -5,14 +5,14 @@ import (
 	"strings"
 	"testing"
 
-	"jiwon/internal/hiring/applicant"
+	"jiwon/internal/hiring/application"
 	"jiwon/internal/local/stacktest"
 )
 
 func employers(me stacktest.Self) string {
 	var names []string
 	for _, value := range me.Get().Answers.Domain()["jobs"] {
-		entry, _ := applicant.EntryOf(value)
+		entry, _ := application.EntryOf(value)
 		names = append(names, entry["company"]...)
 	}
 	return strings.Join(names, ",")
@@ -43,7 +43,7 @@ func TestNobodyRemovesAFileThatTheyHaveNotSeen(t *testing.T) {
 	s := stacktest.New(t)
 	p := s.NewPosting(fullForm(""))
 	work := func(name, data string) J {
-		return J{"answers": J{"kind": "신입", "essay": "The first version", "work": s.Upload(p, applicant.Attachment, name, []byte(data))}}
+		return J{"answers": J{"kind": "신입", "essay": "The first version", "work": s.Upload(p, application.Attachment, name, []byte(data))}}
 	}
 	me, remove := s.ApplyAs(p, 0, work("first.txt", "1")), url.Values{"remove": {"answers.work"}}
 	has := func(when, want string) {

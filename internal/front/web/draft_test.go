@@ -13,7 +13,7 @@ import (
 	"time"
 
 	"jiwon/internal/front/api/staff"
-	"jiwon/internal/hiring/applicant"
+	"jiwon/internal/hiring/application"
 	"jiwon/internal/local/stacktest"
 )
 
@@ -101,7 +101,7 @@ func anAsset(page string) step {
 	}
 }
 
-func aPosting(d *draft) { d.ids["posting"] = d.NewPosting(d.circle()) }
+func aPosting(d *draft) { d.ids["posting"] = d.NewPosting(d.postingTeam()) }
 
 func aClosedPosting(d *draft) {
 	aPosting(d)
@@ -122,7 +122,7 @@ func aPreview(of string, more J) step {
 }
 
 func aSheet(d *draft) {
-	d.ids["upload"] = d.Upload(d.ids["posting"], applicant.Spreadsheet, "a.csv", stacktest.Sheet(1))
+	d.ids["upload"] = d.Upload(d.ids["posting"], application.Spreadsheet, "a.csv", stacktest.Sheet(1))
 }
 
 func aDeadLetter(d *draft) {
@@ -159,7 +159,7 @@ func anOwnNote(d *draft) {
 }
 
 func anUpload(d *draft) {
-	d.ids["upload"] = d.Upload(d.ids["posting"], applicant.Attachment, "a.txt", []byte("A"))
+	d.ids["upload"] = d.Upload(d.ids["posting"], application.Attachment, "a.txt", []byte("A"))
 }
 
 func anAttachment(d *draft) {

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"jiwon/internal/hiring/applicant"
+	"jiwon/internal/hiring/application"
 	"jiwon/internal/hiring/posting"
 )
 
@@ -29,11 +29,11 @@ func (v *Visit) entries(group posting.Question, sent []string) (all []Entry) {
 	if len(sent) > 0 && len(sent) != len(hidden) {
 		hidden = nil // they are not of these entries, as after a merge
 	}
-	at := func(values []string, i int) applicant.Answers {
+	at := func(values []string, i int) application.Answers {
 		if i >= len(values) {
 			return nil
 		}
-		answers, _ := applicant.EntryOf(values[i])
+		answers, _ := application.EntryOf(values[i])
 		return answers
 	}
 	for i := range min(max(1, len(sent), len(hidden)), 2*posting.MaxEntries) {
@@ -42,7 +42,7 @@ func (v *Visit) entries(group posting.Question, sent []string) (all []Entry) {
 	return all
 }
 
-func (v *Visit) entry(group posting.Question, key string, sent, hidden applicant.Answers) Entry {
+func (v *Visit) entry(group posting.Question, key string, sent, hidden application.Answers) Entry {
 	e := Entry{Group: "answers." + group.ID, Key: key, Kept: map[string][]string{}}
 	prefix := e.Group + "[" + key + "]."
 	for _, q := range group.Questions {
@@ -54,19 +54,19 @@ func (v *Visit) entry(group posting.Question, key string, sent, hidden applicant
 	stored := v.storedEntries(group.ID)
 	for id, values := range sent {
 		_, asked := posting.FindQuestion(group.Questions, id)
-		if !asked && slices.ContainsFunc(stored, func(was applicant.Answers) bool { return slices.Equal(was[id], values) }) {
+		if !asked && slices.ContainsFunc(stored, func(was application.Answers) bool { return slices.Equal(was[id], values) }) {
 			e.Kept[prefix+id] = values
 		}
 	}
 	e.Questions = v.questions(group.Questions, prefix, group.ID, func(q posting.Question) bool {
-		return sent.Predates(q) && slices.ContainsFunc(stored, func(was applicant.Answers) bool { return was.Predates(q) })
+		return sent.Predates(q) && slices.ContainsFunc(stored, func(was application.Answers) bool { return was.Predates(q) })
 	})
 	return e
 }
 
-func (v *Visit) storedEntries(groupID string) (entries []applicant.Answers) {
+func (v *Visit) storedEntries(groupID string) (entries []application.Answers) {
 	for _, value := range v.storedAnswers()[groupID] {
-		entry, _ := applicant.EntryOf(value)
+		entry, _ := application.EntryOf(value)
 		entries = append(entries, entry)
 	}
 	return entries
@@ -75,11 +75,11 @@ func (v *Visit) storedEntries(groupID string) (entries []applicant.Answers) {
 // gatherEntries gives each group's own name one value for each of its entries, as an answer has them, and
 // does the same with what was hidden in each. The form lists the entries' keys, in order, under <group>[].
 func (v *Visit) gatherEntries() {
-	entries := map[string]applicant.Answers{} // by <group>[<key>
+	entries := map[string]application.Answers{} // by <group>[<key>
 	for name, values := range v.Form {
 		if entry, id, inEntry := strings.Cut(name, "]."); inEntry && strings.HasPrefix(strings.TrimPrefix(name, hiddenPrefix), "answers.") {
 			if entries[entry] == nil {
-				entries[entry] = applicant.Answers{}
+				entries[entry] = application.Answers{}
 			}
 			for _, value := range values {
 				entries[entry][id] = append(entries[entry][id], strings.ReplaceAll(value, "\r\n", "\n"))
@@ -89,7 +89,7 @@ func (v *Visit) gatherEntries() {
 	gather := func(group string, keys []string) {
 		// A form that is sent on, as after a session has ended, has been gathered before.
 		v.Form[group] = slices.DeleteFunc(v.Form[group], func(value string) bool {
-			_, isEntry := applicant.EntryOf(value)
+			_, isEntry := application.EntryOf(value)
 			return isEntry || value == ""
 		})
 		for _, key := range keys {

@@ -3,7 +3,7 @@ package web_test
 import (
 	"testing"
 
-	"jiwon/internal/hiring/applicant"
+	"jiwon/internal/hiring/application"
 	"jiwon/internal/local/stacktest"
 	"jiwon/internal/platform/table"
 )
@@ -12,10 +12,10 @@ func TestExportsPageNamesWhoIsLeftOutForADamagedRecord(t *testing.T) {
 	s := stacktest.New(t, underPrefix)
 	p, v := s.NewPosting(), admin(t, s)
 	s.Apply(p, 0)
-	key := applicant.Item(s.ID, s.Apply(p, 1, J{"name": "홍길동"})).Key
+	key := application.Item(s.ID, s.Apply(p, 1, J{"name": "홍길동"})).Key
 	s.Settle()
 	s.Change(func(tx *table.Tx) {
-		(&table.Type[string]{Name: applicant.Type.Name}).At(key.Partition, key.Sort).Overwrite(tx, new("no applicant"))
+		(&table.Type[string]{Name: application.Type.Name}).At(key.Partition, key.Sort).Overwrite(tx, new("no applicant"))
 	})
 	id := s.Create("POST /v1/exports", J{"posting_id": p, "format": "csv"})
 	s.Settle()

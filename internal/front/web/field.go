@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"jiwon/internal/platform/refusal"
+	"jiwon/internal/platform/usererr"
 )
 
 // Field is one control of a form, for the template "field". Its name is the location under
@@ -36,15 +36,15 @@ func (v *Visit) Field(name, label string) Field {
 
 // Problem takes what is wrong at a location, or with any item of a list of values there.
 func (v *Visit) Problem(location string) string {
-	return strings.Join(v.take(func(f refusal.Field) bool {
+	return strings.Join(v.take(func(f usererr.Field) bool {
 		return f.Location == location || strings.HasPrefix(f.Location, location+"[") && strings.HasSuffix(f.Location, "]")
 	}), " ")
 }
 
 // Problems takes all that has not been shown yet.
-func (v *Visit) Problems() []string { return v.take(func(refusal.Field) bool { return true }) }
+func (v *Visit) Problems() []string { return v.take(func(usererr.Field) bool { return true }) }
 
-func (v *Visit) take(wanted func(refusal.Field) bool) (messages []string) {
+func (v *Visit) take(wanted func(usererr.Field) bool) (messages []string) {
 	for _, f := range v.problems {
 		if message := v.Say(f.Message); wanted(f) && !slices.Contains(messages, message) {
 			messages = append(messages, message)

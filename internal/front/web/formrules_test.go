@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"jiwon/internal/formats/sample"
-	"jiwon/internal/hiring/access"
-	"jiwon/internal/hiring/applicant"
+	"jiwon/internal/hiring/application"
+	"jiwon/internal/hiring/company/access"
 	"jiwon/internal/local/stacktest"
 )
 
@@ -187,27 +187,27 @@ func aFileQuestion(d *draft) {
 	d.ids["posting"] = d.NewPosting(J{"questions": []J{{"id": "work", "label": "Work", "type": "file"}}})
 }
 
-func (d *draft) upload(kind applicant.FileKind) string {
+func (d *draft) upload(kind application.FileKind) string {
 	return d.Upload(d.ids["posting"], kind, "b.txt", []byte("B"))
 }
 
-func aResume(d *draft) { d.ids["upload"] = d.upload(applicant.Resume) }
+func aResume(d *draft) { d.ids["upload"] = d.upload(application.Resume) }
 
 func addsResume(d *draft) {
 	d.ids["kind"] = "resume"
-	does("POST /v1/applicants/{applicant}/files", J{"upload": d.upload(applicant.Resume)})(d)
+	does("POST /v1/applicants/{applicant}/files", J{"upload": d.upload(application.Resume)})(d)
 }
 
 func correctsResume(d *draft) {
-	stacktest.Self{Company: d.Company, ApplicantID: d.ids["id"]}.Showing(d.token).Correct(J{"resume": d.upload(applicant.Resume)})
+	stacktest.Self{Company: d.Company, ApplicantID: d.ids["id"]}.Showing(d.token).Correct(J{"resume": d.upload(application.Resume)})
 }
 
 func replacesAnswer(d *draft) {
-	does("PATCH /v1/applicants/{applicant}", J{"answers": J{"work": d.upload(applicant.Attachment)}})(d)
+	does("PATCH /v1/applicants/{applicant}", J{"answers": J{"work": d.upload(application.Attachment)}})(d)
 }
 
 func replacesLogo(d *draft) {
-	does("PATCH /v1/company/brand", J{"logo": d.Upload("", applicant.Logo, "logo.jpg", sample.Photo(20, 20))})(d)
+	does("PATCH /v1/company/brand", J{"logo": d.Upload("", application.Logo, "logo.jpg", sample.Photo(20, 20))})(d)
 }
 
 func editsNote(d *draft) {
@@ -268,7 +268,7 @@ func aLockedReview(d *draft) {
 
 func ofStage(stage string) step { return func(d *draft) { d.ids["stage"] = stage } }
 
-func toldByPhone(d *draft) { d.Do(d.fill("PUT /v1/applicants/{applicant}/told/{stage}"), nil, nil) }
+func notifiedByPhone(d *draft) { d.Do(d.fill("PUT /v1/applicants/{applicant}/told/{stage}"), nil, nil) }
 
 // asShownOn takes the form of a button on a page.
 func asShownOn(page, button string) step {

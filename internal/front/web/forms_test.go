@@ -98,7 +98,7 @@ func eachForm(t *testing.T, try func(*testing.T, scene) func(formRule, *draft)) 
 		t.Run(fmt.Sprint(n), func(t *testing.T) {
 			t.Parallel()
 			sc := newScene(t, "")
-			sc.Do("PATCH /v1/postings/"+sc.ids["posting"], sc.circle(), nil)
+			sc.Do("PATCH /v1/postings/"+sc.ids["posting"], sc.postingTeam(), nil)
 			tryOne := try(t, sc)
 			for i, f := range rules {
 				tryOne(f, sc.draft(t, permission{route: f.route, setup: f.setup}, 2*i, asAdmin))

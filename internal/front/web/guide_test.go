@@ -13,7 +13,7 @@ import (
 	"github.com/chromedp/chromedp"
 
 	"jiwon/internal/formats/sample"
-	"jiwon/internal/hiring/applicant"
+	"jiwon/internal/hiring/application"
 	"jiwon/internal/local/stacktest"
 )
 
@@ -87,7 +87,7 @@ func TestGuideShowsTheProductAsItIs(t *testing.T) {
 func (g *tour) round(words story) {
 	s := g.stack
 	s.Do("PATCH /v1/company", J{"name": words.company, "language": g.language}, nil)
-	s.Do("PATCH /v1/company/brand", J{"colour": "#348662", "logo": s.Upload("", applicant.Logo, "logo.png", sample.Logo())}, nil)
+	s.Do("PATCH /v1/company/brand", J{"colour": "#348662", "logo": s.Upload("", application.Logo, "logo.png", sample.Logo())}, nil)
 	p := s.NewPosting(J{
 		"title": words.title, "language": g.language, "description": words.about, "decision_retention_days": 180, "closes_at": s.Now().AddDate(0, 0, 14).Truncate(time.Hour),
 		"questions":  []J{{"id": "why", "label": words.question, "type": "long_text", "required": true, "max_length": 500}},
@@ -107,7 +107,7 @@ func (g *tour) round(words story) {
 	var ids []string
 	for n, person := range words.people {
 		name, mailbox, _ := strings.Cut(person, "/")
-		resume := s.Upload(p, applicant.Resume, mailbox+".docx", sample.DOCX(name+"\n"+words.answer))
+		resume := s.Upload(p, application.Resume, mailbox+".docx", sample.DOCX(name+"\n"+words.answer))
 		me := s.ApplyAs(p, n, J{"name": name, "email": mailbox + "@example.com", "channel": []string{"wanted", "referral", "linkedin"}[n%3], "answers": J{"why": words.answer}, "resume": resume})
 		people, ids = append(people, me), append(ids, me.ApplicantID)
 		s.Pass(time.Duration(3+n%3*5) * time.Hour)

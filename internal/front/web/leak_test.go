@@ -14,8 +14,8 @@ import (
 	"jiwon/internal/formats/sample"
 	"jiwon/internal/front/api"
 	"jiwon/internal/front/api/staff"
-	"jiwon/internal/hiring/access"
-	"jiwon/internal/hiring/applicant"
+	"jiwon/internal/hiring/application"
+	"jiwon/internal/hiring/company/access"
 	"jiwon/internal/local/stacktest"
 )
 
@@ -98,18 +98,18 @@ func hiddenScene(t *testing.T, more string, fields J) (sc scene, rae, out, mina 
 	s.Apply(p, 0, person)
 	refuseMail(s, true)
 	a := s.Apply(p, 0, person, J{
-		"photo": s.Upload(p, applicant.Photo, secret+".jpg", sample.Photo(40, 40)), "resume": s.Upload(p, applicant.Resume, secret+".txt", []byte("plainly "+secret)),
+		"photo": s.Upload(p, application.Photo, secret+".jpg", sample.Photo(40, 40)), "resume": s.Upload(p, application.Resume, secret+".txt", []byte("plainly "+secret)),
 	})
 	refuseMail(s, false)
 	s.Do("PATCH /v1/postings/"+p, J{"questions": []J{{"id": "school", "label": "School", "type": "text"}, {"id": "why", "label": "Why" + more, "type": "long_text"}, {"id": "work", "label": "Work", "type": "file", "identifying": false}}}, nil)
-	mina.Do("PATCH /v1/applicants/"+a, J{"tags": []string{secret}, "answers": J{"school": "plainly " + secret, "work": s.Upload(p, applicant.Attachment, secret+".txt", []byte(secret))}}, nil)
+	mina.Do("PATCH /v1/applicants/"+a, J{"tags": []string{secret}, "answers": J{"school": "plainly " + secret, "work": s.Upload(p, application.Attachment, secret+".txt", []byte(secret))}}, nil)
 	note := mina.Create("POST /v1/applicants/"+a+"/notes", J{"text": "plainly " + secret})
 	mina.Score(a, 2, J{"comment": secret})
 	ids := map[string]string{
 		"posting": p, "applicant": a, "application": a, "id": a, "kind": "resume", "$": "", "token": "x", "name": "x", "key": "x", "webhook": "x", "member": mina.MemberID, "stage": "applied", "note": note,
 		"dead-letter": s.DeadLetters()[0].ID,
-		"file":        mina.Create("POST /v1/applicants/"+a+"/files", J{"upload": s.Upload(p, applicant.Attachment, secret+".txt", []byte(secret))}),
-		"import":      mina.Create("POST /v1/imports", J{"posting_id": p, "upload": s.Upload(p, applicant.Spreadsheet, "a.csv", []byte("name,email\n"+secret+",a@example.com\n")), "dry_run": true}),
+		"file":        mina.Create("POST /v1/applicants/"+a+"/files", J{"upload": s.Upload(p, application.Attachment, secret+".txt", []byte(secret))}),
+		"import":      mina.Create("POST /v1/imports", J{"posting_id": p, "upload": s.Upload(p, application.Spreadsheet, "a.csv", []byte("name,email\n"+secret+",a@example.com\n")), "dry_run": true}),
 		"export":      mina.Create("POST /v1/exports", J{"posting_id": p, "format": "csv"}),
 	}
 	ids["slot"] = s.LaySlots(p, 1, J{"interviewers": stacktest.IDs(mina), "location": "Room" + more})[0]
@@ -217,7 +217,7 @@ func TestReviewersListsDoNotDependOnWhatIsHidden(t *testing.T) {
 		s.Do("PATCH /v1/applicants/"+id, J{"name": fmt.Sprint("가", 9-n), "email": "same@example.com", "tags": []string{"vip"}, "answers": J{"home": options[n%2], "school": "busan"}}, nil)
 		s.Do("POST /v1/applicants/"+id+"/notes", J{"text": "vip busan"}, nil)
 		resume := [][]byte{[]byte("vip busan"), sample.Photo(40, 40)}[n%2]
-		s.Do("POST /v1/applicants/"+id+"/files", J{"upload": s.Upload(p, applicant.Resume, "cv", resume)}, nil)
+		s.Do("POST /v1/applicants/"+id+"/files", J{"upload": s.Upload(p, application.Resume, "cv", resume)}, nil)
 		team[1].Score(id, 1+n)
 	}
 	for i, after := range lists() {

@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"jiwon/internal/formats/sample"
-	"jiwon/internal/hiring/applicant"
+	"jiwon/internal/hiring/application"
 	"jiwon/internal/local/stacktest"
 )
 
@@ -25,7 +25,7 @@ func TestRecruiterSortsFiltersFindsAWordInAResumeAndMovesAllThatMatch(t *testing
 		} else if n >= 56 {
 			word = "엑셀을"
 		}
-		resume := s.Upload(p, applicant.Resume, "cv.hwp", sample.HWP("3년간 "+word+" 다뤘습니다"))
+		resume := s.Upload(p, application.Resume, "cv.hwp", sample.HWP("3년간 "+word+" 다뤘습니다"))
 		s.Apply(p, n, J{"name": fmt.Sprintf("Person %02d", n*7%60), "answers": J{"level": level}, "resume": resume})
 	}
 	s.Settle()

@@ -7,16 +7,16 @@ import (
 	"slices"
 	"strings"
 
-	"jiwon/internal/hiring/applicant"
+	"jiwon/internal/hiring/application"
 	"jiwon/internal/platform/ident"
 	"jiwon/internal/platform/phrase"
-	"jiwon/internal/platform/refusal"
+	"jiwon/internal/platform/usererr"
 )
 
 // An editor's form remembers what it was opened on, as a short hash of each part in the field
 // "seen". That is enough to tell, when it is sent, who has changed what.
 
-var errChanged = refusal.Conflict("stale", "Someone else has changed this since you opened it, so nothing was saved. The form now holds their changes and yours, and yours where you both changed one thing. Check it, and save again.")
+var errChanged = usererr.Conflict("stale", "Someone else has changed this since you opened it, so nothing was saved. The form now holds their changes and yours, and yours where you both changed one thing. Check it, and save again.")
 
 // Part is something that an editor changes as a whole. One that is missing is like an empty one.
 type Part struct {
@@ -52,12 +52,12 @@ func PartsOf(fields []Tracked, form url.Values) (parts []Part) {
 				values = append(values, value)
 			}
 		}
-		if _, areEntries := applicant.EntryOf(cmp.Or(values...)); !areEntries {
+		if _, areEntries := application.EntryOf(cmp.Or(values...)); !areEntries {
 			slices.Sort(values)
 		}
 		words := make([]string, len(values))
 		for i, value := range values {
-			words[i] = cmp.Or(f.Words[value], applicant.Words([]string{value}))
+			words[i] = cmp.Or(f.Words[value], application.Words([]string{value}))
 		}
 		parts = append(parts, Part{f.Name, f.Label, strings.Join(values, "\n"), strings.Join(words, ", ")})
 	}

@@ -6,7 +6,7 @@ import (
 	"testing"
 	"time"
 
-	"jiwon/internal/hiring/access"
+	"jiwon/internal/hiring/company/access"
 	"jiwon/internal/local"
 	"jiwon/internal/local/stacktest"
 )

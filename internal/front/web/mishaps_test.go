@@ -14,7 +14,7 @@ import (
 	"github.com/chromedp/chromedp"
 
 	"jiwon/internal/formats/sample"
-	"jiwon/internal/hiring/applicant"
+	"jiwon/internal/hiring/application"
 	"jiwon/internal/local"
 	"jiwon/internal/local/stacktest"
 )
@@ -205,14 +205,14 @@ func TestChangesAfterALostReplyOverwriteNothingUnseen(t *testing.T) {
 	s := stacktest.New(t)
 	p := s.NewPosting(city)
 	form, entered := newVisitor(t, s).get(careers(s, p)), gildong()
-	entered["resume"] = []string{s.Upload(p, applicant.Resume, "old.pdf", sample.PDF("Old"))}
+	entered["resume"] = []string{s.Upload(p, application.Resume, "old.pdf", sample.PDF("Old"))}
 	form.press("Send", entered)
 	id := s.Find()[0].ID
 
 	entered.Set("language", "ko") // which is no change to the application
 	form.press("Send", entered).confirms(p)
 
-	entered["resume"], entered["resume_filename"] = []string{s.Upload(p, applicant.Resume, "new.txt", []byte("New"))}, []string{"new.txt"}
+	entered["resume"], entered["resume_filename"] = []string{s.Upload(p, application.Resume, "new.txt", []byte("New"))}, []string{"new.txt"}
 	asked := form.press("Send", entered).is(http.StatusConflict).says("old.pdf", "new.txt")
 	s.Do("PATCH /v1/applicants/"+id, J{"answers": J{"city": "Busan"}}, nil)
 	asked = asked.press("Save the changes", nil).is(http.StatusConflict).says("has changed since", "Busan")
@@ -270,7 +270,7 @@ func TestChangedFileQuestionIsMarkedAndKeepsItsFile(t *testing.T) {
 	s := stacktest.New(t)
 	ask := func(label, kind string) J { return J{"questions": []J{{"id": "work", "label": label, "type": kind}}} }
 	p := s.NewPosting(ask("Work", "file"))
-	form, entered, upload := newVisitor(t, s).get(careers(s, p)), gildong(), s.Upload(p, applicant.Attachment, "work.txt", []byte("A"))
+	form, entered, upload := newVisitor(t, s).get(careers(s, p)), gildong(), s.Upload(p, application.Attachment, "work.txt", []byte("A"))
 	entered["answers.work"], entered["answers.work_filename"] = []string{upload}, []string{"work.txt"}
 
 	s.Do("PATCH /v1/postings/"+p, ask("Portfolio", "file"), nil)

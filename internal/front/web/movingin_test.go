@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"jiwon/internal/formats/sample"
-	"jiwon/internal/hiring/applicant"
+	"jiwon/internal/hiring/application"
 	"jiwon/internal/local/stacktest"
 )
 
@@ -69,7 +69,7 @@ func TestSheetWithItsOwnHeadersIsMappedImportedCorrectedAndImportedAgain(t *test
 func TestImportChangedSinceItsPreviewIsShownAgain(t *testing.T) {
 	s := stacktest.New(t, underPrefix)
 	p, v := s.NewPosting(), admin(t, s)
-	id := s.Create("POST /v1/imports", J{"posting_id": p, "dry_run": true, "upload": s.Upload(p, applicant.Spreadsheet, "a.csv", []byte("name,email,Stage\nAda,a@example.com,offer"))})
+	id := s.Create("POST /v1/imports", J{"posting_id": p, "dry_run": true, "upload": s.Upload(p, application.Spreadsheet, "a.csv", []byte("name,email,Stage\nAda,a@example.com,offer"))})
 	s.Settle()
 	page := v.get("/console/imports/" + id).says("It looks like “Stage”")
 	page.press("Register 1", url.Values{"columns.C": {"name"}}).is(http.StatusUnprocessableEntity).says("Another column is taken")

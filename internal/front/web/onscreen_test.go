@@ -12,7 +12,7 @@ import (
 	"github.com/chromedp/chromedp"
 	"github.com/google/go-cmp/cmp"
 
-	"jiwon/internal/hiring/applicant"
+	"jiwon/internal/hiring/application"
 	"jiwon/internal/hiring/posting"
 	"jiwon/internal/local/stacktest"
 )
@@ -40,8 +40,8 @@ type screen map[string]struct {
 }
 
 // answers returns what can be seen, in the form in which it is stored.
-func (sc screen) answers(questions []posting.Question) applicant.Answers {
-	answers := applicant.Answers{}
+func (sc screen) answers(questions []posting.Question) application.Answers {
+	answers := application.Answers{}
 	for _, q := range questions {
 		values := sc[q.ID].Values
 		for _, entry := range sc[q.ID].Entries {
@@ -57,12 +57,12 @@ func (sc screen) answers(questions []posting.Question) applicant.Answers {
 }
 
 // ticksInOrder sorts the options of each answer, whose order means nothing. That of a group's entries stays.
-func ticksInOrder(answers applicant.Answers) applicant.Answers {
-	sorted := applicant.Answers{}
+func ticksInOrder(answers application.Answers) application.Answers {
+	sorted := application.Answers{}
 	for id, values := range answers {
 		sorted[id] = slices.Sorted(slices.Values(values))
 		for i, value := range values {
-			if entry, isEntry := applicant.EntryOf(value); isEntry {
+			if entry, isEntry := application.EntryOf(value); isEntry {
 				sorted[id][i] = ticksInOrder(entry).Entry()
 			}
 		}
@@ -323,7 +323,7 @@ func (f *filler) checkStored(id string, sc screen) {
 	}
 	for _, file := range a.Attachments {
 		files = append(files, file.Filename)
-		equal(f.t, file.Filename, file.Status, applicant.Ready)
+		equal(f.t, file.Filename, file.Status, application.Ready)
 		f.met["files"]++
 	}
 	equal(f.t, "the files", fmt.Sprint(files), fmt.Sprint(wantFiles))

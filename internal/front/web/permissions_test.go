@@ -3,7 +3,7 @@ package web_test
 import (
 	"slices"
 
-	"jiwon/internal/hiring/access"
+	"jiwon/internal/hiring/company/access"
 	"jiwon/internal/local/stacktest"
 )
 
@@ -147,7 +147,7 @@ var permissions = []permission{
 	may(admins, "PUT /v1/webhooks/{id}/events", body(J{"events": []string{"message.sent"}})),
 	may(admins, "POST /v1/webhooks/{id}/enable", aDisabledWebhook),
 	may(recruiters, "PUT /v1/applicants/{id}/told/{stage}", anApplicant, aQuietRejection, ofStage("rejected")),
-	may(recruiters, "DELETE /v1/applicants/{id}/told/{stage}", anApplicant, aQuietRejection, ofStage("rejected"), toldByPhone),
+	may(recruiters, "DELETE /v1/applicants/{id}/told/{stage}", anApplicant, aQuietRejection, ofStage("rejected"), notifiedByPhone),
 	may(recruiters, "PUT /v1/applicants/{id}/booking/{stage}/told", aBooking),
 	may(recruiters, "GET /v1/outage"),
 	may(recruiters, "GET /v1/dead-letters"),

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"time"
 
-	"jiwon/internal/hiring/applicant"
+	"jiwon/internal/hiring/application"
 	"jiwon/internal/hiring/posting"
 	"jiwon/internal/platform/phrase"
 )
@@ -45,7 +45,7 @@ func (v *Visit) Questions(questions []posting.Question) []Question {
 	return v.questions(questions, "answers.", "", v.storedAnswers().Predates)
 }
 
-func (v *Visit) storedAnswers() applicant.Answers {
+func (v *Visit) storedAnswers() application.Answers {
 	if v.Stored == nil {
 		return nil
 	}
@@ -71,7 +71,7 @@ func (v *Visit) questions(questions []posting.Question, prefix, group string, ol
 		shown := Question{Field: v.question(q, name, v.changeOf(q, decider))}
 		switch shown.Type {
 		case "file":
-			shown.File = v.file(shown.Field, applicant.Attachment)
+			shown.File = v.file(shown.Field, application.Attachment)
 		case "group":
 			shown.MaxEntries, shown.Entries = q.Entries(), v.entries(q, shown.Values)
 			shown.Blank, shown.Spare = v.entry(q, blankKey, nil, nil), v.entry(q, spareKey, nil, nil)
@@ -138,7 +138,7 @@ func (v *Visit) question(q posting.Question, name, change string) Field {
 func (v *Visit) setAside(q posting.Question, f *Field) {
 	was, shown := posting.FindQuestion(v.shownQuestions(), q.ID)
 	fits := func(value string) bool {
-		_, isEntry := applicant.EntryOf(value)
+		_, isEntry := application.EntryOf(value)
 		switch {
 		case value == "":
 			return true

@@ -18,7 +18,7 @@ import (
 
 	"jiwon/internal/front/gateway"
 	"jiwon/internal/front/web/markdown"
-	"jiwon/internal/hiring/applicant"
+	"jiwon/internal/hiring/application"
 	"jiwon/internal/hiring/company"
 	"jiwon/internal/platform/phrase"
 	"jiwon/internal/platform/telemetry"
@@ -49,9 +49,9 @@ func parse(language string, own fs.FS) (*template.Template, error) {
 		"trimPrefix": strings.TrimPrefix,
 		"pathEscape": url.PathEscape,
 		"initial":    func(name string) string { return fmt.Sprintf("%.1s", name) },
-		"webAddress": applicant.IsWebAddress,
+		"webAddress": application.IsWebAddress,
 		"markdown":   markdown.HTML,
-		"answerLine": applicant.Line,
+		"answerLine": application.Line,
 		"slotValue":  SlotValue,
 		"placeholders": func() string {
 			if language == phrase.Korean {

@@ -11,7 +11,7 @@ import (
 
 	"jiwon/internal/front/api"
 	"jiwon/internal/front/api/staff"
-	"jiwon/internal/hiring/access"
+	"jiwon/internal/hiring/company/access"
 	"jiwon/internal/local/stacktest"
 )
 

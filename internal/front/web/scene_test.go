@@ -13,8 +13,8 @@ import (
 
 	"jiwon/internal/formats/sample"
 	"jiwon/internal/front/web/console"
-	"jiwon/internal/hiring/access"
-	"jiwon/internal/hiring/applicant"
+	"jiwon/internal/hiring/application"
+	"jiwon/internal/hiring/company/access"
 	"jiwon/internal/local"
 	"jiwon/internal/local/stacktest"
 )
@@ -56,10 +56,10 @@ func newScene(t *testing.T, mark string) scene {
 	a := s.Apply(p, 0, J{
 		"name": "홍길동" + mark, "talent_pool": true, "channel": "wanted" + mark, "phone": "010-0000-1001",
 		"answers": J{"years": "신입" + mark, "why": "실패를 숨기지 않는 시스템을 만들고 싶어 지원합니다." + mark, "site": "https://example.com/gildong"},
-		"photo":   s.Upload(p, applicant.Photo, "photo.jpg", sample.Photo(300, 400)),
-		"resume":  s.Upload(p, applicant.Resume, "홍길동 이력서"+mark+".pdf", sample.PDF("Gildong Hong\nBackend engineer")),
+		"photo":   s.Upload(p, application.Photo, "photo.jpg", sample.Photo(300, 400)),
+		"resume":  s.Upload(p, application.Resume, "홍길동 이력서"+mark+".pdf", sample.PDF("Gildong Hong\nBackend engineer")),
 	})
-	written := s.Apply(p, 20, J{"resume": s.Upload(p, applicant.Resume, "이력서.hwp", sample.HWP("경력\n실패를 견디는 쿠버네티스 클러스터를 3년 운영했습니다."+mark))})
+	written := s.Apply(p, 20, J{"resume": s.Upload(p, application.Resume, "이력서.hwp", sample.HWP("경력\n실패를 견디는 쿠버네티스 클러스터를 3년 운영했습니다."+mark))})
 	refuseMail(s, false)
 	note := s.Create("POST /v1/applicants/"+a+"/notes", J{"text": "과제 결과가 좋습니다. 다음 주에 면접을 잡겠습니다." + mark})
 	applicantsSide := append(scene{Stack: s}.addApplicantsSide(mark), scene{Stack: s}.addRecord(mark)...)
@@ -67,7 +67,7 @@ func newScene(t *testing.T, mark string) scene {
 	sc := scene{Stack: s, ids: map[string]string{
 		"posting": p, "applicant": a, "kind": "resume", "$": "", "stage": "offer", "note": note, "company": s.ID, "token": s.Link,
 		"move":     s.Create("POST /v1/moves", J{"posting_id": p, "from_stage": "applied", "to_stage": "rejected", "notify": true, "dry_run": true}),
-		"import":   s.Create("POST /v1/imports", J{"posting_id": p, "upload": s.Upload(p, applicant.Spreadsheet, "a.csv", []byte(sheet)), "dry_run": true}),
+		"import":   s.Create("POST /v1/imports", J{"posting_id": p, "upload": s.Upload(p, application.Spreadsheet, "a.csv", []byte(sheet)), "dry_run": true}),
 		"export":   s.Create("POST /v1/exports", J{"posting_id": p, "format": "csv"}),
 		"tagging":  s.Create("POST /v1/taggings", J{"posting_id": p, "ids": []string{a, ids[0]}, "add": []string{"추천" + mark, "Go"}}),
 		"deletion": s.Create("POST /v1/deletions", J{"posting_id": p, "filter": J{"stage": "rejected"}, "dry_run": true}),
@@ -86,7 +86,7 @@ func newScene(t *testing.T, mark string) scene {
 		"/console/applicants?column=years&column=why&sort=name&text=" + url.QueryEscape("실패") + "&applied_from=2020-01-01&posting_id=" + p,
 		"/console/applicants?tag=" + url.QueryEscape("추천"+mark) + "&answer=" + url.QueryEscape("years:신입"+mark) + "&posting_id=" + p,
 	}
-	sc.more = slices.Concat(sc.more, applicantsSide, sc.addInterviews(ids[4:6], mark), sc.addKeeping(mark))
+	sc.more = slices.Concat(sc.more, applicantsSide, sc.addInterviews(ids[4:6], mark), sc.addRetention(mark))
 	return sc
 }
 
@@ -108,11 +108,11 @@ func fullForm(mark string) J {
 func (sc scene) addApplicantsSide(mark string) []string {
 	const unsafe = "\n\n[link](javascript:alert(1)) <javascript:alert(1)> ![picture](javascript:alert(1))"
 	words := "# 하는 일\n\n- **채용**과 [평가](https://example.com)" + mark + map[bool]string{true: unsafe}[mark != ""]
-	sc.Do("PATCH /v1/company/brand", J{"colour": "#ffe14d", "introduction": words, "logo": sc.Upload("", applicant.Logo, "logo"+mark+".jpg", sample.Photo(60, 60)), "cover": sc.Upload("", applicant.Cover, "cover.jpg", sample.Photo(300, 100))}, nil)
+	sc.Do("PATCH /v1/company/brand", J{"colour": "#ffe14d", "introduction": words, "logo": sc.Upload("", application.Logo, "logo"+mark+".jpg", sample.Photo(60, 60)), "cover": sc.Upload("", application.Cover, "cover.jpg", sample.Photo(300, 100))}, nil)
 	p := sc.NewPosting(fullForm(mark), J{"title": "신입·경력 공채", "team": "경영지원" + mark, "employment_type": "full_time", "description": words})
-	me := sc.ApplyAs(p, 30, J{"channel": "wanted" + mark, "talent_pool": true, "resume": sc.Upload(p, applicant.Resume, "이력서"+mark+".exe", []byte("MZ\x00")), "answers": J{
+	me := sc.ApplyAs(p, 30, J{"channel": "wanted" + mark, "talent_pool": true, "resume": sc.Upload(p, application.Resume, "이력서"+mark+".exe", []byte("MZ\x00")), "answers": J{
 		"kind": "경력" + mark, "jobs": []J{{"company": "예시상사" + mark, "from": "2024-03-04"}, {"company": "보기물산"}}, "years": 4.5,
-		"essay": "사람이 일에 집중할 수 있게 돕고 싶습니다." + mark, "work": sc.Upload(p, applicant.Attachment, "작업"+mark+".txt", []byte("A")),
+		"essay": "사람이 일에 집중할 수 있게 돕고 싶습니다." + mark, "work": sc.Upload(p, application.Attachment, "작업"+mark+".txt", []byte("A")),
 	}})
 	me.Correct(J{"name": "송하늘"})
 	sc.Settle()
@@ -139,7 +139,7 @@ func (sc scene) addReviews(ids []string, mark string) {
 		}
 		m.Do("POST /v1/applicants/"+ids[0]+"/notes", J{"text": "과제를 함께 보면 좋겠습니다." + mark}, nil)
 	}
-	sc.ids["file"] = sc.Create("POST /v1/applicants/"+a+"/files", J{"upload": sc.Upload(p, applicant.Attachment, "과제"+mark+".txt", []byte("A"))})
+	sc.ids["file"] = sc.Create("POST /v1/applicants/"+a+"/files", J{"upload": sc.Upload(p, application.Attachment, "과제"+mark+".txt", []byte("A"))})
 	sc.Settle()
 }
 
@@ -163,7 +163,7 @@ func (sc scene) addInterviews(ids []string, mark string) []string {
 }
 
 // addKeeping has an erasure, and an applicant whose withdrawal waits for a hold. It returns their pages.
-func (sc scene) addKeeping(mark string) []string {
+func (sc scene) addRetention(mark string) []string {
 	me := sc.ApplyAs(sc.ids["posting"], 33)
 	sc.Do("PUT /v1/applicants/"+me.ApplicantID+"/hold", J{"reason": "노동위원회 진정 대응" + mark, "until": sc.Now().AddDate(0, 3, 0)}, nil)
 	me.Do(me.Route("DELETE"), nil, nil)
@@ -178,9 +178,9 @@ func (sc scene) addRecord(mark string) []string {
 	p := sc.NewPosting(J{"title": "데이터 분석가", "questions": []J{
 		{"id": "pay", "label": "희망 연봉" + mark, "type": "text", "audience": "recruiters"}, {"id": "care", "label": "필요한 편의" + mark, "type": "text", "sensitive": true},
 	}})
-	resume := func(name string) string { return sc.Upload(p, applicant.Resume, name+mark+".txt", []byte(name)) }
+	resume := func(name string) string { return sc.Upload(p, application.Resume, name+mark+".txt", []byte(name)) }
 	me, left := sc.ApplyAs(p, 35, J{"answers": J{"pay": "5,000만 원" + mark}, "resume": resume("처음 이력서")}), sc.ApplyAs(p, 36)
-	twin, scorer := sc.Register(p, 35, 1)[0], sc.Company
+	duplicate, scorer := sc.Register(p, 35, 1)[0], sc.Company
 	sc.Register(p, 37, 2)
 	sc.Settle()
 	scorer.Client.OnBehalfOf = access.MemberID(sc.ID, stacktest.Admin)
@@ -192,7 +192,7 @@ func (sc scene) addRecord(mark string) []string {
 	sc.MoveQuietly(p, "offer", me.ApplicantID)
 	sc.Announce(p)
 	preview := sc.Create("POST /v1/moves", J{"posting_id": p, "filter": J{"stage": "applied"}, "to_stage": "rejected", "notify": true, "dry_run": true})
-	sc.MoveQuietly(p, "rejected", twin)
+	sc.MoveQuietly(p, "rejected", duplicate)
 
 	erased := sc.NewPosting(J{"title": "지난 공채" + mark})
 	sc.Register(erased, 39, 2)
@@ -207,7 +207,7 @@ func (sc scene) addRecord(mark string) []string {
 }
 
 // circle restricts a posting to the scene's recruiter and reviewer.
-func (sc scene) circle() J {
+func (sc scene) postingTeam() J {
 	return J{"restricted": true, "recruiters": []string{sc.ids["member"]}, "reviewers": []string{access.MemberID(sc.ID, reviewer)}}
 }
 

@@ -3,13 +3,13 @@ package web
 import (
 	"slices"
 
-	"jiwon/internal/hiring/applicant"
-	"jiwon/internal/platform/refusal"
+	"jiwon/internal/hiring/application"
+	"jiwon/internal/platform/usererr"
 )
 
 // An editor's form remembers the files that it was opened on, by their revisions in the field "seen_file".
 
-var errRemovesUnseen = refusal.Conflict("stale", "A file that you asked to remove has been replaced since you opened this, so nothing was saved. Check it, and save again.")
+var errRemovesUnseen = usererr.Conflict("stale", "A file that you asked to remove has been replaced since you opened this, so nothing was saved. Check it, and save again.")
 
 // SeeFiles makes the form remember these as the files that its editor has seen.
 func (v *Visit) SeeFiles(files Files) {
@@ -27,7 +27,7 @@ func (v *Visit) CheckFiles(files Files) (err error) {
 	for name, present := range files {
 		upload := v.Replacement(name)
 		unseen := func(f File) bool {
-			return !slices.Contains(v.Form["seen_file"], f.Revision) && f.Revision != (applicant.File{UploadID: *upload}).Revision()
+			return !slices.Contains(v.Form["seen_file"], f.Revision) && f.Revision != (application.File{UploadID: *upload}).Revision()
 		}
 		switch {
 		case upload == nil || !slices.ContainsFunc(present, unseen):
@@ -35,7 +35,7 @@ func (v *Visit) CheckFiles(files Files) (err error) {
 			v.Form["remove"] = slices.DeleteFunc(v.Form["remove"], func(ticked string) bool { return ticked == name })
 			err = errRemovesUnseen
 		default:
-			err = applicant.ErrFileReplaced
+			err = application.ErrFileReplaced
 		}
 	}
 	v.SeeFiles(files)

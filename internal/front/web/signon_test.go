@@ -12,7 +12,7 @@ import (
 	"github.com/golang-jwt/jwt/v5"
 	"github.com/oauth2-proxy/mockoidc"
 
-	"jiwon/internal/hiring/access"
+	"jiwon/internal/hiring/company/access"
 	"jiwon/internal/local/stacktest"
 )
 

@@ -14,16 +14,16 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"jiwon/internal/hiring/access"
+	"jiwon/internal/hiring/company/access"
 	"jiwon/internal/platform/phrase"
-	"jiwon/internal/platform/refusal"
+	"jiwon/internal/platform/usererr"
 )
 
 // maxForm holds the longest answers allowed, percent-encoded.
 const maxForm = 2 << 20
 
 // ErrNoPage refuses an address that names nothing.
-var ErrNoPage = refusal.NotFound("page_not_found", "There is no such page.")
+var ErrNoPage = usererr.NotFound("page_not_found", "There is no such page.")
 
 // Site is a set of pages below one path.
 type Site struct {
@@ -94,11 +94,11 @@ func (s *Site) admit(v *Visit) error {
 		return err
 	}
 	if !s.Secret && s.guard.Check(v.Request) != nil {
-		return refusal.Forbidden("cross_site", "This form was sent from another site.")
+		return usererr.Forbidden("cross_site", "This form was sent from another site.")
 	}
 	v.Request.Body = http.MaxBytesReader(v.w, v.Request.Body, maxForm)
 	if v.Request.ParseForm() != nil {
-		return refusal.TooLarge("form_too_large", "The form is larger than %s MB, or cannot be read.", maxForm>>20)
+		return usererr.TooLarge("form_too_large", "The form is larger than %s MB, or cannot be read.", maxForm>>20)
 	}
 	v.Form = v.Request.PostForm
 	v.gatherEntries()

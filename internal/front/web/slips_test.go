@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"jiwon/internal/hiring/access"
+	"jiwon/internal/hiring/company/access"
 	"jiwon/internal/local/stacktest"
 )
 

@@ -4,12 +4,12 @@ import (
 	"strings"
 	"time"
 
-	"jiwon/internal/hiring/applicant"
+	"jiwon/internal/hiring/application"
 	"jiwon/internal/hiring/interview"
 )
 
 // SlotValue stands for a slot in a form, with its time as the page showed it.
-func SlotValue(a applicant.Appointment) string {
+func SlotValue(a application.Appointment) string {
 	return a.SlotID + "@" + a.StartsAt.Format(time.RFC3339)
 }
 

@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
-	"jiwon/internal/hiring/access"
-	"jiwon/internal/hiring/applicant"
+	"jiwon/internal/hiring/application"
+	"jiwon/internal/hiring/company/access"
 )
 
 // snapshot is what a stack holds.
@@ -34,7 +34,7 @@ func (sc scene) stored() snapshot {
 			sc.Must(json.Unmarshal(document, &s.lines[len(s.lines)-1]))
 			continue
 		case "applicant":
-			var a applicant.Applicant
+			var a application.Applicant
 			if sc.Must(json.Unmarshal(document, &a)); len(a.Name) > 1 {
 				s.people = append(s.people, a.Name, a.Email)
 			}
@@ -76,8 +76,8 @@ func (p permission) judgeLog(who role, status int, said string, before, after sn
 		return ""
 	}
 	lines := slices.DeleteFunc(after.lines, func(l access.Line) bool { return slices.Contains(before.lines, l) })
-	logged := func(deeds ...access.Deed) bool {
-		return slices.ContainsFunc(lines, func(l access.Line) bool { return slices.Contains(deeds, l.Action) && l.Address == "127.0.0.1" })
+	logged := func(loggedActions ...access.LoggedAction) bool {
+		return slices.ContainsFunc(lines, func(l access.Line) bool { return slices.Contains(loggedActions, l.Action) && l.Address == "127.0.0.1" })
 	}
 	switch {
 	case slices.ContainsFunc(after.people, func(text string) bool { return text != "" && strings.Contains(said, text) }) &&
@@ -101,7 +101,7 @@ func (p permission) writesUnlogged(who role, lines []access.Line) bool {
 	if strings.HasPrefix(p.route, "GET ") || anonymousRoute.MatchString(p.route) && (who == asNobody || p.route != "POST /v1/uploads") {
 		return false
 	}
-	reading := []access.Deed{access.Listed, access.Searched, access.Viewed}
+	reading := []access.LoggedAction{access.Listed, access.Searched, access.Viewed}
 	return !slices.ContainsFunc(lines, func(l access.Line) bool {
 		return l.Address == "127.0.0.1" && (previewRoute.MatchString(p.route) || !slices.Contains(reading, l.Action))
 	})

@@ -15,7 +15,7 @@ import (
 	"time"
 
 	"jiwon/internal/front/api/staff"
-	"jiwon/internal/hiring/applicant"
+	"jiwon/internal/hiring/application"
 	"jiwon/internal/local/stacktest"
 )
 
@@ -29,8 +29,8 @@ type candidate struct {
 	notices             map[string]*scheduled // by the stage in which they saw them
 	invitation          *scheduled
 	named               bool // the recruiter has just asked for this one person's notice
-	booking             *applicant.Appointment
-	unheardUntil        time.Time // the end of an interview whose last change cannot have reached them
+	booking             *application.Appointment
+	unnotifiedUntil     time.Time // the end of an interview whose last change cannot have reached them
 }
 
 // scheduled is a message that waits for its time, and the stage in which it saw its people.
@@ -102,7 +102,7 @@ func (r *telling) move(notify bool) string {
 }
 
 // owed returns those whom an announcement must reach, of one stage or, for "", of all.
-func (r *telling) owed(stage string) []*candidate {
+func (r *telling) outstanding(stage string) []*candidate {
 	return slices.DeleteFunc(slices.Clone(r.people), func(c *candidate) bool {
 		return !c.waits() || r.pending(c.notices[c.stage], c) || cmp.Or(stage, c.stage) != c.stage
 	})
@@ -118,16 +118,16 @@ func (r *telling) mustHaveReached(people []*candidate) {
 }
 
 func (r *telling) announce() string {
-	owed := r.owed("")
+	outstanding := r.outstanding("")
 	r.Announce(r.posting)
-	r.mustHaveReached(owed)
+	r.mustHaveReached(outstanding)
 	return ""
 }
 
 func (r *telling) schedule() string {
-	owed, at := r.owed(""), r.Now().Add(36*time.Hour)
+	outstanding, at := r.outstanding(""), r.Now().Add(36*time.Hour)
 	id := r.Announce(r.posting, J{"send_at": at}).ID
-	for _, c := range owed {
+	for _, c := range outstanding {
 		c.notices[c.stage] = &scheduled{id, c.stage, at}
 	}
 	return id
@@ -148,13 +148,13 @@ func (r *telling) cancel() string {
 
 // reject sends a template from the console's Announce button, to the rejected if it asks to whom.
 func (r *telling) reject() string {
-	owed := r.owed("rejected")
-	if !slices.ContainsFunc(owed, func(c *candidate) bool { return c.email != "" }) {
+	outstanding := r.outstanding("rejected")
+	if !slices.ContainsFunc(outstanding, func(c *candidate) bool { return c.email != "" }) {
 		return "nobody"
 	}
 	admin(r.t, r.Stack).get("/console/postings/"+r.posting+"/messages").press("Announce", nil).
 		press("Preview", url.Values{"what": {r.rejection}, "only_stage": {"rejected"}}).press("Send now", nil).is(http.StatusOK)
-	r.mustHaveReached(owed)
+	r.mustHaveReached(outstanding)
 	return ""
 }
 
@@ -214,9 +214,9 @@ func (r *telling) phone() string {
 	if c.waits() {
 		r.Do("PUT /v1/applicants/"+c.id+"/told/"+c.stage, nil, nil)
 		c.told, c.metSince = c.stage, false
-	} else if r.Now().Before(c.unheardUntil) {
+	} else if r.Now().Before(c.unnotifiedUntil) {
 		r.Do("PUT /v1/applicants/"+c.id+"/booking/interview/told", nil, nil)
-		c.unheardUntil = time.Time{}
+		c.unnotifiedUntil = time.Time{}
 	}
 	return c.id
 }
@@ -265,26 +265,26 @@ func (r *telling) judgeResult(c *candidate, result string) {
 func (r *telling) judgeRecords() {
 	for _, c := range r.people {
 		var shown struct {
-			Told, Unreachable bool
-			Interviews        []struct {
+			Notified, Unreachable bool
+			Interviews            []struct {
 				ReplyBy time.Time `json:"reply_by"`
-				Booking *applicant.Appointment
+				Booking *application.Appointment
 			}
 		}
 		r.Do("GET /v1/applicants/"+c.id, nil, &shown)
-		var booking *applicant.Appointment
+		var booking *application.Appointment
 		if c.invited = false; len(shown.Interviews) > 0 {
 			booking, c.invited = shown.Interviews[0].Booking, !shown.Interviews[0].ReplyBy.IsZero()
 		}
 		if !c.reachable && !reflect.DeepEqual(booking, c.booking) {
-			c.unheardUntil = cmp.Or(booking, c.booking).EndsAt()
+			c.unnotifiedUntil = cmp.Or(booking, c.booking).EndsAt()
 		}
 		c.booking = booking
 		listed := slices.ContainsFunc(r.Find("posting_id", r.posting, "told", "false"), func(s staff.Summary) bool { return s.ID == c.id })
-		if shown.Told == c.waits() || listed != c.waits() {
-			r.fail(c, "told is %t, and the list of those not told has them: %t", shown.Told, listed)
+		if shown.Notified == c.waits() || listed != c.waits() {
+			r.fail(c, "told is %t, and the list of those not told has them: %t", shown.Notified, listed)
 		}
-		if shown.Unreachable != r.Now().Before(c.unheardUntil) {
+		if shown.Unreachable != r.Now().Before(c.unnotifiedUntil) {
 			r.fail(c, "unreachable is %t", shown.Unreachable)
 		}
 	}

@@ -5,16 +5,16 @@ import (
 	"fmt"
 	"slices"
 
-	"jiwon/internal/hiring/access"
-	"jiwon/internal/hiring/applicant"
-	"jiwon/internal/hiring/files"
+	"jiwon/internal/hiring/application"
+	"jiwon/internal/hiring/application/files"
+	"jiwon/internal/hiring/company/access"
 	"jiwon/internal/hiring/posting"
 )
 
 // FileField is a field that holds an upload's id, for the template "upload".
 type FileField struct {
 	Field
-	Kind             applicant.FileKind
+	Kind             application.FileKind
 	Filename, Accept string
 	MaxBytes         int64
 	MaxMegabytes     int64
@@ -25,19 +25,19 @@ type FileField struct {
 
 const pictures = "image/jpeg,image/png,image/webp,image/heic,image/tiff,.heic,.heif"
 
-var accepted = map[applicant.FileKind]string{
-	applicant.Photo: pictures, applicant.Logo: pictures, applicant.Cover: pictures,
-	applicant.Spreadsheet: ".csv,.tsv,.txt,.xlsx", applicant.Archive: ".zip",
+var accepted = map[application.FileKind]string{
+	application.Photo: pictures, application.Logo: pictures, application.Cover: pictures,
+	application.Spreadsheet: ".csv,.tsv,.txt,.xlsx", application.Archive: ".zip",
 }
 
 // File returns the field for a file of that kind. An upload that was refused leaves only its
 // name there, so that the form is not sent without it unasked.
-func (v *Visit) File(name string, kind applicant.FileKind, label string) FileField {
+func (v *Visit) File(name string, kind application.FileKind, label string) FileField {
 	return v.file(v.Field(name, label), kind)
 }
 
 // Needed is [Visit.File] for a photo or a résumé, as a posting's form asks for it.
-func (v *Visit) Needed(kind applicant.FileKind, label string, need posting.Need) FileField {
+func (v *Visit) Needed(kind application.FileKind, label string, need posting.Need) FileField {
 	f := v.File(string(kind), kind, label)
 	f.Required = need == posting.Required
 	return f
@@ -56,7 +56,7 @@ func (v *Visit) Replacement(name string) *string {
 	return nil
 }
 
-func (v *Visit) file(field Field, kind applicant.FileKind) FileField {
+func (v *Visit) file(field Field, kind application.FileKind) FileField {
 	f := FileField{Field: field, Kind: kind, Accept: accepted[kind], MaxBytes: kind.MaxBytes(), MaxMegabytes: kind.MaxBytes() >> 20}
 	if f.Value() != "" {
 		f.Filename, f.SentAt = v.Form.Get(f.Name+"_filename"), v.Form.Get(f.Name+"_at")
@@ -74,9 +74,9 @@ func (v *Visit) file(field Field, kind applicant.FileKind) FileField {
 func (v *Visit) Upload(actor access.Actor, postingID string) error {
 	var ticket files.Ticket
 	in, err := Bind[struct {
-		Kind     applicant.FileKind `form:"kind"`
-		Filename string             `form:"filename"`
-		Size     int64              `form:"size"`
+		Kind     application.FileKind `form:"kind"`
+		Filename string               `form:"filename"`
+		Size     int64                `form:"size"`
 	}](v.Form)
 	if err == nil {
 		ticket, err = files.RequestUpload(v.Context(), actor, files.UploadRequest{PostingID: postingID, Kind: in.Kind, Filename: in.Filename, Size: in.Size}, "")

@@ -10,7 +10,7 @@ import (
 	"golang.org/x/image/tiff"
 
 	"jiwon/internal/formats/sample"
-	"jiwon/internal/hiring/applicant"
+	"jiwon/internal/hiring/application"
 	"jiwon/internal/local"
 	"jiwon/internal/local/stacktest"
 )
@@ -51,7 +51,7 @@ func TestFormRefusesTheFilesThatTheServerWouldReject(t *testing.T) {
 		"scan.tiff": scan.Bytes(), "photo.jpg": sample.Photo(300, 400), "misnamed.png": sample.Photo(300, 400),
 	}
 	verdicts := map[bool]int{}
-	for kind, files := range map[applicant.FileKind]map[string][]byte{"resume": resumes, "photo": photos} {
+	for kind, files := range map[application.FileKind]map[string][]byte{"resume": resumes, "photo": photos} {
 		for name, data := range files {
 			id := s.Apply(p, 0, J{string(kind): s.Upload(p, kind, name, data)})
 			s.Settle()

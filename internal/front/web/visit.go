@@ -11,7 +11,7 @@ import (
 	"jiwon/internal/hiring/posting"
 	"jiwon/internal/platform/ident"
 	"jiwon/internal/platform/phrase"
-	"jiwon/internal/platform/refusal"
+	"jiwon/internal/platform/usererr"
 )
 
 // Visit is one request for a page, and what its templates may know.
@@ -30,7 +30,7 @@ type Visit struct {
 	w        http.ResponseWriter
 	status   int
 	chosen   bool           // the visitor picked the language
-	problems refusal.Fields // those not yet shown beside a field
+	problems usererr.Fields // those not yet shown beside a field
 	warnings []Warning
 	shown    []posting.Question // see [Visit.shownQuestions]
 	zone     *time.Location
@@ -146,7 +146,7 @@ func (v *Visit) Refuse(err error) {
 	var reason phrase.Phrase
 	v.status, reason = gateway.Explain(v.Context(), err)
 	v.Alert = v.Say(reason)
-	if refused := refusal.As(err); refused != nil {
-		v.problems = append(refusal.Fields{}, refused.Fields...)
+	if refused := usererr.As(err); refused != nil {
+		v.problems = append(usererr.Fields{}, refused.Fields...)
 	}
 }

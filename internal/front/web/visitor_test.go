@@ -11,7 +11,7 @@ import (
 
 	"golang.org/x/net/html"
 
-	"jiwon/internal/hiring/access"
+	"jiwon/internal/hiring/company/access"
 	"jiwon/internal/local"
 	"jiwon/internal/local/stacktest"
 )

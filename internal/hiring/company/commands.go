@@ -7,10 +7,10 @@ import (
 	"strconv"
 	"strings"
 
-	"jiwon/internal/hiring/access"
+	"jiwon/internal/hiring/company/access"
 	"jiwon/internal/platform/normal"
-	"jiwon/internal/platform/refusal"
 	"jiwon/internal/platform/table"
+	"jiwon/internal/platform/usererr"
 )
 
 // Settings is all of a company's settings.
@@ -22,20 +22,20 @@ type Settings struct {
 
 // Get returns the actor's company.
 func Get(ctx context.Context, actor access.Actor) (*Company, error) {
-	d, err := actor.May(access.ReadCompany, "")
+	auth, err := actor.May(access.ReadCompany, "")
 	if err != nil {
 		return nil, err
 	}
-	return Item(d.CompanyID).Get(ctx, d.DB)
+	return Item(auth.CompanyID).Get(ctx, auth.DB)
 }
 
 // GetSettings returns the company with its consent text and templates.
 func GetSettings(ctx context.Context, actor access.Actor) (Settings, error) {
-	d, err := actor.May(access.ReadSettings, "")
+	auth, err := actor.May(access.ReadSettings, "")
 	if err != nil {
 		return Settings{}, err
 	}
-	return ReadSettings(ctx, d.DB, d.CompanyID)
+	return ReadSettings(ctx, auth.DB, auth.CompanyID)
 }
 
 // ReadSettings reads all of a company's settings.
@@ -52,19 +52,19 @@ func ReadSettings(ctx context.Context, r table.Reader, companyID string) (all Se
 
 // EditSettings changes the settings, all or none.
 func EditSettings(ctx context.Context, actor access.Actor, edit Edit) (next Settings, err error) {
-	d, err := actor.May(access.EditSettings, "")
+	auth, err := actor.May(access.EditSettings, "")
 	if err != nil {
 		return Settings{}, err
 	}
-	err = d.DB.Update(ctx, func(tx *table.Tx) error {
-		old, err := ReadSettings(ctx, tx, d.CompanyID)
+	err = auth.DB.Update(ctx, func(tx *table.Tx) error {
+		old, err := ReadSettings(ctx, tx, auth.CompanyID)
 		if err != nil {
 			return err
 		}
 		if edit.Version != 0 && edit.Version != old.Company.Version() {
 			return ErrStale
 		}
-		var problems refusal.Fields
+		var problems usererr.Fields
 		next.Company, err = old.Company.With(edit)
 		problems.Check("", err)
 		next.Consent, err = old.Consent.Next(normal.Given(edit.ConsentText, old.Consent.Text), tx.Now())
@@ -75,11 +75,11 @@ func EditSettings(ctx context.Context, actor access.Actor, edit Edit) (next Sett
 		next.Company.ConsentVersion = next.Consent.Version
 		if changed := old.changedIn(next); len(changed) > 0 {
 			next.Company.Edits++
-			d.LogChange(tx, "", access.Detail{Change: access.SettingsChanged, Name: strings.Join(changed, ", ")})
+			auth.LogChange(tx, "", access.Detail{Change: access.SettingsChanged, Name: strings.Join(changed, ", ")})
 		}
-		Item(d.CompanyID).Put(tx, next.Company)
-		ConsentItem(d.CompanyID, next.Consent.Version).Put(tx, next.Consent)
-		TemplatesItem(d.CompanyID).Put(tx, &next.Templates)
+		Item(auth.CompanyID).Put(tx, next.Company)
+		ConsentItem(auth.CompanyID, next.Consent.Version).Put(tx, next.Consent)
+		TemplatesItem(auth.CompanyID).Put(tx, &next.Templates)
 		return problems.Err()
 	})
 	return next, err
@@ -99,13 +99,13 @@ func (s Settings) changedIn(next Settings) []string {
 
 // GetConsent returns the version of the consent text that an applicant agreed to.
 func GetConsent(ctx context.Context, actor access.Actor, version int) (*Consent, error) {
-	d, err := actor.May(access.ReadSettings, "")
+	auth, err := actor.May(access.ReadSettings, "")
 	if err != nil {
 		return nil, err
 	}
-	consent, err := ConsentItem(d.CompanyID, version).Get(ctx, d.DB)
+	consent, err := ConsentItem(auth.CompanyID, version).Get(ctx, auth.DB)
 	if consent == nil && err == nil {
-		return nil, refusal.NotFound("consent_not_found", "The consent text has no version %s.", strconv.Itoa(version))
+		return nil, usererr.NotFound("consent_not_found", "The consent text has no version %s.", strconv.Itoa(version))
 	}
 	return consent, err
 }

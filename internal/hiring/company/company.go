@@ -8,7 +8,7 @@ import (
 	"jiwon/internal/platform/ident"
 	"jiwon/internal/platform/normal"
 	"jiwon/internal/platform/phrase"
-	"jiwon/internal/platform/refusal"
+	"jiwon/internal/platform/usererr"
 )
 
 // Where a new company is.
@@ -40,7 +40,7 @@ type Company struct {
 func (c *Company) Version() int { return c.Edits + 1 }
 
 // ErrStale refuses an edit made from a version that someone else has since changed.
-var ErrStale = refusal.Conflict("stale", "Someone else has changed the settings. Look at them as they are now, and try again.")
+var ErrStale = usererr.Conflict("stale", "Someone else has changed the settings. Look at them as they are now, and try again.")
 
 // Edit is a change to a company's settings. A nil field is left as it is.
 type Edit struct {
@@ -67,7 +67,7 @@ func New(edit Edit, now time.Time) (*Company, error) {
 // consent text and the templates are not its concern.
 func (c *Company) With(edit Edit) (*Company, error) {
 	next := *c
-	var problems refusal.Fields
+	var problems usererr.Fields
 	var err error
 
 	next.Name, err = normal.RequiredLine(normal.Given(edit.Name, c.Name), 100)

@@ -6,7 +6,7 @@ import (
 
 	"jiwon/internal/platform/normal"
 	"jiwon/internal/platform/phrase"
-	"jiwon/internal/platform/refusal"
+	"jiwon/internal/platform/usererr"
 )
 
 // Consent is one version of the text that applicants agree to. Versions are kept
@@ -45,7 +45,7 @@ func (c *Consent) Next(text string, now time.Time) (*Consent, error) {
 	case err != nil:
 		return c, err
 	case text == "":
-		return c, refusal.Invalid("required", "This is required.")
+		return c, usererr.Invalid("required", "This is required.")
 	case text == c.Text:
 		return c, nil
 	}

@@ -4,8 +4,8 @@ import (
 	"context"
 	"strconv"
 
-	"jiwon/internal/platform/refusal"
 	"jiwon/internal/platform/table"
+	"jiwon/internal/platform/usererr"
 )
 
 // The types of a company's settings.
@@ -22,7 +22,7 @@ func Item(id string) table.Item[Company] { return Type.At(table.Partition("compa
 func Find(ctx context.Context, r table.Reader, id string) (*Company, error) {
 	c, err := Item(id).Get(ctx, r)
 	if c == nil && err == nil {
-		err = refusal.NotFound("company_not_found", "There is no such company.")
+		err = usererr.NotFound("company_not_found", "There is no such company.")
 	}
 	return c, err
 }

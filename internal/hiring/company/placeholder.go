@@ -10,7 +10,7 @@ import (
 
 	"jiwon/internal/platform/normal"
 	"jiwon/internal/platform/phrase"
-	"jiwon/internal/platform/refusal"
+	"jiwon/internal/platform/usererr"
 )
 
 // Blanks are what a template's placeholders stand for.
@@ -88,7 +88,7 @@ func (t Template) CheckGaps() error {
 		// "[면접 장소] 본사 3층" is a heading.
 		heading := match[2] >= 0 && !slices.Contains([]string{"name", "company", "posting"}, name)
 		if name != "" && !heading && !t.AsTyped {
-			return refusal.At("as_typed", "looks_like_placeholder",
+			return usererr.At("as_typed", "looks_like_placeholder",
 				"Everyone would read “%s” as it is typed. To have it filled in, write %s or %s. If it is meant as it is, confirm that.",
 				strings.TrimSpace(text[match[0]:match[1]]), "{{"+name+"}}", "{{"+spellings[name][0]+"}}")
 		}
@@ -107,10 +107,10 @@ func (t Template) NeedsInvitation() bool { return t.uses("reply_by") }
 
 // Normal returns the template as it is kept, or says what is wrong with it.
 func (t Template) Normal() (Template, error) {
-	var problems refusal.Fields
+	var problems usererr.Fields
 	var err error
 	if t.Subject, err = checked(normal.Line(t.Subject, 200)); (Template{Subject: t.Subject}).Links() {
-		err = refusal.Invalid("link_in_subject", "The link is a secret, so it cannot be in the subject.")
+		err = usererr.Invalid("link_in_subject", "The link is a secret, so it cannot be in the subject.")
 	}
 	problems.Check("subject", err)
 	t.Body, err = checked(normal.Paragraphs(t.Body, 4000))
@@ -123,15 +123,15 @@ func checked(text string, err error) (string, error) {
 		return "", err
 	}
 	if text == "" {
-		return "", refusal.Invalid("required", "This is required.")
+		return "", usererr.Invalid("required", "This is required.")
 	}
 	for _, match := range placeholder.FindAllStringSubmatch(text, -1) {
 		if placeholderNamed(match[1]) == "" {
-			return "", refusal.Invalid("unknown_placeholder", "%s is not a placeholder. Use one of: %s.", phrase.Excerpt(match[0]), Placeholders)
+			return "", usererr.Invalid("unknown_placeholder", "%s is not a placeholder. Use one of: %s.", phrase.Excerpt(match[0]), Placeholders)
 		}
 	}
 	if strings.ContainsAny(placeholder.ReplaceAllString(text, ""), "{}｛｝") {
-		return "", refusal.Invalid("bad_placeholder", "Write a placeholder between two pairs of braces, such as {{name}}.")
+		return "", usererr.Invalid("bad_placeholder", "Write a placeholder between two pairs of braces, such as {{name}}.")
 	}
 	return text, nil
 }

@@ -8,7 +8,7 @@ import (
 
 	"jiwon/internal/platform/ident"
 	"jiwon/internal/platform/phrase"
-	"jiwon/internal/platform/refusal"
+	"jiwon/internal/platform/usererr"
 )
 
 // The templates that every company has. A template that a stage names, by its id unless
@@ -93,7 +93,7 @@ func (ts Templates) general(name, language string) string {
 func (ts Templates) With(edited Templates) (Templates, error) {
 	next := Templates{}
 	maps.Copy(next, ts)
-	var problems refusal.Fields
+	var problems usererr.Fields
 	for _, name := range slices.Sorted(maps.Keys(edited)) {
 		t := edited[name]
 		if !ident.Choosable(strings.TrimSuffix(strings.TrimSuffix(name, ".ko"), ".en")) {
@@ -105,7 +105,7 @@ func (ts Templates) With(edited Templates) (Templates, error) {
 		}
 		t, err := t.Normal()
 		if base, _, _ := strings.Cut(name, "."); err == nil && base == ReceiptTemplate && (t.NeedsBooking() || t.NeedsInvitation()) {
-			err = refusal.At("body", "unknown_placeholder", "A receipt cannot speak of an interview.")
+			err = usererr.At("body", "unknown_placeholder", "A receipt cannot speak of an interview.")
 		}
 		if err == nil && t != ts[name] {
 			err = t.CheckGaps()
@@ -114,7 +114,7 @@ func (ts Templates) With(edited Templates) (Templates, error) {
 		next[name] = t
 	}
 	if len(next) > maxTemplates {
-		return nil, refusal.Invalid("too_many", "Give at most %s.", maxTemplates)
+		return nil, usererr.Invalid("too_many", "Give at most %s.", maxTemplates)
 	}
 	return next, problems.Err()
 }

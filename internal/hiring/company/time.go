@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"jiwon/internal/platform/phrase"
-	"jiwon/internal/platform/refusal"
+	"jiwon/internal/platform/usererr"
 )
 
 // Moment reads an RFC 3339 time, or one on the company's clock. If day is set, it also takes a date, for its last second.
@@ -22,7 +22,7 @@ func (c *Company) Moment(text string, day bool) (time.Time, error) {
 			return at.UTC(), nil
 		}
 	}
-	return time.Time{}, refusal.Invalid("bad_time", "Enter a date that exists, and a time.")
+	return time.Time{}, usererr.Invalid("bad_time", "Enter a date that exists, and a time.")
 }
 
 // Period returns the first and the last moment of one of the company's days, or an RFC 3339 time twice.
@@ -32,7 +32,7 @@ func (c *Company) Period(text string) (first, last time.Time, err error) {
 	}
 	// An offset's + that was not escaped in an address arrives as a space.
 	if first, err = time.Parse(time.RFC3339, strings.Replace(text, " ", "+", 1)); err != nil {
-		err = refusal.Invalid("not_a_date", "Give a date as %s, or a time as %s.", "2026-03-31", "2026-03-31T18:00:00+09:00")
+		err = usererr.Invalid("not_a_date", "Give a date as %s, or a time as %s.", "2026-03-31", "2026-03-31T18:00:00+09:00")
 	}
 	return first, first, err
 }

@@ -6,10 +6,10 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"jiwon/internal/hiring/access"
-	"jiwon/internal/hiring/applicant"
+	"jiwon/internal/hiring/application"
+	"jiwon/internal/hiring/company/access"
+	"jiwon/internal/hiring/interview/slot"
 	"jiwon/internal/hiring/posting"
-	"jiwon/internal/hiring/slot"
 	"jiwon/internal/platform/table"
 )
 
@@ -31,21 +31,21 @@ type Guest struct {
 }
 
 // everySession returns the slots of all a company's postings, whoever may see them.
-func everySession(ctx context.Context, d access.Desk, wanted func(*posting.Posting) bool) ([]*Session, error) {
-	postings, err := posting.Items(d.CompanyID).Collect(ctx, d.DB)
+func everySession(ctx context.Context, auth access.Authorized, wanted func(*posting.Posting) bool) ([]*Session, error) {
+	postings, err := posting.Items(auth.CompanyID).Collect(ctx, auth.DB)
 	if err != nil {
 		return nil, err
 	}
-	return sessionsOf(ctx, d, slices.DeleteFunc(postings, func(p *posting.Posting) bool { return p.Gone() || !wanted(p) })...)
+	return sessionsOf(ctx, auth, slices.DeleteFunc(postings, func(p *posting.Posting) bool { return p.Gone() || !wanted(p) })...)
 }
 
-func sessionsOf(ctx context.Context, d access.Desk, postings ...*posting.Posting) ([]*Session, error) {
+func sessionsOf(ctx context.Context, auth access.Authorized, postings ...*posting.Posting) ([]*Session, error) {
 	found := make([][]*Session, len(postings))
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(16)
 	for i, p := range postings {
 		group.Go(func() error {
-			slots, err := slot.Of(ctx, d.DB, p.ID)
+			slots, err := slot.Of(ctx, auth.DB, p.ID)
 			for _, s := range slots {
 				found[i] = append(found[i], &Session{Slot: s, Posting: p})
 			}
@@ -58,22 +58,22 @@ func sessionsOf(ctx context.Context, d access.Desk, postings ...*posting.Posting
 
 // Agenda returns by time the slots of a posting or, for "", of all that the actor may see.
 func Agenda(ctx context.Context, actor access.Actor, postingID string) ([]*Session, error) {
-	d, err := actor.May(access.ReadApplicants, postingID)
+	auth, err := actor.May(access.ReadApplicants, postingID)
 	if err != nil {
 		return nil, err
 	} else if postingID == "" {
-		return everySession(ctx, d, func(p *posting.Posting) bool { return p.OpenTo(d) })
+		return everySession(ctx, auth, func(p *posting.Posting) bool { return p.OpenTo(auth) })
 	}
-	p, err := posting.Read(ctx, d, d.DB, postingID)
+	p, err := posting.Read(ctx, auth, auth.DB, postingID)
 	if err != nil {
 		return nil, err
 	}
-	return sessionsOf(ctx, d, p)
+	return sessionsOf(ctx, auth, p)
 }
 
 // Seat fills in who is in some sessions of an [Agenda].
 func Seat(ctx context.Context, actor access.Actor, sessions []*Session) error {
-	d, err := actor.May(access.ReadApplicants, "")
+	auth, err := actor.May(access.ReadApplicants, "")
 	if err != nil {
 		return err
 	}
@@ -86,23 +86,23 @@ func Seat(ctx context.Context, actor access.Actor, sessions []*Session) error {
 	if len(shown) == 0 {
 		return nil
 	}
-	if err := d.LogReading(ctx, access.Listed, posting.Shared(shown), ""); err != nil {
+	if err := auth.LogReading(ctx, access.Listed, posting.Shared(shown), ""); err != nil {
 		return err
 	}
-	return SeatFor(ctx, d.DB, d.Identity, sessions...)
+	return SeatFor(ctx, auth.DB, auth.Identity, sessions...)
 }
 
-// SeatFor is [Seat] for an effect that writes to a member.
+// SeatFor is [Assignment] for an effect that writes to a member.
 func SeatFor(ctx context.Context, db *table.DB, who access.Identity, sessions ...*Session) error {
 	var ids []string
 	for _, s := range sessions {
 		ids = append(ids, s.Holders...)
 	}
-	holders, err := table.GetReadable(ctx, db, table.Each(who.CompanyID, ids, applicant.Item))
+	holders, err := table.GetReadable(ctx, db, table.Each(who.CompanyID, ids, application.Item))
 	for i := 0; err == nil && i < len(sessions); i++ {
 		s := sessions[i]
 		for _, a := range holders[:len(s.Holders)] {
-			if !a.Gone() && who.RoleIn(s.Posting.Circle) != "" {
+			if !a.Gone() && who.RoleIn(s.Posting.PostingTeam) != "" {
 				seen, i, coming := a.SeenBy(who, s.Posting), a.Interviews[s.Stage], db.Now().Before(s.StartsAt)
 				s.Guests = append(s.Guests, Guest{a.ID, seen.Name, a.Stage, a.Stage != s.Stage && coming, i.NoShow, seen.Unreached(i) && coming})
 			}

@@ -5,12 +5,12 @@ import (
 	"context"
 	"time"
 
-	"jiwon/internal/hiring/access"
-	"jiwon/internal/hiring/applicant"
-	"jiwon/internal/hiring/intake"
-	"jiwon/internal/hiring/slot"
-	"jiwon/internal/platform/refusal"
+	"jiwon/internal/hiring/application"
+	"jiwon/internal/hiring/application/store"
+	"jiwon/internal/hiring/company/access"
+	"jiwon/internal/hiring/interview/slot"
 	"jiwon/internal/platform/table"
+	"jiwon/internal/platform/usererr"
 )
 
 // Pick names a slot.
@@ -22,35 +22,35 @@ type Pick struct {
 // Read returns the slot if it is in a stage, which "" leaves open, and can be booked. Whether it has room is settled as the seat is taken.
 func (p Pick) Read(ctx context.Context, tx *table.Tx, postingID, stage string) (*slot.Slot, error) {
 	if p.SlotID == "" {
-		return nil, refusal.At("slot_id", "required", "Choose a time.")
+		return nil, usererr.At("slot_id", "required", "Choose a time.")
 	}
 	s, err := slot.Item(postingID, p.SlotID).Get(ctx, tx)
 	switch {
 	case s == nil || s.Cancelled || cmp.Or(stage, s.Stage) != s.Stage:
 		return nil, cmp.Or(err, slot.ErrNotFound)
 	case !p.StartsAt.IsZero() && !p.StartsAt.Equal(s.StartsAt):
-		return nil, refusal.Conflict("slot_moved", "That slot has been moved to another time. Please choose again.")
+		return nil, usererr.Conflict("slot_moved", "That slot has been moved to another time. Please choose again.")
 	case !tx.Now().Before(s.StartsAt):
-		return nil, refusal.Conflict("slot_begun", "That time has passed. Please choose another.")
+		return nil, usererr.Conflict("slot_begun", "That time has passed. Please choose another.")
 	}
 	return s, nil
 }
 
 // Why an interview cannot be changed.
 var (
-	ErrOver      = refusal.Conflict("interview_over", "That interview is over, so it can no longer be moved or cancelled.")
-	ErrNoBooking = refusal.NotFound("booking_not_found", "The applicant has no interview in this stage.")
-	ErrRebooked  = refusal.Conflict("stale", "The applicant's interview has changed since you opened this. Look at it as it is now, and try again.")
+	ErrOver      = usererr.Conflict("interview_over", "That interview is over, so it can no longer be moved or cancelled.")
+	ErrNoBooking = usererr.NotFound("booking_not_found", "The applicant has no interview in this stage.")
+	ErrRebooked  = usererr.Conflict("stale", "The applicant's interview has changed since you opened this. Look at it as it is now, and try again.")
 )
 
 // Book gives an applicant a seat, in place of any that they have in its stage. seen is the slot that
 // they were known to have, "" for none, or nil to skip that check.
 func Book(ctx context.Context, actor access.Actor, id string, pick Pick, seen *string) error {
-	d, err := actor.May(access.Schedule, "")
+	auth, err := actor.May(access.Schedule, "")
 	if err != nil {
 		return err
 	}
-	return intake.ChangeOne(ctx, d, applicant.WasScheduled, id, func(tx *table.Tx, commit *intake.Commit, a *applicant.Applicant) (*applicant.Applicant, error) {
+	return store.ChangeOne(ctx, auth, application.WasScheduled, id, func(tx *table.Tx, commit *store.Commit, a *application.Applicant) (*application.Applicant, error) {
 		s, err := pick.Read(ctx, tx, a.PostingID, "")
 		if err := cmp.Or(err, a.InRound()); err != nil {
 			return nil, err
@@ -60,7 +60,7 @@ func Book(ctx context.Context, actor access.Actor, id string, pick Pick, seen *s
 		case i.Held() == s.ID:
 			return nil, nil
 		case s.Stage != a.Stage:
-			return nil, refusal.Conflict("other_stage", "They are not in %s.", stage.Name)
+			return nil, usererr.Conflict("other_stage", "They are not in %s.", stage.Name)
 		case seen != nil && *seen != i.Held():
 			return nil, ErrRebooked
 		}
@@ -72,7 +72,7 @@ func Book(ctx context.Context, actor access.Actor, id string, pick Pick, seen *s
 // Unbook frees an applicant's seat in a stage, and tells them. If they were invited, they can pick again.
 // seen is the slot that it must be in, or empty.
 func Unbook(ctx context.Context, actor access.Actor, id, stage, seen string) error {
-	return changeBooked(ctx, actor, access.Schedule, id, stage, seen, func(a *applicant.Applicant, now time.Time) (*applicant.Applicant, error) {
+	return changeBooked(ctx, actor, access.Schedule, id, stage, seen, func(a *application.Applicant, now time.Time) (*application.Applicant, error) {
 		if a.Interviews[stage].Over(now) {
 			return nil, ErrOver
 		}
@@ -82,24 +82,24 @@ func Unbook(ctx context.Context, actor access.Actor, id, stage, seen string) err
 
 // MarkNoShow records that an applicant did not come, or takes that back. It tells them nothing.
 func MarkNoShow(ctx context.Context, actor access.Actor, id, stage, seen string, noShow bool) error {
-	return changeBooked(ctx, actor, access.Review, id, stage, seen, func(a *applicant.Applicant, now time.Time) (*applicant.Applicant, error) {
+	return changeBooked(ctx, actor, access.Review, id, stage, seen, func(a *application.Applicant, now time.Time) (*application.Applicant, error) {
 		i := a.Interviews[stage]
 		if i.NoShow == noShow {
 			return nil, nil
 		} else if noShow && !i.Begun(now) {
-			return nil, refusal.Conflict("not_begun", "The interview has not begun yet.")
+			return nil, usererr.Conflict("not_begun", "The interview has not begun yet.")
 		}
 		i.NoShow = noShow
 		return a.WithInterview(stage, i), nil
 	})
 }
 
-func changeBooked(ctx context.Context, actor access.Actor, action access.Action, id, stage, seen string, change func(*applicant.Applicant, time.Time) (*applicant.Applicant, error)) error {
-	d, err := actor.May(action, "")
+func changeBooked(ctx context.Context, actor access.Actor, action access.Action, id, stage, seen string, change func(*application.Applicant, time.Time) (*application.Applicant, error)) error {
+	auth, err := actor.May(action, "")
 	if err != nil {
 		return err
 	}
-	return intake.ChangeOne(ctx, d, applicant.WasScheduled, id, func(tx *table.Tx, _ *intake.Commit, a *applicant.Applicant) (*applicant.Applicant, error) {
+	return store.ChangeOne(ctx, auth, application.WasScheduled, id, func(tx *table.Tx, _ *store.Commit, a *application.Applicant) (*application.Applicant, error) {
 		i := a.Interviews[stage]
 		if !i.Booked {
 			return nil, ErrNoBooking

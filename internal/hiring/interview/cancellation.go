@@ -5,17 +5,17 @@ import (
 	"slices"
 
 	"jiwon/internal/hiring"
-	"jiwon/internal/hiring/access"
-	"jiwon/internal/hiring/applicant"
+	"jiwon/internal/hiring/application"
 	"jiwon/internal/hiring/company"
+	"jiwon/internal/hiring/company/access"
+	"jiwon/internal/hiring/interview/slot"
 	"jiwon/internal/hiring/posting"
-	"jiwon/internal/hiring/slot"
 	"jiwon/internal/outbox"
 	"jiwon/internal/platform/phrase"
 	"jiwon/internal/platform/table"
 )
 
-// OfCancellation names an [applicant.Cancellation].
+// OfCancellation names an [application.Cancellation].
 type OfCancellation struct {
 	ID string `json:"cancellation"`
 }
@@ -27,16 +27,16 @@ var (
 )
 
 // InterviewerLeft is a member leaving the company who had someone to interview.
-var InterviewerLeft = &outbox.Topic[*applicant.Cancellation]{Name: "interviewer.left"}
+var InterviewerLeft = &outbox.Topic[*application.Cancellation]{Name: "interviewer.left"}
 
 // PlanCancellation owes its mail, and the removal of its address if that mail does not leave.
-func PlanCancellation(event outbox.Event, c *applicant.Cancellation) []*outbox.Row {
+func PlanCancellation(event outbox.Event, c *application.Cancellation) []*outbox.Row {
 	of := OfCancellation{c.ID}
 	return []*outbox.Row{CancellationMail.New(event, of), ForgetCancellation.New(event, of).At(c.Until)}
 }
 
 // PlanErased owes that for each coming interview of those who are erased.
-func PlanErased(event outbox.Event, cause applicant.Cause) (rows []*outbox.Row) {
+func PlanErased(event outbox.Event, cause application.Cause) (rows []*outbox.Row) {
 	for _, change := range cause.Changes {
 		for _, c := range change.Cancellations(event, cause.Posting) {
 			rows = append(rows, PlanCancellation(event, c)...)
@@ -47,22 +47,22 @@ func PlanErased(event outbox.Event, cause applicant.Cause) (rows []*outbox.Row) 
 
 // Forget removes a cancellation's address.
 func Forget(_ context.Context, tx *table.Tx, row *outbox.Row, of OfCancellation) error {
-	applicant.CancellationItem(row.Event.Tenant, of.ID).Delete(tx)
+	application.CancellationItem(row.Event.Tenant, of.ID).Delete(tx)
 	return nil
 }
 
 // DropInterviewer takes a member who is leaving the company off every slot that is still to come. It can be done again.
-func DropInterviewer(ctx context.Context, d access.Desk, m *access.Member) error {
-	sessions, err := everySession(ctx, d, func(*posting.Posting) bool { return true })
+func DropInterviewer(ctx context.Context, auth access.Authorized, m *access.Member) error {
+	sessions, err := everySession(ctx, auth, func(*posting.Posting) bool { return true })
 	for _, session := range sessions {
-		if err == nil && d.DB.Now().Before(session.StartsAt) && slices.Contains(session.Interviewers, m.ID) {
-			err = d.DB.Update(ctx, func(tx *table.Tx) error { return dropFrom(ctx, d, tx, session, m) })
+		if err == nil && auth.DB.Now().Before(session.StartsAt) && slices.Contains(session.Interviewers, m.ID) {
+			err = auth.DB.Update(ctx, func(tx *table.Tx) error { return dropFrom(ctx, auth, tx, session, m) })
 		}
 	}
 	return err
 }
 
-func dropFrom(ctx context.Context, d access.Desk, tx *table.Tx, session *Session, m *access.Member) error {
+func dropFrom(ctx context.Context, auth access.Authorized, tx *table.Tx, session *Session, m *access.Member) error {
 	item := slot.Item(session.PostingID, session.ID)
 	s, err := item.Get(ctx, tx)
 	if s == nil || s.Cancelled || !slices.Contains(s.Interviewers, m.ID) {
@@ -72,18 +72,18 @@ func dropFrom(ctx context.Context, d access.Desk, tx *table.Tx, session *Session
 	s.Unstaffed = len(s.Interviewers) == 0
 	s.Edits++
 	if len(s.Holders) > 0 { // an empty slot is in nobody's calendar
-		c, err := table.Or(company.Item(d.CompanyID).Get(ctx, tx))
+		c, err := table.Or(company.Item(auth.CompanyID).Get(ctx, tx))
 		if err != nil {
 			return err
 		}
-		event := InterviewerLeft.Event(d.CompanyID, s.PostingID, tx.Now())
-		cancellation := &applicant.Cancellation{
+		event := InterviewerLeft.Event(auth.CompanyID, s.PostingID, tx.Now())
+		cancellation := &application.Cancellation{
 			ID: event.ID, Appointment: s.Appointment(), Email: m.Email, Language: c.Language, Title: session.Posting.Title,
-			Entry: s.ID, Sequence: s.Sequence + 1, Until: tx.Now().Add(applicant.CancellationLife),
+			Entry: s.ID, Sequence: s.Sequence + 1, Until: tx.Now().Add(application.CancellationLife),
 		}
-		cancellation.Put(tx, d.CompanyID)
-		InterviewerLeft.Raise(tx, d.Follows, event, cancellation)
-		Rescheduled.Raise(tx, d.Follows, Rescheduled.Event(d.CompanyID, s.PostingID, tx.Now()), OfSlot{Slot: s.ID})
+		cancellation.Put(tx, auth.CompanyID)
+		InterviewerLeft.Raise(tx, auth.Follows, event, cancellation)
+		Rescheduled.Raise(tx, auth.Follows, Rescheduled.Event(auth.CompanyID, s.PostingID, tx.Now()), OfSlot{Slot: s.ID})
 	}
 	item.Put(tx, s)
 	return nil

@@ -7,13 +7,13 @@ import (
 	"slices"
 	"time"
 
-	"jiwon/internal/hiring/access"
-	"jiwon/internal/hiring/applicant"
+	"jiwon/internal/hiring/application"
+	"jiwon/internal/hiring/company/access"
+	"jiwon/internal/hiring/interview/slot"
 	"jiwon/internal/hiring/posting"
-	"jiwon/internal/hiring/slot"
 	"jiwon/internal/platform/normal"
-	"jiwon/internal/platform/refusal"
 	"jiwon/internal/platform/table"
+	"jiwon/internal/platform/usererr"
 )
 
 // Edit is a change to a slot. A nil field is left as it is.
@@ -28,13 +28,13 @@ type Edit struct {
 
 // Change moves or alters a slot, and tells those in it whatever concerns them.
 func Change(ctx context.Context, actor access.Actor, postingID, id string, e Edit) (*slot.Slot, error) {
-	return reschedule(ctx, actor, postingID, id, e.Version, func(d access.Desk, tx *table.Tx, p *posting.Posting, s *slot.Slot) (err error) {
-		s.Terms, err = checked(ctx, d, tx, p, slot.Terms{
+	return reschedule(ctx, actor, postingID, id, e.Version, func(auth access.Authorized, tx *table.Tx, p *posting.Posting, s *slot.Slot) (err error) {
+		s.Terms, err = checked(ctx, auth, tx, p, slot.Terms{
 			StartsAt: normal.Given(e.StartsAt, s.StartsAt), Minutes: normal.Given(e.Minutes, s.Minutes), Capacity: normal.Given(e.Capacity, s.Capacity),
 			Location: normal.Given(e.Location, s.Location), Interviewers: normal.Given(e.Interviewers, s.Interviewers),
 		}, s.Terms)
 		if s.Unstaffed = false; err == nil && s.Capacity < len(s.Holders) {
-			err = refusal.At("capacity", "seats_taken", "Seats already taken: %s. Move or cancel someone first.", len(s.Holders))
+			err = usererr.At("capacity", "seats_taken", "Seats already taken: %s. Move or cancel someone first.", len(s.Holders))
 		}
 		return err
 	})
@@ -42,32 +42,32 @@ func Change(ctx context.Context, actor access.Actor, postingID, id string, e Edi
 
 // Cancel cancels a slot, and tells those in it. holders is how many were known to be, or negative to skip that check.
 func Cancel(ctx context.Context, actor access.Actor, postingID, id string, version, holders int) error {
-	_, err := reschedule(ctx, actor, postingID, id, version, func(_ access.Desk, _ *table.Tx, _ *posting.Posting, s *slot.Slot) error {
+	_, err := reschedule(ctx, actor, postingID, id, version, func(_ access.Authorized, _ *table.Tx, _ *posting.Posting, s *slot.Slot) error {
 		if s.Cancelled = true; holders >= 0 && len(s.Holders) > holders {
-			return refusal.Conflict("stale", "Someone has booked this slot since you opened it. Look at it as it is now, and try again.")
+			return usererr.Conflict("stale", "Someone has booked this slot since you opened it. Look at it as it is now, and try again.")
 		}
 		return nil
 	})
 	return err
 }
 
-func reschedule(ctx context.Context, actor access.Actor, postingID, id string, version int, change func(access.Desk, *table.Tx, *posting.Posting, *slot.Slot) error) (s *slot.Slot, err error) {
-	d, err := actor.May(access.Schedule, postingID)
+func reschedule(ctx context.Context, actor access.Actor, postingID, id string, version int, change func(access.Authorized, *table.Tx, *posting.Posting, *slot.Slot) error) (s *slot.Slot, err error) {
+	auth, err := actor.May(access.Schedule, postingID)
 	if err != nil {
 		return nil, err
 	}
-	err = d.DB.Update(ctx, func(tx *table.Tx) error {
-		p, err := posting.Read(ctx, d, tx, postingID)
+	err = auth.DB.Update(ctx, func(tx *table.Tx) error {
+		p, err := posting.Read(ctx, auth, tx, postingID)
 		if err != nil {
 			return err
 		}
 		if s, err = slot.Item(postingID, id).Get(ctx, tx); s == nil || s.Cancelled {
 			return cmp.Or(err, slot.ErrNotFound)
 		} else if version != 0 && version != s.Version() {
-			return refusal.Conflict("stale", "Someone else has changed this slot. Look at it as it is now, and try again.")
+			return usererr.Conflict("stale", "Someone else has changed this slot. Look at it as it is now, and try again.")
 		}
 		was := *s
-		if err := change(d, tx, p, s); err != nil {
+		if err := change(auth, tx, p, s); err != nil {
 			return err
 		}
 		if reflect.DeepEqual(*s, was) {
@@ -82,18 +82,18 @@ func reschedule(ctx context.Context, actor access.Actor, postingID, id string, v
 		if s.Cancelled {
 			detail.Change = access.SlotCancelled
 		} else if stage, known := p.Stage(s.Stage); !known {
-			return refusal.Conflict("stage_removed", "The stage %s was removed meanwhile.", stage.Name)
+			return usererr.Conflict("stage_removed", "The stage %s was removed meanwhile.", stage.Name)
 		}
-		posting.Enter(tx, postingID, s.Stage)
-		d.LogChange(tx, postingID, detail)
-		moved, event := s.Cancelled || s.Appointment() != was.Appointment(), Rescheduled.Event(d.CompanyID, postingID, tx.Now())
+		posting.LockStage(tx, postingID, s.Stage)
+		auth.LogChange(tx, postingID, detail)
+		moved, event := s.Cancelled || s.Appointment() != was.Appointment(), Rescheduled.Event(auth.CompanyID, postingID, tx.Now())
 		if len(s.Holders) > 0 && (moved || !slices.Equal(s.Interviewers, was.Interviewers)) {
-			Rescheduled.Raise(tx, d.Follows, event, OfSlot{Slot: id})
-			d.Log(tx, access.Edited, postingID, applicant.Only(s.Holders))
+			Rescheduled.Raise(tx, auth.Follows, event, OfSlot{Slot: id})
+			auth.Log(tx, access.Edited, postingID, application.Only(s.Holders))
 		}
 		// An empty slot is in nobody's calendar.
 		if dropped := slices.DeleteFunc(slices.Clone(was.Interviewers), func(m string) bool { return slices.Contains(s.Interviewers, m) }); len(s.Holders) > 0 && !over && (moved || !slices.Equal(s.Interviewers, was.Interviewers)) {
-			s.Announce(tx, d.Follows, event, slot.Change{Dropped: dropped})
+			s.Announce(tx, auth.Follows, event, slot.Change{Dropped: dropped})
 		}
 		slot.Item(postingID, id).Put(tx, s)
 		return nil

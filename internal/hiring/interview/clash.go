@@ -7,10 +7,10 @@ import (
 	"strings"
 	"time"
 
-	"jiwon/internal/hiring/access"
 	"jiwon/internal/hiring/company"
+	"jiwon/internal/hiring/company/access"
+	"jiwon/internal/hiring/interview/slot"
 	"jiwon/internal/hiring/posting"
-	"jiwon/internal/hiring/slot"
 	"jiwon/internal/platform/phrase"
 	"jiwon/internal/platform/table"
 )
@@ -18,11 +18,11 @@ import (
 // Clashes says who would be in two places at once with some slots, new or changed, and which place would have two
 // interviews. It looks at every posting, but tells of another only that the member or the place is taken.
 func Clashes(ctx context.Context, actor access.Actor, slots ...*slot.Slot) (warnings []phrase.Phrase, err error) {
-	d, err := actor.May(access.Schedule, "")
+	auth, err := actor.May(access.Schedule, "")
 	if err != nil {
 		return nil, err
 	}
-	sessions, err := everySession(ctx, d, func(*posting.Posting) bool { return true })
+	sessions, err := everySession(ctx, auth, func(*posting.Posting) bool { return true })
 	if err != nil {
 		return nil, err
 	}
@@ -32,11 +32,11 @@ func Clashes(ctx context.Context, actor access.Actor, slots ...*slot.Slot) (warn
 			all = append(all, s.Slot)
 		}
 	}
-	names, err := access.ReadDirectory(ctx, d.DB, d.CompanyID)
+	names, err := access.ReadDirectory(ctx, auth.DB, auth.CompanyID)
 	if err != nil {
 		return nil, err
 	}
-	c, err := table.Or(company.Item(d.CompanyID).Get(ctx, d.DB))
+	c, err := table.Or(company.Item(auth.CompanyID).Get(ctx, auth.DB))
 	first := func(times []time.Time) string { return times[0].In(c.Zone()).Format("2006-01-02 15:04") }
 	members, places := overlaps(slots, all)
 	for _, id := range slices.Sorted(maps.Keys(members)) {

@@ -5,8 +5,8 @@ import (
 	"time"
 
 	"jiwon/internal/hiring/company"
-	"jiwon/internal/hiring/slot"
-	"jiwon/internal/platform/refusal"
+	"jiwon/internal/hiring/interview/slot"
+	"jiwon/internal/platform/usererr"
 )
 
 // Day is slots one after another, on the company's clock.
@@ -42,10 +42,10 @@ func (d Day) span(c *company.Company, from, to string) (start, end time.Time, ok
 
 // slots lays the day out. After a break the next slot starts at its end.
 func (d Day) slots(c *company.Company) (all []slot.Terms, err error) {
-	var problems refusal.Fields
+	var problems usererr.Fields
 	start, end, ok := d.span(c, d.From, d.To)
 	if _, err := time.Parse(time.DateOnly, d.Date); err != nil {
-		return nil, refusal.At("date", "bad_date", "Enter a date as year-month-day, such as 2027-03-04.")
+		return nil, usererr.At("date", "bad_date", "Enter a date as year-month-day, such as 2027-03-04.")
 	} else if !ok {
 		problems.Add("to", "bad_span", "Enter two times of that day, the earlier first.")
 	}
@@ -75,7 +75,7 @@ next:
 		t.StartsAt = t.EndsAt().Add(time.Duration(d.Gap) * time.Minute)
 	}
 	if len(all) == 0 {
-		return nil, refusal.At("to", "no_slot_fits", "No slot of that length fits between these times.")
+		return nil, usererr.At("to", "no_slot_fits", "No slot of that length fits between these times.")
 	}
 	return all, nil
 }

@@ -7,10 +7,10 @@ import (
 	"time"
 
 	"jiwon/internal/hiring"
-	"jiwon/internal/hiring/access"
-	"jiwon/internal/hiring/applicant"
-	"jiwon/internal/hiring/intake"
-	"jiwon/internal/hiring/slot"
+	"jiwon/internal/hiring/application"
+	"jiwon/internal/hiring/application/store"
+	"jiwon/internal/hiring/company/access"
+	"jiwon/internal/hiring/interview/slot"
 	"jiwon/internal/outbox"
 	"jiwon/internal/platform/normal"
 	"jiwon/internal/platform/phrase"
@@ -30,7 +30,7 @@ const (
 )
 
 // OccasionOf says what a change did.
-func OccasionOf(r applicant.Rebooking) Occasion {
+func OccasionOf(r application.Rebooking) Occasion {
 	switch {
 	case !r.After.Booked:
 		return Cancelled
@@ -49,7 +49,7 @@ type News struct {
 }
 
 // Holds reports whether the news is still true. Whatever has overtaken it owes its own.
-func (n News) Holds(i applicant.Interview, now time.Time) bool {
+func (n News) Holds(i application.Interview, now time.Time) bool {
 	if n.Occasion == Unpicked {
 		return i.Invitation == n.Invitation && !i.Booked && i.Open(now)
 	}
@@ -72,7 +72,7 @@ type ToInterviewer struct {
 // The effects.
 var (
 	Mail            = outbox.Kind[News]{Spec: outbox.Spec{Name: "interview_mail", Queue: hiring.MailQueue, Awaited: true, Label: phrase.New("Mail about the interview")}}
-	Talk            = outbox.Kind[News]{Spec: outbox.Spec{Name: "interview_alimtalk", Queue: hiring.AlimTalkQueue, Label: phrase.New("AlimTalk about the interview")}}
+	AlimTalk        = outbox.Kind[News]{Spec: outbox.Spec{Name: "interview_alimtalk", Queue: hiring.AlimTalkQueue, Label: phrase.New("AlimTalk about the interview")}}
 	Interviewers    = outbox.Kind[OfSlot]{Spec: outbox.Spec{Name: "interviewers", Queue: hiring.RecordsQueue, Label: phrase.New("Tell the interviewers")}}
 	InterviewerMail = outbox.Kind[ToInterviewer]{Spec: outbox.Spec{Name: "interviewer_mail", Queue: hiring.BulkMailQueue, Label: phrase.New("Calendar invitation to an interviewer")}}
 	Holders         = outbox.Kind[OfSlot]{Spec: outbox.Spec{Name: "slot_holders", Queue: hiring.RecordsQueue, Awaited: true, Essential: true, Label: phrase.New("Tell those in a slot of its change")}}
@@ -81,31 +81,31 @@ var (
 const dayBefore = 24 * time.Hour
 
 // PlanNews owes each applicant word of a change, a reminder the day before, and one if they have not picked.
-func PlanNews(event outbox.Event, cause applicant.Cause) (rows []*outbox.Row) {
-	owe := func(a *applicant.Applicant, news News, at time.Time) {
-		mail, talk := Mail.New(event, news, a.ID), Talk.New(event, news, a.ID)
+func PlanNews(event outbox.Event, cause application.Cause) (rows []*outbox.Row) {
+	enqueue := func(a *application.Applicant, news News, at time.Time) {
+		mail, alimTalk := Mail.New(event, news, a.ID), AlimTalk.New(event, news, a.ID)
 		if cause.Bulk || !at.IsZero() {
-			mail.Queue, talk.Queue = hiring.BulkMailQueue, hiring.BulkAlimTalkQueue
+			mail.Queue, alimTalk.Queue = hiring.BulkMailQueue, hiring.BulkAlimTalkQueue
 		}
 		if !at.IsZero() {
-			mail, talk = mail.At(at), talk.At(at)
+			mail, alimTalk = mail.At(at), alimTalk.At(at)
 			mail.Awaited = false
 		}
 		if rows = append(rows, mail); cause.AlimTalk.Interviews && normal.KoreanMobile(a.Phone) {
-			rows = append(rows, talk)
+			rows = append(rows, alimTalk)
 		}
 	}
 	for _, c := range cause.Changes {
 		for _, r := range c.Rebookings() {
 			news := News{Occasion: OccasionOf(r), Stage: r.Stage, Sequence: r.After.Sequence}
-			owe(c.After, news, time.Time{})
+			enqueue(c.After, news, time.Time{})
 			if news.Occasion = Tomorrow; r.After.Booked && r.After.StartsAt.Sub(event.At) > dayBefore {
-				owe(c.After, news, r.After.StartsAt.Add(-dayBefore))
+				enqueue(c.After, news, r.After.StartsAt.Add(-dayBefore))
 			}
 		}
 		for stage, i := range c.After.Interviews {
 			if i.Invitation != "" && i.Invitation != c.Before.Interviews[stage].Invitation {
-				owe(c.After, News{Occasion: Unpicked, Stage: stage, Invitation: i.Invitation}, i.ReplyBy.Add(-min(dayBefore, i.ReplyBy.Sub(event.At)/2)))
+				enqueue(c.After, News{Occasion: Unpicked, Stage: stage, Invitation: i.Invitation}, i.ReplyBy.Add(-min(dayBefore, i.ReplyBy.Sub(event.At)/2)))
 			}
 		}
 	}
@@ -113,7 +113,7 @@ func PlanNews(event outbox.Event, cause applicant.Cause) (rows []*outbox.Row) {
 }
 
 // PlanReaddressed owes a new address the calendar entry of each interview that is still to come.
-func PlanReaddressed(event outbox.Event, cause applicant.Cause) (rows []*outbox.Row) {
+func PlanReaddressed(event outbox.Event, cause application.Cause) (rows []*outbox.Row) {
 	for _, c := range cause.Changes {
 		for stage, i := range c.After.Interviews {
 			if i.Booked && !i.Begun(event.At) && c.Before.Email != c.After.Email {
@@ -172,7 +172,7 @@ func FollowSlot(env *hiring.Env) func(context.Context, *outbox.Claim, OfSlot) er
 				return Holders.Continue(claim, of) // those who are done need only be read again
 			}
 			err = env.DB.Update(ctx, func(tx *table.Tx) error {
-				return intake.Amend(ctx, env, tx, applicant.WasScheduled, listed.PostingID, listed.Holders[i], func(_ *intake.Commit, a *applicant.Applicant) (*applicant.Applicant, error) {
+				return store.Amend(ctx, env, tx, application.WasScheduled, listed.PostingID, listed.Holders[i], func(_ *store.Commit, a *application.Applicant) (*application.Applicant, error) {
 					s, err := item.Get(ctx, tx)
 					if s == nil || a.Interviews[s.Stage].Held() != s.ID {
 						return nil, err
@@ -192,7 +192,7 @@ func FollowSlot(env *hiring.Env) func(context.Context, *outbox.Claim, OfSlot) er
 // Invite lets an applicant pick a slot in a stage, in the commit that finishes the mail that told them so.
 // After a no-show they start afresh.
 func Invite(ctx context.Context, env *hiring.Env, tx *table.Tx, row *outbox.Row, by access.Author, stage string, replyBy time.Time) error {
-	return intake.Amend(ctx, env, tx, applicant.WasScheduled, row.Event.Scope, row.Subject(), func(commit *intake.Commit, a *applicant.Applicant) (*applicant.Applicant, error) {
+	return store.Amend(ctx, env, tx, application.WasScheduled, row.Event.Scope, row.Subject(), func(commit *store.Commit, a *application.Applicant) (*application.Applicant, error) {
 		i := a.Interviews[stage]
 		if i.NoShow {
 			i.Booked, i.NoShow = false, false

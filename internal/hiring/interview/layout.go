@@ -8,14 +8,14 @@ import (
 	"slices"
 	"time"
 
-	"jiwon/internal/hiring/access"
 	"jiwon/internal/hiring/company"
+	"jiwon/internal/hiring/company/access"
+	"jiwon/internal/hiring/interview/slot"
 	"jiwon/internal/hiring/posting"
-	"jiwon/internal/hiring/slot"
 	"jiwon/internal/platform/ident"
 	"jiwon/internal/platform/normal"
-	"jiwon/internal/platform/refusal"
 	"jiwon/internal/platform/table"
+	"jiwon/internal/platform/usererr"
 )
 
 const (
@@ -38,19 +38,19 @@ var errDryRun = errors.New("a dry run commits nothing")
 
 // Lay adds slots to a posting, all or none, and returns them. key is the Idempotency-Key, or empty.
 func Lay(ctx context.Context, actor access.Actor, postingID string, l Layout, key string) (slots []*slot.Slot, err error) {
-	d, err := actor.May(access.Schedule, postingID)
+	auth, err := actor.May(access.Schedule, postingID)
 	if err != nil {
 		return nil, err
 	}
 	if l.DryRun {
 		key = ""
 	}
-	batch, err := d.Once("slots.added"+postingID, key, l).Create(ctx, d.DB, func(tx *table.Tx) (string, error) {
-		p, err := posting.Read(ctx, d, tx, postingID)
+	batch, err := auth.Once("slots.added"+postingID, key, l).Create(ctx, auth.DB, func(tx *table.Tx) (string, error) {
+		p, err := posting.Read(ctx, auth, tx, postingID)
 		if err != nil {
 			return "", err
 		}
-		terms, err := l.check(ctx, d, tx, p)
+		terms, err := l.check(ctx, auth, tx, p)
 		if err != nil {
 			return "", err
 		}
@@ -63,8 +63,8 @@ func Lay(ctx context.Context, actor access.Actor, postingID string, l Layout, ke
 		if l.DryRun {
 			return "", errDryRun
 		}
-		posting.Enter(tx, p.ID, l.Stage)
-		d.LogChange(tx, p.ID, access.Detail{Change: access.SlotsAdded, Of: l.Stage})
+		posting.LockStage(tx, p.ID, l.Stage)
+		auth.LogChange(tx, p.ID, access.Detail{Change: access.SlotsAdded, Of: l.Stage})
 		return batch, nil
 	})
 	if errors.Is(err, errDryRun) {
@@ -72,18 +72,18 @@ func Lay(ctx context.Context, actor access.Actor, postingID string, l Layout, ke
 	} else if err != nil {
 		return nil, err
 	}
-	if _, err := posting.Read(ctx, d, d.DB, postingID); err != nil {
+	if _, err := posting.Read(ctx, auth, auth.DB, postingID); err != nil {
 		return nil, err
 	}
-	return slot.Named(postingID, batch).Collect(ctx, d.DB)
+	return slot.Named(postingID, batch).Collect(ctx, auth.DB)
 }
 
-func (l Layout) check(ctx context.Context, d access.Desk, tx *table.Tx, p *posting.Posting) ([]slot.Terms, error) {
-	c, err := company.Item(d.CompanyID).Get(ctx, tx)
+func (l Layout) check(ctx context.Context, auth access.Authorized, tx *table.Tx, p *posting.Posting) ([]slot.Terms, error) {
+	c, err := company.Item(auth.CompanyID).Get(ctx, tx)
 	if err != nil {
 		return nil, err
 	}
-	var problems refusal.Fields
+	var problems usererr.Fields
 	if _, known := p.Stage(l.Stage); !known {
 		problems.Add("stage", "unknown_stage", "The posting has no such stage.")
 	}
@@ -96,10 +96,10 @@ func (l Layout) check(ctx context.Context, d access.Desk, tx *table.Tx, p *posti
 		at = func(int) string { return "day" }
 	}
 	if len(terms) > maxAtOnce {
-		return nil, refusal.At("slots", "too_many", "Lay out at most %s slots at once.", maxAtOnce)
+		return nil, usererr.At("slots", "too_many", "Lay out at most %s slots at once.", maxAtOnce)
 	}
 	for i := range terms {
-		if terms[i], err = checked(ctx, d, tx, p, terms[i], slot.Terms{}); err != nil && (l.Day == nil || i == 0) {
+		if terms[i], err = checked(ctx, auth, tx, p, terms[i], slot.Terms{}); err != nil && (l.Day == nil || i == 0) {
 			if err := problems.Note(at(i), err); err != nil {
 				return nil, err
 			}
@@ -108,23 +108,23 @@ func (l Layout) check(ctx context.Context, d access.Desk, tx *table.Tx, p *posti
 	if len(problems) > 0 {
 		return nil, problems.Err()
 	}
-	existing, err := slot.Of(ctx, d.DB, p.ID)
+	existing, err := slot.Of(ctx, auth.DB, p.ID)
 	if err == nil && len(existing)+len(terms) > maxSlots {
-		err = refusal.Conflict("too_many_slots", "A posting may have at most %s slots.", maxSlots)
+		err = usererr.Conflict("too_many_slots", "A posting may have at most %s slots.", maxSlots)
 	}
 	return terms, err
 }
 
 func checkMinutes(minutes int) error {
 	if minutes < 1 || minutes > maxMinutes {
-		return refusal.Invalid("out_of_range", "Enter a number from %s to %s.", 1, maxMinutes)
+		return usererr.Invalid("out_of_range", "Enter a number from %s to %s.", 1, maxMinutes)
 	}
 	return nil
 }
 
 // checked returns terms in their normal form. What they share with those before is not checked again.
-func checked(ctx context.Context, d access.Desk, tx *table.Tx, p *posting.Posting, t, before slot.Terms) (slot.Terms, error) {
-	var problems refusal.Fields
+func checked(ctx context.Context, auth access.Authorized, tx *table.Tx, p *posting.Posting, t, before slot.Terms) (slot.Terms, error) {
+	var problems usererr.Fields
 	var err error
 	if t.StartsAt = t.StartsAt.UTC().Truncate(time.Second); (t.StartsAt.IsZero() || !t.StartsAt.Equal(before.StartsAt)) && (!t.StartsAt.After(tx.Now()) || t.StartsAt.Year() > 2200) {
 		problems.Add("starts_at", "not_in_future", "Choose a time that is still to come.")
@@ -136,11 +136,11 @@ func checked(ctx context.Context, d access.Desk, tx *table.Tx, p *posting.Postin
 	t.Location, err = normal.Line(t.Location, 500)
 	problems.Check("location", err)
 	if t.Interviewers = slices.Compact(slices.Sorted(slices.Values(t.Interviewers))); len(t.Interviewers) > maxInterviewers {
-		return t, refusal.At("interviewers", "too_many", "Give at most %s.", maxInterviewers)
+		return t, usererr.At("interviewers", "too_many", "Give at most %s.", maxInterviewers)
 	}
-	members, err := table.GetAll(ctx, tx, table.Each(d.CompanyID, t.Interviewers, access.MemberItem))
+	members, err := table.GetAll(ctx, tx, table.Each(auth.CompanyID, t.Interviewers, access.MemberItem))
 	for i, m := range members {
-		if !slices.Contains(before.Interviewers, t.Interviewers[i]) && (m == nil || m.Identity(d.CompanyID).RoleIn(p.Circle) == "") {
+		if !slices.Contains(before.Interviewers, t.Interviewers[i]) && (m == nil || m.Identity(auth.CompanyID).RoleIn(p.PostingTeam) == "") {
 			problems.Add("interviewers", "not_on_posting", "One of them is not on this posting. Name them among its reviewers first.")
 		}
 	}

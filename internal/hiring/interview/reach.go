@@ -4,8 +4,8 @@ import (
 	"context"
 
 	"jiwon/internal/hiring"
-	"jiwon/internal/hiring/applicant"
-	"jiwon/internal/hiring/intake"
+	"jiwon/internal/hiring/application"
+	"jiwon/internal/hiring/application/store"
 	"jiwon/internal/outbox"
 	"jiwon/internal/platform/table"
 )
@@ -16,7 +16,7 @@ func FollowMail(ctx context.Context, env *hiring.Env, tx *table.Tx, row *outbox.
 	if err != nil || news.Occasion == Tomorrow || news.Occasion == Unpicked {
 		return err
 	}
-	return amend(ctx, env, tx, row, news, func(i *applicant.Interview) {
+	return amend(ctx, env, tx, row, news, func(i *application.Interview) {
 		switch row.Delivery {
 		case outbox.Bounced:
 			i.Bounced = i.Sequence
@@ -26,14 +26,14 @@ func FollowMail(ctx context.Context, env *hiring.Env, tx *table.Tx, row *outbox.
 	})
 }
 
-// TalkArrived records that AlimTalk has told an applicant of their interview.
-func TalkArrived(ctx context.Context, env *hiring.Env, tx *table.Tx, row *outbox.Row, news News) error {
-	return amend(ctx, env, tx, row, news, func(i *applicant.Interview) { i.Known = i.Sequence })
+// AlimTalkArrived records that AlimTalk has told an applicant of their interview.
+func AlimTalkArrived(ctx context.Context, env *hiring.Env, tx *table.Tx, row *outbox.Row, news News) error {
+	return amend(ctx, env, tx, row, news, func(i *application.Interview) { i.Known = i.Sequence })
 }
 
 // amend changes the interview that some news is about, unless that has changed since.
-func amend(ctx context.Context, env *hiring.Env, tx *table.Tx, row *outbox.Row, news News, change func(*applicant.Interview)) error {
-	return intake.Amend(ctx, env, tx, applicant.WasTold, row.Event.Scope, row.Subject(), func(_ *intake.Commit, a *applicant.Applicant) (*applicant.Applicant, error) {
+func amend(ctx context.Context, env *hiring.Env, tx *table.Tx, row *outbox.Row, news News, change func(*application.Interview)) error {
+	return store.Amend(ctx, env, tx, application.WasNotified, row.Event.Scope, row.Subject(), func(_ *store.Commit, a *application.Applicant) (*application.Applicant, error) {
 		i := a.Interviews[news.Stage]
 		if i.Sequence == 0 || i.Sequence != int(news.Sequence) {
 			return nil, nil

@@ -8,7 +8,7 @@ import (
 
 	"jiwon/internal/platform/normal"
 	"jiwon/internal/platform/phrase"
-	"jiwon/internal/platform/refusal"
+	"jiwon/internal/platform/usererr"
 )
 
 // Audience says who among staff reads a note, a file or the answers to a question.
@@ -31,7 +31,7 @@ func AudienceOf(private bool) Audience {
 // Check refuses an audience that is not known. It may be left empty.
 func (a Audience) Check() error {
 	if a != "" && a != Team && a != Recruiters {
-		return refusal.At("audience", "unknown_value", "Choose one of: %s.", "team, recruiters")
+		return usererr.At("audience", "unknown_value", "Choose one of: %s.", "team, recruiters")
 	}
 	return nil
 }
@@ -73,7 +73,7 @@ func (q *Question) settleAudience(was, decider Question) error {
 	if decider.IsSensitive() {
 		q.Sensitive = new(true)
 	} else if q.IsSensitive() && q.Required {
-		err = refusal.At("required", "sensitive_required", "Consent to a sensitive question is optional, so its answer cannot be required.")
+		err = usererr.At("required", "sensitive_required", "Consent to a sensitive question is optional, so its answer cannot be required.")
 	}
 
 	if q.Audience == Team {
@@ -86,7 +86,7 @@ func (q *Question) settleAudience(was, decider Question) error {
 }
 
 // Revealed lists what reviewers see after an edit that they did not before, or all that they see once it is blind.
-func (p *Posting) Revealed(before *Posting) (revealed refusal.Fields) {
+func (p *Posting) Revealed(before *Posting) (revealed usererr.Fields) {
 	var shown []string
 	for i, q := range p.Questions {
 		was, asked := FindQuestion(slices.Concat(before.Questions, before.Removed), q.ID)

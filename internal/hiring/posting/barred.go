@@ -6,7 +6,7 @@ import (
 	"sync"
 
 	"jiwon/internal/platform/phrase"
-	"jiwon/internal/platform/refusal"
+	"jiwon/internal/platform/usererr"
 )
 
 type barredTopic struct {
@@ -43,14 +43,14 @@ var harmless = sync.OnceValue(func() *regexp.Regexp {
 
 // Cautions lists what the posting's form asks that it perhaps may not, each at the field of an edit. It
 // leaves out what the form asked before in the same words.
-func (p *Posting) Cautions(before *Posting) (cautions refusal.Fields) {
+func (p *Posting) Cautions(before *Posting) (cautions usererr.Fields) {
 	if p.Fields.Photo == Required && before.Fields.Photo != Required {
 		cautions.Add("fields.photo", "photo_required", "A photo shows appearance. In Korea, asking for that is barred unless the job needs it.")
 	}
 	check := func(at string, q, was Question) {
 		for _, topic := range barred() {
 			if topic.asks(q) && (!topic.asks(was) || was.Label != q.Label) {
-				cautions = append(cautions, refusal.Field{Location: at + ".label", Message: topic.warning})
+				cautions = append(cautions, usererr.Field{Location: at + ".label", Message: topic.warning})
 			}
 		}
 	}

@@ -8,12 +8,12 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"jiwon/internal/hiring/access"
 	"jiwon/internal/hiring/company"
+	"jiwon/internal/hiring/company/access"
 	"jiwon/internal/platform/normal"
 	"jiwon/internal/platform/page"
-	"jiwon/internal/platform/refusal"
 	"jiwon/internal/platform/table"
+	"jiwon/internal/platform/usererr"
 )
 
 // Counted is a posting with its counts, which follow a change a moment later.
@@ -22,35 +22,35 @@ type Counted struct {
 	Counts    Counts
 	Accepting bool           // it takes applications now
 	Waiting   bool           // it is open, but its time has not come
-	Doubts    refusal.Fields // after an edit: see [Posting.RenamedFinals] and [Posting.Revealed]
+	Doubts    usererr.Fields // after an edit: see [Posting.RenamedFinals] and [Posting.Revealed]
 	Before    *Posting       // after an edit: as it was
 }
 
-func counted(ctx context.Context, d access.Desk, p *Posting) (*Counted, error) {
-	counts, err := readCounts(ctx, d.DB, p.ID)
+func counted(ctx context.Context, auth access.Authorized, p *Posting) (*Counted, error) {
+	counts, err := readCounts(ctx, auth.DB, p.ID)
 	// One applicant's move can be counted before its arrival is.
 	for stage, n := range counts {
 		counts[stage] = max(n, 0)
 	}
-	return &Counted{Posting: p, Counts: counts, Accepting: p.Accepts(d.DB.Now()), Waiting: p.Status == Open && !p.Published(d.DB.Now())}, err
+	return &Counted{Posting: p, Counts: counts, Accepting: p.Accepts(auth.DB.Now()), Waiting: p.Status == Open && !p.Published(auth.DB.Now())}, err
 }
 
 // Get returns one posting.
 func Get(ctx context.Context, actor access.Actor, id string) (*Counted, error) {
-	d, err := actor.May(access.ReadPostings, id)
+	auth, err := actor.May(access.ReadPostings, id)
 	if err != nil {
 		return nil, err
 	}
-	p, err := Read(ctx, d, d.DB, id)
+	p, err := Read(ctx, auth, auth.DB, id)
 	if err != nil {
 		return nil, err
 	}
-	return counted(ctx, d, p)
+	return counted(ctx, auth, p)
 }
 
 // List lists the company's postings, newest first.
 func List(ctx context.Context, actor access.Actor, paging page.Request) (page.List[Counted], error) {
-	d, err := actor.May(access.ReadPostings, "")
+	auth, err := actor.May(access.ReadPostings, "")
 	if err != nil {
 		return page.List[Counted]{}, err
 	}
@@ -58,7 +58,7 @@ func List(ctx context.Context, actor access.Actor, paging page.Request) (page.Li
 	var found page.List[Posting]
 	for more := true; more; more = found.Next != "" && len(found.Items) < paging.Limit {
 		rest := page.Request{Cursor: cmp.Or(found.Next, paging.Cursor), Limit: paging.Limit - len(found.Items)}
-		part, err := Items(d.CompanyID).List(ctx, d.DB, rest, func(p *Posting) bool { return p.OpenTo(d) })
+		part, err := Items(auth.CompanyID).List(ctx, auth.DB, rest, func(p *Posting) bool { return p.OpenTo(auth) })
 		if err != nil {
 			return page.List[Counted]{}, err
 		}
@@ -73,7 +73,7 @@ func List(ctx context.Context, actor access.Actor, paging page.Request) (page.Li
 	group.SetLimit(8)
 	for i, p := range found.Items {
 		group.Go(func() (err error) {
-			list.Items[i], err = counted(ctx, d, p)
+			list.Items[i], err = counted(ctx, auth, p)
 			return err
 		})
 	}
@@ -82,22 +82,22 @@ func List(ctx context.Context, actor access.Actor, paging page.Request) (page.Li
 
 // All returns every posting without its counts, newest first.
 func All(ctx context.Context, actor access.Actor) ([]*Posting, error) {
-	d, err := actor.May(access.ReadPostings, "")
+	auth, err := actor.May(access.ReadPostings, "")
 	if err != nil {
 		return nil, err
 	}
-	all, err := Items(d.CompanyID).Collect(ctx, d.DB)
-	return slices.DeleteFunc(all, func(p *Posting) bool { return !p.OpenTo(d) }), err
+	all, err := Items(auth.CompanyID).Collect(ctx, auth.DB)
+	return slices.DeleteFunc(all, func(p *Posting) bool { return !p.OpenTo(auth) }), err
 }
 
 // Create makes a posting. Its stages are an effect.
 func Create(ctx context.Context, actor access.Actor, edit Edit, key string) (*Counted, error) {
-	d, err := actor.May(access.EditPostings, "")
+	auth, err := actor.May(access.EditPostings, "")
 	if err != nil {
 		return nil, err
 	}
-	request := d.Once(Created.Name, key, edit)
-	c, err := company.Item(d.CompanyID).Get(ctx, d.DB)
+	request := auth.Once(Created.Name, key, edit)
+	c, err := company.Item(auth.CompanyID).Get(ctx, auth.DB)
 	if err != nil {
 		return nil, err
 	}
@@ -113,12 +113,12 @@ func Create(ctx context.Context, actor access.Actor, edit Edit, key string) (*Co
 	if err := actor.Check(access.SetRetention, ""); err != nil && !isCompanys {
 		return nil, err
 	}
-	id, err := request.Create(ctx, d.DB, func(tx *table.Tx) (string, error) {
-		p, err := New(d.CompanyID, edit, tx.Now())
+	id, err := request.Create(ctx, auth.DB, func(tx *table.Tx) (string, error) {
+		p, err := New(auth.CompanyID, edit, tx.Now())
 		if err != nil {
 			return "", err
 		}
-		return p.ID, create(ctx, d, tx, p)
+		return p.ID, create(ctx, auth, tx, p)
 	})
 	if err != nil {
 		return nil, err
@@ -130,22 +130,22 @@ func Create(ctx context.Context, actor access.Actor, edit Edit, key string) (*Co
 	return made, err
 }
 
-func create(ctx context.Context, d access.Desk, tx *table.Tx, p *Posting) error {
+func create(ctx context.Context, auth access.Authorized, tx *table.Tx, p *Posting) error {
 	Item(p.ID).Put(tx, p)
-	d.LogChange(tx, p.ID, access.Detail{Change: access.PostingCreated})
-	Created.Raise(tx, d.Follows, Created.Event(d.CompanyID, p.ID, tx.Now()), Change{After: p})
-	return checkCircle(ctx, d, tx, p.ID, access.Circle{}, p.Circle)
+	auth.LogChange(tx, p.ID, access.Detail{Change: access.PostingCreated})
+	Created.Raise(tx, auth.Follows, Created.Event(auth.CompanyID, p.ID, tx.Now()), Change{After: p})
+	return checkTeam(ctx, auth, tx, p.ID, access.PostingTeam{}, p.PostingTeam)
 }
 
 // Update changes a posting. Only an admin changes its retention.
 func Update(ctx context.Context, actor access.Actor, id string, edit Edit) (*Counted, error) {
-	d, err := actor.May(access.EditPostings, id)
+	auth, err := actor.May(access.EditPostings, id)
 	if err != nil {
 		return nil, err
 	}
 	var p, next *Posting
-	err = d.DB.Update(ctx, func(tx *table.Tx) (err error) {
-		if p, err = Read(ctx, d, tx, id); err != nil {
+	err = auth.DB.Update(ctx, func(tx *table.Tx) (err error) {
+		if p, err = Read(ctx, auth, tx, id); err != nil {
 			return err
 		}
 		if next, err = p.With(edit, tx.Now()); err != nil {
@@ -154,29 +154,29 @@ func Update(ctx context.Context, actor access.Actor, id string, edit Edit) (*Cou
 		if err := actor.Check(access.SetRetention, ""); err != nil && next.Retention != p.Retention {
 			return err
 		}
-		if err := checkCircle(ctx, d, tx, id, p.Circle, next.Circle); err != nil {
+		if err := checkTeam(ctx, auth, tx, id, p.PostingTeam, next.PostingTeam); err != nil {
 			return err
 		}
 		Item(id).Put(tx, next)
-		logEdit(d, tx, p, next)
-		Edited.Raise(tx, d.Follows, Edited.Event(d.CompanyID, id, tx.Now()), Change{p, next})
+		logEdit(auth, tx, p, next)
+		Edited.Raise(tx, auth.Follows, Edited.Event(auth.CompanyID, id, tx.Now()), Change{p, next})
 		return nil
 	})
 	if err != nil {
 		return nil, err
 	}
-	result, err := counted(ctx, d, next)
+	result, err := counted(ctx, auth, next)
 	result.Before, result.Doubts = p, append(next.RenamedFinals(p), next.Revealed(p)...)
 	return result, err
 }
 
 // logEdit gives a change of retention a line of its own, since it can erase people.
-func logEdit(d access.Desk, tx *table.Tx, before, after *Posting) {
+func logEdit(auth access.Authorized, tx *table.Tx, before, after *Posting) {
 	if after.Edits != before.Edits {
-		d.LogChange(tx, after.ID, access.Detail{Change: access.PostingEdited})
+		auth.LogChange(tx, after.ID, access.Detail{Change: access.PostingEdited})
 	}
 	if after.Retention != before.Retention {
 		rule := fmt.Sprintf("retention_days=%d, decision_retention_days=%d", after.RetentionDays, after.DecisionDays)
-		d.LogChange(tx, after.ID, access.Detail{Change: access.RetentionChanged, Name: rule})
+		auth.LogChange(tx, after.ID, access.Detail{Change: access.RetentionChanged, Name: rule})
 	}
 }

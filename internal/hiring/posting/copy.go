@@ -3,27 +3,27 @@ package posting
 import (
 	"context"
 
-	"jiwon/internal/hiring/access"
+	"jiwon/internal/hiring/company/access"
 	"jiwon/internal/platform/table"
 )
 
 // Copy makes a draft with all that a posting has but its dates and its applicants, and applies
 // the edit to it. key is the Idempotency-Key, or empty.
 func Copy(ctx context.Context, actor access.Actor, id string, edit Edit, key string) (*Counted, error) {
-	d, err := actor.May(access.EditPostings, id)
+	auth, err := actor.May(access.EditPostings, id)
 	if err != nil {
 		return nil, err
 	}
-	made, err := d.Once(Created.Name+id, key, edit).Create(ctx, d.DB, func(tx *table.Tx) (string, error) {
-		from, err := Read(ctx, d, tx, id)
+	made, err := auth.Once(Created.Name+id, key, edit).Create(ctx, auth.DB, func(tx *table.Tx) (string, error) {
+		from, err := Read(ctx, auth, tx, id)
 		if err != nil {
 			return "", err
 		}
 		draft := Posting{
-			ID: NewID(d.CompanyID, tx.Now()), Status: Draft, NeverOpen: true, CreatedAt: tx.Now(),
+			ID: NewID(auth.CompanyID, tx.Now()), Status: Draft, NeverOpen: true, CreatedAt: tx.Now(),
 			Title: from.Title, Description: from.Description, Markdown: from.Markdown, Team: from.Team, Employment: from.Employment, Location: from.Location,
 			Remote: from.Remote, Language: from.Language, Fields: from.Fields, Questions: from.Questions, Followers: from.Followers, Digest: from.Digest,
-			Stages: from.Stages, Scorecards: from.Scorecards, Circle: from.Circle, Retention: from.Retention,
+			Stages: from.Stages, Scorecards: from.Scorecards, PostingTeam: from.PostingTeam, Retention: from.Retention,
 		}
 		p, err := draft.with(edit, tx.Now())
 		if err != nil {
@@ -33,7 +33,7 @@ func Copy(ctx context.Context, actor access.Actor, id string, edit Edit, key str
 			return "", err
 		}
 		p.Removed = nil
-		return p.ID, create(ctx, d, tx, p)
+		return p.ID, create(ctx, auth, tx, p)
 	})
 	if err != nil {
 		return nil, err

@@ -9,7 +9,7 @@ import (
 
 	"jiwon/internal/platform/normal"
 	"jiwon/internal/platform/phrase"
-	"jiwon/internal/platform/refusal"
+	"jiwon/internal/platform/usererr"
 )
 
 const (
@@ -66,7 +66,7 @@ func (p *Posting) With(edit Edit, now time.Time) (*Posting, error) {
 
 func (p *Posting) with(edit Edit, now time.Time) (*Posting, error) {
 	next := *p
-	var problems refusal.Fields
+	var problems usererr.Fields
 
 	next.relist(edit, &problems)
 	if next.Language = normal.Given(edit.Language, p.Language); next.Language != phrase.Korean && next.Language != phrase.English {
@@ -79,7 +79,7 @@ func (p *Posting) with(edit Edit, now time.Time) (*Posting, error) {
 		next.restage(*edit.Stages, now, &problems)
 	}
 	next.recard(edit.Scorecards, &problems)
-	next.recircle(edit, &problems)
+	next.editTeam(edit, &problems)
 	next.Fields = p.Fields.with(edit.Fields, &problems)
 	next.reschedule(edit, now, &problems)
 	next.reretain(p, edit, now, &problems)
@@ -89,7 +89,7 @@ func (p *Posting) with(edit Edit, now time.Time) (*Posting, error) {
 
 	removed, err := json.Marshal(next.Removed)
 	if err == nil && len(removed) > maxRemovedBytes && len(next.Removed) > len(p.Removed) {
-		return nil, refusal.At("questions", "too_many_removed", "Too many questions with answers have been removed from this posting. Make a new posting for new questions.")
+		return nil, usererr.At("questions", "too_many_removed", "Too many questions with answers have been removed from this posting. Make a new posting for new questions.")
 	}
 	before, beforeErr := p.written()
 	after, afterErr := next.written()
@@ -97,7 +97,7 @@ func (p *Posting) with(edit Edit, now time.Time) (*Posting, error) {
 		return nil, fmt.Errorf("measure the posting: %w", err)
 	}
 	if after > maxBytes && after > before {
-		return nil, refusal.TooLarge("posting_too_large", "A posting with its questions may take at most %s KB.", maxBytes/1000)
+		return nil, usererr.TooLarge("posting_too_large", "A posting with its questions may take at most %s KB.", maxBytes/1000)
 	}
 	return &next, nil
 }

@@ -6,7 +6,7 @@ import (
 
 	"jiwon/internal/platform/normal"
 	"jiwon/internal/platform/phrase"
-	"jiwon/internal/platform/refusal"
+	"jiwon/internal/platform/usererr"
 )
 
 const maxFollowers = 50
@@ -34,7 +34,7 @@ func (p *Posting) NamesInSlack() bool {
 	return p.Slack != nil && p.Slack.Names && !p.Blind && !p.Restricted
 }
 
-func (p *Posting) refollow(edit Edit, problems *refusal.Fields) {
+func (p *Posting) refollow(edit Edit, problems *usererr.Fields) {
 	p.Followers = normalFollowers(normal.Given(edit.Followers, p.Followers), problems)
 	switch p.Digest = normal.Given(edit.Digest, p.Digest); p.Digest {
 	case NoDigest, "":
@@ -45,7 +45,7 @@ func (p *Posting) refollow(edit Edit, problems *refusal.Fields) {
 	}
 }
 
-func normalFollowers(addresses []string, problems *refusal.Fields) []string {
+func normalFollowers(addresses []string, problems *usererr.Fields) []string {
 	if len(addresses) > maxFollowers {
 		problems.Add("followers", "too_many", "Give at most %s.", maxFollowers)
 		return nil

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"slices"
 
-	"jiwon/internal/platform/refusal"
+	"jiwon/internal/platform/usererr"
 )
 
 // Need says whether a posting's form asks for something.
@@ -30,7 +30,7 @@ func (f Fields) Spelled() Fields {
 }
 
 // with sets the needs that an edit names.
-func (f Fields) with(edit Fields, problems *refusal.Fields) Fields {
+func (f Fields) with(edit Fields, problems *usererr.Fields) Fields {
 	set := func(name string, need, was Need) Need {
 		if !slices.Contains([]Need{"", Required, Optional, Off}, need) {
 			problems.Add("fields."+name, "unknown_value", "Choose one of: %s.", "required, optional, off")
@@ -46,9 +46,9 @@ func (f Fields) with(edit Fields, problems *refusal.Fields) Fields {
 func (n Need) Check(given bool) error {
 	switch {
 	case n == Required && !given:
-		return refusal.Invalid("required", "This is required.")
+		return usererr.Invalid("required", "This is required.")
 	case n == Off && given:
-		return refusal.Invalid("not_asked", "The form does not ask for this. Send it without.")
+		return usererr.Invalid("not_asked", "The form does not ask for this. Send it without.")
 	}
 	return nil
 }

@@ -6,8 +6,8 @@ import (
 	"slices"
 
 	"jiwon/internal/hiring"
-	"jiwon/internal/hiring/access"
 	"jiwon/internal/hiring/company"
+	"jiwon/internal/hiring/company/access"
 	"jiwon/internal/platform/table"
 )
 
@@ -28,19 +28,21 @@ func Items(companyID string) table.Range[Posting] {
 }
 
 // Read returns a posting on which the desk's action is allowed.
-func Read(ctx context.Context, d access.Desk, r table.Reader, id string) (*Posting, error) {
+func Read(ctx context.Context, auth access.Authorized, r table.Reader, id string) (*Posting, error) {
 	p, err := Item(id).Get(ctx, r)
 	if p.Gone() {
 		return nil, cmp.Or(err, ErrNotFound)
 	}
-	if err := d.On(id, p.Circle); err != nil {
+	if err := auth.On(id, p.PostingTeam); err != nil {
 		return nil, err
 	}
 	return p, nil
 }
 
 // OpenTo reports whether the posting exists, and the desk's action is allowed on it. p may be nil.
-func (p *Posting) OpenTo(d access.Desk) bool { return !p.Gone() && d.On(p.ID, p.Circle) == nil }
+func (p *Posting) OpenTo(auth access.Authorized) bool {
+	return !p.Gone() && auth.On(p.ID, p.PostingTeam) == nil
+}
 
 // WithCompany reads a posting, its company and any other items in one call. The
 // posting is nil if there is none.

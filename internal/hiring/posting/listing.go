@@ -6,7 +6,7 @@ import (
 
 	"jiwon/internal/platform/normal"
 	"jiwon/internal/platform/phrase"
-	"jiwon/internal/platform/refusal"
+	"jiwon/internal/platform/usererr"
 )
 
 // Employment is a type of employment.
@@ -44,7 +44,7 @@ func (p *Posting) Format() Format {
 }
 
 // relist applies what an edit says of how the posting is listed.
-func (p *Posting) relist(edit Edit, problems *refusal.Fields) {
+func (p *Posting) relist(edit Edit, problems *usererr.Fields) {
 	var err error
 	p.Title, err = normal.RequiredLine(normal.Given(edit.Title, p.Title), 200)
 	problems.Check("title", err)
@@ -68,7 +68,7 @@ func (p *Posting) relist(edit Edit, problems *refusal.Fields) {
 }
 
 // reschedule applies what an edit says of when the posting is open.
-func (p *Posting) reschedule(edit Edit, now time.Time, problems *refusal.Fields) {
+func (p *Posting) reschedule(edit Edit, now time.Time, problems *usererr.Fields) {
 	moment := func(field string, edited *time.Time, was time.Time) time.Time {
 		at := normal.Given(edited, was).UTC()
 		if !at.IsZero() && (at.Year() < 2000 || at.Year() > 2200) {

@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"jiwon/internal/platform/phrase"
-	"jiwon/internal/platform/refusal"
+	"jiwon/internal/platform/usererr"
 )
 
 // Outcome is what being in a stage means for an applicant.
@@ -32,7 +32,7 @@ func (o Outcome) Label() phrase.Phrase {
 // Check refuses an outcome that is not known.
 func (o Outcome) Check() error {
 	if o.Label().Format == "" {
-		return refusal.Invalid("unknown_value", "Choose one of: %s.", "in_process, hired, not_hired")
+		return usererr.Invalid("unknown_value", "Choose one of: %s.", "in_process, hired, not_hired")
 	}
 	return nil
 }
@@ -86,7 +86,7 @@ func (p *Posting) reoutcome(stage *Stage, now time.Time) error {
 		stage.Outcome = old.Outcome
 		return nil
 	case stage.ID == FirstStage:
-		return refusal.Invalid("first_stage", "Every applicant starts in %s, so it cannot be a final decision.", stage.Name)
+		return usererr.Invalid("first_stage", "Every applicant starts in %s, so it cannot be a final decision.", stage.Name)
 	}
 	since, undone := map[string]time.Time{}, map[string]Decision{}
 	maps.Copy(since, p.OutcomesSince)
@@ -102,7 +102,7 @@ func (p *Posting) reoutcome(stage *Stage, now time.Time) error {
 }
 
 // RenamedFinals asks, of each final stage that an edit has renamed and left final, whether that still holds.
-func (p *Posting) RenamedFinals(before *Posting) (doubts refusal.Fields) {
+func (p *Posting) RenamedFinals(before *Posting) (doubts usererr.Fields) {
 	for i, stage := range p.Stages {
 		at := fmt.Sprintf("stages[%d].outcome", i)
 		switch was, found := before.Stage(stage.ID); {

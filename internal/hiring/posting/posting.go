@@ -4,17 +4,17 @@ package posting
 import (
 	"time"
 
-	"jiwon/internal/hiring/access"
 	"jiwon/internal/hiring/company"
+	"jiwon/internal/hiring/company/access"
 	"jiwon/internal/platform/ident"
-	"jiwon/internal/platform/refusal"
+	"jiwon/internal/platform/usererr"
 )
 
 // Refusals that every route on a posting shares.
 var (
 	ErrNotFound = access.ErrNoPosting
-	ErrClosed   = refusal.Conflict("posting_closed", "This posting is closed.")
-	ErrStale    = refusal.Conflict("stale", "Someone else has changed this posting. Look at it as it is now, and try again.")
+	ErrClosed   = usererr.Conflict("posting_closed", "This posting is closed.")
+	ErrStale    = usererr.Conflict("stale", "Someone else has changed this posting. Look at it as it is now, and try again.")
 )
 
 // Status says whether staff have published a posting, and closed it.
@@ -49,7 +49,7 @@ type Posting struct {
 	Scorecards     map[string]Scorecard `json:"scorecards,omitempty"`      // by stage
 	OutcomesSince  map[string]time.Time `json:"outcomes_since,omitempty"`  // by stage, if its outcome was ever changed
 	OutcomesUndone map[string]Decision  `json:"outcomes_undone,omitempty"` // by stage, if it has stopped meaning not hired
-	access.Circle
+	access.PostingTeam
 	company.Retention
 	RuleSince    time.Time `json:"rule_since,omitzero"`   // when the retention last changed
 	SparesUntil  time.Time `json:"spares_until,omitzero"` // a rule that has become stricter erases nobody before
@@ -93,7 +93,7 @@ func (p *Posting) Admit(now time.Time, public bool) error {
 	case public:
 		return ErrNotFound
 	}
-	return refusal.Conflict("posting_not_open", "This posting has not opened yet.")
+	return usererr.Conflict("posting_not_open", "This posting has not opened yet.")
 }
 
 // AdmitStaff is [Posting.Admit] for those whom staff add. They may ask for a closed posting to take them.

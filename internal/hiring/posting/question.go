@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"slices"
 
-	"jiwon/internal/platform/refusal"
+	"jiwon/internal/platform/usererr"
 )
 
 // QuestionType says what kind of answer a question takes.
@@ -148,4 +148,4 @@ func (p *Posting) Asks(shown []Question, answers map[string][]string) bool {
 }
 
 // ErrQuestionsChanged refuses a form that shows questions as they no longer are.
-var ErrQuestionsChanged = refusal.Conflict("questions_changed", "The questions changed while this form was open, so it has not been sent. Check what is marked, and send it again.")
+var ErrQuestionsChanged = usererr.Conflict("questions_changed", "The questions changed while this form was open, so it has not been sent. Check what is marked, and send it again.")

@@ -9,10 +9,10 @@ import (
 	"jiwon/internal/platform/ident"
 	"jiwon/internal/platform/normal"
 	"jiwon/internal/platform/phrase"
-	"jiwon/internal/platform/refusal"
+	"jiwon/internal/platform/usererr"
 )
 
-func (p *Posting) normalQuestions(given []Question, problems *refusal.Fields) []Question {
+func (p *Posting) normalQuestions(given []Question, problems *usererr.Fields) []Question {
 	questions, err := normalList(given, MaxQuestions, QuestionTypes)
 	problems.Check("", err)
 	files := 0
@@ -36,13 +36,13 @@ func (p *Posting) normalQuestions(given []Question, problems *refusal.Fields) []
 // normalList checks the questions of a posting or of a group.
 func normalList(given []Question, limit int, types []QuestionType) ([]Question, error) {
 	if len(given) > limit {
-		return nil, refusal.At("questions", "too_many", "Give at most %s.", limit)
+		return nil, usererr.At("questions", "too_many", "Give at most %s.", limit)
 	}
 	var questions []Question
-	var problems refusal.Fields
+	var problems usererr.Fields
 	seen := map[string]bool{}
 	for i, q := range given {
-		var own refusal.Fields
+		var own usererr.Fields
 		var err error
 		if q.ID == "" {
 			q.ID = ident.Short()
@@ -69,7 +69,7 @@ func normalList(given []Question, limit int, types []QuestionType) ([]Question, 
 	return questions, problems.Err()
 }
 
-func checkLengths(q Question, problems *refusal.Fields) {
+func checkLengths(q Question, problems *usererr.Fields) {
 	check := func(field string, length int) {
 		if length < 0 || length > MaxLength {
 			problems.Add(field, "out_of_range", "Enter a number from %s to %s.", 1, MaxLength)
@@ -90,18 +90,18 @@ func normalCondition(given *Condition, earlier []Question) (*Condition, error) {
 	}
 	decider, _ := FindQuestion(earlier, given.Question)
 	if !decider.Decides() {
-		return given, refusal.At("question", "unknown_question", "Choose a short text or a choice that comes before this question.")
+		return given, usererr.At("question", "unknown_question", "Choose a short text or a choice that comes before this question.")
 	}
-	var problems refusal.Fields
+	var problems usererr.Fields
 	equals, err := normal.RequiredLine(given.Equals, maxOption)
 	if err == nil && decider.HasOptions() && !slices.Contains(decider.Options, equals) {
-		err = refusal.Invalid("unknown_option", "Choose one of the question's options.")
+		err = usererr.Invalid("unknown_option", "Choose one of the question's options.")
 	}
 	problems.Check("equals", err)
 	return &Condition{given.Question, equals}, problems.Err()
 }
 
-func normalParts(q Question, problems *refusal.Fields) []Question {
+func normalParts(q Question, problems *usererr.Fields) []Question {
 	switch {
 	case q.Type != Group && (len(q.Questions) > 0 || q.MaxEntries != 0):
 		problems.Add("questions", "not_a_group", "Only a group has questions and entries of its own.")
@@ -127,22 +127,22 @@ func normalParts(q Question, problems *refusal.Fields) []Question {
 func normalOptions(q Question) ([]string, error) {
 	switch {
 	case !q.HasOptions() && len(q.Options) > 0:
-		return nil, refusal.Invalid("options_not_allowed", "Only a choice question has options.")
+		return nil, usererr.Invalid("options_not_allowed", "Only a choice question has options.")
 	case q.HasOptions() && len(q.Options) == 0:
-		return nil, refusal.Invalid("too_few", "Give at least one.")
+		return nil, usererr.Invalid("too_few", "Give at least one.")
 	case len(q.Options) > MaxOptions:
-		return nil, refusal.Invalid("too_many", "Give at most %s.", MaxOptions)
+		return nil, usererr.Invalid("too_many", "Give at most %s.", MaxOptions)
 	}
 	var options []string
 	for _, given := range q.Options {
 		option, err := normal.RequiredLine(given, maxOption)
 		switch {
 		case err != nil && utf8.RuneCountInString(given) > maxOption:
-			return nil, refusal.Invalid("too_long", "“%s” is longer than %s characters.", phrase.Excerpt(given), maxOption)
+			return nil, usererr.Invalid("too_long", "“%s” is longer than %s characters.", phrase.Excerpt(given), maxOption)
 		case err != nil:
 			return nil, err
 		case slices.Contains(options, option):
-			return nil, refusal.Invalid("repeated", "“%s” is given twice.", option)
+			return nil, usererr.Invalid("repeated", "“%s” is given twice.", option)
 		}
 		options = append(options, option)
 	}
@@ -153,9 +153,9 @@ func normalOptions(q Question) ([]string, error) {
 func checkID(id string, seen map[string]bool) error {
 	switch {
 	case !ident.Choosable(id):
-		return refusal.Invalid("bad_id", "Use up to 64 letters, digits, hyphens and underscores.")
+		return usererr.Invalid("bad_id", "Use up to 64 letters, digits, hyphens and underscores.")
 	case seen[id]:
-		return refusal.Invalid("repeated", "“%s” is given twice.", id)
+		return usererr.Invalid("repeated", "“%s” is given twice.", id)
 	}
 	seen[id] = true
 	return nil

@@ -6,7 +6,7 @@ import (
 
 	"jiwon/internal/hiring/company"
 	"jiwon/internal/platform/normal"
-	"jiwon/internal/platform/refusal"
+	"jiwon/internal/platform/usererr"
 )
 
 const (
@@ -22,7 +22,7 @@ func UsualRetention(c *company.Company) company.Retention {
 }
 
 // ErrLapsed refuses to take anyone into a posting that stays only for those whom its retention spared.
-var ErrLapsed = refusal.Conflict("retention_over", "This posting's retention is over. It stays only for those on hold or in the talent pool. Copy it for a new round.")
+var ErrLapsed = usererr.Conflict("retention_over", "This posting's retention is over. It stays only for those on hold or in the talent pool. Copy it for a new round.")
 
 // EraseAt is when retention by closing ends, counted from the closing or the deadline,
 // whichever comes first. It is zero if the posting is kept.
@@ -77,13 +77,13 @@ func Latest(a, b time.Time) time.Time {
 // CheckDays refuses a number of days that no rule may have.
 func CheckDays(days int) error {
 	if days < 0 || days > maxRetentionDays {
-		return refusal.Invalid("out_of_range", "Enter a number from %s to %s.", 0, maxRetentionDays)
+		return usererr.Invalid("out_of_range", "Enter a number from %s to %s.", 0, maxRetentionDays)
 	}
 	return nil
 }
 
 // reretain applies what an edit says of retention. Setting one rule ends the other.
-func (p *Posting) reretain(was *Posting, edit Edit, now time.Time, problems *refusal.Fields) {
+func (p *Posting) reretain(was *Posting, edit Edit, now time.Time, problems *usererr.Fields) {
 	closing, decision := normal.Given(edit.RetentionDays, 0), normal.Given(edit.DecisionDays, 0)
 	for field, days := range map[string]int{"retention_days": closing, "decision_retention_days": decision} {
 		problems.Check(field, CheckDays(days))

@@ -10,7 +10,7 @@ import (
 	"jiwon/internal/platform/ident"
 	"jiwon/internal/platform/normal"
 	"jiwon/internal/platform/phrase"
-	"jiwon/internal/platform/refusal"
+	"jiwon/internal/platform/usererr"
 )
 
 // Limits on a scorecard.
@@ -46,7 +46,7 @@ func (p *Posting) Scorecard(stage string) Scorecard {
 }
 
 // recard sets the cards of some stages. One without criteria is removed.
-func (p *Posting) recard(cards map[string]Scorecard, problems *refusal.Fields) {
+func (p *Posting) recard(cards map[string]Scorecard, problems *usererr.Fields) {
 	next := map[string]Scorecard{}
 	maps.Copy(next, p.Scorecards)
 	for _, stage := range slices.Sorted(maps.Keys(cards)) {
@@ -68,9 +68,9 @@ func (p *Posting) recard(cards map[string]Scorecard, problems *refusal.Fields) {
 
 func (c Scorecard) normal() (Scorecard, error) {
 	if len(c.Criteria) > MaxCriteria {
-		return c, refusal.At("criteria", "too_many", "Give at most %s.", MaxCriteria)
+		return c, usererr.At("criteria", "too_many", "Give at most %s.", MaxCriteria)
 	}
-	var problems refusal.Fields
+	var problems usererr.Fields
 	criteria, seen := slices.Clone(c.Criteria), map[string]bool{}
 	for i := range criteria {
 		at, criterion := fmt.Sprintf("criteria[%d]", i), &criteria[i]
@@ -79,7 +79,7 @@ func (c Scorecard) normal() (Scorecard, error) {
 		var err error
 		criterion.Label, err = normal.RequiredLine(criterion.Label, 100)
 		if err == nil && slices.ContainsFunc(criteria[:i], func(other Criterion) bool { return strings.EqualFold(other.Label, criterion.Label) }) {
-			err = refusal.Invalid("repeated", "“%s” is given twice.", criterion.Label)
+			err = usererr.Invalid("repeated", "“%s” is given twice.", criterion.Label)
 		}
 		problems.Check(at+".label", err)
 		if !(criterion.Weight > 0 && criterion.Weight <= maxWeight) {

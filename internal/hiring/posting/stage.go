@@ -10,7 +10,7 @@ import (
 	"jiwon/internal/platform/ident"
 	"jiwon/internal/platform/normal"
 	"jiwon/internal/platform/phrase"
-	"jiwon/internal/platform/refusal"
+	"jiwon/internal/platform/usererr"
 )
 
 // FirstStage is where every applicant starts. Its id is fixed, so an application
@@ -114,7 +114,7 @@ func (p *Posting) RemoveStage(stage Stage) {
 
 // restage renames, adds and reorders stages. It removes none, since an applicant
 // may be on its way there.
-func (p *Posting) restage(stages []Stage, now time.Time, problems *refusal.Fields) {
+func (p *Posting) restage(stages []Stage, now time.Time, problems *usererr.Fields) {
 	if len(stages) > maxStages {
 		problems.Add("stages", "too_many", "Give at most %s.", maxStages)
 		return

@@ -6,7 +6,7 @@ import (
 
 	"jiwon/internal/platform/normal"
 	"jiwon/internal/platform/phrase"
-	"jiwon/internal/platform/refusal"
+	"jiwon/internal/platform/usererr"
 )
 
 // StageNames is what a stage is called in each language.
@@ -57,7 +57,7 @@ func (s *Stage) settleNames(old Stage) error {
 		}
 		return nil
 	}
-	var problems refusal.Fields
+	var problems usererr.Fields
 	var names StageNames
 	var err error
 	names.Korean, err = normal.Line(s.Names.Korean, maxStageName)

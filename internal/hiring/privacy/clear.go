@@ -9,13 +9,13 @@ import (
 	"time"
 
 	"jiwon/internal/hiring"
-	"jiwon/internal/hiring/applicant"
-	"jiwon/internal/hiring/catalog"
-	"jiwon/internal/hiring/erasure"
-	"jiwon/internal/hiring/files"
-	"jiwon/internal/hiring/intake"
+	"jiwon/internal/hiring/application"
+	"jiwon/internal/hiring/application/files"
+	"jiwon/internal/hiring/application/store"
 	"jiwon/internal/hiring/posting"
-	"jiwon/internal/hiring/tally"
+	"jiwon/internal/hiring/privacy/erasure"
+	"jiwon/internal/hiring/reports/tally"
+	"jiwon/internal/hiring/search"
 	"jiwon/internal/outbox"
 	"jiwon/internal/platform/ident"
 	"jiwon/internal/platform/outcome"
@@ -36,13 +36,13 @@ const (
 // Erase deletes one part of the applicants or, when none is left, the posting.
 func (e Eraser) Erase(ctx context.Context, claim *outbox.Claim, none outbox.None) error {
 	postingID, started := claim.Event.Scope, claim.DB.Now()
-	entries, err := catalog.Summaries(postingID).Page(ctx, claim.DB, "", partSize)
+	entries, err := search.Summaries(postingID).Page(ctx, claim.DB, "", partSize)
 	if err != nil {
 		return err
 	}
 	if len(entries) > 0 {
 		for len(entries) > 0 && !outbox.Short(ctx) {
-			n, err := e.deleteChunk(ctx, claim, entries[:min(len(entries), applicant.MaxChunk)])
+			n, err := e.deleteChunk(ctx, claim, entries[:min(len(entries), application.MaxChunk)])
 			if err != nil {
 				return err
 			}
@@ -131,14 +131,14 @@ func (e Eraser) clearPosting(ctx context.Context, postingID string) (cleared boo
 }
 
 // deleteChunk returns how many of the entries it has dealt with.
-func (e Eraser) deleteChunk(ctx context.Context, claim *outbox.Claim, entries []table.Entry[catalog.Summary]) (n int, err error) {
+func (e Eraser) deleteChunk(ctx context.Context, claim *outbox.Claim, entries []table.Entry[search.Summary]) (n int, err error) {
 	ids := make([]string, len(entries))
 	for i, entry := range entries {
 		ids[i] = entry.Key.Sort // even a summary that cannot be read names its applicant
 	}
 	err = claim.DB.Update(ctx, func(tx *table.Tx) error {
-		event := applicant.WasDeleted.Event(claim.Event.Tenant, claim.Event.Scope, tx.Now())
-		commit, applicants, err := intake.Load(ctx, tx, applicant.WasDeleted, event, ids...)
+		event := application.WasDeleted.Event(claim.Event.Tenant, claim.Event.Scope, tx.Now())
+		commit, applicants, err := store.Load(ctx, tx, application.WasDeleted, event, ids...)
 		if errors.Is(err, table.ErrDamaged) {
 			commit, applicants, err = loadFirst(ctx, tx, event, entries[0])
 		}
@@ -147,15 +147,15 @@ func (e Eraser) deleteChunk(ctx context.Context, claim *outbox.Claim, entries []
 		}
 		if applicants[0].Gone() {
 			n = 1
-			catalog.Forget(tx, event.Scope, ids[0]) // a summary that outlived its applicant must not stall this
+			search.Forget(tx, event.Scope, ids[0]) // a summary that outlived its applicant must not stall this
 			return nil
 		}
-		var changes []applicant.Change
+		var changes []application.Change
 		for _, a := range applicants {
 			if a.Gone() {
 				break
 			}
-			changes = append(changes, applicant.Change{Before: a, After: a.Tombstone(tx.Now())})
+			changes = append(changes, application.Change{Before: a, After: a.Tombstone(tx.Now())})
 		}
 		commit.Also = erasure.Join(claim.Event.ID, erasure.Posting, commit.Cause)
 		n, err = commit.Write(ctx, e.Env, tx, changes...)
@@ -164,15 +164,15 @@ func (e Eraser) deleteChunk(ctx context.Context, claim *outbox.Claim, entries []
 	return n, err
 }
 
-// loadFirst is [intake.Load] for one applicant of a chunk in which some are damaged. Its summary
+// loadFirst is [store.Load] for one applicant of a chunk in which some are damaged. Its summary
 // stands in for a damaged one, since that says enough to find the rest of its meta.
-func loadFirst(ctx context.Context, tx *table.Tx, event outbox.Event, entry table.Entry[catalog.Summary]) (intake.Commit, []*applicant.Applicant, error) {
-	commit, applicants, err := intake.Load(ctx, tx, applicant.WasDeleted, event, entry.Key.Sort)
+func loadFirst(ctx context.Context, tx *table.Tx, event outbox.Event, entry table.Entry[search.Summary]) (store.Commit, []*application.Applicant, error) {
+	commit, applicants, err := store.Load(ctx, tx, application.WasDeleted, event, entry.Key.Sort)
 	if !errors.Is(err, table.ErrDamaged) {
 		return commit, applicants, err
 	}
-	s := cmp.Or(entry.Value, &catalog.Summary{})
-	commit, _, err = intake.Load(ctx, tx, applicant.WasDeleted, event)
-	standIn := &applicant.Applicant{ID: entry.Key.Sort, PostingID: event.Scope, Stage: s.Stage, AppliedAt: cmp.Or(s.AppliedAt, ident.Time(entry.Key.Sort)), Details: applicant.Details{Name: s.Name, Email: s.Email, Phone: s.Phone}}
-	return commit, []*applicant.Applicant{standIn}, err
+	s := cmp.Or(entry.Value, &search.Summary{})
+	commit, _, err = store.Load(ctx, tx, application.WasDeleted, event)
+	standIn := &application.Applicant{ID: entry.Key.Sort, PostingID: event.Scope, Stage: s.Stage, AppliedAt: cmp.Or(s.AppliedAt, ident.Time(entry.Key.Sort)), Details: application.Details{Name: s.Name, Email: s.Email, Phone: s.Phone}}
+	return commit, []*application.Applicant{standIn}, err
 }

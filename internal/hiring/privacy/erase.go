@@ -6,21 +6,21 @@ import (
 	"slices"
 
 	"jiwon/internal/hiring"
-	"jiwon/internal/hiring/access"
-	"jiwon/internal/hiring/announce"
-	"jiwon/internal/hiring/catalog"
-	"jiwon/internal/hiring/erasure"
-	"jiwon/internal/hiring/move"
+	"jiwon/internal/hiring/company/access"
+	"jiwon/internal/hiring/interview/slot"
+	"jiwon/internal/hiring/messages/announce"
+	"jiwon/internal/hiring/pipeline/bulk"
+	"jiwon/internal/hiring/pipeline/move"
 	"jiwon/internal/hiring/posting"
-	"jiwon/internal/hiring/selection"
-	"jiwon/internal/hiring/slot"
+	"jiwon/internal/hiring/privacy/erasure"
+	"jiwon/internal/hiring/search"
 	"jiwon/internal/outbox"
-	"jiwon/internal/platform/refusal"
 	"jiwon/internal/platform/table"
+	"jiwon/internal/platform/usererr"
 )
 
 // ErrUnsent refuses to erase applicants who are still owed a message.
-var ErrUnsent = refusal.Conflict("messages_unsent", "Messages to this posting's applicants have not been sent yet. Wait for them, or force the erasure.")
+var ErrUnsent = usererr.Conflict("messages_unsent", "Messages to this posting's applicants have not been sent yet. Wait for them, or force the erasure.")
 
 // Regardless says what is not to stop an erasure.
 type Regardless struct {
@@ -29,13 +29,13 @@ type Regardless struct {
 }
 
 // ErasePosting hides a closed posting at once, and then deletes its applicants.
-func ErasePosting(ctx context.Context, actor access.Actor, find selection.Finder, id string, regardless Regardless) error {
-	d, err := actor.May(access.ErasePostings, id)
+func ErasePosting(ctx context.Context, actor access.Actor, find bulk.Finder, id string, regardless Regardless) error {
+	auth, err := actor.May(access.ErasePostings, id)
 	if err != nil {
 		return err
 	}
-	return d.DB.Update(ctx, func(tx *table.Tx) error {
-		p, err := posting.Read(ctx, d, tx, id)
+	return auth.DB.Update(ctx, func(tx *table.Tx) error {
+		p, err := posting.Read(ctx, auth, tx, id)
 		if err != nil {
 			return err
 		}
@@ -43,7 +43,7 @@ func ErasePosting(ctx context.Context, actor access.Actor, find selection.Finder
 			return err
 		}
 		if p.Accepts(tx.Now()) || p.Status == posting.Open && !p.Published(tx.Now()) {
-			return refusal.Conflict("posting_open", "Close the posting before erasing it.")
+			return usererr.Conflict("posting_open", "Close the posting before erasing it.")
 		}
 		if err := watchHolds(ctx, tx, id); err != nil {
 			return err
@@ -53,22 +53,22 @@ func ErasePosting(ctx context.Context, actor access.Actor, find selection.Finder
 		case err != nil:
 			return err
 		case held+pooled == 0:
-			hide(d.Env, tx, p, d.Identity, erasure.Posting)
+			hide(auth.Env, tx, p, auth.Identity, erasure.Posting)
 		case regardless.Override:
-			hide(d.Env, tx, p, d.Identity, erasure.Override)
+			hide(auth.Env, tx, p, auth.Identity, erasure.Override)
 		default:
-			return refusal.Conflict("applicants_kept", "On hold: %s. In the talent pool: %s. The posting stays until they go, unless an admin overrides that.", held, pooled)
+			return usererr.Conflict("applicants_kept", "On hold: %s. In the talent pool: %s. The posting stays until they go, unless an admin overrides that.", held, pooled)
 		}
 		if regardless.Force {
 			return nil
 		}
-		return allSent(ctx, d, id)
+		return allSent(ctx, auth, id)
 	})
 }
 
 // Spared counts a posting's applicants who are on hold, and those in the talent pool.
-func Spared(ctx context.Context, actor access.Actor, find selection.Finder, postingID string) (held, pooled int, err error) {
-	everyone, err := find(ctx, actor, catalog.Filter{PostingID: postingID})
+func Spared(ctx context.Context, actor access.Actor, find bulk.Finder, postingID string) (held, pooled int, err error) {
+	everyone, err := find(ctx, actor, search.Filter{PostingID: postingID})
 	now := actor.Now()
 	for _, s := range everyone.Summaries {
 		if s.Held(now) {
@@ -81,17 +81,17 @@ func Spared(ctx context.Context, actor access.Actor, find selection.Finder, post
 	return held, pooled, err
 }
 
-func allSent(ctx context.Context, d access.Desk, postingID string) error {
-	if slots, err := slot.Upcoming(ctx, d.DB, postingID); err != nil || slices.ContainsFunc(slots, func(s *slot.Slot) bool { return len(s.Holders) > 0 }) {
-		return cmp.Or(err, refusal.Conflict("interviews_booked", "Interviews are booked that are still to come, and erasing would not tell their interviewers. Cancel their slots first, or force the erasure."))
+func allSent(ctx context.Context, auth access.Authorized, postingID string) error {
+	if slots, err := slot.Upcoming(ctx, auth.DB, postingID); err != nil || slices.ContainsFunc(slots, func(s *slot.Slot) bool { return len(s.Holders) > 0 }) {
+		return cmp.Or(err, usererr.Conflict("interviews_booked", "Interviews are booked that are still to come, and erasing would not tell their interviewers. Cancel their slots first, or force the erasure."))
 	}
-	for _, sending := range []func(context.Context, access.Desk, string) (bool, error){move.Sending, announce.Sending} {
-		if is, err := sending(ctx, d, postingID); is || err != nil {
+	for _, sending := range []func(context.Context, access.Authorized, string) (bool, error){move.Sending, announce.Sending} {
+		if is, err := sending(ctx, auth, postingID); is || err != nil {
 			return cmp.Or(err, ErrUnsent)
 		}
 	}
-	for _, unsent := range outbox.Unfinished(d.CompanyID, postingID) {
-		for row, err := range unsent.All(ctx, d.DB) {
+	for _, unsent := range outbox.Unfinished(auth.CompanyID, postingID) {
+		for row, err := range unsent.All(ctx, auth.DB) {
 			if err != nil || !row.Finished() {
 				return cmp.Or(err, ErrUnsent)
 			}

@@ -3,24 +3,24 @@ package privacy
 import (
 	"context"
 
-	"jiwon/internal/hiring/access"
-	"jiwon/internal/hiring/applicant"
-	"jiwon/internal/hiring/erasure"
-	"jiwon/internal/hiring/intake"
+	"jiwon/internal/hiring/application"
+	"jiwon/internal/hiring/application/store"
+	"jiwon/internal/hiring/company/access"
 	"jiwon/internal/hiring/posting"
+	"jiwon/internal/hiring/privacy/erasure"
 	"jiwon/internal/platform/normal"
-	"jiwon/internal/platform/refusal"
 	"jiwon/internal/platform/table"
+	"jiwon/internal/platform/usererr"
 )
 
 // holdsDoor is entered by whoever places a hold. No stage can have its name.
-const holdsDoor = "!holds"
+const holdsStageLock = "!holds"
 
 // watchHolds makes a transaction commit only if nobody is put on hold from now on.
 func watchHolds(ctx context.Context, tx *table.Tx, postingID string) error {
-	door := posting.DoorItem(postingID, holdsDoor)
-	err := tx.Load(ctx, door.Key)
-	door.Hold(tx)
+	lock := posting.StageLockItem(postingID, holdsStageLock)
+	err := tx.Load(ctx, lock.Key)
+	lock.RequireUnchanged(tx)
 	return err
 }
 
@@ -36,16 +36,16 @@ type HoldRequest struct {
 	Seen   *string `json:"revision,omitempty" doc:"Of the hold as you read it, or empty if there was none, to get 409 if it has changed since."`
 }
 
-var errHoldStale = refusal.Conflict("stale", "This applicant's hold has changed since you opened it. Look at it as it is now, and try again.")
+var errHoldStale = usererr.Conflict("stale", "This applicant's hold has changed since you opened it. Look at it as it is now, and try again.")
 
 // PlaceHold keeps an applicant from being erased until a time. A repeat changes nothing.
 func PlaceHold(ctx context.Context, actor access.Actor, id string, r HoldRequest) error {
-	d, err := actor.May(access.Hold, "")
+	auth, err := actor.May(access.Hold, "")
 	if err != nil {
 		return err
 	}
-	return intake.ChangeOne(ctx, d, applicant.WasKept, id, func(tx *table.Tx, commit *intake.Commit, a *applicant.Applicant) (*applicant.Applicant, error) {
-		var problems refusal.Fields
+	return store.ChangeOne(ctx, auth, application.WasKept, id, func(tx *table.Tx, commit *store.Commit, a *application.Applicant) (*application.Applicant, error) {
+		var problems usererr.Fields
 		reason, err := normal.RequiredLine(r.Reason, maxHoldReason)
 		problems.Check("reason", err)
 		until, err := commit.Company.Moment(r.Until, true)
@@ -58,32 +58,32 @@ func PlaceHold(ctx context.Context, actor access.Actor, id string, r HoldRequest
 		case normal.Given(r.Seen, a.HoldRevision(tx.Now())) != a.HoldRevision(tx.Now()):
 			return nil, errHoldStale
 		}
-		posting.Enter(tx, a.PostingID, holdsDoor)
+		posting.LockStage(tx, a.PostingID, holdsStageLock)
 		next := *a
-		next.Hold, commit.Deed = applicant.Hold{Reason: reason, Until: until, By: d.Author(), At: tx.Now()}, access.Held
+		next.Hold, commit.LoggedAction = application.Hold{Reason: reason, Until: until, By: auth.Author(), At: tx.Now()}, access.Held
 		return &next, nil
 	})
 }
 
 // EndHold ends a hold, if there is one. Whoever stayed only for it is erased at once, which it reports.
-// seen is the [applicant.Applicant.HoldRevision] that the admin saw, or empty.
+// seen is the [application.Applicant.HoldRevision] that the admin saw, or empty.
 func EndHold(ctx context.Context, actor access.Actor, id, seen string) (erased bool, err error) {
-	d, err := actor.May(access.Hold, "")
+	auth, err := actor.May(access.Hold, "")
 	if err != nil {
 		return false, err
 	}
-	err = intake.ChangeOne(ctx, d, applicant.WasKept, id, func(tx *table.Tx, commit *intake.Commit, a *applicant.Applicant) (*applicant.Applicant, error) {
+	err = store.ChangeOne(ctx, auth, application.WasKept, id, func(tx *table.Tx, commit *store.Commit, a *application.Applicant) (*application.Applicant, error) {
 		if !a.Held(tx.Now()) {
 			return nil, nil
 		} else if seen != "" && seen != a.HoldRevision(tx.Now()) {
 			return nil, errHoldStale
 		}
 		next := *a
-		next.Hold, commit.Deed = applicant.Hold{}, access.Released
+		next.Hold, commit.LoggedAction = application.Hold{}, access.Released
 		reason := leaving(&next, commit.Posting, tx.Now())
 		if erased = reason != ""; erased {
-			d.Log(tx, access.Released, a.PostingID, id)
-			return erasure.One(tx, d.Env, commit, a, reason, d.Name), nil
+			auth.Log(tx, access.Released, a.PostingID, id)
+			return erasure.One(tx, auth.Env, commit, a, reason, auth.Name), nil
 		}
 		return &next, nil
 	})

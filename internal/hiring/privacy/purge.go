@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"jiwon/internal/hiring"
-	"jiwon/internal/hiring/applicant"
-	"jiwon/internal/hiring/files"
+	"jiwon/internal/hiring/application"
+	"jiwon/internal/hiring/application/files"
 	"jiwon/internal/outbox"
 	"jiwon/internal/platform/outcome"
 	"jiwon/internal/platform/phrase"
@@ -17,7 +17,7 @@ import (
 var Purge = outbox.Kind[outbox.None]{Spec: outbox.Spec{Name: "purge", Queue: hiring.RecordsQueue, Essential: true, Label: phrase.New("Erase a deleted applicant's data")}}
 
 // PlanPurges owes one for each who was deleted.
-func PlanPurges(event outbox.Event, cause applicant.Cause) (rows []*outbox.Row) {
+func PlanPurges(event outbox.Event, cause application.Cause) (rows []*outbox.Row) {
 	for _, id := range cause.IDs(nil) {
 		rows = append(rows, Purge.New(event, outbox.None{}, id))
 	}
@@ -34,7 +34,7 @@ type Eraser struct{ *hiring.Env }
 // already at work may still write, so while there is one the tombstone stays and the purge comes again.
 func (e Eraser) Purge(ctx context.Context, claim *outbox.Claim, _ outbox.None) error {
 	companyID, id := claim.Event.Tenant, claim.Subject()
-	item := applicant.Item(companyID, id)
+	item := application.Item(companyID, id)
 	tombstone, err := item.Get(ctx, e.DB)
 	if tombstone == nil {
 		return err
@@ -56,16 +56,16 @@ func (e Eraser) Purge(ctx context.Context, claim *outbox.Claim, _ outbox.None) e
 
 // recordsOf lists an applicant's partition, but for the applicant and its effects.
 func (e Eraser) recordsOf(ctx context.Context, companyID, id string) (keys []table.Key, err error) {
-	records, err := e.DB.Records(ctx, applicant.Partition(companyID, id))
+	records, err := e.DB.Records(ctx, application.Partition(companyID, id))
 	for _, r := range records {
-		if r.Type != outbox.Type.Name && r.Key != applicant.Item(companyID, id).Key {
+		if r.Type != outbox.Type.Name && r.Key != application.Item(companyID, id).Key {
 			keys = append(keys, r.Key)
 		}
 	}
 	return keys, err
 }
 
-func (e Eraser) clear(ctx context.Context, companyID string, tombstone *applicant.Applicant) error {
+func (e Eraser) clear(ctx context.Context, companyID string, tombstone *application.Applicant) error {
 	keys, err := e.recordsOf(ctx, companyID, tombstone.ID)
 	if err != nil {
 		return err

@@ -6,12 +6,12 @@ import (
 	"time"
 
 	"jiwon/internal/hiring"
-	"jiwon/internal/hiring/access"
-	"jiwon/internal/hiring/applicant"
-	"jiwon/internal/hiring/catalog"
-	"jiwon/internal/hiring/erasure"
-	"jiwon/internal/hiring/intake"
+	"jiwon/internal/hiring/application"
+	"jiwon/internal/hiring/application/store"
+	"jiwon/internal/hiring/company/access"
 	"jiwon/internal/hiring/posting"
+	"jiwon/internal/hiring/privacy/erasure"
+	"jiwon/internal/hiring/search"
 	"jiwon/internal/outbox"
 	"jiwon/internal/platform/outcome"
 	"jiwon/internal/platform/phrase"
@@ -23,19 +23,19 @@ const hireWaitDays = 10
 
 // RequestErasure returns an applicant who has withdrawn as one who has asked to be erased too. It goes by what they were
 // told, since a wait would tell them more.
-func RequestErasure(a *applicant.Applicant, p *posting.Posting, now time.Time) *applicant.Applicant {
+func RequestErasure(a *application.Applicant, p *posting.Posting, now time.Time) *application.Applicant {
 	next := *a
-	next.ErasureRequestedAt, next.Pool, next.SparedUntil = now, applicant.Pool{}, time.Time{}
-	if p.OutcomeOf(cmp.Or(a.Told.Stage, a.Told.Elsewhere)) == posting.Hired {
+	next.ErasureRequestedAt, next.Pool, next.SparedUntil = now, application.Pool{}, time.Time{}
+	if p.OutcomeOf(cmp.Or(a.Notified.Stage, a.Notified.Elsewhere)) == posting.Hired {
 		next.SparedUntil = now.AddDate(0, 0, hireWaitDays)
 	}
 	return &next
 }
 
 // leaving says why an applicant who is only being kept is to be erased now, or "".
-func leaving(a *applicant.Applicant, p *posting.Posting, now time.Time) erasure.Reason {
-	switch s := catalog.Summarize(a, p); {
-	case !a.ErasureRequested() && !a.Retired() || !s.Fate(p).ErasedBy(now):
+func leaving(a *application.Applicant, p *posting.Posting, now time.Time) erasure.Reason {
+	switch s := search.Summarize(a, p); {
+	case !a.ErasureRequested() && !a.PoolOnly() || !s.ErasureSchedule(p).ErasedBy(now):
 		return ""
 	case a.ErasureRequested():
 		return erasure.Withdrawal
@@ -46,7 +46,7 @@ func leaving(a *applicant.Applicant, p *posting.Posting, now time.Time) erasure.
 }
 
 // Leave erases an applicant at their own wish, if nothing else keeps them. Otherwise it returns them as they are.
-func Leave(tx *table.Tx, env *hiring.Env, commit *intake.Commit, a *applicant.Applicant) *applicant.Applicant {
+func Leave(tx *table.Tx, env *hiring.Env, commit *store.Commit, a *application.Applicant) *application.Applicant {
 	reason := leaving(a, commit.Posting, tx.Now())
 	if reason == "" {
 		return a
@@ -59,10 +59,10 @@ func Leave(tx *table.Tx, env *hiring.Env, commit *intake.Commit, a *applicant.Ap
 var HoldEnd = outbox.Kind[End]{Spec: outbox.Spec{Name: "hold_end", Queue: hiring.RecordsQueue, Essential: true, Label: phrase.New("Erase an applicant who asked for it")}}
 
 // PlanHoldEnd owes it for whoever stays only for a hold or a hire's wait, at each change to that.
-func PlanHoldEnd(event outbox.Event, cause applicant.Cause) (rows []*outbox.Row) {
+func PlanHoldEnd(event outbox.Event, cause application.Cause) (rows []*outbox.Row) {
 	for _, c := range cause.Changes {
 		a, until := c.After, c.After.WaitsUntil()
-		if event.At.Before(until) && (a.ErasureRequested() || a.Retired() && a.Pool.Until.IsZero()) {
+		if event.At.Before(until) && (a.ErasureRequested() || a.PoolOnly() && a.Pool.Until.IsZero()) {
 			rows = append(rows, HoldEnd.New(event, End{until.Format(time.RFC3339)}, a.ID).At(until))
 		}
 	}
@@ -72,7 +72,7 @@ func PlanHoldEnd(event outbox.Event, cause applicant.Cause) (rows []*outbox.Row)
 // EndHold does the effect. One that was owed for another end has nothing to do.
 func (e Eraser) EndHold(ctx context.Context, tx *table.Tx, row *outbox.Row, end End) error {
 	waits := hiring.Deleted()
-	err := intake.Amend(ctx, e.Env, tx, applicant.WasKept, row.Event.Scope, row.Subject(), func(commit *intake.Commit, a *applicant.Applicant) (*applicant.Applicant, error) {
+	err := store.Amend(ctx, e.Env, tx, application.WasKept, row.Event.Scope, row.Subject(), func(commit *store.Commit, a *application.Applicant) (*application.Applicant, error) {
 		switch waits = nil; {
 		case a.WaitsUntil().Format(time.RFC3339) != end.At:
 			return nil, outcome.Skip("hold_changed", "The hold has changed.")

@@ -8,10 +8,10 @@ import (
 	"strings"
 	"time"
 
-	"jiwon/internal/hiring/access"
-	"jiwon/internal/hiring/catalog"
+	"jiwon/internal/hiring/company/access"
+	"jiwon/internal/hiring/pipeline/bulk"
 	"jiwon/internal/hiring/posting"
-	"jiwon/internal/hiring/selection"
+	"jiwon/internal/hiring/search"
 	"jiwon/internal/platform/phrase"
 )
 
@@ -22,14 +22,14 @@ type Sooner struct {
 }
 
 // SoonerAfter works that out for a change that has been made, or is about to be.
-func SoonerAfter(ctx context.Context, actor access.Actor, find selection.Finder, before, after *posting.Posting) (s Sooner, err error) {
+func SoonerAfter(ctx context.Context, actor access.Actor, find bulk.Finder, before, after *posting.Posting) (s Sooner, err error) {
 	if after.Retention == before.Retention && after.EraseAt().Equal(before.EraseAt()) && maps.Equal(after.OutcomesSince, before.OutcomesSince) {
 		return s, nil
 	}
-	everyone, err := find(ctx, actor, catalog.Filter{PostingID: after.ID})
+	everyone, err := find(ctx, actor, search.Filter{PostingID: after.ID})
 	due := map[string]time.Time{}
 	for _, a := range everyone.Summaries {
-		if was, is := a.Fate(before).Next(), a.Fate(after).Next(); !is.IsZero() && (was.IsZero() || is.Before(was)) {
+		if was, is := a.ErasureSchedule(before).Next(), a.ErasureSchedule(after).Next(); !is.IsZero() && (was.IsZero() || is.Before(was)) {
 			due[a.ID] = is
 		}
 	}

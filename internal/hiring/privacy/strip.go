@@ -4,7 +4,7 @@ import (
 	"context"
 
 	"jiwon/internal/hiring"
-	"jiwon/internal/hiring/applicant"
+	"jiwon/internal/hiring/application"
 	"jiwon/internal/outbox"
 	"jiwon/internal/platform/phrase"
 )
@@ -13,7 +13,7 @@ import (
 var Strip = outbox.Kind[outbox.None]{Spec: outbox.Spec{Name: "strip", Queue: hiring.RecordsQueue, Essential: true, Label: phrase.New("Erase the notes and reviews of someone in the talent pool")}}
 
 // PlanStrips owes one for each.
-func PlanStrips(event outbox.Event, cause applicant.Cause) (rows []*outbox.Row) {
+func PlanStrips(event outbox.Event, cause application.Cause) (rows []*outbox.Row) {
 	for _, id := range cause.IDs(nil) {
 		rows = append(rows, Strip.New(event, outbox.None{}, id))
 	}

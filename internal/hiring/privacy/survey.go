@@ -5,22 +5,22 @@ import (
 	"time"
 
 	"jiwon/internal/hiring"
-	"jiwon/internal/hiring/access"
-	"jiwon/internal/hiring/catalog"
-	"jiwon/internal/hiring/erasure"
+	"jiwon/internal/hiring/company/access"
 	"jiwon/internal/hiring/posting"
+	"jiwon/internal/hiring/privacy/erasure"
+	"jiwon/internal/hiring/search"
 	"jiwon/internal/platform/table"
 )
 
 // survey is what a watch finds in a posting.
 type survey struct {
-	posting         *posting.Posting // nil if the chain has ended
-	now             time.Time
-	erased, retired []string    // whose time has come
-	coming          []time.Time // when anything of each who stays is next to be erased, if ever
-	spared          int
-	undecided       int
-	pooledOnly      bool // some stay only for the talent pool, whatever the rule becomes
+	posting          *posting.Posting // nil if the chain has ended
+	now              time.Time
+	erased, poolOnly []string    // whose time has come
+	coming           []time.Time // when anything of each who stays is next to be erased, if ever
+	spared           int
+	undecided        int
+	pooledOnly       bool // some stay only for the talent pool, whatever the rule becomes
 }
 
 // survey reads every summary of a posting. If its retention by closing is over and spares nobody, it hides the whole posting instead.
@@ -56,9 +56,9 @@ func (e Eraser) survey(ctx context.Context, postingID string, round Round) (s su
 
 func (s *survey) read(ctx context.Context, db *table.DB, p *posting.Posting) error {
 	s.posting = p
-	for entry, err := range catalog.Summaries(p.ID).Entries(ctx, db) {
+	for entry, err := range search.Summaries(p.ID).Entries(ctx, db) {
 		if err == nil && entry.Unreadable {
-			entry.Value, err = catalog.Derive(ctx, db, entry.Key)
+			entry.Value, err = search.Derive(ctx, db, entry.Key)
 		}
 		if err != nil {
 			return err
@@ -69,16 +69,16 @@ func (s *survey) read(ctx context.Context, db *table.DB, p *posting.Posting) err
 	return nil
 }
 
-func (s *survey) add(of *catalog.Summary) {
-	fate := of.Fate(s.posting)
-	if fate.ErasedBy(s.now) {
+func (s *survey) add(of *search.Summary) {
+	schedule := of.ErasureSchedule(s.posting)
+	if schedule.ErasedBy(s.now) {
 		s.erased = append(s.erased, of.ID)
 		return
 	}
-	if fate.RetiresBy(s.now) {
-		s.retired, s.coming = append(s.retired, of.ID), append(s.coming, fate.Erased)
-	} else if !fate.Erased.IsZero() {
-		s.coming = append(s.coming, fate.Next())
+	if schedule.PoolOnlyBy(s.now) {
+		s.poolOnly, s.coming = append(s.poolOnly, of.ID), append(s.coming, schedule.Erased)
+	} else if !schedule.Erased.IsZero() {
+		s.coming = append(s.coming, schedule.Next())
 	}
 	if of.Spared(s.now) {
 		s.spared++
@@ -86,7 +86,7 @@ func (s *survey) add(of *catalog.Summary) {
 	if of.Undecided(s.posting) {
 		s.undecided++
 	}
-	s.pooledOnly = s.pooledOnly || of.Retired() || fate.RetiresBy(s.now)
+	s.pooledOnly = s.pooledOnly || of.PoolOnly() || schedule.PoolOnlyBy(s.now)
 }
 
 // next is when to look again, or zero for never.

@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"jiwon/internal/hiring"
-	"jiwon/internal/hiring/access"
+	"jiwon/internal/hiring/company/access"
 	"jiwon/internal/hiring/posting"
 	"jiwon/internal/outbox"
 	"jiwon/internal/platform/phrase"
@@ -71,7 +71,7 @@ func (e Eraser) warn(ctx context.Context, tx *table.Tx, event outbox.Event, s su
 		watched.NaggedAt = s.now
 		err = e.tellAdmins(ctx, tx, event, UndecidedMail, Warning{Count: s.undecided})
 	}
-	posting.Item(p.ID).Hold(tx)
+	posting.Item(p.ID).RequireUnchanged(tx)
 	item.Put(tx, &watched)
 	return err
 }

@@ -6,12 +6,12 @@ import (
 	"time"
 
 	"jiwon/internal/hiring"
-	"jiwon/internal/hiring/access"
-	"jiwon/internal/hiring/applicant"
-	"jiwon/internal/hiring/catalog"
-	"jiwon/internal/hiring/erasure"
-	"jiwon/internal/hiring/intake"
+	"jiwon/internal/hiring/application"
+	"jiwon/internal/hiring/application/store"
+	"jiwon/internal/hiring/company/access"
 	"jiwon/internal/hiring/posting"
+	"jiwon/internal/hiring/privacy/erasure"
+	"jiwon/internal/hiring/search"
 	"jiwon/internal/outbox"
 	"jiwon/internal/platform/phrase"
 	"jiwon/internal/platform/table"
@@ -69,12 +69,12 @@ func (e Eraser) Watch(ctx context.Context, claim *outbox.Claim, round Round) err
 	for _, work := range []struct {
 		ids  []string
 		take taker
-	}{{s.erased, eraseDue}, {s.retired, retireDue}} {
+	}{{s.erased, eraseDue}, {s.poolOnly, keepDueForPool}} {
 		for ids := work.ids; len(ids) > 0; {
 			if outbox.Short(ctx) || time.Now().After(until) {
 				return Watch.Continue(claim, round)
 			}
-			n, err := e.apply(ctx, claim.Event, ids[:min(len(ids), applicant.MaxChunk)], work.take)
+			n, err := e.apply(ctx, claim.Event, ids[:min(len(ids), application.MaxChunk)], work.take)
 			if err != nil {
 				return err
 			}
@@ -98,27 +98,27 @@ func (e Eraser) Watch(ctx context.Context, claim *outbox.Claim, round Round) err
 }
 
 // A taker returns what an applicant with a fate becomes, or nil, and sets the commit up for that.
-type taker func(tx *table.Tx, commit *intake.Commit, a *applicant.Applicant, fate catalog.Fate) *applicant.Applicant
+type taker func(tx *table.Tx, commit *store.Commit, a *application.Applicant, schedule search.ErasureSchedule) *application.Applicant
 
-func eraseDue(tx *table.Tx, commit *intake.Commit, a *applicant.Applicant, fate catalog.Fate) *applicant.Applicant {
-	if !fate.ErasedBy(tx.Now()) {
+func eraseDue(tx *table.Tx, commit *store.Commit, a *application.Applicant, schedule search.ErasureSchedule) *application.Applicant {
+	if !schedule.ErasedBy(tx.Now()) {
 		return nil
 	}
-	commit.Topic, commit.Also = applicant.WasDeleted, func(tx *table.Tx, c applicant.Change) {
+	commit.Topic, commit.Also = application.WasDeleted, func(tx *table.Tx, c application.Change) {
 		erasure.Join(commit.Event.ID, erasure.Retention, commit.Cause)(tx, c)
 		access.Identity{CompanyID: commit.Event.Tenant, Name: access.TheRetention}.Log(tx, access.Deleted, c.Before.PostingID, c.Before.ID)
 	}
 	return a.Tombstone(tx.Now())
 }
 
-func retireDue(tx *table.Tx, commit *intake.Commit, a *applicant.Applicant, fate catalog.Fate) *applicant.Applicant {
-	if !fate.RetiresBy(tx.Now()) {
+func keepDueForPool(tx *table.Tx, commit *store.Commit, a *application.Applicant, schedule search.ErasureSchedule) *application.Applicant {
+	if !schedule.PoolOnlyBy(tx.Now()) {
 		return nil
 	}
-	commit.Topic, commit.Also = applicant.WasRetired, func(tx *table.Tx, c applicant.Change) {
+	commit.Topic, commit.Also = application.WasKeptForPool, func(tx *table.Tx, c application.Change) {
 		access.Identity{CompanyID: commit.Event.Tenant, Name: access.TheRetention}.Log(tx, access.Erased, c.Before.PostingID, c.Before.ID)
 	}
-	return a.Retire(commit.Posting, tx.Now())
+	return a.KeepForPool(commit.Posting, tx.Now())
 }
 
 // apply judges some applicants again as they are now, and commits only if neither they nor the posting change
@@ -126,21 +126,21 @@ func retireDue(tx *table.Tx, commit *intake.Commit, a *applicant.Applicant, fate
 func (e Eraser) apply(ctx context.Context, event outbox.Event, ids []string, take taker) (dealt int, err error) {
 	err = e.DB.Update(ctx, func(tx *table.Tx) error {
 		dealt, event.At = len(ids), tx.Now()
-		commit, _, err := intake.Load(ctx, tx, applicant.WasDeleted, event)
+		commit, _, err := store.Load(ctx, tx, application.WasDeleted, event)
 		if err != nil || commit.Posting.Gone() {
 			return err
 		}
-		applicants, err := table.GetReadable(ctx, tx, table.Each(event.Tenant, ids, applicant.Item))
-		var changes []applicant.Change
-		for _, a := range slices.DeleteFunc(applicants, (*applicant.Applicant).Gone) {
-			if next := take(tx, &commit, a, catalog.Summarize(a, commit.Posting).Fate(commit.Posting)); next != nil {
-				changes = append(changes, applicant.Change{Before: a, After: next})
+		applicants, err := table.GetReadable(ctx, tx, table.Each(event.Tenant, ids, application.Item))
+		var changes []application.Change
+		for _, a := range slices.DeleteFunc(applicants, (*application.Applicant).Gone) {
+			if next := take(tx, &commit, a, search.Summarize(a, commit.Posting).ErasureSchedule(commit.Posting)); next != nil {
+				changes = append(changes, application.Change{Before: a, After: next})
 			}
 		}
 		if err != nil || len(changes) == 0 {
 			return err
 		}
-		if posting.Item(event.Scope).Hold(tx); changes[0].After.Gone() {
+		if posting.Item(event.Scope).RequireUnchanged(tx); changes[0].After.Gone() {
 			if err := erasure.Ensure(ctx, tx, event.ID, commit.Posting, erasure.Retention, access.TheRetention); err != nil {
 				return err
 			}

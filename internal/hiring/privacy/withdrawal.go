@@ -6,8 +6,8 @@ import (
 	"slices"
 
 	"jiwon/internal/hiring"
-	"jiwon/internal/hiring/access"
-	"jiwon/internal/hiring/applicant"
+	"jiwon/internal/hiring/application"
+	"jiwon/internal/hiring/company/access"
 	"jiwon/internal/hiring/posting"
 	"jiwon/internal/outbox"
 	"jiwon/internal/platform/ident"
@@ -36,12 +36,12 @@ var (
 
 // PlanWithdrawals owes word of each withdrawal, and of a hire's request to be erased. Someone who erases themselves
 // in the first stage leaves nothing to look at, and nobody waiting.
-func PlanWithdrawals(event outbox.Event, cause applicant.Cause) (rows []*outbox.Row) {
+func PlanWithdrawals(event outbox.Event, cause application.Cause) (rows []*outbox.Row) {
 	for _, c := range cause.Changes {
 		before, after := c.Before, c.After
 		erasedMidway := after.Gone() && cause.ByApplicant && before.InRound() == nil && before.Stage != posting.FirstStage &&
 			cause.Posting.OutcomeOf(before.Stage) != posting.NotHired
-		if erasedMidway || after.Withdrawn() && !before.Withdrawn() && !after.Retired() {
+		if erasedMidway || after.Withdrawn() && !before.Withdrawn() && !after.PoolOnly() {
 			rows = append(rows, TellWithdrawal.New(event, Withdrawal{Stage: before.Stage}, before.ID))
 		}
 		if after.ErasureRequested() && !before.ErasureRequested() && !after.SparedUntil.IsZero() {

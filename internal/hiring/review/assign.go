@@ -8,39 +8,39 @@ import (
 	"reflect"
 	"slices"
 
-	"jiwon/internal/hiring/access"
-	"jiwon/internal/hiring/catalog"
+	"jiwon/internal/hiring/company/access"
+	"jiwon/internal/hiring/pipeline/bulk"
 	"jiwon/internal/hiring/posting"
-	"jiwon/internal/hiring/selection"
-	"jiwon/internal/platform/refusal"
+	"jiwon/internal/hiring/search"
 	"jiwon/internal/platform/table"
+	"jiwon/internal/platform/usererr"
 )
 
-// maxReviewers is how many one assignment spreads over. Each is a bit of a [selection.Share].
+// maxReviewers is how many one assignment spreads over. Each is a bit of a [bulk.Share].
 const maxReviewers = 25
 
 // Request asks for an assignment.
 type Request struct {
-	selection.Request
+	bulk.Request
 	Terms
 }
 
 // Assign fixes who gets whom, and returns the assignment's id. A handover that names nobody takes all that
 // its member has not finished. key is the Idempotency-Key, or empty.
-func Assign(ctx context.Context, actor access.Actor, find selection.Finder, r Request, key string) (string, error) {
-	d, err := actor.May(access.Assign, r.PostingID)
+func Assign(ctx context.Context, actor access.Actor, find bulk.Finder, r Request, key string) (string, error) {
+	auth, err := actor.May(access.Assign, r.PostingID)
 	if err != nil {
 		return "", err
 	}
 	who := r.Request
 	if r.From != "" && !who.NamesSomeone() && who.Preview == "" {
-		who.Filter = &catalog.Filter{WaitingFor: r.From, ScoreStage: r.Stage}
+		who.Filter = &search.Filter{WaitingFor: r.From, ScoreStage: r.Stage}
 	}
 	var team map[string]*access.Member
-	var everyone []*catalog.Summary
-	return Assignments.Start(ctx, actor, selection.Order[Assignment]{Request: who, Find: find, Key: key, Body: r,
+	var everyone []*search.Summary
+	return Assignments.Start(ctx, actor, bulk.Order[Assignment]{Request: who, Find: find, Key: key, Body: r,
 		Prepare: func(_ *table.Tx, p *posting.Posting, shown *Assignment) (t *Assignment, err error) {
-			if team, err = teamOf(ctx, d, p); err != nil {
+			if team, err = teamOf(ctx, auth, p); err != nil {
 				return nil, err
 			}
 			t = &Assignment{Terms: r.withDefaults()}
@@ -51,25 +51,25 @@ func Assign(ctx context.Context, actor access.Actor, find selection.Finder, r Re
 			}
 			if shown != nil {
 				if !reflect.ValueOf(r.Terms).IsZero() && !reflect.DeepEqual(t.Terms, shown.Terms) {
-					return nil, selection.ErrDiffers
+					return nil, bulk.ErrDiffers
 				}
 				t = new(*shown)
 			}
 			return t, t.check(p, team)
 		},
-		Survey: func(_ *Assignment, all []*catalog.Summary) { everyone = all },
-		Divide: func(t *Assignment, taken []*catalog.Summary) []selection.Share {
+		Survey: func(_ *Assignment, all []*search.Summary) { everyone = all },
+		Divide: func(t *Assignment, taken []*search.Summary) []bulk.Share {
 			return t.divide(taken, everyone, team)
 		},
 	})
 }
 
 // teamOf returns the members who can see a posting, by id.
-func teamOf(ctx context.Context, d access.Desk, p *posting.Posting) (map[string]*access.Member, error) {
-	members, err := access.Members(d.CompanyID).Collect(ctx, d.DB)
+func teamOf(ctx context.Context, auth access.Authorized, p *posting.Posting) (map[string]*access.Member, error) {
+	members, err := access.Members(auth.CompanyID).Collect(ctx, auth.DB)
 	team := map[string]*access.Member{}
 	for _, m := range members {
-		if m.Identity(d.CompanyID).RoleIn(p.Circle) != "" {
+		if m.Identity(auth.CompanyID).RoleIn(p.PostingTeam) != "" {
 			team[m.ID] = m
 		}
 	}
@@ -84,7 +84,7 @@ func (t Terms) withDefaults() Terms {
 }
 
 func (t Terms) check(p *posting.Posting, team map[string]*access.Member) error {
-	var problems refusal.Fields
+	var problems usererr.Fields
 	if _, known := p.Stage(t.Stage); !known {
 		problems.Add("stage", "unknown_stage", "The posting has no such stage.")
 	}
@@ -92,7 +92,7 @@ func (t Terms) check(p *posting.Posting, team map[string]*access.Member) error {
 	case len(t.Reviewers) == 0:
 		problems.Add("reviewers", "too_few", "Give at least one.")
 	case len(t.Reviewers) > maxReviewers:
-		return refusal.At("reviewers", "too_many", "Give at most %s.", maxReviewers)
+		return usererr.At("reviewers", "too_many", "Give at most %s.", maxReviewers)
 	case t.From != "" && t.PerApplicant != 0:
 		problems.Add("per_applicant", "handover", "A handover gives each applicant one reviewer in place of another.")
 	case t.PerApplicant < 0 || t.PerApplicant > len(t.Reviewers):
@@ -110,22 +110,22 @@ func (t Terms) check(p *posting.Posting, team map[string]*access.Member) error {
 
 // divide evens out the reviewers' shares of the selection, counting what they have of it already. A
 // handover is shared out by itself.
-func (t *Assignment) divide(taken, everyone []*catalog.Summary, team map[string]*access.Member) []selection.Share {
+func (t *Assignment) divide(taken, everyone []*search.Summary, team map[string]*access.Member) []bulk.Share {
 	needs, loads := make([]need, len(taken)), make([]int, len(t.Reviewers))
 	for i, s := range taken {
-		for _, seat := range s.Panels[t.Stage].Seats {
-			if r := slices.Index(t.Reviewers, seat.Member); r >= 0 && !seat.Recused && t.From == "" {
+		for _, assignment := range s.Reviews[t.Stage].Assignments {
+			if r := slices.Index(t.Reviewers, assignment.Member); r >= 0 && !assignment.Recused && t.From == "" {
 				loads[r]++
-			} else if team[seat.Member] == nil && !slices.Contains(t.Departed, seat.Member) {
-				t.Departed = append(t.Departed, seat.Member)
+			} else if team[assignment.Member] == nil && !slices.Contains(t.Departed, assignment.Member) {
+				t.Departed = append(t.Departed, assignment.Member)
 			}
 		}
-		needs[i] = t.needOf(s.Panels[t.Stage])
+		needs[i] = t.needOf(s.Reviews[t.Stage])
 	}
 	before := slices.Clone(loads)
 	var met meetings
 	for _, s := range everyone {
-		met.add(t.needOf(s.Panels[t.Stage]).barred, 1)
+		met.add(t.needOf(s.Reviews[t.Stage]).barred, 1)
 	}
 	picks := spread(needs, loads, met)
 	t.Planned = map[string]int{}
@@ -137,7 +137,7 @@ func (t *Assignment) divide(taken, everyone []*catalog.Summary, team map[string]
 			t.Lacking++
 		}
 		if picks[i] != 0 || n.count == 0 {
-			t.Cleared += len(t.abandoned(taken[i].Panels[t.Stage]))
+			t.Cleared += len(t.abandoned(taken[i].Reviews[t.Stage]))
 		}
 	}
 	return picks

@@ -4,17 +4,17 @@ import (
 	"slices"
 
 	"jiwon/internal/hiring"
-	"jiwon/internal/hiring/access"
-	"jiwon/internal/hiring/applicant"
-	"jiwon/internal/hiring/catalog"
-	"jiwon/internal/hiring/intake"
-	"jiwon/internal/hiring/message"
+	"jiwon/internal/hiring/application"
+	"jiwon/internal/hiring/application/store"
+	"jiwon/internal/hiring/company/access"
+	"jiwon/internal/hiring/messages"
+	"jiwon/internal/hiring/pipeline/bulk"
 	"jiwon/internal/hiring/posting"
-	"jiwon/internal/hiring/selection"
+	"jiwon/internal/hiring/search"
 	"jiwon/internal/outbox"
 	"jiwon/internal/platform/phrase"
-	"jiwon/internal/platform/refusal"
 	"jiwon/internal/platform/table"
+	"jiwon/internal/platform/usererr"
 )
 
 // Terms is what an assignment asks for.
@@ -27,7 +27,7 @@ type Terms struct {
 
 // Assignment asks reviewers to review a selection. Who gets whom is fixed at the request.
 type Assignment struct {
-	selection.Work
+	bulk.Work
 	Terms
 	Beyond   []string       `json:"beyond,omitempty"`   // the stages whose applicants have passed that of the review
 	Departed []string       `json:"departed,omitempty"` // their unfinished seats do not count, since they have lost the posting
@@ -38,93 +38,93 @@ type Assignment struct {
 }
 
 const (
-	nobodyFree   selection.Why = "!nobody_free"
-	stageRemoved selection.Why = "!stage_removed"
-	full         selection.Why = "!full"
+	nobodyFree   bulk.Why = "!nobody_free"
+	stageRemoved bulk.Why = "!stage_removed"
+	full         bulk.Why = "!full"
 )
 
 // Assignments is the action.
-var Assignments = selection.Chain[Assignment, *Assignment]{
-	Action: selection.Action[Assignment, *Assignment]{
-		Needs: access.Assign, Deed: access.Edited, Type: &table.Type[Assignment]{Name: "assignment"}, Requested: &outbox.Topic[outbox.None]{Name: "assignment.requested"},
-		NotFound: refusal.NotFound("assignment_not_found", "There is no such assignment."),
+var Assignments = bulk.Chain[Assignment, *Assignment]{
+	Action: bulk.Action[Assignment, *Assignment]{
+		Needs: access.Assign, LoggedAction: access.Edited, Type: &table.Type[Assignment]{Name: "assignment"}, Requested: &outbox.Topic[outbox.None]{Name: "assignment.requested"},
+		NotFound: usererr.NotFound("assignment_not_found", "There is no such assignment."),
 	},
 	Part:    outbox.Kind[outbox.None]{Spec: outbox.Spec{Name: "assignment", Queue: hiring.RecordsQueue, Essential: true, Label: phrase.New("Assign reviewers")}},
-	Happens: applicant.WasAssigned,
+	Happens: application.WasAssigned,
 	Change:  (*Assignment).assign,
 }
 
 // needOf says what a panel lacks. A review that was submitted unasked counts, and a recusal does not.
-func (t *Assignment) needOf(panel applicant.Panel) (n need) {
+func (t *Assignment) needOf(stageReviews application.StageReviews) (n need) {
 	n.count = t.PerApplicant
-	for _, seat := range panel.Seats {
-		if r := slices.Index(t.Reviewers, seat.Member); r >= 0 {
+	for _, assignment := range stageReviews.Assignments {
+		if r := slices.Index(t.Reviewers, assignment.Member); r >= 0 {
 			n.barred |= 1 << r
 		}
-		if seat.Submitted() || seat.Open() && !slices.Contains(t.Departed, seat.Member) {
+		if assignment.Submitted() || assignment.Open() && !slices.Contains(t.Departed, assignment.Member) {
 			n.count--
 		}
 	}
-	if n.count = max(n.count, 0); t.From != "" && panel.Seat(t.From).Open() {
+	if n.count = max(n.count, 0); t.From != "" && stageReviews.Assignment(t.From).Open() {
 		n.count = 1
 	}
 	return n
 }
 
 // abandoned returns the members who owe a review that they can no longer give. A top-up replaces them.
-func (t *Assignment) abandoned(panel applicant.Panel) (members []string) {
-	for _, seat := range panel.Seats {
-		if t.From == "" && seat.Open() && slices.Contains(t.Departed, seat.Member) {
-			members = append(members, seat.Member)
+func (t *Assignment) abandoned(stageReviews application.StageReviews) (members []string) {
+	for _, assignment := range stageReviews.Assignments {
+		if t.From == "" && assignment.Open() && slices.Contains(t.Departed, assignment.Member) {
+			members = append(members, assignment.Member)
 		}
 	}
 	return members
 }
 
 // assign looks at the panel again, so that what someone has done since the request is not done twice.
-func (t *Assignment) assign(commit *intake.Commit, a *applicant.Applicant, picks selection.Share) (*applicant.Applicant, selection.Why) {
+func (t *Assignment) assign(commit *store.Commit, a *application.Applicant, picks bulk.Share) (*application.Applicant, bulk.Why) {
 	if _, known := commit.Posting.Stage(t.Stage); !known {
 		return nil, stageRemoved
-	} else if why := selection.Out(a.Keeping()); why != "" {
+	} else if why := bulk.Out(a.RetentionDates()); why != "" {
 		return nil, why
 	}
-	panel := a.Panels[t.Stage]
-	n, given := t.needOf(panel), 0
+	stageReviews := a.Reviews[t.Stage]
+	n, given := t.needOf(stageReviews), 0
 	for r, member := range t.Reviewers {
 		if (picks&^n.barred)&(1<<r) != 0 && given < n.count {
-			panel, given = panel.With(applicant.Seat{Member: member, Assigned: true}), given+1
+			stageReviews, given = stageReviews.With(application.Assignment{Member: member, Assigned: true}), given+1
 		}
 	}
-	abandoned := t.abandoned(panel)
+	abandoned := t.abandoned(stageReviews)
 	switch {
 	case given == 0 && n.count > 0:
 		return nil, nobodyFree
-	case given == 0 && panel.Wanted >= t.PerApplicant && len(abandoned) == 0:
+	case given == 0 && stageReviews.Wanted >= t.PerApplicant && len(abandoned) == 0:
 		return nil, ""
 	case t.From != "":
-		panel = panel.With(applicant.Seat{Member: t.From})
+		stageReviews = stageReviews.With(application.Assignment{Member: t.From})
 	}
 	for _, member := range abandoned {
-		panel = panel.With(applicant.Seat{Member: member})
+		stageReviews = stageReviews.With(application.Assignment{Member: member})
 	}
-	panel.Wanted = max(panel.Wanted, t.PerApplicant)
+	stageReviews.Wanted = max(stageReviews.Wanted, t.PerApplicant)
 	next := *a // of the same version, since it makes nobody's view of the applicant stale
-	if next.Panels = a.Panels.With(t.Stage, panel); next.Panels.Full() {
+	if next.Reviews = a.Reviews.With(t.Stage, stageReviews); next.Reviews.Full() {
 		return nil, full
 	}
 	return &next, ""
 }
 
-// Leaves implements [selection.Task].
+// Leaves implements [bulk.Task].
 func (t *Assignment) Leaves(stage string) bool { return slices.Contains(t.Beyond, stage) }
 
-// Refuses implements [selection.Task].
-func (*Assignment) Refuses(s *catalog.Summary) selection.Why { return selection.Out(s.Keeping) }
+// Refuses implements [bulk.Task].
+func (*Assignment) Refuses(s *search.Summary) bulk.Why { return bulk.Out(s.RetentionDates) }
 
-// Took implements [selection.Task].
-func (t *Assignment) Took(c applicant.Change) {
+// Took implements [bulk.Task].
+func (t *Assignment) Took(c application.Change) {
 	for _, member := range t.Reviewers {
-		if c.After.Panels[t.Stage].Seat(member).Assigned && !c.Before.Panels[t.Stage].Seat(member).Assigned {
+		if c.After.Reviews[t.Stage].Assignment(member).Assigned && !c.Before.Reviews[t.Stage].Assignment(member).Assigned {
 			if t.Given == nil {
 				t.Given = map[string]int{}
 			}
@@ -133,16 +133,16 @@ func (t *Assignment) Took(c applicant.Change) {
 	}
 }
 
-// End implements [selection.Task]. It owes one mail to each reviewer who got anyone.
+// End implements [bulk.Task]. It owes one mail to each reviewer who got anyone.
 func (t *Assignment) End(tx *table.Tx, env *hiring.Env) {
-	Assigned.Raise(tx, env.Follows, Assigned.Event(hiring.CompanyOf(t.PostingID), t.PostingID, tx.Now()), message.Shares{Stage: t.Stage, Counts: t.Given})
+	Assigned.Raise(tx, env.Follows, Assigned.Event(hiring.CompanyOf(t.PostingID), t.PostingID, tx.Now()), messages.Shares{Stage: t.Stage, Counts: t.Given})
 }
 
-// Explain implements [selection.Task].
-func (t *Assignment) Explain(why selection.Why, p *posting.Posting) (phrase.Phrase, bool) {
+// Explain implements [bulk.Task].
+func (t *Assignment) Explain(why bulk.Why, p *posting.Posting) (phrase.Phrase, bool) {
 	switch stage, _ := p.Stage(t.Stage); {
 	case why == full:
-		return refusal.As(errFull).Reason, true
+		return usererr.As(errFull).Reason, true
 	case why == stageRemoved:
 		return phrase.Coded("stage_removed", "The stage %s was removed meanwhile.", stage.Name), true
 	case t.Leaves(string(why)):
@@ -153,6 +153,6 @@ func (t *Assignment) Explain(why selection.Why, p *posting.Posting) (phrase.Phra
 
 // What leads to a mail to reviewers.
 var (
-	Assigned = &outbox.Topic[message.Shares]{Name: "assignment.ended"}
-	Reminded = &outbox.Topic[message.Shares]{Name: "reminder.requested"}
+	Assigned = &outbox.Topic[messages.Shares]{Name: "assignment.ended"}
+	Reminded = &outbox.Topic[messages.Shares]{Name: "reminder.requested"}
 )

@@ -7,14 +7,14 @@ import (
 	"slices"
 	"strings"
 
-	"jiwon/internal/hiring/access"
-	"jiwon/internal/hiring/applicant"
-	"jiwon/internal/hiring/catalog"
-	"jiwon/internal/hiring/message"
+	"jiwon/internal/hiring/application"
+	"jiwon/internal/hiring/company/access"
+	"jiwon/internal/hiring/messages"
+	"jiwon/internal/hiring/pipeline/bulk"
 	"jiwon/internal/hiring/posting"
-	"jiwon/internal/hiring/selection"
-	"jiwon/internal/platform/refusal"
+	"jiwon/internal/hiring/search"
 	"jiwon/internal/platform/table"
+	"jiwon/internal/platform/usererr"
 )
 
 // Progress is how far one member has come in one stage of a posting.
@@ -36,15 +36,15 @@ func (p *Progress) Answered() int { return p.Submitted + p.Recused }
 func (p *Progress) Total() int { return p.Answered() + p.Waiting }
 
 // tally counts the seats of a posting's applicants, in the order of the stages and then of the members' ids.
-func tally(p *posting.Posting, applicants []*catalog.Summary) (all []*Progress) {
+func tally(p *posting.Posting, applicants []*search.Summary) (all []*Progress) {
 	for _, stage := range p.Pipeline() {
 		members := map[string]*Progress{}
 		for _, s := range applicants {
-			for _, seat := range s.Panels[stage.ID].Seats {
-				if members[seat.Member] == nil {
-					members[seat.Member] = &Progress{MemberID: seat.Member, Stage: stage.ID}
+			for _, assignment := range s.Reviews[stage.ID].Assignments {
+				if members[assignment.Member] == nil {
+					members[assignment.Member] = &Progress{MemberID: assignment.Member, Stage: stage.ID}
 				}
-				members[seat.Member].count(seat, p.Passed(s.Stage, stage.ID))
+				members[assignment.Member].count(assignment, p.Passed(s.Stage, stage.ID))
 			}
 		}
 		for _, id := range slices.Sorted(maps.Keys(members)) {
@@ -54,14 +54,14 @@ func tally(p *posting.Posting, applicants []*catalog.Summary) (all []*Progress) 
 	return all
 }
 
-func (p *Progress) count(seat applicant.Seat, passed bool) {
-	if seat.Assigned {
+func (p *Progress) count(assignment application.Assignment, passed bool) {
+	if assignment.Assigned {
 		p.Assigned++
 	}
 	switch {
-	case seat.Submitted():
+	case assignment.Submitted():
 		p.Submitted++
-	case seat.Recused:
+	case assignment.Recused:
 		p.Recused++
 	case !passed:
 		p.Waiting++
@@ -69,18 +69,18 @@ func (p *Progress) count(seat applicant.Seat, passed bool) {
 }
 
 // ProgressOf returns that of each who has reviewed in a posting, or was asked to.
-func ProgressOf(ctx context.Context, actor access.Actor, find selection.Finder, postingID string) ([]*Progress, error) {
-	d, err := actor.May(access.Assign, postingID)
+func ProgressOf(ctx context.Context, actor access.Actor, find bulk.Finder, postingID string) ([]*Progress, error) {
+	auth, err := actor.May(access.Assign, postingID)
 	if err != nil {
 		return nil, err
 	}
-	p, err := posting.Read(ctx, d, d.DB, postingID)
+	p, err := posting.Read(ctx, auth, auth.DB, postingID)
 	if err != nil {
 		return nil, err
 	}
-	everyone, findErr := find(ctx, actor, catalog.Filter{PostingID: postingID})
-	team, teamErr := teamOf(ctx, d, p)
-	names, err := access.ReadDirectory(ctx, d.DB, d.CompanyID)
+	everyone, findErr := find(ctx, actor, search.Filter{PostingID: postingID})
+	team, teamErr := teamOf(ctx, auth, p)
+	names, err := access.ReadDirectory(ctx, auth.DB, auth.CompanyID)
 	all := tally(p, everyone.Summaries)
 	for _, progress := range all {
 		progress.Name, progress.Departed = names[progress.MemberID], team[progress.MemberID] == nil
@@ -95,8 +95,8 @@ type Reminder struct {
 }
 
 // Remind owes the mails, and returns who gets one. key is the Idempotency-Key, or empty.
-func Remind(ctx context.Context, actor access.Actor, find selection.Finder, postingID string, r Reminder, key string) ([]string, error) {
-	d, err := actor.May(access.Assign, postingID)
+func Remind(ctx context.Context, actor access.Actor, find bulk.Finder, postingID string, r Reminder, key string) ([]string, error) {
+	auth, err := actor.May(access.Assign, postingID)
 	if err != nil {
 		return nil, err
 	}
@@ -110,17 +110,17 @@ func Remind(ctx context.Context, actor access.Actor, find selection.Finder, post
 			behind[p.MemberID] = p.Waiting
 		}
 	}
-	ids, err := d.Once(Reminded.Name+"#"+postingID, key, r).Create(ctx, d.DB, func(tx *table.Tx) (string, error) {
+	ids, err := auth.Once(Reminded.Name+"#"+postingID, key, r).Create(ctx, auth.DB, func(tx *table.Tx) (string, error) {
 		if len(behind) == 0 {
-			return "", refusal.Conflict("nobody_behind", "Nobody has reviews waiting in that stage, so no reminder was sent.")
+			return "", usererr.Conflict("nobody_behind", "Nobody has reviews waiting in that stage, so no reminder was sent.")
 		}
-		d.LogChange(tx, postingID, access.Detail{Change: access.ReviewersMailed, Of: r.Stage})
+		auth.LogChange(tx, postingID, access.Detail{Change: access.ReviewersMailed, Of: r.Stage})
 		fits, err := tx.Fits(1, func() error {
-			Reminded.Raise(tx, d.Follows, Reminded.Event(d.CompanyID, postingID, tx.Now()), message.Shares{Stage: r.Stage, Counts: behind})
+			Reminded.Raise(tx, auth.Follows, Reminded.Event(auth.CompanyID, postingID, tx.Now()), messages.Shares{Stage: r.Stage, Counts: behind})
 			return nil
 		})
 		if !fits {
-			err = refusal.At("reviewers", "too_many", "Give at most %s.", 98)
+			err = usererr.At("reviewers", "too_many", "Give at most %s.", 98)
 		}
 		return strings.Join(slices.Sorted(maps.Keys(behind)), " "), err
 	})
@@ -138,7 +138,7 @@ type Share struct {
 func (s Share) Total() int { return s.Waiting + s.Done }
 
 // Queue returns the actor's share of each posting that names them as a reviewer, or has work for them.
-func Queue(ctx context.Context, actor access.Actor, find selection.Finder) (shares []Share, err error) {
+func Queue(ctx context.Context, actor access.Actor, find bulk.Finder) (shares []Share, err error) {
 	me := actor.Who().MemberID
 	postings, err := posting.All(ctx, actor)
 	if err != nil {
@@ -146,20 +146,20 @@ func Queue(ctx context.Context, actor access.Actor, find selection.Finder) (shar
 	} else if me == "" {
 		return nil, access.ErrMemberRequired
 	}
-	everyone, err := find(ctx, actor, catalog.Filter{})
-	seated := map[string][]*catalog.Summary{}
+	everyone, err := find(ctx, actor, search.Filter{})
+	seated := map[string][]*search.Summary{}
 	for _, s := range everyone.Summaries {
-		if len(s.Panels) > 0 {
+		if len(s.Reviews) > 0 {
 			seated[s.PostingID] = append(seated[s.PostingID], s)
 		}
 	}
 	for _, p := range postings {
 		share := Share{Posting: p}
 		for _, s := range seated[p.ID] {
-			if _, waits := s.Panels.Due(p, s.Stage, me, applicant.Seat.Open); waits {
+			if _, waits := s.Reviews.Due(p, s.Stage, me, application.Assignment.Open); waits {
 				share.Waiting++
 			}
-			if s.Panels.AnsweredBy(me) {
+			if s.Reviews.AnsweredBy(me) {
 				share.Done++
 			}
 		}

@@ -4,11 +4,11 @@ import (
 	"context"
 	"slices"
 
-	"jiwon/internal/hiring/access"
-	"jiwon/internal/hiring/applicant"
-	"jiwon/internal/hiring/catalog"
+	"jiwon/internal/hiring/application"
+	"jiwon/internal/hiring/company/access"
+	"jiwon/internal/hiring/pipeline/bulk"
 	"jiwon/internal/hiring/posting"
-	"jiwon/internal/hiring/selection"
+	"jiwon/internal/hiring/search"
 	"jiwon/internal/platform/phrase"
 )
 
@@ -26,24 +26,24 @@ type Signed struct {
 // author's. A reviewer sees others' reviews of a stage only after submitting their own or once the applicant has passed it, and on a blind
 // posting no comment by someone who could see who the applicant is.
 func Of(ctx context.Context, actor access.Actor, id string) (shown []Signed, err error) {
-	d, err := actor.May(access.ReadApplicants, "")
+	auth, err := actor.May(access.ReadApplicants, "")
 	if err != nil {
 		return nil, err
 	}
-	a, p, err := applicant.ReadLogged(ctx, d, access.Viewed, id)
-	if err != nil || a.Retired() {
+	a, p, err := application.ReadLogged(ctx, auth, access.Viewed, id)
+	if err != nil || a.PoolOnly() {
 		return nil, err
 	}
-	reviews, err := Items(d.CompanyID, id).Collect(ctx, d.DB)
+	reviews, err := Items(auth.CompanyID, id).Collect(ctx, auth.DB)
 	if len(reviews) == 0 {
 		return nil, err
 	}
-	names, err := access.ReadDirectory(ctx, d.DB, d.CompanyID)
+	names, err := access.ReadDirectory(ctx, auth.DB, auth.CompanyID)
 	for _, r := range reviews {
-		if r.MemberID != d.MemberID {
-			if r.State == Draft || d.RoleIn(p.Circle) == access.Reviewer && sealed(a, p, r.Stage, d.MemberID) {
+		if r.MemberID != auth.MemberID {
+			if r.State == Draft || auth.RoleIn(p.PostingTeam) == access.Reviewer && sealed(a, p, r.Stage, auth.MemberID) {
 				continue
-			} else if d.BlindIn(p.Circle) && !r.Blind {
+			} else if auth.BlindIn(p.PostingTeam) && !r.Blind {
 				r.Comment = ""
 			}
 		}
@@ -55,18 +55,18 @@ func Of(ctx context.Context, actor access.Actor, id string) (shown []Signed, err
 	return shown, err
 }
 
-func sealed(a *applicant.Applicant, p *posting.Posting, stage, member string) bool {
-	return !a.Panels[stage].Seat(member).Submitted() && !p.Passed(a.Stage, stage)
+func sealed(a *application.Applicant, p *posting.Posting, stage, member string) bool {
+	return !a.Reviews[stage].Assignment(member).Submitted() && !p.Passed(a.Stage, stage)
 }
 
 // Outdated says, by stage, what an edit of scorecards means for the reviews that exist. It has nothing for a
 // card that stays as it is, or has none.
-func Outdated(ctx context.Context, actor access.Actor, find selection.Finder, postingID string, cards map[string]posting.Scorecard) (map[string]phrase.Phrase, error) {
-	d, err := actor.May(access.EditPostings, postingID)
+func Outdated(ctx context.Context, actor access.Actor, find bulk.Finder, postingID string, cards map[string]posting.Scorecard) (map[string]phrase.Phrase, error) {
+	auth, err := actor.May(access.EditPostings, postingID)
 	if err != nil || len(cards) == 0 {
 		return nil, err
 	}
-	p, err := posting.Read(ctx, d, d.DB, postingID)
+	p, err := posting.Read(ctx, auth, auth.DB, postingID)
 	if err != nil {
 		return nil, err
 	}
@@ -75,13 +75,13 @@ func Outdated(ctx context.Context, actor access.Actor, find selection.Finder, po
 		if card, given := cards[stage.ID]; !given || slices.Equal(p.Scorecards[stage.ID].Criteria, card.Criteria) {
 			continue
 		}
-		scored, err := find(ctx, actor, catalog.Filter{PostingID: p.ID, ScoreStage: stage.ID, MinScore: "0"})
+		scored, err := find(ctx, actor, search.Filter{PostingID: p.ID, ScoreStage: stage.ID, MinScore: "0"})
 		if err != nil {
 			return nil, err
 		}
 		count := 0
 		for _, s := range scored.Summaries {
-			count += s.Panels[stage.ID].Reviews()
+			count += s.Reviews[stage.ID].Submitted()
 		}
 		if count > 0 {
 			said[stage.ID] = phrase.Coded("reviews_kept", "Reviews already given in %s: %s. They keep their criteria, weights and scores, and still count. A reviewer who changes one scores it on the new card.", stage.Name, count)

@@ -7,36 +7,36 @@ import (
 	"slices"
 	"strconv"
 
-	"jiwon/internal/hiring/access"
-	"jiwon/internal/hiring/applicant"
-	"jiwon/internal/hiring/catalog"
-	"jiwon/internal/hiring/history"
-	"jiwon/internal/hiring/intake"
+	"jiwon/internal/hiring/application"
+	"jiwon/internal/hiring/application/history"
+	"jiwon/internal/hiring/application/store"
+	"jiwon/internal/hiring/company/access"
+	"jiwon/internal/hiring/pipeline/bulk"
 	"jiwon/internal/hiring/posting"
-	"jiwon/internal/hiring/selection"
-	"jiwon/internal/platform/refusal"
+	"jiwon/internal/hiring/search"
 	"jiwon/internal/platform/table"
+	"jiwon/internal/platform/usererr"
 )
 
 // Why a review is refused, whatever it says.
 var (
-	ErrNotAssigned = refusal.Forbidden("not_assigned", "This applicant is not assigned to you for this stage. Ask a recruiter to assign them.")
-	ErrLocked      = refusal.Conflict("review_locked", "The applicant has left this stage, so your review is locked. A recruiter can reopen it.")
+	ErrNotAssigned = usererr.Forbidden("not_assigned", "This applicant is not assigned to you for this stage. Ask a recruiter to assign them.")
+	ErrLocked      = usererr.Conflict("review_locked", "The applicant has left this stage, so your review is locked. A recruiter can reopen it.")
 )
 
 // MayScore reports whether the actor may review an applicant in a stage. Once anyone is assigned in it, a reviewer
 // scores only their own.
-func MayScore(ctx context.Context, actor access.Actor, find selection.Finder, a *applicant.Applicant, p *posting.Posting, stage string) (bool, error) {
+func MayScore(ctx context.Context, actor access.Actor, find bulk.Finder, a *application.Applicant, p *posting.Posting, stage string) (bool, error) {
 	who := actor.Who()
-	if who.RoleIn(p.Circle) != access.Reviewer || a.Panels[stage].Seat(who.MemberID).Taken() {
+	if who.RoleIn(p.PostingTeam) != access.Reviewer || a.Reviews[stage].Assignment(who.MemberID).Taken() {
 		return true, nil
 	}
-	everyone, err := find(ctx, actor, catalog.Filter{PostingID: p.ID})
-	return err == nil && !catalog.ReviewingOf(everyone.Summaries).Assigned(p.ID, stage), err
+	everyone, err := find(ctx, actor, search.Filter{PostingID: p.ID})
+	return err == nil && !search.ReviewingOf(everyone.Summaries).Assigned(p.ID, stage), err
 }
 
 // Locked reports whether a decision may rest on the review, so that its author cannot change it (G15).
-func (r *Review) Locked(a *applicant.Applicant, p *posting.Posting) bool {
+func (r *Review) Locked(a *application.Applicant, p *posting.Posting) bool {
 	return r.State == Submitted && a.Left(p, r.Stage) && r.ReopenedFor != a.MovedBy
 }
 
@@ -96,30 +96,30 @@ func (r *Review) values() map[string]string {
 
 // Reopen lets a member change their locked review once. If it is not locked, nothing changes.
 func Reopen(ctx context.Context, actor access.Actor, id, stage, memberID string) error {
-	d, err := actor.May(access.Assign, "")
+	auth, err := actor.May(access.Assign, "")
 	if err != nil {
 		return err
 	}
-	return d.DB.Update(ctx, func(tx *table.Tx) error {
-		a, p, err := applicant.Read(ctx, d, tx, id)
+	return auth.DB.Update(ctx, func(tx *table.Tx) error {
+		a, p, err := application.Read(ctx, auth, tx, id)
 		if err != nil {
 			return err
 		}
-		item := Item(d.CompanyID, id, stage, memberID)
+		item := Item(auth.CompanyID, id, stage, memberID)
 		r, err := item.Get(ctx, tx)
-		if r == nil || r.State == Draft || a.Retired() {
-			return cmp.Or(err, refusal.NotFound("review_not_found", "There is no such review."))
+		if r == nil || r.State == Draft || a.PoolOnly() {
+			return cmp.Or(err, usererr.NotFound("review_not_found", "There is no such review."))
 		} else if err := a.InRound(); err != nil || !r.Locked(a, p) {
 			return err
 		}
 		r.ReopenedFor = a.MovedBy
 		item.Put(tx, r)
-		if err := intake.Save(ctx, tx, p, applicant.Change{Before: a, After: a}); err != nil {
+		if err := store.Save(ctx, tx, p, application.Change{Before: a, After: a}); err != nil {
 			return err
 		}
-		d.Log(tx, access.Edited, p.ID, id)
+		auth.Log(tx, access.Edited, p.ID, id)
 		step := history.Step{Type: history.Reviewed, Stage: stage, Member: memberID, To: []string{Reopened}}
-		history.Record(tx, d.Author(), applicant.Change{Before: a, After: a}, step)
+		history.Record(tx, auth.Author(), application.Change{Before: a, After: a}, step)
 		return nil
 	})
 }

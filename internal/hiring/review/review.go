@@ -12,18 +12,18 @@ import (
 	"strings"
 	"time"
 
-	"jiwon/internal/hiring/access"
-	"jiwon/internal/hiring/applicant"
-	"jiwon/internal/hiring/catalog"
+	"jiwon/internal/hiring/application"
+	"jiwon/internal/hiring/application/history"
+	"jiwon/internal/hiring/application/store"
 	"jiwon/internal/hiring/company"
-	"jiwon/internal/hiring/history"
-	"jiwon/internal/hiring/intake"
+	"jiwon/internal/hiring/company/access"
+	"jiwon/internal/hiring/pipeline/bulk"
 	"jiwon/internal/hiring/posting"
-	"jiwon/internal/hiring/selection"
+	"jiwon/internal/hiring/search"
 	"jiwon/internal/outbox"
 	"jiwon/internal/platform/normal"
-	"jiwon/internal/platform/refusal"
 	"jiwon/internal/platform/table"
+	"jiwon/internal/platform/usererr"
 )
 
 // State says whether a review counts.
@@ -62,12 +62,12 @@ var Type = &table.Type[Review]{Name: "review"}
 
 // Item is a member's review of an applicant in a stage.
 func Item(companyID, applicantID, stage, memberID string) table.Item[Review] {
-	return Type.At(applicant.Partition(companyID, applicantID), "review#"+stage+"#"+memberID)
+	return Type.At(application.Partition(companyID, applicantID), "review#"+stage+"#"+memberID)
 }
 
 // Items is all the reviews of an applicant.
 func Items(companyID, applicantID string) table.Range[Review] {
-	return table.In(Type, applicant.Partition(companyID, applicantID)).Prefixed("review#")
+	return table.In(Type, application.Partition(companyID, applicantID)).Prefixed("review#")
 }
 
 // Score is the weighted mean of the criteria, or 0 unless the review is submitted.
@@ -82,11 +82,11 @@ func (r *Review) Score() float64 {
 	return math.Round(sum/weights*1e12) / 1e12
 }
 
-// Seated returns an applicant's panels with the review in its seat.
-func (r *Review) Seated(panels applicant.Panels) applicant.Panels {
-	seat := panels[r.Stage].Seat(r.MemberID)
-	seat.Score, seat.Recused = r.Score(), r.State == Recused
-	return panels.With(r.Stage, panels[r.Stage].With(seat))
+// AppliedTo returns an applicant's panels with the review in its seat.
+func (r *Review) AppliedTo(reviewsByStage application.ReviewsByStage) application.ReviewsByStage {
+	assignment := reviewsByStage[r.Stage].Assignment(r.MemberID)
+	assignment.Score, assignment.Recused = r.Score(), r.State == Recused
+	return reviewsByStage.With(r.Stage, reviewsByStage[r.Stage].With(assignment))
 }
 
 // Verdict is a review as its author sends it. It takes the place of the one before, whole.
@@ -103,30 +103,30 @@ type Verdict struct {
 
 // Why a verdict from a stale page is refused.
 var (
-	ErrStale       = refusal.Conflict("stale", "You have saved another review of this applicant since, in another window. Send this again to replace it.")
-	ErrCardChanged = refusal.Conflict("scorecard_changed", "The scorecard has changed since you opened it. Check your scores, and send them again.")
+	ErrStale       = usererr.Conflict("stale", "You have saved another review of this applicant since, in another window. Send this again to replace it.")
+	ErrCardChanged = usererr.Conflict("scorecard_changed", "The scorecard has changed since you opened it. Check your scores, and send them again.")
 )
 
 // Put writes the actor's review, together with the applicant's score.
-func Put(ctx context.Context, actor access.Actor, find selection.Finder, id, stage string, v Verdict) (next *Review, err error) {
-	d, err := actor.May(access.Review, "")
+func Put(ctx context.Context, actor access.Actor, find bulk.Finder, id, stage string, v Verdict) (next *Review, err error) {
+	auth, err := actor.May(access.Review, "")
 	if err != nil {
 		return nil, err
 	}
-	err = d.DB.Update(ctx, func(tx *table.Tx) error {
-		item := Item(d.CompanyID, id, stage, d.MemberID)
-		a, p, err := applicant.Read(ctx, d, tx, id)
+	err = auth.DB.Update(ctx, func(tx *table.Tx) error {
+		item := Item(auth.CompanyID, id, stage, auth.MemberID)
+		a, p, err := application.Read(ctx, auth, tx, id)
 		if err != nil {
 			return err
 		}
 		if _, known := p.Stage(stage); !known {
-			return refusal.NotFound("stage_not_found", "The posting has no such stage.")
-		} else if d.MemberID == "" {
+			return usererr.NotFound("stage_not_found", "The posting has no such stage.")
+		} else if auth.MemberID == "" {
 			return access.ErrMemberRequired
 		} else if err := a.InRound(); err != nil {
 			return err
 		}
-		if err := tx.Load(ctx, item.Key, catalog.SummaryItem(p.ID, id).Key, company.Item(d.CompanyID).Key); err != nil {
+		if err := tx.Load(ctx, item.Key, search.SummaryItem(p.ID, id).Key, company.Item(auth.CompanyID).Key); err != nil {
 			return err
 		}
 		old, err := table.Or(item.Get(ctx, tx))
@@ -148,43 +148,43 @@ func Put(ctx context.Context, actor access.Actor, find selection.Finder, id, sta
 		case normal.Given(v.Version, old.Version) != old.Version:
 			return ErrStale
 		}
-		next.MemberID, next.Stage, next.Version, next.At = d.MemberID, stage, old.Version+1, tx.Now()
-		next.Blind = d.BlindIn(p.Circle) && (old.Blind || old.Comment == "") // a comment is mostly kept through a change
+		next.MemberID, next.Stage, next.Version, next.At = auth.MemberID, stage, old.Version+1, tx.Now()
+		next.Blind = auth.BlindIn(p.PostingTeam) && (old.Blind || old.Comment == "") // a comment is mostly kept through a change
 		next.follow(&old, a.Left(p, stage))
 		item.Put(tx, next)
-		d.Log(tx, access.Edited, p.ID, id)
-		return seat(ctx, d, tx, p, a, &old, next)
+		auth.Log(tx, access.Edited, p.ID, id)
+		return seat(ctx, auth, tx, p, a, &old, next)
 	})
 	return next, err
 }
 
 // seat makes the applicant, its meta and its history follow a review.
-func seat(ctx context.Context, d access.Desk, tx *table.Tx, p *posting.Posting, a *applicant.Applicant, old, next *Review) error {
-	item, was := applicant.Item(d.CompanyID, a.ID), cmp.Or(old.State, Draft)
+func seat(ctx context.Context, auth access.Authorized, tx *table.Tx, p *posting.Posting, a *application.Applicant, old, next *Review) error {
+	item, was := application.Item(auth.CompanyID, a.ID), cmp.Or(old.State, Draft)
 	if was == Draft && next.State == Draft {
-		item.Hold(tx) // so that no draft commits after a deletion
+		item.RequireUnchanged(tx) // so that no draft commits after a deletion
 		return nil
 	}
 	after := *a
-	if after.Panels = next.Seated(a.Panels); after.Panels.Full() {
+	if after.Reviews = next.AppliedTo(a.Reviews); after.Reviews.Full() {
 		return errFull
 	}
 	step := history.Step{Type: history.Reviewed, Stage: next.Stage, To: []string{string(next.State)}}
 	if was != Draft {
 		step.From, step.Changes = []string{string(was)}, changes(old, next)
 	}
-	history.Record(tx, d.Author(), applicant.Change{Before: a, After: &after}, step)
-	c, err := company.Item(d.CompanyID).Get(ctx, tx)
+	history.Record(tx, auth.Author(), application.Change{Before: a, After: &after}, step)
+	c, err := company.Item(auth.CompanyID).Get(ctx, tx)
 	if err == nil && next.State == Submitted {
-		WasSubmitted.Raise(tx, d.Follows, WasSubmitted.Event(d.CompanyID, p.ID, tx.Now()), applicant.Occurrence{Company: c, ApplicantID: a.ID, Stage: next.Stage, Of: next.MemberID})
+		WasSubmitted.Raise(tx, auth.Follows, WasSubmitted.Event(auth.CompanyID, p.ID, tx.Now()), application.Occurrence{Company: c, ApplicantID: a.ID, Stage: next.Stage, Of: next.MemberID})
 	}
-	return cmp.Or(err, intake.Save(ctx, tx, p, applicant.Change{Before: a, After: &after}))
+	return cmp.Or(err, store.Save(ctx, tx, p, application.Change{Before: a, After: &after}))
 }
 
 // WasSubmitted is a review that has been given, or changed.
-var WasSubmitted = &outbox.Topic[applicant.Occurrence]{Name: "review.submitted"}
+var WasSubmitted = &outbox.Topic[application.Occurrence]{Name: "review.submitted"}
 
-var errFull = refusal.Conflict("too_many_reviews", "An applicant may have at most %s reviews and assignments.", applicant.MaxSeats)
+var errFull = usererr.Conflict("too_many_reviews", "An applicant may have at most %s reviews and assignments.", application.MaxSeats)
 
 func (r *Review) says(other *Review) bool {
 	return r.State == other.State && r.Corrections == other.Corrections && r.Comment == other.Comment && maps.Equal(r.Scores, other.Scores) && slices.Equal(r.Card.Criteria, other.Card.Criteria)
@@ -194,7 +194,7 @@ func (v Verdict) review(card posting.Scorecard) (*Review, error) {
 	if !v.Recused && cmp.Or(v.Card, card.Revision()) != card.Revision() {
 		return nil, ErrCardChanged
 	}
-	var problems refusal.Fields
+	var problems usererr.Fields
 	var err error
 	r := &Review{State: Submitted, Card: card, Scores: v.Scores}
 	r.Comment, err = normal.Paragraphs(v.Comment, maxComment)

@@ -7,29 +7,29 @@ import (
 	"math/rand/v2"
 	"slices"
 
-	"jiwon/internal/hiring/selection"
+	"jiwon/internal/hiring/pipeline/bulk"
 )
 
 // A need is what one applicant lacks. Reviewers are bits, by their place in the assignment.
 type need struct {
 	count  int
-	barred selection.Share // those who have a seat already
+	barred bulk.Share // those who have a seat already
 }
 
 // meetings counts, for each two reviewers, the applicants whom they share. With themselves, that is all of theirs.
 type meetings [maxReviewers][maxReviewers]int
 
 // add counts some reviewers of one applicant, or with -1 takes them out.
-func (m *meetings) add(panel selection.Share, sign int) {
-	for a := range each(panel) {
-		for b := range each(panel) {
+func (m *meetings) add(stageReviews bulk.Share, sign int) {
+	for a := range each(stageReviews) {
+		for b := range each(stageReviews) {
 			m[a][b] += sign
 		}
 	}
 }
 
 // with is how often a reviewer has met some others.
-func (m *meetings) with(r int, others selection.Share) (sum int) {
+func (m *meetings) with(r int, others bulk.Share) (sum int) {
 	for other := range each(others) {
 		sum += m[r][other]
 	}
@@ -37,7 +37,7 @@ func (m *meetings) with(r int, others selection.Share) (sum int) {
 }
 
 // each walks the reviewers of a share.
-func each(share selection.Share) iter.Seq[int] {
+func each(share bulk.Share) iter.Seq[int] {
 	return func(yield func(int) bool) {
 		for ; share != 0 && yield(bits.TrailingZeros32(uint32(share))); share &= share - 1 {
 		}
@@ -47,15 +47,15 @@ func each(share selection.Share) iter.Seq[int] {
 // spread picks reviewers for each need, so that their loads end as even as they can, and every two meet about equally
 // often. Otherwise nothing would show that one pair is harsher than another. loads is what each has to begin with,
 // and is brought up to date. met is of all the posting's applicants so far.
-func spread(needs []need, loads []int, met meetings) []selection.Share {
-	picks, before := make([]selection.Share, len(needs)), met
+func spread(needs []need, loads []int, met meetings) []bulk.Share {
+	picks, before := make([]bulk.Share, len(needs)), met
 	for i, n := range needs {
 		met.add(n.barred, -1)
 		for range n.count {
-			panel, best := picks[i]|n.barred, -1
+			stageReviews, best := picks[i]|n.barred, -1
 			for r := range loads {
-				if panel&(1<<r) == 0 &&
-					(best < 0 || cmp.Or(loads[r]-loads[best], met[r][r]-met[best][best], met.with(r, panel)-met.with(best, panel)) < 0) {
+				if stageReviews&(1<<r) == 0 &&
+					(best < 0 || cmp.Or(loads[r]-loads[best], met[r][r]-met[best][best], met.with(r, stageReviews)-met.with(best, stageReviews)) < 0) {
 					best = r
 				}
 			}
@@ -81,7 +81,7 @@ func spread(needs []need, loads []int, met meetings) []selection.Share {
 
 // mix swaps picks between two applicants wherever that evens out the meetings. No load changes. It is seeded, so that
 // the same request gives the same result.
-func mix(needs []need, picks []selection.Share, met meetings) {
+func mix(needs []need, picks []bulk.Share, met meetings) {
 	const triesEach = 40
 	for i, n := range needs {
 		met.add(n.barred, -1)
@@ -100,7 +100,7 @@ func mix(needs []need, picks []selection.Share, met meetings) {
 		// The sum of the squares of the meetings changes by twice this.
 		change := met.with(b, onlyFirst) - met.with(a, onlyFirst) + met.with(a, onlySecond) - met.with(b, onlySecond) +
 			bits.OnesCount32(uint32(onlyFirst|onlySecond))
-		if swap := selection.Share(1<<a | 1<<b); change <= 0 {
+		if swap := bulk.Share(1<<a | 1<<b); change <= 0 {
 			met.add(first, -1)
 			met.add(second, -1)
 			met.add(first^swap, 1)
@@ -112,12 +112,12 @@ func mix(needs []need, picks []selection.Share, met meetings) {
 
 // relieve looks for a chain of reviewers, each able to take a pick from the one before, that ends in one with
 // at least two fewer than the first. It passes the picks along that, and reports whether there was one.
-func relieve(needs []need, picks []selection.Share, loads []int, from int) bool {
+func relieve(needs []need, picks []bulk.Share, loads []int, from int) bool {
 	if slices.Min(loads) > loads[from]-2 {
 		return false
 	}
 	type link struct{ giver, applicant int }
-	links, reached := make([]link, len(loads)), selection.Share(1<<from)
+	links, reached := make([]link, len(loads)), bulk.Share(1<<from)
 	for queue := []int{from}; len(queue) > 0; queue = queue[1:] {
 		for i := range picks {
 			if picks[i]&(1<<queue[0]) == 0 {

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"testing"
 
-	"jiwon/internal/hiring/selection"
+	"jiwon/internal/hiring/pipeline/bulk"
 )
 
 // best tries every way to meet the needs, and returns the least sum of squared loads, which is the most even.
@@ -15,7 +15,7 @@ func best(needs []need, loads []int) int {
 	if len(needs) == 0 {
 		return squares(loads)
 	}
-	least, all := math.MaxInt, selection.Share(1<<len(loads)-1)
+	least, all := math.MaxInt, bulk.Share(1<<len(loads)-1)
 	for picks := range all + 1 {
 		if picks&needs[0].barred == 0 && ones(picks) == min(needs[0].count, ones(all&^needs[0].barred)) {
 			least = min(least, best(needs[1:], added(loads, picks)))
@@ -24,7 +24,7 @@ func best(needs []need, loads []int) int {
 	return least
 }
 
-func ones(s selection.Share) int { return bits.OnesCount32(uint32(s)) }
+func ones(s bulk.Share) int { return bits.OnesCount32(uint32(s)) }
 
 func squares(loads []int) (sum int) {
 	for _, load := range loads {
@@ -33,7 +33,7 @@ func squares(loads []int) (sum int) {
 	return sum
 }
 
-func added(loads []int, picks ...selection.Share) []int {
+func added(loads []int, picks ...bulk.Share) []int {
 	loads = slices.Clone(loads)
 	for _, pick := range picks {
 		for r := range loads {
@@ -47,9 +47,9 @@ func TestSpreadIsAsEvenAsAnyAndGivesNobodyAnApplicantTwice(t *testing.T) {
 	for seed := range uint64(2000) {
 		random := rand.New(rand.NewPCG(seed, 0))
 		needs, before := make([]need, 1+random.IntN(6)), make([]int, 2+random.IntN(3))
-		all := selection.Share(1<<len(before) - 1)
+		all := bulk.Share(1<<len(before) - 1)
 		for i := range needs {
-			needs[i] = need{random.IntN(3), selection.Share(random.Uint32()&random.Uint32()) & all}
+			needs[i] = need{random.IntN(3), bulk.Share(random.Uint32()&random.Uint32()) & all}
 			before[random.IntN(len(before))] += random.IntN(2)
 		}
 		loads := slices.Clone(before)

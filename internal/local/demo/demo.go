@@ -8,13 +8,13 @@ import (
 	"slices"
 
 	"jiwon/internal/app"
-	"jiwon/internal/hiring/access"
+	"jiwon/internal/hiring/application/intake"
 	"jiwon/internal/hiring/company"
-	"jiwon/internal/hiring/intake"
+	"jiwon/internal/hiring/company/access"
+	"jiwon/internal/hiring/company/team"
 	"jiwon/internal/hiring/posting"
-	"jiwon/internal/hiring/team"
 	"jiwon/internal/local"
-	"jiwon/internal/platform/refusal"
+	"jiwon/internal/platform/usererr"
 )
 
 const admin = "admin@example.com"
@@ -44,7 +44,7 @@ func (c *Company) Open(ctx context.Context, stack *local.Stack, samples bool) er
 	}
 	env := app.Hiring(stack.DB, stack.Files)
 	staff := access.AsAdmin(env, c.ID, admin)
-	if _, err = access.NewGate(env).ByKey(ctx, access.Token(c.Key)); refusal.As(err) != nil {
+	if _, err = access.NewGate(env).ByKey(ctx, access.Token(c.Key)); usererr.As(err) != nil {
 		var key access.Token
 		_, key, err = team.CreateKey(ctx, staff, "demo", access.Admin, "")
 		c.Key = string(key)

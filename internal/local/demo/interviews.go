@@ -4,12 +4,12 @@ import (
 	"context"
 	"time"
 
-	"jiwon/internal/hiring/access"
-	"jiwon/internal/hiring/announce"
-	"jiwon/internal/hiring/catalog"
-	"jiwon/internal/hiring/catalog/list"
+	"jiwon/internal/hiring/company/access"
 	"jiwon/internal/hiring/interview"
-	"jiwon/internal/hiring/selection"
+	"jiwon/internal/hiring/messages/announce"
+	"jiwon/internal/hiring/pipeline/bulk"
+	"jiwon/internal/hiring/search"
+	"jiwon/internal/hiring/search/list"
 )
 
 // addInterviews lays out a day a week ahead, books one applicant into it, and invites the others.
@@ -26,7 +26,7 @@ func addInterviews(ctx context.Context, staff access.Actor, postingID, first str
 		return err
 	}
 	_, err = announce.Invite(ctx, staff, list.Everyone, announce.Invitation{
-		Request: selection.Request{PostingID: postingID, Filter: &catalog.Filter{Stage: "interview", Interview: "none"}}, Stage: "interview", ReplyBy: day(5),
+		Request: bulk.Request{PostingID: postingID, Filter: &search.Filter{Stage: "interview", Interview: "none"}}, Stage: "interview", ReplyBy: day(5),
 	}, "")
 	if err != nil {
 		return err

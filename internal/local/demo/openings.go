@@ -3,14 +3,14 @@ package demo
 import (
 	"fmt"
 
-	"jiwon/internal/hiring/applicant"
+	"jiwon/internal/hiring/application"
 	"jiwon/internal/hiring/posting"
 )
 
 type opening struct {
 	edit    posting.Edit
 	people  []string // each a name, an email's local part and a stage
-	answers func(n int) applicant.Answers
+	answers func(n int) application.Answers
 }
 
 func openings() []opening {
@@ -24,12 +24,12 @@ func openings() []opening {
 			Fields:      posting.Fields{Phone: posting.Required, Photo: posting.Off}, Questions: new(fullForm()),
 		},
 		[]string{"송하늘/haneul/applied", "오세진/sejin/applied"},
-		func(int) applicant.Answers {
+		func(int) application.Answers {
 			job := func(company, from, to string) string {
-				return applicant.Answers{"company": {company}, "role": {"인사 담당"}, "from": {from}, "to": {to}}.Entry()
+				return application.Answers{"company": {company}, "role": {"인사 담당"}, "from": {from}, "to": {to}}.Entry()
 			}
-			return applicant.Answers{
-				"schools": {applicant.Answers{"school": {"예시대학교"}, "major": {"경영학"}}.Entry()}, "kind": {"경력"}, "years": {"4.5"},
+			return application.Answers{
+				"schools": {application.Answers{"school": {"예시대학교"}, "major": {"경영학"}}.Entry()}, "kind": {"경력"}, "years": {"4.5"},
 				"jobs":  {job("예시상사", "2024-03-04", ""), job("보기물산", "2022-01-03", "2024-02-29")},
 				"essay": {"사람이 일에 집중할 수 있는 제도를 만들고 싶습니다.\n\n두 회사에서 채용과 평가를 맡으며, 작은 불편을 먼저 고치는 일이 신뢰를 만든다는 것을 배웠습니다."}, "start": {"2027-03-02"},
 			}
@@ -44,8 +44,8 @@ func openings() []opening {
 			},
 		},
 		[]string{"Jürgen Müller/jurgen/interview", "Amara Okafor/amara/screening", "María José Peña/maria/applied", "Nguyễn Văn An/an/applied"},
-		func(n int) applicant.Answers {
-			return applicant.Answers{"portfolio": {fmt.Sprintf("https://example.com/portfolio/%d", n)}, "tools": {"Figma"}}
+		func(n int) application.Answers {
+			return application.Answers{"portfolio": {fmt.Sprintf("https://example.com/portfolio/%d", n)}, "tools": {"Figma"}}
 		},
 	}, {
 		posting.Edit{
@@ -61,8 +61,8 @@ func openings() []opening {
 			"임도윤/doyun/screening", "한지민/jimin/screening", "서유진/yujin/screening", "문태오/taeo/screening", "배소율/soyul/screening", "신재원/jaewon/screening",
 			"강지우/jiwoo/rejected", "조예린/yerin/applied", "윤도현/dohyun/applied", "남궁민서/minseo/applied", "조 예린/yerin/applied",
 		},
-		func(n int) applicant.Answers {
-			return applicant.Answers{"years": {years[n%len(years)]}, "why": {"실패를 숨기지 않는 시스템을 만들고 싶어 지원합니다."}}
+		func(n int) application.Answers {
+			return application.Answers{"years": {years[n%len(years)]}, "why": {"실패를 숨기지 않는 시스템을 만들고 싶어 지원합니다."}}
 		},
 	}}
 }

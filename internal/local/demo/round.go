@@ -3,12 +3,12 @@ package demo
 import (
 	"context"
 
-	"jiwon/internal/hiring/access"
-	"jiwon/internal/hiring/catalog/list"
+	"jiwon/internal/hiring/company/access"
+	"jiwon/internal/hiring/company/team"
+	"jiwon/internal/hiring/pipeline/bulk"
 	"jiwon/internal/hiring/posting"
 	"jiwon/internal/hiring/review"
-	"jiwon/internal/hiring/selection"
-	"jiwon/internal/hiring/team"
+	"jiwon/internal/hiring/search/list"
 )
 
 const reviewer = "reviewer@example.com"
@@ -41,7 +41,7 @@ func addRound(ctx context.Context, staff access.Actor, postingID string, applica
 	}
 	// This comes last, since it is done in the background, and meanwhile a reviewer may score only those whom it has reached.
 	_, err := review.Assign(ctx, staff, list.Everyone, review.Request{
-		Request: selection.Request{PostingID: postingID, IDs: applicants}, Terms: review.Terms{Stage: "screening", Reviewers: reviewers, PerApplicant: 2},
+		Request: bulk.Request{PostingID: postingID, IDs: applicants}, Terms: review.Terms{Stage: "screening", Reviewers: reviewers, PerApplicant: 2},
 	}, "")
 	return err
 }

@@ -8,14 +8,14 @@ import (
 	"strings"
 
 	"jiwon/internal/formats/sample"
-	"jiwon/internal/hiring/access"
-	"jiwon/internal/hiring/applicant"
-	"jiwon/internal/hiring/brand"
+	"jiwon/internal/hiring/application"
+	"jiwon/internal/hiring/application/files"
+	"jiwon/internal/hiring/application/intake"
 	"jiwon/internal/hiring/company"
-	"jiwon/internal/hiring/files"
-	"jiwon/internal/hiring/intake"
+	"jiwon/internal/hiring/company/access"
+	"jiwon/internal/hiring/company/brand"
+	"jiwon/internal/hiring/pipeline/profile"
 	"jiwon/internal/hiring/posting"
-	"jiwon/internal/hiring/screening"
 	"jiwon/internal/local"
 )
 
@@ -35,7 +35,7 @@ func addSamples(ctx context.Context, stack *local.Stack, staff access.Actor) err
 		inStage := map[string][]string{}
 		for n, person := range o.people {
 			parts := strings.Split(person, "/")
-			candidate := intake.Candidate{Details: applicant.Details{
+			candidate := intake.Candidate{Details: application.Details{
 				Name: parts[0], Email: parts[1] + "@example.com", Phone: fmt.Sprintf("010-0000-2%d%02d", i, n), Answers: o.answers(n),
 			}}
 			if n%3 != 2 {
@@ -47,7 +47,7 @@ func addSamples(ctx context.Context, stack *local.Stack, staff access.Actor) err
 			if err != nil {
 				return err
 			}
-			if err := screening.Update(ctx, staff, receipt.ID, screening.Edit{Stage: &parts[2]}); err != nil {
+			if err := profile.Update(ctx, staff, receipt.ID, profile.Edit{Stage: &parts[2]}); err != nil {
 				return err
 			}
 			inStage[parts[2]] = append(inStage[parts[2]], receipt.ID)
@@ -66,8 +66,8 @@ func addSamples(ctx context.Context, stack *local.Stack, staff access.Actor) err
 }
 
 func addBrand(ctx context.Context, stack *local.Stack, staff access.Actor) error {
-	logo, logoErr := upload(ctx, stack, staff, "", applicant.Logo, "logo.png", sample.Logo())
-	cover, coverErr := upload(ctx, stack, staff, "", applicant.Cover, "cover.png", sample.Cover())
+	logo, logoErr := upload(ctx, stack, staff, "", application.Logo, "logo.png", sample.Logo())
+	cover, coverErr := upload(ctx, stack, staff, "", application.Cover, "cover.png", sample.Cover())
 	if err := errors.Join(logoErr, coverErr); err != nil {
 		return err
 	}
@@ -80,23 +80,23 @@ func addBrand(ctx context.Context, stack *local.Stack, staff access.Actor) error
 
 // addFiles gives the nth candidate each file that the posting asks for.
 func addFiles(ctx context.Context, stack *local.Stack, staff access.Actor, p *posting.Posting, c *intake.Candidate, n int) (err error) {
-	sent := func(kind applicant.FileKind, name string, data []byte) string {
+	sent := func(kind application.FileKind, name string, data []byte) string {
 		id, failure := upload(ctx, stack, staff, p.ID, kind, name, data)
 		err = errors.Join(err, failure)
 		return id
 	}
-	if c.Resume = sent(applicant.Resume, c.Name+".pdf", sample.PDF(c.Email+"\nA sample resume.")); p.Fields.Photo != posting.Off {
-		c.Photo = sent(applicant.Photo, "photo.jpg", sample.Photo(240+n, 300))
+	if c.Resume = sent(application.Resume, c.Name+".pdf", sample.PDF(c.Email+"\nA sample resume.")); p.Fields.Photo != posting.Off {
+		c.Photo = sent(application.Photo, "photo.jpg", sample.Photo(240+n, 300))
 	}
 	for _, q := range p.Questions {
 		if q.Type == posting.File {
-			c.Answers[q.ID] = []string{sent(applicant.Attachment, q.Label+".pdf", sample.PDF("A sample portfolio."))}
+			c.Answers[q.ID] = []string{sent(application.Attachment, q.Label+".pdf", sample.PDF("A sample portfolio."))}
 		}
 	}
 	return err
 }
 
-func upload(ctx context.Context, stack *local.Stack, staff access.Actor, postingID string, kind applicant.FileKind, name string, data []byte) (string, error) {
+func upload(ctx context.Context, stack *local.Stack, staff access.Actor, postingID string, kind application.FileKind, name string, data []byte) (string, error) {
 	ticket, err := files.RequestUpload(ctx, staff, files.UploadRequest{PostingID: postingID, Kind: kind, Filename: name, Size: int64(len(data))}, "")
 	if err != nil {
 		return "", err

@@ -40,7 +40,7 @@ func operation[Request any](handle func(*Table, Request) (any, error)) func(*Tab
 		if field, ok := strings.CutPrefix(err.Error(), "json: unknown field "); ok {
 			return nil, unknown("the field %s", field)
 		}
-		return nil, &refusal{Code: "SerializationException", Message: err.Error()}
+		return nil, &userError{Code: "SerializationException", Message: err.Error()}
 	}
 }
 
@@ -70,7 +70,7 @@ func (t *Table) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 }
 
 // refusal is an error as the protocol sends it.
-type refusal struct {
+type userError struct {
 	Code                string `json:"__type"`
 	Message             string
 	CancellationReasons []reason `json:",omitempty"`
@@ -81,24 +81,24 @@ type reason struct {
 	Message string `json:",omitempty"`
 }
 
-func (r *refusal) Error() string { return r.Code + ": " + r.Message }
+func (r *userError) Error() string { return r.Code + ": " + r.Message }
 
 // invalid refuses what DynamoDB refuses too.
 func invalid(format string, args ...any) error {
-	return &refusal{Code: "ValidationException", Message: fmt.Sprintf(format, args...)}
+	return &userError{Code: "ValidationException", Message: fmt.Sprintf(format, args...)}
 }
 
 const notImplemented = "NotImplemented"
 
 // unknown refuses what DynamoDB might take.
 func unknown(format string, args ...any) error {
-	return &refusal{Code: notImplemented, Message: "The local table does not know " + fmt.Sprintf(format, args...)}
+	return &userError{Code: notImplemented, Message: "The local table does not know " + fmt.Sprintf(format, args...)}
 }
 
-func failure(err error) (int, *refusal) {
-	switch refused, ok := errors.AsType[*refusal](err); {
+func failure(err error) (int, *userError) {
+	switch refused, ok := errors.AsType[*userError](err); {
 	case !ok:
-		return http.StatusInternalServerError, &refusal{Code: "InternalServerError", Message: err.Error()}
+		return http.StatusInternalServerError, &userError{Code: "InternalServerError", Message: err.Error()}
 	case refused.Code == notImplemented:
 		return http.StatusNotImplemented, refused
 	default:

@@ -77,7 +77,7 @@ func (t *Table) Load(items []Item) error {
 
 func (t *Table) checkName(name string) error {
 	if name != t.options.Name {
-		return &refusal{Code: "ResourceNotFoundException", Message: "Requested resource not found"}
+		return &userError{Code: "ResourceNotFoundException", Message: "Requested resource not found"}
 	}
 	return nil
 }

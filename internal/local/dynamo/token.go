@@ -36,9 +36,9 @@ func (t *tokens) once(token string, actions []action, now time.Time, commit func
 	switch earlier, taken := t.take(token, use); {
 	case taken:
 	case earlier.request != use.request:
-		return &refusal{Code: "IdempotentParameterMismatchException", Message: "The token was used with other parameters"}
+		return &userError{Code: "IdempotentParameterMismatchException", Message: "The token was used with other parameters"}
 	case !earlier.committed:
-		return &refusal{Code: "TransactionInProgressException", Message: "The transaction with the given request token is already in progress"}
+		return &userError{Code: "TransactionInProgressException", Message: "The transaction with the given request token is already in progress"}
 	default:
 		return nil
 	}

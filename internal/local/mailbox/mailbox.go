@@ -103,8 +103,8 @@ func (m *Mailbox) Messages() ([]Message, error) {
 	return messages, err
 }
 
-// Owed returns the reports that have not been handled.
-func (m *Mailbox) Owed() (reports []string, err error) {
+// Unreported returns the reports that have not been handled.
+func (m *Mailbox) Unreported() (reports []string, err error) {
 	err = m.db.View(func(tx *bbolt.Tx) error {
 		return tx.Bucket(reportsBucket).ForEach(func(report, _ []byte) error {
 			reports = append(reports, string(report))

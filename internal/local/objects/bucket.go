@@ -108,7 +108,7 @@ func decode(entry []byte) (o *object, err error) {
 // Put writes an object whole or, if reading its body fails, not at all. It returns the ETag.
 func (b *Bucket) Put(key, contentType string, body io.Reader) (string, error) {
 	if key == "" || len(key) > 1024 || !utf8.ValidString(key) {
-		return "", &refusal{http.StatusBadRequest, "InvalidArgument", "A key is 1 to 1,024 bytes of UTF-8."}
+		return "", &userError{http.StatusBadRequest, "InvalidArgument", "A key is 1 to 1,024 bytes of UTF-8."}
 	}
 	b.putting.RLock()
 	defer b.putting.RUnlock()
@@ -166,7 +166,7 @@ func (b *Bucket) open(key string) (o *object, body *os.File, err error) {
 		return nil, nil, err
 	}
 	if o == nil {
-		return nil, nil, &refusal{http.StatusNotFound, "NoSuchKey", "The specified key does not exist."}
+		return nil, nil, &userError{http.StatusNotFound, "NoSuchKey", "The specified key does not exist."}
 	}
 	body, err = os.OpenInRoot(b.bodies, o.File)
 	return o, body, err

@@ -35,7 +35,7 @@ func (b *Bucket) share(w http.ResponseWriter, origin, method string, headers ...
 func (b *Bucket) preflight(w http.ResponseWriter, r *http.Request, _ string) error {
 	headers := strings.Fields(strings.ReplaceAll(r.Header.Get("Access-Control-Request-Headers"), ",", " "))
 	if !b.share(w, r.Header.Get("Origin"), r.Header.Get("Access-Control-Request-Method"), headers...) {
-		return &refusal{http.StatusForbidden, "AccessForbidden", "CORSResponse: This CORS request is not allowed."}
+		return &userError{http.StatusForbidden, "AccessForbidden", "CORSResponse: This CORS request is not allowed."}
 	}
 	return nil
 }

@@ -34,7 +34,7 @@ func (b *Bucket) list(w http.ResponseWriter, r *http.Request, _ string) error {
 	limit, limitErr := strconv.Atoi(cmp.Or(query.Get("max-keys"), strconv.Itoa(maxKeys)))
 	first, tokenErr := base64.RawURLEncoding.DecodeString(query.Get("continuation-token"))
 	if limitErr != nil || tokenErr != nil || limit < 0 {
-		return &refusal{http.StatusBadRequest, "InvalidArgument", "max-keys or continuation-token is incorrect."}
+		return &userError{http.StatusBadRequest, "InvalidArgument", "max-keys or continuation-token is incorrect."}
 	}
 	prefix, spell := query.Get("prefix"), func(key string) string { return key }
 	if query.Has("encoding-type") {

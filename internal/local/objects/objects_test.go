@@ -155,11 +155,11 @@ func TestReopeningKeepsObjectsAndRemovesAFileThatWasNeverIndexed(t *testing.T) {
 func (b *bucket) outcome(reply *http.Response, err error) string {
 	b.must(err)
 	defer reply.Body.Close()
-	var refusal struct{ Code string }
+	var userError struct{ Code string }
 	if reply.StatusCode >= http.StatusBadRequest {
-		b.must(xml.NewDecoder(reply.Body).Decode(&refusal))
+		b.must(xml.NewDecoder(reply.Body).Decode(&userError))
 	}
-	return strings.TrimSpace(fmt.Sprint(reply.StatusCode, " ", refusal.Code))
+	return strings.TrimSpace(fmt.Sprint(reply.StatusCode, " ", userError.Code))
 }
 
 func TestPresignedFormIsHeldToItsSizeKeyAndExpiry(t *testing.T) {

@@ -34,7 +34,7 @@ func (b *Bucket) post(w http.ResponseWriter, r *http.Request, _ string) error {
 
 // readForm returns the fields by their names in lower case.
 func readForm(r *http.Request) (map[string]string, *multipart.Part, error) {
-	malformed := &refusal{http.StatusBadRequest, "MalformedPOSTRequest", "The body must be multipart/form-data, with at most 20 KB of fields and then a file."}
+	malformed := &userError{http.StatusBadRequest, "MalformedPOSTRequest", "The body must be multipart/form-data, with at most 20 KB of fields and then a file."}
 	form, err := r.MultipartReader()
 	if err != nil {
 		return nil, nil, malformed
@@ -112,9 +112,9 @@ func (b *boundedReader) Read(p []byte) (int, error) {
 	n, err := b.Reader.Read(p)
 	switch b.read += int64(n); {
 	case b.read > b.most:
-		return 0, &refusal{http.StatusBadRequest, "EntityTooLarge", "Your proposed upload exceeds the maximum allowed size"}
+		return 0, &userError{http.StatusBadRequest, "EntityTooLarge", "Your proposed upload exceeds the maximum allowed size"}
 	case err == io.EOF && b.read < b.least:
-		return 0, &refusal{http.StatusBadRequest, "EntityTooSmall", "Your proposed upload is smaller than the minimum allowed size"}
+		return 0, &userError{http.StatusBadRequest, "EntityTooSmall", "Your proposed upload is smaller than the minimum allowed size"}
 	}
 	return n, err
 }

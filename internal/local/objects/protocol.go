@@ -21,9 +21,9 @@ func (b *Bucket) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	if err == nil {
 		return
 	}
-	refused, ok := errors.AsType[*refusal](err)
+	refused, ok := errors.AsType[*userError](err)
 	if !ok {
-		refused = &refusal{http.StatusInternalServerError, "InternalError", err.Error()}
+		refused = &userError{http.StatusInternalServerError, "InternalError", err.Error()}
 	}
 	reply(w, refused.status, "Error", refused)
 }
@@ -31,7 +31,7 @@ func (b *Bucket) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 func (b *Bucket) serve(w http.ResponseWriter, r *http.Request) error {
 	name, key, _ := strings.Cut(strings.TrimPrefix(r.URL.Path, "/"), "/")
 	if name != b.name {
-		return &refusal{http.StatusNotFound, "NoSuchBucket", "The specified bucket does not exist."}
+		return &userError{http.StatusNotFound, "NoSuchBucket", "The specified bucket does not exist."}
 	}
 	var handle func(w http.ResponseWriter, r *http.Request, key string) error
 	var parameters []string
@@ -86,7 +86,7 @@ func checkExpiry(r *http.Request) error {
 	signed, dateErr := time.Parse("20060102T150405Z", query.Get("X-Amz-Date"))
 	life, lifeErr := time.ParseDuration(query.Get("X-Amz-Expires") + "s")
 	if dateErr != nil || lifeErr != nil {
-		return &refusal{http.StatusBadRequest, "AuthorizationQueryParametersError", "X-Amz-Date or X-Amz-Expires is unreadable."}
+		return &userError{http.StatusBadRequest, "AuthorizationQueryParametersError", "X-Amz-Date or X-Amz-Expires is unreadable."}
 	}
 	if time.Since(signed) > life {
 		return denied("Request has expired")
@@ -134,18 +134,18 @@ func reply(w http.ResponseWriter, status int, element string, value any) {
 }
 
 // refusal is an error as the protocol sends it.
-type refusal struct {
+type userError struct {
 	status        int
 	Code, Message string
 }
 
-func (r *refusal) Error() string { return r.Code + ": " + r.Message }
+func (r *userError) Error() string { return r.Code + ": " + r.Message }
 
 func denied(format string, args ...any) error {
-	return &refusal{http.StatusForbidden, "AccessDenied", fmt.Sprintf(format, args...)}
+	return &userError{http.StatusForbidden, "AccessDenied", fmt.Sprintf(format, args...)}
 }
 
 // unknown refuses what S3 might take.
 func unknown(format string, args ...any) error {
-	return &refusal{http.StatusNotImplemented, "NotImplemented", "The local bucket does not know " + fmt.Sprintf(format, args...)}
+	return &userError{http.StatusNotImplemented, "NotImplemented", "The local bucket does not know " + fmt.Sprintf(format, args...)}
 }

@@ -9,7 +9,7 @@ import (
 	"jiwon/internal/front/api"
 	"jiwon/internal/front/api/staff"
 	"jiwon/internal/front/client"
-	"jiwon/internal/hiring/applicant"
+	"jiwon/internal/hiring/application"
 	"jiwon/internal/platform/ident"
 )
 
@@ -125,7 +125,7 @@ func (c Company) Register(postingID string, n, count int, fields ...J) (ids []st
 }
 
 // Upload sends a file.
-func (c Company) Upload(postingID string, kind applicant.FileKind, filename string, data []byte) string {
+func (c Company) Upload(postingID string, kind application.FileKind, filename string, data []byte) string {
 	c.T.Helper()
 	id, err := c.Client.Upload(c.T.Context(), postingID, kind, filename, data)
 	c.Must(err)

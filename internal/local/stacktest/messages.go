@@ -8,8 +8,8 @@ import (
 	"jiwon/internal/local"
 )
 
-// Talkative gives a stack the AlimTalk templates for notices and interviews.
-func Talkative(o *local.Options) {
+// WithAlimTalk gives a stack the AlimTalk templates for notices and interviews.
+func WithAlimTalk(o *local.Options) {
 	o.Parameters = map[string]string{"AlimTalkNoticeTemplate": "local-notice", "AlimTalkInterviewTemplate": "local-interview"}
 }
 

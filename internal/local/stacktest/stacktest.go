@@ -12,7 +12,7 @@ import (
 	"time"
 
 	"jiwon/internal/front/client"
-	"jiwon/internal/hiring/team"
+	"jiwon/internal/hiring/company/team"
 	"jiwon/internal/local"
 	"jiwon/internal/outbox"
 	"jiwon/internal/platform/ident"

@@ -13,10 +13,10 @@ import (
 	"sync/atomic"
 
 	"jiwon/internal/hiring"
-	"jiwon/internal/hiring/applicant"
-	"jiwon/internal/hiring/catalog"
-	"jiwon/internal/hiring/catalog/blocks"
+	"jiwon/internal/hiring/application"
 	"jiwon/internal/hiring/posting"
+	"jiwon/internal/hiring/search"
+	"jiwon/internal/hiring/search/snapshot"
 	"jiwon/internal/local"
 	"jiwon/internal/ops/audit"
 	"jiwon/internal/outbox"
@@ -80,7 +80,7 @@ func (s *Stack) Objects(folder string) []string {
 // Stored returns the key of every object but the catalog's.
 func (s *Stack) Stored() []string {
 	s.T.Helper()
-	return slices.DeleteFunc(s.Objects(""), func(key string) bool { return strings.HasPrefix(key, blocks.Folder) })
+	return slices.DeleteFunc(s.Objects(""), func(key string) bool { return strings.HasPrefix(key, snapshot.Folder) })
 }
 
 // Object returns what an object holds, unzipped if it is gzip.
@@ -200,7 +200,7 @@ func (s *Stack) Mend() {
 
 // Plant writes applicants and their meta straight into the table, with none of their effects, and
 // returns their ids. It is for the sizes that intake would take minutes over.
-func (s *Stack) Plant(postingID string, first, count int, adjust func(n int, a *applicant.Applicant)) (ids []string) {
+func (s *Stack) Plant(postingID string, first, count int, adjust func(n int, a *application.Applicant)) (ids []string) {
 	s.T.Helper()
 	const perTransaction = 33
 	p, err := posting.Item(postingID).Get(s.T.Context(), s.DB)
@@ -208,14 +208,14 @@ func (s *Stack) Plant(postingID string, first, count int, adjust func(n int, a *
 	for from := first; from < first+count; from += perTransaction {
 		s.Change(func(tx *table.Tx) {
 			for n := from; n < min(from+perTransaction, first+count); n++ {
-				details := applicant.Details{Name: Person(n)["name"].(string), Email: Email(n), Phone: fmt.Sprintf("+8210%04d%04d", 2000+n/10000, n%10000)}
-				a := applicant.New(postingID, details, applicant.Imported, tx.Now())
+				details := application.Details{Name: Person(n)["name"].(string), Email: Email(n), Phone: fmt.Sprintf("+8210%04d%04d", 2000+n/10000, n%10000)}
+				a := application.New(postingID, details, application.Imported, tx.Now())
 				if adjust != nil {
 					adjust(n, a)
 				}
 				ids = append(ids, a.ID)
-				applicant.Item(hiring.CompanyOf(postingID), a.ID).Put(tx, a)
-				catalog.Put(tx, catalog.Summarize(a, p))
+				application.Item(hiring.CompanyOf(postingID), a.ID).Put(tx, a)
+				search.Put(tx, search.Summarize(a, p))
 			}
 		})
 	}
@@ -225,7 +225,7 @@ func (s *Stack) Plant(postingID string, first, count int, adjust func(n int, a *
 // Waiting returns how many of the company's changes are not folded yet.
 func (s *Stack) Waiting() int {
 	s.T.Helper()
-	markers, err := catalog.Markers(s.ID, "").Fronts(s.T.Context(), s.DB, table.Unlimited)
+	pendingChanges, err := search.PendingChanges(s.ID, "").Fronts(s.T.Context(), s.DB, table.Unlimited)
 	s.Must(err)
-	return len(markers)
+	return len(pendingChanges)
 }

@@ -5,7 +5,7 @@ import (
 
 	"jiwon/internal/front/api"
 	"jiwon/internal/front/api/staff"
-	"jiwon/internal/hiring/access"
+	"jiwon/internal/hiring/company/access"
 )
 
 // Member is one of a company's people. Its requests are made on their behalf.

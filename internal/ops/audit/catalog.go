@@ -9,23 +9,23 @@ import (
 
 	"jiwon/internal/formats/fulltext"
 	"jiwon/internal/hiring"
-	"jiwon/internal/hiring/applicant"
-	"jiwon/internal/hiring/catalog"
-	"jiwon/internal/hiring/catalog/blocks"
-	"jiwon/internal/hiring/catalog/fold"
-	"jiwon/internal/hiring/catalog/texts"
-	"jiwon/internal/hiring/files"
+	"jiwon/internal/hiring/application"
+	"jiwon/internal/hiring/application/files"
+	"jiwon/internal/hiring/search"
+	"jiwon/internal/hiring/search/indexer"
+	"jiwon/internal/hiring/search/snapshot"
+	"jiwon/internal/hiring/search/texts"
 	"jiwon/internal/platform/table"
 )
 
 // checkCatalogs checks what lists would show against the metas. A catalog is read after the scan, so a
 // difference is real if the next scan finds the summary unchanged.
-func (s *snapshot) checkCatalogs(ctx context.Context) error {
-	folder, listed, walked := fold.Folder{Env: &hiring.Env{DB: s.DB, Bucket: s.Bucket}}, map[digest]bool{}, map[string]*catalogCheck{}
+func (s *inventory) checkCatalogs(ctx context.Context) error {
+	idx, listed, walked := indexer.Indexer{Env: &hiring.Env{DB: s.DB, Bucket: s.Bucket}}, map[checksum]bool{}, map[string]*catalogCheck{}
 	for _, companyID := range s.companies {
-		c := &catalogCheck{snapshot: s, companyID: companyID, before: len(s.found), rebuild: atMostOnce(func(ctx context.Context) error { return folder.Rebuild(ctx, companyID) })}
-		view, err := blocks.Walk(ctx, folder.Env, companyID, c)
-		switch head := s.revision(blocks.HeadItem(companyID).Key); {
+		c := &catalogCheck{inventory: s, companyID: companyID, before: len(s.found), rebuild: atMostOnce(func(ctx context.Context) error { return idx.Rebuild(ctx, companyID) })}
+		view, err := snapshot.Walk(ctx, idx.Env, companyID, c)
+		switch head := s.revision(snapshot.HeadItem(companyID).Key); {
 		case err != nil:
 			return err
 		case errors.Is(view.Broken, table.ErrBusy):
@@ -39,9 +39,9 @@ func (s *snapshot) checkCatalogs(ctx context.Context) error {
 			walked[companyID] = c
 			c.end(listed)
 		}
-		if oldest := s.oldestMarkers[companyID]; oldest != nil && s.now.Sub(oldest.ChangedAt) > blocks.Stalled {
+		if oldest := s.oldestPending[companyID]; oldest != nil && s.now.Sub(oldest.ChangedAt) > snapshot.Stalled {
 			detail := "a change has waited to be folded since " + oldest.ChangedAt.Format(time.RFC3339)
-			s.suspect("catalog_lag", companyID, companyID, detail, "", func(ctx context.Context) error { return folder.Fold(ctx, companyID) })
+			s.suspect("catalog_lag", companyID, companyID, detail, "", func(ctx context.Context) error { return idx.Index(ctx, companyID) })
 		}
 	}
 	for e := range s.summaries {
@@ -60,9 +60,9 @@ func atMostOnce(do func(context.Context) error) func(context.Context) error {
 	}
 }
 
-// catalogCheck is the [blocks.Visitor] of one company's catalog. One rebuild repairs all that it finds.
+// catalogCheck is the [snapshot.Visitor] of one company's catalog. One rebuild repairs all that it finds.
 type catalogCheck struct {
-	*snapshot
+	*inventory
 	companyID string
 	rebuild   func(context.Context) error
 	before    int // how much had been found
@@ -89,7 +89,7 @@ func (c *catalogCheck) Begin() {
 	c.found, c.words, c.damaged = c.found[:c.before], map[string]words{}, false
 }
 
-func (c *catalogCheck) Row(row *blocks.Row) {
+func (c *catalogCheck) Row(row *snapshot.Row) {
 	e, w := entry{row.PostingID, row.ID}, c.words[row.ID]
 	switch summary, readable := c.summaries[e]; {
 	case !c.has(e.key()):
@@ -100,7 +100,7 @@ func (c *catalogCheck) Row(row *blocks.Row) {
 	case digestOfJSON(&row.Summary) != summary.whole:
 		c.report(row.ID, "the catalog differs from the summary", c.revision(e.key()))
 	case c.hasDamage(e.who()): // whose words cannot be read
-	case row.Indexed != row.Texts && !c.has(catalog.MarkerItem(row.PostingID, row.ID).Key):
+	case row.Indexed != row.Texts && !c.has(search.PendingChangeItem(row.PostingID, row.ID).Key):
 		c.report(row.ID, "the text index is behind, and no change is waiting", c.revision(e.key()))
 	}
 	w.listed, w.said = true, sources{row.Indexed.Notes, row.Indexed.Resume != "", row.Indexed.Answers != ""}
@@ -125,7 +125,7 @@ func (c *catalogCheck) Segment(ctx context.Context, data []byte) {
 }
 
 // end compares the segments with what the rows say is there, and notes who was listed.
-func (c *catalogCheck) end(listed map[digest]bool) {
+func (c *catalogCheck) end(listed map[checksum]bool) {
 	if c.damaged {
 		c.report(c.companyID, "a segment of the text index is damaged", "")
 	}
@@ -142,14 +142,14 @@ func (c *catalogCheck) end(listed map[digest]bool) {
 }
 
 // checkReading looks for a résumé whose text nobody will read.
-func (s *snapshot) checkReading() {
-	reading := s.owed(files.ReadText.Name)
+func (s *inventory) checkReading() {
+	reading := s.outstanding(files.ReadText.Name)
 	for w, p := range s.people {
 		if p.unread && !reading[w.id] {
 			s.suspect("file", w.companyID, w.id, "no effect will read the résumé's text", s.revision(w.key()), s.update(func(ctx context.Context, tx *table.Tx) error {
-				a, err := applicant.Item(w.companyID, w.id).Get(ctx, tx)
+				a, err := application.Item(w.companyID, w.id).Get(ctx, tx)
 				if !a.Gone() {
-					files.OweReading(tx, a)
+					files.EnqueueReading(tx, a)
 				}
 				return err
 			}))

@@ -8,9 +8,9 @@ import (
 	"slices"
 	"strings"
 
-	"jiwon/internal/hiring/applicant"
-	"jiwon/internal/hiring/catalog"
-	"jiwon/internal/hiring/duplicates"
+	"jiwon/internal/hiring/application"
+	"jiwon/internal/hiring/application/duplicates"
+	"jiwon/internal/hiring/search"
 	"jiwon/internal/outbox"
 	"jiwon/internal/platform/table"
 )
@@ -22,17 +22,17 @@ type doubt struct {
 	company    bool
 }
 
-func (s *snapshot) addUnreadable(r *table.Record, err error) {
+func (s *inventory) addUnreadable(r *table.Record, err error) {
 	v := Violation{Kind: "unreadable", CompanyID: r.Tenant(), Subject: r.Partition + " " + r.Sort, Detail: err.Error(), evidence: r.Revision}
 	owner := who{shared(r.Tenant()), alone(r.Owner())}
 	switch {
 	case !errors.Is(err, table.ErrDamaged) || r.Tenant() == "":
 		v.doubt.everything = true
-	case r.Type == catalog.SummaryType.Name:
-		postingID, id := catalog.Whose(r.Key)
+	case r.Type == search.SummaryType.Name:
+		postingID, id := search.Whose(r.Key)
 		v.repair = s.restore(entry{postingID, id})
-	case r.Partition == applicant.Partition(owner.companyID, owner.id) && r.Type != outbox.Type.Name:
-		s.damaged[owner] = s.damaged[owner] || r.Type == applicant.Type.Name
+	case r.Partition == application.Partition(owner.companyID, owner.id) && r.Type != outbox.Type.Name:
+		s.damaged[owner] = s.damaged[owner] || r.Type == application.Type.Name
 	default:
 		v.doubt.company = true
 	}
@@ -40,7 +40,7 @@ func (s *snapshot) addUnreadable(r *table.Record, err error) {
 }
 
 // standIn counts each damaged applicant as their summary has them, so that the counts and the others' marks can be checked.
-func (s *snapshot) standIn(ctx context.Context) error {
+func (s *inventory) standIn(ctx context.Context) error {
 	if len(s.damaged) == 0 {
 		return nil
 	}
@@ -48,7 +48,7 @@ func (s *snapshot) standIn(ctx context.Context) error {
 		if !s.damaged[e.who()] {
 			continue
 		}
-		summary, err := catalog.SummaryItem(e.postingID, e.id).Get(ctx, s.DB)
+		summary, err := search.SummaryItem(e.postingID, e.id).Get(ctx, s.DB)
 		if err != nil {
 			return err
 		} else if summary != nil {
@@ -59,13 +59,13 @@ func (s *snapshot) standIn(ctx context.Context) error {
 	return nil
 }
 
-func (s *snapshot) hasDamage(w who) bool {
+func (s *inventory) hasDamage(w who) bool {
 	_, has := s.damaged[w]
 	return has
 }
 
 // isDoubtful reports whether a finding may be only what some applicant's damaged item makes it seem.
-func (s *snapshot) isDoubtful(v Violation) bool {
+func (s *inventory) isDoubtful(v Violation) bool {
 	if v.Kind == "orphan_object" {
 		v.Subject = append(strings.Split(v.Subject, "/"), "", "")[2]
 	}

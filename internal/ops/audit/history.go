@@ -3,24 +3,24 @@ package audit
 import (
 	"slices"
 
-	"jiwon/internal/hiring/history"
+	"jiwon/internal/hiring/application/history"
 )
 
 // past is where a history leaves its applicant.
 type past struct {
-	version int    // the highest
-	movedTo string // at that version, if it was a move
-	seats   []assignment
+	version     int    // the highest
+	movedTo     string // at that version, if it was a move
+	assignments []assignment
 }
 
 // assignment is the last that a history says of a seat.
 type assignment struct {
-	seat digest
-	sort string
-	is   bool
+	assignee checksum
+	sort     string
+	is       bool
 }
 
-func (s *snapshot) addHistory(w who, sort string, e *history.Entry) {
+func (s *inventory) addHistory(w who, sort string, e *history.Entry) {
 	if s.histories[w] == nil {
 		s.histories[w] = &past{}
 	}
@@ -33,28 +33,28 @@ func (s *snapshot) addHistory(w who, sort string, e *history.Entry) {
 			h.movedTo = shared(step.To[0])
 		} else if step.Type == history.Assigned {
 			for _, member := range slices.Concat(step.From, step.To) {
-				h.assign(assignment{digestOf(seat{step.Stage, member}), sort, slices.Contains(step.To, member)})
+				h.assign(assignment{digestOf(assignee{step.Stage, member}), sort, slices.Contains(step.To, member)})
 			}
 		}
 	}
 }
 
 func (h *past) assign(next assignment) {
-	if i := slices.IndexFunc(h.seats, func(a assignment) bool { return a.seat == next.seat }); i < 0 {
-		h.seats = append(h.seats, next)
-	} else if h.seats[i].sort <= next.sort {
-		h.seats[i] = next
+	if i := slices.IndexFunc(h.assignments, func(a assignment) bool { return a.assignee == next.assignee }); i < 0 {
+		h.assignments = append(h.assignments, next)
+	} else if h.assignments[i].sort <= next.sort {
+		h.assignments[i] = next
 	}
 }
 
 // checkHistories looks for an applicant that is not where its history left it, or lacks an assignment
 // that its history gave it.
-func (s *snapshot) checkHistories() {
+func (s *inventory) checkHistories() {
 	for w, h := range s.histories {
 		var wrong string
 		switch p := s.people[w]; {
-		case p.gone() || p.retired:
-		case slices.ContainsFunc(h.seats, func(a assignment) bool { return slices.Contains(p.assigned, a.seat) != a.is }):
+		case p.gone() || p.poolOnly:
+		case slices.ContainsFunc(h.assignments, func(a assignment) bool { return slices.Contains(p.assigned, a.assignee) != a.is }):
 			wrong = "the applicant's assignments differ from its history"
 		case h.version > p.version || h.version == p.version && h.movedTo != "" && h.movedTo != p.stage:
 			wrong = "the history has a change that the applicant lacks"

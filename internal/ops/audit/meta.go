@@ -3,16 +3,16 @@ package audit
 import (
 	"context"
 
-	"jiwon/internal/hiring/applicant"
-	"jiwon/internal/hiring/catalog"
+	"jiwon/internal/hiring/application"
 	"jiwon/internal/hiring/posting"
 	"jiwon/internal/hiring/privacy"
+	"jiwon/internal/hiring/search"
 	"jiwon/internal/outbox"
 	"jiwon/internal/platform/table"
 )
 
 // checkMeta looks for an applicant that search would miss or misreport.
-func (s *snapshot) checkMeta() {
+func (s *inventory) checkMeta() {
 	for w, p := range s.people {
 		e, detail := entry{p.postingID, w.id}, "the summary differs from the applicant"
 		switch summary, has := s.summaries[e]; {
@@ -25,20 +25,20 @@ func (s *snapshot) checkMeta() {
 	}
 }
 
-func (s *snapshot) restore(e entry) func(context.Context) error {
+func (s *inventory) restore(e entry) func(context.Context) error {
 	return s.update(func(ctx context.Context, tx *table.Tx) error {
-		_, err := catalog.Restore(ctx, tx, e.postingID, e.id)
+		_, err := search.Restore(ctx, tx, e.postingID, e.id)
 		return err
 	})
 }
 
 // checkStrays looks for what outlived its applicant, or its posting.
-func (s *snapshot) checkStrays() {
-	purging := s.owed(privacy.Purge.Name)
+func (s *inventory) checkStrays() {
+	purging := s.outstanding(privacy.Purge.Name)
 	for w, p := range s.people {
 		if p.gone() && !purging[w.id] {
 			s.suspect("tombstone", w.companyID, w.id, "the applicant is deleted, but no purge is owed", s.revision(w.key()), s.update(func(_ context.Context, tx *table.Tx) error {
-				outbox.Save(tx, privacy.Purge.New(applicant.WasDeleted.Event(w.companyID, p.postingID, tx.Now()), outbox.None{}, w.id))
+				outbox.Save(tx, privacy.Purge.New(application.WasDeleted.Event(w.companyID, p.postingID, tx.Now()), outbox.None{}, w.id))
 				return nil
 			}))
 		}
@@ -58,7 +58,7 @@ func (s *snapshot) checkStrays() {
 	}
 }
 
-func (s *snapshot) stray(key table.Key, id, detail string) {
+func (s *inventory) stray(key table.Key, id, detail string) {
 	s.suspect("stray", key.Tenant(), id, detail, s.revision(key, who{key.Tenant(), id}.key()), s.update(func(_ context.Context, tx *table.Tx) error {
 		key.Delete(tx)
 		return nil

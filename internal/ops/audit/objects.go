@@ -6,20 +6,20 @@ import (
 	"strings"
 	"time"
 
-	"jiwon/internal/hiring/applicant"
-	"jiwon/internal/hiring/brand"
-	"jiwon/internal/hiring/catalog/blocks"
-	"jiwon/internal/hiring/files"
+	"jiwon/internal/hiring/application"
+	"jiwon/internal/hiring/application/files"
+	"jiwon/internal/hiring/company/brand"
 	"jiwon/internal/hiring/privacy"
-	"jiwon/internal/hiring/transfer"
+	"jiwon/internal/hiring/reports/spreadsheet"
+	"jiwon/internal/hiring/search/snapshot"
 	"jiwon/internal/platform/blob"
 	"jiwon/internal/platform/table"
 )
 
 // objects is the bucket as it was listed before the scan, and what the table says of it.
 type objects struct {
-	keys       []digest // sorted
-	recorded   []bool   // for each
+	keys       []checksum // sorted
+	recorded   []bool     // for each
 	processing []unprocessed
 	staged     map[string]time.Time // when each in the upload folder was written
 }
@@ -27,18 +27,18 @@ type objects struct {
 type unprocessed struct {
 	key   table.Key
 	owner string
-	kind  applicant.FileKind
+	kind  application.FileKind
 }
 
 func listObjects(ctx context.Context, bucket *blob.Bucket) (objects, error) {
-	var keys []digest
+	var keys []checksum
 	staged := map[string]time.Time{}
 	err := bucket.Each(ctx, "", func(key string, written time.Time) {
 		if strings.HasPrefix(key, files.IncomingFolder) {
 			staged[key] = written
 		}
 		// The catalog has its own check, and the next fold collects what one left.
-		if !strings.HasPrefix(key, blocks.Folder) {
+		if !strings.HasPrefix(key, snapshot.Folder) {
 			keys = append(keys, digestOf(key))
 		}
 	})
@@ -47,7 +47,7 @@ func listObjects(ctx context.Context, bucket *blob.Bucket) (objects, error) {
 }
 
 // addFile looks in the bucket for a file of an item's.
-func (s *snapshot) addFile(key table.Key, owner string, kind applicant.FileKind, file applicant.File) {
+func (s *inventory) addFile(key table.Key, owner string, kind application.FileKind, file application.File) {
 	for _, object := range file.Objects() {
 		if i, stored := slices.BinarySearch(s.objects.keys, digestOf(object)); stored {
 			s.objects.recorded[i] = true
@@ -55,15 +55,15 @@ func (s *snapshot) addFile(key table.Key, owner string, kind applicant.FileKind,
 			s.suspect("missing_object", key.Tenant(), owner, "the bucket lacks "+object, s.revision(key), nil)
 		}
 	}
-	if file.Status == applicant.Processing {
+	if file.Status == application.Processing {
 		s.objects.processing = append(s.objects.processing, unprocessed{key, owner, kind})
 	}
 }
 
 // checkObjects looks for a file that nobody will process, and for an object that is nobody's.
-func (s *snapshot) checkObjects(ctx context.Context) error {
-	working := s.owed(files.Process.Name, files.ReadText.Name, files.Cleanup.Name, privacy.Purge.Name, files.Expiry.Name, brand.Publish.Name, brand.Tidy.Name,
-		transfer.ReadFile.Name, transfer.RegisterPart.Name, transfer.EndImport.Name, transfer.WriteExport.Name, transfer.WriteSelection.Name, transfer.Expiry.Name)
+func (s *inventory) checkObjects(ctx context.Context) error {
+	working := s.outstanding(files.Process.Name, files.ReadText.Name, files.Cleanup.Name, privacy.Purge.Name, files.Expiry.Name, brand.Publish.Name, brand.Tidy.Name,
+		spreadsheet.ReadFile.Name, spreadsheet.RegisterPart.Name, spreadsheet.EndImport.Name, spreadsheet.WriteExport.Name, spreadsheet.WriteSelection.Name, spreadsheet.Expiry.Name)
 	for _, file := range s.objects.processing {
 		if !working[file.owner] {
 			s.suspect("file", file.key.Tenant(), file.owner, "no effect will process the "+string(file.kind), s.revision(file.key), nil)
@@ -81,11 +81,11 @@ func (s *snapshot) checkObjects(ctx context.Context) error {
 		}
 		var repair func(context.Context) error
 		switch bucket := s.Bucket; parts[0] + "/" {
-		case files.IncomingFolder, files.PublishedFolder, brand.Folder, transfer.ImportsFolder, transfer.ExportsFolder:
+		case files.IncomingFolder, files.PublishedFolder, brand.Folder, spreadsheet.ImportsFolder, spreadsheet.ExportsFolder:
 			repair = func(ctx context.Context) error { return bucket.Delete(ctx, key) }
 		}
-		evidence := s.revision(applicant.Item(companyID, owner).Key, files.UploadItem(companyID, owner).Key,
-			transfer.ImportItem(companyID, owner).Key, transfer.ExportItem(companyID, owner).Key, brand.Item(companyID).Key)
+		evidence := s.revision(application.Item(companyID, owner).Key, files.UploadItem(companyID, owner).Key,
+			spreadsheet.ImportItem(companyID, owner).Key, spreadsheet.ExportItem(companyID, owner).Key, brand.Item(companyID).Key)
 		s.suspect("orphan_object", companyID, key, "the object belongs to no record", evidence, repair)
 	})
 }

@@ -8,9 +8,9 @@ import (
 	"time"
 
 	"jiwon/internal/hiring"
-	"jiwon/internal/hiring/catalog"
-	"jiwon/internal/hiring/duplicates"
+	"jiwon/internal/hiring/application/duplicates"
 	"jiwon/internal/hiring/posting"
+	"jiwon/internal/hiring/search"
 	"jiwon/internal/outbox"
 	"jiwon/internal/platform/table"
 )
@@ -18,7 +18,7 @@ import (
 // overdueAfter is how long past its time the sweep, which runs each minute, may leave a row.
 const overdueAfter = 10 * time.Minute
 
-func (s *snapshot) checkEffects() {
+func (s *inventory) checkEffects() {
 	for _, row := range s.unfinished {
 		if row.NeedsPerson() || row.Leased(s.now) || s.now.Sub(row.Due) < overdueAfter {
 			continue
@@ -27,7 +27,7 @@ func (s *snapshot) checkEffects() {
 		detail := fmt.Sprintf("a %s effect is %s, and was due at %s", row.Kind, row.State, row.Due.Format(time.RFC3339))
 		s.suspect("overdue", row.Event.Tenant, row.ID, detail, s.revision(item.Key), s.update(func(ctx context.Context, tx *table.Tx) error {
 			now, err := item.Get(ctx, tx)
-			if now != nil && now.Round == row.Round && !now.Finished() && !now.Leased(tx.Now()) {
+			if now != nil && now.Dispatch == row.Dispatch && !now.Finished() && !now.Leased(tx.Now()) {
 				now.Replay(tx.Now())
 				outbox.Save(tx, now)
 			}
@@ -36,7 +36,7 @@ func (s *snapshot) checkEffects() {
 	}
 }
 
-func (s *snapshot) checkCounts() {
+func (s *inventory) checkCounts() {
 	missing := map[string]posting.Counts{} // what each posting's counters lack
 	for _, p := range s.postings {
 		missing[p.ID] = posting.Counts{}
@@ -49,7 +49,7 @@ func (s *snapshot) checkCounts() {
 			missing[p.postingID].Add(posting.Counts{p.stage: 1})
 		}
 	}
-	counting := s.owed(catalog.Count.Name)
+	counting := s.outstanding(search.Count.Name)
 	for id, deltas := range missing {
 		if len(deltas) > 0 && !counting[id] && !s.postings[posting.Item(id).Key].Gone() {
 			s.suspect("count", hiring.CompanyOf(id), id, fmt.Sprintf("the counts by stage are short by %v", deltas), s.fingerprint(id),
@@ -58,14 +58,14 @@ func (s *snapshot) checkCounts() {
 	}
 }
 
-func (s *snapshot) checkDuplicates() {
-	sharing := map[digest]int32{} // how many have each match key
+func (s *inventory) checkDuplicates() {
+	sharing := map[checksum]int32{} // how many have each match key
 	for _, p := range s.people {
 		for _, key := range p.matchKeys {
 			sharing[digestOf(key)]++
 		}
 	}
-	marking := s.owed(duplicates.Check.Name)
+	marking := s.outstanding(duplicates.Check.Name)
 	for w, p := range s.people {
 		if !p.gone() && !marking[p.postingID] {
 			s.checkMarks(w, p, sharing)
@@ -85,7 +85,7 @@ func (s *snapshot) checkDuplicates() {
 	}
 }
 
-func (s *snapshot) checkMarks(w who, p *person, sharing map[digest]int32) {
+func (s *inventory) checkMarks(w who, p *person, sharing map[checksum]int32) {
 	var want []string
 	listed := true
 	for _, key := range p.matchKeys {
@@ -104,12 +104,12 @@ func (s *snapshot) checkMarks(w who, p *person, sharing map[digest]int32) {
 }
 
 // further returns the members whom a group does not list.
-func (s *snapshot) further(key string, group *duplicates.Group) []string {
+func (s *inventory) further(key string, group *duplicates.Group) []string {
 	return s.members[duplicates.GroupItem(hiring.CompanyOf(group.PostingID), key).Key]
 }
 
 // checkCrowds holds each group of duplicates to the members whom it does not list.
-func (s *snapshot) checkCrowds() {
+func (s *inventory) checkCrowds() {
 	for key, group := range s.groups {
 		if item := duplicates.GroupItem(hiring.CompanyOf(group.PostingID), key); group.More > 0 && s.members[item.Key] == nil {
 			s.members[item.Key] = []string{}

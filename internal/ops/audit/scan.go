@@ -6,31 +6,31 @@ import (
 	"fmt"
 	"time"
 
-	"jiwon/internal/hiring/access"
-	"jiwon/internal/hiring/announce"
-	"jiwon/internal/hiring/applicant"
-	"jiwon/internal/hiring/brand"
-	"jiwon/internal/hiring/catalog"
-	"jiwon/internal/hiring/catalog/blocks"
+	"jiwon/internal/hiring/application"
+	"jiwon/internal/hiring/application/duplicates"
+	"jiwon/internal/hiring/application/files"
+	"jiwon/internal/hiring/application/history"
 	"jiwon/internal/hiring/company"
-	"jiwon/internal/hiring/duplicates"
-	"jiwon/internal/hiring/erasure"
-	"jiwon/internal/hiring/feed"
-	"jiwon/internal/hiring/files"
-	"jiwon/internal/hiring/history"
-	"jiwon/internal/hiring/message"
-	"jiwon/internal/hiring/move"
+	"jiwon/internal/hiring/company/access"
+	"jiwon/internal/hiring/company/brand"
+	"jiwon/internal/hiring/company/sso"
+	"jiwon/internal/hiring/interview/slot"
+	"jiwon/internal/hiring/messages"
+	"jiwon/internal/hiring/messages/announce"
+	"jiwon/internal/hiring/messages/digest"
+	"jiwon/internal/hiring/messages/notified"
+	"jiwon/internal/hiring/messages/webhook"
+	"jiwon/internal/hiring/pipeline/bulk"
+	"jiwon/internal/hiring/pipeline/move"
+	"jiwon/internal/hiring/pipeline/tagging"
 	"jiwon/internal/hiring/posting"
 	"jiwon/internal/hiring/privacy"
+	"jiwon/internal/hiring/privacy/erasure"
+	"jiwon/internal/hiring/reports/spreadsheet"
+	"jiwon/internal/hiring/reports/tally"
 	"jiwon/internal/hiring/review"
-	"jiwon/internal/hiring/selection"
-	"jiwon/internal/hiring/signon"
-	"jiwon/internal/hiring/slot"
-	"jiwon/internal/hiring/tagging"
-	"jiwon/internal/hiring/tally"
-	"jiwon/internal/hiring/told"
-	"jiwon/internal/hiring/transfer"
-	"jiwon/internal/hiring/webhook"
+	"jiwon/internal/hiring/search"
+	"jiwon/internal/hiring/search/snapshot"
 	"jiwon/internal/ops/migrate/format"
 	"jiwon/internal/outbox"
 	"jiwon/internal/platform/once"
@@ -38,39 +38,39 @@ import (
 )
 
 // snapshot is what the checks need of one scan.
-type snapshot struct {
+type inventory struct {
 	Audit
 	now           time.Time
-	revisions     map[digest]digest // by key
+	revisions     map[checksum]checksum // by key
 	companies     []string
 	postings      map[table.Key]*posting.Posting
 	people        map[who]*person
 	summaries     map[entry]listing
-	marked        map[string]bool              // the applicants that have a marker
-	oldestMarkers map[string]*catalog.Marker   // by company
-	groups        map[string]*duplicates.Group // by match key
-	members       map[table.Key][]string       // the further ones, by their group
-	damaged       map[who]bool                 // those with a damaged item of their own, and whether it is the applicant itself
+	marked        map[string]bool                  // the applicants that have a marker
+	oldestPending map[string]*search.PendingChange // by company
+	groups        map[string]*duplicates.Group     // by match key
+	members       map[table.Key][]string           // the further ones, by their group
+	damaged       map[who]bool                     // those with a damaged item of their own, and whether it is the applicant itself
 	uploads       uploads
 	slots         map[table.Key]*slot.Slot
 	ofPostings    []table.Key // whatever is in a posting's partition
 	unowned       []table.Key // whatever is in the partition of an applicant whom the scan had not met, but effects
 	objects       objects
-	scores        map[who]digest // see [snapshot.addPanels]
+	scores        map[who]checksum // see [snapshot.addPanels]
 	histories     map[who]*past
 	counts        map[string]posting.Counts // by posting
 	unfinished    []*outbox.Row
 	// fingerprints change with any write to a posting's applicants, counters or effects, and to an applicant's reviews or history.
-	fingerprints map[digest]digest
+	fingerprints map[checksum]checksum
 	found        []Violation
 }
 
-func (a Audit) scan(ctx context.Context) (s *snapshot, err error) {
-	s = &snapshot{
-		Audit: a, now: a.DB.Now(), revisions: map[digest]digest{}, postings: map[table.Key]*posting.Posting{}, people: map[who]*person{}, summaries: map[entry]listing{},
-		marked: map[string]bool{}, oldestMarkers: map[string]*catalog.Marker{},
-		groups: map[string]*duplicates.Group{}, slots: map[table.Key]*slot.Slot{}, scores: map[who]digest{}, histories: map[who]*past{},
-		counts: map[string]posting.Counts{}, fingerprints: map[digest]digest{}, members: map[table.Key][]string{}, damaged: map[who]bool{},
+func (a Audit) scan(ctx context.Context) (s *inventory, err error) {
+	s = &inventory{
+		Audit: a, now: a.DB.Now(), revisions: map[checksum]checksum{}, postings: map[table.Key]*posting.Posting{}, people: map[who]*person{}, summaries: map[entry]listing{},
+		marked: map[string]bool{}, oldestPending: map[string]*search.PendingChange{},
+		groups: map[string]*duplicates.Group{}, slots: map[table.Key]*slot.Slot{}, scores: map[who]checksum{}, histories: map[who]*past{},
+		counts: map[string]posting.Counts{}, fingerprints: map[checksum]checksum{}, members: map[table.Key][]string{}, damaged: map[who]bool{},
 		uploads: uploads{unclaimed: map[table.Key]*files.Upload{}, certified: map[string]time.Time{}},
 	}
 	if s.objects, err = listObjects(ctx, a.Bucket); err != nil {
@@ -92,7 +92,7 @@ func (a Audit) scan(ctx context.Context) (s *snapshot, err error) {
 	})
 }
 
-func decode[T any](s *snapshot, of *table.Type[T], r *table.Record, keep func(*T)) error {
+func decode[T any](s *inventory, of *table.Type[T], r *table.Record, keep func(*T)) error {
 	value, err := of.Decode(r, s.now)
 	if value != nil {
 		keep(value)
@@ -100,46 +100,46 @@ func decode[T any](s *snapshot, of *table.Type[T], r *table.Record, keep func(*T
 	return err
 }
 
-func (s *snapshot) remember(r *table.Record) { s.revisions[digestOf(r.Key)] = digestOf(r.Revision) }
+func (s *inventory) remember(r *table.Record) { s.revisions[digestOf(r.Key)] = digestOf(r.Revision) }
 
-func (s *snapshot) touch(r *table.Record, id string) {
+func (s *inventory) touch(r *table.Record, id string) {
 	s.fingerprints[digestOf(id)] += digestOf(r.Revision)
 }
 
-func (s *snapshot) fingerprint(id string) string { return fmt.Sprint(s.fingerprints[digestOf(id)]) }
+func (s *inventory) fingerprint(id string) string { return fmt.Sprint(s.fingerprints[digestOf(id)]) }
 
 // has reports whether the scan met an item, even one that cannot be read.
-func (s *snapshot) has(key table.Key) bool { return s.revisions[digestOf(key)] != 0 }
+func (s *inventory) has(key table.Key) bool { return s.revisions[digestOf(key)] != 0 }
 
 // revision changes with any write to any of some items.
-func (s *snapshot) revision(keys ...table.Key) (all string) {
+func (s *inventory) revision(keys ...table.Key) (all string) {
 	for _, key := range keys {
 		all += fmt.Sprint(s.revisions[digestOf(key)], " ")
 	}
 	return all
 }
 
-func (s *snapshot) add(r *table.Record) error {
+func (s *inventory) add(r *table.Record) error {
 	switch r.Type {
 	case posting.Type.Name:
 		return decode(s, posting.Type, r, func(p *posting.Posting) { s.postings[r.Key] = p })
-	case applicant.Type.Name:
-		return decode(s, applicant.Type, r, func(a *applicant.Applicant) { s.addApplicant(r, a) })
-	case catalog.SummaryType.Name:
-		return decode(s, catalog.SummaryType, r, func(summary *catalog.Summary) {
-			postingID, id := catalog.Whose(r.Key)
+	case application.Type.Name:
+		return decode(s, application.Type, r, func(a *application.Applicant) { s.addApplicant(r, a) })
+	case search.SummaryType.Name:
+		return decode(s, search.SummaryType, r, func(summary *search.Summary) {
+			postingID, id := search.Whose(r.Key)
 			s.summaries[entry{shared(postingID), alone(id)}] = listing{outlineOf(*summary), digestOfJSON(summary), summary.Shared}
 		})
-	case catalog.MarkerType.Name:
-		return decode(s, catalog.MarkerType, r, func(marker *catalog.Marker) {
-			if s.marked[marker.ID] = true; s.oldestMarkers[r.Tenant()] == nil || marker.ChangedAt.Before(s.oldestMarkers[r.Tenant()].ChangedAt) {
-				s.oldestMarkers[r.Tenant()] = marker
+	case search.PendingChangeType.Name:
+		return decode(s, search.PendingChangeType, r, func(pendingChange *search.PendingChange) {
+			if s.marked[pendingChange.ID] = true; s.oldestPending[r.Tenant()] == nil || pendingChange.ChangedAt.Before(s.oldestPending[r.Tenant()].ChangedAt) {
+				s.oldestPending[r.Tenant()] = pendingChange
 			}
 		})
 	case company.Type.Name:
 		return decode(s, company.Type, r, func(c *company.Company) { s.companies = append(s.companies, c.ID) })
-	case blocks.HeadType.Name:
-		if err := blocks.HeadType.Check(r, s.now); !errors.Is(err, table.ErrDamaged) { // a rebuild mends that
+	case snapshot.HeadType.Name:
+		if err := snapshot.HeadType.Check(r, s.now); !errors.Is(err, table.ErrDamaged) { // a rebuild mends that
 			return err
 		}
 		return nil
@@ -170,14 +170,14 @@ func (s *snapshot) add(r *table.Record) error {
 				s.unfinished = append(s.unfinished, row)
 				s.remember(r)
 			}
-			if row.Kind == catalog.Count.Name || row.Kind == duplicates.Check.Name {
+			if row.Kind == search.Count.Name || row.Kind == duplicates.Check.Name {
 				s.touch(r, row.Event.Scope)
 			}
 		})
 	case brand.Type.Name:
 		return decode(s, brand.Type, r, func(b *brand.Brand) {
 			for _, kind := range brand.Kinds {
-				for _, file := range []applicant.File{b.Picture(kind).Shown, b.Picture(kind).Next} {
+				for _, file := range []application.File{b.Picture(kind).Shown, b.Picture(kind).Next} {
 					s.addFile(r.Key, file.UploadID, kind, file)
 				}
 			}
@@ -187,9 +187,9 @@ func (s *snapshot) add(r *table.Record) error {
 }
 
 // addOther takes what is kept with an applicant, and what is only checked to be readable.
-func (s *snapshot) addOther(r *table.Record) error {
+func (s *inventory) addOther(r *table.Record) error {
 	owner := who{shared(r.Tenant()), alone(r.Owner())}
-	if r.Partition == applicant.Partition(owner.companyID, owner.id) && s.people[owner] == nil {
+	if r.Partition == application.Partition(owner.companyID, owner.id) && s.people[owner] == nil {
 		s.unowned = append(s.unowned, r.Key)
 		s.remember(r)
 	} else if r.Partition == posting.Partition(r.Owner()) {
@@ -200,7 +200,7 @@ func (s *snapshot) addOther(r *table.Record) error {
 		return decode(s, slot.Type, r, func(found *slot.Slot) { s.slots[r.Key] = found })
 	case review.Type.Name:
 		s.touch(r, r.Owner())
-		return decode(s, review.Type, r, func(given *review.Review) { s.balance(owner, given.Seated(nil), +1) })
+		return decode(s, review.Type, r, func(given *review.Review) { s.balance(owner, given.AppliedTo(nil), +1) })
 	case history.EntryType.Name:
 		s.touch(r, r.Owner())
 		return decode(s, history.EntryType, r, func(e *history.Entry) { s.addHistory(owner, alone(r.Sort), e) })
@@ -215,26 +215,26 @@ func (s *snapshot) addOther(r *table.Record) error {
 
 // otherTypes are those that no check needs, but that must be readable.
 var otherTypes = []func(*table.Record, time.Time) error{
-	message.ProbeType.Check, message.QuotaType.Check, company.ConsentType.Check, company.TemplatesType.Check, webhook.Type.Check,
+	messages.ProbeType.Check, messages.QuotaType.Check, company.ConsentType.Check, company.TemplatesType.Check, webhook.Type.Check,
 	access.MemberType.Check, access.MembershipType.Check, access.KeyType.Check, access.LineType.Check,
 	access.LinkType.Check, access.UsedLinkType.Check, access.SessionType.Check,
-	applicant.NoteType.Check, applicant.FormerAddressType.Check, files.SpentType.Check,
-	webhook.LanesType.Check, message.RecentType.Check, once.Type.Check,
-	selection.Type.Check, move.Moves.Type.Check, move.LatestType.Check, tagging.Taggings.Type.Check, privacy.Deletions.Type.Check,
-	access.FormerType.Check, signon.Type.Check, signon.SpentType.Check, posting.DoorType.Check, move.RunningType.Check, review.Assignments.Type.Check,
-	announce.Messages.Type.Check, announce.EntryType.Check, announce.WordsType.Check, announce.TemplateType.Check, history.LetterType.Check, told.TurnType.Check,
-	feed.NewsType.Check, feed.BellType.Check, feed.HookType.Check,
-	tally.Type.Check, tally.RemainsType.Check, applicant.CancellationType.Check, format.Type.Check,
+	application.NoteType.Check, application.FormerAddressType.Check, files.SpentType.Check,
+	webhook.LanesType.Check, messages.RecentType.Check, once.Type.Check,
+	bulk.Type.Check, move.Moves.Type.Check, move.LatestType.Check, tagging.Taggings.Type.Check, privacy.Deletions.Type.Check,
+	access.FormerType.Check, sso.Type.Check, sso.SpentType.Check, posting.StageLockType.Check, move.RunningType.Check, review.Assignments.Type.Check,
+	announce.Messages.Type.Check, announce.EntryType.Check, announce.WordsType.Check, announce.TemplateType.Check, history.LetterType.Check, notified.TurnType.Check,
+	digest.NewsType.Check, digest.FlushScheduleType.Check, digest.HookType.Check,
+	tally.Type.Check, tally.RemainsType.Check, application.CancellationType.Check, format.Type.Check,
 	erasure.PendingType.Check, privacy.WatchedType.Check,
-	transfer.ImportType.Check, transfer.ReportType.Check, transfer.ExportType.Check, transfer.MappingsType.Check,
+	spreadsheet.ImportType.Check, spreadsheet.ReportType.Check, spreadsheet.ExportType.Check, spreadsheet.MappingsType.Check,
 }
 
-func (s *snapshot) suspect(kind, companyID, subject, detail, evidence string, repair func(context.Context) error) {
+func (s *inventory) suspect(kind, companyID, subject, detail, evidence string, repair func(context.Context) error) {
 	s.found = append(s.found, Violation{Kind: kind, CompanyID: companyID, Subject: subject, Detail: detail, evidence: evidence, repair: repair})
 }
 
 // update makes a repair of one transaction.
-func (s *snapshot) update(change func(context.Context, *table.Tx) error) func(context.Context) error {
+func (s *inventory) update(change func(context.Context, *table.Tx) error) func(context.Context) error {
 	db := s.DB
 	return func(ctx context.Context) error {
 		return db.Update(ctx, func(tx *table.Tx) error { return change(ctx, tx) })
@@ -243,7 +243,7 @@ func (s *snapshot) update(change func(context.Context, *table.Tx) error) func(co
 
 // owed returns whom the unfinished effects of some kinds are about: postings, applicants,
 // uploads and events, by id. What they will put right is no violation yet.
-func (s *snapshot) owed(kinds ...outbox.KindName) map[string]bool {
+func (s *inventory) outstanding(kinds ...outbox.KindName) map[string]bool {
 	ids := map[string]bool{}
 	for _, row := range s.unfinished {
 		for _, kind := range kinds {

@@ -5,17 +5,17 @@ import (
 	"fmt"
 	"slices"
 
-	"jiwon/internal/hiring/applicant"
+	"jiwon/internal/hiring/application"
 	"jiwon/internal/hiring/interview"
+	"jiwon/internal/hiring/interview/slot"
 	"jiwon/internal/hiring/posting"
-	"jiwon/internal/hiring/slot"
 	"jiwon/internal/outbox"
 	"jiwon/internal/platform/table"
 )
 
 // checkSeats holds slots and their holders to G14, and to each other. The applicant is the truth.
-func (s *snapshot) checkSeats() {
-	following := s.owed(interview.Holders.Name)
+func (s *inventory) checkSeats() {
+	following := s.outstanding(interview.Holders.Name)
 	for key, sl := range s.slots {
 		if len(sl.Holders) > sl.Capacity {
 			s.suspect("overbooked", key.Tenant(), sl.ID, fmt.Sprintf("the slot has %d seats, and %d holders", sl.Capacity, len(sl.Holders)), s.revision(key), nil)
@@ -25,7 +25,7 @@ func (s *snapshot) checkSeats() {
 			evidence := s.revision(key, owner.key())
 			switch p := s.people[owner]; {
 			case p.gone() || p.interviews[sl.Stage].Held() != sl.ID || slices.Contains(sl.Holders[:i], id):
-				s.suspect("seat", key.Tenant(), id, "the applicant holds a seat beside their booking, if they have one", evidence, s.reseat(key.Tenant(), sl, id))
+				s.suspect("seat", key.Tenant(), id, "the applicant holds a seat beside their booking, if they have one", evidence, s.reassign(key.Tenant(), sl, id))
 			case (sl.Cancelled || p.interviews[sl.Stage].Appointment != sl.Appointment()) && !following[sl.PostingID]:
 				s.suspect("seat", key.Tenant(), id, "the applicant has not been told of a change to their slot", evidence, s.update(func(_ context.Context, tx *table.Tx) error {
 					outbox.Save(tx, interview.Holders.New(interview.Rescheduled.Event(key.Tenant(), sl.PostingID, tx.Now()), interview.OfSlot{Slot: sl.ID}))
@@ -45,9 +45,9 @@ func (s *snapshot) checkSeats() {
 }
 
 // reseat leaves an applicant in a slot once if that is their booking, and otherwise not at all.
-func (s *snapshot) reseat(companyID string, sl *slot.Slot, id string) func(context.Context) error {
+func (s *inventory) reassign(companyID string, sl *slot.Slot, id string) func(context.Context) error {
 	return s.update(func(ctx context.Context, tx *table.Tx) error {
-		item, owner := slot.Item(sl.PostingID, sl.ID), applicant.Item(companyID, id)
+		item, owner := slot.Item(sl.PostingID, sl.ID), application.Item(companyID, id)
 		a, err := table.Or(owner.Get(ctx, tx))
 		if err != nil {
 			return err
@@ -59,14 +59,14 @@ func (s *snapshot) reseat(companyID string, sl *slot.Slot, id string) func(conte
 		if now.Holders = slices.DeleteFunc(now.Holders, func(holder string) bool { return holder == id }); a.Interviews[now.Stage].Held() == now.ID {
 			now.Holders = append(now.Holders, id)
 		}
-		owner.Hold(tx)
+		owner.RequireUnchanged(tx)
 		item.Put(tx, now)
 		return nil
 	})
 }
 
 // checkPostingsOwn looks for a message, a slot or another record that has outlived its posting.
-func (s *snapshot) checkPostingsOwn() {
+func (s *inventory) checkPostingsOwn() {
 	for _, key := range s.ofPostings {
 		if s.postings[posting.Item(key.Owner()).Key] == nil {
 			s.stray(key, key.Owner(), "a message, a slot or another record belongs to no posting")

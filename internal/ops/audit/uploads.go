@@ -5,10 +5,10 @@ import (
 	"strings"
 	"time"
 
-	"jiwon/internal/hiring/erasure"
-	"jiwon/internal/hiring/files"
-	"jiwon/internal/hiring/job"
-	"jiwon/internal/hiring/transfer"
+	"jiwon/internal/hiring/application/files"
+	"jiwon/internal/hiring/pipeline/job"
+	"jiwon/internal/hiring/privacy/erasure"
+	"jiwon/internal/hiring/reports/spreadsheet"
 	"jiwon/internal/platform/table"
 )
 
@@ -18,21 +18,21 @@ type uploads struct {
 	certified map[string]time.Time // by posting: when the last of its erasures that are done began
 }
 
-func (s *snapshot) addUpload(key table.Key, upload *files.Upload) {
+func (s *inventory) addUpload(key table.Key, upload *files.Upload) {
 	if upload.ClaimedBy == "" {
 		s.uploads.unclaimed[key] = upload
 	}
 }
 
-func (s *snapshot) addErasure(r *erasure.Record) {
+func (s *inventory) addErasure(r *erasure.Record) {
 	if r.State == job.Done && r.BeganAt.After(s.uploads.certified[r.PostingID]) {
 		s.uploads.certified[r.PostingID] = r.BeganAt
 	}
 }
 
 // checkLeftovers looks for an upload that only waits to expire, though it should have gone sooner (G8).
-func (s *snapshot) checkLeftovers() {
-	importing := s.owed(transfer.ReadFile.Name, transfer.RegisterPart.Name, transfer.EndImport.Name)
+func (s *inventory) checkLeftovers() {
+	importing := s.outstanding(spreadsheet.ReadFile.Name, spreadsheet.RegisterPart.Name, spreadsheet.EndImport.Name)
 	requested := map[string]time.Time{}
 	for _, row := range s.unfinished {
 		if upload, err := files.Expiry.Args(row); err == nil && row.Kind == files.Expiry.Name {
@@ -41,7 +41,7 @@ func (s *snapshot) checkLeftovers() {
 	}
 	for object := range s.objects.staged {
 		companyID, id, _ := strings.Cut(strings.TrimPrefix(object, files.IncomingFolder), "/")
-		if key := files.UploadItem(companyID, id).Key; !s.has(key) && transfer.UnpackedBy(id) != "" {
+		if key := files.UploadItem(companyID, id).Key; !s.has(key) && spreadsheet.UnpackedBy(id) != "" {
 			s.uploads.unclaimed[key] = &files.Upload{ID: id} // only its record has gone
 		}
 	}
@@ -49,7 +49,7 @@ func (s *snapshot) checkLeftovers() {
 		object := files.Incoming(key.Tenant(), upload.ID)
 		arrived, isThere := s.objects.staged[object]
 		erased := s.uploads.certified[upload.PostingID]
-		if importID := transfer.UnpackedBy(upload.ID); importID != "" && !importing[importID] {
+		if importID := spreadsheet.UnpackedBy(upload.ID); importID != "" && !importing[importID] {
 			const detail = "an import that has ended left a file of its ZIP"
 			s.suspect("leftover", key.Tenant(), object, detail, s.revision(key), s.discard(key, object))
 		} else if isThere && !arrived.After(erased) && requested[upload.ID].Before(erased) {
@@ -60,7 +60,7 @@ func (s *snapshot) checkLeftovers() {
 	}
 }
 
-func (s *snapshot) discard(key table.Key, object string) func(context.Context) error {
+func (s *inventory) discard(key table.Key, object string) func(context.Context) error {
 	bucket, forget := s.Bucket, s.update(func(_ context.Context, tx *table.Tx) error {
 		key.Delete(tx)
 		return nil

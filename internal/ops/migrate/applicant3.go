@@ -8,73 +8,73 @@ import (
 	"time"
 
 	"jiwon/internal/hiring"
-	"jiwon/internal/hiring/applicant"
-	"jiwon/internal/hiring/catalog"
-	"jiwon/internal/hiring/files"
-	"jiwon/internal/hiring/history"
-	"jiwon/internal/hiring/message"
+	"jiwon/internal/hiring/application"
+	"jiwon/internal/hiring/application/files"
+	"jiwon/internal/hiring/application/history"
+	"jiwon/internal/hiring/interview/slot"
+	"jiwon/internal/hiring/messages"
 	"jiwon/internal/hiring/posting"
-	"jiwon/internal/hiring/slot"
+	"jiwon/internal/hiring/search"
 	"jiwon/internal/outbox"
 	"jiwon/internal/platform/ident"
 	"jiwon/internal/platform/table"
 )
 
 // numberOf is the number that an applicant was given: the end of their id.
-func numberOf(id string) string { return id[max(0, len(id)-applicant.CodeLength):] }
+func numberOf(id string) string { return id[max(0, len(id)-application.CodeLength):] }
 
 // applicantTo3 stores what the older formats left implicit, so that nobody sees less, and nobody is erased later, than
 // before. Only format 3 stores a number, so that tells whether the applicant is done.
 func (m Migration) applicantTo3(ctx context.Context, tx *table.Tx, r *table.Record) (bool, error) {
-	item := applicant.Type.At(r.Partition, r.Sort)
+	item := application.Type.At(r.Partition, r.Sort)
 	a, err := item.Get(ctx, tx)
 	if a.Gone() {
 		return false, err
 	} else if a.Number != "" {
 		return false, indexAgain(ctx, tx, a)
 	}
-	a.Number, a.BlindCode = numberOf(a.ID), applicant.NewCode()
+	a.Number, a.BlindCode = numberOf(a.ID), application.NewCode()
 	a.ErasureRequestedAt = a.WithdrawnAt // to withdraw was to ask for erasure
 
 	// Format 1 kept only the id of the last move, which holds its time.
-	if a.StageSince = cmp.Or(a.StageSince, ident.Time(a.MovedBy)); a.Trail == "" && !a.StageSince.IsZero() {
-		a.Trail = a.Trail.With(posting.FirstStage, a.StageSince.Sub(a.AppliedAt))
+	if a.StageSince = cmp.Or(a.StageSince, ident.Time(a.MovedBy)); a.TimeInStage == "" && !a.StageSince.IsZero() {
+		a.TimeInStage = a.TimeInStage.With(posting.FirstStage, a.StageSince.Sub(a.AppliedAt))
 	}
 	err = errors.Join(recallNotice(ctx, tx, r, a), m.addMissingMoves(ctx, tx, a), slot.AssignInterviewers(ctx, tx, a, a.Stage))
 	if err != nil {
 		return false, err
 	}
 	item.Put(tx, a)
-	files.OweReading(tx, a) // format 1 read no résumés
-	_, err = catalog.Restore(ctx, tx, a.PostingID, a.ID)
+	files.EnqueueReading(tx, a) // format 1 read no résumés
+	_, err = search.Restore(ctx, tx, a.PostingID, a.ID)
 	return true, err
 }
 
 // indexAgain is for someone who applied during the deploy, whose words the earlier release may have indexed in its way.
-func indexAgain(ctx context.Context, tx *table.Tx, a *applicant.Applicant) error {
+func indexAgain(ctx context.Context, tx *table.Tx, a *application.Applicant) error {
 	repeat, err := isRepeat(ctx, tx)
 	if err == nil && !repeat {
-		_, err = catalog.Restore(ctx, tx, a.PostingID, a.ID)
+		_, err = search.Restore(ctx, tx, a.PostingID, a.ID)
 	}
 	return err
 }
 
 // lastRecordedMove reads the field by which format 2 told its own moves from those of format 1.
-var lastRecordedMove = &table.Type[struct{ Told struct{ Move string } }]{Name: applicant.Type.Name}
+var lastRecordedMove = &table.Type[struct{ Told struct{ Move string } }]{Name: application.Type.Name}
 
 // recallNotice stores whether someone whom format 1 moved was told of it. Only the notice's effect knows that, and
 // only until it expires.
-func recallNotice(ctx context.Context, tx *table.Tx, r *table.Record, a *applicant.Applicant) error {
+func recallNotice(ctx context.Context, tx *table.Tx, r *table.Record, a *application.Applicant) error {
 	recorded, err := lastRecordedMove.At(r.Partition, r.Sort).Get(ctx, tx)
 	if err != nil || recorded.Told.Move == a.MovedBy {
 		return err
 	}
-	notices, err := table.GetReadable(ctx, tx, []table.Item[outbox.Row]{outbox.Item(r.Tenant(), message.NoticeID(a.ID, a.MovedBy))})
+	notices, err := table.GetReadable(ctx, tx, []table.Item[outbox.Row]{outbox.Item(r.Tenant(), messages.NoticeID(a.ID, a.MovedBy))})
 	if err != nil {
 		return err
 	}
-	if a.Told.Unknown = notices[0] == nil; message.Reached(notices[0]) {
-		a.Told = a.Told.Reached(a.Stage, notices[0].ID)
+	if a.Notified.Unknown = notices[0] == nil; messages.Reached(notices[0]) {
+		a.Notified = a.Notified.Reached(a.Stage, notices[0].ID)
 	}
 	return nil
 }
@@ -91,11 +91,11 @@ type entryOf2 struct {
 
 // addMissingMoves puts into the history the moves of format 1, which kept none, as far as they can be known: where
 // each led, and when. Who made them, and from where, is lost.
-func (m Migration) addMissingMoves(ctx context.Context, tx *table.Tx, a *applicant.Applicant) error {
-	if a.Retired() { // which has erased the history
+func (m Migration) addMissingMoves(ctx context.Context, tx *table.Tx, a *application.Applicant) error {
+	if a.PoolOnly() { // which has erased the history
 		return nil
 	}
-	partition, stage := applicant.Partition(hiring.CompanyOf(a.PostingID), a.ID), posting.FirstStage
+	partition, stage := application.Partition(hiring.CompanyOf(a.PostingID), a.ID), posting.FirstStage
 	entries, err := table.In(&table.Type[entryOf2]{Name: history.EntryType.Name}, partition).
 		Prefixed("history#").Fronts(ctx, m.DB, table.Unlimited)
 	entries = slices.DeleteFunc(entries, func(e table.Entry[entryOf2]) bool { return e.Value == nil })

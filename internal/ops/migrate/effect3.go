@@ -6,10 +6,10 @@ import (
 	"slices"
 	"strconv"
 
-	"jiwon/internal/hiring/catalog"
-	"jiwon/internal/hiring/feed"
-	"jiwon/internal/hiring/message"
-	"jiwon/internal/hiring/webhook"
+	"jiwon/internal/hiring/messages"
+	"jiwon/internal/hiring/messages/digest"
+	"jiwon/internal/hiring/messages/webhook"
+	"jiwon/internal/hiring/search"
 	"jiwon/internal/outbox"
 	"jiwon/internal/platform/table"
 )
@@ -18,7 +18,7 @@ var (
 	// Format 2 had a second pair of kinds for webhooks, which format 1 could not mistake for its own.
 	mergedKinds = map[outbox.KindName]outbox.KindName{"event_webhooks": webhook.Tell.Name, "event_webhook": webhook.Call.Name}
 
-	rawNews = &table.Type[json.RawMessage]{Name: feed.NewsType.Name}
+	rawNews = &table.Type[json.RawMessage]{Name: digest.NewsType.Name}
 )
 
 // effectTo3 changes finished effects too, since pages still show them.
@@ -26,11 +26,11 @@ func effectTo3(row *outbox.Row) (changed bool) {
 	if kind, merged := mergedKinds[row.Kind]; merged {
 		row.Kind, changed = kind, true
 	}
-	if row.Reason.Code == "" && row.Reason.Format == message.NoAddressReason.Format { // format 1 stored no codes
-		row.Reason, changed = message.NoAddressReason, true
+	if row.Reason.Code == "" && row.Reason.Format == messages.NoAddressReason.Format { // format 1 stored no codes
+		row.Reason, changed = messages.NoAddressReason, true
 	}
 	isNumber := isCounter
-	if row.Kind == catalog.Count.Name { // whose arguments are named after stages
+	if row.Kind == search.Count.Name { // whose arguments are named after stages
 		isNumber = func(string) bool { return true }
 	}
 	return unquote(&row.Args, isNumber) || changed

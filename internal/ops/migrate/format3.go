@@ -8,16 +8,16 @@ import (
 	"strconv"
 	"strings"
 
-	"jiwon/internal/hiring/access"
-	"jiwon/internal/hiring/applicant"
-	"jiwon/internal/hiring/catalog"
+	"jiwon/internal/hiring/application"
 	"jiwon/internal/hiring/company"
-	"jiwon/internal/hiring/feed"
-	"jiwon/internal/hiring/job"
+	"jiwon/internal/hiring/company/access"
+	"jiwon/internal/hiring/messages/digest"
+	"jiwon/internal/hiring/pipeline/bulk"
+	"jiwon/internal/hiring/pipeline/job"
 	"jiwon/internal/hiring/posting"
 	"jiwon/internal/hiring/privacy"
-	"jiwon/internal/hiring/selection"
-	"jiwon/internal/hiring/transfer"
+	"jiwon/internal/hiring/reports/spreadsheet"
+	"jiwon/internal/hiring/search"
 	"jiwon/internal/ops/migrate/format"
 	"jiwon/internal/outbox"
 	"jiwon/internal/platform/once"
@@ -27,23 +27,23 @@ import (
 // toFormat3 takes items of format 1 and of format 2 alike, since format 2 left most of format 1's as they were.
 func (m Migration) toFormat3(ctx context.Context, tx *table.Tx, r *table.Record) (bool, error) {
 	switch r.Type {
-	case applicant.Type.Name:
+	case application.Type.Name:
 		return m.applicantTo3(ctx, tx, r)
-	case catalog.SummaryType.Name, catalog.MarkerType.Name:
+	case search.SummaryType.Name, search.PendingChangeType.Name:
 		return dropOrphanedMeta(ctx, tx, r)
 	case posting.Type.Name:
 		return postingTo3(ctx, tx, r)
 	case outbox.Type.Name:
 		return edit(ctx, tx, outbox.Type, r, effectTo3)
-	case feed.NewsType.Name:
+	case digest.NewsType.Name:
 		return edit(ctx, tx, rawNews, r, func(news *json.RawMessage) bool { return unquote(news, isCounter) })
-	case applicant.NoteType.Name:
+	case application.NoteType.Name:
 		return m.noteTo3(ctx, tx, r)
 	case access.LineType.Name:
 		return edit(ctx, tx, access.LineType, r, func(line *access.Line) bool { return logLineTo3(r.Tenant(), line) })
 	case once.Type.Name:
 		return edit(ctx, tx, once.Type, r, requestTo3)
-	case transfer.ExportType.Name:
+	case spreadsheet.ExportType.Name:
 		return exportTo3(ctx, tx, r)
 	// What every application reads is written again, which gives it the cached revisions that format 1 lacks.
 	case company.Type.Name:
@@ -82,14 +82,14 @@ func isRepeat(ctx context.Context, tx *table.Tx) (bool, error) {
 
 // dropOrphanedMeta is for an applicant whom format 1, which knows no markers, deleted while format 2 was being deployed.
 func dropOrphanedMeta(ctx context.Context, tx *table.Tx, r *table.Record) (bool, error) {
-	if marker, err := catalog.MarkerType.Decode(r, tx.Now()); err == nil && marker.Gone {
+	if pendingChange, err := search.PendingChangeType.Decode(r, tx.Now()); err == nil && pendingChange.Gone {
 		return false, nil
 	}
-	postingID, id := catalog.Whose(r.Key)
-	if a, err := applicant.Item(r.Tenant(), id).Get(ctx, tx); err != nil || !a.Gone() {
+	postingID, id := search.Whose(r.Key)
+	if a, err := application.Item(r.Tenant(), id).Get(ctx, tx); err != nil || !a.Gone() {
 		return false, err
 	}
-	_, err := catalog.Restore(ctx, tx, postingID, id)
+	_, err := search.Restore(ctx, tx, postingID, id)
 	return true, err
 }
 
@@ -135,7 +135,7 @@ func requestTo3(r *once.Record) bool {
 
 // noteTo3 gives a note of format 1 its number for an id, and its author's id. It has only an address, or a key's name.
 func (m Migration) noteTo3(ctx context.Context, tx *table.Tx, r *table.Record) (bool, error) {
-	note, err := applicant.NoteType.Decode(r, tx.Now())
+	note, err := application.NoteType.Decode(r, tx.Now())
 	if note == nil || note.AuthorID != "" {
 		return false, err
 	}
@@ -149,8 +149,8 @@ func (m Migration) noteTo3(ctx context.Context, tx *table.Tx, r *table.Record) (
 			author = keys[i].ID
 		}
 	}
-	return edit(ctx, tx, applicant.NoteType, r, func(note *applicant.Note) bool {
-		note.ID, note.AuthorID = cmp.Or(note.ID, strconv.Itoa(applicant.NoteNumber(r.Key))), author
+	return edit(ctx, tx, application.NoteType, r, func(note *application.Note) bool {
+		note.ID, note.AuthorID = cmp.Or(note.ID, strconv.Itoa(application.NoteNumber(r.Key))), author
 		return true
 	})
 }
@@ -166,15 +166,15 @@ func logLineTo3(companyID string, line *access.Line) bool {
 
 // exportTo3 counts the rows of a finished export of format 1, which has only a total, and no selection.
 func exportTo3(ctx context.Context, tx *table.Tx, r *table.Record) (bool, error) {
-	export, err := transfer.ExportType.Decode(r, tx.Now())
+	export, err := spreadsheet.ExportType.Decode(r, tx.Now())
 	if export == nil {
 		return false, err
 	}
-	chosen, err := selection.Item(r.Tenant(), export.ID).Get(ctx, tx)
+	chosen, err := bulk.Item(r.Tenant(), export.ID).Get(ctx, tx)
 	if chosen != nil || err != nil {
 		return false, err
 	}
-	return edit(ctx, tx, transfer.ExportType, r, func(e *transfer.Export) bool {
+	return edit(ctx, tx, spreadsheet.ExportType, r, func(e *spreadsheet.Export) bool {
 		uncounted := e.State == job.Done && e.Taken == 0 && e.Total > 0
 		e.Taken = cmp.Or(e.Taken, e.Total)
 		return uncounted

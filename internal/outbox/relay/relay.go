@@ -54,11 +54,11 @@ func (r Relay) Handle(ctx context.Context, event events.DynamoDBEvent) (events.D
 }
 
 func messageOf(image map[string]events.DynamoDBAttributeValue) (queue.Message, error) {
-	round, err := strconv.Atoi(scalar(image["round"]))
+	dispatch, err := strconv.Atoi(scalar(image["round"]))
 	if err != nil {
 		return queue.Message{}, fmt.Errorf("read its round: %w", err)
 	}
-	m := outbox.MessageFor(table.Key{Partition: scalar(image["pk"]), Sort: scalar(image["sk"])}, round)
+	m := outbox.MessageFor(table.Key{Partition: scalar(image["pk"]), Sort: scalar(image["sk"])}, dispatch)
 	body, err := json.Marshal(m)
 	return queue.Message{Tenant: m.Tenant, Body: string(body)}, err
 }

@@ -19,7 +19,7 @@ import (
 	"github.com/emersion/go-sasl"
 	"github.com/emersion/go-smtp"
 
-	"jiwon/internal/hiring/message"
+	"jiwon/internal/hiring/messages"
 	"jiwon/internal/local"
 	"jiwon/internal/local/stacktest"
 	"jiwon/internal/outbox"
@@ -129,7 +129,7 @@ func TestStackSendsItsReceiptsBySMTPWhenSetTo(t *testing.T) {
 		o.Parameters = map[string]string{"SmtpHost": sender.Host, "SmtpPort": strconv.Itoa(sender.Port), "SmtpSecurity": "none"}
 	})
 	s.Apply(s.NewPosting(), 0)
-	if row := s.Row(message.Receipt.Name); row.Delivery != outbox.Accepted || !bytes.Contains(<-received, []byte(stacktest.Email(0))) {
+	if row := s.Row(messages.Receipt.Name); row.Delivery != outbox.Accepted || !bytes.Contains(<-received, []byte(stacktest.Email(0))) {
 		t.Errorf("the receipt is %+v", row)
 	}
 }

@@ -7,7 +7,7 @@ import (
 	"golang.org/x/net/idna"
 	"golang.org/x/text/width"
 
-	"jiwon/internal/platform/refusal"
+	"jiwon/internal/platform/usererr"
 )
 
 var (
@@ -34,14 +34,14 @@ func Email(address string) (string, error) {
 			return local + "@" + domain, nil
 		}
 	}
-	return "", refusal.Invalid("bad_email", "Enter an email address such as name@example.com.")
+	return "", usererr.Invalid("bad_email", "Enter an email address such as name@example.com.")
 }
 
 // RequiredEmail is [Email] for an address that must be given.
 func RequiredEmail(address string) (string, error) {
 	email, err := Email(address)
 	if err == nil && email == "" {
-		return "", refusal.Invalid("required", "This is required.")
+		return "", usererr.Invalid("required", "This is required.")
 	}
 	return email, err
 }

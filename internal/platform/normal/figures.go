@@ -9,7 +9,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
-	"jiwon/internal/platform/refusal"
+	"jiwon/internal/platform/usererr"
 )
 
 var (
@@ -29,7 +29,7 @@ func Date(line string) (string, error) {
 			return day.Format(time.DateOnly), nil
 		}
 	}
-	return "", refusal.Invalid("not_a_date", "Enter a date that exists, with the year first, such as %s.", "2026-03-31")
+	return "", usererr.Invalid("not_a_date", "Enter a date that exists, with the year first, such as %s.", "2026-03-31")
 }
 
 var monthSigns = strings.NewReplacer("-", " ", ".", " ", "/", " ", ",", " ", "년", " ", "월", " ", "年", " ", "月", " ", "sept ", "sep ")
@@ -42,7 +42,7 @@ func Month(line string) (string, error) {
 			return month.Format("2006-01"), nil
 		}
 	}
-	return "", refusal.Invalid("not_a_month", "Enter a year and a month, without a day, such as %s.", "2026-03")
+	return "", usererr.Invalid("not_a_month", "Enter a year and a month, without a day, such as %s.", "2026-03")
 }
 
 // maxDigits is how many a spreadsheet, or a program's float, keeps exactly.
@@ -52,11 +52,11 @@ const maxDigits = 15
 func Number(line string) (string, error) {
 	parts := numberForm().FindStringSubmatch(strings.Replace(norm.NFKC.String(line), "−", "-", 1))
 	if parts == nil || parts[2]+parts[3] == "" {
-		return "", refusal.Invalid("not_a_number", "Enter only a number, such as 3 or 4.5.")
+		return "", usererr.Invalid("not_a_number", "Enter only a number, such as 3 or 4.5.")
 	}
 	whole := strings.TrimLeft(strings.NewReplacer(",", "", " ", "", "'", "", "’", "").Replace(parts[2]), "0")
 	if len(whole)+len(strings.TrimPrefix(parts[3], ".")) > maxDigits {
-		return "", refusal.Invalid("too_many_digits", "Use at most %s digits.", maxDigits)
+		return "", usererr.Invalid("too_many_digits", "Use at most %s digits.", maxDigits)
 	}
 	return strings.TrimPrefix(parts[1], "+") + cmp.Or(whole, "0") + parts[3], nil
 }

@@ -11,7 +11,7 @@ import (
 	"github.com/nyaruka/phonenumbers"
 	"golang.org/x/text/width"
 
-	"jiwon/internal/platform/refusal"
+	"jiwon/internal/platform/usererr"
 )
 
 var (
@@ -35,7 +35,7 @@ func Phone(number, region string) (string, error) {
 			return phonenumbers.Format(parsed, phonenumbers.E164), nil
 		}
 	}
-	return "", refusal.Invalid("bad_phone", "Enter a whole phone number, with its country code if it is from abroad.")
+	return "", usererr.Invalid("bad_phone", "Enter a whole phone number, with its country code if it is from abroad.")
 }
 
 // meant returns the valid reading of a number, or nil. One that starts with 00 can
@@ -141,7 +141,7 @@ var koreanMobile = regexp.MustCompile(`^\+821[016-9][0-9]{7,8}$`)
 func Region(code string) (string, error) {
 	code = strings.ToUpper(strings.TrimSpace(code))
 	if phonenumbers.GetCountryCodeForRegion(code) == 0 {
-		return "", refusal.Invalid("unknown_country", "Enter a two-letter country code such as KR.")
+		return "", usererr.Invalid("unknown_country", "Enter a two-letter country code such as KR.")
 	}
 	return code, nil
 }

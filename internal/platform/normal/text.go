@@ -10,7 +10,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
-	"jiwon/internal/platform/refusal"
+	"jiwon/internal/platform/usererr"
 )
 
 // Line returns text as one line in NFC, with single spaces between words. It may
@@ -18,7 +18,7 @@ import (
 func Line(text string, limit int) (string, error) {
 	// This is what a gateway or a decoder leaves of bytes in another encoding.
 	if strings.ContainsRune(text, utf8.RuneError) {
-		return "", refusal.Invalid("not_utf8", "This text is garbled. Send it as UTF-8.")
+		return "", usererr.Invalid("not_utf8", "This text is garbled. Send it as UTF-8.")
 	}
 	return bounded(strings.Join(strings.Fields(visible(text)), " "), limit)
 }
@@ -27,7 +27,7 @@ func Line(text string, limit int) (string, error) {
 func RequiredLine(text string, limit int) (string, error) {
 	line, err := Line(text, limit)
 	if err == nil && line == "" {
-		return "", refusal.Invalid("required", "This is required.")
+		return "", usererr.Invalid("required", "This is required.")
 	}
 	return line, err
 }
@@ -45,7 +45,7 @@ func bounded(text string, limit int) (string, error) {
 	}
 	text = norm.NFC.String(text)
 	if utf8.RuneCountInString(text) > limit {
-		return "", refusal.Invalid("too_long", "Use at most %s characters.", limit)
+		return "", usererr.Invalid("too_long", "Use at most %s characters.", limit)
 	}
 	return text, nil
 }

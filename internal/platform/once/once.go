@@ -8,8 +8,8 @@ import (
 	"time"
 
 	"jiwon/internal/platform/ident"
-	"jiwon/internal/platform/refusal"
 	"jiwon/internal/platform/table"
+	"jiwon/internal/platform/usererr"
 )
 
 // Record remembers a request with an Idempotency-Key. It holds no personal data.
@@ -35,7 +35,7 @@ const Header = "Idempotency-Key"
 const maxKey = 255
 
 // ErrKeyReused refuses a key that came with another body before.
-var ErrKeyReused = refusal.Conflict("key_reused", "This Idempotency-Key was used for a different request.")
+var ErrKeyReused = usererr.Conflict("key_reused", "This Idempotency-Key was used for a different request.")
 
 // Request makes a request create nothing new when it is repeated. Its record commits with
 // what it creates, so of two at once, one loses and then finds the other's. Without a
@@ -68,7 +68,7 @@ func (o Request) Record(ctx context.Context, r table.Reader) (*Record, error) {
 		return fresh, nil
 	}
 	if len(o.Key) > maxKey {
-		return nil, refusal.At(Header, "too_long", "Use at most %s characters.", maxKey)
+		return nil, usererr.At(Header, "too_long", "Use at most %s characters.", maxKey)
 	}
 	body, err := json.Marshal(o.Body)
 	if err != nil {

@@ -5,7 +5,7 @@ import (
 	"bytes"
 	"encoding/json"
 
-	"jiwon/internal/platform/refusal"
+	"jiwon/internal/platform/usererr"
 )
 
 // Request asks for one page of a list.
@@ -21,7 +21,7 @@ type List[T any] struct {
 }
 
 // ErrCursor refuses a cursor that the list did not give.
-var ErrCursor = refusal.At("cursor", "bad_cursor", "This is not a cursor of this list. Send the next_cursor of the page before, with the same filters, or none for the first page.")
+var ErrCursor = usererr.At("cursor", "bad_cursor", "This is not a cursor of this list. Send the next_cursor of the page before, with the same filters, or none for the first page.")
 
 // MaxBytes is the most that a page's items may take of a reply. Lambda passes none above 6 MB.
 const MaxBytes = 5_000_000

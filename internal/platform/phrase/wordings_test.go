@@ -39,8 +39,8 @@ func wordings(t *testing.T) map[string]string {
 
 // wordingAt says which argument of a function is a wording.
 var wordingAt = map[string]int{
-	"phrase.New": 0, "phrase.Coded": 1, "refusal.At": 2,
-	"refusal.Invalid": 1, "refusal.Unauthorized": 1, "refusal.Forbidden": 1, "refusal.NotFound": 1, "refusal.Conflict": 1, "refusal.TooLarge": 1,
+	"phrase.New": 0, "phrase.Coded": 1, "usererr.At": 2,
+	"usererr.Invalid": 1, "usererr.Unauthorized": 1, "usererr.Forbidden": 1, "usererr.NotFound": 1, "usererr.Conflict": 1, "usererr.TooLarge": 1,
 	"outcome.Skip": 1, "outcome.Temporary": 1, "outcome.Uncertain": 1, "outcome.Permanent": 1,
 }
 

@@ -14,45 +14,45 @@ import (
 // its revision to some small stamps, in partitions of their own. Whoever has a copy reads one stamp in place of the item,
 // and the item only if they differ. So a read is as consistent as ever, and a change shows at once.
 const (
-	stamps       = 8
-	hotAttribute = "stamps" // how many the item has
+	cachedRevisions = 8
+	hotAttribute    = "stamps" // how many the item has
 
 	// copyLife bounds the harm of a writer that knows no stamps, such as an operator who edits an item by hand.
 	copyLife = 10 * time.Second
 )
 
-func stampOf(k Key, n int) Key {
+func cachedRevisionOf(k Key, n int) Key {
 	return Key{Partition("stamp", k.Tenant(), ident.Hash(k.Partition, k.Sort)[:12], strconv.Itoa(n)), "stamp"}
 }
 
 // Hot reports whether the item has stamps.
-func (r *Record) Hot() bool { return r != nil && numberOf(r.extra[hotAttribute]) == stamps }
+func (r *Record) Hot() bool { return r != nil && numberOf(r.extra[hotAttribute]) == cachedRevisions }
 
-func (r *Record) putStamps(tx *Tx) {
-	r.extra[hotAttribute] = number(stamps)
-	for n := range stamps {
-		key := stampOf(r.Key, n)
+func (r *Record) putCachedRevisions(tx *Tx) {
+	r.extra[hotAttribute] = number(cachedRevisions)
+	for n := range cachedRevisions {
+		key := cachedRevisionOf(r.Key, n)
 		tx.add(key, action{record: &Record{Key: key, Type: "stamp", Revision: r.Revision, version: 1, document: "{}"}})
 	}
 }
 
-func deleteStamps(tx *Tx, k Key) {
-	for n := range stamps {
-		stampOf(k, n).Delete(tx)
+func deleteCachedRevisions(tx *Tx, k Key) {
+	for n := range cachedRevisions {
+		cachedRevisionOf(k, n).Delete(tx)
 	}
 }
 
 // Delete is [Key.Delete], and takes any stamps too.
 func (i Item[T]) Delete(tx *Tx) {
 	if i.Key.Delete(tx); i.of.Hot {
-		deleteStamps(tx, i.Key)
+		deleteCachedRevisions(tx, i.Key)
 	}
 }
 
 // Delete is [Item.Delete] for an item of any type.
 func (r *Record) Delete(tx *Tx) {
 	if r.Key.Delete(tx); r.Hot() {
-		deleteStamps(tx, r.Key)
+		deleteCachedRevisions(tx, r.Key)
 	}
 }
 
@@ -71,10 +71,10 @@ type heldCopy struct {
 func (c *copies) standIns(keys []Key, now time.Time) (wanted []Key, copied map[Key]*Record) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	copied, n := map[Key]*Record{}, rand.N(stamps)
+	copied, n := map[Key]*Record{}, rand.N(cachedRevisions)
 	for _, key := range keys {
 		if held := c.held[key]; now.Before(held.until) {
-			key = stampOf(key, n)
+			key = cachedRevisionOf(key, n)
 			copied[key] = held.Record
 		}
 		wanted = append(wanted, key)

@@ -91,7 +91,7 @@ func (f *format) put(tx *Tx, key Key, value any, old *Record, guarded bool) {
 	tx.err = errors.Join(tx.err, err)
 	tx.add(key, action{record: record, guarded: guarded})
 	if err == nil && f.Hot {
-		record.putStamps(tx)
+		record.putCachedRevisions(tx)
 	}
 }
 
@@ -110,8 +110,8 @@ func (k Key) Delete(tx *Tx) {
 	tx.add(k, action{remove: true, guarded: wasRead})
 }
 
-// Hold makes the transaction commit only if the item is as it was read.
-func (k Key) Hold(tx *Tx) {
+// RequireUnchanged makes the transaction commit only if the item is as it was read.
+func (k Key) RequireUnchanged(tx *Tx) {
 	if _, added := tx.actions[k]; !added {
 		tx.add(k, action{guarded: true})
 	}

@@ -58,7 +58,7 @@ func (db *DB) read(ctx context.Context, keys []Key) (map[Key]*Record, error) {
 	}
 	var changed []Key
 	for key, record := range copied {
-		if stamp := found[key]; stamp != nil && stamp.Revision == record.Revision {
+		if cached := found[key]; cached != nil && cached.Revision == record.Revision {
 			found[record.Key] = record
 		} else {
 			changed = append(changed, record.Key)

@@ -25,8 +25,8 @@ import (
 	"jiwon/internal/local/stacktest"
 	"jiwon/internal/outbox"
 	"jiwon/internal/platform/page"
-	"jiwon/internal/platform/refusal"
 	"jiwon/internal/platform/table"
+	"jiwon/internal/platform/usererr"
 )
 
 var referee = flag.String("dynamodb", "", "the URL of another emulator to test against")
@@ -110,7 +110,7 @@ func TestWriteRunsAgainIfWhatItReadHasChanged(t *testing.T) {
 		"delete":                  func(tx *table.Tx) { note(0).Delete(tx) },
 		"put in a transaction":    func(tx *table.Tx) { put(tx, 0, "ours"); note(1).Overwrite(tx, &memo{}) },
 		"delete in a transaction": func(tx *table.Tx) { note(0).Delete(tx); note(1).Delete(tx) },
-		"hold":                    func(tx *table.Tx) { note(0).Hold(tx); put(tx, 1, "ours") },
+		"hold":                    func(tx *table.Tx) { note(0).RequireUnchanged(tx); put(tx, 1, "ours") },
 	} {
 		t.Run(name, func(t *testing.T) {
 			s := setup(t)
@@ -256,7 +256,7 @@ func TestKeysAreFoundByPrefixInAnyScriptAndForeignCursorsAreRefused(t *testing.T
 	s.Must(err)
 	equal(t, "found", found, []*string{new("길"), new("길동"), new("길𠮷")})
 	_, err = table.In(words, "words#c").Prefixed("길").Page(t.Context(), s.db, "김", 5)
-	equal(t, "refused", refusal.Is(err, refusal.KindInvalid), true)
+	equal(t, "refused", usererr.Is(err, usererr.KindInvalid), true)
 }
 
 func TestDeleteUnchangedSparesAnItemThatWasWrittenAgain(t *testing.T) {

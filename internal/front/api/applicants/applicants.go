@@ -12,8 +12,8 @@ import (
 	"github.com/danielgtaylor/huma/v2"
 
 	"jiwon/internal/front/api"
-	"jiwon/internal/hiring/applicant"
-	"jiwon/internal/hiring/own"
+	"jiwon/internal/hiring/application"
+	"jiwon/internal/hiring/application/portal"
 	"jiwon/internal/hiring/posting"
 	"jiwon/internal/platform/telemetry"
 )
@@ -38,7 +38,7 @@ type OwnApplication struct {
 	ID          string             `json:"id"`
 	Number      string             `json:"number"`
 	Revision    string             `json:"revision" doc:"Send it with a correction, to get 409 if the application has changed since."`
-	Token       applicant.Token    `json:"token,omitempty" doc:"Only after a change of address, which ends the old one."`
+	Token       application.Token  `json:"token,omitempty" doc:"Only after a change of address, which ends the old one."`
 	PostingID   string             `json:"posting_id"`
 	Title       string             `json:"title" doc:"The posting's."`
 	Open        bool               `json:"open" doc:"It can still be corrected."`
@@ -62,15 +62,15 @@ type OwnApplication struct {
 }
 
 type ownFile struct {
-	Kind     applicant.FileKind   `json:"kind" doc:"photo, resume or attachment."`
-	Question string               `json:"question,omitempty" doc:"The id of the one that it answers."`
-	Filename string               `json:"filename"`
-	Status   applicant.FileStatus `json:"status" enum:"processing,ready,rejected"`
-	Reason   string               `json:"reason,omitempty"`
-	Code     string               `json:"code,omitempty" doc:"Of the reason."`
+	Kind     application.FileKind   `json:"kind" doc:"photo, resume or attachment."`
+	Question string                 `json:"question,omitempty" doc:"The id of the one that it answers."`
+	Filename string                 `json:"filename"`
+	Status   application.FileStatus `json:"status" enum:"processing,ready,rejected"`
+	Reason   string                 `json:"reason,omitempty"`
+	Code     string                 `json:"code,omitempty" doc:"Of the reason."`
 }
 
-func show(link own.Link, app *own.Application, err error) (*api.Reply[OwnApplication], error) {
+func show(link portal.Link, app *portal.Application, err error) (*api.Reply[OwnApplication], error) {
 	if err != nil {
 		return nil, err
 	}
@@ -78,20 +78,20 @@ func show(link own.Link, app *own.Application, err error) (*api.Reply[OwnApplica
 		ID: app.ID, Number: app.Number, Revision: app.Revision(), PostingID: app.Posting.ID, Title: app.Posting.Title, Open: app.Open, Language: app.Language, AppliedAt: app.AppliedAt,
 		Locked: app.Locked, WithdrawnAt: app.WithdrawnAt, PooledUntil: app.PooledUntil, EraseAt: app.ErasedAt,
 		Name: app.Name, Email: app.Email, Phone: app.Phone, Questions: append([]posting.Question{}, app.Posting.Questions...), Answers: api.AnswersOf(app.Answers, app.Posting),
-		Files: api.Map(app.Files, func(f own.File) ownFile {
+		Files: api.Map(app.Files, func(f portal.File) ownFile {
 			return ownFile{f.Kind, f.Question, f.Filename, f.Status, f.Reason.In(app.Language), f.Reason.Code}
 		}),
 	}
 	for _, f := range shown.Files {
 		switch f.Kind {
-		case applicant.Photo:
+		case application.Photo:
 			shown.Photo = &f
-		case applicant.Resume:
+		case application.Resume:
 			shown.Resume = &f
 		}
 	}
-	if shown.Interview = showInterview(app); app.Told != nil {
-		shown.Stage, shown.StageName = app.Told.ID, app.Posting.NameIn(*app.Told, app.Language)
+	if shown.Interview = showInterview(app); app.Notified != nil {
+		shown.Stage, shown.StageName = app.Notified.ID, app.Posting.NameIn(*app.Notified, app.Language)
 	}
 	if app.Token != link.Token {
 		shown.Token = app.Token
@@ -104,10 +104,12 @@ type ByID struct {
 	ID string `path:"id"`
 }
 
-func (in ByID) link(ctx context.Context) own.Link { return own.Link{ID: in.ID, Token: api.Token(ctx)} }
+func (in ByID) link(ctx context.Context) portal.Link {
+	return portal.Link{ID: in.ID, Token: api.Token(ctx)}
+}
 
 func get(ctx context.Context, in *ByID) (*api.Reply[OwnApplication], error) {
-	app, err := own.Get(ctx, api.Actor(ctx), in.link(ctx))
+	app, err := portal.Get(ctx, api.Actor(ctx), in.link(ctx))
 	return show(in.link(ctx), app, err)
 }
 
@@ -129,8 +131,8 @@ type correctInput struct {
 
 func correct(ctx context.Context, in *correctInput) (*api.Reply[OwnApplication], error) {
 	b := in.Body
-	app, err := own.Correct(ctx, api.Actor(ctx), in.link(ctx), own.Correction{
-		Patch: applicant.Patch{Name: b.Name, Email: b.Email, Phone: b.Phone.Value, Answers: b.Answers.Domain()}, Photo: b.Photo.Value, Resume: b.Resume.Value,
+	app, err := portal.Correct(ctx, api.Actor(ctx), in.link(ctx), portal.Correction{
+		Patch: application.Patch{Name: b.Name, Email: b.Email, Phone: b.Phone.Value, Answers: b.Answers.Domain()}, Photo: b.Photo.Value, Resume: b.Resume.Value,
 		SensitiveConsent: b.Sensitive, Revision: b.Revision,
 	})
 	return show(in.link(ctx), app, err)
@@ -146,7 +148,7 @@ type withdrawInput struct {
 }
 
 func withdraw(ctx context.Context, in *withdrawInput) (*struct{}, error) {
-	return &struct{}{}, own.Withdraw(ctx, api.Actor(ctx), in.link(ctx), cmp.Or(in.Body, &withdrawal{}).Comment)
+	return &struct{}{}, portal.Withdraw(ctx, api.Actor(ctx), in.link(ctx), cmp.Or(in.Body, &withdrawal{}).Comment)
 }
 
 type waitingErasure struct {
@@ -157,7 +159,7 @@ type waitingErasure struct {
 type erasure struct{ Body func(huma.Context) }
 
 func erase(ctx context.Context, in *ByID) (*erasure, error) {
-	waits, err := own.Erase(ctx, api.Actor(ctx), in.link(ctx))
+	waits, err := portal.Erase(ctx, api.Actor(ctx), in.link(ctx))
 	return &erasure{func(c huma.Context) {
 		if waits.IsZero() {
 			c.SetStatus(http.StatusNoContent)
@@ -172,7 +174,7 @@ func erase(ctx context.Context, in *ByID) (*erasure, error) {
 }
 
 func leavePool(ctx context.Context, in *ByID) (*struct{}, error) {
-	_, err := own.LeavePool(ctx, api.Actor(ctx), in.link(ctx), true)
+	_, err := portal.LeavePool(ctx, api.Actor(ctx), in.link(ctx), true)
 	return &struct{}{}, err
 }
 
@@ -182,5 +184,5 @@ type lostLink struct {
 }
 
 func mailLinks(ctx context.Context, in *struct{ Body lostLink }) (*struct{}, error) {
-	return &struct{}{}, own.MailLinks(ctx, api.Actor(ctx), in.Body.CompanyID, in.Body.Email)
+	return &struct{}{}, portal.MailLinks(ctx, api.Actor(ctx), in.Body.CompanyID, in.Body.Email)
 }

@@ -6,25 +6,25 @@ import (
 	"time"
 
 	"jiwon/internal/front/api"
-	"jiwon/internal/hiring/applicant"
+	"jiwon/internal/hiring/application"
+	"jiwon/internal/hiring/application/portal"
 	"jiwon/internal/hiring/interview"
-	"jiwon/internal/hiring/own"
 )
 
 // OwnInterview is an applicant's invitation, their booking, or both.
 type OwnInterview struct {
-	ReplyBy  time.Time               `json:"reply_by,omitzero"`
-	Open     bool                    `json:"open" doc:"They may pick, change or cancel."`
-	TimeZone string                  `json:"time_zone" doc:"The company's."`
-	Others   []applicant.Appointment `json:"others,omitempty" doc:"Earlier bookings that are still to come. Only the company can change them."`
-	applicant.Appointment
+	ReplyBy  time.Time                 `json:"reply_by,omitzero"`
+	Open     bool                      `json:"open" doc:"They may pick, change or cancel."`
+	TimeZone string                    `json:"time_zone" doc:"The company's."`
+	Others   []application.Appointment `json:"others,omitempty" doc:"Earlier bookings that are still to come. Only the company can change them."`
+	application.Appointment
 }
 
-func showInterview(app *own.Application) *OwnInterview {
+func showInterview(app *portal.Application) *OwnInterview {
 	if app.Interview == nil {
 		return nil
 	}
-	return &OwnInterview{app.Interview.ReplyBy, app.Interview.Open, app.Company.TimeZone, app.Interview.Others, *cmp.Or(app.Interview.Booking, &applicant.Appointment{})}
+	return &OwnInterview{app.Interview.ReplyBy, app.Interview.Open, app.Company.TimeZone, app.Interview.Others, *cmp.Or(app.Interview.Booking, &application.Appointment{})}
 }
 
 // OwnSlot is a slot that has room.
@@ -37,12 +37,12 @@ type OwnSlot struct {
 }
 
 func listOffers(ctx context.Context, in *ByID) (*api.Reply[api.List[OwnSlot]], error) {
-	app, err := own.Get(ctx, api.Actor(ctx), in.link(ctx))
+	app, err := portal.Get(ctx, api.Actor(ctx), in.link(ctx))
 	if err != nil {
 		return nil, err
 	}
-	offers, err := own.Offers(ctx, api.Actor(ctx), app)
-	return &api.Reply[api.List[OwnSlot]]{Body: api.List[OwnSlot]{Items: api.Map(offers, func(o own.Offer) OwnSlot {
+	offers, err := portal.Offers(ctx, api.Actor(ctx), app)
+	return &api.Reply[api.List[OwnSlot]]{Body: api.List[OwnSlot]{Items: api.Map(offers, func(o portal.Offer) OwnSlot {
 		return OwnSlot{o.SlotID, o.StartsAt, o.Minutes, o.Location, o.Room}
 	})}}, err
 }
@@ -53,7 +53,7 @@ type bookInput struct {
 }
 
 func book(ctx context.Context, in *bookInput) (*api.Reply[*OwnInterview], error) {
-	app, err := own.Book(ctx, api.Actor(ctx), in.link(ctx), in.Body, nil)
+	app, err := portal.Book(ctx, api.Actor(ctx), in.link(ctx), in.Body, nil)
 	if err != nil {
 		return nil, err
 	}
@@ -61,5 +61,5 @@ func book(ctx context.Context, in *bookInput) (*api.Reply[*OwnInterview], error)
 }
 
 func unbook(ctx context.Context, in *ByID) (*struct{}, error) {
-	return &struct{}{}, own.Unbook(ctx, api.Actor(ctx), in.link(ctx), "")
+	return &struct{}{}, portal.Unbook(ctx, api.Actor(ctx), in.link(ctx), "")
 }

@@ -8,7 +8,7 @@ import (
 	"jiwon/internal/front/api"
 	"jiwon/internal/front/gateway"
 	"jiwon/internal/hiring"
-	"jiwon/internal/hiring/intake"
+	"jiwon/internal/hiring/application/intake"
 	"jiwon/internal/hiring/posting"
 	"jiwon/internal/platform/page"
 )
@@ -46,7 +46,7 @@ type opening struct {
 type boardInput struct {
 	CompanyID string `path:"company_id"`
 	Cursor    string `query:"cursor" doc:"The next_cursor of the page before."`
-	intake.Sieve
+	intake.BoardFilter
 }
 
 func getBoard(ctx context.Context, in *boardInput) (*api.Reply[board], error) {
@@ -66,7 +66,7 @@ func getBoard(ctx context.Context, in *boardInput) (*api.Reply[board], error) {
 		shown.CoverURL = home + "/cover.jpg"
 	}
 	// The newest come first, and a cursor is the id of the last that was shown.
-	rest := slices.DeleteFunc(in.Sift(b.Postings), func(p *posting.Posting) bool { return in.Cursor != "" && p.ID >= in.Cursor })
+	rest := slices.DeleteFunc(in.Apply(b.Postings), func(p *posting.Posting) bool { return in.Cursor != "" && p.ID >= in.Cursor })
 	shown.Items = api.Map(rest, func(p *posting.Posting) opening {
 		return opening{p.ID, home + "/" + p.ID, p.Title, p.Description, p.Format(), p.Team, p.Location, p.Workplace().Remote, p.Employment, p.Language, p.Fields.Spelled(), append([]posting.Question{}, p.Questions...), p.ClosesAt, b.Consent.For(p.Retention)}
 	})

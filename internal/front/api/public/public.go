@@ -8,9 +8,9 @@ import (
 	"github.com/danielgtaylor/huma/v2"
 
 	"jiwon/internal/front/api"
-	"jiwon/internal/hiring/applicant"
-	"jiwon/internal/hiring/files"
-	"jiwon/internal/hiring/intake"
+	"jiwon/internal/hiring/application"
+	"jiwon/internal/hiring/application/files"
+	"jiwon/internal/hiring/application/intake"
 )
 
 // Routes adds the routes.
@@ -31,10 +31,10 @@ type Person struct {
 }
 
 func (p Person) candidate(email string) intake.Candidate {
-	return intake.Candidate{Details: applicant.Details{Name: p.Name, Email: email, Phone: p.Phone, Answers: p.Answers.Domain()}, Photo: p.Photo, Resume: p.Resume}
+	return intake.Candidate{Details: application.Details{Name: p.Name, Email: email, Phone: p.Phone, Answers: p.Answers.Domain()}, Photo: p.Photo, Resume: p.Resume}
 }
 
-type application struct {
+type Application struct {
 	PostingID string `json:"posting_id"`
 	Person
 	Email          string `json:"email"`
@@ -48,11 +48,11 @@ type application struct {
 
 type received struct {
 	api.Created
-	Number string          `json:"number" doc:"A short code to quote. A search finds it."`
-	Token  applicant.Token `json:"token" doc:"A secret. As a bearer token it opens /v1/applications/{id}."`
+	Number string            `json:"number" doc:"A short code to quote. A search finds it."`
+	Token  application.Token `json:"token" doc:"A secret. As a bearer token it opens /v1/applications/{id}."`
 }
 
-func apply(ctx context.Context, in *api.Creating[application]) (*api.Reply[received], error) {
+func apply(ctx context.Context, in *api.Creating[Application]) (*api.Reply[received], error) {
 	b := in.Body
 	r, err := intake.Apply(ctx, api.Actor(ctx), intake.Application{
 		PostingID: b.PostingID, Candidate: b.candidate(b.Email), Consent: b.Consent, ConsentVersion: b.ConsentVersion, Language: b.Language, Channel: b.Channel, Pool: b.Pool,

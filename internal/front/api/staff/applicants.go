@@ -6,56 +6,56 @@ import (
 	"time"
 
 	"jiwon/internal/front/api"
-	"jiwon/internal/hiring/access"
-	"jiwon/internal/hiring/announce"
-	"jiwon/internal/hiring/applicant"
-	"jiwon/internal/hiring/catalog"
-	"jiwon/internal/hiring/duplicates"
-	"jiwon/internal/hiring/files"
+	"jiwon/internal/hiring/application"
+	"jiwon/internal/hiring/application/duplicates"
+	"jiwon/internal/hiring/application/files"
+	"jiwon/internal/hiring/company/access"
+	"jiwon/internal/hiring/messages/announce"
+	"jiwon/internal/hiring/pipeline/profile"
 	"jiwon/internal/hiring/posting"
 	"jiwon/internal/hiring/privacy"
-	"jiwon/internal/hiring/screening"
+	"jiwon/internal/hiring/search"
 )
 
 // Summary is an applicant in a list.
 type Summary struct {
-	ID                 string             `json:"id"`
-	PostingID          string             `json:"posting_id"`
-	Name               string             `json:"name"`
-	Email              string             `json:"email"`
-	Phone              string             `json:"phone" doc:"E.164, or empty."`
-	Stage              string             `json:"stage" doc:"The stage's id."`
-	Duplicate          bool               `json:"duplicate"`
-	AppliedAt          time.Time          `json:"applied_at"`
-	StageChangedAt     time.Time          `json:"stage_changed_at" doc:"When they came into this stage."`
-	Tags               []string           `json:"tags" nullable:"false"`
-	Code               string             `json:"code" doc:"The number that the applicant quotes or, for a blind posting's reviewer, the blind code. q finds it."`
-	BlindCode          string             `json:"blind_code,omitempty" doc:"What a blind posting's reviewers see in place of the name. q finds it."`
-	Channel            string             `json:"channel,omitempty" doc:"Where they came from."`
-	Told               *bool              `json:"told" doc:"The notice of the present stage has gone out. True in the first stage, unless they were told of another. Null if that is not on record."`
-	Interview          applicant.Standing `json:"interview,omitempty" doc:"In the present stage: invited, booked or no_show."`
-	Unreachable        bool               `json:"unreachable,omitempty" doc:"No message could tell them of the last change to a coming interview."`
-	Score              *float64           `json:"score" doc:"The mean of the submitted reviews in this stage, or in score_stage. Null without any, and for a reviewer who has not submitted theirs."`
-	Reviews            int                `json:"reviews" doc:"How many those are."`
-	Short              bool               `json:"short" doc:"They are fewer than were assigned."`
-	Split              bool               `json:"split" doc:"Two of them are 2 or more apart."`
-	AssignedTo         []string           `json:"assigned_to" nullable:"false" doc:"Members' ids."`
-	HeldUntil          time.Time          `json:"held_until,omitzero" doc:"The end of their latest hold."`
-	PooledUntil        time.Time          `json:"pooled_until,omitzero" doc:"The end of their consent to the talent pool."`
-	WithdrawnAt        time.Time          `json:"withdrawn_at,omitzero" doc:"They have ended their application."`
-	ErasureRequestedAt time.Time          `json:"erasure_requested_at,omitzero" doc:"They have asked to be erased, and that waits."`
-	PoolOnlySince      time.Time          `json:"pool_only_since,omitzero" doc:"Retention is over, and they stay only for the talent pool."`
-	Snippets           []snippet          `json:"snippets,omitempty" doc:"In a list with text: up to 3 places where it was found."`
-	Columns            api.Answers        `json:"columns,omitempty" doc:"In a list with column: the answers to those questions."`
+	ID                 string               `json:"id"`
+	PostingID          string               `json:"posting_id"`
+	Name               string               `json:"name"`
+	Email              string               `json:"email"`
+	Phone              string               `json:"phone" doc:"E.164, or empty."`
+	Stage              string               `json:"stage" doc:"The stage's id."`
+	Duplicate          bool                 `json:"duplicate"`
+	AppliedAt          time.Time            `json:"applied_at"`
+	StageChangedAt     time.Time            `json:"stage_changed_at" doc:"When they came into this stage."`
+	Tags               []string             `json:"tags" nullable:"false"`
+	Code               string               `json:"code" doc:"The number that the applicant quotes or, for a blind posting's reviewer, the blind code. q finds it."`
+	BlindCode          string               `json:"blind_code,omitempty" doc:"What a blind posting's reviewers see in place of the name. q finds it."`
+	Channel            string               `json:"channel,omitempty" doc:"Where they came from."`
+	Told               *bool                `json:"told" doc:"The notice of the present stage has gone out. True in the first stage, unless they were told of another. Null if that is not on record."`
+	Interview          application.Standing `json:"interview,omitempty" doc:"In the present stage: invited, booked or no_show."`
+	Unreachable        bool                 `json:"unreachable,omitempty" doc:"No message could tell them of the last change to a coming interview."`
+	Score              *float64             `json:"score" doc:"The mean of the submitted reviews in this stage, or in score_stage. Null without any, and for a reviewer who has not submitted theirs."`
+	Reviews            int                  `json:"reviews" doc:"How many those are."`
+	Short              bool                 `json:"short" doc:"They are fewer than were assigned."`
+	Split              bool                 `json:"split" doc:"Two of them are 2 or more apart."`
+	AssignedTo         []string             `json:"assigned_to" nullable:"false" doc:"Members' ids."`
+	HeldUntil          time.Time            `json:"held_until,omitzero" doc:"The end of their latest hold."`
+	PooledUntil        time.Time            `json:"pooled_until,omitzero" doc:"The end of their consent to the talent pool."`
+	WithdrawnAt        time.Time            `json:"withdrawn_at,omitzero" doc:"They have ended their application."`
+	ErasureRequestedAt time.Time            `json:"erasure_requested_at,omitzero" doc:"They have asked to be erased, and that waits."`
+	PoolOnlySince      time.Time            `json:"pool_only_since,omitzero" doc:"Retention is over, and they stay only for the talent pool."`
+	Snippets           []snippet            `json:"snippets,omitempty" doc:"In a list with text: up to 3 places where it was found."`
+	Columns            api.Answers          `json:"columns,omitempty" doc:"In a list with column: the answers to those questions."`
 }
 
 // showSummary gives the score of a stage or, for "", of the present one.
-func showSummary(s *catalog.Summary, scoreStage string, now time.Time) Summary {
-	panel := s.Panels[cmp.Or(scoreStage, s.Stage)]
+func showSummary(s *search.Summary, scoreStage string, now time.Time) Summary {
+	stageReviews := s.Reviews[cmp.Or(scoreStage, s.Stage)]
 	return Summary{
-		Told: s.Told(), Interview: s.Interview, Unreachable: s.Unreachable(now),
-		Code: s.Number, BlindCode: s.BlindCode, Channel: s.Channel, Score: showScore(panel.Score()), Reviews: panel.Reviews(), Short: panel.Short(), Split: panel.Split(), AssignedTo: append([]string{}, panel.Assigned()...),
-		HeldUntil: s.HeldUntil, PooledUntil: s.PooledUntil, WithdrawnAt: s.WithdrawnAt, ErasureRequestedAt: s.ErasureRequestedAt, PoolOnlySince: s.RetiredAt,
+		Told: s.Notified(), Interview: s.Interview, Unreachable: s.Unreachable(now),
+		Code: s.Number, BlindCode: s.BlindCode, Channel: s.Channel, Score: showScore(stageReviews.Score()), Reviews: stageReviews.Submitted(), Short: stageReviews.Short(), Split: stageReviews.Split(), AssignedTo: append([]string{}, stageReviews.Assigned()...),
+		HeldUntil: s.HeldUntil, PooledUntil: s.PooledUntil, WithdrawnAt: s.WithdrawnAt, ErasureRequestedAt: s.ErasureRequestedAt, PoolOnlySince: s.PoolOnlySince,
 		ID: s.ID, PostingID: s.PostingID, Name: s.Name, Email: s.Email, Phone: s.Phone, Stage: s.Stage, Duplicate: s.Duplicate(),
 		AppliedAt: s.AppliedAt, StageChangedAt: s.StageChangedAt(), Tags: append([]string{}, s.Tags...),
 	}
@@ -64,26 +64,26 @@ func showSummary(s *catalog.Summary, scoreStage string, now time.Time) Summary {
 // Applicant is an applicant in full.
 type Applicant struct {
 	Summary
-	Version             int                `json:"version" doc:"Send it with an edit, to get 409 if someone else has made one since."`
-	Answers             api.Answers        `json:"answers"`
-	Source              applicant.Source   `json:"source" enum:"application,registration,import"`
-	Language            string             `json:"language" enum:"ko,en" doc:"Of their mail."`
-	Consent             *applicant.Consent `json:"consent,omitempty"`
-	Hold                *Hold              `json:"hold,omitempty"`
-	EraseAt             time.Time          `json:"erase_at,omitzero" doc:"When they are due to be erased, as things stand."`
-	Duplicates          []string           `json:"duplicates"`
-	Matches             []match            `json:"matches" doc:"The duplicates again, with what each shares."`
-	Photo               *file              `json:"photo,omitempty"`
-	Resume              *file              `json:"resume,omitempty"`
-	Attachments         []attachment       `json:"attachments" doc:"Also a new photo or résumé, until it is accepted and replaces the old."`
-	EarlierFiles        []earlierFile      `json:"earlier_files,omitempty" doc:"Those that were replaced after staff had acted on the application. Only for recruiters."`
-	Comment             string             `json:"comment,omitempty" doc:"That they withdrew with. Only for recruiters."`
-	Verdict             applicant.Verdict  `json:"verdict,omitempty" doc:"On it as a duplicate: superseded if the other stands, or distinct if they are different people."`
-	Interviews          []Interview        `json:"interviews" nullable:"false"`
-	ScheduledNotice     *announce.Plan     `json:"scheduled_notice,omitempty" doc:"The message that is to tell them of their stage."`
-	ScheduledInvitation *announce.Plan     `json:"scheduled_invitation,omitempty"`
-	Notes               []Note             `json:"notes"`
-	Effects             []Effect           `json:"effects"`
+	Version             int                  `json:"version" doc:"Send it with an edit, to get 409 if someone else has made one since."`
+	Answers             api.Answers          `json:"answers"`
+	Source              application.Source   `json:"source" enum:"application,registration,import"`
+	Language            string               `json:"language" enum:"ko,en" doc:"Of their mail."`
+	Consent             *application.Consent `json:"consent,omitempty"`
+	Hold                *Hold                `json:"hold,omitempty"`
+	EraseAt             time.Time            `json:"erase_at,omitzero" doc:"When they are due to be erased, as things stand."`
+	Duplicates          []string             `json:"duplicates"`
+	Matches             []match              `json:"matches" doc:"The duplicates again, with what each shares."`
+	Photo               *file                `json:"photo,omitempty"`
+	Resume              *file                `json:"resume,omitempty"`
+	Attachments         []attachment         `json:"attachments" doc:"Also a new photo or résumé, until it is accepted and replaces the old."`
+	EarlierFiles        []earlierFile        `json:"earlier_files,omitempty" doc:"Those that were replaced after staff had acted on the application. Only for recruiters."`
+	Comment             string               `json:"comment,omitempty" doc:"That they withdrew with. Only for recruiters."`
+	Verdict             application.Verdict  `json:"verdict,omitempty" doc:"On it as a duplicate: superseded if the other stands, or distinct if they are different people."`
+	Interviews          []Interview          `json:"interviews" nullable:"false"`
+	ScheduledNotice     *announce.Plan       `json:"scheduled_notice,omitempty" doc:"The message that is to tell them of their stage."`
+	ScheduledInvitation *announce.Plan       `json:"scheduled_invitation,omitempty"`
+	Notes               []Note               `json:"notes"`
+	Effects             []Effect             `json:"effects"`
 }
 
 type match struct {
@@ -92,50 +92,50 @@ type match struct {
 }
 
 type file struct {
-	Status       applicant.FileStatus `json:"status" enum:"processing,ready,rejected"`
-	Filename     string               `json:"filename"`
-	Reason       string               `json:"reason,omitempty"`
-	Code         string               `json:"code,omitempty" doc:"Of the reason."`
-	URL          string               `json:"url,omitempty" doc:"Good for 5 minutes."`
-	ThumbnailURL string               `json:"thumbnail_url,omitempty"`
-	Text         applicant.TextStatus `json:"text" enum:"pending,indexed,none" doc:"Whether a search finds its words. A scan, a locked file and a photo have none."`
-	TextCode     string               `json:"text_code,omitempty" doc:"Why a résumé has none."`
-	TextPartial  bool                 `json:"text_partial,omitempty" doc:"It is so long that only its beginning was read."`
+	Status       application.FileStatus `json:"status" enum:"processing,ready,rejected"`
+	Filename     string                 `json:"filename"`
+	Reason       string                 `json:"reason,omitempty"`
+	Code         string                 `json:"code,omitempty" doc:"Of the reason."`
+	URL          string                 `json:"url,omitempty" doc:"Good for 5 minutes."`
+	ThumbnailURL string                 `json:"thumbnail_url,omitempty"`
+	Text         application.TextStatus `json:"text" enum:"pending,indexed,none" doc:"Whether a search finds its words. A scan, a locked file and a photo have none."`
+	TextCode     string                 `json:"text_code,omitempty" doc:"Why a résumé has none."`
+	TextPartial  bool                   `json:"text_partial,omitempty" doc:"It is so long that only its beginning was read."`
 }
 
 type attachment struct {
-	ID       applicant.FileKind   `json:"id"`
-	Kind     applicant.FileKind   `json:"kind" doc:"attachment, photo or resume."`
-	Question string               `json:"question,omitempty" doc:"The id of the one that it answers."`
-	Status   applicant.FileStatus `json:"status" enum:"processing,ready,rejected"`
-	Filename string               `json:"filename"`
-	Reason   string               `json:"reason,omitempty"`
-	Code     string               `json:"code,omitempty" doc:"Of the reason."`
-	URL      string               `json:"url,omitempty" doc:"Good for 5 minutes."`
-	Audience posting.Audience     `json:"audience" enum:"team,recruiters"`
+	ID       application.FileKind   `json:"id"`
+	Kind     application.FileKind   `json:"kind" doc:"attachment, photo or resume."`
+	Question string                 `json:"question,omitempty" doc:"The id of the one that it answers."`
+	Status   application.FileStatus `json:"status" enum:"processing,ready,rejected"`
+	Filename string                 `json:"filename"`
+	Reason   string                 `json:"reason,omitempty"`
+	Code     string                 `json:"code,omitempty" doc:"Of the reason."`
+	URL      string                 `json:"url,omitempty" doc:"Good for 5 minutes."`
+	Audience posting.Audience       `json:"audience" enum:"team,recruiters"`
 }
 
 type earlierFile struct {
-	ID         applicant.FileKind `json:"id"`
-	Kind       applicant.FileKind `json:"kind" doc:"attachment, photo or resume."`
-	Question   string             `json:"question,omitempty" doc:"The id of the one that it answered."`
-	Filename   string             `json:"filename"`
-	URL        string             `json:"url,omitempty" doc:"Good for 5 minutes."`
-	ReplacedAt time.Time          `json:"replaced_at"`
+	ID         application.FileKind `json:"id"`
+	Kind       application.FileKind `json:"kind" doc:"attachment, photo or resume."`
+	Question   string               `json:"question,omitempty" doc:"The id of the one that it answered."`
+	Filename   string               `json:"filename"`
+	URL        string               `json:"url,omitempty" doc:"Good for 5 minutes."`
+	ReplacedAt time.Time            `json:"replaced_at"`
 }
 
 func getApplicant(ctx context.Context, actor access.Actor, in *ByID) (*api.Reply[Applicant], error) {
-	a, err := screening.View(ctx, actor, in.ID)
+	a, err := profile.View(ctx, actor, in.ID)
 	if err != nil {
 		return nil, err
 	}
-	meta := catalog.Summarize(a.Applicant, a.Posting)
+	meta := search.Summarize(a.Applicant, a.Posting)
 	schedule, err := announce.ScheduleOf(ctx, actor, meta)
 	if err != nil {
 		return nil, err
 	}
 	links, err := files.Links(ctx, actor, a.Applicant)
-	photo, resume := showFile(a.Files[applicant.Photo], links[applicant.Photo], a.Thumbnail), showFile(a.Files[applicant.Resume], links[applicant.Resume], "")
+	photo, resume := showFile(a.Files[application.Photo], links[application.Photo], a.Thumbnail), showFile(a.Files[application.Resume], links[application.Resume], "")
 	if resume != nil {
 		resume.Text = a.Text
 	}
@@ -144,29 +144,29 @@ func getApplicant(ctx context.Context, actor access.Actor, in *ByID) (*api.Reply
 	return reply(Applicant{
 		Summary: summary, Version: a.Version, Answers: api.AnswersOf(a.Answers, a.Posting), Source: a.Source, Language: a.LanguageIn(a.Posting), Consent: a.Consent,
 		ScheduledNotice: schedule.Notice(meta), ScheduledInvitation: schedule.Invitation(meta),
-		Hold: showHold(a.Applicant, actor.Now()), EraseAt: a.Fate.Erased, Comment: a.Comment, Verdict: a.Duplicate,
-		Duplicates: api.Map(a.Matches, func(m duplicates.Twin) string { return m.ID }),
-		Matches:    api.Map(a.Matches, func(m duplicates.Twin) match { return match{m.ID, m.On} }),
+		Hold: showHold(a.Applicant, actor.Now()), EraseAt: a.ErasureSchedule.Erased, Comment: a.Comment, Verdict: a.Duplicate,
+		Duplicates: api.Map(a.Matches, func(m duplicates.LikelyDuplicate) string { return m.ID }),
+		Matches:    api.Map(a.Matches, func(m duplicates.LikelyDuplicate) match { return match{m.ID, m.On} }),
 		Interviews: showInterviews(a.Interviews), Photo: photo, Resume: resume, Notes: api.Map(a.Notes, showNote), Effects: api.Map(a.Effects, ShowEffect),
-		Attachments: api.Map(a.OtherSlots(), func(slot applicant.FileKind) attachment {
+		Attachments: api.Map(a.OtherSlots(), func(slot application.FileKind) attachment {
 			f := a.Files[slot]
 			audience := posting.AudienceOf(f.Private || f.Question != "" && a.Posting.Answered(f.Question).Private())
 			return attachment{slot, slot.Kind(), f.Question, f.Status, f.Filename, f.Reason.String(), f.Reason.Code, links[slot], audience}
 		}),
-		EarlierFiles: api.Map(a.EarlierSlots(), func(slot applicant.FileKind) earlierFile {
+		EarlierFiles: api.Map(a.EarlierSlots(), func(slot application.FileKind) earlierFile {
 			f := a.Files[slot]
 			return earlierFile{slot, slot.Kind(), f.Question, f.Filename, links[slot], f.ReplacedAt}
 		}),
 	}), err
 }
 
-func showFile(f applicant.File, link, thumbnail string) *file {
+func showFile(f application.File, link, thumbnail string) *file {
 	if f.UploadID == "" {
 		return nil
 	}
 	return &file{
 		Status: f.Status, Filename: f.Filename, Reason: f.Reason.String(), Code: f.Reason.Code, URL: link, ThumbnailURL: thumbnail,
-		Text: applicant.TextNone, TextCode: f.Text.Reason.Code, TextPartial: f.Text.Partial,
+		Text: application.TextNone, TextCode: f.Text.Reason.Code, TextPartial: f.Text.Partial,
 	}
 }
 
@@ -175,7 +175,7 @@ type resumeText struct {
 }
 
 func getResumeText(ctx context.Context, actor access.Actor, in *ByID) (*api.Reply[resumeText], error) {
-	text, err := screening.ResumeText(ctx, actor, in.ID)
+	text, err := profile.ResumeText(ctx, actor, in.ID)
 	return reply(resumeText{text}), err
 }
 
@@ -200,8 +200,8 @@ type editApplicantInput struct {
 
 func editApplicant(ctx context.Context, actor access.Actor, in *editApplicantInput) (*api.Reply[Applicant], error) {
 	e := in.Body
-	err := screening.Update(ctx, actor, in.ID, screening.Edit{
-		Patch:   applicant.Patch{Name: e.Name, Email: e.Email.Value, Phone: e.Phone.Value, Answers: e.Answers.Domain()},
+	err := profile.Update(ctx, actor, in.ID, profile.Edit{
+		Patch:   application.Patch{Name: e.Name, Email: e.Email.Value, Phone: e.Phone.Value, Answers: e.Answers.Domain()},
 		Version: e.Version, ExpectStage: e.ExpectStage, Language: e.Language, Stage: e.Stage, Tags: e.Tags.Value, Notify: e.Notify,
 		CancelInterviews: e.CancelInterviews,
 	})
@@ -222,9 +222,9 @@ func deleteApplicant(ctx context.Context, actor access.Actor, in *deleteApplican
 
 type standInput struct {
 	ByID
-	Body *screening.Choice
+	Body *profile.Choice
 }
 
 func letStand(ctx context.Context, actor access.Actor, in *standInput) (*none, error) {
-	return &none{}, screening.LetStand(ctx, actor, in.ID, *cmp.Or(in.Body, &screening.Choice{}))
+	return &none{}, profile.LetStand(ctx, actor, in.ID, *cmp.Or(in.Body, &profile.Choice{}))
 }

@@ -4,9 +4,9 @@ import (
 	"context"
 
 	"jiwon/internal/front/api"
-	"jiwon/internal/hiring/access"
-	"jiwon/internal/hiring/applicant"
-	"jiwon/internal/hiring/brand"
+	"jiwon/internal/hiring/application"
+	"jiwon/internal/hiring/company/access"
+	"jiwon/internal/hiring/company/brand"
 )
 
 // Brand is the look of a company's careers page.
@@ -19,11 +19,11 @@ type Brand struct {
 }
 
 type picture struct {
-	Status   applicant.FileStatus `json:"status" enum:"processing,ready,rejected" doc:"Of the latest that was sent."`
-	Filename string               `json:"filename"`
-	Reason   string               `json:"reason,omitempty"`
-	Code     string               `json:"code,omitempty" doc:"Of the reason."`
-	URL      string               `json:"url,omitempty" doc:"Of the one that is shown. Good for 5 minutes."`
+	Status   application.FileStatus `json:"status" enum:"processing,ready,rejected" doc:"Of the latest that was sent."`
+	Filename string                 `json:"filename"`
+	Reason   string                 `json:"reason,omitempty"`
+	Code     string                 `json:"code,omitempty" doc:"Of the reason."`
+	URL      string                 `json:"url,omitempty" doc:"Of the one that is shown. Good for 5 minutes."`
 }
 
 func showPicture(p brand.Picture, link string) *picture {

@@ -4,17 +4,17 @@ import (
 	"context"
 
 	"jiwon/internal/front/api"
-	"jiwon/internal/hiring/access"
-	"jiwon/internal/hiring/catalog"
-	"jiwon/internal/hiring/catalog/list"
 	"jiwon/internal/hiring/company"
-	"jiwon/internal/hiring/job"
-	"jiwon/internal/hiring/move"
+	"jiwon/internal/hiring/company/access"
+	"jiwon/internal/hiring/pipeline/bulk"
+	"jiwon/internal/hiring/pipeline/job"
+	"jiwon/internal/hiring/pipeline/move"
+	"jiwon/internal/hiring/pipeline/tagging"
 	"jiwon/internal/hiring/privacy"
-	"jiwon/internal/hiring/selection"
-	"jiwon/internal/hiring/tagging"
-	"jiwon/internal/hiring/transfer"
-	"jiwon/internal/hiring/transfer/exporting"
+	"jiwon/internal/hiring/reports/spreadsheet"
+	"jiwon/internal/hiring/reports/spreadsheet/exporting"
+	"jiwon/internal/hiring/search"
+	"jiwon/internal/hiring/search/list"
 )
 
 // Progress is what moves, imports and exports have in common.
@@ -38,11 +38,11 @@ type Work struct {
 	Stages    map[string]int `json:"stages,omitempty" doc:"How many of those whom it takes were in each stage. Absent if it takes ids wherever they are."`
 	Skipped   []unreachable  `json:"skipped" doc:"Those who were left alone, mostly since their stage had changed."`
 	Unindexed int            `json:"unindexed,omitempty" doc:"With a filter on text: how many were judged without all their words."`
-	Tie       *catalog.Tie   `json:"tie,omitempty" doc:"With a filter on top, if the cut fell among equal scores."`
-	selection.Doubts
+	Tie       *search.Tie    `json:"tie,omitempty" doc:"With a filter on top, if the cut fell among equal scores."`
+	bulk.Doubts
 }
 
-func showWork(r *selection.Report) Work {
+func showWork(r *bulk.Report) Work {
 	return Work{showProgress(r.Progress), r.DryRun, r.Stages(), showRemarks(r.Skipped), r.Unindexed, r.Tie, r.Doubts}
 }
 
@@ -53,8 +53,8 @@ type unreachable struct {
 	Reason      string `json:"reason"`
 }
 
-func showRemarks(remarks []selection.Remark) []unreachable {
-	return api.Map(remarks, func(r selection.Remark) unreachable {
+func showRemarks(remarks []bulk.Remark) []unreachable {
+	return api.Map(remarks, func(r bulk.Remark) unreachable {
 		return unreachable{r.ApplicantID, r.Reason.Code, r.Reason.String()}
 	})
 }
@@ -66,12 +66,12 @@ type Started struct {
 	Stages    map[string]int `json:"stages,omitempty" doc:"How many of them are in each stage."`
 	Skipped   []unreachable  `json:"skipped,omitempty"`
 	Unindexed int            `json:"unindexed,omitempty"`
-	Tie       *catalog.Tie   `json:"tie,omitempty"`
-	selection.Doubts
+	Tie       *search.Tie    `json:"tie,omitempty"`
+	bulk.Doubts
 }
 
 // started answers a request with the work as it then stands.
-func started[T any, P selection.Record[T]](ctx context.Context, actor access.Actor, action selection.Action[T, P], id string, err error) (*api.Reply[Started], error) {
+func started[T any, P bulk.Record[T]](ctx context.Context, actor access.Actor, action bulk.Action[T, P], id string, err error) (*api.Reply[Started], error) {
 	if err != nil {
 		return nil, err
 	}
@@ -126,7 +126,7 @@ func getMove(ctx context.Context, actor access.Actor, in *ByID) (*api.Reply[Move
 	if err != nil {
 		return nil, err
 	}
-	return reply(Move{showWork(&m.Report), m.Taken, m.Message, m.Translation, m.Notified, m.ToldBefore, showRemarks(m.Unreachable), m.Move.Interviews, quotaWarning(m.Quota)}), nil
+	return reply(Move{showWork(&m.Report), m.Taken, m.Message, m.Translation, m.Notified, m.NotifiedBefore, showRemarks(m.Unreachable), m.Move.Interviews, quotaWarning(m.Quota)}), nil
 }
 
 // Tagging is a change to the tags of many.
@@ -186,11 +186,11 @@ type ExportRequest exporting.Request
 
 func startExport(ctx context.Context, actor access.Actor, in *api.Creating[ExportRequest]) (*api.Reply[Started], error) {
 	id, err := exporting.Start(ctx, actor, list.Everyone, exporting.Request(in.Body), in.Key)
-	return started(ctx, actor, transfer.Exports, id, err)
+	return started(ctx, actor, spreadsheet.Exports, id, err)
 }
 
 func getExport(ctx context.Context, actor access.Actor, in *ByID) (*api.Reply[Export], error) {
-	export, r, err := transfer.Exports.Get(ctx, actor, in.ID)
+	export, r, err := spreadsheet.Exports.Get(ctx, actor, in.ID)
 	if err != nil {
 		return nil, err
 	}

@@ -6,9 +6,9 @@ import (
 	"time"
 
 	"jiwon/internal/front/api"
-	"jiwon/internal/hiring/access"
-	"jiwon/internal/hiring/failures"
-	"jiwon/internal/hiring/webhook"
+	"jiwon/internal/hiring/company/access"
+	"jiwon/internal/hiring/messages/webhook"
+	"jiwon/internal/hiring/reports/failures"
 	"jiwon/internal/outbox"
 	"jiwon/internal/platform/outcome"
 )

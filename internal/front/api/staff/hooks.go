@@ -5,10 +5,10 @@ import (
 	"time"
 
 	"jiwon/internal/front/api"
-	"jiwon/internal/hiring/access"
-	"jiwon/internal/hiring/feed"
+	"jiwon/internal/hiring/company/access"
+	"jiwon/internal/hiring/messages/digest"
+	"jiwon/internal/hiring/messages/webhook"
 	"jiwon/internal/hiring/posting"
-	"jiwon/internal/hiring/webhook"
 )
 
 // Webhook is an endpoint.
@@ -75,5 +75,5 @@ type slackInput struct {
 }
 
 func setSlack(ctx context.Context, actor access.Actor, in *slackInput) (*none, error) {
-	return &none{}, feed.SetSlack(ctx, actor, in.ID, in.Body.URL, posting.Slack{Names: in.Body.Names})
+	return &none{}, digest.SetSlack(ctx, actor, in.ID, in.Body.URL, posting.Slack{Names: in.Body.Names})
 }

@@ -4,31 +4,31 @@ import (
 	"context"
 
 	"jiwon/internal/front/api"
-	"jiwon/internal/hiring/access"
-	"jiwon/internal/hiring/transfer"
-	"jiwon/internal/hiring/transfer/importing"
+	"jiwon/internal/hiring/company/access"
+	"jiwon/internal/hiring/reports/spreadsheet"
+	"jiwon/internal/hiring/reports/spreadsheet/importing"
 )
 
 // Import is an import.
 type Import struct {
 	Progress
-	DryRun      bool                  `json:"dry_run"`
-	Registered  int                   `json:"registered"`
-	Invalid     int                   `json:"invalid"`
-	Problems    []RowProblem          `json:"problems" doc:"The first 1,000."`
-	ProblemsURL string                `json:"problems_url,omitempty" doc:"A CSV file of all of them, if there are more."`
-	Columns     []transfer.Column     `json:"columns"`
-	Unused      []string              `json:"unused_columns"`
-	Preview     []transfer.Row        `json:"preview,omitempty" doc:"A dry run's first 20 rows."`
-	Existing    int                   `json:"existing" doc:"Good rows of people who were in the posting already, skipped or not."`
-	Matched     int                   `json:"matched_files" doc:"Files of the ZIP that go with a row."`
-	Attached    int                   `json:"attached_files" doc:"Those that are on an applicant now. Each is then checked like an upload."`
-	AllColumns  []transfer.SeenColumn `json:"all_columns,omitempty" doc:"Of a dry run: the first 200. Like the next two, it is kept for a day."`
-	Repeats     []transfer.Repeat     `json:"repeats,omitempty" doc:"People who are in the file twice. Both rows are registered, and marked as duplicates."`
-	Unmatched   []UnmatchedFile       `json:"unmatched_files,omitempty"`
-	Pairings    []transfer.Pairing    `json:"pairings,omitempty" doc:"Of a dry run: each file that fits one row. Kept for a day."`
-	Reused      bool                  `json:"reused_columns,omitempty" doc:"The columns are an earlier import's, as reuse_columns asked."`
-	Erasures    transfer.Erasures     `json:"erasures,omitzero" doc:"How many of the good rows retention is due to erase, and when."`
+	DryRun      bool                     `json:"dry_run"`
+	Registered  int                      `json:"registered"`
+	Invalid     int                      `json:"invalid"`
+	Problems    []RowProblem             `json:"problems" doc:"The first 1,000."`
+	ProblemsURL string                   `json:"problems_url,omitempty" doc:"A CSV file of all of them, if there are more."`
+	Columns     []spreadsheet.Column     `json:"columns"`
+	Unused      []string                 `json:"unused_columns"`
+	Preview     []spreadsheet.Row        `json:"preview,omitempty" doc:"A dry run's first 20 rows."`
+	Existing    int                      `json:"existing" doc:"Good rows of people who were in the posting already, skipped or not."`
+	Matched     int                      `json:"matched_files" doc:"Files of the ZIP that go with a row."`
+	Attached    int                      `json:"attached_files" doc:"Those that are on an applicant now. Each is then checked like an upload."`
+	AllColumns  []spreadsheet.SeenColumn `json:"all_columns,omitempty" doc:"Of a dry run: the first 200. Like the next two, it is kept for a day."`
+	Repeats     []spreadsheet.Repeat     `json:"repeats,omitempty" doc:"People who are in the file twice. Both rows are registered, and marked as duplicates."`
+	Unmatched   []UnmatchedFile          `json:"unmatched_files,omitempty"`
+	Pairings    []spreadsheet.Pairing    `json:"pairings,omitempty" doc:"Of a dry run: each file that fits one row. Kept for a day."`
+	Reused      bool                     `json:"reused_columns,omitempty" doc:"The columns are an earlier import's, as reuse_columns asked."`
+	Erasures    spreadsheet.Erasures     `json:"erasures,omitzero" doc:"How many of the good rows retention is due to erase, and when."`
 }
 
 // UnmatchedFile is a file of the ZIP that goes with no row, or one that a row names in vain.
@@ -40,7 +40,7 @@ type UnmatchedFile struct {
 }
 
 // ShowUnmatched words one.
-func ShowUnmatched(u transfer.Unmatched) UnmatchedFile {
+func ShowUnmatched(u spreadsheet.Unmatched) UnmatchedFile {
 	return UnmatchedFile{u.File, u.Row, u.Reason.Code, u.Reason.String()}
 }
 
@@ -66,10 +66,10 @@ func getImport(ctx context.Context, actor access.Actor, in *ByID) (*api.Reply[Im
 	}
 	return reply(Import{
 		Progress: showProgress(im.Progress), DryRun: im.DryRun, Registered: im.Registered, Invalid: im.Invalid, ProblemsURL: im.ProblemsURL,
-		Problems: api.Map(im.Problems, func(p transfer.Problem) RowProblem {
+		Problems: api.Map(im.Problems, func(p spreadsheet.Problem) RowProblem {
 			return RowProblem{p.Row, p.Column, p.Message.Code, p.Message.String()}
 		}),
-		Columns: append([]transfer.Column{}, im.Report.Columns...), Unused: append([]string{}, im.Unused...), Preview: im.Preview,
+		Columns: append([]spreadsheet.Column{}, im.Report.Columns...), Unused: append([]string{}, im.Unused...), Preview: im.Preview,
 		Existing: im.Existing, Matched: im.Matched, Attached: im.Attached,
 		AllColumns: im.Findings.Columns, Repeats: im.Findings.Repeats, Unmatched: api.Map(im.Findings.Unmatched, ShowUnmatched),
 		Pairings: im.Findings.Pairings, Reused: im.Reused, Erasures: im.Erasures,

@@ -8,10 +8,10 @@ import (
 	"github.com/danielgtaylor/huma/v2"
 
 	"jiwon/internal/front/api"
-	"jiwon/internal/hiring/access"
-	"jiwon/internal/hiring/catalog"
-	"jiwon/internal/hiring/catalog/list"
-	"jiwon/internal/hiring/catalog/texts"
+	"jiwon/internal/hiring/company/access"
+	"jiwon/internal/hiring/search"
+	"jiwon/internal/hiring/search/list"
+	"jiwon/internal/hiring/search/texts"
 )
 
 // ListSummary is a page of applicants. It is full unless it is the last, or would pass 5 MB.
@@ -20,7 +20,7 @@ type ListSummary struct {
 	PreviousCursor string         `json:"previous_cursor,omitempty" doc:"Absent on the first page."`
 	Total          int            `json:"total"`
 	Stages         map[string]int `json:"stages" doc:"How many match in each stage, by its id, whatever stage or top was asked for."`
-	Tie            *catalog.Tie   `json:"tie,omitempty" doc:"With top, if the cut falls among equal scores."`
+	Tie            *search.Tie    `json:"tie,omitempty" doc:"With top, if the cut falls among equal scores."`
 	Unindexed      *int           `json:"unindexed,omitempty" doc:"With text: how many of those whom the other filters let through are not wholly searchable yet."`
 	Textless       *int           `json:"textless,omitempty" doc:"With text: how many of them have a résumé without any."`
 }
@@ -71,7 +71,7 @@ func listTags(ctx context.Context, actor access.Actor, in *tagsInput) (*api.Repl
 	return reply(api.List[list.Tag]{Items: tags}), err
 }
 
-// filterSchema describes a [catalog.Filter] in a body, where a value may have its JSON type or be text.
+// filterSchema describes a [search.Filter] in a body, where a value may have its JSON type or be text.
 type filterSchema struct{}
 
 // Schema implements huma.SchemaProvider.
@@ -80,7 +80,7 @@ func (filterSchema) Schema(huma.Registry) *huma.Schema {
 		Type: huma.TypeObject, AdditionalProperties: false, Properties: map[string]*huma.Schema{},
 		Description: "The filters of GET /v1/applicants. {} is everyone in the posting.",
 	}
-	for field := range reflect.TypeFor[catalog.Filter]().Fields() {
+	for field := range reflect.TypeFor[search.Filter]().Fields() {
 		forms := []*huma.Schema{{Type: huma.TypeString}}
 		switch {
 		case field.Type.Kind() == reflect.Slice:

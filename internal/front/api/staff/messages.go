@@ -6,12 +6,12 @@ import (
 
 	"jiwon/internal/front/api"
 	"jiwon/internal/front/gateway"
-	"jiwon/internal/hiring/access"
-	"jiwon/internal/hiring/announce"
-	"jiwon/internal/hiring/catalog/list"
-	"jiwon/internal/hiring/failures"
-	"jiwon/internal/hiring/job"
-	"jiwon/internal/hiring/told"
+	"jiwon/internal/hiring/company/access"
+	"jiwon/internal/hiring/messages/announce"
+	"jiwon/internal/hiring/messages/notified"
+	"jiwon/internal/hiring/pipeline/job"
+	"jiwon/internal/hiring/reports/failures"
+	"jiwon/internal/hiring/search/list"
 	"jiwon/internal/platform/phrase"
 )
 
@@ -40,7 +40,7 @@ func replyMessage(r *announce.Report, err error) (*api.Reply[Message], error) {
 	m := r.Message
 	shown := Message{
 		Work: showWork(&r.Report), State: r.State, Notice: m.Tells, Stage: m.Invites, Opening: m.Opening, ReplyBy: m.ReplyBy, SendAt: m.StartsAt, Texts: append([]announce.Sample{}, r.Texts...),
-		Sent: r.Sent, ByAlimTalk: r.Talks, Waiting: r.Waiting, Unreachable: showRemarks(r.Unreachable), Seats: m.Seats,
+		Sent: r.Sent, ByAlimTalk: r.AlimTalks, Waiting: r.Waiting, Unreachable: showRemarks(r.Unreachable), Seats: m.Seats,
 	}
 	if m.Seats.Short() {
 		shown.Warnings = warnings("body.stage", m.SeatsWarning())
@@ -154,10 +154,10 @@ func editTemplate(ctx context.Context, actor access.Actor, in *editTemplateInput
 	return reply(t), err
 }
 
-func markTold(ctx context.Context, actor access.Actor, in *ByStage) (*none, error) {
-	return &none{}, told.Mark(ctx, actor, in.ID, in.Stage)
+func markNotified(ctx context.Context, actor access.Actor, in *ByStage) (*none, error) {
+	return &none{}, notified.Mark(ctx, actor, in.ID, in.Stage)
 }
 
-func unmarkTold(ctx context.Context, actor access.Actor, in *ByStage) (*none, error) {
-	return &none{}, told.Unmark(ctx, actor, in.ID, in.Stage)
+func unmarkNotified(ctx context.Context, actor access.Actor, in *ByStage) (*none, error) {
+	return &none{}, notified.Unmark(ctx, actor, in.ID, in.Stage)
 }

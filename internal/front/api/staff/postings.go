@@ -8,12 +8,12 @@ import (
 	"time"
 
 	"jiwon/internal/front/api"
-	"jiwon/internal/hiring/access"
-	"jiwon/internal/hiring/catalog/list"
-	"jiwon/internal/hiring/move"
+	"jiwon/internal/hiring/company/access"
+	"jiwon/internal/hiring/pipeline/move"
 	"jiwon/internal/hiring/posting"
 	"jiwon/internal/hiring/privacy"
 	"jiwon/internal/hiring/review"
+	"jiwon/internal/hiring/search/list"
 	"jiwon/internal/platform/normal"
 	"jiwon/internal/platform/phrase"
 )
@@ -198,7 +198,7 @@ func getPosting(ctx context.Context, actor access.Actor, in *ByID) (*api.Reply[P
 	if err != nil {
 		return nil, err
 	}
-	untold, err := list.Untold(ctx, actor, in.ID)
+	untold, err := list.Unnotified(ctx, actor, in.ID)
 	shown.Body.Untold = new(untold.Total())
 	return shown, err
 }

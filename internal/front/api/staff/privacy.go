@@ -5,11 +5,11 @@ import (
 	"time"
 
 	"jiwon/internal/front/api"
-	"jiwon/internal/hiring/access"
-	"jiwon/internal/hiring/accesslog"
-	"jiwon/internal/hiring/applicant"
-	"jiwon/internal/hiring/erasure"
+	"jiwon/internal/hiring/application"
+	"jiwon/internal/hiring/company/access"
 	"jiwon/internal/hiring/privacy"
+	"jiwon/internal/hiring/privacy/accesslog"
+	"jiwon/internal/hiring/privacy/erasure"
 )
 
 // Access is a line of the access log.
@@ -61,7 +61,7 @@ type Hold struct {
 	Revision string    `json:"revision,omitempty"`
 }
 
-func showHold(a *applicant.Applicant, now time.Time) *Hold {
+func showHold(a *application.Applicant, now time.Time) *Hold {
 	if !a.Held(now) {
 		return nil
 	} else if a.Hold.Reason == "" {

@@ -8,11 +8,11 @@ import (
 	"time"
 
 	"jiwon/internal/front/api"
-	"jiwon/internal/hiring/access"
-	"jiwon/internal/hiring/applicant"
-	"jiwon/internal/hiring/history"
+	"jiwon/internal/hiring/application"
+	"jiwon/internal/hiring/application/history"
+	"jiwon/internal/hiring/company/access"
+	"jiwon/internal/hiring/pipeline/profile"
 	"jiwon/internal/hiring/posting"
-	"jiwon/internal/hiring/screening"
 	"jiwon/internal/platform/page"
 )
 
@@ -27,7 +27,7 @@ type Note struct {
 	Audience posting.Audience `json:"audience" enum:"team,recruiters"`
 }
 
-func showNote(n screening.Note) Note {
+func showNote(n profile.Note) Note {
 	return Note{n.ID, n.Author, n.Text, n.At, n.EditedAt, n.Revision(), posting.AudienceOf(n.Private)}
 }
 
@@ -43,7 +43,7 @@ type addNoteInput struct {
 }
 
 func addNote(ctx context.Context, actor access.Actor, in *addNoteInput) (*api.Reply[Note], error) {
-	note, err := screening.AddNote(ctx, actor, in.ID, in.Body.Text, in.Body.Audience, in.Key)
+	note, err := profile.AddNote(ctx, actor, in.ID, in.Body.Text, in.Body.Audience, in.Key)
 	return reply(showNote(note)), err
 }
 
@@ -65,12 +65,12 @@ type editNoteInput struct {
 }
 
 func editNote(ctx context.Context, actor access.Actor, in *editNoteInput) (*api.Reply[Note], error) {
-	note, err := screening.EditNote(ctx, actor, in.ID, in.NoteID, in.Body.Text, in.Body.Audience, in.Body.Revision)
+	note, err := profile.EditNote(ctx, actor, in.ID, in.NoteID, in.Body.Text, in.Body.Audience, in.Body.Revision)
 	return reply(showNote(note)), err
 }
 
 func deleteNote(ctx context.Context, actor access.Actor, in *ByNote) (*none, error) {
-	return &none{}, screening.DeleteNote(ctx, actor, in.ID, in.NoteID, "")
+	return &none{}, profile.DeleteNote(ctx, actor, in.ID, in.NoteID, "")
 }
 
 type newFile struct {
@@ -85,14 +85,14 @@ type addFileInput struct {
 }
 
 func addFile(ctx context.Context, actor access.Actor, in *addFileInput) (*api.Reply[api.Created], error) {
-	slot, err := screening.AddFile(ctx, actor, in.ID, screening.NewFile{Upload: in.Body.Upload, Audience: in.Body.Audience, Version: in.Body.Version})
+	slot, err := profile.AddFile(ctx, actor, in.ID, profile.NewFile{Upload: in.Body.Upload, Audience: in.Body.Audience, Version: in.Body.Version})
 	return reply(api.Created{ID: string(slot)}), err
 }
 
 // ByFile names a file in a path.
 type ByFile struct {
 	ByID
-	Slot applicant.FileKind `path:"file" doc:"photo, resume, or an attachment's id."`
+	Slot application.FileKind `path:"file" doc:"photo, resume, or an attachment's id."`
 }
 
 type fileEdit struct {
@@ -105,11 +105,11 @@ type editFileInput struct {
 }
 
 func editFile(ctx context.Context, actor access.Actor, in *editFileInput) (*none, error) {
-	return &none{}, screening.ShareFile(ctx, actor, in.ID, in.Slot, in.Body.Audience)
+	return &none{}, profile.ShareFile(ctx, actor, in.ID, in.Slot, in.Body.Audience)
 }
 
 func removeFile(ctx context.Context, actor access.Actor, in *ByFile) (*none, error) {
-	return &none{}, screening.RemoveFile(ctx, actor, in.ID, in.Slot, "")
+	return &none{}, profile.RemoveFile(ctx, actor, in.ID, in.Slot, "")
 }
 
 // Change is one line of an applicant's history.

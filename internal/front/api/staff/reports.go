@@ -5,24 +5,24 @@ import (
 	"time"
 
 	"jiwon/internal/front/api"
-	"jiwon/internal/hiring/access"
+	"jiwon/internal/hiring/company/access"
 	"jiwon/internal/hiring/posting"
-	"jiwon/internal/hiring/report"
+	"jiwon/internal/hiring/reports"
 )
 
-func getFunnel(ctx context.Context, actor access.Actor, in *ByID) (*api.Reply[*report.Funnel], error) {
-	funnel, err := report.Get(ctx, actor, in.ID)
+func getFunnel(ctx context.Context, actor access.Actor, in *ByID) (*api.Reply[*reports.Funnel], error) {
+	funnel, err := reports.Get(ctx, actor, in.ID)
 	return reply(funnel), err
 }
 
 func exportFunnel(ctx context.Context, actor access.Actor, in *ByID) (*api.Reply[Download], error) {
-	link, err := report.Workbook(ctx, actor, in.ID, "")
+	link, err := reports.Workbook(ctx, actor, in.ID, "")
 	return reply(Download{link}), err
 }
 
-func listTodo(ctx context.Context, actor access.Actor, _ *none) (*api.Reply[api.List[report.Task]], error) {
-	tasks, err := report.Todo(ctx, actor)
-	return reply(api.List[report.Task]{Items: tasks}), err
+func listTodo(ctx context.Context, actor access.Actor, _ *none) (*api.Reply[api.List[reports.Task]], error) {
+	tasks, err := reports.Todo(ctx, actor)
+	return reply(api.List[reports.Task]{Items: tasks}), err
 }
 
 type erasedPosting struct {
@@ -32,7 +32,7 @@ type erasedPosting struct {
 }
 
 func listErased(ctx context.Context, actor access.Actor, _ *none) (*api.Reply[api.List[erasedPosting]], error) {
-	all, err := report.Erased(ctx, actor)
+	all, err := reports.Erased(ctx, actor)
 	show := func(p *posting.Posting) erasedPosting { return erasedPosting{p.ID, p.Title, p.ErasingSince} }
 	return reply(api.List[erasedPosting]{Items: api.Map(all, show)}), err
 }

@@ -6,10 +6,10 @@ import (
 	"time"
 
 	"jiwon/internal/front/api"
-	"jiwon/internal/hiring/access"
-	"jiwon/internal/hiring/catalog/list"
+	"jiwon/internal/hiring/company/access"
 	"jiwon/internal/hiring/posting"
 	"jiwon/internal/hiring/review"
+	"jiwon/internal/hiring/search/list"
 )
 
 // Review is one member's review of an applicant in a stage.

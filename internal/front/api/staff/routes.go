@@ -15,19 +15,19 @@ import (
 	"jiwon/internal/front/api/applicants"
 	"jiwon/internal/front/api/public"
 	"jiwon/internal/front/gateway"
-	"jiwon/internal/hiring/access"
-	"jiwon/internal/hiring/announce"
-	"jiwon/internal/hiring/catalog"
-	"jiwon/internal/hiring/feed"
-	"jiwon/internal/hiring/team"
-	"jiwon/internal/hiring/webhook"
+	"jiwon/internal/hiring/company/access"
+	"jiwon/internal/hiring/company/team"
+	"jiwon/internal/hiring/messages/announce"
+	"jiwon/internal/hiring/messages/digest"
+	"jiwon/internal/hiring/messages/webhook"
+	"jiwon/internal/hiring/search"
 )
 
 const created, accepted = http.StatusCreated, http.StatusAccepted
 
 // Routes adds the routes.
 func Routes(a huma.API) {
-	a.OpenAPI().Components.Schemas.RegisterTypeAlias(reflect.TypeFor[catalog.Filter](), reflect.TypeFor[filterSchema]())
+	a.OpenAPI().Components.Schemas.RegisterTypeAlias(reflect.TypeFor[search.Filter](), reflect.TypeFor[filterSchema]())
 	add(a, "POST /v1/postings", "create-posting", "Create a posting", created, createPosting)
 	add(a, "GET /v1/postings", "list-postings", "List postings, newest first", 0, listPostings)
 	add(a, "GET /v1/postings/{id}", "get-posting", "Get a posting", 0, getPosting)
@@ -97,9 +97,9 @@ func Routes(a huma.API) {
 	add(a, "GET /v1/invitations/{id}", "get-invitation", "Get an invitation, which is a message", 0, getMessage)
 	add(a, "PUT /v1/applicants/{id}/booking", "book-applicant", "Book or rebook for an applicant", 0, book)
 	add(a, "DELETE /v1/applicants/{id}/booking/{stage}", "unbook-applicant", "Cancel an applicant's interview, and tell them", 0, unbook)
-	add(a, "PUT /v1/applicants/{id}/booking/{stage}/told", "mark-interview-told", "Say that you have told an applicant of their interview yourself", 0, markInterviewTold)
-	add(a, "PUT /v1/applicants/{id}/told/{stage}", "mark-told", "Say that you have told an applicant of their stage yourself", 0, markTold)
-	add(a, "DELETE /v1/applicants/{id}/told/{stage}", "unmark-told", "Take that back", 0, unmarkTold)
+	add(a, "PUT /v1/applicants/{id}/booking/{stage}/told", "mark-interview-told", "Say that you have told an applicant of their interview yourself", 0, markInterviewNotified)
+	add(a, "PUT /v1/applicants/{id}/told/{stage}", "mark-told", "Say that you have told an applicant of their stage yourself", 0, markNotified)
+	add(a, "DELETE /v1/applicants/{id}/told/{stage}", "unmark-told", "Take that back", 0, unmarkNotified)
 	add(a, "PUT /v1/applicants/{id}/no-show/{stage}", "mark-no-show", "Record that an applicant did not come", 0, markNoShow(true))
 	add(a, "DELETE /v1/applicants/{id}/no-show/{stage}", "unmark-no-show", "Take that back", 0, markNoShow(false))
 
@@ -135,7 +135,7 @@ func Routes(a huma.API) {
 	add(a, "PUT /v1/webhooks/{id}/events", "subscribe-webhook", "Choose a webhook's optional events", 0, subscribe)
 	add(a, "POST /v1/webhooks/{id}/enable", "enable-webhook", "Call a webhook again that has answered 410", 0, enableWebhook)
 	add(a, "PUT /v1/postings/{id}/slack", "set-slack", "Give a posting a Slack channel", 0, setSlack)
-	add(a, "DELETE /v1/postings/{id}/slack", "remove-slack", "Take it away", 0, remove(feed.RemoveSlack))
+	add(a, "DELETE /v1/postings/{id}/slack", "remove-slack", "Take it away", 0, remove(digest.RemoveSlack))
 	add(a, "DELETE /v1/webhooks/{id}", "remove-webhook", "Remove a webhook", 0, remove(webhook.Remove))
 
 	document := sync.OnceValue(Document)

@@ -5,8 +5,8 @@ import (
 	"maps"
 
 	"jiwon/internal/front/api"
-	"jiwon/internal/hiring/access"
 	"jiwon/internal/hiring/company"
+	"jiwon/internal/hiring/company/access"
 )
 
 // Company is a company's settings.

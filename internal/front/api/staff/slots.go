@@ -6,11 +6,11 @@ import (
 	"time"
 
 	"jiwon/internal/front/api"
-	"jiwon/internal/hiring/access"
-	"jiwon/internal/hiring/applicant"
+	"jiwon/internal/hiring/application"
+	"jiwon/internal/hiring/company/access"
 	"jiwon/internal/hiring/interview"
-	"jiwon/internal/hiring/slot"
-	"jiwon/internal/hiring/told"
+	"jiwon/internal/hiring/interview/slot"
+	"jiwon/internal/hiring/messages/notified"
 )
 
 // Slot is a time for interviews.
@@ -105,17 +105,17 @@ func cancelSlot(ctx context.Context, actor access.Actor, in *BySlot) (*none, err
 
 // Interview is where an applicant stands with the interview of one stage.
 type Interview struct {
-	Stage    string                 `json:"stage"`
-	Standing applicant.Standing     `json:"standing" enum:"invited,booked,no_show"`
-	ReplyBy  time.Time              `json:"reply_by,omitzero"`
-	Booking  *applicant.Appointment `json:"booking,omitempty"`
+	Stage    string                   `json:"stage"`
+	Standing application.Standing     `json:"standing" enum:"invited,booked,no_show"`
+	ReplyBy  time.Time                `json:"reply_by,omitzero"`
+	Booking  *application.Appointment `json:"booking,omitempty"`
 }
 
-func showInterviews(all applicant.Interviews) []Interview {
+func showInterviews(all application.Interviews) []Interview {
 	shown := []Interview{}
 	for _, stage := range all.Stages() {
 		if i := all[stage]; i.Standing() != "" {
-			shown = append(shown, Interview{stage, i.Standing(), i.ReplyBy, map[bool]*applicant.Appointment{true: &i.Appointment}[i.Booked]})
+			shown = append(shown, Interview{stage, i.Standing(), i.ReplyBy, map[bool]*application.Appointment{true: &i.Appointment}[i.Booked]})
 		}
 	}
 	return shown
@@ -140,6 +140,6 @@ func markNoShow(noShow bool) func(context.Context, access.Actor, *ByStage) (*non
 	}
 }
 
-func markInterviewTold(ctx context.Context, actor access.Actor, in *ByStage) (*none, error) {
-	return &none{}, told.MarkInterview(ctx, actor, in.ID, in.Stage, 0)
+func markInterviewNotified(ctx context.Context, actor access.Actor, in *ByStage) (*none, error) {
+	return &none{}, notified.MarkInterview(ctx, actor, in.ID, in.Stage, 0)
 }

@@ -7,10 +7,10 @@ import (
 
 	"jiwon/internal/front/api"
 	"jiwon/internal/front/gateway"
-	"jiwon/internal/hiring/access"
+	"jiwon/internal/hiring/company/access"
+	"jiwon/internal/hiring/company/sso"
+	"jiwon/internal/hiring/company/team"
 	"jiwon/internal/hiring/posting"
-	"jiwon/internal/hiring/signon"
-	"jiwon/internal/hiring/team"
 )
 
 type member struct {
@@ -93,7 +93,7 @@ func inviteReviewer(ctx context.Context, actor access.Actor, in *inviteReviewerI
 		return nil, err
 	}
 	shown := showMember(m)
-	if m.SeesThrough(p.Circle) {
+	if m.SeesThrough(p.PostingTeam) {
 		shown.Warnings = warnings("body.email", m.SeesThroughWarning())
 	}
 	return reply(shown), nil
@@ -101,33 +101,33 @@ func inviteReviewer(ctx context.Context, actor access.Actor, in *inviteReviewerI
 
 // SignOn is a company's single sign-on.
 type SignOn struct {
-	signon.Setup
+	sso.Setup
 	SignInURL   string `json:"sign_in_url" doc:"Where members begin."`
 	RedirectURI string `json:"redirect_uri" doc:"Register it with the issuer."`
 }
 
-func replySignOn(ctx context.Context, actor access.Actor, setup signon.Setup, err error) (*api.Reply[SignOn], error) {
-	begin, callback := signon.Addresses(gateway.Base(ctx).String(), actor.Who().CompanyID)
+func replySignOn(ctx context.Context, actor access.Actor, setup sso.Setup, err error) (*api.Reply[SignOn], error) {
+	begin, callback := sso.Addresses(gateway.Base(ctx).String(), actor.Who().CompanyID)
 	return reply(SignOn{setup, begin, callback}), err
 }
 
 func getSignOn(ctx context.Context, actor access.Actor, _ *none) (*api.Reply[SignOn], error) {
-	setup, err := signon.Get(ctx, actor)
+	setup, err := sso.Get(ctx, actor)
 	return replySignOn(ctx, actor, setup, err)
 }
 
 type signOnEdit struct {
-	signon.Setup
+	sso.Setup
 	ClientSecret string `json:"client_secret,omitempty" doc:"It is never shown again. Leave it out to keep it, while the issuer and the client stay."`
 }
 
 func setSignOn(ctx context.Context, actor access.Actor, in *struct{ Body signOnEdit }) (*api.Reply[SignOn], error) {
-	setup, err := signon.Set(ctx, actor, in.Body.Setup, in.Body.ClientSecret)
+	setup, err := sso.Set(ctx, actor, in.Body.Setup, in.Body.ClientSecret)
 	return replySignOn(ctx, actor, setup, err)
 }
 
 func removeSignOn(ctx context.Context, actor access.Actor, _ *none) (*none, error) {
-	return &none{}, signon.Remove(ctx, actor)
+	return &none{}, sso.Remove(ctx, actor)
 }
 
 type newKey struct {

@@ -6,13 +6,13 @@ import (
 	"time"
 
 	"jiwon/internal/front/web"
-	"jiwon/internal/hiring/applicant"
-	"jiwon/internal/hiring/intake"
+	"jiwon/internal/hiring/application"
+	"jiwon/internal/hiring/application/intake"
 	"jiwon/internal/hiring/posting"
 	"jiwon/internal/platform/ident"
 	"jiwon/internal/platform/once"
 	"jiwon/internal/platform/phrase"
-	"jiwon/internal/platform/refusal"
+	"jiwon/internal/platform/usererr"
 )
 
 // receiptCookie takes the applicant's link to the confirmation, which shows it once. In that page's
@@ -20,9 +20,9 @@ import (
 const receiptCookie = "jiwon_receipt"
 
 var (
-	errClosedMeanwhile = refusal.Conflict("posting_closed",
+	errClosedMeanwhile = usererr.Conflict("posting_closed",
 		"The posting has closed, so your application was not sent. What you entered is still here.")
-	errAnew = refusal.Conflict("not_sent_yet", "Nothing has been sent yet. Check the form, and send it as an application of its own.")
+	errAnew = usererr.Conflict("not_sent_yet", "Nothing has been sent yet. Check the form, and send it as an application of its own.")
 )
 
 func (h pages) apply(v *web.Visit, o opening) error {
@@ -54,7 +54,7 @@ func (h pages) applyToUnavailable(v *web.Visit) error {
 	receipt, err := h.submit(v, &posting.Posting{ID: v.Path("posting")})
 	page := receivedPage{Earlier: errors.Is(err, once.ErrKeyReused)}
 	switch {
-	case err != nil && refusal.As(err) == nil:
+	case err != nil && usererr.As(err) == nil:
 		return err
 	case err != nil && !page.Earlier:
 		return showUnavailable(v)
@@ -72,7 +72,7 @@ func isOwnKey(key string) bool {
 func (h pages) submit(v *web.Visit, p *posting.Posting) (intake.Receipt, error) {
 	// Feigning success would lose the application of anyone whose browser filled the field in.
 	if v.Checked(honeypot) {
-		return intake.Receipt{}, refusal.Invalid("honeypot",
+		return intake.Receipt{}, usererr.Invalid("honeypot",
 			"Your application was not sent, since a hidden field was filled in. Please send it again without autofill.")
 	}
 	in, err := web.Bind[struct {
@@ -85,7 +85,7 @@ func (h pages) submit(v *web.Visit, p *posting.Posting) (intake.Receipt, error) 
 		Key       string `form:"key"`
 	}](v.Form)
 	if err != nil || in.Version == nil {
-		return intake.Receipt{}, refusal.At("consent", "consent_required", "Consent is required to apply.")
+		return intake.Receipt{}, usererr.At("consent", "consent_required", "Consent is required to apply.")
 	}
 	return intake.Apply(v.Context(), h.public, intake.Application{
 		PostingID: p.ID, Candidate: v.Candidate(p), Consent: in.Consent, ConsentVersion: *in.Version,
@@ -112,12 +112,12 @@ func (page receivedPage) show(v *web.Visit) error {
 
 func received(v *web.Visit, o opening) error {
 	page := receivedPage{Posting: o.Posting, Earlier: v.Query("earlier") != ""}
-	if number := v.Query("number"); ident.Valid(number) && len(number) == applicant.CodeLength {
+	if number := v.Query("number"); ident.Valid(number) && len(number) == application.CodeLength {
 		page.Number = number
 	}
 	link, isOfNumber := strings.CutPrefix(v.TakeCookie(receiptCookie), page.Number+".")
 	if id, token, _ := strings.Cut(link, "."); isOfNumber && ident.Valid(id) && ident.Valid(token) {
-		page.Link = v.Local(applicant.Token(token).Page(id))
+		page.Link = v.Local(application.Token(token).Page(id))
 	}
 	return page.show(v)
 }

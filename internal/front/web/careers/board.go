@@ -5,7 +5,7 @@ import (
 
 	"jiwon/internal/front/web"
 	"jiwon/internal/front/web/markdown"
-	"jiwon/internal/hiring/intake"
+	"jiwon/internal/hiring/application/intake"
 	"jiwon/internal/hiring/posting"
 	"jiwon/internal/platform/phrase"
 )
@@ -23,11 +23,11 @@ func (h pages) board(v *web.Visit) error {
 	}
 	f := dress(v, board)
 	f.Card = cardOf(v, board, "", v.Say(phrase.New("Work at %s", board.Company.Name)), markdown.Plain(board.Look.Introduction), v.Say(phrase.New("Open positions: %s", len(board.Postings))))
-	sieve, chosen, err := web.BindQuery[intake.Sieve](v.Request.URL.Query())
+	filter, chosen, err := web.BindQuery[intake.BoardFilter](v.Request.URL.Query())
 	if err != nil {
 		return err
 	}
-	page := boardPage{Postings: sieve.Sift(board.Postings), Sifted: len(chosen) > 0}
+	page := boardPage{Postings: filter.Apply(board.Postings), Sifted: len(chosen) > 0}
 	// A filter is offered once it can tell two postings apart.
 	offer := func(name string, label phrase.Phrase, of func(*posting.Posting) web.Option) {
 		field, differ := web.Field{Name: name, Label: v.Say(label), Type: "select", Values: chosen[name]}, false

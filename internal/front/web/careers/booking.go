@@ -2,31 +2,31 @@ package careers
 
 import (
 	"jiwon/internal/front/web"
-	"jiwon/internal/hiring/own"
+	"jiwon/internal/hiring/application/portal"
 	"jiwon/internal/platform/phrase"
 )
 
 // offerDay is the slots of one of the company's days.
 type offerDay struct {
 	Name   string
-	Offers []own.Offer
+	Offers []portal.Offer
 }
 
 type offersPage struct {
-	application
+	portalPage
 	Days []offerDay
 }
 
 // offers shows what is left, also after a slot has been refused.
-func (h pages) offers(v *web.Visit, a application) error {
+func (h pages) offers(v *web.Visit, a portalPage) error {
 	if !v.Posted() && (a.Interview == nil || !a.Interview.Open) {
 		return v.Leave(a.Path)
 	}
-	offers, err := own.Offers(v.Context(), h.public, a.Application)
+	offers, err := portal.Offers(v.Context(), h.public, a.Application)
 	if err != nil {
 		return err
 	}
-	page := offersPage{application: a}
+	page := offersPage{portalPage: a}
 	for _, offer := range offers {
 		if a.Interview.Booking != nil && a.Interview.Booking.SlotID == offer.SlotID {
 			continue
@@ -40,12 +40,12 @@ func (h pages) offers(v *web.Visit, a application) error {
 	return v.Show("offers", v.Say(phrase.New("Choose a time for your interview")), page)
 }
 
-func (h pages) book(v *web.Visit, a application) (err error) {
+func (h pages) book(v *web.Visit, a portalPage) (err error) {
 	done := "booked"
 	if v.Form.Has("cancel") {
-		done, err = "cancelled", own.Unbook(v.Context(), h.public, a.Link, v.Form.Get("cancel"))
+		done, err = "cancelled", portal.Unbook(v.Context(), h.public, a.Link, v.Form.Get("cancel"))
 	} else {
-		_, err = own.Book(v.Context(), h.public, a.Link, v.Pick(), new(v.Form.Get("seen")))
+		_, err = portal.Book(v.Context(), h.public, a.Link, v.Pick(), new(v.Form.Get("seen")))
 	}
 	if err != nil {
 		v.Refuse(err)

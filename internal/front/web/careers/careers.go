@@ -12,10 +12,10 @@ import (
 	"strings"
 
 	"jiwon/internal/front/web"
-	"jiwon/internal/hiring/access"
-	"jiwon/internal/hiring/applicant"
-	"jiwon/internal/hiring/brand"
-	"jiwon/internal/hiring/intake"
+	"jiwon/internal/hiring/application"
+	"jiwon/internal/hiring/application/intake"
+	"jiwon/internal/hiring/company/access"
+	"jiwon/internal/hiring/company/brand"
 	"jiwon/internal/platform/normal"
 )
 
@@ -59,7 +59,7 @@ type frame struct {
 
 // dress makes it a company's page, in its colours.
 func dress(v *web.Visit, board intake.Board) *frame {
-	f := &frame{Look: board.Look, Home: v.Local(root + "/" + board.Company.ID), Lost: v.Local(applicant.LostLinkPage(board.Company.ID)), Channel: channelOf(v)}
+	f := &frame{Look: board.Look, Home: v.Local(root + "/" + board.Company.ID), Lost: v.Local(application.LostLinkPage(board.Company.ID)), Channel: channelOf(v)}
 	if f.Channel != "" {
 		f.Passed = web.QueryString(url.Values{"channel": {f.Channel}})
 	}
@@ -75,7 +75,7 @@ func dress(v *web.Visit, board intake.Board) *frame {
 // channelOf cuts a long one short. A link's maker chose it, and the applicant could not mend it.
 func channelOf(v *web.Visit) string {
 	given := strings.ToValidUTF8(cmp.Or(v.Form.Get("channel"), v.Query("channel"), v.Query("utm_source")), "")
-	channel, err := normal.Line(fmt.Sprintf("%.*s", applicant.MaxChannel, given), applicant.MaxChannel)
+	channel, err := normal.Line(fmt.Sprintf("%.*s", application.MaxChannel, given), application.MaxChannel)
 	if err != nil {
 		return ""
 	}

@@ -5,9 +5,9 @@ import (
 	"slices"
 
 	"jiwon/internal/front/web"
-	"jiwon/internal/hiring/applicant"
-	"jiwon/internal/hiring/intake"
-	"jiwon/internal/hiring/own"
+	"jiwon/internal/hiring/application"
+	"jiwon/internal/hiring/application/intake"
+	"jiwon/internal/hiring/application/portal"
 	"jiwon/internal/hiring/posting"
 	"jiwon/internal/platform/once"
 	"jiwon/internal/platform/phrase"
@@ -15,7 +15,7 @@ import (
 
 // earlier is the application that a form made without its sender hearing of it, beside what the form holds now.
 type earlier struct {
-	application
+	portalPage
 	Differences []difference
 	OtherPool   bool // the form now has the other choice about the talent pool, which no correction changes
 }
@@ -26,15 +26,15 @@ type difference struct{ Label, Stored, Entered string }
 // saves them as a correction once that is asked for. The form's secret key is all that opens the application, and
 // only for as long as its first link does.
 func (h pages) sentBefore(v *web.Visit, o opening, receipt intake.Receipt) error {
-	app, err := own.Get(v.Context(), h.public, own.Link{ID: receipt.ID, Token: receipt.Token})
-	if errors.Is(err, applicant.ErrNotFound) || err == nil && app.Posting.ID != o.ID {
+	app, err := portal.Get(v.Context(), h.public, portal.Link{ID: receipt.ID, Token: receipt.Token})
+	if errors.Is(err, application.ErrNotFound) || err == nil && app.Posting.ID != o.ID {
 		return v.Redirect(o.Path + "/received?earlier=yes")
 	} else if err != nil {
 		return err
 	}
 	to := v.Candidate(o.Posting)
-	patch := applicant.Patch{Name: &to.Name, Email: &to.Email, Phone: &to.Phone, Answers: to.Answers}
-	first := &earlier{application: applicationOf(v, app), OtherPool: v.Checked("talent_pool") == app.PooledUntil.IsZero()}
+	patch := application.Patch{Name: &to.Name, Email: &to.Email, Phone: &to.Phone, Answers: to.Answers}
+	first := &earlier{portalPage: applicationOf(v, app), OtherPool: v.Checked("talent_pool") == app.PooledUntil.IsZero()}
 	first.compare(v, patch)
 
 	switch seen := v.Form.Get("earlier"); {
@@ -46,9 +46,9 @@ func (h pages) sentBefore(v *web.Visit, o opening, receipt intake.Receipt) error
 		v.Refuse(once.ErrKeyReused)
 		v.Alert = "" // the form says it in an applicant's words
 	default:
-		correction := own.Correction{Patch: patch, Photo: &to.Photo, Resume: &to.Resume, Revision: seen, Shown: to.Shown}
+		correction := portal.Correction{Patch: patch, Photo: &to.Photo, Resume: &to.Resume, Revision: seen, Shown: to.Shown}
 		correction.SensitiveConsent = v.Checked("sensitive_consent")
-		if app, err = own.Correct(v.Context(), h.public, app.Link, correction); err == nil {
+		if app, err = portal.Correct(v.Context(), h.public, app.Link, correction); err == nil {
 			return confirm(v, o, intake.Receipt{ID: app.ID, Token: app.Token, Number: app.Number}, "&saved=yes")
 		}
 		v.Refuse(err)
@@ -57,9 +57,9 @@ func (h pages) sentBefore(v *web.Visit, o opening, receipt intake.Receipt) error
 }
 
 // compare lists where the form differs from the application.
-func (e *earlier) compare(v *web.Visit, patch applicant.Patch) {
+func (e *earlier) compare(v *web.Visit, patch application.Patch) {
 	entered := e.With(patch)
-	if normal, err := e.Corrected(entered, applicant.Self, e.Posting, e.Company.Region); err == nil {
+	if normal, err := e.Corrected(entered, application.Self, e.Posting, e.Company.Region); err == nil {
 		entered = normal
 	}
 	add := func(label, stored, entered string) {
@@ -74,7 +74,7 @@ func (e *earlier) compare(v *web.Visit, patch applicant.Patch) {
 		if stored, given := e.Answers[q.ID], entered.Answers[q.ID]; q.Type == posting.File {
 			e.compareFile(v, q.Label, "answers."+q.ID)
 		} else if !slices.Equal(stored, given) {
-			d := difference{q.Label, applicant.Line(e.Posting, q.ID, stored), applicant.Line(e.Posting, q.ID, given)}
+			d := difference{q.Label, application.Line(e.Posting, q.ID, stored), application.Line(e.Posting, q.ID, given)}
 			e.Differences = append(e.Differences, d)
 		}
 	}
@@ -84,7 +84,7 @@ func (e *earlier) compare(v *web.Visit, patch applicant.Patch) {
 
 func (e *earlier) compareFile(v *web.Visit, label, field string) {
 	upload, files := v.Form.Get(field), e.Sent[field]
-	isUpload := func(f web.File) bool { return f.Revision == applicant.File{UploadID: upload}.Revision() }
+	isUpload := func(f web.File) bool { return f.Revision == application.File{UploadID: upload}.Revision() }
 	if upload == "" && len(files) == 0 || slices.ContainsFunc(files, isUpload) {
 		return
 	}

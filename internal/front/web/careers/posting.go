@@ -7,8 +7,8 @@ import (
 	"jiwon/internal/front/web"
 	"jiwon/internal/front/web/markdown"
 	"jiwon/internal/hiring"
-	"jiwon/internal/hiring/access"
-	"jiwon/internal/hiring/intake"
+	"jiwon/internal/hiring/application/intake"
+	"jiwon/internal/hiring/company/access"
 	"jiwon/internal/hiring/posting"
 	"jiwon/internal/platform/phrase"
 )

@@ -9,7 +9,7 @@ import (
 
 	"jiwon/internal/front/web"
 	"jiwon/internal/front/web/markdown"
-	"jiwon/internal/hiring/intake"
+	"jiwon/internal/hiring/application/intake"
 	"jiwon/internal/hiring/posting"
 	"jiwon/internal/platform/phrase"
 )

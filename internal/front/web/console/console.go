@@ -11,18 +11,18 @@ import (
 
 	"jiwon/internal/front/web"
 	"jiwon/internal/front/web/careers"
-	"jiwon/internal/hiring/access"
-	"jiwon/internal/hiring/applicant"
-	"jiwon/internal/hiring/catalog"
+	"jiwon/internal/hiring/application"
+	"jiwon/internal/hiring/application/intake"
 	"jiwon/internal/hiring/company"
-	"jiwon/internal/hiring/failures"
-	"jiwon/internal/hiring/intake"
+	"jiwon/internal/hiring/company/access"
+	"jiwon/internal/hiring/company/sso"
 	"jiwon/internal/hiring/posting"
-	"jiwon/internal/hiring/signon"
+	"jiwon/internal/hiring/reports/failures"
+	"jiwon/internal/hiring/search"
 	"jiwon/internal/platform/once"
 	"jiwon/internal/platform/page"
 	"jiwon/internal/platform/phrase"
-	"jiwon/internal/platform/refusal"
+	"jiwon/internal/platform/usererr"
 )
 
 //go:embed templates assets
@@ -63,7 +63,7 @@ type frame struct {
 	Member          string
 	Role            access.Role
 	Admin, Recruits bool
-	SignOn          signon.Offer
+	SignOn          sso.Offer
 	Connected       bool   // the member has an account there
 	Section         string // the first part of the path
 	NeedsPerson     bool
@@ -78,7 +78,7 @@ var needs = map[Access]access.Action{Members: access.ReadCompany, Recruiters: ac
 
 func (v visit) serveMember(route Route) error {
 	actor, err := v.gate.BySession(v.ctx, v.session())
-	if refusal.Is(err, refusal.KindUnauthorized) {
+	if usererr.Is(err, usererr.KindUnauthorized) {
 		return v.askToSignIn(err)
 	} else if err != nil {
 		return err
@@ -108,10 +108,10 @@ func (v visit) frame() (f frame, err error) {
 		AsOf:  v.actor.Now().Format(time.RFC3339Nano),
 		Flash: flashes()[flash(v.TakeCookie(flashCookie))],
 	}
-	if f.Section, _, _ = strings.Cut(strings.TrimPrefix(v.path(), "/"), "/"); f.Section == "" && !f.Recruits || v.listing.WaitingFor == catalog.Me {
+	if f.Section, _, _ = strings.Cut(strings.TrimPrefix(v.path(), "/"), "/"); f.Section == "" && !f.Recruits || v.listing.WaitingFor == search.Me {
 		f.Section = "reviews"
 	}
-	if f.SignOn, err = signon.Offered(v.ctx, v.actor, who.CompanyID); f.SignOn.Active && v.Cookie(issuerCookie) != who.CompanyID {
+	if f.SignOn, err = sso.Offered(v.ctx, v.actor, who.CompanyID); f.SignOn.Active && v.Cookie(issuerCookie) != who.CompanyID {
 		v.rememberIssuer(who.CompanyID)
 	}
 	f.Connected = f.SignOn.Connects(who.Account)
@@ -128,7 +128,7 @@ func (v visit) me() string { return v.actor.Who().MemberID }
 
 // manages reports whether the viewer is more than a reviewer of a posting.
 func (v visit) manages(p *posting.Posting) bool {
-	return v.actor.CheckIn(access.EditPostings, p.ID, p.Circle) == nil
+	return v.actor.CheckIn(access.EditPostings, p.ID, p.PostingTeam) == nil
 }
 
 // reviewing returns the visit as a reviewer's, if it is to a page on which the viewer scores.
@@ -160,7 +160,7 @@ func (v visit) done(path string, said flash) error {
 func (v visit) retry(err error, form func(visit) error) error {
 	if errors.Is(err, once.ErrKeyReused) {
 		v.Form.Del("key")
-		err = refusal.Conflict("key_reused", "This form was sent before with other entries, and those were saved. Send it again to add these as well.")
+		err = usererr.Conflict("key_reused", "This form was sent before with other entries, and those were saved. Send it again to add these as well.")
 	}
 	v.Refuse(err)
 	return form(v)
@@ -199,4 +199,4 @@ func worded(words map[string]string, fields ...web.Tracked) []web.Tracked {
 }
 
 // names is applicants' labels by id, for the template "named".
-type names = map[string]applicant.Label
+type names = map[string]application.Label

@@ -58,7 +58,7 @@ func Routes() []Route {
 		{"GET /applicants/{applicant}/edit", Recruiters, onApplicant(editApplicant)},
 		{"POST /applicants/{applicant}/edit", Recruiters, onApplicant(saveApplicant)},
 		{"POST /applicants/{applicant}/stage", Recruiters, bound(setStage)},
-		{"POST /applicants/{applicant}/told", Recruiters, markTold},
+		{"POST /applicants/{applicant}/told", Recruiters, markNotified},
 		{"POST /applicants/{applicant}/stands", Recruiters, letStand},
 		{"POST /applicants/{applicant}/hold", Admins, bound(changeHold)},
 		{"POST /applicants/{applicant}/notes", Members, bound(addNote)},

@@ -197,7 +197,7 @@ func TestMailEventsInTheOldQueueAreStillOwed(t *testing.T) {
 	must(t, err)
 	box, err := mailbox.Open(filepath.Join(dir, "stores", "mailbox.db"), disk.Unsynced)
 	must(t, err)
-	owed, err := box.Owed()
+	outstanding, err := box.Unreported()
 	must(t, err, box.Close())
-	equal(t, "owed", owed, []string{"an event"})
+	equal(t, "owed", outstanding, []string{"an event"})
 }

@@ -1,0 +1,73 @@
+package console
+
+import (
+	"strings"
+
+	"jiwon/internal/front/web"
+	"jiwon/internal/hiring/application/intake"
+	"jiwon/internal/hiring/company/access"
+	"jiwon/internal/hiring/pipeline/profile"
+	"jiwon/internal/platform/phrase"
+	"jiwon/internal/platform/usererr"
+)
+
+// oncePublished shows a form that adds applicants unless the posting has yet to open. One that was
+// filled in meanwhile is shown all the same, to keep what it holds.
+func (v visit) oncePublished(name string, title phrase.Phrase, o opening) error {
+	if !o.Published(v.actor.Now()) && !v.Posted() {
+		name = "closed"
+	}
+	return v.show(name, title, postingPart{Posting: o})
+}
+
+func addForm(v visit, o opening) error {
+	return v.oncePublished("add", phrase.New("Add an applicant"), o)
+}
+
+func addApplicant(v visit, o opening) error {
+	ids, err := intake.Register(v.ctx, v.actor, intake.Registration{
+		PostingID: o.ID, Candidates: []intake.Candidate{v.Candidate(o.Posting)}, Notify: v.Checked("notify"), Key: v.Form.Get("key"), AllowClosed: v.Checked("allow_closed"),
+	})
+	if err == nil {
+		return v.done("/applicants/"+ids[0]+"?posting_id="+o.ID, saved)
+	}
+	if refused := usererr.As(err); refused != nil {
+		for i, f := range refused.Fields {
+			refused.Fields[i].Location = strings.TrimPrefix(f.Location, "applicants[0].")
+		}
+	}
+	return v.retry(err, with(addForm, o))
+}
+
+func (v visit) edit(a *profile.Profile) {
+	v.Edit(&web.Stored{Details: a.Details, Posting: a.Posting, Files: v.answerFiles(a)})
+}
+
+type editPage struct {
+	Applicant *profile.Profile
+	Filter    string
+}
+
+func editApplicant(v visit, a *profile.Profile) error {
+	if err := v.actor.CheckIn(access.EditApplicants, a.PostingID, a.Posting.PostingTeam); err != nil {
+		return err
+	}
+	if v.edit(a); !v.Posted() {
+		v.Form.Set("language", a.LanguageIn(a.Posting))
+		v.Form.Set("seen_language", a.LanguageIn(a.Posting))
+	}
+	return v.show("edit", phrase.New("Edit the applicant"), editPage{Applicant: a, Filter: v.filtered()})
+}
+
+func saveApplicant(v visit, a *profile.Profile) error {
+	v.edit(a)
+	patch, err := v.Patch()
+	if err == nil {
+		edit := profile.Edit{Version: a.Version, Patch: patch}
+		if language := v.Form.Get("language"); language != v.Form.Get("seen_language") {
+			edit.Language = &language
+		}
+		err = profile.Update(v.ctx, v.actor, a.ID, edit)
+	}
+	return v.finish(err, with(editApplicant, a), v.applicantPath(), saved)
+}

@@ -1,0 +1,123 @@
+package console
+
+import (
+	"cmp"
+	"strings"
+
+	"jiwon/internal/hiring/application"
+	"jiwon/internal/hiring/application/history"
+	"jiwon/internal/hiring/company/access"
+	"jiwon/internal/hiring/posting"
+	"jiwon/internal/hiring/review"
+	"jiwon/internal/platform/phrase"
+)
+
+// tell puts a line of the history in words.
+func (v visit) tell(l history.Line, p *posting.Posting, names access.Directory) phrase.Phrase {
+	listed := func(ids []string, name func(string) string) string {
+		var words []string
+		for _, id := range ids {
+			words = append(words, name(id))
+		}
+		return strings.Join(words, ", ")
+	}
+	stage := func(id string) string { return p.StageName(id) }
+	from, to := strings.Join(l.From, ", "), strings.Join(l.To, ", ")
+	switch l.Type {
+	case history.Moved:
+		return changeOf(from, to, phrase.New("Moved to %s", stage(to)), phrase.Phrase{}, phrase.New("Moved from %s to %s", stage(from), stage(to)))
+	case history.Edited:
+		if l.By.Applicant {
+			return phrase.New("Corrected: %s", listed(l.Fields, func(name string) string { return v.fieldName(p, name) }))
+		}
+		return phrase.New("Edited: %s", listed(l.Fields, func(name string) string { return v.fieldName(p, name) }))
+	case history.Tagged:
+		return changeOf(from, to, phrase.New("Tagged: %s", to), phrase.New("Tags removed: %s", from), phrase.New("Tagged: %s. Tags removed: %s", to, from))
+	case history.Filed:
+		kind := func(name string) string { return v.fieldName(p, name) }
+		return changeOf(from, to, phrase.New("File added: %s", listed(l.To, kind)), phrase.New("File removed: %s", listed(l.From, kind)), phrase.Phrase{})
+	case history.Assigned:
+		member := func(id string) string { return names[id] }
+		return changeOf(from, to, phrase.New("Assigned to %s, for %s", listed(l.To, member), stage(l.Stage)),
+			phrase.New("Taken from %s, for %s", listed(l.From, member), stage(l.Stage)),
+			phrase.New("Handed from %s to %s, for %s", listed(l.From, member), listed(l.To, member), stage(l.Stage)))
+	case history.Messaged:
+		return phrase.New("Message")
+	case history.Scheduled:
+		return map[string]phrase.Phrase{
+			"invited": phrase.New("Invited to an interview"), "booked": phrase.New("Interview booked for %s", v.Time(l.For)), "moved": phrase.New("Interview changed to %s", v.Time(l.For)),
+			"cancelled": phrase.New("Interview of %s cancelled", v.Time(l.For)), "no_show": phrase.New("Did not come to the interview"), "attended": phrase.New("Came to the interview after all"),
+		}[to]
+	case history.Held:
+		return map[string]phrase.Phrase{"placed": phrase.New("Put on hold until %s", v.Date(l.For)), "ended": phrase.New("Ended a hold"), "withdrew": phrase.New("Withdrew")}[to]
+	case history.Withdrew:
+		return map[string]phrase.Phrase{"withdrew": phrase.New("Withdrew"), "erasure": phrase.New("Asked to be erased")}[to]
+	case history.Judged:
+		return map[string]phrase.Phrase{
+			"stands": phrase.New("Chose this application over its duplicate"), string(application.Superseded): phrase.New("Chose the duplicate over this application"),
+			string(application.Distinct): phrase.New("Marked them as a different person from the duplicate"),
+		}[to]
+	case history.Notified:
+		return map[string]phrase.Phrase{
+			"stage": phrase.New("Told them by phone: %s", stage(l.Stage)), "interview": phrase.New("Told them of the interview by phone"),
+			"undone": phrase.New("Marked them as not told after all"),
+		}[to]
+	case history.Pooled:
+		return phrase.New("Left the talent pool")
+	case history.NoteEdited:
+		return map[string]phrase.Phrase{"edited": phrase.New("Changed a note"), "deleted": phrase.New("Deleted a note")}[to]
+	}
+	if to == review.Reopened {
+		return phrase.New("Reopened the review by %s, for %s", names[l.Member], stage(l.Stage))
+	} else if from == to {
+		return phrase.New("Changed their review, for %s", stage(l.Stage))
+	}
+	return map[review.State]phrase.Phrase{
+		review.Submitted: phrase.New("Reviewed, for %s", stage(l.Stage)), review.Recused: phrase.New("Declined to review, for %s", stage(l.Stage)),
+		review.Draft: phrase.New("Took back their review, for %s", stage(l.Stage)),
+	}[review.State(to)]
+}
+
+func changeOf(from, to string, added, removed, both phrase.Phrase) phrase.Phrase {
+	if from == "" {
+		return added
+	} else if to == "" {
+		return removed
+	}
+	return both
+}
+
+func (v visit) fieldName(p *posting.Posting, name string) string {
+	if id, isAnswer := strings.CutPrefix(name, "answers."); isAnswer {
+		return p.Answered(id).Label
+	}
+	return v.Say(map[string]phrase.Phrase{
+		"name": phrase.New("Name"), "email": phrase.New("Email"), "phone": phrase.New("Phone"), "language": phrase.New("Language"),
+		"photo": phrase.New("Photo"), "resume": phrase.New("Résumé"), "attachment": phrase.New("Attachment"),
+		"score": phrase.New("Score"), "comment": phrase.New("Comment"),
+	}[name])
+}
+
+// valueChange is an old value beside the new.
+type valueChange struct{ Label, From, To string }
+
+func (v visit) valueChanges(l history.Line, p *posting.Posting) (all []valueChange) {
+	for _, c := range l.Changes {
+		label, words := v.fieldName(p, c.Field), func(values []string) string { return strings.Join(values, ", ") }
+		switch kind, id, _ := strings.Cut(c.Field, "."); kind {
+		case "answers":
+			words = func(values []string) string { return application.Line(p, id, values) }
+		case "phone":
+			words = func(values []string) string { return v.Phone(cmp.Or(values...)) }
+		case "scores":
+			label = v.Say(phrase.New("A criterion that has been removed"))
+			for _, criterion := range p.Scorecard(l.Stage).Criteria {
+				if criterion.ID == id {
+					label = criterion.Label
+				}
+			}
+		}
+		all = append(all, valueChange{label, words(c.From), words(c.To)})
+	}
+	return all
+}

@@ -1,0 +1,200 @@
+package console
+
+import (
+	"cmp"
+	"net/url"
+	"slices"
+	"time"
+
+	"jiwon/internal/front/web"
+	"jiwon/internal/hiring/application"
+	"jiwon/internal/hiring/company/access"
+	"jiwon/internal/hiring/interview"
+	"jiwon/internal/hiring/messages/announce"
+	"jiwon/internal/hiring/pipeline/profile"
+	"jiwon/internal/hiring/search"
+	"jiwon/internal/hiring/search/list"
+	"jiwon/internal/platform/phrase"
+)
+
+// day is one that has slots.
+type day struct {
+	Date          string
+	At            time.Time
+	Booked, Seats int
+}
+
+// agenda is one day's slots, and the other days.
+type agenda struct {
+	Days     []day
+	Day      day
+	Sessions []*interview.Session
+	People   access.Directory
+	Now      time.Time
+	Path     string // the page's, ready for one more parameter
+}
+
+func (v visit) dayOf(t time.Time) string { return t.In(v.Zone()).Format(time.DateOnly) }
+
+// agenda opens on the day that is asked for, or else the next, or else the last. It lists the days around that.
+func (v visit) agenda(all []*interview.Session) (a agenda, err error) {
+	for _, s := range all {
+		if date := v.dayOf(s.StartsAt); len(a.Days) == 0 || a.Days[len(a.Days)-1].Date != date {
+			a.Days = append(a.Days, day{Date: date, At: s.StartsAt})
+		}
+		a.Days[len(a.Days)-1].Booked += len(s.Holders)
+		a.Days[len(a.Days)-1].Seats += s.Capacity
+	}
+	if a.Now = v.actor.Now(); len(a.Days) > 0 {
+		place, _ := slices.BinarySearchFunc(a.Days, cmp.Or(v.Query("day"), v.dayOf(a.Now)), func(d day, date string) int { return cmp.Compare(d.Date, date) })
+		place = min(place, len(a.Days)-1)
+		a.Day, a.Days = a.Days[place], a.Days[max(0, place-3):min(len(a.Days), place+8)]
+	}
+	a.Sessions = slices.DeleteFunc(slices.Clone(all), func(s *interview.Session) bool { return v.dayOf(s.StartsAt) != a.Day.Date })
+	if a.People, err = access.Names(v.ctx, v.actor); err != nil {
+		return a, err
+	}
+	return a, interview.Seat(v.ctx, v.actor, a.Sessions)
+}
+
+type dayPage struct {
+	agenda
+	Interviewer  string
+	Interviewers []web.Option
+}
+
+// showDay is the day view. A reviewer's opens on their own interviews.
+func showDay(v visit) error {
+	all, err := interview.Agenda(v.ctx, v.actor, "")
+	if err != nil {
+		return err
+	}
+	d := dayPage{Interviewer: v.Query("interviewer")}
+	if !v.Request.URL.Query().Has("interviewer") && v.actor.Check(access.Schedule, "") != nil {
+		d.Interviewer = v.me()
+	}
+	ids := []string{v.me()}
+	for _, s := range all {
+		ids = append(ids, s.Interviewers...)
+	}
+	all = slices.DeleteFunc(all, func(s *interview.Session) bool {
+		return d.Interviewer != "" && !slices.Contains(s.Interviewers, d.Interviewer)
+	})
+	if d.agenda, err = v.agenda(all); err != nil {
+		return err
+	}
+	d.Path = "/interviews?interviewer=" + url.QueryEscape(d.Interviewer) + "&"
+	for _, id := range slices.Compact(slices.Sorted(slices.Values(ids))) {
+		d.Interviewers = append(d.Interviewers, web.Option{Value: id, Label: d.People[id]})
+	}
+	slices.SortFunc(d.Interviewers, func(a, b web.Option) int { return cmp.Compare(a.Label, b.Label) })
+	return v.show("day", phrase.New("Interviews"), d)
+}
+
+func markNoShow(v visit) error {
+	err := interview.MarkNoShow(v.ctx, v.actor, v.Path("applicant"), v.Form.Get("stage"), v.Form.Get("seen"), v.Checked("no_show"))
+	return v.finish(err, showDay, "/interviews"+web.QueryString(v.Request.URL.Query())+"#"+v.Path("applicant"), saved)
+}
+
+// turnout is where those in one stage stand with their interviews.
+type turnout struct {
+	Stage     web.Option
+	Counts    map[string]int // by standing
+	Scheduled int            // not invited yet, and their invitation waits for its time
+	Free      int
+}
+
+type interviewsPage struct {
+	agenda
+	Posting  opening
+	Turnouts []turnout
+	Flagged  []string // ids
+	Names    names
+}
+
+func showInterviews(v visit, o opening) error {
+	all, err := interview.Agenda(v.ctx, v.actor, o.ID)
+	if err != nil {
+		return err
+	}
+	everyone, err := list.Everyone(v.ctx, v.actor, search.Filter{PostingID: o.ID})
+	if err != nil {
+		return err
+	}
+	schedule, err := announce.ScheduleOf(v.ctx, v.actor, everyone.Summaries...)
+	if err != nil {
+		return err
+	}
+	d, stages := interviewsPage{Posting: o}, map[string]string{}
+	if d.agenda, err = v.agenda(all); err != nil {
+		return err
+	}
+	d.Path = o.Path + "/interviews?"
+	for _, stage := range stageOptions(o.Pipeline()) {
+		t, hasSlots := turnout{Stage: stage, Counts: map[string]int{}}, false
+		for _, s := range everyone.Summaries {
+			if stages[s.ID] = s.Stage; s.Stage != stage.Value || s.Out() {
+				continue
+			} else if s.Interview == "" && schedule.Invitation(s) != nil {
+				t.Scheduled++
+			} else {
+				t.Counts[cmp.Or(string(s.Interview), "none")]++
+			}
+		}
+		for _, s := range all {
+			if s.Stage == stage.Value {
+				t.Free, hasSlots = t.Free+s.Room(d.Now), true
+			}
+		}
+		if hasSlots || t.Counts[string(application.Invited)]+t.Scheduled > 0 {
+			d.Turnouts = append(d.Turnouts, t)
+		}
+	}
+	for _, s := range all {
+		for _, id := range s.Holders {
+			if stages[id] != s.Stage && d.Now.Before(s.StartsAt) && len(d.Flagged) < remarksShown {
+				d.Flagged = append(d.Flagged, id)
+			}
+		}
+	}
+	if d.Names, err = application.Labels(v.ctx, v.actor, d.Flagged); err != nil {
+		return err
+	}
+	return v.show("interviews", phrase.New("Interviews"), d)
+}
+
+// appointment is one of an applicant's interviews, on their page.
+type appointment struct {
+	application.Interview
+	Stage              web.Option
+	Flagged, Unreached bool
+	Offers             []web.Option // the slots that staff may book for them
+}
+
+func (v visit) appointments(a *profile.Profile) (all []appointment, err error) {
+	sessions, err := interview.Agenda(v.ctx, v.actor, a.PostingID)
+	for _, stage := range slices.Compact(slices.Sorted(slices.Values(append(a.Interviews.Stages(), a.Stage)))) {
+		one := appointment{Interview: a.Interviews[stage], Stage: web.Option{Value: stage, Label: a.Posting.StageName(stage)}}
+		one.Flagged = stage != a.Stage && (one.Open(v.actor.Now()) || one.Booked && !one.Begun(v.actor.Now()))
+		one.Unreached = a.Unreached(one.Interview) && v.actor.Now().Before(one.EndsAt())
+		for _, s := range sessions {
+			if stage == a.Stage && s.Stage == stage && s.Room(v.actor.Now()) > 0 && s.ID != one.Held() {
+				one.Offers = append(one.Offers, web.Option{Value: web.SlotValue(s.Appointment()), Label: v.Day(s.StartsAt) + " " + v.Clock(s.StartsAt) + " · " + v.Say(phrase.New("Free: %s", s.Room(v.actor.Now())))})
+			}
+		}
+		if one.Standing() != "" || one.Unreached || len(one.Offers) > 0 {
+			all = append(all, one)
+		}
+	}
+	return all, err
+}
+
+func bookApplicant(v visit) error {
+	var err error
+	if id, seen := v.Path("applicant"), v.Form.Get("seen"); v.Form.Has("cancel") {
+		err = interview.Unbook(v.ctx, v.actor, id, v.Form.Get("cancel"), seen)
+	} else {
+		err = interview.Book(v.ctx, v.actor, id, v.Pick(), &seen)
+	}
+	return v.finish(err, onApplicant(showApplicant), v.applicantPath(), rebooked)
+}

@@ -1,0 +1,58 @@
+package console
+
+import (
+	"maps"
+	"net/url"
+	"slices"
+
+	"jiwon/internal/front/web"
+	"jiwon/internal/hiring/company/access"
+	"jiwon/internal/hiring/posting"
+	"jiwon/internal/platform/phrase"
+)
+
+// circleOptions returns who can be ticked. Someone whose role has changed stays among the recruiters
+// while they are named, so that saving drops nobody.
+func (e postingEditor) teamOptions() (reviewers, recruiters []web.Option) {
+	names := access.NamesOf(e.members)
+	for _, m := range e.members {
+		option := web.Option{Value: m.ID, Label: names[m.ID]}
+		if reviewers = append(reviewers, option); m.Role == access.Recruiter || slices.Contains(e.stored.Recruiters, m.ID) {
+			recruiters = append(recruiters, option)
+		}
+	}
+	return reviewers, recruiters
+}
+
+func (e postingEditor) teamFields() []web.Tracked {
+	words := map[string]string{"yes": e.Say(phrase.New("On"))}
+	maps.Copy(words, access.NamesOf(e.members))
+	return worded(words, e.Track("reviewers", phrase.New("Reviewers")), e.Track("blind", phrase.New("Blind")),
+		e.Track("recruiters", phrase.New("Recruiters")), e.Track("restricted", phrase.New("Restricted")))
+}
+
+func storedTeam(c access.PostingTeam) url.Values {
+	ticked := map[bool][]string{true: {"yes"}}
+	return url.Values{"reviewers": c.Reviewers, "recruiters": c.Recruiters, "blind": ticked[c.Blind], "restricted": ticked[c.Restricted]}
+}
+
+// warnOfCircle warns of an edit that shows reviewers what was hidden from them, or that names as a
+// blind reviewer someone who can look.
+func (e postingEditor) warnOfTeam(next *posting.Posting) {
+	if e.stored.Blind && !next.Blind {
+		e.Warn("blind", phrase.New("Its reviewers will see every name, contact and file at once."))
+	}
+	for _, revealed := range next.Revealed(e.stored) {
+		at := "questions"
+		if revealed.Location == "blind" {
+			at = "blind"
+		}
+		e.Warn(at, revealed.Message, revealed.Message.Args...)
+	}
+	for _, m := range e.members {
+		warned := m.SeesThrough(e.stored.PostingTeam) && slices.Contains(e.stored.Reviewers, m.ID)
+		if m.SeesThrough(next.PostingTeam) && slices.Contains(next.Reviewers, m.ID) && !warned {
+			e.Warn("reviewers", m.SeesThroughWarning(), m.ID)
+		}
+	}
+}

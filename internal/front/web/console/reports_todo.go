@@ -1,0 +1,69 @@
+package console
+
+import (
+	"time"
+
+	"jiwon/internal/hiring/posting"
+	"jiwon/internal/hiring/privacy"
+	"jiwon/internal/hiring/reports"
+	"jiwon/internal/platform/phrase"
+)
+
+// chore is one sort of thing that needs doing, with each posting that needs it.
+type chore struct {
+	Kind  reports.Chore
+	Label phrase.Phrase
+	Tasks []task
+}
+
+type task struct {
+	reports.Task
+	Path, When string
+}
+
+func (v visit) chores() (all []chore, err error) {
+	tasks, err := reports.Todo(v.ctx, v.actor)
+	for _, t := range tasks {
+		label, shown := v.wordTask(t)
+		if len(all) == 0 || all[len(all)-1].Kind != t.Kind {
+			all = append(all, chore{Kind: t.Kind, Label: label})
+		}
+		all[len(all)-1].Tasks = append(all[len(all)-1].Tasks, shown)
+	}
+	return all, err
+}
+
+func (v visit) wordTask(t reports.Task) (phrase.Phrase, task) {
+	switch id := t.PostingID; t.Kind {
+	case reports.Expecting:
+		return phrase.New("Turned down, and still expecting an interview"), task{t, listOf(id, "expecting", "true"), ""}
+	case reports.Requests:
+		when := v.Say(phrase.New("from %s", v.Date(t.At)))
+		return phrase.New("Hires who have asked to be erased"), task{t, listOf(id, "erasure_requested", "true"), when}
+	case reports.Unstaffed:
+		return phrase.New("Slots without an interviewer"), task{t, "/postings/" + id + "/interviews?day=" + v.dayOf(t.At), v.Time(t.At)}
+	case reports.Withdrew:
+		return phrase.New("Withdrew within the last week"), task{t, listOf(id, "withdrawn", "true"), ""}
+	case reports.Failed:
+		t.Title = v.Say(phrase.New("See what failed"))
+		return phrase.New("Failures"), task{t, "/dead-letters", ""}
+	case reports.Unreachable:
+		return phrase.New("Not reached about their interview"), task{t, listOf(id, "unreachable", "true"), ""}
+	case reports.Interviews:
+		return phrase.New("Interviews today"), task{t, "/interviews?day=" + v.dayOf(t.At), v.Say(phrase.New("from %s", v.Clock(t.At)))}
+	case reports.Erasures:
+		return phrase.New("Erased within 15 days"), task{t, listOf(id, "erased_by", v.actor.Now().Add(privacy.Horizon).In(v.Zone()).Format(time.RFC3339)), v.Say(phrase.New("from %s", v.Date(t.At)))}
+	case reports.Deadline:
+		return phrase.New("Closing within a week"), task{t, "/postings/" + id, v.Time(t.At)}
+	case reports.Unnotified:
+		return phrase.New("Not told yet"), task{t, listOf(id, "told", "false"), ""}
+	case reports.OwnReviews:
+		return phrase.New("Reviews that you owe"), task{t, "/reviews/" + id, ""}
+	case reports.TeamReviews:
+		return phrase.New("Reviews that others owe"), task{t, "/postings/" + id + "/reviews", ""}
+	case reports.Undecided:
+		return phrase.New("Undecided, long after closing"), task{t, listOf(id, "outcome", string(posting.InProcess), "in_round", "true"), ""}
+	default:
+		return phrase.New("New applicants"), task{t, listOf(id, "stage", posting.FirstStage, "in_round", "true"), ""}
+	}
+}

@@ -1,0 +1,205 @@
+package console
+
+import (
+	"errors"
+	"net/url"
+	"slices"
+	"strconv"
+	"strings"
+
+	"jiwon/internal/hiring/application"
+	"jiwon/internal/hiring/company/access"
+	"jiwon/internal/hiring/pipeline/profile"
+	"jiwon/internal/hiring/posting"
+	"jiwon/internal/hiring/review"
+	"jiwon/internal/hiring/search"
+	"jiwon/internal/hiring/search/list"
+	"jiwon/internal/platform/ident"
+	"jiwon/internal/platform/page"
+	"jiwon/internal/platform/phrase"
+	"jiwon/internal/platform/telemetry"
+	"jiwon/internal/platform/usererr"
+)
+
+// reviewView is the listing's view in which an applicant is shown beside the scorecard.
+const reviewView = "review"
+
+// panel is the reviews of one stage, as far as the viewer may see them.
+type stageReviews struct {
+	application.StageReviews
+	Stage   posting.Stage
+	Given   []review.Signed
+	Waiting []string // names
+}
+
+func reviewsByStage(a *profile.Profile, reviews []review.Signed, names access.Directory) (all []stageReviews) {
+	for _, stage := range slices.Concat(a.Posting.Pipeline(), a.Posting.RemovedStages) {
+		p := stageReviews{StageReviews: a.Reviews[stage.ID], Stage: stage}
+		p.Given = slices.DeleteFunc(slices.Clone(reviews), func(r review.Signed) bool { return r.Stage != stage.ID || r.State == review.Draft })
+		for _, assignment := range p.Assignments {
+			if assignment.Open() && !a.Posting.Passed(a.Stage, stage.ID) {
+				p.Waiting = append(p.Waiting, names[assignment.Member])
+			}
+		}
+		if len(p.Assignments) > 0 && !slices.ContainsFunc(all, func(other stageReviews) bool { return other.Stage.ID == stage.ID }) {
+			all = append(all, p)
+		}
+	}
+	return all
+}
+
+type reviewPage struct {
+	applicantPage
+	Stage   posting.Stage
+	Open    bool          // the viewer can score them
+	Error   phrase.Phrase // why not, if that is not their stage
+	Card    posting.Scorecard
+	Own     review.Review // zero if there is none
+	OldCard bool          // that was given on another card
+	Draft   string        // names the unsaved entries in the browser
+	Last    string        // the path of the one that was just submitted
+	InQueue bool
+	Manage  string // the path of the applicant's whole page, for a recruiter
+}
+
+// reviewStage is the one that was asked for, or in which the viewer's review is awaited, or else the present one.
+// Nobody is scored in a final stage, so there it is the last in which the viewer has given a review, if any.
+func (v visit) reviewStage(a *profile.Profile) (_ posting.Stage, open bool) {
+	due, waits := a.Reviews.Due(a.Posting, a.Stage, v.me(), application.Assignment.Open)
+	if !waits {
+		due, _ = a.Reviews.Due(a.Posting, a.Stage, v.me(), application.Assignment.Taken)
+	}
+	candidates := []string{v.Form.Get("review_stage"), v.listing.ScoreStage, due}
+	for _, stage := range slices.Backward(a.Posting.Pipeline()) {
+		if a.Reviews[stage.ID].Assignment(v.me()).Answered() {
+			candidates = append(candidates, stage.ID)
+		}
+	}
+	for _, id := range candidates {
+		if stage, known := a.Posting.Stage(id); known && (stage.Means() == posting.InProcess || a.Reviews[id].Assignment(v.me()).Taken()) {
+			return stage, a.InRound() == nil
+		}
+	}
+	return posting.Stage{}, false
+}
+
+func (v visit) showReview(page applicantPage, reviews []review.Signed) error {
+	a := page.Applicant
+	d := reviewPage{applicantPage: page, InQueue: v.listing.WaitingFor == search.Me}
+	d.Stage, d.Open = v.reviewStage(a)
+	d.Card, d.Draft = a.Posting.Scorecard(d.Stage.ID), strings.Join([]string{v.me(), a.ID, d.Stage.ID}, ":")
+	if i := slices.IndexFunc(reviews, func(r review.Signed) bool { return r.MemberID == v.me() && r.Stage == d.Stage.ID }); i >= 0 {
+		d.Own, d.OldCard = *reviews[i].Review, reviews[i].EarlierCard
+		if reviews[i].IsLocked {
+			d.Error = usererr.As(review.ErrLocked).Reason
+		}
+	}
+	if d.Open {
+		if may, err := review.MayScore(v.ctx, v.member, list.Everyone, a.Applicant, a.Posting, d.Stage.ID); err != nil {
+			return err
+		} else if !may {
+			d.Error = usererr.As(review.ErrNotAssigned).Reason
+		}
+	}
+	if !v.Form.Has("review_stage") {
+		d.Open = d.Open && d.Error.Format == "" // a form that was sent stays, to keep what it holds
+		v.Form.Set("comment", d.Own.Comment)
+		for _, c := range d.Own.Card.Criteria {
+			// A score is not carried over to a criterion that has been rewritten.
+			same := slices.ContainsFunc(d.Card.Criteria, func(now posting.Criterion) bool { return now.ID == c.ID && now.Label == c.Label })
+			if score, given := d.Own.Scores[c.ID]; given && same {
+				v.Form.Set("scores."+c.ID, strconv.Itoa(score))
+			}
+		}
+	}
+	if !v.Form.Has("version") {
+		v.Form.Set("version", strconv.Itoa(d.Own.Version))
+	}
+	if last := v.Query("last"); ident.Sortable(last) {
+		d.Last = "/applicants/" + last + v.filteredWith("at", "")
+	}
+	if d.InQueue {
+		d.Back = "/reviews"
+	}
+	if v.member.CheckIn(access.EditPostings, a.PostingID, a.Posting.PostingTeam) == nil {
+		d.Manage = "/applicants/" + a.ID + v.filteredWith("view", "", "as", "")
+	}
+	return v.Show("review", a.Name, d)
+}
+
+type reviewForm struct {
+	Stage       string       `form:"review_stage"`
+	As          review.State `form:"as"` // empty submits
+	Comment     string       `form:"comment"`
+	Version     int          `form:"version"`
+	Card        string       `form:"card"`
+	Corrections *int         `form:"corrections"`
+}
+
+// saveReview goes on to the next applicant, unless it is a draft.
+func saveReview(v visit, form reviewForm) error {
+	verdict := review.Verdict{Scores: map[string]int{}, Comment: form.Comment, Draft: form.As == review.Draft, Recused: form.As == review.Recused, Version: &form.Version, Card: form.Card, Corrections: form.Corrections}
+	for name := range v.Form {
+		if id, isScore := strings.CutPrefix(name, "scores."); isScore && !verdict.Recused {
+			verdict.Scores[id], _ = strconv.Atoi(v.Form.Get(name)) // what is no number is refused as out of range
+		}
+	}
+	v.listing.View = reviewView
+	id := v.Path("applicant")
+	if _, err := review.Put(v.ctx, v.actor, list.Everyone, id, form.Stage, verdict); err != nil || verdict.Draft {
+		if errors.Is(err, review.ErrStale) {
+			v.Form.Del("version") // the page now tells of the other review
+		}
+		return v.finish(err, onApplicant(showApplicant), v.applicantPath(), draftSaved)
+	}
+	place, err := list.Beside(v.ctx, v.reviewing().actor, v.listing.Query, id, v.listing.At, pageSize)
+	next, said := place.Next, map[bool]flash{false: submitted, true: recused}[verdict.Recused]
+	if next == nil && v.listing.WaitingFor == search.Me {
+		next = place.First // one that was skipped
+	}
+	switch {
+	case err != nil: // the review is saved, and its own page can say what else is wrong
+		telemetry.Log(v.ctx).Error("the next applicant was not found", "error", err)
+	case next != nil:
+		v.parameters.Set("last", id)
+		return v.done(v.towards(next), said)
+	case v.listing.WaitingFor == search.Me:
+		return v.done("/reviews", queueDone)
+	}
+	return v.done(v.applicantPath(), said)
+}
+
+func reopenReview(v visit) error {
+	err := review.Reopen(v.ctx, v.actor, v.Path("applicant"), v.Form.Get("stage"), v.Form.Get("member"))
+	return v.finish(err, onApplicant(showApplicant), v.applicantPath()+"#reviews", reopened)
+}
+
+type queuePage struct{ Shares []review.Share }
+
+func showQueue(v visit) error {
+	shares, err := review.Queue(v.ctx, v.actor, list.Everyone)
+	if err != nil {
+		return err
+	}
+	return v.show("queue", phrase.New("My reviews"), queuePage{shares})
+}
+
+// home is a reviewer's queue, and anyone else's postings.
+func home(v visit) error {
+	if v.actor.Who().Role == access.Reviewer {
+		return showQueue(v)
+	}
+	return listPostings(v)
+}
+
+// startReviews leads to the earliest applicant who waits for the viewer.
+func startReviews(v visit) error {
+	v.parameters = url.Values{"posting_id": {v.Path("posting")}, "waiting_for": {search.Me}, "sort": {"applied_at"}, "view": {reviewView}}
+	first, err := list.Find(v.ctx, v.actor.AsReviewer(), list.Query{Filter: search.Filter{PostingID: v.Path("posting"), WaitingFor: search.Me}, Sort: "applied_at"}, page.Request{Limit: 1})
+	if err != nil {
+		return err
+	} else if first.Total == 0 {
+		return v.done("/reviews", queueDone)
+	}
+	return v.Redirect(v.towards(first.Items[0]))
+}

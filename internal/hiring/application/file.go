@@ -1,0 +1,198 @@
+package application
+
+import (
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"jiwon/internal/platform/ident"
+	"jiwon/internal/platform/phrase"
+	"jiwon/internal/platform/usererr"
+)
+
+// FileKind says what an upload is for. It also names a slot among an applicant's files: the photo and
+// the résumé are under their kinds, and any other file under its kind and a hash.
+type FileKind string
+
+// The kinds of upload. An applicant has at most one photo and one résumé.
+const (
+	Photo       FileKind = "photo"
+	Resume      FileKind = "resume"
+	Attachment  FileKind = "attachment"
+	Spreadsheet FileKind = "import"
+	Archive     FileKind = "archive" // of résumés, for an import
+	Logo        FileKind = "logo"
+	Cover       FileKind = "cover"
+)
+
+// Slot is where an attachment, or a file that is added later, stays. A photo or a résumé leaves it once it has been accepted.
+func (k FileKind) Slot(uploadID string) FileKind { return k + FileKind("-"+ident.Hash(uploadID)[:12]) }
+
+// Kind is the kind of file in a slot.
+func (k FileKind) Kind() FileKind {
+	kind, _, _ := strings.Cut(string(k), "-")
+	return FileKind(kind)
+}
+
+// SlotOf finds the file that came as an upload.
+func (a *Applicant) SlotOf(uploadID string) (FileKind, bool) {
+	for slot, file := range a.Files {
+		if file.UploadID == uploadID {
+			return slot, true
+		}
+	}
+	return "", false
+}
+
+// OtherSlots returns those beside the photo's and the résumé's, oldest first. It leaves out the earlier files.
+func (a *Applicant) OtherSlots() []FileKind {
+	slots := slices.DeleteFunc(slices.Sorted(maps.Keys(a.Files)), func(slot FileKind) bool { return slot == slot.Kind() || a.Files[slot].Replaced() })
+	slices.SortStableFunc(slots, func(x, y FileKind) int { return a.Files[x].AddedAt.Compare(a.Files[y].AddedAt) })
+	return slots
+}
+
+// EarlierSlots returns those of the files that have been replaced, in the order in which they were.
+func (a *Applicant) EarlierSlots() []FileKind {
+	slots := slices.DeleteFunc(slices.Sorted(maps.Keys(a.Files)), func(slot FileKind) bool { return !a.Files[slot].Replaced() })
+	slices.SortStableFunc(slots, func(x, y FileKind) int { return a.Files[x].ReplacedAt.Compare(a.Files[y].ReplacedAt) })
+	return slots
+}
+
+// Sent reports whether a file came from the applicant, and not from staff.
+func (a *Applicant) Sent(f File) bool { return f.Own || a.Source == Applied && f.AddedAt.IsZero() }
+
+// Answering returns the slots of the files that answer a question: the one that stands, and then any
+// that is to replace it.
+func (a *Applicant) Answering(questionID string) []FileKind {
+	return slices.DeleteFunc(a.OtherSlots(), func(slot FileKind) bool { return a.Files[slot].Question != questionID })
+}
+
+// Rivals returns the slots of the other files that hold, or are to take, the place of one in a slot.
+func (a *Applicant) Rivals(slot FileKind, f File) (slots []FileKind) {
+	for _, other := range slices.Sorted(maps.Keys(a.Files)) {
+		if a.Files[other].Replaced() || f.Replaced() {
+			continue
+		}
+		if other != slot && other.Kind() == slot.Kind() && a.Files[other].Question == f.Question && (slot.Kind() != Attachment || f.Question != "") {
+			slots = append(slots, other)
+		}
+	}
+	return slots
+}
+
+// Drop takes a file off. An answer that named it names the next file, or goes too.
+func (a *Applicant) Drop(slot FileKind) {
+	f := a.Files[slot]
+	if delete(a.Files, slot); f.Question == "" || f.Replaced() || !slices.Equal(a.Answers[f.Question], []string{f.Filename}) {
+		return
+	}
+	if delete(a.Answers, f.Question); len(a.Answering(f.Question)) > 0 {
+		a.Answers[f.Question] = []string{a.Files[a.Answering(f.Question)[0]].Filename}
+	}
+}
+
+// Supersede is [Applicant.Drop] for a file that is replaced, or taken back. If a decision may rest on it, it stays among
+// the earlier files (G15).
+func (a *Applicant) Supersede(slot FileKind, now time.Time) {
+	f := a.Files[slot]
+	a.Drop(slot)
+	if f.Status == Ready && a.actedOn(now) {
+		f.ReplacedAt, f.Text = now, Text{}
+		a.Files[slot.Kind().Slot(f.UploadID)] = f
+	}
+}
+
+// actedOn reports whether staff have done anything with the application but look at it.
+func (a *Applicant) actedOn(now time.Time) bool {
+	for _, p := range a.Reviews {
+		if slices.ContainsFunc(p.Assignments, Assignment.Answered) {
+			return true
+		}
+	}
+	return a.MovedBy != "" || a.Notes+len(a.Tags)+len(a.Interviews) > 0 || a.Held(now)
+}
+
+// MaxBytes is the largest upload of that kind, or 0 if there is no such kind.
+func (k FileKind) MaxBytes() int64 {
+	return map[FileKind]int64{Photo: 25 << 20, Resume: 100 << 20, Attachment: 100 << 20, Spreadsheet: 50 << 20, Archive: 2 << 30, Logo: 25 << 20, Cover: 25 << 20}[k]
+}
+
+// CheckSize refuses a file that is past its kind's limit.
+func (k FileKind) CheckSize(size int64) error {
+	if size > k.MaxBytes() {
+		return usererr.TooLarge("file_too_large", "The file is larger than %s MB.", k.MaxBytes()>>20)
+	}
+	return nil
+}
+
+// FileStatus says how far a file has come.
+type FileStatus string
+
+// The statuses of a file.
+const (
+	Processing FileStatus = "processing"
+	Ready      FileStatus = "ready"
+	Rejected   FileStatus = "rejected"
+)
+
+// File is an applicant's photo, résumé or attachment.
+type File struct {
+	UploadID    string        `json:"upload_id"`
+	Status      FileStatus    `json:"status,omitempty"`
+	Filename    string        `json:"filename,omitempty"`
+	Reason      phrase.Phrase `json:"reason,omitzero"` // why it was rejected
+	ContentType string        `json:"content_type,omitempty"`
+	Object      string        `json:"object,omitempty"`
+	Thumbnail   string        `json:"thumbnail,omitempty"`
+	Text        Text          `json:"text,omitzero"`      // of a résumé; zero until it has been read
+	AddedAt     time.Time     `json:"added_at,omitzero"`  // zero for one that came with the application
+	Own         bool          `json:"own,omitempty"`      // the applicant added it
+	Question    string        `json:"question,omitempty"` // that it answers, if any
+	Private     bool          `json:"private,omitempty"`  // staff attached it for recruiters only
+	ReplacedAt  time.Time     `json:"replaced_at,omitzero"`
+}
+
+// Replaced reports whether the file is kept only as an earlier one.
+func (f File) Replaced() bool { return !f.ReplacedAt.IsZero() }
+
+// Text is what came of reading a résumé.
+type Text struct {
+	Object  string        `json:"object,omitempty"`
+	Partial bool          `json:"partial,omitempty"` // a limit cut it short
+	Reason  phrase.Phrase `json:"reason,omitzero"`   // why there is none
+}
+
+// TextStatus says whether a file's words can be searched.
+type TextStatus string
+
+// The statuses of a file's text.
+const (
+	TextPending TextStatus = "pending"
+	TextIndexed TextStatus = "indexed"
+	TextNone    TextStatus = "none"
+)
+
+// Unread reports whether a résumé may have text that has not been read yet.
+func (f File) Unread() bool {
+	return f.UploadID != "" && f.Status != Rejected && f.Text.Object == "" && !f.Textless()
+}
+
+// Textless reports whether a résumé was read and gave no text, as a scan does.
+func (f File) Textless() bool { return f.Text.Reason.Format != "" }
+
+// Objects returns the keys of the file's published objects.
+func (f File) Objects() []string {
+	return strings.Fields(f.Object + " " + f.Thumbnail + " " + f.Text.Object)
+}
+
+// FirstSlot is the slot in which a file arrived, which names its folder in the bucket.
+func (f File) FirstSlot(present FileKind) FileKind {
+	if f.AddedAt.IsZero() && present.Kind() != Attachment {
+		return present.Kind()
+	}
+	return present.Kind().Slot(f.UploadID)
+}
+
+// Revision differs between a file and the one that replaces it.
+func (f File) Revision() string { return ident.Hash(f.UploadID)[:12] }

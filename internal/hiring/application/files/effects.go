@@ -1,0 +1,82 @@
+package files
+
+import (
+	"cmp"
+	"context"
+
+	"jiwon/internal/hiring"
+	"jiwon/internal/hiring/application"
+	"jiwon/internal/outbox"
+	"jiwon/internal/platform/phrase"
+	"jiwon/internal/platform/table"
+)
+
+// OfUpload names an upload.
+type OfUpload struct {
+	UploadID string `json:"upload"`
+}
+
+// OfFile names an applicant's file: the slot in which it arrived, and the upload that it came as.
+type OfFile struct {
+	Kind     application.FileKind `json:"file"`
+	UploadID string               `json:"upload"`
+}
+
+// Requested is someone being allowed to send a file.
+var Requested = &outbox.Topic[OfUpload]{Name: "upload.requested"}
+
+// The effects on files.
+var (
+	Process  = outbox.Kind[OfFile]{Spec: outbox.Spec{Name: "file", Queue: hiring.FilesQueue, Cleanup: &Cleanup.Spec, Label: phrase.New("Process a file")}}
+	Cleanup  = outbox.Kind[OfFile]{Spec: outbox.Spec{Name: "file_cleanup", Queue: hiring.FilesQueue, Essential: true, Label: phrase.New("Remove a file's working copies")}}
+	ReadText = outbox.Kind[outbox.None]{Spec: outbox.Spec{Name: "file_text", Queue: hiring.FilesQueue, Essential: true, Label: phrase.New("Read the résumé for search")}}
+	Expiry   = outbox.Kind[OfUpload]{Spec: outbox.Spec{Name: "upload_expiry", Queue: hiring.FilesQueue, Essential: true, Label: phrase.New("Remove an unclaimed upload")}}
+)
+
+// PlanExpiry owes the upload's removal, a day later.
+func PlanExpiry(event outbox.Event, upload OfUpload) []*outbox.Row {
+	return []*outbox.Row{Expiry.New(event, upload).At(event.At.Add(UploadLife))}
+}
+
+// PlanProcessing owes an effect for each file that an applicant has gained, and a clean-up for each that it has lost or replaced.
+func PlanProcessing(event outbox.Event, cause application.Cause) (rows []*outbox.Row) {
+	for _, c := range cause.Changes {
+		before := cmp.Or(c.Before, &application.Applicant{})
+		for slot, file := range c.After.Files {
+			if _, had := before.SlotOf(file.UploadID); !had {
+				rows = append(rows, Process.New(event, OfFile{slot, file.UploadID}, c.After.ID))
+			}
+		}
+		for slot, file := range before.Files {
+			if now, has := c.After.SlotOf(file.UploadID); !has || c.After.Files[now].Replaced() != file.Replaced() {
+				rows = append(rows, Cleanup.New(event, OfFile{file.FirstSlot(slot), file.UploadID}, c.After.ID))
+			}
+		}
+	}
+	return rows
+}
+
+// EnqueueReading has a résumé read if it is published and still unread.
+func EnqueueReading(tx *table.Tx, a *application.Applicant) {
+	if resume := a.Files[application.Resume]; resume.Status == application.Ready && resume.Unread() {
+		event := outbox.NewEvent("resume.unread", hiring.CompanyOf(a.PostingID), a.PostingID, tx.Now())
+		outbox.Save(tx, ReadText.New(event, outbox.None{}, a.ID))
+	}
+}
+
+// ClaimFor gives each effect among the rows that is of a kind its upload.
+func ClaimFor(ctx context.Context, tx *table.Tx, kind outbox.Kind[OfFile], rows []*outbox.Row) error {
+	for _, row := range rows {
+		if row.Kind != kind.Name {
+			continue
+		}
+		file, err := kind.Args(row)
+		if err != nil {
+			return err
+		}
+		if err := Claim(ctx, tx, file.UploadID, row); err != nil {
+			return err
+		}
+	}
+	return nil
+}

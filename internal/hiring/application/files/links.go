@@ -1,0 +1,69 @@
+package files
+
+import (
+	"cmp"
+	"context"
+	"strings"
+
+	"jiwon/internal/hiring/application"
+	"jiwon/internal/hiring/company/access"
+	"jiwon/internal/hiring/search"
+	"jiwon/internal/platform/usererr"
+)
+
+// ErrNoFile refuses a file that an applicant lacks, or that is not the actor's to see.
+var ErrNoFile = usererr.NotFound("file_not_found", "There is no such file.")
+
+// Open returns a short-lived link to an applicant's file, and logs the download. Only a photo or
+// a PDF is ever shown in place; all else is saved under its original name.
+func Open(ctx context.Context, actor access.Actor, applicantID string, kind application.FileKind, inPlace bool) (string, error) {
+	auth, err := actor.May(access.ReadApplicants, "")
+	if err != nil {
+		return "", err
+	}
+	a, _, err := application.ReadLogged(ctx, auth, access.Downloaded, applicantID)
+	if err != nil {
+		return "", err
+	}
+	if a.Files[kind].Status != application.Ready {
+		return "", ErrNoFile
+	}
+	return link(ctx, auth, kind, a.Files[kind], inPlace)
+}
+
+// Links is [Open] for all of an applicant's files that are ready, with one line in the log.
+func Links(ctx context.Context, actor access.Actor, a *application.Applicant) (map[application.FileKind]string, error) {
+	auth, err := actor.May(access.ReadApplicants, a.PostingID)
+	if err != nil {
+		return nil, err
+	}
+	links := map[application.FileKind]string{}
+	for kind, file := range a.Files {
+		if file.Status != application.Ready || !strings.HasPrefix(file.Object, FolderOf(auth.CompanyID, a.ID)) {
+			continue
+		}
+		if links[kind], err = link(ctx, auth, kind, file, false); err != nil {
+			return nil, err
+		}
+	}
+	if len(links) == 0 {
+		return links, nil
+	}
+	return links, auth.LogReading(ctx, access.Downloaded, a.PostingID, a.ID)
+}
+
+func link(ctx context.Context, auth access.Authorized, kind application.FileKind, file application.File, inPlace bool) (string, error) {
+	if kind == application.Photo || inPlace && file.ContentType == "application/pdf" {
+		return auth.Bucket.Link(ctx, file.Object)
+	}
+	return auth.Bucket.Download(ctx, file.Object, cmp.Or(file.Filename, string(kind)))
+}
+
+// Thumbnail returns a short-lived link to the small photo that a summary names, or "" without one.
+func Thumbnail(ctx context.Context, actor access.Actor, of *search.Summary) (string, error) {
+	auth, err := actor.May(access.ReadApplicants, of.PostingID)
+	if err != nil || !strings.HasPrefix(of.Thumbnail, FolderOf(auth.CompanyID, of.ID)) {
+		return "", err
+	}
+	return auth.Bucket.Link(ctx, of.Thumbnail)
+}

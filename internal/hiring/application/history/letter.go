@@ -1,0 +1,46 @@
+package history
+
+import (
+	"context"
+	"time"
+
+	"jiwon/internal/hiring/application"
+	"jiwon/internal/hiring/company/access"
+	"jiwon/internal/outbox"
+	"jiwon/internal/platform/table"
+)
+
+// Letter is a message as it went to an applicant, with a stand-in for their link. It is written just
+// before the mail leaves, and an entry names it once that has.
+type Letter struct {
+	Subject string        `json:"subject"`
+	Body    string        `json:"body"`
+	By      access.Author `json:"by,omitzero"`
+	Tells   string        `json:"tells,omitempty"`   // the stage whose notice it is, if any
+	Invites string        `json:"invites,omitempty"` // or the stage to whose interviews it invites
+	ReplyBy time.Time     `json:"reply_by,omitzero"`
+}
+
+// LetterType is the type of a letter.
+var LetterType = &table.Type[Letter]{Name: "letter"}
+
+// LetterItem is the letter of an effect.
+func LetterItem(companyID, effectID string) table.Item[Letter] {
+	return LetterType.At(application.Partition(companyID, outbox.Owner(effectID)), "letter#"+effectID)
+}
+
+func attachLetters(ctx context.Context, auth access.Authorized, lines []Line) error {
+	ids := make([]string, 0, len(lines))
+	for _, line := range lines {
+		if line.Type == Messaged {
+			ids = append(ids, line.Letter)
+		}
+	}
+	letters, err := table.GetReadable(ctx, auth.DB, table.Each(auth.CompanyID, ids, LetterItem))
+	for i := 0; err == nil && i < len(lines); i++ {
+		if lines[i].Type == Messaged {
+			lines[i].Text, letters = letters[0], letters[1:]
+		}
+	}
+	return err
+}

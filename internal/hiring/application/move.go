@@ -1,0 +1,81 @@
+package application
+
+import (
+	"cmp"
+	"time"
+
+	"jiwon/internal/hiring/posting"
+)
+
+// Move takes an applicant to a stage, or ends their application in the one that they are in.
+type Move struct {
+	To               string
+	Withdraws        bool   // in place of To
+	Event            string // that makes it, and owes any notice
+	At               time.Time
+	CancelInterviews bool // in other stages, now and not only once they are told of this one
+}
+
+// Move is the one way in which a stage changes. It returns the applicant afterwards, with their time in each stage,
+// their retention's clock, their interviews and their open reviews. The commit derives the history, the seats and
+// the notice from that.
+func (a *Applicant) Move(p *posting.Posting, m Move) *Applicant {
+	at := m.At.UTC().Truncate(time.Millisecond)
+	if m.Withdraws {
+		next := a.withoutInterviews("", at)
+		next.WithdrawnAt, next.Reviews = at, a.Reviews.withoutOpenAssignments()
+		return next
+	}
+
+	next := new(*a)
+	if m.CancelInterviews {
+		next = a.withoutInterviews(m.To, at)
+	}
+	next.Stage, next.MovedBy, next.StageSince, next.TimeInStage = m.To, m.Event, at, a.left(at)
+	next.Notified.Unknown, next.Decision = false, a.decisionAfter(p, m.To, at)
+	if a.Duplicate == Superseded { // whoever moves it means it to count
+		next.Duplicate = ""
+	}
+	return next
+}
+
+// decisionAfter keeps the date of a decision not to hire through a move to another such stage, and through a short undoing.
+func (a *Applicant) decisionAfter(p *posting.Posting, to string, now time.Time) posting.Decision {
+	was, is := p.OutcomeOf(a.Stage) == posting.NotHired, p.OutcomeOf(to) == posting.NotHired
+	decided := posting.Latest(cmp.Or(a.DecidedAt(), a.StageSince), p.OutcomesSince[a.Stage])
+	switch {
+	case was && is:
+		return posting.Decision{At: decided}
+	case was:
+		return posting.Decision{At: decided, UndoneAt: now}
+	case !a.Decision.Returns(now):
+		return posting.Decision{}
+	case is:
+		return posting.Decision{At: a.Decision.At}
+	}
+	return a.Decision
+}
+
+// DecidedAt is when it was decided not to hire the applicant, if that was before they came into their stage.
+func (a *Applicant) DecidedAt() time.Time {
+	if !a.Decision.UndoneAt.IsZero() {
+		return time.Time{}
+	}
+	return a.Decision.At
+}
+
+// Left reports whether the applicant has been through a stage, or past it, and is in another.
+func (a *Applicant) Left(p *posting.Posting, stage string) bool {
+	for left := range a.TimeInStage.Stays() {
+		if left == stage {
+			return stage != a.Stage
+		}
+	}
+	return p.Passed(a.Stage, stage)
+}
+
+// NotifiedOfLaterStage reports whether the applicant has heard that their application has gone beyond the first stage.
+func (a *Applicant) NotifiedOfLaterStage() bool {
+	invitedTo, _ := a.Interviews.Latest()
+	return cmp.Or(a.Notified.Stage, posting.FirstStage) != posting.FirstStage || cmp.Or(invitedTo, posting.FirstStage) != posting.FirstStage
+}

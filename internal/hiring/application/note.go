@@ -1,0 +1,65 @@
+package application
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"jiwon/internal/hiring/company/access"
+	"jiwon/internal/platform/ident"
+	"jiwon/internal/platform/table"
+)
+
+// Note is what staff wrote about an applicant.
+type Note struct {
+	ID     string    `json:"id,omitempty"` // random, so that it tells a reviewer nothing of other notes
+	Author string    `json:"author"`
+	Text   string    `json:"text"`
+	At     time.Time `json:"at"`
+	// AuthorID is a member's id, or a key's.
+	AuthorID string    `json:"author_id,omitempty"`
+	Blind    bool      `json:"blind,omitempty"`   // its author could not see who the applicant is
+	Private  bool      `json:"private,omitempty"` // only recruiters read it
+	EditedAt time.Time `json:"edited_at,omitzero"`
+}
+
+// MaxNote is the longest note, in characters.
+const MaxNote = 5000
+
+// WrittenBy reports whether someone is the note's author.
+func (n *Note) WrittenBy(who access.Identity) bool {
+	return n.AuthorID == cmp.Or(who.MemberID, who.KeyID)
+}
+
+// MarkNote records whether the note with a number is private, so that a search need not read it to know.
+func (a *Applicant) MarkNote(number int, private bool) {
+	a.PrivateNotes = slices.DeleteFunc(slices.Clone(a.PrivateNotes), func(n int) bool { return n == number })
+	if private {
+		a.PrivateNotes = append(a.PrivateNotes, number)
+	}
+}
+
+// NoteType is the type of a note.
+var NoteType = &table.Type[Note]{Name: "note"}
+
+// NoteItem is the nth note on an applicant, from 0.
+func NoteItem(companyID, applicantID string, n int) table.Item[Note] {
+	return NoteType.At(Partition(companyID, applicantID), fmt.Sprintf("note#%04d", n))
+}
+
+// Notes is the notes on an applicant, oldest first.
+func Notes(companyID, applicantID string) table.Range[Note] {
+	return table.In(NoteType, Partition(companyID, applicantID)).Prefixed("note#")
+}
+
+// NoteNumber reads a note's number from its key.
+func NoteNumber(key table.Key) int {
+	n, _ := strconv.Atoi(strings.TrimPrefix(key.Sort, "note#")) // NoteItem wrote it
+	return n
+}
+
+// Revision changes with the note's text and its audience.
+func (n Note) Revision() string { return ident.Hash(n.Text, strconv.FormatBool(n.Private))[:12] }

@@ -1,0 +1,116 @@
+package portal
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"jiwon/internal/hiring/application"
+	"jiwon/internal/hiring/application/store"
+	"jiwon/internal/hiring/company/access"
+	"jiwon/internal/hiring/interview"
+	"jiwon/internal/hiring/interview/slot"
+	"jiwon/internal/platform/normal"
+	"jiwon/internal/platform/table"
+	"jiwon/internal/platform/usererr"
+)
+
+// maxRebookings bounds the mail to interviewers that one link can cause.
+const maxRebookings = 100
+
+// Interview is what an applicant may know of theirs. A quiet move changes none of it.
+type Interview struct {
+	ReplyBy time.Time                 // zero without an invitation
+	Open    bool                      // they may pick, change or cancel
+	Booking *application.Appointment  // nil until they have one
+	Others  []application.Appointment // bookings in other stages that are still to come
+	stage   string
+}
+
+func interviewOf(a *application.Applicant, now time.Time) *Interview {
+	stage, i := a.Interviews.Latest()
+	if stage == "" {
+		return nil
+	}
+	shown := &Interview{ReplyBy: i.ReplyBy, Open: i.Open(now), stage: stage}
+	if i.Booked {
+		shown.Booking = &i.Appointment
+	}
+	for _, other := range a.Interviews.Stages() {
+		if is := a.Interviews[other]; other != stage && is.Booked && !is.Begun(now) {
+			shown.Others = append(shown.Others, is.Appointment)
+		}
+	}
+	return shown
+}
+
+// Offer is a slot that has room.
+type Offer struct {
+	application.Appointment
+	Room int
+}
+
+// Offers returns the slots that an applicant may pick, by time. Without an open invitation there are none.
+func Offers(ctx context.Context, actor access.Actor, app *Application) (offers []Offer, err error) {
+	auth, err := app.authorize(actor)
+	if err != nil || app.Interview == nil || !app.Interview.Open {
+		return nil, err
+	}
+	slots, err := slot.Of(ctx, auth.DB, app.Posting.ID)
+	for _, s := range slices.DeleteFunc(slots, func(s *slot.Slot) bool { return s.Stage != app.Interview.stage || s.Room(auth.DB.Now()) == 0 }) {
+		offers = append(offers, Offer{s.Appointment(), s.Room(auth.DB.Now())})
+	}
+	return offers, err
+}
+
+// Book takes a seat, and frees in the same commit any that the applicant had. A repeat changes nothing.
+// seen is the slot that they were known to have, "" for none, or nil to skip that check.
+func Book(ctx context.Context, actor access.Actor, link Link, pick interview.Pick, seen *string) (*Application, error) {
+	return link.rebook(ctx, actor, func(tx *table.Tx, a *application.Applicant, stage string, i application.Interview) (application.Interview, error) {
+		if pick.SlotID != "" && pick.SlotID == i.Held() {
+			return i, nil
+		} else if !i.Open(tx.Now()) {
+			return i, errClosed
+		}
+		s, err := pick.Read(ctx, tx, a.PostingID, stage)
+		if err != nil {
+			return i, err
+		} else if normal.Given(seen, i.Held()) != i.Held() {
+			return i, ErrStale
+		}
+		return i.At(s.Appointment()), nil
+	})
+}
+
+// Unbook frees the applicant's seat, if they have one. seen is the slot that it must be in, or empty.
+func Unbook(ctx context.Context, actor access.Actor, link Link, seen string) error {
+	_, err := link.rebook(ctx, actor, func(_ *table.Tx, _ *application.Applicant, _ string, i application.Interview) (application.Interview, error) {
+		if i.Booked && seen != "" && seen != i.SlotID {
+			return i, ErrStale
+		}
+		return i.Cancelled(), nil
+	})
+	return err
+}
+
+var errClosed = usererr.Conflict("booking_closed", "You cannot choose or change an interview time now. Please contact the company.")
+
+func (l Link) rebook(ctx context.Context, actor access.Actor, change func(*table.Tx, *application.Applicant, string, application.Interview) (application.Interview, error)) (app *Application, err error) {
+	auth, err := l.authorize(actor)
+	if err != nil {
+		return nil, err
+	}
+	err = l.change(ctx, auth, application.WasScheduled, func(tx *table.Tx, commit *store.Commit, a *application.Applicant) (*application.Applicant, error) {
+		stage, was := a.Interviews.Latest()
+		i, err := change(tx, a, stage, was)
+		switch app = show(a.WithInterview(stage, i), commit.Posting, commit.Company, tx.Now()); {
+		case err != nil, i.Sequence == was.Sequence:
+			return nil, err
+		case !was.Open(tx.Now()), was.Changes >= maxRebookings:
+			return nil, errClosed
+		}
+		i.Changes, i.Known = i.Changes+1, i.Sequence
+		return a.WithInterview(stage, i), nil
+	})
+	return app, err
+}

@@ -1,0 +1,83 @@
+package application
+
+import (
+	"cmp"
+	"context"
+	"crypto/subtle"
+	"strings"
+
+	"jiwon/internal/hiring"
+	"jiwon/internal/platform/ident"
+	"jiwon/internal/platform/table"
+)
+
+// Token opens one applicant's own page. It is derived from a seed on the applicant, so that a mail
+// can carry it without any row or message holding it. It names the company, as a key does.
+type Token string
+
+const tokenPrefix = "jwa_"
+
+// TokenOf is the token that a seed gives an applicant, or "" without a seed.
+func TokenOf(companyID, id, seed string) Token {
+	if seed == "" {
+		return ""
+	}
+	return Token(tokenPrefix + companyID + "_" + ident.Hash(seed, id))
+}
+
+// Token is the applicant's.
+func (a *Applicant) Token() Token { return TokenOf(hiring.CompanyOf(a.PostingID), a.ID, a.Seed) }
+
+// CompanyID is the company that the token claims to be of.
+func (t Token) CompanyID() string {
+	return hiring.CompanyOf(strings.TrimPrefix(string(t), tokenPrefix))
+}
+
+// Opens reports whether the token is the applicant's.
+func (t Token) Opens(a *Applicant) bool {
+	return t != "" && subtle.ConstantTimeCompare([]byte(t), []byte(a.Token())) == 1
+}
+
+// Page is the path of the applicant's own page.
+func (t Token) Page(id string) string { return "/application/" + id + "/" + string(t) }
+
+// WithToken returns an applicant who has a token. One who has none, such as one whom staff entered, gets
+// it with the first mail that needs it.
+func WithToken(ctx context.Context, db *table.DB, a *Applicant) (*Applicant, error) {
+	if a.Seed != "" {
+		return a, nil
+	}
+	item := Item(hiring.CompanyOf(a.PostingID), a.ID)
+	err := db.Update(ctx, func(tx *table.Tx) (err error) {
+		if a, err = item.Get(ctx, tx); a.Gone() {
+			return cmp.Or(err, hiring.Deleted())
+		}
+		if a.Seed == "" {
+			a.Seed = ident.Secret()
+			item.Put(tx, a)
+		}
+		return nil
+	})
+	return a, err
+}
+
+// Readdressed reports whether a change takes the applicant's link away from an address that had it.
+func (c Change) Readdressed() bool {
+	return c.Before != nil && c.Before.Seed != "" && !c.After.Gone() && c.Before.Email != c.After.Email
+}
+
+// FormerAddress is kept for the mail that tells it of its replacement.
+type FormerAddress struct {
+	Email string `json:"email"`
+}
+
+// FormerAddressType is the type of that record.
+var FormerAddressType = &table.Type[FormerAddress]{Name: "former_address"}
+
+// FormerAddressItem is the address that an event replaced.
+func FormerAddressItem(companyID, id, eventID string) table.Item[FormerAddress] {
+	return FormerAddressType.At(Partition(companyID, id), "former_address#"+eventID)
+}
+
+// LostLinkPage is the path of the page on which a company's applicants have their link mailed to them.
+func LostLinkPage(companyID string) string { return "/application/lost/" + companyID }

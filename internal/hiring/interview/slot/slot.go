@@ -1,0 +1,192 @@
+// Package slot is a time for interviews, and who has a seat in it. A seat is on the "yes" side of the
+// rule: it is taken and freed in the transaction that writes its holder, so no slot is ever overbooked (G14).
+package slot
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+	"time"
+
+	"jiwon/internal/hiring/application"
+	"jiwon/internal/hiring/posting"
+	"jiwon/internal/outbox"
+	"jiwon/internal/platform/table"
+	"jiwon/internal/platform/usererr"
+)
+
+// Terms is what staff say of a slot.
+type Terms struct {
+	StartsAt     time.Time `json:"starts_at"`
+	Minutes      int       `json:"minutes"`
+	Capacity     int       `json:"capacity,omitempty" doc:"1 by default."`
+	Location     string    `json:"location,omitempty" doc:"A place, or a link."`
+	Interviewers []string  `json:"interviewers,omitempty" doc:"Members' ids. Each must be able to see the posting."`
+}
+
+// EndsAt is when the slot is over.
+func (t Terms) EndsAt() time.Time { return t.StartsAt.Add(time.Duration(t.Minutes) * time.Minute) }
+
+// Slot is one time for interviews in a stage. A cancelled one stays, since its mails need it.
+type Slot struct {
+	ID        string `json:"id"`
+	PostingID string `json:"posting_id"`
+	Stage     string `json:"stage"`
+	Terms
+	Holders   []string `json:"holders,omitempty"`  // applicants' ids
+	Sequence  int      `json:"sequence,omitempty"` // rises with all that its interviewers' calendars must hear of
+	Urgent    int      `json:"urgent,omitempty"`   // the last Sequence that they hear of at once
+	Edits     int      `json:"edits,omitempty"`    // by staff
+	Cancelled bool     `json:"cancelled,omitempty"`
+	Unstaffed bool     `json:"unstaffed,omitempty"` // its last interviewer has left the company, and staff have not saved it since
+}
+
+// Type is the type of a slot.
+var Type = &table.Type[Slot]{Name: "slot"}
+
+// Item is a slot.
+func Item(postingID, id string) table.Item[Slot] {
+	return Type.At(posting.Partition(postingID), "slot#"+id)
+}
+
+// Named is a posting's slots whose ids begin so.
+func Named(postingID, prefix string) table.Range[Slot] {
+	return table.In(Type, posting.Partition(postingID)).Prefixed("slot#" + prefix)
+}
+
+// Of returns a posting's slots by time, without the cancelled.
+func Of(ctx context.Context, db *table.DB, postingID string) ([]*Slot, error) {
+	slots, err := Named(postingID, "").Collect(ctx, db)
+	slots = slices.DeleteFunc(slots, func(s *Slot) bool { return s.Cancelled })
+	slices.SortFunc(slots, Compare)
+	return slots, err
+}
+
+// Upcoming returns those of a posting's slots that have not begun.
+func Upcoming(ctx context.Context, db *table.DB, postingID string) ([]*Slot, error) {
+	slots, err := Of(ctx, db, postingID)
+	return slices.DeleteFunc(slots, func(s *Slot) bool { return !db.Now().Before(s.StartsAt) }), err
+}
+
+// Compare orders slots by time.
+func Compare(a, b *Slot) int {
+	if c := a.StartsAt.Compare(b.StartsAt); c != 0 {
+		return c
+	}
+	return strings.Compare(a.ID, b.ID)
+}
+
+// Version rises with every change that staff make to the slot itself.
+func (s *Slot) Version() int { return s.Edits + 1 }
+
+// Room is how many seats can still be taken.
+func (s *Slot) Room(now time.Time) int {
+	if s.Cancelled || !now.Before(s.StartsAt) {
+		return 0
+	}
+	return max(0, s.Capacity-len(s.Holders))
+}
+
+// Appointment is what a holder knows of the slot.
+func (s *Slot) Appointment() application.Appointment {
+	return application.Appointment{SlotID: s.ID, StartsAt: s.StartsAt, Minutes: s.Minutes, Location: s.Location}
+}
+
+// Why a seat cannot be had.
+var (
+	ErrNotFound = usererr.NotFound("slot_not_found", "There is no such slot, or it has been cancelled.")
+	ErrFull     = usererr.Conflict("slot_full", "The last seat at that time has just been taken. Please choose another.")
+)
+
+// Change is a slot after something that its interviewers must hear of.
+type Change struct {
+	Slot     *Slot
+	Dropped  []string // members who are its interviewers no longer
+	Gathered bool     // it only adds or takes one of several people, and waits to be told with others
+}
+
+// Changed is that event.
+var Changed = &outbox.Topic[Change]{Name: "slot.changed"}
+
+// Announce owes the slot's interviewers word of a change that has been made to it.
+func (s *Slot) Announce(tx *table.Tx, follows outbox.Follows, event outbox.Event, c Change) {
+	if s.Sequence++; !c.Gathered {
+		s.Urgent = s.Sequence
+	}
+	c.Slot = s
+	Changed.Raise(tx, follows, event, c)
+}
+
+// Current reports whether the change with a sequence is still to be told. One that a later change has overtaken is
+// told with that, but an urgent one does not wait for a gathered one.
+func (s *Slot) Current(sequence int) bool { return sequence == s.Sequence || sequence == s.Urgent }
+
+// Follow makes the seats, and the interviewers' assignments, follow a change to an applicant.
+func Follow(ctx context.Context, tx *table.Tx, follows outbox.Follows, event outbox.Event, c application.Change) error {
+	if c.Before == nil {
+		return nil
+	}
+	seat := func(id string, change func(*Slot) error) error {
+		found, err := table.GetReadable(ctx, tx, []table.Item[Slot]{Item(event.Scope, id)})
+		if err != nil || found[0] == nil { // a damaged one must stop no erasure, and whoever books has read it
+			return err
+		}
+		s, taken := found[0], len(found[0].Holders) > 0
+		if err := change(s); err != nil {
+			return err
+		}
+		if !s.Cancelled && tx.Now().Before(s.EndsAt()) {
+			s.Announce(tx, follows, event, Change{Gathered: taken && len(s.Holders) > 0})
+		}
+		Item(event.Scope, id).Put(tx, s)
+		return nil
+	}
+	for stage, was := range c.Before.Interviews {
+		if was.Booked && was.SlotID != c.After.Interviews[stage].Held() {
+			if err := seat(was.SlotID, func(s *Slot) error { return s.free(c.After.ID) }); err != nil {
+				return err
+			}
+		}
+	}
+	for stage, is := range c.After.Interviews {
+		if is.Booked && is.SlotID != c.Before.Interviews[stage].Held() {
+			if err := seat(is.SlotID, func(s *Slot) error { return s.take(c.After.ID) }); err != nil {
+				return err
+			}
+		}
+		if was := c.Before.Interviews[stage]; is.Held() != was.Held() || is.NoShow != was.NoShow {
+			if err := AssignInterviewers(ctx, tx, c.After, stage); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// AssignInterviewers asks those who are to interview an applicant in a stage for their reviews, and nobody who no longer is.
+func AssignInterviewers(ctx context.Context, r table.Reader, a *application.Applicant, stage string) error {
+	var interviewers []string
+	if i := a.Interviews[stage]; i.Booked && !i.NoShow && !a.Withdrawn() {
+		found, err := table.GetReadable(ctx, r, []table.Item[Slot]{Item(a.PostingID, i.SlotID)})
+		if err != nil {
+			return err
+		}
+		interviewers = cmp.Or(found[0], &Slot{}).Interviewers
+	}
+	a.Reviews = a.Reviews.WithInterviewers(stage, interviewers)
+	return nil
+}
+
+func (s *Slot) free(id string) error {
+	s.Holders = slices.DeleteFunc(s.Holders, func(holder string) bool { return holder == id })
+	return nil
+}
+
+func (s *Slot) take(id string) error {
+	if len(s.Holders) >= s.Capacity {
+		return ErrFull
+	}
+	s.Holders = append(s.Holders, id)
+	return nil
+}

@@ -1,0 +1,154 @@
+// Package notified keeps track of who has heard of their stage. A notice counts once it has gone out, in
+// the commit that finishes its effect, and no longer once it has bounced.
+package notified
+
+import (
+	"context"
+
+	"jiwon/internal/hiring"
+	"jiwon/internal/hiring/application"
+	"jiwon/internal/hiring/application/history"
+	"jiwon/internal/hiring/application/store"
+	"jiwon/internal/hiring/interview"
+	"jiwon/internal/hiring/messages"
+	"jiwon/internal/outbox"
+	"jiwon/internal/platform/ident"
+	"jiwon/internal/platform/outcome"
+	"jiwon/internal/platform/table"
+)
+
+// Turn names the effect that last set out to tell an applicant of a move, on one channel.
+type Turn struct {
+	Move   string `json:"move"`
+	Effect string `json:"effect"`
+}
+
+// TurnType is the type of that record.
+var TurnType = &table.Type[Turn]{Name: "turn"}
+
+// TakeTurn lets an effect send the notice of an applicant's stage, or skips it since another has or
+// is doing so. One that is only waiting stops nobody: it will be skipped in its turn. again sends a second.
+func TakeTurn(ctx context.Context, tx *table.Tx, row *outbox.Row, a *application.Applicant, again bool) error {
+	item := TurnType.At(application.Partition(row.Event.Tenant, a.ID), "turn#"+string(row.Queue))
+	last, err := table.Or(item.Get(ctx, tx))
+	if err != nil || last.Effect == row.ID {
+		return err
+	} else if !again && a.KnowsAlready() {
+		return messages.Skip(messages.AlreadyNotifiedReason)
+	}
+	if last.Effect != "" && last.Move == a.MovedBy {
+		other, err := outbox.Item(row.Event.Tenant, last.Effect).Get(ctx, tx)
+		switch forgotten := other == nil && a.NoticeState() == application.NoticeGiven; {
+		case err != nil:
+			return err
+		case other.Leased(tx.Now()), other != nil && other.Ticket.ID != "" && !other.Finished(), !again && (forgotten || messages.Reached(other)):
+			return messages.Skip(messages.AlreadyNotifiedReason)
+		}
+	}
+	item.Put(tx, &Turn{a.MovedBy, row.ID})
+	return nil
+}
+
+// TakeInvitationTurn is [TakeTurn] for an invitation to a stage's interviews. It is skipped if another has reached the
+// applicant since it was asked for, since whoever asked cannot have meant a second.
+func TakeInvitationTurn(ctx context.Context, tx *table.Tx, row *outbox.Row, a *application.Applicant, stage string) error {
+	asked, invited := ident.Time(row.Event.ID), outcome.Skip("already_invited", "Another invitation has reached them meanwhile.")
+	if i := a.Interviews[stage]; i.Invitation != "" && i.Invitation != row.Event.ID && i.Since.After(asked) {
+		return invited
+	}
+	item := TurnType.At(application.Partition(row.Event.Tenant, a.ID), "turn#invitation#"+stage+"#"+string(row.Queue))
+	last, err := item.Get(ctx, tx)
+	if err != nil {
+		return err
+	}
+	if last != nil && last.Effect != row.ID {
+		other, err := outbox.Item(row.Event.Tenant, last.Effect).Get(ctx, tx)
+		if err != nil {
+			return err
+		} else if other.Leased(tx.Now()) || messages.Reached(other) && other.Since.After(asked) {
+			return invited
+		}
+	}
+	item.Put(tx, &Turn{Effect: row.ID})
+	return nil
+}
+
+// Reached records that an effect has told its applicant of a stage. If that is still theirs, it ends their
+// interviews in other stages.
+func Reached(ctx context.Context, env *hiring.Env, tx *table.Tx, row *outbox.Row, stage string) error {
+	return store.Amend(ctx, env, tx, application.WasNotified, row.Event.Scope, row.Subject(), func(_ *store.Commit, a *application.Applicant) (*application.Applicant, error) {
+		next := new(*a)
+		if stage == a.Stage {
+			next = a.Announced(tx.Now())
+			next.Notified.Unknown = false
+		} else if row.Event.At.Before(a.Notified.At) { // a later notice has overtaken it
+			return nil, nil
+		}
+		if next.Notified = next.Notified.Reached(stage, row.ID); row.Event.At.After(a.Notified.At) {
+			next.Notified.At = row.Event.At
+		}
+		return next, nil
+	})
+}
+
+// WasSent is a letter that has gone out.
+var WasSent = &outbox.Topic[application.Occurrence]{Name: "message.sent"}
+
+// Sent puts an effect's letter, which has just gone out, in its applicant's history.
+func Sent(ctx context.Context, env *hiring.Env, tx *table.Tx, row *outbox.Row) error {
+	commit, found, err := store.Load(ctx, tx, application.WasNotified, row.Event, row.Subject())
+	if err != nil || found[0].Gone() {
+		return err
+	}
+	a := found[0]
+	letter, err := history.LetterItem(row.Event.Tenant, row.ID).Get(ctx, tx)
+	if letter == nil {
+		return err
+	}
+	history.Record(tx, letter.By, application.Change{Before: a, After: a}, history.Step{Type: history.Messaged, Letter: row.ID})
+	WasSent.Raise(tx, env.Follows, WasSent.Event(row.Event.Tenant, row.Event.Scope, tx.Now()), application.Occurrence{Company: commit.Company, ApplicantID: a.ID, Stage: letter.Tells, Of: row.Event.ID})
+	if row.Delivery == outbox.Bounced {
+		return nil
+	}
+	return arrived(ctx, env, tx, row, letter)
+}
+
+// arrived gives a letter its meaning. Until then nothing on the applicant's page shows that it was written.
+func arrived(ctx context.Context, env *hiring.Env, tx *table.Tx, row *outbox.Row, letter *history.Letter) error {
+	if letter.Invites != "" {
+		return interview.Invite(ctx, env, tx, row, letter.By, letter.Invites, letter.ReplyBy)
+	} else if letter.Tells != "" {
+		return Reached(ctx, env, tx, row, letter.Tells)
+	}
+	return nil
+}
+
+// Hear writes news of a mail on its row, and on its applicant if it was a notice. News of a mail that has no row is dropped.
+func Hear(ctx context.Context, env *hiring.Env, news messages.News) error {
+	if news.Status == "" {
+		return nil
+	}
+	return env.DB.Update(ctx, func(tx *table.Tx) error {
+		row, err := outbox.Item(news.CompanyID, news.EffectID).Get(ctx, tx)
+		had := messages.Reached(row)
+		if row == nil || !row.Advance(news.Status, news.Soft) {
+			return err
+		}
+		if outbox.Save(tx, row); row.Kind == interview.Mail.Name {
+			return interview.FollowMail(ctx, env, tx, row)
+		} else if had == messages.Reached(row) || row.Subject() == "" {
+			return nil
+		} else if had {
+			return store.Amend(ctx, env, tx, application.WasNotified, row.Event.Scope, row.Subject(), func(_ *store.Commit, a *application.Applicant) (*application.Applicant, error) {
+				next := a.Uninvited(row.Event.ID)
+				next.Notified = a.Notified.Bounced(row.ID)
+				return next, nil
+			})
+		}
+		letter, err := table.Or(history.LetterItem(news.CompanyID, row.ID).Get(ctx, tx))
+		if err != nil {
+			return err
+		}
+		return arrived(ctx, env, tx, row, &letter) // its bounce was only a soft one
+	})
+}

@@ -1,0 +1,88 @@
+package messages
+
+import (
+	"context"
+	"time"
+
+	"jiwon/internal/outbox"
+	"jiwon/internal/platform/outcome"
+	"jiwon/internal/platform/phrase"
+	"jiwon/internal/platform/table"
+)
+
+// Quota is what is known of the stack's daily quota at SOLAPI. All companies share it.
+type Quota struct {
+	Daily   int       `json:"daily,omitempty"` // 0 until SOLAPI has said
+	AskedAt time.Time `json:"asked_at,omitzero"`
+	Day     time.Time `json:"day,omitzero"` // of the two below
+	Used    int       `json:"used,omitempty"`
+	UsedUp  bool      `json:"used_up,omitempty"` // SOLAPI has said so; others may send from the same account
+}
+
+// SmallestQuota is that of a new account.
+const SmallestQuota = 50
+
+// QuotaType is the type of that record.
+var QuotaType = &table.Type[Quota]{Name: "alimtalk_quota"}
+
+// QuotaItem is the stack's one.
+func QuotaItem() table.Item[Quota] { return QuotaType.At("stack", "alimtalk_quota") }
+
+// ReadQuota returns the quota as it stands at a time. SOLAPI's day is taken to begin at 09:00 in Korea, which is
+// midnight in UTC.
+func ReadQuota(ctx context.Context, r table.Reader, now time.Time) (Quota, error) {
+	q, err := table.Or(QuotaItem().Get(ctx, r))
+	if today := now.UTC().Truncate(24 * time.Hour); !q.Day.Equal(today) {
+		q.Day, q.Used, q.UsedUp = today, 0, false
+	}
+	return q, err
+}
+
+// Spent reports whether no more messages can go today.
+func (q Quota) Spent() bool { return q.UsedUp || q.Daily > 0 && q.Used >= q.Daily }
+
+// Left is how many more can, if the daily number is known.
+func (q Quota) Left() int {
+	if q.Spent() {
+		return 0
+	}
+	return q.Daily - q.Used
+}
+
+// Tomorrow is when the next day begins.
+func (q Quota) Tomorrow() time.Time { return q.Day.AddDate(0, 0, 1) }
+
+// QuotaReason is why a message waits.
+var QuotaReason = phrase.Coded(outcome.DailyQuota, "Today's quota for AlimTalk is used up. It waits for the next day.")
+
+// Delayed reports whether an effect waits for that reason. r may be nil.
+func Delayed(r *outbox.Row) bool {
+	return r != nil && !r.Finished() && r.Reason.Code == QuotaReason.Code
+}
+
+// QuotaWarning says whether some messages would have to wait. It is zero if not.
+func QuotaWarning(ctx context.Context, db *table.DB, messages int) (phrase.Phrase, error) {
+	if messages == 0 {
+		return phrase.Phrase{}, nil
+	}
+	q, err := ReadQuota(ctx, db, db.Now())
+	switch known := q.Daily > 0 || q.UsedUp; {
+	case known && messages > q.Left():
+		return phrase.Coded(QuotaReason.Code,
+			"AlimTalk messages: %s. Left of today's quota at SOLAPI: %s. The rest wait for the next days, while mail leaves at once.",
+			messages, q.Left()), err
+	case !known && messages > SmallestQuota:
+		return phrase.Coded(QuotaReason.Code,
+			"AlimTalk messages: %s. The daily quota at SOLAPI is not known yet, and may be only %s. Any more wait for the next days.",
+			messages, SmallestQuota), err
+	}
+	return phrase.Phrase{}, err
+}
+
+// QuotaNotice says that some messages are waiting. It is zero for none.
+func QuotaNotice(waiting int) phrase.Phrase {
+	if waiting == 0 {
+		return phrase.Phrase{}
+	}
+	return phrase.Coded(QuotaReason.Code, "Today's quota for AlimTalk is used up. Messages that wait for the next day: %s.", waiting)
+}

@@ -1,0 +1,106 @@
+package send
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"jiwon/internal/hiring"
+	"jiwon/internal/hiring/application"
+	"jiwon/internal/hiring/company/access"
+	"jiwon/internal/hiring/messages"
+	"jiwon/internal/hiring/messages/digest"
+	"jiwon/internal/hiring/posting"
+	"jiwon/internal/outbox"
+	"jiwon/internal/platform/ident"
+	"jiwon/internal/platform/outcome"
+	"jiwon/internal/platform/phrase"
+	"jiwon/internal/platform/table"
+)
+
+// FanOut owes each follower a mail of their own, so that each is retried alone. A row
+// names its follower by a hash.
+func FanOut(ctx context.Context, tx *table.Tx, row *outbox.Row, args messages.ToFollowers) error {
+	p, err := posting.Item(row.Event.Scope).Get(ctx, tx)
+	if err != nil {
+		return err
+	}
+	if p.Gone() {
+		return hiring.Deleted()
+	}
+	for _, follower := range p.Followers {
+		one := messages.ToFollower{ToFollowers: args, Follower: ident.Hash(p.ID, follower)}
+		outbox.Save(tx, messages.FollowerMail.Then(row, one, tx.Now(), row.Subjects...))
+	}
+	return nil
+}
+
+// ofFollower returns an effect's subject with a [follower].
+func ofFollower(ctx context.Context, claim *outbox.Claim, hash string) (s application.Subject, address string, who access.Identity, err error) {
+	if s, err = application.SubjectOf(ctx, claim); err != nil {
+		return s, "", who, err
+	}
+	address, who, err = follower(ctx, claim, s, hash)
+	return s, address, who, err
+}
+
+// follower returns the address of one, and what that may see. An address that is no member's, such as a team's list, is
+// told what any recruiter may.
+func follower(ctx context.Context, claim *outbox.Claim, s application.Subject, hash string) (address string, who access.Identity, err error) {
+	p := s.Posting
+	i := slices.IndexFunc(p.Followers, func(follower string) bool { return ident.Hash(p.ID, follower) == hash })
+	if i < 0 {
+		return "", who, outcome.Skip("no_longer_follower", "This person no longer follows the posting.")
+	}
+	member, err := access.MemberItem(s.Company.ID, access.MemberID(s.Company.ID, p.Followers[i])).Get(ctx, claim.DB)
+	if who.Role = access.Recruiter; member != nil {
+		who = member.Identity(s.Company.ID)
+	}
+	if who.RoleIn(p.PostingTeam) == "" {
+		err = cmp.Or(err, errNotOnPosting)
+	}
+	return p.Followers[i], who, err
+}
+
+// Follower writes one follower's mail, with a link into the console at baseURL.
+func Follower(baseURL string) Writer[messages.ToFollower] {
+	return func(ctx context.Context, claim *outbox.Claim, args messages.ToFollower) (Letter, error) {
+		s, address, who, err := ofFollower(ctx, claim, args.Follower)
+		if err != nil {
+			return Letter{}, err
+		}
+		p := s.Posting
+		subject := phrase.New("[%s] %s new applicants", p.Title, args.Count)
+		body := phrase.New("%s applicants were added to %s.\n\n%s", args.Count, p.Title, baseURL+"/console/applicants?posting_id="+p.ID)
+		if a := s.Applicant; a != nil {
+			name := a.SeenBy(who, p).MailedName(p.Language)
+			subject = phrase.New("[%s] New applicant: %s", p.Title, name)
+			body = phrase.New("%s applied for %s.\n\n%s", name, p.Title, baseURL+"/console/applicants/"+a.ID)
+		}
+		return Letter{Company: s.Company, To: address, Subject: subject.In(p.Language), Body: body.In(p.Language)}, nil
+	}
+}
+
+// Digest writes the mail that counts those who have applied since the last, and names the first few.
+func Digest(baseURL string) Writer[digest.ToFollower] {
+	return func(ctx context.Context, claim *outbox.Claim, args digest.ToFollower) (Letter, error) {
+		s, address, who, err := ofFollower(ctx, claim, args.Follower)
+		if err != nil {
+			return Letter{}, err
+		}
+		p, names := s.Posting, ""
+		first, err := table.GetReadable(ctx, claim.DB, table.Each(s.Company.ID, args.Named(digest.Applied), application.Item))
+		for _, a := range first {
+			if !a.Gone() {
+				names += "- " + a.SeenBy(who, p).MailedName(p.Language) + "\n"
+			}
+		}
+		if len(first) > 0 && len(first) < int(args.Applied) {
+			names += phrase.New("and %s more", int(args.Applied)-len(first)).In(p.Language) + "\n"
+		}
+		return Letter{
+			Company: s.Company, To: address, Subject: phrase.New("[%s] New applicants: %s", p.Title, args.Applied).In(p.Language),
+			Body: phrase.New("New applicants for %s since the last digest: %s\n\n%s\n%s", p.Title, args.Applied, names, baseURL+"/console/applicants?posting_id="+p.ID).In(p.Language),
+		}, err
+	}
+}

@@ -1,0 +1,162 @@
+package send
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"net/url"
+	"slices"
+	"strings"
+	"time"
+
+	"jiwon/internal/formats/calendar"
+	"jiwon/internal/hiring"
+	"jiwon/internal/hiring/application"
+	"jiwon/internal/hiring/company"
+	"jiwon/internal/hiring/interview"
+	"jiwon/internal/hiring/interview/slot"
+	"jiwon/internal/hiring/messages"
+	"jiwon/internal/hiring/posting"
+	"jiwon/internal/outbox"
+	"jiwon/internal/platform/mail"
+	"jiwon/internal/platform/outcome"
+	"jiwon/internal/platform/phrase"
+	"jiwon/internal/platform/table"
+)
+
+// Calendars writes the mails about interviews.
+type Calendars struct {
+	Links
+	From string // the sender's address, which a calendar must name as its organiser
+}
+
+var errOvertaken = outcome.Skip("interview_changed", "The interview changed before this left, or it was no longer needed.")
+
+// ofInterview returns an effect's subject and their interview, if its news still holds.
+func ofInterview(ctx context.Context, claim *outbox.Claim, news interview.News) (application.Subject, application.Interview, error) {
+	s, err := application.SubjectOf(ctx, claim)
+	if err != nil {
+		return s, application.Interview{}, err
+	}
+	i := s.Applicant.Interviews[news.Stage]
+	isReminder := news.Occasion == interview.Tomorrow || news.Occasion == interview.Unpicked
+	if !news.Holds(i, claim.DB.Now()) || isReminder && s.Posting.OutcomeOf(s.Applicant.Stage) == posting.NotHired {
+		err = errOvertaken
+	}
+	return s, i, err
+}
+
+func headline(o interview.Occasion) phrase.Phrase {
+	return map[interview.Occasion]phrase.Phrase{
+		interview.Booked: phrase.New("Your interview is booked"), interview.Moved: phrase.New("Your interview has changed"), interview.Cancelled: phrase.New("Your interview is cancelled"),
+		interview.Tomorrow: phrase.New("Your interview is coming up"), interview.Unpicked: phrase.New("Please choose a time for your interview"),
+	}[o]
+}
+
+func whenAndWhere(s application.Subject, a application.Appointment, language string) string {
+	lines := phrase.New("When: %s, for %s minutes", s.Company.When(a.StartsAt, language), a.Minutes).In(language)
+	if a.Location != "" {
+		lines += "\n" + phrase.New("Where: %s", a.Location).In(language)
+	}
+	return lines
+}
+
+func (c Calendars) invitation(a application.Appointment, uid string, sequence int, to string, now time.Time) *calendar.Invitation {
+	return &calendar.Invitation{UID: uid + "@jiwon", Sequence: sequence, Start: a.StartsAt, End: a.EndsAt(), Written: now, Location: a.Location, Organizer: c.From, Attendee: to}
+}
+
+// Applicant writes an applicant's mail. One with a calendar part has no secret in it: Exchange makes the mail's text
+// the calendar entry, which others may read. It leads to the page that mails them their link.
+func (c Calendars) Applicant(ctx context.Context, claim *outbox.Claim, news interview.News) (Letter, error) {
+	s, i, err := ofInterview(ctx, claim, news)
+	isReminder := news.Occasion == interview.Tomorrow || news.Occasion == interview.Unpicked
+	if err == nil && s.Applicant.Email != "" && isReminder {
+		s.Applicant, err = application.WithToken(ctx, claim.DB, s.Applicant)
+	}
+	if err != nil || s.Applicant.Email == "" {
+		return Letter{}, cmp.Or(err, messages.NoAddress())
+	}
+	language, b := s.Language(), s.Blanks()
+	facts, next := whenAndWhere(s, i.Appointment, language), phrase.New("Your application's page:")
+	if replyBy := s.Company.When(i.ReplyBy, language); i.Open(claim.DB.Now()) && i.Booked {
+		next = phrase.New("You can change or cancel it here until %s.", replyBy)
+	} else if i.Open(claim.DB.Now()) {
+		next = phrase.New("You can choose a time here until %s.", replyBy)
+	}
+	if news.Occasion == interview.Unpicked {
+		facts = phrase.New("You have not chosen one yet.").In(language)
+	}
+	link := phrase.New("%s\nEnter your email address there, and we will mail you your own link.", c.BaseURL+application.LostLinkPage(s.Company.ID)).In(language)
+	if isReminder {
+		link = c.of(s.Applicant)
+	}
+	head := headline(news.Occasion).In(language)
+	letter := letterTo(s, s.Applicant.Email, phrase.New("[%s] %s: %s", b.Company, head, b.Posting),
+		phrase.New("Hello %s,\n\n%s: %s\n\n%s\n\n%s\n%s\n\n%s", b.Name, head, b.Posting, facts, next.In(language), link, b.Company))
+	if !isReminder {
+		letter.Calendar = c.invitation(i.Appointment, application.CalendarEntry(s.Applicant.ID, news.Stage), i.Sequence, letter.To, claim.DB.Now())
+		letter.Calendar.Summary, letter.Calendar.Description = phrase.New("Interview at %s: %s", b.Company, b.Posting).In(language), facts
+		letter.Calendar.Cancelled = !i.Booked
+	}
+	return letter, nil
+}
+
+// Cancellation returns the work of telling someone who is no longer on record, and of forgetting their address.
+func (c Calendars) Cancellation(sender mail.Sender) func(context.Context, *outbox.Claim, interview.OfCancellation) error {
+	return func(ctx context.Context, claim *outbox.Claim, of interview.OfCancellation) error {
+		return mailAnd(sender, c.cancellation, func(ctx context.Context, tx *table.Tx, row *outbox.Row) error {
+			return interview.Forget(ctx, tx, row, of)
+		})(ctx, claim, of)
+	}
+}
+
+func (c Calendars) cancellation(ctx context.Context, claim *outbox.Claim, of interview.OfCancellation) (Letter, error) {
+	off, err := application.CancellationItem(claim.Event.Tenant, of.ID).Get(ctx, claim.DB)
+	if off == nil {
+		return Letter{}, cmp.Or(err, outcome.Skip("address_erased", "The address was erased before the mail could leave."))
+	}
+	own, err := company.Item(claim.Event.Tenant).Get(ctx, claim.DB)
+	if own == nil {
+		return Letter{}, cmp.Or(err, hiring.Deleted())
+	}
+	head := headline(interview.Cancelled).In(off.Language)
+	event := c.invitation(off.Appointment, off.Entry, off.Sequence, off.Email, claim.DB.Now())
+	event.Cancelled, event.Summary = true, phrase.New("Interview at %s: %s", own.Name, off.Title).In(off.Language)
+	event.Description = whenAndWhere(application.Subject{Company: own}, off.Appointment, off.Language)
+	return Letter{
+		Company: own, To: off.Email, Subject: phrase.New("[%s] %s: %s", own.Name, head, off.Title).In(off.Language),
+		Body: head + ": " + off.Title + "\n\n" + event.Description + "\n\n" + own.Name, Calendar: event,
+	}, nil
+}
+
+// Interviewer writes an interviewer's mail, with those in the slot as that member may know them (G12). An empty slot is taken out of their calendar.
+func (c Calendars) Interviewer(ctx context.Context, claim *outbox.Claim, to interview.ToInterviewer) (Letter, error) {
+	s, member, err := ofMember(ctx, claim, to.MemberID)
+	offPosting := member != nil && errors.Is(err, errNotOnPosting) // they learn nothing more, but that it is off
+	if err != nil && !offPosting {
+		return Letter{}, err
+	}
+	found, err := slot.Item(s.Posting.ID, to.Slot).Get(ctx, claim.DB)
+	if found == nil {
+		return Letter{}, cmp.Or(err, hiring.Deleted())
+	}
+	dropped, language, session := to.Dropped != "", s.Company.Language, &interview.Session{Slot: found, Posting: s.Posting}
+	if dropped == slices.Contains(found.Interviewers, member.ID) || !dropped && !found.Current(int(to.Sequence)) {
+		return Letter{}, errOvertaken
+	}
+	event := c.invitation(found.Appointment(), found.ID, found.Sequence, member.Email, claim.DB.Now())
+	event.Cancelled, event.Description = dropped || offPosting || found.Cancelled || len(found.Holders) == 0, whenAndWhere(s, found.Appointment(), language)
+	when := s.Company.When(found.StartsAt, language)
+	subject := phrase.New("[%s] Interview cancelled: %s", s.Posting.Title, when)
+	if event.Summary = phrase.New("Interview: %s", s.Posting.Title).In(language); !event.Cancelled {
+		err = interview.SeatFor(ctx, claim.DB, member.Identity(s.Company.ID), session)
+		var names []string
+		for _, guest := range session.Guests {
+			names = append(names, application.Details{Name: guest.Name}.MailedName(language))
+		}
+		day := url.Values{"day": {found.StartsAt.In(s.Company.Zone()).Format(time.DateOnly)}, "interviewer": {member.ID}}
+		subject = phrase.New("[%s] Interview: %s", s.Posting.Title, when)
+		event.Description += "\n" + phrase.New("Who: %s\n\nYour day, with the scorecards:\n%s", strings.Join(names, ", "), c.BaseURL+"/console/interviews?"+day.Encode()).In(language)
+	}
+	return Letter{Company: s.Company, To: member.Email, Subject: subject.In(language), Body: event.Summary + "\n\n" + event.Description, Calendar: event}, err
+}

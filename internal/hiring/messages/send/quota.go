@@ -1,0 +1,68 @@
+package send
+
+import (
+	"context"
+	"time"
+
+	"jiwon/internal/hiring/messages"
+	"jiwon/internal/platform/outcome"
+	"jiwon/internal/platform/table"
+	"jiwon/internal/platform/telemetry"
+)
+
+// quotaLife is how long SOLAPI's answer about the quota is relied on. An account's can be raised at any time.
+const quotaLife = time.Hour
+
+// awaitQuota postpones a message if the day's are used up.
+func (t AlimTalkSender) awaitQuota(ctx context.Context) error {
+	q, err := messages.ReadQuota(ctx, t.DB, t.DB.Now())
+	if err == nil && t.DB.Now().Sub(q.AskedAt) >= quotaLife {
+		daily, unanswered := t.Client.Quota(ctx)
+		if unanswered != nil {
+			telemetry.Log(ctx).Warn("the quota for AlimTalk could not be read", "error", unanswered)
+		}
+		q, err = t.changeQuota(ctx, func(q *messages.Quota) {
+			if q.AskedAt = t.DB.Now(); unanswered == nil {
+				q.Daily, q.UsedUp = daily, q.UsedUp && daily <= q.Daily
+			}
+		})
+	}
+	if err == nil && q.Spent() {
+		return t.postponed(q)
+	}
+	return err
+}
+
+// countSent only logs a failure, which must not have the message sent again. SOLAPI refuses what goes past the quota.
+func (t AlimTalkSender) countSent(ctx context.Context) {
+	if _, err := t.changeQuota(ctx, func(q *messages.Quota) { q.Used++ }); err != nil {
+		telemetry.Log(ctx).Warn("an AlimTalk message was not counted", "error", err)
+	}
+}
+
+// refusedForQuota postpones a message that was sent at a time, and all others of that day.
+func (t AlimTalkSender) refusedForQuota(ctx context.Context, sentAt time.Time) error {
+	q, err := t.changeQuota(ctx, func(q *messages.Quota) { q.UsedUp = q.UsedUp || !sentAt.Before(q.Day) })
+	if err != nil {
+		return err
+	}
+	return t.postponed(q)
+}
+
+func (t AlimTalkSender) postponed(q messages.Quota) error {
+	until := t.DB.Now().Add(quotaLife)
+	if q.Tomorrow().Before(until) {
+		until = q.Tomorrow()
+	}
+	return &outcome.Result{Outcome: outcome.TooEarly, Until: until, Reason: messages.QuotaReason}
+}
+
+func (t AlimTalkSender) changeQuota(ctx context.Context, change func(*messages.Quota)) (q messages.Quota, err error) {
+	err = t.DB.Update(ctx, func(tx *table.Tx) (err error) {
+		q, err = messages.ReadQuota(ctx, tx, tx.Now())
+		change(&q)
+		messages.QuotaItem().Put(tx, &q)
+		return err
+	})
+	return q, err
+}

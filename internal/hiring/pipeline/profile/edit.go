@@ -1,0 +1,84 @@
+package profile
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"jiwon/internal/hiring/application"
+	"jiwon/internal/hiring/application/files"
+	"jiwon/internal/hiring/application/store"
+	"jiwon/internal/hiring/company/access"
+	"jiwon/internal/hiring/pipeline/move"
+	"jiwon/internal/platform/normal"
+	"jiwon/internal/platform/phrase"
+	"jiwon/internal/platform/table"
+	"jiwon/internal/platform/usererr"
+)
+
+// Edit is a change to an applicant. A nil field is left as it is.
+type Edit struct {
+	Version     int    // that the editor saw; 0 skips the check
+	ExpectStage string // that they saw; empty skips the check
+	application.Patch
+	Language         *string
+	Stage            *string
+	Tags             *[]string // all of them
+	Notify           bool      // of a change of stage
+	CancelInterviews bool      // with one
+}
+
+// Update corrects an applicant or moves it. Search follows in the same commit.
+func Update(ctx context.Context, actor access.Actor, id string, edit Edit) error {
+	auth, err := actor.May(access.EditApplicants, "")
+	if err != nil {
+		return err
+	}
+	taker := &files.Taker{Bucket: auth.Bucket}
+	return store.ChangeOne(ctx, auth, application.WasEdited, id, func(tx *table.Tx, commit *store.Commit, a *application.Applicant) (*application.Applicant, error) {
+		if edit.Version != 0 && edit.Version != a.Version {
+			return nil, application.ErrStale
+		} else if cmp.Or(edit.ExpectStage, a.Stage) != a.Stage {
+			return nil, application.ErrMovedTo(commit.Posting.StageName(a.Stage))
+		} else if err := a.InRound(); err != nil && normal.Given(edit.Stage, a.Stage) != a.Stage {
+			return nil, err
+		}
+		var problems usererr.Fields
+		var err error
+		next := a.Next()
+		next.Details, err = a.Corrected(a.With(edit.Patch), application.Staff, commit.Posting, commit.Company.Region)
+		problems.Check("", err)
+		attacher := store.Attacher{Taker: taker, Tx: tx, Posting: commit.Posting, At: tx.Now()}
+		if err := attacher.Attach(ctx, next, a.Answers, nil, nil, &problems); err != nil {
+			return nil, err
+		} else if attacher.Taken() > 0 && len(a.EarlierSlots()) >= maxEarlier {
+			return nil, errTooManyEarlier
+		}
+		if edit.Tags != nil {
+			next.Tags, err = application.NormalTags(*edit.Tags)
+			problems.Check("tags", err)
+		}
+		if language := normal.Given(edit.Language, a.LanguageIn(commit.Posting)); language != a.LanguageIn(commit.Posting) {
+			next.Language = language
+			if language != phrase.Korean && language != phrase.English {
+				problems.Add("language", "unknown_value", "Choose one of: %s.", "ko, en")
+			}
+		}
+		stage := normal.Given(edit.Stage, a.Stage)
+		if _, known := commit.Posting.Stage(stage); !known {
+			problems.Add("stage", "unknown_stage", "The posting has no such stage.")
+		}
+		if stage != a.Stage {
+			if err := actor.Check(access.Move, a.PostingID); err != nil {
+				return nil, err
+			}
+			next = next.Move(commit.Posting, application.Move{To: stage, Event: commit.Event.ID, At: tx.Now(), CancelInterviews: edit.CancelInterviews})
+			if commit.Topic, commit.Notify = application.WasMoved, edit.Notify; edit.Notify {
+				move.Notifying(tx, a.PostingID, commit.Event.ID, id)
+			}
+		} else if next.SaysAs(a) && slices.Equal(next.Tags, a.Tags) && next.Language == a.Language {
+			next = nil
+		}
+		return next, problems.Err()
+	})
+}

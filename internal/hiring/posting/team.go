@@ -1,0 +1,96 @@
+package posting
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"jiwon/internal/hiring/company/access"
+	"jiwon/internal/platform/normal"
+	"jiwon/internal/platform/table"
+	"jiwon/internal/platform/usererr"
+)
+
+// maxNamed is how many reviewers, and how many recruiters, a posting may name.
+const maxNamed = 100
+
+func (p *Posting) editTeam(edit Edit, problems *usererr.Fields) {
+	named := func(location string, ids []string) (distinct []string) {
+		if len(ids) > maxNamed {
+			problems.Add(location, "too_many", "Give at most %s.", maxNamed)
+			return nil
+		}
+		for _, id := range ids {
+			if !slices.Contains(distinct, id) {
+				distinct = append(distinct, id)
+			}
+		}
+		return distinct
+	}
+	p.Reviewers, p.Recruiters = named("reviewers", normal.Given(edit.Reviewers, p.Reviewers)), named("recruiters", normal.Given(edit.Recruiters, p.Recruiters))
+	p.Blind, p.Restricted = normal.Given(edit.Blind, p.Blind), normal.Given(edit.Restricted, p.Restricted)
+}
+
+// checkCircle refuses to name anyone who is no member, and an edit that would shut out its own editor. It logs any other change.
+func checkTeam(ctx context.Context, auth access.Authorized, tx *table.Tx, id string, before, after access.PostingTeam) error {
+	if !before.Equal(after) {
+		auth.LogRights(tx, id, access.Detail{Change: access.TeamChanged})
+	}
+	var problems usererr.Fields
+	check := func(location string, was, ids []string) error {
+		added := slices.DeleteFunc(slices.Clone(ids), func(id string) bool { return slices.Contains(was, id) })
+		members, err := table.GetAll(ctx, tx, table.Each(auth.CompanyID, added, access.MemberItem))
+		for i, member := range members {
+			if at := fmt.Sprintf("%s[%d]", location, slices.Index(ids, added[i])); member == nil {
+				problems.Check(at, access.ErrNoMember)
+			} else if location == "recruiters" && member.Role == access.Reviewer {
+				problems.Add(at, "not_a_recruiter", "%s is a reviewer, not a recruiter.", member.Called())
+			}
+		}
+		return err
+	}
+	if err := errors.Join(check("reviewers", before.Reviewers, after.Reviewers), check("recruiters", before.Recruiters, after.Recruiters)); err != nil {
+		return err
+	}
+	if auth.RoleIn(after) != auth.Role {
+		problems.Add("recruiters", "would_shut_out", "You would lose this posting. Name yourself among its recruiters, or ask an admin.")
+	}
+	return problems.Err()
+}
+
+// Names reports whether a member follows the posting or is in its circle.
+func (p *Posting) Names(m *access.Member) bool {
+	return slices.Contains(p.Followers, m.Email) || slices.Contains(p.Reviewers, m.ID) || slices.Contains(p.Recruiters, m.ID)
+}
+
+// Drop takes a member off the followers and out of the circle.
+func (p *Posting) Drop(m *access.Member) {
+	isThem := func(named string) bool { return named == m.ID || named == m.Email }
+	p.Followers, p.Reviewers, p.Recruiters = slices.DeleteFunc(p.Followers, isThem), slices.DeleteFunc(p.Reviewers, isThem), slices.DeleteFunc(p.Recruiters, isThem)
+	p.Edits++
+}
+
+// Admits refuses the desk's action on a posting, like [Read], but passes one that is being erased
+// or is gone. It is for records that outlive their posting, such as a finished move.
+func Admits(ctx context.Context, auth access.Authorized, r table.Reader, id string) error {
+	p, err := table.Or(Item(id).Get(ctx, r))
+	return cmp.Or(err, auth.On(id, p.PostingTeam))
+}
+
+// Barred returns the ids of the company's postings on which the desk's action is refused.
+func Barred(ctx context.Context, auth access.Authorized) (ids []string, err error) {
+	if auth.Role == access.Admin {
+		return nil, nil
+	}
+	for entry, err := range Items(auth.CompanyID).Entries(ctx, auth.DB) {
+		if err != nil {
+			return nil, err
+		}
+		if entry.Value == nil || auth.On(entry.Value.ID, entry.Value.PostingTeam) != nil {
+			ids = append(ids, entry.Key.Sort)
+		}
+	}
+	return ids, nil
+}

@@ -1,0 +1,120 @@
+package exporting
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"slices"
+	"strings"
+
+	"jiwon/internal/formats/sheet"
+	"jiwon/internal/hiring/application"
+	"jiwon/internal/hiring/company/access"
+	"jiwon/internal/hiring/posting"
+	"jiwon/internal/hiring/review"
+	"jiwon/internal/platform/phrase"
+	"jiwon/internal/platform/table"
+)
+
+// A column is one of those after the tags. Without a member it is of the whole stage.
+type column struct {
+	stage, member string
+	part          int    // in the order of the columns
+	criterion     string // its label, since a stage's card may have changed
+}
+
+const (
+	scorePart = iota
+	countPart
+	commentPart = posting.MaxCriteria + 2 // the criteria come between
+)
+
+// scores is the columns of a file's reviews, which only reading the applicants shows.
+type scores struct {
+	columns []column
+	lacking bool // one has been added since the header was written
+}
+
+// header puts the columns in their order, and returns their names.
+func (s *scores) header(p *posting.Posting, names access.Directory) (header []string) {
+	stages := slices.Concat(p.Pipeline(), p.RemovedStages)
+	place := func(c column) int {
+		return slices.IndexFunc(stages, func(s posting.Stage) bool { return s.ID == c.stage })
+	}
+	slices.SortFunc(s.columns, func(a, b column) int {
+		return cmp.Or(place(a)-place(b), strings.Compare(a.stage, b.stage), strings.Compare(names[a.member], names[b.member]),
+			strings.Compare(a.member, b.member), a.part-b.part, strings.Compare(a.criterion, b.criterion))
+	})
+	words := map[int]phrase.Phrase{scorePart: phrase.New("Score"), countPart: phrase.New("Reviews"), commentPart: phrase.New("Comment")}
+	for _, c := range s.columns {
+		stage, _ := p.Stage(c.stage)
+		parts := []string{stage.Name, names[c.member], cmp.Or(c.criterion, words[c.part].In(p.Language))}
+		header = append(header, strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), " · "))
+	}
+	s.lacking = false
+	return header
+}
+
+// cells returns an applicant's. A draft has none.
+func (s *scores) cells(p *posting.Posting, a *application.Applicant, reviews []*review.Review) []sheet.Value {
+	cells := make([]sheet.Value, len(s.columns))
+	set := func(c column, cell sheet.Value) {
+		i := slices.IndexFunc(s.columns, func(known column) bool {
+			return known.stage == c.stage && known.member == c.member && known.criterion == c.criterion && (c.criterion != "" || known.part == c.part)
+		})
+		if i < 0 {
+			s.columns, s.lacking = append(s.columns, c), true
+		} else if i < len(cells) {
+			cells[i] = cell
+		}
+	}
+	for stage, stageReviews := range a.Reviews {
+		if stageReviews.Submitted() > 0 {
+			set(column{stage: stage}, number(stageReviews.Score()))
+			set(column{stage: stage, part: countPart}, number(float64(stageReviews.Submitted())))
+		}
+	}
+	for _, r := range reviews {
+		if r.State == review.Recused {
+			set(column{stage: r.Stage, member: r.MemberID}, sheet.Value{Text: phrase.New("Recused").In(p.Language)})
+		} else {
+			set(column{stage: r.Stage, member: r.MemberID}, number(r.Score()))
+		}
+		for i, c := range r.Card.Criteria {
+			if len(r.Card.Criteria) > 1 {
+				set(column{r.Stage, r.MemberID, countPart + 1 + i, c.Label}, number(float64(r.Scores[c.ID])))
+			}
+		}
+		if r.Comment != "" {
+			set(column{stage: r.Stage, member: r.MemberID, part: commentPart}, sheet.Value{Text: r.Comment})
+		}
+	}
+	return cells
+}
+
+func number(n float64) sheet.Value { return sheet.Value{Number: new(math.Round(n*1e4) / 1e4)} }
+
+// reviewsOf reads the submitted reviews and the recusals of some applicants, by id.
+func reviewsOf(ctx context.Context, db *table.DB, companyID string, applicants []*application.Applicant) (map[string][]*review.Review, error) {
+	var items []table.Item[review.Review]
+	for _, a := range applicants {
+		if a.Gone() {
+			continue
+		}
+		for stage, stageReviews := range a.Reviews {
+			for _, assignment := range stageReviews.Assignments {
+				if assignment.Answered() {
+					items = append(items, review.Item(companyID, a.ID, stage, assignment.Member))
+				}
+			}
+		}
+	}
+	found, err := table.GetAll(ctx, db, items)
+	reviews := map[string][]*review.Review{}
+	for i, r := range found {
+		if r != nil && r.State != review.Draft {
+			reviews[items[i].Owner()] = append(reviews[items[i].Owner()], r)
+		}
+	}
+	return reviews, err
+}

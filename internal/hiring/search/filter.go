@@ -1,0 +1,104 @@
+package search
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"reflect"
+	"strings"
+)
+
+// Filter says who is in a list or a selection, as the API and the console alike take it. Every field
+// that is set must hold. Its zero value lets everyone through.
+type Filter struct {
+	Search      string   `query:"q" json:"q,omitempty" doc:"Parts of a name or an email, Korean initial consonants, 4 or more digits of a phone, or the number of an application."`
+	Text        string   `query:"text" json:"text,omitempty" doc:"Words in answers, notes and résumés. Quotes make a phrase, OR between two takes either, * ends the beginning of a word, and - before one leaves out whoever has it."`
+	PostingID   string   `query:"posting_id" json:"posting_id,omitempty"`
+	Stage       string   `query:"stage" json:"stage,omitempty"`
+	Duplicate   string   `query:"duplicate" json:"duplicate,omitempty" enum:"true,false"`
+	Answers     []string `query:"answer,explode" json:"answer,omitempty" doc:"question:choice"`
+	Tags        []string `query:"tag,explode" json:"tag,omitempty"`
+	Channel     string   `query:"channel" json:"channel,omitempty" doc:"Where they came from. Case does not matter."`
+	AppliedFrom string   `query:"applied_from" json:"applied_from,omitempty" doc:"A date in the company's time zone, or an RFC 3339 time. It is included."`
+	AppliedTo   string   `query:"applied_to" json:"applied_to,omitempty" doc:"The same, and included too."`
+	Textless    string   `query:"textless" json:"textless,omitempty" enum:"true,false" doc:"The résumé has no text to search, such as a scan."`
+	Told        string   `query:"told" json:"told,omitempty" enum:"true,false" doc:"The notice of the present stage has gone out. Neither lets through anyone of whom that is not known."`
+	Interview   string   `query:"interview" json:"interview,omitempty" doc:"In the present stage: none, invited (and has not picked), booked or no_show."`
+	Unreachable string   `query:"unreachable" json:"unreachable,omitempty" enum:"true,false" doc:"No message could tell them of the last change to a coming interview."`
+	Expecting   string   `query:"expecting" json:"expecting,omitempty" enum:"true,false" doc:"They were turned down while they had an interview booked, and have not been told."`
+	NoChannel   string   `query:"no_channel" json:"no_channel,omitempty" enum:"true,false" doc:"Where they came from is not known."`
+
+	Outcome          string `query:"outcome" json:"outcome,omitempty" doc:"Of the present stage: in_process, hired or not_hired. Whoever has withdrawn is not_hired."`
+	InRound          string `query:"in_round" json:"in_round,omitempty" enum:"true,false" doc:"They have not withdrawn, and do not stay only for the talent pool."`
+	Held             string `query:"held" json:"held,omitempty" enum:"true,false" doc:"A hold keeps them from being erased."`
+	Pool             string `query:"pool" json:"pool,omitempty" enum:"true,false" doc:"They are in the talent pool."`
+	Withdrawn        string `query:"withdrawn" json:"withdrawn,omitempty" enum:"true,false"`
+	ErasureRequested string `query:"erasure_requested" json:"erasure_requested,omitempty" enum:"true,false" doc:"They have asked to be erased, and that waits."`
+	ErasedBy         string `query:"erased_by" json:"erased_by,omitempty" doc:"As things stand, they are due to be erased by then, whole or but for what the talent pool keeps. A date, or a time."`
+
+	ScoreStage string `query:"score_stage" json:"score_stage,omitempty" doc:"The stage whose scores and reviews are shown, sorted and filtered by. By default each applicant's present one."`
+	MinScore   string `query:"min_score" json:"min_score,omitempty" number:"true"`
+	MaxScore   string `query:"max_score" json:"max_score,omitempty" number:"true"`
+	Top        string `query:"top" json:"top,omitempty" number:"true" doc:"Only so many with the best scores, of those whom the other filters let through. Of equals, the earlier applicant is taken. Whoever has withdrawn takes no place."`
+	Short      string `query:"short" json:"short,omitempty" enum:"true,false" doc:"There are fewer reviews than were assigned, or none in a stage where others have reviewers."`
+	Split      string `query:"split" json:"split,omitempty" enum:"true,false" doc:"Two reviews are 2 or more apart."`
+	AssignedTo string `query:"assigned_to" json:"assigned_to,omitempty" doc:"A member's id, or me."`
+	WaitingFor string `query:"waiting_for" json:"waiting_for,omitempty" doc:"The same, for those whom that member has still to review."`
+	Reviewed   string `query:"reviewed" json:"reviewed,omitempty" enum:"true,false,ever" doc:"The caller has submitted a review, or declined to. With ever, in any stage."`
+}
+
+// Me stands in a filter for the member who asks.
+const Me = "me"
+
+// Tie is some applicants with one score, of whom a filter's top takes only a part.
+type Tie struct {
+	Score   float64 `json:"score"`
+	Inside  int     `json:"inside"`
+	Outside int     `json:"outside"`
+}
+
+// UnmarshalJSON takes a boolean or a number for text, and one value for a list. It refuses an unknown
+// key, since leaving one out would select people who were not meant.
+func (f *Filter) UnmarshalJSON(data []byte) error {
+	var given map[string]any
+	decoder := json.NewDecoder(bytes.NewReader(data))
+	decoder.UseNumber()
+	if err := decoder.Decode(&given); err != nil {
+		return err
+	}
+	for field, target := range reflect.ValueOf(f).Elem().Fields() {
+		name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
+		value, present := given[name]
+		if delete(given, name); !present {
+			continue
+		}
+		values, isList := value.([]any)
+		if !isList || target.Kind() != reflect.Slice {
+			values = []any{value}
+		}
+		for _, value := range values {
+			switch value.(type) {
+			case string, bool, json.Number:
+			default:
+				return fmt.Errorf("the filter %s has a value of the wrong type", name)
+			}
+			if text := reflect.ValueOf(fmt.Sprint(value)); target.Kind() == reflect.Slice {
+				target.Set(reflect.Append(target, text))
+			} else {
+				target.Set(text)
+			}
+		}
+	}
+	for name := range given {
+		return fmt.Errorf("there is no filter %s", name)
+	}
+	return nil
+}
+
+// Matches is everyone whom a filter lets through.
+type Matches struct {
+	Summaries []*Summary
+	All       []*Summary // those and the others who were looked at
+	Tie       *Tie
+	Unindexed int // how many a search in the text could not judge yet
+}

@@ -1,0 +1,133 @@
+// Package list filters, sorts and pages a company's applicants. Every list is whole (G10): it is
+// worked out in memory from all the rows of its posting, so its pages are full and its totals exact.
+package list
+
+import (
+	"context"
+
+	"jiwon/internal/hiring/company/access"
+	"jiwon/internal/hiring/search"
+	"jiwon/internal/hiring/search/snapshot"
+	"jiwon/internal/platform/telemetry"
+	"jiwon/internal/platform/usererr"
+)
+
+// Query is a list as it is asked for.
+type Query struct {
+	search.Filter
+	Sort    string   `query:"sort" doc:"applied_at, name, stage_changed_at or score, with - in front for descending. Without it, the best matches of q come first, and then the newest."`
+	Columns []string `query:"column,explode" doc:"A question whose answer each item is to have."`
+}
+
+// Counts is what a list says of all its pages.
+type Counts struct {
+	Total  int
+	Stages map[string]int // of the matches, were no stage or top asked for
+	Tie    *search.Tie
+	// Of those who pass every filter but the text: how many have words that are not searchable yet,
+	// and how many have a résumé without any. Both are 0 unless text was asked for.
+	Unindexed, Textless int
+}
+
+// matches is a whole list. Its entries are in their order only where they have been arranged.
+type matches struct {
+	access.Authorized
+	*criteria
+	order
+	Counts
+	everyone []*snapshot.Row // whom the actor may see in the posting or the company
+	hits     hits
+	entries  []entry
+}
+
+type entry struct {
+	key
+	row *snapshot.Row
+}
+
+func match(ctx context.Context, actor access.Actor, q Query) (*matches, error) {
+	auth, err := actor.May(access.ReadApplicants, q.PostingID)
+	if err != nil {
+		return nil, err
+	}
+	m := &matches{Authorized: auth}
+	if m.criteria, err = parse(ctx, auth, q.Filter); err != nil {
+		return nil, err
+	}
+	if len(q.Columns) > 0 && m.posting == nil {
+		return nil, usererr.At("column", "posting_required", "Choose a posting first.")
+	}
+	if m.order, err = m.orderOf(q.Sort); err != nil {
+		return nil, err
+	}
+	view, err := snapshot.Read(ctx, auth.Env, snapshot.Scope{CompanyID: auth.CompanyID, PostingID: q.PostingID, Text: m.hasText})
+	if err != nil {
+		return nil, err
+	}
+	if view.Broken != nil {
+		telemetry.Log(ctx).Error("a list was read from the metas, since the catalog could not be", "company_id", auth.CompanyID, "error", view.Broken)
+		telemetry.UnreadableItems.Emit(ctx, 1)
+	}
+	if m.posting != nil {
+		m.everyone, m.postings = view.Rows, postings{m.posting.ID: m.posting}
+	} else if m.everyone, m.postings, err = visible(ctx, auth, view.Rows); err != nil {
+		return nil, err
+	}
+	m.postings.redact(auth.Identity, m.everyone)
+	for i := 0; m.reviewing != nil && i < len(m.everyone); i++ {
+		m.reviewing.Add(&m.everyone[i].Summary)
+	}
+	if m.hits, err = searchText(ctx, view.Segments, m.terms); err != nil {
+		return nil, err
+	}
+	m.redactHits()
+	m.sift()
+	return m, nil
+}
+
+func (m *matches) sift() {
+	m.Stages, m.entries = map[string]int{}, make([]entry, 0, len(m.everyone))
+	if m.posting != nil {
+		for _, stage := range m.posting.Pipeline() {
+			m.Stages[stage.ID] = 0
+		}
+	}
+	for _, row := range m.everyone {
+		if !m.admits(row) {
+			continue
+		}
+		inStage := m.stage == "" || m.stage == row.Stage
+		if m.hasText && inStage && unindexed(row) {
+			m.Unindexed++
+		}
+		if m.hasText && inStage && row.Textless {
+			m.Textless++
+		}
+		if m.hasText && !m.hits.admit(row, m.terms) {
+			continue
+		}
+		if m.Stages[row.Stage]++; inStage {
+			m.entries = append(m.entries, entry{m.keyOf(row), row})
+		}
+	}
+	if m.top > 0 {
+		m.keepTop()
+	}
+	m.Total = len(m.entries)
+}
+
+// Everyone returns all whom a filter lets through, for a selection.
+func Everyone(ctx context.Context, actor access.Actor, f search.Filter) (search.Matches, error) {
+	m, err := match(ctx, actor, Query{Filter: f})
+	if err != nil {
+		return search.Matches{}, err
+	}
+	all := search.Matches{Unindexed: m.Unindexed, Tie: m.Tie}
+	for _, e := range m.entries {
+		all.Summaries = append(all.Summaries, &e.row.Summary)
+	}
+	for _, row := range m.everyone {
+		all.All = append(all.All, &row.Summary)
+	}
+	return all, nil
+}

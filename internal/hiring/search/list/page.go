@@ -1,0 +1,247 @@
+package list
+
+import (
+	"context"
+	"slices"
+
+	"golang.org/x/sync/errgroup"
+
+	"jiwon/internal/hiring/application"
+	"jiwon/internal/hiring/company/access"
+	"jiwon/internal/hiring/posting"
+	"jiwon/internal/hiring/search"
+	"jiwon/internal/hiring/search/snapshot"
+	"jiwon/internal/platform/ident"
+	"jiwon/internal/platform/page"
+	"jiwon/internal/platform/table"
+)
+
+// Page is one page of a list.
+type Page struct {
+	Items   []*Item
+	Posting *posting.Posting // nil in a list of all the company's
+	Counts
+	Offset         int    // how many come before it
+	Previous, Next string // cursors; none at an end
+
+	everyone  []*snapshot.Row
+	matching  []entry
+	order     order
+	backwards bool // it was asked for as the page before another
+}
+
+// Fit returns as many of a page's items, as they are shown, as one reply can hold, and sets its cursors for those.
+// It keeps the ones next to the page that the reader came from.
+func Fit[T any](p *Page, shown []T) []T {
+	if !p.backwards {
+		if fit := page.Fit(shown); fit < len(shown) {
+			p.Next, shown = p.Items[fit-1].At, shown[:fit]
+		}
+		return shown
+	}
+	nearest := slices.Clone(shown)
+	slices.Reverse(nearest)
+	first := len(shown) - page.Fit(nearest)
+	if first > 0 {
+		p.Previous = p.order.encode(cursor{p.matching[p.Offset+first].key, true})
+	}
+	return shown[first:]
+}
+
+// Tags returns those in use in the posting or the company, whatever the filter.
+func (p *Page) Tags() []Tag { return tagsOf(p.everyone) }
+
+// MatchingTags returns those of the applicants in the list, on all its pages.
+func (p *Page) MatchingTags() []Tag {
+	rows := make([]*snapshot.Row, len(p.matching))
+	for i, e := range p.matching {
+		rows[i] = e.row
+	}
+	return tagsOf(rows)
+}
+
+// Item is an applicant in a list.
+type Item struct {
+	*search.Summary
+	At       string              // its place, for [Around]
+	Snippets []Snippet           // in a text search
+	Answers  application.Answers // to the questions that were asked for
+}
+
+// Find returns one page. Pages never repeat or skip an applicant that keeps its place meanwhile.
+func Find(ctx context.Context, actor access.Actor, q Query, paging page.Request) (*Page, error) {
+	m, err := match(ctx, actor, q)
+	if err != nil {
+		return nil, err
+	}
+	logged := access.Listed
+	if q.Search != "" || q.Text != "" {
+		logged = access.Searched
+	}
+	if err := m.LogReading(ctx, logged, q.PostingID, ""); err != nil {
+		return nil, err
+	}
+	start, end := 0, paging.Limit
+	var c cursor
+	if paging.Cursor != "" {
+		if c, err = m.decode(paging.Cursor); err != nil {
+			return nil, err
+		}
+		if start = m.countUpTo(c.key, !c.backwards); c.backwards {
+			start -= paging.Limit
+		}
+		start, end = max(0, start), start+paging.Limit
+	}
+	end = min(end, m.Total)
+	m.arrange(m.entries, start-1, end+1)
+	p := &Page{Posting: m.posting, Counts: m.Counts, Offset: start, Previous: m.endingAt(start), Next: m.startingAt(end), everyone: m.everyone, matching: m.entries}
+	p.order, p.backwards = m.order, c.backwards
+	for _, e := range m.entries[start:end] {
+		p.Items = append(p.Items, &Item{Summary: &e.row.Summary, At: m.encode(cursor{key: e.key})})
+	}
+	if m.hasText || len(q.Columns) > 0 {
+		err = m.detail(ctx, p.Items, q.Columns)
+	}
+	return p, err
+}
+
+// countUpTo returns how many entries come before a key and, if asked, at it.
+func (m *matches) countUpTo(k key, included bool) (count int) {
+	for i := range m.entries {
+		if c := m.compare(m.entries[i].key, k); c < 0 || c == 0 && included {
+			count++
+		}
+	}
+	return count
+}
+
+// startingAt returns the cursor of the page that begins at a place, or none if nobody is there. It
+// names the entry before, so that whoever comes in between is not missed.
+func (m *matches) startingAt(place int) string {
+	switch {
+	case place >= len(m.entries):
+		return ""
+	case place == 0:
+		return m.encode(cursor{key: m.beside(m.entries[0].key, -1)})
+	}
+	return m.encode(cursor{key: m.entries[place-1].key})
+}
+
+// endingAt is [matches.startingAt] for the page that ends just before a place.
+func (m *matches) endingAt(place int) string {
+	switch place {
+	case 0:
+		return ""
+	case len(m.entries):
+		return m.encode(cursor{m.beside(m.entries[place-1].key, 1), true})
+	}
+	return m.encode(cursor{m.entries[place].key, true})
+}
+
+// beside returns a key that comes before k, for -1, or after it. Only a page that has emptied needs one.
+func (m *matches) beside(k key, side int) key {
+	lower, higher := key{k.number, k.text, ""}, key{k.number, k.text, k.id + "~"}
+	if m.compare(higher, k)*side > 0 {
+		return higher
+	}
+	return lower
+}
+
+// detail reads the applicants themselves, for their snippets and answers.
+func (m *matches) detail(ctx context.Context, items []*Item, columns []string) error {
+	keys := make([]table.Item[application.Applicant], len(items))
+	for i, item := range items {
+		keys[i] = application.Item(m.CompanyID, item.ID)
+	}
+	applicants, err := table.GetReadable(ctx, m.DB, keys)
+	if err != nil {
+		return err
+	}
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(16)
+	for i, a := range applicants {
+		if a.Gone() {
+			continue
+		}
+		a = a.SeenBy(m.Identity, m.postings[items[i].PostingID])
+		items[i].Answers = application.Answers{}
+		for _, id := range columns {
+			if values := a.Answers[id]; len(values) > 0 {
+				items[i].Answers[id] = values
+			}
+		}
+		group.Go(func() (err error) {
+			items[i].Snippets, err = m.snippets(ctx, a)
+			return err
+		})
+	}
+	return group.Wait()
+}
+
+// Place is where an applicant stands in a list.
+type Place struct {
+	Number, Total  int    // Number counts from 1, and is 0 for one who has left the list
+	Previous, Next *Item  // nil at an end
+	First          *Item  // of the others
+	Page           string // the cursor of the page that has that place; none for the first
+	Tags           []Tag  // as in a [Page]
+}
+
+// Around returns an applicant's neighbours. at is the place that the list gave it, or empty for the
+// one that it has now. So after a change that takes it elsewhere, or out, next is still who was next.
+func Around(ctx context.Context, actor access.Actor, q Query, a *application.Applicant, p *posting.Posting, at string, pageSize int) (Place, error) {
+	m, err := match(ctx, actor, q)
+	if err != nil {
+		return Place{}, err
+	}
+	return m.around(search.Summarize(a, p), at, pageSize), nil
+}
+
+// AroundGone is [Around] for an applicant who has been deleted, of whom only the id is left.
+func AroundGone(ctx context.Context, actor access.Actor, q Query, id, at string, pageSize int) (Place, error) {
+	m, err := match(ctx, actor, q)
+	if err != nil {
+		return Place{}, err
+	}
+	return m.around(&search.Summary{ID: id, AppliedAt: ident.Time(id)}, at, pageSize), nil
+}
+
+func (m *matches) around(s *search.Summary, at string, pageSize int) Place {
+	c := cursor{key: m.keyOf(snapshot.NewRow(s))}
+	if given, err := m.decode(at); err == nil && given.id == s.ID {
+		c = given
+	}
+	m.entries = slices.DeleteFunc(m.entries, func(e entry) bool { return e.id == s.ID })
+	before := m.countUpTo(c.key, false)
+	m.arrange(m.entries, before/pageSize*pageSize-1, before+1)
+	place := Place{Total: m.Total, Tags: tagsOf(m.everyone)}
+	if len(m.entries) < m.Total {
+		place.Number = before + 1
+	}
+	item := func(i int) *Item {
+		if i < 0 || i >= len(m.entries) {
+			return nil
+		}
+		return &Item{Summary: &m.entries[i].row.Summary, At: m.encode(cursor{key: m.entries[i].key})}
+	}
+	if last := item(before/pageSize*pageSize - 1); last != nil {
+		place.Page = last.At
+	}
+	place.Previous, place.Next = item(before-1), item(before)
+	m.arrange(m.entries, 0, 1)
+	place.First = item(0)
+	return place
+}
+
+// Beside is [Around] for an applicant that has not been read, and is not being shown.
+func Beside(ctx context.Context, actor access.Actor, q Query, id, at string, pageSize int) (Place, error) {
+	auth, err := actor.May(access.ReadApplicants, "")
+	if err != nil {
+		return Place{}, err
+	}
+	a, p, err := application.Read(ctx, auth, auth.DB, id)
+	if err != nil {
+		return Place{}, err
+	}
+	return Around(ctx, actor, q, a.SeenBy(auth.Identity, p), p, at, pageSize)
+}

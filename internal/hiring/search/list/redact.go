@@ -1,0 +1,126 @@
+package list
+
+import (
+	"context"
+	"slices"
+
+	"jiwon/internal/hiring/application"
+	"jiwon/internal/hiring/company/access"
+	"jiwon/internal/hiring/posting"
+	"jiwon/internal/hiring/search"
+	"jiwon/internal/hiring/search/snapshot"
+	"jiwon/internal/platform/table"
+)
+
+// postings is those that a list may show, by id.
+type postings map[string]*posting.Posting
+
+// visible leaves out the postings that are not the actor's to see. One that is being erased still
+// has applicants, whom nobody may.
+func visible(ctx context.Context, auth access.Authorized, rows []*snapshot.Row) ([]*snapshot.Row, postings, error) {
+	shown := postings{}
+	var items []table.Item[posting.Posting]
+	all := runs(rows)
+	for _, run := range all {
+		if _, known := shown[run[0].PostingID]; !known {
+			shown[run[0].PostingID], items = nil, append(items, posting.Item(run[0].PostingID))
+		}
+	}
+	found, err := table.GetReadable(ctx, auth.DB, items)
+	for _, p := range found {
+		if p.OpenTo(auth) {
+			shown[p.ID] = p
+		}
+	}
+	kept := rows[:0]
+	for _, run := range all {
+		if shown[run[0].PostingID] != nil {
+			kept = append(kept, run...)
+		}
+	}
+	return kept, shown, err
+}
+
+// runs cuts rows into stretches of one posting. They are few, since a block has only one.
+func runs(rows []*snapshot.Row) (all [][]*snapshot.Row) {
+	for start, end := 0, 1; start < len(rows); end++ {
+		if end == len(rows) || rows[end].PostingID != rows[start].PostingID {
+			all, start = append(all, rows[start:end]), end
+		}
+	}
+	return all
+}
+
+// veil puts in place of each row a copy that has only what a reviewer may see. It comes before any
+// filter, order or count, so that none of them can depend on what is hidden (G12).
+func (ps postings) redact(who access.Identity, rows []*snapshot.Row) {
+	if !ps.reviewedBy(who) {
+		return
+	}
+	choices := map[string]map[string]bool{}
+	for _, run := range runs(rows) {
+		p := ps[run[0].PostingID]
+		viewer := application.ViewerOf(who, p)
+		if !viewer.Reviews() {
+			continue
+		}
+		if choices[p.ID] == nil {
+			choices[p.ID] = openChoices(viewer, p)
+		}
+		for i, row := range run {
+			run[i] = redacted(row, viewer, choices[p.ID])
+			run[i].Reviews = row.Reviews.SealedFor(who.MemberID, p, row.Stage)
+		}
+	}
+}
+
+// reviewedBy reports whether someone is no more than a reviewer of any of them.
+func (ps postings) reviewedBy(who access.Identity) bool {
+	for _, p := range ps {
+		if p != nil && who.RoleIn(p.PostingTeam) == access.Reviewer {
+			return true
+		}
+	}
+	return false
+}
+
+func openChoices(viewer application.Viewer, p *posting.Posting) map[string]bool {
+	open := map[string]bool{}
+	for _, q := range p.Questions {
+		reads := application.ReadsAnswer(viewer, p, q.ID)
+		for _, option := range q.Options {
+			open[search.Choice(q.ID, option)] = reads
+		}
+	}
+	return open
+}
+
+// veiled is to a row what [application.Applicant.For] is to an applicant.
+func redacted(row *snapshot.Row, viewer application.Viewer, openChoices map[string]bool) *snapshot.Row {
+	summary := application.Project(&row.Summary, viewer)
+	summary.Choices = slices.DeleteFunc(slices.Clone(summary.Choices), func(choice string) bool { return !openChoices[choice] })
+	if viewer != application.BlindReviewers {
+		seen := *row
+		seen.Summary = *summary
+		return &seen
+	}
+	summary.Name, summary.Number = row.BlindCode, row.BlindCode
+	seen := snapshot.NewRow(summary)
+	if row.Indexed.Version == row.Texts.Version {
+		seen.Indexed.Answers = row.Indexed.Answers
+	}
+	return seen
+}
+
+// veilHits drops what a search found in any source that the actor may not read.
+func (m *matches) redactHits() {
+	if len(m.hits) == 0 || !m.postings.reviewedBy(m.Identity) {
+		return
+	}
+	for _, row := range m.everyone {
+		p := m.postings[row.PostingID]
+		if viewer := application.ViewerOf(m.Identity, p); viewer.Reviews() {
+			m.hits[row.ID] = slices.DeleteFunc(m.hits[row.ID], func(h hit) bool { return !h.source.ReadBy(viewer, p, &row.Summary) })
+		}
+	}
+}

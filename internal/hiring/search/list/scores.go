@@ -1,0 +1,132 @@
+package list
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"jiwon/internal/hiring/application"
+	"jiwon/internal/hiring/company/access"
+	"jiwon/internal/hiring/search"
+	"jiwon/internal/hiring/search/snapshot"
+	"jiwon/internal/platform/usererr"
+)
+
+const byScore = "score"
+
+// panel returns the one whose score the list shows: that of the stage asked for, or else of the present one.
+func (c *criteria) stageReviews(row *snapshot.Row) application.StageReviews {
+	return row.Reviews[cmp.Or(c.scoreStage, row.Stage)]
+}
+
+// seat returns a member's in the stage asked for. Without one it is that of the present stage or, for
+// someone who was assigned ahead, of a later one.
+func (c *criteria) assignment(row *snapshot.Row, member string, wanted func(application.Assignment) bool) application.Assignment {
+	stage := c.scoreStage
+	if stage == "" {
+		stage, _ = row.Reviews.Due(c.postings[row.PostingID], row.Stage, member, wanted)
+	}
+	return row.Reviews[stage].Assignment(member)
+}
+
+func (c *criteria) requireScores(f search.Filter, problems *usererr.Fields) {
+	if c.scoreStage = f.ScoreStage; c.posting != nil && f.ScoreStage != "" {
+		if stage, known := c.posting.Stage(f.ScoreStage); !known && !slices.Contains(c.posting.RemovedStages, stage) {
+			problems.Add("score_stage", "unknown_stage", "The posting has no such stage.")
+		}
+	}
+	limit := func(location, text string, sign float64) {
+		bound, err := strconv.ParseFloat(strings.TrimSpace(text), 64)
+		if text == "" {
+			return
+		} else if err != nil || !(bound >= 0 && bound <= 5) {
+			problems.Add(location, "out_of_range", "Enter a number from %s to %s.", 0, 5)
+		}
+		c.require(func(row *snapshot.Row) bool {
+			score := c.stageReviews(row).Score()
+			return score > 0 && sign*(score-bound) >= 0
+		})
+	}
+	limit("min_score", f.MinScore, 1)
+	limit("max_score", f.MaxScore, -1)
+	if f.Short != "" {
+		c.reviewing = search.Reviewing{}
+	}
+	problems.Check("short", c.requireFlag(f.Short, func(row *snapshot.Row) bool {
+		return c.stageReviews(row).Short() || !row.Out() && c.reviewing.Overlooks(&row.Summary, cmp.Or(c.scoreStage, row.Stage))
+	}))
+	problems.Check("split", c.requireFlag(f.Split, func(row *snapshot.Row) bool { return c.stageReviews(row).Split() }))
+	if f.Top != "" {
+		var err error
+		if c.top, err = strconv.Atoi(strings.TrimSpace(f.Top)); err != nil || c.top < 1 {
+			problems.Add("top", "out_of_range", "Enter a whole number above 0.")
+		}
+	}
+}
+
+func (c *criteria) requireAssignments(who access.Identity, f search.Filter, problems *usererr.Fields) {
+	member := func(location, named string) string {
+		if named != search.Me {
+			return named
+		} else if who.MemberID == "" {
+			problems.Check(location, access.ErrMemberRequired)
+		}
+		return who.MemberID
+	}
+	if id := member("assigned_to", f.AssignedTo); id != "" {
+		c.require(func(row *snapshot.Row) bool { return c.assignment(row, id, application.Assignment.Taken).Assigned })
+	}
+	if id := member("waiting_for", f.WaitingFor); id != "" {
+		c.require(func(row *snapshot.Row) bool {
+			return c.assignment(row, id, application.Assignment.Open).Open() && (c.scoreStage == "" || !c.postings[row.PostingID].Passed(row.Stage, c.scoreStage))
+		})
+	}
+	if f.Reviewed != "" {
+		id := member("reviewed", search.Me)
+		if f.Reviewed == "ever" {
+			c.require(func(row *snapshot.Row) bool { return row.Reviews.AnsweredBy(id) })
+			return
+		}
+		problems.Check("reviewed", c.requireFlag(f.Reviewed, func(row *snapshot.Row) bool { return c.assignment(row, id, application.Assignment.Taken).Answered() }))
+	}
+}
+
+// scoreOrder has those without a score last, and of equals the earlier applicant first, in either direction.
+func (c *criteria) scoreOrder(name string, sign float64) order {
+	return order{name, func(row *snapshot.Row) key {
+		if score := c.stageReviews(row).Score(); score > 0 {
+			return key{number: int64(math.Round(sign * score * 1e10)), id: row.ID}
+		}
+		return key{number: math.MaxInt64, id: row.ID}
+	}, ascending}
+}
+
+// keepTop keeps the best scored of the entries, and notes a tie that the cut falls inside.
+func (m *matches) keepTop() {
+	best := m.scoreOrder("", -1)
+	m.entries = slices.DeleteFunc(m.entries, func(e entry) bool { return m.stageReviews(e.row).Score() == 0 || e.row.Out() })
+	if len(m.entries) <= m.top {
+		return
+	}
+	for i, e := range m.entries {
+		m.entries[i].key = best.keyOf(e.row)
+	}
+	best.arrange(m.entries, m.top-1, m.top)
+	last := m.entries[m.top-1]
+	tie := search.Tie{Score: m.stageReviews(last.row).Score()}
+	for i, e := range m.entries {
+		if e.number == last.number && i < m.top {
+			tie.Inside++
+		} else if e.number == last.number {
+			tie.Outside++
+		}
+	}
+	if m.entries = m.entries[:m.top]; tie.Outside > 0 {
+		m.Tie = &tie
+	}
+	for i, e := range m.entries {
+		m.entries[i].key = m.keyOf(e.row)
+	}
+}

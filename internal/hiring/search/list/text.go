@@ -1,0 +1,104 @@
+package list
+
+import (
+	"context"
+	"runtime"
+	"slices"
+
+	"golang.org/x/sync/errgroup"
+
+	"jiwon/internal/formats/fulltext"
+	"jiwon/internal/hiring/application"
+	"jiwon/internal/hiring/company/access"
+	"jiwon/internal/hiring/search"
+	"jiwon/internal/hiring/search/snapshot"
+	"jiwon/internal/hiring/search/texts"
+	"jiwon/internal/platform/telemetry"
+)
+
+// hits is what the index found, by applicant. Each passes through its row, which says whether it still counts.
+type hits map[string][]hit
+
+type hit struct {
+	term   int
+	source texts.Source
+}
+
+func searchText(ctx context.Context, segments [][]byte, terms []fulltext.Term) (hits, error) {
+	found := make([][][]fulltext.Source, len(segments))
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for i, segment := range segments {
+		group.Go(func() (err error) {
+			found[i], err = fulltext.Segment(segment).Search(ctx, terms)
+			return err
+		})
+	}
+	if err := group.Wait(); err != nil {
+		return nil, err
+	}
+	all := hits{}
+	for _, byTerm := range found {
+		for term, sources := range byTerm {
+			for _, source := range sources {
+				all[source.Owner] = append(all[source.Owner], hit{term, texts.Named(source.Name)})
+			}
+		}
+	}
+	return all, nil
+}
+
+// admit reports whether an applicant has every wanted term, in any of its sources, and no other.
+// A query of nothing but signs admits nobody.
+func (h hits) admit(row *snapshot.Row, terms []fulltext.Term) bool {
+	own := h[row.ID]
+	for i, term := range terms {
+		if slices.ContainsFunc(own, func(h hit) bool { return h.term == i && h.source.Current(row.Indexed, row.Texts) }) == term.Not {
+			return false
+		}
+	}
+	return len(terms) > 0
+}
+
+// unindexed reports whether an applicant may have words that the index lacks.
+func unindexed(row *snapshot.Row) bool { return row.Unread || row.Indexed != row.Texts }
+
+const maxSnippets = 3
+
+// Snippet is a place where a text search found an applicant.
+type Snippet struct {
+	texts.Source
+	fulltext.Snippet
+}
+
+// snippets are cut from the sources as they are now, so none shows what has been corrected.
+func (m *matches) snippets(ctx context.Context, a *application.Applicant) (found []Snippet, err error) {
+	sources := slices.DeleteFunc(texts.Sources(a), func(source texts.Source) bool {
+		return !slices.ContainsFunc(m.hits[a.ID], func(h hit) bool { return h.source == source })
+	})
+	sources = sources[:min(len(sources), maxSnippets)]
+	read, err := texts.Read(ctx, m.Env, a, sources)
+	for i, text := range read {
+		if snippet, has := fulltext.Snip(text, m.terms); has {
+			found = append(found, Snippet{sources[i], snippet})
+		}
+	}
+	return found, err
+}
+
+// TextStatus says whether a search finds the words of an applicant's résumé.
+func TextStatus(ctx context.Context, auth access.Authorized, a *application.Applicant) (application.TextStatus, error) {
+	if resume := a.Files[application.Resume]; resume.Unread() {
+		return application.TextPending, nil
+	} else if resume.Text.Object == "" {
+		return application.TextNone, nil
+	}
+	indexing, err := snapshot.IndexingOf(ctx, auth.Env, a.PostingID, a.ID)
+	if err != nil { // the page is worth more than this detail
+		telemetry.Log(ctx).Error("the catalog could not be read", "company_id", auth.CompanyID, "error", err)
+	}
+	if now := search.TextsOf(a); indexing.Indexed.Resume != now.Resume || indexing.Indexed.Version != now.Version {
+		return application.TextPending, ctx.Err()
+	}
+	return application.TextIndexed, nil
+}

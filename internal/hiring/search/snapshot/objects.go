@@ -1,0 +1,126 @@
+package snapshot
+
+import (
+	"bytes"
+	"compress/gzip"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"sort"
+
+	"jiwon/internal/hiring"
+	"jiwon/internal/hiring/search"
+	"jiwon/internal/platform/blob"
+	"jiwon/internal/platform/cache"
+	"jiwon/internal/platform/table"
+)
+
+// Manifest names the objects of each posting, by its id.
+type Manifest map[string]Parts
+
+// Parts is the objects of one posting.
+type Parts struct {
+	Blocks   []Block   `json:"blocks"` // in the order of their ids
+	Segments []Segment `json:"segments,omitempty"`
+}
+
+// Block holds the rows from one id up to the next block's. The first also takes any earlier id.
+type Block struct {
+	From string `json:"from"`
+	Key  string `json:"key"`
+}
+
+// Place says in which of some blocks an id belongs.
+func Place(blocks []Block, id string) int {
+	return max(0, sort.Search(len(blocks), func(i int) bool { return blocks[i].From > id })-1)
+}
+
+// Segment is a part of the text index. An applicant's words are all in one, and stay there.
+type Segment struct {
+	Number int    `json:"number"`
+	Key    string `json:"key"`
+	People int    `json:"people"`
+}
+
+// Keys returns every object that the manifest names.
+func (m Manifest) Keys() (keys []string) {
+	for _, parts := range m {
+		for _, block := range parts.Blocks {
+			keys = append(keys, block.Key)
+		}
+		for _, segment := range parts.Segments {
+			keys = append(keys, segment.Key)
+		}
+	}
+	return keys
+}
+
+// Line is one applicant in a block. A list reads its row as a summary. A fold keeps it as raw JSON,
+// and so keeps the fields that a later release has added.
+type Line[R any] struct {
+	ID  string `json:"id"`
+	Row R      `json:"row"`
+	Indexing
+}
+
+// Indexing says what the text index has of an applicant.
+type Indexing struct {
+	Indexed search.Texts `json:"indexed,omitzero"`
+	Segment int          `json:"segment,omitempty"` // its number; 0 for none
+}
+
+// PutObject writes a manifest or a block, as gzipped JSON.
+func PutObject(ctx context.Context, bucket *blob.Bucket, key string, value any) error {
+	var data bytes.Buffer
+	zipped := gzip.NewWriter(&data)
+	if err := errors.Join(json.NewEncoder(zipped).Encode(value), zipped.Close()); err != nil {
+		return fmt.Errorf("encode %s: %w", key, err)
+	}
+	return bucket.Put(ctx, key, "application/gzip", bytes.NewReader(data.Bytes()))
+}
+
+// GetObject reads a manifest or a block, and says how many bytes of JSON it was.
+func GetObject[T any](ctx context.Context, bucket *blob.Bucket, key string) (value T, size int, err error) {
+	data, err := bucket.Get(ctx, key)
+	if err != nil {
+		return value, 0, err
+	}
+	zipped, err := gzip.NewReader(bytes.NewReader(data))
+	if err == nil {
+		data, err = io.ReadAll(zipped)
+	}
+	if err != nil || json.Unmarshal(data, &value) != nil { // JSON's errors can quote a row
+		return value, 0, errors.Join(fmt.Errorf("%s is damaged", key), err)
+	}
+	return value, len(data), nil
+}
+
+// ReadManifest returns a head's manifest, which the caller must not change.
+func ReadManifest(ctx context.Context, env *hiring.Env, head Head) (Manifest, error) {
+	if head.Manifest == "" {
+		return Manifest{}, nil
+	}
+	return cache.Get(env.Cache, head.Manifest, func() (Manifest, int, error) { return GetObject[Manifest](ctx, env.Bucket, head.Manifest) })
+}
+
+// onHead calls use with the head, and again with a later one if an object was collected meanwhile.
+func onHead(ctx context.Context, env *hiring.Env, companyID string, use func(head Head, ready bool) error) error {
+	const tries = 8
+	var last Head
+	var missing error
+	for range tries {
+		head, ready, err := ReadHead(ctx, env.DB, companyID)
+		switch {
+		case err != nil:
+			return err
+		case missing != nil && head == last:
+			return missing
+		}
+		if last, missing = head, use(head, ready); !errors.Is(missing, blob.ErrMissing) {
+			return missing
+		}
+	}
+	return table.ErrBusy
+}

@@ -1,0 +1,234 @@
+package snapshot
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"golang.org/x/sync/errgroup"
+
+	"jiwon/internal/hiring"
+	"jiwon/internal/hiring/posting"
+	"jiwon/internal/hiring/search"
+	"jiwon/internal/hiring/search/names"
+	"jiwon/internal/platform/cache"
+	"jiwon/internal/platform/table"
+)
+
+// Row is an applicant as a list has it. Requests share rows, so none may change one.
+type Row struct {
+	search.Summary
+	Indexing
+	Person names.Person
+}
+
+// NewRow makes the row of a summary that the index has nothing of.
+func NewRow(s *search.Summary) *Row {
+	return &Row{Summary: *s, Person: names.NewPerson(s.Name, s.Email, s.Phone)}
+}
+
+// Scope says what to read of the catalog.
+type Scope struct {
+	CompanyID string
+	PostingID string // empty for all of the company's
+	Text      bool   // the text index too
+}
+
+func (s Scope) has(postingID string) bool { return s.PostingID == "" || s.PostingID == postingID }
+
+// View is everyone in a scope, with every change that was acknowledged before it was read.
+type View struct {
+	Rows     []*Row
+	Segments [][]byte
+	// FromMetas says that there were no blocks to use, so that each summary was read, and no index.
+	FromMetas bool
+	Broken    error // why, unless the catalog is just not ready
+}
+
+// Read lays the markers over the blocks.
+func Read(ctx context.Context, env *hiring.Env, scope Scope) (View, error) {
+	pendingChanges, err := search.PendingChanges(scope.CompanyID, scope.PostingID).Fronts(ctx, env.DB, table.Unlimited)
+	if err != nil {
+		return View{}, err
+	}
+	var view View
+	var blocks [][]*Row
+	broken := onHead(ctx, env, scope.CompanyID, func(head Head, ready bool) (err error) {
+		view.FromMetas = !ready
+		blocks, view.Segments, err = load(ctx, env, scope, head)
+		return err
+	})
+	if broken != nil || view.FromMetas {
+		view = View{FromMetas: true, Broken: broken}
+		if view.Rows, err = fromMetas(ctx, env.DB, scope); err != nil {
+			return View{}, errors.Join(broken, err)
+		}
+		return view, nil
+	}
+	changed, err := changedBy(ctx, env.DB, pendingChanges)
+	view.Rows = overlay(blocks, changed)
+	return view, err
+}
+
+// changedBy returns the rows that markers stand for, by id. That of someone deleted is nil.
+func changedBy(ctx context.Context, db *table.DB, pendingChanges []table.Entry[search.PendingChange]) (changed map[string]*Row, err error) {
+	changed = make(map[string]*Row, len(pendingChanges))
+	for _, entry := range pendingChanges {
+		_, id := search.Whose(entry.Key)
+		switch pendingChange := entry.Value; {
+		case entry.Unreadable:
+			changed[id], err = derived(ctx, db, entry.Key)
+		case pendingChange.Gone:
+			changed[id] = nil
+		default:
+			changed[id] = NewRow(&pendingChange.Summary)
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	return changed, nil
+}
+
+// overlay puts the changed rows, which are nil for the deleted, in place of the blocks'.
+func overlay(blocks [][]*Row, changed map[string]*Row) []*Row {
+	if len(changed) == 0 {
+		return slices.Concat(blocks...)
+	}
+	rows := slices.DeleteFunc(slices.Concat(blocks...), func(old *Row) bool {
+		row, isChanged := changed[old.ID]
+		if row != nil {
+			row.Indexing = old.Indexing
+		}
+		return isChanged
+	})
+	for _, row := range changed {
+		if row != nil {
+			rows = append(rows, row)
+		}
+	}
+	return rows
+}
+
+func load(ctx context.Context, env *hiring.Env, scope Scope, head Head) ([][]*Row, [][]byte, error) {
+	manifest, err := ReadManifest(ctx, env, head)
+	if err != nil {
+		return nil, nil, err
+	}
+	var wanted Parts
+	for postingID, parts := range manifest {
+		if scope.has(postingID) {
+			if wanted.Blocks = append(wanted.Blocks, parts.Blocks...); scope.Text {
+				wanted.Segments = append(wanted.Segments, parts.Segments...)
+			}
+		}
+	}
+	blocks, segments := make([][]*Row, len(wanted.Blocks)), make([][]byte, len(wanted.Segments))
+	// One failure stops no other read, so that the next try finds those in the cache.
+	var group errgroup.Group
+	group.SetLimit(16)
+	for i, block := range wanted.Blocks {
+		group.Go(func() (err error) {
+			blocks[i], err = readRows(ctx, env, block.Key)
+			return err
+		})
+	}
+	for i, segment := range wanted.Segments {
+		group.Go(func() (err error) {
+			segments[i], err = cache.Get(env.Cache, segment.Key, func() ([]byte, int, error) {
+				data, err := env.Bucket.Get(ctx, segment.Key)
+				return data, cap(data), err
+			})
+			return err
+		})
+	}
+	return blocks, segments, group.Wait()
+}
+
+func readRows(ctx context.Context, env *hiring.Env, key string) ([]*Row, error) {
+	const memoryPerByte = 3
+	return cache.Get(env.Cache, key, func() ([]*Row, int, error) {
+		lines, size, err := GetObject[[]Line[search.Summary]](ctx, env.Bucket, key)
+		return pack(lines), memoryPerByte * size, err
+	})
+}
+
+// pack lays a block's rows side by side, with one copy of each text that they share. Most of a
+// list's time goes to fetching rows from memory.
+func pack(lines []Line[search.Summary]) []*Row {
+	shared := map[string]string{}
+	share := func(text string) string {
+		if _, known := shared[text]; !known {
+			shared[text] = text
+		}
+		return shared[text]
+	}
+	var words []string
+	shareAll := func(texts []string) []string {
+		if len(texts) == 0 {
+			return nil
+		}
+		for _, text := range texts {
+			words = append(words, share(text))
+		}
+		return slices.Clip(words[len(words)-len(texts):])
+	}
+	packed, rows := make([]Row, len(lines)), make([]*Row, len(lines))
+	for i := range lines {
+		row := NewRow(&lines[i].Row)
+		row.PostingID, row.Stage, row.Tags, row.Choices = share(row.PostingID), share(row.Stage), shareAll(row.Tags), shareAll(row.Choices)
+		row.Indexing = lines[i].Indexing
+		packed[i], rows[i] = *row, &packed[i]
+	}
+	return rows
+}
+
+func fromMetas(ctx context.Context, db *table.DB, scope Scope) (rows []*Row, err error) {
+	postingIDs := []string{scope.PostingID}
+	if scope.PostingID == "" {
+		if postingIDs, err = posting.IDs(ctx, db, scope.CompanyID); err != nil {
+			return nil, err
+		}
+	}
+	for _, postingID := range postingIDs {
+		entries, err := search.Summaries(postingID).Fronts(ctx, db, table.Unlimited)
+		if err != nil {
+			return nil, err
+		}
+		for _, entry := range entries {
+			if !entry.Unreadable {
+				rows = append(rows, NewRow(entry.Value))
+			} else if row, err := derived(ctx, db, entry.Key); err != nil {
+				return nil, err
+			} else if row != nil {
+				rows = append(rows, row)
+			}
+		}
+	}
+	return rows, nil
+}
+
+func derived(ctx context.Context, db *table.DB, key table.Key) (*Row, error) {
+	summary, err := search.Derive(ctx, db, key)
+	if summary == nil {
+		return nil, err
+	}
+	return NewRow(summary), nil
+}
+
+// IndexingOf says what the text index has of one applicant. It reads one block.
+func IndexingOf(ctx context.Context, env *hiring.Env, postingID, id string) (indexing Indexing, err error) {
+	err = onHead(ctx, env, hiring.CompanyOf(postingID), func(head Head, _ bool) error {
+		manifest, err := ReadManifest(ctx, env, head)
+		blocks := manifest[postingID].Blocks
+		if len(blocks) == 0 {
+			return err
+		}
+		rows, err := readRows(ctx, env, blocks[Place(blocks, id)].Key)
+		if i := slices.IndexFunc(rows, func(row *Row) bool { return row.ID == id }); i >= 0 {
+			indexing = rows[i].Indexing
+		}
+		return err
+	})
+	return indexing, err
+}
