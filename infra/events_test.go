@@ -40,7 +40,13 @@ func TestEverySampleEventIsHandled(t *testing.T) {
 			if !chosen {
 				kind = messages.Receipt.Name
 			}
-			row := outbox.Kind[outbox.None]{Spec: app.Kinds.Of(kind)}.New(outbox.NewEvent("sample", "sample", "sample_POSTING", s.DB.Now().Add(-time.Hour)), outbox.None{}, "APPLICANT")
+			row := outbox.Kind[outbox.None]{
+				Spec: app.Kinds.Of(kind),
+			}.New(
+				outbox.NewEvent("sample", "sample", "sample_POSTING", s.DB.Now().Add(-time.Hour)),
+				outbox.None{},
+				"APPLICANT",
+			)
 			row.ID = "APPLICANT-EFFECT"
 			s.Break(local.StreamFault)
 			s.Change(func(tx *table.Tx) {

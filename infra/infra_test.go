@@ -102,7 +102,8 @@ func TestNoPolicyHasAWildcardActionAndRegisterCanSendNothing(t *testing.T) {
 		for _, statement := range function.Statements() {
 			for _, action := range statement.Action {
 				service, _, _ := strings.Cut(action, ":")
-				if (id == "Register" || id == "Applicants") && service != "dynamodb" && service != "s3" || id != "Relay" && action == "sqs:SendMessage" {
+				if (id == "Register" || id == "Applicants") && service != "dynamodb" && service != "s3" ||
+					id != "Relay" && action == "sqs:SendMessage" {
 					t.Errorf("%s may %s", id, action)
 				}
 			}
@@ -133,7 +134,11 @@ func TestOnlyTheCatalogMayScanAndItIsDeployedLast(t *testing.T) {
 	}
 	stack := read(t, "s")
 	for id, function := range stack.Functions {
-		if function.Allows("dynamodb:Scan", "arn:aws:dynamodb:"+template.Region+":"+template.Account+":table/"+stack.Table.Name, "") != (id == "Catalog") {
+		if function.Allows(
+			"dynamodb:Scan",
+			"arn:aws:dynamodb:"+template.Region+":"+template.Account+":table/"+stack.Table.Name,
+			"",
+		) != (id == "Catalog") {
 			t.Errorf("%s is wrong about Scan", id)
 		}
 		if writesApplicants := !slices.Contains([]string{"Catalog", "Relay", "Redrive"}, id); writesApplicants &&

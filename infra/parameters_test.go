@@ -74,7 +74,9 @@ func TestSmallAccountSendsOnlyToQueuesThatItReads(t *testing.T) {
 		}
 	}
 	for id, queue := range stack.Queues {
-		if used := slices.Contains(slices.Collect(maps.Values(stack.Functions["Relay"].Environment.Variables)), queue.URL) || queue.ARN == stack.MailEvents || id == "DeadLetterQueue"; used != read[queue.ARN] {
+		if used := slices.Contains(slices.Collect(maps.Values(stack.Functions["Relay"].Environment.Variables)), queue.URL) ||
+			queue.ARN == stack.MailEvents ||
+			id == "DeadLetterQueue"; used != read[queue.ARN] {
 			t.Errorf("%s is used: %v, and read: %v", id, used, read[queue.ARN])
 		}
 	}
@@ -87,7 +89,9 @@ func TestRateRulesMatchTheirRoutesAndNoOther(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		patterns[rule.(map[string]any)["Name"].(string)] = regexp.MustCompile(regexp.MustCompile(`"UriPath":\{\}\},"RegexString":"([^"]+)"`).FindStringSubmatch(string(encoded))[1])
+		patterns[rule.(map[string]any)["Name"].(string)] = regexp.MustCompile(
+			regexp.MustCompile(`"UriPath":\{\}\},"RegexString":"([^"]+)"`).FindStringSubmatch(string(encoded))[1],
+		)
 	}
 	for path, want := range map[string]string{
 		"/v1/applications": "applying", "/careers/c/c_p": "applying", "/v1/uploads": "uploading", "/careers/c/c_p/uploads": "uploading", "/application/a/t/uploads": "uploading",
@@ -103,10 +107,20 @@ func TestRateRulesMatchTheirRoutesAndNoOther(t *testing.T) {
 }
 
 func TestOwnWebACLWorksButNotBesideTheRateRules(t *testing.T) {
-	if own := with(t, "WebAclArn", "arn:mine"); own.Resources["Firewall"].(map[string]any)["WebACLArn"] != "arn:mine" || own.Resources["RateRules"] != nil || read(t, "s").Resources["Firewall"] != nil {
+	if own := with(
+		t,
+		"WebAclArn",
+		"arn:mine",
+	); own.Resources["Firewall"].(map[string]any)["WebACLArn"] != "arn:mine" || own.Resources["RateRules"] != nil ||
+		read(t, "s").Resources["Firewall"] != nil {
 		t.Error("the firewall is not the one that was asked for")
 	}
-	if _, err := template.Read(infra.Template, "s", map[string]string{"WebAclArn": "arn:mine", "RateLimits": "true"}); err == nil || !strings.Contains(err.Error(), "not both") {
+	if _, err := template.Read(
+		infra.Template,
+		"s",
+		map[string]string{"WebAclArn": "arn:mine", "RateLimits": "true"},
+	); err == nil ||
+		!strings.Contains(err.Error(), "not both") {
 		t.Errorf("both gave %v", err)
 	}
 }

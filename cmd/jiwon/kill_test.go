@@ -27,7 +27,12 @@ func (d dev) apply(postingID string, n int) (string, error) {
 		return "", err
 	}
 	var created api.Created
-	status, err := public.Do(d.T.Context(), "POST /v1/applications", stacktest.Application(postingID, n, stacktest.J{"resume": upload}), &created)
+	status, err := public.Do(
+		d.T.Context(),
+		"POST /v1/applications",
+		stacktest.Application(postingID, n, stacktest.J{"resume": upload}),
+		&created,
+	)
 	if err == nil && status != http.StatusCreated {
 		err = fmt.Errorf("the status is %d", status)
 	}

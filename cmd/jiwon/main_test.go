@@ -123,7 +123,10 @@ func isSound(t *testing.T, dir string) {
 	if out, err := command(t, dir, "audit", "--data", ".jiwon").CombinedOutput(); err != nil {
 		t.Errorf("the audit says %s", out)
 	}
-	if log, err := os.ReadFile(filepath.Join(dir, ".jiwon", "functions.log")); err != nil || strings.Contains(string(log), `"msg":"`+local.Complaint+`"`) {
+	if log, err := os.ReadFile(
+		filepath.Join(dir, ".jiwon", "functions.log"),
+	); err != nil ||
+		strings.Contains(string(log), `"msg":"`+local.Complaint+`"`) {
 		t.Errorf("the log is %s, %v", log, err)
 	}
 }
@@ -152,7 +155,11 @@ func TestDevsPrintedRequestWorksAndItsDataSurvivesARestart(t *testing.T) {
 
 	again := start(t, dir)
 	defer again.stop()
-	if found := again.Find("q", "길동"); len(found) != 1 || found[0].ID != id || len(again.Find()) != everyone || again.Client.Key != d.Client.Key {
+	if found := again.Find(
+		"q",
+		"길동",
+	); len(found) != 1 || found[0].ID != id || len(again.Find()) != everyone ||
+		again.Client.Key != d.Client.Key {
 		t.Errorf("after the restart, search finds %v", found)
 	}
 	again.awaitMail("gildong@example.com")

@@ -38,7 +38,8 @@ func TestFolderOfTheFirstReleaseOpensAndItsOwedEffectsFinish(t *testing.T) {
 	if sent := d.sent(); sent["settled@example.com"] != 1 || sent["owed@example.com"] != 1 || sent["01000001002"] != 1 {
 		t.Errorf("the inbox has %v", sent)
 	}
-	if letters := d.DeadLetters(); len(letters) != 1 || letters[0].ApplicantID != settled[0].ID || d.Posting(letters[0].PostingID).ApplicantCount != 2 {
+	if letters := d.DeadLetters(); len(letters) != 1 || letters[0].ApplicantID != settled[0].ID ||
+		d.Posting(letters[0].PostingID).ApplicantCount != 2 {
 		t.Errorf("the dead letters are %+v", letters)
 	}
 	isSound(t, dir)

@@ -15,10 +15,18 @@ import (
 )
 
 // setup returns a stack with a posting, and the command as it runs against that stack.
-func setup(t *testing.T, adjust ...func(*local.Options)) (*stacktest.Stack, string, func(wantErr bool, want string, args ...string) string) {
+func setup(
+	t *testing.T,
+	adjust ...func(*local.Options),
+) (*stacktest.Stack, string, func(wantErr bool, want string, args ...string) string) {
 	t.Parallel()
 	s, dir := stacktest.New(t, adjust...), t.TempDir()
-	s.Must(writeJSON(filepath.Join(dir, "dev.json"), devFile{URL: s.URL, APIKey: s.Client.Key, AWSEndpoint: s.Endpoint, Table: s.Table.Name, Bucket: s.Bucket}))
+	s.Must(
+		writeJSON(
+			filepath.Join(dir, "dev.json"),
+			devFile{URL: s.URL, APIKey: s.Client.Key, AWSEndpoint: s.Endpoint, Table: s.Table.Name, Bucket: s.Bucket},
+		),
+	)
 	s.Change(func(tx *table.Tx) { messages.QuotaItem().Overwrite(tx, &messages.Quota{Daily: 2000}) }) // as after a first AlimTalk
 	return s, s.NewPosting(), func(wantErr bool, want string, args ...string) string {
 		t.Helper()

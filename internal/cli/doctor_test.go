@@ -96,7 +96,11 @@ func TestDoctorNamesTheOneThingThatIsBroken(t *testing.T) {
 		check, _, _ := strings.Cut(want, ":")
 		t.Run(check, func(t *testing.T) {
 			_, _, jiwon := setup(t, adjust)
-			if found := examine(t, jiwon(fails, "checks that failed: "+check, "doctor", "--json")); len(found[doctor.Failed]) != 1 || !strings.HasPrefix(found[doctor.Failed][0], want) || len(found[doctor.Unknown]) > 0 {
+			if found := examine(
+				t,
+				jiwon(fails, "checks that failed: "+check, "doctor", "--json"),
+			); len(found[doctor.Failed]) != 1 || !strings.HasPrefix(found[doctor.Failed][0], want) ||
+				len(found[doctor.Unknown]) > 0 {
 				t.Errorf("found %q", found)
 			}
 		})
@@ -134,7 +138,10 @@ func TestDoctorSaysWhereItsMailStopped(t *testing.T) {
 	s.Break(local.StreamFault)
 	jiwon(fails, "did not reach Notify", "doctor", "--send-to", "me@example.com", "--wait", "1ms")
 	s.Mend()
-	if s.Pass(stacktest.Day); len(s.MailsTo()["me@example.com"]) > 0 || len(s.Traces("me@example.com", "probe#")) > 0 || len(s.Rows("probe_mail")) > 0 {
+	if s.Pass(
+		stacktest.Day,
+	); len(s.MailsTo()["me@example.com"]) > 0 || len(s.Traces("me@example.com", "probe#")) > 0 ||
+		len(s.Rows("probe_mail")) > 0 {
 		t.Error("a test mail is left")
 	}
 }
@@ -166,7 +173,11 @@ func TestDoctorsCommandsNameTheRegion(t *testing.T) {
 
 func TestDoctorCallsWhatItCouldNotCheckUnknownAndStillSucceeds(t *testing.T) {
 	_, _, jiwon := setup(t, inAccount(account.Settings{Sandbox: true, Denied: []string{"ses", "lambda", "sns", "ssm", "dynamodb"}}))
-	if found := examine(t, jiwon(works, "credentials that allow", "doctor", "--json")); len(found[doctor.Unknown]) != 9 || len(found[doctor.Passed]) != 5 {
+	if found := examine(
+		t,
+		jiwon(works, "credentials that allow", "doctor", "--json"),
+	); len(found[doctor.Unknown]) != 9 ||
+		len(found[doctor.Passed]) != 5 {
 		t.Errorf("found %q", found)
 	}
 }
@@ -188,11 +199,20 @@ func TestCommandsTakeARegionAndAProfileAndSayWhereTheStackIs(t *testing.T) {
 			return
 		}
 		w.WriteHeader(http.StatusBadRequest)
-		fmt.Fprint(w, "<ErrorResponse><Error><Code>ValidationError</Code><Message>Stack with id jiwon does not exist</Message></Error></ErrorResponse>")
+		fmt.Fprint(
+			w,
+			"<ErrorResponse><Error><Code>ValidationError</Code><Message>Stack with id jiwon does not exist</Message></Error></ErrorResponse>",
+		)
 	}))
 	defer seoul.Close()
 	settings := filepath.Join(t.TempDir(), "config")
-	s.Must(os.WriteFile(settings, []byte("[default]\nregion=us-east-1\n[profile work]\nregion=ap-northeast-2\naws_access_key_id=test\naws_secret_access_key=test\n"), 0o600))
+	s.Must(
+		os.WriteFile(
+			settings,
+			[]byte("[default]\nregion=us-east-1\n[profile work]\nregion=ap-northeast-2\naws_access_key_id=test\naws_secret_access_key=test\n"),
+			0o600,
+		),
+	)
 	for name, value := range map[string]string{
 		"AWS_CONFIG_FILE": settings, "AWS_SHARED_CREDENTIALS_FILE": os.DevNull, "AWS_ENDPOINT_URL": seoul.URL, "AWS_ACCESS_KEY_ID": "test", "AWS_SECRET_ACCESS_KEY": "test",
 		"AWS_EC2_METADATA_DISABLED": "true", "AWS_REGION": "", "AWS_DEFAULT_REGION": "", "AWS_PROFILE": "",
@@ -200,7 +220,15 @@ func TestCommandsTakeARegionAndAProfileAndSayWhereTheStackIs(t *testing.T) {
 		t.Setenv(name, value)
 	}
 	for flags, want := range map[string]string{"": "not in us-east-1, but in ap-northeast-2; add --region", "--region ap-northeast-2": "<nil>", "--profile work": "<nil>", "--profile play": "play"} {
-		if err := Run(t.Context(), strings.Fields("audit --stack jiwon "+flags), io.Discard, io.Discard); !strings.Contains(fmt.Sprint(err), want) {
+		if err := Run(
+			t.Context(),
+			strings.Fields("audit --stack jiwon "+flags),
+			io.Discard,
+			io.Discard,
+		); !strings.Contains(
+			fmt.Sprint(err),
+			want,
+		) {
 			t.Errorf("%q gave %v", flags, err)
 		}
 	}

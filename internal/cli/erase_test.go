@@ -27,7 +27,11 @@ func fill(c stacktest.Company) {
 	c.Upload(p, application.Photo, "unclaimed.jpg", []byte("x"))
 	c.Do("PATCH /v1/company/brand", stacktest.J{"logo": c.Upload("", application.Logo, "a.jpg", sample.Photo(9, 9))}, nil)
 	c.Do("POST /v1/exports", stacktest.J{"posting_id": p, "format": "csv"}, nil)
-	c.Do("POST /v1/imports", stacktest.J{"posting_id": p, "upload": c.Upload(p, application.Spreadsheet, "a.csv", stacktest.Sheet(2)), "dry_run": true}, nil)
+	c.Do(
+		"POST /v1/imports",
+		stacktest.J{"posting_id": p, "upload": c.Upload(p, application.Spreadsheet, "a.csv", stacktest.Sheet(2)), "dry_run": true},
+		nil,
+	)
 }
 
 // everything is each item with its revision, and each object.
@@ -56,7 +60,12 @@ func TestCompanyEraseLeavesNothingOfItAndAllOfTheOthers(t *testing.T) {
 	}
 	jiwon(works, "The company is erased", "company", "erase", "--company", s.ID, "--name", "한빛소프트")
 	if left := everything(s); !slices.Equal(left, others) {
-		t.Errorf("%d are left, want %d; among them %v", len(left), len(others), slices.DeleteFunc(left, func(one string) bool { return slices.Contains(others, one) }))
+		t.Errorf(
+			"%d are left, want %d; among them %v",
+			len(left),
+			len(others),
+			slices.DeleteFunc(left, func(one string) bool { return slices.Contains(others, one) }),
+		)
 	}
 	s.Refused(http.StatusUnauthorized, "GET /v1/postings", nil)
 	other.NewMember("Mina", access.Admin).Find()

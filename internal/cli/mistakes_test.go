@@ -19,7 +19,10 @@ func TestSearchInAStageThatDoesNotExistNamesThoseThatDo(t *testing.T) {
 func TestStackThatCannotBeReachedIsExplained(t *testing.T) {
 	stopped, dir := httptest.NewServer(nil), t.TempDir()
 	stopped.Close()
-	if err := writeJSON(filepath.Join(dir, "dev.json"), devFile{URL: stopped.URL, AWSEndpoint: stopped.URL, Table: "table", Bucket: "bucket"}); err != nil {
+	if err := writeJSON(
+		filepath.Join(dir, "dev.json"),
+		devFile{URL: stopped.URL, AWSEndpoint: stopped.URL, Table: "table", Bucket: "bucket"},
+	); err != nil {
 		t.Fatal(err)
 	}
 	t.Setenv("JIWON_API_KEY", "key")
@@ -32,7 +35,8 @@ func TestStackThatCannotBeReachedIsExplained(t *testing.T) {
 	} {
 		t.Setenv("JIWON_URL", c.url)
 		err := Run(t.Context(), strings.Fields(c.args), io.Discard, io.Discard)
-		if err == nil || !strings.Contains(strings.ToLower(err.Error()), strings.ToLower(c.want)) || strings.Contains(err.Error(), "dial tcp") || strings.Contains(err.Error(), "no such file") {
+		if err == nil || !strings.Contains(strings.ToLower(err.Error()), strings.ToLower(c.want)) || strings.Contains(err.Error(), "dial tcp") ||
+			strings.Contains(err.Error(), "no such file") {
 			t.Errorf("jiwon %s: got %v, want %q and no raw error", c.args, err, c.want)
 		}
 	}

@@ -40,7 +40,12 @@ func TestWhatWasSentSurvivesARestartAndItsUnhandledBounceIsReportedThen(t *testi
 	if delivery := second.Row(messages.Receipt.Name).Delivery; delivery != outbox.Bounced {
 		t.Errorf("the receipt is %s", delivery)
 	}
-	if mails, alimTalks := len(second.MailsTo()["bounce@simulator.amazonses.com"]), len(second.Sent("alimtalk")); mails != 1 || alimTalks != 1 {
+	if mails, alimTalks := len(
+		second.MailsTo()["bounce@simulator.amazonses.com"],
+	), len(
+		second.Sent("alimtalk"),
+	); mails != 1 ||
+		alimTalks != 1 {
 		t.Errorf("the inbox has %d receipts and %d AlimTalk messages", mails, alimTalks)
 	}
 	second.Must(second.Close())

@@ -11,7 +11,15 @@ import (
 var (
 	retryWaits   = map[int]time.Duration{1: time.Second, 2: 2 * time.Second} // by tries spent
 	restartWaits = []time.Duration{5 * time.Minute, 10 * time.Minute, 20 * time.Minute, 40 * time.Minute, time.Hour}
-	replayWaits  = []time.Duration{time.Minute, 5 * time.Minute, 30 * time.Minute, 2 * time.Hour, 5 * time.Hour, 10 * time.Hour, 10 * time.Hour}
+	replayWaits  = []time.Duration{
+		time.Minute,
+		5 * time.Minute,
+		30 * time.Minute,
+		2 * time.Hour,
+		5 * time.Hour,
+		10 * time.Hour,
+		10 * time.Hour,
+	}
 )
 
 const (

@@ -195,7 +195,8 @@ func (tr *trial) check() {
 }
 
 func (v visible) equal(to visible) bool {
-	return v.State == to.State && v.Dispatch == to.Dispatch && v.Tries == to.Tries && v.Due.Equal(to.Due) && slices.Equal(v.History, to.History)
+	return v.State == to.State && v.Dispatch == to.Dispatch && v.Tries == to.Tries && v.Due.Equal(to.Due) &&
+		slices.Equal(v.History, to.History)
 }
 
 // checkGuarantees holds the outbox to its promises without asking the model.

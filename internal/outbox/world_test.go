@@ -147,7 +147,11 @@ func (w *world) setFault(f fault) {
 	w.fault, w.commits = f, 0
 }
 
-func (w *world) disturb(ctx context.Context, in middleware.InitializeInput, next middleware.InitializeHandler) (middleware.InitializeOutput, middleware.Metadata, error) {
+func (w *world) disturb(
+	ctx context.Context,
+	in middleware.InitializeInput,
+	next middleware.InitializeHandler,
+) (middleware.InitializeOutput, middleware.Metadata, error) {
 	w.mu.Lock()
 	f, hit := w.fault, w.fault.everyCall
 	switch in.Parameters.(type) {

@@ -44,7 +44,12 @@ func TestPublicFunctionsCannotWriteAKeyAMemberOrASession(t *testing.T) {
 		}))
 		for _, itemType := range []string{"applicant", access.KeyType.Name, access.MemberType.Name, access.MembershipType.Name, access.SessionType.Name, "company", "posting", "stamp"} {
 			items := s.Items()
-			err := bare.Invoke(t.Context(), function, items[slices.IndexFunc(items, func(item local.Item) bool { return item.Text("type") == itemType })].Key(), nil)
+			err := bare.Invoke(
+				t.Context(),
+				function,
+				items[slices.IndexFunc(items, func(item local.Item) bool { return item.Text("type") == itemType })].Key(),
+				nil,
+			)
 			equal(t, function+" is refused a "+itemType, strings.Contains(fmt.Sprint(err), "AccessDenied"), itemType != "applicant")
 		}
 	}
@@ -74,7 +79,12 @@ func TestSmallAccountKeepsRoomForARushAndStillFinishesEveryEffect(t *testing.T) 
 		}
 		if release(); refused == 0 {
 			s.Pass(time.Minute)
-			equal(t, "mails, AlimTalk and webhooks", []int{len(s.Sent("mail")), len(s.Sent("alimtalk")), int(calls.Load())}, []int{2 * people, people, people})
+			equal(
+				t,
+				"mails, AlimTalk and webhooks",
+				[]int{len(s.Sent("mail")), len(s.Sent("alimtalk")), int(calls.Load())},
+				[]int{2 * people, people, people},
+			)
 		}
 		return s, refused
 	}
@@ -82,7 +92,15 @@ func TestSmallAccountKeepsRoomForARushAndStillFinishesEveryEffect(t *testing.T) 
 		t.Error("without the setting, nobody was refused either")
 	}
 	s, refused := rush(t, "true")
-	equal(t, "refused, and with their photo", []int{refused, len(slices.DeleteFunc(s.Find(), func(a staff.Summary) bool { return s.Applicant(a.ID).Photo.Status != application.Ready }))}, []int{0, people})
+	equal(
+		t,
+		"refused, and with their photo",
+		[]int{
+			refused,
+			len(slices.DeleteFunc(s.Find(), func(a staff.Summary) bool { return s.Applicant(a.ID).Photo.Status != application.Ready })),
+		},
+		[]int{0, people},
+	)
 	s.Pass(25 * time.Hour)
 	for _, row := range stacktest.Values[outbox.Row](s, s.Items(), "effect") {
 		isNextWatch := row.Kind == privacy.Watch.Name && row.State == outbox.Postponed

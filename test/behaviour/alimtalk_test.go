@@ -84,7 +84,8 @@ func TestNoticesAndInterviewsGoByAlimTalkWhereATemplateIsSet(t *testing.T) {
 		s := stacktest.New(t, map[bool]func(*local.Options){true: stacktest.WithAlimTalk, false: func(*local.Options) {}}[talkative])
 		p := s.NewPosting()
 		var phoneOnly struct{ IDs []string }
-		s.Keyed("two").Do("POST /v1/registrations", J{"posting_id": p, "applicants": []J{{"name": "Ada", "phone": "010-0000-7777"}, {"name": "Bo", "phone": local.AlimTalkResultPrefix + "3104"}}}, &phoneOnly)
+		s.Keyed("two").
+			Do("POST /v1/registrations", J{"posting_id": p, "applicants": []J{{"name": "Ada", "phone": "010-0000-7777"}, {"name": "Bo", "phone": local.AlimTalkResultPrefix + "3104"}}}, &phoneOnly)
 		s.Invite(p, phoneOnly.IDs...)
 		s.Announce(p)
 		s.Do(messageList, J{"posting_id": p, "filter": J{}, "subject": "Free text", "body": "Free text"}, nil)
@@ -97,7 +98,12 @@ func TestNoticesAndInterviewsGoByAlimTalkWhereATemplateIsSet(t *testing.T) {
 			templates = append(templates, strings.TrimPrefix(m.Subject, "local-"))
 			equal(t, "it has the link", strings.Contains(m.Body, "jwa_"), false)
 		}
-		equal(t, "templates; an invitation needs a mail", templates, map[bool][]string{true: {"notice", "interview", "notice", "interview"}}[talkative])
+		equal(
+			t,
+			"templates; an invitation needs a mail",
+			templates,
+			map[bool][]string{true: {"notice", "interview", "notice", "interview"}}[talkative],
+		)
 	}
 }
 

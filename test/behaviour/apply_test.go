@@ -37,7 +37,12 @@ func TestReceiptTravelsStreamRelayQueueAndNotify(t *testing.T) {
 
 	found := s.Find("q", "love")
 	equal(t, "found", idsOf(found), []string{id})
-	equal(t, "normal form", []string{found[0].Name, found[0].Email, found[0].Phone}, []string{"Ada Lovelace", "ada@example.com", "+821000001001"})
+	equal(
+		t,
+		"normal form",
+		[]string{found[0].Name, found[0].Email, found[0].Phone},
+		[]string{"Ada Lovelace", "ada@example.com", "+821000001001"},
+	)
 	mails := s.MailsTo()["ada@example.com"]
 	equal(t, "receipts", len(mails), 1)
 	contains(t, mails[0].Subject, "We received your application for Go engineer")
@@ -130,14 +135,26 @@ func TestFiveRequestsWithOneKeyMakeOneApplicant(t *testing.T) {
 }
 
 func TestEveryBadFieldIsNamedAndTheCorrectedRetrySucceeds(t *testing.T) {
-	s, p := setup(t, J{"questions": []J{{"id": "why", "label": "Why?", "type": "text", "required": true}, {"id": "site", "label": "Site", "type": "url"}}})
+	s, p := setup(
+		t,
+		J{"questions": []J{{"id": "why", "label": "Why?", "type": "text", "required": true}, {"id": "site", "label": "Site", "type": "url"}}},
+	)
 	pdf := sample.PDF("x")
 	var ticket public.Ticket
 	s.Do("POST /v1/uploads", J{"posting_id": p, "kind": "resume", "filename": "cv.pdf", "size": len(pdf)}, &ticket)
 	before, keyed := len(s.Items()), s.Keyed("k")
 
-	problem := keyed.Refused(http.StatusUnprocessableEntity, apply, J{"posting_id": p, "phone": "12", "resume": ticket.ID, "answers": J{"site": "javascript:alert(1)"}})
-	equal(t, "fields", locations(problem), sorted("body.name", "body.email", "body.phone", "body.consent", "body.resume", "body.answers.why", "body.answers.site"))
+	problem := keyed.Refused(
+		http.StatusUnprocessableEntity,
+		apply,
+		J{"posting_id": p, "phone": "12", "resume": ticket.ID, "answers": J{"site": "javascript:alert(1)"}},
+	)
+	equal(
+		t,
+		"fields",
+		locations(problem),
+		sorted("body.name", "body.email", "body.phone", "body.consent", "body.resume", "body.answers.why", "body.answers.site"),
+	)
 	equal(t, "items", len(s.Items()), before)
 
 	s.Must(client.Post(t.Context(), ticket, pdf))
@@ -182,17 +199,32 @@ func TestConflictsAndThrottlesAreRetriedAndThenAnswered503(t *testing.T) {
 	for _, code := range []string{"TransactionConflict", "ThrottlingError"} {
 		t.Run(code, func(t *testing.T) {
 			s, p := setup(t)
-			cancelled := &types.TransactionCanceledException{CancellationReasons: []types.CancellationReason{{Code: aws.String("None")}, {Code: &code}}}
+			cancelled := &types.TransactionCanceledException{
+				CancellationReasons: []types.CancellationReason{{Code: aws.String("None")}, {Code: &code}},
+			}
 			commit := func(c *local.Call) bool { return c.Writes("applicant") }
 			s.Fail(stacktest.First(3, commit), cancelled)
 			s.Apply(p, 0)
 
 			s.Fail(commit, cancelled)
-			reply, err := http.Post(s.URL+"/v1/applications", "application/json", strings.NewReader(`{"posting_id":"`+p+`","name":"A","email":"a@example.com","consent":true}`))
+			reply, err := http.Post(
+				s.URL+"/v1/applications",
+				"application/json",
+				strings.NewReader(`{"posting_id":"`+p+`","name":"A","email":"a@example.com","consent":true}`),
+			)
 			s.Must(err)
 			defer reply.Body.Close()
-			equal(t, "answer", []any{reply.StatusCode, reply.Header.Get("Retry-After"), reply.Header.Get("Content-Type"), reply.Header.Get("Access-Control-Allow-Origin")},
-				[]any{503, "1", "application/problem+json", "*"})
+			equal(
+				t,
+				"answer",
+				[]any{
+					reply.StatusCode,
+					reply.Header.Get("Retry-After"),
+					reply.Header.Get("Content-Type"),
+					reply.Header.Get("Access-Control-Allow-Origin"),
+				},
+				[]any{503, "1", "application/problem+json", "*"},
+			)
 			equal(t, "applicants", len(s.Find()), 1)
 		})
 	}
@@ -229,7 +261,12 @@ func TestConsentKeepsTheVersionOfItsText(t *testing.T) {
 	first := s.Apply(p, 0)
 	s.Do("PATCH /v1/company", J{"consent_text": "New terms"}, nil)
 	second, late := s.Apply(p, 1), s.Apply(p, 2, J{"consent_version": 1})
-	equal(t, "versions", api.Map([]string{first, second, late}, func(id string) int { return s.Applicant(id).Consent.Version }), []int{1, 2, 1})
+	equal(
+		t,
+		"versions",
+		api.Map([]string{first, second, late}, func(id string) int { return s.Applicant(id).Consent.Version }),
+		[]int{1, 2, 1},
+	)
 	equal(t, "time", s.Applicant(first).Consent.At, s.Applicant(first).AppliedAt)
 	var old struct{ Text string }
 	s.Do("GET /v1/company/consents/1", nil, &old)
@@ -272,7 +309,11 @@ func TestLimitsAreAcceptedAndPastThemNothingIsWritten(t *testing.T) {
 	equal(t, "answers", refused(J{"answers": answers}), []string{"body.answers"})
 	s.Refused(http.StatusRequestEntityTooLarge, apply, J{"name": strings.Repeat("a", 1<<20)})
 	s.Keyed("k").Refused(http.StatusUnprocessableEntity, register, J{"posting_id": p, "applicants": stacktest.People(0, 101)})
-	s.Refused(http.StatusRequestEntityTooLarge, "POST /v1/uploads", J{"posting_id": p, "kind": "photo", "filename": "a.jpg", "size": 25<<20 + 1})
+	s.Refused(
+		http.StatusRequestEntityTooLarge,
+		"POST /v1/uploads",
+		J{"posting_id": p, "kind": "photo", "filename": "a.jpg", "size": 25<<20 + 1},
+	)
 	equal(t, "applicants", len(s.Find()), 0)
 
 	delete(answers, "q10")
@@ -292,7 +333,10 @@ func TestRetryThatReadsHalfOfItsTwinsCommitGetsTheSameAnswer(t *testing.T) {
 	s.Intercept(stacktest.First(1, stacktest.Op("BatchGetItem")), func(_ context.Context, call *local.Call, do func() error) error {
 		s.Must(do())
 		read := call.Output.(*dynamodb.BatchGetItemOutput).Responses
-		read[s.Table.Name] = slices.DeleteFunc(read[s.Table.Name], func(item map[string]types.AttributeValue) bool { return local.Item(item).Text("type") == "request" })
+		read[s.Table.Name] = slices.DeleteFunc(
+			read[s.Table.Name],
+			func(item map[string]types.AttributeValue) bool { return local.Item(item).Text("type") == "request" },
+		)
 		return nil
 	})
 	equal(t, "id", s.Keyed("k").Apply(p, 0, fields), id)

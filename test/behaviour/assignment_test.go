@@ -50,7 +50,12 @@ func TestAssignmentSpreadsEvenlyMailsOnceAndTopsUp(t *testing.T) {
 		equal(t, "reviewers", len(s.Applicant(id).AssignedTo), map[bool]int{false: 2, true: 3}[id == recusing])
 	}
 	lacking := s.Assign(p, 3, team)
-	equal(t, "too few are free", []any{lacking.Lacking, lacking.Skipped[0].ApplicantID, lacking.Skipped[0].Code}, []any{1, recusing, "nobody_free"})
+	equal(
+		t,
+		"too few are free",
+		[]any{lacking.Lacking, lacking.Skipped[0].ApplicantID, lacking.Skipped[0].Code},
+		[]any{1, recusing, "nobody_free"},
+	)
 	s.AuditIsClean()
 }
 
@@ -65,7 +70,10 @@ func TestRandomAssignmentsEndEvenAndGiveNobodyAnApplicantTwice(t *testing.T) {
 			count += len(s.Register(p, count, 1+random.IntN(12)))
 			each = min(len(team), each+random.IntN(2))
 			// Two recruiters ask at once.
-			s.Create("POST /v1/assignments", J{"posting_id": p, "filter": J{}, "stage": "applied", "reviewers": stacktest.IDs(team...), "per_applicant": each})
+			s.Create(
+				"POST /v1/assignments",
+				J{"posting_id": p, "filter": J{}, "stage": "applied", "reviewers": stacktest.IDs(team...), "per_applicant": each},
+			)
 			s.Assign(p, each, team)
 			loads := map[string]int{}
 			for _, a := range s.Find("posting_id", p) {
@@ -111,16 +119,35 @@ func TestRecruiterSeesProgressRemindsAndHandsOver(t *testing.T) {
 	s.Refused(http.StatusConflict, "POST /v1/postings/"+p+"/reminders", J{"stage": "applied", "reviewers": stacktest.IDs(team[1])})
 
 	s.Do("DELETE /v1/members/"+team[0].MemberID, nil, nil)
-	s.Do("POST /v1/assignments", J{"posting_id": p, "stage": "applied", "from": team[0].MemberID, "reviewers": stacktest.IDs(team[1:]...)}, nil)
+	s.Do(
+		"POST /v1/assignments",
+		J{"posting_id": p, "stage": "applied", "from": team[0].MemberID, "reviewers": stacktest.IDs(team[1:]...)},
+		nil,
+	)
 	s.Settle()
 	equal(t, "after the handover", progress(), []string{"Rae2 1 0 true", "Sam5 4 1 false", "Tam5 0 5 false"})
 	last := s.History(raes[2])[2]
 	equal(t, "history", []string{string(last.Type), last.From, last.By}, []string{"assignment", team[0].MemberID, "key:first"})
 
 	s.Do("PATCH /v1/postings/"+p, J{"reviewers": stacktest.IDs(team[1])}, nil)
-	equal(t, "a top-up fills the seats of whoever has left", s.Assign(p, 1, team[1:2], J{"filter": J{"stage": "applied"}}).Given[team[1].MemberID], 5)
-	equal(t, "bad terms", locations(s.Refused(http.StatusUnprocessableEntity, "POST /v1/assignments", J{"posting_id": p, "filter": J{}, "stage": "x", "reviewers": stacktest.IDs(team[2]), "per_applicant": 2})),
-		[]string{"body.per_applicant", "body.reviewers[0]", "body.stage"})
+	equal(
+		t,
+		"a top-up fills the seats of whoever has left",
+		s.Assign(p, 1, team[1:2], J{"filter": J{"stage": "applied"}}).Given[team[1].MemberID],
+		5,
+	)
+	equal(
+		t,
+		"bad terms",
+		locations(
+			s.Refused(
+				http.StatusUnprocessableEntity,
+				"POST /v1/assignments",
+				J{"posting_id": p, "filter": J{}, "stage": "x", "reviewers": stacktest.IDs(team[2]), "per_applicant": 2},
+			),
+		),
+		[]string{"body.per_applicant", "body.reviewers[0]", "body.stage"},
+	)
 	s.AuditIsClean()
 }
 
@@ -130,7 +157,12 @@ func TestApplicantAssignedAheadWaitsInTheQueue(t *testing.T) {
 	s.Assign(p, 1, team, J{"stage": "interview"})
 	for stage, waiting := range map[string]int{"screening": 1, "interview": 1, "offer": 0} {
 		s.Do("PATCH /v1/applicants/"+id, J{"stage": stage}, nil)
-		equal(t, "in "+stage, []int{team[0].Page("waiting_for", "me").Total, team[0].Page("assigned_to", "me", "reviewed", "false").Total}, []int{waiting, waiting})
+		equal(
+			t,
+			"in "+stage,
+			[]int{team[0].Page("waiting_for", "me").Total, team[0].Page("assigned_to", "me", "reviewed", "false").Total},
+			[]int{waiting, waiting},
+		)
 	}
 }
 

@@ -31,7 +31,12 @@ func TestStaffAttachAndRemoveAFileEvenAfterThePostingCloses(t *testing.T) {
 	equal(t, "a repeat", s.Create("POST /v1/applicants/"+id+"/files", upload), file)
 	s.Settle()
 	attached := s.Applicant(id).Attachments
-	equal(t, "attached", []any{len(attached), attached[0].Status, attached[0].Filename, attached[0].URL != ""}, []any{1, application.Ready, "과제.txt", true})
+	equal(
+		t,
+		"attached",
+		[]any{len(attached), attached[0].Status, attached[0].Filename, attached[0].URL != ""},
+		[]any{1, application.Ready, "과제.txt", true},
+	)
 	s.Refused(http.StatusUnprocessableEntity, "POST /v1/applicants/"+id+"/files", J{"upload": "unknown"})
 
 	s.Do("DELETE /v1/applicants/"+id+"/files/"+file, nil, nil)
@@ -42,18 +47,35 @@ func TestStaffAttachAndRemoveAFileEvenAfterThePostingCloses(t *testing.T) {
 
 func TestNewResumeOrPhotoReplacesTheOldOnlyOnceItIsAccepted(t *testing.T) {
 	s, p := setup(t)
-	id := s.Apply(p, 0, J{"resume": s.Upload(p, application.Resume, "old.txt", []byte("zebrafish")), "photo": s.Upload(p, application.Photo, "old.jpg", sample.Photo(40, 40))})
+	id := s.Apply(
+		p,
+		0,
+		J{
+			"resume": s.Upload(p, application.Resume, "old.txt", []byte("zebrafish")),
+			"photo":  s.Upload(p, application.Photo, "old.jpg", sample.Photo(40, 40)),
+		},
+	)
 	addFile(s, p, id, application.Resume, "bad.exe", []byte("MZ\x00\x00"))
 	s.Settle()
 	a := s.Applicant(id)
-	equal(t, "after a bad one", []any{a.Resume.Filename, a.Attachments[0].Status, len(s.Find("text", "zebrafish"))}, []any{"old.txt", application.Rejected, 1})
+	equal(
+		t,
+		"after a bad one",
+		[]any{a.Resume.Filename, a.Attachments[0].Status, len(s.Find("text", "zebrafish"))},
+		[]any{"old.txt", application.Rejected, 1},
+	)
 
 	for _, word := range []string{"quokka", "wombat"} {
 		addFile(s, p, id, application.Resume, word+".txt", []byte(word))
 		addFile(s, p, id, application.Photo, word+".jpg", sample.Photo(50, 50))
 		s.Settle()
 		a = s.Applicant(id)
-		equal(t, "after a good one", []any{a.Resume.Filename, a.Photo.Filename, len(a.Attachments), len(s.Find("text", word))}, []any{word + ".txt", word + ".jpg", 0, 1})
+		equal(
+			t,
+			"after a good one",
+			[]any{a.Resume.Filename, a.Photo.Filename, len(a.Attachments), len(s.Find("text", word))},
+			[]any{word + ".txt", word + ".jpg", 0, 1},
+		)
 	}
 	equal(t, "traces", s.Traces("zebrafish", "quokka", "old.", "bad.exe"), nil)
 	equal(t, "objects", len(s.Stored()), 4)

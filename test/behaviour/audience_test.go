@@ -49,7 +49,12 @@ func TestRecruitersNotesFilesAndQuestionsAreTheirsUnlessShared(t *testing.T) {
 
 	hidden, open := []string{"plover", "frotz", "zork", "xyzzy", "letter.pdf"}, []string{"shared", "reviewed", "vitae"}
 	equal(t, "for a recruiter", among(seenBy(s.Company, id), hidden...), hidden)
-	equal(t, "for a reviewer", among(seenBy(rae.Company, id), slices.Concat(hidden, open, []string{"attachment-", "to:edited", "to:attachment"})...), open)
+	equal(
+		t,
+		"for a reviewer",
+		among(seenBy(rae.Company, id), slices.Concat(hidden, open, []string{"attachment-", "to:edited", "to:attachment"})...),
+		open,
+	)
 	for _, filter := range [][]string{{"text", "xyzzy"}, {"text", "frotz"}, {"answer", "pay:plover"}} {
 		equal(t, fmt.Sprint(filter), []int{len(s.Find(filter...)), len(rae.Find(filter...))}, []int{1, 0})
 	}
@@ -119,11 +124,20 @@ func TestBlindReviewersSeeOnlyLongTextsUnlessThePostingSaysOtherwise(t *testing.
 		{"id": "school", "label": "School", "type": "text"}, {"id": "born", "label": "Born", "type": "date"},
 		{"id": "why", "label": "Motive", "type": "long_text"}, {"id": "tool", "label": "Tool", "type": "text", "identifying": false},
 	}})
-	id, rae := s.Apply(p, 0, J{"answers": J{"school": "plover", "born": "1990-01-02", "why": "frotz", "tool": "zork"}}), s.NewReviewers(p, "Rae")[0]
+	id, rae := s.Apply(
+		p,
+		0,
+		J{"answers": J{"school": "plover", "born": "1990-01-02", "why": "frotz", "tool": "zork"}},
+	), s.NewReviewers(p, "Rae")[0]
 	var edited staff.Posting
 	s.Do("PATCH /v1/postings/"+p, J{"blind": true}, &edited)
 	equal(t, "what they see", among(seenBy(rae.Company, id), "plover", "1990-01-02", "frotz", "zork"), []string{"frotz", "zork"})
-	equal(t, "what the warning says that they will", among(fmt.Sprint(edited.Warnings), "School", "Born", "Motive", "Tool"), []string{"Motive", "Tool"})
+	equal(
+		t,
+		"what the warning says that they will",
+		among(fmt.Sprint(edited.Warnings), "School", "Born", "Motive", "Tool"),
+		[]string{"Motive", "Tool"},
+	)
 }
 
 func TestSensitiveAnswerNeedsItsOwnConsentAndStaysWithRecruiters(t *testing.T) {
@@ -131,7 +145,11 @@ func TestSensitiveAnswerNeedsItsOwnConsentAndStaysWithRecruiters(t *testing.T) {
 	s := stacktest.New(t)
 	s.Do("PATCH /v1/company", J{"talent_pool_days": 365}, nil)
 	question := J{"id": "health", "label": "Disability", "type": "long_text", "sensitive": true}
-	s.Refused(http.StatusUnprocessableEntity, "POST /v1/postings", J{"title": "A", "questions": []J{stacktest.With(question, J{"required": true})}})
+	s.Refused(
+		http.StatusUnprocessableEntity,
+		"POST /v1/postings",
+		J{"title": "A", "questions": []J{stacktest.With(question, J{"required": true})}},
+	)
 	p := s.NewPosting(J{"decision_retention_days": 10, "questions": []J{question}})
 	rae, answer := s.NewReviewers(p, "Rae")[0], J{"answers": J{"health": "xyzzy"}}
 
@@ -144,7 +162,12 @@ func TestSensitiveAnswerNeedsItsOwnConsentAndStaysWithRecruiters(t *testing.T) {
 	id := me.ApplicantID
 	equal(t, "the consent is on record", field(s.Company, "GET /v1/applicants/"+id, "consent").(J)["sensitive_at"] != nil, true)
 	equal(t, "for a recruiter, and for a reviewer", among(seenBy(s.Company, id), "xyzzy"), []string{"xyzzy"})
-	equal(t, "for a reviewer", []int{len(among(seenBy(rae.Company, id), "xyzzy", "health", "sensitive_at")), len(rae.Find("text", "xyzzy"))}, []int{0, 0})
+	equal(
+		t,
+		"for a reviewer",
+		[]int{len(among(seenBy(rae.Company, id), "xyzzy", "health", "sensitive_at")), len(rae.Find("text", "xyzzy"))},
+		[]int{0, 0},
+	)
 
 	moveTo(s, "rejected", id)
 	s.PassDays(12)

@@ -112,7 +112,12 @@ func TestAuditNamesAMissingObjectThatItCannotRepair(t *testing.T) {
 	s.Must(s.Files.Empty(t.Context(), files.PublishedFolder))
 	violations := s.Violations()
 	s.Must(audit.Repair(t.Context(), violations))
-	equal(t, "violation", []any{len(violations), violations[0].Kind, violations[0].Subject, violations[0].Repaired}, []any{2, "missing_object", id, false})
+	equal(
+		t,
+		"violation",
+		[]any{len(violations), violations[0].Kind, violations[0].Subject, violations[0].Repaired},
+		[]any{2, "missing_object", id, false},
+	)
 }
 
 // The emulator answers a scan in one piece, so the test tears one itself: the first scan
@@ -170,5 +175,10 @@ func TestAuditRepairsNothingWhileAnItemIsOfANewerFormat(t *testing.T) {
 	_, err := dynamodb.NewFromConfig(s.AWS).PutItem(t.Context(), &dynamodb.PutItemInput{TableName: &s.Table.Name, Item: newer})
 	s.Must(err)
 	equal(t, "refused", audit.Repair(t.Context(), s.Violations()) != nil, true)
-	equal(t, "items, objects and count", []int{len(s.Items()), len(s.Objects(files.PublishedFolder)), s.Posting(p).ApplicantCount}, []int{len(items), 2, 1})
+	equal(
+		t,
+		"items, objects and count",
+		[]int{len(s.Items()), len(s.Objects(files.PublishedFolder)), s.Posting(p).ApplicantCount},
+		[]int{len(items), 2, 1},
+	)
 }

@@ -24,7 +24,12 @@ import (
 var secrets = []string{"Xyzzy Plugh", "quux@example.net", "1frobnitz", "2wibble", "3zorkmid"}
 
 func applyWithSecrets(s *stacktest.Stack, p string) string {
-	id := s.Apply(p, 0, J{"name": secrets[0], "email": secrets[1], "answers": J{"why": secrets[2]}}, withResume(s, p, "cv.txt", []byte(secrets[3])))
+	id := s.Apply(
+		p,
+		0,
+		J{"name": secrets[0], "email": secrets[1], "answers": J{"why": secrets[2]}},
+		withResume(s, p, "cv.txt", []byte(secrets[3])),
+	)
 	s.Do("POST /v1/applicants/"+id+"/notes", J{"text": secrets[4]}, nil)
 	return id
 }

@@ -140,7 +140,10 @@ func TestPurgeComesAgainAfterAWorkerThatWasAtWork(t *testing.T) {
 	arrived()
 	s.Do("DELETE /v1/applicants/"+id, nil, nil)
 	s.Eventually("the purge to wait", func() bool {
-		return slices.ContainsFunc(stacktest.Values[outbox.Row](s, s.Items(), "effect"), func(r *outbox.Row) bool { return r.Kind == privacy.Purge.Name && r.State == outbox.Postponed })
+		return slices.ContainsFunc(
+			stacktest.Values[outbox.Row](s, s.Items(), "effect"),
+			func(r *outbox.Row) bool { return r.Kind == privacy.Purge.Name && r.State == outbox.Postponed },
+		)
 	})
 	s.Change(func(tx *table.Tx) { // as that worker might
 		(&table.Type[string]{Name: "late"}).At(application.Partition(s.ID, id), "late").Put(tx, new("WRITTEN LATE"))
@@ -155,7 +158,11 @@ func TestDamagedSummaryLeavesNobodyOutOfAnExportOrAMove(t *testing.T) {
 	s, p := setup(t)
 	ids := s.Register(p, 0, 3)
 	s.Settle()
-	tamper(s, func(item local.Item) bool { return ofType("summary")(item) && item.Text("sk") == ids[1] }, func(item local.Item) { item["doc"] = text("{") })
+	tamper(
+		s,
+		func(item local.Item) bool { return ofType("summary")(item) && item.Text("sk") == ids[1] },
+		func(item local.Item) { item["doc"] = text("{") },
+	)
 	contains(t, exportedCSV(s, p), stacktest.Email(1))
 	s.Do("POST /v1/moves", J{"posting_id": p, "from_stage": "applied", "to_stage": "offer"}, nil)
 	s.Settle()
@@ -181,7 +188,11 @@ func TestDamagedEffectRaisesTheAlarmOnTheOldest(t *testing.T) {
 	s, p := setup(t)
 	s.Break(local.StreamFault)
 	s.Apply(p, 0)
-	tamper(s, func(item local.Item) bool { return ofType("effect")(item) && item.Text("state") == "pending" }, func(item local.Item) { item["doc"] = text("{") })
+	tamper(
+		s,
+		func(item local.Item) bool { return ofType("effect")(item) && item.Text("state") == "pending" },
+		func(item local.Item) { item["doc"] = text("{") },
+	)
 	s.Pass(time.Hour)
 	equal(t, "an age of 55 minutes", regexp.MustCompile(`"OldestEffectAge":33\d\d,`).MatchString(s.Logs()), true)
 }

@@ -46,7 +46,12 @@ func TestMailOutageMakesDeadLettersThatEitherReplayDeliversOnce(t *testing.T) {
 			letters := s.DeadLetters()
 			equal(t, "dead letters", len(letters), 3)
 			for _, l := range letters {
-				equal(t, "letter", []any{l.Kind, l.Event, slices.Contains(ids, l.ApplicantID), len(l.Attempts), l.ReplayAt != nil}, []any{messages.Receipt.Name, "applicant.applied", true, 3, true})
+				equal(
+					t,
+					"letter",
+					[]any{l.Kind, l.Event, slices.Contains(ids, l.ApplicantID), len(l.Attempts), l.ReplayAt != nil},
+					[]any{messages.Receipt.Name, "applicant.applied", true, 3, true},
+				)
 				contains(t, l.Error, "mail provider")
 			}
 			contains(t, s.Logs(), `"msg":"redrive"`) // it came through the queue's redrive policy
@@ -122,7 +127,11 @@ func enqueueEverything(s *stacktest.Stack, hook string) {
 	s.Do("POST /v1/application-links", J{"company_id": s.ID, "email": stacktest.Email(0)}, nil)
 	s.Do("PATCH /v1/company/brand", J{"logo": s.Upload("", application.Logo, "logo.jpg", sample.Photo(9, 9))}, nil)
 	s.Upload(p, application.Photo, "unclaimed.jpg", []byte("x"))
-	s.Do("POST /v1/imports", J{"posting_id": p, "upload": s.Upload(p, application.Spreadsheet, "a.csv", []byte("name,email\nA,a@example.com\n"))}, nil)
+	s.Do(
+		"POST /v1/imports",
+		J{"posting_id": p, "upload": s.Upload(p, application.Spreadsheet, "a.csv", []byte("name,email\nA,a@example.com\n"))},
+		nil,
+	)
 	s.Do("POST /v1/exports", J{"posting_id": p, "format": "csv"}, nil)
 	s.Do("POST /v1/exports", J{"posting_id": p, "ids": []string{id}, "format": "csv"}, nil)
 	s.Do("POST /v1/taggings", J{"posting_id": p, "ids": []string{id}, "add": []string{"seen"}}, nil)
@@ -141,7 +150,9 @@ func enqueueEverything(s *stacktest.Stack, hook string) {
 	s.Pass(time.Hour)
 }
 
-var ofRetention = regexp.MustCompile(`^(retention|retention_watch|strip|hold_end|certify|erasure_mail|undecided_mail|withdrawal|withdrawal_mail)$`)
+var ofRetention = regexp.MustCompile(
+	`^(retention|retention_watch|strip|hold_end|certify|erasure_mail|undecided_mail|withdrawal|withdrawal_mail)$`,
+)
 
 // oweKeeping does so for the kinds of retention, holds and the talent pool.
 func enqueueRetention(s *stacktest.Stack) {
@@ -174,7 +185,11 @@ func enqueueMessages(s *stacktest.Stack, hook string) {
 	s.Do("PATCH /v1/postings/"+p+"/slots/"+slot, J{"location": "Upstairs"}, nil)
 	s.Do("PATCH /v1/applicants/"+ids[1], J{"stage": "offer", "notify": true}, nil)
 	s.Announce(p, J{"filter": J{"stage": "interview"}})
-	me.Do("POST /v1/messages/"+s.Create(messageList, J{"posting_id": p, "ids": ids, "subject": "A", "body": "A", "dry_run": true})+"/test", nil, nil)
+	me.Do(
+		"POST /v1/messages/"+s.Create(messageList, J{"posting_id": p, "ids": ids, "subject": "A", "body": "A", "dry_run": true})+"/test",
+		nil,
+		nil,
+	)
 	s.Do(messageList, J{"posting_id": p, "ids": ids, "subject": "A", "body": "A"}, nil)
 	leaver := s.Apply(p, 2)
 	s.MoveQuietly(p, "interview", leaver)
@@ -242,10 +257,20 @@ func TestEveryAlarmOnOurMetricsNamesOneThatIsEmitted(t *testing.T) {
 		names = append(names, match[1])
 	}
 	for _, name := range names {
-		emitted := regexp.MustCompile(`"Stack":"\w+".*"` + name + `":[1-9]\d*,"_aws":\{"CloudWatchMetrics":\[\{"Dimensions":\[\["Stack"\]\],"Metrics":\[\{"Name":"` + name + `".*"Namespace":"Jiwon"`)
+		emitted := regexp.MustCompile(
+			`"Stack":"\w+".*"` + name + `":[1-9]\d*,"_aws":\{"CloudWatchMetrics":\[\{"Dimensions":\[\["Stack"\]\],"Metrics":\[\{"Name":"` + name + `".*"Namespace":"Jiwon"`,
+		)
 		equal(t, name+" was emitted", emitted.MatchString(s.Logs()), true)
 	}
-	equal(t, "a line with every id", slices.ContainsFunc(strings.Split(s.Logs(), "\n"), regexp.MustCompile(`"request_id":"\w+".*"effect_id":"\S+".*"event_id":"\w+","applicant_id":"`+id).MatchString), true)
+	equal(
+		t,
+		"a line with every id",
+		slices.ContainsFunc(
+			strings.Split(s.Logs(), "\n"),
+			regexp.MustCompile(`"request_id":"\w+".*"effect_id":"\S+".*"event_id":"\w+","applicant_id":"`+id).MatchString,
+		),
+		true,
+	)
 }
 
 func TestEffectWhoseMessageIsNeverStartedIsRevivedAtOnce(t *testing.T) {

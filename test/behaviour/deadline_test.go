@@ -31,14 +31,18 @@ func TestRushDoesNotReadThePostingAndYetClosingItHoldsAtOnce(t *testing.T) {
 		case *dynamodb.GetItemInput:
 			keys = append(keys, in.Key)
 		}
-		return call.Function == "Register" && slices.ContainsFunc(keys, func(key map[string]types.AttributeValue) bool { return local.Item(key).Key() == posting.Item(p).Key })
+		return call.Function == "Register" &&
+			slices.ContainsFunc(keys, func(key map[string]types.AttributeValue) bool { return local.Item(key).Key() == posting.Item(p).Key })
 	}
 	s.Settle()
 	calls := s.Record()
 	for n := range 10 {
 		s.Apply(p, n)
 	}
-	if reads := len(slices.DeleteFunc(calls(), func(call *local.Call) bool { return !readsPosting(call) })); reads == 0 || reads > 3 { // a copy lasts ten seconds
+	if reads := len(
+		slices.DeleteFunc(calls(), func(call *local.Call) bool { return !readsPosting(call) }),
+	); reads == 0 ||
+		reads > 3 { // a copy lasts ten seconds
 		t.Errorf("ten applications read the posting %d times", reads)
 	}
 	for _, closing := range []J{{"status": "closed"}, {"closes_at": s.Now().Add(-time.Second)}} {
@@ -77,7 +81,12 @@ func TestCallsThatWaitForALaneComeBackAFewEachMinute(t *testing.T) {
 	_, release := s.Stall(func(c *local.Call) bool { return c.Function == "Notify" })
 	s.Register(p, 0, 100)
 	s.Eventually("the calls to be owed", func() bool {
-		return len(slices.DeleteFunc(stacktest.Values[outbox.Row](s, s.Items(), "effect"), func(row *outbox.Row) bool { return row.Kind != webhook.Call.Name })) == 100
+		return len(
+			slices.DeleteFunc(
+				stacktest.Values[outbox.Row](s, s.Items(), "effect"),
+				func(row *outbox.Row) bool { return row.Kind != webhook.Call.Name },
+			),
+		) == 100
 	})
 	s.Advance(2 * time.Hour)
 	release()

@@ -47,7 +47,11 @@ func TestErrorListsAHundredFieldsAndSaysHowManyMore(t *testing.T) {
 		equal(t, "unknown "+what, []int{status, len(problem.Errors), problem.More}, []int{http.StatusUnprocessableEntity, 100, 49_900})
 		contains(t, problem.Detail, "49900 more")
 	}
-	refused := s.Refused(http.StatusUnprocessableEntity, "POST /v1/applications", stacktest.Application(p, 0, J{"answers": J{strings.Repeat("<", 100_000): "x"}}))
+	refused := s.Refused(
+		http.StatusUnprocessableEntity,
+		"POST /v1/applications",
+		stacktest.Application(p, 0, J{"answers": J{strings.Repeat("<", 100_000): "x"}}),
+	)
 	equal(t, "a long name is cut", len(refused.Error()) < 1000, true)
 }
 
@@ -109,7 +113,12 @@ func TestErrorsAndTheirFieldsHaveCodes(t *testing.T) {
 		problem := s.Refused(status, route, body)
 		return append([]string{problem.Code}, api.Map(problem.Errors, func(f api.FieldProblem) string { return f.Code })...)
 	}
-	equal(t, "fields", codes(http.StatusUnprocessableEntity, apply, stacktest.Application(p, 0, J{"name": "", "phone": "1"})), []string{"invalid_fields", "required", "bad_phone"})
+	equal(
+		t,
+		"fields",
+		codes(http.StatusUnprocessableEntity, apply, stacktest.Application(p, 0, J{"name": "", "phone": "1"})),
+		[]string{"invalid_fields", "required", "bad_phone"},
+	)
 	equal(t, "a shape", codes(http.StatusUnprocessableEntity, apply, J{"name": 1}), []string{"invalid_fields", "malformed"})
 	equal(t, "a record", codes(http.StatusNotFound, "GET /v1/applicants/nobody", nil), []string{"applicant_not_found"})
 	s.Break(local.CommitFault)

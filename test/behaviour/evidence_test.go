@@ -14,7 +14,9 @@ import (
 	"jiwon/internal/local/stacktest"
 )
 
-var payAndEssay = J{"questions": []J{{"id": "pay", "label": "Expected pay", "type": "number"}, {"id": "why", "label": "Why?", "type": "long_text"}}}
+var payAndEssay = J{
+	"questions": []J{{"id": "pay", "label": "Expected pay", "type": "number"}, {"id": "why", "label": "Why?", "type": "long_text"}},
+}
 
 // changesOf returns each change in an applicant's history as "field: from > to".
 func changesOf(c stacktest.Company, id string) (all []string) {
@@ -33,7 +35,12 @@ func TestEditsKeepTheirOldValuesAndEndOnceAnApplicantIsTold(t *testing.T) {
 	s.MoveQuietly(p, "rejected", id) // a refusal now would tell them
 	me.Correct(J{"name": "Frobozz", "answers": J{"pay": 60}})
 	s.Do("PATCH /v1/applicants/"+id, J{"answers": J{"pay": 70, "why": ""}}, nil)
-	equal(t, "for a recruiter", changesOf(s.Company, id), []string{"answers.pay: 50 > 60", "name: Plugh > Frobozz", "answers.pay: 60 > 70", "answers.why: Xyzzy > "})
+	equal(
+		t,
+		"for a recruiter",
+		changesOf(s.Company, id),
+		[]string{"answers.pay: 50 > 60", "name: Plugh > Frobozz", "answers.pay: 60 > 70", "answers.why: Xyzzy > "},
+	)
 	equal(t, "for a reviewer", changesOf(rae.Company, id), nil)
 
 	s.Announce(p)
@@ -87,8 +94,18 @@ func TestReplacedFileIsKeptOnceSomeoneHasActed(t *testing.T) {
 		me.Correct(J{"resume": pdf(application.Resume, "second"), "answers": J{"work": ""}})
 		equal(t, "earlier files", earlier(s.Company, id), c.kept)
 		equal(t, "for a reviewer", earlier(rae.Company, id), nil)
-		equal(t, "what the applicant sees", []any{len(me.Get().Files), me.Get().Resume.Filename, len(me.Get().Answers)}, []any{1, "second.pdf", 0})
-		equal(t, "attachments, and who is found by the old words", []int{len(s.Applicant(id).Attachments), len(s.Find("text", "xyzzy"))}, []int{0, 0})
+		equal(
+			t,
+			"what the applicant sees",
+			[]any{len(me.Get().Files), me.Get().Resume.Filename, len(me.Get().Answers)},
+			[]any{1, "second.pdf", 0},
+		)
+		equal(
+			t,
+			"attachments, and who is found by the old words",
+			[]int{len(s.Applicant(id).Attachments), len(s.Find("text", "xyzzy"))},
+			[]int{0, 0},
+		)
 		s.AuditIsClean()
 	}
 	s.PassDays(2)
@@ -128,7 +145,12 @@ func TestChangedReviewKeepsBothScoresAndIsLockedOnceTheyHaveMovedOn(t *testing.T
 func TestImportedDecisionsAreNotWaitingToBeToldAndKeepTheirDate(t *testing.T) {
 	s, p := setup(t, J{"decision_retention_days": 180})
 	ago := func(days int) string { return s.Now().AddDate(0, 0, -days).Format(time.RFC3339) }
-	sheet := fmt.Appendf(nil, "name,email,stage,decided\nOld,old@example.com,rejected,%s\nMid,mid@example.com,rejected,%s\nHire,hire@example.com,hired,\nOn,on@example.com,offer,\n", ago(400), ago(80))
+	sheet := fmt.Appendf(
+		nil,
+		"name,email,stage,decided\nOld,old@example.com,rejected,%s\nMid,mid@example.com,rejected,%s\nHire,hire@example.com,hired,\nOn,on@example.com,offer,\n",
+		ago(400),
+		ago(80),
+	)
 	columns := J{"columns": J{"stage": "stage", "decided": "decided_at"}}
 
 	preview := runImport(s, p, sheet, stacktest.With(columns, J{"dry_run": true}))
@@ -201,7 +223,12 @@ func TestShorterRetentionWarnsOfWhomItErasesAndLeavesAWeek(t *testing.T) {
 			equal(t, "warnings", len(warnings), 1)
 			at, err := time.Parse(time.RFC3339, warnings[0]["erase_at"].(string))
 			s.Must(err)
-			equal(t, "the warning", []any{warnings[0]["code"], warnings[0]["applicant_ids"], daysUntil(s, at)}, []any{"will_erase", []any{ids[0], ids[1]}, 7})
+			equal(
+				t,
+				"the warning",
+				[]any{warnings[0]["code"], warnings[0]["applicant_ids"], daysUntil(s, at)},
+				[]any{"will_erase", []any{ids[0], ids[1]}, 7},
+			)
 			s.PassDays(6)
 			equal(t, "after 6 days", len(s.Find()), 2)
 			s.PassDays(3)

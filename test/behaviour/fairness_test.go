@@ -69,7 +69,12 @@ func TestDuplicatesWithDifferentResultsAreHeldBackUntilOneStands(t *testing.T) {
 
 func TestTwoPeopleWhoShareAnAddressCanEachBeTold(t *testing.T) {
 	s, p := setup(t)
-	ids := s.Register(p, 0, 1, J{"applicants": []J{{"name": "Ann", "email": "home@example.com"}, {"name": "Ben", "email": "home@example.com"}}})
+	ids := s.Register(
+		p,
+		0,
+		1,
+		J{"applicants": []J{{"name": "Ann", "email": "home@example.com"}, {"name": "Ben", "email": "home@example.com"}}},
+	)
 	s.MoveQuietly(p, "hired", ids[0])
 	s.MoveQuietly(p, "rejected", ids[1])
 	s.Do("PUT /v1/applicants/"+ids[0]+"/stands", J{"different_people": true}, nil)
@@ -120,8 +125,19 @@ func TestPreviewOfARejectionLeavesOutThoseWhomNobodyHasReviewed(t *testing.T) {
 
 func TestStandardNoticeFollowsTheOutcome(t *testing.T) {
 	s, p := setup(t, J{"language": "en", "stages": []J{
-		{"id": "applied", "name": "Applied"}, {"id": "screening", "name": "Screening"}, {"id": "interview", "name": "Failed the test", "outcome": "not_hired"},
-		{"id": "offer", "name": "Joined", "outcome": "hired"}, {"id": "hired", "name": "Hired"}, {"id": "rejected", "name": "Waiting list", "outcome": "in_process"},
+		{
+			"id":   "applied",
+			"name": "Applied",
+		},
+		{"id": "screening", "name": "Screening"},
+		{"id": "interview", "name": "Failed the test", "outcome": "not_hired"},
+		{
+			"id":      "offer",
+			"name":    "Joined",
+			"outcome": "hired",
+		},
+		{"id": "hired", "name": "Hired"},
+		{"id": "rejected", "name": "Waiting list", "outcome": "in_process"},
 	}})
 	for n, c := range [][2]string{{"hired", "Congratulations"}, {"offer", "Congratulations"}, {"interview", "we are sorry"}, {"rejected", "this stage: Waiting list"}} {
 		ids := s.Register(p, 2*n, 2)
@@ -159,7 +175,12 @@ func TestQuietRejectionOfSomeoneWithAnInterviewIsAskedAboutAndFlagged(t *testing
 	equal(t, "interviews in the preview", preview["interviews"], any(1.0))
 	s.Do("POST /v1/moves", J{"preview": preview["id"], "cancel_interviews": true}, nil)
 	s.MoveQuietly(p, "rejected", ids[1])
-	equal(t, "the calendar of the one who is told, and seats taken", []any{methods(events(s, stacktest.Email(0))), s.Slots(p)[0].Booked}, []any{"REQUEST CANCEL", 1})
+	equal(
+		t,
+		"the calendar of the one who is told, and seats taken",
+		[]any{methods(events(s, stacktest.Email(0))), s.Slots(p)[0].Booked},
+		[]any{"REQUEST CANCEL", 1},
+	)
 
 	first := func() any { return objects(field(s.Company, "GET /v1/todo", "items"))[0]["kind"] }
 	equal(t, "the head of the first page", first(), any("expecting"))

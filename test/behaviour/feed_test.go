@@ -178,7 +178,11 @@ func TestEndpointGetsTheNewEventsOnlyIfItAsks(t *testing.T) {
 	id := s.Create("POST /v1/webhooks", J{"url": keen, "events": []string{"review.submitted"}})
 	rae.Score(me.ApplicantID, 4)
 	s.Settle()
-	s.Do("PUT /v1/webhooks/"+id+"/events", J{"events": []string{"applicant.stage_changed", "message.sent", "booking.created", "booking.changed", "booking.cancelled"}}, nil)
+	s.Do(
+		"PUT /v1/webhooks/"+id+"/events",
+		J{"events": []string{"applicant.stage_changed", "message.sent", "booking.created", "booking.changed", "booking.cancelled"}},
+		nil,
+	)
 	rae.Score(me.ApplicantID, 5)
 	s.Invite(p, me.ApplicantID)
 	me.Book(slots[0])
@@ -201,5 +205,18 @@ func TestEndpointGetsTheNewEventsOnlyIfItAsks(t *testing.T) {
 		return sorted(all...)
 	}
 	equal(t, "the old one's", types(oldGot()), []string{"applicant.updated"})
-	equal(t, "the keen one's", types(keenGot()), sorted("applicant.updated", "review.submitted", "applicant.stage_changedapplied", "message.sent", "booking.created"+slots[0], "booking.changed"+slots[1], "booking.cancelled"+slots[1]))
+	equal(
+		t,
+		"the keen one's",
+		types(keenGot()),
+		sorted(
+			"applicant.updated",
+			"review.submitted",
+			"applicant.stage_changedapplied",
+			"message.sent",
+			"booking.created"+slots[0],
+			"booking.changed"+slots[1],
+			"booking.cancelled"+slots[1],
+		),
+	)
 }

@@ -212,12 +212,24 @@ func TestEachResumeTypeDownloadsByteForByteUnderItsName(t *testing.T) {
 
 func TestBadFilesAreRejectedOnceAndTheApplicantStays(t *testing.T) {
 	s, p := setup(t)
-	id := s.Apply(p, 0, J{"resume": s.Upload(p, application.Resume, "cv.pdf", sample.Program()), "photo": s.Upload(p, application.Photo, "me.jpg", sample.Photo(300, 400)[:700])})
+	id := s.Apply(
+		p,
+		0,
+		J{
+			"resume": s.Upload(p, application.Resume, "cv.pdf", sample.Program()),
+			"photo":  s.Upload(p, application.Photo, "me.jpg", sample.Photo(300, 400)[:700]),
+		},
+	)
 	for _, row := range s.Rows(files.Process.Name) {
 		equal(t, "history", outcomes(row), []outcome.Outcome{outcome.Succeeded})
 	}
 	a := s.Applicant(id)
-	equal(t, "files", []any{a.Photo.Status, a.Resume.Status, a.Photo.Reason != "", a.Resume.Reason != "", a.Resume.URL}, []any{application.Rejected, application.Rejected, true, true, ""})
+	equal(
+		t,
+		"files",
+		[]any{a.Photo.Status, a.Resume.Status, a.Photo.Reason != "", a.Resume.Reason != "", a.Resume.URL},
+		[]any{application.Rejected, application.Rejected, true, true, ""},
+	)
 	equal(t, "objects", s.Stored(), nil)
 }
 

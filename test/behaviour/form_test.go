@@ -15,12 +15,32 @@ import (
 
 var fullForm = J{"questions": []J{
 	{"id": "kind", "label": "Kind", "type": "choice", "options": []string{"New", "Experienced"}, "required": true},
-	{"id": "jobs", "label": "Jobs", "type": "group", "required": true, "max_entries": 2, "show_if": J{"question": "kind", "equals": "Experienced"}, "questions": []J{
-		{"id": "company", "label": "Company", "type": "text", "required": true}, {"id": "from", "label": "From", "type": "date"},
-		{"id": "duties", "label": "Duties: main", "type": "long_text"}, {"id": "tools", "label": "Tools", "type": "choices", "options": []string{"Go", "C, C++"}},
-	}},
+	{
+		"id":          "jobs",
+		"label":       "Jobs",
+		"type":        "group",
+		"required":    true,
+		"max_entries": 2,
+		"show_if":     J{"question": "kind", "equals": "Experienced"},
+		"questions": []J{
+			{"id": "company", "label": "Company", "type": "text", "required": true},
+			{"id": "from", "label": "From", "type": "date"},
+			{
+				"id":    "duties",
+				"label": "Duties: main",
+				"type":  "long_text",
+			},
+			{"id": "tools", "label": "Tools", "type": "choices", "options": []string{"Go", "C, C++"}},
+		},
+	},
 	{"id": "essay", "label": "Essay", "type": "long_text", "min_length": 3, "max_length": 5},
-	{"id": "years", "label": "Years", "type": "number"}, {"id": "start", "label": "Start", "type": "date"}, {"id": "work", "label": "Work", "type": "file"},
+	{
+		"id":    "years",
+		"label": "Years",
+		"type":  "number",
+	},
+	{"id": "start", "label": "Start", "type": "date"},
+	{"id": "work", "label": "Work", "type": "file"},
 }}
 
 func answersOf(t *testing.T, a staff.Applicant) string {
@@ -36,22 +56,50 @@ func TestFormsRulesHoldOnTheAPI(t *testing.T) {
 	s, p := setup(t, fullForm, J{"fields": J{"phone": "required", "photo": "off", "resume": "required"}})
 	resume := func() J { return J{"resume": s.Upload(p, application.Resume, "a.pdf", sample.PDF("A"))} }
 	refused := func(fields ...J) []string {
-		return api.Map(s.Refused(http.StatusUnprocessableEntity, "POST /v1/applications", stacktest.Application(p, 0, fields...)).Errors, func(f api.FieldProblem) string {
-			return strings.TrimPrefix(f.Location, "body.") + " " + f.Code
-		})
+		return api.Map(
+			s.Refused(http.StatusUnprocessableEntity, "POST /v1/applications", stacktest.Application(p, 0, fields...)).Errors,
+			func(f api.FieldProblem) string {
+				return strings.TrimPrefix(f.Location, "body.") + " " + f.Code
+			},
+		)
 	}
-	equal(t, "the fields", refused(noPhone, J{"photo": s.Upload(p, application.Photo, "a.jpg", sample.Photo(9, 9))}), []string{"phone required", "answers.kind required", "photo not_asked", "resume required"})
+	equal(
+		t,
+		"the fields",
+		refused(noPhone, J{"photo": s.Upload(p, application.Photo, "a.jpg", sample.Photo(9, 9))}),
+		[]string{"phone required", "answers.kind required", "photo not_asked", "resume required"},
+	)
 	equal(t, "the answers", refused(resume(), J{"answers": J{
-		"kind": "Experienced", "jobs": []J{{}, {"from": "2026-02-30", "salary": 1}}, "essay": "가\r\n", "years": "3년", "start": "3/4/2026", "work": "a.pdf",
+		"kind":  "Experienced",
+		"jobs":  []J{{}, {"from": "2026-02-30", "salary": 1}},
+		"essay": "가\r\n",
+		"years": "3년",
+		"start": "3/4/2026",
+		"work":  "a.pdf",
 	}}), []string{
 		"answers.jobs[1].company required", "answers.jobs[1].from not_a_date", "answers.jobs[1].salary unknown_question",
 		"answers.essay too_short", "answers.years not_a_number", "answers.start not_a_date", "answers.work upload_unusable",
 	})
 	job := J{"company": "A"}
-	equal(t, "the limits", refused(resume(), J{"answers": J{"kind": "Experienced", "jobs": []J{job, job, job}, "essay": "123456"}}), []string{"answers.jobs too_many", "answers.essay too_long"})
-	equal(t, "the shapes", refused(resume(), J{"answers": J{"kind": "Experienced", "jobs": "A", "essay": []J{job}}}), []string{"answers.jobs not_entries", "answers.essay one_answer_only"})
+	equal(
+		t,
+		"the limits",
+		refused(resume(), J{"answers": J{"kind": "Experienced", "jobs": []J{job, job, job}, "essay": "123456"}}),
+		[]string{"answers.jobs too_many", "answers.essay too_long"},
+	)
+	equal(
+		t,
+		"the shapes",
+		refused(resume(), J{"answers": J{"kind": "Experienced", "jobs": "A", "essay": []J{job}}}),
+		[]string{"answers.jobs not_entries", "answers.essay one_answer_only"},
+	)
 
-	id := s.Apply(p, 0, resume(), J{"answers": J{"kind": "New", "jobs": []J{{"from": "never"}}, "essay": "가\r\n😀\r\n다", "years": 4.50, "start": "2027. 3. 2."}})
+	id := s.Apply(
+		p,
+		0,
+		resume(),
+		J{"answers": J{"kind": "New", "jobs": []J{{"from": "never"}}, "essay": "가\r\n😀\r\n다", "years": 4.50, "start": "2027. 3. 2."}},
+	)
 	equal(t, "stored", answersOf(t, s.Applicant(id)), `{"essay":"가\n😀\n다","kind":"New","start":"2027-03-02","years":4.5}`)
 
 	entered := s.Register(p, 1, 1)[0] // lacks all that is required
@@ -70,7 +118,12 @@ func TestQuestionsThatCannotWorkAreRefusedAndBarredOnesOnlyWarn(t *testing.T) {
 		"questions[0].questions[0].type": {{"label": "B", "type": "group", "questions": []J{{"label": "C", "type": "file"}}}},
 		"questions[0].max_entries":       {{"label": "B", "type": "group", "max_entries": 21, "questions": []J{text}}},
 	} {
-		equal(t, want, locations(s.Refused(http.StatusUnprocessableEntity, "POST /v1/postings", J{"title": "T", "questions": questions})), []string{"body." + want})
+		equal(
+			t,
+			want,
+			locations(s.Refused(http.StatusUnprocessableEntity, "POST /v1/postings", J{"title": "T", "questions": questions})),
+			[]string{"body." + want},
+		)
 	}
 	var made staff.Posting
 	var questions []J
@@ -82,13 +135,24 @@ func TestQuestionsThatCannotWorkAreRefusedAndBarredOnesOnlyWarn(t *testing.T) {
 	for _, w := range made.Warnings {
 		warned = append(warned, strings.TrimPrefix(w.Location, "body."))
 	}
-	equal(t, "warnings", warned, []string{"fields.photo", "questions[0].label", "questions[1].label", "questions[2].label", "questions[3].label", "questions[4].label"})
+	equal(
+		t,
+		"warnings",
+		warned,
+		[]string{"fields.photo", "questions[0].label", "questions[1].label", "questions[2].label", "questions[3].label", "questions[4].label"},
+	)
 }
 
 func TestNewAnswersAreSearchedAndSurviveAnExportAndImport(t *testing.T) {
 	s, p := setup(t, fullForm)
 	given := J{"kind": "Experienced", "years": "1,200.50", "start": "2027-03-02", "jobs": []J{
-		{"company": "=한빛상사", "from": "2020-01-02", "duties": "First\n\nCompany: not a label\n  indented", "tools": []string{"C, C++", "Go"}}, {"company": "Globex"},
+		{
+			"company": "=한빛상사",
+			"from":    "2020-01-02",
+			"duties":  "First\n\nCompany: not a label\n  indented",
+			"tools":   []string{"C, C++", "Go"},
+		},
+		{"company": "Globex"},
 	}}
 	id := s.Apply(p, 0, J{"answers": stacktest.With(given, J{"work": s.Upload(p, application.Attachment, "work.pdf", sample.PDF("W"))})})
 	s.Settle()
@@ -105,7 +169,14 @@ func TestNewAnswersAreSearchedAndSurviveAnExportAndImport(t *testing.T) {
 		export := s.Create("POST /v1/exports", J{"posting_id": p, "format": format})
 		s.Settle()
 		other := s.NewPosting(fullForm)
-		s.Do("POST /v1/imports", J{"posting_id": other, "upload": s.Upload(other, application.Spreadsheet, "a."+format, s.Object(s.Objects("exports/" + s.ID + "/" + export)[0]))}, nil)
+		s.Do(
+			"POST /v1/imports",
+			J{
+				"posting_id": other,
+				"upload":     s.Upload(other, application.Spreadsheet, "a."+format, s.Object(s.Objects("exports/" + s.ID + "/" + export)[0])),
+			},
+			nil,
+		)
 		s.Settle()
 		equal(t, format, answersOf(t, s.Applicant(s.Find("posting_id", other)[0].ID)), answersOf(t, a))
 	}

@@ -118,9 +118,12 @@ func TestThrottlingIsAnsweredAsOnAWSAndARetryCreatesOne(t *testing.T) {
 	for status := 0; status != http.StatusTooManyRequests; {
 		status, _ = s.Client.Do(t.Context(), "GET /v1/company", nil, nil)
 	}
-	s.Intercept(stacktest.First(1, func(c *local.Call) bool { return c.Writes("posting") }), func(_ context.Context, _ *local.Call, do func() error) error {
-		return cmp.Or(do(), local.ErrDied)
-	})
+	s.Intercept(
+		stacktest.First(1, func(c *local.Call) bool { return c.Writes("posting") }),
+		func(_ context.Context, _ *local.Call, do func() error) error {
+			return cmp.Or(do(), local.ErrDied)
+		},
+	)
 	patient := client.Client{URL: s.URL, Key: s.Client.Key, Retries: 5}
 	_, err := patient.Do(t.Context(), "POST /v1/postings", J{"title": "a"}, nil)
 	s.Must(err)

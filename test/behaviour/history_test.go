@@ -30,7 +30,12 @@ func TestHistorySaysWhoDidWhatAndNothingOfAFailedChange(t *testing.T) {
 	s.Do("POST /v1/taggings", J{"posting_id": p, "ids": []string{id}, "remove": []string{"go"}}, nil)
 	s.Settle()
 	equal(t, "history", told(s.History(id)), []string{
-		" applied >[]", "Mina edit >[name]", "Mina tags >Go[]", "Mina stage applied>screening[]", "Mina stage screening>offer[]", "key:first tags Go>[]",
+		" applied >[]",
+		"Mina edit >[name]",
+		"Mina tags >Go[]",
+		"Mina stage applied>screening[]",
+		"Mina stage screening>offer[]",
+		"key:first tags Go>[]",
 	})
 	equal(t, "via", s.History(id)[4].Via, "key:first")
 }
@@ -73,7 +78,8 @@ func TestDeletedNoteMakesRoomForAnother(t *testing.T) {
 	for first := 0; first < 200; first += 100 {
 		s.Change(func(tx *table.Tx) {
 			for n := first; n < first+100; n++ {
-				application.NoteItem(s.ID, id, n).Put(tx, &application.Note{ID: fmt.Sprint(n), Author: "key:first", AuthorID: keys.Items[0].ID, Text: "old", At: tx.Now().Add(-time.Hour)})
+				application.NoteItem(s.ID, id, n).
+					Put(tx, &application.Note{ID: fmt.Sprint(n), Author: "key:first", AuthorID: keys.Items[0].ID, Text: "old", At: tx.Now().Add(-time.Hour)})
 			}
 		})
 	}

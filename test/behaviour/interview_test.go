@@ -46,7 +46,8 @@ func events(s *stacktest.Stack, to string) (all []event) {
 			parser := gocal.NewParser(strings.NewReader(part.Text))
 			parser.SkipBounds = true
 			s.Must(parser.Parse())
-			if len(parser.Events) != 1 || !strings.HasPrefix(part.ContentType, "text/calendar; method="+parser.Method+";") || strings.Contains(strings.ReplaceAll(part.Text, "\r\n ", ""), "jwa_") {
+			if len(parser.Events) != 1 || !strings.HasPrefix(part.ContentType, "text/calendar; method="+parser.Method+";") ||
+				strings.Contains(strings.ReplaceAll(part.Text, "\r\n ", ""), "jwa_") {
 				s.T.Fatalf("a part of the type %s is %s", part.ContentType, part.Text)
 			}
 			all = append(all, event{parser.Events[0], parser.Method})
@@ -62,21 +63,46 @@ func methods(all []event) string {
 func TestDayIsLaidOutAroundItsBreaksAndWarnsOfClashes(t *testing.T) {
 	s, p := setup(t)
 	rae, route := s.NewReviewers(p, "Rae")[0], "POST /v1/postings/"+p+"/slots"
-	day := J{"date": s.Now().AddDate(0, 0, 9).Format(time.DateOnly), "from": "9:00", "to": "14:00", "minutes": 50, "gap": 10, "breaks": []J{{"from": "11:30", "to": "13:00"}}, "interviewers": []string{rae.MemberID}}
+	day := J{
+		"date":         s.Now().AddDate(0, 0, 9).Format(time.DateOnly),
+		"from":         "9:00",
+		"to":           "14:00",
+		"minutes":      50,
+		"gap":          10,
+		"breaks":       []J{{"from": "11:30", "to": "13:00"}},
+		"interviewers": []string{rae.MemberID},
+	}
 	var laid staff.Slots
 	s.Do(route, J{"stage": "interview", "day": day, "dry_run": true}, &laid)
 	equal(t, "after a dry run", []int{len(laid.Items), len(s.Slots(p))}, []int{3, 0})
 	for range 2 {
 		s.Keyed("k").Do(route, J{"stage": "interview", "day": day}, &laid)
-		equal(t, "starts in UTC, and warnings", []any{api.Map(laid.Items, func(s staff.Slot) string { return s.StartsAt.Format("15:04") }), len(laid.Warnings)}, []any{[]string{"00:00", "01:00", "04:00"}, 0})
+		equal(
+			t,
+			"starts in UTC, and warnings",
+			[]any{api.Map(laid.Items, func(s staff.Slot) string { return s.StartsAt.Format("15:04") }), len(laid.Warnings)},
+			[]any{[]string{"00:00", "01:00", "04:00"}, 0},
+		)
 	}
 	other := s.NewPosting(J{"title": "SECRET", "reviewers": []string{rae.MemberID}})
-	s.Do("POST /v1/postings/"+other+"/slots", J{"stage": "screening", "slots": []J{{"starts_at": laid.Items[1].StartsAt.Add(49 * time.Minute), "minutes": 5, "interviewers": []string{rae.MemberID}}}}, &laid)
+	s.Do(
+		"POST /v1/postings/"+other+"/slots",
+		J{
+			"stage": "screening",
+			"slots": []J{{"starts_at": laid.Items[1].StartsAt.Add(49 * time.Minute), "minutes": 5, "interviewers": []string{rae.MemberID}}},
+		},
+		&laid,
+	)
 	contains(t, laid.Warnings[0].Message, "Rae has another interview")
 	for want, change := range map[string]J{
 		"body.day.to": {"to": "08:00"}, "body.day.minutes": {"minutes": 0}, "body.day.starts_at": {"date": "2020-01-01"}, "body.day.interviewers": {"interviewers": []string{s.NewMember("Out", "reviewer").MemberID}}, "body.slots": {"minutes": 1, "gap": 0},
 	} {
-		equal(t, "refused", locations(s.Refused(http.StatusUnprocessableEntity, route, J{"stage": "interview", "day": stacktest.With(day, change)})), []string{want})
+		equal(
+			t,
+			"refused",
+			locations(s.Refused(http.StatusUnprocessableEntity, route, J{"stage": "interview", "day": stacktest.With(day, change)})),
+			[]string{want},
+		)
 	}
 	equal(t, "slots", len(s.Slots(p)), 3)
 }
@@ -99,7 +125,12 @@ func TestApplicantPicksChangesAndCancelsUntilTheReplyDate(t *testing.T) {
 	equal(t, "after a failed change", []any{ada.Get().Interview.SlotID, booked(s, p), offers(cy)}, []any{slots[0], []int{1, 1}, []string{}})
 	bo.Do(bo.Booking("DELETE"), nil, nil)
 	ada.Book(slots[1])
-	equal(t, "after a change", []any{booked(s, p), idsOf(s.Find("interview", "booked")), len(s.Find("interview", "invited"))}, []any{[]int{0, 1}, []string{ada.ApplicantID}, 2})
+	equal(
+		t,
+		"after a change",
+		[]any{booked(s, p), idsOf(s.Find("interview", "booked")), len(s.Find("interview", "invited"))},
+		[]any{[]int{0, 1}, []string{ada.ApplicantID}, 2},
+	)
 	equal(t, "inviting again", reasons(s.Invite(p, ada.ApplicantID)), map[string]string{ada.ApplicantID: "already_booked"})
 
 	count := func(n int, words string) (found int) {
@@ -139,7 +170,12 @@ func TestQuietMoveCancelsNothingUntilItIsAnnounced(t *testing.T) {
 	equal(t, "flagged", s.Slots(p)[0].Applicants[0].Flagged, true)
 
 	s.Announce(p)
-	equal(t, "after the announcement", []any{booked(s, p), methods(events(s, stacktest.Email(0))), ada.Get().Interview == nil, offers(bo)}, []any{[]int{0, 0}, "REQUEST CANCEL", true, []string{}})
+	equal(
+		t,
+		"after the announcement",
+		[]any{booked(s, p), methods(events(s, stacktest.Email(0))), ada.Get().Interview == nil, offers(bo)},
+		[]any{[]int{0, 0}, "REQUEST CANCEL", true, []string{}},
+	)
 	mails = len(s.Sent("mail"))
 	s.Pass(30 * time.Hour)
 	s.Pass(30 * time.Hour)
@@ -157,7 +193,21 @@ func TestCalendarInvitationIsUpdatedInPlaceAcrossAChangeToSummerTime(t *testing.
 	var slots []string
 	for _, day := range []time.Time{sunday.AddDate(0, 0, -1), sunday} {
 		var laid staff.Slots
-		s.Do("POST /v1/postings/"+p+"/slots", J{"stage": "interview", "day": J{"date": day.Format(time.DateOnly), "from": "10:00", "to": "10:45", "minutes": 45, "location": place, "interviewers": []string{team[0].MemberID}}}, &laid)
+		s.Do(
+			"POST /v1/postings/"+p+"/slots",
+			J{
+				"stage": "interview",
+				"day": J{
+					"date":         day.Format(time.DateOnly),
+					"from":         "10:00",
+					"to":           "10:45",
+					"minutes":      45,
+					"location":     place,
+					"interviewers": []string{team[0].MemberID},
+				},
+			},
+			&laid,
+		)
 		slots = append(slots, laid.Items[0].ID)
 	}
 	s.Invite(p, me.ApplicantID)
@@ -175,24 +225,52 @@ func TestCalendarInvitationIsUpdatedInPlaceAcrossAChangeToSummerTime(t *testing.
 	own := events(s, stacktest.Email(0))
 	equal(t, "methods", methods(own), "REQUEST REQUEST REQUEST CANCEL")
 	for i, e := range own {
-		equal(t, "an event", []any{e.Uid, e.Sequence > own[max(i-1, 0)].Sequence, e.Location, e.End.Sub(*e.Start), e.Organizer.Value, e.Attendees[0].Value},
-			[]any{own[0].Uid, i > 0, place, 45 * time.Minute, "mailto:jiwon@example.com", "mailto:" + stacktest.Email(0)})
+		equal(
+			t,
+			"an event",
+			[]any{e.Uid, e.Sequence > own[max(i-1, 0)].Sequence, e.Location, e.End.Sub(*e.Start), e.Organizer.Value, e.Attendees[0].Value},
+			[]any{own[0].Uid, i > 0, place, 45 * time.Minute, "mailto:jiwon@example.com", "mailto:" + stacktest.Email(0)},
+		)
 		contains(t, e.Summary, title)
 	}
-	equal(t, "ten o'clock in winter and in summer, and the move", []int{own[0].Start.UTC().Hour(), own[1].Start.UTC().Hour(), own[2].Start.UTC().Hour()}, []int{9, 8, 12})
+	equal(
+		t,
+		"ten o'clock in winter and in summer, and the move",
+		[]int{own[0].Start.UTC().Hour(), own[1].Start.UTC().Hour(), own[2].Start.UTC().Hour()},
+		[]int{9, 8, 12},
+	)
 
 	second := slices.DeleteFunc(events(s, team[0].Email), func(e event) bool { return !strings.HasPrefix(e.Uid, slots[1]) })
-	equal(t, "the interviewers'", []any{len(events(s, team[0].Email)), methods(second), methods(events(s, team[1].Email))}, []any{5, "REQUEST REQUEST CANCEL", "REQUEST CANCEL"})
+	equal(
+		t,
+		"the interviewers'",
+		[]any{len(events(s, team[0].Email)), methods(second), methods(events(s, team[1].Email))},
+		[]any{5, "REQUEST REQUEST CANCEL", "REQUEST CANCEL"},
+	)
 	equal(t, "their sequence rises", second[0].Sequence < second[1].Sequence && second[1].Sequence < second[2].Sequence, true)
 	shown := fmt.Sprint(s.MailsTo()[team[0].Email], second)
-	equal(t, "a blind reviewer's has the code, and no name", []bool{strings.Contains(shown, s.Applicant(me.ApplicantID).BlindCode), strings.Contains(shown, "홍길동")}, []bool{true, false})
+	equal(
+		t,
+		"a blind reviewer's has the code, and no name",
+		[]bool{strings.Contains(shown, s.Applicant(me.ApplicantID).BlindCode), strings.Contains(shown, "홍길동")},
+		[]bool{true, false},
+	)
 	equal(t, "afterwards they may pick again", offers(me), slots[:1])
 	s.AuditIsClean()
 }
 
 func TestTwoHundredWhoRaceForFiftySeatsOverbookNone(t *testing.T) {
 	s, p := setup(t)
-	ids, slots := s.Plant(p, 0, 200, func(_ int, a *application.Applicant) { a.Stage, a.Seed = "interview", a.ID }), s.LaySlots(p, 10, J{"capacity": 5})
+	ids, slots := s.Plant(
+		p,
+		0,
+		200,
+		func(_ int, a *application.Applicant) { a.Stage, a.Seed = "interview", a.ID },
+	), s.LaySlots(
+		p,
+		10,
+		J{"capacity": 5},
+	)
 	s.Invite(p, ids...)
 	s.Intercept(func(call *local.Call) bool { return call.Writes("slot") }, func(_ context.Context, call *local.Call, do func() error) error {
 		for _, action := range local.Actions(call.Input) {
@@ -206,7 +284,14 @@ func TestTwoHundredWhoRaceForFiftySeatsOverbookNone(t *testing.T) {
 	told := make([]string, len(ids))
 	for n, id := range ids {
 		group.Go(func() {
-			me, random := stacktest.Self{Company: s.Company, ApplicantID: id}.Showing(string(application.TokenOf(s.ID, id, id))), rand.New(rand.NewPCG(1, uint64(n)))
+			me, random := stacktest.Self{
+				Company:     s.Company,
+				ApplicantID: id,
+			}.Showing(
+				string(application.TokenOf(s.ID, id, id)),
+			), rand.New(
+				rand.NewPCG(1, uint64(n)),
+			)
 			for range 5 {
 				method, body := "PUT", any(J{"slot_id": slots[random.IntN(len(slots))]})
 				if random.IntN(4) == 0 {
@@ -234,7 +319,12 @@ func TestTwoHundredWhoRaceForFiftySeatsOverbookNone(t *testing.T) {
 	equal(t, "each has the seat that they were last told of", seats, told)
 	equal(t, "most seats are taken", taken >= 35 && taken <= 50, true)
 	s.Settle()
-	equal(t, "violations about seats", slices.DeleteFunc(kindsOf(s.Violations()), func(kind string) bool { return kind == "count" || kind == "duplicates" }), nil) // planting owes neither
+	equal(
+		t,
+		"violations about seats",
+		slices.DeleteFunc(kindsOf(s.Violations()), func(kind string) bool { return kind == "count" || kind == "duplicates" }),
+		nil,
+	) // planting owes neither
 }
 
 func kindsOf(violations []audit.Violation) []string {

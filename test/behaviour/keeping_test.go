@@ -22,13 +22,27 @@ func TestStaffCannotDeleteSomeoneOnHoldAndOnlyAnAdminOverridesThat(t *testing.T)
 	recruiter, reviewer := s.NewMember("Mina", access.Recruiter), s.NewReviewers(p, "Rae")[0]
 	preview := s.Create("POST /v1/deletions", J{"posting_id": p, "filter": J{}, "dry_run": true})
 	s.PlaceHold(held, 5)
-	equal(t, "the reason, to an admin and a recruiter", []string{s.Applicant(held).Hold.Reason, recruiter.Applicant(held).Hold.Reason}, []string{"A dispute", ""})
-	equal(t, "what a reviewer learns", []any{reviewer.Applicant(held).Hold == nil, len(reviewer.Find("held", "true")), len(reviewer.History(held))}, []any{true, 0, 1})
+	equal(
+		t,
+		"the reason, to an admin and a recruiter",
+		[]string{s.Applicant(held).Hold.Reason, recruiter.Applicant(held).Hold.Reason},
+		[]string{"A dispute", ""},
+	)
+	equal(
+		t,
+		"what a reviewer learns",
+		[]any{reviewer.Applicant(held).Hold == nil, len(reviewer.Find("held", "true")), len(reviewer.History(held))},
+		[]any{true, 0, 1},
+	)
 	s.Refused(http.StatusConflict, "PUT /v1/applicants/"+held+"/hold", J{"reason": "B", "until": s.Now().Add(time.Hour), "revision": ""})
 
 	s.Refused(http.StatusConflict, "DELETE /v1/applicants/"+held, nil)
 	s.Refused(http.StatusConflict, "DELETE /v1/applicants/"+held+"/files/resume", nil)
-	s.Refused(http.StatusConflict, "POST /v1/applicants/"+held+"/files", J{"upload": s.Upload(p, application.Resume, "b.pdf", sample.PDF("y"))})
+	s.Refused(
+		http.StatusConflict,
+		"POST /v1/applicants/"+held+"/files",
+		J{"upload": s.Upload(p, application.Resume, "b.pdf", sample.PDF("y"))},
+	)
 	s.Refused(http.StatusConflict, "DELETE /v1/applicants/"+held+"/notes/"+s.Create("POST /v1/applicants/"+held+"/notes", J{"text": "A"}), nil)
 	var deletion staff.Deletion
 	id := s.Create("POST /v1/deletions", J{"preview": preview})
@@ -42,7 +56,12 @@ func TestStaffCannotDeleteSomeoneOnHoldAndOnlyAnAdminOverridesThat(t *testing.T)
 	recruiter.Refused(http.StatusForbidden, "DELETE /v1/postings/"+p+"?override_holds=true", nil)
 	s.Do("DELETE /v1/postings/"+p+"?override_holds=true", nil, nil)
 	equal(t, "listed from its start", fmt.Sprint(s.Erasures()[0].State, " ", s.Erasures()[0].Title), "running 백엔드 개발자")
-	equal(t, "records", records(s.Certified()), []string{"done override by key:first: 1 people, 1 files", "done deletion by key:first: 1 people, 0 files"})
+	equal(
+		t,
+		"records",
+		records(s.Certified()),
+		[]string{"done override by key:first: 1 people, 1 files", "done deletion by key:first: 1 people, 0 files"},
+	)
 	equal(t, "traces", s.Traces("A dispute", stacktest.Email(0)), nil)
 }
 
@@ -87,7 +106,12 @@ func TestWithdrawalWaitsForTheHoldsEndAndSaysSo(t *testing.T) {
 	me.Refused(http.StatusConflict, me.Route("PATCH"), J{"name": "A"})
 	s.Refused(http.StatusConflict, "PATCH /v1/applicants/"+me.ApplicantID, J{"stage": "offer"})
 	equal(t, "letters", s.Message(s.Create(messageList, J{"posting_id": p, "filter": J{}, "subject": "A", "body": "A"})).Total, 0)
-	equal(t, "waiting for a review, and in the round", []int{len(reviewers[0].Find("waiting_for", "me")), len(s.Find("in_round", "true"))}, []int{0, 0})
+	equal(
+		t,
+		"waiting for a review, and in the round",
+		[]int{len(reviewers[0].Find("waiting_for", "me")), len(s.Find("in_round", "true"))},
+		[]int{0, 0},
+	)
 	reviewers[0].Refused(http.StatusConflict, "PUT /v1/applicants/"+me.ApplicantID+"/reviews/interview", J{"scores": J{"overall": 3}})
 	s.AuditIsClean()
 	equal(t, "notices", s.Announce(p, J{"filter": J{}}).Total, 0)
@@ -99,14 +123,24 @@ func TestWithdrawalWaitsForTheHoldsEndAndSaysSo(t *testing.T) {
 	s.PassDays(4)
 	equal(t, "after the first end", len(s.Find()), 1)
 	s.PassDays(1)
-	equal(t, "records", records(s.Certified()), []string{"done withdrawal by applicant: 1 people, 0 files", "done withdrawal by key:first: 1 people, 0 files"})
+	equal(
+		t,
+		"records",
+		records(s.Certified()),
+		[]string{"done withdrawal by applicant: 1 people, 0 files", "done withdrawal by key:first: 1 people, 0 files"},
+	)
 	equal(t, "traces", s.Traces(stacktest.Email(0), stacktest.Email(1)), nil)
 	s.AuditIsClean()
 }
 
 func TestTalentPoolIsASeparateConsentAndOnlyItsPeopleAreInvited(t *testing.T) {
 	s, p := setup(t, J{"language": "en"})
-	equal(t, "without a pool", locations(s.Refused(http.StatusUnprocessableEntity, apply, stacktest.Application(p, 0, J{"talent_pool": true}))), []string{"body.talent_pool"})
+	equal(
+		t,
+		"without a pool",
+		locations(s.Refused(http.StatusUnprocessableEntity, apply, stacktest.Application(p, 0, J{"talent_pool": true}))),
+		[]string{"body.talent_pool"},
+	)
 	inEnglish(s)
 	in, leaves, never := s.ApplyAs(p, 0, J{"talent_pool": true}), s.ApplyAs(p, 1, J{"talent_pool": true}), s.ApplyAs(p, 2)
 	equal(t, "periods", []any{in.Get().PooledUntil.Sub(in.Get().AppliedAt), never.Get().PooledUntil.IsZero()}, []any{30 * stacktest.Day, true})
@@ -119,7 +153,12 @@ func TestTalentPoolIsASeparateConsentAndOnlyItsPeopleAreInvited(t *testing.T) {
 	equal(t, "their application stays", leaves.Get().PooledUntil.IsZero(), true)
 	s.Create(messageList, J{"preview": preview.ID})
 	mails := s.MailsTo()
-	equal(t, "mails, with the receipts", []int{len(mails[stacktest.Email(0)]), len(mails[stacktest.Email(1)]), len(mails[stacktest.Email(2)])}, []int{2, 1, 1})
+	equal(
+		t,
+		"mails, with the receipts",
+		[]int{len(mails[stacktest.Email(0)]), len(mails[stacktest.Email(1)]), len(mails[stacktest.Email(2)])},
+		[]int{2, 1, 1},
+	)
 	invitation := mails[stacktest.Email(0)][1]
 	contains(t, invitation.Subject, "apply for Next {{link}}")
 	contains(t, invitation.Body, s.URL+"/careers/"+s.ID+"/"+next+"?channel=talent_pool\n")
@@ -158,8 +197,18 @@ func TestErasureIsNotCertifiedWhileAnythingIsLeft(t *testing.T) {
 	s.Mend()
 	s.Pass(time.Hour)
 	s.Pass(time.Hour)
-	equal(t, "while an export names them", []any{records(s.Certified()), len(s.Traces(stacktest.Email(0)))}, []any{[]string{"running deletion by key:first: 1 people, 0 files"}, 1})
+	equal(
+		t,
+		"while an export names them",
+		[]any{records(s.Certified()), len(s.Traces(stacktest.Email(0)))},
+		[]any{[]string{"running deletion by key:first: 1 people, 0 files"}, 1},
+	)
 	s.PassDays(1)
 	s.Pass(time.Hour)
-	equal(t, "in the end", []any{records(s.Erasures()), len(s.Traces(stacktest.Email(0)))}, []any{[]string{"done deletion by key:first: 1 people, 0 files"}, 0})
+	equal(
+		t,
+		"in the end",
+		[]any{records(s.Erasures()), len(s.Traces(stacktest.Email(0)))},
+		[]any{[]string{"done deletion by key:first: 1 people, 0 files"}, 0},
+	)
 }

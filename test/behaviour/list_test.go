@@ -72,7 +72,12 @@ func TestDatesAreDaysInTheCompanysZoneAndIncludeBothEnds(t *testing.T) {
 	s.Settle()
 	equal(t, "days", namesOf(s.Find("applied_from", "2026-03-02", "applied_to", "2026-03-03")), "C, B")
 	equal(t, "times", namesOf(s.Find("applied_from", "2026-03-01T15:00:00Z", "applied_to", "2026-03-04T00:00:00+09:00")), "D, C, B")
-	equal(t, "refusals", locations(s.Refused(http.StatusUnprocessableEntity, "GET /v1/applicants?applied_from=3/2/2026&applied_to=2026-02-30", nil)), []string{"query.applied_from", "query.applied_to"})
+	equal(
+		t,
+		"refusals",
+		locations(s.Refused(http.StatusUnprocessableEntity, "GET /v1/applicants?applied_from=3/2/2026&applied_to=2026-02-30", nil)),
+		[]string{"query.applied_from", "query.applied_to"},
+	)
 }
 
 func TestTagsAreFreeWordsThatFilterAndAreSuggested(t *testing.T) {
@@ -116,7 +121,12 @@ func TestListsAreRightWithFoldingStoppedAndTwentyThousandChangesWaiting(t *testi
 	check := func(when string, total int) {
 		t.Helper()
 		rare := s.Page("posting_id", p, "stage", "offer")
-		equal(t, when, []any{sorted(idsOf(rare.Items)...), rare.Total, rare.Stages["applied"], rare.NextCursor}, []any{sorted(ids[1], ids[7001], ids[14_001]), 3, total - 3, ""})
+		equal(
+			t,
+			when,
+			[]any{sorted(idsOf(rare.Items)...), rare.Total, rare.Stages["applied"], rare.NextCursor},
+			[]any{sorted(ids[1], ids[7001], ids[14_001]), 3, total - 3, ""},
+		)
 		equal(t, when, idsOf(s.Page("sort", "applied_at").Items), sorted(ids...)[:50])
 	}
 	check("unfolded", 20_000)

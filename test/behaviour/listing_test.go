@@ -16,7 +16,12 @@ import (
 
 func TestPostingIsOnNoPublicRouteUntilItOpens(t *testing.T) {
 	s, open := setup(t)
-	draft, timed := s.NewPosting(J{"title": "Unpublished", "status": "draft"}, whyAndWork), s.NewPosting(J{"title": "Unpublished", "opens_at": time.Now().Add(time.Hour)})
+	draft, timed := s.NewPosting(
+		J{"title": "Unpublished", "status": "draft"},
+		whyAndWork,
+	), s.NewPosting(
+		J{"title": "Unpublished", "opens_at": time.Now().Add(time.Hour)},
+	)
 	public, home := stacktest.Self{Company: s.Company}.Showing(""), "/careers/"+s.ID
 	for _, id := range []string{draft, timed} {
 		for _, path := range []string{"/v1/boards/" + s.ID, home, home + "/sitemap.xml", home + "/" + id + "/received", home + "/" + id} {
@@ -27,7 +32,12 @@ func TestPostingIsOnNoPublicRouteUntilItOpens(t *testing.T) {
 		for _, kind := range []string{"resume", "attachment"} {
 			public.Refused(http.StatusNotFound, "POST /v1/uploads", J{"posting_id": id, "kind": kind, "filename": "a.pdf", "size": 1})
 		}
-		equal(t, "for staff", s.Refused(http.StatusConflict, "POST /v1/registrations", J{"posting_id": id, "applicants": stacktest.People(0, 1)}).Code, "posting_not_open")
+		equal(
+			t,
+			"for staff",
+			s.Refused(http.StatusConflict, "POST /v1/registrations", J{"posting_id": id, "applicants": stacktest.People(0, 1)}).Code,
+			"posting_not_open",
+		)
 	}
 	contains(t, fetch(s, home+"/sitemap.xml"), "<loc>"+s.URL+home+"/"+open+"</loc>")
 	s.Refused(http.StatusConflict, "DELETE /v1/postings/"+timed, nil)
@@ -41,8 +51,13 @@ func TestPostingIsOnNoPublicRouteUntilItOpens(t *testing.T) {
 
 func TestCopyIsADraftWithoutDatesOrApplicants(t *testing.T) {
 	s, p := setup(t, fullForm, J{
-		"description": "# Hi", "team": "Data", "employment_type": "contract", "fields": J{"photo": "off"}, "closes_at": time.Now().Add(time.Hour), "blind": true,
-		"scorecards": J{"applied": J{"criteria": []J{{"label": "Skill"}}}},
+		"description":     "# Hi",
+		"team":            "Data",
+		"employment_type": "contract",
+		"fields":          J{"photo": "off"},
+		"closes_at":       time.Now().Add(time.Hour),
+		"blind":           true,
+		"scorecards":      J{"applied": J{"criteria": []J{{"label": "Skill"}}}},
 	})
 	s.NewReviewers(p, "Rae")
 	s.Register(p, 0, 1)
@@ -55,7 +70,15 @@ func TestCopyIsADraftWithoutDatesOrApplicants(t *testing.T) {
 	want.Stages[0].ApplicantCount = 0
 	equal(t, "the copy", s.Posting(made.ID), want)
 	equal(t, "a copy with a change", s.Posting(s.Create("POST /v1/postings/"+p+"/copy", J{"title": "Next"})).Title, "Next")
-	equal(t, "sifted", []int{strings.Count(fetch(s, "/v1/boards/"+s.ID+"?team=Data&employment_type=contract"), `"title"`), strings.Count(fetch(s, "/v1/boards/"+s.ID+"?team=Sales"), `"title"`)}, []int{1, 0})
+	equal(
+		t,
+		"sifted",
+		[]int{
+			strings.Count(fetch(s, "/v1/boards/"+s.ID+"?team=Data&employment_type=contract"), `"title"`),
+			strings.Count(fetch(s, "/v1/boards/"+s.ID+"?team=Sales"), `"title"`),
+		},
+		[]int{1, 0},
+	)
 }
 
 func TestLogoIsDecodedAndWrittenAgain(t *testing.T) {
@@ -80,7 +103,12 @@ func TestLogoIsDecodedAndWrittenAgain(t *testing.T) {
 	s.NewMember("Ren", "recruiter").Refused(http.StatusForbidden, "POST /v1/uploads", J{"kind": "logo", "filename": "a.png", "size": 1})
 	other := s.NewCompany("Other")
 	bad := J{"logo": other.Upload("", application.Logo, "a.png", sample.Logo()), "colour": "red;}body{"}
-	equal(t, "refused", locations(s.Refused(http.StatusUnprocessableEntity, "PATCH /v1/company/brand", bad)), []string{"body.colour", "body.logo"})
+	equal(
+		t,
+		"refused",
+		locations(s.Refused(http.StatusUnprocessableEntity, "PATCH /v1/company/brand", bad)),
+		[]string{"body.colour", "body.logo"},
+	)
 	s.Refused(http.StatusConflict, "PATCH /v1/company/brand", J{"version": 1, "colour": "#abc"})
 	s.Do("PATCH /v1/company/brand", J{"logo": nil}, nil)
 	s.Pass(25 * time.Hour)

@@ -38,10 +38,25 @@ func TestLogHasEachDeedWithItsAddressAndNothingThatWasTyped(t *testing.T) {
 	s.Do("PATCH /v1/members/"+mina.MemberID, J{"role": "reviewer"}, nil)
 	s.Do("DELETE /v1/applicants/"+id, nil, nil)
 
-	equal(t, "by member", loggedActions(s.Log("member_id", mina.MemberID)), []string{"rights member_added", "list", "search", "edit", "view", "add", "rights role_changed"})
+	equal(
+		t,
+		"by member",
+		loggedActions(s.Log("member_id", mina.MemberID)),
+		[]string{"rights member_added", "list", "search", "edit", "view", "add", "rights role_changed"},
+	)
 	equal(t, "by applicant", loggedActions(s.Log("applicant_id", id)), []string{"edit", "view", "delete"})
-	equal(t, "from a day", loggedActions(s.Log("member_id", mina.MemberID, "from", today, "to", today)), []string{"edit", "view", "add", "rights role_changed"})
-	equal(t, "up to a time", loggedActions(s.Log("to", s.Now().Add(-stacktest.Day).Format(time.RFC3339))), []string{"configure posting_created", "rights member_added", "list", "search"})
+	equal(
+		t,
+		"from a day",
+		loggedActions(s.Log("member_id", mina.MemberID, "from", today, "to", today)),
+		[]string{"edit", "view", "add", "rights role_changed"},
+	)
+	equal(
+		t,
+		"up to a time",
+		loggedActions(s.Log("to", s.Now().Add(-stacktest.Day).Format(time.RFC3339))),
+		[]string{"configure posting_created", "rights member_added", "list", "search"},
+	)
 	s.Refused(http.StatusUnprocessableEntity, "GET /v1/access-log?from=2027-02-01&to=2027-01-01", nil)
 	for _, line := range s.Log() {
 		equal(t, "the address of "+string(line.Action), line.Address, "127.0.0.1")

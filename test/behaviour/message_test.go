@@ -38,7 +38,13 @@ func reasons(m staff.Message) map[string]string {
 func TestMessageGoesToThoseOfItsPreviewInItsWords(t *testing.T) {
 	s, p := setup(t, J{"title": "Cook", "language": "en"})
 	words := func(body string) J {
-		return J{"name": "Result", "translations": J{"en": J{"subject": "{{posting}}", "body": body + " {{name}}: {{link}}"}, "ko": J{"subject": "결과", "body": "안녕하세요 {{name}}"}}}
+		return J{
+			"name": "Result",
+			"translations": J{
+				"en": J{"subject": "{{posting}}", "body": body + " {{name}}: {{link}}"},
+				"ko": J{"subject": "결과", "body": "안녕하세요 {{name}}"},
+			},
+		}
 	}
 	template := s.Create("POST /v1/templates", stacktest.With(words("Dear"), J{"posting_id": p}))
 	en, ko, moved := s.ApplyAs(p, 0, J{"name": "Ada {{link}}"}), s.ApplyAs(p, 1, J{"language": "ko"}), s.Apply(p, 2)
@@ -46,7 +52,12 @@ func TestMessageGoesToThoseOfItsPreviewInItsWords(t *testing.T) {
 	var phoneOnly struct{ IDs []string }
 	s.Do("POST /v1/registrations", J{"posting_id": p, "applicants": []J{{"name": "Bo", "phone": "010-0000-7777"}}}, &phoneOnly)
 	preview := s.Message(s.Create(messageList, J{"posting_id": p, "filter": J{}, "template": template, "dry_run": true}))
-	equal(t, "the preview", []any{preview.Total, len(preview.Texts), preview.Texts[0].Count, reasons(preview)}, []any{4, 2, 2, map[string]string{phoneOnly.IDs[0]: "no_address"}})
+	equal(
+		t,
+		"the preview",
+		[]any{preview.Total, len(preview.Texts), preview.Texts[0].Count, reasons(preview)},
+		[]any{4, 2, 2, map[string]string{phoneOnly.IDs[0]: "no_address"}},
+	)
 	equal(t, "its text", preview.Texts[0].Body, "Dear Ada {{link}}: [the link to the applicant's own page]")
 
 	me := s.NewMember("Mina", "recruiter")
@@ -63,13 +74,33 @@ func TestMessageGoesToThoseOfItsPreviewInItsWords(t *testing.T) {
 	s.Refused(http.StatusUnprocessableEntity, messageList, J{"preview": preview.ID, "subject": "Other", "body": "Other"})
 	sent := s.Message(s.Create(messageList, J{"preview": preview.ID}))
 	equal(t, "confirmed twice", s.Create(messageList, J{"preview": preview.ID}), sent.ID)
-	equal(t, "the message", []any{sent.State, sent.Sent, reasons(sent)}, []any{job.Done, 2, map[string]string{moved: "moved_meanwhile", phoneOnly.IDs[0]: "no_address"}})
+	equal(
+		t,
+		"the message",
+		[]any{sent.State, sent.Sent, reasons(sent)},
+		[]any{job.Done, 2, map[string]string{moved: "moved_meanwhile", phoneOnly.IDs[0]: "no_address"}},
+	)
 	mails := s.MailsTo()
-	equal(t, "mails", []int{len(mails[stacktest.Email(0)]), len(mails[stacktest.Email(1)]), len(mails[stacktest.Email(2)]), len(mails[stacktest.Email(5)])}, []int{2, 2, 1, 1})
-	equal(t, "the mail", mails[stacktest.Email(0)][1].Subject+"|"+mails[stacktest.Email(0)][1].Body, "Cook|Dear Ada {{link}}: "+s.URL+en.Page())
+	equal(
+		t,
+		"mails",
+		[]int{len(mails[stacktest.Email(0)]), len(mails[stacktest.Email(1)]), len(mails[stacktest.Email(2)]), len(mails[stacktest.Email(5)])},
+		[]int{2, 2, 1, 1},
+	)
+	equal(
+		t,
+		"the mail",
+		mails[stacktest.Email(0)][1].Subject+"|"+mails[stacktest.Email(0)][1].Body,
+		"Cook|Dear Ada {{link}}: "+s.URL+en.Page(),
+	)
 	equal(t, "the Korean one", mails[stacktest.Email(1)][1].Body, preview.Texts[1].Body)
 	last := s.History(en.ApplicantID)[1]
-	equal(t, "the history", []any{string(last.Type), last.Body, last.By != "", len(s.History(late))}, []any{"message", preview.Texts[0].Body, true, 1})
+	equal(
+		t,
+		"the history",
+		[]any{string(last.Type), last.Body, last.By != "", len(s.History(late))},
+		[]any{"message", preview.Texts[0].Body, true, 1},
+	)
 	equal(t, "traces of the links", s.Traces(en.Client.Key, ko.Client.Key), nil)
 	equal(t, "a link in a test copy or a log", strings.Contains(copies+s.Logs(), "jwa_"), false)
 	equal(t, "lines that a reviewer sees", len(s.NewReviewers(p, "Rae")[0].History(en.ApplicantID)), 1)
@@ -81,15 +112,30 @@ func TestMessageThatCannotWorkIsRefused(t *testing.T) {
 	ids := s.Register(p, 0, 2)
 	s.MoveQuietly(p, "offer", ids[0])
 	s.MoveQuietly(p, "rejected", ids[1])
-	other := s.Create("POST /v1/templates", J{"posting_id": s.NewPosting(), "name": "A", "translations": J{"ko": J{"subject": "A", "body": "A"}}})
+	other := s.Create(
+		"POST /v1/templates",
+		J{"posting_id": s.NewPosting(), "name": "A", "translations": J{"ko": J{"subject": "A", "body": "A"}}},
+	)
 	for want, fields := range map[string]J{
 		"body.body": {"subject": "A", "body": "{{salary}}"}, "body.subject": {"subject": "{{link}}", "body": "A"}, "body.body body.subject": {},
 		"body.send_at": {"notice": true, "send_at": s.Now().Add(-time.Hour)}, "body.template": {"template": other}, "body.tells": {"subject": "A", "body": "A", "tells": true},
 	} {
-		equal(t, "refused", strings.Join(locations(s.Refused(http.StatusUnprocessableEntity, messageList, stacktest.With(J{"posting_id": p, "filter": J{}}, fields))), " "), want)
+		equal(
+			t,
+			"refused",
+			strings.Join(
+				locations(s.Refused(http.StatusUnprocessableEntity, messageList, stacktest.With(J{"posting_id": p, "filter": J{}}, fields))),
+				" ",
+			),
+			want,
+		)
 	}
 	s.Refused(http.StatusUnprocessableEntity, messageList, J{"posting_id": p, "filter": J{}, "notice": true, "subject": "A", "body": "A"})
-	s.Refused(http.StatusUnprocessableEntity, "POST /v1/templates", J{"name": "A", "translations": J{"en": J{"subject": "A", "body": "{{nickname}}"}}})
+	s.Refused(
+		http.StatusUnprocessableEntity,
+		"POST /v1/templates",
+		J{"name": "A", "translations": J{"en": J{"subject": "A", "body": "{{nickname}}"}}},
+	)
 	s.Refused(http.StatusConflict, "PUT /v1/templates/"+other, J{"name": "B", "version": 7})
 	m := s.Message(s.Create(messageList, J{"posting_id": p, "ids": ids[:1], "subject": "A", "body": "At {{interview_time}}"}))
 	equal(t, "one without an interview", reasons(m), map[string]string{ids[0]: "no_interview"})
@@ -103,11 +149,21 @@ func TestToldFollowsWhatHasReallyGoneOut(t *testing.T) {
 	s.Do("PATCH /v1/applicants/"+noticed.ApplicantID, J{"stage": "interview", "notify": true}, nil)
 	s.MoveQuietly(p, "rejected", quiet.ApplicantID, failed.ApplicantID, bounced.ApplicantID)
 	equal(t, "after the moves", untold(s), sorted(quiet.ApplicantID, failed.ApplicantID, bounced.ApplicantID))
-	equal(t, "the posting's count, and the pages", []any{*s.Posting(p).Untold, first.Get().Stage, noticed.Get().Stage, quiet.Get().Stage}, []any{3, "", "interview", ""})
+	equal(
+		t,
+		"the posting's count, and the pages",
+		[]any{*s.Posting(p).Untold, first.Get().Stage, noticed.Get().Stage, quiet.Get().Stage},
+		[]any{3, "", "interview", ""},
+	)
 
 	s.Fail(mailTo(stacktest.Email(3)), &smithy.GenericAPIError{Code: "MessageRejected"})
 	m := s.Announce(p)
-	equal(t, "the announcement", []any{m.Sent, reasons(m)}, []any{1, map[string]string{failed.ApplicantID: "provider_refused", bounced.ApplicantID: "bounced"}})
+	equal(
+		t,
+		"the announcement",
+		[]any{m.Sent, reasons(m)},
+		[]any{1, map[string]string{failed.ApplicantID: "provider_refused", bounced.ApplicantID: "bounced"}},
+	)
 	equal(t, "after it", untold(s), sorted(failed.ApplicantID, bounced.ApplicantID))
 	equal(t, "the pages", []string{quiet.Get().Stage, failed.Get().Stage, bounced.Get().Stage}, []string{"rejected", "", ""})
 
@@ -122,7 +178,12 @@ func TestToldFollowsWhatHasReallyGoneOut(t *testing.T) {
 	m = s.Announce(p, J{"filter": J{"q": stacktest.Email(2)}})
 	equal(t, "one who was told", reasons(m), map[string]string{quiet.ApplicantID: "already_told"})
 	equal(t, "unless it is meant", s.Announce(p, J{"filter": J{"q": stacktest.Email(2)}, "again": true}).Sent, 1)
-	equal(t, "one who has not moved", reasons(s.Announce(p, J{"filter": J{"stage": "applied"}})), map[string]string{first.ApplicantID: "nothing_to_tell"})
+	equal(
+		t,
+		"one who has not moved",
+		reasons(s.Announce(p, J{"filter": J{"stage": "applied"}})),
+		map[string]string{first.ApplicantID: "nothing_to_tell"},
+	)
 	s.AuditIsClean()
 }
 
@@ -200,7 +261,11 @@ func TestDeadLetterIsCheckedAgainWhenItIsReplayed(t *testing.T) {
 	ids := s.Register(p, 0, 3)
 	s.MoveQuietly(p, "rejected", ids...)
 	s.Break(local.MailFault)
-	kept, cancelled := s.Message(s.Create(messageList, J{"posting_id": p, "ids": ids[:2], "notice": true})), s.Message(s.Create(messageList, J{"posting_id": p, "ids": ids[2:], "notice": true}))
+	kept, cancelled := s.Message(
+		s.Create(messageList, J{"posting_id": p, "ids": ids[:2], "notice": true}),
+	), s.Message(
+		s.Create(messageList, J{"posting_id": p, "ids": ids[2:], "notice": true}),
+	)
 	var outage failures.Outage
 	s.Do("GET /v1/outage", nil, &outage)
 	equal(t, "the outage", []any{outage.Waiting, outage.NextTry.Sub(s.Now()).Round(time.Minute)}, []any{3, time.Minute})

@@ -48,14 +48,19 @@ type stored struct {
 
 func record(s *stacktest.Stack, p string) stored {
 	s.Do("PATCH /v1/company", J{"templates": J{"offer": J{"subject": "Offer", "body": "Dear {{name}}"}}}, nil)
-	id := s.Keyed("k").Apply(p, 0, J{"name": "홍길동", "answers": J{"os": "Linux"}, "resume": s.Upload(p, application.Resume, "cv.pdf", sample.PDF("x"))})
+	id := s.Keyed("k").
+		Apply(p, 0, J{"name": "홍길동", "answers": J{"os": "Linux"}, "resume": s.Upload(p, application.Resume, "cv.pdf", sample.PDF("x"))})
 	s.Do("POST /v1/applicants/"+id+"/notes", J{"text": "A note"}, nil)
 	s.Settle()
 	s.Break(local.MailFault)
 	s.Apply(p, 0)
 	s.Settle()
 	s.Break(local.StreamFault)
-	s.Do("POST /v1/imports", J{"posting_id": p, "upload": s.Upload(p, application.Spreadsheet, "a.csv", []byte("name,email\nA,a@example.com\n"))}, nil)
+	s.Do(
+		"POST /v1/imports",
+		J{"posting_id": p, "upload": s.Upload(p, application.Spreadsheet, "a.csv", []byte("name,email\nA,a@example.com\n"))},
+		nil,
+	)
 	move := s.Create("POST /v1/moves", J{"posting_id": p, "ids": []string{id}, "to_stage": "offer", "notify": true})
 	all := stored{At: s.Now(), Key: s.Client.Key, Applicant: id, Posting: p, Move: move, Objects: map[string][]byte{}}
 	for _, item := range s.Items() {
@@ -109,7 +114,11 @@ func TestDataOfEveryReleasedFormatOpensAndItsWorkFinishes(t *testing.T) {
 	t.Parallel()
 	if *recordFormat != "" {
 		s := stacktest.New(t)
-		data, err := json.MarshalIndent(record(s, s.NewPosting(J{"questions": []J{{"id": "os", "label": "OS", "type": "choice", "options": []string{"Linux"}}}})), "", " ")
+		data, err := json.MarshalIndent(
+			record(s, s.NewPosting(J{"questions": []J{{"id": "os", "label": "OS", "type": "choice", "options": []string{"Linux"}}}})),
+			"",
+			" ",
+		)
 		s.Must(err)
 		s.Must(os.WriteFile(filepath.Join("testdata", *recordFormat+".json"), data, 0o644))
 	}
@@ -127,7 +136,12 @@ func TestDataOfEveryReleasedFormatOpensAndItsWorkFinishes(t *testing.T) {
 					killed = errors.Is(err, local.ErrDied)
 					migrated(s, migrate.Migration{PageSize: 8})
 					before := revisions(s)
-					equal(t, "a second run, and a forced one", []int{migrated(s, migrate.Migration{}).Changed, migrated(s, migrate.Migration{Again: true}).Changed}, []int{0, 0})
+					equal(
+						t,
+						"a second run, and a forced one",
+						[]int{migrated(s, migrate.Migration{}).Changed, migrated(s, migrate.Migration{Again: true}).Changed},
+						[]int{0, 0},
+					)
 					equal(t, "what they wrote", revisions(s), before)
 					s.Mend()
 					opensWhole(t, s, all)
@@ -172,9 +186,19 @@ func opensWhole(t *testing.T, s *stacktest.Stack, all stored) {
 	s.Pass(6 * time.Minute)
 	s.Pass(time.Minute)
 	a := s.Applicant(all.Applicant)
-	equal(t, "applicant", []any{a.Stage, a.Notes[0].Text, len(a.Duplicates), download(s, a.Resume.URL)[:5]}, []any{"offer", "A note", 1, []byte("%PDF-")})
+	equal(
+		t,
+		"applicant",
+		[]any{a.Stage, a.Notes[0].Text, len(a.Duplicates), download(s, a.Resume.URL)[:5]},
+		[]any{"offer", "A note", 1, []byte("%PDF-")},
+	)
 	equal(t, "their number and their note's audience", []any{a.Code, a.Notes[0].Audience}, []any{a.ID[20:], posting.Team})
-	equal(t, "their words, indexed again", []any{idsOf(s.Find("text", "x note")), a.Resume.Text}, []any{[]string{a.ID}, application.TextIndexed})
+	equal(
+		t,
+		"their words, indexed again",
+		[]any{idsOf(s.Find("text", "x note")), a.Resume.Text},
+		[]any{[]string{a.ID}, application.TextIndexed},
+	)
 	var move staff.Move
 	s.Do("GET /v1/moves/"+all.Move, nil, &move)
 	equal(t, "move, count and mails", []any{move.State, s.Posting(all.Posting).ApplicantCount, len(s.Sent("mail"))}, []any{job.Done, 3, 2})
@@ -212,7 +236,12 @@ func TestMigrationKeepsWhatFormat1KnewOfItsMoves(t *testing.T) {
 		[]string{"Unmoved true [applied]", "Told true [applied stageoffer notedeleted]", "Quiet null [applied stagerejected]"})
 	var funnel reports.Funnel
 	s.Do("GET /v1/postings/"+all.Posting+"/funnel", nil, &funnel)
-	equal(t, "who reached each stage", api.Map(funnel.Stages, func(stage reports.FunnelStage) int { return stage.Reached }), []int{3, 0, 0, 1, 0, 1})
+	equal(
+		t,
+		"who reached each stage",
+		api.Map(funnel.Stages, func(stage reports.FunnelStage) int { return stage.Reached }),
+		[]int{3, 0, 0, 1, 0, 1},
+	)
 	s.AuditIsClean()
 
 	s.Do("PATCH /v1/postings/"+all.Posting, J{"status": "closed"}, nil)
@@ -229,7 +258,10 @@ func TestMigrationTakesOwedWebhooksOfFormat2(t *testing.T) {
 	s.Break(local.StreamFault)
 	s.Change(func(tx *table.Tx) {
 		kind := outbox.Kind[J]{Spec: outbox.Spec{Name: "event_webhook", Queue: hiring.WebhooksQueue}}
-		outbox.Save(tx, kind.New(outbox.NewEvent("applicant.moved", s.ID, p, tx.Now()), J{"type": webhook.StageChanged, "endpoint": endpoints.Items[0].ID}, id))
+		outbox.Save(
+			tx,
+			kind.New(outbox.NewEvent("applicant.moved", s.ID, p, tx.Now()), J{"type": webhook.StageChanged, "endpoint": endpoints.Items[0].ID}, id),
+		)
 	})
 	before := calls.Load()
 	migrated(s, migrate.Migration{})

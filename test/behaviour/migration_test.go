@@ -46,10 +46,20 @@ func TestMigrationKeepsWhatWasSeenAndAskedForAndChangesNothingTwice(t *testing.T
 	leaving.Do(leaving.Route("DELETE"), nil, nil)
 	asFormat2(s, kept.ApplicantID, leaving.ApplicantID)
 
-	equal(t, "a dry run, and the run", []migrate.Result{migrated(s, migrate.Migration{DryRun: true}), migrated(s, migrate.Migration{})}, []migrate.Result{{From: 2, To: 3, Changed: 3}, {From: 2, To: 3, Changed: 3}})
+	equal(
+		t,
+		"a dry run, and the run",
+		[]migrate.Result{migrated(s, migrate.Migration{DryRun: true}), migrated(s, migrate.Migration{})},
+		[]migrate.Result{{From: 2, To: 3, Changed: 3}, {From: 2, To: 3, Changed: 3}},
+	)
 	equal(t, "a second run", migrated(s, migrate.Migration{Again: true}), migrate.Result{From: 3, To: 3})
 	number := kept.ApplicantID[20:]
-	equal(t, "their number, and who finds it", []any{kept.Get().Number, len(s.Find("q", number)), len(rae.Find("q", number))}, []any{number, 1, 0})
+	equal(
+		t,
+		"their number, and who finds it",
+		[]any{kept.Get().Number, len(s.Find("q", number)), len(rae.Find("q", number))},
+		[]any{number, 1, 0},
+	)
 	equal(t, "what the blind reviewer saw before", among(seenBy(rae.Company, kept.ApplicantID), "Xyzzy"), []string{"Xyzzy"})
 	s.PassDays(3)
 	equal(t, "after the hold", idsOf(s.Find()), []string{kept.ApplicantID})
@@ -89,7 +99,12 @@ func TestDataOfALaterFormatIsRefused(t *testing.T) {
 	s, _ := setup(t)
 	s.Change(func(tx *table.Tx) { format.Item().Overwrite(tx, &format.Format{Number: format.Current + 1}) })
 	_, err := migrate.Migration{DB: s.DB}.Run(t.Context())
-	equal(t, "the migration, and a function's start", []bool{errors.Is(err, format.ErrLater), errors.Is(s.Replace("Staff", staffapp.Build), format.ErrLater)}, []bool{true, true})
+	equal(
+		t,
+		"the migration, and a function's start",
+		[]bool{errors.Is(err, format.ErrLater), errors.Is(s.Replace("Staff", staffapp.Build), format.ErrLater)},
+		[]bool{true, true},
+	)
 }
 
 func TestMigrationFindsWhoWasToldInTheirNoticesRow(t *testing.T) {
@@ -107,7 +122,12 @@ func TestMigrationFindsWhoWasToldInTheirNoticesRow(t *testing.T) {
 	}
 	asFormat2(s, noticed.ApplicantID, quiet)
 	migrated(s, migrate.Migration{})
-	equal(t, "told", []*bool{s.Applicant(noticed.ApplicantID).Told, s.Find("q", stacktest.Email(0))[0].Told, s.Find("q", stacktest.Email(1))[0].Told}, []*bool{new(true), new(true), nil})
+	equal(
+		t,
+		"told",
+		[]*bool{s.Applicant(noticed.ApplicantID).Told, s.Find("q", stacktest.Email(0))[0].Told, s.Find("q", stacktest.Email(1))[0].Told},
+		[]*bool{new(true), new(true), nil},
+	)
 	equal(t, "the filters", []any{untold(s), idsOf(s.Find("told", "true"))}, []any{[]string{}, []string{noticed.ApplicantID}})
 	s.MoveQuietly(p, "rejected", noticed.ApplicantID)
 	equal(t, "the page after a quiet move", noticed.Get().Stage, "offer")

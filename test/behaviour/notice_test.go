@@ -65,7 +65,12 @@ func TestDryRunShowsTheNumberAndMessageAndTheMoveListsTheUnreached(t *testing.T)
 	s, p := setup(t, J{"language": "en"})
 	var out struct{ IDs []string }
 	s.Keyed("k").Do(register, J{"posting_id": p, "applicants": []J{
-		{"name": "A", "phone": "010-0000-0001"}, {"name": "B", "email": "bounce@simulator.amazonses.com"}, {"name": "C", "email": "c@example.com"},
+		{
+			"name":  "A",
+			"phone": "010-0000-0001",
+		},
+		{"name": "B", "email": "bounce@simulator.amazonses.com"},
+		{"name": "C", "email": "c@example.com"},
 	}}, &out)
 	request := J{"posting_id": p, "ids": append(out.IDs, out.IDs[2]), "to_stage": "interview", "notify": true}
 	var dry staff.Move
@@ -84,7 +89,11 @@ func TestDryRunShowsTheNumberAndMessageAndTheMoveListsTheUnreached(t *testing.T)
 
 func TestEditedTemplateIsWhatArrives(t *testing.T) {
 	s, p := setup(t, J{"title": "Go\r\nBcc: spy@example.com"})
-	bad := s.Refused(http.StatusUnprocessableEntity, "PATCH /v1/company", J{"templates": J{"offer": J{"subject": "{{nickname}}", "body": "{name}"}}})
+	bad := s.Refused(
+		http.StatusUnprocessableEntity,
+		"PATCH /v1/company",
+		J{"templates": J{"offer": J{"subject": "{{nickname}}", "body": "{name}"}}},
+	)
 	equal(t, "fields", locations(bad), []string{"body.templates.offer.body", "body.templates.offer.subject"})
 	s.Do("PATCH /v1/company", J{
 		"sender_name": `채용 "팀"`, "reply_to": "hr@example.com",
@@ -96,11 +105,18 @@ func TestEditedTemplateIsWhatArrives(t *testing.T) {
 
 	mail := s.Sent("mail")[0]
 	equal(t, "mail", []string{mail.From, mail.Subject, mail.Body}, []string{
-		`채용 "팀" <jiwon@example.com>`, "Go Bcc: spy@example.com: <b>{{company}}</b> Cc: x", "Dear <b>{{company}}</b> Cc: x,\n한빛소프트 makes an offer.",
+		`채용 "팀" <jiwon@example.com>`,
+		"Go Bcc: spy@example.com: <b>{{company}}</b> Cc: x",
+		"Dear <b>{{company}}</b> Cc: x,\n한빛소프트 makes an offer.",
 	})
 	for _, call := range calls() {
 		if in, ok := call.Input.(*sesv2.SendEmailInput); ok {
-			equal(t, "reply-to, and no HTML", []any{strings.Join(in.ReplyToAddresses, ""), in.Content.Simple.Body.Html == nil}, []any{"hr@example.com", true})
+			equal(
+				t,
+				"reply-to, and no HTML",
+				[]any{strings.Join(in.ReplyToAddresses, ""), in.Content.Simple.Body.Html == nil},
+				[]any{"hr@example.com", true},
+			)
 		}
 	}
 }

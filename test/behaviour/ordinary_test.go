@@ -64,7 +64,12 @@ func TestNoMailWithACalendarHoldsASecret(t *testing.T) {
 	for _, mail := range s.MailsTo()[stacktest.Email(0)] {
 		if len(mail.Attachments) > 0 {
 			calendars++
-			equal(t, "links to their own page", strings.Contains(mail.Body+strings.ReplaceAll(mail.Attachments[0].Text, "\r\n ", ""), self.Client.Key), false)
+			equal(
+				t,
+				"links to their own page",
+				strings.Contains(mail.Body+strings.ReplaceAll(mail.Attachments[0].Text, "\r\n ", ""), self.Client.Key),
+				false,
+			)
 			contains(t, mail.Body, s.URL+"/application/lost/"+s.ID+"\n")
 		}
 	}

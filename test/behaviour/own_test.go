@@ -18,7 +18,12 @@ import (
 	"jiwon/internal/local/stacktest"
 )
 
-var whyAndWork = J{"questions": []J{{"id": "why", "label": "Why?", "type": "long_text", "required": true}, {"id": "work", "label": "Portfolio", "type": "file"}}}
+var whyAndWork = J{
+	"questions": []J{
+		{"id": "why", "label": "Why?", "type": "long_text", "required": true},
+		{"id": "work", "label": "Portfolio", "type": "file"},
+	},
+}
 
 func why(text string) J { return J{"answers": J{"why": text}} }
 
@@ -92,7 +97,15 @@ func TestNothingThatStaffDoShowsToTheApplicant(t *testing.T) {
 	s.Apply(p, 0, why("A twin"))
 	s.NewReviewers(p, "Rae")[0].Score(id, 1)
 	s.Do("POST /v1/applicants/"+id+"/notes", J{"text": "Weak"}, nil)
-	s.Do("PATCH /v1/applicants/"+id, J{"stage": "rejected", "tags": []string{"no"}, "answers": J{"work": s.Upload(p, application.Attachment, "found.pdf", sample.PDF("Found"))}}, nil)
+	s.Do(
+		"PATCH /v1/applicants/"+id,
+		J{
+			"stage":   "rejected",
+			"tags":    []string{"no"},
+			"answers": J{"work": s.Upload(p, application.Attachment, "found.pdf", sample.PDF("Found"))},
+		},
+		nil,
+	)
 	s.Do("POST /v1/applicants/"+id+"/files", J{"upload": s.Upload(p, application.Attachment, "task.pdf", sample.PDF("Task"))}, nil)
 	s.Do("POST /v1/applicants/"+id+"/files", J{"upload": s.Upload(p, application.Photo, "theirs.jpg", []byte("no photo"))}, nil)
 	s.Settle()
@@ -135,7 +148,12 @@ func TestStaffSeeACorrectionAndWhichReviewsCameBeforeIt(t *testing.T) {
 	s, p := setup(t, whyAndWork)
 	me, team := s.ApplyAs(p, 0, why("Kotlin")), s.NewReviewers(p, "Rae", "Sam")
 	team[0].Score(me.ApplicantID, 4)
-	equal(t, "an emptied answer", locations(me.Refused(http.StatusUnprocessableEntity, me.Route("PATCH"), J{"email": "", "answers": J{"why": ""}})), []string{"body.answers.why", "body.email"})
+	equal(
+		t,
+		"an emptied answer",
+		locations(me.Refused(http.StatusUnprocessableEntity, me.Route("PATCH"), J{"email": "", "answers": J{"why": ""}})),
+		[]string{"body.answers.why", "body.email"},
+	)
 	me.Correct(J{"name": "홍길동", "answers": J{"why": "Erlang"}})
 	equal(t, "found at once", idsOf(s.Find("q", "홍길동")), []string{me.ApplicantID})
 	team[1].Score(me.ApplicantID, 2)
@@ -153,7 +171,14 @@ func TestStaffSeeACorrectionAndWhichReviewsCameBeforeIt(t *testing.T) {
 
 func TestAfterTheDeadlineAnApplicantCanOnlyReadAndWithdraw(t *testing.T) {
 	s, p := setup(t, whyAndWork, J{"closes_at": time.Now().Add(time.Hour)})
-	me := s.ApplyAs(p, 0, J{"channel": "campusfair", "answers": J{"why": "privatereason", "work": s.Upload(p, application.Attachment, "privatework.pdf", sample.PDF("Work"))}})
+	me := s.ApplyAs(
+		p,
+		0,
+		J{
+			"channel": "campusfair",
+			"answers": J{"why": "privatereason", "work": s.Upload(p, application.Attachment, "privatework.pdf", sample.PDF("Work"))},
+		},
+	)
 	me = me.Showing(string(me.Correct(J{"email": "second@example.com"}).Token))
 	s.Pass(2 * time.Hour)
 	equal(t, "open", me.Get().Open, false)
@@ -174,7 +199,10 @@ func TestAfterTheDeadlineAnApplicantCanOnlyReadAndWithdraw(t *testing.T) {
 func TestFileIsReplacedOnlyByOneThatIsAccepted(t *testing.T) {
 	s, p := setup(t, whyAndWork, J{"language": "en"})
 	send := func(name string, data []byte) J {
-		return J{"resume": s.Upload(p, application.Resume, name, data), "answers": J{"why": "Because", "work": s.Upload(p, application.Attachment, name, data)}}
+		return J{
+			"resume":  s.Upload(p, application.Resume, name, data),
+			"answers": J{"why": "Because", "work": s.Upload(p, application.Attachment, name, data)},
+		}
 	}
 	me := s.ApplyAs(p, 0, send("first.pdf", sample.PDF("First")))
 	files := func() (all []string) {
@@ -188,7 +216,18 @@ func TestFileIsReplacedOnlyByOneThatIsAccepted(t *testing.T) {
 	equal(t, "at first", files(), []string{"attachment first.pdf ready", "resume first.pdf ready", "first.pdf"})
 
 	me.Correct(send("see evil.example.exe", []byte("MZ\x00\x00")))
-	equal(t, "after a bad one", files(), []string{"attachment first.pdf ready", "attachment see evil.example.exe rejected", "resume first.pdf ready", "resume see evil.example.exe rejected", "first.pdf"})
+	equal(
+		t,
+		"after a bad one",
+		files(),
+		[]string{
+			"attachment first.pdf ready",
+			"attachment see evil.example.exe rejected",
+			"resume first.pdf ready",
+			"resume see evil.example.exe rejected",
+			"first.pdf",
+		},
+	)
 	told := s.MailsTo()[stacktest.Email(0)][1:]
 	equal(t, "mails", len(told), 2)
 	for _, place := range []string{"Résumé: ", "Portfolio: "} {
@@ -245,7 +284,12 @@ func TestLostLinkIsMailedWithoutSayingWhoHasApplied(t *testing.T) {
 	equal(t, "the calls for a stranger", asked["stranger@example.com"], asked[" "+strings.ToUpper(stacktest.Email(0))])
 	mails := s.MailsTo()
 	equal(t, "mails", []int{len(mails), len(mails[stacktest.Email(0)])}, []int{2, 3})
-	equal(t, "what the links open", sorted(api.Map(mails[stacktest.Email(0)][1:], func(m local.Sent) string { return s.Linked(m.Body)[0].Get().ID })...), []string{first.ApplicantID, second})
+	equal(
+		t,
+		"what the links open",
+		sorted(api.Map(mails[stacktest.Email(0)][1:], func(m local.Sent) string { return s.Linked(m.Body)[0].Get().ID })...),
+		[]string{first.ApplicantID, second},
+	)
 	equal(t, "traces", s.Traces("stranger@"), nil)
 	equal(t, "dead letters", s.DeadLetters(), nil)
 }
@@ -277,7 +321,12 @@ func TestMailIsInTheLanguageAppliedInAndTheChannelIsKept(t *testing.T) {
 	s.Do("PATCH /v1/applicants/"+english.ApplicantID, J{"stage": "rejected", "notify": true}, nil)
 	mails := s.MailsTo()
 	own := strings.TrimSpace(mails[stacktest.Email(0)][0].Body)
-	equal(t, "the company's own receipt, with the link at its end", []bool{strings.HasPrefix(own, "우리 문구"), strings.HasSuffix(own, korean.Page())}, []bool{true, true})
+	equal(
+		t,
+		"the company's own receipt, with the link at its end",
+		[]bool{strings.HasPrefix(own, "우리 문구"), strings.HasSuffix(own, korean.Page())},
+		[]bool{true, true},
+	)
 	contains(t, mails[stacktest.Email(1)][0].Body, "Application number: "+english.Number)
 	contains(t, mails[stacktest.Email(1)][1].Body, "we are sorry")
 	contains(t, fetch(s, english.Page()), `<html lang="en">`)
@@ -287,5 +336,10 @@ func TestMailIsInTheLanguageAppliedInAndTheChannelIsKept(t *testing.T) {
 	blind := s.NewReviewers(p, "Rae")[0]
 	equal(t, "for a blind reviewer", []any{len(blind.Find("channel", "linkedin")), blind.Applicant(english.ApplicantID).Channel}, []any{0, ""})
 	bad := stacktest.Application(p, 2, J{"language": "fr", "channel": strings.Repeat("x", 61)})
-	equal(t, "refused", locations(s.Refused(http.StatusUnprocessableEntity, "POST /v1/applications", bad)), []string{"body.channel", "body.language"})
+	equal(
+		t,
+		"refused",
+		locations(s.Refused(http.StatusUnprocessableEntity, "POST /v1/applications", bad)),
+		[]string{"body.channel", "body.language"},
+	)
 }

@@ -19,7 +19,16 @@ func exportedCSV(s *stacktest.Stack, postingID string) string {
 }
 
 func TestAnswersToARemovedQuestionKeepTheirLabelInExports(t *testing.T) {
-	city, tools := J{"id": "city", "label": "City", "type": "text"}, J{"id": "tools", "label": "Tools", "type": "choices", "options": []string{"Go"}}
+	city, tools := J{
+		"id":    "city",
+		"label": "City",
+		"type":  "text",
+	}, J{
+		"id":      "tools",
+		"label":   "Tools",
+		"type":    "choices",
+		"options": []string{"Go"},
+	}
 	s, p := setup(t, J{"language": "en", "questions": []J{city, tools, {"id": "draft", "label": "Never answered", "type": "text"}}})
 	s.Apply(p, 0)
 	id := s.Apply(p, 1, J{"answers": J{"city": "Busan", "tools": []string{"Go"}}})
@@ -32,7 +41,11 @@ func TestAnswersToARemovedQuestionKeepTheirLabelInExports(t *testing.T) {
 	var a struct{ Answers J }
 	s.Do("GET /v1/applicants/"+id, nil, &a)
 	equal(t, "the answers", a.Answers, J{"city": "Busan", "tools": []any{"Go"}})
-	refused := s.Refused(http.StatusUnprocessableEntity, "POST /v1/applications", stacktest.Application(p, 2, J{"answers": J{"city": "Seoul"}}))
+	refused := s.Refused(
+		http.StatusUnprocessableEntity,
+		"POST /v1/applications",
+		stacktest.Application(p, 2, J{"answers": J{"city": "Seoul"}}),
+	)
 	contains(t, refused.Error(), "has been removed")
 
 	s.Do("PATCH /v1/postings/"+p, J{"questions": []J{city}}, nil)

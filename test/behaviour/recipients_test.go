@@ -33,7 +33,15 @@ func TestRemovedMemberFollowsNoPostingAnyMore(t *testing.T) {
 
 func TestNameThatHoldsALinkOrAnAddressIsNotMailed(t *testing.T) {
 	s, p := setup(t, J{"language": "en", "followers": []string{"team@example.com"}})
-	lures := []string{"Claim your prize at https://prize.example", "prize.example", "ｐｒｉｚｅ．ｅｘａｍｐｌｅ", "prize。example", "Write to prize@example", "prize t.me/x", "prize 010-0000-1234"}
+	lures := []string{
+		"Claim your prize at https://prize.example",
+		"prize.example",
+		"ｐｒｉｚｅ．ｅｘａｍｐｌｅ",
+		"prize。example",
+		"Write to prize@example",
+		"prize t.me/x",
+		"prize 010-0000-1234",
+	}
 	for n, name := range lures {
 		s.Do("PATCH /v1/applicants/"+s.Apply(p, n, J{"name": name}), J{"stage": "offer", "notify": true}, nil)
 	}

@@ -33,7 +33,8 @@ func TestBlanksNeverMatch(t *testing.T) {
 	s, p := setup(t)
 	s.Apply(p, 0, J{"name": "홍길동"}, noPhone)
 	s.Apply(p, 1, J{"name": "홍길동"}, noPhone)
-	s.Keyed("k").Do(register, J{"posting_id": p, "applicants": []J{{"name": "A", "phone": "010-0000-0001"}, {"name": "B", "phone": "010-0000-0002"}}}, nil)
+	s.Keyed("k").
+		Do(register, J{"posting_id": p, "applicants": []J{{"name": "A", "phone": "010-0000-0001"}, {"name": "B", "phone": "010-0000-0002"}}}, nil)
 	equal(t, "duplicates", marked(s), nil)
 }
 
@@ -102,7 +103,12 @@ func TestApplicationBeforeItsStagesExistSucceeds(t *testing.T) {
 	p := s.NewPosting(J{"language": "en"})
 	s.Mend()
 	s.Apply(p, 0)
-	equal(t, "the stages effect still waits", slices.ContainsFunc(s.Rows(posting.Stages.Name), func(r *outbox.Row) bool { return r.State == outbox.Pending }), true)
+	equal(
+		t,
+		"the stages effect still waits",
+		slices.ContainsFunc(s.Rows(posting.Stages.Name), func(r *outbox.Row) bool { return r.State == outbox.Pending }),
+		true,
+	)
 	s.Pass(6 * time.Minute)
 	equal(t, "stages", stagesOf(s, p), []string{"Applied 1", "Screening 0", "Interview 0", "Offer 0", "Hired 0", "Rejected 0"})
 }
@@ -110,7 +116,15 @@ func TestApplicationBeforeItsStagesExistSucceeds(t *testing.T) {
 func TestStagesAreRenamedAddedAndReorderedButNotRemoved(t *testing.T) {
 	s, p := setup(t)
 	id := s.Apply(p, 0)
-	stages := []J{{"id": "rejected", "name": "F"}, {"name": "Task"}, {"id": "applied", "name": "A"}, {"id": "screening", "name": "B"}, {"id": "interview", "name": "C"}, {"id": "offer", "name": "D"}, {"id": "hired", "name": "E"}}
+	stages := []J{
+		{"id": "rejected", "name": "F"},
+		{"name": "Task"},
+		{"id": "applied", "name": "A"},
+		{"id": "screening", "name": "B"},
+		{"id": "interview", "name": "C"},
+		{"id": "offer", "name": "D"},
+		{"id": "hired", "name": "E"},
+	}
 	s.Refused(http.StatusUnprocessableEntity, "PATCH /v1/postings/"+p, J{"stages": stages[1:]})
 	s.Do("PATCH /v1/postings/"+p, J{"stages": stages}, nil)
 	s.Do("PATCH /v1/applicants/"+id, J{"stage": s.Posting(p).Stages[1].ID}, nil)
@@ -133,8 +147,17 @@ func TestSearchFollowsAnEditAndAStaleEditIsRefused(t *testing.T) {
 func TestDeletionLeavesNoTraceInTableBucketOrLogs(t *testing.T) {
 	s, p := setup(t, J{"followers": []string{"team@example.com"}, "questions": []J{{"id": "why", "label": "Why?", "type": "text"}}})
 	id := s.Keyed("k").Apply(p, 0, J{
-		"name": "탁뷁쉛", "email": "qzvx@example.net", "phone": "010-0000-8642", "answers": J{"why": "MYANSWER"},
-		"photo": s.Upload(p, application.Photo, "MYFACE.jpg", sample.Photo(60, 60)), "resume": s.Upload(p, application.Resume, "MYLIFE.pdf", sample.PDF("x")),
+		"name":    "탁뷁쉛",
+		"email":   "qzvx@example.net",
+		"phone":   "010-0000-8642",
+		"answers": J{"why": "MYANSWER"},
+		"photo": s.Upload(
+			p,
+			application.Photo,
+			"MYFACE.jpg",
+			sample.Photo(60, 60),
+		),
+		"resume": s.Upload(p, application.Resume, "MYLIFE.pdf", sample.PDF("x")),
 	})
 	s.Do("POST /v1/applicants/"+id+"/notes", J{"text": "MYNOTE"}, nil)
 	s.Do("PATCH /v1/applicants/"+id, J{"name": "Zyxwv Qqq", "stage": "offer", "notify": true}, nil)
@@ -147,7 +170,12 @@ func TestDeletionLeavesNoTraceInTableBucketOrLogs(t *testing.T) {
 	s.Settle()
 	equal(t, "after", s.Traces(append(held, "zyxwv", "탁", "뷁", "쉛", "ㅂㅅ")...), nil)
 	equal(t, "objects", s.Objects(""), nil)
-	equal(t, "markers and groups", slices.ContainsFunc(s.Items(), func(i local.Item) bool { return i.Text("type") == "marker" || i.Text("type") == "group" }), false)
+	equal(
+		t,
+		"markers and groups",
+		slices.ContainsFunc(s.Items(), func(i local.Item) bool { return i.Text("type") == "marker" || i.Text("type") == "group" }),
+		false,
+	)
 	s.AuditIsClean()
 }
 
@@ -164,7 +192,12 @@ func TestDeletionHoldsWhileItsPurgeFailsAndItsReceiptIsSkipped(t *testing.T) {
 	s.Mend()
 	s.Pass(time.Minute)
 	s.Pass(time.Hour) // both were replayed at once, so it may have been postponed for the receipt
-	equal(t, "states", []outbox.State{s.Row(privacy.Purge.Name).State, s.Row(messages.Receipt.Name).State}, []outbox.State{outbox.Done, outbox.Skipped})
+	equal(
+		t,
+		"states",
+		[]outbox.State{s.Row(privacy.Purge.Name).State, s.Row(messages.Receipt.Name).State},
+		[]outbox.State{outbox.Done, outbox.Skipped},
+	)
 }
 
 func TestErasingAPostingWaitsForItsMessagesUnlessForced(t *testing.T) {

@@ -33,10 +33,13 @@ func TestEveryCreatingPostMakesOneThingForOneKey(t *testing.T) {
 		count := func() int { return len(stacktest.Values[any](s, s.Items(), c.itemType)) }
 		before := count()
 
-		s.Intercept(stacktest.First(1, func(call *local.Call) bool { return call.Writes(c.itemType) }), func(_ context.Context, _ *local.Call, do func() error) error {
-			s.Must(do())
-			return local.Unavailable // the reply is lost
-		})
+		s.Intercept(
+			stacktest.First(1, func(call *local.Call) bool { return call.Writes(c.itemType) }),
+			func(_ context.Context, _ *local.Call, do func() error) error {
+				s.Must(do())
+				return local.Unavailable // the reply is lost
+			},
+		)
 		keyed.Refused(http.StatusServiceUnavailable, route, c.body)
 		var first, second J
 		keyed.Do(route, c.body, &first)

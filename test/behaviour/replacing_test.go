@@ -57,7 +57,12 @@ func TestFirstFileThatCannotBeOpenedIsRefusedOnlyIfItsSenderCanBeAsked(t *testin
 		applied, entered := s.Apply(p, n, withResume(s, p, "cv.pdf", data)), s.Register(p, 10+n, 1)[0]
 		s.Create("POST /v1/applicants/"+entered+"/files", J{"upload": s.Upload(p, application.Resume, "cv.pdf", data)})
 		s.Settle()
-		equal(t, "the applicant's", []any{s.Applicant(applied).Resume.Status, len(s.MailsTo()[stacktest.Email(n)])}, []any{application.Rejected, 2})
+		equal(
+			t,
+			"the applicant's",
+			[]any{s.Applicant(applied).Resume.Status, len(s.MailsTo()[stacktest.Email(n)])},
+			[]any{application.Rejected, 2},
+		)
 		kept := s.Applicant(entered).Resume
 		equal(t, "staff's", []any{kept.Status, kept.Text, download(s, kept.URL)}, []any{application.Ready, application.TextNone, data})
 	}

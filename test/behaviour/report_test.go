@@ -49,7 +49,14 @@ func TestFunnelEqualsACountFromTheHistories(t *testing.T) {
 			s, p := setup(t)
 			random, stages := rand.New(rand.NewPCG(seed, 19)), []string{"applied", "screening", "interview", "offer", "hired", "rejected"}
 			ids := s.Register(p, 100, 5)
-			s.Create("POST /v1/imports", J{"posting_id": p, "columns": J{"C": "stage"}, "upload": s.Upload(p, "import", "a.csv", []byte("name,email,at,applied at\nA,a@example.com,offer,2026-01-05"))})
+			s.Create(
+				"POST /v1/imports",
+				J{
+					"posting_id": p,
+					"columns":    J{"C": "stage"},
+					"upload":     s.Upload(p, "import", "a.csv", []byte("name,email,at,applied at\nA,a@example.com,offer,2026-01-05")),
+				},
+			)
 			s.Settle()
 			imported := s.Find("stage", "offer")[0].ID
 			ids = append(ids, imported)
@@ -102,7 +109,12 @@ func TestFunnelEqualsACountFromTheHistories(t *testing.T) {
 				count := func(outcome string) int {
 					return len(s.Find("channel", c.Channel, "no_channel", fmt.Sprint(c.Channel == ""), "outcome", outcome))
 				}
-				equal(t, c.Channel, c.Results, reports.Results{Total: count(""), InProcess: count("in_process"), Hired: count("hired"), NotHired: count("not_hired")})
+				equal(
+					t,
+					c.Channel,
+					c.Results,
+					reports.Results{Total: count(""), InProcess: count("in_process"), Hired: count("hired"), NotHired: count("not_hired")},
+				)
 				counted[1] += c.Total
 			}
 			equal(t, "everyone is counted once", counted, []int{len(ids), len(ids)})

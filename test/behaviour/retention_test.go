@@ -43,8 +43,27 @@ func TestRetentionByDecisionErasesExactlyTheRightPeople(t *testing.T) {
 	s, p := setup(t, J{"title": "Round", "decision_retention_days": 20})
 	inEnglish(s)
 	resume := func() string { return s.Upload(p, application.Resume, "cv.pdf", sample.PDF("OWNWORDS")) }
-	rejected := []string{s.Apply(p, 0, J{"resume": resume(), "photo": s.Upload(p, application.Photo, "a.jpg", sample.Photo(9, 9))}), s.Apply(p, 1, J{"resume": resume()})}
-	hired, active, held, later, pooled := s.Apply(p, 2), s.Apply(p, 3), s.Apply(p, 4), s.Apply(p, 5), s.Apply(p, 6, J{"talent_pool": true, "resume": resume()})
+	rejected := []string{
+		s.Apply(p, 0, J{"resume": resume(), "photo": s.Upload(p, application.Photo, "a.jpg", sample.Photo(9, 9))}),
+		s.Apply(p, 1, J{"resume": resume()}),
+	}
+	hired, active, held, later, pooled := s.Apply(
+		p,
+		2,
+	), s.Apply(
+		p,
+		3,
+	), s.Apply(
+		p,
+		4,
+	), s.Apply(
+		p,
+		5,
+	), s.Apply(
+		p,
+		6,
+		J{"talent_pool": true, "resume": resume()},
+	)
 	s.NewReviewers(p, "Rae")[0].Score(pooled, 4, J{"comment": "STAFFREVIEW"})
 	s.Do("POST /v1/applicants/"+pooled+"/notes", J{"text": "STAFFNOTE"}, nil)
 	s.Do("PATCH /v1/applicants/"+pooled, J{"tags": []string{"STAFFTAG"}}, nil)
@@ -55,7 +74,12 @@ func TestRetentionByDecisionErasesExactlyTheRightPeople(t *testing.T) {
 	s.PlaceHold(held, 25)
 	s.PassDays(7)
 	moveTo(s, "rejected", later)
-	equal(t, "due within 20 days", sorted(idsOf(s.Find("erased_by", s.Now().Add(13*stacktest.Day+time.Minute).Format(time.RFC3339)))...), sorted(rejected[0], rejected[1], pooled))
+	equal(
+		t,
+		"due within 20 days",
+		sorted(idsOf(s.Find("erased_by", s.Now().Add(13*stacktest.Day+time.Minute).Format(time.RFC3339)))...),
+		sorted(rejected[0], rejected[1], pooled),
+	)
 
 	s.PassDays(4)
 	equal(t, "mails nine days before", subjectsTo(s, stacktest.Admin), nil)
@@ -77,8 +101,18 @@ func TestRetentionByDecisionErasesExactlyTheRightPeople(t *testing.T) {
 	} {
 		equal(t, route, s.Refused(http.StatusConflict, fmt.Sprintf(route, "/v1/applicants/"+pooled), body).Code, "pool_only")
 	}
-	equal(t, "told, and waiting to be", []any{*s.Applicant(pooled).Told, slices.Contains(idsOf(s.Find("told", "false")), pooled)}, []any{false, false})
-	equal(t, "the log", slices.ContainsFunc(s.Log("applicant_id", pooled), func(l staff.Access) bool { return l.Action == access.Erased }), true)
+	equal(
+		t,
+		"told, and waiting to be",
+		[]any{*s.Applicant(pooled).Told, slices.Contains(idsOf(s.Find("told", "false")), pooled)},
+		[]any{false, false},
+	)
+	equal(
+		t,
+		"the log",
+		slices.ContainsFunc(s.Log("applicant_id", pooled), func(l staff.Access) bool { return l.Action == access.Erased }),
+		true,
+	)
 	var funnel struct{ Total, Erased int }
 	s.Do("GET /v1/postings/"+p+"/funnel", nil, &funnel)
 	equal(t, "the report", fmt.Sprint(funnel), "{7 2}")
@@ -87,7 +121,9 @@ func TestRetentionByDecisionErasesExactlyTheRightPeople(t *testing.T) {
 	s.PassDays(10)
 	equal(t, "left in the end", sorted(idsOf(s.Find())...), sorted(hired, active))
 	equal(t, "the later records", records(s.Certified())[:3], []string{
-		"done retention by retention: 1 people, 1 files", "done retention by retention: 1 people, 0 files", "done retention by retention: 1 people, 0 files",
+		"done retention by retention: 1 people, 1 files",
+		"done retention by retention: 1 people, 0 files",
+		"done retention by retention: 1 people, 0 files",
 	})
 	s.AuditIsClean()
 }
@@ -162,12 +198,24 @@ func TestOutcomesStartWithHiredAndRejectedAndARenameAsks(t *testing.T) {
 	s.Do("PATCH /v1/postings/"+p, J{"stages": shown.Stages}, &shown)
 	equal(t, "version after sending them back", shown.Version, 1)
 
-	stages := []J{{"id": "applied", "name": "A"}, {"id": "screening", "name": "B"}, {"id": "interview", "name": "C"}, {"id": "offer", "name": "D"}, {"id": "hired", "name": "E", "outcome": "in_process"}, {"id": "rejected", "name": "F"}}
+	stages := []J{
+		{"id": "applied", "name": "A"},
+		{"id": "screening", "name": "B"},
+		{"id": "interview", "name": "C"},
+		{"id": "offer", "name": "D"},
+		{"id": "hired", "name": "E", "outcome": "in_process"},
+		{"id": "rejected", "name": "F"},
+	}
 	s.Do("PATCH /v1/postings/"+p, J{"stages": stages}, &shown)
 	equal(t, "after", outcomes(), strings.Repeat("in_process ", 5)+"not_hired ")
 	equal(t, "warnings", fmt.Sprint(len(shown.Warnings), " ", shown.Warnings[0].Location), "1 body.stages[5].outcome")
 	stages[0]["outcome"], stages[1]["outcome"] = "not_hired", "maybe"
-	equal(t, "refused", locations(s.Refused(http.StatusUnprocessableEntity, "PATCH /v1/postings/"+p, J{"stages": stages})), []string{"body.stages[0].outcome", "body.stages[1].outcome"})
+	equal(
+		t,
+		"refused",
+		locations(s.Refused(http.StatusUnprocessableEntity, "PATCH /v1/postings/"+p, J{"stages": stages})),
+		[]string{"body.stages[0].outcome", "body.stages[1].outcome"},
+	)
 }
 
 func TestOneRuleEndsTheOtherAndOnlyAnAdminChoosesAnUnusualOne(t *testing.T) {

@@ -35,7 +35,12 @@ func TestTenReviewersAtOnceGiveAnExactScoreAndCount(t *testing.T) {
 		var group sync.WaitGroup
 		for n, reviewer := range team {
 			group.Go(func() {
-				if _, err := reviewer.Client.Do(t.Context(), "PUT /v1/applicants/"+id+"/reviews/applied", J{"scores": J{"skill": 1 + n%5, "fit": 5}}, nil); err != nil {
+				if _, err := reviewer.Client.Do(
+					t.Context(),
+					"PUT /v1/applicants/"+id+"/reviews/applied",
+					J{"scores": J{"skill": 1 + n%5, "fit": 5}},
+					nil,
+				); err != nil {
 					t.Error(err)
 				}
 			})
@@ -64,13 +69,28 @@ func TestReviewIsDraftedSubmittedChangedAndRecused(t *testing.T) {
 		{J{"recused": true, "comment": "My cousin"}, []any{0.0, 0}, 1},
 	} {
 		rae.Do(route, step.review, nil)
-		equal(t, fmt.Sprint(step.review), append(scoreOf(s.Applicant(id).Summary), len(s.Reviews(id)), len(rae.Reviews(id))), append(step.want, step.shown, 1))
+		equal(
+			t,
+			fmt.Sprint(step.review),
+			append(scoreOf(s.Applicant(id).Summary), len(s.Reviews(id)), len(rae.Reviews(id))),
+			append(step.want, step.shown, 1),
+		)
 	}
-	equal(t, "history", api.Map(s.History(id)[1:], func(c staff.Change) string { return c.By + ":" + c.From + ">" + c.To }), []string{"Rae:>submitted", "Rae:submitted>submitted", "Rae:submitted>recused"})
+	equal(
+		t,
+		"history",
+		api.Map(s.History(id)[1:], func(c staff.Change) string { return c.By + ":" + c.From + ">" + c.To }),
+		[]string{"Rae:>submitted", "Rae:submitted>submitted", "Rae:submitted>recused"},
+	)
 	equal(t, "a review makes no editor stale", s.Applicant(id).Version, 1)
 
 	rae.Refused(http.StatusConflict, route, J{"scores": J{"skill": 1, "fit": 1}, "version": 0})
-	equal(t, "bad scores", locations(rae.Refused(http.StatusUnprocessableEntity, route, J{"scores": J{"skill": 6, "looks": 3}})), []string{"body.scores.fit", "body.scores.looks", "body.scores.skill"})
+	equal(
+		t,
+		"bad scores",
+		locations(rae.Refused(http.StatusUnprocessableEntity, route, J{"scores": J{"skill": 6, "looks": 3}})),
+		[]string{"body.scores.fit", "body.scores.looks", "body.scores.skill"},
+	)
 	rae.Refused(http.StatusUnprocessableEntity, route, J{"recused": true, "scores": J{"skill": 1}})
 	rae.Refused(http.StatusNotFound, "PUT /v1/applicants/"+id+"/reviews/nowhere", J{"recused": true})
 	equal(t, "a key is nobody", s.Refused(http.StatusForbidden, route, J{"recused": true}).Code, "member_required")
@@ -110,9 +130,18 @@ func TestChangedCardSaysWhatHappensAndLosesNoReview(t *testing.T) {
 	contains(t, edited.Warnings[0].Message, "still count")
 	team[1].Score(id, 2)
 	kept := s.Reviews(id)[0]
-	equal(t, "kept", []any{kept.Scores, kept.Criteria[0].Label, *kept.Score, *s.Applicant(id).Score}, []any{map[string]int{"skill": 5, "fit": 1}, "Skill", 4.0, 3.0})
-	equal(t, "a bad card", locations(s.Refused(http.StatusUnprocessableEntity, "PATCH /v1/postings/"+p, card(J{"label": "A", "weight": 0}, J{"label": "a"}))),
-		[]string{"body.scorecards.applied.criteria[0].weight", "body.scorecards.applied.criteria[1].label"})
+	equal(
+		t,
+		"kept",
+		[]any{kept.Scores, kept.Criteria[0].Label, *kept.Score, *s.Applicant(id).Score},
+		[]any{map[string]int{"skill": 5, "fit": 1}, "Skill", 4.0, 3.0},
+	)
+	equal(
+		t,
+		"a bad card",
+		locations(s.Refused(http.StatusUnprocessableEntity, "PATCH /v1/postings/"+p, card(J{"label": "A", "weight": 0}, J{"label": "a"}))),
+		[]string{"body.scorecards.applied.criteria[0].weight", "body.scorecards.applied.criteria[1].label"},
+	)
 	s.Refused(http.StatusUnprocessableEntity, "PATCH /v1/postings/"+p, card(slices.Repeat([]J{{"label": "A"}}, 11)...))
 }
 
@@ -159,7 +188,8 @@ func TestExportHasEachReviewersScoresAndCanBeImported(t *testing.T) {
 	s.Must(err)
 	equal(t, "columns", api.Map(rows, func(row []string) string { return strings.Join(row[7:], "|") }), []string{
 		"Applied · Score|Applied · Reviews|Applied · Email · Score|Applied · Email · Skill|Applied · Email · Fit|Applied · Email · Comment|Applied · Name · Score",
-		"||||||", "4.25|1|4.25|5|2|'=1+1|Recused",
+		"||||||",
+		"4.25|1|4.25|5|2|'=1+1|Recused",
 	})
 	next := s.NewPosting()
 	s.Do("POST /v1/imports", J{"posting_id": next, "upload": s.Upload(next, application.Spreadsheet, "a.csv", file)}, nil)

@@ -112,7 +112,28 @@ func TestNoQueryOrCursorGivesA500(t *testing.T) {
 	s, p := setup(t)
 	s.Register(p, 0, 3)
 	random := rand.New(rand.NewPCG(3, 4))
-	pieces := []string{"홍", "ㄱ", " ", "@", "1001", "+", "-", "\x00", "\xff", "\U0010FFFF", "\u0301", "#", "%", `"`, "ß", "AA", "AQ", ":", strings.Repeat("ﷺ", 200), strings.Repeat("9", 3000)}
+	pieces := []string{
+		"홍",
+		"ㄱ",
+		" ",
+		"@",
+		"1001",
+		"+",
+		"-",
+		"\x00",
+		"\xff",
+		"\U0010FFFF",
+		"\u0301",
+		"#",
+		"%",
+		`"`,
+		"ß",
+		"AA",
+		"AQ",
+		":",
+		strings.Repeat("ﷺ", 200),
+		strings.Repeat("9", 3000),
+	}
 	for range 150 {
 		query := url.Values{}
 		for _, name := range []string{"q", []string{"cursor", "stage", "posting_id", "answer", "unknown", "text", "tag", "sort", "applied_to", "column"}[random.IntN(10)]} {

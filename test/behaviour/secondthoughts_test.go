@@ -21,7 +21,12 @@ func TestInvitationThatNeverArrivedInvitesNobody(t *testing.T) {
 	s.Do("GET /v1/outage", nil, &outage)
 	s.Mend()
 	s.Pass(25 * time.Hour)
-	equal(t, "waiting, invited, offers, mails", []int{outage.Waiting, len(s.Find("interview", "invited")), len(offers(me)), len(s.MailsTo()[stacktest.Email(0)])}, []int{0, 0, 0, 1})
+	equal(
+		t,
+		"waiting, invited, offers, mails",
+		[]int{outage.Waiting, len(s.Find("interview", "invited")), len(offers(me)), len(s.MailsTo()[stacktest.Email(0)])},
+		[]int{0, 0, 0, 1},
+	)
 }
 
 func TestPreviewIsNotConfirmedForASecondTimeOrTemplate(t *testing.T) {
@@ -29,8 +34,18 @@ func TestPreviewIsNotConfirmedForASecondTimeOrTemplate(t *testing.T) {
 	s.MoveQuietly(p, "rejected", s.Apply(p, 0))
 	preview, at := s.Announce(p, J{"dry_run": true}).ID, s.Now().Add(time.Hour)
 	s.Refused(http.StatusUnprocessableEntity, messageList, J{"preview": preview, "template": "another"})
-	equal(t, "a repeat", s.Create(messageList, J{"preview": preview, "send_at": at}), s.Create(messageList, J{"preview": preview, "send_at": at}))
-	equal(t, "another time", s.Refused(http.StatusConflict, messageList, J{"preview": preview, "send_at": at.Add(time.Hour)}).Code, "confirmed_before")
+	equal(
+		t,
+		"a repeat",
+		s.Create(messageList, J{"preview": preview, "send_at": at}),
+		s.Create(messageList, J{"preview": preview, "send_at": at}),
+	)
+	equal(
+		t,
+		"another time",
+		s.Refused(http.StatusConflict, messageList, J{"preview": preview, "send_at": at.Add(time.Hour)}).Code,
+		"confirmed_before",
+	)
 	s.Do(messageList+"/"+s.Create(messageList, J{"preview": preview, "send_at": at})+"/cancel", nil, nil)
 	equal(t, "once cancelled", s.Refused(http.StatusConflict, messageList, J{"preview": preview, "send_at": at}).Code, "cancelled")
 }
@@ -89,7 +104,12 @@ func TestBookingOutlivesNothingUnsaid(t *testing.T) {
 	s.Do("PATCH /v1/applicants/"+me.ApplicantID, J{"email": "new@example.com"}, nil)
 	s.Settle()
 	s.Do("PATCH /v1/postings/"+p+"/slots/"+slots[0], J{"minutes": 45}, nil)
-	equal(t, "the new address's calendar, and that of who has left", []int{len(events(s, "new@example.com")), len(events(s, rae.Email))}, []int{2, 2})
+	equal(
+		t,
+		"the new address's calendar, and that of who has left",
+		[]int{len(events(s, "new@example.com")), len(events(s, rae.Email))},
+		[]int{2, 2},
+	)
 	contains(t, methods(events(s, rae.Email)), "CANCEL")
 }
 

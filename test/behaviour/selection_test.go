@@ -22,7 +22,10 @@ var actions = map[string]struct {
 	fields J
 	took   func(s *stacktest.Stack, id string, ids []string) []string
 }{
-	"moves":    {J{"to_stage": "rejected"}, func(s *stacktest.Stack, _ string, _ []string) []string { return idsOf(s.Find("stage", "rejected")) }},
+	"moves": {
+		J{"to_stage": "rejected"},
+		func(s *stacktest.Stack, _ string, _ []string) []string { return idsOf(s.Find("stage", "rejected")) },
+	},
 	"taggings": {J{"add": []string{"seen"}}, func(s *stacktest.Stack, _ string, _ []string) []string { return idsOf(s.Find("tag", "seen")) }},
 	"deletions": {nil, func(s *stacktest.Stack, _ string, _ []string) (ids []string) {
 		var log api.List[access.Line]
@@ -58,12 +61,21 @@ func TestPreviewFixesWhoAndWhoeverChangedStageSinceIsSkipped(t *testing.T) {
 			s.Settle()
 			s.Do("PATCH /v1/applicants/"+ids[3], J{"stage": "screening"}, nil)
 			var preview, started staff.Started
-			s.Do("POST /v1/"+name, stacktest.With(J{"posting_id": p, "filter": J{"tag": "weak", "duplicate": false, "q": "example.com"}, "dry_run": true}, action.fields), &preview)
+			s.Do(
+				"POST /v1/"+name,
+				stacktest.With(J{"posting_id": p, "filter": J{"tag": "weak", "duplicate": false, "q": "example.com"}, "dry_run": true}, action.fields),
+				&preview,
+			)
 			s.Settle()
 			if equal(t, "previewed", preview.Total, 22); name != "exports" {
 				equal(t, "whom a preview takes", action.took(s, preview.ID, ids), nil)
 			}
-			equal(t, "the typed query is not kept", strings.Contains(fmt.Sprint(stacktest.Values[J](s, s.Items(), "selection")), "example.com"), false)
+			equal(
+				t,
+				"the typed query is not kept",
+				strings.Contains(fmt.Sprint(stacktest.Values[J](s, s.Items(), "selection")), "example.com"),
+				false,
+			)
 
 			s.Do("PATCH /v1/applicants/"+ids[10], J{"stage": "hired"}, nil)
 			s.Do("PATCH /v1/applicants/"+ids[11], J{"tags": nil}, nil)              // still taken
@@ -73,7 +85,12 @@ func TestPreviewFixesWhoAndWhoeverChangedStageSinceIsSkipped(t *testing.T) {
 			s.Settle()
 			var work staff.Work
 			s.Do("GET /v1/"+name+"/"+started.ID, nil, &work)
-			equal(t, "work", []any{started.Total, work.State, work.Total, len(work.Skipped), work.Skipped[0].ApplicantID, work.Skipped[0].Code}, []any{22, job.Done, 22, 1, ids[10], "moved_meanwhile"})
+			equal(
+				t,
+				"work",
+				[]any{started.Total, work.State, work.Total, len(work.Skipped), work.Skipped[0].ApplicantID, work.Skipped[0].Code},
+				[]any{22, job.Done, 22, 1, ids[10], "moved_meanwhile"},
+			)
 			equal(t, "whom it took", sorted(action.took(s, started.ID, ids)...), slices.Concat(ids[:10], ids[11:22]))
 			s.Refused(http.StatusNotFound, "POST /v1/"+name, J{"preview": started.ID})
 			s.Refused(http.StatusUnprocessableEntity, "POST /v1/"+name, J{"preview": preview.ID, "filter": J{}})
@@ -93,7 +110,11 @@ func TestSelectionThatCouldBeMisreadIsRefused(t *testing.T) {
 		s.Refused(http.StatusUnprocessableEntity, "POST /v1/deletions", stacktest.With(J{"posting_id": p}, fields))
 	}
 	s.Refused(http.StatusUnprocessableEntity, "POST /v1/exports", J{"posting_id": p, "ids": []string{}, "format": "csv"})
-	s.Refused(http.StatusUnprocessableEntity, "POST /v1/taggings", J{"posting_id": p, "filter": J{}, "add": []string{"a"}, "remove": []string{"A"}})
+	s.Refused(
+		http.StatusUnprocessableEntity,
+		"POST /v1/taggings",
+		J{"posting_id": p, "filter": J{}, "add": []string{"a"}, "remove": []string{"A"}},
+	)
 	s.Refused(http.StatusUnprocessableEntity, "POST /v1/taggings", J{"posting_id": p, "filter": J{}})
 	s.Do("POST /v1/deletions", J{"posting_id": p, "filter": J{"text": "***"}}, nil)
 	s.Settle()
@@ -109,7 +130,12 @@ func TestSelectionHoldsTenThousandAndAnExportOfAPostingAnyNumber(t *testing.T) {
 		}
 	})
 	s.Break(local.IndexFault)
-	equal(t, "refusal", s.Refused(http.StatusUnprocessableEntity, "POST /v1/deletions", J{"posting_id": p, "filter": J{}}).Errors[0].Code, "too_many")
+	equal(
+		t,
+		"refusal",
+		s.Refused(http.StatusUnprocessableEntity, "POST /v1/deletions", J{"posting_id": p, "filter": J{}}).Errors[0].Code,
+		"too_many",
+	)
 	var export staff.Export
 	for want, fields := range map[int]J{bulk.MaxSize: {"filter": J{"tag": "most"}}, bulk.MaxSize + 1: {}} {
 		id := s.Create("POST /v1/exports", stacktest.With(J{"posting_id": p, "format": "csv"}, fields))
@@ -132,5 +158,10 @@ func TestTaggingKeepsOtherTagsAndSkipsWhoeverHasTooMany(t *testing.T) {
 	var tagging staff.Tagging
 	s.Do("GET /v1/taggings/"+id, nil, &tagging)
 	equal(t, "tagging", []any{tagging.Tagged, tagging.Skipped[0].ApplicantID, tagging.Skipped[0].Code}, []any{2, ids[1], "too_many_tags"})
-	equal(t, "tags, and the version of one who had it", []any{s.Applicant(ids[0]).Tags, s.Applicant(ids[2]).Version}, []any{[]string{"kept", "new"}, 2})
+	equal(
+		t,
+		"tags, and the version of one who had it",
+		[]any{s.Applicant(ids[0]).Tags, s.Applicant(ids[2]).Version},
+		[]any{[]string{"kept", "new"}, 2},
+	)
 }

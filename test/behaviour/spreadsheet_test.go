@@ -29,7 +29,13 @@ func importOf(s *stacktest.Stack, id string) (im staff.Import) {
 }
 
 func runImport(s *stacktest.Stack, p string, data []byte, options ...J) staff.Import {
-	return importOf(s, s.Create("POST /v1/imports", stacktest.With(J{"posting_id": p, "upload": s.Upload(p, application.Spreadsheet, "people.csv", data)}, options...)))
+	return importOf(
+		s,
+		s.Create(
+			"POST /v1/imports",
+			stacktest.With(J{"posting_id": p, "upload": s.Upload(p, application.Spreadsheet, "people.csv", data)}, options...),
+		),
+	)
 }
 
 func caseFile(s *stacktest.Stack, name string) []byte {
@@ -89,13 +95,16 @@ func TestImportKilledTwentyTimesRegistersEveryoneOnce(t *testing.T) {
 	random := rand.New(rand.NewPCG(8, 8))
 	var kills, until atomic.Int64
 	until.Store(3)
-	s.Intercept(func(c *local.Call) bool { return c.Function == "Importer" && kills.Load() < 20 && until.Add(-1) == 0 }, func(_ context.Context, _ *local.Call, do func() error) error {
-		until.Store(2 + random.Int64N(16))
-		if kills.Add(1)%2 == 0 {
-			s.Must(do())
-		}
-		return local.ErrDied
-	})
+	s.Intercept(
+		func(c *local.Call) bool { return c.Function == "Importer" && kills.Load() < 20 && until.Add(-1) == 0 },
+		func(_ context.Context, _ *local.Call, do func() error) error {
+			until.Store(2 + random.Int64N(16))
+			if kills.Add(1)%2 == 0 {
+				s.Must(do())
+			}
+			return local.ErrDied
+		},
+	)
 	id := runImport(s, p, stacktest.Sheet(1000)).ID
 	for round := 0; importOf(s, id).State == job.Running; round++ {
 		if s.Pass(11 * time.Hour); round > 100 {
@@ -109,8 +118,18 @@ func TestImportKilledTwentyTimesRegistersEveryoneOnce(t *testing.T) {
 	for _, a := range applicants {
 		emails[a.Email] = true
 	}
-	equal(t, "kills, applicants, people, registered and count",
-		[]int{int(kills.Load()), len(applicants), len(emails), importOf(s, id).Registered, s.Posting(p).ApplicantCount}, []int{20, 1000, 1000, 1000, 1000})
+	equal(
+		t,
+		"kills, applicants, people, registered and count",
+		[]int{
+			int(kills.Load()),
+			len(applicants),
+			len(emails),
+			importOf(s, id).Registered,
+			s.Posting(p).ApplicantCount,
+		},
+		[]int{20, 1000, 1000, 1000, 1000},
+	)
 	equal(t, "objects", s.Stored(), nil)
 	s.AuditIsClean()
 }

@@ -50,7 +50,11 @@ func TestMoveLeavesAloneWhoeverIsNoLongerInTheExpectedStage(t *testing.T) {
 	})
 	equal(t, "the hire", s.Applicant(ids[1]).Stage, "hired")
 	oneMailEach(t, s.MailsTo(), 1)
-	s.Refused(http.StatusUnprocessableEntity, "POST /v1/moves", J{"posting_id": p, "ids": ids[:1], "expect_stage": "Applied", "to_stage": "offer"})
+	s.Refused(
+		http.StatusUnprocessableEntity,
+		"POST /v1/moves",
+		J{"posting_id": p, "ids": ids[:1], "expect_stage": "Applied", "to_stage": "offer"},
+	)
 }
 
 func TestWholeStageMoveListsWhoLeftBeforeItRan(t *testing.T) {
@@ -65,7 +69,12 @@ func TestWholeStageMoveListsWhoLeftBeforeItRan(t *testing.T) {
 	s.Pass(sweptAfter)
 	m, reasons := skippedBy(s, move)
 	equal(t, "total and moved", []int{m.Total, m.Moved}, []int{25, 23})
-	equal(t, "skipped", reasons, map[string]string{ids[3]: "Someone moved them to Hired meanwhile.", ids[20]: "Someone moved them to Hired meanwhile."})
+	equal(
+		t,
+		"skipped",
+		reasons,
+		map[string]string{ids[3]: "Someone moved them to Hired meanwhile.", ids[20]: "Someone moved them to Hired meanwhile."},
+	)
 }
 
 func TestMoveThatExpectsNoStageTakesApplicantsWhereverTheyAre(t *testing.T) {
@@ -88,7 +97,11 @@ func TestEditOfAPostingOrTheSettingsFromAnOldVersionIsRefused(t *testing.T) {
 		s.Do("PATCH "+path, J{field: first[field], "version": first["version"]}, &second)
 		equal(t, "the version after a change of nothing", second["version"], first["version"])
 		s.Do("PATCH "+path, J{field: "One", "version": first["version"]}, nil)
-		contains(t, s.Refused(http.StatusConflict, "PATCH "+path, J{field: "Two", "version": first["version"]}).Detail, "Someone else has changed")
+		contains(
+			t,
+			s.Refused(http.StatusConflict, "PATCH "+path, J{field: "Two", "version": first["version"]}).Detail,
+			"Someone else has changed",
+		)
 		s.Do("GET "+path, nil, &second)
 		equal(t, field, second[field], any("One"))
 		s.Do("PATCH "+path, J{field: "Three"}, nil)

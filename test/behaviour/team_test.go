@@ -22,7 +22,8 @@ func TestMemberIsInvitedOnceAndChangedInPlace(t *testing.T) {
 	mails := s.MailsTo()[mina.Email]
 	equal(t, "invitations", len(mails), 1)
 	s.Advance(6 * 24 * time.Hour)
-	_, err := access.NewGate(app.Hiring(s.DB, s.Files)).SignIn(t.Context(), access.Token(regexp.MustCompile(`/sign-in/(\S+)`).FindStringSubmatch(mails[0].Body)[1]))
+	_, err := access.NewGate(app.Hiring(s.DB, s.Files)).
+		SignIn(t.Context(), access.Token(regexp.MustCompile(`/sign-in/(\S+)`).FindStringSubmatch(mails[0].Body)[1]))
 	s.Must(err)
 
 	mina.Do("POST /v1/applicants/"+id+"/notes", J{"text": "x"}, nil)
@@ -31,7 +32,12 @@ func TestMemberIsInvitedOnceAndChangedInPlace(t *testing.T) {
 	equal(t, "author", s.Applicant(id).Notes[0].Author, "김미나")
 	mina.Refused(http.StatusNotFound, "GET /v1/applicants/"+id, nil)
 
-	equal(t, "bad fields", locations(s.Refused(http.StatusUnprocessableEntity, "PATCH /v1/members/"+mina.MemberID, J{"name": "key:first", "role": "owner"})), []string{"body.name", "body.role"})
+	equal(
+		t,
+		"bad fields",
+		locations(s.Refused(http.StatusUnprocessableEntity, "PATCH /v1/members/"+mina.MemberID, J{"name": "key:first", "role": "owner"})),
+		[]string{"body.name", "body.role"},
+	)
 	s.Refused(http.StatusConflict, "PATCH /v1/members/"+access.MemberID(s.ID, stacktest.Admin), J{"role": "reviewer"})
 	s.Refused(http.StatusUnprocessableEntity, "POST /v1/keys", J{"role": "reviewer"})
 }
@@ -82,11 +88,28 @@ func TestReviewerIsShutOutAtOnceAndTheirReviewsStayUnderTheirName(t *testing.T) 
 func TestRestrictedPostingIsOnlyItsCircles(t *testing.T) {
 	s, _ := setup(t)
 	in, out, judge := s.NewMember("In", access.Recruiter), s.NewMember("Out", access.Recruiter), s.NewMember("Judge", access.Recruiter)
-	equal(t, "shutting oneself out", locations(in.Refused(http.StatusUnprocessableEntity, "POST /v1/postings", J{"title": "CFO", "restricted": true})), []string{"body.recruiters"})
-	p := in.NewPosting(J{"restricted": true, "recruiters": stacktest.IDs(in), "reviewers": stacktest.IDs(judge), "followers": []string{in.Email, out.Email, "list@example.com"}})
+	equal(
+		t,
+		"shutting oneself out",
+		locations(in.Refused(http.StatusUnprocessableEntity, "POST /v1/postings", J{"title": "CFO", "restricted": true})),
+		[]string{"body.recruiters"},
+	)
+	p := in.NewPosting(
+		J{
+			"restricted": true,
+			"recruiters": stacktest.IDs(in),
+			"reviewers":  stacktest.IDs(judge),
+			"followers":  []string{in.Email, out.Email, "list@example.com"},
+		},
+	)
 	id := s.Apply(p, 0)
 	mails := s.MailsTo()
-	equal(t, "mails beside the invitation", []int{len(mails[in.Email]) - 1, len(mails[out.Email]) - 1, len(mails["list@example.com"])}, []int{1, 0, 0})
+	equal(
+		t,
+		"mails beside the invitation",
+		[]int{len(mails[in.Email]) - 1, len(mails[out.Email]) - 1, len(mails["list@example.com"])},
+		[]int{1, 0, 0},
+	)
 
 	judge.Score(id, 3)
 	judge.Refused(http.StatusForbidden, "PATCH /v1/applicants/"+id, J{"stage": "hired"})
@@ -97,7 +120,12 @@ func TestRestrictedPostingIsOnlyItsCircles(t *testing.T) {
 	s.Settle()
 	var replayed staff.Replayed
 	out.Do("POST /v1/dead-letters/replay", nil, &replayed)
-	equal(t, "dead letters outside, replayed, and inside", []int{len(out.DeadLetters()), replayed.Replayed, len(in.DeadLetters())}, []int{0, 0, 2})
+	equal(
+		t,
+		"dead letters outside, replayed, and inside",
+		[]int{len(out.DeadLetters()), replayed.Replayed, len(in.DeadLetters())},
+		[]int{0, 0, 2},
+	)
 	out.Refused(http.StatusNotFound, "POST /v1/dead-letters/"+in.DeadLetters()[0].ID+"/discard", nil)
 
 	s.Do("PATCH /v1/members/"+in.MemberID, J{"role": "reviewer"}, nil)
@@ -114,8 +142,18 @@ func TestRecruiterInvitesAReviewerToOnePostingAndGivesNoMore(t *testing.T) {
 	equal(t, "members", []string{invited.Name, invited.Role, admin.Name, admin.Role}, []string{"Noor", "reviewer", "", "admin"})
 	equal(t, "reviewers", s.Posting(p).Reviewers, []string{invited.ID, admin.ID})
 	equal(t, "invitations", len(s.MailsTo()["new@example.com"]), 1)
-	equal(t, "bad names", locations(s.Refused(http.StatusUnprocessableEntity, "PATCH /v1/postings/"+p, J{"reviewers": []string{"nobody"}, "recruiters": []string{invited.ID}})),
-		[]string{"body.recruiters[0]", "body.reviewers[0]"})
+	equal(
+		t,
+		"bad names",
+		locations(
+			s.Refused(
+				http.StatusUnprocessableEntity,
+				"PATCH /v1/postings/"+p,
+				J{"reviewers": []string{"nobody"}, "recruiters": []string{invited.ID}},
+			),
+		),
+		[]string{"body.recruiters[0]", "body.reviewers[0]"},
+	)
 }
 
 func TestEditThatDoesNotKnowOfIdentifyingRevealsNothing(t *testing.T) {

@@ -38,7 +38,10 @@ func TestTwoInvitationsThatWaitOutAnOutageReachEachPersonOnce(t *testing.T) {
 	s.MoveQuietly(p, "interview", ids...)
 	s.Break("mail")
 	for range 2 {
-		s.Create("POST /v1/invitations", J{"posting_id": p, "filter": J{"interview": "none"}, "stage": "interview", "reply_by": s.Now().AddDate(0, 0, 2)})
+		s.Create(
+			"POST /v1/invitations",
+			J{"posting_id": p, "filter": J{"interview": "none"}, "stage": "interview", "reply_by": s.Now().AddDate(0, 0, 2)},
+		)
 		s.Settle()
 	}
 	s.Mend()
@@ -170,7 +173,11 @@ func TestStageIsNamedInTheApplicantsLanguage(t *testing.T) {
 		s.MoveQuietly(p, stage, me.ApplicantID)
 		s.Announce(p)
 		mails := s.Sent("mail")
-		contains(t, mails[len(mails)-1].Body, map[bool]string{false: "this stage: " + me.Get().StageName, true: "Congratulations"}[stage == "hired"])
+		contains(
+			t,
+			mails[len(mails)-1].Body,
+			map[bool]string{false: "this stage: " + me.Get().StageName, true: "Congratulations"}[stage == "hired"],
+		)
 		return me.Get().StageName
 	}
 	equal(t, "a stage with names of its own", told("screening"), "Take-home task")

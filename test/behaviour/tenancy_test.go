@@ -126,7 +126,8 @@ func TestAnotherCompanySeesAndChangesNothingOnAnyRoute(t *testing.T) {
 		if strings.Contains(route, "{id}") && theirs == "" {
 			t.Fatalf("%s: give this test one of those", route)
 		}
-		filled := strings.NewReplacer("{id}", theirs, "{version}", "1", "{stage}", "hired", "{note}", note, "{slot}", slot, "{file}", "resume", "{member}", reviewers[0].MemberID).Replace(route)
+		filled := strings.NewReplacer("{id}", theirs, "{version}", "1", "{stage}", "hired", "{note}", note, "{slot}", slot, "{file}", "resume", "{member}", reviewers[0].MemberID).
+			Replace(route)
 		var body any
 		if bodies[route] != nil {
 			body = bodies[route]
@@ -140,13 +141,20 @@ func TestAnotherCompanySeesAndChangesNothingOnAnyRoute(t *testing.T) {
 		var answer json.RawMessage
 		other.Do("PUT /v1/company/sign-on", bodies["PUT /v1/company/sign-on"], nil)
 		other.Do(filled, body, map[bool]any{false: &answer}[strings.HasPrefix(route, "DELETE ")]) // so a new route that needs a body fails here
-		if text := strings.ToLower(string(answer)); strings.Contains(text, s.ID) || strings.Contains(strings.ReplaceAll(text, `"secret":`, ""), "secret") {
+		if text := strings.ToLower(
+			string(answer),
+		); strings.Contains(text, s.ID) ||
+			strings.Contains(strings.ReplaceAll(text, `"secret":`, ""), "secret") {
 			t.Errorf("%s shows %s", route, answer)
 		}
 	}
 	other.Refused(http.StatusNotFound, "GET /v1/applicants?posting_id="+p, nil)
 	other.Refused(http.StatusNotFound, "POST /v1/uploads", J{"posting_id": p, "kind": "import", "filename": "a.csv", "size": 1})
-	other.Refused(http.StatusUnprocessableEntity, "POST /v1/moves", J{"posting_id": other.NewPosting(), "ids": []string{id}, "to_stage": "hired"})
+	other.Refused(
+		http.StatusUnprocessableEntity,
+		"POST /v1/moves",
+		J{"posting_id": other.NewPosting(), "ids": []string{id}, "to_stage": "hired"},
+	)
 	other.Refused(http.StatusNotFound, "POST /v1/deletions", J{"preview": ids["deletions"]})
 	other.Refused(http.StatusUnprocessableEntity, "POST /v1/deletions", J{"posting_id": other.NewPosting(), "filter": J{"posting_id": p}})
 	equal(t, "their search", len(other.Find("q", "secret")), 0)

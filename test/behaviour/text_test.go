@@ -36,7 +36,12 @@ func TestResumesOfEveryFormatAreSearched(t *testing.T) {
 	for ending, id := range ids {
 		page := s.Page("text", "쿠버네티스 in"+ending)
 		equal(t, ending, []any{idsOf(page.Items), *page.Unindexed, s.Applicant(id).Resume.Text}, []any{[]string{id}, 0, application.TextIndexed})
-		equal(t, "snippet", []string{page.Items[0].Snippets[0].Source, page.Items[0].Snippets[0].Text}, []string{"resume", "경력 쿠버네티스를 운영 in" + ending})
+		equal(
+			t,
+			"snippet",
+			[]string{page.Items[0].Snippets[0].Source, page.Items[0].Snippets[0].Text},
+			[]string{"resume", "경력 쿠버네티스를 운영 in" + ending},
+		)
 		var read struct{ Text string }
 		s.Do("GET /v1/applicants/"+id+"/resume-text", nil, &read)
 		contains(t, read.Text, "경력\n쿠버네티스를")
@@ -70,7 +75,13 @@ func TestCorrectedAnswerCountsForNothingUntilItIsIndexed(t *testing.T) {
 	s.Break(local.IndexFault)
 	s.Do("PATCH /v1/applicants/"+id, J{"answers": J{"why": "Elixir"}}, nil)
 	totals := func() []int {
-		return []int{s.Page("text", "cobol").Total, s.Page("text", "-cobol").Total, s.Page("text", "elixir").Total, s.Page("text", "fortran").Total, *s.Page("text", "x").Unindexed}
+		return []int{
+			s.Page("text", "cobol").Total,
+			s.Page("text", "-cobol").Total,
+			s.Page("text", "elixir").Total,
+			s.Page("text", "fortran").Total,
+			*s.Page("text", "x").Unindexed,
+		}
 	}
 	equal(t, "meanwhile", totals(), []int{0, 1, 0, 1, 1})
 	var preview staff.Started
@@ -111,7 +122,12 @@ func TestResumeWithoutTextCostsOnlyItsOwn(t *testing.T) {
 		id := s.Apply(p, len(ids), J{"answers": J{"why": "Kotlin"}}, withResume(s, p, name, file))
 		s.Settle()
 		resume := s.Applicant(id).Resume
-		equal(t, name, []any{resume.Status, resume.Text, resume.TextCode != "", download(s, resume.URL)}, []any{application.Ready, application.TextNone, true, file})
+		equal(
+			t,
+			name,
+			[]any{resume.Status, resume.Text, resume.TextCode != "", download(s, resume.URL)},
+			[]any{application.Ready, application.TextNone, true, file},
+		)
 		s.Refused(http.StatusNotFound, "GET /v1/applicants/"+id+"/resume-text", nil)
 		ids = append(ids, id)
 	}
@@ -131,6 +147,16 @@ func TestIndexSpansSegmentsAndKeepsEachPersonInOne(t *testing.T) {
 	s.Do("PATCH /v1/applicants/"+ids[0], J{"answers": J{"why": "changed"}}, nil)
 	s.Do("DELETE /v1/applicants/"+ids[1], nil, nil)
 	s.Settle()
-	equal(t, "segments and hits", []int{len(catalogObjects(s, ".sqlite")), s.Page("text", "all").Total, s.Page("text", "w519").Total, s.Page("text", "changed").Total}, []int{2, 518, 1, 1})
-	equal(t, "the deleted one's id in the catalog", slices.ContainsFunc(catalogObjects(s, ""), func(key string) bool { return bytes.Contains(s.Object(key), []byte(ids[1])) }), false)
+	equal(
+		t,
+		"segments and hits",
+		[]int{len(catalogObjects(s, ".sqlite")), s.Page("text", "all").Total, s.Page("text", "w519").Total, s.Page("text", "changed").Total},
+		[]int{2, 518, 1, 1},
+	)
+	equal(
+		t,
+		"the deleted one's id in the catalog",
+		slices.ContainsFunc(catalogObjects(s, ""), func(key string) bool { return bytes.Contains(s.Object(key), []byte(ids[1])) }),
+		false,
+	)
 }

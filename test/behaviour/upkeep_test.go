@@ -35,7 +35,8 @@ func TestTopUpClearsWhatARemovedReviewerOwed(t *testing.T) {
 func TestStageIsNotRemovedWhileItGetsSlots(t *testing.T) {
 	writes := func(itemType string) func(*local.Call) bool {
 		return func(call *local.Call) bool {
-			return call.Function == "Staff" && slices.ContainsFunc(local.Actions(call.Input), func(a local.Action) bool { return a.Item.Text("type") == itemType })
+			return call.Function == "Staff" &&
+				slices.ContainsFunc(local.Actions(call.Input), func(a local.Action) bool { return a.Item.Text("type") == itemType })
 		}
 	}
 	s, _ := setup(t)
@@ -44,7 +45,12 @@ func TestStageIsNotRemovedWhileItGetsSlots(t *testing.T) {
 		s.Settle()
 		requests := map[string]func() error{
 			"slot": func() error {
-				_, err := s.Client.Do(t.Context(), "POST /v1/postings/"+p+"/slots", J{"stage": "offer", "slots": []J{{"starts_at": "2199-01-01T00:00:00Z", "minutes": 5}}}, nil)
+				_, err := s.Client.Do(
+					t.Context(),
+					"POST /v1/postings/"+p+"/slots",
+					J{"stage": "offer", "slots": []J{{"starts_at": "2199-01-01T00:00:00Z", "minutes": 5}}},
+					nil,
+				)
 				return err
 			},
 			"posting": func() error {

@@ -189,7 +189,12 @@ func TestDeletionByStaffLeavesTheCountsOnlyIfThePersonAskedForIt(t *testing.T) {
 	s.Do("DELETE /v1/applicants/"+ids[2]+"?at_their_request=true", nil, nil)
 	s.Do("POST /v1/deletions", J{"posting_id": p, "ids": ids[3:4], "at_their_request": true}, nil)
 	s.Certified()
-	equal(t, "the total, and those not counted", []any{funnelOf(s, p).Total, field(s.Company, "GET /v1/postings/"+p+"/funnel", "uncounted")}, []any{3, 2.0})
+	equal(
+		t,
+		"the total, and those not counted",
+		[]any{funnelOf(s, p).Total, field(s.Company, "GET /v1/postings/"+p+"/funnel", "uncounted")},
+		[]any{3, 2.0},
+	)
 }
 
 func TestReportOfAnErasedPostingStaysRestricted(t *testing.T) {

@@ -71,29 +71,32 @@ func BenchmarkAnnouncementTo3000UnderFaults(b *testing.B) {
 	s, p := decided(b)
 	var mu sync.Mutex
 	random, sends, faults := rand.New(rand.NewPCG(1, 1)), map[string]int{}, 0
-	s.Intercept(func(call *local.Call) bool { return call.Function != "Staff" }, func(_ context.Context, call *local.Call, do func() error) (err error) {
-		mu.Lock()
-		roll := random.IntN(1000)
-		if roll < 50 {
-			faults++
-		}
-		mu.Unlock()
-		switch {
-		case roll < 35:
-			return local.Unavailable
-		case roll < 37:
-			return local.ErrDied
-		}
-		if err = do(); err == nil && call.Operation == "SendEmail" {
+	s.Intercept(
+		func(call *local.Call) bool { return call.Function != "Staff" },
+		func(_ context.Context, call *local.Call, do func() error) (err error) {
 			mu.Lock()
-			sends[*call.Input.(*sesv2.SendEmailInput).EmailTags[1].Value]++
+			roll := random.IntN(1000)
+			if roll < 50 {
+				faults++
+			}
 			mu.Unlock()
-		}
-		if roll < 50 {
-			return context.DeadlineExceeded
-		}
-		return err
-	})
+			switch {
+			case roll < 35:
+				return local.Unavailable
+			case roll < 37:
+				return local.ErrDied
+			}
+			if err = do(); err == nil && call.Operation == "SendEmail" {
+				mu.Lock()
+				sends[*call.Input.(*sesv2.SendEmailInput).EmailTags[1].Value]++
+				mu.Unlock()
+			}
+			if roll < 50 {
+				return context.DeadlineExceeded
+			}
+			return err
+		},
+	)
 	id := s.Create("POST /v1/messages", J{"posting_id": p, "filter": J{"told": false}, "notice": true})
 	for pass := 0; pass < 200 && s.Message(id).Sent < announced; pass++ {
 		s.Advance(10 * time.Minute)
@@ -111,7 +114,9 @@ func BenchmarkAnnouncementTo3000UnderFaults(b *testing.B) {
 		repeats += len(got) - 1
 	}
 	for _, row := range s.Rows(announce.Mail.Name) {
-		if unknown := len(slices.DeleteFunc(row.Attempts, func(a outbox.Attempt) bool { return a.Outcome != outcome.Unknown })); sends[row.ID] > 1+unknown {
+		if unknown := len(
+			slices.DeleteFunc(row.Attempts, func(a outbox.Attempt) bool { return a.Outcome != outcome.Unknown }),
+		); sends[row.ID] > 1+unknown {
 			b.Errorf("%s left %d times, with %d unknown outcomes", row.ID, sends[row.ID], unknown)
 		}
 	}

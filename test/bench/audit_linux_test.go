@@ -28,7 +28,16 @@ func plantFiles(s *stacktest.Stack, a *application.Applicant) {
 	photo := application.File{UploadID: ident.New(s.Now()), Status: application.Ready}
 	resume, folder := photo, files.Published(s.ID, a.ID, string(application.Photo), 1)
 	photo.Object, photo.Thumbnail = folder+"photo.jpg", folder+"thumbnail.jpg"
-	resume.Object, resume.Text.Object = files.Published(s.ID, a.ID, string(application.Resume), 1)+"resume.pdf", files.TextOf(s.ID, a.ID, resume.UploadID)
+	resume.Object, resume.Text.Object = files.Published(
+		s.ID,
+		a.ID,
+		string(application.Resume),
+		1,
+	)+"resume.pdf", files.TextOf(
+		s.ID,
+		a.ID,
+		resume.UploadID,
+	)
 	a.Files = map[application.FileKind]application.File{application.Photo: photo, application.Resume: resume}
 	for _, key := range append(photo.Objects(), resume.Objects()...) {
 		s.Must(s.Files.Put(s.T.Context(), key, "text/plain", strings.NewReader("words")))

@@ -40,7 +40,9 @@ func run(s *stacktest.Stack, function, binary string, events ...any) (startUp ti
 	runtime := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if r.Method == http.MethodPost {
 			var reply struct{ StatusCode int }
-			if err := json.NewDecoder(r.Body).Decode(&reply); err != nil || reply.StatusCode >= http.StatusBadRequest || strings.HasSuffix(r.URL.Path, "/error") {
+			if err := json.NewDecoder(r.Body).
+				Decode(&reply); err != nil || reply.StatusCode >= http.StatusBadRequest ||
+				strings.HasSuffix(r.URL.Path, "/error") {
 				s.T.Errorf("%s answered %d at %s (%v)", function, reply.StatusCode, r.URL.Path, err)
 			}
 			w.WriteHeader(http.StatusAccepted)

@@ -33,8 +33,17 @@ func bill(b *testing.B, s *stacktest.Stack) func(factor float64) {
 			}
 		}
 		lines := map[string]struct{ amount, perMillion float64 }{
-			"write-units": {sum(m.writes), 0.625}, "read-units": {sum(m.reads), 0.125}, "sqs-requests": {3 * float64(m.messages+m.mail), 0.4}, "mails": {float64(m.mail), 100},
-			"s3-puts": {puts, 5}, "api-requests": {requests, 3.5}, "invocations": {invocations, 0.2}, "GB-seconds": {gigabyteSeconds, 13.33},
+			"write-units": {
+				sum(m.writes),
+				0.625,
+			},
+			"read-units":   {sum(m.reads), 0.125},
+			"sqs-requests": {3 * float64(m.messages+m.mail), 0.4},
+			"mails":        {float64(m.mail), 100},
+			"s3-puts":      {puts, 5},
+			"api-requests": {requests, 3.5},
+			"invocations":  {invocations, 0.2},
+			"GB-seconds":   {gigabyteSeconds, 13.33},
 		}
 		for _, unit := range slices.Sorted(maps.Keys(lines)) {
 			b.ReportMetric(factor*lines[unit].amount, unit)

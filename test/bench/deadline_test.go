@@ -21,7 +21,13 @@ func tenQuestions() (posting, answers J) {
 	var questions []J
 	answers = J{}
 	for n := range 10 {
-		questions, answers[fmt.Sprint("q", n)] = append(questions, J{"id": fmt.Sprint("q", n), "label": "질문", "type": "long_text"}), strings.Repeat("답변을 적습니다. ", 20)
+		questions, answers[fmt.Sprint("q", n)] = append(
+			questions,
+			J{"id": fmt.Sprint("q", n), "label": "질문", "type": "long_text"},
+		), strings.Repeat(
+			"답변을 적습니다. ",
+			20,
+		)
 	}
 	return J{"questions": questions}, answers
 }

@@ -49,7 +49,10 @@ func BenchmarkBesideANoisyCompany(b *testing.B) {
 		move = max(move, time.Since(start))
 		s.Eventually("the move's webhook", func() bool { return called.Load() > int64(2*n+1) })
 	}
-	if sent, err := s.Inbox(b.Context()); err != nil || len(slices.DeleteFunc(sent, func(m local.Sent) bool { return m.Channel != "mail" })) > waiting/2 {
+	if sent, err := s.Inbox(
+		b.Context(),
+	); err != nil ||
+		len(slices.DeleteFunc(sent, func(m local.Sent) bool { return m.Channel != "mail" })) > waiting/2 {
 		b.Fatal("the backlog did not last", err)
 	}
 	for name, took := range map[string]time.Duration{"receipt": receipt, "webhook": webhook, "move": move} {

@@ -27,7 +27,12 @@ func median(samples []time.Duration) time.Duration {
 func timeApplication(s *stacktest.Stack, p string, n int) time.Duration {
 	body, err := json.Marshal(stacktest.Application(p, n))
 	s.Must(err)
-	event := events.APIGatewayProxyRequest{HTTPMethod: http.MethodPost, Path: "/v1/applications", Body: string(body), Headers: map[string]string{"Idempotency-Key": ident.Short()}}
+	event := events.APIGatewayProxyRequest{
+		HTTPMethod: http.MethodPost,
+		Path:       "/v1/applications",
+		Body:       string(body),
+		Headers:    map[string]string{"Idempotency-Key": ident.Short()},
+	}
 	var reply events.APIGatewayProxyResponse
 	start := time.Now()
 	s.Must(s.Invoke(s.T.Context(), "Register", event, &reply))
@@ -107,5 +112,10 @@ func BenchmarkRegisterBesideABareHandler(b *testing.B) {
 			return events.APIGatewayProxyResponse{StatusCode: http.StatusCreated}, err
 		}, nil
 	}))
-	compare(b, 1.5, func(n int) time.Duration { return timeApplication(ours, p, n) }, func(n int) time.Duration { return timeApplication(bare, q, n) })
+	compare(
+		b,
+		1.5,
+		func(n int) time.Duration { return timeApplication(ours, p, n) },
+		func(n int) time.Duration { return timeApplication(bare, q, n) },
+	)
 }

@@ -20,7 +20,9 @@ func BenchmarkReviewersQueue(b *testing.B) {
 	s.Plant(p, 0, 3000, func(n int, a *application.Applicant) {
 		stageReviews := application.StageReviews{Wanted: 3}
 		for r := range 3 {
-			stageReviews = stageReviews.With(application.Assignment{Member: team[(3*n+r)%len(team)].MemberID, Assigned: true, Score: float64(n / 1500 * (1 + (n+r)%5))})
+			stageReviews = stageReviews.With(
+				application.Assignment{Member: team[(3*n+r)%len(team)].MemberID, Assigned: true, Score: float64(n / 1500 * (1 + (n+r)%5))},
+			)
 		}
 		a.Answers, a.Reviews = application.Answers{"level": {"Senior"}}, application.ReviewsByStage{"applied": stageReviews}
 	})

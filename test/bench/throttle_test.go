@@ -39,7 +39,10 @@ func throttled(s *stacktest.Stack, operation string, request events.APIGatewayPr
 	}))
 	defer table.Close()
 	function := s.Functions["Register"]
-	handler, err := app.Build(app.Env{Variables: function.Environment.Variables, AWS: local.Config(table.URL), Clock: time.Now, Log: io.Discard}, register.Build)
+	handler, err := app.Build(
+		app.Env{Variables: function.Environment.Variables, AWS: local.Config(table.URL), Clock: time.Now, Log: io.Discard},
+		register.Build,
+	)
 	s.Must(err)
 	event, err := json.Marshal(request)
 	s.Must(err)

@@ -42,7 +42,10 @@ func BenchmarkImportWith3000Resumes(b *testing.B) {
 	upload, err := s.Client.UploadFrom(b.Context(), p, application.Archive, "cv.zip", io.NewSectionReader(file, 0, length))
 	s.Must(err)
 	s.Must(file.Close())
-	id := s.Create("POST /v1/imports", J{"posting_id": p, "upload": s.Upload(p, application.Spreadsheet, "a.csv", []byte(sheet)), "files": upload})
+	id := s.Create(
+		"POST /v1/imports",
+		J{"posting_id": p, "upload": s.Upload(p, application.Spreadsheet, "a.csv", []byte(sheet)), "files": upload},
+	)
 
 	importer, peak := build(b, "jiwon/functions/importer", ""), 0.0
 	for {

@@ -62,7 +62,9 @@ func TestPhotoAndResumeArePublished(t *testing.T) {
 	s := setup(t)
 	p, pdf := s.NewPosting(), sample.PDF("A resume")
 	id := s.Apply(p, 1, J{
-		"email": newAddress(), "photo": s.Upload(p, application.Photo, "me.jpg", sample.Photo(300, 400)), "resume": s.Upload(p, application.Resume, "이력서.pdf", pdf),
+		"email":  newAddress(),
+		"photo":  s.Upload(p, application.Photo, "me.jpg", sample.Photo(300, 400)),
+		"resume": s.Upload(p, application.Resume, "이력서.pdf", pdf),
 	})
 	var a staff.Applicant
 	s.eventually("both files", func() bool {
@@ -111,7 +113,11 @@ func TestWordsOfResumesAreFoundAndAllWhoMatchAreTaggedAndDeleted(t *testing.T) {
 		s.Do("GET /v1/exports/"+exportID, nil, &export)
 		return export.URL != "" && strings.Count(s.fetch(export.URL), "k8s") == 2
 	})
-	s.Do("POST /v1/deletions", J{"preview": s.Create("POST /v1/deletions", J{"posting_id": p, "filter": J{"tag": "k8s"}, "dry_run": true})}, nil)
+	s.Do(
+		"POST /v1/deletions",
+		J{"preview": s.Create("POST /v1/deletions", J{"posting_id": p, "filter": J{"tag": "k8s"}, "dry_run": true})},
+		nil,
+	)
 	s.eventually("the deletion", func() bool { return len(s.Find("posting_id", p)) == 1 })
 }
 
@@ -124,7 +130,8 @@ func TestInvitedReviewerIsAssignedAndScoresABlindPosting(t *testing.T) {
 	s.Do("POST /v1/assignments", J{"posting_id": p, "filter": J{}, "stage": "applied", "reviewers": []string{reviewer.Client.OnBehalfOf}}, nil)
 	s.eventually("the queue", func() bool { return len(reviewer.Find("waiting_for", "me")) == 2 })
 	reviewer.Score(ids[1], 4)
-	if best := reviewer.Find("sort", "-score")[0]; best.Name != s.Applicant(ids[1]).BlindCode || *best.Score != 4 || len(s.History(ids[1])) != 3 {
+	if best := reviewer.Find("sort", "-score")[0]; best.Name != s.Applicant(ids[1]).BlindCode || *best.Score != 4 ||
+		len(s.History(ids[1])) != 3 {
 		t.Errorf("the best is %+v", best)
 	}
 	s.Do("DELETE /v1/members/"+reviewer.Client.OnBehalfOf, nil, nil)

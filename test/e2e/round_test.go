@@ -25,7 +25,14 @@ func TestAWholeRound(t *testing.T) {
 
 	// Brand, and post.
 	s.Do("PATCH /v1/company/brand", J{"colour": "#0b6e4f", "logo": s.Upload("", application.Logo, "logo.png", sample.Logo())}, nil)
-	p := s.NewPosting(J{"title": "Platform engineer", "language": "en", "status": "draft", "questions": []J{{"id": "why", "label": "Why?", "type": "long_text", "required": true}}})
+	p := s.NewPosting(
+		J{
+			"title":     "Platform engineer",
+			"language":  "en",
+			"status":    "draft",
+			"questions": []J{{"id": "why", "label": "Why?", "type": "long_text", "required": true}},
+		},
+	)
 	page := "/careers/" + hiring.CompanyOf(p) + "/" + p
 	s.page(http.StatusNotFound, page, nil)
 	s.Do("PATCH /v1/postings/"+p, J{"status": "open"}, nil)
@@ -33,11 +40,24 @@ func TestAWholeRound(t *testing.T) {
 
 	// Apply, import, and search.
 	emails := []string{newAddress(), newAddress(), newAddress()}
-	best := s.ApplyAs(p, 0, J{"name": "홍길동", "email": emails[0], "answers": J{"why": "Queues"}, "resume": s.Upload(p, application.Resume, "cv.docx", sample.DOCX("쿠버네티스 운영"))})
+	best := s.ApplyAs(
+		p,
+		0,
+		J{
+			"name":    "홍길동",
+			"email":   emails[0],
+			"answers": J{"why": "Queues"},
+			"resume":  s.Upload(p, application.Resume, "cv.docx", sample.DOCX("쿠버네티스 운영")),
+		},
+	)
 	if found := s.Find("posting_id", p, "q", "길동"); len(found) != 1 {
 		t.Fatalf("just after applying, the search finds %v", found)
 	}
-	s.Do("POST /v1/imports", J{"posting_id": p, "upload": s.Upload(p, application.Spreadsheet, "a.csv", []byte("name,email\nAda,"+emails[1]+"\nBo,"+emails[2]+"\n"))}, nil)
+	s.Do(
+		"POST /v1/imports",
+		J{"posting_id": p, "upload": s.Upload(p, application.Spreadsheet, "a.csv", []byte("name,email\nAda,"+emails[1]+"\nBo,"+emails[2]+"\n"))},
+		nil,
+	)
 	count("the import", 3, "posting_id", p)
 	count("the résumé's words", 1, "posting_id", p, "text", "쿠버네티스")
 
@@ -62,8 +82,16 @@ func TestAWholeRound(t *testing.T) {
 
 	// Book, and hire.
 	var laid staff.Slots
-	s.Do("POST /v1/postings/"+p+"/slots", J{"stage": "interview", "slots": []J{{"starts_at": time.Now().Add(72 * time.Hour).Truncate(time.Hour), "minutes": 30}}}, &laid)
-	s.Do("POST /v1/invitations", J{"posting_id": p, "filter": J{"stage": "interview"}, "stage": "interview", "reply_by": time.Now().Add(48 * time.Hour)}, nil)
+	s.Do(
+		"POST /v1/postings/"+p+"/slots",
+		J{"stage": "interview", "slots": []J{{"starts_at": time.Now().Add(72 * time.Hour).Truncate(time.Hour), "minutes": 30}}},
+		&laid,
+	)
+	s.Do(
+		"POST /v1/invitations",
+		J{"posting_id": p, "filter": J{"stage": "interview"}, "stage": "interview", "reply_by": time.Now().Add(48 * time.Hour)},
+		nil,
+	)
 	count("the invitation", 1, "posting_id", p, "interview", "invited")
 	best.Book(laid.Items[0].ID)
 	count("the booking", 1, "posting_id", p, "interview", "booked")

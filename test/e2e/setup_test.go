@@ -33,7 +33,11 @@ type target struct {
 func setup(t *testing.T) target {
 	t.Parallel()
 	if *remote {
-		return target{stacktest.Company{T: t, Client: client.Client{URL: os.Getenv("JIWON_URL"), Key: os.Getenv("JIWON_API_KEY")}}, os.Getenv("JIWON_E2E_INBOX"), func() { time.Sleep(2 * time.Second) }}
+		return target{
+			stacktest.Company{T: t, Client: client.Client{URL: os.Getenv("JIWON_URL"), Key: os.Getenv("JIWON_API_KEY")}},
+			os.Getenv("JIWON_E2E_INBOX"),
+			func() { time.Sleep(2 * time.Second) },
+		}
 	}
 	s := stacktest.New(t)
 	return target{s.Company, s.URL + "/_dev/inbox", func() { s.Pass(time.Minute) }}

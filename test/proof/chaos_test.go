@@ -119,7 +119,12 @@ func (w *world) mix(d *dice, operations int) {
 				case roll < 71:
 					w.onMatches("POST /v1/moves", J{"tag": stage()}, J{"to_stage": stage()})
 				case roll < 76:
-					w.insist("POST /v1/moves", J{"posting_id": w.posting, "ids": []string{recent(), recent()}, "to_stage": stage(), "notify": true}, nil, http.StatusUnprocessableEntity)
+					w.insist(
+						"POST /v1/moves",
+						J{"posting_id": w.posting, "ids": []string{recent(), recent()}, "to_stage": stage(), "notify": true},
+						nil,
+						http.StatusUnprocessableEntity,
+					)
 				case roll < 84:
 					w.note(recent())
 				case roll < 86:
@@ -203,7 +208,13 @@ func TestGuaranteesHoldUnderChaos(t *testing.T) {
 		w.setDisturbance(failOneInFive(d))
 		w.mix(d, operations)
 		w.sweepAfter(10 * time.Minute)
-		w.T.Logf("%d operations, %d answers of 5xx, %d applicants acknowledged, %d deleted", operations, w.userErrors, len(w.told), len(w.deleted))
+		w.T.Logf(
+			"%d operations, %d answers of 5xx, %d applicants acknowledged, %d deleted",
+			operations,
+			w.userErrors,
+			len(w.told),
+			len(w.deleted),
+		)
 	})
 }
 

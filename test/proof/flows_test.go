@@ -98,7 +98,8 @@ var roundFlows = map[string]flow{
 		return func() {
 			w.correct(id, true, J{"email": "new@example.com"})
 			w.recover()
-			if mails := w.MailsTo(); len(mails[stacktest.Email(0)]) < 2 || len(mails["new@example.com"]) == 0 || w.state().live[id].Files[application.Resume].Filename != "new.pdf" {
+			if mails := w.MailsTo(); len(mails[stacktest.Email(0)]) < 2 || len(mails["new@example.com"]) == 0 ||
+				w.state().live[id].Files[application.Resume].Filename != "new.pdf" {
 				w.T.Error("an address was not told, or the résumé not replaced")
 			}
 		}
@@ -134,7 +135,8 @@ var roundFlows = map[string]flow{
 			w.book(id, 0)
 			w.insist("PATCH /v1/postings/"+w.posting+"/slots/"+w.slots[0], J{"location": "Upstairs"}, nil)
 			w.recover()
-			if mails := w.MailsTo(); !strings.Contains(fmt.Sprint(mails[stacktest.Email(0)]), "LOCATION:Upstairs") || !strings.Contains(fmt.Sprint(mails[stacktest.Admin]), "LOCATION:Upstairs") {
+			if mails := w.MailsTo(); !strings.Contains(fmt.Sprint(mails[stacktest.Email(0)]), "LOCATION:Upstairs") ||
+				!strings.Contains(fmt.Sprint(mails[stacktest.Admin]), "LOCATION:Upstairs") {
 				w.T.Error("a calendar lacks the change")
 			}
 		}

@@ -41,7 +41,19 @@ func ask(d *dice, postings []string) (q question) {
 			q.parameters, q.tests = append(q.parameters, name, value), append(q.tests, test)
 		}
 	}
-	p, tag, word, colour, surname := pick(d, postings), pick(d, someWords), pick(d, someWords), pick(d, someWords), pick(d, someNames)[:len("김")]
+	p, tag, word, colour, surname := pick(
+		d,
+		postings,
+	), pick(
+		d,
+		someWords,
+	), pick(
+		d,
+		someWords,
+	), pick(
+		d,
+		someWords,
+	), pick(d, someNames)[:len("김")]
 	maybe("posting_id", p, func(a *application.Applicant) bool { return a.PostingID == p })
 	maybe("tag", tag, func(a *application.Applicant) bool { return slices.Contains(a.Tags, tag) })
 	maybe("answer", "colour:"+colour, func(a *application.Applicant) bool { return slices.Contains(a.Answers["colour"], colour) })
@@ -103,9 +115,23 @@ func (w *world) compareList(q question, limit int) bool {
 	expect := func(n int, cursor string) {
 		got = page(cursor)
 		maps.DeleteFunc(got.Stages, func(_ string, count int) bool { return count == 0 })
-		if ids := api.Map(got.Items, func(item staff.Summary) string { return item.ID }); !slices.Equal(ids, pages[n]) || got.Total != len(want) || !maps.Equal(got.Stages, stages) ||
-			(got.PreviousCursor == "") != (n == 0) || (got.NextCursor == "") != (n == len(pages)-1) {
-			w.T.Fatalf("G10: page %d of %q is %v of %d with %v, and a scan gives %v of %d with %v", n, q.parameters, ids, got.Total, got.Stages, pages[n], len(want), stages)
+		if ids := api.Map(
+			got.Items,
+			func(item staff.Summary) string { return item.ID },
+		); !slices.Equal(ids, pages[n]) || got.Total != len(want) || !maps.Equal(got.Stages, stages) ||
+			(got.PreviousCursor == "") != (n == 0) ||
+			(got.NextCursor == "") != (n == len(pages)-1) {
+			w.T.Fatalf(
+				"G10: page %d of %q is %v of %d with %v, and a scan gives %v of %d with %v",
+				n,
+				q.parameters,
+				ids,
+				got.Total,
+				got.Stages,
+				pages[n],
+				len(want),
+				stages,
+			)
 		}
 	}
 	for n := range pages {

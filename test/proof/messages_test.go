@@ -24,7 +24,10 @@ import (
 func (w *world) addSlots(interviewers ...string) {
 	var terms []J
 	for n := range 3 {
-		terms = append(terms, J{"starts_at": w.Now().Add(time.Duration(100+n) * time.Hour), "minutes": 30, "capacity": 2, "interviewers": interviewers})
+		terms = append(
+			terms,
+			J{"starts_at": w.Now().Add(time.Duration(100+n) * time.Hour), "minutes": 30, "capacity": 2, "interviewers": interviewers},
+		)
 	}
 	w.Do("POST /v1/postings/"+w.posting+"/slots", J{"stage": "applied", "slots": terms}, nil)
 	for _, s := range w.Slots(w.posting) {
@@ -37,13 +40,23 @@ func (w *world) announce() { w.onMatches("POST /v1/messages", J{"told": false}, 
 func (w *world) write(id string) {
 	secret := "letter-" + ident.Short()
 	w.locked(func() { w.personal[id], w.letters[secret] = append(w.personal[id], secret), id })
-	w.insist("POST /v1/messages", J{"posting_id": w.posting, "ids": []string{id}, "subject": "A", "body": secret + " {{link}}"}, nil, http.StatusUnprocessableEntity)
+	w.insist(
+		"POST /v1/messages",
+		J{"posting_id": w.posting, "ids": []string{id}, "subject": "A", "body": secret + " {{link}}"},
+		nil,
+		http.StatusUnprocessableEntity,
+	)
 }
 
 // cancel stops a message before its time.
 func (w *world) cancel(id string) {
 	var m api.Created
-	if w.insist("POST /v1/messages", J{"posting_id": w.posting, "ids": []string{id}, "subject": "A", "body": "A", "send_at": w.Now().Add(time.Hour)}, &m, http.StatusUnprocessableEntity) {
+	if w.insist(
+		"POST /v1/messages",
+		J{"posting_id": w.posting, "ids": []string{id}, "subject": "A", "body": "A", "send_at": w.Now().Add(time.Hour)},
+		&m,
+		http.StatusUnprocessableEntity,
+	) {
 		w.insist("POST /v1/messages/"+m.ID+"/cancel", nil, nil)
 		w.locked(func() { w.stopped = append(w.stopped, m.ID) })
 	}
@@ -53,13 +66,22 @@ func (w *world) cancel(id string) {
 func (w *world) checkLetter(in *sesv2.SendEmailInput) {
 	if in.Content.Simple != nil {
 		first, _, _ := strings.Cut(*in.Content.Simple.Body.Text.Data, " ")
-		w.seen.unless(w.letters[first] == "" || w.letters[first] == outbox.Owner(*in.EmailTags[1].Value), "G13", "a text went to someone whom it was not for")
+		w.seen.unless(
+			w.letters[first] == "" || w.letters[first] == outbox.Owner(*in.EmailTags[1].Value),
+			"G13",
+			"a text went to someone whom it was not for",
+		)
 	}
 }
 
 // invite names one, since a filter's calls on top of an invitation's would hardly ever all get through the chaos.
 func (w *world) invite(id string) {
-	w.insist("POST /v1/invitations", J{"posting_id": w.posting, "ids": []string{id}, "stage": "applied", "reply_by": w.Now().Add(90 * time.Hour)}, nil, http.StatusUnprocessableEntity)
+	w.insist(
+		"POST /v1/invitations",
+		J{"posting_id": w.posting, "ids": []string{id}, "stage": "applied", "reply_by": w.Now().Add(90 * time.Hour)},
+		nil,
+		http.StatusUnprocessableEntity,
+	)
 }
 
 // book takes a seat as the applicant, or for slot -1 gives it up.
@@ -82,7 +104,14 @@ func (w *world) checkSeats(f *findings, s state) {
 	}
 	for id, a := range s.live {
 		i := a.Interviews["applied"]
-		f.unless(!i.Booked && len(seats[id]) == 0 || i.Booked && slices.Equal(seats[id], []string{i.SlotID}), "G14", "%s has booked %q, and holds %v", id, i.Held(), seats[id])
+		f.unless(
+			!i.Booked && len(seats[id]) == 0 || i.Booked && slices.Equal(seats[id], []string{i.SlotID}),
+			"G14",
+			"%s has booked %q, and holds %v",
+			id,
+			i.Held(),
+			seats[id],
+		)
 	}
 }
 
@@ -98,12 +127,19 @@ func (w *world) checkNotified(f *findings, s state) {
 	}
 	recorded := map[string]int{}
 	for _, item := range s.items {
-		if item.Text("type") == history.EntryType.Name && stacktest.Values[history.Entry](w.Stack, []local.Item{item}, history.EntryType.Name)[0].Steps[0].Type == history.Messaged {
+		if item.Text("type") == history.EntryType.Name &&
+			stacktest.Values[history.Entry](w.Stack, []local.Item{item}, history.EntryType.Name)[0].Steps[0].Type == history.Messaged {
 			recorded[item.Key().Owner()]++
 		}
 	}
 	for id, a := range s.live {
 		f.unless(recorded[id] == letters[id], "G13", "the history of %s has %d of %d messages", id, recorded[id], letters[id])
-		f.unless(a.NoticeState() != application.NoticeGiven || a.NotifiedByHand() || slices.ContainsFunc(a.Notified.By, func(effect string) bool { return w.sends[effect] > 0 }), "G13", "%s counts as told, but nothing left", id)
+		f.unless(
+			a.NoticeState() != application.NoticeGiven || a.NotifiedByHand() ||
+				slices.ContainsFunc(a.Notified.By, func(effect string) bool { return w.sends[effect] > 0 }),
+			"G13",
+			"%s counts as told, but nothing left",
+			id,
+		)
 	}
 }

@@ -164,7 +164,11 @@ func TestOracleCatchesPlantedBugs(t *testing.T) {
 					bug.act(w, id)
 				}
 				found := w.check()
-				if caught := slices.ContainsFunc(found, func(f string) bool { return strings.HasPrefix(f, bug.guarantee) }); caught != planted || !planted && len(found) > 0 {
+				if caught := slices.ContainsFunc(
+					found,
+					func(f string) bool { return strings.HasPrefix(f, bug.guarantee) },
+				); caught != planted ||
+					!planted && len(found) > 0 {
 					t.Errorf("planted is %v, and the oracle found %q", planted, found)
 				}
 			}

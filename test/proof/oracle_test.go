@@ -67,7 +67,12 @@ func (w *world) checkMeta(f *findings, s state) {
 	}
 	for _, pendingChange := range stacktest.Values[search.PendingChange](w.Stack, s.items, "marker") {
 		a := s.live[pendingChange.ID]
-		f.unless(pendingChange.Gone == (a == nil) && (a == nil || a.Email == pendingChange.Email && a.Stage == pendingChange.Stage), "G1", "the marker of %s is not of its latest change", pendingChange.ID)
+		f.unless(
+			pendingChange.Gone == (a == nil) && (a == nil || a.Email == pendingChange.Email && a.Stage == pendingChange.Stage),
+			"G1",
+			"the marker of %s is not of its latest change",
+			pendingChange.ID,
+		)
 	}
 	for id := range s.live {
 		f.unless(summaries[id], "G1", "applicant %s lacks its meta", id)
@@ -80,7 +85,12 @@ func (w *world) checkLists(f *findings, s state) {
 	f.unless(len(listed) == len(s.live), "G10", "the list has %d of %d", len(listed), len(s.live))
 	for _, item := range listed {
 		a := s.live[item.ID]
-		f.unless(a != nil && a.Name == item.Name && a.Email == item.Email && a.Stage == item.Stage && slices.Equal(a.Tags, item.Tags), "G10", "the list is wrong about %s", item.ID)
+		f.unless(
+			a != nil && a.Name == item.Name && a.Email == item.Email && a.Stage == item.Stage && slices.Equal(a.Tags, item.Tags),
+			"G10",
+			"the list is wrong about %s",
+			item.ID,
+		)
 	}
 	if slices.ContainsFunc(s.items, func(item local.Item) bool { return item.Text("type") == "marker" }) {
 		return // words may lag
@@ -125,15 +135,30 @@ func (w *world) checkEffects(f *findings, s state) {
 		unknown := len(slices.DeleteFunc(slices.Clone(row.Attempts), func(a outbox.Attempt) bool { return a.Outcome != outcome.Unknown }))
 		f.unless(w.sends[row.ID] <= 1+unknown, "G5", "%s was sent %d times, with %d unknown outcomes", row.ID, w.sends[row.ID], unknown)
 		if slices.Contains([]outbox.KindName{
-			messages.Receipt.Name, messages.AlimTalk.Name, messages.FollowerMail.Name, messages.Notice.Name, messages.Assigned.Name, messages.Welcome.Name,
-			messages.OldAddress.Name, messages.NewAddress.Name, messages.LostLink.Name, interview.Mail.Name, interview.InterviewerMail.Name, digest.Digest.Name,
+			messages.Receipt.Name,
+			messages.AlimTalk.Name,
+			messages.FollowerMail.Name,
+			messages.Notice.Name,
+			messages.Assigned.Name,
+			messages.Welcome.Name,
+			messages.OldAddress.Name,
+			messages.NewAddress.Name,
+			messages.LostLink.Name,
+			interview.Mail.Name,
+			interview.InterviewerMail.Name,
+			digest.Digest.Name,
 		}, row.Kind) && row.State == outbox.Done {
 			f.unless(w.sends[row.ID] > 0, "G4", "%s %s is done, but was never sent", row.Kind, row.ID)
 		}
 		if id := row.Subject(); row.Kind == messages.Receipt.Name {
 			receipts[id]++
 			f.unless(w.told[id], "G2", "a receipt is owed to %s, which was not acknowledged", id)
-			f.unless(row.State != outbox.Skipped || w.deleted[id] || strings.Contains(row.Reason.Format, "limit"), "G4", "the receipt of %s was skipped", id)
+			f.unless(
+				row.State != outbox.Skipped || w.deleted[id] || strings.Contains(row.Reason.Format, "limit"),
+				"G4",
+				"the receipt of %s was skipped",
+				id,
+			)
 		}
 	}
 	for id, outstanding := range w.told {
@@ -181,7 +206,12 @@ func (w *world) checkObjects(f *findings, s state) {
 	for _, a := range s.live {
 		for slot, file := range a.Files {
 			recorded = append(recorded, file.Objects()...)
-			f.unless(file.Status != application.Ready || slot != application.Resume || file.Text.Object != "", "G4", "the résumé of %s was not read", a.ID)
+			f.unless(
+				file.Status != application.Ready || slot != application.Resume || file.Text.Object != "",
+				"G4",
+				"the résumé of %s was not read",
+				a.ID,
+			)
 			f.unless(file.Status == application.Ready || waiting["staging/"+w.ID+"/"+file.UploadID], "G4", "a file of %s is %s", a.ID, file.Status)
 		}
 	}
@@ -191,7 +221,12 @@ func (w *world) checkObjects(f *findings, s state) {
 	}
 	objects := w.Objects("")
 	for _, key := range objects {
-		f.unless(slices.Contains(recorded, key) || waiting[key] || strings.HasPrefix(key, snapshot.Folder), "G7", "object %s belongs to no record", key)
+		f.unless(
+			slices.Contains(recorded, key) || waiting[key] || strings.HasPrefix(key, snapshot.Folder),
+			"G7",
+			"object %s belongs to no record",
+			key,
+		)
 	}
 	for _, key := range recorded {
 		f.unless(slices.Contains(objects, key), "G7", "object %s is missing", key)
@@ -233,6 +268,11 @@ func (w *world) checkErasure(f *findings, s state) {
 	f.unless(!strings.Contains(w.Logs(), "@example.com") && !strings.Contains(w.Logs(), "answer-"), "G8", "the logs hold personal data")
 	for _, item := range s.items {
 		doc := item.Text("doc")
-		f.unless(item.Text("type") != "effect" || !strings.Contains(doc, "@") && !strings.Contains(doc, "answer-"), "G8", "an effect holds personal data: %s", doc)
+		f.unless(
+			item.Text("type") != "effect" || !strings.Contains(doc, "@") && !strings.Contains(doc, "answer-"),
+			"G8",
+			"an effect holds personal data: %s",
+			doc,
+		)
 	}
 }

@@ -41,7 +41,8 @@ func (w *world) correct(id string, resume bool, fields ...J) {
 func (w *world) withdraw(id string) {
 	me := w.self(id)
 	w.locked(func() { w.erased[id] = true })
-	if w.insistAs(me.Company, me.Route("DELETE"), nil, nil, http.StatusNotFound) || !w.insist("GET /v1/applicants/"+id+"/reviews", nil, nil, http.StatusNotFound) {
+	if w.insistAs(me.Company, me.Route("DELETE"), nil, nil, http.StatusNotFound) ||
+		!w.insist("GET /v1/applicants/"+id+"/reviews", nil, nil, http.StatusNotFound) {
 		w.locked(func() { w.deleted[id] = true })
 	}
 }

@@ -36,5 +36,12 @@ func (w *world) checkErasures(f *findings, s state) {
 		people += r.People
 	}
 	running := slices.ContainsFunc(records, func(r *erasure.Record) bool { return r.State != job.Done })
-	f.unless(!running && people == len(w.deleted), "G8", "the records count %d of %d erased, and running is %v", people, len(w.deleted), running)
+	f.unless(
+		!running && people == len(w.deleted),
+		"G8",
+		"the records count %d of %d erased, and running is %v",
+		people,
+		len(w.deleted),
+		running,
+	)
 }

@@ -31,7 +31,11 @@ func (w *world) review(reviewer int, id string, score int) {
 }
 
 func (w *world) assign(perApplicant int) {
-	w.onMatches("POST /v1/assignments", J{"stage": "applied"}, J{"stage": "applied", "reviewers": stacktest.IDs(w.reviewers...), "per_applicant": perApplicant})
+	w.onMatches(
+		"POST /v1/assignments",
+		J{"stage": "applied"},
+		J{"stage": "applied", "reviewers": stacktest.IDs(w.reviewers...), "per_applicant": perApplicant},
+	)
 }
 
 func (w *world) addFile(id string, kind application.FileKind) (slot string) {
@@ -52,7 +56,12 @@ func (w *world) checkReviews(f *findings, s state) {
 				sum, count = sum+float64(score), count+1
 			}
 		}
-		f.unless(item.Reviews == int(count) && (count == 0 && item.Score == nil || item.Score != nil && math.Abs(*item.Score-sum/count) < 1e-9), "G10", "the score of %s is wrong", item.ID)
+		f.unless(
+			item.Reviews == int(count) && (count == 0 && item.Score == nil || item.Score != nil && math.Abs(*item.Score-sum/count) < 1e-9),
+			"G10",
+			"the score of %s is wrong",
+			item.ID,
+		)
 	}
 	mailed, given := 0, 0
 	for _, row := range s.rows {
@@ -63,7 +72,10 @@ func (w *world) checkReviews(f *findings, s state) {
 		}
 	}
 	for _, a := range s.live {
-		assignments := slices.DeleteFunc(slices.Clone(a.Reviews["applied"].Assignments), func(s application.Assignment) bool { return !s.Assigned || s.Booked }) // an interviewer hears otherwise
+		assignments := slices.DeleteFunc(
+			slices.Clone(a.Reviews["applied"].Assignments),
+			func(s application.Assignment) bool { return !s.Assigned || s.Booked },
+		) // an interviewer hears otherwise
 		f.unless(len(assignments) <= 2, "G6", "%s has %d reviewers", a.ID, len(assignments))
 		given += len(assignments)
 	}

@@ -46,7 +46,11 @@ func (w *world) has(want int, itemType, text string) {
 // endpoint takes any call. It is also an OpenID Connect issuer, as far as setting one up goes.
 func (w *world) endpoint() string {
 	server := httptest.NewServer(http.HandlerFunc(func(out http.ResponseWriter, r *http.Request) {
-		fmt.Fprintf(out, `{"issuer": "http://%s", "authorization_endpoint": "http://%[1]s/a", "token_endpoint": "http://%[1]s/t", "jwks_uri": "http://%[1]s/k"}`, r.Host)
+		fmt.Fprintf(
+			out,
+			`{"issuer": "http://%s", "authorization_endpoint": "http://%[1]s/a", "token_endpoint": "http://%[1]s/t", "jwks_uri": "http://%[1]s/k"}`,
+			r.Host,
+		)
 	}))
 	w.T.Cleanup(server.Close)
 	return server.URL
@@ -62,7 +66,10 @@ func template(body string) J {
 var upkeepFlows = map[string]flow{
 	"edit a posting, remove a stage, and copy it": func(w *world) func() {
 		return func() {
-			stages := append(api.Map(posting.DefaultStages("en"), func(s posting.Stage) J { return J{"id": s.ID, "name": s.Name} }), J{"id": "extra", "name": "Extra"})
+			stages := append(
+				api.Map(posting.DefaultStages("en"), func(s posting.Stage) J { return J{"id": s.ID, "name": s.Name} }),
+				J{"id": "extra", "name": "Extra"},
+			)
 			w.insist("PATCH /v1/postings/"+w.posting, J{"title": "Edited", "stages": stages}, nil)
 			w.insist("DELETE /v1/postings/"+w.posting+"/stages/extra", nil, nil, gone)
 			w.insist("POST /v1/postings/"+w.posting+"/copy", J{}, nil)
@@ -83,7 +90,13 @@ var upkeepFlows = map[string]flow{
 		id := w.apply(0, false)
 		w.addReviewers()
 		w.assign(1)
-		me, preview := w.NewMember("Mina", access.Recruiter), w.create("POST /v1/messages", J{"posting_id": w.posting, "ids": []string{id}, "subject": "A", "body": "A", "dry_run": true})
+		me, preview := w.NewMember(
+			"Mina",
+			access.Recruiter,
+		), w.create(
+			"POST /v1/messages",
+			J{"posting_id": w.posting, "ids": []string{id}, "subject": "A", "body": "A", "dry_run": true},
+		)
 		return func() {
 			w.insist("POST /v1/postings/"+w.posting+"/reminders", J{"stage": "applied"}, nil)
 			w.insistAs(me.Company, "POST /v1/messages/"+preview+"/test", nil, nil)
@@ -95,7 +108,11 @@ var upkeepFlows = map[string]flow{
 		id := w.apply(0, false)
 		return func() {
 			var laid struct{ Items []api.Created }
-			w.insist("POST /v1/postings/"+w.posting+"/slots", J{"stage": "applied", "slots": []J{{"starts_at": w.Now().Add(999 * time.Hour), "minutes": 30}}}, &laid)
+			w.insist(
+				"POST /v1/postings/"+w.posting+"/slots",
+				J{"stage": "applied", "slots": []J{{"starts_at": w.Now().Add(999 * time.Hour), "minutes": 30}}},
+				&laid,
+			)
 			w.invite(id)
 			w.insist("PUT /v1/applicants/"+id+"/booking", J{"slot_id": laid.Items[0].ID}, nil)
 			w.has(1, "slot", "")
@@ -239,7 +256,12 @@ func (w *world) administer(d *dice, id string) {
 	case 2:
 		w.insist("DELETE /v1/templates/"+w.create("POST /v1/templates", template("A")), nil, nil, gone)
 	case 3:
-		w.insist("DELETE /v1/members/"+w.create("POST /v1/members", J{"email": ident.Short() + "@staff.example.com", "role": "recruiter"}), nil, nil, gone)
+		w.insist(
+			"DELETE /v1/members/"+w.create("POST /v1/members", J{"email": ident.Short() + "@staff.example.com", "role": "recruiter"}),
+			nil,
+			nil,
+			gone,
+		)
 	case 4:
 		w.insist("POST /v1/exports", J{"posting_id": w.posting, "ids": []string{id}, "format": "csv"}, nil, http.StatusUnprocessableEntity)
 	case 5:

@@ -69,10 +69,22 @@ type world struct {
 }
 
 func newWorld(t *testing.T) *world {
-	w := &world{Stack: stacktest.New(t), told: map[string]bool{}, deleted: map[string]bool{}, personal: map[string][]string{}, sends: map[string]int{}, scores: map[[2]string]int{}, tokens: map[string]string{}, answers: map[string][]string{}, letters: map[string]string{}}
+	w := &world{
+		Stack:    stacktest.New(t),
+		told:     map[string]bool{},
+		deleted:  map[string]bool{},
+		personal: map[string][]string{},
+		sends:    map[string]int{},
+		scores:   map[[2]string]int{},
+		tokens:   map[string]string{},
+		answers:  map[string][]string{},
+		letters:  map[string]string{},
+	}
 	w.uploads, w.evidence, w.removed, w.erased = map[string]time.Time{}, map[string][]string{}, map[string]bool{}, map[string]bool{}
 	w.SetHooks(local.Hooks{Call: w.call})
-	w.posting = w.NewPosting(J{"retention_days": 0, "followers": []string{"team@example.com"}, "questions": []J{{"id": "why", "label": "Why?", "type": "text"}}})
+	w.posting = w.NewPosting(
+		J{"retention_days": 0, "followers": []string{"team@example.com"}, "questions": []J{{"id": "why", "label": "Why?", "type": "text"}}},
+	)
 	w.Settle()
 	return w
 }
@@ -93,7 +105,13 @@ func (w *world) call(ctx context.Context, call *local.Call, do func() error) err
 	counted := func() error {
 		err := do()
 		w.locked(func() {
-			w.seen.unless(!answersRequests(call.Function) || !strings.HasPrefix(call.Operation, "Send"), "G3", "%s waits for %s", call.Function, call.Operation)
+			w.seen.unless(
+				!answersRequests(call.Function) || !strings.HasPrefix(call.Operation, "Send"),
+				"G3",
+				"%s waits for %s",
+				call.Function,
+				call.Operation,
+			)
 			if in, ok := call.Input.(*sesv2.SendEmailInput); ok && err == nil {
 				w.sends[*in.EmailTags[1].Value]++
 				w.checkLetter(in)
@@ -175,7 +193,11 @@ func (w *world) register(first, count int) {
 }
 
 func (w *world) importRows(count int) {
-	if w.insist("POST /v1/imports", J{"posting_id": w.posting, "upload": w.upload(application.Spreadsheet, "a.csv", stacktest.Sheet(count))}, nil) {
+	if w.insist(
+		"POST /v1/imports",
+		J{"posting_id": w.posting, "upload": w.upload(application.Spreadsheet, "a.csv", stacktest.Sheet(count))},
+		nil,
+	) {
 		w.locked(func() { w.imported += count })
 	}
 }

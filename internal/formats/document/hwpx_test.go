@@ -22,8 +22,10 @@ func TestHWPXGivesWhatHangulShows(t *testing.T) {
 	const first = "Contents/section0.xml"
 	check(t, typeHWPX, map[string]example{
 		"everything": {sample.Zip(first, richHWPX), outcome{body: "머리말\n꼬리말\n자기소개서 끝\n글상자\n각주\n미주\n이름\t홍 길동"}},
-		"sections": {sample.Zip("Contents/masterpage0.xml", hwpxList("바탕쪽"), "Contents/section10.xml", hwpxList("열"), "Contents/section2.xml", hwpxList("둘")),
-			outcome{body: "둘\n\n열\n\n바탕쪽"}},
+		"sections": {
+			sample.Zip("Contents/masterpage0.xml", hwpxList("바탕쪽"), "Contents/section10.xml", hwpxList("열"), "Contents/section2.xml", hwpxList("둘")),
+			outcome{body: "둘\n\n열\n\n바탕쪽"},
+		},
 		"only a picture": {sample.Zip(first, in("hp:p hp:run hp:pic hp:shapeComment", "그림입니다.")), outcome{code: NoText}},
 		"a password":     {sample.Zip("META-INF/manifest.xml", lockedManifest, first, "\x8f\x01"), outcome{code: Locked}},
 		"no section":     {sample.Zip("mimetype", typeHWPX), outcome{code: Damaged}},

@@ -8,12 +8,25 @@ import (
 
 var lockedManifest = in("manifest:manifest manifest:file-entry manifest:encryption-data")
 
-var richODT = in("office:document-content office:text",
+var richODT = in(
+	"office:document-content office:text",
 	in("text:tracked-changes text:deletion text:p", "old"),
 	in("text:h", "Kuber", in("draw:frame", "\n  ", in("draw:text-box text:p", "boxed"), in("svg:desc", "a box")), in("text:span", "netes")),
-	in("text:p", "a", `<text:s text:c="2000000000"/>`, "b", in("text:note", in("text:note-citation", "1"), in("text:note-body text:p", "footnote")),
-		in("office:annotation", in("dc:creator", "Kim"), in("text:p", "comment")), "<text:line-break/>c"),
-	in("table:table table:table-row", in("table:table-cell text:p", "학교"), "<table:covered-table-cell/>", in("table:table-cell text:p", "한국대")),
+	in(
+		"text:p",
+		"a",
+		`<text:s text:c="2000000000"/>`,
+		"b",
+		in("text:note", in("text:note-citation", "1"), in("text:note-body text:p", "footnote")),
+		in("office:annotation", in("dc:creator", "Kim"), in("text:p", "comment")),
+		"<text:line-break/>c",
+	),
+	in(
+		"table:table table:table-row",
+		in("table:table-cell text:p", "학교"),
+		"<table:covered-table-cell/>",
+		in("table:table-cell text:p", "한국대"),
+	),
 )
 
 func TestODTGivesWhatWriterShows(t *testing.T) {

@@ -25,7 +25,11 @@ func pdf(trailer string, pages []string, objects ...string) []byte {
 	}
 	objects = append([]string{
 		"<< /Type /Catalog /Pages 2 0 R >>",
-		fmt.Sprintf("<< /Type /Pages /Kids [%s] /Count %d /MediaBox [0 0 595 842] /Resources << /Font << /F << /Type /Font /Subtype /Type1 /BaseFont /Helvetica >> >> >> >>", kids, len(pages)),
+		fmt.Sprintf(
+			"<< /Type /Pages /Kids [%s] /Count %d /MediaBox [0 0 595 842] /Resources << /Font << /F << /Type /Font /Subtype /Type1 /BaseFont /Helvetica >> >> >> >>",
+			kids,
+			len(pages),
+		),
 	}, objects...)
 	out := bytes.NewBufferString("%PDF-1.4\n")
 	table := fmt.Sprintf("xref\n0 %d\n0000000000 65535 f \n", len(objects)+1)
@@ -57,16 +61,35 @@ func repeating(times int) string { return "/Contents [" + strings.Repeat("4 0 R 
 func TestPDFGivesWhatAViewerShows(t *testing.T) {
 	key := "<" + strings.Repeat("ab", 32) + ">"
 	check(t, typePDF, map[string]example{
-		"pages":               {pdf("", []string{fourth, "", third}, showing("last"), showing("first", "line")), outcome{body: "first\nline\n\nlast"}},
+		"pages": {
+			pdf("", []string{fourth, "", third}, showing("last"), showing("first", "line")),
+			outcome{body: "first\nline\n\nlast"},
+		},
 		"a hyphen":            {sample.PDF("a full-stack devel-\noper, 2020 -\n2024"), outcome{body: "a full-stack developer, 2020 -\n2024"}},
 		"Hangul with no font": {sample.PDF("김\n3년 차 꼼꼼한 개발자"), outcome{body: "김\n3년 차 꼼꼼한 개발자"}},
-		"a table": {pdf("", []string{third}, stream("BT /F 12 Tf 72 760 Td (Kubernetes) Tj 70 0 Td (5 years) Tj -70 -20 Td (PostgreSQL) Tj 70 0 Td (3 years) Tj ET")),
-			outcome{body: "Kubernetes 5 years\nPostgreSQL 3 years"}},
-		"a text box and a form": {pdf("", []string{third + ` /Annots [<< /Subtype /FreeText /Contents (boxed) >> null << /Subtype /Text /Contents (comment) >>
-			<< /Subtype /Widget /FT /Tx /V <FEFFD64D> >> << /Subtype /Widget /FT /Btn /V /Off >>]`}, showing("Name")), outcome{body: "Name\nboxed\n홍"}},
+		"a table": {
+			pdf(
+				"",
+				[]string{third},
+				stream("BT /F 12 Tf 72 760 Td (Kubernetes) Tj 70 0 Td (5 years) Tj -70 -20 Td (PostgreSQL) Tj 70 0 Td (3 years) Tj ET"),
+			),
+			outcome{body: "Kubernetes 5 years\nPostgreSQL 3 years"},
+		},
+		"a text box and a form": {
+			pdf("", []string{third + ` /Annots [<< /Subtype /FreeText /Contents (boxed) >> null << /Subtype /Text /Contents (comment) >>
+			<< /Subtype /Widget /FT /Tx /V <FEFFD64D> >> << /Subtype /Widget /FT /Btn /V /Off >>]`}, showing("Name")),
+			outcome{body: "Name\nboxed\n홍"},
+		},
 		"only a picture": {pdf("", []string{third}, stream("BI /W 1 /H 1 /BPC 8 /CS /G ID x EI")), outcome{code: NoText}},
-		"a password": {pdf("/Encrypt 4 0 R /ID [<00> <00>]", []string{third}, showing("secret"), "<< /Filter /Standard /V 1 /R 2 /P -4 /O "+key+" /U "+key+" >>"),
-			outcome{code: Locked}},
+		"a password": {
+			pdf(
+				"/Encrypt 4 0 R /ID [<00> <00>]",
+				[]string{third},
+				showing("secret"),
+				"<< /Filter /Standard /V 1 /R 2 /P -4 /O "+key+" /U "+key+" >>",
+			),
+			outcome{code: Locked},
+		},
 	})
 }
 
@@ -75,7 +98,10 @@ func TestOversizedPDFKeepsThePagesBeforeTheLimit(t *testing.T) {
 	check(t, typePDF, map[string]example{
 		"a bomb after text": {pdf("", []string{third, bomb, third}, showing("before"), megabyte), outcome{body: "before", partial: true}},
 		"a bomb first":      {pdf("", []string{bomb, third}, showing("after"), megabyte), outcome{code: TooLarge}},
-		"too many pages":    {pdf("", slices.Repeat([]string{third}, maxPages+1), showing("x")), outcome{body: strings.Repeat("x\n\n", maxPages-1) + "x", partial: true}},
+		"too many pages": {
+			pdf("", slices.Repeat([]string{third}, maxPages+1), showing("x")),
+			outcome{body: strings.Repeat("x\n\n", maxPages-1) + "x", partial: true},
+		},
 	})
 }
 

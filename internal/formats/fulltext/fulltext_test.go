@@ -65,7 +65,37 @@ func TestQueryHasWordsPhrasesAndExclusions(t *testing.T) {
 
 // The snippet is cut by other code than FTS5's, so each checks the other.
 func TestAnyQueryRunsAndHasASnippetExactlyWhereItHits(t *testing.T) {
-	pieces := rapid.SampledFrom([]string{"가", "나", "를", "c", "net", "a", "+", "#", ".", " ", " ", "\n", `"`, "-", "*", "(", ":", "^", "\x00", "\xff", "ﬃ", "㈜", "½", "é", "\u0301", "ー", "OR"})
+	pieces := rapid.SampledFrom(
+		[]string{
+			"가",
+			"나",
+			"를",
+			"c",
+			"net",
+			"a",
+			"+",
+			"#",
+			".",
+			" ",
+			" ",
+			"\n",
+			`"`,
+			"-",
+			"*",
+			"(",
+			":",
+			"^",
+			"\x00",
+			"\xff",
+			"ﬃ",
+			"㈜",
+			"½",
+			"é",
+			"\u0301",
+			"ー",
+			"OR",
+		},
+	)
 	texts := rapid.Map(rapid.SliceOfN(pieces, 0, 12), func(parts []string) string { return strings.Join(parts, "") })
 	rapid.Check(t, func(r *rapid.T) {
 		text, terms := norm.NFC.String(strings.ToValidUTF8(texts.Draw(r, "text"), "")), []Term(nil)
@@ -110,7 +140,11 @@ func TestRemovedOwnerLeavesNoByte(t *testing.T) {
 		}
 		segment = must[Segment](t)(segment.Update(t.Context(), nil, entries))
 	}
-	alone := must[Segment](t)(Segment{}.Update(t.Context(), nil, []Entry{{Source{"erased", "note"}, "0" + secret}, {Source{"other", "note"}, "x"}}))
+	alone := must[Segment](
+		t,
+	)(
+		Segment{}.Update(t.Context(), nil, []Entry{{Source{"erased", "note"}, "0" + secret}, {Source{"other", "note"}, "x"}}),
+	)
 	for _, segment := range []Segment{segment, alone} {
 		without := must[Segment](t)(segment.Update(t.Context(), []string{"erased"}, nil))
 		if !bytes.Contains(segment, []byte(secret)) || bytes.Contains(without, []byte(secret)) || bytes.Contains(without, []byte("erased")) {

@@ -16,10 +16,15 @@ import (
 func isHeader(row sheet.Row) bool { return row.Cell(0).Text == "name" && len(row.Cells) > 1 }
 
 func read(data []byte, encoding string) (rows []sheet.Row, err error) {
-	err = sheet.Read(bytes.NewReader(data), int64(len(data)), sheet.Options{Encoding: encoding, IsHeader: isHeader}, func(row sheet.Row) error {
-		rows = append(rows, row)
-		return nil
-	})
+	err = sheet.Read(
+		bytes.NewReader(data),
+		int64(len(data)),
+		sheet.Options{Encoding: encoding, IsHeader: isHeader},
+		func(row sheet.Row) error {
+			rows = append(rows, row)
+			return nil
+		},
+	)
 	return rows, err
 }
 

@@ -21,7 +21,11 @@ func below(rows string) []byte {
 
 func TestOnlyAValuePastTheLastColumnIsRefused(t *testing.T) {
 	t.Parallel()
-	values := []string{`<c r="%s2"><v>1</v></c>`, "<c s='0'\nr = '%s2'><f>1</f></c>", `<x:c r="%s2" t="inlineStr"><x:is><x:t>a</x:t></x:is></x:c>`}
+	values := []string{
+		`<c r="%s2"><v>1</v></c>`,
+		"<c s='0'\nr = '%s2'><f>1</f></c>",
+		`<x:c r="%s2" t="inlineStr"><x:is><x:t>a</x:t></x:is></x:c>`,
+	}
 	empties := []string{`<c r="%s2" s="0"/>`, `<c r="%s2"><v></v></c>`, `<c r="%s2"> <v/> </c>`, `<c r="%s2" t="inlineStr"><is><t/></is></c>`}
 	rapid.Check(t, func(t *rapid.T) {
 		column := rapid.OneOf(rapid.IntRange(sheet.MaxColumns-1, sheet.MaxColumns+1), rapid.IntRange(2, 16_384)).Draw(t, "column")
@@ -63,7 +67,11 @@ func TestGapsCountAsCellsAndNoRowIsGivenPastTheLimit(t *testing.T) {
 		"workbook":    below(strings.Repeat(`<row><c r="`+sheet.ColumnName(sheet.MaxColumns-1)+`2"><v>1</v></c></row>`, rows)),
 		"bare quotes": []byte("name,note\n" + strings.Repeat(`5'11"`+gap+"x\n", rows)),
 	} {
-		if got, err := read(data, ""); len(got) > 0 || !usererr.Is(err, usererr.KindTooLarge) || !strings.Contains(err.Error(), "12 million cells") {
+		if got, err := read(
+			data,
+			"",
+		); len(got) > 0 || !usererr.Is(err, usererr.KindTooLarge) ||
+			!strings.Contains(err.Error(), "12 million cells") {
 			t.Errorf("%s: got %d rows and %v", kind, len(got), err)
 		}
 	}

@@ -55,7 +55,12 @@ func TestEveryRouteRefusesThoseItIsNotFor(t *testing.T) {
 	sc := newScene(t, "")
 	for _, route := range console.Routes() {
 		equal(t, route.Pattern+" is open", route.Access == console.Anyone, regexp.MustCompile(` /sign-(in|on)`).MatchString(route.Pattern))
-		equal(t, route.Pattern+" is for admins", route.Access == console.Admins, regexp.MustCompile(`/settings|/hold$`).MatchString(route.Pattern))
+		equal(
+			t,
+			route.Pattern+" is for admins",
+			route.Access == console.Admins,
+			regexp.MustCompile(`/settings|/hold$`).MatchString(route.Pattern),
+		)
 	}
 
 	t.Log("without a session")
@@ -80,17 +85,27 @@ func TestEveryRouteRefusesThoseItIsNotFor(t *testing.T) {
 
 	t.Log("as a recruiter")
 	member := signedIn(t, sc.Stack, sc.ID, recruiter)
-	sc.walk(t, func(route console.Route) bool { return route.Access == console.Admins }, func() *visitor { return member }, func(_ console.Route, r reply) {
-		r.is(http.StatusForbidden)
-	})
+	sc.walk(
+		t,
+		func(route console.Route) bool { return route.Access == console.Admins },
+		func() *visitor { return member },
+		func(_ console.Route, r reply) {
+			r.is(http.StatusForbidden)
+		},
+	)
 	member.get("/console/applicants").is(http.StatusOK).says("홍길동").omits("Settings")
 
 	t.Log("from another site")
 	lured := admin(t, sc.Stack)
 	lured.header.Set("Sec-Fetch-Site", "cross-site")
-	sc.walk(t, func(route console.Route) bool { return strings.HasPrefix(route.Pattern, "POST") }, func() *visitor { return lured }, func(_ console.Route, r reply) {
-		r.is(http.StatusForbidden).says("another site")
-	})
+	sc.walk(
+		t,
+		func(route console.Route) bool { return strings.HasPrefix(route.Pattern, "POST") },
+		func() *visitor { return lured },
+		func(_ console.Route, r reply) {
+			r.is(http.StatusForbidden).says("another site")
+		},
+	)
 }
 
 func TestSignInLinkSurvivesAScannerAndWorksOnce(t *testing.T) {

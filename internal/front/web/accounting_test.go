@@ -23,7 +23,14 @@ func TestRecruiterGoesFromTheFirstPageToAReportAndItsLists(t *testing.T) {
 
 	b.open("/console/postings/" + p)
 	b.follow("[data-report]")
-	equal(t, "the first stage's bars", b.eval(`[...document.querySelectorAll("[data-stage=applied] rect")].map(r => Math.round(100 * r.getBoundingClientRect().width / r.parentNode.clientWidth))`), "100,75")
+	equal(
+		t,
+		"the first stage's bars",
+		b.eval(
+			`[...document.querySelectorAll("[data-stage=applied] rect")].map(r => Math.round(100 * r.getBoundingClientRect().width / r.parentNode.clientWidth))`,
+		),
+		"100,75",
+	)
 	b.sees("#channels", "<b>fair")
 	b.follow("#channels tbody tr:last-child a")
 	equal(t, "those of a channel", b.eval(`document.querySelectorAll("tbody tr").length`), "1")
@@ -81,7 +88,10 @@ func TestNewPostingErasesByDecisionAndRenamingAFinalStageAsks(t *testing.T) {
 	t.Parallel()
 	s := stacktest.New(t)
 	saved := admin(t, s).get("/console/postings/new").press("Create", url.Values{"title": {"A"}}).says("erased 180 days after that decision")
-	asked := saved.get(saved.path+"/edit").press("Save", url.Values{"stages[5].name": {"Reserve list"}}).says("Does that still hold for “Reserve list”?").omits("Saved.")
+	asked := saved.get(saved.path+"/edit").
+		press("Save", url.Values{"stages[5].name": {"Reserve list"}}).
+		says("Does that still hold for “Reserve list”?").
+		omits("Saved.")
 	asked.press("Save anyway", url.Values{"stages[5].outcome": {"in_process"}}).says("Saved.")
 	equal(t, "its outcome", s.Posting(path.Base(saved.path)).Stages[5].Outcome, posting.InProcess)
 }

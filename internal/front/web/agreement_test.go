@@ -29,7 +29,12 @@ func pick[T any](d formDice, from ...T) T { return from[d.IntN(len(from))] }
 
 func (d formDice) questions(types []posting.QuestionType) (all []posting.Question) {
 	for i := range 1 + d.IntN(5) {
-		q := posting.Question{ID: fmt.Sprint("q", i), Label: fmt.Sprint("Q", i), Type: pick(d, append(slices.Clone(types), posting.Choice)...), Required: d.IntN(3) == 0}
+		q := posting.Question{
+			ID:       fmt.Sprint("q", i),
+			Label:    fmt.Sprint("Q", i),
+			Type:     pick(d, append(slices.Clone(types), posting.Choice)...),
+			Required: d.IntN(3) == 0,
+		}
 		switch {
 		case q.HasOptions():
 			q.Options = []string{"yes", "no"}
@@ -38,7 +43,11 @@ func (d formDice) questions(types []posting.QuestionType) (all []posting.Questio
 		case q.Type == posting.Text || q.Type == posting.LongText:
 			q.MinLength, q.MaxLength = pick(d, 0, 3), pick(d, 0, 4)
 		}
-		if deciders := slices.DeleteFunc(slices.Clone(all), func(q posting.Question) bool { return !q.Decides() }); len(deciders) > 0 && d.IntN(3) > 0 {
+		if deciders := slices.DeleteFunc(
+			slices.Clone(all),
+			func(q posting.Question) bool { return !q.Decides() },
+		); len(deciders) > 0 &&
+			d.IntN(3) > 0 {
 			q.ShowIf = &posting.Condition{Question: pick(d, deciders...).ID, Equals: "yes"}
 		}
 		all = append(all, q)
@@ -117,17 +126,31 @@ func TestPageAndAPIAcceptAndRefuseTheSameAnswers(t *testing.T) {
 			answers, hidden := d.answer(questions, "answers.", form)
 			page := newVisitor(t, s).post(careers(s, d.posting), form)
 			var created api.Created
-			_, err := s.Client.Do(t.Context(), "POST /v1/applications", stacktest.Application(d.posting, n, J{"phone": phone, "answers": answers}), &created)
+			_, err := s.Client.Do(
+				t.Context(),
+				"POST /v1/applications",
+				stacktest.Application(d.posting, n, J{"phone": phone, "answers": answers}),
+				&created,
+			)
 			if problem, _ := errors.AsType[*api.Problem](err); problem != nil {
 				refused++
 				locations := api.Map(problem.Errors, func(f api.FieldProblem) string { return strings.TrimPrefix(f.Location, "body.") })
 				equal(t, what, fmt.Sprint(marked(page.is(http.StatusUnprocessableEntity))), fmt.Sprint(locations))
-				equal(t, what+": a hidden question is refused", slices.ContainsFunc(hidden, func(name string) bool { return slices.Contains(locations, name) }), false)
+				equal(
+					t,
+					what+": a hidden question is refused",
+					slices.ContainsFunc(hidden, func(name string) bool { return slices.Contains(locations, name) }),
+					false,
+				)
 				continue
 			}
 			s.Must(err)
 			accepted++
-			byAPI, byPage := s.Applicant(created.ID).Answers, s.Applicant(s.Find("q", text(page.is(http.StatusOK).find("data-number", "")))[0].ID).Answers
+			byAPI, byPage := s.Applicant(
+				created.ID,
+			).Answers, s.Applicant(
+				s.Find("q", text(page.is(http.StatusOK).find("data-number", "")))[0].ID,
+			).Answers
 			want, _ := json.Marshal(byAPI)
 			got, _ := json.Marshal(byPage)
 			equal(t, what, string(got), string(want))
@@ -140,7 +163,13 @@ func TestPageAndAPIAcceptAndRefuseTheSameAnswers(t *testing.T) {
 			}
 		}
 	}
-	if t.Logf("%d accepted, %d refused, %d answers to hidden questions", accepted, refused, hiddenAnswers); min(accepted, refused) < 50 || hiddenAnswers < 10 {
+	if t.Logf(
+		"%d accepted, %d refused, %d answers to hidden questions",
+		accepted,
+		refused,
+		hiddenAnswers,
+	); min(accepted, refused) < 50 ||
+		hiddenAnswers < 10 {
 		t.Error("the draws are too one-sided to show anything")
 	}
 }

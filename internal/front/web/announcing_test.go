@@ -116,7 +116,12 @@ func TestDayIsLaidOutAndBookedOnAPhoneInAnotherZone(t *testing.T) {
 	pick(1)
 	b.sees("[data-alert]", "has just been taken")
 	b.sees("[data-booking]", "10:00")
-	equal(t, "times left, and the page's overflow", b.eval("[document.querySelectorAll('.offers input').length, document.documentElement.scrollWidth - 375]"), "2,0")
+	equal(
+		t,
+		"times left, and the page's overflow",
+		b.eval("[document.querySelectorAll('.offers input').length, document.documentElement.scrollWidth - 375]"),
+		"2,0",
+	)
 	pick(3)
 	b.sees("[data-booking]", "13:00 (Asia/Seoul)")
 
@@ -136,14 +141,26 @@ func TestPreviewLeadsBackToItsWordsAndSendsATestCopy(t *testing.T) {
 	s := stacktest.New(t)
 	p := s.NewPosting(J{"language": "en"})
 	id, v := s.Apply(p, 0, J{"name": "Ada"}), admin(t, s)
-	form := v.get("/console/applicants/"+id).press("Write…", nil).press("Preview", url.Values{"subject": {"Hello"}, "body": {"Dear {{nickname}}"}}).is(http.StatusUnprocessableEntity).says("not a placeholder")
-	preview := form.press("Preview", url.Values{"body": {"Dear {{name}}"}}).says("Dear Ada").press("Send me a test copy", nil).says("on its way")
+	form := v.get("/console/applicants/"+id).
+		press("Write…", nil).
+		press("Preview", url.Values{"subject": {"Hello"}, "body": {"Dear {{nickname}}"}}).
+		is(http.StatusUnprocessableEntity).
+		says("not a placeholder")
+	preview := form.press("Preview", url.Values{"body": {"Dear {{name}}"}}).
+		says("Dear Ada").
+		press("Send me a test copy", nil).
+		says("on its way")
 	preview = preview.press("← Change something", nil).says("Dear {{name}}").press("Preview", url.Values{"subject": {"Hello again"}})
 	preview.press("Schedule", nil).is(http.StatusUnprocessableEntity)
 	preview.press("Send now to 1", nil)
 	preview.press("Send now to 1", nil)
 	mails := s.MailsTo()
-	equal(t, "mails", fmt.Sprint(len(mails[stacktest.Email(0)]), mails[stacktest.Email(0)][1].Subject, len(mails[stacktest.Admin])), "2Hello again1")
+	equal(
+		t,
+		"mails",
+		fmt.Sprint(len(mails[stacktest.Email(0)]), mails[stacktest.Email(0)][1].Subject, len(mails[stacktest.Admin])),
+		"2Hello again1",
+	)
 	v.get("/console/applicants/"+id).says("Hello again", "Dear Ada")
 }
 

@@ -60,8 +60,13 @@ func TestApplicantGoesFromADraftToAWithdrawalOnAPhone(t *testing.T) {
 	b.sees("[data-resumed]", "is back")
 	b.click("#consent")
 	b.click("[data-check]")
-	equal(t, "the check", strings.Join(strings.Fields(b.eval(element("dialog dl")+".innerText")), " "), "Name Quillon Marsh Email quillon@example.com Phone No answer 지원 구분 경력 "+
-		"경력 사항 회사 Initechnic 시작일 No answer 회사 Globexia 시작일 No answer 경력 연수 No answer 자기소개서 Zymurgy and 한글 포트폴리오 vellumfolio.pdf Résumé firstresume.pdf")
+	equal(
+		t,
+		"the check",
+		strings.Join(strings.Fields(b.eval(element("dialog dl")+".innerText")), " "),
+		"Name Quillon Marsh Email quillon@example.com Phone No answer 지원 구분 경력 "+
+			"경력 사항 회사 Initechnic 시작일 No answer 회사 Globexia 시작일 No answer 경력 연수 No answer 자기소개서 Zymurgy and 한글 포트폴리오 vellumfolio.pdf Résumé firstresume.pdf",
+	)
 	b.follow("dialog .primary")
 	sent := s.Find()[0]
 	b.sees("[data-number]", sent.Code)
@@ -84,7 +89,12 @@ func TestApplicantGoesFromADraftToAWithdrawalOnAPhone(t *testing.T) {
 	b.sees("[role=status]", "saved")
 	s.Settle()
 	a := s.Applicant(sent.ID)
-	equal(t, "what staff have", fmt.Sprint(a.Resume.Filename, a.Answers["work"].Values, len(s.Find("text", "Newwords")), len(s.Find("text", "Oldwords"))), "secondresume.pdf[vellumfolio.pdf] 1 0")
+	equal(
+		t,
+		"what staff have",
+		fmt.Sprint(a.Resume.Filename, a.Answers["work"].Values, len(s.Find("text", "Newwords")), len(s.Find("text", "Oldwords"))),
+		"secondresume.pdf[vellumfolio.pdf] 1 0",
+	)
 	includes(t, a.Answers["jobs"].Entries[1]["company"].Values[0], "Ultra")
 
 	t.Log("withdraw")
@@ -94,7 +104,28 @@ func TestApplicantGoesFromADraftToAWithdrawalOnAPhone(t *testing.T) {
 	b.follow("main button")
 	b.until(element("[data-withdrawn]"))
 	s.Pass(25 * time.Hour)
-	equal(t, "traces", fmt.Sprint(s.Traces("Quillon", "quillon", "Initechnic", "initechnic", "Globexia", "Zymurgy", "zymurgy", "vellumfolio", "firstresume", "secondresume", "newwords", "jwa_"), s.Stored()), "[] []")
+	equal(
+		t,
+		"traces",
+		fmt.Sprint(
+			s.Traces(
+				"Quillon",
+				"quillon",
+				"Initechnic",
+				"initechnic",
+				"Globexia",
+				"Zymurgy",
+				"zymurgy",
+				"vellumfolio",
+				"firstresume",
+				"secondresume",
+				"newwords",
+				"jwa_",
+			),
+			s.Stored(),
+		),
+		"[] []",
+	)
 	s.AuditIsClean()
 }
 
@@ -112,11 +143,18 @@ func TestKeptDraftAsksForAnExpiredFileAgainAndCanBeDiscarded(t *testing.T) {
 	b.write("#name", "Kept")
 	b.attach("#resume", "cv.pdf", sample.PDF("CV"))
 	b.uploaded("resume")
-	b.eval(`(name => localStorage[name] = localStorage[name].replace(/resume_at=\d+/, "resume_at=" + (Date.now() - 864e5)))(localStorage.key(0))`)
+	b.eval(
+		`(name => localStorage[name] = localStorage[name].replace(/resume_at=\d+/, "resume_at=" + (Date.now() - 864e5)))(localStorage.key(0))`,
+	)
 	b.closeTab()
 	b.open(page)
 	b.sees("#resume-problem", "Choose it again")
-	equal(t, "what came back", b.eval(`["name", "resume", "resume_filename"].map(name => new FormData(document.forms.apply).get(name))`), "Kept,,cv.pdf")
+	equal(
+		t,
+		"what came back",
+		b.eval(`["name", "resume", "resume_filename"].map(name => new FormData(document.forms.apply).get(name))`),
+		"Kept,,cv.pdf",
+	)
 
 	b.eval("window.confirm = () => true")
 	b.follow("[data-resumed] [data-discard]")
@@ -127,15 +165,32 @@ func TestBrowserCountsCharactersAsTheServerDoes(t *testing.T) {
 	chromium(t)
 	s := stacktest.New(t)
 	p, b := s.NewPosting(J{"language": "en", "questions": []J{
-		{"id": "line", "label": "Line", "type": "text", "max_length": 100}, {"id": "essay", "label": "Essay", "type": "long_text", "max_length": 100},
+		{
+			"id":         "line",
+			"label":      "Line",
+			"type":       "text",
+			"max_length": 100,
+		},
+		{"id": "essay", "label": "Essay", "type": "long_text", "max_length": 100},
 	}}), newBrowser(t, s)
 	b.open(careers(s, p))
 	for n, typed := range []string{"a\r\nb\nc", " 😀👩‍💻 \n\n", "\u1112\u1161\u11ab글 e\u0301", "a \t\u00a0\u3000b\u200b\ufeff\u202e", "\u0085a\u2028\vb\u3164", "\u2800\u200d", "a\x01 \u00ad b"} {
 		for _, id := range []string{"line", "essay"} {
 			field := element(named("answers." + id))
-			held := b.eval(fmt.Sprintf(`(%s.value = decodeURIComponent(%q), %[1]s.dispatchEvent(new Event("input", {bubbles: true})), %[1]s.value)`, field, url.PathEscape(typed)))
+			held := b.eval(
+				fmt.Sprintf(
+					`(%s.value = decodeURIComponent(%q), %[1]s.dispatchEvent(new Event("input", {bubbles: true})), %[1]s.value)`,
+					field,
+					url.PathEscape(typed),
+				),
+			)
 			stored := strings.Join(s.ApplyAs(p, n, J{"answers": J{id: strings.ReplaceAll(held, "\n", "\r\n")}}).Get().Answers[id].Values, "")
-			equal(t, fmt.Sprintf("%q as %s", typed, id), b.eval(field+`.parentElement.querySelector("[data-count]").textContent`), fmt.Sprint("Now: ", len([]rune(stored))))
+			equal(
+				t,
+				fmt.Sprintf("%q as %s", typed, id),
+				b.eval(field+`.parentElement.querySelector("[data-count]").textContent`),
+				fmt.Sprint("Now: ", len([]rune(stored))),
+			)
 		}
 	}
 }
@@ -157,7 +212,9 @@ func TestUploadGoesToASecondOriginAndAnExpiredTicketIsRenewed(t *testing.T) {
 	equal(t, "tickets, and what the applicant is told", b.eval("tickets.length + "+element("#resume-problem")+".textContent"), "2")
 	equal(t, "the bucket is on the page's origin", b.eval("new URL(tickets[1].url).origin === location.origin"), "false")
 	equal(t, "files that arrived", fmt.Sprint(s.Objects("staging/")), "[staging/"+s.ID+"/"+b.eval("tickets[1].id")+"]")
-	b.eval(`Object.assign(window.other = new XMLHttpRequest(), {onloadend: () => window.ended = true}).open("DELETE", tickets[1].url + "/x") ?? other.send()`)
+	b.eval(
+		`Object.assign(window.other = new XMLHttpRequest(), {onloadend: () => window.ended = true}).open("DELETE", tickets[1].url + "/x") ?? other.send()`,
+	)
 	b.until("window.ended")
 	equal(t, "a method that the template's rules lack", b.eval("other.status"), "0")
 }
@@ -182,7 +239,10 @@ func TestStaleCorrectionKeepsBothSidesChanges(t *testing.T) {
 	me := s.ApplyAs(p, 0, J{"answers": J{"kind": "경력", "jobs": []J{{"company": "A"}}, "essay": "The first version"}})
 	form := newVisitor(t, s).get(me.Page() + "/edit")
 	s.Do("PATCH /v1/applicants/"+me.ApplicantID, J{"name": "임꺽정", "answers": J{"jobs": []J{{"company": "A"}, {"company": "B"}}}}, nil)
-	form.press("Save", url.Values{"answers.essay": {"The second version"}}).is(http.StatusConflict).press("Save", nil).says("saved", "임꺽정", "The second version")
+	form.press("Save", url.Values{"answers.essay": {"The second version"}}).
+		is(http.StatusConflict).
+		press("Save", nil).
+		says("saved", "임꺽정", "The second version")
 	equal(t, "jobs", len(me.Get().Answers["jobs"].Entries), 2)
 
 	form = newVisitor(t, s).get(me.Page() + "/edit")

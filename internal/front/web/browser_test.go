@@ -63,7 +63,10 @@ func hire(t *testing.T, s *stacktest.Stack) {
 	b.follow(".people .who a")
 	b.sees(".details", "배우고 싶습니다")
 	auditor := admin(t, s)
-	s.Eventually("the résumé to load in place", func() bool { return strings.Contains(auditor.get("/console/settings/log").body, "Downloaded") })
+	s.Eventually(
+		"the résumé to load in place",
+		func() bool { return strings.Contains(auditor.get("/console/settings/log").body, "Downloaded") },
+	)
 	b.leaving(func() { b.press("3") })
 	b.sees(".steps [aria-current]", "면접")
 	equal(t, "the stage", s.Find()[0].Stage, "interview")

@@ -24,11 +24,24 @@ func TestWrongFieldKeepsTheResumeAndAllElse(t *testing.T) {
 	t.Parallel()
 	s := stacktest.New(t)
 	p := s.NewPosting(J{"questions": []J{
-		{"id": "why", "label": "Why", "type": "long_text"}, {"id": "tools", "label": "Tools", "type": "choices", "options": []string{"Go", "C", "SQL"}},
+		{
+			"id":    "why",
+			"label": "Why",
+			"type":  "long_text",
+		},
+		{"id": "tools", "label": "Tools", "type": "choices", "options": []string{"Go", "C", "SQL"}},
 	}})
 	form := url.Values{
-		"name": {"홍길동"}, "email": {"gildong@"}, "phone": {"010-0000-1001"}, "answers.why": {"One\n\ntwo"}, "answers.tools": {"Go", "SQL"}, "consent": {"yes"},
-		"resume": {s.Upload(p, application.Resume, "이력서.pdf", sample.PDF("CV"))}, "resume_filename": {"이력서.pdf"},
+		"name": {
+			"홍길동",
+		},
+		"email":           {"gildong@"},
+		"phone":           {"010-0000-1001"},
+		"answers.why":     {"One\n\ntwo"},
+		"answers.tools":   {"Go", "SQL"},
+		"consent":         {"yes"},
+		"resume":          {s.Upload(p, application.Resume, "이력서.pdf", sample.PDF("CV"))},
+		"resume_filename": {"이력서.pdf"},
 	}
 	refused := newVisitor(t, s).get(careers(s, p)).press("Send", form).is(http.StatusUnprocessableEntity).says("이력서.pdf")
 	equal(t, "beside the email", text(refused.find("id", "email-problem")), "Enter an email address such as name@example.com.")

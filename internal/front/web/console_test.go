@@ -17,13 +17,24 @@ func TestPostingFormKeepsItsRowsAndNamesTheBadOne(t *testing.T) {
 	t.Parallel()
 	s := stacktest.New(t)
 	refused := admin(t, s).get("/console/postings/new").press("Create", url.Values{
-		"title": {"Designer"}, "language": {"en"}, "closes_at": {"2199-03-04T18:00"}, "followers": {"a@example.com, nobody"}, "question": {"new2", "new1"},
-		"new1.label": {"Level"}, "new1.type": {"choice"}, "new2.label": {"Site"}, "new2.type": {"url"}, "new2.required": {"yes"},
+		"title": {
+			"Designer",
+		},
+		"language":      {"en"},
+		"closes_at":     {"2199-03-04T18:00"},
+		"followers":     {"a@example.com, nobody"},
+		"question":      {"new2", "new1"},
+		"new1.label":    {"Level"},
+		"new1.type":     {"choice"},
+		"new2.label":    {"Site"},
+		"new2.type":     {"url"},
+		"new2.required": {"yes"},
 	}).is(http.StatusUnprocessableEntity)
 	equal(t, "beside the options", text(refused.find("id", "questions[1].options-problem")), "Give at least one.")
 	equal(t, "beside the followers", text(refused.find("id", "followers-problem")), "“nobody” is not an email address.")
 
-	page := refused.press("Create", url.Values{"followers": {"a@example.com"}, "questions[1].options": {"Junior\r\n\r\nSenior"}}).says("Saved.", "Screening")
+	page := refused.press("Create", url.Values{"followers": {"a@example.com"}, "questions[1].options": {"Junior\r\n\r\nSenior"}}).
+		says("Saved.", "Screening")
 	id := strings.TrimPrefix(page.path, "/console/postings/")
 	page.get(page.path+"/edit").press("Save", url.Values{"stages[1].name": {"Portfolio"}}).says("Portfolio", "Deadline 4 Mar 2199 18:00")
 	questions := s.Posting(id).Questions
@@ -57,7 +68,11 @@ func TestMoveTakesExactlyThoseWhoWereShownOnce(t *testing.T) {
 	p := s.NewPosting(J{"language": "en"})
 	s.Register(p, 0, 3)
 	s.Do("POST /v1/registrations", J{"posting_id": p, "applicants": []J{{"name": "전화만", "phone": "010-0000-1001"}}}, nil)
-	preview := admin(t, s).get("/console/applicants?stage=applied&posting_id="+p).press("Move…", url.Values{"all": {"yes"}, "to_stage": {"rejected"}})
+	preview := admin(
+		t,
+		s,
+	).get("/console/applicants?stage=applied&posting_id="+p).
+		press("Move…", url.Values{"all": {"yes"}, "to_stage": {"rejected"}})
 	preview.says("Applicants4", "we are sorry to say", "전화만 The applicant has no email address.")
 	equal(t, "mails before the confirmation", len(s.Sent("mail")), 0)
 
@@ -119,7 +134,9 @@ func TestImportIsReadAgainInAnotherEncoding(t *testing.T) {
 	preview := func(name string) reply {
 		file, err := os.ReadFile("../../hiring/reports/spreadsheet/roster/testdata/" + name)
 		s.Must(err)
-		return settled(v.get("/console/postings/"+p+"/import").press("Preview", url.Values{"upload": {s.Upload(p, application.Spreadsheet, name, file)}}))
+		return settled(
+			v.get("/console/postings/"+p+"/import").press("Preview", url.Values{"upload": {s.Upload(p, application.Spreadsheet, name, file)}}),
+		)
 	}
 	good := settled(preview("excel-cp949.csv").says("not UTF-8").press("Read it again", url.Values{"encoding": {"cp949"}})).says("똠")
 	equal(t, "applicants after the previews", len(s.Find()), 0)

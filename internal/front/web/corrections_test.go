@@ -22,7 +22,14 @@ func TestCorrectionKeepsOrderAndAnswersOlderThanTheirCondition(t *testing.T) {
 	t.Parallel()
 	s := stacktest.New(t)
 	p := s.NewPosting(fullForm(""))
-	me, v := s.ApplyAs(p, 0, J{"answers": J{"kind": "경력", "jobs": []J{{"company": "A"}, {"company": "B"}}, "years": 4, "essay": "The first version"}}), newVisitor(t, s)
+	me, v := s.ApplyAs(
+		p,
+		0,
+		J{"answers": J{"kind": "경력", "jobs": []J{{"company": "A"}, {"company": "B"}}, "years": 4, "essay": "The first version"}},
+	), newVisitor(
+		t,
+		s,
+	)
 	v.get(me.Page()+"/edit").press("Save", url.Values{"answers.jobs[0].company": {"B"}, "answers.jobs[1].company": {"A"}})
 	if got := employers(me); got != "B,A" {
 		t.Errorf("after a swap the jobs are %s", got)
@@ -73,7 +80,15 @@ func TestNobodyRemovesAFileThatTheyHaveNotSeen(t *testing.T) {
 func TestFormSentAgainAfterAWithdrawalClaimsNoReceipt(t *testing.T) {
 	t.Parallel()
 	s := stacktest.New(t)
-	form, entries := newVisitor(t, s).get(careers(s, s.NewPosting(J{"language": "en"}))), url.Values{"name": {"Kim"}, "email": {"k@example.com"}, "consent": {"yes"}}
+	form, entries := newVisitor(
+		t,
+		s,
+	).get(careers(s, s.NewPosting(J{"language": "en"}))),
+		url.Values{
+			"name":    {"Kim"},
+			"email":   {"k@example.com"},
+			"consent": {"yes"},
+		}
 	form.press("Send application", entries)
 	me := s.Linked(s.MailsTo()["k@example.com"][0].Body)[0]
 	me.Do(me.Route("DELETE"), nil, nil)

@@ -35,7 +35,17 @@ type step func(*draft)
 
 func (sc scene) draft(t *testing.T, p permission, n int, who role) *draft {
 	sc.ids = maps.Clone(sc.ids)
-	maps.Copy(sc.ids, map[string]string{"company": sc.ID, "company_id": sc.ID, "version": "1", "stack": sc.URL, "n": strconv.Itoa(n), "tomorrow": sc.Now().AddDate(0, 0, 2).Format(time.DateOnly)})
+	maps.Copy(
+		sc.ids,
+		map[string]string{
+			"company":    sc.ID,
+			"company_id": sc.ID,
+			"version":    "1",
+			"stack":      sc.URL,
+			"n":          strconv.Itoa(n),
+			"tomorrow":   sc.Now().AddDate(0, 0, 2).Format(time.DateOnly),
+		},
+	)
 	d := &draft{scene: sc, t: t, route: p.route, n: n, who: who, form: url.Values{}}
 	for _, step := range p.setup {
 		step(d)
@@ -117,7 +127,10 @@ func anApplication(d *draft) {
 
 func aPreview(of string, more J) step {
 	return func(d *draft) {
-		d.ids[of] = d.Create("POST /v1/"+of+"s", stacktest.With(J{"posting_id": d.ids["posting"], "ids": []string{d.ids["applicant"]}, "dry_run": true}, more))
+		d.ids[of] = d.Create(
+			"POST /v1/"+of+"s",
+			stacktest.With(J{"posting_id": d.ids["posting"], "ids": []string{d.ids["applicant"]}, "dry_run": true}, more),
+		)
 	}
 }
 

@@ -9,7 +9,10 @@ import (
 	"jiwon/internal/local/stacktest"
 )
 
-var city = J{"language": "en", "questions": []J{{"id": "city", "label": "City", "type": "text"}, {"id": "why", "label": "Why", "type": "long_text"}}}
+var city = J{
+	"language":  "en",
+	"questions": []J{{"id": "city", "label": "City", "type": "text"}, {"id": "why", "label": "Why", "type": "long_text"}},
+}
 
 func TestRemovingOrRewordingAnAnsweredQuestionAsksFirst(t *testing.T) {
 	t.Parallel()
@@ -22,7 +25,8 @@ func TestRemovingOrRewordingAnAnsweredQuestionAsksFirst(t *testing.T) {
 	asked := editor.press("Save", url.Values{"questions[0].label": {"Salary"}, "questions[1].label": {"Why us"}}).omits("Saved.")
 	equal(t, "beside the label", text(asked.find("id", "questions[0].label-warning")),
 		"Answers given to “City”: 2. They will show under the new wording. To ask something else, remove this question and add a new one.")
-	asked = editor.press("Save", url.Values{"question": {"questions[1]"}}).says("Answers given to “City”: 2. They stay on the applicants' pages and in exports.")
+	asked = editor.press("Save", url.Values{"question": {"questions[1]"}}).
+		says("Answers given to “City”: 2. They stay on the applicants' pages and in exports.")
 	equal(t, "questions before the answer", len(s.Posting(p).Questions), 2)
 	asked.press("Save anyway", nil).says("Saved.")
 	v.get("/console/applicants/" + a).says("City Removed question Busan")
@@ -33,13 +37,19 @@ func TestApplicantIsToldWhichQuestionsChangedAndKeepsTheRest(t *testing.T) {
 	s := stacktest.New(t)
 	p := s.NewPosting(city)
 	form, byHand := newVisitor(t, s).get(careers(s, p)), admin(t, s).get("/console/postings/"+p+"/add")
-	s.Do("PATCH /v1/postings/"+p, J{"questions": []J{{"id": "city", "label": "Salary", "type": "text"}, {"id": "start", "label": "Start date", "type": "text"}}}, nil)
+	s.Do(
+		"PATCH /v1/postings/"+p,
+		J{"questions": []J{{"id": "city", "label": "Salary", "type": "text"}, {"id": "start", "label": "Start date", "type": "text"}}},
+		nil,
+	)
 
 	entered := gildong()
 	entered["answers.city"], entered["answers.why"] = []string{"Busan"}, []string{"A long essay."}
 	for button, form := range map[string]reply{"Send": form, "Add an applicant": byHand} {
 		before := len(s.Find())
-		told := form.press(button, entered).is(http.StatusConflict).says("“Why” has been removed", "A long essay.", "It was “City”", "This question is new.")
+		told := form.press(button, entered).
+			is(http.StatusConflict).
+			says("“Why” has been removed", "A long essay.", "It was “City”", "This question is new.")
 		equal(t, "what is kept", told.holds(button, "name")+" "+told.holds(button, "answers.city"), "홍길동 Busan")
 		equal(t, "applicants", len(s.Find()), before)
 		told.press(button, url.Values{"answers.city": {"5,000"}}).is(http.StatusOK)
@@ -62,13 +72,20 @@ func TestDeadlineOrRetentionThatEndsAPostingAsksFirst(t *testing.T) {
 	s := stacktest.New(t)
 	p, v := s.NewPosting(), admin(t, s)
 	asked := v.get("/console/postings/"+p+"/edit").press("Save", url.Values{"closes_at": {"2020-03-04T18:00"}}).omits("Saved.")
-	equal(t, "beside the deadline", text(asked.find("id", "closes_at-warning")), "4 Mar 2020 18:00 has passed, so the posting will be closed at once. Check the year.")
+	equal(
+		t,
+		"beside the deadline",
+		text(asked.find("id", "closes_at-warning")),
+		"4 Mar 2020 18:00 has passed, so the posting will be closed at once. Check the year.",
+	)
 	equal(t, "there is a deadline", !s.Posting(p).ClosesAt.IsZero(), false)
 	asked = asked.press("Save anyway", url.Values{"closes_at": {"2021-03-04T18:00"}}).says("4 Mar 2021 18:00 has passed")
 	asked.press("Save anyway", nil).says("Saved.", "Closed")
 
 	editor := v.get("/console/postings/" + p + "/edit")
-	editor.press("Save", url.Values{"retention_days": {"30"}, "retention_rule": {"closing"}}).says("It will be erased with its applicants on").omits("Saved.")
+	editor.press("Save", url.Values{"retention_days": {"30"}, "retention_rule": {"closing"}}).
+		says("It will be erased with its applicants on").
+		omits("Saved.")
 	editor.press("Save", url.Values{"title": {"Renamed"}}).says("Saved.")
 }
 
@@ -76,7 +93,11 @@ func TestSecondStageOrQuestionOfOneNameGetsAWarning(t *testing.T) {
 	t.Parallel()
 	s := stacktest.New(t)
 	p := s.NewPosting(city)
-	asked := admin(t, s).get("/console/postings/"+p+"/edit").press("Save", url.Values{"stages[1].name": {"interview "}, "questions[1].label": {"City"}})
+	asked := admin(
+		t,
+		s,
+	).get("/console/postings/"+p+"/edit").
+		press("Save", url.Values{"stages[1].name": {"interview "}, "questions[1].label": {"City"}})
 	equal(t, "beside the stage", text(asked.find("id", "stages[2].name-warning")), "Another stage is also called “Interview”.")
 	equal(t, "beside the question", text(asked.find("id", "questions[1].label-warning")), "Another question is also called “City”.")
 	saved := asked.press("Save anyway", nil).says("Saved.")
@@ -120,12 +141,27 @@ func TestHalfADeadlineOrARetentionThatIsNoNumberIsRefused(t *testing.T) {
 func TestCorrectingANameKeepsAnswersGivenToAnotherKindOfQuestion(t *testing.T) {
 	t.Parallel()
 	s := stacktest.New(t)
-	p, v := s.NewPosting(J{"questions": []J{{"id": "tools", "label": "Tools", "type": "choices", "options": []string{"Go", "SQL"}}, {"id": "why", "label": "Why", "type": "long_text"}}}), admin(t, s)
+	p, v := s.NewPosting(
+		J{
+			"questions": []J{
+				{"id": "tools", "label": "Tools", "type": "choices", "options": []string{"Go", "SQL"}},
+				{"id": "why", "label": "Why", "type": "long_text"},
+			},
+		},
+	), admin(
+		t,
+		s,
+	)
 	id := s.Apply(p, 0, J{"answers": J{"tools": []string{"SQL", "Go"}, "why": "One\ntwo"}})
 	v.get("/console/postings/"+p+"/edit").press("Save", url.Values{"questions[0].type": {"choice"}, "questions[1].type": {"text"}}).
 		says("They stay as they were given").press("Save anyway", nil).says("Saved.")
 	editor := v.get("/console/applicants/" + id + "/edit")
-	equal(t, "the fields", value(editor.find("name", "answers.tools"), "type")+" "+editor.find("name", "answers.why").Data, "checkbox textarea")
+	equal(
+		t,
+		"the fields",
+		value(editor.find("name", "answers.tools"), "type")+" "+editor.find("name", "answers.why").Data,
+		"checkbox textarea",
+	)
 	editor.press("Save", url.Values{"name": {"홍길동"}, "answers.why": {"One\r\ntwo"}}).says("Saved.")
 	answers := s.Applicant(id).Answers
 	equal(t, "the answers", fmt.Sprint(answers["tools"].Values, answers["why"].Values), "[SQL Go] [One\ntwo]")

@@ -72,7 +72,10 @@ func TestSavingAnUntouchedFormChangesNothing(t *testing.T) {
 	s := stacktest.New(t)
 	p, v := s.NewPosting(fullForm(""), J{"team": "Data", "employment_type": "contract", "opens_at": "2020-01-01T00:00:07Z"}), admin(t, s)
 	me := s.ApplyAs(p, 0, J{"answers": J{
-		"kind": "경력", "jobs": []J{{"company": "A", "from": "2020-01-02"}, {"company": "B"}}, "essay": "Two lines\nof text", "work": s.Upload(p, application.Attachment, "a.txt", []byte("A")),
+		"kind":  "경력",
+		"jobs":  []J{{"company": "A", "from": "2020-01-02"}, {"company": "B"}},
+		"essay": "Two lines\nof text",
+		"work":  s.Upload(p, application.Attachment, "a.txt", []byte("A")),
 	}})
 	s.Settle()
 	stored := func() string {

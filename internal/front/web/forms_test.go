@@ -80,7 +80,8 @@ func TestEveryFormIsClassifiedAndCarriesWhatItsPageShowed(t *testing.T) {
 	for _, path := range sc.pages() {
 		for _, button := range v.get(path).pressables() {
 			carried := func(f formRule) bool {
-				return f.serves(button.action) && !slices.ContainsFunc(strings.Fields(f.carries), func(name string) bool { return !button.values.Has(name) })
+				return f.serves(button.action) &&
+					!slices.ContainsFunc(strings.Fields(f.carries), func(name string) bool { return !button.values.Has(name) })
 			}
 			if !strings.HasPrefix(button.action, "/careers/") && !slices.ContainsFunc(formRules, carried) {
 				t.Errorf("%s: the form of “%s” has no rule, or lacks a field that its rule names", path, button.label)
@@ -172,7 +173,12 @@ func (b *browser) goOffline(offline bool) {
 	b.t.Helper()
 	must(b, "cut the network", func(ctx context.Context, page *chromedp.Target) (network.EmulateNetworkConditionsByRuleResult, error) {
 		conditions := []*network.Conditions{{Offline: offline, DownloadThroughput: -1, UploadThroughput: -1}}
-		return cdp.Call(ctx, page, network.EmulateNetworkConditionsByRule, network.EmulateNetworkConditionsByRuleParams{MatchedNetworkConditions: conditions})
+		return cdp.Call(
+			ctx,
+			page,
+			network.EmulateNetworkConditionsByRule,
+			network.EmulateNetworkConditionsByRuleParams{MatchedNetworkConditions: conditions},
+		)
 	})
 }
 
@@ -209,7 +215,9 @@ func TestEveryFormKeepsItsInputWhenTheNetworkIsCut(t *testing.T) {
 			}
 			b.open(d.fill(f.page))
 			for i, label := range f.buttons {
-				b.eval("window.button = " + fmt.Sprintf(findButton, label, wildcard.ReplaceAllString(strings.TrimPrefix(f.route, "POST "), "[^/]+")+"$"))
+				b.eval(
+					"window.button = " + fmt.Sprintf(findButton, label, wildcard.ReplaceAllString(strings.TrimPrefix(f.route, "POST "), "[^/]+")+"$"),
+				)
 				b.eval(fillForm)
 				if i < len(f.buttons)-1 {
 					b.leaving(func() { b.eval("button.click()") })

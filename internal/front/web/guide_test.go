@@ -30,10 +30,25 @@ type story struct {
 
 var stories = map[string]story{
 	"en": {
-		"Example Works", "Backend engineer", "Help us build a service that loses no application.\n\n## You will\n- design and run services in Go\n- keep data right when things fail",
-		"Why this job?", "I like systems that do not hide their failures.", "Clear about what went wrong, and why.", "Room 3",
-		[2]string{"Skill", "Clarity"}, [2]string{"Rae Lindqvist", "Omar Haddad"},
-		[]string{"Amara Okafor/amara", "Jürgen Müller/jurgen", "María Peña/maria", "Nguyễn Văn An/an", "Priya Nair/priya", "Tom Becker/tom", "Yuna Park/yuna", "Léa Martin/lea"},
+		"Example Works",
+		"Backend engineer",
+		"Help us build a service that loses no application.\n\n## You will\n- design and run services in Go\n- keep data right when things fail",
+		"Why this job?",
+		"I like systems that do not hide their failures.",
+		"Clear about what went wrong, and why.",
+		"Room 3",
+		[2]string{"Skill", "Clarity"},
+		[2]string{"Rae Lindqvist", "Omar Haddad"},
+		[]string{
+			"Amara Okafor/amara",
+			"Jürgen Müller/jurgen",
+			"María Peña/maria",
+			"Nguyễn Văn An/an",
+			"Priya Nair/priya",
+			"Tom Becker/tom",
+			"Yuna Park/yuna",
+			"Léa Martin/lea",
+		},
 	},
 	"ko": {
 		"예시소프트", "백엔드 개발자", "지원서를 한 건도 잃지 않는 서비스를 함께 만들 동료를 찾습니다.\n\n## 하는 일\n- Go로 서비스를 설계하고 운영합니다.\n- 장애가 나도 데이터가 맞게 합니다.",
@@ -89,9 +104,15 @@ func (g *tour) round(words story) {
 	s.Do("PATCH /v1/company", J{"name": words.company, "language": g.language}, nil)
 	s.Do("PATCH /v1/company/brand", J{"colour": "#348662", "logo": s.Upload("", application.Logo, "logo.png", sample.Logo())}, nil)
 	p := s.NewPosting(J{
-		"title": words.title, "language": g.language, "description": words.about, "decision_retention_days": 180, "closes_at": s.Now().AddDate(0, 0, 14).Truncate(time.Hour),
-		"questions":  []J{{"id": "why", "label": words.question, "type": "long_text", "required": true, "max_length": 500}},
-		"scorecards": J{"screening": J{"criteria": []J{{"id": "a", "label": words.criteria[0], "weight": 2}, {"id": "b", "label": words.criteria[1]}}}},
+		"title":                   words.title,
+		"language":                g.language,
+		"description":             words.about,
+		"decision_retention_days": 180,
+		"closes_at":               s.Now().AddDate(0, 0, 14).Truncate(time.Hour),
+		"questions":               []J{{"id": "why", "label": words.question, "type": "long_text", "required": true, "max_length": 500}},
+		"scorecards": J{
+			"screening": J{"criteria": []J{{"id": "a", "label": words.criteria[0], "weight": 2}, {"id": "b", "label": words.criteria[1]}}},
+		},
 	})
 	at, list := "/console/postings/"+p, "/console/applicants?posting_id="+p
 	g.inZone("Asia/Seoul")
@@ -108,7 +129,17 @@ func (g *tour) round(words story) {
 	for n, person := range words.people {
 		name, mailbox, _ := strings.Cut(person, "/")
 		resume := s.Upload(p, application.Resume, mailbox+".docx", sample.DOCX(name+"\n"+words.answer))
-		me := s.ApplyAs(p, n, J{"name": name, "email": mailbox + "@example.com", "channel": []string{"wanted", "referral", "linkedin"}[n%3], "answers": J{"why": words.answer}, "resume": resume})
+		me := s.ApplyAs(
+			p,
+			n,
+			J{
+				"name":    name,
+				"email":   mailbox + "@example.com",
+				"channel": []string{"wanted", "referral", "linkedin"}[n%3],
+				"answers": J{"why": words.answer},
+				"resume":  resume,
+			},
+		)
 		people, ids = append(people, me), append(ids, me.ApplicantID)
 		s.Pass(time.Duration(3+n%3*5) * time.Hour)
 	}
@@ -150,7 +181,15 @@ func (g *tour) round(words story) {
 
 	thursday := s.Now().AddDate(0, 0, 11-int(s.Now().Weekday()))
 	s.Do("POST /v1/postings/"+p+"/slots", J{"stage": "interview", "day": J{
-		"date": thursday.Format(time.DateOnly), "from": "10:00", "to": "14:00", "minutes": 50, "gap": 10, "location": words.room, "interviewers": []string{team[0].MemberID},
+		"date": thursday.Format(
+			time.DateOnly,
+		),
+		"from":         "10:00",
+		"to":           "14:00",
+		"minutes":      50,
+		"gap":          10,
+		"location":     words.room,
+		"interviewers": []string{team[0].MemberID},
 	}}, nil)
 	s.Invite(p, ids[:3]...)
 	slots := s.Slots(p)

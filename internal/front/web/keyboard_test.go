@@ -82,8 +82,10 @@ func TestLeavingAnEditorWithUnsavedTextAsksFirst(t *testing.T) {
 
 func TestNoteTypedAheadIsEditedAndSavedAsItWasTyped(t *testing.T) {
 	s, ids, b := screening(t)
-	b.eval(`[["KeyJ", "j"], ["KeyN", "n"], ["KeyO", "o"], ["KeyX", "x"], ["Backspace", "Backspace"], ["KeyK", "k"], ["Enter", "Enter"], ["Digit6", "6"], ["Enter", "Enter", true], ["Escape", "Escape"], ["KeyJ", "j"]]
-		.map(([code, key, ctrlKey]) => document.body.dispatchEvent(new KeyboardEvent("keydown", {code, key, ctrlKey, bubbles: true})))`)
+	b.eval(
+		`[["KeyJ", "j"], ["KeyN", "n"], ["KeyO", "o"], ["KeyX", "x"], ["Backspace", "Backspace"], ["KeyK", "k"], ["Enter", "Enter"], ["Digit6", "6"], ["Enter", "Enter", true], ["Escape", "Escape"], ["KeyJ", "j"]]
+		.map(([code, key, ctrlKey]) => document.body.dispatchEvent(new KeyboardEvent("keydown", {code, key, ctrlKey, bubbles: true})))`,
+	)
 	b.isAt(ids[2])
 	a := s.Applicant(ids[1])
 	equal(t, "the note and the stage", a.Notes[0].Text+" "+a.Stage, "ok\n6 applied")

@@ -57,7 +57,14 @@ func TestEveryPageFitsAPhone(t *testing.T) {
 		b.follow("main button")
 		visit("/console", "/console/reviews/"+sc.ids["posting"], "/console/postings/"+sc.ids["posting"])
 		b.signIn(empty.ID)
-		visit("/careers/"+empty.ID, "/console", "/console/applicants", "/console/dead-letters", "/console/settings/webhooks", "/console/settings/log")
+		visit(
+			"/careers/"+empty.ID,
+			"/console",
+			"/console/applicants",
+			"/console/dead-letters",
+			"/console/settings/webhooks",
+			"/console/settings/log",
+		)
 		b.signIn(unvisited.ID)
 		visit("/console/postings/"+p, "/console/applicants?posting_id="+p)
 	}
@@ -94,7 +101,12 @@ func (sc scene) lookAtReplies(b *browser, look func()) {
 	b.follow("main button.primary")
 	look()
 
-	b.open("/console/moves/" + sc.Create("POST /v1/moves", J{"posting_id": sc.ids["posting"], "from_stage": "offer", "to_stage": "hired", "notify": true}))
+	b.open(
+		"/console/moves/" + sc.Create(
+			"POST /v1/moves",
+			J{"posting_id": sc.ids["posting"], "from_stage": "offer", "to_stage": "hired", "notify": true},
+		),
+	)
 	look()
 
 	b.open("/console/postings/" + sc.ids["posting"] + "/import")

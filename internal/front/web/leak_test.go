@@ -54,10 +54,16 @@ func (sc scene) everythingShownTo(t *testing.T, m stacktest.Member, queries ...s
 		method, path := d.target()
 		for _, query := range append([]string{""}, queries...) {
 			switch {
-			case strings.Contains(path, "/sign-"), query != "" && (method != http.MethodGet || !strings.Contains(path, "/applicants") && path != "/v1/tags"):
+			case strings.Contains(path, "/sign-"),
+				query != "" && (method != http.MethodGet || !strings.Contains(path, "/applicants") && path != "/v1/tags"):
 			case strings.HasPrefix(path, "/v1/"):
 				var answer json.RawMessage
-				_, err := m.Client.Do(t.Context(), method+" "+path+query, map[bool]any{false: J{"posting_id": sc.ids["posting"], "filter": J{}, "dry_run": true}}[method == http.MethodGet], &answer)
+				_, err := m.Client.Do(
+					t.Context(),
+					method+" "+path+query,
+					map[bool]any{false: J{"posting_id": sc.ids["posting"], "filter": J{}, "dry_run": true}}[method == http.MethodGet],
+					&answer,
+				)
 				shown[method+" "+path+query] = fmt.Sprint(string(answer), err)
 			case method == http.MethodGet:
 				paths = append(paths, path+query)
@@ -94,26 +100,80 @@ func hiddenScene(t *testing.T, more string, fields J) (sc scene, rae, out, mina 
 			{"id": "gone", "label": "Gone", "type": "text", "identifying": true}, {"id": "work", "label": "Work", "type": "file"},
 		},
 	})
-	person := J{"name": "Kim " + secret, "email": secret + "@example.com", "phone": "010-7391-8264", "channel": secret, "answers": J{"school": secret, "gone": secret, "why": "plainly" + more}}
+	person := J{
+		"name":    "Kim " + secret,
+		"email":   secret + "@example.com",
+		"phone":   "010-7391-8264",
+		"channel": secret,
+		"answers": J{"school": secret, "gone": secret, "why": "plainly" + more},
+	}
 	s.Apply(p, 0, person)
 	refuseMail(s, true)
 	a := s.Apply(p, 0, person, J{
-		"photo": s.Upload(p, application.Photo, secret+".jpg", sample.Photo(40, 40)), "resume": s.Upload(p, application.Resume, secret+".txt", []byte("plainly "+secret)),
+		"photo": s.Upload(
+			p,
+			application.Photo,
+			secret+".jpg",
+			sample.Photo(40, 40),
+		),
+		"resume": s.Upload(p, application.Resume, secret+".txt", []byte("plainly "+secret)),
 	})
 	refuseMail(s, false)
-	s.Do("PATCH /v1/postings/"+p, J{"questions": []J{{"id": "school", "label": "School", "type": "text"}, {"id": "why", "label": "Why" + more, "type": "long_text"}, {"id": "work", "label": "Work", "type": "file", "identifying": false}}}, nil)
-	mina.Do("PATCH /v1/applicants/"+a, J{"tags": []string{secret}, "answers": J{"school": "plainly " + secret, "work": s.Upload(p, application.Attachment, secret+".txt", []byte(secret))}}, nil)
+	s.Do(
+		"PATCH /v1/postings/"+p,
+		J{
+			"questions": []J{
+				{"id": "school", "label": "School", "type": "text"},
+				{"id": "why", "label": "Why" + more, "type": "long_text"},
+				{"id": "work", "label": "Work", "type": "file", "identifying": false},
+			},
+		},
+		nil,
+	)
+	mina.Do(
+		"PATCH /v1/applicants/"+a,
+		J{
+			"tags":    []string{secret},
+			"answers": J{"school": "plainly " + secret, "work": s.Upload(p, application.Attachment, secret+".txt", []byte(secret))},
+		},
+		nil,
+	)
 	note := mina.Create("POST /v1/applicants/"+a+"/notes", J{"text": "plainly " + secret})
 	mina.Score(a, 2, J{"comment": secret})
 	ids := map[string]string{
-		"posting": p, "applicant": a, "application": a, "id": a, "kind": "resume", "$": "", "token": "x", "name": "x", "key": "x", "webhook": "x", "member": mina.MemberID, "stage": "applied", "note": note,
+		"posting":     p,
+		"applicant":   a,
+		"application": a,
+		"id":          a,
+		"kind":        "resume",
+		"$":           "",
+		"token":       "x",
+		"name":        "x",
+		"key":         "x",
+		"webhook":     "x",
+		"member":      mina.MemberID,
+		"stage":       "applied",
+		"note":        note,
 		"dead-letter": s.DeadLetters()[0].ID,
-		"file":        mina.Create("POST /v1/applicants/"+a+"/files", J{"upload": s.Upload(p, application.Attachment, secret+".txt", []byte(secret))}),
-		"import":      mina.Create("POST /v1/imports", J{"posting_id": p, "upload": s.Upload(p, application.Spreadsheet, "a.csv", []byte("name,email\n"+secret+",a@example.com\n")), "dry_run": true}),
-		"export":      mina.Create("POST /v1/exports", J{"posting_id": p, "format": "csv"}),
+		"file": mina.Create(
+			"POST /v1/applicants/"+a+"/files",
+			J{"upload": s.Upload(p, application.Attachment, secret+".txt", []byte(secret))},
+		),
+		"import": mina.Create(
+			"POST /v1/imports",
+			J{
+				"posting_id": p,
+				"upload":     s.Upload(p, application.Spreadsheet, "a.csv", []byte("name,email\n"+secret+",a@example.com\n")),
+				"dry_run":    true,
+			},
+		),
+		"export": mina.Create("POST /v1/exports", J{"posting_id": p, "format": "csv"}),
 	}
 	ids["slot"] = s.LaySlots(p, 1, J{"interviewers": stacktest.IDs(mina), "location": "Room" + more})[0]
-	ids["template"] = mina.Create("POST /v1/templates", J{"posting_id": p, "name": secret, "translations": J{"en": J{"subject": secret, "body": secret}}})
+	ids["template"] = mina.Create(
+		"POST /v1/templates",
+		J{"posting_id": p, "name": secret, "translations": J{"en": J{"subject": secret, "body": secret}}},
+	)
 	ids["invitation"] = s.Invite(p, a).ID
 	mina.Do("PUT /v1/applicants/"+a+"/booking", J{"slot_id": ids["slot"]}, nil)
 	s.Message(mina.Create("POST /v1/messages", J{"posting_id": p, "ids": []string{a}, "template": ids["template"]}))
@@ -139,14 +199,23 @@ func TestBlindPostingLeaksNothingToItsReviewer(t *testing.T) {
 	sc.Apply(p, 1, J{"name": secret})
 	sc.Assign(p, 2, []stacktest.Member{rae, mina})
 	rae.Score(a, 4)
-	queries := []string{"?text=plainly", "?sort=name&limit=1&posting_id=" + p + "&column=school&column=gone&column=why", "?view=review&in_place=yes"}
+	queries := []string{
+		"?text=plainly",
+		"?sort=name&limit=1&posting_id=" + p + "&column=school&column=gone&column=why",
+		"?view=review&in_place=yes",
+	}
 	secrets := []string{secret, "7391", "files/" + sc.ID, `"duplicate":true`, ">Duplicate<", "receipt\""}
 
 	shown := sc.everythingShownTo(t, rae, queries...)
 	if where := leaks(shown, secrets...); len(where) > 0 {
 		t.Errorf("it shows in %v", where)
 	}
-	equal(t, "the open answer and the code are shown", len(leaks(shown, "plainly")) > 5 && len(leaks(shown, ">"+sc.Applicant(a).BlindCode)) > 5, true)
+	equal(
+		t,
+		"the open answer and the code are shown",
+		len(leaks(shown, "plainly")) > 5 && len(leaks(shown, ">"+sc.Applicant(a).BlindCode)) > 5,
+		true,
+	)
 	sc.Do("PATCH /v1/postings/"+p, J{"blind": false}, nil)
 	shown = sc.everythingShownTo(t, rae, queries...)
 	for _, secret := range secrets {
@@ -187,7 +256,14 @@ func TestReviewersListsDoNotDependOnWhatIsHidden(t *testing.T) {
 	s := stacktest.New(t)
 	options := []string{"Seoul", "Busan"}
 	p := s.NewPosting(J{"blind": true, "questions": []J{
-		{"id": "home", "label": "Home", "type": "choice", "options": options, "identifying": true}, {"id": "why", "label": "Why", "type": "long_text"},
+		{
+			"id":          "home",
+			"label":       "Home",
+			"type":        "choice",
+			"options":     options,
+			"identifying": true,
+		},
+		{"id": "why", "label": "Why", "type": "long_text"},
 		{"id": "school", "label": "School", "type": "text", "identifying": true},
 	}})
 	team := s.NewReviewers(p, "Rae", "Sam")
@@ -210,11 +286,26 @@ func TestReviewersListsDoNotDependOnWhatIsHidden(t *testing.T) {
 			team[0].Do("GET /v1/tags", nil, &tags)
 			all = append(all, query+" "+string(page)+string(tags))
 		}
-		return append(all, fmt.Sprint(team[0].Applicant(ids[1]).Version, len(slices.DeleteFunc(team[0].History(ids[1]), func(c staff.Change) bool { return c.Type == "review" }))))
+		return append(
+			all,
+			fmt.Sprint(
+				team[0].Applicant(ids[1]).Version,
+				len(slices.DeleteFunc(team[0].History(ids[1]), func(c staff.Change) bool { return c.Type == "review" })),
+			),
+		)
 	}
 	before := lists()
 	for n, id := range ids[1:] {
-		s.Do("PATCH /v1/applicants/"+id, J{"name": fmt.Sprint("가", 9-n), "email": "same@example.com", "tags": []string{"vip"}, "answers": J{"home": options[n%2], "school": "busan"}}, nil)
+		s.Do(
+			"PATCH /v1/applicants/"+id,
+			J{
+				"name":    fmt.Sprint("가", 9-n),
+				"email":   "same@example.com",
+				"tags":    []string{"vip"},
+				"answers": J{"home": options[n%2], "school": "busan"},
+			},
+			nil,
+		)
 		s.Do("POST /v1/applicants/"+id+"/notes", J{"text": "vip busan"}, nil)
 		resume := [][]byte{[]byte("vip busan"), sample.Photo(40, 40)}[n%2]
 		s.Do("POST /v1/applicants/"+id+"/files", J{"upload": s.Upload(p, application.Resume, "cv", resume)}, nil)

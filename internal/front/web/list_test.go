@@ -16,7 +16,9 @@ func TestRecruiterSortsFiltersFindsAWordInAResumeAndMovesAllThatMatch(t *testing
 	chromium(t)
 	s := stacktest.New(t)
 	s.Do("PATCH /v1/company", J{"language": "en"}, nil)
-	p := s.NewPosting(J{"language": "en", "questions": []J{{"id": "level", "label": "Level", "type": "choice", "options": []string{"Junior", "Senior"}}}})
+	p := s.NewPosting(
+		J{"language": "en", "questions": []J{{"id": "level", "label": "Level", "type": "choice", "options": []string{"Junior", "Senior"}}}},
+	)
 	// Everyone has a résumé. 56 have the word, and 53 of those are seniors.
 	for n := range 60 {
 		level, word := "Senior", "쿠버네티스를"
@@ -92,7 +94,10 @@ func TestNextFollowsTheSortAndSkipsNobodyWhenTheApplicantTakesAnotherPlace(t *te
 	}
 	v := admin(t, s)
 	follow := func(r reply, rel string) reply { return v.get(value(r.find("rel", rel), "href")) }
-	page := follow(v.get("/console/applicants/"+ids["가온"]+"?stage=applied&sort=name&posting_id="+p).says("1 of 4"), "next").says("나래", "2 of 4")
+	page := follow(
+		v.get("/console/applicants/"+ids["가온"]+"?stage=applied&sort=name&posting_id="+p).says("1 of 4"),
+		"next",
+	).says("나래", "2 of 4")
 	s.Do("PATCH /v1/applicants/"+ids["나래"], J{"name": "하늘"}, nil)
 	follow(v.get(page.path), "next").says("다솜")
 	page = v.get(page.path).press("Interview", nil).says("Not in this list, which has 3")
@@ -128,7 +133,9 @@ func TestDeletingAllThatMatchAsksForTheirNumber(t *testing.T) {
 	p := s.NewPosting()
 	ids, v := s.Register(p, 0, 4), admin(t, s)
 	s.Do("PATCH /v1/applicants/"+ids[0], J{"stage": "hired"}, nil)
-	preview := v.get("/console/applicants?stage=applied&posting_id="+p).press("Delete…", url.Values{"all": {"yes"}}).says("Type 3 to delete them.")
+	preview := v.get("/console/applicants?stage=applied&posting_id="+p).
+		press("Delete…", url.Values{"all": {"yes"}}).
+		says("Type 3 to delete them.")
 	preview.press("Delete 3", url.Values{"count": {"4"}}).is(http.StatusUnprocessableEntity)
 	s.Settle()
 	equal(t, "after a wrong number", len(s.Find()), 4)
@@ -142,5 +149,11 @@ func TestListWithAFilterThatCannotBeReadSaysWhyAndShowsNobody(t *testing.T) {
 	s := stacktest.New(t)
 	p := s.NewPosting()
 	s.Register(p, 0, 1)
-	admin(t, s).get("/console/applicants?applied_from=yesterday&posting_id="+p).is(http.StatusUnprocessableEntity).says("Give a date as", "Clear the filters").omits(stacktest.Email(0))
+	admin(
+		t,
+		s,
+	).get("/console/applicants?applied_from=yesterday&posting_id="+p).
+		is(http.StatusUnprocessableEntity).
+		says("Give a date as", "Clear the filters").
+		omits(stacktest.Email(0))
 }

@@ -75,7 +75,8 @@ func TestWrongEncodingNamesThePagesFieldAndChoice(t *testing.T) {
 		{"name,email\n\xc8\xab\xb1\xe6,hong@example.com\n", "", "Under “Encoding” below, choose “Korean (CP949, EUC-KR)”"},
 		{"name,email\n홍길동,hong@example.com\n", "cp949", "Under “Encoding” below, choose “UTF-8”"},
 	} {
-		reading := v.get("/console/postings/"+p+"/import").press("Preview", url.Values{"upload": {s.Upload(p, "import", "a.csv", []byte(c.file))}, "encoding": {c.encoding}})
+		reading := v.get("/console/postings/"+p+"/import").
+			press("Preview", url.Values{"upload": {s.Upload(p, "import", "a.csv", []byte(c.file))}, "encoding": {c.encoding}})
 		s.Settle()
 		v.get(reading.path).says(c.says).omits("encoding option")
 	}

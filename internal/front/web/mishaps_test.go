@@ -102,7 +102,11 @@ func TestHiddenPostingGivesBackOnlyWhatWasSent(t *testing.T) {
 	p, v := s.NewPosting(city), newVisitor(t, s)
 	arrived, late := v.get(careers(s, p)), v.get(careers(s, p))
 	arrived.press("Send", gildong())
-	s.Do("PATCH /v1/postings/"+p, J{"opens_at": s.Now().Add(time.Hour), "title": "Secret", "questions": []J{{"label": "Secret", "type": "text"}}}, nil)
+	s.Do(
+		"PATCH /v1/postings/"+p,
+		J{"opens_at": s.Now().Add(time.Hour), "title": "Secret", "questions": []J{{"label": "Secret", "type": "text"}}},
+		nil,
+	)
 
 	_, entered := late.form("Send")
 	entered.Set("name", "임꺽정")

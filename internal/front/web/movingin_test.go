@@ -30,7 +30,11 @@ func TestSheetWithItsOwnHeadersIsMappedImportedCorrectedAndImportedAgain(t *test
 	upload := func(sheet string) {
 		b.open("/console/postings/" + p + "/import?lang=en")
 		b.attach("#upload", "명단.csv", []byte(sheet))
-		b.attach("#files", "이력서.zip", sample.Folder(map[string][]byte{"홍길동 이력서.pdf": sample.PDF("A"), "김똠순.pdf": sample.PDF("B"), "모르는 사람.pdf": sample.PDF("C")}))
+		b.attach(
+			"#files",
+			"이력서.zip",
+			sample.Folder(map[string][]byte{"홍길동 이력서.pdf": sample.PDF("A"), "김똠순.pdf": sample.PDF("B"), "모르는 사람.pdf": sample.PDF("C")}),
+		)
 		b.uploaded("files")
 		b.click("#allow_closed")
 		again("main button.primary")
@@ -61,7 +65,12 @@ func TestSheetWithItsOwnHeadersIsMappedImportedCorrectedAndImportedAgain(t *test
 	s.Settle()
 	first, second := s.Applicant(s.Find("q", "홍길동")[0].ID), s.Applicant(s.Find("q", "김똠순")[0].ID)
 	equal(t, "everyone", len(s.Find()), 4)
-	equal(t, "what they have", first.Stage+first.Resume.Filename+second.Resume.Filename+string(s.Posting(p).Status), "interview홍길동 이력서.pdf김똠순.pdfclosed")
+	equal(
+		t,
+		"what they have",
+		first.Stage+first.Resume.Filename+second.Resume.Filename+string(s.Posting(p).Status),
+		"interview홍길동 이력서.pdf김똠순.pdfclosed",
+	)
 	equal(t, "the stage of a corrected row", s.Find("q", "남궁")[0].Stage, "hired")
 	equal(t, "by the new question", len(s.Find("text", "부탁드립니다")), 1)
 }
@@ -69,7 +78,14 @@ func TestSheetWithItsOwnHeadersIsMappedImportedCorrectedAndImportedAgain(t *test
 func TestImportChangedSinceItsPreviewIsShownAgain(t *testing.T) {
 	s := stacktest.New(t, underPrefix)
 	p, v := s.NewPosting(), admin(t, s)
-	id := s.Create("POST /v1/imports", J{"posting_id": p, "dry_run": true, "upload": s.Upload(p, application.Spreadsheet, "a.csv", []byte("name,email,Stage\nAda,a@example.com,offer"))})
+	id := s.Create(
+		"POST /v1/imports",
+		J{
+			"posting_id": p,
+			"dry_run":    true,
+			"upload":     s.Upload(p, application.Spreadsheet, "a.csv", []byte("name,email,Stage\nAda,a@example.com,offer")),
+		},
+	)
 	s.Settle()
 	page := v.get("/console/imports/" + id).says("It looks like “Stage”")
 	page.press("Register 1", url.Values{"columns.C": {"name"}}).is(http.StatusUnprocessableEntity).says("Another column is taken")

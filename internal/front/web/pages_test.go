@@ -34,7 +34,11 @@ func TestMarkupShowsAsTextOnEveryPage(t *testing.T) {
 	for _, path := range sc.pages() {
 		v.get(path).is(http.StatusOK).isInert()
 	}
-	v.get(a).says("홍길동"+markup, "지원합니다."+markup, "백엔드 개발자"+markup, "이력서"+markup+".pdf", "잡겠습니다."+markup).press("Delete", nil).says("홍길동" + markup).isInert()
+	v.get(a).
+		says("홍길동"+markup, "지원합니다."+markup, "백엔드 개발자"+markup, "이력서"+markup+".pdf", "잡겠습니다."+markup).
+		press("Delete", nil).
+		says("홍길동" + markup).
+		isInert()
 	v.get(careers(sc.Stack, p)).press("Send", url.Values{
 		"name": {markup}, "answers.why": {"</textarea>" + markup}, "resume": {markup}, "resume_filename": {markup},
 	}).is(http.StatusUnprocessableEntity).isInert()
@@ -88,7 +92,10 @@ func TestEveryPageIsPrivateAndStaysUnderThePrefix(t *testing.T) {
 	for _, path := range append(sc.pages(), "/console/nothing", "/careers/nobody") {
 		page := v.get(path)
 		equal(t, path+" Cache-Control", page.header.Get("Cache-Control"), "no-store")
-		if policy := page.header.Get("Content-Security-Policy"); !strings.HasPrefix(policy, "default-src 'none';") || strings.Contains(policy, "unsafe") {
+		if policy := page.header.Get(
+			"Content-Security-Policy",
+		); !strings.HasPrefix(policy, "default-src 'none';") ||
+			strings.Contains(policy, "unsafe") {
 			t.Errorf("%s has the policy %q", path, policy)
 		}
 		for n := range page.root.Descendants() {

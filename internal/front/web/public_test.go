@@ -31,7 +31,9 @@ func TestAxeFindsNothingOnThePublicPages(t *testing.T) {
 	must(b, "resize", chromedp.EmulateViewport(375, 760))
 	violations := func() string {
 		must(b, "load axe", chromedp.Evaluate[bool](axe+";true"))
-		b.eval(`window.found = null, axe.run({preload: false}).then(r => window.found = r.violations.map(v => v.id + " " + v.nodes.map(n => n.target)), error => window.found = [error])`)
+		b.eval(
+			`window.found = null, axe.run({preload: false}).then(r => window.found = r.violations.map(v => v.id + " " + v.nodes.map(n => n.target)), error => window.found = [error])`,
+		)
 		b.until("window.found")
 		return b.eval("found")
 	}

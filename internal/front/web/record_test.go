@@ -50,7 +50,9 @@ func TestReviewPageSaysWhyItHasNoCardAndARecruiterReopensIt(t *testing.T) {
 	team[0].Score(ids[0], 2)
 	stale := rae.get(page)
 	s.MoveQuietly(p, "rejected", ids[0])
-	stale.press("Submit", url.Values{"scores.overall": {"5"}, "comment": {"Xyzzy"}}).is(http.StatusConflict).says("your review is locked", "Xyzzy")
+	stale.press("Submit", url.Values{"scores.overall": {"5"}, "comment": {"Xyzzy"}}).
+		is(http.StatusConflict).
+		says("your review is locked", "Xyzzy")
 	rae.get(page).says("your review is locked").omits("Recuse me")
 	v.get(page).press("Reopen this review", nil)
 	rae.get(page).press("Submit", url.Values{"scores.overall": {"5"}})
@@ -64,7 +66,12 @@ func TestApplicantWhoWasToldChangesOnlyTheirContactsAndErasesAfterWithdrawing(t 
 	s.MoveQuietly(p, "offer", me.ApplicantID)
 	s.Announce(p)
 	stale.press("Save", url.Values{"answers.why": {"Plugh"}}).is(http.StatusConflict).says("only your email address and phone number")
-	v.get(me.Page()).omits("Erase my").follow("Change your email").omits("Why?").press("Save", url.Values{"phone": {"010-9000-0001"}}).says("Xyzzy", "010-9000-0001")
+	v.get(me.Page()).
+		omits("Erase my").
+		follow("Change your email").
+		omits("Why?").
+		press("Save", url.Values{"phone": {"010-9000-0001"}}).
+		says("Xyzzy", "010-9000-0001")
 
 	withdrawn := v.get(me.Page()).follow("Withdraw").press("Withdraw my", url.Values{"comment": {"Frotz"}}).says("You withdrew")
 	staff.get("/console/applicants/"+me.ApplicantID).says("They withdrew", "Frotz")

@@ -87,12 +87,23 @@ func TestTeamScoresABlindRoundByKeyboardAndMovesTheTopFive(t *testing.T) {
 	b.follow("[data-move]")
 	b.follow("[data-silent]")
 	b.sees("[data-state=done]", "5 of 5")
-	equal(t, "moved", fmt.Sprint(api.Map(s.Find("stage", "interview", "sort", "applied_at"), func(a staff.Summary) int { return slices.Index(ids, a.ID) })), "[0 4 8 12 16]")
+	equal(
+		t,
+		"moved",
+		fmt.Sprint(api.Map(s.Find("stage", "interview", "sort", "applied_at"), func(a staff.Summary) int { return slices.Index(ids, a.ID) })),
+		"[0 4 8 12 16]",
+	)
 
 	b.open("/console/applicants/" + ids[4])
 	b.sees("#reviews", "4.75")
 	history := strings.Join(strings.Fields(b.eval(element(".timeline")+".innerText")), " ")
-	equal(t, history, regexp.MustCompile(`Moved from Applied to Interview Mina.*Reviewed, for Applied Sam.*Reviewed, for Applied Rae.*Assigned to \w+, \w+, for Applied Mina`).MatchString(history), true)
+	equal(
+		t,
+		history,
+		regexp.MustCompile(`Moved from Applied to Interview Mina.*Reviewed, for Applied Sam.*Reviewed, for Applied Rae.*Assigned to \w+, \w+, for Applied Mina`).
+			MatchString(history),
+		true,
+	)
 }
 
 func TestUnsentReviewSurvivesAReloadAndAnEndedSession(t *testing.T) {
@@ -144,10 +155,17 @@ func TestScorecardEditorSaysWhatHappensToReviewsAndReviewersKeepWhatTheyEntered(
 
 	editor := admin(t, s).get("/console/postings/" + p + "/scorecard?stage=applied")
 	editor.press("Save", url.Values{"criteria[0].weight": {"much"}}).is(http.StatusUnprocessableEntity).says("above 0")
-	editor.press("Save", url.Values{"criteria[0].label": {"Depth"}}).says("They keep their criteria").press("Save anyway", nil).says("Saved.", "Depth")
+	editor.press("Save", url.Values{"criteria[0].label": {"Depth"}}).
+		says("They keep their criteria").
+		press("Save anyway", nil).
+		says("Saved.", "Depth")
 	editor.press("Save", url.Values{"criteria[0].weight": {"2"}}).is(http.StatusConflict).says("Depth ×1")
 
-	open.press("Submit", url.Values{"scores.a": {"3"}, "comment": {"Typed"}}).is(http.StatusConflict).says("Depth", "Typed").press("Submit", nil).says("Your review is submitted.")
+	open.press("Submit", url.Values{"scores.a": {"3"}, "comment": {"Typed"}}).
+		is(http.StatusConflict).
+		says("Depth", "Typed").
+		press("Submit", nil).
+		says("Your review is submitted.")
 	rae.get("/console/applicants/" + ids[0]).says("changed since you gave these scores: Skill 5")
 }
 

@@ -38,11 +38,21 @@ type scene struct {
 func newScene(t *testing.T, mark string) scene {
 	t.Helper()
 	s := stacktest.New(t, underPrefix)
-	s.Do("PATCH /v1/company", J{"name": "한빛소프트" + mark, "talent_pool_days": 365, "consent_text": "채용 전형을 위해 이름, 연락처, 답변, 첨부 파일을 수집하고 이용합니다." + mark}, nil)
-	closed := s.NewPosting(J{"title": "Product Designer" + mark, "language": "en", "closes_at": s.Now().Add(-time.Hour), "retention_days": 180})
+	s.Do(
+		"PATCH /v1/company",
+		J{"name": "한빛소프트" + mark, "talent_pool_days": 365, "consent_text": "채용 전형을 위해 이름, 연락처, 답변, 첨부 파일을 수집하고 이용합니다." + mark},
+		nil,
+	)
+	closed := s.NewPosting(
+		J{"title": "Product Designer" + mark, "language": "en", "closes_at": s.Now().Add(-time.Hour), "retention_days": 180},
+	)
 	p := s.NewPosting(J{
-		"title": "백엔드 개발자" + mark, "location": "서울 성동구" + mark, "followers": []string{"team@example.com"}, "decision_retention_days": 14, "closes_at": s.Now().AddDate(0, 1, 0),
-		"description": "지원서를 한 건도 잃지 않는 서비스를 함께 만들 동료를 찾습니다.\n\n하는 일\n- Go와 AWS로 채용 서비스를 설계하고 운영합니다." + mark,
+		"title":                   "백엔드 개발자" + mark,
+		"location":                "서울 성동구" + mark,
+		"followers":               []string{"team@example.com"},
+		"decision_retention_days": 14,
+		"closes_at":               s.Now().AddDate(0, 1, 0),
+		"description":             "지원서를 한 건도 잃지 않는 서비스를 함께 만들 동료를 찾습니다.\n\n하는 일\n- Go와 AWS로 채용 서비스를 설계하고 운영합니다." + mark,
 		"questions": []J{
 			{"id": "years", "label": "경력" + mark, "type": "choice", "options": []string{"신입" + mark, "1~3년", "4년 이상"}},
 			{"id": "why", "label": "지원 동기", "type": "long_text"}, {"id": "site", "label": "포트폴리오", "type": "url"},
@@ -65,9 +75,22 @@ func newScene(t *testing.T, mark string) scene {
 	applicantsSide := append(scene{Stack: s}.addApplicantsSide(mark), scene{Stack: s}.addRecord(mark)...)
 	sheet := "이름,이메일,비고" + mark + "\n김가온" + mark + ",gaon@example.com,\n,nameless@example.com,\n"
 	sc := scene{Stack: s, ids: map[string]string{
-		"posting": p, "applicant": a, "kind": "resume", "$": "", "stage": "offer", "note": note, "company": s.ID, "token": s.Link,
-		"move":     s.Create("POST /v1/moves", J{"posting_id": p, "from_stage": "applied", "to_stage": "rejected", "notify": true, "dry_run": true}),
-		"import":   s.Create("POST /v1/imports", J{"posting_id": p, "upload": s.Upload(p, application.Spreadsheet, "a.csv", []byte(sheet)), "dry_run": true}),
+		"posting":   p,
+		"applicant": a,
+		"kind":      "resume",
+		"$":         "",
+		"stage":     "offer",
+		"note":      note,
+		"company":   s.ID,
+		"token":     s.Link,
+		"move": s.Create(
+			"POST /v1/moves",
+			J{"posting_id": p, "from_stage": "applied", "to_stage": "rejected", "notify": true, "dry_run": true},
+		),
+		"import": s.Create(
+			"POST /v1/imports",
+			J{"posting_id": p, "upload": s.Upload(p, application.Spreadsheet, "a.csv", []byte(sheet)), "dry_run": true},
+		),
 		"export":   s.Create("POST /v1/exports", J{"posting_id": p, "format": "csv"}),
 		"tagging":  s.Create("POST /v1/taggings", J{"posting_id": p, "ids": []string{a, ids[0]}, "add": []string{"추천" + mark, "Go"}}),
 		"deletion": s.Create("POST /v1/deletions", J{"posting_id": p, "filter": J{"stage": "rejected"}, "dry_run": true}),
@@ -78,11 +101,21 @@ func newScene(t *testing.T, mark string) scene {
 	s.Create("POST /v1/members", J{"email": recruiter, "role": "recruiter"})
 	sc.addReviews(ids[:4], mark)
 	sc.more = []string{
-		"/console/applicants/" + ids[0], "/console/applicants/" + a + "?view=review&score_stage=screening", "/console/applicants?sort=-score&top=1&posting_id=" + p,
+		"/console/applicants/" + ids[0],
+		"/console/applicants/" + a + "?view=review&score_stage=screening",
+		"/console/applicants?sort=-score&top=1&posting_id=" + p,
 		"/console/postings/" + p + "/scorecard?stage=screening",
-		"/careers/" + s.ID, careers(s, p), careers(s, p) + "/received", careers(s, closed), "/console/postings/" + closed,
-		"/console/applicants?posting_id=" + p, "/console/applicants?stage=screening&posting_id=" + p, "/console/applicants/" + ids[1],
-		"/console/applicants?q=" + url.QueryEscape("없는사람"+mark), "/console/sign-in?sent=yes", "/console/applicants/" + written,
+		"/careers/" + s.ID,
+		careers(s, p),
+		careers(s, p) + "/received",
+		careers(s, closed),
+		"/console/postings/" + closed,
+		"/console/applicants?posting_id=" + p,
+		"/console/applicants?stage=screening&posting_id=" + p,
+		"/console/applicants/" + ids[1],
+		"/console/applicants?q=" + url.QueryEscape("없는사람"+mark),
+		"/console/sign-in?sent=yes",
+		"/console/applicants/" + written,
 		"/console/applicants?column=years&column=why&sort=name&text=" + url.QueryEscape("실패") + "&applied_from=2020-01-01&posting_id=" + p,
 		"/console/applicants?tag=" + url.QueryEscape("추천"+mark) + "&answer=" + url.QueryEscape("years:신입"+mark) + "&posting_id=" + p,
 	}
@@ -95,11 +128,28 @@ func fullForm(mark string) J {
 	experienced := J{"question": "kind", "equals": "경력" + mark}
 	return J{"fields": J{"photo": "off"}, "questions": []J{
 		{"id": "kind", "label": "지원 구분", "type": "choice", "required": true, "options": []string{"신입", "경력" + mark}},
-		{"id": "jobs", "label": "경력 사항" + mark, "type": "group", "required": true, "show_if": experienced, "max_entries": 3, "help": "최근 경력부터 적어 주세요." + mark, "questions": []J{
-			{"id": "company", "label": "회사" + mark, "type": "text", "required": true}, {"id": "from", "label": "시작일", "type": "date"},
-		}},
+		{
+			"id":          "jobs",
+			"label":       "경력 사항" + mark,
+			"type":        "group",
+			"required":    true,
+			"show_if":     experienced,
+			"max_entries": 3,
+			"help":        "최근 경력부터 적어 주세요." + mark,
+			"questions": []J{
+				{"id": "company", "label": "회사" + mark, "type": "text", "required": true}, {"id": "from", "label": "시작일", "type": "date"},
+			},
+		},
 		{"id": "years", "label": "경력 연수", "type": "number", "show_if": experienced},
-		{"id": "essay", "label": "자기소개서", "type": "long_text", "required": true, "min_length": 10, "max_length": 500, "help": "지원한 이유를 적어 주세요." + mark},
+		{
+			"id":         "essay",
+			"label":      "자기소개서",
+			"type":       "long_text",
+			"required":   true,
+			"min_length": 10,
+			"max_length": 500,
+			"help":       "지원한 이유를 적어 주세요." + mark,
+		},
 		{"id": "work", "label": "포트폴리오", "type": "file", "help": "하나의 파일로 보내 주세요." + mark},
 	}}
 }
@@ -108,28 +158,67 @@ func fullForm(mark string) J {
 func (sc scene) addApplicantsSide(mark string) []string {
 	const unsafe = "\n\n[link](javascript:alert(1)) <javascript:alert(1)> ![picture](javascript:alert(1))"
 	words := "# 하는 일\n\n- **채용**과 [평가](https://example.com)" + mark + map[bool]string{true: unsafe}[mark != ""]
-	sc.Do("PATCH /v1/company/brand", J{"colour": "#ffe14d", "introduction": words, "logo": sc.Upload("", application.Logo, "logo"+mark+".jpg", sample.Photo(60, 60)), "cover": sc.Upload("", application.Cover, "cover.jpg", sample.Photo(300, 100))}, nil)
+	sc.Do(
+		"PATCH /v1/company/brand",
+		J{
+			"colour":       "#ffe14d",
+			"introduction": words,
+			"logo":         sc.Upload("", application.Logo, "logo"+mark+".jpg", sample.Photo(60, 60)),
+			"cover":        sc.Upload("", application.Cover, "cover.jpg", sample.Photo(300, 100)),
+		},
+		nil,
+	)
 	p := sc.NewPosting(fullForm(mark), J{"title": "신입·경력 공채", "team": "경영지원" + mark, "employment_type": "full_time", "description": words})
-	me := sc.ApplyAs(p, 30, J{"channel": "wanted" + mark, "talent_pool": true, "resume": sc.Upload(p, application.Resume, "이력서"+mark+".exe", []byte("MZ\x00")), "answers": J{
-		"kind": "경력" + mark, "jobs": []J{{"company": "예시상사" + mark, "from": "2024-03-04"}, {"company": "보기물산"}}, "years": 4.5,
-		"essay": "사람이 일에 집중할 수 있게 돕고 싶습니다." + mark, "work": sc.Upload(p, application.Attachment, "작업"+mark+".txt", []byte("A")),
-	}})
+	me := sc.ApplyAs(
+		p,
+		30,
+		J{
+			"channel":     "wanted" + mark,
+			"talent_pool": true,
+			"resume":      sc.Upload(p, application.Resume, "이력서"+mark+".exe", []byte("MZ\x00")),
+			"answers": J{
+				"kind": "경력" + mark, "jobs": []J{{"company": "예시상사" + mark, "from": "2024-03-04"}, {"company": "보기물산"}}, "years": 4.5,
+				"essay": "사람이 일에 집중할 수 있게 돕고 싶습니다." + mark, "work": sc.Upload(p, application.Attachment, "작업"+mark+".txt", []byte("A")),
+			},
+		},
+	)
 	me.Correct(J{"name": "송하늘"})
 	sc.Settle()
 	channel, at := "?channel="+url.QueryEscape("wanted"+mark), "/console/postings/"+p
 	return []string{
-		careers(sc.Stack, p) + channel, "/careers/" + sc.ID + channel + "&team=none", careers(sc.Stack, p) + "/received?number=" + me.Number,
-		me.Page() + "?saved=address", me.Page() + "/edit", me.Page() + "/withdraw", "/application/lost/" + sc.ID + "?sent=yes", "/application/withdrawn/" + sc.ID,
-		at + channel, at + "/edit", at + "/add", "/console/postings/" + sc.Create("POST /v1/postings/"+p+"/copy", nil),
-		"/console/applicants/" + me.ApplicantID, "/console/applicants/" + me.ApplicantID + "/edit", "/console/applicants" + channel + "&column=jobs&posting_id=" + p,
+		careers(sc.Stack, p) + channel,
+		"/careers/" + sc.ID + channel + "&team=none",
+		careers(sc.Stack, p) + "/received?number=" + me.Number,
+		me.Page() + "?saved=address",
+		me.Page() + "/edit",
+		me.Page() + "/withdraw",
+		"/application/lost/" + sc.ID + "?sent=yes",
+		"/application/withdrawn/" + sc.ID,
+		at + channel,
+		at + "/edit",
+		at + "/add",
+		"/console/postings/" + sc.Create("POST /v1/postings/"+p+"/copy", nil),
+		"/console/applicants/" + me.ApplicantID,
+		"/console/applicants/" + me.ApplicantID + "/edit",
+		"/console/applicants" + channel + "&column=jobs&posting_id=" + p,
 	}
 }
 
 // addReviews has the reviewer and the admin halfway through some applicants in screening.
 func (sc scene) addReviews(ids []string, mark string) {
 	p, a, team := sc.ids["posting"], sc.ids["applicant"], []stacktest.Member{{Company: sc.Company}, {Company: sc.Company}}
-	team[0].MemberID, team[1].MemberID = sc.Create("POST /v1/postings/"+p+"/reviewers", J{"email": reviewer, "name": "한서준" + mark}), access.MemberID(sc.ID, stacktest.Admin)
-	sc.Do("PATCH /v1/postings/"+p, J{"scorecards": J{"screening": J{"criteria": []J{{"id": "a", "label": "직무 역량" + mark, "weight": 2}, {"id": "b", "label": "전달력"}}}}}, nil)
+	team[0].MemberID, team[1].MemberID = sc.Create(
+		"POST /v1/postings/"+p+"/reviewers",
+		J{"email": reviewer, "name": "한서준" + mark},
+	), access.MemberID(
+		sc.ID,
+		stacktest.Admin,
+	)
+	sc.Do(
+		"PATCH /v1/postings/"+p,
+		J{"scorecards": J{"screening": J{"criteria": []J{{"id": "a", "label": "직무 역량" + mark, "weight": 2}, {"id": "b", "label": "전달력"}}}}},
+		nil,
+	)
 	sc.Settle()
 	sc.ids["assignment"] = sc.Assign(p, 2, team, J{"stage": "screening", "filter": J{"stage": "screening"}}).ID
 	for r, m := range team {
@@ -139,14 +228,21 @@ func (sc scene) addReviews(ids []string, mark string) {
 		}
 		m.Do("POST /v1/applicants/"+ids[0]+"/notes", J{"text": "과제를 함께 보면 좋겠습니다." + mark}, nil)
 	}
-	sc.ids["file"] = sc.Create("POST /v1/applicants/"+a+"/files", J{"upload": sc.Upload(p, application.Attachment, "과제"+mark+".txt", []byte("A"))})
+	sc.ids["file"] = sc.Create(
+		"POST /v1/applicants/"+a+"/files",
+		J{"upload": sc.Upload(p, application.Attachment, "과제"+mark+".txt", []byte("A"))},
+	)
 	sc.Settle()
 }
 
 // addInterviews has two applicants booked and one invited, and messages in every state. It returns their pages.
 func (sc scene) addInterviews(ids []string, mark string) []string {
 	p, at := sc.ids["posting"], "/console/postings/"+sc.ids["posting"]
-	slots := sc.LaySlots(p, 4, J{"capacity": 2, "location": "본사 3층 회의실" + mark, "interviewers": []string{access.MemberID(sc.ID, reviewer), sc.ids["member"]}})
+	slots := sc.LaySlots(
+		p,
+		4,
+		J{"capacity": 2, "location": "본사 3층 회의실" + mark, "interviewers": []string{access.MemberID(sc.ID, reviewer), sc.ids["member"]}},
+	)
 	me, invited := sc.ApplyAs(p, 31, J{"name": "윤도현" + mark}), sc.ApplyAs(p, 32)
 	sc.ids["slot"], sc.ids["invitation"] = slots[0], sc.Invite(p, append(ids, me.ApplicantID, invited.ApplicantID)...).ID
 	me.Book(slots[0])
@@ -157,8 +253,15 @@ func (sc scene) addInterviews(ids []string, mark string) []string {
 	sc.MoveQuietly(p, "rejected", ids[0])
 	sc.ids["message"] = sc.Announce(p, J{"dry_run": true}).ID
 	return []string{
-		me.Page(), me.Page() + "/interview", invited.Page(), "/console/applicants/" + me.ApplicantID, "/console/applicants/" + ids[0], at + "/templates?template=" + sc.ids["template"],
-		"/console/messages/" + sc.ids["invitation"], "/console/messages/" + sc.Announce(p, J{"send_at": sc.Now().AddDate(0, 1, 0)}).ID, "/console/applicants?told=false&posting_id=" + p,
+		me.Page(),
+		me.Page() + "/interview",
+		invited.Page(),
+		"/console/applicants/" + me.ApplicantID,
+		"/console/applicants/" + ids[0],
+		at + "/templates?template=" + sc.ids["template"],
+		"/console/messages/" + sc.ids["invitation"],
+		"/console/messages/" + sc.Announce(p, J{"send_at": sc.Now().AddDate(0, 1, 0)}).ID,
+		"/console/applicants?told=false&posting_id=" + p,
 	}
 }
 
@@ -176,7 +279,13 @@ func (sc scene) addRetention(mark string) []string {
 // is erased. It returns their pages.
 func (sc scene) addRecord(mark string) []string {
 	p := sc.NewPosting(J{"title": "데이터 분석가", "questions": []J{
-		{"id": "pay", "label": "희망 연봉" + mark, "type": "text", "audience": "recruiters"}, {"id": "care", "label": "필요한 편의" + mark, "type": "text", "sensitive": true},
+		{
+			"id":       "pay",
+			"label":    "희망 연봉" + mark,
+			"type":     "text",
+			"audience": "recruiters",
+		},
+		{"id": "care", "label": "필요한 편의" + mark, "type": "text", "sensitive": true},
 	}})
 	resume := func(name string) string { return sc.Upload(p, application.Resume, name+mark+".txt", []byte(name)) }
 	me, left := sc.ApplyAs(p, 35, J{"answers": J{"pay": "5,000만 원" + mark}, "resume": resume("처음 이력서")}), sc.ApplyAs(p, 36)
@@ -185,13 +294,20 @@ func (sc scene) addRecord(mark string) []string {
 	sc.Settle()
 	scorer.Client.OnBehalfOf = access.MemberID(sc.ID, stacktest.Admin)
 	for _, score := range []int{2, 4} {
-		scorer.Do("PUT /v1/applicants/"+me.ApplicantID+"/reviews/applied", J{"scores": J{"overall": score}, "comment": fmt.Sprint("다시 보았습니다. ", score, mark)}, nil)
+		scorer.Do(
+			"PUT /v1/applicants/"+me.ApplicantID+"/reviews/applied",
+			J{"scores": J{"overall": score}, "comment": fmt.Sprint("다시 보았습니다. ", score, mark)},
+			nil,
+		)
 	}
 	me.Correct(J{"answers": J{"pay": "6,000만 원" + mark}, "resume": resume("새 이력서")})
 	left.Do(left.Route("POST")+"/withdrawal", J{"comment": "다른 회사에 입사합니다." + mark}, nil)
 	sc.MoveQuietly(p, "offer", me.ApplicantID)
 	sc.Announce(p)
-	preview := sc.Create("POST /v1/moves", J{"posting_id": p, "filter": J{"stage": "applied"}, "to_stage": "rejected", "notify": true, "dry_run": true})
+	preview := sc.Create(
+		"POST /v1/moves",
+		J{"posting_id": p, "filter": J{"stage": "applied"}, "to_stage": "rejected", "notify": true, "dry_run": true},
+	)
 	sc.MoveQuietly(p, "rejected", duplicate)
 
 	erased := sc.NewPosting(J{"title": "지난 공채" + mark})
@@ -231,7 +347,10 @@ func (sc scene) request(route console.Route) (method, path string) {
 // pages is every page that a link can open.
 func (sc scene) pages() (paths []string) {
 	for _, route := range console.Routes() {
-		if method, path := sc.request(route); method == http.MethodGet && !strings.HasSuffix(route.Pattern, "/file") && !strings.Contains(route.Pattern, "/files/") && !strings.Contains(route.Pattern, "/sign-on/") {
+		if method, path := sc.request(
+			route,
+		); method == http.MethodGet && !strings.HasSuffix(route.Pattern, "/file") && !strings.Contains(route.Pattern, "/files/") &&
+			!strings.Contains(route.Pattern, "/sign-on/") {
 			paths = append(paths, path)
 		}
 	}

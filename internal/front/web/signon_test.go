@@ -80,7 +80,12 @@ func TestSignOnLetsInAMemberAndNobodyElse(t *testing.T) {
 	signedIn(t, s, s.ID, mina.Email)
 	var setup json.RawMessage
 	s.Do("GET /v1/company/sign-on", nil, &setup)
-	equal(t, "the secret is shown or logged", strings.Contains(string(setup)+s.Logs()+admin(t, s).get("/console/settings/sign-on").body, issuer.ClientSecret), false)
+	equal(
+		t,
+		"the secret is shown or logged",
+		strings.Contains(string(setup)+s.Logs()+admin(t, s).get("/console/settings/sign-on").body, issuer.ClientSecret),
+		false,
+	)
 }
 
 func TestSignOnIsFinishedOnceAndOnlyInItsOwnBrowser(t *testing.T) {
@@ -115,10 +120,12 @@ func TestAnotherCompanysIssuerOpensOnlyThatCompany(t *testing.T) {
 	signOn(t, s, other.ID, theirs, account("1", stacktest.Admin, true)).is(http.StatusOK).says("Other").omits("한빛소프트")
 
 	v := newVisitor(t, s)
-	v.get(strings.Replace(v.comingBack(s.URL+"/console/sign-on/"+other.ID, theirs, account("1", stacktest.Admin, true)), other.ID, s.ID, 1)).isShutOut("Start again")
+	v.get(strings.Replace(v.comingBack(s.URL+"/console/sign-on/"+other.ID, theirs, account("1", stacktest.Admin, true)), other.ID, s.ID, 1)).
+		isShutOut("Start again")
 	code := regexp.MustCompile(`code=[^&]+`)
 	theirCode := code.FindString(newVisitor(t, s).comingBack(s.URL+"/console/sign-on/"+other.ID, theirs, account("1", stacktest.Admin, true)))
-	v.get(code.ReplaceAllLiteralString(v.comingBack(s.URL+"/console/sign-on/"+s.ID, ours, account("9", "x@example.com", true)), theirCode)).isShutOut("could not be confirmed")
+	v.get(code.ReplaceAllLiteralString(v.comingBack(s.URL+"/console/sign-on/"+s.ID, ours, account("9", "x@example.com", true)), theirCode)).
+		isShutOut("could not be confirmed")
 }
 
 func TestUnverifiedAccountIsConnectedAfterAMailedLinkUntilTheLinkIsDropped(t *testing.T) {

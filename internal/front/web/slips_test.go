@@ -58,7 +58,9 @@ func TestSecondConfirmationSaysWhatTheFirstDid(t *testing.T) {
 
 func TestReviewOnAnEarlierCardIsMarkedAndFillsNoRewrittenCriterion(t *testing.T) {
 	card := func(second string) J {
-		return J{"scorecards": J{"applied": J{"criteria": []J{{"id": "a", "label": "Skill", "weight": 3}, {"id": "b", "label": second, "weight": 1}}}}}
+		return J{
+			"scorecards": J{"applied": J{"criteria": []J{{"id": "a", "label": "Skill", "weight": 3}, {"id": "b", "label": second, "weight": 1}}}},
+		}
 	}
 	s, p, ids, v := round(t, 1, card("Writing"))
 	page := "/console/applicants/" + ids[0]
@@ -76,8 +78,12 @@ func TestAnnouncingATextAsksForItsStageAndShowsWhoIsScheduled(t *testing.T) {
 	s.MoveQuietly(p, "hired", ids[2])
 	at := "/console/postings/" + p
 	asked := v.get(at).press("Announce", nil).press("Preview", url.Values{"what": {"own"}, "subject": {"Sorry"}, "body": {"Sorry"}})
-	preview := asked.is(http.StatusUnprocessableEntity).says("Hired (1)", "Rejected (2)").press("Preview", url.Values{"only_stage": {"rejected"}})
-	preview.omits(nameOf(2)).press("Schedule", url.Values{"send_at": {s.Now().AddDate(0, 0, 7).Format("2006-01-02T15:04")}}).says("It will be sent")
+	preview := asked.is(http.StatusUnprocessableEntity).
+		says("Hired (1)", "Rejected (2)").
+		press("Preview", url.Values{"only_stage": {"rejected"}})
+	preview.omits(nameOf(2)).
+		press("Schedule", url.Values{"send_at": {s.Now().AddDate(0, 0, 7).Format("2006-01-02T15:04")}}).
+		says("It will be sent")
 
 	v.get(at+"/messages").says("Waiting to be told: 1", "their notice is scheduled: 2")
 	v.get("/console/applicants/" + ids[0]).says("Notice scheduled for")
@@ -90,7 +96,11 @@ func TestInviteOpensOnTheStageThatHasSlots(t *testing.T) {
 	s, p, ids, v := round(t, 1)
 	s.LaySlots(p, 1)
 	s.MoveQuietly(p, "rejected", ids...)
-	v.get("/console/applicants?posting_id="+p).press("Invite", url.Values{"id": ids}).press("Preview", nil).says("Move them there first").omits("Send now")
+	v.get("/console/applicants?posting_id="+p).
+		press("Invite", url.Values{"id": ids}).
+		press("Preview", nil).
+		says("Move them there first").
+		omits("Send now")
 }
 
 func TestStaffSetAnApplicantsLanguageAndAStagesOtherName(t *testing.T) {
@@ -180,7 +190,9 @@ func TestTagsAreCountedAmongThoseInTheList(t *testing.T) {
 	s.MoveQuietly(p, "screening", ids[1:]...)
 	list := v.get("/console/applicants?stage=screening&posting_id=" + p).says("Go (1)")
 
-	done := list.press("Remove tag", url.Values{"all": {"yes"}, "tags": {"Go"}}).says("nothing of theirs changes: 3").press("Change the tags of 1", nil)
+	done := list.press("Remove tag", url.Values{"all": {"yes"}, "tags": {"Go"}}).
+		says("nothing of theirs changes: 3").
+		press("Change the tags of 1", nil)
 	s.Settle()
 	v.get(done.path).says("Done: 1 of 1.")
 }
@@ -209,7 +221,9 @@ func TestReviewsFollowPeopleWhoMoveOn(t *testing.T) {
 	queue.get("/console/applicants/" + ids[2]).says("There is nothing to score.").omits("Your review")
 
 	v.get("/console/postings/"+p+"/reviews").press("Assign everyone", nil).press("Show the shares", nil).says("Rae +1")
-	_, terms := v.get("/console/applicants?score_stage=applied&posting_id="+p).press("Assign", url.Values{"all": {"yes"}}).form("Show the shares")
+	_, terms := v.get("/console/applicants?score_stage=applied&posting_id="+p).
+		press("Assign", url.Values{"all": {"yes"}}).
+		form("Show the shares")
 	equal(t, "the stage that is offered", terms.Get("stage"), "screening")
 }
 

@@ -70,14 +70,33 @@ func TestStaleTabNeverDeletesAHire(t *testing.T) {
 func TestSecondEditorOfAPostingIsToldWhatChangedAndBothKeepTheirWork(t *testing.T) {
 	t.Parallel()
 	s := stacktest.New(t)
-	p := s.NewPosting(J{"title": "Designer", "language": "en", "questions": []J{{"id": "a", "label": "Tools", "type": "text"}, {"id": "b", "label": "Old", "type": "text"}}})
+	p := s.NewPosting(
+		J{
+			"title":     "Designer",
+			"language":  "en",
+			"questions": []J{{"id": "a", "label": "Tools", "type": "text"}, {"id": "b", "label": "Old", "type": "text"}},
+		},
+	)
 	first, second := admin(t, s).get("/console/postings/"+p+"/edit"), admin(t, s).get("/console/postings/"+p+"/edit")
 	first.press("Save", url.Values{
-		"question": {"new1", "questions[0]"}, "new1.label": {"Portfolio"}, "new1.type": {"url"}, "location": {"Busan"}, "stages[1].name": {"Task"},
+		"question": {
+			"new1",
+			"questions[0]",
+		},
+		"new1.label":     {"Portfolio"},
+		"new1.type":      {"url"},
+		"location":       {"Busan"},
+		"stages[1].name": {"Task"},
 	}).says("Saved.")
 
 	told := second.press("Save", url.Values{
-		"title": {"Senior designer"}, "location": {"Seoul"}, "question": {"questions[0]", "questions[1]", "new1"}, "new1.label": {"Start date"}, "new1.type": {"text"},
+		"title": {
+			"Senior designer",
+		},
+		"location":   {"Seoul"},
+		"question":   {"questions[0]", "questions[1]", "new1"},
+		"new1.label": {"Start date"},
+		"new1.type":  {"text"},
 	}).is(http.StatusConflict).says("Someone else has changed this", "Portfolio", "Busan", "Seoul", "Task").omits("Saved.")
 	equal(t, "the title before the second save", s.Posting(p).Title, "Designer")
 	told.press("Save", nil).says("Saved.")
@@ -87,7 +106,12 @@ func TestSecondEditorOfAPostingIsToldWhatChangedAndBothKeepTheirWork(t *testing.
 	for _, q := range saved.Questions {
 		labels = append(labels, q.Label)
 	}
-	equal(t, "the posting", strings.Join(append(labels, saved.Title, saved.Location, saved.Stages[1].Name), "|"), "Portfolio|Tools|Start date|Senior designer|Seoul|Task")
+	equal(
+		t,
+		"the posting",
+		strings.Join(append(labels, saved.Title, saved.Location, saved.Stages[1].Name), "|"),
+		"Portfolio|Tools|Start date|Senior designer|Seoul|Task",
+	)
 }
 
 func TestSecondEditorOfTheSettingsBringsNoOldConsentTextBack(t *testing.T) {
@@ -149,7 +173,12 @@ func TestFormThatIsSentAgainCreatesNothingMore(t *testing.T) {
 	second.at(first.path)
 	first, second = twice(first.path, "CSV", nil)
 	second.at(first.path)
-	equal(t, "keys, webhooks, postings and notes", [4]int{count("keys"), count("webhooks"), count("postings"), len(s.Applicant(a).Notes)}, [4]int{3, 1, 2, 1})
+	equal(
+		t,
+		"keys, webhooks, postings and notes",
+		[4]int{count("keys"), count("webhooks"), count("postings"), len(s.Applicant(a).Notes)},
+		[4]int{3, 1, 2, 1},
+	)
 
 	form := v.get("/console/postings/new")
 	form.press("Create", url.Values{"title": {"One"}})
@@ -162,7 +191,9 @@ func TestLongEditSurvivesTheEndOfItsSession(t *testing.T) {
 	v, p := admin(t, s), s.NewPosting()
 	form := v.get("/console/postings/" + p + "/edit")
 	s.Advance(access.SessionLife)
-	kept := form.press("Save", url.Values{"description": {"An hour's\r\nwork."}}).is(http.StatusUnauthorized).says("Your session has ended", "An hour's work.")
+	kept := form.press("Save", url.Values{"description": {"An hour's\r\nwork."}}).
+		is(http.StatusUnauthorized).
+		says("Your session has ended", "An hour's work.")
 	kept = kept.press("Send it again", nil).is(http.StatusUnauthorized)
 	v.post(link(s, s.ID, stacktest.Admin), nil) // in another tab
 	kept.press("Send it again", nil).says("Saved.")
@@ -174,7 +205,12 @@ func TestPreviewNamesWhoMovesAndIsShownAgainIfItsWordsChange(t *testing.T) {
 	s := stacktest.New(t)
 	p := s.NewPosting(J{"language": "en"})
 	id := s.Register(p, 0, 1)[0]
-	preview := admin(t, s).get("/console/applicants").press("Move…", url.Values{"id": {id}, "to_stage": {"interview"}}).says(s.Applicant(id).Name)
+	preview := admin(
+		t,
+		s,
+	).get("/console/applicants").
+		press("Move…", url.Values{"id": {id}, "to_stage": {"interview"}}).
+		says(s.Applicant(id).Name)
 	s.Do("PATCH /v1/company", J{"templates": J{"interview": J{"subject": "Sorry", "body": "Not selected."}}}, nil)
 	again := preview.press("Move, and mail", nil).says("has changed since the preview", "Not selected.")
 	equal(t, "mails and the stage", fmt.Sprint(len(s.Sent("mail")), " ", s.Applicant(id).Stage), "0 applied")

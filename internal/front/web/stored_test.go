@@ -77,7 +77,10 @@ func (p permission) judgeLog(who role, status int, said string, before, after sn
 	}
 	lines := slices.DeleteFunc(after.lines, func(l access.Line) bool { return slices.Contains(before.lines, l) })
 	logged := func(loggedActions ...access.LoggedAction) bool {
-		return slices.ContainsFunc(lines, func(l access.Line) bool { return slices.Contains(loggedActions, l.Action) && l.Address == "127.0.0.1" })
+		return slices.ContainsFunc(
+			lines,
+			func(l access.Line) bool { return slices.Contains(loggedActions, l.Action) && l.Address == "127.0.0.1" },
+		)
 	}
 	switch {
 	case slices.ContainsFunc(after.people, func(text string) bool { return text != "" && strings.Contains(said, text) }) &&

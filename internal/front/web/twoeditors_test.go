@@ -61,7 +61,10 @@ func (o *office) records() map[string]string {
 func (o *office) open(v *visitor) tab {
 	pages := []tab{
 		{reply: reply{path: "/console/applicants?posting_id=" + o.posting}},
-		{reply: reply{path: "/console/postings/" + o.posting + "/edit"}, fields: []string{"title", "location", "stages[1].name", "questions[0].label", "new1.label"}},
+		{
+			reply:  reply{path: "/console/postings/" + o.posting + "/edit"},
+			fields: []string{"title", "location", "stages[1].name", "questions[0].label", "new1.label"},
+		},
 		{reply: reply{path: "/console/applicants/" + o.applicants[0] + "/edit"}, fields: []string{"name", "email"}},
 		{reply: reply{path: "/console/settings"}, fields: []string{"name", "consent_text"}},
 		{reply: reply{path: "/console/settings/templates"}, fields: []string{"templates.receipt.ko.subject", "templates.receipt.ko.body"}},

@@ -37,13 +37,29 @@ func TestFormRefusesTheFilesThatTheServerWouldReject(t *testing.T) {
 	video := []byte("\x00\x00\x00\x18ftypmp42\x00\x00\x00\x00mp42isom\x00\x00\x00\x08free")
 	office := func(part string) []byte { return sample.Zip("[Content_Types].xml", "<Types/>", part, "<x/>") }
 	resumes := map[string][]byte{
-		"talk.mp4": video, "renamed.pdf": video, "cv.exe": sample.Program(), "cv.html": []byte("<html><body>CV</body></html>"), "text.docx": []byte("CV"),
-		"deck.pptx": office("ppt/presentation.xml"), "book.xlsx": office("xl/workbook.xml"), "chart.vsdx": office("visio/document.xml"),
-		"book.epub": sample.Zip("mimetype", "application/epub+zip"), "app.zip": sample.Zip("META-INF/MANIFEST.MF", "x"), "code.zip": sample.Zip("a/META-INF/MANIFEST.MF", "x"),
-		"cut.docx": office("word/document.xml")[:100], "old.ppt": sample.Compound("PowerPoint Document"), "locked.docx": sample.Compound("EncryptedPackage"),
-		"scan.tiff": scan.Bytes(), "MZ.txt": []byte("MZ세대"),
-		"cut.pdf": sample.PDF("CV")[:900], "cut-update.pdf": append(sample.PDF("CV"), "9 0 obj\n<< /Len"...),
-		"padded.pdf": append(sample.PDF("CV"), make([]byte, 4096)...), "no-printing.pdf": sample.EncryptedPDF("CV", ""),
+		"talk.mp4":    video,
+		"renamed.pdf": video,
+		"cv.exe":      sample.Program(),
+		"cv.html":     []byte("<html><body>CV</body></html>"),
+		"text.docx":   []byte("CV"),
+		"deck.pptx":   office("ppt/presentation.xml"),
+		"book.xlsx":   office("xl/workbook.xml"),
+		"chart.vsdx":  office("visio/document.xml"),
+		"book.epub": sample.Zip(
+			"mimetype",
+			"application/epub+zip",
+		),
+		"app.zip":         sample.Zip("META-INF/MANIFEST.MF", "x"),
+		"code.zip":        sample.Zip("a/META-INF/MANIFEST.MF", "x"),
+		"cut.docx":        office("word/document.xml")[:100],
+		"old.ppt":         sample.Compound("PowerPoint Document"),
+		"locked.docx":     sample.Compound("EncryptedPackage"),
+		"scan.tiff":       scan.Bytes(),
+		"MZ.txt":          []byte("MZ세대"),
+		"cut.pdf":         sample.PDF("CV")[:900],
+		"cut-update.pdf":  append(sample.PDF("CV"), "9 0 obj\n<< /Len"...),
+		"padded.pdf":      append(sample.PDF("CV"), make([]byte, 4096)...),
+		"no-printing.pdf": sample.EncryptedPDF("CV", ""),
 	}
 	maps.Copy(resumes, sample.Resumes())
 	photos := map[string][]byte{

@@ -26,7 +26,11 @@ func servedRoutes(s *stacktest.Stack) (routes []string) {
 			routes = append(routes, strings.ToUpper(method)+" "+path)
 		}
 	}
-	patterns := map[string][]string{"/console": handledIn(s, "site.go"), "/careers": handledIn(s, "site.go", "careers/careers.go"), "/application": handledIn(s, "site.go", "careers/own.go")}
+	patterns := map[string][]string{
+		"/console":     handledIn(s, "site.go"),
+		"/careers":     handledIn(s, "site.go", "careers/careers.go"),
+		"/application": handledIn(s, "site.go", "careers/own.go"),
+	}
 	for _, route := range console.Routes() {
 		patterns["/console"] = append(patterns["/console"], route.Pattern)
 	}
@@ -84,7 +88,10 @@ func TestEveryRouteServesThoseItIsForAndRefusesTheRest(t *testing.T) {
 				before := sc.stored()
 				status, said := send()
 				after := sc.stored()
-				if wrong := cmp.Or(p.judge(who, d.namesAPosting(), status, before.differs(after)), p.judgeLog(who, status, said, before, after)); wrong != "" {
+				if wrong := cmp.Or(
+					p.judge(who, d.namesAPosting(), status, before.differs(after)),
+					p.judgeLog(who, status, said, before, after),
+				); wrong != "" {
 					t.Errorf("%s %s%s: %s, with %d: %.300s", p.route, d.body, d.form.Encode(), wrong, status, said)
 				}
 			}
@@ -165,9 +172,13 @@ func (d *draft) clientOf(who role) client.Client {
 // namesAPosting reports whether the request is about a posting, or anything of one.
 func (d *draft) namesAPosting() bool {
 	_, path := d.target()
-	return strings.Contains(d.route, "dead-letters/") || slices.ContainsFunc([]string{"posting", "applicant", "move", "import", "export", "tagging", "deletion", "assignment", "message", "invitation"}, func(name string) bool {
-		return strings.Contains(path+string(d.body)+d.form.Encode(), d.ids[name])
-	})
+	return strings.Contains(d.route, "dead-letters/") ||
+		slices.ContainsFunc(
+			[]string{"posting", "applicant", "move", "import", "export", "tagging", "deletion", "assignment", "message", "invitation"},
+			func(name string) bool {
+				return strings.Contains(path+string(d.body)+d.form.Encode(), d.ids[name])
+			},
+		)
 }
 
 // A key is the same to the routes as a member of its role, but for what only a person can do.
@@ -186,7 +197,15 @@ func TestRecruitersKeyIsRefusedWhatIsAnAdminsOrARestrictedPostings(t *testing.T)
 		d := sc.draft(t, p, n, asOutsider)
 		method, path := d.target()
 		before := sc.stored()
-		status, err := client.Client{URL: sc.URL, Key: cmp.Or(d.token, key.Secret)}.Do(t.Context(), method+" "+path, map[bool]any{true: d.body}[d.body != nil], nil)
+		status, err := client.Client{
+			URL: sc.URL,
+			Key: cmp.Or(d.token, key.Secret),
+		}.Do(
+			t.Context(),
+			method+" "+path,
+			map[bool]any{true: d.body}[d.body != nil],
+			nil,
+		)
 		if wrong := p.judge(asOutsider, d.namesAPosting(), status, before.differs(sc.stored())); wrong != "" {
 			t.Errorf("%s: %s, with %d: %v", p.route, wrong, status, err)
 		}

@@ -45,8 +45,10 @@ func TestRenamingAStageWithItsOwnWordingAsksWhatToSend(t *testing.T) {
 	s := stacktest.New(t)
 	s.Do("PATCH /v1/company", J{"language": "en", "templates": J{"offer": J{"subject": "Our offer", "body": "We offer you the job."}}}, nil)
 	p, other, v := s.NewPosting(), s.NewPosting(), admin(t, s)
-	asked := v.get("/console/postings/"+p+"/edit").press("Save", url.Values{"stages[3].name": {"Second interview"}, "stages[5].name": {"Not this time"}}).
-		says("We offer you the job.", "Does that still hold for “Not this time”?").omits("Saved.")
+	asked := v.get("/console/postings/"+p+"/edit").
+		press("Save", url.Values{"stages[3].name": {"Second interview"}, "stages[5].name": {"Not this time"}}).
+		says("We offer you the job.", "Does that still hold for “Not this time”?").
+		omits("Saved.")
 	asked = asked.press("Save", nil).omits("Saved.") // neither answer is a default
 	asked.press("Save", url.Values{"notice.offer": {"general"}}).says("Saved.")
 
@@ -77,7 +79,9 @@ func TestAddingAMemberAgainAsksBeforeItChangesTheirRole(t *testing.T) {
 	s := stacktest.New(t)
 	s.Create("POST /v1/members", J{"email": other, "role": "admin"})
 	page := admin(t, s).get("/console/settings/members")
-	page.press("Add", url.Values{"email": {"Other@example.com"}}).says(other+" is a member already. Change their role? Admin → Recruiter", other+" Admin").omits("Saved.")
+	page.press("Add", url.Values{"email": {"Other@example.com"}}).
+		says(other+" is a member already. Change their role? Admin → Recruiter", other+" Admin").
+		omits("Saved.")
 	page.press("Add", url.Values{"email": {other}, "role": {"admin"}}).says("already a member")
 
 	asked := page.press("Add", url.Values{"email": {stacktest.Admin}}).says("This is your own address")

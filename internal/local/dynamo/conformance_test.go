@@ -47,8 +47,22 @@ func TestConformanceTransactionIsAllOrNothingAndGivesAReasonForEachAction(t *tes
 	commit := func(seen string) error {
 		return db.transact(
 			types.TransactWriteItem{Put: &types.Put{TableName: db.name, Item: item("new", "by_pk", "p", "by_sk", "x")}},
-			types.TransactWriteItem{ConditionCheck: &types.ConditionCheck{TableName: db.name, Key: item("held"), ConditionExpression: new("rev = :r"), ExpressionAttributeValues: with(":r", seen)}},
-			types.TransactWriteItem{Delete: &types.Delete{TableName: db.name, Key: item("gone"), ConditionExpression: new("rev = :r"), ExpressionAttributeValues: with(":r", seen)}},
+			types.TransactWriteItem{
+				ConditionCheck: &types.ConditionCheck{
+					TableName:                 db.name,
+					Key:                       item("held"),
+					ConditionExpression:       new("rev = :r"),
+					ExpressionAttributeValues: with(":r", seen),
+				},
+			},
+			types.TransactWriteItem{
+				Delete: &types.Delete{
+					TableName:                 db.name,
+					Key:                       item("gone"),
+					ConditionExpression:       new("rev = :r"),
+					ExpressionAttributeValues: with(":r", seen),
+				},
+			},
 		)
 	}
 	cancelled, ok := errors.AsType[*types.TransactionCanceledException](commit("0"))
@@ -62,7 +76,12 @@ func TestConformanceTransactionIsAllOrNothingAndGivesAReasonForEachAction(t *tes
 	equal(t, "reasons", reasons, []string{"None", "ConditionalCheckFailed", "ConditionalCheckFailed"})
 	equal(t, "table and index", [][]string{db.query(db.between("a", "z")), db.query(db.indexed("a", "z"))}, [][]string{{"gone", "held"}, nil})
 	db.must(commit("1"))
-	equal(t, "table and index", [][]string{db.query(db.between("a", "z")), db.query(db.indexed("a", "z"))}, [][]string{{"held", "new"}, {"new"}})
+	equal(
+		t,
+		"table and index",
+		[][]string{db.query(db.between("a", "z")), db.query(db.indexed("a", "z"))},
+		[][]string{{"held", "new"}, {"new"}},
+	)
 	equal(t, "the checked item", db.get("held")["rev"], "1")
 }
 
@@ -70,10 +89,17 @@ func TestConformanceBatchAndScanReturnWhatExists(t *testing.T) {
 	db := setup(t)
 	db.put(item("a"), item("b"), item("c"), item("d"), with("pk", "힣", "sk", "e"))
 	out, err := db.BatchGetItem(t.Context(), &dynamodb.BatchGetItemInput{
-		RequestItems: map[string]types.KeysAndAttributes{*db.name: {Keys: []attributes{item("c"), item("none"), item("a")}, ConsistentRead: new(true)}},
+		RequestItems: map[string]types.KeysAndAttributes{
+			*db.name: {Keys: []attributes{item("c"), item("none"), item("a")}, ConsistentRead: new(true)},
+		},
 	})
 	db.must(err)
-	equal(t, "batch", []any{slices.Sorted(slices.Values(sorts(out.Responses[*db.name]))), len(out.UnprocessedKeys)}, []any{[]string{"a", "c"}, 0})
+	equal(
+		t,
+		"batch",
+		[]any{slices.Sorted(slices.Values(sorts(out.Responses[*db.name]))), len(out.UnprocessedKeys)},
+		[]any{[]string{"a", "c"}, 0},
+	)
 	equal(t, "scan", slices.Sorted(slices.Values(db.scan())), []string{"a", "b", "c", "d", "e"})
 }
 
@@ -121,7 +147,12 @@ func TestConformancePageEndsAtItsLimitOrAMegabyteBeforeTheFilter(t *testing.T) {
 	in.FilterExpression, in.ExpressionAttributeValues[":yes"] = new("shown = :yes"), with("", "yes")[""]
 	in.Limit = new(int32(2))
 	limited := db.page(in)
-	equal(t, "limited", []any{limited.Count, limited.ScannedCount, plain(limited.LastEvaluatedKey)}, []any{int32(0), int32(2), map[string]string{"pk": "p", "sk": "001"}})
+	equal(
+		t,
+		"limited",
+		[]any{limited.Count, limited.ScannedCount, plain(limited.LastEvaluatedKey)},
+		[]any{int32(0), int32(2), map[string]string{"pk": "p", "sk": "001"}},
+	)
 	equal(t, "filtered", db.query(in), []string{"last"})
 
 	// The fourth item crosses the line. DynamoDB's guide does not say which page it is on.

@@ -16,7 +16,9 @@ func (db *table) tryGet(key attributes) error {
 }
 
 func (db *table) tryBatch(keys ...attributes) error {
-	return errorOf(db.BatchGetItem(db.t.Context(), &dynamodb.BatchGetItemInput{RequestItems: map[string]types.KeysAndAttributes{*db.name: {Keys: keys}}}))
+	return errorOf(
+		db.BatchGetItem(db.t.Context(), &dynamodb.BatchGetItemInput{RequestItems: map[string]types.KeysAndAttributes{*db.name: {Keys: keys}}}),
+	)
 }
 
 func (db *table) tryQuery(in *dynamodb.QueryInput, change func(*dynamodb.QueryInput)) error {
@@ -44,20 +46,23 @@ func TestConformanceRefusals(t *testing.T) {
 		keys = append(keys, item(fmt.Sprint(n)))
 	}
 	db.refused(invalid, map[string]error{
-		"an empty sort key":             db.putIf(item(""), "", nil),
-		"an empty partition key":        db.putIf(with("pk", "", "sk", "a"), "", nil),
-		"a long sort key":               db.putIf(item(strings.Repeat("x", 1025)), "", nil),
-		"a long partition key":          db.putIf(with("pk", strings.Repeat("x", 2049), "sk", "a"), "", nil),
-		"a missing key":                 db.putIf(with("pk", "p"), "", nil),
-		"a key of another type":         db.putIf(with("pk", "p", "sk", 1), "", nil),
-		"an empty index key":            db.putIf(item("a", "by_pk", "", "by_sk", "x"), "", nil),
-		"an item over 400 KB":           db.putIf(item("a", "doc", strings.Repeat("x", 400<<10)), "", nil),
-		"a reserved word":               db.putIf(item("a"), "attribute_not_exists(state)", nil),
-		"an empty list of values":       db.putIf(item("a"), "attribute_not_exists(pk)", attributes{}),
-		"101 actions":                   db.transact(db.puts(101)...),
-		"one item twice":                db.transact(append(db.puts(2), db.puts(1)...)...),
-		"an action of two kinds":        db.transact(types.TransactWriteItem{Put: db.puts(1)[0].Put, Delete: &types.Delete{TableName: db.name, Key: item("a")}}),
-		"an empty key in a transaction": db.transact(append(db.puts(1), types.TransactWriteItem{Put: &types.Put{TableName: db.name, Item: item("")}})...),
+		"an empty sort key":       db.putIf(item(""), "", nil),
+		"an empty partition key":  db.putIf(with("pk", "", "sk", "a"), "", nil),
+		"a long sort key":         db.putIf(item(strings.Repeat("x", 1025)), "", nil),
+		"a long partition key":    db.putIf(with("pk", strings.Repeat("x", 2049), "sk", "a"), "", nil),
+		"a missing key":           db.putIf(with("pk", "p"), "", nil),
+		"a key of another type":   db.putIf(with("pk", "p", "sk", 1), "", nil),
+		"an empty index key":      db.putIf(item("a", "by_pk", "", "by_sk", "x"), "", nil),
+		"an item over 400 KB":     db.putIf(item("a", "doc", strings.Repeat("x", 400<<10)), "", nil),
+		"a reserved word":         db.putIf(item("a"), "attribute_not_exists(state)", nil),
+		"an empty list of values": db.putIf(item("a"), "attribute_not_exists(pk)", attributes{}),
+		"101 actions":             db.transact(db.puts(101)...),
+		"one item twice":          db.transact(append(db.puts(2), db.puts(1)...)...),
+		"an action of two kinds": db.transact(
+			types.TransactWriteItem{Put: db.puts(1)[0].Put, Delete: &types.Delete{TableName: db.name, Key: item("a")}},
+		),
+		"an empty key in a transaction": db.transact(
+			append(db.puts(1), types.TransactWriteItem{Put: &types.Put{TableName: db.name, Item: item("")}})...),
 		"reading an empty key":          db.tryGet(item("")),
 		"reading half a key":            db.tryGet(with("pk", "p")),
 		"reading more than a key":       db.tryGet(item("a", "doc", "x")),
@@ -70,8 +75,17 @@ func TestConformanceRefusals(t *testing.T) {
 		"a number that is none":         db.putIf(item("a", "n", &types.AttributeValueMemberN{Value: "x"}), "", nil),
 	})
 	db.name = new("other")
-	equal(t, "another table", []string{code(db.tryGet(item("a"))), code(db.putIf(item("a"), "", nil)), code(db.tryBatch(item("a"))), code(db.tryQuery(db.between("a", "z"), asItIs))},
-		[]string{"ResourceNotFoundException", "ResourceNotFoundException", "ResourceNotFoundException", "ResourceNotFoundException"})
+	equal(
+		t,
+		"another table",
+		[]string{
+			code(db.tryGet(item("a"))),
+			code(db.putIf(item("a"), "", nil)),
+			code(db.tryBatch(item("a"))),
+			code(db.tryQuery(db.between("a", "z"), asItIs)),
+		},
+		[]string{"ResourceNotFoundException", "ResourceNotFoundException", "ResourceNotFoundException", "ResourceNotFoundException"},
+	)
 }
 
 // moto takes these, or fails on them in another way, so only the local table is held to them.
@@ -85,12 +99,18 @@ func TestRefusalsThatMotoLacks(t *testing.T) {
 		"a start without the index key": db.tryQuery(db.indexed("a", "z"), func(in *dynamodb.QueryInput) { in.ExclusiveStartKey = item("a") }),
 		"a transaction over 4 MB":       db.transact(db.puts(11, "doc", strings.Repeat("x", 390_000))...),
 		"an unknown index":              db.tryQuery(db.indexed("a", "z"), func(in *dynamodb.QueryInput) { in.IndexName = new("other") }),
-		"a filter on the key":           db.tryQuery(db.between("a", "z"), func(in *dynamodb.QueryInput) { in.FilterExpression = new("sk = :low") }),
-		"an index key of another type":  db.putIf(item("a", "by_pk", "p", "by_sk", 1), "", nil),
-		"an unused value in a query":    db.tryQuery(db.between("a", "z"), func(in *dynamodb.QueryInput) { in.ExpressionAttributeValues[":x"] = item("a")["sk"] }),
-		"an unused value":               db.putIf(item("a"), "attribute_not_exists(pk)", with(":unused", "x")),
-		"a limit of 0":                  db.tryQuery(db.between("a", "z"), func(in *dynamodb.QueryInput) { in.Limit = new(int32(0)) }),
-		"no actions":                    db.transact([]types.TransactWriteItem{}...),
+		"a filter on the key": db.tryQuery(
+			db.between("a", "z"),
+			func(in *dynamodb.QueryInput) { in.FilterExpression = new("sk = :low") },
+		),
+		"an index key of another type": db.putIf(item("a", "by_pk", "p", "by_sk", 1), "", nil),
+		"an unused value in a query": db.tryQuery(
+			db.between("a", "z"),
+			func(in *dynamodb.QueryInput) { in.ExpressionAttributeValues[":x"] = item("a")["sk"] },
+		),
+		"an unused value": db.putIf(item("a"), "attribute_not_exists(pk)", with(":unused", "x")),
+		"a limit of 0":    db.tryQuery(db.between("a", "z"), func(in *dynamodb.QueryInput) { in.Limit = new(int32(0)) }),
+		"no actions":      db.transact([]types.TransactWriteItem{}...),
 	})
 }
 
@@ -98,8 +118,12 @@ func TestFormsThatTheTableDoesNotKnowAreRefusedAsSuch(t *testing.T) {
 	db := open(t, t.TempDir())
 	db.refused("NotImplemented", map[string]error{
 		"an operation": errorOf(db.UpdateItem(t.Context(), &dynamodb.UpdateItemInput{TableName: db.name, Key: item("a")})),
-		"an action":    db.transact(types.TransactWriteItem{Update: &types.Update{TableName: db.name, Key: item("a"), UpdateExpression: new("REMOVE doc")}}),
-		"a field":      errorOf(db.PutItem(t.Context(), &dynamodb.PutItemInput{TableName: db.name, Item: item("a"), ReturnValues: types.ReturnValueAllOld})),
+		"an action": db.transact(
+			types.TransactWriteItem{Update: &types.Update{TableName: db.name, Key: item("a"), UpdateExpression: new("REMOVE doc")}},
+		),
+		"a field": errorOf(
+			db.PutItem(t.Context(), &dynamodb.PutItemInput{TableName: db.name, Item: item("a"), ReturnValues: types.ReturnValueAllOld}),
+		),
 		"a projection": db.tryQuery(db.between("a", "z"), func(in *dynamodb.QueryInput) { in.ProjectionExpression = new("doc") }),
 		"a type":       db.putIf(item("a", "flag", &types.AttributeValueMemberBOOL{Value: true}), "", nil),
 		"a fraction":   db.putIf(item("a", "n", &types.AttributeValueMemberN{Value: "1.5"}), "", nil),

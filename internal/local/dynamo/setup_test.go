@@ -34,7 +34,10 @@ type table struct {
 
 func connect(t *testing.T, url, name string) *table {
 	return &table{t: t, name: &name, Client: dynamodb.New(dynamodb.Options{
-		Region: "us-east-1", BaseEndpoint: &url, Credentials: credentials.NewStaticCredentialsProvider("test", "test", ""), Retryer: aws.NopRetryer{},
+		Region:       "us-east-1",
+		BaseEndpoint: &url,
+		Credentials:  credentials.NewStaticCredentialsProvider("test", "test", ""),
+		Retryer:      aws.NopRetryer{},
 	})}
 }
 
@@ -68,16 +71,28 @@ func setup(t *testing.T) *table {
 	}
 	db := connect(t, *referee, rand.Text())
 	schema := func(prefix string) []types.KeySchemaElement {
-		return []types.KeySchemaElement{{AttributeName: new(prefix + "pk"), KeyType: types.KeyTypeHash}, {AttributeName: new(prefix + "sk"), KeyType: types.KeyTypeRange}}
+		return []types.KeySchemaElement{
+			{AttributeName: new(prefix + "pk"), KeyType: types.KeyTypeHash},
+			{AttributeName: new(prefix + "sk"), KeyType: types.KeyTypeRange},
+		}
 	}
 	in := &dynamodb.CreateTableInput{
 		TableName: db.name, BillingMode: types.BillingModePayPerRequest, KeySchema: schema(""),
-		GlobalSecondaryIndexes: []types.GlobalSecondaryIndex{{
-			IndexName: new("by_key"), KeySchema: schema("by_"), Projection: &types.Projection{ProjectionType: types.ProjectionTypeInclude, NonKeyAttributes: []string{"shown"}},
-		}},
+		GlobalSecondaryIndexes: []types.GlobalSecondaryIndex{
+			{
+				IndexName: new(
+					"by_key",
+				),
+				KeySchema:  schema("by_"),
+				Projection: &types.Projection{ProjectionType: types.ProjectionTypeInclude, NonKeyAttributes: []string{"shown"}},
+			},
+		},
 	}
 	for _, name := range []string{"pk", "sk", "by_pk", "by_sk"} {
-		in.AttributeDefinitions = append(in.AttributeDefinitions, types.AttributeDefinition{AttributeName: &name, AttributeType: types.ScalarAttributeTypeS})
+		in.AttributeDefinitions = append(
+			in.AttributeDefinitions,
+			types.AttributeDefinition{AttributeName: &name, AttributeType: types.ScalarAttributeTypeS},
+		)
 	}
 	_, err := db.CreateTable(t.Context(), in)
 	db.must(err)
@@ -174,7 +189,9 @@ func (db *table) puts(n int, pairs ...any) (actions []types.TransactWriteItem) {
 // between queries the partition "p" of the table.
 func (db *table) between(low, high string) *dynamodb.QueryInput {
 	return &dynamodb.QueryInput{
-		TableName: db.name, KeyConditionExpression: new("pk = :p AND sk BETWEEN :low AND :high"), ExpressionAttributeValues: with(":p", "p", ":low", low, ":high", high),
+		TableName:                 db.name,
+		KeyConditionExpression:    new("pk = :p AND sk BETWEEN :low AND :high"),
+		ExpressionAttributeValues: with(":p", "p", ":low", low, ":high", high),
 	}
 }
 

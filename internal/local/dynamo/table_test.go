@@ -48,7 +48,9 @@ func TestStreamHasARecordForEachChangeAndNoOther(t *testing.T) {
 	db := open(t, t.TempDir(), option)
 	db.put(item("a", "rev", "1"), item("a", "rev", "1"), item("a", "rev", "2"))
 	equal(t, "refused", code(db.putIf(item("a", "rev", "3"), "attribute_not_exists(pk)", nil)), failed)
-	hold := types.TransactWriteItem{ConditionCheck: &types.ConditionCheck{TableName: db.name, Key: item("a"), ConditionExpression: new("attribute_not_exists(doc)")}}
+	hold := types.TransactWriteItem{
+		ConditionCheck: &types.ConditionCheck{TableName: db.name, Key: item("a"), ConditionExpression: new("attribute_not_exists(doc)")},
+	}
 	db.must(db.transact(append(db.puts(2, "rev", "1"), hold)...))
 	db.delete("a")
 	db.delete("a")
@@ -90,10 +92,16 @@ func TestTokenMakesARepeatedTransactionApplyOnceForTenMinutes(t *testing.T) {
 	create := func(token, revision string) string {
 		actions := db.puts(1, "rev", revision)
 		actions[0].Put.ConditionExpression = new("attribute_not_exists(pk)")
-		return code(errorOf(db.TransactWriteItems(t.Context(), &dynamodb.TransactWriteItemsInput{ClientRequestToken: &token, TransactItems: actions})))
+		return code(
+			errorOf(db.TransactWriteItems(t.Context(), &dynamodb.TransactWriteItemsInput{ClientRequestToken: &token, TransactItems: actions})),
+		)
 	}
-	equal(t, "first, repeated, changed, and under another token", []string{create("t", "1"), create("t", "1"), create("t", "2"), create("u", "1")},
-		[]string{"", "", "IdempotentParameterMismatchException", "TransactionCanceledException"})
+	equal(
+		t,
+		"first, repeated, changed, and under another token",
+		[]string{create("t", "1"), create("t", "1"), create("t", "2"), create("u", "1")},
+		[]string{"", "", "IdempotentParameterMismatchException", "TransactionCanceledException"},
+	)
 	db.delete("000")
 	equal(t, "a repeat writes nothing", []string{create("t", "1"), db.get("000")["rev"]}, []string{"", ""})
 	equal(t, "a cancelled one runs again", []string{create("u", "1"), db.get("000")["rev"]}, []string{"", "1"})
@@ -116,7 +124,12 @@ func TestExpiredItemsStayReadableUntilTheyAreRemovedFromTableAndIndex(t *testing
 	db.must(db.local.Load(many))
 	equal(t, "before", db.query(db.indexed("a", "z")), []string{"expired"})
 	db.must(db.local.RemoveExpired())
-	equal(t, "table and index", [][]string{db.scan(), db.query(db.indexed("a", "z"))}, [][]string{{"ancient", "future", "renewed", "text"}, nil})
+	equal(
+		t,
+		"table and index",
+		[][]string{db.scan(), db.query(db.indexed("a", "z"))},
+		[][]string{{"ancient", "future", "renewed", "text"}, nil},
+	)
 	equal(t, "the last record", records()[len(records())-1], "expired: 1>")
 }
 
@@ -142,7 +155,10 @@ func TestBatchLeavesWhatIsOverSixteenMegabytesUnprocessed(t *testing.T) {
 		keys = append(keys, item(fmt.Sprint(n)))
 	}
 	db.must(db.local.Load(items))
-	out, err := db.BatchGetItem(t.Context(), &dynamodb.BatchGetItemInput{RequestItems: map[string]types.KeysAndAttributes{*db.name: {Keys: keys}}})
+	out, err := db.BatchGetItem(
+		t.Context(),
+		&dynamodb.BatchGetItemInput{RequestItems: map[string]types.KeysAndAttributes{*db.name: {Keys: keys}}},
+	)
 	db.must(err)
 	equal(t, "read and left", []any{len(out.Responses[*db.name]), sorts(out.UnprocessedKeys[*db.name].Keys)}, []any{41, []string{"41", "42"}})
 }

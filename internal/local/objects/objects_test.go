@@ -63,7 +63,10 @@ func (b *bucket) must(err error) {
 
 func (b *bucket) put(key, body string) {
 	b.t.Helper()
-	_, err := b.PutObject(b.t.Context(), &s3.PutObjectInput{Bucket: name, Key: &key, ContentType: new("text/csv"), Body: strings.NewReader(body)})
+	_, err := b.PutObject(
+		b.t.Context(),
+		&s3.PutObjectInput{Bucket: name, Key: &key, ContentType: new("text/csv"), Body: strings.NewReader(body)},
+	)
 	b.must(err)
 }
 
@@ -125,7 +128,12 @@ func TestObjectIsReplacedAndDeletedAndLeavesNoFileBehind(t *testing.T) {
 		_, err = b.DeleteObject(t.Context(), &s3.DeleteObjectInput{Bucket: name, Key: new("a")})
 		b.must(err)
 	}
-	equal(t, "deleted", []any{b.get("a"), code(b.HeadObject(t.Context(), &s3.HeadObjectInput{Bucket: name, Key: new("a")})), b.bodies()}, []any{"NoSuchKey", "NotFound", 0})
+	equal(
+		t,
+		"deleted",
+		[]any{b.get("a"), code(b.HeadObject(t.Context(), &s3.HeadObjectInput{Bucket: name, Key: new("a")})), b.bodies()},
+		[]any{"NoSuchKey", "NotFound", 0},
+	)
 }
 
 func TestAnyKeyIsKeptApartAndListedInOrderByPrefix(t *testing.T) {
@@ -165,9 +173,10 @@ func (b *bucket) outcome(reply *http.Response, err error) string {
 func TestPresignedFormIsHeldToItsSizeKeyAndExpiry(t *testing.T) {
 	b := open(t, t.TempDir())
 	post := func(life time.Duration, file string, changed map[string]string) string {
-		signed, err := s3.NewPresignClient(b.Client).PresignPostObject(t.Context(), &s3.PutObjectInput{Bucket: name, Key: new("a")}, func(o *s3.PresignPostOptions) {
-			o.Expires, o.Conditions = life, []any{[]any{"content-length-range", 5, 5}}
-		})
+		signed, err := s3.NewPresignClient(b.Client).
+			PresignPostObject(t.Context(), &s3.PutObjectInput{Bucket: name, Key: new("a")}, func(o *s3.PresignPostOptions) {
+				o.Expires, o.Conditions = life, []any{[]any{"content-length-range", 5, 5}}
+			})
 		b.must(err)
 		maps.Copy(signed.Values, changed)
 		var body bytes.Buffer
@@ -192,11 +201,19 @@ func TestPresignedLinkSetsItsHeadersAndExpires(t *testing.T) {
 	b := open(t, t.TempDir())
 	b.put("a", "hello")
 	link, err := s3.NewPresignClient(b.Client).PresignGetObject(t.Context(), &s3.GetObjectInput{
-		Bucket: name, Key: new("a"), ResponseContentDisposition: new(`attachment; filename="a b.csv"`), ResponseCacheControl: new("private, no-store"),
+		Bucket:                     name,
+		Key:                        new("a"),
+		ResponseContentDisposition: new(`attachment; filename="a b.csv"`),
+		ResponseCacheControl:       new("private, no-store"),
 	})
 	b.must(err)
 	reply, err := http.Get(link.URL)
-	equal(t, "reply", []string{b.outcome(reply, err), reply.Header.Get("Content-Disposition"), reply.Header.Get("Cache-Control")}, []string{"200", `attachment; filename="a b.csv"`, "private, no-store"})
+	equal(
+		t,
+		"reply",
+		[]string{b.outcome(reply, err), reply.Header.Get("Content-Disposition"), reply.Header.Get("Cache-Control")},
+		[]string{"200", `attachment; filename="a b.csv"`, "private, no-store"},
+	)
 	old := regexp.MustCompile(`X-Amz-Date=\d{4}`).ReplaceAllString(link.URL, "X-Amz-Date=2020")
 	equal(t, "an old link", b.outcome(http.Get(old)), "403 AccessDenied")
 }

@@ -17,7 +17,8 @@ import (
 func solapi(t *testing.T, route string, status int, body string) *alimtalk.Client {
 	mux := http.NewServeMux()
 	mux.HandleFunc(route, func(w http.ResponseWriter, r *http.Request) {
-		if !strings.HasPrefix(r.Header.Get("Authorization"), "HMAC-SHA256 apiKey=key, date=") || r.Method == http.MethodGet && r.URL.Query().Get("messageId") != "M1" {
+		if !strings.HasPrefix(r.Header.Get("Authorization"), "HMAC-SHA256 apiKey=key, date=") ||
+			r.Method == http.MethodGet && r.URL.Query().Get("messageId") != "M1" {
 			t.Errorf("the request is %v", r)
 		}
 		w.WriteHeader(status)
@@ -25,7 +26,11 @@ func solapi(t *testing.T, route string, status int, body string) *alimtalk.Clien
 	})
 	server := httptest.NewServer(mux)
 	t.Cleanup(server.Close)
-	return &alimtalk.Client{HTTP: server.Client(), URL: server.URL, Credentials: func(context.Context) (string, error) { return "key:secret", nil }}
+	return &alimtalk.Client{
+		HTTP:        server.Client(),
+		URL:         server.URL,
+		Credentials: func(context.Context) (string, error) { return "key:secret", nil },
+	}
 }
 
 func verdict(err error) string {

@@ -78,7 +78,13 @@ func serve(t *testing.T, security string, refuse error) (*mail.SMTP, chan []byte
 	}, box.received
 }
 
-var letter = mail.Message{EffectID: "e", FromName: "채용\r\nBcc: a@example.com", To: "to@example.com", Subject: "제목\r\nBcc: b@example.com", Body: "본문"}
+var letter = mail.Message{
+	EffectID: "e",
+	FromName: "채용\r\nBcc: a@example.com",
+	To:       "to@example.com",
+	Subject:  "제목\r\nBcc: b@example.com",
+	Body:     "본문",
+}
 
 func outcomeOf(t *testing.T, err error) outcome.Outcome {
 	result, ok := errors.AsType[*outcome.Result](err)
@@ -100,7 +106,8 @@ func TestSMTPSendsOverTLSAndNoLineBreakAddsAHeader(t *testing.T) {
 		}
 		subject, err := new(mime.WordDecoder).DecodeHeader(parsed.Header.Get("Subject"))
 		from, fromErr := parsed.Header.AddressList("From")
-		if err != nil || fromErr != nil || subject != "제목 Bcc: b@example.com" || parsed.Header.Get("Bcc") != "" || from[0].Name != "채용 Bcc: a@example.com" {
+		if err != nil || fromErr != nil || subject != "제목 Bcc: b@example.com" || parsed.Header.Get("Bcc") != "" ||
+			from[0].Name != "채용 Bcc: a@example.com" {
 			t.Errorf("%s: the headers are %v (%v, %v)", security, parsed.Header, err, fromErr)
 		}
 	}

@@ -39,9 +39,19 @@ func wordings(t *testing.T) map[string]string {
 
 // wordingAt says which argument of a function is a wording.
 var wordingAt = map[string]int{
-	"phrase.New": 0, "phrase.Coded": 1, "usererr.At": 2,
-	"usererr.Invalid": 1, "usererr.Unauthorized": 1, "usererr.Forbidden": 1, "usererr.NotFound": 1, "usererr.Conflict": 1, "usererr.TooLarge": 1,
-	"outcome.Skip": 1, "outcome.Temporary": 1, "outcome.Uncertain": 1, "outcome.Permanent": 1,
+	"phrase.New":           0,
+	"phrase.Coded":         1,
+	"usererr.At":           2,
+	"usererr.Invalid":      1,
+	"usererr.Unauthorized": 1,
+	"usererr.Forbidden":    1,
+	"usererr.NotFound":     1,
+	"usererr.Conflict":     1,
+	"usererr.TooLarge":     1,
+	"outcome.Skip":         1,
+	"outcome.Temporary":    1,
+	"outcome.Uncertain":    1,
+	"outcome.Permanent":    1,
 }
 
 func inGo(path string, found map[string]string) error {

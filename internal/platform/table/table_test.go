@@ -216,7 +216,8 @@ func TestRangesMergeShardsInBothDirectionsPastPagesOfOneMegabyte(t *testing.T) {
 		s.update(func(tx *table.Tx) {
 			for n := range 9 {
 				ids = append(ids, fmt.Sprintf("ID%02d", chunk*9+n))
-				memos.At(table.Shard("memos#c", ids[len(ids)-1], 4), ids[len(ids)-1]).Put(tx, &memo{ID: ids[len(ids)-1], Text: strings.Repeat("x", 200_000)})
+				memos.At(table.Shard("memos#c", ids[len(ids)-1], 4), ids[len(ids)-1]).
+					Put(tx, &memo{ID: ids[len(ids)-1], Text: strings.Repeat("x", 200_000)})
 			}
 		})
 	}
@@ -292,7 +293,12 @@ func TestIndexesHoldOnlyRowsThatNeedAttention(t *testing.T) {
 			"person":  func(r *outbox.Row) { r.State, r.Due = outbox.Dead, time.Time{} },
 			"done":    func(r *outbox.Row) { r.State, r.Due = outbox.Done, time.Time{} },
 		} {
-			row := outbox.Kind[outbox.None]{Spec: outbox.Spec{Name: "toy", Queue: "toys", Awaited: true}}.New(outbox.NewEvent(name, "c", "c_p", now), outbox.None{})
+			row := outbox.Kind[outbox.None]{
+				Spec: outbox.Spec{Name: "toy", Queue: "toys", Awaited: true},
+			}.New(
+				outbox.NewEvent(name, "c", "c_p", now),
+				outbox.None{},
+			)
 			change(row)
 			outbox.Save(tx, row)
 		}

@@ -55,7 +55,32 @@ func TestEverydayTextIsNoMarkup(t *testing.T) {
 
 func TestNothingTypedCanRun(t *testing.T) {
 	pieces := rapid.SliceOfN(rapid.SampledFrom([]string{
-		"[", "](", ")", "![", "<", ">", "javascript:", "java&#115;cript:", "https://a.example", "<img src=x onerror=a>", `"`, " ", "\n", "\n\n", "```", "|", "|-|\n", "*", "a", "\\", "# ", "- ", "1. ", "2027. ", "**", "가",
+		"[",
+		"](",
+		")",
+		"![",
+		"<",
+		">",
+		"javascript:",
+		"java&#115;cript:",
+		"https://a.example",
+		"<img src=x onerror=a>",
+		`"`,
+		" ",
+		"\n",
+		"\n\n",
+		"```",
+		"|",
+		"|-|\n",
+		"*",
+		"a",
+		"\\",
+		"# ",
+		"- ",
+		"1. ",
+		"2027. ",
+		"**",
+		"가",
 	}), 1, 25)
 	allowed := strings.Fields("html head body p br a h2 h3 h4 h5 h6 ul ol li em strong code pre blockquote hr table thead tbody tr th td")
 	safe := regexp.MustCompile(`^(https?://|mailto:)`)

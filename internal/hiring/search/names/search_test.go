@@ -41,11 +41,17 @@ func TestAnyPartOfAKoreanNameFindsIt(t *testing.T) {
 
 func TestAnyBeginningOfAWordOrAnAddressAndAnyEndOfAPhoneFindsIt(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		name, err := normal.Line(rapid.StringMatching(`[김민수가-힣a-eA-EéøßłİΩжスズキすずー李]([김민수가-힣a-eA-EéøßłİΩжスズキすずー李'. -]){0,12}`).Draw(t, "name"), 100)
+		name, err := normal.Line(
+			rapid.StringMatching(`[김민수가-힣a-eA-EéøßłİΩжスズキすずー李]([김민수가-힣a-eA-EéøßłİΩжスズキすずー李'. -]){0,12}`).Draw(t, "name"),
+			100,
+		)
 		if err != nil {
 			t.Fatal(err)
 		}
-		email, phone := rapid.StringMatching(`[a-e][a-e0-9._+-]{0,8}@[a-e]{1,5}\.com`).Draw(t, "email"), rapid.StringMatching(`\+8210[0-9]{8}`).Draw(t, "phone")
+		email, phone := rapid.StringMatching(`[a-e][a-e0-9._+-]{0,8}@[a-e]{1,5}\.com`).
+			Draw(t, "email"),
+			rapid.StringMatching(`\+8210[0-9]{8}`).
+				Draw(t, "phone")
 		words := strings.FieldsFunc(name, func(r rune) bool { return strings.ContainsRune("'. -", r) })
 		word := []rune(rapid.SampledFrom(append(words, email)).Draw(t, "word"))
 		beginning, end := string(word[:rapid.IntRange(1, len(word)).Draw(t, "length")]), phone[rapid.IntRange(1, len(phone)-4).Draw(t, "digits"):]

@@ -128,7 +128,10 @@ func TestConversionThatWasCutShortAtAnyStepIsFinished(t *testing.T) {
 	must(t, err)
 	// copyStores leaves the stores under a name, as they are once the conversion has written them.
 	copyStores := func(dir, name string) error {
-		return errors.Join(os.CopyFS(filepath.Join(dir, name), os.DirFS(filepath.Join(converted, "stores"))), os.WriteFile(filepath.Join(dir, name, "converted"), nil, 0o600))
+		return errors.Join(
+			os.CopyFS(filepath.Join(dir, name), os.DirFS(filepath.Join(converted, "stores"))),
+			os.WriteFile(filepath.Join(dir, name, "converted"), nil, 0o600),
+		)
 	}
 	for step, leave := range map[string]func(dir string) error{
 		"while writing": func(dir string) error {

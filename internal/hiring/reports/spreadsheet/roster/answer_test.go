@@ -22,7 +22,10 @@ func TestAnswersDateIsNeverGuessed(t *testing.T) {
 
 func TestAnswerTooLongForAWorkbookSaysThatItIsCut(t *testing.T) {
 	long, opts := strings.Repeat("가", 40_000), Options{Posting: &posting.Posting{Language: "en"}}
-	if cell := (&Writer{format: XLSX, opts: opts}).fit(long); len([]rune(cell)) > 32_767 || !strings.HasSuffix(cell, "A CSV export has all of it.]") {
+	if cell := (&Writer{format: XLSX, opts: opts}).fit(
+		long,
+	); len([]rune(cell)) > 32_767 ||
+		!strings.HasSuffix(cell, "A CSV export has all of it.]") {
 		t.Errorf("the cell ends in %q", cell[len(cell)-60:])
 	}
 	if (&Writer{format: CSV, opts: opts}).fit(long) != long {

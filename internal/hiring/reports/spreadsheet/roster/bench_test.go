@@ -120,7 +120,12 @@ func writeAsExcel(b *testing.B, w io.Writer, cells func(int) []string) {
 	part("[Content_Types].xml", `<Types xmlns="http://schemas.openxmlformats.org/package/2006/content-types">`, nil, "</Types>")
 	relations("_rels/.rels", "officeDocument", "xl/workbook.xml")
 	relations("xl/_rels/workbook.xml.rels", "worksheet", "worksheets/sheet1.xml")
-	part("xl/workbook.xml", `<workbook `+spreadsheet+` xmlns:r="`+relation+`">`, nil, `<sheets><sheet name="A" sheetId="1" r:id="rId1"/></sheets></workbook>`)
+	part(
+		"xl/workbook.xml",
+		`<workbook `+spreadsheet+` xmlns:r="`+relation+`">`,
+		nil,
+		`<sheets><sheet name="A" sheetId="1" r:id="rId1"/></sheets></workbook>`,
+	)
 	part("xl/sharedStrings.xml", "<sst "+spreadsheet+">", func(i int) string {
 		return "<si><t>" + strings.Join(cells(i), "</t></si><si><t>") + "</t></si>"
 	}, "</sst>")

@@ -122,9 +122,10 @@ func drawAnswers(t *rapid.T, questions []posting.Question) application.Answers {
 
 func drawPerson(t *rapid.T, opts roster.Options) application.Details {
 	given := application.Details{
-		Name:    awkward.Draw(t, "name") + "김",
-		Email:   rapid.StringMatching(`['=+a-c-]{1,3}@example\.com`).Draw(t, "email"),
-		Phone:   rapid.SampledFrom([]string{"", "+821000001001", "+8221234567", "+8215881234", "+12025550123", "+4930901820", "+390236618300"}).Draw(t, "phone"),
+		Name:  awkward.Draw(t, "name") + "김",
+		Email: rapid.StringMatching(`['=+a-c-]{1,3}@example\.com`).Draw(t, "email"),
+		Phone: rapid.SampledFrom([]string{"", "+821000001001", "+8221234567", "+8215881234", "+12025550123", "+4930901820", "+390236618300"}).
+			Draw(t, "phone"),
 		Answers: drawAnswers(t, opts.Posting.Questions),
 	}
 	person, err := given.Normal(application.Staff, opts.Posting, opts.Region)

@@ -68,13 +68,21 @@ func TestFormToolsFilesAreReadHoweverTheyAreSavedAgain(t *testing.T) {
 
 func TestWhatNeedsAnOptionNamesIt(t *testing.T) {
 	_, report := read(t, fixture(t, "us-dates.csv"), options())
-	equal(t, "2 Timestamp: The order of day and month is ambiguous, but row 3 suggests mdy. If that is right, set the date_order option to it.", problems(report)[0])
+	equal(
+		t,
+		"2 Timestamp: The order of day and month is ambiguous, but row 3 suggests mdy. If that is right, set the date_order option to it.",
+		problems(report)[0],
+	)
 	_, report = read(t, fixture(t, "us-dates.csv"), choosing(spreadsheet.Choices{DateOrder: "dmy"}))
 	equal(t, []string{"3 Timestamp: This is no date in the order dmy."}, problems(report))
 
 	wantUserError(t, fixture(t, "own-headers.csv"), "columns option")
 	_, report, _ = tryRead(fixture(t, "own-headers.csv"), options())
-	equal(t, spreadsheet.SeenColumn{Letter: "A", Header: "누구", Field: "ignore", Values: []string{"홍길동", "김똠순", "남궁 민수"}}, report.Findings.Columns[0])
+	equal(
+		t,
+		spreadsheet.SeenColumn{Letter: "A", Header: "누구", Field: "ignore", Values: []string{"홍길동", "김똠순", "남궁 민수"}},
+		report.Findings.Columns[0],
+	)
 	for data, columns := range map[string]map[string]string{
 		"Ada,ada@example.com\nBo,\nCy,cy@example.com": {"A": "name", "B": "email"}, // an applicant is never taken for the header
 		"Who,Where\nAda,ada@example.com":              {"Whom": "name", "B": "email"},
@@ -101,7 +109,11 @@ func TestDressedHeadersAndFormToolsTimes(t *testing.T) {
 		case "email":
 			second = "Phone"
 		}
-		_, report := read(t, asCSV(t, []string{first, second, header}, []string{"", "", "a@example.com"}), options(posting.Question{ID: "why", Label: "Why us?", Type: posting.Text}))
+		_, report := read(
+			t,
+			asCSV(t, []string{first, second, header}, []string{"", "", "a@example.com"}),
+			options(posting.Question{ID: "why", Label: "Why us?", Type: posting.Text}),
+		)
 		if last := report.Columns[len(report.Columns)-1]; map[bool]string{true: last.Field}[last.Header == header] != want {
 			t.Errorf("%s: %v", header, report.Columns)
 		}
@@ -115,11 +127,29 @@ func TestDressedHeadersAndFormToolsTimes(t *testing.T) {
 }
 
 func TestStageTagsAndNotesAreReadOnlyWhenMapped(t *testing.T) {
-	data := []byte("Name,Email,Stage,Tags,Note,Second\nAda,a@example.com,interview ,\"Go, SQL; go\",Sharp,Late\nBo,b@example.com,Onsite,,,\nAda L,A@example.com,,,,")
+	data := []byte(
+		"Name,Email,Stage,Tags,Note,Second\nAda,a@example.com,interview ,\"Go, SQL; go\",Sharp,Late\nBo,b@example.com,Onsite,,,\nAda L,A@example.com,,,,",
+	)
 	rows, report := read(t, data, options())
-	equal(t, []any{"", []string{"Stage", "Tags", "Note", "Second"}, "stage"}, []any{rows[0].Stage, report.Unused, report.Findings.Columns[2].Suggested})
-	rows, report = read(t, data, choosing(spreadsheet.Choices{Columns: map[string]string{"Stage": "stage", "tags": "tags", "Note": "note", "F": "note"}}))
-	equal(t, []any{"interview", []string{"Go", "SQL"}, []string{"Note: Sharp", "Second: Late"}}, []any{rows[0].Stage, rows[0].Tags, rows[0].Notes})
-	equal(t, []string{"3 Stage: The posting has no such stage. It has: Applied, Screening, Interview, Offer, Hired, Rejected."}, problems(report))
+	equal(
+		t,
+		[]any{"", []string{"Stage", "Tags", "Note", "Second"}, "stage"},
+		[]any{rows[0].Stage, report.Unused, report.Findings.Columns[2].Suggested},
+	)
+	rows, report = read(
+		t,
+		data,
+		choosing(spreadsheet.Choices{Columns: map[string]string{"Stage": "stage", "tags": "tags", "Note": "note", "F": "note"}}),
+	)
+	equal(
+		t,
+		[]any{"interview", []string{"Go", "SQL"}, []string{"Note: Sharp", "Second: Late"}},
+		[]any{rows[0].Stage, rows[0].Tags, rows[0].Notes},
+	)
+	equal(
+		t,
+		[]string{"3 Stage: The posting has no such stage. It has: Applied, Screening, Interview, Offer, Hired, Rejected."},
+		problems(report),
+	)
 	equal(t, []spreadsheet.Repeat{{Row: 4, SameAs: 2}}, report.Findings.Repeats)
 }

@@ -42,7 +42,11 @@ func TestColumnsThatAreNotUsedAreReported(t *testing.T) {
 	t.Parallel()
 	opts := options(posting.Question{ID: "why", Label: "Why us?", Type: posting.Text})
 	_, report := read(t, []byte("No,Name,전화,휴대폰,WHY US,,,추천인 이메일\n1,Jo,02-123-4567,010-0000-1001,Because,,x,a@example.com\n"), opts)
-	equal(t, []roster.Column{{Header: "Name", Field: "name"}, {Header: "휴대폰", Field: "phone"}, {Header: "WHY US", Field: "answers.why"}}, report.Columns)
+	equal(
+		t,
+		[]roster.Column{{Header: "Name", Field: "name"}, {Header: "휴대폰", Field: "phone"}, {Header: "WHY US", Field: "answers.why"}},
+		report.Columns,
+	)
 	equal(t, []string{"No", "전화", "(G)", "추천인 이메일"}, report.Unused)
 }
 

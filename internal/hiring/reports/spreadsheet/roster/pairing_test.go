@@ -86,9 +86,19 @@ Ada,ada@example.com`
 func TestColumnOfFileNamesDecidesAlone(t *testing.T) {
 	sheet := "Name,Email,CV\nAda,a@example.com,One.PDF\nBo,b@example.com,cv.pdf\nCy,c@example.com,gone.pdf\nDi,d@example.com,two\nEd,e@example.com,\nFay,f@,shared.pdf\nGus,g@example.com,shared.pdf"
 	equal(t, map[string]string{
-		"all/one.pdf": "2", "x/cv.pdf": "ambiguous", "y/cv.pdf": "ambiguous", "gone.pdf": "not_in_zip", "two.docx": "5", "Ed.pdf": "no_row", "shared.pdf": "ambiguous",
+		"all/one.pdf": "2",
+		"x/cv.pdf":    "ambiguous",
+		"y/cv.pdf":    "ambiguous",
+		"gone.pdf":    "not_in_zip",
+		"two.docx":    "5",
+		"Ed.pdf":      "no_row",
+		"shared.pdf":  "ambiguous",
 	}, paired(t, sheet, zipOf("all/one.pdf", "x/cv.pdf", "y/cv.pdf", "two.docx", "Ed.pdf", "shared.pdf"), options()))
-	equal(t, map[string]string{"cv - Ada.pdf": "2"}, paired(t, "Name,Email,CV\nAda,a@example.com,https://drive.example.com/open?id=1", zipOf("cv - Ada.pdf"), options()))
+	equal(
+		t,
+		map[string]string{"cv - Ada.pdf": "2"},
+		paired(t, "Name,Email,CV\nAda,a@example.com,https://drive.example.com/open?id=1", zipOf("cv - Ada.pdf"), options()),
+	)
 }
 
 type counting struct {
@@ -121,7 +131,12 @@ func TestUnfitZipIsRefusedFromItsListAlone(t *testing.T) {
 	} {
 		for _, data := range all {
 			source := &counting{ReaderAt: bytes.NewReader(data)}
-			if _, err := roster.ListFiles(source, int64(len(data)), ""); usererr.As(err) == nil || usererr.As(err).Reason.Code != code || source.bytes > 17<<20 {
+			if _, err := roster.ListFiles(
+				source,
+				int64(len(data)),
+				"",
+			); usererr.As(err) == nil || usererr.As(err).Reason.Code != code ||
+				source.bytes > 17<<20 {
 				t.Errorf("want %s, got %v after %d bytes", code, err, source.bytes)
 			}
 		}
