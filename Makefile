@@ -7,7 +7,7 @@ VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo unkn
 BUILD := CGO_ENABLED=0 go build -trimpath -tags lambda.norpc,nodynamic
 lower = $(shell echo $(1) | tr A-Z a-z)
 
-.PHONY: dev deploy test race lint prove bench bench-stack bench-vips bench-photos bench-roster dist dist-functions $(PLATFORMS:%=dist-%) $(FUNCTIONS:%=build-%)
+.PHONY: dev deploy test test-all race lint prove bench bench-stack bench-vips bench-photos bench-roster dist dist-functions $(PLATFORMS:%=dist-%) $(FUNCTIONS:%=build-%)
 
 dev:
 	go run ./cmd/jiwon dev
@@ -25,6 +25,10 @@ deploy:
 test:
 	go test ./...
 
+# Also the slow tests that `go test` only samples, and every fifth failure point.
+test-all:
+	JIWON_TESTS=all go test ./... -timeout 20m
+
 # Not every test, since SQLite is 30 times slower under the detector.
 RACE := CGO_ENABLED=1 go test -race -timeout 20m
 
@@ -37,7 +41,7 @@ lint:
 
 # The proofs at full length. SEED=n picks another run.
 prove:
-	go test ./test/proof -v -timeout 180m -long $(if $(SEED),-seed $(SEED))
+	JIWON_TESTS=all go test ./test/proof -v -timeout 180m -long $(if $(SEED),-seed $(SEED))
 
 # A figure that misses its target fails its part, and the other parts still run.
 bench:

@@ -56,6 +56,7 @@ func TestPublicFunctionsCannotWriteAKeyAMemberOrASession(t *testing.T) {
 }
 
 func TestSmallAccountKeepsRoomForARushAndStillFinishesEveryEffect(t *testing.T) {
+	stacktest.Slow(t)
 	t.Parallel()
 	const people = 40
 	rush := func(t *testing.T, small string) (s *stacktest.Stack, refused int) {

@@ -53,6 +53,7 @@ func TestReceiptTravelsStreamRelayQueueAndNotify(t *testing.T) {
 }
 
 func TestEachOfARushIsFoundAtOnceAndGetsOneReceipt(t *testing.T) {
+	stacktest.Slow(t)
 	s, p := setup(t)
 	var group errgroup.Group
 	group.SetLimit(32)
@@ -231,6 +232,7 @@ func TestConflictsAndThrottlesAreRetriedAndThenAnswered503(t *testing.T) {
 }
 
 func TestSlowTableIsAnswered503BeforeTheFunctionTimesOut(t *testing.T) {
+	stacktest.Slow(t)
 	t.Parallel()
 	s := stacktest.New(t, func(o *local.Options) { o.MaxTimeout = 4 * time.Second })
 	s.Intercept(stacktest.Op("BatchGetItem"), hang)

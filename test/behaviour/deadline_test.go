@@ -59,6 +59,7 @@ func TestRushDoesNotReadThePostingAndYetClosingItHoldsAtOnce(t *testing.T) {
 }
 
 func TestOneCompanysHangingWebhookTakesOnlyItsLanesAndHoldsUpNoOther(t *testing.T) {
+	stacktest.Slow(t)
 	s, p := setup(t)
 	hanging, other := s.NewWebhook(true), s.NewCompany("Other")
 	answered := other.NewWebhook(false)
@@ -72,6 +73,7 @@ func TestOneCompanysHangingWebhookTakesOnlyItsLanesAndHoldsUpNoOther(t *testing.
 }
 
 func TestCallsThatWaitForALaneComeBackAFewEachMinute(t *testing.T) {
+	stacktest.Slow(t)
 	s, p := setup(t)
 	s.NewWebhook(true)
 	waiting := func() []*outbox.Row {

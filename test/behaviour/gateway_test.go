@@ -30,6 +30,7 @@ func longQuestions(count int) (questions []J) {
 }
 
 func TestPageOfLongAnswersEndsEarlyAndLosesNobody(t *testing.T) {
+	stacktest.Slow(t)
 	s, p := setup(t, J{"questions": longQuestions(9)})
 	answers, parameters := J{}, []string{"posting_id", p, "limit", "100"}
 	for n := range 9 {
@@ -53,6 +54,7 @@ func TestPageOfLongAnswersEndsEarlyAndLosesNobody(t *testing.T) {
 }
 
 func TestLongPostingsAndHistoriesComeInPages(t *testing.T) {
+	stacktest.Slow(t)
 	s, p := setup(t, J{"questions": longQuestions(9)})
 	var questions []J
 	for n := range 50 {

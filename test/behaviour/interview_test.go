@@ -260,6 +260,7 @@ func TestCalendarInvitationIsUpdatedInPlaceAcrossAChangeToSummerTime(t *testing.
 }
 
 func TestTwoHundredWhoRaceForFiftySeatsOverbookNone(t *testing.T) {
+	stacktest.Slow(t)
 	s, p := setup(t)
 	ids, slots := s.Plant(
 		p,

@@ -13,6 +13,7 @@ import (
 	"jiwon/internal/hiring/application"
 	"jiwon/internal/hiring/search/list"
 	"jiwon/internal/local"
+	"jiwon/internal/local/stacktest"
 	"jiwon/internal/platform/ident"
 )
 
@@ -105,7 +106,8 @@ func TestListShowsTheAnswersThatAreAskedFor(t *testing.T) {
 	equal(t, "columns", s.Find("posting_id", p, "column", "city")[0].Columns, api.Answers{"city": {Values: []string{"Busan"}}})
 }
 
-func TestListsAreRightWithFoldingStoppedAndTwentyThousandChangesWaiting(t *testing.T) {
+func TestListsAreRightWithIndexingStoppedAndTwentyThousandChangesWaiting(t *testing.T) {
+	stacktest.Slow(t)
 	s, p := setup(t)
 	s.Break(local.StreamFault, local.IndexFault)
 	// They applied in no order, so the folds below split blocks in the middle too.

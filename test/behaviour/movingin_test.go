@@ -156,6 +156,7 @@ func portrait(s *stacktest.Stack, p string) (all []string) {
 }
 
 func TestExportWithItsFilesImportsBackEqual(t *testing.T) {
+	stacktest.Slow(t)
 	form := J{"language": "ko", "questions": []J{
 		{
 			"id":    "why",

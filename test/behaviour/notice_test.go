@@ -25,6 +25,7 @@ func moveOf(s *stacktest.Stack, id string) (m staff.Move) {
 }
 
 func TestMoveOf700SendsOneNoticeEachAndHoldsUpNoReceipt(t *testing.T) {
+	stacktest.Slow(t)
 	s, p := setup(t)
 	s.Register(p, 0, 700)
 	s.Settle()

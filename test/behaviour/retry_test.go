@@ -37,6 +37,7 @@ func messageFor(s *stacktest.Stack, row *outbox.Row, round int) string {
 
 // This stack is patient: the waits are really waited.
 func TestMailThatFailsTwiceIsSentOnceAfterWaitsOfOneAndTwoSeconds(t *testing.T) {
+	stacktest.Slow(t)
 	t.Parallel()
 	s := stacktest.New(t, func(o *local.Options) { o.Impatient = false })
 	failing := stacktest.First(2, sendEmail)
@@ -77,6 +78,7 @@ func TestPanicIsAFailedAttemptThatQuotesNothing(t *testing.T) {
 }
 
 func TestHangThatIgnoresItsDeadlineIsAFailedAttempt(t *testing.T) {
+	stacktest.Slow(t)
 	t.Parallel()
 	s := stacktest.New(t, func(o *local.Options) { o.MaxTimeout = 9 * time.Second })
 	s.Hold(sendEmail)

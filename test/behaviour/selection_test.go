@@ -122,6 +122,7 @@ func TestSelectionThatCouldBeMisreadIsRefused(t *testing.T) {
 }
 
 func TestSelectionHoldsTenThousandAndAnExportOfAPostingAnyNumber(t *testing.T) {
+	stacktest.Slow(t)
 	s, p := setup(t)
 	s.Break(local.StreamFault)
 	s.Plant(p, 0, bulk.MaxSize+1, func(n int, a *application.Applicant) {

@@ -91,6 +91,7 @@ func TestEveryProblemOfALongListCanBeFetched(t *testing.T) {
 }
 
 func TestImportKilledTwentyTimesRegistersEveryoneOnce(t *testing.T) {
+	stacktest.Slow(t)
 	s, p := setup(t)
 	random := rand.New(rand.NewPCG(8, 8))
 	var kills, until atomic.Int64

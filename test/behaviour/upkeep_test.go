@@ -71,6 +71,7 @@ func TestStageIsNotRemovedWhileItGetsSlots(t *testing.T) {
 }
 
 func TestPostingThatIsFullCanStillBeRunAndClosed(t *testing.T) {
+	stacktest.Slow(t)
 	s, p := setup(t)
 	var questions []J
 	for n := range 28 {

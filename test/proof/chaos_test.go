@@ -192,6 +192,7 @@ func rounds(t *testing.T, quick, full int, round func(*world, *dice)) {
 }
 
 func TestMarksAndCountsAreRightAfterConcurrentChangesAndShuffledMessages(t *testing.T) {
+	stacktest.Slow(t)
 	rounds(t, 3, 30, func(w *world, d *dice) {
 		w.shuffle(d, 0)
 		w.mix(d, 80)
@@ -211,7 +212,7 @@ func TestGuaranteesHoldUnderChaos(t *testing.T) {
 		w.T.Logf(
 			"%d operations, %d answers of 5xx, %d applicants acknowledged, %d deleted",
 			operations,
-			w.userErrors,
+			w.serverErrors,
 			len(w.told),
 			len(w.deleted),
 		)
@@ -219,6 +220,7 @@ func TestGuaranteesHoldUnderChaos(t *testing.T) {
 }
 
 func TestThousandsOfDeadLettersAreReplayedAtOnce(t *testing.T) {
+	stacktest.Slow(t)
 	t.Parallel()
 	w, count := newWorld(t), 500
 	if *long {

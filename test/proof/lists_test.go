@@ -16,6 +16,7 @@ import (
 	"jiwon/internal/front/api/staff"
 	"jiwon/internal/hiring/application"
 	"jiwon/internal/local"
+	"jiwon/internal/local/stacktest"
 	"jiwon/internal/platform/ident"
 )
 
@@ -158,7 +159,8 @@ func (w *world) changeSomeone(d *dice, postings []string) {
 	}
 }
 
-func TestListsEqualAPlainScanWhileFoldsRaceAndDie(t *testing.T) {
+func TestListsEqualAPlainScanWhileIndexersRaceAndDie(t *testing.T) {
+	stacktest.Slow(t)
 	t.Parallel()
 	seeds, steps := 2, 60
 	if *long {

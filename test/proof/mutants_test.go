@@ -1,19 +1,26 @@
 package proof
 
 import (
+	"cmp"
 	"context"
+	"net/http"
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
+	"github.com/aws/aws-lambda-go/events"
 	"github.com/aws/aws-sdk-go-v2/service/dynamodb"
 	"github.com/aws/aws-sdk-go-v2/service/dynamodb/types"
 	"github.com/aws/aws-sdk-go-v2/service/s3"
 
 	"jiwon/internal/app"
+	"jiwon/internal/app/register"
+	appstaff "jiwon/internal/app/staff"
 	"jiwon/internal/app/worker"
+	"jiwon/internal/front/gateway"
 	"jiwon/internal/hiring/application"
 	"jiwon/internal/hiring/application/history"
 	"jiwon/internal/hiring/messages"
@@ -21,6 +28,7 @@ import (
 	"jiwon/internal/hiring/reports/tally"
 	"jiwon/internal/local"
 	"jiwon/internal/outbox"
+	"jiwon/internal/platform/alimtalk"
 	"jiwon/internal/platform/ident"
 	"jiwon/internal/platform/mail"
 )
@@ -46,6 +54,36 @@ func misplace(action *types.TransactWriteItem) {
 	action.Put = &types.Put{TableName: action.Put.TableName, Item: local.Item{
 		"pk": &types.AttributeValueMemberS{Value: "nowhere"}, "sk": &types.AttributeValueMemberS{Value: ident.Short()},
 	}}
+}
+
+// beforeEachRequest plants a bug in front of a function's handler.
+func beforeEachRequest(id string, build app.Builder, bug func(context.Context, *world, app.Function, http.Header)) func(*world) {
+	return func(w *world) {
+		w.Must(w.Replace(id, func(f app.Function) (any, error) {
+			handler, err := build(f)
+			return func(ctx context.Context, event events.APIGatewayProxyRequest) (events.APIGatewayProxyResponse, error) {
+				bug(ctx, w, f, event.MultiValueHeaders)
+				return handler.(gateway.Handler)(ctx, event)
+			}, err
+		}))
+	}
+}
+
+// losingFirstReply commits the first application without some of its items, and then fails, so that it is sent again.
+func losingFirstReply(dropped func(itemType string) bool) func(*world) {
+	return func(w *world) {
+		var lost atomic.Bool
+		w.setDisturbance(func(_ context.Context, call *local.Call, do func() error) error {
+			in, ok := call.Input.(*dynamodb.TransactWriteItemsInput)
+			if !ok || !call.Writes("applicant") || lost.Swap(true) {
+				return do()
+			}
+			in.TransactItems = slices.DeleteFunc(in.TransactItems, func(action types.TransactWriteItem) bool {
+				return dropped(local.Item(action.Put.Item).Text("type"))
+			})
+			return cmp.Or(do(), local.ErrDied)
+		})
+	}
 }
 
 // Each bug is planted from outside, in the fault under which it does harm. The same run
@@ -146,6 +184,27 @@ func TestOracleCatchesPlantedBugs(t *testing.T) {
 				misplace(action)
 			}
 		}), func(w *world, id string) { w.withdraw(id); w.linger(); w.recover() }},
+		"effects outlive a commit that failed": {"G2", nil, losingFirstReply(func(itemType string) bool { return itemType != "effect" }), nil},
+		"a request's key is not remembered": {"G6", nil, losingFirstReply(func(itemType string) bool {
+			return itemType == "request" || itemType == "upload" || itemType == "spent_upload"
+		}), nil},
+		"a request waits for a provider": {"G3", nil, beforeEachRequest("Register", register.Build,
+			func(ctx context.Context, _ *world, f app.Function, _ http.Header) {
+				credentials := func(context.Context) (string, error) { return "", nil }
+				client := alimtalk.Client{HTTP: &http.Client{Transport: f.Transport}, URL: "http://127.0.0.1:1", Credentials: credentials}
+				_, _ = client.Send(ctx, "", "+821000000000", "", nil) // what matters is that it waits
+			}), nil},
+		"a count is applied twice": {"G5", nil, rewriting("Bookkeeping", func(action *types.TransactWriteItem) {
+			if item := local.Item(action.Put.Item); item.Text("type") == "counter" {
+				item["doc"] = &types.AttributeValueMemberS{Value: strings.Replace(item.Text("doc"), ":1", ":2", 1)}
+			}
+		}), nil},
+		"another company's key opens this one": {"G9", nil, beforeEachRequest("Staff", appstaff.Build,
+			func(_ context.Context, w *world, _ app.Function, header http.Header) {
+				if !strings.Contains(header.Get("Authorization"), w.ID) {
+					header.Set("Authorization", "Bearer "+w.Client.Key)
+				}
+			}), func(w *world, _ string) { w.addReviewers() }},
 		"a booking takes no seat": {"G14", nil, rewriting("Applicants", func(action *types.TransactWriteItem) {
 			if local.Item(action.Put.Item).Text("type") == "slot" {
 				misplace(action)
@@ -164,11 +223,8 @@ func TestOracleCatchesPlantedBugs(t *testing.T) {
 					bug.act(w, id)
 				}
 				found := w.check()
-				if caught := slices.ContainsFunc(
-					found,
-					func(f string) bool { return strings.HasPrefix(f, bug.guarantee) },
-				); caught != planted ||
-					!planted && len(found) > 0 {
+				caught := slices.ContainsFunc(found, func(f string) bool { return strings.HasPrefix(f, bug.guarantee+":") })
+				if caught != planted || !planted && len(found) > 0 {
 					t.Errorf("planted is %v, and the oracle found %q", planted, found)
 				}
 			}

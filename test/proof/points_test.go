@@ -19,6 +19,7 @@ import (
 
 	"jiwon/internal/front/api/staff"
 	"jiwon/internal/local"
+	"jiwon/internal/local/stacktest"
 )
 
 var ways = map[string]func(do func() error) error{
@@ -76,12 +77,15 @@ func run(t *testing.T, flow flow, at func(label string, do func() error) error) 
 	return w
 }
 
-// stride has the short run try every fifth call.
+// stride is how many calls there are to each one that is tried.
 func stride() int {
-	if *long {
+	switch {
+	case *long:
 		return 1
+	case stacktest.All():
+		return 5
 	}
-	return 5
+	return 70
 }
 
 func TestGuaranteesHoldAtEveryFailurePoint(t *testing.T) {
@@ -97,7 +101,9 @@ func TestGuaranteesHoldAtEveryFailurePoint(t *testing.T) {
 	flows, asked := maps.Clone(roundFlows), []string{}
 	maps.Copy(flows, upkeepFlows)
 	maps.Copy(flows, recordFlows)
-	for name, flow := range flows {
+	next := stacktest.Offset(t) % stride() // the place of the next call to try; it runs on from flow to flow
+	for _, name := range slices.Sorted(maps.Keys(flows)) {
+		flow := flows[name]
 		var mu sync.Mutex
 		var labels []string
 		t.Run(name, func(t *testing.T) {
@@ -109,12 +115,14 @@ func TestGuaranteesHoldAtEveryFailurePoint(t *testing.T) {
 			})
 			asked = append(asked, w.asked...)
 		})
-		if !*long && name != "delete" { // a fold, and a sweep of the 32 shards, make much the same calls in every flow
+		if !*long && name != "delete" { // indexing, and a sweep of the 32 shards, make much the same calls in every flow
 			labels = slices.DeleteFunc(labels, func(label string) bool {
 				return strings.HasPrefix(label, "Catalog ") || strings.HasPrefix(label, "Redrive Query")
 			})
 		}
-		for i := 0; i < len(labels); i += stride() {
+		slices.Sort(labels) // calls that run at once come in any order
+		for ; next < len(labels); next += stride() {
+			i := next
 			for way, disturb := range ways {
 				t.Run(name+"/"+labels[i]+"/"+way, func(t *testing.T) {
 					t.Parallel()
@@ -126,12 +134,13 @@ func TestGuaranteesHoldAtEveryFailurePoint(t *testing.T) {
 						reached.Add(1)
 						return disturb(do)
 					})
-					if function := strings.Fields(labels[i])[0]; !answersRequests(function) && w.userErrors > 0 {
+					if function := strings.Fields(labels[i])[0]; !answersRequests(function) && w.serverErrors > 0 {
 						t.Errorf("G3: a failure in %s failed a request", function)
 					}
 				})
 			}
 		}
+		next -= len(labels)
 	}
 	if !strings.Contains(flag.Lookup("test.run").Value.String(), "/") { // all flows have run
 		everyWriteIsAmong(t, asked)

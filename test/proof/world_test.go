@@ -46,26 +46,26 @@ type world struct {
 	reviewers []stacktest.Member
 	slots     []string
 
-	mu         sync.Mutex
-	disturb    hook
-	told       map[string]bool      // applicants that a request acknowledged, and whether each is owed a receipt
-	imported   int                  // rows that an import was asked for
-	deleted    map[string]bool      // applicants whose deletion was acknowledged
-	personal   map[string][]string  // what each applicant gave that no other did
-	scores     map[[2]string]int    // the last that was acknowledged, by applicant and reviewer
-	tokens     map[string]string    // that applicants were given
-	answers    map[string][]string  // what each who corrected theirs may have now
-	uploads    map[string]time.Time // when a caller had sent each
-	sends      map[string]int       // messages that really left, by effect
-	letters    map[string]string    // the one applicant whom each text was written to
-	evidence   map[string][]string  // what was acknowledged of each, and must stay on record
-	removed    map[string]bool      // applicants whom staff may have deleted unasked
-	erased     map[string]bool      // and who may have erased themselves
-	stopped    []string             // messages that were cancelled before their time
-	asked      []string             // routes
-	seen       findings             // what went wrong in a way that leaves nothing to find later
-	userErrors int                  // 5xx answers
-	onFail     func()               // runs after each of those, before the retry
+	mu           sync.Mutex
+	disturb      hook
+	told         map[string]bool      // applicants that a request acknowledged, and whether each is owed a receipt
+	imported     int                  // rows that an import was asked for
+	deleted      map[string]bool      // applicants whose deletion was acknowledged
+	personal     map[string][]string  // what each applicant gave that no other did
+	scores       map[[2]string]int    // the last that was acknowledged, by applicant and reviewer
+	tokens       map[string]string    // that applicants were given
+	answers      map[string][]string  // what each who corrected theirs may have now
+	uploads      map[string]time.Time // when a caller had sent each
+	sends        map[string]int       // messages that really left, by effect
+	letters      map[string]string    // the one applicant whom each text was written to
+	evidence     map[string][]string  // what was acknowledged of each, and must stay on record
+	removed      map[string]bool      // applicants whom staff may have deleted unasked
+	erased       map[string]bool      // and who may have erased themselves
+	stopped      []string             // messages that were cancelled before their time
+	asked        []string             // routes
+	seen         findings             // what went wrong in a way that leaves nothing to find later
+	serverErrors int                  // 5xx answers
+	onFail       func()               // runs after each of those, before the retry
 }
 
 func newWorld(t *testing.T) *world {
@@ -146,7 +146,7 @@ func (w *world) insistAs(who stacktest.Company, route string, in, out any, toler
 			}
 			return err == nil
 		}
-		if w.locked(func() { w.userErrors++ }); w.onFail != nil {
+		if w.locked(func() { w.serverErrors++ }); w.onFail != nil {
 			w.onFail()
 		}
 	}

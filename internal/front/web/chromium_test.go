@@ -43,6 +43,9 @@ func newBrowser(t *testing.T, s *stacktest.Stack, expected ...string) *browser {
 
 func startBrowser(t *testing.T, s *stacktest.Stack) *browser {
 	t.Helper()
+	if t.Name() != "TestHiringWorksInABrowser" { // the main flow always runs
+		stacktest.Slow(t)
+	}
 	options := append(chromedp.DefaultExecAllocatorOptions[:],
 		chromedp.ExecPath(chromium(t)), chromedp.DisableGPU, chromedp.WindowSize(1280, 900), chromedp.Flag("no-sandbox", os.Geteuid() == 0),
 		chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true), chromedp.Flag("no-proxy-server", true),

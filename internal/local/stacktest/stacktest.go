@@ -42,6 +42,9 @@ type Company struct {
 // New starts an impatient stack. When the test ends, it fails if the stack has complained,
 // as it does of any call that the template does not allow.
 func New(t testing.TB, adjust ...func(*local.Options)) *Stack {
+	if _, measures := t.(*testing.B); !measures {
+		debug.SetGCPercent(400) // a test keeps little, and would spend a fifth of its time collecting
+	}
 	t.Helper()
 	if _, measures := t.(*testing.B); !measures {
 		debug.SetGCPercent(300) // by default the collector takes a quarter of a test's time
