@@ -1,8 +1,8 @@
-// Package hiring is what the features share. Each feature is a package below it, with its own
-// types, keys, commands and effects.
+// Package hiring holds what the features share. Each feature is a package below it, with its own types, keys, commands
+// and effects.
 //
-// A command takes an actor and asks package access first. To the outbox, a company is the tenant, a
-// posting the scope, and an applicant the subject.
+// A command takes an actor, and first asks package access whether the actor is allowed. In the outbox's terms, a
+// company is the tenant, a posting the scope, and an applicant the subject.
 package hiring
 
 import (
@@ -22,14 +22,14 @@ import (
 type Env struct {
 	DB       *table.DB
 	Bucket   *blob.Bucket
-	Cache    *cache.Cache // of the catalog; nil in a function that shows no lists
+	Cache    *cache.Cache // for search; nil in a function that shows no lists
 	Follows  outbox.Follows
 	Kinds    outbox.Kinds
 	Guard    guard.Guard
 	AlimTalk AlimTalkTemplates
 }
 
-// Talks says what the stack can send by AlimTalk. Each needs a template that Kakao has approved.
+// AlimTalkTemplates says what the stack can send by AlimTalk. Each needs a template that Kakao has approved.
 type AlimTalkTemplates struct{ Receipts, Notices, Interviews bool }
 
 // CompanyOf returns the company that a posting's id names.

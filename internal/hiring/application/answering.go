@@ -12,7 +12,7 @@ import (
 	"jiwon/internal/platform/usererr"
 )
 
-// answering holds answers to the rules of their questions: a posting's, or those of one entry of a group.
+// answering checks answers against their questions: those of a posting, or those of one entry of a group.
 type answering struct {
 	by      Giver
 	isNew   bool
@@ -21,13 +21,13 @@ type answering struct {
 	stored  []Answers // of a group: its entries
 }
 
-// older reports whether a stored answer came before its question's condition, which it does not meet.
-// It can be corrected like any other.
-func (c answering) older(q posting.Question) bool {
+// predatesCondition reports whether a stored answer was given before its question got a condition that now hides it.
+// Such an answer can still be corrected.
+func (c answering) predatesCondition(q posting.Question) bool {
 	return !c.isNew && c.was.Predates(q) || slices.ContainsFunc(c.stored, func(entry Answers) bool { return entry.Predates(q) })
 }
 
-// normal returns the answers in their normal form, or a refusal that lists the bad ones by id.
+// normal returns the answers in their normal form, or a user error that lists the bad answers by question id.
 func (c answering) normal(questions []posting.Question, given Answers) (Answers, error) {
 	var problems usererr.Fields
 	out := Answers{}
@@ -36,7 +36,7 @@ func (c answering) normal(questions []posting.Question, given Answers) (Answers,
 		kept := !c.isNew && slices.Equal(values, c.was[q.ID])
 		switch {
 		case kept && shown == q.ShownAfter(c.was):
-		case !shown && c.older(q):
+		case !shown && c.predatesCondition(q):
 			q.Required = false
 			values = c.answer(q, values, &problems)
 		case !shown:
@@ -85,7 +85,7 @@ func (c answering) answer(q posting.Question, given []string, problems *usererr.
 	return values
 }
 
-// entries passes over those that are blank, but reports each of the others at its place among all.
+// entries checks a group's entries. Blank entries are dropped, but still count towards the index in an error.
 func (c answering) entries(q posting.Question, given []string, problems *usererr.Fields) (entries []string) {
 	if filled := slices.DeleteFunc(slices.Clone(given), func(value string) bool { return value == "" }); len(filled) > q.Entries() {
 		problems.Add(q.ID, "too_many", "Give at most %s.", q.Entries())
@@ -115,7 +115,8 @@ func (c answering) entries(q posting.Question, given []string, problems *usererr
 	return entries
 }
 
-// formerParts is what an entry repeats of the stored ones, so that it may keep its answer to a removed question.
+// formerParts returns the answers that an entry shares with stored entries, so that it may keep an answer to a removed
+// question.
 func formerParts(entries []Answers, entry Answers) Answers {
 	former := Answers{}
 	for _, stored := range entries {

@@ -13,8 +13,8 @@ import (
 // group one for each entry. A file's is its name or, on its way in, the id of its upload.
 type Answers map[string][]string
 
-// entryMark begins the value that holds an entry, as JSON. No normal text has a control character, so
-// an entry is known for one even after its question has become another type.
+// entryMark begins a value that holds a group's entry as JSON. Normal text has no control characters, so an entry is
+// recognised even after its question has changed type.
 const entryMark = "\x1e"
 
 // Entry returns the answers to a group's questions as one value of the group's answer. It is empty
@@ -42,7 +42,6 @@ func EntryOf(value string) (entry Answers, ok bool) {
 	return entry, marked && json.Unmarshal([]byte(encoded), &entry) == nil
 }
 
-// Part is the answer to one question in an entry.
 type Part struct {
 	posting.Question
 	Values []string
@@ -114,8 +113,8 @@ func (a Answers) WithParts() Answers {
 	return all
 }
 
-// Predates reports whether the answers hold one to a question whose condition they do not meet.
-// Stored answers do so only if that one came before the condition.
+// Predates reports whether q is answered although its condition is not met. Among stored answers, that means that the
+// condition was added later.
 func (a Answers) Predates(q posting.Question) bool { return len(a[q.ID]) > 0 && !q.ShownAfter(a) }
 
 // Size is the bytes that the answers take as JSON strings, escapes included.
@@ -137,7 +136,7 @@ func (a Answers) Size() int {
 	return size
 }
 
-// With returns the answers with one more, which has one value.
+// With returns a copy with an answer added, unless the question has an answer already.
 func (a Answers) With(questionID, value string) Answers {
 	next := Answers{questionID: {value}}
 	maps.Copy(next, a)

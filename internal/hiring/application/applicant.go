@@ -15,7 +15,6 @@ import (
 // Source says how an applicant came in.
 type Source string
 
-// The sources of an applicant.
 const (
 	Applied    Source = "application"
 	Registered Source = "registration"
@@ -31,7 +30,7 @@ type Applicant struct {
 	Details
 	Stage              string            `json:"stage,omitempty"`
 	MovedBy            string            `json:"moved_by,omitempty"`   // the event that last changed Stage
-	StageSince         time.Time         `json:"stage_since,omitzero"` // when that reached them, which in a long move is after its event
+	StageSince         time.Time         `json:"stage_since,omitzero"` // when Stage changed; in a long move, later than the event
 	Tags               []string          `json:"tags,omitempty"`
 	Source             Source            `json:"source,omitempty"`
 	Consent            *Consent          `json:"consent,omitempty"`
@@ -43,28 +42,28 @@ type Applicant struct {
 	AppliedAt          time.Time         `json:"applied_at,omitzero"`
 	ImportedAt         time.Time         `json:"imported_at,omitzero"` // which may be long after they applied
 	Version            int               `json:"version,omitempty"`    // counts changes by staff, and corrections
-	Notes              int               `json:"notes,omitempty"`      // how many numbers they have taken; each is an item of its own
-	NoteEdits          int               `json:"note_edits,omitempty"` // how often one was changed or deleted
+	Notes              int               `json:"notes,omitempty"`      // how many note numbers are used; notes are stored apart
+	NoteEdits          int               `json:"note_edits,omitempty"` // how often a note was changed or deleted
 	Reviews            ReviewsByStage    `json:"panels,omitempty"`
 	Notified           Notified          `json:"told,omitzero"`
 	Interviews         Interviews        `json:"interviews,omitempty"`
 	TimeInStage        TimeInStage       `json:"trail,omitempty"`
 	Hold               Hold              `json:"hold,omitzero"`
 	Pool               Pool              `json:"pool,omitzero"`
-	Decision           posting.Decision  `json:"decision,omitzero"`     // not to hire them, if that is older than their stage, or undone
-	SparedUntil        time.Time         `json:"spared_until,omitzero"` // no erasure comes before, so that an admin can stop it
+	Decision           posting.Decision  `json:"decision,omitzero"`     // not to hire, if made in an earlier stage or undone
+	SparedUntil        time.Time         `json:"spared_until,omitzero"` // no erasure until then, so that an admin can stop it
 	WithdrawnAt        time.Time         `json:"withdrawn_at,omitzero"`
-	Comment            string            `json:"comment,omitempty"` // that they withdrew with
+	Comment            string            `json:"comment,omitempty"` // given when withdrawing
 	ErasureRequestedAt time.Time         `json:"erasure_requested_at,omitzero"`
 	Duplicate          Verdict           `json:"duplicate,omitempty"`
 	Uploads            int               `json:"uploads,omitempty"`       // how many files they have sent with corrections
-	PrivateNotes       []int             `json:"private_notes,omitempty"` // the numbers of those that only recruiters read
+	PrivateNotes       []int             `json:"private_notes,omitempty"` // the numbers of the notes that only recruiters read
 	PoolOnlySince      time.Time         `json:"retired_at,omitzero"`
-	Redacted           bool              `json:"-"` // it is what a blind posting's reviewer sees
+	Redacted           bool              `json:"-"` // this copy is what a blind posting's reviewer sees
 	DeletedAt          time.Time         `json:"deleted_at,omitzero"`
 }
 
-// Consent says which of the company's consent texts was agreed to, when, and with which period in it.
+// Consent records which version of the consent text was agreed to, when, and with which retention period.
 type Consent struct {
 	Version int       `json:"version"`
 	At      time.Time `json:"at"`
@@ -75,9 +74,8 @@ type Consent struct {
 // Verdict is what a recruiter has said of an application that has a duplicate with another result.
 type Verdict string
 
-// The verdicts.
 const (
-	Superseded Verdict = "superseded" // the other stands, so this one gets no notice
+	Superseded Verdict = "superseded" // the other application counts, so this one gets no notice
 	Distinct   Verdict = "distinct"   // they are different people
 )
 
@@ -92,10 +90,10 @@ func New(postingID string, details Details, source Source, appliedAt time.Time) 
 // Gone reports whether the applicant is missing or deleted. a may be nil.
 func (a *Applicant) Gone() bool { return a == nil || !a.DeletedAt.IsZero() }
 
-// LanguageIn is that of the applicant's mail and page.
+// LanguageIn returns the language of the applicant's mail and portal.
 func (a *Applicant) LanguageIn(p *posting.Posting) string { return cmp.Or(a.Language, p.Language) }
 
-// Next returns a copy to change, one version on.
+// Next returns a copy to change, with the next version number.
 func (a *Applicant) Next() *Applicant {
 	next := *a
 	next.Files, next.Answers = maps.Clone(a.Files), maps.Clone(a.Answers)
@@ -105,12 +103,13 @@ func (a *Applicant) Next() *Applicant {
 
 // SaysAs reports whether the applicant has the same details and files as another.
 func (a *Applicant) SaysAs(other *Applicant) bool {
-	return a.Name == other.Name && a.Email == other.Email && a.Phone == other.Phone && maps.EqualFunc(a.Answers, other.Answers, slices.Equal) &&
+	return a.Name == other.Name && a.Email == other.Email && a.Phone == other.Phone &&
+		maps.EqualFunc(a.Answers, other.Answers, slices.Equal) &&
 		maps.EqualFunc(a.Files, other.Files, func(x, y File) bool { return x.UploadID == y.UploadID && x.Replaced() == y.Replaced() })
 }
 
-// Tombstone returns what stands in the applicant's place until its purge: ids,
-// and the uploads that the purge must remove.
+// Tombstone returns the record that replaces a deleted applicant until the purge. It has only ids, including those of
+// the uploads to remove.
 func (a *Applicant) Tombstone(now time.Time) *Applicant {
 	tombstone := &Applicant{ID: a.ID, PostingID: a.PostingID, DeletedAt: now, Files: map[FileKind]File{}}
 	for kind, file := range a.Files {

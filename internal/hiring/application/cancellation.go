@@ -9,8 +9,8 @@ import (
 	"jiwon/internal/platform/table"
 )
 
-// Cancellation takes an interview out of the calendar of someone who has been erased, or removed from the company.
-// It is all that is left of their address, and goes as soon as its mail has, or after [CancellationLife].
+// Cancellation is the data for a mail that removes an interview from the calendar of an erased applicant or a removed
+// member. It holds the last copy of their address, and is deleted once the mail is sent, or after [CancellationLife].
 type Cancellation struct {
 	ID string `json:"id"`
 	Appointment
@@ -28,7 +28,6 @@ const CancellationLife = 55 * time.Minute
 // Expiry is when the address may no longer be read.
 func (c *Cancellation) Expiry() time.Time { return c.Until }
 
-// CancellationType is the type of a cancellation.
 var CancellationType = &table.Type[Cancellation]{Name: "cancellation"}
 
 // CancellationItem is in no applicant's partition, so that no erasure waits for it.
@@ -36,22 +35,21 @@ func CancellationItem(companyID, id string) table.Item[Cancellation] {
 	return CancellationType.At(table.Partition("cancellation", companyID, id), "cancellation")
 }
 
-// Put stores it.
 func (c *Cancellation) Put(tx *table.Tx, companyID string) {
 	CancellationItem(companyID, c.ID).Overwrite(tx, c)
 }
 
-// CalendarEntry names an applicant's interview in a stage to their calendar.
+// CalendarEntry is the id that calendars know an applicant's interview in a stage by.
 func CalendarEntry(applicantID, stage string) string { return ident.Hash(applicantID, stage) }
 
-// Cancellations returns one for each coming interview of an applicant whom an event erases.
+// Cancellations returns a cancellation for each upcoming interview, if the change erases the applicant.
 func (c Change) Cancellations(event outbox.Event, p *posting.Posting) (all []*Cancellation) {
 	if c.Before == nil || !c.After.Gone() || c.Before.Email == "" {
 		return nil
 	}
 	for _, stage := range c.Before.Interviews.Stages() {
 		i, entry := c.Before.Interviews[stage], CalendarEntry(c.Before.ID, stage)
-		// The mail of a withdrawal just before may not have left, and now never would.
+		// If they withdrew just before, that cancellation mail may be unsent, and the erasure would drop it.
 		justWithdrew := i.Sequence > 0 && event.At.Sub(c.Before.WithdrawnAt) < time.Minute
 		if (i.Booked || justWithdrew) && event.At.Before(i.StartsAt) {
 			all = append(all, &Cancellation{

@@ -7,16 +7,15 @@ import (
 	"github.com/oklog/ulid/v2"
 )
 
-// Codes are an applicant's two short names. Neither says anything of the other, or of the id.
+// Codes are an applicant's two short identifiers. Neither reveals the other, or the id.
 type Codes struct {
-	Number    string `json:"number,omitempty"`     // that they are given, and quote
-	BlindCode string `json:"blind_code,omitempty"` // that a blind posting's reviewers know them by
+	Number    string `json:"number,omitempty"`     // the reference number that the applicant quotes
+	BlindCode string `json:"blind_code,omitempty"` // replaces the name for a blind posting's reviewers
 }
 
-// CodeLength is that of each.
 const CodeLength = 6
 
-// NewCode returns a random one, without the letters that are mistaken for digits.
+// NewCode returns a random code, without the letters that are mistaken for digits.
 func NewCode() string {
 	var random [5]byte
 	_, _ = rand.Read(random[:]) // it never fails

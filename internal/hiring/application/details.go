@@ -19,7 +19,7 @@ const (
 	MaxAnswerBytes = 300_000
 )
 
-// notAName is a dash for "none", or a number that is in the wrong field.
+// notAName matches a dash typed for "none", or a phone number in the wrong field.
 var notAName = lazily(`^[^\pL\pN]+$|^\+?[0-9 ()./-]{7,}$`)
 
 // Details is what a person says about themselves.
@@ -30,23 +30,22 @@ type Details struct {
 	Answers Answers `json:"answers,omitempty"`
 }
 
-// Giver says who gives details. The form's demands hold for an applicant; staff enter what they have.
+// Giver says who enters details. An applicant must fill in the required fields; staff enter what they have.
 type Giver bool
 
-// The givers.
 const (
 	Staff Giver = false
 	Self  Giver = true
 )
 
-// Normal returns the details in their normal form, or a refusal that lists every
+// Normal returns the details in their normal form, or a user error that lists every
 // bad field: name, email, phone and answers.<question id>.
 func (d Details) Normal(by Giver, p *posting.Posting, region string) (Details, error) {
 	return Details{}.Corrected(d, by, p, region)
 }
 
-// Corrected is [Details.Normal] for a change to d. What stays as it was is not held to the form
-// again, since that may have changed.
+// Corrected is [Details.Normal] for a change to d. Unchanged values are not checked against the form again, since the
+// form may have changed.
 func (d Details) Corrected(to Details, by Giver, p *posting.Posting, region string) (Details, error) {
 	var problems usererr.Fields
 	var out Details
@@ -59,7 +58,8 @@ func (d Details) Corrected(to Details, by Giver, p *posting.Posting, region stri
 	}
 	problems.Check("name", err)
 	var emailErr error
-	if out.Email, emailErr = normal.Email(to.Email); by == Self {
+	out.Email, emailErr = normal.Email(to.Email)
+	if by == Self {
 		out.Email, emailErr = normal.RequiredEmail(to.Email)
 	}
 	problems.Check("email", emailErr)

@@ -7,7 +7,7 @@ import (
 	"jiwon/internal/outbox"
 )
 
-// What happens to applicants. Only package intake raises these, in the transaction that writes them.
+// What happens to applicants. Only package store raises these, in the transaction that writes them.
 var (
 	WasApplied    = &outbox.Topic[Cause]{Name: "applicant.applied"}
 	WasRegistered = &outbox.Topic[Cause]{Name: "applicant.registered"}
@@ -18,24 +18,24 @@ var (
 	WasDeleted    = &outbox.Topic[Cause]{Name: "applicant.deleted"}
 
 	WasAssigned    = &outbox.Topic[Cause]{Name: "applicant.assigned"}
-	WasNotified    = &outbox.Topic[Cause]{Name: "applicant.told"}      // or has turned out not to have been
+	WasNotified    = &outbox.Topic[Cause]{Name: "applicant.told"}      // or a notice has bounced
 	WasScheduled   = &outbox.Topic[Cause]{Name: "applicant.scheduled"} // an interview has changed
 	WasKept        = &outbox.Topic[Cause]{Name: "applicant.kept"}      // a hold, or their place in the talent pool, has changed
-	WasKeptForPool = &outbox.Topic[Cause]{Name: WasEdited.Name}        // which is what a webhook hears
+	WasKeptForPool = &outbox.Topic[Cause]{Name: WasEdited.Name}        // webhooks get it as an edit
 
-	// BatchEnded follows the last chunk of a registration of several, or of an import, under that event.
+	// BatchEnded is raised with the last chunk of a bulk registration or an import, under the same event.
 	BatchEnded = &outbox.Topic[Batch]{Name: "batch.ended"}
 )
 
-// Cause is a chunk of changes to one posting's applicants, with what else decides their effects.
+// Cause is a chunk of changes to one posting's applicants, with all that is needed to plan their effects.
 type Cause struct {
 	Changes     []Change
 	Company     *company.Company
 	Posting     *posting.Posting
-	Notify      bool // the applicants are to be told
+	Notify      bool // the applicants are to be notified
 	AlimTalk    hiring.AlimTalkTemplates
 	Bulk        bool // it is one chunk of many
-	ByApplicant bool // it is their own doing
+	ByApplicant bool // the applicant made the change
 }
 
 // Change is one applicant before and after an event. Before is nil for a new one,

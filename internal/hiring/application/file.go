@@ -26,7 +26,8 @@ const (
 	Cover       FileKind = "cover"
 )
 
-// Slot is where an attachment, or a file that is added later, stays. A photo or a résumé leaves it once it has been accepted.
+// Slot returns the slot of an attachment, or of a file added after applying. A photo or a résumé moves from there to
+// its kind's slot once it is accepted.
 func (k FileKind) Slot(uploadID string) FileKind { return k + FileKind("-"+ident.Hash(uploadID)[:12]) }
 
 // Kind is the kind of file in a slot.
@@ -45,14 +46,16 @@ func (a *Applicant) SlotOf(uploadID string) (FileKind, bool) {
 	return "", false
 }
 
-// OtherSlots returns those beside the photo's and the résumé's, oldest first. It leaves out the earlier files.
+// OtherSlots returns every slot but the photo's and the résumé's, oldest first, leaving out replaced files.
 func (a *Applicant) OtherSlots() []FileKind {
-	slots := slices.DeleteFunc(slices.Sorted(maps.Keys(a.Files)), func(slot FileKind) bool { return slot == slot.Kind() || a.Files[slot].Replaced() })
+	slots := slices.DeleteFunc(slices.Sorted(maps.Keys(a.Files)), func(slot FileKind) bool {
+		return slot == slot.Kind() || a.Files[slot].Replaced()
+	})
 	slices.SortStableFunc(slots, func(x, y FileKind) int { return a.Files[x].AddedAt.Compare(a.Files[y].AddedAt) })
 	return slots
 }
 
-// EarlierSlots returns those of the files that have been replaced, in the order in which they were.
+// EarlierSlots returns the slots of replaced files, in the order of their replacement.
 func (a *Applicant) EarlierSlots() []FileKind {
 	slots := slices.DeleteFunc(slices.Sorted(maps.Keys(a.Files)), func(slot FileKind) bool { return !a.Files[slot].Replaced() })
 	slices.SortStableFunc(slots, func(x, y FileKind) int { return a.Files[x].ReplacedAt.Compare(a.Files[y].ReplacedAt) })
@@ -62,38 +65,40 @@ func (a *Applicant) EarlierSlots() []FileKind {
 // Sent reports whether a file came from the applicant, and not from staff.
 func (a *Applicant) Sent(f File) bool { return f.Own || a.Source == Applied && f.AddedAt.IsZero() }
 
-// Answering returns the slots of the files that answer a question: the one that stands, and then any
-// that is to replace it.
+// Answering returns the slots of the files that answer a question: the current file, then any that is to replace it.
 func (a *Applicant) Answering(questionID string) []FileKind {
 	return slices.DeleteFunc(a.OtherSlots(), func(slot FileKind) bool { return a.Files[slot].Question != questionID })
 }
 
-// Rivals returns the slots of the other files that hold, or are to take, the place of one in a slot.
+// Rivals returns the slots of the other files that compete with f to be the photo, the résumé or one question's answer.
 func (a *Applicant) Rivals(slot FileKind, f File) (slots []FileKind) {
 	for _, other := range slices.Sorted(maps.Keys(a.Files)) {
 		if a.Files[other].Replaced() || f.Replaced() {
 			continue
 		}
-		if other != slot && other.Kind() == slot.Kind() && a.Files[other].Question == f.Question && (slot.Kind() != Attachment || f.Question != "") {
+		if other != slot && other.Kind() == slot.Kind() && a.Files[other].Question == f.Question &&
+			(slot.Kind() != Attachment || f.Question != "") {
 			slots = append(slots, other)
 		}
 	}
 	return slots
 }
 
-// Drop takes a file off. An answer that named it names the next file, or goes too.
+// Drop removes a file. An answer that named it then names the next file, or is removed too.
 func (a *Applicant) Drop(slot FileKind) {
 	f := a.Files[slot]
-	if delete(a.Files, slot); f.Question == "" || f.Replaced() || !slices.Equal(a.Answers[f.Question], []string{f.Filename}) {
+	delete(a.Files, slot)
+	if f.Question == "" || f.Replaced() || !slices.Equal(a.Answers[f.Question], []string{f.Filename}) {
 		return
 	}
-	if delete(a.Answers, f.Question); len(a.Answering(f.Question)) > 0 {
+	delete(a.Answers, f.Question)
+	if len(a.Answering(f.Question)) > 0 {
 		a.Answers[f.Question] = []string{a.Files[a.Answering(f.Question)[0]].Filename}
 	}
 }
 
-// Supersede is [Applicant.Drop] for a file that is replaced, or taken back. If a decision may rest on it, it stays among
-// the earlier files (G15).
+// Supersede is [Applicant.Drop] for a file that is replaced or taken back. If staff may have based a decision on the
+// file, it is kept as an earlier file (G15).
 func (a *Applicant) Supersede(slot FileKind, now time.Time) {
 	f := a.Files[slot]
 	a.Drop(slot)
@@ -115,7 +120,11 @@ func (a *Applicant) actedOn(now time.Time) bool {
 
 // MaxBytes is the largest upload of that kind, or 0 if there is no such kind.
 func (k FileKind) MaxBytes() int64 {
-	return map[FileKind]int64{Photo: 25 << 20, Resume: 100 << 20, Attachment: 100 << 20, Spreadsheet: 50 << 20, Archive: 2 << 30, Logo: 25 << 20, Cover: 25 << 20}[k]
+	return map[FileKind]int64{
+		Photo: 25 << 20, Resume: 100 << 20, Attachment: 100 << 20,
+		Spreadsheet: 50 << 20, Archive: 2 << 30,
+		Logo: 25 << 20, Cover: 25 << 20,
+	}[k]
 }
 
 // CheckSize refuses a file that is past its kind's limit.
@@ -126,17 +135,14 @@ func (k FileKind) CheckSize(size int64) error {
 	return nil
 }
 
-// FileStatus says how far a file has come.
 type FileStatus string
 
-// The statuses of a file.
 const (
 	Processing FileStatus = "processing"
 	Ready      FileStatus = "ready"
 	Rejected   FileStatus = "rejected"
 )
 
-// File is an applicant's photo, résumé or attachment.
 type File struct {
 	UploadID    string        `json:"upload_id"`
 	Status      FileStatus    `json:"status,omitempty"`
@@ -148,15 +154,15 @@ type File struct {
 	Text        Text          `json:"text,omitzero"`      // of a résumé; zero until it has been read
 	AddedAt     time.Time     `json:"added_at,omitzero"`  // zero for one that came with the application
 	Own         bool          `json:"own,omitempty"`      // the applicant added it
-	Question    string        `json:"question,omitempty"` // that it answers, if any
+	Question    string        `json:"question,omitempty"` // the question that it answers, if any
 	Private     bool          `json:"private,omitempty"`  // staff attached it for recruiters only
 	ReplacedAt  time.Time     `json:"replaced_at,omitzero"`
 }
 
-// Replaced reports whether the file is kept only as an earlier one.
+// Replaced reports whether the file is kept only as an earlier version.
 func (f File) Replaced() bool { return !f.ReplacedAt.IsZero() }
 
-// Text is what came of reading a résumé.
+// Text is the result of extracting a résumé's text.
 type Text struct {
 	Object  string        `json:"object,omitempty"`
 	Partial bool          `json:"partial,omitempty"` // a limit cut it short
@@ -166,7 +172,6 @@ type Text struct {
 // TextStatus says whether a file's words can be searched.
 type TextStatus string
 
-// The statuses of a file's text.
 const (
 	TextPending TextStatus = "pending"
 	TextIndexed TextStatus = "indexed"

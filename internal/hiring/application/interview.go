@@ -9,7 +9,7 @@ import (
 	"jiwon/internal/hiring/posting"
 )
 
-// Interviews is an applicant's, by stage. So nobody holds two slots in one (G14).
+// Interviews holds an applicant's interviews by stage, so nobody can book two slots in one stage (G14).
 type Interviews map[string]Interview
 
 // Interview is where an applicant stands with the interview of one stage.
@@ -17,16 +17,16 @@ type Interview struct {
 	Since       time.Time `json:"since"`                // when they were last invited, or booked by staff
 	Invitation  string    `json:"invitation,omitempty"` // the message's id
 	ReplyBy     time.Time `json:"reply_by,omitzero"`
-	Appointment           // their last; it stays after a cancellation, whose mail needs it
+	Appointment           // the last booking; it stays after a cancellation, whose mail needs it
 	Booked      bool      `json:"booked,omitempty"`
-	Sequence    int       `json:"sequence,omitempty"` // rises with all that their calendar must hear of
+	Sequence    int       `json:"sequence,omitempty"` // rises with each change that their calendar needs
 	Changes     int       `json:"changes,omitempty"`  // how many they have made themselves
 	NoShow      bool      `json:"no_show,omitempty"`
 	Bounced     int       `json:"bounced,omitempty"` // the Sequence whose mail came back
-	Known       int       `json:"known,omitempty"`   // the Sequence that they know of without a mail: by AlimTalk, by phone, or as their own doing
+	Known       int       `json:"known,omitempty"`   // the Sequence they learnt of by AlimTalk, by phone, or by making the change
 }
 
-// Appointment is a slot as its holder was last told of it.
+// Appointment is a slot's time and place, as last sent to the applicant who booked it.
 type Appointment struct {
 	SlotID   string    `json:"slot_id,omitempty"`
 	StartsAt time.Time `json:"starts_at,omitzero"`
@@ -34,22 +34,19 @@ type Appointment struct {
 	Location string    `json:"location,omitempty"`
 }
 
-// EndsAt is when it is over.
 func (a Appointment) EndsAt() time.Time {
 	return a.StartsAt.Add(time.Duration(a.Minutes) * time.Minute)
 }
 
-// Standing is an interview in a word.
 type Standing string
 
-// The standings. Without an invitation or a slot there is none.
+// With neither an invitation nor a booking, the standing is empty.
 const (
 	Invited Standing = "invited"
 	Booked  Standing = "booked"
 	NoShow  Standing = "no_show"
 )
 
-// Standing is the interview's.
 func (i Interview) Standing() Standing {
 	switch {
 	case i.NoShow:
@@ -85,7 +82,7 @@ func (i Interview) At(a Appointment) Interview {
 	return i
 }
 
-// Cancelled returns it without a seat. An invitation stands.
+// Cancelled returns the interview without its booking. Any invitation stays valid.
 func (i Interview) Cancelled() Interview {
 	if i.Booked {
 		i.Booked, i.NoShow, i.Sequence = false, false, i.Sequence+1
@@ -93,16 +90,17 @@ func (i Interview) Cancelled() Interview {
 	return i
 }
 
-// timeToPickAgain is the least that someone gets whose interview staff have cancelled.
+// timeToPickAgain is the least time that an applicant gets to rebook after staff cancel.
 const timeToPickAgain = 72 * time.Hour
 
-// CancelledByStaff returns the applicant without their seat in a stage, and with time to pick another. invitation is
-// used if they have none. Whoever has left the stage gets no such time.
+// CancelledByStaff cancels the applicant's booking in a stage and, if they are still in that stage, gives them time to
+// rebook. invitation is used if they have none.
 func (a *Applicant) CancelledByStaff(stage, invitation string, now time.Time) *Applicant {
 	i := a.Interviews[stage].Cancelled()
-	switch i.Invitation = cmp.Or(i.Invitation, invitation); {
+	i.Invitation = cmp.Or(i.Invitation, invitation)
+	switch {
 	case i.Invitation == "":
-	case stage != a.Stage: // it stays the last that they have heard of, so that they are still to be told
+	case stage != a.Stage: // the invitation is kept, so that they still count as not notified of the move
 		i.ReplyBy = now.Truncate(time.Minute)
 	default:
 		i.ReplyBy = posting.Latest(i.ReplyBy, now.Add(timeToPickAgain).Truncate(time.Minute))
@@ -118,7 +116,7 @@ func (a *Applicant) Unreached(i Interview) bool {
 	return i.Known != i.Sequence && (a.Email == "" || i.Bounced == i.Sequence) && !a.Withdrawn() && !a.Redacted
 }
 
-// UnreachedUntil is the end of the last interview of which that is so. After it there is nothing left to tell them.
+// UnreachedUntil is when the last [Applicant.Unreached] interview ends. After that there is no need to contact them.
 func (a *Applicant) UnreachedUntil() (until time.Time) {
 	for _, i := range a.Interviews {
 		if a.Unreached(i) {
@@ -138,7 +136,7 @@ func (a *Applicant) Expecting() bool {
 	return false
 }
 
-// Resent returns them as they stand once each booking is mailed to a new address.
+// Resent returns the interviews with their bounces cleared, for when the bookings are mailed to a new address.
 func (is Interviews) Resent() Interviews {
 	next := maps.Clone(is)
 	for stage, i := range next {
@@ -150,11 +148,11 @@ func (is Interviews) Resent() Interviews {
 	return next
 }
 
-// Stages returns those that have an interview, in a fixed order.
+// Stages returns the stages that have an interview, in a fixed order.
 func (is Interviews) Stages() []string { return slices.Sorted(maps.Keys(is)) }
 
-// Latest returns the one that the applicant deals with now. Its stage may not be theirs any more,
-// which they must not be able to tell.
+// Latest returns the interview that the applicant was last invited to or booked for. They may have been moved out of
+// its stage since, which they must not be able to tell.
 func (is Interviews) Latest() (stage string, latest Interview) {
 	for _, id := range is.Stages() {
 		if is[id].Standing() != "" && is[id].Since.After(latest.Since) {
@@ -164,7 +162,7 @@ func (is Interviews) Latest() (stage string, latest Interview) {
 	return stage, latest
 }
 
-// WithInterview returns a copy with one interview changed. It has the same version, since it makes no editor stale.
+// WithInterview returns a copy with one interview changed. The version stays, so that nobody's open edit becomes stale.
 func (a *Applicant) WithInterview(stage string, i Interview) *Applicant {
 	next := *a
 	next.Interviews = Interviews{}
@@ -198,13 +196,13 @@ func (a *Applicant) Uninvited(messageID string) *Applicant {
 	return new(*a)
 }
 
-// Rebooking is a change to one interview that a calendar must hear of.
+// Rebooking is a change to one interview that calendars must be sent.
 type Rebooking struct {
 	Stage         string
 	Before, After Interview
 }
 
-// Rebookings returns those of a change. A deletion has none.
+// Rebookings lists the interviews that a change booked, moved or cancelled. A deletion has none.
 func (c Change) Rebookings() (all []Rebooking) {
 	for _, stage := range c.After.Interviews.Stages() {
 		if r := (Rebooking{stage, c.Before.Interviews[stage], c.After.Interviews[stage]}); r.Before.Sequence != r.After.Sequence {

@@ -12,10 +12,9 @@ import (
 	"jiwon/internal/platform/usererr"
 )
 
-// Type is the type of an applicant, and of its tombstone.
 var Type = &table.Type[Applicant]{Name: "applicant"}
 
-// Partition is an applicant's own. Whatever a feature keeps there is erased with the applicant.
+// Partition returns an applicant's partition. Everything in it is erased with the applicant.
 func Partition(companyID, id string) string { return outbox.PartitionOf(companyID, id) }
 
 // Item is an applicant, or its tombstone.
@@ -32,13 +31,13 @@ var ErrStale = usererr.Conflict("stale", "Someone else has changed this applican
 // ErrFileReplaced refuses to replace a file that its sender has not seen.
 var ErrFileReplaced = usererr.Conflict("stale", "Someone has added a newer file since you opened this, so nothing was replaced. Look at it, and save again to replace it.")
 
-// ErrMovedTo refuses a change that was meant for someone in another stage. It takes the name of their present one.
+// ErrMovedTo refuses a change that expected the applicant in another stage. stage is the name of their present stage.
 func ErrMovedTo(stage string) error {
 	return usererr.Conflict("stale", "Someone else has changed this applicant's stage to %s since you opened this, so nothing was saved.", stage)
 }
 
-// Read returns an applicant on whom the desk's action is allowed, with its posting. Erasing a
-// posting hides its applicants at once.
+// Read returns an applicant and their posting, if auth's action is allowed on them. Erasing a posting hides its
+// applicants at once.
 func Read(ctx context.Context, auth access.Authorized, r table.Reader, id string) (*Applicant, *posting.Posting, error) {
 	a, err := Item(auth.CompanyID, id).Get(ctx, r)
 	if a.Gone() {
@@ -60,7 +59,7 @@ func ReadLogged(ctx context.Context, auth access.Authorized, logged access.Logge
 	return a.SeenBy(auth.Identity, p), p, auth.LogReading(ctx, logged, p.ID, id)
 }
 
-// Only is the id of a list that has just one, or "".
+// Only returns the id in a list of exactly one, or else "".
 func Only(ids []string) string {
 	if len(ids) != 1 {
 		return ""

@@ -20,7 +20,7 @@ type Label struct {
 	Held    bool
 }
 
-// Labels returns applicants' labels by id. Whoever is unknown or deleted is left out.
+// Labels returns applicants' labels by id. Unknown and deleted applicants are left out.
 func Labels(ctx context.Context, actor access.Actor, ids []string) (map[string]Label, error) {
 	auth, err := actor.May(access.ReadApplicants, "")
 	if err != nil {

@@ -36,8 +36,8 @@ func withScheme(text string) string {
 }
 
 var (
-	// lure is what a mail program would turn into a link whatever its words, or a reader could call.
-	lure = lazily(`@|://|[.。]\pL+/|\pN[.。]\pN|(\pN[ -]?){7}`)
+	// linkOrPhone matches text that a mail program would turn into a link, or that a reader could dial.
+	linkOrPhone = lazily(`@|://|[.。]\pL+/|\pN[.。]\pN|(\pN[ -]?){7}`)
 	// dotted is words with dots between them, as in a host's name.
 	dotted = lazily(`[\pL\pN-]+([.。][\pL\pN-]+)+`)
 	// shortForms stand before a dot in people's names.
@@ -57,7 +57,7 @@ func namesAHost(before, after string) bool {
 	return topLevel || !unicode.IsUpper(first)
 }
 
-func holdsALure(name string) bool {
+func holdsLinkOrPhone(name string) bool {
 	for _, words := range dotted().FindAllString(name, -1) {
 		labels := strings.FieldsFunc(words, func(r rune) bool { return r == '.' || r == '。' })
 		for i := 1; i < len(labels); i++ {
@@ -66,11 +66,11 @@ func holdsALure(name string) bool {
 			}
 		}
 	}
-	return lure().MatchString(name)
+	return linkOrPhone().MatchString(name)
 }
 
 // MailedName is what a message in that language calls the applicant. Anyone can enter any name
-// beside someone else's address, so one that holds a link or an address is not passed on.
+// beside someone else's address, so a name that holds a link or an address is not passed on.
 func (d Details) MailedName(language string) string {
 	joined := strings.Map(func(r rune) rune {
 		if unicode.Is(unicode.Cf, r) {
@@ -78,7 +78,7 @@ func (d Details) MailedName(language string) string {
 		}
 		return r
 	}, norm.NFKC.String(d.Name))
-	if holdsALure(joined) {
+	if holdsLinkOrPhone(joined) {
 		return phrase.New("applicant").In(language)
 	}
 	return d.Name

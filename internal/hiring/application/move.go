@@ -11,14 +11,13 @@ import (
 type Move struct {
 	To               string
 	Withdraws        bool   // in place of To
-	Event            string // that makes it, and owes any notice
+	Event            string // the id of the event that makes the move and enqueues any notice
 	At               time.Time
-	CancelInterviews bool // in other stages, now and not only once they are told of this one
+	CancelInterviews bool // in other stages, at once, without waiting for the notice
 }
 
-// Move is the one way in which a stage changes. It returns the applicant afterwards, with their time in each stage,
-// their retention's clock, their interviews and their open reviews. The commit derives the history, the seats and
-// the notice from that.
+// Move is the only way to change a stage. It returns a copy with the time in stage, decision date, interviews and open
+// reviews updated. The commit derives the history, the slots' seats and the notice from that copy.
 func (a *Applicant) Move(p *posting.Posting, m Move) *Applicant {
 	at := m.At.UTC().Truncate(time.Millisecond)
 	if m.Withdraws {
@@ -33,13 +32,14 @@ func (a *Applicant) Move(p *posting.Posting, m Move) *Applicant {
 	}
 	next.Stage, next.MovedBy, next.StageSince, next.TimeInStage = m.To, m.Event, at, a.left(at)
 	next.Notified.Unknown, next.Decision = false, a.decisionAfter(p, m.To, at)
-	if a.Duplicate == Superseded { // whoever moves it means it to count
+	if a.Duplicate == Superseded { // moving a superseded application makes it count again
 		next.Duplicate = ""
 	}
 	return next
 }
 
-// decisionAfter keeps the date of a decision not to hire through a move to another such stage, and through a short undoing.
+// decisionAfter keeps the date of a decision not to hire when the applicant moves between two not-hired stages, or
+// leaves one and soon returns.
 func (a *Applicant) decisionAfter(p *posting.Posting, to string, now time.Time) posting.Decision {
 	was, is := p.OutcomeOf(a.Stage) == posting.NotHired, p.OutcomeOf(to) == posting.NotHired
 	decided := posting.Latest(cmp.Or(a.DecidedAt(), a.StageSince), p.OutcomesSince[a.Stage])
@@ -74,7 +74,7 @@ func (a *Applicant) Left(p *posting.Posting, stage string) bool {
 	return p.Passed(a.Stage, stage)
 }
 
-// NotifiedOfLaterStage reports whether the applicant has heard that their application has gone beyond the first stage.
+// NotifiedOfLaterStage reports whether the applicant has been notified that their application has gone beyond the first stage.
 func (a *Applicant) NotifiedOfLaterStage() bool {
 	invitedTo, _ := a.Interviews.Latest()
 	return cmp.Or(a.Notified.Stage, posting.FirstStage) != posting.FirstStage || cmp.Or(invitedTo, posting.FirstStage) != posting.FirstStage

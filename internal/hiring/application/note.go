@@ -29,7 +29,6 @@ type Note struct {
 // MaxNote is the longest note, in characters.
 const MaxNote = 5000
 
-// WrittenBy reports whether someone is the note's author.
 func (n *Note) WrittenBy(who access.Identity) bool {
 	return n.AuthorID == cmp.Or(who.MemberID, who.KeyID)
 }
@@ -42,7 +41,6 @@ func (a *Applicant) MarkNote(number int, private bool) {
 	}
 }
 
-// NoteType is the type of a note.
 var NoteType = &table.Type[Note]{Name: "note"}
 
 // NoteItem is the nth note on an applicant, from 0.

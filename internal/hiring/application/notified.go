@@ -7,33 +7,33 @@ import (
 	"jiwon/internal/hiring/posting"
 )
 
-// Notified is the last stage that an applicant has heard of.
+// Notified records the last stage that an applicant was notified of.
 type Notified struct {
 	Stage  string    `json:"stage,omitempty"`
-	At     time.Time `json:"at,omitzero"`      // when its notice was owed
-	By     []string  `json:"by,omitempty"`     // the effects that reached them with it
-	Before string    `json:"before,omitempty"` // the stage that stands again if all of those bounce
-	// Unknown says that there is no record of whether they were told of their present stage.
+	At     time.Time `json:"at,omitzero"`      // when its notice was enqueued
+	By     []string  `json:"by,omitempty"`     // the effects that delivered the notice
+	Before string    `json:"before,omitempty"` // restored as Stage if all of By bounce
+	// Unknown says that there is no record of whether they were notified of their present stage.
 	Unknown bool `json:"unknown,omitempty"`
-	// Elsewhere is a final stage that they were imported into, and so had heard of outside Jiwon. Their page does not show it.
+	// Elsewhere is a final stage that they were imported into, and so were notified of outside Jiwon. The portal does not
+	// show it.
 	Elsewhere string `json:"elsewhere,omitempty"`
 }
 
-// NoticeState says whether an applicant has been told of their present stage.
+// NoticeState says whether an applicant has been notified of their present stage.
 type NoticeState string
 
-// The answers. It is empty in the first stage for someone who has heard of no other, and where it is not on record.
+// The state is empty if there is no record, or if the applicant is in the first stage and was notified of no other.
 const (
 	NoticeGiven NoticeState = "yes"
 	NoticeDue   NoticeState = "no"
 )
 
-// NoticeState is the applicant's.
 func (a *Applicant) NoticeState() NoticeState {
 	switch stage, latest := a.Interviews.Latest(); {
 	case a.Notified.Unknown:
 		return ""
-	case stage != "" && stage != a.Stage && latest.Since.After(a.Notified.At): // the last that they heard was of another stage's interview
+	case stage != "" && stage != a.Stage && latest.Since.After(a.Notified.At): // their last message was about another stage's interview
 		return NoticeDue
 	case a.Notified.Stage == a.Stage, a.Notified.Elsewhere == a.Stage && a.Notified.Stage == "":
 		return NoticeGiven
@@ -43,24 +43,24 @@ func (a *Applicant) NoticeState() NoticeState {
 	return NoticeDue
 }
 
-// ByHand stands among [Told.By] for staff having told them themselves, as by phone.
+// ByHand appears in [Notified.By] when staff notified the applicant themselves, as by phone.
 const ByHand = "hand"
 
-// earlier stands there for whatever told them of a stage that stands again, so that no later bounce takes that back too.
+// earlier appears in [Notified.By] for a stage restored after a bounce, so that no later bounce undoes that stage too.
 const earlier = "earlier"
 
-// NotifiedByHand reports whether staff have told the applicant of their present stage themselves.
+// NotifiedByHand reports whether staff have notified the applicant of their present stage themselves.
 func (a *Applicant) NotifiedByHand() bool {
 	return a.NoticeState() == NoticeGiven && slices.Contains(a.Notified.By, ByHand)
 }
 
-// KnowsAlready reports whether the notice of the present stage would be a second one, though none has left since the
-// last move: staff have told them, or they were moved away and back without hearing of it.
+// KnowsAlready reports whether the applicant knows their present stage although no notice was sent since the last move:
+// staff notified them by hand, or they were moved away and back without a notice.
 func (a *Applicant) KnowsAlready() bool {
 	return a.NotifiedByHand() || a.NoticeState() == NoticeGiven && a.Notified.At.Before(a.StageSince)
 }
 
-// Reached returns the record once an effect has told of a stage.
+// Reached returns the record once an effect has delivered a stage's notice.
 func (t Notified) Reached(stage, effectID string) Notified {
 	const kept = 4 // two messages, each on two channels
 	if t.Stage != stage {

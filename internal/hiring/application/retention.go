@@ -9,7 +9,7 @@ import (
 	"jiwon/internal/platform/usererr"
 )
 
-// Hold keeps an applicant from being erased.
+// Hold is a legal hold, which keeps an applicant from being erased.
 type Hold struct {
 	Reason string        `json:"reason"`
 	Until  time.Time     `json:"until"`
@@ -23,8 +23,8 @@ type Pool struct {
 	Until time.Time `json:"until"`
 }
 
-// RetentionDates is the dates that, beside its posting's rule, say how long an applicant stays. A list's row has them too, so
-// the rules on them are here.
+// RetentionDates, with the posting's rule, decide how long an applicant is kept. A list's row has them too, and shares
+// these methods.
 type RetentionDates struct {
 	HeldUntil          time.Time `json:"held_until,omitzero"`
 	PooledUntil        time.Time `json:"pooled_until,omitzero"`
@@ -35,27 +35,23 @@ type RetentionDates struct {
 	ErasureRequestedAt time.Time `json:"erasure_requested_at,omitzero"`
 }
 
-// RetentionDates returns the applicant's dates.
 func (a *Applicant) RetentionDates() RetentionDates {
 	return RetentionDates{a.Hold.Until, a.Pool.Until, a.WithdrawnAt, a.PoolOnlySince, a.DecidedAt(), a.SparedUntil, a.ErasureRequestedAt}
 }
 
-// Held reports whether a hold is in force.
 func (k RetentionDates) Held(now time.Time) bool { return now.Before(k.HeldUntil) }
 
-// Pooled reports whether the applicant is in the talent pool.
 func (k RetentionDates) Pooled(now time.Time) bool { return now.Before(k.PooledUntil) }
 
-// Withdrawn reports whether the applicant has ended their application.
 func (k RetentionDates) Withdrawn() bool { return !k.WithdrawnAt.IsZero() }
 
 // PoolOnly reports whether retention is over for the applicant, who stays only for the talent pool.
 func (k RetentionDates) PoolOnly() bool { return !k.PoolOnlySince.IsZero() }
 
-// Out reports whether the applicant is no longer in the hiring process, for either of those reasons.
+// Out reports whether the applicant is no longer in the hiring process, being withdrawn or pool only.
 func (k RetentionDates) Out() bool { return k.Withdrawn() || k.PoolOnly() }
 
-// Spared reports whether a hold, the talent pool or a time of notice keeps the applicant at a time.
+// Spared reports whether a hold, the talent pool or a warning period prevents the applicant's erasure.
 func (k RetentionDates) Spared(now time.Time) bool {
 	return k.Held(now) || k.Pooled(now) || now.Before(k.SparedUntil)
 }
@@ -73,10 +69,10 @@ func (a *Applicant) HoldRevision(now time.Time) string {
 	return ident.Hash(a.Hold.At.String(), a.ErasureRequestedAt.String(), a.Pool.At.String())[:12]
 }
 
-// ErasureRequested reports whether they have asked to be erased, and that waits.
+// ErasureRequested reports whether the applicant has asked for an erasure that is still to come.
 func (a *Applicant) ErasureRequested() bool { return !a.ErasureRequestedAt.IsZero() }
 
-// WaitsUntil is before when nothing erases the applicant.
+// WaitsUntil is the earliest time at which the applicant may be erased.
 func (a *Applicant) WaitsUntil() time.Time { return posting.Latest(a.Hold.Until, a.SparedUntil) }
 
 // Why something cannot be done to an applicant who is only being kept.
@@ -95,11 +91,11 @@ func (a *Applicant) InRound() error {
 	return nil
 }
 
-// Allows refuses a change by staff that takes or replaces a file of someone on hold, or adds something of staff's
-// to someone who stays only for the talent pool.
+// Allows refuses a change by staff that removes or replaces a file of an applicant on hold, or adds a tag or a file to
+// a pool-only applicant.
 func (a *Applicant) Allows(next *Applicant, now time.Time) error {
 	if next.Gone() {
-		return nil // who may delete whom is for the deletion to say
+		return nil // deletion has its own checks
 	}
 	for slot, file := range a.Files {
 		after, kept := next.Files[slot]

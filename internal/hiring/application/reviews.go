@@ -15,22 +15,22 @@ const MaxSeats = 200
 // wideApart is the gap between two reviews' scores from which their reviewers disagree widely.
 const wideApart = 2
 
-// Panels is who reviews an applicant, by stage. It is on the applicant, so that a review and the
+// ReviewsByStage is who reviews an applicant in each stage. It is stored on the applicant, so that a review and the
 // score that it changes commit together.
 type ReviewsByStage map[string]StageReviews
 
 // StageReviews is the reviewers of one stage. Rows of a list share it, so no method changes it.
 type StageReviews struct {
 	Wanted      int          `json:"wanted,omitempty"` // how many reviews were asked for
-	Assignments []Assignment `json:"seats,omitempty"`  // in the order of their members
-	Sealed      bool         `json:"-"`                // its reader may know of no score
+	Assignments []Assignment `json:"seats,omitempty"`  // sorted by member
+	Sealed      bool         `json:"-"`                // the scores are hidden from this reader
 }
 
-// Assignment is one member's part in a panel.
+// Assignment is one member's part in a stage's reviews.
 type Assignment struct {
 	Member   string  `json:"id"`
 	Assigned bool    `json:"assigned,omitempty"`
-	Booked   bool    `json:"booked,omitempty"` // it was assigned only since the member is to interview them
+	Booked   bool    `json:"booked,omitempty"` // assigned only because the member is an interviewer
 	Recused  bool    `json:"recused,omitempty"`
 	Score    float64 `json:"score,omitempty"` // 0 until a review is submitted
 }
@@ -44,10 +44,10 @@ func (s Assignment) Answered() bool { return s.Submitted() || s.Recused }
 // Open reports whether a review was asked of the member, and is still to come.
 func (s Assignment) Open() bool { return s.Assigned && !s.Answered() }
 
-// Taken reports whether the member has anything to do with the panel.
+// Taken reports whether the member was assigned or has answered.
 func (s Assignment) Taken() bool { return s.Assigned || s.Answered() }
 
-// Assignment returns a member's, which may not be taken.
+// Assignment returns a member's assignment, which is blank if they have none.
 func (p StageReviews) Assignment(member string) Assignment {
 	for _, assignment := range p.Assignments {
 		if assignment.Member == member {
@@ -57,7 +57,7 @@ func (p StageReviews) Assignment(member string) Assignment {
 	return Assignment{Member: member}
 }
 
-// With returns the panel with one member's seat changed.
+// With returns a copy with one member's assignment replaced.
 func (p StageReviews) With(assignment Assignment) StageReviews {
 	p.Assignments = slices.DeleteFunc(slices.Clone(p.Assignments), func(s Assignment) bool { return s.Member == assignment.Member })
 	if assignment.Taken() {
@@ -77,7 +77,7 @@ func (p StageReviews) Assigned() (members []string) {
 	return members
 }
 
-// Submitted is how many have been submitted.
+// Submitted counts the submitted reviews.
 func (p StageReviews) Submitted() (count int) {
 	for _, assignment := range p.Assignments {
 		if assignment.Submitted() {
@@ -114,11 +114,12 @@ func (p StageReviews) Split() bool {
 	return !p.Sealed && high-low > wideApart-1e-9
 }
 
-// With returns the panels with one stage's changed.
+// With returns a copy with one stage's reviews replaced.
 func (ps ReviewsByStage) With(stage string, p StageReviews) ReviewsByStage {
 	next := ReviewsByStage{}
 	maps.Copy(next, ps)
-	if next[stage] = p; len(p.Assignments) == 0 && p.Wanted == 0 {
+	next[stage] = p
+	if len(p.Assignments) == 0 && p.Wanted == 0 {
 		delete(next, stage)
 	}
 	if len(next) == 0 {
@@ -127,7 +128,7 @@ func (ps ReviewsByStage) With(stage string, p StageReviews) ReviewsByStage {
 	return next
 }
 
-// Full reports whether there are more seats than an applicant may have.
+// Full reports whether there are more assignments than an applicant may have.
 func (ps ReviewsByStage) Full() bool {
 	count := 0
 	for _, p := range ps {
@@ -146,8 +147,8 @@ func (ps ReviewsByStage) AnsweredBy(member string) bool {
 	return false
 }
 
-// SealedFor returns the panels without any score of a stage in which a member has submitted none, unless an
-// applicant in the present stage has passed it.
+// SealedFor returns a copy that hides the scores of each stage in which the member has submitted no review, unless the
+// applicant has passed that stage.
 func (ps ReviewsByStage) SealedFor(member string, in *posting.Posting, present string) ReviewsByStage {
 	sealed := maps.Clone(ps)
 	for stage, p := range ps {
@@ -156,7 +157,7 @@ func (ps ReviewsByStage) SealedFor(member string, in *posting.Posting, present s
 		}
 		p.Sealed, p.Assignments = true, slices.Clone(p.Assignments)
 		for i := range p.Assignments {
-			p.Assignments[i].Score = min(p.Assignments[i].Score, 1) // only that there is one
+			p.Assignments[i].Score = min(p.Assignments[i].Score, 1) // shows only that a review exists
 		}
 		sealed[stage] = p
 	}
@@ -165,13 +166,14 @@ func (ps ReviewsByStage) SealedFor(member string, in *posting.Posting, present s
 
 func (ps ReviewsByStage) withoutOpenAssignments() (next ReviewsByStage) {
 	for stage, p := range ps {
-		next = next.With(stage, StageReviews{Wanted: min(p.Wanted, p.Submitted()), Assignments: slices.DeleteFunc(slices.Clone(p.Assignments), Assignment.Open)})
+		kept := slices.DeleteFunc(slices.Clone(p.Assignments), Assignment.Open)
+		next = next.With(stage, StageReviews{Wanted: min(p.Wanted, p.Submitted()), Assignments: kept})
 	}
 	return next
 }
 
-// WithInterviewers returns the panels with a stage's interviewers assigned, in place of those of an earlier booking who
-// have given no review. If that would be too many seats, it changes nothing.
+// WithInterviewers returns a copy with a stage's interviewers assigned, replacing any earlier interviewers who have not
+// reviewed. If that would be too many assignments, it changes nothing.
 func (ps ReviewsByStage) WithInterviewers(stage string, members []string) ReviewsByStage {
 	p := ps[stage]
 	for _, assignment := range p.Assignments {
@@ -191,8 +193,8 @@ func (ps ReviewsByStage) WithInterviewers(stage string, members []string) Review
 	return ps
 }
 
-// Due returns the first stage, from the applicant's present one on, in which a member's seat is
-// wanted. Those that the applicant has passed need no review any more.
+// Due returns the first stage, from the present one on, in which the member's assignment satisfies wanted. Stages that
+// the applicant has passed need no review.
 func (ps ReviewsByStage) Due(p *posting.Posting, present, member string, wanted func(Assignment) bool) (stage string, found bool) {
 	if wanted(ps[present].Assignment(member)) {
 		return present, true

@@ -35,12 +35,15 @@ func SubjectOf(ctx context.Context, c *outbox.Claim) (s Subject, err error) {
 	return s, err
 }
 
-// Blanks is what a template says of the subject, which must have an applicant. The link is a secret, so
-// it has a stand-in.
+// Blanks returns the values of a template's placeholders. The subject must have an applicant. The link is a secret, so
+// a description takes its place.
 func (s Subject) Blanks() company.Blanks {
 	a, language := s.Applicant, s.Language()
 	stage, _ := s.Posting.Stage(a.Stage)
-	b := company.Blanks{Name: a.MailedName(language), Posting: s.Posting.Title, Company: s.Company.Name, Stage: s.Posting.NameIn(stage, language), Link: phrase.New("[the link to the applicant's own page]").In(language)}
+	b := company.Blanks{
+		Name: a.MailedName(language), Posting: s.Posting.Title, Company: s.Company.Name, Stage: s.Posting.NameIn(stage, language),
+		Link: phrase.New("[the link to the applicant's own page]").In(language),
+	}
 	if i := a.Interviews[a.Stage]; i.Booked {
 		b.InterviewTime, b.InterviewPlace = s.Company.When(i.StartsAt, language), i.Location
 	}
@@ -57,5 +60,4 @@ func (s Subject) In(language string) Subject {
 	return s
 }
 
-// Language is that of the subject's applicant.
 func (s Subject) Language() string { return s.Applicant.LanguageIn(s.Posting) }

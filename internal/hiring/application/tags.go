@@ -8,13 +8,11 @@ import (
 	"jiwon/internal/platform/usererr"
 )
 
-// Limits on an applicant's tags.
 const (
 	MaxTags      = 20
 	MaxTagLength = 40
 )
 
-// ErrTooManyTags refuses more tags than an applicant may have.
 var ErrTooManyTags = usererr.Invalid("too_many_tags", "An applicant may have at most %s tags.", MaxTags)
 
 // HasTag reports whether a tag is among some. Case does not matter.

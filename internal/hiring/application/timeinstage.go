@@ -15,7 +15,7 @@ import (
 // between. It is text, since every row of a list has one.
 type TimeInStage string
 
-// Skipped is the trail of someone who was imported into a later stage.
+// Skipped is the time in stage of someone who was imported into a later stage.
 const Skipped TimeInStage = posting.FirstStage + ":-1"
 
 // Stays walks the stages, each once. A stay whose length is not known is negative.
@@ -31,7 +31,7 @@ func (t TimeInStage) Stays() iter.Seq2[string, time.Duration] {
 	}
 }
 
-// With returns the trail with more time in a stage.
+// With returns a copy with more time added to a stage.
 func (t TimeInStage) With(stage string, more time.Duration) TimeInStage {
 	more = max(0, more) // two functions' clocks may disagree
 	for left, before := range t.Stays() {
@@ -43,7 +43,7 @@ func (t TimeInStage) With(stage string, more time.Duration) TimeInStage {
 	return TimeInStage(strings.Join(append(others, stage+":"+strconv.Itoa(int(more.Round(time.Second).Seconds()))), " "))
 }
 
-// left is the applicant's trail once they leave their stage at a time.
+// left returns the applicant's time in stage if they leave their present stage at that time.
 func (a *Applicant) left(at time.Time) TimeInStage {
 	return a.TimeInStage.With(a.Stage, at.Sub(cmp.Or(a.StageSince, a.AppliedAt)))
 }

@@ -11,8 +11,8 @@ import (
 	"jiwon/internal/platform/table"
 )
 
-// Token opens one applicant's own page. It is derived from a seed on the applicant, so that a mail
-// can carry it without any row or message holding it. It names the company, as a key does.
+// Token opens one applicant's portal. It is derived from a seed on the applicant, so that a mail can carry it without
+// any row or message storing it. It names the company, as an API key does.
 type Token string
 
 const tokenPrefix = "jwa_"
@@ -25,7 +25,6 @@ func TokenOf(companyID, id, seed string) Token {
 	return Token(tokenPrefix + companyID + "_" + ident.Hash(seed, id))
 }
 
-// Token is the applicant's.
 func (a *Applicant) Token() Token { return TokenOf(hiring.CompanyOf(a.PostingID), a.ID, a.Seed) }
 
 // CompanyID is the company that the token claims to be of.
@@ -38,11 +37,11 @@ func (t Token) Opens(a *Applicant) bool {
 	return t != "" && subtle.ConstantTimeCompare([]byte(t), []byte(a.Token())) == 1
 }
 
-// Page is the path of the applicant's own page.
+// Page is the path of the applicant's portal.
 func (t Token) Page(id string) string { return "/application/" + id + "/" + string(t) }
 
-// WithToken returns an applicant who has a token. One who has none, such as one whom staff entered, gets
-// it with the first mail that needs it.
+// WithToken returns the applicant with a token, saving a new seed if needed. An applicant whom staff entered has none
+// until a mail needs it.
 func WithToken(ctx context.Context, db *table.DB, a *Applicant) (*Applicant, error) {
 	if a.Seed != "" {
 		return a, nil
@@ -61,17 +60,16 @@ func WithToken(ctx context.Context, db *table.DB, a *Applicant) (*Applicant, err
 	return a, err
 }
 
-// Readdressed reports whether a change takes the applicant's link away from an address that had it.
+// Readdressed reports whether a change replaces the email address of an applicant who has a portal link.
 func (c Change) Readdressed() bool {
 	return c.Before != nil && c.Before.Seed != "" && !c.After.Gone() && c.Before.Email != c.After.Email
 }
 
-// FormerAddress is kept for the mail that tells it of its replacement.
+// FormerAddress is a replaced email address, kept so that it can be notified of the change.
 type FormerAddress struct {
 	Email string `json:"email"`
 }
 
-// FormerAddressType is the type of that record.
 var FormerAddressType = &table.Type[FormerAddress]{Name: "former_address"}
 
 // FormerAddressItem is the address that an event replaced.

@@ -40,7 +40,7 @@ func (a *Applicant) SeenBy(who access.Identity, p *posting.Posting) *Applicant {
 	return seen
 }
 
-// Project copies those fields of an applicant, or of a list's row, that the table gives a viewer.
+// Project copies those fields of an applicant, or of a list's row, that [viewers] lets v see.
 func Project[T any](whole *T, v Viewer) *T {
 	part := new(T)
 	from, to := reflect.ValueOf(whole).Elem(), reflect.ValueOf(part).Elem()
@@ -52,7 +52,7 @@ func Project[T any](whole *T, v Viewer) *T {
 	return part
 }
 
-// Field is a field of a struct, under the name that the table has for it or lacks.
+// Field is a struct's field, named as [viewers] would name it.
 type Field struct {
 	Name    string
 	index   []int
@@ -61,7 +61,7 @@ type Field struct {
 
 var fieldsByType sync.Map
 
-// FieldsOf lists a struct's. It looks into one that is embedded, or whose own fields the table names.
+// FieldsOf lists a struct's fields. It descends into embedded structs, and into structs whose fields [viewers] names.
 func FieldsOf(t reflect.Type) []Field {
 	known, found := fieldsByType.Load(t)
 	if !found {

@@ -8,10 +8,9 @@ import (
 	"jiwon/internal/hiring/posting"
 )
 
-// Viewer is someone to whom a part of an applicant may go. Several make a set.
+// Viewer is a kind of reader of an applicant's data. Viewers combine as a bit set.
 type Viewer uint8
 
-// The viewers.
 const (
 	Admins Viewer = 1 << iota
 	Recruiters
@@ -23,59 +22,59 @@ const (
 )
 
 const (
-	managers    = Admins | Recruiters
-	namedStaff  = managers | Reviewers
-	allStaff    = namedStaff | BlindReviewers
-	theirOwn    = TheApplicant | TalentPool
-	everyViewer = allStaff | theirOwn | Webhooks
+	managers         = Admins | Recruiters
+	namedStaff       = managers | Reviewers
+	allStaff         = namedStaff | BlindReviewers
+	applicantAndPool = TheApplicant | TalentPool
+	everyViewer      = allStaff | applicantAndPool | Webhooks
 )
 
 // viewers is the one table of who sees what (G12). Every view is built from it, so a field that is not here reaches
-// nobody, and a test fails on it. An applicant's own page shows less again: only what they sent or were told.
+// nobody, and a test fails on it. The portal shows less again: only what the applicant sent or was notified of.
 var viewers = map[string]Viewer{
 	// The fields of an applicant, and those of a list's row that have the same name.
 	"ID":                 everyViewer,
 	"PostingID":          everyViewer,
 	"AppliedAt":          everyViewer,
 	"ImportedAt":         allStaff | TalentPool,
-	"Number":             namedStaff | theirOwn,
+	"Number":             namedStaff | applicantAndPool,
 	"BlindCode":          managers | BlindReviewers | TalentPool,
-	"Name":               namedStaff | theirOwn | Webhooks,
-	"Email":              namedStaff | theirOwn | Webhooks,
-	"Phone":              namedStaff | theirOwn | Webhooks,
-	"Answers":            allStaff | theirOwn,   // each as [ReadsAnswer] says
-	"Files":              namedStaff | theirOwn, // each as [Applicant.showsFile] says
-	"Source":             allStaff | theirOwn,
-	"Language":           namedStaff | theirOwn,
+	"Name":               namedStaff | applicantAndPool | Webhooks,
+	"Email":              namedStaff | applicantAndPool | Webhooks,
+	"Phone":              namedStaff | applicantAndPool | Webhooks,
+	"Answers":            allStaff | applicantAndPool,   // each as [ReadsAnswer] says
+	"Files":              namedStaff | applicantAndPool, // each as [Applicant.showsFile] says
+	"Source":             allStaff | applicantAndPool,
+	"Language":           namedStaff | applicantAndPool,
 	"Channel":            namedStaff | TalentPool,
-	"Consent":            namedStaff | theirOwn,
+	"Consent":            namedStaff | applicantAndPool,
 	"Corrections":        allStaff | TalentPool,
 	"Uploads":            TalentPool,
-	"Seed":               theirOwn,
+	"Seed":               applicantAndPool,
 	"Version":            namedStaff | Webhooks | TalentPool,
 	"Stage":              allStaff | Webhooks | TalentPool,
 	"MovedBy":            allStaff | TalentPool,
 	"StageSince":         allStaff | TalentPool,
 	"TimeInStage":        allStaff | TalentPool,
-	"Notified":           allStaff | theirOwn,
+	"Notified":           allStaff | applicantAndPool,
 	"Interviews":         allStaff | TheApplicant,
-	"Reviews":            allStaff, // see [Panels.SealedFor]
+	"Reviews":            allStaff, // see [ReviewsByStage.SealedFor]
 	"Tags":               namedStaff,
 	"Notes":              namedStaff, // each as [Note.Viewers] says
 	"NoteEdits":          namedStaff | TalentPool,
 	"PrivateNotes":       namedStaff,
 	"Duplicate":          namedStaff | TalentPool,
 	"Decision":           managers | TalentPool,
-	"SparedUntil":        managers | theirOwn,
+	"SparedUntil":        managers | applicantAndPool,
 	"Hold.Until":         managers | TheApplicant,
 	"Hold.Reason":        Admins,
 	"Hold.By":            Admins,
 	"Hold.At":            Admins,
-	"Pool":               managers | theirOwn,
+	"Pool":               managers | applicantAndPool,
 	"WithdrawnAt":        everyViewer,
 	"Comment":            managers | TheApplicant,
-	"ErasureRequestedAt": managers | theirOwn,
-	"PoolOnlySince":      allStaff | theirOwn,
+	"ErasureRequestedAt": managers | applicantAndPool,
+	"PoolOnlySince":      allStaff | applicantAndPool,
 	"DeletedAt":          0,
 	"Redacted":           0,
 
@@ -124,7 +123,7 @@ var viewers = map[string]Viewer{
 // Rows lists the fields that the table names.
 func Rows() []string { return slices.Sorted(maps.Keys(viewers)) }
 
-// ViewerOf is what a member or a key is to a posting's applicants.
+// ViewerOf returns the kind of viewer that a member or a key is on a posting.
 func ViewerOf(who access.Identity, p *posting.Posting) Viewer {
 	switch role := who.RoleIn(p.PostingTeam); {
 	case role == access.Admin:
@@ -158,7 +157,7 @@ func (a *Applicant) showsFile(v Viewer, p *posting.Posting, f File) bool {
 	switch {
 	case f.Question != "" && !ReadsAnswer(v, p, f.Question):
 		return false
-	case v&theirOwn != 0:
+	case v&applicantAndPool != 0:
 		return a.Sent(f) && !f.Replaced()
 	}
 	return v&managers != 0 || !f.Private && !f.Replaced()

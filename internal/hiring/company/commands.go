@@ -13,7 +13,6 @@ import (
 	"jiwon/internal/platform/usererr"
 )
 
-// Settings is all of a company's settings.
 type Settings struct {
 	Company   *Company
 	Consent   *Consent
@@ -38,7 +37,6 @@ func GetSettings(ctx context.Context, actor access.Actor) (Settings, error) {
 	return ReadSettings(ctx, auth.DB, auth.CompanyID)
 }
 
-// ReadSettings reads all of a company's settings.
 func ReadSettings(ctx context.Context, r table.Reader, companyID string) (all Settings, err error) {
 	if all.Company, err = Item(companyID).Get(ctx, r); err != nil {
 		return all, err

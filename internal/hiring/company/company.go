@@ -11,7 +11,7 @@ import (
 	"jiwon/internal/platform/usererr"
 )
 
-// Where a new company is.
+// A new company's time zone and phone region.
 const (
 	DefaultTimeZone = "Asia/Seoul"
 	DefaultRegion   = "KR"
@@ -31,7 +31,7 @@ type Company struct {
 	PoolDays       int       `json:"talent_pool_days,omitempty"` // 0 offers no talent pool
 	ConsentVersion int       `json:"consent_version"`
 	Webhooks       int       `json:"webhooks,omitempty"`       // how many endpoints it has
-	WebhookEvents  string    `json:"webhook_events,omitempty"` // those that any has asked for, separated by spaces
+	WebhookEvents  string    `json:"webhook_events,omitempty"` // the events that any endpoint wants, separated by spaces
 	Edits          int       `json:"edits,omitempty"`          // of the settings, the consent text and the templates
 	CreatedAt      time.Time `json:"created_at"`
 }
@@ -59,12 +59,14 @@ type Edit struct {
 
 // New makes a Korean company and applies the edit to it.
 func New(edit Edit, now time.Time) (*Company, error) {
-	blank := Company{ID: ident.Short(), Language: phrase.Korean, TimeZone: DefaultTimeZone, Region: DefaultRegion, ConsentVersion: 1, CreatedAt: now}
+	blank := Company{
+		ID: ident.Short(), Language: phrase.Korean, TimeZone: DefaultTimeZone, Region: DefaultRegion, ConsentVersion: 1, CreatedAt: now,
+	}
 	return blank.With(edit)
 }
 
-// With returns the company as edited, or a refusal that lists every bad field. The
-// consent text and the templates are not its concern.
+// With returns the company as edited, or a user error that lists every bad field. It ignores the consent text and the
+// templates.
 func (c *Company) With(edit Edit) (*Company, error) {
 	next := *c
 	var problems usererr.Fields
@@ -94,8 +96,7 @@ func (c *Company) With(edit Edit) (*Company, error) {
 	return &next, problems.Err()
 }
 
-// Zone is the company's time zone. One that the zone database has dropped since it
-// was saved reads as UTC, which every shown time then says.
+// Zone is the company's time zone, or UTC if the zone database has dropped it since it was saved.
 func (c *Company) Zone() *time.Location {
 	zone, err := time.LoadLocation(c.TimeZone)
 	if err != nil {

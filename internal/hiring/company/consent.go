@@ -25,12 +25,12 @@ func StandardConsent() string {
 	return text("{{보유기간}}").In(phrase.Korean) + "\n\n" + text("{{period}}").In(phrase.English)
 }
 
-// FirstConsent is that as a version.
+// FirstConsent is [StandardConsent] as version 1.
 func FirstConsent(now time.Time) *Consent {
 	return &Consent{Version: 1, Text: StandardConsent(), At: now}
 }
 
-// For returns the text with a rule's period in place of {{period}}, and of its Korean twin.
+// For returns the text with a rule's period in place of {{period}}, and of {{보유기간}} in Korean.
 func (c *Consent) For(r Retention) string { return c.Stating(r.Words().In) }
 
 // Stating is [Consent.For] with any words for the period.

@@ -8,14 +8,12 @@ import (
 	"jiwon/internal/platform/usererr"
 )
 
-// The types of a company's settings.
 var (
 	Type          = &table.Type[Company]{Name: "company", Hot: true}
 	ConsentType   = &table.Type[Consent]{Name: "consent", Hot: true}
 	TemplatesType = &table.Type[Templates]{Name: "templates", Hot: true}
 )
 
-// Item is a company.
 func Item(id string) table.Item[Company] { return Type.At(table.Partition("company", id), "company") }
 
 // Find returns a company by an id from outside, or refuses it.
@@ -35,7 +33,7 @@ func ConsentItem(companyID string, version int) table.Item[Consent] {
 	return ConsentType.At(SettingsPartition(companyID), "consent#"+strconv.Itoa(version))
 }
 
-// TemplatesItem is a company's own wordings.
+// TemplatesItem is the mail templates that a company has written.
 func TemplatesItem(companyID string) table.Item[Templates] {
 	return TemplatesType.At(SettingsPartition(companyID), "templates")
 }

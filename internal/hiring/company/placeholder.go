@@ -39,7 +39,7 @@ var spellings = map[string][]string{
 	"interview_time": {"면접일시", "면접시간"}, "interview_place": {"면접장소"}, "reply_by": {"회신기한", "응답기한"},
 }
 
-// placeholderNamed returns the one that a word stands for, whatever its case, width and spaces, or "".
+// placeholderNamed returns the placeholder that a word stands for, whatever its case, width and spaces, or "".
 func placeholderNamed(word string) string {
 	bare := func(text string) string {
 		return strings.NewReplacer(" ", "", "_", "", "\n", "").Replace(strings.ToLower(norm.NFKC.String(text)))
@@ -76,8 +76,7 @@ var gapForm = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`(?m)(^[ \t]*)?(?:(?:[\[［【<〈《«%]+|\*\|)([\pL _]{2,20})(?:[\]］】>〉》»%]+|\|\*)|([Oㅇ○〇◯]{2,3}|XXX) ?님)`)
 })
 
-// CheckGaps asks about the first word that looks like a placeholder and is none, such as [이름], unless the
-// template is meant as it is typed.
+// CheckGaps refuses the first word that only looks like a placeholder, such as [이름], unless [Template.AsTyped] is set.
 func (t Template) CheckGaps() error {
 	text := t.Subject + "\n" + t.Body
 	for _, match := range gapForm().FindAllStringSubmatchIndex(text, -1) {
@@ -102,7 +101,7 @@ func (t Template) Links() bool { return t.uses("link") }
 // NeedsBooking reports whether it makes sense only to someone who has an interview.
 func (t Template) NeedsBooking() bool { return t.uses("interview_time", "interview_place") }
 
-// NeedsInvitation is the same for someone who has been invited to one.
+// NeedsInvitation reports whether it makes sense only to someone invited to an interview.
 func (t Template) NeedsInvitation() bool { return t.uses("reply_by") }
 
 // Normal returns the template as it is kept, or says what is wrong with it.
@@ -136,7 +135,7 @@ func checked(text string, err error) (string, error) {
 	return text, nil
 }
 
-// Placeholders lists them for people.
+// Placeholders lists the placeholders for people.
 const Placeholders = "{{name}}, {{posting}}, {{company}}, {{stage}}, {{link}}, {{interview_time}}, {{interview_place}}, {{reply_by}}"
 
 // KoreanPlaceholders is the same in Korean.

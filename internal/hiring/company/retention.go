@@ -9,7 +9,7 @@ type Retention struct {
 	DecisionDays  int `json:"decision_retention_days,omitempty" doc:"After the decision not to hire."`
 }
 
-// Words states the rule as a consent must.
+// Words describes the rule for the consent text.
 func (r Retention) Words() phrase.Phrase {
 	switch {
 	case r.DecisionDays > 0:

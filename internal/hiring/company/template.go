@@ -45,7 +45,8 @@ func (ts Templates) Receipt(language string) Template {
 	}
 }
 
-// Notice is the template that tells an applicant of a move to a stage that names it.
+// Notice returns the named template for notifying an applicant of a move, falling back on the general notice and then
+// on the built-in wording.
 func (ts Templates) Notice(name, language string) Template {
 	if own, found := ts[cmp.Or(ts.Own(name, language), ts.general(name, language))]; found {
 		return own
@@ -60,8 +61,7 @@ func (ts Templates) Notice(name, language string) Template {
 	return Template{Subject: phrase.New("[{{company}}] An update on your application for {{posting}}").In(language), Body: body.In(language)}
 }
 
-// Serving returns the name of the wording that a stage which names a template gets: that name,
-// or the general notice's.
+// Serving returns the name of the template that [Templates.Notice] uses: the given name, or the general notice's.
 func (ts Templates) Serving(name, language string) string {
 	if ts.Own(name, language) != "" || (name == RejectionTemplate || name == HireTemplate) && ts.general(name, language) == "" {
 		return name
@@ -89,7 +89,7 @@ func (ts Templates) general(name, language string) string {
 	return ""
 }
 
-// With returns the templates with the edited ones put in. An empty one is removed.
+// With returns the templates with the edited ones put in. An empty template is removed.
 func (ts Templates) With(edited Templates) (Templates, error) {
 	next := Templates{}
 	maps.Copy(next, ts)

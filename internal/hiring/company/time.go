@@ -8,7 +8,8 @@ import (
 	"jiwon/internal/platform/usererr"
 )
 
-// Moment reads an RFC 3339 time, or one on the company's clock. If day is set, it also takes a date, for its last second.
+// Moment parses an RFC 3339 time, or a local time in the company's zone. If day is set, it also accepts a date, meaning
+// that day's last second.
 func (c *Company) Moment(text string, day bool) (time.Time, error) {
 	if at, err := time.Parse(time.RFC3339, text); err == nil {
 		return at.UTC(), nil
@@ -37,9 +38,10 @@ func (c *Company) Period(text string) (first, last time.Time, err error) {
 	return first, first, err
 }
 
-// Day writes a day of the company's, with its weekday.
+// Day formats a date in the company's zone, with its weekday.
 func (c *Company) Day(t time.Time, language string) string {
-	if t = t.In(c.Zone()); language == phrase.Korean {
+	t = t.In(c.Zone())
+	if language == phrase.Korean {
 		return t.Format("2006년 1월 2일 (") + string([]rune("일월화수목금토")[t.Weekday()]) + ")"
 	}
 	return t.Format("Mon 2 Jan 2006")

@@ -14,13 +14,12 @@ import (
 // Audience says who among staff reads a note, a file or the answers to a question.
 type Audience string
 
-// The audiences. Admins are among the recruiters.
+// Admins count as recruiters.
 const (
 	Team       Audience = "team"
 	Recruiters Audience = "recruiters"
 )
 
-// AudienceOf names one by whether it is private to recruiters.
 func AudienceOf(private bool) Audience {
 	if private {
 		return Recruiters
@@ -53,17 +52,17 @@ func (p *Posting) Sensitive() []Question {
 // ForReviewers reports whether the posting's reviewers read the answers to a question.
 func (p *Posting) ForReviewers(q Question) bool { return !q.Private() && (!p.Blind || !q.Identifies()) }
 
-// settleAudience keeps what an edit leaves unsaid of who reads a question, so that a program which does not know of
-// these fields reveals nothing. decider is the question that its condition names.
+// settleAudience keeps the privacy fields that an edit leaves out, so that a client that does not know of them reveals
+// nothing. decider is the question that q's condition depends on.
 func (q *Question) settleAudience(was, decider Question) error {
 	err := q.Audience.Check()
 	q.Identifying, q.Audience = cmp.Or(q.Identifying, was.Identifying), cmp.Or(q.Audience, was.Audience)
 	q.Sensitive = cmp.Or(q.Sensitive, was.Sensitive)
 	if q.Identifying == nil && was.Type != "" && was.Identifies() && !q.Identifies() {
-		q.Identifying = new(true) // it has become a long text, and its answers have not
+		q.Identifying = new(true) // the type became long text, but the earlier answers still identify
 	}
 
-	// A file's name tells who sent it, and that a question was answered tells what led to it.
+	// A file's name can identify its sender, and answering a conditional question reveals the answer that it depends on.
 	if q.Type == File || q.ShowIf != nil && decider.Identifies() && !q.Identifies() {
 		q.Identifying = new(true)
 	}

@@ -14,8 +14,9 @@ type barredTopic struct {
 	warning phrase.Phrase
 }
 
-// barred is what Korea's Fair Hiring Procedure Act keeps out of a form unless the job needs it, and the
-// number that its privacy law forbids collecting. Words cannot tell which job does, so these only warn.
+// barred is the topics that Korea's Fair Hiring Procedure Act keeps out of a form unless the job needs them, and the
+// resident registration number, which its privacy law forbids collecting. A pattern cannot tell what a job needs, so
+// these only warn.
 var barred = sync.OnceValue(func() []barredTopic {
 	topic := func(words string, warning phrase.Phrase) barredTopic {
 		return barredTopic{regexp.MustCompile("(?i)" + words), warning}
@@ -41,8 +42,8 @@ var harmless = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`(?i)family name|mother tongue|지[적식]\s*재산|API\s*키`)
 })
 
-// Cautions lists what the posting's form asks that it perhaps may not, each at the field of an edit. It
-// leaves out what the form asked before in the same words.
+// Cautions warns of what the form asks that may be unlawful, by the edit's field. It skips what the form asked before
+// in the same words.
 func (p *Posting) Cautions(before *Posting) (cautions usererr.Fields) {
 	if p.Fields.Photo == Required && before.Fields.Photo != Required {
 		cautions.Add("fields.photo", "photo_required", "A photo shows appearance. In Korea, asking for that is barred unless the job needs it.")

@@ -32,10 +32,12 @@ func counted(ctx context.Context, auth access.Authorized, p *Posting) (*Counted,
 	for stage, n := range counts {
 		counts[stage] = max(n, 0)
 	}
-	return &Counted{Posting: p, Counts: counts, Accepting: p.Accepts(auth.DB.Now()), Waiting: p.Status == Open && !p.Published(auth.DB.Now())}, err
+	return &Counted{
+		Posting: p, Counts: counts,
+		Accepting: p.Accepts(auth.DB.Now()), Waiting: p.Status == Open && !p.Published(auth.DB.Now()),
+	}, err
 }
 
-// Get returns one posting.
 func Get(ctx context.Context, actor access.Actor, id string) (*Counted, error) {
 	auth, err := actor.May(access.ReadPostings, id)
 	if err != nil {
@@ -54,7 +56,7 @@ func List(ctx context.Context, actor access.Actor, paging page.Request) (page.Li
 	if err != nil {
 		return page.List[Counted]{}, err
 	}
-	// The page is filled, since a short one's cursor could name a posting that is not the actor's.
+	// Keep reading until the page is full, since a short page's cursor could name a posting that the actor may not see.
 	var found page.List[Posting]
 	for more := true; more; more = found.Next != "" && len(found.Items) < paging.Limit {
 		rest := page.Request{Cursor: cmp.Or(found.Next, paging.Cursor), Limit: paging.Limit - len(found.Items)}
@@ -90,7 +92,7 @@ func All(ctx context.Context, actor access.Actor) ([]*Posting, error) {
 	return slices.DeleteFunc(all, func(p *Posting) bool { return !p.OpenTo(auth) }), err
 }
 
-// Create makes a posting. Its stages are an effect.
+// Create makes a posting. An effect then creates its default stages.
 func Create(ctx context.Context, actor access.Actor, edit Edit, key string) (*Counted, error) {
 	auth, err := actor.May(access.EditPostings, "")
 	if err != nil {

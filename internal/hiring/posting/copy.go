@@ -21,8 +21,9 @@ func Copy(ctx context.Context, actor access.Actor, id string, edit Edit, key str
 		}
 		draft := Posting{
 			ID: NewID(auth.CompanyID, tx.Now()), Status: Draft, NeverOpen: true, CreatedAt: tx.Now(),
-			Title: from.Title, Description: from.Description, Markdown: from.Markdown, Team: from.Team, Employment: from.Employment, Location: from.Location,
-			Remote: from.Remote, Language: from.Language, Fields: from.Fields, Questions: from.Questions, Followers: from.Followers, Digest: from.Digest,
+			Title: from.Title, Description: from.Description, Markdown: from.Markdown, Team: from.Team,
+			Employment: from.Employment, Location: from.Location, Remote: from.Remote, Language: from.Language,
+			Fields: from.Fields, Questions: from.Questions, Followers: from.Followers, Digest: from.Digest,
 			Stages: from.Stages, Scorecards: from.Scorecards, PostingTeam: from.PostingTeam, Retention: from.Retention,
 		}
 		p, err := draft.with(edit, tx.Now())

@@ -21,7 +21,6 @@ func (c Counts) Add(other Counts) {
 	}
 }
 
-// Total is the sum over all stages.
 func (c Counts) Total() (total int) {
 	for _, n := range c {
 		total += n
@@ -33,7 +32,6 @@ func (c Counts) Total() (total int) {
 // goes to one picked at random, and none is hot.
 const CounterShards = 16
 
-// CounterType is the type of one share.
 var CounterType = &table.Type[Counts]{Name: "counter"}
 
 // CounterItem is the nth share of a posting's counts.

@@ -47,12 +47,15 @@ type Edit struct {
 
 // New makes an open posting in Korean and applies the edit to it.
 func New(companyID string, edit Edit, now time.Time) (*Posting, error) {
-	blank := Posting{ID: NewID(companyID, now), Language: phrase.Korean, Status: Open, Markdown: true, NeverOpen: normal.Given(edit.Status, Open) == Draft, CreatedAt: now}
+	blank := Posting{
+		ID: NewID(companyID, now), Language: phrase.Korean, Status: Open, Markdown: true,
+		NeverOpen: normal.Given(edit.Status, Open) == Draft, CreatedAt: now,
+	}
 	return blank.with(edit, now)
 }
 
-// With returns the posting as edited, one version on if that changes anything, or a refusal
-// that lists every bad field.
+// With returns the posting as edited, with the next version if anything changed, or a user error that lists every bad
+// field.
 func (p *Posting) With(edit Edit, now time.Time) (*Posting, error) {
 	if edit.Version != 0 && edit.Version != p.Version() {
 		return nil, ErrStale
@@ -68,21 +71,21 @@ func (p *Posting) with(edit Edit, now time.Time) (*Posting, error) {
 	next := *p
 	var problems usererr.Fields
 
-	next.relist(edit, &problems)
+	next.editListing(edit, &problems)
 	if next.Language = normal.Given(edit.Language, p.Language); next.Language != phrase.Korean && next.Language != phrase.English {
 		problems.Add("language", "unknown_value", "Choose one of: %s.", "ko, en")
 	}
 	next.Questions = p.normalQuestions(normal.Given(edit.Questions, p.Questions), &problems)
 	next.Removed = p.removedBy(next.Questions)
-	next.refollow(edit, &problems)
+	next.editFollowers(edit, &problems)
 	if edit.Stages != nil {
-		next.restage(*edit.Stages, now, &problems)
+		next.editStages(*edit.Stages, now, &problems)
 	}
-	next.recard(edit.Scorecards, &problems)
+	next.editScorecards(edit.Scorecards, &problems)
 	next.editTeam(edit, &problems)
 	next.Fields = p.Fields.with(edit.Fields, &problems)
-	next.reschedule(edit, now, &problems)
-	next.reretain(p, edit, now, &problems)
+	next.editSchedule(edit, now, &problems)
+	next.editRetention(p, edit, now, &problems)
 	if err := problems.Err(); err != nil {
 		return nil, err
 	}
@@ -91,8 +94,8 @@ func (p *Posting) with(edit Edit, now time.Time) (*Posting, error) {
 	if err == nil && len(removed) > maxRemovedBytes && len(next.Removed) > len(p.Removed) {
 		return nil, usererr.At("questions", "too_many_removed", "Too many questions with answers have been removed from this posting. Make a new posting for new questions.")
 	}
-	before, beforeErr := p.written()
-	after, afterErr := next.written()
+	before, beforeErr := p.writtenSize()
+	after, afterErr := next.writtenSize()
 	if err := errors.Join(err, beforeErr, afterErr); err != nil {
 		return nil, fmt.Errorf("measure the posting: %w", err)
 	}
@@ -102,9 +105,9 @@ func (p *Posting) with(edit Edit, now time.Time) (*Posting, error) {
 	return &next, nil
 }
 
-// written is the size of what staff write in a posting. It leaves out the removed questions, which have a
+// writtenSize is the size of what staff write in a posting. It leaves out the removed questions, which have a
 // limit of their own, and the dates, switches and members, so that a full posting can still be run and closed.
-func (p *Posting) written() (int, error) {
+func (p *Posting) writtenSize() (int, error) {
 	encoded, err := json.Marshal(Posting{
 		Title: p.Title, Description: p.Description, Team: p.Team, Location: p.Location, Questions: p.Questions,
 		Followers: p.Followers, Stages: p.Pipeline(), RemovedStages: p.RemovedStages, Scorecards: p.Scorecards,

@@ -12,7 +12,6 @@ import (
 // Change is a posting before and after an event. Before is nil for a new one.
 type Change struct{ Before, After *Posting }
 
-// What happens to a posting.
 var (
 	Created = &outbox.Topic[Change]{Name: "posting.created"}
 	Edited  = &outbox.Topic[Change]{Name: "posting.edited"}
@@ -20,9 +19,10 @@ var (
 )
 
 // Stages gives a new posting its stages.
-var Stages = outbox.Kind[outbox.None]{Spec: outbox.Spec{Name: "stages", Queue: hiring.RecordsQueue, Label: phrase.New("Create a posting's stages")}}
+var Stages = outbox.Kind[outbox.None]{Spec: outbox.Spec{
+	Name: "stages", Queue: hiring.RecordsQueue, Label: phrase.New("Create a posting's stages"),
+}}
 
-// PlanStages always owes them.
 func PlanStages(event outbox.Event, _ Change) []*outbox.Row {
 	return Stages.Always(event, outbox.None{})
 }

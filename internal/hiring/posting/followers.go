@@ -11,12 +11,11 @@ import (
 
 const maxFollowers = 50
 
-// Digest says how often followers hear of new applicants. Without one, they hear of each.
+// Digest says how often followers are notified of new applicants. If empty, they are notified of each.
 type Digest string
 
-// The digests.
 const (
-	NoDigest Digest = "off" // as it is asked for; it is stored as none
+	NoDigest Digest = "off" // in an edit; it is stored as ""
 	Hourly   Digest = "hourly"
 	Daily    Digest = "daily"
 )
@@ -34,7 +33,7 @@ func (p *Posting) NamesInSlack() bool {
 	return p.Slack != nil && p.Slack.Names && !p.Blind && !p.Restricted
 }
 
-func (p *Posting) refollow(edit Edit, problems *usererr.Fields) {
+func (p *Posting) editFollowers(edit Edit, problems *usererr.Fields) {
 	p.Followers = normalFollowers(normal.Given(edit.Followers, p.Followers), problems)
 	switch p.Digest = normal.Given(edit.Digest, p.Digest); p.Digest {
 	case NoDigest, "":

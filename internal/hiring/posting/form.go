@@ -10,7 +10,6 @@ import (
 // Need says whether a posting's form asks for something.
 type Need string
 
-// The needs.
 const (
 	Required Need = "required"
 	Optional Need = "optional"
@@ -24,7 +23,7 @@ type Fields struct {
 	Resume Need `json:"resume,omitempty" enum:"required,optional,off"`
 }
 
-// Spelled has no empty need.
+// Spelled returns the fields with each empty need written as [Optional].
 func (f Fields) Spelled() Fields {
 	return Fields{cmp.Or(f.Phone, Optional), cmp.Or(f.Photo, Optional), cmp.Or(f.Resume, Optional)}
 }

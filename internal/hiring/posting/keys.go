@@ -11,7 +11,6 @@ import (
 	"jiwon/internal/platform/table"
 )
 
-// Type is the type of a posting.
 var Type = &table.Type[Posting]{Name: "posting", Hot: true}
 
 // Item is a posting. Its id names its company.
@@ -19,7 +18,7 @@ func Item(id string) table.Item[Posting] {
 	return Type.At(table.Partition("postings", hiring.CompanyOf(id)), id)
 }
 
-// Partition is a posting's own. Whatever a feature keeps there is erased with the posting.
+// Partition returns a posting's partition. Everything in it is erased with the posting.
 func Partition(id string) string { return table.Partition("of_posting", hiring.CompanyOf(id), id) }
 
 // Items is a company's postings, newest first.
@@ -27,7 +26,7 @@ func Items(companyID string) table.Range[Posting] {
 	return table.In(Type, table.Partition("postings", companyID)).Reversed()
 }
 
-// Read returns a posting on which the desk's action is allowed.
+// Read returns a posting on which auth's action is allowed.
 func Read(ctx context.Context, auth access.Authorized, r table.Reader, id string) (*Posting, error) {
 	p, err := Item(id).Get(ctx, r)
 	if p.Gone() {
@@ -39,7 +38,7 @@ func Read(ctx context.Context, auth access.Authorized, r table.Reader, id string
 	return p, nil
 }
 
-// OpenTo reports whether the posting exists, and the desk's action is allowed on it. p may be nil.
+// OpenTo reports whether the posting exists, and auth's action is allowed on it. p may be nil.
 func (p *Posting) OpenTo(auth access.Authorized) bool {
 	return !p.Gone() && auth.On(p.ID, p.PostingTeam) == nil
 }

@@ -9,13 +9,10 @@ import (
 	"jiwon/internal/platform/usererr"
 )
 
-// Employment is a type of employment.
 type Employment string
 
-// Employments lists every type.
 var Employments = []Employment{"full_time", "part_time", "contract", "internship", "temporary"}
 
-// Label names the type to people.
 func (e Employment) Label() phrase.Phrase {
 	return map[Employment]phrase.Phrase{
 		"full_time": phrase.New("Full-time"), "part_time": phrase.New("Part-time"), "contract": phrase.New("Contract"),
@@ -29,13 +26,11 @@ const MaxDescription = 20_000
 // Format says how a description is read.
 type Format string
 
-// The formats of a description.
 const (
 	Plain    Format = "text"
 	Markdown Format = "markdown"
 )
 
-// Format is the description's.
 func (p *Posting) Format() Format {
 	if p.Markdown {
 		return Markdown
@@ -43,8 +38,7 @@ func (p *Posting) Format() Format {
 	return Plain
 }
 
-// relist applies what an edit says of how the posting is listed.
-func (p *Posting) relist(edit Edit, problems *usererr.Fields) {
+func (p *Posting) editListing(edit Edit, problems *usererr.Fields) {
 	var err error
 	p.Title, err = normal.RequiredLine(normal.Given(edit.Title, p.Title), 200)
 	problems.Check("title", err)
@@ -67,8 +61,7 @@ func (p *Posting) relist(edit Edit, problems *usererr.Fields) {
 	}
 }
 
-// reschedule applies what an edit says of when the posting is open.
-func (p *Posting) reschedule(edit Edit, now time.Time, problems *usererr.Fields) {
+func (p *Posting) editSchedule(edit Edit, now time.Time, problems *usererr.Fields) {
 	moment := func(field string, edited *time.Time, was time.Time) time.Time {
 		at := normal.Given(edited, was).UTC()
 		if !at.IsZero() && (at.Year() < 2000 || at.Year() > 2200) {
@@ -89,7 +82,7 @@ func (p *Posting) reschedule(edit Edit, now time.Time, problems *usererr.Fields)
 		} else if p.ClosedAt.IsZero() {
 			p.ClosedAt = now
 		}
-	case Draft: // one that was closed stays so for its retention
+	case Draft: // ClosedAt is kept, so retention goes on counting
 	default:
 		problems.Add("status", "unknown_value", "Choose one of: %s.", "draft, open, closed")
 	}

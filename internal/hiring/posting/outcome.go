@@ -14,17 +14,16 @@ import (
 // Outcome is what being in a stage means for an applicant.
 type Outcome string
 
-// The outcomes. The last two are final.
+// Hired and NotHired are final.
 const (
 	InProcess Outcome = "in_process"
 	Hired     Outcome = "hired"
 	NotHired  Outcome = "not_hired"
 )
 
-// Outcomes lists them.
 var Outcomes = []Outcome{InProcess, Hired, NotHired}
 
-// Label names the outcome to people. It is zero for one that is not known.
+// Label names the outcome to people. It is zero for an unknown outcome.
 func (o Outcome) Label() phrase.Phrase {
 	return map[Outcome]phrase.Phrase{InProcess: phrase.New("In process"), Hired: phrase.New("Hired"), NotHired: phrase.New("Not hired")}[o]
 }
@@ -72,14 +71,14 @@ type Decision struct {
 // undoDays is how long a decision may be undone, as by mistake, and still keep its date when it is made again.
 const undoDays = 7
 
-// Returns reports whether a decision that is made at a time is this one again.
+// Returns reports whether a decision made now restores this undone decision, and so keeps its date.
 func (d Decision) Returns(now time.Time) bool {
 	return !d.UndoneAt.IsZero() && !now.After(d.UndoneAt.AddDate(0, 0, undoDays))
 }
 
-// reoutcome settles the outcome of an edited stage. Whoever is in one that becomes final was decided on now,
-// unless that only returns.
-func (p *Posting) reoutcome(stage *Stage, now time.Time) error {
+// editOutcome settles an edited stage's outcome. If the stage becomes final, its applicants count as decided now,
+// unless that restores a recently undone decision.
+func (p *Posting) editOutcome(stage *Stage, now time.Time) error {
 	old, _ := p.Stage(stage.ID)
 	switch outcome := cmp.Or(stage.Outcome, old.Means()); {
 	case outcome == old.Means():
@@ -101,7 +100,7 @@ func (p *Posting) reoutcome(stage *Stage, now time.Time) error {
 	return stage.Outcome.Check()
 }
 
-// RenamedFinals asks, of each final stage that an edit has renamed and left final, whether that still holds.
+// RenamedFinals warns of each final stage that an edit renamed without changing its outcome, which may no longer fit.
 func (p *Posting) RenamedFinals(before *Posting) (doubts usererr.Fields) {
 	for i, stage := range p.Stages {
 		at := fmt.Sprintf("stages[%d].outcome", i)
@@ -110,7 +109,8 @@ func (p *Posting) RenamedFinals(before *Posting) (doubts usererr.Fields) {
 		case was.Means() == Hired:
 			doubts.Add(at, "outcome_kept", "Whoever is in “%s” counted as hired. Does that still hold for “%s”?", was.Name, stage.Name)
 		case was.Means() == NotHired:
-			doubts.Add(at, "outcome_kept", "Whoever is in “%s” counted as not hired, and retention can erase them. Does that still hold for “%s”?", was.Name, stage.Name)
+			doubts.Add(at, "outcome_kept",
+				"Whoever is in “%s” counted as not hired, and retention can erase them. Does that still hold for “%s”?", was.Name, stage.Name)
 		}
 	}
 	return doubts

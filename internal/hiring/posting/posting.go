@@ -10,7 +10,6 @@ import (
 	"jiwon/internal/platform/usererr"
 )
 
-// Refusals that every route on a posting shares.
 var (
 	ErrNotFound = access.ErrNoPosting
 	ErrClosed   = usererr.Conflict("posting_closed", "This posting is closed.")
@@ -20,14 +19,12 @@ var (
 // Status says whether staff have published a posting, and closed it.
 type Status string
 
-// The statuses of a posting.
 const (
 	Draft  Status = "draft"
 	Open   Status = "open"
 	Closed Status = "closed"
 )
 
-// Posting is one opening of a company.
 type Posting struct {
 	ID             string               `json:"id"`
 	Title          string               `json:"title"`
@@ -52,8 +49,8 @@ type Posting struct {
 	access.PostingTeam
 	company.Retention
 	RuleSince    time.Time `json:"rule_since,omitzero"`   // when the retention last changed
-	SparesUntil  time.Time `json:"spares_until,omitzero"` // a rule that has become stricter erases nobody before
-	Lapsed       bool      `json:"lapsed,omitempty"`      // retention by closing is over, and has spared someone
+	SparesUntil  time.Time `json:"spares_until,omitzero"` // after the rule became stricter, nobody is erased until then
+	Lapsed       bool      `json:"lapsed,omitempty"`      // retention has ended, but some applicants had to be kept
 	Status       Status    `json:"status"`
 	NeverOpen    bool      `json:"never_open,omitempty"` // it has been a draft from the start
 	Edits        int       `json:"edits,omitempty"`      // by staff
@@ -82,8 +79,8 @@ func (p *Posting) Accepts(now time.Time) bool {
 	return p.Status == Open && p.Published(now) && (p.ClosesAt.IsZero() || now.Before(p.ClosesAt))
 }
 
-// Admit says why the posting takes no applications at that time, if so. To the public, one that is
-// not published does not exist.
+// Admit returns a user error if the posting takes no applications at that time. To the public, an unpublished posting
+// does not exist.
 func (p *Posting) Admit(now time.Time, public bool) error {
 	switch {
 	case p.Accepts(now):
@@ -96,7 +93,7 @@ func (p *Posting) Admit(now time.Time, public bool) error {
 	return usererr.Conflict("posting_not_open", "This posting has not opened yet.")
 }
 
-// AdmitStaff is [Posting.Admit] for those whom staff add. They may ask for a closed posting to take them.
+// AdmitStaff is [Posting.Admit] for applicants whom staff add. With allowClosed, a closed posting takes them too.
 func (p *Posting) AdmitStaff(now time.Time, allowClosed bool) error {
 	if allowClosed && p.Lapsed {
 		return ErrLapsed

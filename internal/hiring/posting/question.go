@@ -10,7 +10,6 @@ import (
 // QuestionType says what kind of answer a question takes.
 type QuestionType string
 
-// The types of question.
 const (
 	Text     QuestionType = "text"
 	LongText QuestionType = "long_text"
@@ -24,10 +23,9 @@ const (
 	Group    QuestionType = "group"
 )
 
-// QuestionTypes lists every type of question.
 var QuestionTypes = []QuestionType{Text, LongText, Choice, Choices, URL, Date, Month, Number, File, Group}
 
-// PartTypes lists those that a group may hold.
+// PartTypes lists the question types that a group may hold.
 var PartTypes = QuestionTypes[:8]
 
 // Limits on a posting's questions.
@@ -37,7 +35,7 @@ const (
 	MaxLength    = 10_000 // characters of an answer
 	MaxParts     = 10     // questions in a group
 	MaxEntries   = 20     // of a group's answer
-	MaxFiles     = 10     // questions that ask for one
+	MaxFiles     = 10     // questions that ask for a file
 	maxOption    = 200    // characters
 )
 
@@ -61,7 +59,7 @@ type Question struct {
 	MaxEntries int        `json:"max_entries,omitempty" doc:"For group. 20 at most, and by default."`
 }
 
-// Condition shows a question only after a certain answer. One that is hidden is neither required nor stored.
+// Condition shows a question only after a certain answer. A hidden question is neither required nor stored.
 type Condition struct {
 	Question string `json:"question" doc:"The id of an earlier text, choice or choices question in the same list."`
 	Equals   string `json:"equals"`
@@ -127,14 +125,16 @@ func (p *Posting) removedBy(questions []Question) (removed []Question) {
 	questions = WithParts(questions)
 	for _, q := range slices.Concat(p.Removed, WithParts(p.Questions)) {
 		if _, asked := FindQuestion(questions, q.ID); !asked {
-			removed = append(removed, Question{ID: q.ID, Label: q.Label, Type: q.Type, Identifying: q.Identifying, Audience: q.Audience, Sensitive: q.Sensitive})
+			removed = append(removed, Question{
+				ID: q.ID, Label: q.Label, Type: q.Type, Identifying: q.Identifying, Audience: q.Audience, Sensitive: q.Sensitive,
+			})
 		}
 	}
 	return removed
 }
 
-// Asks reports whether a form that showed these questions is still right: the posting has
-// none that is new, reworded or under another condition, and none that was answered has gone. Both name a group's parts too.
+// Asks reports whether a form that showed these questions is still valid: no question is new, reworded or under another
+// condition, and no answered question was removed. shown and answers must include the groups' parts.
 func (p *Posting) Asks(shown []Question, answers map[string][]string) bool {
 	all := WithParts(p.Questions)
 	changed := slices.ContainsFunc(all, func(q Question) bool {

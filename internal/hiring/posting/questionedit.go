@@ -42,28 +42,28 @@ func normalList(given []Question, limit int, types []QuestionType) ([]Question, 
 	var problems usererr.Fields
 	seen := map[string]bool{}
 	for i, q := range given {
-		var own usererr.Fields
+		var invalid usererr.Fields
 		var err error
 		if q.ID == "" {
 			q.ID = ident.Short()
 		}
-		own.Check("id", checkID(q.ID, seen))
+		invalid.Check("id", checkID(q.ID, seen))
 		q.Label, err = normal.RequiredLine(q.Label, 300)
-		own.Check("label", err)
+		invalid.Check("label", err)
 		if !slices.Contains(types, q.Type) {
-			own.Add("type", "unknown_value", "Choose one of: %s.", strings.ReplaceAll(strings.Trim(fmt.Sprint(types), "[]"), " ", ", "))
+			invalid.Add("type", "unknown_value", "Choose one of: %s.", strings.ReplaceAll(strings.Trim(fmt.Sprint(types), "[]"), " ", ", "))
 		}
 		q.Options, err = normalOptions(q)
-		own.Check("options", err)
+		invalid.Check("options", err)
 		q.Help, err = normal.Paragraphs(q.Help, 1000)
-		own.Check("help", err)
-		checkLengths(q, &own)
+		invalid.Check("help", err)
+		checkLengths(q, &invalid)
 		q.ShowIf, err = normalCondition(q.ShowIf, questions)
-		own.Check("show_if", err)
+		invalid.Check("show_if", err)
 		if slices.Contains(types, Group) || q.Type != Group {
-			q.Questions = normalParts(q, &own)
+			q.Questions = normalParts(q, &invalid)
 		}
-		problems.Check(fmt.Sprintf("questions[%d]", i), own.Err())
+		problems.Check(fmt.Sprintf("questions[%d]", i), invalid.Err())
 		questions = append(questions, q)
 	}
 	return questions, problems.Err()

@@ -33,7 +33,7 @@ func (p *Posting) EraseAt() time.Time {
 	return Latest(p.EndedAt().AddDate(0, 0, p.RetentionDays), p.SparesUntil)
 }
 
-// Over reports whether that time has come.
+// Over reports whether [Posting.EraseAt] has come.
 func (p *Posting) Over(now time.Time) bool { return !p.EraseAt().IsZero() && !now.Before(p.EraseAt()) }
 
 // EndedAt is when the posting stopped taking applications, or will. It is zero if that is not known.
@@ -47,8 +47,8 @@ func (p *Posting) EndedAt() time.Time {
 	return p.ClosesAt
 }
 
-// Keeps says until when the posting's rule keeps someone, given when it was decided that they are not hired, if it was.
-// Zero is for good.
+// Keeps returns until when the posting's rule keeps an applicant, or zero for no limit. notHiredSince is zero unless it
+// was decided not to hire them.
 func (p *Posting) Keeps(notHiredSince time.Time) time.Time {
 	if p.DecisionDays == 0 {
 		return p.EraseAt()
@@ -82,8 +82,8 @@ func CheckDays(days int) error {
 	return nil
 }
 
-// reretain applies what an edit says of retention. Setting one rule ends the other.
-func (p *Posting) reretain(was *Posting, edit Edit, now time.Time, problems *usererr.Fields) {
+// editRetention applies an edit's retention. Setting one rule turns the other off.
+func (p *Posting) editRetention(was *Posting, edit Edit, now time.Time, problems *usererr.Fields) {
 	closing, decision := normal.Given(edit.RetentionDays, 0), normal.Given(edit.DecisionDays, 0)
 	for field, days := range map[string]int{"retention_days": closing, "decision_retention_days": decision} {
 		problems.Check(field, CheckDays(days))

@@ -13,7 +13,6 @@ import (
 	"jiwon/internal/platform/usererr"
 )
 
-// Limits on a scorecard.
 const (
 	MaxCriteria = 10
 	maxWeight   = 100
@@ -45,8 +44,8 @@ func (p *Posting) Scorecard(stage string) Scorecard {
 	return Scorecard{[]Criterion{{Overall, phrase.New("Overall").In(p.Language), 1}}}
 }
 
-// recard sets the cards of some stages. One without criteria is removed.
-func (p *Posting) recard(cards map[string]Scorecard, problems *usererr.Fields) {
+// editScorecards sets the cards of some stages. A card without criteria is removed.
+func (p *Posting) editScorecards(cards map[string]Scorecard, problems *usererr.Fields) {
 	next := map[string]Scorecard{}
 	maps.Copy(next, p.Scorecards)
 	for _, stage := range slices.Sorted(maps.Keys(cards)) {
@@ -61,7 +60,8 @@ func (p *Posting) recard(cards map[string]Scorecard, problems *usererr.Fields) {
 			next[stage] = card
 		}
 	}
-	if p.Scorecards = next; len(next) == 0 {
+	p.Scorecards = next
+	if len(next) == 0 {
 		p.Scorecards = nil
 	}
 }
@@ -78,7 +78,8 @@ func (c Scorecard) normal() (Scorecard, error) {
 		problems.Check(at+".id", checkID(criterion.ID, seen))
 		var err error
 		criterion.Label, err = normal.RequiredLine(criterion.Label, 100)
-		if err == nil && slices.ContainsFunc(criteria[:i], func(other Criterion) bool { return strings.EqualFold(other.Label, criterion.Label) }) {
+		sameLabel := func(other Criterion) bool { return strings.EqualFold(other.Label, criterion.Label) }
+		if err == nil && slices.ContainsFunc(criteria[:i], sameLabel) {
 			err = usererr.Invalid("repeated", "“%s” is given twice.", criterion.Label)
 		}
 		problems.Check(at+".label", err)

@@ -72,7 +72,7 @@ func (p *Posting) Pipeline() []Stage {
 	return p.Stages
 }
 
-// Stage finds a stage of the pipeline by its id. One that has been removed is not found, but has its name.
+// Stage finds a stage of the pipeline by its id. For a removed stage it reports false, but still returns the name.
 func (p *Posting) Stage(id string) (Stage, bool) {
 	if stages := p.Pipeline(); placeOf(stages, id) >= 0 {
 		return stages[placeOf(stages, id)], true
@@ -93,8 +93,8 @@ func placeOf(stages []Stage, id string) int {
 	return slices.IndexFunc(stages, func(s Stage) bool { return s.ID == id })
 }
 
-// Passed reports whether an applicant in the present stage has left another behind. Whoever is
-// decided on has left all, also those that were added at the end.
+// Passed reports whether an applicant in the present stage is beyond another. An applicant in a final stage is beyond
+// all others, even those listed later.
 func (p *Posting) Passed(present, stage string) bool {
 	stages := p.Pipeline()
 	return present != stage && (p.OutcomeOf(present) != InProcess || placeOf(stages, present) > placeOf(stages, stage))
@@ -112,9 +112,9 @@ func (p *Posting) RemoveStage(stage Stage) {
 	p.Edits++
 }
 
-// restage renames, adds and reorders stages. It removes none, since an applicant
+// editStages renames, adds and reorders stages. It removes none, since an applicant
 // may be on its way there.
-func (p *Posting) restage(stages []Stage, now time.Time, problems *usererr.Fields) {
+func (p *Posting) editStages(stages []Stage, now time.Time, problems *usererr.Fields) {
 	if len(stages) > maxStages {
 		problems.Add("stages", "too_many", "Give at most %s.", maxStages)
 		return
@@ -130,7 +130,7 @@ func (p *Posting) restage(stages []Stage, now time.Time, problems *usererr.Field
 			stage.ID = ident.Short()
 		}
 		problems.Check(at+".id", checkID(stage.ID, seen))
-		problems.Check(at+".outcome", p.reoutcome(stage, now))
+		problems.Check(at+".outcome", p.editOutcome(stage, now))
 		old, _ := p.Stage(stage.ID)
 		problems.Check(at+".names", stage.settleNames(old))
 		if stage.Template == "" {

@@ -7,8 +7,9 @@ import (
 	"jiwon/internal/platform/table"
 )
 
-// StageLock is written by whatever sends an applicant to a stage, or gives it a slot. The stage's removal holds it, and the
-// sender holds the posting, so that of the two only one commits on what it has read.
+// StageLock stops a stage being removed while an applicant is moved into it or a slot is added to it. Those writes
+// overwrite the lock and require the posting to be unchanged. A removal writes the posting and requires the lock to be
+// unchanged. So if the two overlap, only one commits.
 type StageLock struct {
 	At time.Time `json:"at"`
 }
@@ -16,10 +17,8 @@ type StageLock struct {
 // Expiry is long after any removal has ended.
 func (d *StageLock) Expiry() time.Time { return d.At.Add(time.Hour) }
 
-// StageLockType is the type of a door.
 var StageLockType = &table.Type[StageLock]{Name: "door"}
 
-// StageLockItem is a stage's.
 func StageLockItem(postingID, stage string) table.Item[StageLock] {
 	return StageLockType.At(table.Partition("doors", hiring.CompanyOf(postingID), postingID), stage)
 }

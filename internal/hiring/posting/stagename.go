@@ -48,8 +48,8 @@ func StandardName(name, language string) string {
 	return DefaultStages(language)[i].Name
 }
 
-// settleNames checks those of an edited stage. A translation of its former name could say the opposite of the new one,
-// so it stays only if it is given again.
+// settleNames checks an edited stage's translations. A rename drops them unless they are given again, since they could
+// contradict the new name.
 func (s *Stage) settleNames(old Stage) error {
 	if s.Names == nil {
 		if s.Name == old.Name {
@@ -64,7 +64,8 @@ func (s *Stage) settleNames(old Stage) error {
 	problems.Check("ko", err)
 	names.English, err = normal.Line(s.Names.English, maxStageName)
 	problems.Check("en", err)
-	if s.Names = &names; names == (StageNames{}) {
+	s.Names = &names
+	if names == (StageNames{}) {
 		s.Names = nil
 	}
 	return problems.Err()

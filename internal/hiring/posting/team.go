@@ -29,11 +29,13 @@ func (p *Posting) editTeam(edit Edit, problems *usererr.Fields) {
 		}
 		return distinct
 	}
-	p.Reviewers, p.Recruiters = named("reviewers", normal.Given(edit.Reviewers, p.Reviewers)), named("recruiters", normal.Given(edit.Recruiters, p.Recruiters))
+	p.Reviewers = named("reviewers", normal.Given(edit.Reviewers, p.Reviewers))
+	p.Recruiters = named("recruiters", normal.Given(edit.Recruiters, p.Recruiters))
 	p.Blind, p.Restricted = normal.Given(edit.Blind, p.Blind), normal.Given(edit.Restricted, p.Restricted)
 }
 
-// checkCircle refuses to name anyone who is no member, and an edit that would shut out its own editor. It logs any other change.
+// checkTeam logs a change to a posting's team. It refuses anyone who is not a member, and an edit that would shut out
+// its own editor.
 func checkTeam(ctx context.Context, auth access.Authorized, tx *table.Tx, id string, before, after access.PostingTeam) error {
 	if !before.Equal(after) {
 		auth.LogRights(tx, id, access.Detail{Change: access.TeamChanged})
@@ -51,7 +53,8 @@ func checkTeam(ctx context.Context, auth access.Authorized, tx *table.Tx, id str
 		}
 		return err
 	}
-	if err := errors.Join(check("reviewers", before.Reviewers, after.Reviewers), check("recruiters", before.Recruiters, after.Recruiters)); err != nil {
+	err := errors.Join(check("reviewers", before.Reviewers, after.Reviewers), check("recruiters", before.Recruiters, after.Recruiters))
+	if err != nil {
 		return err
 	}
 	if auth.RoleIn(after) != auth.Role {
@@ -60,26 +63,28 @@ func checkTeam(ctx context.Context, auth access.Authorized, tx *table.Tx, id str
 	return problems.Err()
 }
 
-// Names reports whether a member follows the posting or is in its circle.
+// Names reports whether a member follows the posting or is on its team.
 func (p *Posting) Names(m *access.Member) bool {
 	return slices.Contains(p.Followers, m.Email) || slices.Contains(p.Reviewers, m.ID) || slices.Contains(p.Recruiters, m.ID)
 }
 
-// Drop takes a member off the followers and out of the circle.
+// Drop takes a member off the followers and the posting team.
 func (p *Posting) Drop(m *access.Member) {
 	isThem := func(named string) bool { return named == m.ID || named == m.Email }
-	p.Followers, p.Reviewers, p.Recruiters = slices.DeleteFunc(p.Followers, isThem), slices.DeleteFunc(p.Reviewers, isThem), slices.DeleteFunc(p.Recruiters, isThem)
+	p.Followers = slices.DeleteFunc(p.Followers, isThem)
+	p.Reviewers = slices.DeleteFunc(p.Reviewers, isThem)
+	p.Recruiters = slices.DeleteFunc(p.Recruiters, isThem)
 	p.Edits++
 }
 
-// Admits refuses the desk's action on a posting, like [Read], but passes one that is being erased
-// or is gone. It is for records that outlive their posting, such as a finished move.
+// Admits checks auth's action on a posting as [Read] does, but accepts a posting that is being erased or is gone. It is
+// for records that outlive their posting, such as a finished move.
 func Admits(ctx context.Context, auth access.Authorized, r table.Reader, id string) error {
 	p, err := table.Or(Item(id).Get(ctx, r))
 	return cmp.Or(err, auth.On(id, p.PostingTeam))
 }
 
-// Barred returns the ids of the company's postings on which the desk's action is refused.
+// Barred returns the ids of the company's postings on which auth's action is refused.
 func Barred(ctx context.Context, auth access.Authorized) (ids []string, err error) {
 	if auth.Role == access.Admin {
 		return nil, nil

@@ -17,10 +17,12 @@ import (
 // FormerKeys is the match keys that each applicant had before a change, separated by spaces.
 type FormerKeys map[string]string
 
-// Check brings the marks in line with some applicants.
-var Check = outbox.Kind[FormerKeys]{Spec: outbox.Spec{Name: "duplicates", Queue: hiring.RecordsQueue, Essential: true, Label: phrase.New("Check for duplicates")}}
+// Check is the effect that updates the duplicate marks of some applicants.
+var Check = outbox.Kind[FormerKeys]{Spec: outbox.Spec{
+	Name: "duplicates", Queue: hiring.RecordsQueue, Essential: true, Label: phrase.New("Check for duplicates"),
+}}
 
-// Plan owes one check for all whose match keys have changed.
+// Plan enqueues one check for all the applicants whose match keys have changed.
 func Plan(event outbox.Event, cause application.Cause) []*outbox.Row {
 	former := FormerKeys{}
 	ids := cause.IDs(func(c application.Change) bool {
@@ -36,7 +38,7 @@ func Plan(event outbox.Event, cause application.Cause) []*outbox.Row {
 	return []*outbox.Row{Check.New(event, former, ids...)}
 }
 
-// Run brings the marks in line with the applicants as they are now.
+// Run updates the duplicate marks from the applicants as they are now.
 func Run(ctx context.Context, tx *table.Tx, row *outbox.Row, former FormerKeys) error {
 	applicants, err := table.GetAll(ctx, tx, table.Each(row.Event.Tenant, row.Subjects, application.Item))
 	if err != nil {
@@ -56,7 +58,7 @@ func Run(ctx context.Context, tx *table.Tx, row *outbox.Row, former FormerKeys) 
 			return err
 		}
 	}
-	row.Args = nil // a deleted person's hashes end here
+	row.Args = nil // so that a deleted person's hashes are not kept
 	return nil
 }
 
@@ -116,15 +118,15 @@ func mark(ctx context.Context, tx *table.Tx, item table.Item[search.Summary], ke
 		return err
 	}
 	if slices.Contains(summary.Shared, key) == shared {
-		// The summary may have been read before the group, and changed in between. But no
-		// other applicant's check marks one that is not listed, and holding every newcomer's
-		// would double the list's writes.
+		// The summary may have been read before the group, and changed in between. That cannot happen to an applicant who is
+		// not listed yet, and requiring every new summary to be unchanged would double the list's writes.
 		if listed || shared {
 			item.RequireUnchanged(tx)
 		}
 		return nil
 	}
-	if summary.Shared = slices.DeleteFunc(summary.Shared, func(k string) bool { return k == key }); shared {
+	summary.Shared = slices.DeleteFunc(summary.Shared, func(k string) bool { return k == key })
+	if shared {
 		summary.Shared = append(summary.Shared, key)
 	}
 	search.Put(tx, summary)

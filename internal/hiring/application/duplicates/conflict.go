@@ -22,7 +22,7 @@ func hasResult(s *search.Summary) bool {
 	return s.Stage != posting.FirstStage && !s.Out() && s.Verdict == ""
 }
 
-// Conflicts returns, in order, those of a posting's applicants who have a duplicate with another result.
+// Conflicts returns the sorted ids of the applicants who have a duplicate with a different result.
 func Conflicts(all []*search.Summary) (ids []string) {
 	stages := map[string]map[string]bool{} // by match key
 	all = slices.DeleteFunc(slices.Clone(all), func(s *search.Summary) bool { return !hasResult(s) })
@@ -43,13 +43,15 @@ func Conflicts(all []*search.Summary) (ids []string) {
 	return ids
 }
 
-// Conflicting returns those of an applicant's twins whose result differs.
+// Conflicting returns the applicant's duplicates whose result differs from the applicant's.
 func Conflicting(a *application.Applicant, likelyDuplicates []LikelyDuplicate) []LikelyDuplicate {
 	own := search.Summarize(a, &posting.Posting{})
-	return slices.DeleteFunc(slices.Clone(likelyDuplicates), func(t LikelyDuplicate) bool { return !hasResult(own) || !hasResult(t.Summary) || t.Stage == a.Stage })
+	return slices.DeleteFunc(slices.Clone(likelyDuplicates), func(t LikelyDuplicate) bool {
+		return !hasResult(own) || !hasResult(t.Summary) || t.Stage == a.Stage
+	})
 }
 
-// ConflictsOf reads the twins for that.
+// ConflictsOf reads an applicant's duplicates and applies [Conflicting].
 func ConflictsOf(ctx context.Context, r table.Reader, a *application.Applicant) ([]LikelyDuplicate, error) {
 	likelyDuplicates, err := Of(ctx, r, a)
 	return Conflicting(a, likelyDuplicates), err

@@ -2,7 +2,7 @@
 // merges and refuses nothing.
 //
 // One item per match key holds its members, so that two applicants who arrive at once
-// meet there: one transaction loses, runs again, and sees the other.
+// conflict on it: one transaction loses, runs again, and sees the other.
 package duplicates
 
 import (
@@ -18,24 +18,23 @@ import (
 // Match is a way in which two applicants of a posting can be the same person.
 type Match string
 
-// The ways to match.
 const (
 	SameEmail        Match = "email"
 	SameNameAndPhone Match = "name_and_phone"
 )
 
-// MaxListed is how many members a group's own item lists. Each further one has an item of their own, so that joining
-// costs the same however many have.
+// MaxListed is how many members a group's item lists. Each further member has a separate item, so that joining costs
+// the same however large the group is.
 const MaxListed = maxMatches + 1
 
 // Group holds the applicants of a posting who share one match key. It changes whenever any of them joins or leaves.
 type Group struct {
 	PostingID string   `json:"posting_id"`
 	Members   []string `json:"members"`
-	More      int      `json:"more,omitempty"` // how many have an item of their own
+	More      int      `json:"more,omitempty"` // how many members have a separate item
 }
 
-// Member is one whom their group does not list.
+// Member is an applicant beyond the first [MaxListed] of a group.
 type Member struct {
 	ID string `json:"id"`
 }
@@ -65,7 +64,6 @@ func KeysOf(postingID, name, email, phone string) map[string]Match {
 // EmailKey is the match key of an address in a posting.
 func EmailKey(postingID, email string) string { return ident.Hash(postingID, email) }
 
-// GroupType is the type of a group.
 var GroupType = &table.Type[Group]{Name: "group"}
 
 // GroupItem is the applicants who share a match key.
@@ -73,7 +71,6 @@ func GroupItem(companyID, matchKey string) table.Item[Group] {
 	return GroupType.At(table.Partition("group", companyID, matchKey), matchKey)
 }
 
-// MemberType is the type of a further member.
 var MemberType = &table.Type[Member]{Name: "group_member"}
 
 const memberPrefix = "member#"
@@ -83,7 +80,6 @@ func MemberItem(companyID, matchKey, id string) table.Item[Member] {
 	return MemberType.At(GroupItem(companyID, matchKey).Partition, memberPrefix+id)
 }
 
-// Members is those whom a group does not list.
 func Members(companyID, matchKey string) table.Range[Member] {
 	return table.In(MemberType, GroupItem(companyID, matchKey).Partition).Prefixed(memberPrefix)
 }

@@ -14,13 +14,12 @@ import (
 // maxMatches is how many duplicates an applicant shows for each match key.
 const maxMatches = 100
 
-// LikelyDuplicate is another applicant who seems to be the same person.
 type LikelyDuplicate struct {
 	*search.Summary
 	On []Match
 }
 
-// Of returns the twins of an applicant.
+// Of returns the other applicants who seem to be the same person as a.
 func Of(ctx context.Context, r table.Reader, a *application.Applicant) ([]LikelyDuplicate, error) {
 	keys := Keys(a)
 	groups, err := table.GetReadable(ctx, r, table.Each(hiring.CompanyOf(a.PostingID), slices.Sorted(maps.Keys(keys)), GroupItem))
@@ -40,14 +39,15 @@ func Of(ctx context.Context, r table.Reader, a *application.Applicant) ([]Likely
 		if other == nil || other.ID == a.ID {
 			continue
 		}
-		// A group follows an edit a moment later, so the match is checked again.
+		// Groups are updated shortly after an edit, so the match is checked again.
 		match := LikelyDuplicate{Summary: other}
 		for key := range KeysOf(a.PostingID, other.Name, other.Email, other.Phone) {
 			if on, shared := keys[key]; shared {
 				match.On = append(match.On, on)
 			}
 		}
-		if slices.Sort(match.On); len(match.On) > 0 {
+		slices.Sort(match.On)
+		if len(match.On) > 0 {
 			matches = append(matches, match)
 		}
 	}

@@ -12,7 +12,7 @@ import (
 type membership struct {
 	Group
 	companyID, key, id string
-	listed, beyond     bool // in the group's own item, and in one of their own
+	listed, beyond     bool // in the group's item; in a separate [Member] item
 }
 
 func readMembership(ctx context.Context, tx *table.Tx, companyID, key, id string) (*membership, error) {
@@ -56,9 +56,9 @@ func (m *membership) leave(ctx context.Context, tx *table.Tx) (err error) {
 	return err
 }
 
-// promote lists one of the further members, so that the last two of a group are always in its own item.
+// promote moves a [Member] into the group's item, so that the last two members are always listed there.
 func (m *membership) promote(ctx context.Context, tx *table.Tx) error {
-	// Each other applicant of the transaction may have taken one of these already.
+	// Each other applicant in this transaction may already have promoted one of these members.
 	entries, err := Members(m.companyID, m.key).Page(ctx, tx.Outside(), "", application.MaxChunk+1)
 	if err != nil {
 		return err
@@ -79,7 +79,7 @@ func (m *membership) promote(ctx context.Context, tx *table.Tx) error {
 	return nil
 }
 
-// Recount repairs a group's count of its further members. It also removes any of them who is listed, or whose group is gone.
+// Recount repairs [Group.More], and removes any [Member] item that the group also lists, or whose group is gone.
 func Recount(ctx context.Context, tx *table.Tx, companyID, key string) error {
 	const most = 50 // to remove in one transaction
 	item := GroupItem(companyID, key)
@@ -95,7 +95,8 @@ func Recount(ctx context.Context, tx *table.Tx, companyID, key string) error {
 			removed++
 		}
 	}
-	if item.RequireUnchanged(tx); group != nil {
+	item.RequireUnchanged(tx)
+	if group != nil {
 		group.More = len(members) - removed
 		item.Put(tx, group)
 	}

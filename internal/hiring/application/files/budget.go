@@ -14,7 +14,7 @@ import (
 const (
 	dailyBytes   = 32 << 30 // a campus of 3,000, with 10 MB each
 	leastCharge  = 1 << 20  // so that the number of uploads has a bound too
-	budgetShares = 8        // so that those behind one address seldom meet on an item
+	budgetShares = 8        // so that people behind one address seldom write the same item
 )
 
 // Spent is one share of what an address has asked to upload.
@@ -23,17 +23,17 @@ type Spent struct {
 	Until time.Time `json:"until"`
 }
 
-// Expiry is when the share is whole again.
+// Expiry is when the share is reset.
 func (s *Spent) Expiry() time.Time { return s.Until }
 
-// SpentType is the type of a share.
 var SpentType = &table.Type[Spent]{Name: "uploaded"}
 
 var errOverBudget = usererr.TooLarge("upload_budget", "Too many files have been sent from your network today. Use another network, such as your phone's.")
 
 // charge takes an upload from its address's budget.
 func charge(ctx context.Context, tx *table.Tx, companyID, address string, upload *Upload) error {
-	item := SpentType.At(table.Shard(table.Partition("uploaded", companyID, ident.Hash(companyID, address)), upload.ID, budgetShares), "uploaded")
+	partition := table.Partition("uploaded", companyID, ident.Hash(companyID, address))
+	item := SpentType.At(table.Shard(partition, upload.ID, budgetShares), "uploaded")
 	spent, err := table.Or(item.Get(ctx, tx))
 	if err != nil {
 		return err

@@ -11,7 +11,6 @@ import (
 	"jiwon/internal/platform/table"
 )
 
-// OfUpload names an upload.
 type OfUpload struct {
 	UploadID string `json:"upload"`
 }
@@ -22,23 +21,31 @@ type OfFile struct {
 	UploadID string               `json:"upload"`
 }
 
-// Requested is someone being allowed to send a file.
+// Requested is raised when someone is allowed to send a file.
 var Requested = &outbox.Topic[OfUpload]{Name: "upload.requested"}
 
-// The effects on files.
 var (
-	Process  = outbox.Kind[OfFile]{Spec: outbox.Spec{Name: "file", Queue: hiring.FilesQueue, Cleanup: &Cleanup.Spec, Label: phrase.New("Process a file")}}
-	Cleanup  = outbox.Kind[OfFile]{Spec: outbox.Spec{Name: "file_cleanup", Queue: hiring.FilesQueue, Essential: true, Label: phrase.New("Remove a file's working copies")}}
-	ReadText = outbox.Kind[outbox.None]{Spec: outbox.Spec{Name: "file_text", Queue: hiring.FilesQueue, Essential: true, Label: phrase.New("Read the résumé for search")}}
-	Expiry   = outbox.Kind[OfUpload]{Spec: outbox.Spec{Name: "upload_expiry", Queue: hiring.FilesQueue, Essential: true, Label: phrase.New("Remove an unclaimed upload")}}
+	Process = outbox.Kind[OfFile]{Spec: outbox.Spec{
+		Name: "file", Queue: hiring.FilesQueue, Cleanup: &Cleanup.Spec, Label: phrase.New("Process a file"),
+	}}
+	Cleanup = outbox.Kind[OfFile]{Spec: outbox.Spec{
+		Name: "file_cleanup", Queue: hiring.FilesQueue, Essential: true, Label: phrase.New("Remove a file's working copies"),
+	}}
+	ReadText = outbox.Kind[outbox.None]{Spec: outbox.Spec{
+		Name: "file_text", Queue: hiring.FilesQueue, Essential: true, Label: phrase.New("Read the résumé for search"),
+	}}
+	Expiry = outbox.Kind[OfUpload]{Spec: outbox.Spec{
+		Name: "upload_expiry", Queue: hiring.FilesQueue, Essential: true, Label: phrase.New("Remove an unclaimed upload"),
+	}}
 )
 
-// PlanExpiry owes the upload's removal, a day later.
+// PlanExpiry enqueues the upload's removal, a day later.
 func PlanExpiry(event outbox.Event, upload OfUpload) []*outbox.Row {
 	return []*outbox.Row{Expiry.New(event, upload).At(event.At.Add(UploadLife))}
 }
 
-// PlanProcessing owes an effect for each file that an applicant has gained, and a clean-up for each that it has lost or replaced.
+// PlanProcessing enqueues processing for each file that an applicant has gained, and a clean-up for each file that was
+// removed or replaced.
 func PlanProcessing(event outbox.Event, cause application.Cause) (rows []*outbox.Row) {
 	for _, c := range cause.Changes {
 		before := cmp.Or(c.Before, &application.Applicant{})
@@ -56,7 +63,7 @@ func PlanProcessing(event outbox.Event, cause application.Cause) (rows []*outbox
 	return rows
 }
 
-// EnqueueReading has a résumé read if it is published and still unread.
+// EnqueueReading enqueues text extraction for a résumé that is published and still unread.
 func EnqueueReading(tx *table.Tx, a *application.Applicant) {
 	if resume := a.Files[application.Resume]; resume.Status == application.Ready && resume.Unread() {
 		event := outbox.NewEvent("resume.unread", hiring.CompanyOf(a.PostingID), a.PostingID, tx.Now())
@@ -64,7 +71,7 @@ func EnqueueReading(tx *table.Tx, a *application.Applicant) {
 	}
 }
 
-// ClaimFor gives each effect among the rows that is of a kind its upload.
+// ClaimFor calls [Claim] for each of the rows that is of the given kind.
 func ClaimFor(ctx context.Context, tx *table.Tx, kind outbox.Kind[OfFile], rows []*outbox.Row) error {
 	for _, row := range rows {
 		if row.Kind != kind.Name {

@@ -27,7 +27,7 @@ const UploadLife = 24 * time.Hour
 
 // Upload is a file that a browser was allowed to send to the upload folder.
 type Upload struct {
-	ID        string               `json:"id"`         // secret: whoever knows it can claim the file
+	ID        string               `json:"id"`         // secret: anyone who knows it can claim the file
 	PostingID string               `json:"posting_id"` // for a logo or a cover, the company's id
 	Kind      application.FileKind `json:"kind"`
 	Filename  string               `json:"filename"`
@@ -73,8 +73,8 @@ type UploadRequest struct {
 	Size      int64                `json:"size" doc:"Exactly, in bytes."`
 }
 
-// RequestUpload allows a file to be sent. The same transaction owes the file's removal, should
-// nobody claim it.
+// RequestUpload allows a file to be sent. The same transaction enqueues the file's removal, in case
+// nobody claims it.
 func RequestUpload(ctx context.Context, actor access.Actor, r UploadRequest, key string) (Ticket, error) {
 	action, owner := access.Upload, r.PostingID
 	switch r.Kind {
@@ -116,7 +116,7 @@ func RequestUpload(ctx context.Context, actor access.Actor, r UploadRequest, key
 		return upload.ID, allow(tx, upload.ID)
 	})
 	if err == nil && id != upload.ID {
-		// The repeat's form can send the file again after it has been cleared away.
+		// A repeated request gets a new form, which can send the file again after its removal, so enqueue another removal.
 		err = auth.DB.Update(ctx, func(tx *table.Tx) error { return allow(tx, id) })
 	}
 	if err != nil {
@@ -126,7 +126,7 @@ func RequestUpload(ctx context.Context, actor access.Actor, r UploadRequest, key
 	return Ticket{id, post}, err
 }
 
-// takes says why a posting takes no such file from the actor, if so. Staff add files after it closes too.
+// takes returns a user error if the posting accepts no such file from the actor. Staff may add files after it closes.
 func takes(p *posting.Posting, actor access.Actor, kind application.FileKind, now time.Time) error {
 	notStaff := actor.CheckIn(access.EditApplicants, p.ID, p.PostingTeam)
 	switch asksForFile := slices.ContainsFunc(p.Questions, func(q posting.Question) bool { return q.Type == posting.File }); {
@@ -145,7 +145,7 @@ type Taker struct {
 	arrived map[string]bool
 }
 
-// Take returns an upload of one of some kinds that may be claimed, or a refusal that says why not.
+// Take returns an upload that has arrived, is unclaimed and is of one of the kinds, or else a user error.
 func (t *Taker) Take(ctx context.Context, r table.Reader, postingID, id string, kinds ...application.FileKind) (*Upload, error) {
 	if !ident.Valid(id) {
 		return nil, ErrUnusable

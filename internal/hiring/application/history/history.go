@@ -1,5 +1,4 @@
-// Package history is the record of who did what to an applicant. It is on the "yes" side of the
-// rule: an entry is written in the transaction of its change.
+// Package history records who did what to an applicant. An entry is written in the same transaction as its change.
 package history
 
 import (
@@ -18,7 +17,6 @@ import (
 	"jiwon/internal/platform/table"
 )
 
-// Type is a sort of change.
 type Type string
 
 // The sorts of change, with what From and To are in each.
@@ -29,7 +27,7 @@ const (
 	Tagged     Type = "tags"       // the tags removed, and those added
 	Filed      Type = "file"       // the kind of file removed, or added
 	Assigned   Type = "assignment" // the ids of the members taken off, and put on
-	Reviewed   Type = "review"     // the review's states; in To, reopened for a recruiter's doing
+	Reviewed   Type = "review"     // the review's states; in To, reopened if a recruiter did that
 	NoteEdited Type = "note"       // "edited" or "deleted" in To
 	Messaged   Type = "message"    // nothing: Letter names its text
 	Scheduled  Type = "interview"  // in To: invited, booked, moved, cancelled, no_show or attended
@@ -54,14 +52,14 @@ type Step struct {
 	Changes []Change  `json:"changes,omitempty"`
 }
 
-// Change is a value that was replaced (G15). An edit stores only the old one, since two could outgrow an item.
+// Change is a value that was replaced (G15). An edit stores only the old value, since two could outgrow an item.
 type Change struct {
 	Field string   `json:"field"`
 	From  []string `json:"from,omitempty"`
 	To    []string `json:"to,omitempty"`
 }
 
-// valueOf returns a field of an edit. An email address has none, since an old one may be a stranger's and is not kept.
+// valueOf returns the value of an edited field. An email address is not kept, since an old address may be a stranger's.
 func valueOf(d application.Details, field string) (value []string, kept bool) {
 	if id, isAnswer := strings.CutPrefix(field, "answers."); isAnswer {
 		return d.Answers[id], true
@@ -83,7 +81,6 @@ func edit(before application.Details, fields []string) Step {
 	return step
 }
 
-// Entry is one change.
 type Entry struct {
 	At      time.Time     `json:"at"`
 	By      access.Author `json:"by,omitzero"`
@@ -91,10 +88,9 @@ type Entry struct {
 	Steps   []Step        `json:"steps"`
 }
 
-// EntryType is the type of an entry.
 var EntryType = &table.Type[Entry]{Name: "history"}
 
-// Entries is an applicant's, oldest first.
+// Entries is an applicant's history, oldest first.
 func Entries(companyID, applicantID string) table.Range[Entry] {
 	return table.In(EntryType, application.Partition(companyID, applicantID)).Prefixed("history#")
 }
@@ -102,10 +98,10 @@ func Entries(companyID, applicantID string) table.Range[Entry] {
 // Record writes an entry: what differs in the applicant, and any more steps. The transaction must write
 // the applicant too. Entries sort by its version first, since two functions' clocks may disagree.
 func Record(tx *table.Tx, by access.Author, c application.Change, more ...Step) {
-	if c.Before == nil && c.After.Stage != posting.FirstStage { // imported into a later one, from where is not known
+	if c.Before == nil && c.After.Stage != posting.FirstStage { // imported into a later stage; the previous stage is unknown
 		c.Before, by, more = c.After, access.Author{}, []Step{{Type: Moved, To: []string{c.After.Stage}}}
 	}
-	if c.Before == nil || c.After.Gone() || c.After.PoolOnly() != c.Before.PoolOnly() { // that erases the history
+	if c.Before == nil || c.After.Gone() || c.After.PoolOnly() != c.Before.PoolOnly() { // these changes erase the history
 		return
 	}
 	steps, place := append(between(c.Before, c.After), more...), 1
@@ -114,7 +110,8 @@ func Record(tx *table.Tx, by access.Author, c application.Change, more ...Step) 
 	}
 	if len(steps) > 0 {
 		sort := fmt.Sprintf("history#%06d#%d%s", c.After.Version, place, ident.New(tx.Now()))
-		EntryType.At(application.Partition(hiring.CompanyOf(c.After.PostingID), c.After.ID), sort).Put(tx, &Entry{tx.Now(), by, c.After.Version, steps})
+		partition := application.Partition(hiring.CompanyOf(c.After.PostingID), c.After.ID)
+		EntryType.At(partition, sort).Put(tx, &Entry{tx.Now(), by, c.After.Version, steps})
 	}
 }
 
@@ -133,11 +130,13 @@ func between(a, b *application.Applicant) (steps []Step) {
 	}
 	differ(Step{Type: Tagged}, a.Tags, b.Tags)
 	differ(Step{Type: Moved}, []string{a.Stage}, []string{b.Stage})
-	steps = append(steps, filing(a, b)...)
+	steps = append(steps, fileSteps(a, b)...)
 	if a.Duplicate != b.Duplicate && a.Stage == b.Stage {
 		steps = append(steps, Step{Type: Judged, To: []string{cmp.Or(string(b.Duplicate), "stands")}})
 	}
-	for _, stage := range slices.Compact(slices.Sorted(slices.Values(slices.AppendSeq(slices.Collect(maps.Keys(a.Reviews)), maps.Keys(b.Reviews))))) {
+	reviewed := slices.AppendSeq(slices.Collect(maps.Keys(a.Reviews)), maps.Keys(b.Reviews))
+	slices.Sort(reviewed)
+	for _, stage := range slices.Compact(reviewed) {
 		differ(Step{Type: Assigned, Stage: stage}, a.Reviews[stage].Assigned(), b.Reviews[stage].Assigned())
 	}
 	for _, stage := range b.Interviews.Stages() {
@@ -172,8 +171,10 @@ func rescheduling(was, is application.Interview) string {
 		return "moved"
 	case rebooked:
 		return "booked"
-	case is.NoShow != was.NoShow:
-		return map[bool]string{true: "no_show", false: "attended"}[is.NoShow]
+	case is.NoShow && !was.NoShow:
+		return "no_show"
+	case was.NoShow && !is.NoShow:
+		return "attended"
 	case is.Invitation != was.Invitation && is.Invitation != "":
 		return "invited"
 	}
@@ -194,8 +195,8 @@ func changedFields(a, b application.Details) (fields []string) {
 	return slices.DeleteFunc(slices.Sorted(maps.Keys(changed)), func(field string) bool { return !changed[field] })
 }
 
-// filing has a step for each file that was added or, if none was, for each that was removed.
-func filing(a, b *application.Applicant) (steps []Step) {
+// fileSteps has a step for each file that was added or, if none was, for each that was removed.
+func fileSteps(a, b *application.Applicant) (steps []Step) {
 	for slot, file := range b.Files {
 		if _, had := a.SlotOf(file.UploadID); !had {
 			steps = append(steps, Step{Type: Filed, To: []string{string(slot.Kind())}, Fields: answerOf(file), Private: file.Private})
@@ -206,7 +207,8 @@ func filing(a, b *application.Applicant) (steps []Step) {
 	}
 	for slot, file := range a.Files {
 		if now, has := b.SlotOf(file.UploadID); !has || b.Files[now].Replaced() != file.Replaced() {
-			steps = append(steps, Step{Type: Filed, From: []string{string(slot.Kind())}, Fields: answerOf(file), Private: file.Private || file.Replaced()})
+			private := file.Private || file.Replaced()
+			steps = append(steps, Step{Type: Filed, From: []string{string(slot.Kind())}, Fields: answerOf(file), Private: private})
 		}
 	}
 	return steps

@@ -10,8 +10,8 @@ import (
 	"jiwon/internal/platform/table"
 )
 
-// Letter is a message as it went to an applicant, with a stand-in for their link. It is written just
-// before the mail leaves, and an entry names it once that has.
+// Letter is a message as sent to an applicant, with a placeholder for their secret link. It is saved just before
+// sending, and a history entry refers to it afterwards.
 type Letter struct {
 	Subject string        `json:"subject"`
 	Body    string        `json:"body"`
@@ -21,7 +21,6 @@ type Letter struct {
 	ReplyBy time.Time     `json:"reply_by,omitzero"`
 }
 
-// LetterType is the type of a letter.
 var LetterType = &table.Type[Letter]{Name: "letter"}
 
 // LetterItem is the letter of an effect.

@@ -43,7 +43,8 @@ func Of(ctx context.Context, actor access.Actor, id string) ([]Line, access.Dire
 	}
 	var shown []Line
 	for _, line := range withNewValues(lines(a, entries), a.Details) {
-		if line.ByName = names.Of(line.By); line.limitTo(application.ViewerOf(auth.Identity, p), p) {
+		line.ByName = names.Of(line.By)
+		if line.limitTo(application.ViewerOf(auth.Identity, p), p) {
 			shown = append(shown, line)
 		}
 	}

@@ -13,7 +13,8 @@ import (
 
 func TestTableOfViewersHasEveryFieldAndNothingElse(t *testing.T) {
 	fields := []string{"history.changes"}
-	for _, f := range slices.Concat(application.FieldsOf(reflect.TypeFor[application.Applicant]()), application.FieldsOf(reflect.TypeFor[search.Summary]())) {
+	applicantFields := application.FieldsOf(reflect.TypeFor[application.Applicant]())
+	for _, f := range slices.Concat(applicantFields, application.FieldsOf(reflect.TypeFor[search.Summary]())) {
 		fields = append(fields, f.Name)
 	}
 	source, err := os.ReadFile("history.go")

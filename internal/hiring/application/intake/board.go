@@ -21,7 +21,7 @@ type Board struct {
 	Postings []*posting.Posting
 }
 
-// Periods changes with any period that an applicant to a posting agrees to.
+// Periods returns a string that changes whenever a retention period that applicants agree to does.
 func Periods(c *company.Company, p *posting.Posting) string {
 	return fmt.Sprint(p.RetentionDays, "-", p.DecisionDays, "-", c.PoolDays)
 }
@@ -42,7 +42,7 @@ func (b Board) ConsentText() string {
 }
 
 // GetBoard returns a company with the postings that take applications, newest first. A restricted
-// one is not listed, though whoever has its address can apply.
+// posting is not listed, though anyone who has its address can apply.
 func GetBoard(ctx context.Context, actor access.Actor, companyID string) (Board, error) {
 	auth, err := actor.May(access.Apply, "")
 	if err != nil {
@@ -123,6 +123,8 @@ type BoardFilter struct {
 // Apply returns the postings that pass.
 func (s BoardFilter) Apply(postings []*posting.Posting) []*posting.Posting {
 	return slices.DeleteFunc(slices.Clone(postings), func(p *posting.Posting) bool {
-		return cmp.Or(s.Team, p.Team) != p.Team || cmp.Or(s.Location, p.Location) != p.Location || cmp.Or(posting.Employment(s.Employment), p.Employment) != p.Employment
+		return cmp.Or(s.Team, p.Team) != p.Team ||
+			cmp.Or(s.Location, p.Location) != p.Location ||
+			cmp.Or(posting.Employment(s.Employment), p.Employment) != p.Employment
 	})
 }

@@ -1,3 +1,5 @@
+// Package intake shows a company's open postings to the public, and takes in new applicants: those who apply, and
+// those whom staff register. It checks what they send, and saves them through package store.
 package intake
 
 import (
@@ -47,17 +49,17 @@ type Application struct {
 	SensitiveConsent bool   `json:"sensitive_consent,omitempty"`
 	Key              string `json:"-"`
 	Periods          string `json:"-"` // the [Periods] that a form showed; empty skips the check
-	// WhileItStands refuses a repeat with [ErrErasedSince], where it would answer as it did the first time.
+	// WhileItStands makes a repeat fail with [ErrErasedSince] if the application has been deleted, instead of returning the
+	// first answer.
 	WhileItStands bool `json:"-"`
-	// SecretKey says that the key is one that nobody can guess. If it was so the first time too, [once.ErrKeyReused]
-	// comes with that application's receipt.
+	// SecretKey says that Key cannot be guessed. If that was also true of the first request, [once.ErrKeyReused] comes with
+	// the first application's receipt.
 	SecretKey bool `json:"-"`
 }
 
 // ErrErasedSince refuses the repeat of an application that is gone.
 var ErrErasedSince = usererr.Conflict("erased_since", "This form was sent before, and that application has since been withdrawn or erased. Send it again to apply anew.")
 
-// Receipt is what tells a person that they have applied.
 type Receipt struct {
 	ID     string
 	Token  application.Token
@@ -73,7 +75,7 @@ type Registration struct {
 	AllowClosed bool        `json:"allow_closed,omitempty"`
 }
 
-// Apply registers one person, and gives them the token of their own page.
+// Apply registers one person, and gives them the token of their portal.
 func Apply(ctx context.Context, actor access.Actor, a Application) (Receipt, error) {
 	auth, err := actor.May(access.Apply, a.PostingID)
 	if err != nil {
@@ -114,7 +116,7 @@ type request struct {
 	topic       *outbox.Topic[application.Cause]
 	application *Application // nil if staff sent it
 	taker       files.Taker
-	first       *once.Record // has the number and the token's seed as the first try made them: a repeat must not learn a later one
+	first       *once.Record // the first try's number and token seed; a repeat must not learn a newer seed
 }
 
 func (r *request) once() once.Request {
@@ -135,7 +137,7 @@ func register(ctx context.Context, auth access.Authorized, r *request) ([]string
 			return err
 		})
 		if usererr.Is(err, usererr.KindInvalid) {
-			// One read can see half of a twin request's commit: its upload taken, but no record.
+			// A concurrent repeat may have committed between our reads, so that we saw its upload claimed but not its record.
 			if record, readErr := r.once().Record(ctx, auth.DB); readErr != nil {
 				err = readErr
 			} else if record.Committed > len(committed) {
@@ -168,7 +170,7 @@ func writeNext(ctx context.Context, auth access.Authorized, tx *table.Tx, r *req
 			return nil, err
 		}
 	}
-	// The record comes first: what was accepted once is never refused later.
+	// Check for a repeat first, so that a request that was accepted once is never refused later.
 	record, err := keyed.Record(ctx, tx)
 	if err = cmp.Or(r.stillStands(ctx, tx, record), err); err != nil {
 		if errors.Is(err, once.ErrKeyReused) && keyed.Proves(record) {
@@ -193,7 +195,10 @@ func writeNext(ctx context.Context, auth access.Authorized, tx *table.Tx, r *req
 		return nil, posting.ErrQuestionsChanged
 	}
 
-	commit := store.Commit{Topic: r.topic, Event: r.topic.Event(companyID, p.ID, tx.Now()), Cause: application.Cause{Company: c, Posting: p, Notify: r.Notify, Bulk: len(r.Candidates) > 1}}
+	commit := store.Commit{
+		Topic: r.topic, Event: r.topic.Event(companyID, p.ID, tx.Now()),
+		Cause: application.Cause{Company: c, Posting: p, Notify: r.Notify, Bulk: len(r.Candidates) > 1},
+	}
 	for len(record.IDs) < len(r.Candidates) {
 		record.IDs = append(record.IDs, ident.New(record.At))
 	}
@@ -226,26 +231,25 @@ func (r *request) stillStands(ctx context.Context, tx *table.Tx, record *once.Re
 	return err
 }
 
-// check returns the candidates that are left as applicants, or a refusal that lists
-// everything wrong with any of them.
+// check turns the candidates not yet committed into applicants, or returns a user error that lists all their problems.
 func check(ctx context.Context, tx *table.Tx, cause application.Cause, r *request, record *once.Record) ([]application.Change, error) {
 	var problems usererr.Fields
 	var changes []application.Change
 	attacher := store.Attacher{Taker: &r.taker, Tx: tx, Posting: cause.Posting, By: r.application != nil}
 	for i := record.Committed; i < len(r.Candidates); i++ {
 		candidate := r.Candidates[i]
-		var own usererr.Fields
+		var invalid usererr.Fields
 		details, err := candidate.Normal(attacher.By, cause.Posting, cause.Company.Region)
-		own.Check("", err)
+		invalid.Check("", err)
 		a := application.New(cause.Posting.ID, details, application.Registered, record.At)
 		a.ID, a.Seed, a.Number = record.IDs[i], record.Seed, cmp.Or(record.Number, a.Number)
-		if err := attacher.Attach(ctx, a, nil, &candidate.Photo, &candidate.Resume, &own); err != nil {
+		if err := attacher.Attach(ctx, a, nil, &candidate.Photo, &candidate.Resume, &invalid); err != nil {
 			return nil, err
 		}
 		if r.application == nil {
-			problems.Check(fmt.Sprintf("applicants[%d]", i), own.Err())
+			problems.Check(fmt.Sprintf("applicants[%d]", i), invalid.Err())
 		} else {
-			problems = r.application.complete(a, cause, own)
+			problems = r.application.complete(a, cause, invalid)
 		}
 		changes = append(changes, application.Change{After: a})
 	}
@@ -267,7 +271,9 @@ func (app *Application) complete(a *application.Applicant, cause application.Cau
 		problems.Add("consent_version", "out_of_range", "Enter a number from %s to %s.", 1, cause.Company.ConsentVersion)
 	}
 	a.Source = application.Applied
-	a.Consent = &application.Consent{Version: cmp.Or(app.ConsentVersion, cause.Company.ConsentVersion), At: a.AppliedAt, Retention: cause.Posting.Retention}
+	a.Consent = &application.Consent{
+		Version: cmp.Or(app.ConsentVersion, cause.Company.ConsentVersion), At: a.AppliedAt, Retention: cause.Posting.Retention,
+	}
 	problems.Check("", a.AgreeToSensitive(nil, app.SensitiveConsent, cause.Posting, a.AppliedAt))
 	switch periods := Periods(cause.Company, cause.Posting); {
 	case cmp.Or(app.Periods, periods) != periods:

@@ -18,7 +18,7 @@ import (
 // maxRebookings bounds the mail to interviewers that one link can cause.
 const maxRebookings = 100
 
-// Interview is what an applicant may know of theirs. A quiet move changes none of it.
+// Interview is what an applicant may know of their interview. A move without a notice changes none of it.
 type Interview struct {
 	ReplyBy time.Time                 // zero without an invitation
 	Open    bool                      // they may pick, change or cancel
@@ -57,7 +57,8 @@ func Offers(ctx context.Context, actor access.Actor, app *Application) (offers [
 		return nil, err
 	}
 	slots, err := slot.Of(ctx, auth.DB, app.Posting.ID)
-	for _, s := range slices.DeleteFunc(slots, func(s *slot.Slot) bool { return s.Stage != app.Interview.stage || s.Room(auth.DB.Now()) == 0 }) {
+	unavailable := func(s *slot.Slot) bool { return s.Stage != app.Interview.stage || s.Room(auth.DB.Now()) == 0 }
+	for _, s := range slices.DeleteFunc(slots, unavailable) {
 		offers = append(offers, Offer{s.Appointment(), s.Room(auth.DB.Now())})
 	}
 	return offers, err
@@ -66,7 +67,9 @@ func Offers(ctx context.Context, actor access.Actor, app *Application) (offers [
 // Book takes a seat, and frees in the same commit any that the applicant had. A repeat changes nothing.
 // seen is the slot that they were known to have, "" for none, or nil to skip that check.
 func Book(ctx context.Context, actor access.Actor, link Link, pick interview.Pick, seen *string) (*Application, error) {
-	return link.rebook(ctx, actor, func(tx *table.Tx, a *application.Applicant, stage string, i application.Interview) (application.Interview, error) {
+	return link.rebook(ctx, actor, func(
+		tx *table.Tx, a *application.Applicant, stage string, i application.Interview,
+	) (application.Interview, error) {
 		if pick.SlotID != "" && pick.SlotID == i.Held() {
 			return i, nil
 		} else if !i.Open(tx.Now()) {
@@ -84,7 +87,9 @@ func Book(ctx context.Context, actor access.Actor, link Link, pick interview.Pic
 
 // Unbook frees the applicant's seat, if they have one. seen is the slot that it must be in, or empty.
 func Unbook(ctx context.Context, actor access.Actor, link Link, seen string) error {
-	_, err := link.rebook(ctx, actor, func(_ *table.Tx, _ *application.Applicant, _ string, i application.Interview) (application.Interview, error) {
+	_, err := link.rebook(ctx, actor, func(
+		_ *table.Tx, _ *application.Applicant, _ string, i application.Interview,
+	) (application.Interview, error) {
 		if i.Booked && seen != "" && seen != i.SlotID {
 			return i, ErrStale
 		}
@@ -95,15 +100,21 @@ func Unbook(ctx context.Context, actor access.Actor, link Link, seen string) err
 
 var errClosed = usererr.Conflict("booking_closed", "You cannot choose or change an interview time now. Please contact the company.")
 
-func (l Link) rebook(ctx context.Context, actor access.Actor, change func(*table.Tx, *application.Applicant, string, application.Interview) (application.Interview, error)) (app *Application, err error) {
+func (l Link) rebook(
+	ctx context.Context, actor access.Actor,
+	change func(*table.Tx, *application.Applicant, string, application.Interview) (application.Interview, error),
+) (app *Application, err error) {
 	auth, err := l.authorize(actor)
 	if err != nil {
 		return nil, err
 	}
-	err = l.change(ctx, auth, application.WasScheduled, func(tx *table.Tx, commit *store.Commit, a *application.Applicant) (*application.Applicant, error) {
+	err = l.change(ctx, auth, application.WasScheduled, func(
+		tx *table.Tx, commit *store.Commit, a *application.Applicant,
+	) (*application.Applicant, error) {
 		stage, was := a.Interviews.Latest()
 		i, err := change(tx, a, stage, was)
-		switch app = show(a.WithInterview(stage, i), commit.Posting, commit.Company, tx.Now()); {
+		app = show(a.WithInterview(stage, i), commit.Posting, commit.Company, tx.Now())
+		switch {
 		case err != nil, i.Sequence == was.Sequence:
 			return nil, err
 		case !was.Open(tx.Now()), was.Changes >= maxRebookings:

@@ -20,12 +20,13 @@ import (
 // maxCorrections bounds the history and the webhook calls that one link can cause.
 const maxCorrections = 100
 
-// maxUploads bounds the earlier files that one link can leave. It holds for everyone, so that it tells nobody what staff have done.
+// maxUploads bounds the earlier files that one link can leave. It applies even when none are kept, so that it does not
+// reveal whether staff have acted.
 const maxUploads = 40
 
 const maxComment = 2000 // characters
 
-// ErrLocked refuses to change what a decision has rested on.
+// ErrLocked refuses to change what staff have based a decision on.
 var ErrLocked = usererr.Conflict("application_locked", "Your application has gone on to a later stage, so only your email address and phone number can still be changed.")
 
 // ErrStale refuses a correction made from an application that has changed since.
@@ -38,7 +39,7 @@ type Correction struct {
 	application.Patch
 	Photo, Resume    *string // an upload's id, or empty to remove the file
 	SensitiveConsent bool
-	Revision         string // that they saw; empty skips the check
+	Revision         string // as the applicant saw it; empty skips the check
 
 	Shown []posting.Question // the questions as a form showed them; nil skips the check
 }
@@ -53,8 +54,11 @@ func Correct(ctx context.Context, actor access.Actor, link Link, c Correction) (
 	var next *application.Applicant
 	var cause application.Cause
 	taker := &files.Taker{Bucket: auth.Bucket}
-	err = link.change(ctx, auth, application.WasEdited, func(tx *table.Tx, commit *store.Commit, a *application.Applicant) (*application.Applicant, error) {
-		if cause, next = commit.Cause, a.Next(); !cause.Posting.Accepts(tx.Now()) {
+	err = link.change(ctx, auth, application.WasEdited, func(
+		tx *table.Tx, commit *store.Commit, a *application.Applicant,
+	) (*application.Applicant, error) {
+		cause, next = commit.Cause, a.Next()
+		if !cause.Posting.Accepts(tx.Now()) {
 			return nil, posting.ErrClosed
 		} else if a.Withdrawn() || a.PoolOnly() {
 			return nil, errOver
@@ -104,10 +108,13 @@ func Withdraw(ctx context.Context, actor access.Actor, link Link, comment string
 	if err != nil {
 		return err
 	}
-	return link.change(ctx, auth, application.WasWithdrawn, func(tx *table.Tx, commit *store.Commit, a *application.Applicant) (*application.Applicant, error) {
+	return link.change(ctx, auth, application.WasWithdrawn, func(
+		tx *table.Tx, commit *store.Commit, a *application.Applicant,
+	) (*application.Applicant, error) {
 		var problems usererr.Fields
 		comment, err := normal.Paragraphs(comment, maxComment)
-		switch problems.Check("comment", err); {
+		problems.Check("comment", err)
+		switch {
 		case err != nil, a.Withdrawn() && cmp.Or(comment, a.Comment) == a.Comment:
 			return nil, problems.Err()
 		case a.Withdrawn():
@@ -121,13 +128,16 @@ func Withdraw(ctx context.Context, actor access.Actor, link Link, comment string
 	})
 }
 
-// Erase withdraws an application and erases it, by the path of any other deletion. If that has to wait, it returns until when.
+// Erase withdraws an application and erases it like any other deletion. If the erasure must wait, it returns until
+// when.
 func Erase(ctx context.Context, actor access.Actor, link Link) (waits time.Time, err error) {
 	auth, err := link.authorize(actor)
 	if err != nil {
 		return waits, err
 	}
-	err = link.change(ctx, auth, application.WasKept, func(tx *table.Tx, commit *store.Commit, a *application.Applicant) (*application.Applicant, error) {
+	err = link.change(ctx, auth, application.WasKept, func(
+		tx *table.Tx, commit *store.Commit, a *application.Applicant,
+	) (*application.Applicant, error) {
 		next, now := a, tx.Now().UTC().Truncate(time.Millisecond)
 		if !a.Withdrawn() && !a.PoolOnly() {
 			next, commit.Topic = a.Move(commit.Posting, application.Move{Withdraws: true, At: now}), application.WasWithdrawn
@@ -136,7 +146,8 @@ func Erase(ctx context.Context, actor access.Actor, link Link) (waits time.Time,
 			next = privacy.RequestErasure(next, commit.Posting, now)
 		}
 		next = privacy.Leave(tx, auth.Env, commit, next)
-		if waits = next.WaitsUntil(); next == a {
+		waits = next.WaitsUntil()
+		if next == a {
 			return nil, nil
 		}
 		return next, nil
@@ -144,14 +155,16 @@ func Erase(ctx context.Context, actor access.Actor, link Link) (waits time.Time,
 	return waits, err
 }
 
-// LeavePool takes back the consent to the talent pool. Whoever stayed only for that is erased, which it reports.
-// If mayErase is false, since they were not told that it would, that is refused.
+// LeavePool withdraws the consent to the talent pool. An applicant who was kept only for the pool is then erased. If
+// they were not warned of that, mayErase is false and the request is refused.
 func LeavePool(ctx context.Context, actor access.Actor, link Link, mayErase bool) (erased bool, err error) {
 	auth, err := link.authorize(actor)
 	if err != nil {
 		return false, err
 	}
-	err = link.change(ctx, auth, application.WasKept, func(tx *table.Tx, commit *store.Commit, a *application.Applicant) (*application.Applicant, error) {
+	err = link.change(ctx, auth, application.WasKept, func(
+		tx *table.Tx, commit *store.Commit, a *application.Applicant,
+	) (*application.Applicant, error) {
 		if a.Pool.Until.IsZero() {
 			return nil, nil
 		}
@@ -167,8 +180,13 @@ func LeavePool(ctx context.Context, actor access.Actor, link Link, mayErase bool
 }
 
 // change checks the token against the applicant that the transaction will replace.
-func (l Link) change(ctx context.Context, auth access.Authorized, topic *outbox.Topic[application.Cause], change func(*table.Tx, *store.Commit, *application.Applicant) (*application.Applicant, error)) error {
-	return store.ChangeOne(ctx, auth, topic, l.ID, func(tx *table.Tx, commit *store.Commit, a *application.Applicant) (*application.Applicant, error) {
+func (l Link) change(
+	ctx context.Context, auth access.Authorized, topic *outbox.Topic[application.Cause],
+	change func(*table.Tx, *store.Commit, *application.Applicant) (*application.Applicant, error),
+) error {
+	return store.ChangeOne(ctx, auth, topic, l.ID, func(
+		tx *table.Tx, commit *store.Commit, a *application.Applicant,
+	) (*application.Applicant, error) {
 		if !l.Token.Opens(a) {
 			return nil, application.ErrNotFound
 		}

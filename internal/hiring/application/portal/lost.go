@@ -16,8 +16,8 @@ import (
 // maxLinks is half of the mails that an address may get in a day.
 const maxLinks = 5
 
-// MailLinks owes an address the link of each of its latest applications to a company. Its answer
-// is the same whether there are any or not.
+// MailLinks enqueues mail to an address with the link of each of its latest applications to a company. The result does
+// not reveal whether there are any.
 func MailLinks(ctx context.Context, actor access.Actor, companyID, email string) error {
 	auth, err := actor.May(access.Apply, "")
 	if err != nil {
@@ -35,9 +35,10 @@ func MailLinks(ctx context.Context, actor access.Actor, companyID, email string)
 	if err != nil {
 		return err
 	}
-	groups, err := table.GetReadable(ctx, auth.DB, table.Each(companyID, postingIDs, func(companyID, postingID string) table.Item[duplicates.Group] {
+	groupOf := func(companyID, postingID string) table.Item[duplicates.Group] {
 		return duplicates.GroupItem(companyID, duplicates.EmailKey(postingID, email))
-	}))
+	}
+	groups, err := table.GetReadable(ctx, auth.DB, table.Each(companyID, postingIDs, groupOf))
 	if err != nil {
 		return err
 	}

@@ -1,5 +1,5 @@
-// Package portal is an applicant at their own application: reading, correcting and withdrawing it, and booking
-// an interview. The token is all that they show, and a wrong one is as good as no application.
+// Package portal lets an applicant read, correct and withdraw their application, and book an interview. The token in
+// their link is their only credential, and a wrong token is answered as "not found".
 package portal
 
 import (
@@ -15,44 +15,45 @@ import (
 	"jiwon/internal/platform/phrase"
 )
 
-// Link names an application, and opens it.
+// Link is an application's id and the token that opens it.
 type Link struct {
 	ID    string
 	Token application.Token
 }
 
-// desk is the public's, in the company that the token names.
+// authorize gives the public's rights, in the company that the token names.
 func (l Link) authorize(actor access.Actor) (access.Authorized, error) {
 	auth, err := actor.May(access.Apply, "")
-	if auth.CompanyID = l.Token.CompanyID(); err == nil && (!ident.Valid(string(l.Token)) || !ident.Valid(auth.CompanyID) || !ident.Valid(l.ID)) {
+	auth.CompanyID = l.Token.CompanyID()
+	if err == nil && (!ident.Valid(string(l.Token)) || !ident.Valid(auth.CompanyID) || !ident.Valid(l.ID)) {
 		err = application.ErrNotFound
 	}
 	return auth, err
 }
 
-// Application is all that an applicant may know. It is built from what is allowed, so nothing that staff
-// do shows here: no stage but one that was announced, no note, score, tag or file of theirs, and not the version, which counts moves.
+// Application is all that an applicant may know. It reveals nothing that staff do: no unannounced stage, no note,
+// score, tag or staff file, and not the version, which counts moves.
 type Application struct {
 	Link
 	application.Details
 	Company           *company.Company
 	Posting           *posting.Posting
-	Number            string // that they quote, and staff search for
+	Number            string // the reference number
 	Language          string
 	AppliedAt         time.Time
-	Files             []File // any that is to replace another comes after it
+	Files             []File // a replacement comes after the file that it replaces
 	Open              bool   // it can be corrected
-	Locked            bool   // but only in its email and phone, since they have been told of a later stage
+	Locked            bool   // but only in its email and phone, since they have been notified of a later stage
 	AgreedToSensitive bool
 	WithdrawnAt       time.Time
-	Notified          *posting.Stage // the last that they were told of
+	Notified          *posting.Stage // the last stage that they were notified of
 	Interview         *Interview
 	PooledUntil       time.Time // zero unless they are in the talent pool
-	PoolOnly          bool      // nothing else keeps it
-	ErasedAt          time.Time // zero unless they have asked for that, and it waits
+	PoolOnly          bool      // it is kept only for the talent pool
+	ErasedAt          time.Time // when a delayed erasure is due, or zero
 }
 
-// File is one that the applicant sent.
+// File is a file that the applicant sent.
 type File struct {
 	Kind     application.FileKind
 	Question string
@@ -74,7 +75,11 @@ func (app *Application) Revision() string {
 
 func show(a *application.Applicant, p *posting.Posting, c *company.Company, now time.Time) *Application {
 	a = a.For(application.TheApplicant, p)
-	app := &Application{Link: Link{a.ID, a.Token()}, Number: a.Number, WithdrawnAt: a.WithdrawnAt, Locked: a.NotifiedOfLaterStage(), Details: a.Details, Company: c, Posting: p, Language: a.LanguageIn(p), AppliedAt: a.AppliedAt, Open: p.Accepts(now) && !a.Withdrawn() && !a.PoolOnly(), PoolOnly: a.PoolOnly()}
+	app := &Application{
+		Link: Link{a.ID, a.Token()}, Number: a.Number, WithdrawnAt: a.WithdrawnAt, Locked: a.NotifiedOfLaterStage(),
+		Details: a.Details, Company: c, Posting: p, Language: a.LanguageIn(p), AppliedAt: a.AppliedAt,
+		Open: p.Accepts(now) && !a.Withdrawn() && !a.PoolOnly(), PoolOnly: a.PoolOnly(),
+	}
 	if a.Pooled(now) {
 		app.PooledUntil = a.Pool.Until
 	} else if a.ErasureRequested() || a.PoolOnly() && a.Held(now) && a.Pool.Until.IsZero() {
@@ -82,7 +87,9 @@ func show(a *application.Applicant, p *posting.Posting, c *company.Company, now 
 	}
 	app.Interview, app.AgreedToSensitive = interviewOf(a, now), a.Consent != nil && !a.Consent.SensitiveAt.IsZero()
 	_, latest := a.Interviews.Latest()
-	if stage, _ := p.Stage(a.Notified.Stage); stage.ID != "" && (stage.Means() != posting.NotHired || !latest.Since.After(a.Notified.At)) { // an interview takes a rejection back
+	stage, _ := p.Stage(a.Notified.Stage)
+	// A later interview invitation takes a rejection back.
+	if stage.ID != "" && (stage.Means() != posting.NotHired || !latest.Since.After(a.Notified.At)) {
 		app.Notified = &stage
 	}
 	for _, slot := range append([]application.FileKind{application.Photo, application.Resume}, a.OtherSlots()...) {
@@ -93,7 +100,6 @@ func show(a *application.Applicant, p *posting.Posting, c *company.Company, now 
 	return app
 }
 
-// Get returns an application.
 func Get(ctx context.Context, actor access.Actor, link Link) (*Application, error) {
 	auth, err := link.authorize(actor)
 	if err != nil {

@@ -26,10 +26,11 @@ type Attacher struct {
 // Taken is how many uploads have been attached.
 func (at *Attacher) Taken() int { return len(at.taken) }
 
-// Attach gives an applicant a photo and a résumé, and the uploads that its answers name in place of
-// those before. A nil upload leaves the file as it is, and an empty one removes it. What is wrong
-// with any goes among the problems.
-func (at *Attacher) Attach(ctx context.Context, a *application.Applicant, before application.Answers, photo, resume *string, problems *usererr.Fields) error {
+// Attach gives an applicant a photo, a résumé, and the uploads named by answers that differ from before. A nil upload
+// leaves the file as it is, and an empty one removes it. User errors are added to problems.
+func (at *Attacher) Attach(
+	ctx context.Context, a *application.Applicant, before application.Answers, photo, resume *string, problems *usererr.Fields,
+) error {
 	if err := problems.Note("photo", at.field(ctx, a, application.Photo, at.Posting.Fields.Photo, photo)); err != nil {
 		return err
 	}
@@ -46,7 +47,9 @@ func (at *Attacher) Attach(ctx context.Context, a *application.Applicant, before
 	return nil
 }
 
-func (at *Attacher) field(ctx context.Context, a *application.Applicant, kind application.FileKind, need posting.Need, upload *string) error {
+func (at *Attacher) field(
+	ctx context.Context, a *application.Applicant, kind application.FileKind, need posting.Need, upload *string,
+) error {
 	if upload == nil {
 		return nil
 	}
@@ -88,9 +91,12 @@ func (at *Attacher) answer(ctx context.Context, a *application.Applicant, questi
 	return nil
 }
 
-// Add puts one upload on an applicant, and returns its slot. It replaces a file only once it has been
-// accepted, but overtakes at once any that the same side sent and that has not been. A repeat changes nothing.
-func (at *Attacher) Add(ctx context.Context, a *application.Applicant, uploadID, questionID string, kinds ...application.FileKind) (application.FileKind, error) {
+// Add puts one upload on an applicant, and returns its slot. An accepted file is replaced only once the new file is
+// accepted too. An unaccepted file from the same side (applicant or staff) is dropped at once. A repeat changes
+// nothing.
+func (at *Attacher) Add(
+	ctx context.Context, a *application.Applicant, uploadID, questionID string, kinds ...application.FileKind,
+) (application.FileKind, error) {
 	if slices.Contains(at.taken, uploadID) {
 		return "", files.ErrUnusable
 	}
@@ -103,13 +109,16 @@ func (at *Attacher) Add(ctx context.Context, a *application.Applicant, uploadID,
 	if err != nil {
 		return "", err
 	}
-	slot, own := upload.Kind, at.By == application.Self
+	slot, byApplicant := upload.Kind, at.By == application.Self
 	if slot == application.Attachment || !at.At.IsZero() {
 		slot = slot.Slot(uploadID)
 	}
-	file := application.File{UploadID: uploadID, Status: application.Processing, Filename: upload.Filename, AddedAt: at.At, Own: own && !at.At.IsZero(), Question: questionID}
+	file := application.File{
+		UploadID: uploadID, Status: application.Processing, Filename: upload.Filename,
+		AddedAt: at.At, Own: byApplicant && !at.At.IsZero(), Question: questionID,
+	}
 	for _, rival := range a.Rivals(slot, file) {
-		if old := a.Files[rival]; old.Status != application.Ready && a.Sent(old) == own && (own || rival != rival.Kind()) {
+		if old := a.Files[rival]; old.Status != application.Ready && a.Sent(old) == byApplicant && (byApplicant || rival != rival.Kind()) {
 			delete(a.Files, rival)
 		}
 	}

@@ -1,5 +1,5 @@
-// Package store is the "yes" side of the rule: it builds the one transaction in which
-// applicants, their meta and the effects that they owe commit together.
+// Package store saves applicants, their meta and their effects in one transaction. Every change to an applicant that
+// raises an event goes through a [Commit].
 package store
 
 import (
@@ -21,8 +21,8 @@ import (
 	"jiwon/internal/platform/table"
 )
 
-// spare is the actions that a chunk leaves for its caller: a cursor, an effect's own
-// completion and successor, lines of the access log.
+// spare is how many of a transaction's actions a chunk leaves for its caller: for a cursor, an effect's completion and
+// successor, and the access log.
 const spare = 4
 
 // Commit is an event that changes applicants of one posting, on its way into a transaction.
@@ -52,12 +52,14 @@ func (c Commit) Write(ctx context.Context, env *hiring.Env, tx *table.Tx, change
 	return 0, nil
 }
 
-// together is what commits together: each applicant, its meta, its history and its seats, and the effects that they owe.
+// together writes all that commits together: each applicant, its meta, history and interview seats, and the effects.
 func (c Commit) together(ctx context.Context, tx *table.Tx, follows outbox.Follows) error {
 	for _, change := range c.Changes {
 		if change.Readdressed() {
-			if change.After.Seed = ident.Secret(); change.Before.Email != "" {
-				application.FormerAddressItem(c.Event.Tenant, change.After.ID, c.Event.ID).Put(tx, &application.FormerAddress{Email: change.Before.Email})
+			change.After.Seed = ident.Secret()
+			if change.Before.Email != "" {
+				former := &application.FormerAddress{Email: change.Before.Email}
+				application.FormerAddressItem(c.Event.Tenant, change.After.ID, c.Event.ID).Put(tx, former)
 			}
 		}
 		if change.Before != nil && change.Before.Email != change.After.Email {
@@ -83,8 +85,8 @@ func (c Commit) together(ctx context.Context, tx *table.Tx, follows outbox.Follo
 	return files.ClaimFor(ctx, tx, files.Process, c.Topic.Raise(tx, follows, c.Event, c.Cause))
 }
 
-// Save writes an applicant together with its meta. A [Commit] calls it, and so does a change that causes no effects
-// of an applicant's, such as a note or a review.
+// Save writes an applicant with its meta. Call it directly only for a change that raises no applicant event, such as a
+// note or a review.
 func Save(ctx context.Context, tx *table.Tx, p *posting.Posting, change application.Change) error {
 	if item := application.Item(hiring.CompanyOf(change.After.PostingID), change.After.ID); change.After.Gone() {
 		item.Replace(tx, change.After)
@@ -108,7 +110,8 @@ func (c Commit) EndBatch(env *hiring.Env, tx *table.Tx, count int) {
 	application.BatchEnded.Raise(tx, env.Follows, c.Event, application.Batch{Posting: c.Posting, Count: count})
 }
 
-// Prepare reads, in one call, all that a change to existing applicants needs, so that getting them costs no other.
+// Prepare starts a commit on existing applicants. It loads all that the commit needs in one call, so later reads are
+// free.
 func Prepare(ctx context.Context, tx *table.Tx, topic *outbox.Topic[application.Cause], event outbox.Event, ids ...string) (Commit, error) {
 	var keys []table.Key
 	for _, id := range ids {
@@ -119,7 +122,9 @@ func Prepare(ctx context.Context, tx *table.Tx, topic *outbox.Topic[application.
 }
 
 // Load is [Prepare], and returns the applicants too. They come in the order of the ids, with nil for those missing.
-func Load(ctx context.Context, tx *table.Tx, topic *outbox.Topic[application.Cause], event outbox.Event, ids ...string) (Commit, []*application.Applicant, error) {
+func Load(
+	ctx context.Context, tx *table.Tx, topic *outbox.Topic[application.Cause], event outbox.Event, ids ...string,
+) (Commit, []*application.Applicant, error) {
 	commit, err := Prepare(ctx, tx, topic, event, ids...)
 	if err != nil {
 		return Commit{}, nil, err
@@ -128,8 +133,11 @@ func Load(ctx context.Context, tx *table.Tx, topic *outbox.Topic[application.Cau
 	return commit, applicants, err
 }
 
-// ChangeOne commits what a function makes of one applicant, which is nil for no change.
-func ChangeOne(ctx context.Context, auth access.Authorized, topic *outbox.Topic[application.Cause], id string, change func(*table.Tx, *Commit, *application.Applicant) (*application.Applicant, error)) error {
+// ChangeOne commits a change to one applicant. The function returns the changed applicant, or nil for no change.
+func ChangeOne(
+	ctx context.Context, auth access.Authorized, topic *outbox.Topic[application.Cause], id string,
+	change func(*table.Tx, *Commit, *application.Applicant) (*application.Applicant, error),
+) error {
 	return auth.DB.Update(ctx, func(tx *table.Tx) error {
 		before, p, err := application.Read(ctx, auth, tx, id)
 		if err != nil {
@@ -155,7 +163,10 @@ func ChangeOne(ctx context.Context, auth access.Authorized, topic *outbox.Topic[
 }
 
 // Amend is [ChangeOne] inside the transaction of an effect, which has no actor. It leaves alone an applicant who is gone.
-func Amend(ctx context.Context, env *hiring.Env, tx *table.Tx, topic *outbox.Topic[application.Cause], postingID, id string, change func(*Commit, *application.Applicant) (*application.Applicant, error)) error {
+func Amend(
+	ctx context.Context, env *hiring.Env, tx *table.Tx, topic *outbox.Topic[application.Cause], postingID, id string,
+	change func(*Commit, *application.Applicant) (*application.Applicant, error),
+) error {
 	commit, found, err := Load(ctx, tx, topic, topic.Event(hiring.CompanyOf(postingID), postingID, tx.Now()), id)
 	if err != nil || found[0].Gone() || commit.Posting.Gone() {
 		return err

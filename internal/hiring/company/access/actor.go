@@ -10,13 +10,12 @@ import (
 	"jiwon/internal/platform/once"
 )
 
-// Gate is all that a front end holds. It turns a key or a session into an actor.
+// Gate turns an API key or a session into an actor. It is a front end's only way into hiring.
 type Gate struct{ env *hiring.Env }
 
-// NewGate returns the gate of a stack.
 func NewGate(env *hiring.Env) Gate { return Gate{env} }
 
-// Public is whoever has shown no key or session.
+// Public returns the actor of a request that has no key or session.
 func (g Gate) Public() Actor { return Actor{Identity{Role: Public}, g.env} }
 
 // Kinds describes the kinds of effect, for a page that shows one.
@@ -34,7 +33,7 @@ type Identity struct {
 	MemberID  string // empty for a key that acts for nobody
 	Key       string // the name of the key that was shown, if any
 	KeyID     string
-	Address   string // that the request came from
+	Address   string // the request's source address
 	Account   string // a member's [Member.SignOn]
 	Reviewing bool   // see [Actor.AsReviewer]
 }
@@ -45,16 +44,15 @@ type Actor struct {
 	env *hiring.Env
 }
 
-// Who is the actor's identity.
 func (a Actor) Who() Identity { return a.who }
 
-// AsAdmin is an admin of a company, for whoever holds the stack's own credentials.
+// AsAdmin is an admin of a company, for an operator who has the stack's own credentials.
 func AsAdmin(env *hiring.Env, companyID, email string) Actor {
 	return Actor{Identity{CompanyID: companyID, Name: email, Called: email, Role: Admin, MemberID: MemberID(companyID, email)}, env}
 }
 
-// AsReviewer is the actor on the pages where they score. There a blind posting hides from them what it
-// hides from any reviewer, even if their role lets them see it elsewhere.
+// AsReviewer returns the actor for the scoring pages. There a blind posting hides what it hides from any reviewer, even
+// if the actor's role shows it elsewhere.
 func (a Actor) AsReviewer() Actor {
 	a.who.Reviewing = true
 	return a
@@ -82,14 +80,14 @@ func (a Actor) May(action Action, postingID string) (Authorized, error) {
 	return Authorized{a.env, a.who, action}, nil
 }
 
-// Authorized is the stack, for an actor who has been allowed an action.
+// Authorized is what a command gets once its actor is allowed an action. It reaches the table and the bucket.
 type Authorized struct {
 	*hiring.Env
 	Identity
 	action Action
 }
 
-// On refuses the desk's action on a posting, once that has been read and its circle is known.
+// On checks auth's action against a posting's team, once the posting has been read.
 func (auth Authorized) On(postingID string, c PostingTeam) error {
 	return Actor{auth.Identity, auth.Env}.CheckIn(auth.action, postingID, c)
 }

@@ -8,7 +8,6 @@ type Detail struct {
 	Role   Role   `json:"role,omitempty" doc:"That the member or the key has now."`
 }
 
-// Change is what was done.
 type Change string
 
 // Changes of rights.

@@ -15,7 +15,6 @@ type Author struct {
 	Applicant bool   `json:"applicant,omitempty"` // it was the applicant themselves
 }
 
-// Author names the identity in a record.
 func (who Identity) Author() Author { return Author{Member: who.MemberID, Key: who.Key} }
 
 // Via names the key that acted for a member, if one did.
@@ -32,7 +31,6 @@ type Former struct {
 	Name string `json:"name"`
 }
 
-// FormerType is the type of that record.
 var FormerType = &table.Type[Former]{Name: "former_member"}
 
 // FormerItem is a removed member's name.
@@ -40,10 +38,9 @@ func FormerItem(companyID, id string) table.Item[Former] {
 	return FormerType.At(partition(companyID), "former#"+id)
 }
 
-// Directory is the name of each who is or was a member, by id.
+// Directory maps the id of each present or former member to their name.
 type Directory map[string]string
 
-// ReadDirectory reads a company's.
 func ReadDirectory(ctx context.Context, db *table.DB, companyID string) (Directory, error) {
 	formers, err := table.In(FormerType, partition(companyID)).Prefixed("former#").Collect(ctx, db)
 	if err != nil {

@@ -28,7 +28,7 @@ func (t Token) CompanyID() string {
 	return companyID
 }
 
-// KeyPrefix goes before a key's name where a member's could stand.
+// KeyPrefix goes before a key's name where a member's name could appear.
 const KeyPrefix = "key:"
 
 // Key lets a program call the staff routes.
@@ -54,7 +54,6 @@ func KeyItem(companyID, id string) table.Item[Key] {
 	return KeyType.At(partition(companyID), "key#"+id)
 }
 
-// Keys is a company's keys.
 func Keys(companyID string) table.Range[Key] {
 	return table.In(KeyType, partition(companyID)).Prefixed("key#")
 }
@@ -73,7 +72,10 @@ func (g Gate) ByKey(ctx context.Context, token Token) (Actor, error) {
 	case key == nil:
 		return Actor{}, errNoKey
 	}
-	return Actor{Identity{CompanyID: token.CompanyID(), Name: KeyPrefix + key.Name, Role: key.Role, Key: key.Name, KeyID: key.ID, Address: requestOf(ctx).address}, g.env}, nil
+	return Actor{Identity{
+		CompanyID: token.CompanyID(), Name: KeyPrefix + key.Name, Role: key.Role,
+		Key: key.Name, KeyID: key.ID, Address: requestOf(ctx).address,
+	}, g.env}, nil
 }
 
 // OnBehalfOf returns an actor with a member's rights alone, for an admin's key.

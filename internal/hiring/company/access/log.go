@@ -12,7 +12,6 @@ import (
 // LoggedAction is something that the access log records.
 type LoggedAction string
 
-// The deeds in the access log.
 const (
 	Listed     LoggedAction = "list"
 	Searched   LoggedAction = "search"
@@ -35,7 +34,7 @@ const (
 	Discarded  LoggedAction = "discard"
 )
 
-// The actors of what no member or key does.
+// The log's actors for what no member or key did.
 const (
 	TheApplicant = "applicant"
 	TheRetention = "retention"
@@ -61,7 +60,6 @@ func (a *Line) Expiry() time.Time { return a.At.AddDate(2, 0, 0) }
 
 const logShards = 2
 
-// LineType is the type of a line of the log.
 var LineType = &table.Type[Line]{Name: "access"}
 
 // Lines is a company's log, newest first. A line's position is its id.
@@ -78,7 +76,8 @@ func Record(tx *table.Tx, companyID string, by Author, line Line) {
 
 // Log writes a line about what someone does. applicantID is empty for several, or a whole posting.
 func (who Identity) Log(tx *table.Tx, logged LoggedAction, postingID, applicantID string) {
-	Record(tx, who.CompanyID, who.Author(), Line{Actor: who.Name, Address: who.Address, Action: logged, PostingID: postingID, ApplicantID: applicantID})
+	line := Line{Actor: who.Name, Address: who.Address, Action: logged, PostingID: postingID, ApplicantID: applicantID}
+	Record(tx, who.CompanyID, who.Author(), line)
 }
 
 // LogRights writes a line about a change of rights. postingID may be empty.
@@ -97,8 +96,8 @@ func (who Identity) LogDetail(tx *table.Tx, logged LoggedAction, postingID strin
 	Record(tx, who.CompanyID, who.Author(), line)
 }
 
-// LogReading commits a line about what is to be shown, and must come before it is: what cannot be logged is
-// not shown. A page may read one thing many times, and gets one line for it.
+// LogReading logs that personal data is about to be shown. Call it first: what cannot be logged must not be shown.
+// Reading the same thing again in one request adds no line.
 func (auth Authorized) LogReading(ctx context.Context, logged LoggedAction, postingID, applicantID string) error {
 	done, reading := requestOf(ctx).logged, [2]string{string(logged), applicantID}
 	if _, is := done.Load(reading); is {

@@ -15,7 +15,7 @@ import (
 // Role says what a member or a key may do.
 type Role string
 
-// The roles. rules.go says what each may do.
+// See rules.go for what each role may do.
 const (
 	Admin     Role = "admin"
 	Recruiter Role = "recruiter"
@@ -53,7 +53,7 @@ func (m *Member) Identity(companyID string) Identity {
 	return Identity{CompanyID: companyID, Name: m.Email, Called: m.Called(), Role: m.Role, MemberID: m.ID, Account: m.SignOn}
 }
 
-// With returns the member under a name and in a role, or says what is wrong with those.
+// With returns a copy with a new name and role, or a user error.
 func (m *Member) With(name string, role Role) (*Member, error) {
 	var problems usererr.Fields
 	var err error
@@ -86,7 +86,6 @@ type Membership struct {
 	MemberID  string `json:"member_id"`
 }
 
-// The types of a company's people and keys.
 var (
 	MemberType     = &table.Type[Member]{Name: "member"}
 	MembershipType = &table.Type[Membership]{Name: "membership"}
@@ -95,12 +94,10 @@ var (
 
 func partition(companyID string) string { return table.Partition("staff", companyID) }
 
-// MemberItem is one of a company's people.
 func MemberItem(companyID, id string) table.Item[Member] {
 	return MemberType.At(partition(companyID), "member#"+id)
 }
 
-// Members is a company's people.
 func Members(companyID string) table.Range[Member] {
 	return table.In(MemberType, partition(companyID)).Prefixed("member#")
 }
@@ -111,8 +108,8 @@ func MembershipItem(email, companyID string) table.Item[Membership] {
 	return MembershipType.At(table.Partition("address", ident.Hash(email)), companyID)
 }
 
-// ErrNoMember refuses an id that is no member's.
 var ErrNoMember = usererr.NotFound("member_not_found", "There is no such member.")
 
 // ErrMemberRequired refuses to a key what only a person can do.
-var ErrMemberRequired = usererr.Forbidden("member_required", "This needs a member. With an admin's key, name one in the header On-Behalf-Of.")
+var ErrMemberRequired = usererr.Forbidden("member_required",
+	"This needs a member. With an admin's key, name one in the header On-Behalf-Of.")

@@ -20,18 +20,14 @@ type Pass struct {
 	ExpiresAt time.Time `json:"expires_at"`
 }
 
-// Pass makes a pass that is good until then.
 func (m *Member) Pass(until time.Time) *Pass { return &Pass{m.ID, m.Epoch, until} }
 
-// Expiry is when the pass stops working.
 func (p *Pass) Expiry() time.Time { return p.ExpiresAt }
 
-// SignInURL is the address of a sign-in link.
 func SignInURL(baseURL string, token Token) string {
 	return baseURL + "/console/sign-in/" + string(token)
 }
 
-// The types of passes.
 var (
 	LinkType     = &table.Type[Pass]{Name: "link"}
 	UsedLinkType = &table.Type[Pass]{Name: "used_link"}

@@ -10,7 +10,6 @@ import (
 // Action is something that a command does.
 type Action string
 
-// The actions.
 const (
 	Apply          Action = "apply" // or read a company's open postings, or show the token of an application
 	Upload         Action = "upload"
@@ -47,7 +46,8 @@ var (
 	publicActions    = []Action{Apply, Upload, SignOn}
 	reviewerActions  = slices.Concat(publicActions, []Action{ReadCompany, ReadPostings, ReadApplicants, Review, WriteNotes, EndOwnSessions})
 	recruiterActions = slices.Concat(reviewerActions, []Action{
-		Register, EditPostings, ErasePostings, EditApplicants, Assign, Move, Message, Schedule, Delete, Import, Export, Report, HandleFailures, ReadSettings,
+		Register, EditPostings, ErasePostings, EditApplicants, Assign, Move, Message, Schedule,
+		Delete, Import, Export, Report, HandleFailures, ReadSettings,
 	})
 	adminActions = slices.Concat(recruiterActions, []Action{SetRetention, Hold, EditSettings, ManageTeam, ManageWebhooks, ReadLog})
 
@@ -58,7 +58,7 @@ var (
 // ErrNoPosting refuses a posting that does not exist, or is not the actor's to know of.
 var ErrNoPosting = usererr.NotFound("posting_not_found", "There is no such posting.")
 
-// authorise is the one place that decides who may do what (G12). circle is nil until the posting has been read.
+// authorise is the one place that decides who may do what (G12). postingTeam is nil until the posting has been read.
 func authorise(actor Actor, action Action, postingID string, postingTeam *PostingTeam) error {
 	who := actor.who
 	switch permitted := slices.Contains(allowed[who.Role], action); {

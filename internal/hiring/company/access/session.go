@@ -12,7 +12,7 @@ import (
 	"jiwon/internal/platform/usererr"
 )
 
-// linkRequestTime is the least that asking for a link takes, member or not.
+// linkRequestTime is the least time that asking for a link takes, so that timing does not reveal who is a member.
 const linkRequestTime = 300 * time.Millisecond
 
 // usedLinkMemory is how long a link is known as used. After that it is merely old.
@@ -25,7 +25,6 @@ var (
 	errLinkExpired  = usererr.Unauthorized("link_expired", "This link has expired. Ask for a new one.")
 )
 
-// ForMember names the member whom a link is for.
 type ForMember struct {
 	MemberID string `json:"member"`
 }
@@ -42,7 +41,7 @@ var (
 	MemberAdded   = &outbox.Topic[ForMember]{Name: "member.added"}
 )
 
-// RequestLink owes a sign-in mail from each company that the address is a member of.
+// RequestLink enqueues a sign-in mail from each company that the address is a member of.
 // Neither its result nor its duration says whether there is one.
 func (g Gate) RequestLink(ctx context.Context, address, language string) error {
 	email, err := normal.RequiredEmail(address)
@@ -66,7 +65,7 @@ func (g Gate) RequestLink(ctx context.Context, address, language string) error {
 	})
 }
 
-// NewLink makes a sign-in link's token for whoever already has the stack's credentials.
+// NewLink makes a sign-in link's token for an operator who already has the stack's credentials.
 func NewLink(ctx context.Context, db *table.DB, companyID, email string) (Token, error) {
 	token := NewToken(companyID)
 	return token, db.Update(ctx, func(tx *table.Tx) error {
@@ -152,7 +151,7 @@ func (g Gate) SignOut(ctx context.Context, session Token) error {
 	})
 }
 
-// holder returns nil for a pass that is unknown, expired or revoked.
+// holder returns a pass's member, or nil if the pass is unknown, expired or revoked.
 func holder(ctx context.Context, r table.Reader, item table.Item[Pass]) (*Member, error) {
 	pass, err := item.Get(ctx, r)
 	if pass == nil {

@@ -14,12 +14,13 @@ type PostingTeam struct {
 	Recruiters []string `json:"recruiters,omitempty"` // member ids; they matter while it is restricted
 }
 
-// Equal reports whether two circles give everyone the same rights.
+// Equal reports whether two teams give everyone the same rights.
 func (c PostingTeam) Equal(other PostingTeam) bool {
 	same := func(a, b []string) bool {
 		return slices.Equal(slices.Sorted(slices.Values(a)), slices.Sorted(slices.Values(b)))
 	}
-	return c.Blind == other.Blind && c.Restricted == other.Restricted && same(c.Reviewers, other.Reviewers) && same(c.Recruiters, other.Recruiters)
+	return c.Blind == other.Blind && c.Restricted == other.Restricted &&
+		same(c.Reviewers, other.Reviewers) && same(c.Recruiters, other.Recruiters)
 }
 
 // RoleIn is the role that someone has on one posting. It is empty if they may not know of it.
@@ -46,7 +47,7 @@ func (m *Member) SeesThrough(c PostingTeam) bool {
 	return c.Blind && (role == Admin || role == Recruiter)
 }
 
-// SeesThroughWarning says so to whoever makes them a reviewer.
+// SeesThroughWarning is shown when such a member is made a reviewer.
 func (m *Member) SeesThroughWarning() phrase.Phrase {
 	return phrase.Coded("sees_names",
 		"%s is a recruiter or an admin. The pages where they score hide names, but they can see them elsewhere in the console.", m.Called())

@@ -17,7 +17,7 @@ import (
 	"jiwon/internal/platform/usererr"
 )
 
-// Brand is a company's. Its zero value is the plain look.
+// Brand is a company's look. Its zero value is the default look.
 type Brand struct {
 	Colour       string  `json:"colour,omitempty"`       // #rrggbb
 	Introduction string  `json:"introduction,omitempty"` // Markdown
@@ -29,10 +29,8 @@ type Brand struct {
 // Version rises with every change that staff make.
 func (b *Brand) Version() int { return b.Edits + 1 }
 
-// Type is the type of a brand.
 var Type = &table.Type[Brand]{Name: "brand", Hot: true}
 
-// Item is a company's brand.
 func Item(companyID string) table.Item[Brand] {
 	return Type.At(company.SettingsPartition(companyID), "brand")
 }
@@ -93,7 +91,8 @@ func Update(ctx context.Context, actor access.Actor, edit Edit) (Look, error) {
 		next.Introduction, err = normal.Paragraphs(normal.Given(edit.Introduction, before.Introduction), 5000)
 		problems.Check("introduction", err)
 		for i, id := range []*string{edit.Logo, edit.Cover} {
-			if err := problems.Note(string(Kinds[i]), next.Picture(Kinds[i]).set(ctx, tx, taker, auth.CompanyID, Kinds[i], id)); err != nil {
+			kind := Kinds[i]
+			if err := problems.Note(string(kind), next.Picture(kind).set(ctx, tx, taker, auth.CompanyID, kind, id)); err != nil {
 				return err
 			}
 		}
@@ -103,7 +102,8 @@ func Update(ctx context.Context, actor access.Actor, edit Edit) (Look, error) {
 		next.Edits++
 		auth.LogChange(tx, "", access.Detail{Change: access.BrandChanged})
 		Item(auth.CompanyID).Put(tx, &next)
-		return files.ClaimFor(ctx, tx, Publish, Edited.Raise(tx, auth.Follows, Edited.Event(auth.CompanyID, "", tx.Now()), Change{&before, &next}))
+		rows := Edited.Raise(tx, auth.Follows, Edited.Event(auth.CompanyID, "", tx.Now()), Change{&before, &next})
+		return files.ClaimFor(ctx, tx, Publish, rows)
 	})
 	if err != nil {
 		return Look{}, err
@@ -127,5 +127,4 @@ func normalColour(given string) (string, error) {
 	}
 }
 
-// Kinds lists the pictures of a brand.
 var Kinds = []application.FileKind{application.Logo, application.Cover}

@@ -24,7 +24,6 @@ type Picture struct {
 	Next  application.File `json:"next,omitzero"` // is being checked, or was rejected
 }
 
-// Picture is the logo or the cover.
 func (b *Brand) Picture(kind application.FileKind) *Picture {
 	if kind == application.Logo {
 		return &b.Logo
@@ -36,7 +35,9 @@ func (p *Picture) has(uploadID string) bool {
 	return slices.Contains([]string{p.Shown.UploadID, p.Next.UploadID}, uploadID)
 }
 
-func (p *Picture) set(ctx context.Context, tx *table.Tx, taker *files.Taker, companyID string, kind application.FileKind, uploadID *string) error {
+func (p *Picture) set(
+	ctx context.Context, tx *table.Tx, taker *files.Taker, companyID string, kind application.FileKind, uploadID *string,
+) error {
 	switch {
 	case uploadID == nil:
 	case *uploadID == "":
@@ -54,16 +55,19 @@ func (p *Picture) set(ctx context.Context, tx *table.Tx, taker *files.Taker, com
 // Change is a brand before and after an edit.
 type Change struct{ Before, After *Brand }
 
-// Edited is staff changing a brand.
 var Edited = &outbox.Topic[Change]{Name: "brand.edited"}
 
-// The effects on pictures. As with an applicant's file, however Publish ends it owes a Tidy.
+// The effects on pictures. As with an applicant's file, however Publish ends it enqueues a Tidy.
 var (
-	Publish = outbox.Kind[files.OfFile]{Spec: outbox.Spec{Name: "picture", Queue: hiring.FilesQueue, Cleanup: &Tidy.Spec, Label: phrase.New("Process a logo or a cover")}}
-	Tidy    = outbox.Kind[files.OfFile]{Spec: outbox.Spec{Name: "picture_cleanup", Queue: hiring.FilesQueue, Essential: true, Label: phrase.New("Remove a picture's working copies")}}
+	Publish = outbox.Kind[files.OfFile]{Spec: outbox.Spec{
+		Name: "picture", Queue: hiring.FilesQueue, Cleanup: &Tidy.Spec, Label: phrase.New("Process a logo or a cover"),
+	}}
+	Tidy = outbox.Kind[files.OfFile]{Spec: outbox.Spec{
+		Name: "picture_cleanup", Queue: hiring.FilesQueue, Essential: true, Label: phrase.New("Remove a picture's working copies"),
+	}}
 )
 
-// PlanPictures owes an effect for each new picture, and a clean-up for each that is no longer shown.
+// PlanPictures enqueues an effect for each new picture, and a clean-up for each that is no longer shown.
 func PlanPictures(event outbox.Event, c Change) (rows []*outbox.Row) {
 	for _, kind := range Kinds {
 		before, after := c.Before.Picture(kind), c.After.Picture(kind)

@@ -33,7 +33,7 @@ func (a Attempt) verifier() string {
 	return ident.Hash("verifier", a.Secret) + ident.Hash("more", a.Secret)
 }
 
-// Spent is an attempt that has let someone in, so that it cannot again.
+// Spent marks an attempt that has signed someone in, so that it cannot be used again.
 type Spent struct {
 	At time.Time `json:"at"`
 }
@@ -41,11 +41,10 @@ type Spent struct {
 // Expiry is long after the issuer's code has expired.
 func (s *Spent) Expiry() time.Time { return s.At.Add(24 * time.Hour) }
 
-// SpentType is the type of that record.
 var SpentType = &table.Type[Spent]{Name: "spent_sign_on"}
 
 // Addresses returns where a company's sign-on begins, and where its issuer sends the browser back. Each
-// company has its own, so that one's issuer cannot be handed the code of another's.
+// company has its own, so that an issuer cannot be handed another company's code.
 func Addresses(baseURL, companyID string) (begin, callback string) {
 	begin = baseURL + "/console/sign-on/" + companyID
 	return begin, begin + "/callback"
@@ -85,7 +84,8 @@ func issuerOf(ctx context.Context, actor access.Actor, companyID string) (access
 // Answer is what the issuer sends the browser back with.
 type Answer struct{ CompanyID, State, Code string }
 
-var errStale = usererr.Unauthorized("sign_on_expired", "This sign-on has expired, was already used, or began in another browser. Start again.")
+var errStale = usererr.Unauthorized("sign_on_expired",
+	"This sign-on has expired, was already used, or began in another browser. Start again.")
 
 // Finish returns a session of the member who has come back. To connect an account, the actor must be that member.
 func Finish(ctx context.Context, actor access.Actor, baseURL string, a Attempt, answer Answer) (session access.Token, err error) {
@@ -93,7 +93,8 @@ func Finish(ctx context.Context, actor access.Actor, baseURL string, a Attempt, 
 	switch {
 	case err != nil:
 		return "", err
-	case a.Secret == "" || a.CompanyID != answer.CompanyID || subtle.ConstantTimeCompare([]byte(a.state()), []byte(answer.State)) == 0,
+	case a.Secret == "" || a.CompanyID != answer.CompanyID ||
+		subtle.ConstantTimeCompare([]byte(a.state()), []byte(answer.State)) == 0,
 		a.MemberID != "" && (a.MemberID != auth.MemberID || a.CompanyID != auth.CompanyID):
 		return "", errStale
 	case answer.Code == "":
@@ -128,7 +129,7 @@ func Finish(ctx context.Context, actor access.Actor, baseURL string, a Attempt, 
 	return session, err
 }
 
-// Neither says whether an address is a member's, unless the issuer has verified that it is the asker's.
+// Neither error reveals whether an address is a member's, unless the issuer has verified that the person owns it.
 var (
 	errUnlinked = usererr.Unauthorized("sign_on_unlinked", "This account is not connected to a member. If you are one, sign in by mail once, and connect it in the account menu.")
 	errStranger = usererr.Unauthorized("not_a_member", "This account's address is not a member's. Ask an admin to add you.")

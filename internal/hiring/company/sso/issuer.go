@@ -20,11 +20,10 @@ type Issuer struct {
 	URL          string `json:"url"`
 	ClientID     string `json:"client_id"`
 	ClientSecret string `json:"client_secret"`
-	// Epoch is in the hash of every linked identity, so that a new one drops them all.
+	// Epoch is in the hash of every linked identity, so that a new epoch unlinks them all.
 	Epoch string `json:"epoch"`
 }
 
-// Type is the type of an issuer.
 var Type = &table.Type[Issuer]{Name: "issuer"}
 
 func item(companyID string) table.Item[Issuer] {
@@ -52,8 +51,8 @@ func Get(ctx context.Context, actor access.Actor) (Setup, error) {
 	return Setup{issuer.URL, issuer.ClientID}, nil
 }
 
-// Set asks the issuer for its description, and saves it. secret may be empty while the issuer and the client stay.
-// Changing either drops the linked identities: some issuers name a person differently to each client.
+// Set checks the issuer by OpenID discovery, and saves it. secret may be empty if the issuer and the client are
+// unchanged. Changing either unlinks all identities, since some issuers name a person differently to each client.
 func Set(ctx context.Context, actor access.Actor, setup Setup, secret string) (Setup, error) {
 	auth, err := actor.May(access.EditSettings, "")
 	if err != nil {
@@ -75,9 +74,10 @@ func Set(ctx context.Context, actor access.Actor, setup Setup, secret string) (S
 	return Setup{next.URL, next.ClientID}, auth.DB.Update(ctx, func(tx *table.Tx) error {
 		old, err := table.Or(item(auth.CompanyID).Get(ctx, tx))
 		if old.URL != next.URL || old.ClientID != next.ClientID {
-			old = Issuer{Epoch: ident.Short()} // nor may one issuer be sent another's secret
+			old = Issuer{Epoch: ident.Short()} // also drops the secret, which must not go to another issuer
 		}
-		if next.ClientSecret, next.Epoch = cmp.Or(secret, old.ClientSecret), old.Epoch; err == nil && next.ClientSecret == "" {
+		next.ClientSecret, next.Epoch = cmp.Or(secret, old.ClientSecret), old.Epoch
+		if err == nil && next.ClientSecret == "" {
 			return usererr.At("client_secret", "required", "This is required.")
 		}
 		item(auth.CompanyID).Put(tx, &next)
@@ -108,7 +108,6 @@ type Offer struct {
 // Connects reports whether a member's [access.Member.SignOn] is an account at the present issuer.
 func (o Offer) Connects(account string) bool { return o.Active && strings.HasPrefix(account, o.epoch) }
 
-// Offered returns a company's offer.
 func Offered(ctx context.Context, actor access.Actor, companyID string) (Offer, error) {
 	auth, err := actor.May(access.SignOn, "")
 	if err != nil {

@@ -28,7 +28,8 @@ const (
 
 var errAddress = usererr.Invalid("bad_issuer", "Enter a public address that starts with https://.")
 
-// transport holds every call to the rules for the issuer's own address, since its description names the others.
+// transport checks every request's address as the issuer's own is checked, since the discovery document can name any
+// address.
 type transport struct {
 	http.RoundTripper
 	allowed guard.Guard
@@ -68,7 +69,8 @@ func (i Issuer) discover(ctx context.Context, allowed guard.Guard) (*oidc.Provid
 
 func explainDiscovery(ctx context.Context, err error) error {
 	if mismatch, ok := errors.AsType[*oidc.IssuerMismatchError](err); ok {
-		return usererr.Invalid("issuer_differs", "The issuer calls itself “%s”. Enter exactly that, with your own tenant's id if it has a place for one.", phrase.Excerpt(mismatch.Discovered))
+		return usererr.Invalid("issuer_differs",
+			"The issuer calls itself “%s”. Enter exactly that, with your own tenant's id if it has a place for one.", phrase.Excerpt(mismatch.Discovered))
 	} else if errors.Is(err, guard.ErrRefused) || usererr.As(err) != nil {
 		return errAddress
 	}
@@ -77,14 +79,17 @@ func explainDiscovery(ctx context.Context, err error) error {
 }
 
 func (i Issuer) client(provider *oidc.Provider, callback string) *oauth2.Config {
-	return &oauth2.Config{ClientID: i.ClientID, ClientSecret: i.ClientSecret, Endpoint: provider.Endpoint(), RedirectURL: callback, Scopes: []string{oidc.ScopeOpenID, "email"}}
+	return &oauth2.Config{
+		ClientID: i.ClientID, ClientSecret: i.ClientSecret, Endpoint: provider.Endpoint(),
+		RedirectURL: callback, Scopes: []string{oidc.ScopeOpenID, "email"},
+	}
 }
 
 // person is who the issuer says has signed in.
 type person struct {
 	identity string // as a member keeps it
 	email    string // empty unless the issuer has verified it
-	unasked  error  // why the issuer could not be asked for that
+	unasked  error  // why the issuer could not be asked for the email
 }
 
 var (
@@ -107,7 +112,8 @@ func (i Issuer) identify(ctx context.Context, allowed guard.Guard, a Attempt, co
 	ctx = guarded(ctx, allowed)
 	tokens, err := i.client(provider, callback).Exchange(ctx, code, oauth2.VerifierOption(a.verifier()))
 	if answered, ok := errors.AsType[*oauth2.RetrieveError](err); ok {
-		return person{}, refuse(fmt.Sprintf("the issuer answered %d %.30s", answered.Response.StatusCode, strings.ReplaceAll(answered.ErrorCode, i.ClientSecret, "")))
+		errorCode := strings.ReplaceAll(answered.ErrorCode, i.ClientSecret, "")
+		return person{}, refuse(fmt.Sprintf("the issuer answered %d %.30s", answered.Response.StatusCode, errorCode))
 	} else if err != nil {
 		return person{}, refuse("the issuer gave no token")
 	}
@@ -124,7 +130,8 @@ func (i Issuer) identify(ctx context.Context, allowed guard.Guard, a Attempt, co
 	// Okta, among others, says whether an address is verified only at UserInfo.
 	if (claims.Verified == nil || claims.Email == "") && provider.UserInfoEndpoint() != "" {
 		info, err := provider.UserInfo(ctx, oauth2.StaticTokenSource(tokens))
-		switch claims = (emailClaims{}); {
+		claims = (emailClaims{})
+		switch {
 		case err != nil || info.Claims(&claims) != nil:
 			telemetry.Log(ctx).Warn("an issuer gave no UserInfo", "company_id", a.CompanyID)
 			return person{identity: found.identity, unasked: errUnreachable}, nil

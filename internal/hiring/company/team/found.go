@@ -1,4 +1,4 @@
-// Package team is the people and the keys that act for a company.
+// Package team manages a company's members and API keys, and creates a new company.
 package team
 
 import (

@@ -19,7 +19,7 @@ type Invitation struct {
 	// Expect is the role that the address was seen to have, or "" for none. If it has another,
 	// nothing is changed and the error is an [*OtherRole]. nil skips the check.
 	Expect *access.Role
-	Name   string `json:",omitempty"` // empty keeps the one that a member has
+	Name   string `json:",omitempty"` // empty keeps an existing member's name
 }
 
 // OtherRole says that an address is a member, in a role that the admin had not seen.
@@ -74,7 +74,7 @@ func InviteReviewer(ctx context.Context, actor access.Actor, postingID, email, n
 	})
 }
 
-// admit returns the member of an address. If there is none, it writes one and owes the invitation.
+// admit returns the member with an address. If there is none, it adds the member and enqueues the invitation.
 func admit(ctx context.Context, auth access.Authorized, tx *table.Tx, in Invitation) (member *access.Member, isNew bool, err error) {
 	if member, err = access.NewMember(auth.CompanyID, in.Email, in.Name, in.Role, tx.Now()); err != nil {
 		return nil, false, err
@@ -94,7 +94,9 @@ func admit(ctx context.Context, auth access.Authorized, tx *table.Tx, in Invitat
 	return member, true, nil
 }
 
-func adding(ctx context.Context, auth access.Authorized, request once.Request, add func(*table.Tx) (string, error)) (*access.Member, error) {
+func adding(
+	ctx context.Context, auth access.Authorized, request once.Request, add func(*table.Tx) (string, error),
+) (*access.Member, error) {
 	id, err := request.Create(ctx, auth.DB, add)
 	if err != nil {
 		return nil, err

@@ -11,7 +11,6 @@ import (
 	"jiwon/internal/platform/usererr"
 )
 
-// Keys lists the company's API keys.
 func Keys(ctx context.Context, actor access.Actor, paging page.Request) (page.List[access.Key], error) {
 	auth, err := actor.May(access.ManageTeam, "")
 	if err != nil {
@@ -21,7 +20,9 @@ func Keys(ctx context.Context, actor access.Actor, paging page.Request) (page.Li
 }
 
 // CreateKey makes an API key. Its token cannot be had again: a repeat of the request gets none.
-func CreateKey(ctx context.Context, actor access.Actor, name string, role access.Role, requestKey string) (*access.Key, access.Token, error) {
+func CreateKey(
+	ctx context.Context, actor access.Actor, name string, role access.Role, requestKey string,
+) (*access.Key, access.Token, error) {
 	auth, err := actor.May(access.ManageTeam, "")
 	if err != nil {
 		return nil, "", err

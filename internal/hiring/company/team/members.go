@@ -20,7 +20,6 @@ func putMember(tx *table.Tx, companyID string, m *access.Member) {
 	access.MembershipItem(m.Email, companyID).Overwrite(tx, &access.Membership{CompanyID: companyID, MemberID: m.ID})
 }
 
-// Members lists the company's people.
 func Members(ctx context.Context, actor access.Actor, paging page.Request) (page.List[access.Member], error) {
 	auth, err := actor.May(access.ManageTeam, "")
 	if err != nil {
@@ -29,7 +28,7 @@ func Members(ctx context.Context, actor access.Actor, paging page.Request) (page
 	return access.Members(auth.CompanyID).List(ctx, auth.DB, paging, nil)
 }
 
-// Colleagues returns all of them by name, for whoever chooses a posting's reviewers.
+// Colleagues returns all members sorted by name, for choosing a posting's reviewers.
 func Colleagues(ctx context.Context, actor access.Actor) ([]*access.Member, error) {
 	auth, err := actor.May(access.EditPostings, "")
 	if err != nil {
@@ -60,7 +59,8 @@ func EditMember(ctx context.Context, actor access.Actor, id string, edit Edit) (
 		return nil, err
 	}
 	err = changeMember(ctx, auth, id, func(tx *table.Tx, old *access.Member) (err error) {
-		if edit.Name != nil && normal.Given(edit.ExpectName, old.Name) != old.Name || edit.Role != nil && normal.Given(edit.ExpectRole, old.Role) != old.Role {
+		if edit.Name != nil && normal.Given(edit.ExpectName, old.Name) != old.Name ||
+			edit.Role != nil && normal.Given(edit.ExpectRole, old.Role) != old.Role {
 			return errStale
 		}
 		next, err = rewrite(ctx, auth, tx, old, normal.Given(edit.Name, old.Name), normal.Given(edit.Role, old.Role))
@@ -69,12 +69,15 @@ func EditMember(ctx context.Context, actor access.Actor, id string, edit Edit) (
 	return next, err
 }
 
-func rewrite(ctx context.Context, auth access.Authorized, tx *table.Tx, old *access.Member, name string, role access.Role) (*access.Member, error) {
+func rewrite(
+	ctx context.Context, auth access.Authorized, tx *table.Tx, old *access.Member, name string, role access.Role,
+) (*access.Member, error) {
 	next, err := old.With(name, role)
 	if err == nil && role != access.Admin {
 		err = keepAnAdmin(ctx, auth, tx, old)
 	}
-	if putMember(tx, auth.CompanyID, next); role != old.Role {
+	putMember(tx, auth.CompanyID, next)
+	if role != old.Role {
 		auth.LogRights(tx, "", access.Detail{Change: access.RoleChanged, Of: old.ID, Role: role})
 	}
 	if next.Name != old.Name {
@@ -123,9 +126,11 @@ func RemoveMember(ctx context.Context, actor access.Actor, id string) (unfollowe
 	return unfollowed, nil
 }
 
-// takeOff takes a member off as many postings as fit, so that adding the address again gives nothing back.
-// It returns those that they followed, and whether that was all.
-func takeOff(ctx context.Context, auth access.Authorized, tx *table.Tx, member *access.Member) (followed []*posting.Posting, all bool, err error) {
+// takeOff removes a member from as many postings as fit the transaction, so that adding the address again restores no
+// rights. It returns the postings that they followed, and whether it has finished.
+func takeOff(
+	ctx context.Context, auth access.Authorized, tx *table.Tx, member *access.Member,
+) (followed []*posting.Posting, all bool, err error) {
 	const room = 4 // for the member's own items, and the log
 	postings, err := posting.Items(auth.CompanyID).Collect(ctx, auth.DB)
 	for _, listed := range postings {
@@ -150,8 +155,8 @@ func takeOff(ctx context.Context, auth access.Authorized, tx *table.Tx, member *
 	return followed, err == nil, err
 }
 
-// RevokeSessions signs a member out everywhere, and disconnects their account, which whoever held a
-// session could have connected. Members may do that to themselves.
+// RevokeSessions signs a member out everywhere. It also disconnects their single sign-on account, which someone with a
+// stolen session could have connected. Members may do this to themselves.
 func RevokeSessions(ctx context.Context, actor access.Actor, id string) error {
 	action := access.ManageTeam
 	if id == actor.Who().MemberID {
@@ -182,7 +187,7 @@ func changeMember(ctx context.Context, auth access.Authorized, id string, change
 	})
 }
 
-// keepAnAdmin holds another admin, so that two cannot remove each other at once.
+// keepAnAdmin requires another admin to exist and stay unchanged, so that two admins cannot remove each other at once.
 func keepAnAdmin(ctx context.Context, auth access.Authorized, tx *table.Tx, leaving *access.Member) error {
 	if leaving.Role != access.Admin {
 		return nil

@@ -29,10 +29,9 @@ type Action[T any, P Record[T]] struct {
 	Type         *table.Type[T]
 	Requested    *outbox.Topic[outbox.None] // the work's id is that of this event
 	NotFound     error
-	EvenNobody   bool // it has something to do for an empty selection too
+	EvenNobody   bool // run even for an empty selection
 }
 
-// Item is the record of some work.
 func (a Action[T, P]) Item(companyID, id string) table.Item[T] {
 	return a.Type.At(job.Partition(companyID, id), a.Type.Name)
 }
@@ -47,22 +46,24 @@ type Order[T any] struct {
 	Confirmation any
 	// Repeated may refuse a second confirmation, given the work that the first began. It may be nil.
 	Repeated func(begun *T) error
-	// Survey is shown all of the posting's applicants, before any is refused. It may be nil. A confirmation has none.
+	// Survey is given all of the posting's applicants, before any is refused. It may be nil, and is not called for a
+	// confirmation.
 	Survey func(task *T, everyone []*search.Summary)
-	// Readmits is a reason for which the preview left some out, whom this confirmation takes too. It may be empty.
+	// Readmits makes a confirmation also take the applicants whom the preview left out for this reason. It may be empty.
 	Readmits Why
 	// Prepare checks what is to be done, and makes the record. shown is the preview's, if one is being confirmed.
 	Prepare func(tx *table.Tx, p *posting.Posting, shown *T) (*T, error)
-	// Divide decides something for each who is taken, as a preview then shows it. It may be nil.
+	// Divide returns a [Share] for each selected applicant, which a preview then shows. It may be nil.
 	Divide func(task *T, taken []*search.Summary) []Share
-	// Keep writes whatever else the work needs, a dry run too, once it has its id and its people. It may be nil.
+	// Keep writes anything else that the work needs, once its id and selection are known. It runs for a dry run too, and
+	// may be nil.
 	Keep func(tx *table.Tx, task *T, selection *Selection) error
 }
 
-// ErrDiffers refuses a confirmation that asks for something else than its preview showed.
+// ErrDiffers refuses a confirmation that asks for something other than its preview showed.
 var ErrDiffers = usererr.At("preview", "differs_from_preview", "A preview already says who is taken, and what is done.")
 
-// Start fixes who is taken, and returns the work's id. The rest is an effect.
+// Start saves the selection, enqueues the work, and returns its id.
 func (a Action[T, P]) Start(ctx context.Context, actor access.Actor, o Order[T]) (string, error) {
 	auth, err := actor.May(a.Needs, o.PostingID)
 	if err != nil {
@@ -87,10 +88,13 @@ func (a Action[T, P]) Start(ctx context.Context, actor access.Actor, o Order[T])
 		w := task.work()
 		w.Author = auth.Author()
 		event := a.Requested.Event(auth.CompanyID, w.PostingID, tx.Now())
-		if w.ID, w.State, w.Total, w.DryRun = event.ID, job.Running, len(selection.IDs), o.DryRun; w.DryRun || w.Total == 0 && !a.EvenNobody {
+		w.ID, w.State = event.ID, job.Running
+		w.Total, w.DryRun = len(selection.IDs), o.DryRun
+		if w.DryRun || w.Total == 0 && !a.EvenNobody {
 			w.Finish(tx.Now())
 		} else {
-			if parts := a.Requested.Raise(tx, auth.Follows, event, outbox.None{}); !w.StartsAt.IsZero() {
+			parts := a.Requested.Raise(tx, auth.Follows, event, outbox.None{})
+			if !w.StartsAt.IsZero() {
 				w.Waiting = parts[0].ID
 				outbox.Save(tx, parts[0].At(w.StartsAt))
 			}
@@ -122,13 +126,15 @@ func (a Action[T, P]) Start(ctx context.Context, actor access.Actor, o Order[T])
 	return id, o.Repeated(begun)
 }
 
-// confirmation makes a preview count once.
+// confirmation uses the preview's id as an idempotency key, so that a preview is confirmed only once.
 func (a Action[T, P]) confirmation(auth access.Authorized, preview string, added any) once.Request {
 	return auth.Once(a.Type.Name+".confirmed", preview, added)
 }
 
-// fresh finds whom the request takes.
-func (a Action[T, P]) fresh(ctx context.Context, actor access.Actor, auth access.Authorized, tx *table.Tx, o Order[T]) (P, *Selection, error) {
+// fresh selects the applicants of a request that has no preview.
+func (a Action[T, P]) fresh(
+	ctx context.Context, actor access.Actor, auth access.Authorized, tx *table.Tx, o Order[T],
+) (P, *Selection, error) {
 	p, err := posting.Read(ctx, auth, tx, o.PostingID)
 	if err != nil {
 		return nil, nil, err
@@ -139,12 +145,14 @@ func (a Action[T, P]) fresh(ctx context.Context, actor access.Actor, auth access
 	}
 	var problems usererr.Fields
 	problems.Check("", err)
-	if o.check(p, &problems); len(problems) > 0 {
+	o.check(p, &problems)
+	if len(problems) > 0 {
 		return nil, nil, problems.Err()
 	}
 	w := P(task).work()
 	var found map[string]*search.Summary
-	if w.PostingID = p.ID; o.Filter != nil {
+	w.PostingID = p.ID
+	if o.Filter != nil {
 		found, err = o.matching(ctx, actor, o.surveying(task), w)
 	} else if err = o.survey(ctx, actor, task, p.ID); err == nil {
 		found, err = o.named(ctx, auth.DB)
@@ -152,7 +160,7 @@ func (a Action[T, P]) fresh(ctx context.Context, actor access.Actor, auth access
 	if err != nil {
 		return nil, nil, err
 	}
-	selection := o.fix(found, P(task))
+	selection := o.divide(found, P(task))
 	if o.Divide != nil {
 		taken := make([]*search.Summary, len(selection.IDs))
 		for i, id := range selection.IDs {
@@ -163,7 +171,7 @@ func (a Action[T, P]) fresh(ctx context.Context, actor access.Actor, auth access
 	return task, selection, nil
 }
 
-// surveying returns a finder whose one reading also serves the survey.
+// surveying returns a finder that also passes what it reads to Survey.
 func (o Order[T]) surveying(task *T) Finder {
 	return func(ctx context.Context, actor access.Actor, f search.Filter) (search.Matches, error) {
 		found, err := o.Find(ctx, actor, f)
@@ -181,8 +189,10 @@ func (o Order[T]) survey(ctx context.Context, actor access.Actor, task *T, posti
 	return err
 }
 
-// previewed takes those whom a dry run counted, so that nothing is done to anyone unseen.
-func (a Action[T, P]) previewed(ctx context.Context, actor access.Actor, auth access.Authorized, tx *table.Tx, o Order[T]) (P, *Selection, error) {
+// previewed selects the applicants whom a dry run counted, so that nobody is changed who was not previewed.
+func (a Action[T, P]) previewed(
+	ctx context.Context, actor access.Actor, auth access.Authorized, tx *table.Tx, o Order[T],
+) (P, *Selection, error) {
 	shown, err := a.Read(ctx, auth, tx, o.Preview)
 	if err != nil {
 		return nil, nil, err
@@ -205,7 +215,9 @@ func (a Action[T, P]) previewed(ctx context.Context, actor access.Actor, auth ac
 	if err != nil {
 		return nil, nil, err
 	}
-	*P(task).work() = Work{Progress: job.Progress{PostingID: p.ID}, Unindexed: was.Unindexed, Tie: was.Tie, StartsAt: P(task).work().StartsAt}
+	*P(task).work() = Work{
+		Progress: job.Progress{PostingID: p.ID}, Unindexed: was.Unindexed, Tie: was.Tie, StartsAt: P(task).work().StartsAt,
+	}
 	selection, err := table.Or(Item(auth.CompanyID, was.ID).Get(ctx, tx))
 	if o.Readmits != "" {
 		selection.readmit(o.Readmits)
@@ -213,7 +225,7 @@ func (a Action[T, P]) previewed(ctx context.Context, actor access.Actor, auth ac
 	return task, &selection, err
 }
 
-// Read returns the record of work on which the desk's action is allowed.
+// Read returns the work's record, if auth's action is allowed on its posting.
 func (a Action[T, P]) Read(ctx context.Context, auth access.Authorized, r table.Reader, id string) (P, error) {
 	task, err := a.Item(auth.CompanyID, id).Get(ctx, r)
 	if task == nil {

@@ -1,8 +1,8 @@
-// Package bulk is the one way to act on many applicants. A request fixes who is meant, and the
-// stage in which each was seen. A chain of short effects then takes them chunk by chunk, and leaves
-// alone, and lists, whoever has changed stage since (G11).
+// Package bulk is the one way to act on many applicants. A request saves a selection: the applicants, and the stage in
+// which each was seen. A chain of short effects then changes them chunk by chunk, skipping and listing any who have
+// changed stage since (G11).
 //
-// A feature declares an [Action] with its own record, which says what is done to each.
+// A feature declares an [Action] with its own record, which says what is done to each applicant.
 package bulk
 
 import (
@@ -21,24 +21,23 @@ import (
 // MaxSize is how many applicants one selection may hold. Their ids then fit one item.
 const MaxSize = 10_000
 
-// Selection is whom some work was asked for. It is stored apart, since the work's record is
-// rewritten with every chunk. It holds no filter, which would be personal data.
+// Selection is the applicants that some work applies to. It is stored apart, since the work's record is rewritten with
+// every chunk. It holds no filter, which would be personal data.
 type Selection struct {
 	IDs []string `json:"ids"`
 	// Seen divides the ids, in order, by the stage in which they were seen. Without it they
 	// are taken wherever they are.
 	Seen []Run `json:"seen,omitempty"`
-	// Shares has one for each id, if the task has decided anything at the request.
+	// Shares has a value for each id, if [Order.Divide] returned any.
 	Shares []Share `json:"shares,omitempty"`
-	// Left is those who were left alone even at the request, by why.
+	// Left is the applicants who were already skipped at the request, by reason.
 	Left      map[Why][]string `json:"left,omitempty"`
 	ExpiresAt time.Time        `json:"expires_at,omitzero"`
 }
 
-// Share is what a task has decided for one applicant. Up to 25 bits of it fit the item.
+// Share is what a task has decided for one applicant. Use at most 25 bits, or a full selection outgrows its item.
 type Share uint32
 
-// share returns that of the applicant at a place.
 func (s *Selection) share(place int) Share {
 	if place >= len(s.Shares) {
 		return 0
@@ -46,14 +45,14 @@ func (s *Selection) share(place int) Share {
 	return s.Shares[place]
 }
 
-// Run is some neighbours in a selection who were in one stage.
+// Run is consecutive applicants of a selection who were in the same stage.
 type Run struct {
 	Stage string `json:"stage"`
 	Count int    `json:"count"`
 }
 
-// Why is the reason that someone was left alone: the stage that they were found in, [Deleted], or a
-// task's own, which begins with "!" as no stage's id can.
+// Why is the reason that an applicant was skipped: the id of the stage that they were found in, or one of the
+// constants. Any other reason begins with "!", as no stage's id can.
 type Why string
 
 // The reasons that any task may have.
@@ -76,7 +75,7 @@ func Out(k application.RetentionDates) Why {
 	return ""
 }
 
-// Holds reports whether the applicant at a place is where it was seen.
+// Holds reports whether the applicant at an index was seen in this stage, or may be taken from any.
 func (s *Selection) Holds(place int, stage string) bool {
 	for _, run := range s.Seen {
 		if place -= run.Count; place < 0 {
@@ -86,31 +85,28 @@ func (s *Selection) Holds(place int, stage string) bool {
 	return true
 }
 
-// Expiry is when the selection is forgotten.
 func (s *Selection) Expiry() time.Time { return s.ExpiresAt }
 
-// Type is the type of a selection.
 var Type = &table.Type[Selection]{Name: "selection"}
 
-// Item is the selection of some work.
 func Item(companyID, id string) table.Item[Selection] {
 	return Type.At(job.Partition(companyID, id), "selection")
 }
 
-// Work is the part of its record that all work on a selection has.
+// Work is the fields that every task's record has.
 type Work struct {
 	job.Progress
 	Author    access.Author `json:"author,omitzero"`
-	Tie       *search.Tie   `json:"tie,omitempty"` // that the filter's top cut through
+	Tie       *search.Tie   `json:"tie,omitempty"` // equal scores that the filter's top limit split
 	DryRun    bool          `json:"dry_run,omitempty"`
-	Unindexed int           `json:"unindexed,omitempty"` // how many the filter's text could not judge yet
+	Unindexed int           `json:"unindexed,omitempty"` // how many were not yet indexed for the text filter
 	Cursor    int           `json:"cursor"`              // into the selection's ids
 	Taken     int           `json:"moved"`               // how many are done
-	Unchanged int           `json:"unchanged,omitempty"` // how many of those were as asked already
+	Unchanged int           `json:"unchanged,omitempty"` // how many of Taken needed no change
 	StartsAt  time.Time     `json:"starts_at,omitzero"`  // if it waits for a time
 	Waiting   string        `json:"waiting,omitempty"`   // the effect that waits
 	Doubts
-	// Skipped is the places in the selection's ids of those left alone since the request.
+	// Skipped is the applicants skipped since the request, as indexes into the selection's ids.
 	Skipped map[Why][]int `json:"skipped,omitempty"`
 }
 
@@ -122,39 +118,33 @@ func (w *Work) Skip(place int, why Why) {
 	w.Skipped[why] = append(w.Skipped[why], place)
 }
 
-// Task is the record of some work. It embeds [Work], which gives it all these methods to override.
+// Task is the record of some work. It embeds [Work], whose methods are defaults that do nothing.
 type Task interface {
 	work() *Work
-	// Leaves reports whether the task leaves alone whoever is in a stage.
+	// Leaves reports whether the task skips the applicants in a stage.
 	Leaves(stage string) bool
-	// Refuses says why it leaves someone alone who is in the right stage, if it does.
+	// Refuses returns any reason to skip an applicant who is in the right stage.
 	Refuses(*search.Summary) Why
-	// Begin writes whatever else commits with a request that is no dry run, and takes someone.
+	// Begin writes anything else that commits with the request. It is not called if no work is enqueued.
 	Begin(tx *table.Tx, auth access.Authorized)
 	// Took counts a change that is being committed.
 	Took(application.Change)
 	// End writes whatever else commits with the last chunk.
 	End(tx *table.Tx, env *hiring.Env)
-	// Explain words a reason, if the task has words of its own for it.
+	// Explain describes a reason for skipping, if the task has its own wording for it.
 	Explain(why Why, p *posting.Posting) (phrase.Phrase, bool)
 }
 
 func (w *Work) work() *Work { return w }
 
-// Leaves implements [Task].
 func (*Work) Leaves(string) bool { return false }
 
-// Refuses implements [Task].
 func (*Work) Refuses(*search.Summary) Why { return "" }
 
-// Begin implements [Task].
 func (*Work) Begin(*table.Tx, access.Authorized) {}
 
-// Took implements [Task].
 func (*Work) Took(application.Change) {}
 
-// End implements [Task].
 func (*Work) End(*table.Tx, *hiring.Env) {}
 
-// Explain implements [Task].
 func (*Work) Explain(Why, *posting.Posting) (phrase.Phrase, bool) { return phrase.Phrase{}, false }

@@ -15,23 +15,23 @@ import (
 	"jiwon/internal/platform/telemetry"
 )
 
-// Chain is the effects that change a selection's applicants. Each takes one part and owes the next.
-// A chunk commits with the work's cursor, so that after a crash nobody is changed, or told, twice.
+// Chain is the effects that change a selection's applicants. Each does one part and enqueues the next. A chunk commits
+// with the work's cursor, so that after a crash nobody is changed or notified twice.
 type Chain[T any, P Record[T]] struct {
 	Action[T, P]
 	Part    outbox.Kind[outbox.None]
-	Happens *outbox.Topic[application.Cause] // to each who is changed
+	Happens *outbox.Topic[application.Cause] // raised for the changed applicants
 	// Change returns what one applicant becomes, which is nil for no change, or else why it is left alone.
 	Change func(task P, commit *store.Commit, a *application.Applicant, share Share) (next *application.Applicant, refused Why)
-	// Enqueues returns the effects that one who is taken is owed, whether changed or not. It may be nil.
+	// Enqueues returns the effects for an applicant who is not skipped, whether changed or not. It may be nil.
 	Enqueues func(task P, env *hiring.Env, event outbox.Event, a *application.Applicant) []*outbox.Row
-	// Cancelled reports whether the work is to stop. That is kept apart from its record, which the chain keeps busy. It may be nil.
+	// Cancelled reports whether the work is to stop. The flag is stored apart from the work's record, which every chunk
+	// rewrites. It may be nil.
 	Cancelled func(ctx context.Context, r table.Reader, task P) (bool, error)
 }
 
 const chunksPerPart = 20
 
-// Handler does the effect.
 func (c Chain[T, P]) Handler(env *hiring.Env) outbox.Handler {
 	return c.Part.Call(func(ctx context.Context, claim *outbox.Claim, none outbox.None) error {
 		selection, err := table.Or(Item(claim.Event.Tenant, claim.Event.ID).Get(ctx, claim.DB))
@@ -46,7 +46,8 @@ func (c Chain[T, P]) Handler(env *hiring.Env) outbox.Handler {
 			})
 			if ended && err == nil || done == 0 && err != nil {
 				return err
-			} else if err != nil { // work that is getting on must not run out of tries; if the cause lasts, the next part fails with it
+			} else if err != nil {
+				// Work that is making progress must not run out of tries. If the cause lasts, the next part fails.
 				telemetry.Log(ctx).Warn("a part ends early", "error", err)
 			}
 			if err != nil || outbox.Short(ctx) {
@@ -57,7 +58,9 @@ func (c Chain[T, P]) Handler(env *hiring.Env) outbox.Handler {
 	})
 }
 
-func (c Chain[T, P]) step(ctx context.Context, env *hiring.Env, tx *table.Tx, event outbox.Event, selection Selection) (ended bool, err error) {
+func (c Chain[T, P]) step(
+	ctx context.Context, env *hiring.Env, tx *table.Tx, event outbox.Event, selection Selection,
+) (ended bool, err error) {
 	item := c.Item(event.Tenant, event.ID)
 	task, err := item.Get(ctx, tx)
 	if task == nil || P(task).work().State != job.Running {
@@ -77,14 +80,16 @@ func (c Chain[T, P]) step(ctx context.Context, env *hiring.Env, tx *table.Tx, ev
 	if err != nil {
 		return false, err
 	}
-	if commit.Bulk, commit.By = true, w.Author; commit.Posting.Gone() {
+	commit.Bulk, commit.By = true, w.Author
+	if commit.Posting.Gone() {
 		w.Fail(phrase.Coded("deleted", "The applicant or the posting was deleted."), tx.Now())
 	} else if err := c.take(ctx, env, tx, task, &selection, commit, ids); err != nil {
 		return false, err
 	} else if w.Cursor == len(selection.IDs) {
 		w.Finish(tx.Now())
 	}
-	if item.Put(tx, task); w.State == job.Running {
+	item.Put(tx, task)
+	if w.State == job.Running {
 		return false, nil
 	}
 	P(task).End(tx, env)
@@ -92,7 +97,7 @@ func (c Chain[T, P]) step(ctx context.Context, env *hiring.Env, tx *table.Tx, ev
 	return true, Item(event.Tenant, event.ID).Rewrite(ctx, tx, &selection)
 }
 
-// Unschedule ends work that is still waiting for its time. Any other ends when the chain finds it cancelled.
+// Unschedule ends work that is still waiting for its time. Work that has started ends when the chain finds it cancelled.
 func (c Chain[T, P]) Unschedule(ctx context.Context, tx *table.Tx, task P, reason phrase.Phrase) error {
 	w := task.work()
 	if w.Waiting == "" {
@@ -118,7 +123,9 @@ func (c Chain[T, P]) stop(ctx context.Context, tx *table.Tx, task P) error {
 }
 
 // take changes as many of the applicants at the cursor as fit, and moves the cursor past them.
-func (c Chain[T, P]) take(ctx context.Context, env *hiring.Env, tx *table.Tx, task P, selection *Selection, commit store.Commit, ids []string) error {
+func (c Chain[T, P]) take(
+	ctx context.Context, env *hiring.Env, tx *table.Tx, task P, selection *Selection, commit store.Commit, ids []string,
+) error {
 	w := task.work()
 	var changes []application.Change
 	left, applicants := map[int]Why{}, make([]*application.Applicant, len(ids))

@@ -30,13 +30,13 @@ type Request struct {
 	Seen map[string]string `json:"-"` // an ExpectStage for each of the ids
 }
 
-// Narrowing holds a filter to the list that its sender saw.
+// Narrowing limits a filter to the list that the sender saw.
 type Narrowing struct {
 	Except []string  `json:"except,omitempty" doc:"With a filter: ids to leave out."`
 	AsOf   time.Time `json:"as_of,omitzero" doc:"When you read the list. Whoever has applied or changed stage since is left alone, and listed as skipped."`
 }
 
-// unseen says why someone was not in the list as it stood, if they were not.
+// unseen returns a reason if the applicant arrived or moved after the sender read the list.
 func (n Narrowing) unseen(s *search.Summary) Why {
 	switch {
 	case n.AsOf.IsZero():
@@ -78,8 +78,8 @@ func (r Request) check(p *posting.Posting, problems *usererr.Fields) {
 
 func (r Request) expected(id string) string { return cmp.Or(r.Seen[id], r.ExpectStage) }
 
-// fix says who is taken and who is left, each once. The deleted are found without a stage.
-func (r Request) fix(found map[string]*search.Summary, task Task) *Selection {
+// divide splits the applicants into the selected and the skipped. A deleted applicant has an empty stage.
+func (r Request) divide(found map[string]*search.Summary, task Task) *Selection {
 	selection, taken := &Selection{Left: map[Why][]string{}}, map[string][]string{}
 	for _, id := range slices.Sorted(maps.Keys(found)) {
 		if stage := found[id].Stage; stage == "" || task.Leaves(stage) || stage != cmp.Or(r.expected(id), stage) {
@@ -100,7 +100,7 @@ func (r Request) fix(found map[string]*search.Summary, task Task) *Selection {
 	return selection
 }
 
-// matching returns everyone whom the request's filter lets through, and notes on the work what is doubtful in that.
+// matching returns the applicants who match the request's filter, and records Unindexed and Tie on the work.
 func (r Request) matching(ctx context.Context, actor access.Actor, find Finder, w *Work) (map[string]*search.Summary, error) {
 	filter := *r.Filter
 	filter.PostingID = r.PostingID

@@ -9,7 +9,7 @@ import (
 	"jiwon/internal/hiring/search"
 )
 
-// Doubts is what a preview says that should make its reader look again.
+// Doubts is the warnings in a preview.
 type Doubts struct {
 	Unreviewed int      `json:"unreviewed,omitempty" doc:"In a dry run: how many are turned down without a review, where others have reviewers. A move's leaves them out, unless include_unreviewed is set."`
 	Conflicts  []string `json:"conflicts,omitempty" doc:"In a dry run: ids of duplicates who would get different results, up to 1,000. Their notices are held back."`
@@ -17,7 +17,7 @@ type Doubts struct {
 
 const maxConflicts = 1000
 
-// NoteConflicts lists those of some applicants whose result differs from a duplicate's, with those duplicates.
+// NoteConflicts records which of the ids have a duplicate with a different result, and those duplicates too.
 func (d *Doubts) NoteConflicts(everyone []*search.Summary, ids []string) {
 	conflicting, keys := Among(everyone, duplicates.Conflicts(everyone)), map[string]bool{}
 	for _, s := range Among(conflicting, ids) {
@@ -42,13 +42,13 @@ func Among(all []*search.Summary, ids []string) []*search.Summary {
 	})
 }
 
-// In names the stage in a reason, for those whom a confirmation may take after all.
+// In adds a stage to a reason, so that a confirmation can readmit the applicants from that stage.
 func (w Why) In(stage string) Why { return w + ":" + Why(stage) }
 
-// Is reports whether a reason is another, in any stage.
+// Is reports whether w is other.In(stage) for some stage.
 func (w Why) Is(other Why) bool { return strings.HasPrefix(string(w), string(other.In(""))) }
 
-// readmit takes those who were left for a reason that names their stage.
+// readmit adds back the applicants who were skipped for a reason made by [Why.In].
 func (s *Selection) readmit(reason Why) {
 	for _, why := range slices.Sorted(maps.Keys(s.Left)) {
 		if stage, is := strings.CutPrefix(string(why), string(reason.In(""))); is {

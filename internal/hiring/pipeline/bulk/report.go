@@ -17,9 +17,10 @@ import (
 type Report struct {
 	*Work
 	Posting *posting.Posting // nil once it is erased
-	IDs     []string         // those whom it was to take
+	IDs     []string         // the selected applicants
 	Seen    []Run            // the stages that they were in
-	Skipped []Remark         // those who were left alone
+	Skipped []Remark
+
 	// Confirmed is the id of the work that a preview has become, if it has.
 	Confirmed string
 }
@@ -27,7 +28,7 @@ type Report struct {
 // Confirmable reports whether it is a preview that takes someone, and has not been confirmed.
 func (r *Report) Confirmable() bool { return r.DryRun && r.Total > 0 && r.Confirmed == "" }
 
-// Stages counts those whom the work takes by the stage in which they were seen.
+// Stages counts the selected applicants by the stage in which they were seen.
 func (r *Report) Stages() map[string]int {
 	counts := map[string]int{}
 	for _, run := range r.Seen {
@@ -36,7 +37,7 @@ func (r *Report) Stages() map[string]int {
 	return counts
 }
 
-// Remark says why some work did not do for an applicant what it did for the others.
+// Remark says why an applicant was skipped or not reached.
 type Remark struct {
 	ApplicantID string
 	Reason      phrase.Phrase
@@ -86,7 +87,7 @@ func commonReason(why Why) (phrase.Phrase, bool) {
 	return reason, has
 }
 
-// remarks puts first those whom someone else has moved, since whoever asked may not know of it.
+// remarks lists the skipped applicants. Those moved by someone else come first, since the requester may not know of it.
 func remarks(task Task, p *posting.Posting, selection Selection) []Remark {
 	left := map[Why][]string{}
 	maps.Copy(left, selection.Left)
@@ -115,7 +116,7 @@ func remarks(task Task, p *posting.Posting, selection Selection) []Remark {
 	return slices.Concat(moved, deleted, others)
 }
 
-// NamesOfDamaged returns, by id, the names that a posting's list has for those whose own record gives none.
+// NamesOfDamaged returns, by id, the names in the posting's list of the applicants whose own record is unreadable.
 func NamesOfDamaged(ctx context.Context, actor access.Actor, postingID string, remarks []Remark) (map[string]string, error) {
 	var items []table.Item[search.Summary]
 	for _, remark := range remarks {
@@ -126,7 +127,7 @@ func NamesOfDamaged(ctx context.Context, actor access.Actor, postingID string, r
 	if len(items) == 0 {
 		return nil, nil
 	}
-	auth, err := actor.May(access.Export, postingID) // whoever may not export could be someone from whom names are hidden
+	auth, err := actor.May(access.Export, postingID) // without this right, the actor could be a blind reviewer
 	if err != nil {
 		return nil, err
 	}

@@ -9,10 +9,8 @@ import (
 	"jiwon/internal/platform/table"
 )
 
-// State says how far the work has come.
 type State string
 
-// The states of bulk work.
 const (
 	Running State = "running"
 	Done    State = "done"
@@ -35,10 +33,8 @@ type Progress struct {
 	EndedAt   time.Time     `json:"ended_at,omitzero"`
 }
 
-// Finish ends the work well.
 func (p *Progress) Finish(now time.Time) { p.State, p.EndedAt = Done, now }
 
-// Fail ends the work for a reason.
 func (p *Progress) Fail(reason phrase.Phrase, now time.Time) {
 	p.State, p.Error, p.EndedAt = Failed, reason, now
 }

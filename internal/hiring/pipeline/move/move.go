@@ -18,28 +18,30 @@ import (
 	"jiwon/internal/platform/usererr"
 )
 
-// Move takes applicants to a stage.
 type Move struct {
 	bulk.Work
 	FromStage string `json:"from_stage,omitempty"`
 	ToStage   string `json:"to_stage"`
 	Notify    bool   `json:"notify,omitempty"`
 	Options
-	Interviews int `json:"interviews,omitempty"` // in a dry run: how many have one booked in the stage that they leave
-	// A dry run keeps hashes of the words that it showed, so that no others are confirmed.
+	Interviews int `json:"interviews,omitempty"` // in a dry run: how many have an interview booked in the stage that they leave
+	// A dry run keeps hashes of the stage name and the notice that it showed, so that confirming fails if they change.
 	ShownStage  string `json:"shown_stage,omitempty"`
 	ShownNotice string `json:"shown_notice,omitempty"`
 
-	reviewing search.Reviewing // at the request of a dry run that turns people down
+	reviewing search.Reviewing // set only while starting a dry run of a rejection
 }
 
-// Moves is the action. Its event has the name of what then happens to each applicant.
+// Moves is the bulk action. Its request event has the same name as the event raised for each moved applicant.
 var Moves = bulk.Chain[Move, *Move]{
 	Action: bulk.Action[Move, *Move]{
-		Needs: access.Move, LoggedAction: access.Edited, Type: &table.Type[Move]{Name: "move"}, Requested: &outbox.Topic[outbox.None]{Name: application.WasMoved.Name},
-		NotFound: usererr.NotFound("move_not_found", "There is no such move."),
+		Needs: access.Move, LoggedAction: access.Edited, Type: &table.Type[Move]{Name: "move"},
+		Requested: &outbox.Topic[outbox.None]{Name: application.WasMoved.Name},
+		NotFound:  usererr.NotFound("move_not_found", "There is no such move."),
 	},
-	Part:    outbox.Kind[outbox.None]{Spec: outbox.Spec{Name: "move", Queue: hiring.BulkMailQueue, Awaited: true, Essential: true, Label: phrase.New("Move applicants")}},
+	Part: outbox.Kind[outbox.None]{Spec: outbox.Spec{
+		Name: "move", Queue: hiring.BulkMailQueue, Awaited: true, Essential: true, Label: phrase.New("Move applicants"),
+	}},
 	Happens: application.WasMoved,
 	Change: func(m *Move, commit *store.Commit, a *application.Applicant, _ bulk.Share) (*application.Applicant, bulk.Why) {
 		if _, known := commit.Posting.Stage(m.ToStage); !known {
@@ -48,16 +50,16 @@ var Moves = bulk.Chain[Move, *Move]{
 			return nil, why
 		}
 		commit.Notify = m.Notify
-		return a.Next().Move(commit.Posting, application.Move{To: m.ToStage, Event: commit.Event.ID, At: commit.Event.At, CancelInterviews: m.CancelInterviews}), ""
+		return a.Next().Move(commit.Posting, application.Move{
+			To: m.ToStage, Event: commit.Event.ID, At: commit.Event.At, CancelInterviews: m.CancelInterviews,
+		}), ""
 	},
 }
 
-// Leaves implements [bulk.Task].
 func (m *Move) Leaves(stage string) bool {
 	return stage == m.ToStage || m.FromStage != "" && stage != m.FromStage
 }
 
-// Refuses implements [bulk.Task].
 func (m *Move) Refuses(s *search.Summary) bulk.Why {
 	if !s.Out() && !m.IncludeUnreviewed && m.reviewing.Overlooks(s, s.Stage) {
 		return unreviewed.In(s.Stage)
@@ -71,7 +73,6 @@ const (
 	unreviewed   bulk.Why = "!unreviewed"
 )
 
-// Explain implements [bulk.Task].
 func (m *Move) Explain(why bulk.Why, p *posting.Posting) (phrase.Phrase, bool) {
 	to, _ := p.Stage(m.ToStage)
 	if why.Is(unreviewed) {
@@ -82,7 +83,6 @@ func (m *Move) Explain(why bulk.Why, p *posting.Posting) (phrase.Phrase, bool) {
 	return phrase.Coded("already_there", "They are already in %s.", to.Name), string(why) == m.ToStage
 }
 
-// Begin implements [bulk.Task].
 func (m *Move) Begin(tx *table.Tx, _ access.Authorized) {
 	posting.LockStage(tx, m.PostingID, m.ToStage)
 	m.runningItem().Put(tx, &Running{ID: m.ID})
@@ -91,7 +91,6 @@ func (m *Move) Begin(tx *table.Tx, _ access.Authorized) {
 	}
 }
 
-// End implements [bulk.Task].
 func (m *Move) End(tx *table.Tx, _ *hiring.Env) {
 	m.runningItem().Overwrite(tx, &Running{m.ID, tx.Now()})
 }

@@ -59,17 +59,18 @@ func report(ctx context.Context, auth access.Authorized, id string) (*Report, er
 		if err != nil {
 			return nil, err
 		}
-		if m.Message = &mail; other != mail {
+		m.Message = &mail
+		if other != mail {
 			m.Translation = &other
 		}
 	}
 	if m.DryRun {
-		return m, foresee(ctx, auth, m, m.IDs)
+		return m, predictNotices(ctx, auth, m, m.IDs)
 	}
-	return m, follow(ctx, auth, m, m.IDs[:min(m.Cursor, len(m.IDs))])
+	return m, countNotices(ctx, auth, m, m.IDs[:min(m.Cursor, len(m.IDs))])
 }
 
-func foresee(ctx context.Context, auth access.Authorized, m *Report, ids []string) error {
+func predictNotices(ctx context.Context, auth access.Authorized, m *Report, ids []string) error {
 	summaries, err := table.GetReadable(ctx, auth.DB, table.Each(m.PostingID, ids, search.SummaryItem))
 	alimTalks := 0
 	for _, summary := range summaries {
@@ -92,7 +93,7 @@ func foresee(ctx context.Context, auth access.Authorized, m *Report, ids []strin
 	return err
 }
 
-// delayedTalks counts the move's AlimTalk that waits for the quota.
+// delayedAlimTalks counts the move's AlimTalk messages that wait for the quota.
 func delayedAlimTalks(ctx context.Context, auth access.Authorized, m *Report, ids []string) (delayed int, err error) {
 	if !auth.AlimTalk.Notices {
 		return 0, nil
@@ -108,7 +109,7 @@ func delayedAlimTalks(ctx context.Context, auth access.Authorized, m *Report, id
 	return delayed, err
 }
 
-func follow(ctx context.Context, auth access.Authorized, m *Report, ids []string) error {
+func countNotices(ctx context.Context, auth access.Authorized, m *Report, ids []string) error {
 	delayed, err := delayedAlimTalks(ctx, auth, m, ids)
 	if err != nil {
 		return err

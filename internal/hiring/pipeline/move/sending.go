@@ -11,21 +11,20 @@ import (
 	"jiwon/internal/platform/table"
 )
 
-// Latest names one of a posting's recent moves with notices. It lets an erasure that follows at
-// once see them, which an index may not yet.
+// Latest records a posting's recent move with notices, so that an erasure right after it finds the notices before any
+// index has them.
 type Latest struct {
 	ID          string    `json:"id"`
-	ApplicantID string    `json:"applicant_id,omitempty"` // of a move that has no record, since it took only them
+	ApplicantID string    `json:"applicant_id,omitempty"` // for a move of one applicant, which has no [Move] record
 	At          time.Time `json:"at"`
 }
 
 // Expiry is long after any index has caught up.
 func (m *Latest) Expiry() time.Time { return m.At.Add(time.Hour) }
 
-// LatestType is the type of that record.
 var LatestType = &table.Type[Latest]{Name: "latest_move"}
 
-// Notifying records that a move owes notices.
+// Notifying records that a move has notices to send.
 func Notifying(tx *table.Tx, postingID, eventID, applicantID string) {
 	LatestType.At(postingPartition(postingID), LatestType.Name+"#"+eventID).Overwrite(tx, &Latest{eventID, applicantID, tx.Now()})
 }

@@ -17,7 +17,7 @@ import (
 	"jiwon/internal/platform/usererr"
 )
 
-// Running stands for a move until it ends, under the stage that it leads to.
+// Running marks a move that has not ended. It is stored under the stage that the move leads to.
 type Running struct {
 	ID      string    `json:"id"`
 	EndedAt time.Time `json:"ended_at,omitzero"`
@@ -26,7 +26,6 @@ type Running struct {
 // Expiry removes the record, since the function that runs moves may delete nothing.
 func (r *Running) Expiry() time.Time { return r.EndedAt }
 
-// RunningType is the type of that record.
 var RunningType = &table.Type[Running]{Name: "running_move"}
 
 func postingPartition(postingID string) string {
@@ -67,7 +66,7 @@ func RemoveStage(ctx context.Context, actor access.Actor, find bulk.Finder, post
 		} else if stageID == posting.FirstStage {
 			return usererr.Conflict("first_stage", "Every applicant starts in %s, so it cannot be removed.", stage.Name)
 		}
-		// The door is read first. Whoever comes in after that fails the commit, and the stage is looked at again.
+		// Read the stage lock first. If anyone enters the stage after this, the commit fails and the checks run again.
 		lock := posting.StageLockItem(postingID, stageID)
 		if err := tx.Load(ctx, lock.Key); err != nil {
 			return err
@@ -77,10 +76,13 @@ func RemoveStage(ctx context.Context, actor access.Actor, find bulk.Finder, post
 			return cmp.Or(err, usererr.Conflict("stage_awaited", "Applicants are being moved to %s, so it cannot be removed.", stage.Name))
 		}
 		if in, err := find(ctx, actor, search.Filter{PostingID: postingID, Stage: stageID}); len(in.Summaries) > 0 || err != nil {
-			return cmp.Or(err, usererr.Conflict("stage_not_empty", "Applicants in %s: %s. Move them before you remove it.", stage.Name, len(in.Summaries)))
+			return cmp.Or(err, usererr.Conflict("stage_not_empty",
+				"Applicants in %s: %s. Move them before you remove it.", stage.Name, len(in.Summaries)))
 		}
-		if slots, err := slot.Upcoming(ctx, auth.DB, postingID); err != nil || slices.ContainsFunc(slots, func(s *slot.Slot) bool { return s.Stage == stageID }) {
-			return cmp.Or(err, usererr.Conflict("stage_has_slots", "%s has interview slots that are still to come. Cancel them before you remove it.", stage.Name))
+		slots, err := slot.Upcoming(ctx, auth.DB, postingID)
+		if err != nil || slices.ContainsFunc(slots, func(s *slot.Slot) bool { return s.Stage == stageID }) {
+			return cmp.Or(err, usererr.Conflict("stage_has_slots",
+				"%s has interview slots that are still to come. Cancel them before you remove it.", stage.Name))
 		}
 		p.RemoveStage(stage)
 		auth.LogChange(tx, postingID, access.Detail{Change: access.StageRemoved, Of: stage.ID})

@@ -41,9 +41,12 @@ type Options struct {
 	CancelInterviews  bool `json:"cancel_interviews,omitempty" doc:"Cancel their coming interviews in other stages now, and tell them of that. A notice does so anyway."`
 }
 
-// Start fixes who is moved, and returns the move's id. key is the Idempotency-Key, or empty.
+// Start selects the applicants, enqueues the move, and returns its id. key is the Idempotency-Key, or empty.
 func Start(ctx context.Context, actor access.Actor, find bulk.Finder, r Request, key string) (string, error) {
-	who := bulk.Request{PostingID: r.PostingID, Filter: r.Filter, ExpectStage: r.ExpectStage, DryRun: r.DryRun, Preview: r.Preview, Seen: r.Seen, Narrowing: r.Narrowing}
+	who := bulk.Request{
+		PostingID: r.PostingID, Filter: r.Filter, ExpectStage: r.ExpectStage,
+		DryRun: r.DryRun, Preview: r.Preview, Seen: r.Seen, Narrowing: r.Narrowing,
+	}
 	if len(r.IDs) > 0 || r.FromStage == "" {
 		who.IDs = r.IDs
 	}
@@ -59,7 +62,8 @@ func Start(ctx context.Context, actor access.Actor, find bulk.Finder, r Request,
 	var turnsDown bool
 	if r.DryRun {
 		survey = func(m *Move, all []*search.Summary) {
-			if everyone = all; turnsDown {
+			everyone = all
+			if turnsDown {
 				m.reviewing = search.ReviewingOf(all)
 			}
 		}
@@ -67,7 +71,7 @@ func Start(ctx context.Context, actor access.Actor, find bulk.Finder, r Request,
 	id, err := Moves.Start(ctx, actor, bulk.Order[Move]{Request: who, Find: find, Key: key, Body: r,
 		Repeated: r.sameAs, Readmits: readmits, Survey: survey,
 		Keep: func(tx *table.Tx, m *Move, chosen *bulk.Selection) error {
-			m.doubt(everyone, chosen, tx.Now())
+			m.noteDoubts(everyone, chosen, tx.Now())
 			return nil
 		},
 		Prepare: func(tx *table.Tx, p *posting.Posting, shown *Move) (*Move, error) {
@@ -93,7 +97,7 @@ func Start(ctx context.Context, actor access.Actor, find bulk.Finder, r Request,
 	return id, err
 }
 
-// sameAs refuses to confirm a preview again with another answer to whether it mails.
+// sameAs refuses a second confirmation of a preview whose options differ from the first.
 func (r Request) sameAs(begun *Move) error {
 	switch {
 	case r.IncludeUnreviewed && !begun.IncludeUnreviewed, r.CancelInterviews && !begun.CancelInterviews:
@@ -106,8 +110,9 @@ func (r Request) sameAs(begun *Move) error {
 	return usererr.Conflict("confirmed_before", "This move has been made already, without mail, and none has been sent. To tell them, announce it from the posting's page.")
 }
 
-// doubt notes on a dry run who has no review, who has an interview, and whose result would differ from a duplicate's.
-func (m *Move) doubt(everyone []*search.Summary, chosen *bulk.Selection, now time.Time) {
+// noteDoubts records on a dry run who has no review, who has an interview, and whose result would differ from a
+// duplicate's.
+func (m *Move) noteDoubts(everyone []*search.Summary, chosen *bulk.Selection, now time.Time) {
 	for why, ids := range chosen.Left {
 		if m.DryRun && why.Is(unreviewed) {
 			m.Unreviewed += len(ids)
@@ -125,7 +130,8 @@ func (m *Move) doubt(everyone []*search.Summary, chosen *bulk.Selection, now tim
 			m.Interviews++
 		}
 		moved := *s
-		if moved.Stage = m.ToStage; moved.Verdict == application.Superseded {
+		moved.Stage = m.ToStage
+		if moved.Verdict == application.Superseded {
 			moved.Verdict = ""
 		}
 		afterwards[s.ID] = &moved

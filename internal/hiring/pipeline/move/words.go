@@ -30,7 +30,8 @@ func notices(ctx context.Context, r table.Reader, p *posting.Posting, stage post
 	return in(p.Language), in(phrase.Other(p.Language)), nil
 }
 
-// checkWords records in a dry run the words that it shows, and holds its confirmation to them.
+// checkWords records the stage name and the notice that a dry run shows, and refuses its confirmation if they have
+// changed.
 func (m *Move) checkWords(ctx context.Context, tx *table.Tx, p *posting.Posting, dryRun bool) error {
 	if !dryRun && m.ShownStage == "" {
 		return nil

@@ -19,8 +19,8 @@ type Choice struct {
 	ExpectStage     string `json:"expect_stage,omitempty" doc:"To get 409 if this one is no longer in that stage."`
 }
 
-// LetStand makes an application the one that its applicant is told of. Its duplicates with another result get no notice,
-// until they are moved. A repeat changes nothing.
+// LetStand chooses the application whose result the applicant is notified of. Its duplicates with another result get no
+// notice until they are moved. A repeat changes nothing.
 func LetStand(ctx context.Context, actor access.Actor, id string, choice Choice) error {
 	auth, err := actor.May(access.Message, "")
 	if err != nil {
@@ -57,7 +57,8 @@ func LetStand(ctx context.Context, actor access.Actor, id string, choice Choice)
 func (c Choice) changes(ctx context.Context, tx *table.Tx, a *application.Applicant) (changes []application.Change, err error) {
 	judge := func(a *application.Applicant, verdict application.Verdict) *application.Applicant {
 		next := new(*a)
-		if next.Duplicate = verdict; verdict != a.Duplicate {
+		next.Duplicate = verdict
+		if verdict != a.Duplicate {
 			changes = append(changes, application.Change{Before: a, After: next})
 		}
 		return next

@@ -25,7 +25,7 @@ type Edit struct {
 	Stage            *string
 	Tags             *[]string // all of them
 	Notify           bool      // of a change of stage
-	CancelInterviews bool      // with one
+	CancelInterviews bool      // on a change of stage
 }
 
 // Update corrects an applicant or moves it. Search follows in the same commit.
@@ -35,7 +35,9 @@ func Update(ctx context.Context, actor access.Actor, id string, edit Edit) error
 		return err
 	}
 	taker := &files.Taker{Bucket: auth.Bucket}
-	return store.ChangeOne(ctx, auth, application.WasEdited, id, func(tx *table.Tx, commit *store.Commit, a *application.Applicant) (*application.Applicant, error) {
+	return store.ChangeOne(ctx, auth, application.WasEdited, id, func(
+		tx *table.Tx, commit *store.Commit, a *application.Applicant,
+	) (*application.Applicant, error) {
 		if edit.Version != 0 && edit.Version != a.Version {
 			return nil, application.ErrStale
 		} else if cmp.Or(edit.ExpectStage, a.Stage) != a.Stage {
@@ -72,8 +74,11 @@ func Update(ctx context.Context, actor access.Actor, id string, edit Edit) error
 			if err := actor.Check(access.Move, a.PostingID); err != nil {
 				return nil, err
 			}
-			next = next.Move(commit.Posting, application.Move{To: stage, Event: commit.Event.ID, At: tx.Now(), CancelInterviews: edit.CancelInterviews})
-			if commit.Topic, commit.Notify = application.WasMoved, edit.Notify; edit.Notify {
+			next = next.Move(commit.Posting, application.Move{
+				To: stage, Event: commit.Event.ID, At: tx.Now(), CancelInterviews: edit.CancelInterviews,
+			})
+			commit.Topic, commit.Notify = application.WasMoved, edit.Notify
+			if edit.Notify {
 				move.Notifying(tx, a.PostingID, commit.Event.ID, id)
 			}
 		} else if next.SaysAs(a) && slices.Equal(next.Tags, a.Tags) && next.Language == a.Language {

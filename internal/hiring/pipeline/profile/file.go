@@ -19,7 +19,8 @@ const (
 	maxEarlier     = 40
 )
 
-var errTooManyEarlier = usererr.Conflict("too_many_files", "This applicant has %s earlier files. Remove one before you replace another.", maxEarlier)
+var errTooManyEarlier = usererr.Conflict("too_many_files",
+	"This applicant has %s earlier files. Remove one before you replace another.", maxEarlier)
 
 var errAlwaysShared = usererr.At("audience", "not_an_attachment", "Only a file that staff have attached can be kept from reviewers.")
 
@@ -28,7 +29,7 @@ type NewFile struct {
 	Upload   string
 	Audience posting.Audience // of an attachment; by default the recruiters
 	Version  int              // of the applicant; 0 skips the check
-	Seen     *[]string        // the [applicant.File.Revision] of each of their files; nil skips the check
+	Seen     *[]string        // the [application.File.Revision] of each of their files; nil skips the check
 }
 
 // replacesUnseen reports whether a file in a slot would take the place of one that its sender has not seen.
@@ -46,7 +47,9 @@ func AddFile(ctx context.Context, actor access.Actor, id string, f NewFile) (slo
 		return "", err
 	}
 	taker := &files.Taker{Bucket: auth.Bucket}
-	err = store.ChangeOne(ctx, auth, application.WasEdited, id, func(tx *table.Tx, commit *store.Commit, a *application.Applicant) (next *application.Applicant, err error) {
+	err = store.ChangeOne(ctx, auth, application.WasEdited, id, func(
+		tx *table.Tx, commit *store.Commit, a *application.Applicant,
+	) (next *application.Applicant, err error) {
 		var problems usererr.Fields
 		next = a.Next()
 		attacher := store.Attacher{Taker: taker, Tx: tx, Posting: commit.Posting, At: tx.Now()}
@@ -69,7 +72,8 @@ func AddFile(ctx context.Context, actor access.Actor, id string, f NewFile) (slo
 		} else if f.replacesUnseen(a, slot.Kind().Slot(f.Upload)) {
 			return nil, application.ErrFileReplaced
 		}
-		if len(slices.DeleteFunc(next.Answering(""), func(other application.FileKind) bool { return other.Kind() != application.Attachment })) > maxAttachments {
+		notAttachment := func(other application.FileKind) bool { return other.Kind() != application.Attachment }
+		if len(slices.DeleteFunc(next.Answering(""), notAttachment)) > maxAttachments {
 			return nil, usererr.Conflict("too_many_files", "An applicant may have at most %s attachments.", maxAttachments)
 		}
 		return next, nil
@@ -83,7 +87,9 @@ func ShareFile(ctx context.Context, actor access.Actor, id string, slot applicat
 	if err != nil {
 		return err
 	}
-	return store.ChangeOne(ctx, auth, application.WasEdited, id, func(_ *table.Tx, _ *store.Commit, a *application.Applicant) (*application.Applicant, error) {
+	return store.ChangeOne(ctx, auth, application.WasEdited, id, func(
+		_ *table.Tx, _ *store.Commit, a *application.Applicant,
+	) (*application.Applicant, error) {
 		file, has := a.Files[slot]
 		switch err := audience.Check(); {
 		case !has:
@@ -100,14 +106,16 @@ func ShareFile(ctx context.Context, actor access.Actor, id string, slot applicat
 	})
 }
 
-// RemoveFile takes a file off an applicant. Its objects go as an effect. seen is the file's
+// RemoveFile takes a file off an applicant. An effect deletes its objects. seen is the file's
 // [application.File.Revision] as the actor saw it, or empty.
 func RemoveFile(ctx context.Context, actor access.Actor, id string, slot application.FileKind, seen string) error {
 	auth, err := actor.May(access.EditApplicants, "")
 	if err != nil {
 		return err
 	}
-	return store.ChangeOne(ctx, auth, application.WasEdited, id, func(_ *table.Tx, _ *store.Commit, a *application.Applicant) (*application.Applicant, error) {
+	return store.ChangeOne(ctx, auth, application.WasEdited, id, func(
+		_ *table.Tx, _ *store.Commit, a *application.Applicant,
+	) (*application.Applicant, error) {
 		if file, has := a.Files[slot]; !has {
 			return nil, files.ErrNoFile
 		} else if cmp.Or(seen, file.Revision()) != file.Revision() {

@@ -51,7 +51,7 @@ func stored(ctx context.Context, auth access.Authorized, id string) (map[int]*ap
 	return notes, err
 }
 
-// notesOn returns those that the actor may read, oldest first.
+// notesOn returns the notes that the actor may read, oldest first.
 func notesOn(ctx context.Context, auth access.Authorized, p *posting.Posting, id string) (notes []Note, err error) {
 	all, err := stored(ctx, auth, id)
 	if len(all) == 0 {
@@ -78,7 +78,7 @@ func find(ctx context.Context, auth access.Authorized, p *posting.Posting, id, n
 	return nil, 0, err
 }
 
-// place takes a number for a new note. Once all have been used, it is that of a deleted one.
+// place takes a number for a new note. Once all numbers are used, it reuses that of a deleted note.
 func place(ctx context.Context, auth access.Authorized, a *application.Applicant) (int, error) {
 	if a.Notes < maxNotes {
 		a.Notes++
@@ -112,7 +112,8 @@ func AddNote(ctx context.Context, actor access.Actor, id, text string, audience 
 	if err != nil {
 		return Note{}, err
 	}
-	noteID, err := auth.Once("note.added#"+id+auth.MemberID, key, text+string(audience)).Create(ctx, auth.DB, func(tx *table.Tx) (string, error) {
+	request := auth.Once("note.added#"+id+auth.MemberID, key, text+string(audience))
+	noteID, err := request.Create(ctx, auth.DB, func(tx *table.Tx) (string, error) {
 		a, p, err := application.Read(ctx, auth, tx, id)
 		if err != nil {
 			return "", err
@@ -120,7 +121,10 @@ func AddNote(ctx context.Context, actor access.Actor, id, text string, audience 
 			return "", application.ErrPoolOnly
 		}
 		auth.Log(tx, access.Edited, p.ID, id)
-		note := &application.Note{ID: ident.Short(), Author: auth.Name, AuthorID: cmp.Or(auth.MemberID, auth.KeyID), At: tx.Now(), Blind: auth.BlindIn(p.PostingTeam)}
+		note := &application.Note{
+			ID: ident.Short(), Author: auth.Name, AuthorID: cmp.Or(auth.MemberID, auth.KeyID), At: tx.Now(),
+			Blind: auth.BlindIn(p.PostingTeam),
+		}
 		if note.Text, err = normalNote(text); cmp.Or(err, audience.Check()) != nil {
 			return "", cmp.Or(err, audience.Check())
 		}
@@ -147,7 +151,8 @@ func AddNote(ctx context.Context, actor access.Actor, id, text string, audience 
 	return shown(auth, access.Directory{auth.MemberID: auth.Called}, note), nil
 }
 
-// EditNote changes the text of the actor's own note and, unless that is empty, its audience. seen is its [application.Note.Revision] as they saw it, or empty.
+// EditNote changes the text of the actor's own note, and its audience if one is given. seen is the
+// [application.Note.Revision] that they saw, or empty.
 func EditNote(ctx context.Context, actor access.Actor, id, noteID, text string, audience posting.Audience, seen string) (Note, error) {
 	return changeNote(ctx, actor, id, noteID, &text, audience, seen)
 }
@@ -159,14 +164,16 @@ func DeleteNote(ctx context.Context, actor access.Actor, id, noteID, seen string
 }
 
 // changeNote gives a note a text or, for nil, deletes it.
-func changeNote(ctx context.Context, actor access.Actor, id, noteID string, text *string, audience posting.Audience, seen string) (Note, error) {
+func changeNote(
+	ctx context.Context, actor access.Actor, id, noteID string, text *string, audience posting.Audience, seen string,
+) (Note, error) {
 	auth, err := actor.May(access.WriteNotes, "")
 	if err != nil {
 		return Note{}, err
 	}
 	var note *application.Note
 	err = auth.DB.Update(ctx, func(tx *table.Tx) error {
-		a, p, err := application.Read(ctx, auth, tx, id) // which every change of a note writes, so that two take turns
+		a, p, err := application.Read(ctx, auth, tx, id) // every note change writes the applicant, so two changes cannot overlap
 		if err != nil {
 			return err
 		}
@@ -200,7 +207,8 @@ func changeNote(ctx context.Context, actor access.Actor, id, noteID string, text
 		}
 		a.NoteEdits++
 		auth.Log(tx, access.Edited, p.ID, id)
-		history.Record(tx, auth.Author(), application.Change{Before: a, After: a}, history.Step{Type: history.NoteEdited, To: []string{did}, Private: private})
+		step := history.Step{Type: history.NoteEdited, To: []string{did}, Private: private}
+		history.Record(tx, auth.Author(), application.Change{Before: a, After: a}, step)
 		return store.Save(ctx, tx, p, application.Change{Before: a, After: a})
 	})
 	if err != nil {

@@ -1,4 +1,4 @@
-// Package profile is staff at work on one applicant: reading, correcting and moving them.
+// Package profile lets staff read, correct and move one applicant, and manage their notes and files.
 package profile
 
 import (
@@ -63,7 +63,7 @@ func View(ctx context.Context, actor access.Actor, id string) (*Profile, error) 
 	full.Effects, err = outbox.History(auth.CompanyID, id).Collect(ctx, auth.DB)
 	if application.ViewerOf(auth.Identity, p).Reviews() {
 		full.Effects = slices.DeleteFunc(full.Effects, func(row *outbox.Row) bool {
-			about, _ := files.Process.Args(row) // any kind that is about a file names it so
+			about, _ := files.Process.Args(row) // every file effect has the same arguments
 			_, seen := a.SlotOf(about.UploadID)
 			return about.UploadID != "" && !seen
 		})

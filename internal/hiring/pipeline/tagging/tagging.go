@@ -24,7 +24,6 @@ type Tags struct {
 	Remove []string `json:"remove,omitempty"`
 }
 
-// Tagging is the record of the work.
 type Tagging struct {
 	bulk.Work
 	Tags
@@ -32,13 +31,15 @@ type Tagging struct {
 
 const tooMany bulk.Why = "!too_many_tags"
 
-// Taggings is the action.
 var Taggings = bulk.Chain[Tagging, *Tagging]{
 	Action: bulk.Action[Tagging, *Tagging]{
-		Needs: access.EditApplicants, LoggedAction: access.Edited, Type: &table.Type[Tagging]{Name: "tagging"}, Requested: &outbox.Topic[outbox.None]{Name: "tagging.requested"},
-		NotFound: usererr.NotFound("tagging_not_found", "There is no such tagging."),
+		Needs: access.EditApplicants, LoggedAction: access.Edited, Type: &table.Type[Tagging]{Name: "tagging"},
+		Requested: &outbox.Topic[outbox.None]{Name: "tagging.requested"},
+		NotFound:  usererr.NotFound("tagging_not_found", "There is no such tagging."),
 	},
-	Part:    outbox.Kind[outbox.None]{Spec: outbox.Spec{Name: "tagging", Queue: hiring.RecordsQueue, Essential: true, Label: phrase.New("Tag applicants")}},
+	Part: outbox.Kind[outbox.None]{Spec: outbox.Spec{
+		Name: "tagging", Queue: hiring.RecordsQueue, Essential: true, Label: phrase.New("Tag applicants"),
+	}},
 	Happens: application.WasEdited,
 	Change: func(t *Tagging, _ *store.Commit, a *application.Applicant, _ bulk.Share) (*application.Applicant, bulk.Why) {
 		tags, err := a.Retagged(t.Add, t.Remove)
@@ -55,18 +56,16 @@ var Taggings = bulk.Chain[Tagging, *Tagging]{
 	},
 }
 
-// Explain implements [bulk.Task].
 func (*Tagging) Explain(why bulk.Why, _ *posting.Posting) (phrase.Phrase, bool) {
 	return usererr.As(application.ErrTooManyTags).Reason, why == tooMany
 }
 
-// Request asks for a tagging.
 type Request struct {
 	bulk.Request
 	Tags
 }
 
-// Start fixes who is tagged, and returns the tagging's id. key is the Idempotency-Key, or empty.
+// Start selects the applicants, enqueues the tagging, and returns its id. key is the Idempotency-Key, or empty.
 func Start(ctx context.Context, actor access.Actor, find bulk.Finder, r Request, key string) (string, error) {
 	return Taggings.Start(ctx, actor, bulk.Order[Tagging]{Request: r.Request, Find: find, Key: key, Body: r,
 		Prepare: func(_ *table.Tx, _ *posting.Posting, shown *Tagging) (*Tagging, error) {
@@ -99,10 +98,10 @@ func (t Tags) alreadyOn(people []*search.Summary) (count int) {
 	return count
 }
 
-// ToChange is how many it takes, without those who are known to have the tags as asked already.
+// ToChange counts the selected applicants, less those known to need no change.
 func (t *Tagging) ToChange() int { return t.Total - t.Unchanged }
 
-// Changed is how many have got other tags than they had or, in a preview, would.
+// Changed counts the applicants whose tags changed or, in a preview, would.
 func (t *Tagging) Changed() int {
 	if t.DryRun {
 		return t.ToChange()
@@ -131,7 +130,9 @@ func One(ctx context.Context, actor access.Actor, id string, t Tags) error {
 	if err != nil {
 		return err
 	}
-	return store.ChangeOne(ctx, auth, application.WasEdited, id, func(_ *table.Tx, commit *store.Commit, a *application.Applicant) (*application.Applicant, error) {
+	return store.ChangeOne(ctx, auth, application.WasEdited, id, func(
+		_ *table.Tx, commit *store.Commit, a *application.Applicant,
+	) (*application.Applicant, error) {
 		tags, err := t.normal()
 		if err != nil {
 			return nil, err

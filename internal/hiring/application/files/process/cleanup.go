@@ -14,8 +14,8 @@ import (
 
 var discarded = phrase.Coded("discarded", "The file could not be processed, and was discarded.")
 
-// Cleanup runs once a file's effect has ended, or the applicant has lost the file, when nothing more of it can
-// be recorded. It removes the incoming file, and every object of it that is not on the record.
+// Cleanup removes the incoming file, and every object made from it that the applicant's record does not name. It runs
+// after processing has ended or the file was removed, when no more objects can be recorded.
 func (f Files) Cleanup(ctx context.Context, claim *outbox.Claim, args files.OfFile) error {
 	companyID, id := claim.Event.Tenant, claim.Subject()
 	a, err := table.Or(application.Item(companyID, id).Get(ctx, claim.DB))
@@ -28,14 +28,16 @@ func (f Files) Cleanup(ctx context.Context, claim *outbox.Claim, args files.OfFi
 	if err != nil {
 		return err
 	}
-	if keys = slices.DeleteFunc(keys, func(key string) bool { return slices.Contains(file.Objects(), key) }); !kept || file.Replaced() {
+	keys = slices.DeleteFunc(keys, func(key string) bool { return slices.Contains(file.Objects(), key) })
+	if !kept || file.Replaced() {
 		keys = append(keys, files.TextOf(companyID, id, args.UploadID))
 	}
 	if err := f.Bucket.Delete(ctx, append(keys, files.Incoming(companyID, args.UploadID))...); err != nil {
 		return err
 	}
 	return claim.Finish(func(tx *table.Tx, row *outbox.Row) (err error) {
-		if files.UploadItem(companyID, args.UploadID).Delete(tx); file.Status == application.Processing {
+		files.UploadItem(companyID, args.UploadID).Delete(tx)
+		if file.Status == application.Processing {
 			file.Status, file.Reason = application.Rejected, discarded
 			_, err = record(ctx, tx, row, file)
 		}

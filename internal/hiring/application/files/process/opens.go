@@ -14,8 +14,8 @@ import (
 	"jiwon/internal/platform/usererr"
 )
 
-// checkOpens refuses a résumé or an attachment that cannot be opened, wherever that loses nothing: if it would
-// replace another, or its applicant can be asked for it again. What staff add may be the only copy.
+// checkOpens refuses a résumé or an attachment that cannot be opened, if it would replace another file or the applicant
+// can be asked to send it again. Otherwise it is kept, since what staff add may be the only copy.
 func (f Files) checkOpens(
 	ctx context.Context, incoming *io.SectionReader, a *application.Applicant, slot application.FileKind, file application.File,
 ) error {
@@ -36,7 +36,8 @@ func (f Files) checkOpens(
 	return err
 }
 
-// checkPicture lets pass one that is too large, or of a kind that photos cannot be.
+// checkPicture refuses a damaged picture. It accepts a picture that is too large to check, or in a format that photos
+// cannot have.
 func (f Files) checkPicture(incoming *io.SectionReader) error {
 	if application.Photo.CheckSize(incoming.Size()) != nil {
 		return nil

@@ -19,7 +19,8 @@ func (f Files) PublishPicture(ctx context.Context, claim *outbox.Claim, args fil
 	return claim.Compensated(func(onFailure func(outbox.Undo)) error {
 		file := application.File{UploadID: args.UploadID}
 		put := f.putter(ctx, onFailure, brand.FolderOf(companyID, args.UploadID)+strconv.Itoa(claim.Attempt)+"/")
-		if err := f.judge(ctx, companyID, args.Kind, &file, func(incoming *io.SectionReader) error { return f.publishPhoto(incoming, &file, put) }); err != nil {
+		publish := func(incoming *io.SectionReader) error { return f.publishPhoto(incoming, &file, put) }
+		if err := f.judge(ctx, companyID, args.Kind, &file, publish); err != nil {
 			return err
 		}
 		return claim.Finish(func(tx *table.Tx, row *outbox.Row) error {
@@ -29,7 +30,7 @@ func (f Files) PublishPicture(ctx context.Context, claim *outbox.Claim, args fil
 	})
 }
 
-// recordPicture does nothing for one that staff have replaced or removed meanwhile.
+// recordPicture does nothing for a picture that staff have replaced or removed meanwhile.
 func recordPicture(ctx context.Context, tx *table.Tx, row *outbox.Row, kind application.FileKind, file application.File) error {
 	item := brand.Item(row.Event.Tenant)
 	b, err := table.Or(item.Get(ctx, tx))
@@ -37,7 +38,8 @@ func recordPicture(ctx context.Context, tx *table.Tx, row *outbox.Row, kind appl
 	if picture.Next.UploadID != file.UploadID || picture.Next.Status != application.Processing {
 		return err
 	}
-	if file.Filename = picture.Next.Filename; file.Status == application.Rejected {
+	file.Filename = picture.Next.Filename
+	if file.Status == application.Rejected {
 		picture.Next = file
 	} else {
 		if old := picture.Shown.UploadID; old != "" {

@@ -1,4 +1,5 @@
-// Package process does the effects on files. It is apart, since it links the readers of photos and documents.
+// Package process runs the effects on files. It is apart from package files so that only its users link the photo and
+// document decoders.
 package process
 
 import (
@@ -22,7 +23,6 @@ import (
 	"jiwon/internal/platform/usererr"
 )
 
-// Files holds the effects on files.
 type Files struct {
 	Bucket   *blob.Bucket
 	MemoryMB int // of the function
@@ -76,8 +76,10 @@ func (f Files) putter(ctx context.Context, onFailure func(outbox.Undo), folder s
 	}
 }
 
-// judge publishes an incoming file and marks it ready or, after a refusal, rejected.
-func (f Files) judge(ctx context.Context, companyID string, kind application.FileKind, file *application.File, publish func(*io.SectionReader) error) error {
+// judge publishes an incoming file and marks it ready or, after a user error, rejected.
+func (f Files) judge(
+	ctx context.Context, companyID string, kind application.FileKind, file *application.File, publish func(*io.SectionReader) error,
+) error {
 	err := f.Bucket.WithCopy(ctx, files.Incoming(companyID, file.UploadID), kind.MaxBytes(), func(incoming *io.SectionReader) error {
 		if err := kind.CheckSize(incoming.Size()); err != nil {
 			return err
@@ -125,8 +127,8 @@ func (f Files) publishDocument(
 	return err
 }
 
-// record puts the file on the applicant as it is now, so that it overwrites no edit and
-// brings nobody back. It reports whether the applicant still has that file.
+// record saves the file on the applicant as stored now, so that it overwrites no edit and restores no deleted
+// applicant. It reports whether the applicant still has the file.
 func record(ctx context.Context, tx *table.Tx, row *outbox.Row, file application.File) (bool, error) {
 	item := application.Item(row.Event.Tenant, row.Subject())
 	a, err := item.Get(ctx, tx)
@@ -150,7 +152,7 @@ func record(ctx context.Context, tx *table.Tx, row *outbox.Row, file application
 	return true, search.Refresh(ctx, tx, a)
 }
 
-// takeOver supersedes the file whose place an accepted one takes, and returns the slot that it then has.
+// takeOver supersedes the file that a newly accepted file replaces, and returns the accepted file's new slot.
 func takeOver(tx *table.Tx, row *outbox.Row, a *application.Applicant, slot application.FileKind) application.FileKind {
 	kind, file := slot.Kind(), a.Files[slot]
 	for _, rival := range a.Rivals(slot, file) {

@@ -18,7 +18,7 @@ import (
 )
 
 // ReadText keeps the text of a published résumé beside it, or records why it has none. The next
-// fold takes it into the index.
+// indexing run makes it searchable.
 func (f Files) ReadText(ctx context.Context, claim *outbox.Claim, _ outbox.None) error {
 	s, err := f.withoutOldTexts(ctx, claim)
 	if err != nil {
@@ -48,14 +48,15 @@ func (f Files) ReadText(ctx context.Context, claim *outbox.Claim, _ outbox.None)
 	return claim.Finish(func(tx *table.Tx, row *outbox.Row) error {
 		kept, err := record(ctx, tx, row, file)
 		if !kept {
-			outbox.Save(tx, files.Cleanup.Then(row, files.OfFile{Kind: file.FirstSlot(application.Resume), UploadID: file.UploadID}, tx.Now(), row.Subjects...))
+			lost := files.OfFile{Kind: file.FirstSlot(application.Resume), UploadID: file.UploadID}
+			outbox.Save(tx, files.Cleanup.Then(row, lost, tx.Now(), row.Subjects...))
 		}
 		return err
 	})
 }
 
-// withoutOldTexts returns the effect's subject. An earlier attempt may have written the text of a résumé
-// that has been replaced since, and that is removed.
+// withoutOldTexts returns the effect's subject, after deleting any text that an earlier attempt wrote for a résumé that
+// has since been replaced.
 func (f Files) withoutOldTexts(ctx context.Context, claim *outbox.Claim) (s application.Subject, err error) {
 	var texts []string
 	if claim.Attempt > 1 { // listed first, so that the text of a still newer résumé is not among them
@@ -66,6 +67,6 @@ func (f Files) withoutOldTexts(ctx context.Context, claim *outbox.Claim) (s appl
 	if s, err = application.SubjectOf(ctx, claim); err != nil {
 		return s, err
 	}
-	own := files.TextOf(s.Company.ID, s.Applicant.ID, s.Applicant.Files[application.Resume].UploadID)
-	return s, f.Bucket.Delete(ctx, slices.DeleteFunc(texts, func(key string) bool { return key == own })...)
+	current := files.TextOf(s.Company.ID, s.Applicant.ID, s.Applicant.Files[application.Resume].UploadID)
+	return s, f.Bucket.Delete(ctx, slices.DeleteFunc(texts, func(key string) bool { return key == current })...)
 }
