@@ -23,8 +23,8 @@ import (
 	"jiwon/internal/platform/table"
 )
 
-// Each sample names the effect APPLICANT-EFFECT of the company "sample". The test stores it
-// as a kind that the function runs, and expects the event to act on it. The catalog's act on a marker.
+// Each sample names the effect APPLICANT-EFFECT of the company "sample". The test stores it as a kind that the function
+// runs, and expects the event to act on it. Catalog's events act on a pending change instead.
 func TestEverySampleEventIsHandled(t *testing.T) {
 	kinds := map[string]outbox.KindName{"Bookkeeping": posting.Stages.Name, "Image": files.Expiry.Name, "Importer": spreadsheet.Expiry.Name}
 	files, _ := filepath.Glob("events/*.json")
@@ -72,7 +72,8 @@ func TestEverySampleEventIsHandled(t *testing.T) {
 				if reply.StatusCode/100 != 2 {
 					t.Errorf("the answer is %d", reply.StatusCode)
 				}
-			} else if after := s.Row(kind); len(reply.BatchItemFailures) > 0 || after.State == outbox.Pending && after.Dispatch == 1 && after.Delivery == "" {
+			} else if after := s.Row(kind); len(reply.BatchItemFailures) > 0 ||
+				after.State == outbox.Pending && after.Dispatch == 1 && after.Delivery == "" {
 				t.Errorf("the reply is %+v, and the effect is %+v", reply, after)
 			}
 		})

@@ -45,7 +45,8 @@ func TestEveryTriggerReportsItemFailuresAndEveryQueueIsSafe(t *testing.T) {
 			t.Errorf("%s has no consumer, or is hidden for less than six of its timeouts", id)
 		}
 		if policy := queue.RedrivePolicy; id != "DeadLetterQueue" &&
-			(policy == nil || policy.Target != stack.Queues["DeadLetterQueue"].ARN || policy.Receives != consumer.Environment.Variables["ATTEMPTS"]) {
+			(policy == nil || policy.Target != stack.Queues["DeadLetterQueue"].ARN ||
+				policy.Receives != consumer.Environment.Variables["ATTEMPTS"]) {
 			t.Errorf("%s does not feed the dead-letter queue after the attempts", id)
 		}
 		if stack.Resources[id].(map[string]any)["SqsManagedSseEnabled"] != true {
@@ -116,7 +117,10 @@ func TestPublicFunctionsLinkNoQueueOrMailClientAndNoReaderOfFiles(t *testing.T) 
 	if err != nil || !strings.Contains(string(linked), "service/dynamodb") {
 		t.Fatal("go list:", err)
 	}
-	for _, client := range []string{"service/sqs", "service/sesv2", "go-mail", "jiwon/internal/local", "jiwon/internal/formats", "sqlite", "catalog/list", "api/staff", "web/console"} {
+	for _, client := range []string{
+		"service/sqs", "service/sesv2", "go-mail", "jiwon/internal/local", "jiwon/internal/formats",
+		"sqlite", "catalog/list", "api/staff", "web/console",
+	} {
 		if strings.Contains(string(linked), client) {
 			t.Errorf("a public function links %s", client)
 		}

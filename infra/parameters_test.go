@@ -94,7 +94,8 @@ func TestRateRulesMatchTheirRoutesAndNoOther(t *testing.T) {
 		)
 	}
 	for path, want := range map[string]string{
-		"/v1/applications": "applying", "/careers/c/c_p": "applying", "/v1/uploads": "uploading", "/careers/c/c_p/uploads": "uploading", "/application/a/t/uploads": "uploading",
+		"/v1/applications": "applying", "/careers/c/c_p": "applying",
+		"/v1/uploads": "uploading", "/careers/c/c_p/uploads": "uploading", "/application/a/t/uploads": "uploading",
 		"/v1/application-links": "links", "/application/lost/c": "links", "/console/sign-in": "sign-in", "/console/sign-in/jw_t": "sign-in",
 		"/console/sign-on/c/callback": "sign-in", "/console/settings/sign-on": "", "/v1/moves": "", "/application/a/t/interview": "",
 	} {

@@ -2,8 +2,8 @@ AWSTemplateFormatVersion: '2010-09-09'
 Transform: AWS::Serverless-2016-10-31
 Description: Jiwon, an applicant tracking system that never loses an application
 
-# The one description of the stack: `jiwon dev` and the tests read it too. It follows an application:
-# the data, the queues, the front door, the functions that answer, those that follow up, and the alarms.
+# The one description of the stack: `jiwon dev` and the tests read it too. It is in the order that an application takes:
+# the data, the queues, the API, the functions that answer, those that follow up, and the alarms.
 
 Metadata:
   AWS::CloudFormation::Interface:
@@ -39,7 +39,7 @@ Parameters:
     AllowedValues: [arm64, x86_64]
     Description: What the functions were built for. make deploy sets it from LAMBDA_ARCH.
 
-  # The front door
+  # The API and its firewall
   BaseUrl:
     Type: String
     Default: ''
@@ -130,7 +130,7 @@ Globals:
 Resources:
   # Data. Both outlive the stack, unless its first create fails.
 
-  # Every record. Its two indexes hold only the effects that are due, and those that are dead.
+  # Every record. Its two indexes hold only the effects that are due, and the dead letters.
   Table:
     Type: AWS::DynamoDB::Table
     DeletionPolicy: RetainExceptOnCreate
@@ -161,7 +161,7 @@ Resources:
       TimeToLiveSpecification: {AttributeName: ttl, Enabled: true}
       PointInTimeRecoverySpecification: {PointInTimeRecoveryEnabled: true}
 
-  # Every file, and the catalog. Browsers post to it directly.
+  # Every file, and the search snapshots. Browsers post to it directly.
   Bucket:
     Type: AWS::S3::Bucket
     DeletionPolicy: RetainExceptOnCreate
@@ -189,7 +189,7 @@ Resources:
             Resource: [!GetAtt Bucket.Arn, !Sub '${Bucket.Arn}/*']
             Condition: {Bool: {aws:SecureTransport: 'false'}}
 
-  # Queues: one for each channel, so that none holds up another. Each is hidden for six times its function's timeout.
+  # Queues: one for each channel, so that none holds up another. A visibility timeout is six times the function's timeout.
   # A small account uses only the first two and the last.
 
   DeadLetterQueue:
@@ -253,7 +253,7 @@ Resources:
       VisibilityTimeout: 1800
       RedrivePolicy: {deadLetterTargetArn: !GetAtt DeadLetterQueue.Arn, maxReceiveCount: !Ref Attempts}
 
-  # The front door
+  # The API and its firewall
 
   Api:
     Type: AWS::Serverless::Api
@@ -262,7 +262,7 @@ Resources:
       StageName: live
       OpenApiVersion: 3.0.1
       EndpointConfiguration: {Type: REGIONAL}
-      # The gateway's own refusals, such as its 429, must be readable by a careers site too.
+      # The gateway's own errors, such as its 429, must be readable by a careers site too.
       GatewayResponses:
         DEFAULT_4XX:
           ResponseParameters: {Headers: {Access-Control-Allow-Origin: "'*'"}}
@@ -275,7 +275,7 @@ Resources:
           ResponseTemplates: {application/json: '{"title": "Not Found", "status": 404, "detail": "There is no such route."}'}
       MethodSettings:
         - {HttpMethod: '*', ResourcePath: /*, ThrottlingRateLimit: !Ref ThrottleRate, ThrottlingBurstLimit: !Ref ThrottleBurst}
-  # Requests from one address in five minutes. The limits leave room for a campus behind one.
+  # Requests from one IP address in five minutes. The limits leave room for a campus that shares an address.
   # No request is sampled, since a path can hold an applicant's secret.
   RateRules:
     Type: AWS::WAFv2::WebACL
@@ -313,7 +313,7 @@ Resources:
                   Statements:
                     - RegexMatchStatement: {FieldToMatch: {Method: {}}, RegexString: POST, TextTransformations: [{Priority: 0, Type: NONE}]}
                     - RegexMatchStatement: {FieldToMatch: {UriPath: {}}, RegexString: '/uploads$', TextTransformations: [{Priority: 0, Type: URL_DECODE}]}
-        # Each mails an applicant their link
+        # Each request mails an applicant their link
         - Name: links
           Priority: 3
           Action: {Block: {CustomResponse: {ResponseCode: 429, ResponseHeaders: [{Name: Access-Control-Allow-Origin, Value: '*'}, {Name: Retry-After, Value: '60'}]}}}
@@ -327,7 +327,7 @@ Resources:
                   Statements:
                     - RegexMatchStatement: {FieldToMatch: {Method: {}}, RegexString: POST, TextTransformations: [{Priority: 0, Type: NONE}]}
                     - RegexMatchStatement: {FieldToMatch: {UriPath: {}}, RegexString: '(/v1/application-links|/application/lost/[^/]+)$', TextTransformations: [{Priority: 0, Type: URL_DECODE}]}
-        # Asking for a link and using it, or single sign-on. Each takes up to four requests
+        # Asking for a link and using it, or single sign-on. A sign-in takes up to four requests
         - Name: sign-in
           Priority: 4
           Action: {Block: {CustomResponse: {ResponseCode: 429, ResponseHeaders: [{Name: Access-Control-Allow-Origin, Value: '*'}, {Name: Retry-After, Value: '60'}]}}}
@@ -353,7 +353,7 @@ Resources:
   Register:
     Type: AWS::Serverless::Function
     Metadata: {BuildMethod: makefile}
-    # Whoever reads applicants is updated before whoever adds them, so that no list misses one during a deploy.
+    # Staff reads what this function writes, so it is updated first. No list then misses an applicant during a deploy.
     DependsOn: Staff
     Properties:
       Description: Takes applicants in, and serves the careers pages
@@ -396,7 +396,7 @@ Resources:
         CareersHead: {Type: Api, Properties: {RestApiId: !Ref Api, Method: HEAD, Path: '/careers/{proxy+}'}}
         CareersForm: {Type: Api, Properties: {RestApiId: !Ref Api, Method: POST, Path: '/careers/{proxy+}'}}
 
-  # It can sign no link to an applicant's file, and reaches no index.
+  # This function can sign no link to an applicant's file, and can query no index.
   Applicants:
     Type: AWS::Serverless::Function
     Metadata: {BuildMethod: makefile}
@@ -542,7 +542,7 @@ Resources:
             BatchSize: 100
             ParallelizationFactor: !If [IsSmall, 1, 4]
             MaximumBatchingWindowInSeconds: !If [IsSmall, 1, 0]
-            # A record that is given up on is no loss: the sweep writes its row again.
+            # Giving up on a record loses nothing: the sweep dispatches its effect again.
             MaximumRetryAttempts: 5
             BisectBatchOnFunctionError: true
             FunctionResponseTypes: [ReportBatchItemFailures]
@@ -570,7 +570,7 @@ Resources:
           MAIL_FROM: !Ref SenderAddress
           MAIL_RATE: !Ref MailRate
           MAIL_CONFIGURATION_SET: !If [UsesSes, !Ref MailConfiguration, '']
-          # The instances that share MailRate, and those that one company's webhooks may take.
+          # How many instances share MailRate, and how many one company's webhooks may take.
           MAIL_SENDERS: !If [IsSmall, '2', '4']
           WEBHOOK_LANES: !If [IsSmall, '1', '3']
           SMTP_HOST: !Ref SmtpHost
@@ -801,7 +801,7 @@ Resources:
             ScalingConfig: {MaximumConcurrency: 2}
             FunctionResponseTypes: [ReportBatchItemFailures]
 
-  # In a small account it stands in for the three above, with the rights of all.
+  # In a small account this function replaces the three above, with the rights of all.
   Combined:
     Type: AWS::Serverless::Function
     Condition: IsSmall
@@ -852,7 +852,7 @@ Resources:
   Catalog:
     Type: AWS::Serverless::Function
     Metadata: {BuildMethod: makefile}
-    # It starts a migration that nobody has, so every other function is updated before it.
+    # It starts a migration if nobody else has, so every other function is updated before it.
     DependsOn: [Register, Applicants, Staff, Notify, Bookkeeping, Image, Importer]
     Properties:
       Description: Folds changes into the blocks that lists read, and into the text index
@@ -889,7 +889,7 @@ Resources:
             Enabled: !If [IsSmall, false, true]
             BatchSize: 2000
             MaximumBatchingWindowInSeconds: 2
-            # A record that is given up on is no loss: the schedule finds its marker.
+            # Giving up on a record loses nothing: the scheduled run finds the pending change.
             MaximumRetryAttempts: 2
             FunctionResponseTypes: [ReportBatchItemFailures]
             FilterCriteria:
@@ -977,8 +977,8 @@ Resources:
             Resource: !If [IsSmall, !GetAtt MailQueue.Arn, !GetAtt MailEventsQueue.Arn]
             Condition: {ArnEquals: {aws:SourceArn: !Ref MailEventsTopic}}
 
-  # Operations. No alarm fires for want of data, as on a new stack. The two whose metric must come each minute
-  # tell the topic when it stops.
+  # Operations. Missing data, as on a new stack, fires no alarm. The two alarms whose metric must come each minute
+  # notify the topic when it stops.
 
   Logs:
     Type: AWS::Logs::LogGroup

@@ -147,7 +147,7 @@ func TestDevsPrintedRequestWorksAndItsDataSurvivesARestart(t *testing.T) {
 	if out, err := command(t, dir, devArgs...).CombinedOutput(); err == nil || !strings.Contains(string(out), "another jiwon dev") {
 		t.Errorf("a second one in the folder said %q", out)
 	}
-	d.Do("PUT /_dev/faults", []string{"stream"}, nil) // so that the receipt is still owed at the stop
+	d.Do("PUT /_dev/faults", []string{"stream"}, nil) // so that the receipt is still unsent at the stop
 	printed := regexp.MustCompile(`curl ` + d.Client.URL + `/v1/applications .* -d '(.*)'`).FindStringSubmatch(d.banner)
 	id := d.Create("POST /v1/applications", json.RawMessage(printed[1]))
 	everyone := len(d.Find())

@@ -10,7 +10,7 @@ import (
 	"jiwon/internal/outbox"
 )
 
-func TestFolderOfTheFirstReleaseOpensAndItsOwedEffectsFinish(t *testing.T) {
+func TestFolderOfTheFirstReleaseOpensAndItsPendingEffectsFinish(t *testing.T) {
 	t.Parallel()
 	dir := t.TempDir()
 	if err := os.CopyFS(filepath.Join(dir, ".jiwon"), os.DirFS("../../internal/ops/migrate/devfolder/testdata/first-release")); err != nil {

@@ -29,14 +29,14 @@ import (
 	"jiwon/internal/platform/telemetry"
 )
 
-// Env is all that a function takes from outside. Lambda gives one, and the local stack another.
+// Env is everything that a function takes from outside. [Main] supplies it on Lambda, and package local in development.
 type Env struct {
 	Variables map[string]string
 	AWS       aws.Config
 	Clock     func() time.Time
 	Log       io.Writer
 	Transport http.RoundTripper // to AlimTalk; nil is the default
-	Guard     guard.Guard       // no variable sets this, so no deployed stack can reach loopback
+	Guard     guard.Guard       // no variable sets this, so a deployed stack can never call loopback
 }
 
 // Settings is the variables that every function gets.
@@ -52,7 +52,7 @@ type Settings struct {
 	MemoryMB          int     `env:"AWS_LAMBDA_FUNCTION_MEMORY_SIZE,notEmpty"`
 }
 
-// Function is one function being built.
+// Function is what a [Builder] is given.
 type Function struct {
 	Env
 	Settings
@@ -64,23 +64,23 @@ type Function struct {
 // Builder returns a function's handler, in any form that Lambda accepts.
 type Builder func(Function) (any, error)
 
-// Parse fills in settings from the variables.
+// Parse fills a struct from the environment variables.
 func (e Env) Parse(settings any) error {
 	return env.ParseWithOptions(settings, env.Options{Environment: e.Variables})
 }
 
-// Hiring returns what the function's features work with.
 func (f Function) Hiring() *hiring.Env {
 	env := Hiring(f.DB, blob.Open(f.AWS, f.Bucket))
-	env.Guard, env.AlimTalk = f.Guard, hiring.AlimTalkTemplates{Receipts: f.AlimTalk, Notices: f.NoticeAlimTalk != "", Interviews: f.InterviewAlimTalk != ""}
+	env.Guard = f.Guard
+	env.AlimTalk = hiring.AlimTalkTemplates{Receipts: f.AlimTalk, Notices: f.NoticeAlimTalk != "", Interviews: f.InterviewAlimTalk != ""}
 	return env
 }
 
-// maxBackOff replaces the SDK's 20 s between tries. The table makes up to ten calls of three tries each, so
-// throttling becomes a 503 within some seconds, where the gateway gives up at 29.
+// maxBackOff replaces the SDK's 20 s between tries. A table update makes up to ten calls of three tries each, so
+// throttling becomes a 503 within seconds, before API Gateway gives up at 29 s.
 const maxBackOff = 200 * time.Millisecond
 
-// OnRequestPath returns the function as one that someone waits for.
+// OnRequestPath shortens the waits between AWS retries, for a function that answers HTTP requests.
 func (f Function) OnRequestPath() Function {
 	if f.AWS.Retryer == nil {
 		f.AWS.Retryer = func() aws.Retryer {
@@ -117,8 +117,8 @@ func Build(e Env, build Builder) (lambda.Handler, error) {
 	}), nil
 }
 
-// checkFormat refuses to start on data that a later release has written. A table that does not answer stops no start:
-// whatever must wait for the format asks again.
+// checkFormat refuses to start on data that a later release has written. If the table does not answer, the function
+// starts anyway: code that depends on the format checks again.
 func (f Function) checkFormat() error {
 	ctx, cancel := context.WithTimeout(context.Background(), 2*time.Second)
 	defer cancel()
@@ -130,7 +130,7 @@ func (f Function) checkFormat() error {
 	return nil
 }
 
-// RequestID names the invocation that is running.
+// RequestID returns the id of the running Lambda invocation.
 func RequestID(ctx context.Context) string {
 	if invocation, ok := lambdacontext.FromContext(ctx); ok {
 		return invocation.AwsRequestID
@@ -146,12 +146,17 @@ func (h handlerFunc) Invoke(ctx context.Context, payload []byte) ([]byte, error)
 
 // Main runs a function on Lambda.
 func Main(build Builder) {
-	// Lambda gives all of it in variables. The default chain would link three more clients, for sources that it never has.
+	// Lambda passes the AWS settings in variables. The SDK's default loader would link three more clients, for credential
+	// sources that Lambda never has.
 	given, err := config.NewEnvConfig()
 	if err != nil {
 		log.Fatal(err)
 	}
-	awsConfig := aws.Config{Region: given.Region, Credentials: credentials.StaticCredentialsProvider{Value: given.Credentials}, ConfigSources: []any{given}}
+	awsConfig := aws.Config{
+		Region:        given.Region,
+		Credentials:   credentials.StaticCredentialsProvider{Value: given.Credentials},
+		ConfigSources: []any{given},
+	}
 	if given.BaseEndpoint != "" {
 		awsConfig.BaseEndpoint = &given.BaseEndpoint
 	}

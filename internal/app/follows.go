@@ -29,8 +29,8 @@ import (
 	"jiwon/internal/platform/table"
 )
 
-// Follows is what follows each event. Every effect that it names is saved in the event's own
-// transaction; each plan says whether the event owes it this time.
+// Follows lists the effects that follow each event. They are saved in the event's own transaction. Each plan decides
+// whether its effect is needed this time.
 var Follows = outbox.Follows{
 	application.WasApplied.Enqueues(arrival...),
 	application.WasRegistered.Enqueues(arrival...),
@@ -43,9 +43,11 @@ var Follows = outbox.Follows{
 	application.WasKept.Enqueues(privacy.PlanHoldEnd, privacy.PlanWithdrawals),
 	application.WasWithdrawn.Enqueues(append(scheduling, webhook.Plan, privacy.PlanHoldEnd, privacy.PlanWithdrawals)...),
 	application.WasKeptForPool.Enqueues(webhook.Plan, files.PlanProcessing, privacy.PlanStrips),
-	application.WasMoved.Enqueues(messages.PlanNotices, webhook.Plan, webhook.PlanChanges, duplicates.Plan, search.PlanCount, files.PlanProcessing, messages.PlanAddresses,
+	application.WasMoved.Enqueues(messages.PlanNotices, webhook.Plan, webhook.PlanChanges, duplicates.Plan, search.PlanCount,
+		files.PlanProcessing, messages.PlanAddresses,
 		interview.PlanReaddressed, interview.PlanNews, digest.PlanBookings),
-	application.WasDeleted.Enqueues(webhook.Plan, duplicates.Plan, search.PlanCount, privacy.PlanPurges, snapshot.PlanScrub, interview.PlanErased, privacy.PlanWithdrawals),
+	application.WasDeleted.Enqueues(webhook.Plan, duplicates.Plan, search.PlanCount, privacy.PlanPurges, snapshot.PlanScrub,
+		interview.PlanErased, privacy.PlanWithdrawals),
 
 	posting.Created.Enqueues(posting.PlanStages, privacy.PlanRetention, privacy.PlanWatch),
 	posting.Edited.Enqueues(privacy.PlanRetention, privacy.PlanWatch, search.PlanPrune),
@@ -83,9 +85,10 @@ var arrival = []outbox.Plan[application.Cause]{
 
 var scheduling = []outbox.Plan[application.Cause]{interview.PlanNews, digest.PlanBookings, webhook.PlanChanges}
 
-// Kinds is every kind of effect: those above, and those that only another effect owes.
+// Kinds is every kind of effect: those above, and those that only another effect enqueues.
 var Kinds = outbox.Kinds{
-	messages.Receipt.Spec, messages.AlimTalk.Spec, messages.Notice.Spec, messages.Followers.Spec, messages.FollowerMail.Spec, messages.SignIn.Spec,
+	messages.Receipt.Spec, messages.AlimTalk.Spec, messages.Notice.Spec, messages.Followers.Spec, messages.FollowerMail.Spec,
+	messages.SignIn.Spec,
 	messages.Welcome.Spec, messages.Assigned.Spec, messages.Reminder.Spec,
 	messages.OldAddress.Spec, messages.NewAddress.Spec, messages.LostLink.Spec, messages.FileRejected.Spec, messages.ForgetAddress.Spec,
 	messages.NoticeAlimTalk.Spec, announce.Messages.Part.Spec, announce.Mail.Spec, announce.AlimTalk.Spec, announce.TestMail.Spec,
@@ -98,11 +101,11 @@ var Kinds = outbox.Kinds{
 	files.Process.Spec, files.ReadText.Spec, files.Cleanup.Spec, files.Expiry.Spec, brand.Publish.Spec, brand.Tidy.Spec,
 	privacy.Purge.Spec, snapshot.Scrub.Spec, privacy.Retention.Spec, privacy.Erase.Spec,
 	privacy.Watch.Spec, privacy.Strip.Spec, privacy.HoldEnd.Spec, privacy.ErasureMail.Spec, privacy.UndecidedMail.Spec, erasure.Certify.Spec,
-	spreadsheet.ReadFile.Spec, spreadsheet.RegisterPart.Spec, spreadsheet.EndImport.Spec, spreadsheet.WriteExport.Spec, spreadsheet.WriteSelection.Spec, spreadsheet.Expiry.Spec,
+	spreadsheet.ReadFile.Spec, spreadsheet.RegisterPart.Spec, spreadsheet.EndImport.Spec,
+	spreadsheet.WriteExport.Spec, spreadsheet.WriteSelection.Spec, spreadsheet.Expiry.Spec,
 	failures.ReplayRest.Spec,
 }
 
-// Hiring returns what the features work with.
 func Hiring(db *table.DB, bucket *blob.Bucket) *hiring.Env {
 	return &hiring.Env{DB: db, Bucket: bucket, Follows: Follows, Kinds: Kinds}
 }

@@ -19,7 +19,7 @@ import (
 	"golang.org/x/term"
 )
 
-// version is set by `make dist`. Otherwise Go's own record of the build serves.
+// version is set by `make dist`. Otherwise Go's build information is used.
 var version string
 
 type commands struct {
@@ -107,7 +107,7 @@ func (s *session) progress(what string) *progressbar.ProgressBar {
 		progressbar.OptionThrottle(100*time.Millisecond), progressbar.OptionClearOnFinish(), progressbar.OptionSetSpinnerChangeInterval(0))
 }
 
-// counter is a progress bar for work whose size is not known. finish reports any failure to draw it.
+// counter is a progress bar for work of unknown size. finish reports any failure to draw it.
 func (s *session) counter(what string) (add func(int), finish func() error) {
 	bar := s.progress(what)
 	var undrawn error

@@ -61,7 +61,7 @@ func (c devCommand) announce(s *session, stack *local.Stack, dir string) error {
 	if err := auditAfter(s, deployment{db: stack.DB, bucket: stack.Files}, stack.Migration); err != nil {
 		fmt.Fprintln(s.errOut, err) // the audit's repair needs the stack running
 	}
-	// The stream and the queues did not survive the last stop.
+	// The stream and the queues are kept in memory, so the last stop lost what they held.
 	if err := stack.Sweep(ctx, outbox.Restart); err != nil {
 		return err
 	}

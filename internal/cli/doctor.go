@@ -32,7 +32,8 @@ func (c doctorCommand) Run(s *session) (err error) {
 		if f.Status == doctor.Failed {
 			status, failed = strings.ToUpper(status), append(failed, f.Check)
 		}
-		if rows = append(rows, []string{status, f.Check, f.Detail}); f.Fix != "" {
+		rows = append(rows, []string{status, f.Check, f.Detail})
+		if f.Fix != "" {
 			rows = append(rows, []string{"", "", "→ " + f.Fix})
 		}
 	}

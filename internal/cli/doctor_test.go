@@ -56,7 +56,8 @@ func drifted(from, to string) func(*local.Options) {
 
 func TestDoctorPassesASoundStackAndLeavesNothing(t *testing.T) {
 	for name, adjust := range map[string]func(*local.Options){
-		"usual": inAccount(account.Settings{SendRate: 14, Verified: []string{"example.com"}}, "MailRate", "14", "AlarmEmail", "ops@example.com", "WarmThroughput", "9000"),
+		"usual": inAccount(account.Settings{SendRate: 14, Verified: []string{"example.com"}},
+			"MailRate", "14", "AlarmEmail", "ops@example.com", "WarmThroughput", "9000"),
 		"small": inAccount(account.Settings{Concurrency: 10}, "SmallAccount", "true", "AlarmEmail", "ops@example.com"),
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -76,22 +77,26 @@ func TestDoctorPassesASoundStackAndLeavesNothing(t *testing.T) {
 
 func TestDoctorNamesTheOneThingThatIsBroken(t *testing.T) {
 	for want, adjust := range map[string]func(*local.Options){
-		"stack: Its last deploy failed":                             inAccount(account.Settings{Status: "UPDATE_ROLLBACK_COMPLETE"}),
-		"concurrency: Background work may take 57":                  inAccount(account.Settings{Concurrency: 10}),
-		"event_sources: Image has 0 of its 1 event sources enabled": drifted("FilesQueue.Arn\n            Enabled: !If [IsSmall, false, true]", "FilesQueue.Arn\n            Enabled: false"),
-		"schedules: The schedule of Catalog is disabled":            drifted("rate(1 minute)}", "rate(1 minute), Enabled: false}"),
-		"throughput: The table takes about 53 applications":         inAccount(account.Settings{WarmWrites: 4000}, "WarmThroughput", "60000"),
-		"concurrency: Background work may take 313":                 inAccount(account.Settings{Concurrency: 300}, "WarmThroughput", "67500"),
-		"schedules: The schedule of Redrive is gone":                inAccount(account.Settings{Deleted: "RedriveSweep"}),
-		"throughput: The table takes about 60 applications":         inAccount(account.Settings{WarmIndex: 4500}, "WarmThroughput", "9000"),
-		"throughput: The table takes about 120 applications":        inAccount(account.Settings{WarmReads: 12_000}, "WarmThroughput", "9000", "WarmReadThroughput", "20000"),
+		"stack: Its last deploy failed":            inAccount(account.Settings{Status: "UPDATE_ROLLBACK_COMPLETE"}),
+		"concurrency: Background work may take 57": inAccount(account.Settings{Concurrency: 10}),
+		"event_sources: Image has 0 of its 1 event sources enabled": drifted(
+			"FilesQueue.Arn\n            Enabled: !If [IsSmall, false, true]",
+			"FilesQueue.Arn\n            Enabled: false"),
+		"schedules: The schedule of Catalog is disabled":    drifted("rate(1 minute)}", "rate(1 minute), Enabled: false}"),
+		"throughput: The table takes about 53 applications": inAccount(account.Settings{WarmWrites: 4000}, "WarmThroughput", "60000"),
+		"concurrency: Background work may take 313":         inAccount(account.Settings{Concurrency: 300}, "WarmThroughput", "67500"),
+		"schedules: The schedule of Redrive is gone":        inAccount(account.Settings{Deleted: "RedriveSweep"}),
+		"throughput: The table takes about 60 applications": inAccount(account.Settings{WarmIndex: 4500}, "WarmThroughput", "9000"),
+		"throughput: The table takes about 120 applications": inAccount(account.Settings{WarmReads: 12_000},
+			"WarmThroughput", "9000", "WarmReadThroughput", "20000"),
 		"ses_sandbox: The account is in the SES sandbox":            inAccount(account.Settings{Sandbox: true}),
 		"ses_sender: Neither jiwon@example.com":                     inAccount(account.Settings{Verified: []string{"other@example.com"}}),
 		"ses_quota: SES takes 1 mails a second, and MailRate is 14": inAccount(account.Settings{SendRate: 1}, "MailRate", "14"),
 		"secrets: Missing: /jiwon/":                                 inAccount(account.Settings{NoSecrets: true}),
-		"alarms: ops@example.com has not confirmed":                 inAccount(account.Settings{Unconfirmed: true}, "AlarmEmail", "ops@example.com"),
-		"base_url: http://127.0.0.1:1 does not answer":              inAccount(account.Settings{}, "BaseUrl", "http://127.0.0.1:1"),
-		"bucket_cors: The bucket refuses":                           drifted("AllowedOrigins: ['*']", "AllowedOrigins: ['https://example.com']"),
+		"alarms: ops@example.com has not confirmed": inAccount(account.Settings{Unconfirmed: true},
+			"AlarmEmail", "ops@example.com"),
+		"base_url: http://127.0.0.1:1 does not answer": inAccount(account.Settings{}, "BaseUrl", "http://127.0.0.1:1"),
+		"bucket_cors: The bucket refuses":              drifted("AllowedOrigins: ['*']", "AllowedOrigins: ['https://example.com']"),
 	} {
 		check, _, _ := strings.Cut(want, ":")
 		t.Run(check, func(t *testing.T) {
@@ -214,12 +219,16 @@ func TestCommandsTakeARegionAndAProfileAndSayWhereTheStackIs(t *testing.T) {
 		),
 	)
 	for name, value := range map[string]string{
-		"AWS_CONFIG_FILE": settings, "AWS_SHARED_CREDENTIALS_FILE": os.DevNull, "AWS_ENDPOINT_URL": seoul.URL, "AWS_ACCESS_KEY_ID": "test", "AWS_SECRET_ACCESS_KEY": "test",
+		"AWS_CONFIG_FILE": settings, "AWS_SHARED_CREDENTIALS_FILE": os.DevNull, "AWS_ENDPOINT_URL": seoul.URL,
+		"AWS_ACCESS_KEY_ID": "test", "AWS_SECRET_ACCESS_KEY": "test",
 		"AWS_EC2_METADATA_DISABLED": "true", "AWS_REGION": "", "AWS_DEFAULT_REGION": "", "AWS_PROFILE": "",
 	} {
 		t.Setenv(name, value)
 	}
-	for flags, want := range map[string]string{"": "not in us-east-1, but in ap-northeast-2; add --region", "--region ap-northeast-2": "<nil>", "--profile work": "<nil>", "--profile play": "play"} {
+	for flags, want := range map[string]string{
+		"":                        "not in us-east-1, but in ap-northeast-2; add --region",
+		"--region ap-northeast-2": "<nil>", "--profile work": "<nil>", "--profile play": "play",
+	} {
 		if err := Run(
 			t.Context(),
 			strings.Fields("audit --stack jiwon "+flags),

@@ -30,10 +30,13 @@ func (c exportCommand) Run(s *session) error {
 		return err
 	}
 	var started api.Created
-	if _, err := stack.Do(s.ctx, "POST /v1/exports", staff.ExportRequest{Request: bulk.Request{PostingID: c.Posting}, Format: format, Files: c.Files != ""}, &started); err != nil {
+	request := staff.ExportRequest{Request: bulk.Request{PostingID: c.Posting}, Format: format, Files: c.Files != ""}
+	if _, err := stack.Do(s.ctx, "POST /v1/exports", request, &started); err != nil {
 		return err
 	}
-	export, err := follow(s, stack, "Exporting", "/v1/exports/"+started.ID, func(e staff.Export) (staff.Progress, int) { return e.Progress, 0 })
+	export, err := follow(s, stack, "Exporting", "/v1/exports/"+started.ID, func(e staff.Export) (staff.Progress, int) {
+		return e.Progress, 0
+	})
 	if err != nil {
 		return err
 	}

@@ -25,8 +25,7 @@ func (u unfollowed) Error() string {
 
 func (u unfollowed) Unwrap() error { return u.cause }
 
-// follow polls bulk work until it ends, or until its effect is a dead letter, which would
-// otherwise keep it waiting for hours.
+// follow polls a bulk job until it ends, or until its effect becomes a dead letter, which could mean hours of waiting.
 func follow[T any](s *session, stack client.Client, what, path string, progress func(T) (staff.Progress, int)) (result T, err error) {
 	bar := s.progress(what)
 	defer func() { err = errors.Join(err, bar.Finish()) }()

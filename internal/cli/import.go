@@ -53,7 +53,7 @@ func (c importCommand) choices() (spreadsheet.Choices, error) {
 	return choices, nil
 }
 
-// withFile calls use with a file of a kind or, for no name, with nil.
+// withFile opens a file, checks its size for its kind, and calls use. Without a name, use gets nil.
 func withFile(name string, kind application.FileKind, use func(*io.SectionReader) error) (err error) {
 	if name == "" {
 		return use(nil)
@@ -96,8 +96,12 @@ func (c importCommand) register(s *session, choices spreadsheet.Choices, sheet, 
 	if err != nil {
 		return err
 	}
-	request := importing.Request{PostingID: c.Posting, Encoding: c.Encoding, SkipInvalid: c.SkipInvalid, Notify: c.Notify, Untold: c.Untold, Choices: choices, AllowClosed: c.AllowClosed}
-	if request.Upload, err = stack.UploadFrom(s.ctx, c.Posting, application.Spreadsheet, filepath.Base(c.File), sheet); err == nil && zip != nil {
+	request := importing.Request{
+		PostingID: c.Posting, Encoding: c.Encoding, SkipInvalid: c.SkipInvalid,
+		Notify: c.Notify, Untold: c.Untold, Choices: choices, AllowClosed: c.AllowClosed,
+	}
+	request.Upload, err = stack.UploadFrom(s.ctx, c.Posting, application.Spreadsheet, filepath.Base(c.File), sheet)
+	if err == nil && zip != nil {
 		request.Files, err = stack.UploadFrom(s.ctx, c.Posting, application.Archive, filepath.Base(c.Files), zip)
 	}
 	if err != nil {
@@ -107,7 +111,9 @@ func (c importCommand) register(s *session, choices spreadsheet.Choices, sheet, 
 	if _, err := stack.Do(s.ctx, "POST /v1/imports", request, &started); err != nil {
 		return err
 	}
-	result, err := follow(s, stack, "Importing", "/v1/imports/"+started.ID, func(im staff.Import) (staff.Progress, int) { return im.Progress, im.Registered + im.Invalid })
+	result, err := follow(s, stack, "Importing", "/v1/imports/"+started.ID, func(im staff.Import) (staff.Progress, int) {
+		return im.Progress, im.Registered + im.Invalid
+	})
 	if result.ID == "" {
 		return err
 	}
@@ -139,10 +145,15 @@ func findings(im staff.Import) (rows [][]string) {
 		rows = append(rows, []string{"Row " + strconv.Itoa(p.Row), p.File, advice})
 	}
 	for _, u := range im.Unmatched {
-		rows = append(rows, []string{map[bool]string{true: "Row " + strconv.Itoa(u.Row), false: "File"}[u.Row > 0], u.File, u.Reason})
+		where := "File"
+		if u.Row > 0 {
+			where = "Row " + strconv.Itoa(u.Row)
+		}
+		rows = append(rows, []string{where, u.File, u.Reason})
 	}
 	if e := im.Erasures; e.Count > 0 {
-		rows = append(rows, []string{fmt.Sprintf("Retention will erase %d of them, from %s to %s.", e.Count, e.First.Format(time.DateOnly), e.Last.Format(time.DateOnly))})
+		rows = append(rows, []string{fmt.Sprintf("Retention will erase %d of them, from %s to %s.",
+			e.Count, e.First.Format(time.DateOnly), e.Last.Format(time.DateOnly))})
 	}
 	if im.Existing > 0 {
 		rows = append(rows, []string{fmt.Sprintf("In the posting already: %d. Only --skip-existing leaves them out.", im.Existing)})

@@ -62,7 +62,7 @@ func (c migrateCommand) openEvenIfStopped(s *session) (_ deployment, release fun
 	return deployment{db: stack.DB, bucket: stack.Files}, func() error { return errors.Join(stack.Close(), folder.Release()) }, nil
 }
 
-// auditAfter checks the data that a migration has changed. Effects and folds have had to wait, so that is no violation.
+// auditAfter checks the data after a migration. Effects and indexing were paused meanwhile, so their delay is ignored.
 func auditAfter(s *session, stack deployment, result migrate.Result) error {
 	if result.Changed == 0 {
 		return nil

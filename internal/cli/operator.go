@@ -24,7 +24,7 @@ type createCompanyCommand struct {
 
 func (c createCompanyCommand) Run(s *session) error {
 	stack, err := c.open(s)
-	if errors.Is(err, errNotMigrated) { // as a new stack is
+	if errors.Is(err, errNotMigrated) { // a new stack has not been migrated yet
 		_, err = migrate.Migration{DB: stack.db}.Run(s.ctx)
 	}
 	if err != nil {
@@ -35,7 +35,10 @@ func (c createCompanyCommand) Run(s *session) error {
 		return err
 	}
 	s.JSON = true
-	return s.show(map[string]string{"id": founded.Company.ID, "api_key": string(founded.Key), "sign_in_url": access.SignInURL(stack.url, founded.Link), "url": stack.url})
+	return s.show(map[string]string{
+		"id": founded.Company.ID, "api_key": string(founded.Key),
+		"sign_in_url": access.SignInURL(stack.url, founded.Link), "url": stack.url,
+	})
 }
 
 type linkCommand struct {
@@ -71,7 +74,7 @@ func (c auditCommand) Run(s *session) error {
 	if err != nil {
 		return err
 	}
-	debug.SetGCPercent(25) // nearly all that it allocates it keeps, and by default the heap would be twice that
+	debug.SetGCPercent(25) // the audit keeps nearly all that it allocates, and by default the heap would be twice that
 	bar := s.progress("Reading items")
 	var barErr error
 	violations, err := audit.Audit{DB: stack.db, Bucket: stack.bucket, Progress: func() { barErr = bar.Add(1) }}.Run(s.ctx)

@@ -18,10 +18,11 @@ import (
 	"jiwon/internal/hiring/reports/spreadsheet/roster"
 )
 
-// preview reads the file here, with the reader that the importer uses.
+// preview reads the file locally, with the reader that the importer uses.
 func (c importCommand) preview(s *session, choices spreadsheet.Choices, sheet, zip *io.SectionReader) error {
 	options, err := c.options(s)
-	if options.Choices = choices; err == nil {
+	options.Choices = choices
+	if err == nil {
 		err = roster.CheckChoices(choices, options.Posting, zip != nil)
 	}
 	if err == nil && zip != nil {
@@ -39,15 +40,22 @@ func (c importCommand) preview(s *session, choices spreadsheet.Choices, sheet, z
 		return err
 	}
 	roster.NameResumes(understood, report, options.Files)
-	found := staff.Import{Unused: append([]string{}, report.Unused...), Existing: report.Existing, Repeats: report.Findings.Repeats, Unmatched: api.Map(report.Findings.Unmatched, staff.ShowUnmatched)}
+	found := staff.Import{
+		Unused: append([]string{}, report.Unused...), Existing: report.Existing,
+		Repeats: report.Findings.Repeats, Unmatched: api.Map(report.Findings.Unmatched, staff.ShowUnmatched),
+	}
 	found.Pairings = append([]spreadsheet.Pairing{}, report.Findings.Pairings...)
 	found.Problems = api.Map(report.Problems, func(p roster.Problem) staff.RowProblem {
 		return staff.RowProblem{Row: p.Row, Column: p.Column, Code: p.Message.Code, Message: p.Message.String()}
 	})
-	table := append([][]string{{"ROW", "APPLIED", "PHONE", "EMAIL", "NAME", "ANSWERS"}}, api.Map(understood, func(row roster.Row) []string { return line(row, options) })...)
+	table := [][]string{{"ROW", "APPLIED", "PHONE", "EMAIL", "NAME", "ANSWERS"}}
+	for _, row := range understood {
+		table = append(table, line(row, options))
+	}
 	table = append(table, []string{fmt.Sprintf("%d of %d rows are good. Nothing was registered.", len(understood), report.Total)})
 	err = s.show(map[string]any{
-		"rows": understood, "total": report.Total, "invalid": report.Invalid, "problems": found.Problems, "columns": report.Columns, "unused_columns": found.Unused,
+		"rows": understood, "total": report.Total, "invalid": report.Invalid, "problems": found.Problems,
+		"columns": report.Columns, "unused_columns": found.Unused,
 		"existing": found.Existing, "repeats": append([]spreadsheet.Repeat{}, found.Repeats...), "unmatched_files": found.Unmatched,
 		"pairings": found.Pairings,
 	}, append(table, findings(found)...)...)
@@ -79,7 +87,7 @@ func line(row roster.Row, options roster.Options) []string {
 	return []string{strconv.Itoa(row.Number), applied, row.Phone, row.Email, row.Name, strings.Join(more, "; ")}
 }
 
-// options are the posting's and its company's or, without a posting, a new company's.
+// options reads the settings of the posting and its company or, without a posting, uses the defaults.
 func (c importCommand) options(s *session) (roster.Options, error) {
 	var p staff.Posting
 	var known []staff.Summary
@@ -102,7 +110,10 @@ func (c importCommand) options(s *session) (roster.Options, error) {
 		}
 	}
 	zone, err := time.LoadLocation(settings.TimeZone)
-	options := roster.Options{Posting: &posting.Posting{Language: p.Language, Questions: p.Questions}, Region: settings.Region, Zone: zone, Encoding: c.Encoding, Now: time.Now()}
+	options := roster.Options{
+		Posting: &posting.Posting{Language: p.Language, Questions: p.Questions},
+		Region:  settings.Region, Zone: zone, Encoding: c.Encoding, Now: time.Now(),
+	}
 	for _, stage := range p.Stages {
 		options.Posting.Stages = append(options.Posting.Stages, posting.Stage{ID: stage.ID, Name: stage.Name})
 	}

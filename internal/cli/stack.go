@@ -96,11 +96,12 @@ func (f StackFlag) describe(s *session) (stack doctor.Stack, err error) {
 	return stack, nil
 }
 
-// usualRegions is those that every account has enabled.
+// usualRegions are enabled in every account.
 var usualRegions = strings.Fields(`ap-northeast-1 ap-northeast-2 ap-northeast-3 ap-south-1 ap-southeast-1 ap-southeast-2 ca-central-1
 	eu-central-1 eu-north-1 eu-west-1 eu-west-2 eu-west-3 sa-east-1 us-east-1 us-east-2 us-west-1 us-west-2`)
 
-// elsewhere says where a stack is that its region does not have. A region that does not answer is one more where it was not found.
+// elsewhere looks for a missing stack in the other regions, and words the error. A region that does not answer is
+// skipped.
 func (f StackFlag) elsewhere(ctx context.Context, settings aws.Config) error {
 	ctx, cancel := context.WithTimeout(ctx, 5*time.Second)
 	defer cancel()
@@ -108,12 +109,15 @@ func (f StackFlag) elsewhere(ctx context.Context, settings aws.Config) error {
 	var group sync.WaitGroup
 	for i, region := range usualRegions {
 		group.Go(func() {
-			_, err := cloudformation.NewFromConfig(settings, func(o *cloudformation.Options) { o.Region = region }).DescribeStacks(ctx, &cloudformation.DescribeStacksInput{StackName: &f.Stack})
+			_, err := cloudformation.NewFromConfig(settings, func(o *cloudformation.Options) { o.Region = region }).
+				DescribeStacks(ctx, &cloudformation.DescribeStacksInput{StackName: &f.Stack})
 			has[i] = err == nil
 		})
 	}
-	if group.Wait(); slices.Contains(has, true) {
-		return fmt.Errorf("the stack %s is not in %s, but in %[3]s; add --region %[3]s", f.Stack, settings.Region, usualRegions[slices.Index(has, true)])
+	group.Wait()
+	if slices.Contains(has, true) {
+		return fmt.Errorf("the stack %s is not in %s, but in %[3]s; add --region %[3]s",
+			f.Stack, settings.Region, usualRegions[slices.Index(has, true)])
 	}
 	return fmt.Errorf("there is no stack %s in %s, and none was found in the usual regions; check --stack, --region and --profile", f.Stack, settings.Region)
 }

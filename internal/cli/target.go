@@ -65,7 +65,6 @@ func (s *session) explain(err error) error {
 
 var errNoStack = errors.New("set JIWON_URL and JIWON_API_KEY, or give --data DIR for a local stack")
 
-// client returns the way to the HTTP API.
 func (s *session) client() (client.Client, error) {
 	if s.Data != "" {
 		dev, err := s.devFile()

@@ -21,11 +21,11 @@ import (
 
 const alimTalkKey, alimTalkSecret = "local-key", "local-secret"
 
-// AlimTalkCodePrefix followed by one of SOLAPI's four-digit codes is a number for which the
-// stand-in answers with that code inside a 200.
+// AlimTalkCodePrefix plus one of SOLAPI's four-digit codes is a test phone number: sending to it answers 200 with that
+// code.
 const AlimTalkCodePrefix = "0109999"
 
-// AlimTalkResultPrefix is the same for a message that is taken, and has that code as its result.
+// AlimTalkResultPrefix is the same for a message that is accepted, and later has that code as its result.
 const AlimTalkResultPrefix = "0109998"
 
 // alimTalk stands in for SOLAPI.
@@ -45,7 +45,8 @@ const overQuota = "2000Q"
 func (s *Stack) SetAlimTalkQuota(daily, used int) {
 	s.alimTalk.mu.Lock()
 	defer s.alimTalk.mu.Unlock()
-	if s.alimTalk.quota = daily; used > 0 {
+	s.alimTalk.quota = daily
+	if used > 0 {
 		s.alimTalk.sent = map[string]int{dayOf(s.Now()): used}
 	}
 }
@@ -54,8 +55,8 @@ func dayOf(now time.Time) string { return now.UTC().Format(time.DateOnly) }
 
 var authorization = regexp.MustCompile(`^HMAC-SHA256 apiKey=(\S+), date=(\S+), salt=(\S{12,64}), signature=([0-9a-f]+)$`)
 
-// refusal returns the error code for a request that is not properly signed.
-func (a *alimTalk) refusal(header string) string {
+// checkSignature returns the error code for a request that is not properly signed.
+func (a *alimTalk) checkSignature(header string) string {
 	parts := authorization.FindStringSubmatch(header)
 	if parts == nil || parts[1] != alimTalkKey {
 		return "InvalidAPIKey"
@@ -78,7 +79,7 @@ func (a *alimTalk) refusal(header string) string {
 func (a *alimTalk) answer(header, day string, request alimtalk.Request) (status int, response alimtalk.Response, accepted []Sent) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	if response.ErrorCode = a.refusal(header); response.ErrorCode != "" {
+	if response.ErrorCode = a.checkSignature(header); response.ErrorCode != "" {
 		return http.StatusForbidden, response, nil
 	}
 	for _, m := range request.Messages {
@@ -96,9 +97,15 @@ func (a *alimTalk) answer(header, day string, request alimtalk.Request) (status 
 		result, chosen := strings.CutPrefix(m.To, AlimTalkResultPrefix)
 		if a.sent[day] >= cmp.Or(a.quota, usualQuota) {
 			result = overQuota
-		} else if a.sent[day]++; !chosen {
-			result = "4000"
-			accepted = append(accepted, Sent{Channel: "alimtalk", From: m.From, To: m.To, Subject: m.Kakao.TemplateID, Body: alimTalkText(m.Kakao.Variables), SentAt: time.Now()})
+		} else {
+			a.sent[day]++
+			if !chosen {
+				result = "4000"
+				accepted = append(accepted, Sent{
+					Channel: "alimtalk", From: m.From, To: m.To,
+					Subject: m.Kakao.TemplateID, Body: alimTalkText(m.Kakao.Variables), SentAt: time.Now(),
+				})
+			}
 		}
 		// The id holds the result, so that a restart forgets none.
 		response.Accepted = append(response.Accepted, alimtalk.Status{ID: result + ident.Short(), Code: code})
@@ -120,7 +127,7 @@ func alimTalkText(v map[string]string) string {
 func (a *alimTalk) lookUp(header string, address *url.URL) (int, any) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	if code := a.refusal(header); code != "" {
+	if code := a.checkSignature(header); code != "" {
 		return http.StatusForbidden, alimtalk.Response{ErrorCode: code}
 	}
 	switch id := address.Query().Get("messageId"); {

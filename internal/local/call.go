@@ -23,7 +23,7 @@ type Call struct {
 
 // Hooks let a test see, and disturb, what a stack does. Each may be nil.
 type Hooks struct {
-	// Call stands between a function and the outside. do makes the call.
+	// Call wraps each call that a function makes to the outside. do makes the call.
 	Call func(ctx context.Context, call *Call, do func() error) error
 	// DropRecord says whether the stream loses a record.
 	DropRecord func() bool
@@ -31,7 +31,6 @@ type Hooks struct {
 	Copies func(queueID string) int
 }
 
-// SetHooks replaces the hooks.
 func (s *Stack) SetHooks(hooks Hooks) { s.hooks.Store(&hooks) }
 
 // middleware is what every SDK call of a function passes.
@@ -45,7 +44,7 @@ func (s *Stack) middleware(id string) func(*middleware.Stack) error {
 				return out, metadata, err
 			}
 			if slices.ContainsFunc(stack.Finalize.List(), func(step string) bool { return strings.Contains(step, "Presign") }) {
-				return next.HandleInitialize(ctx, in) // signing is no call, but needs the same right
+				return next.HandleInitialize(ctx, in) // signing sends no request, but needs the same right
 			}
 			err = s.make(ctx, call, func() (err error) {
 				out, metadata, err = next.HandleInitialize(ctx, in)
@@ -57,11 +56,14 @@ func (s *Stack) middleware(id string) func(*middleware.Stack) error {
 	}
 }
 
-// admit refuses what IAM would.
+// admit refuses what IAM would refuse.
 func (s *Stack) admit(call *Call, rights ...right) (err error) {
 	for _, r := range rights {
 		if !s.Functions[call.Function].Allows(r.action, r.arn, r.partition) {
-			err = &smithy.GenericAPIError{Code: "AccessDeniedException", Message: fmt.Sprintf("the template does not allow %s %s on %s %s", call.Function, r.action, r.arn, r.partition)}
+			err = &smithy.GenericAPIError{
+				Code:    "AccessDeniedException",
+				Message: fmt.Sprintf("the template does not allow %s %s on %s %s", call.Function, r.action, r.arn, r.partition),
+			}
 		}
 	}
 	s.complain("admit a call", err)
@@ -70,7 +72,7 @@ func (s *Stack) admit(call *Call, rights ...right) (err error) {
 
 func (s *Stack) make(ctx context.Context, call *Call, do func() error) error {
 	current, _ := ctx.Value(invocationKey{}).(*invocation)
-	current = cmp.Or(current, &invocation{}) // a function's start is in none
+	current = cmp.Or(current, &invocation{}) // a function that is starting has no invocation
 	guarded := func() error {
 		if current.dead.Load() {
 			return ErrDied
@@ -91,11 +93,11 @@ func (s *Stack) make(ctx context.Context, call *Call, do func() error) error {
 	return err
 }
 
-// notImplemented is the code with which the stack's services refuse a form that they do not know.
+// notImplemented is the local services' error code for a request that they do not support.
 const notImplemented = "NotImplemented"
 
-// after complains of a call that no function should make, even if the function gets over its
-// failure. And like S3, it says that an object is missing only to those who may list the bucket.
+// after reports a malformed or unsupported call, even if the function recovers from it. Like S3, it reveals that an
+// object is missing only to a function that may list the bucket.
 func (s *Stack) after(call *Call, err error) error {
 	refused, ok := errors.AsType[smithy.APIError](err)
 	if !ok {

@@ -14,11 +14,11 @@ import (
 
 var transport = &http.Transport{MaxIdleConnsPerHost: 256, DisableCompression: true}
 
-// endpoint is the stack's AWS. Others reach it as a server. To the stack's own clients it is
-// also the transport, which spares most calls a connection.
+// endpoint is the stack's stand-in for AWS. Other processes reach it over HTTP. The stack's own clients use it as their
+// transport, so most calls need no connection.
 type endpoint struct {
 	stack *Stack
-	other sync.Mutex // moto takes no lock of its own around a transaction
+	other sync.Mutex // moto, the other DynamoDB emulator, does not lock its transactions
 }
 
 // isForBucket tells S3's requests from the other services'.

@@ -10,19 +10,17 @@ import (
 // Fault is a failure that can be switched on, to see what follows.
 type Fault string
 
-// The faults.
 const (
 	CommitFault     Fault = "commit"      // register's transaction fails
 	StreamFault     Fault = "stream"      // the stream drops its records
 	MailFault       Fault = "mail"        // the provider is down
 	AlimTalkFault   Fault = "alimtalk"    // the provider is down
 	FileRecordFault Fault = "file-record" // saving a file's record fails after its upload
-	IndexFault      Fault = "fold"        // no change is folded into the catalog
+	IndexFault      Fault = "fold"        // no pending change is indexed
 )
 
 var allFaults = []Fault{CommitFault, StreamFault, MailFault, AlimTalkFault, FileRecordFault, IndexFault}
 
-// SetFaults replaces the active faults.
 func (s *Stack) SetFaults(faults ...Fault) error {
 	for _, fault := range faults {
 		if !slices.Contains(allFaults, fault) {
@@ -50,5 +48,7 @@ func (s *Stack) fault(call *Call) error {
 
 // Writes reports whether the call puts an item of that type or, for "", deletes any.
 func (c *Call) Writes(itemType string) bool {
-	return slices.ContainsFunc(Actions(c.Input), func(a Action) bool { return a.Name != "ConditionCheckItem" && a.Item.Text("type") == itemType })
+	return slices.ContainsFunc(Actions(c.Input), func(a Action) bool {
+		return a.Name != "ConditionCheckItem" && a.Item.Text("type") == itemType
+	})
 }

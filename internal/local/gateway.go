@@ -43,7 +43,10 @@ func (s *Stack) route(mux *http.ServeMux, id string, trigger template.Trigger) {
 		event := events.APIGatewayProxyRequest{
 			Resource: trigger.Path, Path: r.URL.EscapedPath(), HTTPMethod: r.Method, Body: strings.ToValidUTF8(string(body), "\uFFFD"),
 			MultiValueHeaders: r.Header, MultiValueQueryStringParameters: r.URL.Query(),
-			RequestContext: events.APIGatewayProxyRequestContext{DomainName: r.Host, RequestID: ident.Short(), Identity: events.APIGatewayRequestIdentity{SourceIP: source}},
+			RequestContext: events.APIGatewayProxyRequestContext{
+				DomainName: r.Host, RequestID: ident.Short(),
+				Identity: events.APIGatewayRequestIdentity{SourceIP: source},
+			},
 		}
 		var reply events.APIGatewayProxyResponse
 		// A function runs on when its caller hangs up. The template has no binary media types.
@@ -63,8 +66,8 @@ func (s *Stack) route(mux *http.ServeMux, id string, trigger template.Trigger) {
 	})
 }
 
-// throttle is the gateway's own limit. It holds only where its parameters are given, since the tests and the
-// benchmarks send faster than their defaults allow.
+// throttle is API Gateway's rate limit. It applies only if its parameters are given, since tests and benchmarks send
+// faster than the defaults allow.
 func throttle(parameters map[string]string) (*rate.Limiter, error) {
 	if parameters["ThrottleRate"] == "" {
 		return rate.NewLimiter(rate.Inf, 0), nil

@@ -21,7 +21,6 @@ func (item Item) Text(name string) string {
 	return ""
 }
 
-// Key returns the item's key.
 func (item Item) Key() table.Key { return table.Key{Partition: item.Text("pk"), Sort: item.Text("sk")} }
 
 // Size is the item's bytes as DynamoDB counts them.

@@ -23,7 +23,10 @@ type poller struct {
 }
 
 func newPoller(s *Stack, function string, trigger template.Trigger) *poller {
-	p := &poller{stack: s, function: function, trigger: trigger, signal: make(chan struct{}, 1), slots: make(chan struct{}, trigger.ScalingConfig.MaximumConcurrency)}
+	p := &poller{
+		stack: s, function: function, trigger: trigger,
+		signal: make(chan struct{}, 1), slots: make(chan struct{}, trigger.ScalingConfig.MaximumConcurrency),
+	}
 	p.queueID, p.queue = s.queueAt(trigger.Queue)
 	p.queue.Wake = p.wake
 	return p

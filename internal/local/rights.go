@@ -28,7 +28,7 @@ func onObject(action string, bucket, key *string) right {
 	return right{action: "s3:" + action, arn: "arn:aws:s3:::" + *bucket + "/" + *key}
 }
 
-// needs returns the rights that IAM would ask of a call. No policy allows one not listed here.
+// needs returns the rights that IAM would require for a call. A call that is not listed here is always refused.
 func needs(input any) (rights []right) {
 	switch in := input.(type) {
 	case *dynamodb.GetItemInput:
@@ -73,7 +73,10 @@ func needs(input any) (rights []right) {
 		if in.Content.Raw != nil {
 			action = "ses:SendRawEmail"
 		}
-		return []right{{action: action, arn: arn("ses", "identity/sender")}, {action: action, arn: arn("ses", "configuration-set/"+*in.ConfigurationSetName)}}
+		return []right{
+			{action: action, arn: arn("ses", "identity/sender")},
+			{action: action, arn: arn("ses", "configuration-set/"+*in.ConfigurationSetName)},
+		}
 	case *ssm.GetParameterInput:
 		return []right{{action: "ssm:GetParameter", arn: arn("ssm", "parameter"+*in.Name)}}
 	}

@@ -46,7 +46,7 @@ func readMail(in *sesv2.SendEmailInput) (Sent, error) {
 	return mailbox.Mail(*in.FromEmailAddress, to, aws.ToString(content.Subject.Data), aws.ToString(content.Body.Text.Data), time.Now())
 }
 
-// acceptMail keeps the mail together with the event that SES owes for it, and sends that.
+// acceptMail stores the mail together with its delivery event, and then queues the event.
 func (s *Stack) acceptMail(in *sesv2.SendEmailInput) error {
 	mail, mailErr := readMail(in)
 	report, reportErr := deliveryReport(in)
@@ -73,7 +73,10 @@ func deliveryReport(in *sesv2.SendEmailInput) (string, error) {
 	for _, tag := range in.EmailTags {
 		tags[aws.ToString(tag.Name)] = []string{aws.ToString(tag.Value)}
 	}
-	body, err := json.Marshal(map[string]any{"eventType": eventType, "mail": map[string]any{"destination": in.Destination.ToAddresses, "tags": tags}})
+	body, err := json.Marshal(map[string]any{
+		"eventType": eventType,
+		"mail":      map[string]any{"destination": in.Destination.ToAddresses, "tags": tags},
+	})
 	return string(body), err
 }
 
@@ -82,8 +85,8 @@ func (s *Stack) report(event string) {
 	s.Send(id, event)
 }
 
-// reportOwed sends again the events that were in their queue at the last stop. No row of the
-// table owes them, so no sweep would.
+// reportOutstanding queues again the delivery events that were unhandled at the last stop. They are not in the table, so
+// no sweep would find them.
 func (s *Stack) reportOutstanding() error {
 	events, err := s.stores.Mailbox.Unreported()
 	for _, event := range events {

@@ -15,7 +15,6 @@ import (
 	"jiwon/internal/hiring/company/access"
 )
 
-// Build is an [app.Builder].
 func Build(f app.Function) (any, error) {
 	gate, mux := access.NewGate(f.OnRequestPath().Hiring()), http.NewServeMux()
 	api.Mount(mux, api.AllowAnyOrigin, api.ForApplicants(gate), applicants.Routes)

@@ -1,4 +1,4 @@
-// Package bookkeeping builds the function that keeps our own records right.
+// Package bookkeeping builds the function that runs the effects on Jiwon's own data, such as counts and erasures.
 package bookkeeping
 
 import (
@@ -21,10 +21,8 @@ import (
 	"jiwon/internal/outbox"
 )
 
-// Build is an [app.Builder].
 func Build(f app.Function) (any, error) { return worker.Build(f, 10, Handlers(f)...) }
 
-// Handlers is the effects that the function runs.
 func Handlers(f app.Function) []outbox.Handler {
 	env := f.Hiring()
 	eraser := privacy.Eraser{Env: env}

@@ -1,4 +1,4 @@
-// Package catalog builds the function that folds changes into the lists' blocks and the text index.
+// Package catalog builds the function that indexes pending changes, for applicant lists and text search.
 package catalog
 
 import (
@@ -20,16 +20,15 @@ type Event struct {
 	events.DynamoDBEvent
 }
 
-// Build is an [app.Builder].
 func Build(f app.Function) (any, error) {
 	idx := indexer.Indexer{Env: f.Hiring()}
 	return func(ctx context.Context, event Event) (events.DynamoDBEventResponse, error) {
-		// A fold reads the markers themselves, so a batch succeeds or fails whole.
+		// Indexing reads the pending changes from the table, so a batch succeeds or fails as a whole.
 		whole := events.DynamoDBEventResponse{BatchItemFailures: []events.DynamoDBBatchItemFailure{}}
 		if len(event.Records) > 0 {
 			return whole, idx.IndexEach(ctx, companiesOf(event.Records))
 		}
-		if open, err := f.Migrated.Open(ctx); !open { // so that nothing waits for good if nobody runs `jiwon migrate`
+		if open, err := f.Migrated.Open(ctx); !open { // migrate here, in case nobody runs `jiwon migrate`
 			_, migrateErr := migrate.Migration{DB: f.DB}.Run(ctx)
 			return whole, errors.Join(err, migrateErr)
 		}
@@ -37,10 +36,11 @@ func Build(f app.Function) (any, error) {
 	}, nil
 }
 
-// companiesOf returns the companies whose markers were written.
+// companiesOf returns the companies that have new pending changes.
 func companiesOf(records []events.DynamoDBEventRecord) (companies []string) {
 	for _, record := range records {
-		if itemType := record.Change.NewImage["type"]; itemType.DataType() == events.DataTypeString && itemType.String() == search.PendingChangeType.Name {
+		itemType := record.Change.NewImage["type"]
+		if itemType.DataType() == events.DataTypeString && itemType.String() == search.PendingChangeType.Name {
 			companies = append(companies, table.Key{Partition: record.Change.NewImage["pk"].String()}.Tenant())
 		}
 	}

@@ -12,7 +12,6 @@ import (
 	"jiwon/internal/app/worker"
 )
 
-// Build is an [app.Builder].
 func Build(f app.Function) (any, error) {
 	return worker.Build(f, 1, slices.Concat(bookkeeping.Handlers(f), image.Handlers(f), importer.Handlers(f))...)
 }

@@ -1,4 +1,4 @@
-// Package image builds the function that publishes photos and résumés, and reads the text of those.
+// Package image builds the function that publishes photos and résumés, and extracts the résumés' text.
 package image
 
 import (
@@ -10,13 +10,17 @@ import (
 	"jiwon/internal/outbox"
 )
 
-// Build is an [app.Builder]. It takes one file at a time, since the largest photo needs
-// much of the function's memory.
+// Build's handler takes one file at a time, since the largest photo needs much of the function's memory.
 func Build(f app.Function) (any, error) { return worker.Build(f, 1, Handlers(f)...) }
 
-// Handlers is the effects that the function runs.
 func Handlers(f app.Function) []outbox.Handler {
 	work := process.Files{Bucket: f.Hiring().Bucket, MemoryMB: f.MemoryMB}
-	return []outbox.Handler{files.Process.Call(work.Publish), files.ReadText.Call(work.ReadText), files.Cleanup.Call(work.Cleanup), files.Expiry.Call(work.Expire),
-		brand.Publish.Call(work.PublishPicture), brand.Tidy.Call(work.TidyPicture)}
+	return []outbox.Handler{
+		files.Process.Call(work.Publish),
+		files.ReadText.Call(work.ReadText),
+		files.Cleanup.Call(work.Cleanup),
+		files.Expiry.Call(work.Expire),
+		brand.Publish.Call(work.PublishPicture),
+		brand.Tidy.Call(work.TidyPicture),
+	}
 }

@@ -10,10 +10,8 @@ import (
 	"jiwon/internal/outbox"
 )
 
-// Build is an [app.Builder].
 func Build(f app.Function) (any, error) { return worker.Build(f, 1, Handlers(f)...) }
 
-// Handlers is the effects that the function runs.
 func Handlers(f app.Function) []outbox.Handler {
 	env := f.Hiring()
 	importer, exporter := importing.Importer{Env: env}, exporting.Exporter{Env: env}

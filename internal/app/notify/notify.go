@@ -22,7 +22,6 @@ import (
 	"jiwon/internal/platform/queue"
 )
 
-// Build is an [app.Builder].
 func Build(f app.Function) (any, error) {
 	var s settings
 	if err := f.Parse(&s); err != nil {
@@ -31,7 +30,10 @@ func Build(f app.Function) (any, error) {
 	sender, baseURL := s.sender(f), strings.TrimSuffix(f.BaseURL.String(), "/")
 	env, links := f.Hiring(), send.Links{BaseURL: baseURL}
 	notices, calendars := send.Notices{Env: env, Links: links}, send.Calendars{Links: links, From: s.From}
-	alimTalkSender := send.AlimTalkSender{Notices: notices, Client: s.alimTalk(f), ReceiptTemplate: s.AlimTalkTemplate, NoticeTemplate: f.NoticeAlimTalk, InterviewTemplate: f.InterviewAlimTalk}
+	alimTalkSender := send.AlimTalkSender{
+		Notices: notices, Client: s.alimTalk(f),
+		ReceiptTemplate: s.AlimTalkTemplate, NoticeTemplate: f.NoticeAlimTalk, InterviewTemplate: f.InterviewAlimTalk,
+	}
 	traffic := &webhook.Traffic{Lanes: s.Lanes, Invocation: app.RequestID}
 	run, err := worker.Runner(f,
 		messages.Receipt.Call(send.Mail(sender, links.Receipt)),

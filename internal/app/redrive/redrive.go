@@ -20,11 +20,10 @@ type Event struct {
 	Mode outbox.Mode `json:"mode,omitempty"`
 }
 
-// Build is an [app.Builder].
 func Build(f app.Function) (any, error) {
 	r, env := outbox.Redrive{DB: f.DB, MaxTries: f.Attempts, Stuck: digest.Stuck}, f.Hiring()
 	consume := queue.Consume(10, func(ctx context.Context, m events.SQSMessage) error {
-		// SES's events share the dead-letter queue, and are no effects.
+		// SES's delivery events share the dead-letter queue with effects.
 		if news, err := messages.ParseNews(m.Body); err == nil {
 			return notified.Hear(ctx, env, news)
 		}

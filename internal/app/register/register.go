@@ -14,7 +14,6 @@ import (
 	"jiwon/internal/hiring/company/access"
 )
 
-// Build is an [app.Builder].
 func Build(f app.Function) (any, error) {
 	gate, mux := access.NewGate(f.OnRequestPath().Hiring()), http.NewServeMux()
 	api.Mount(mux, api.AllowAnyOrigin, api.Authenticate(gate), public.Routes)

@@ -1,4 +1,4 @@
-// Package relay builds the function that reads the table's stream.
+// Package relay builds the function that moves new effects from the table's stream to their queues.
 package relay
 
 import (
@@ -7,5 +7,4 @@ import (
 	"jiwon/internal/outbox/relay"
 )
 
-// Build is an [app.Builder].
 func Build(f app.Function) (any, error) { return relay.Relay{Queues: worker.Queues(f)}.Handle, nil }

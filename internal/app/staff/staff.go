@@ -18,15 +18,16 @@ import (
 
 const cacheLife = 10 * time.Minute
 
-// Build is an [app.Builder]. The cache of the catalog leaves the function as much memory again, and its garbage collector too.
+// Build gives the search cache 2/7 of the memory. That leaves as much again for requests, and room for the garbage
+// collector.
 func Build(f app.Function) (any, error) {
 	return BuildWith(f, cache.New(f.MemoryMB<<20*2/7, cacheLife, f.Clock))
 }
 
-// BuildWith is [Build] with a given cache for the catalog.
-func BuildWith(f app.Function, held *cache.Cache) (any, error) {
+// BuildWith is [Build] with a given search cache.
+func BuildWith(f app.Function, snapshots *cache.Cache) (any, error) {
 	env := f.OnRequestPath().Hiring()
-	env.Cache = held
+	env.Cache = snapshots
 	gate, mux := access.NewGate(env), http.NewServeMux()
 	api.Mount(mux, api.Authenticate(gate), staff.Routes)
 	mux.Handle("/", api.Unknown(staff.Document))

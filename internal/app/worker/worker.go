@@ -25,16 +25,19 @@ func Queues(f app.Function) *queue.Queues {
 	return queue.Open(f.AWS, urls)
 }
 
-// Runner returns the handler of messages for those kinds of effect.
+// Runner returns a queue handler that runs the given kinds of effect.
 func Runner(f app.Function, handlers ...outbox.Handler) (queue.Handler, error) {
 	var settings struct {
 		Wait int `env:"RETRY_WAIT_SECONDS,notEmpty"`
 	}
 	err := f.Parse(&settings)
-	r := &outbox.Runner{DB: f.DB, Queues: Queues(f), Handlers: handlers, MaxTries: f.Attempts, Wait: time.Duration(settings.Wait) * time.Second, Stuck: digest.Stuck}
+	r := &outbox.Runner{
+		DB: f.DB, Queues: Queues(f), Handlers: handlers,
+		MaxTries: f.Attempts, Wait: time.Duration(settings.Wait) * time.Second, Stuck: digest.Stuck,
+	}
 	return func(ctx context.Context, m events.SQSMessage) error {
 		if open, err := f.Migrated.Open(ctx); !open {
-			return err // without one the message is dropped: its effect is still owed, and a later sweep starts it again
+			return err // a nil error drops the message: the effect stays stored, and a later sweep starts it again
 		}
 		return r.Handle(ctx, m)
 	}, err

@@ -9,7 +9,7 @@ import (
 // roundSize is how many applicants one announcement should reach within a day.
 const roundSize = 1000
 
-// alimTalkQuota reads what Notify has learnt from SOLAPI, since only that function holds the account's credentials.
+// alimTalkQuota reads the quota that the Notify function stored, since only Notify has the credentials for SOLAPI.
 func (d Doctor) alimTalkQuota(ctx context.Context) (Finding, error) {
 	const fix = "Ask SOLAPI to raise the account's daily quota. Messages past it wait for the next day."
 	if d.Parameters["AlimTalkChannel"] == "" {

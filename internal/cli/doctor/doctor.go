@@ -1,5 +1,5 @@
-// Package doctor checks a deployed stack and its account for what makes a first day go wrong. It only reads,
-// but for the one mail that it may be asked to follow.
+// Package doctor checks a deployed stack and its AWS account for common setup mistakes. It only reads, except for an
+// optional test mail.
 package doctor
 
 import (
@@ -18,15 +18,14 @@ import (
 	"jiwon/internal/platform/table"
 )
 
-// Status is how a check came out.
 type Status string
 
-// The statuses. Only Failed says that something is wrong.
+// Only Failed says that something is wrong.
 const (
 	Passed  Status = "passed"
 	Failed  Status = "failed"
 	Unknown Status = "unknown" // the check could not be made
-	Skipped Status = "skipped" // the stack does not use what it is about
+	Skipped Status = "skipped" // the stack does not use the feature
 )
 
 // Finding is the result of one check.
@@ -46,7 +45,7 @@ func (f Finding) fixedBy(format string, args ...any) Finding {
 	return f
 }
 
-// Stack is one as CloudFormation describes it.
+// Stack is a deployed stack, as CloudFormation describes it.
 type Stack struct {
 	Name, Status        string
 	Profile             string // of the operator's AWS settings, if they named one
@@ -56,7 +55,6 @@ type Stack struct {
 	Bucket              *blob.Bucket
 }
 
-// Doctor checks one stack.
 type Doctor struct {
 	Stack
 	SendTo string        // where to send a mail; empty sends none
@@ -66,12 +64,12 @@ type Doctor struct {
 	account func() (mailAccount, error)
 }
 
-// patience is how long any other check may take.
-const patience = 20 * time.Second
+// checkTimeout limits every check except the test mail.
+const checkTimeout = 20 * time.Second
 
-// Run makes every check, side by side.
+// Run makes all checks concurrently.
 func (d Doctor) Run(ctx context.Context) []Finding {
-	brief, cancel := context.WithTimeout(ctx, patience)
+	brief, cancel := context.WithTimeout(ctx, checkTimeout)
 	defer cancel()
 	d.wiring = sync.OnceValues(func() (wiring, error) { return d.readWiring(brief) })
 	d.account = sync.OnceValues(func() (mailAccount, error) { return d.readMailAccount(brief) })
@@ -100,7 +98,7 @@ func (d Doctor) Run(ctx context.Context) []Finding {
 	return findings
 }
 
-// command is a line for the AWS CLI that reaches the stack's account and region.
+// command builds an AWS CLI command for the stack's account and region.
 func (d Doctor) command(format string, args ...any) string {
 	line := "aws " + fmt.Sprintf(format, args...) + " --region " + d.AWS.Region
 	if d.Profile != "" {
@@ -127,7 +125,8 @@ func (d Doctor) stack(context.Context) (Finding, error) {
 	case strings.HasSuffix(d.Status, "_IN_PROGRESS"):
 		return found(Unknown, "It is being changed: %s.", d.Status).fixedBy("Run this again when that has ended."), nil
 	case strings.Contains(d.Status, "ROLLBACK"), !strings.HasSuffix(d.Status, "_COMPLETE"):
-		return found(Failed, "Its last deploy failed: %s.", d.Status).fixedBy("The stack's events in CloudFormation name the cause. Mend it, and deploy again."), nil
+		return found(Failed, "Its last deploy failed: %s.", d.Status).
+			fixedBy("The stack's events in CloudFormation name the cause. Mend it, and deploy again."), nil
 	}
 	return found(Passed, "%s in %s is %s.", d.Name, d.AWS.Region, d.Status), nil
 }

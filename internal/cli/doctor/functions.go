@@ -21,7 +21,7 @@ import (
 	"jiwon/internal/local/template"
 )
 
-// wiring is what the template asks of a stack's functions, and what is there. Both go by logical id.
+// wiring is the functions that the template describes, and what is deployed. The maps are keyed by logical id.
 type wiring struct {
 	wanted   map[string]template.Function
 	physical map[string]string
@@ -34,7 +34,8 @@ func (d Doctor) readWiring(ctx context.Context) (w wiring, err error) {
 		return w, err
 	}
 	w = wiring{asked.Functions, map[string]string{}, map[string][]types.EventSourceMappingConfiguration{}}
-	pages := cloudformation.NewListStackResourcesPaginator(cloudformation.NewFromConfig(d.AWS), &cloudformation.ListStackResourcesInput{StackName: &d.Name})
+	input := &cloudformation.ListStackResourcesInput{StackName: &d.Name}
+	pages := cloudformation.NewListStackResourcesPaginator(cloudformation.NewFromConfig(d.AWS), input)
 	for pages.HasMorePages() {
 		page, err := pages.NextPage(ctx)
 		if err != nil {
@@ -48,8 +49,9 @@ func (d Doctor) readWiring(ctx context.Context) (w wiring, err error) {
 		if w.physical[id] == "" {
 			return w, fmt.Errorf("the stack has no function %s: is it of the same release as this jiwon?", id)
 		}
-		// A page holds a hundred, and no function has ten.
-		listed, err := lambda.NewFromConfig(d.AWS).ListEventSourceMappings(ctx, &lambda.ListEventSourceMappingsInput{FunctionName: new(w.physical[id])})
+		// One page is enough: it holds a hundred mappings, and no function has ten.
+		input := &lambda.ListEventSourceMappingsInput{FunctionName: new(w.physical[id])}
+		listed, err := lambda.NewFromConfig(d.AWS).ListEventSourceMappings(ctx, input)
 		if err != nil {
 			return w, err
 		}
@@ -73,8 +75,8 @@ func isOn(m types.EventSourceMappingConfiguration) bool { return aws.ToString(m.
 // A stream has a shard for each of its table's partitions, and a partition takes 1,000 write units a second.
 const leastShards, unitsAShard = 4, 1000
 
-// background is how many instances can be kept busy by anything but requests. A stream's reader that gathers
-// records for a second or more rests most of the time, so it counts once. Its other shards are the brief ones.
+// background counts the Lambda instances that work other than requests can occupy. A stream reader with a batching
+// window is mostly idle, so it counts once as busy, and its other shards count as brief.
 func (w wiring) background(shards int32) (busy, brief int32) {
 	for id, mappings := range w.mappings {
 		for range w.triggers(id, "Schedule") {
@@ -119,7 +121,8 @@ func (d Doctor) concurrency(ctx context.Context) (Finding, error) {
 	if d.Parameters["SmallAccount"] != "true" {
 		fix += " Until then, deploy with SmallAccount=true."
 	}
-	return found(Failed, "Background work may take %d, and the account has %d. Applications can be refused.", taken, limit).fixedBy("%s", fix), nil
+	return found(Failed, "Background work may take %d, and the account has %d. Applications can be refused.", taken, limit).
+		fixedBy("%s", fix), nil
 }
 
 func (d Doctor) eventSources(context.Context) (Finding, error) {
@@ -133,10 +136,13 @@ func (d Doctor) eventSources(context.Context) (Finding, error) {
 			}
 		}
 		has, wants := len(w.mappings[id])-len(off), len(w.triggers(id, "SQS", "DynamoDB"))
-		if enabled += has; has < wants && len(off) == 0 {
-			return found(Failed, "%s has %d of its %d event sources.", id, has, wants).fixedBy("One was deleted outside CloudFormation. Drift detection names it."), nil
+		enabled += has
+		if has < wants && len(off) == 0 {
+			return found(Failed, "%s has %d of its %d event sources.", id, has, wants).
+				fixedBy("One was deleted outside CloudFormation. Drift detection names it."), nil
 		} else if has < wants {
-			return found(Failed, "%s has %d of its %d event sources enabled, so work waits. Not enabled: %s.", id, has, wants, strings.Join(off, ", ")).
+			return found(Failed, "%s has %d of its %d event sources enabled, so work waits. Not enabled: %s.",
+				id, has, wants, strings.Join(off, ", ")).
 				fixedBy("%s", d.command("lambda update-event-source-mapping --enabled --uuid %s", off[0])), nil
 		}
 	}
@@ -155,11 +161,13 @@ func (d Doctor) schedules(ctx context.Context) (Finding, error) {
 			described, err := eventbridge.NewFromConfig(d.AWS).DescribeRule(ctx, &eventbridge.DescribeRuleInput{Name: &rule})
 			switch {
 			case errors.As(err, new(*eventtypes.ResourceNotFoundException)):
-				return found(Failed, "The schedule of %s is gone, so what is lost or timed stays undone.", id).fixedBy("%s was deleted outside CloudFormation. Drift detection says what it held.", rule), nil
+				return found(Failed, "The schedule of %s is gone, so what is lost or timed stays undone.", id).
+					fixedBy("%s was deleted outside CloudFormation. Drift detection says what it held.", rule), nil
 			case err != nil:
 				return Finding{}, err
 			case described.State == eventtypes.RuleStateDisabled:
-				return found(Failed, "The schedule of %s is disabled, so what is lost or timed stays undone.", id).fixedBy("%s", d.command("events enable-rule --name %s", rule)), nil
+				return found(Failed, "The schedule of %s is disabled, so what is lost or timed stays undone.", id).
+					fixedBy("%s", d.command("events enable-rule --name %s", rule)), nil
 			}
 			swept = append(swept, id)
 		}

@@ -12,7 +12,7 @@ import (
 	"jiwon/internal/platform/table"
 )
 
-// mail owes one mail as an application owes its receipt, watches its row, and removes both again.
+// mail enqueues a test mail like any other effect, watches its row, and then deletes its records.
 func (d Doctor) mail(ctx context.Context) (_ Finding, err error) {
 	if d.SendTo == "" {
 		return found(Skipped, "No mail was sent.").fixedBy("Add --send-to ADDRESS to follow one."), nil
@@ -21,7 +21,7 @@ func (d Doctor) mail(ctx context.Context) (_ Finding, err error) {
 	row := messages.ProbeMail.New(event, outbox.None{})
 	item := outbox.Item(event.Tenant, row.ID)
 	defer func() { // also after an interrupt, or a write whose answer was lost
-		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), patience)
+		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), checkTimeout)
 		defer cancel()
 		if left := d.DB.Update(ctx, func(tx *table.Tx) error {
 			item.Delete(tx)
@@ -47,7 +47,7 @@ func (d Doctor) mail(ctx context.Context) (_ Finding, err error) {
 	return Finding{}, err
 }
 
-// judge says how far the mail has come, and whether it will come no further.
+// judge reports how far the test mail has come, and whether that is final.
 func (d Doctor) judge(row *outbox.Row) (_ Finding, final bool) {
 	switch {
 	case row.Delivery == outbox.Bounced:
@@ -57,11 +57,14 @@ func (d Doctor) judge(row *outbox.Row) (_ Finding, final bool) {
 	case row.State == outbox.Done && row.Delivery != outbox.Accepted:
 		return found(Passed, "A mail reached %s through the table, the stream, a queue and Notify.", d.SendTo), true
 	case row.State == outbox.Done:
-		return found(Unknown, "SES took a mail to %s, and said nothing of its delivery within %s.", d.SendTo, d.Wait).fixedBy("If it has arrived, check the topic MailEventsTopic and its subscription."), false
+		return found(Unknown, "SES took a mail to %s, and said nothing of its delivery within %s.", d.SendTo, d.Wait).
+			fixedBy("If it has arrived, check the topic MailEventsTopic and its subscription."), false
 	case row.Reason.Format != "":
-		return found(Failed, "Notify could not send: %s", row.Reason).fixedBy("Mend the mail settings above. The log has it under %s.", row.ID), true
+		return found(Failed, "Notify could not send: %s", row.Reason).
+			fixedBy("Mend the mail settings above. The log has it under %s.", row.ID), true
 	case row.Begun > 0:
 		return found(Failed, "Notify took the mail, and did not finish within %s.", d.Wait).fixedBy("The log has it under %s.", row.ID), false
 	}
-	return found(Failed, "The mail is in the table, and did not reach Notify within %s.", d.Wait).fixedBy("Check the event sources of Relay and Notify, and their logs."), false
+	return found(Failed, "The mail is in the table, and did not reach Notify within %s.", d.Wait).
+		fixedBy("Check the event sources of Relay and Notify, and their logs."), false
 }

@@ -16,7 +16,7 @@ import (
 	ssmtypes "github.com/aws/aws-sdk-go-v2/service/ssm/types"
 )
 
-// unitsEach is the most write units, and read units, that an application without files takes. `make bench` holds it to that.
+// unitsEach is the most write units, and read units, that an application without files takes. `make bench` checks it.
 const unitsEach = 75
 
 func (d Doctor) throughput(ctx context.Context) (Finding, error) {
@@ -32,11 +32,12 @@ func (d Doctor) throughput(ctx context.Context) (Finding, error) {
 		return found(Unknown, "DynamoDB did not say the table's warm throughput."), nil
 	}
 	for _, index := range described.Table.GlobalSecondaryIndexes {
-		if aws.ToString(index.IndexName) == "due" && index.WarmThroughput != nil { // a write that it throttles fails
+		if aws.ToString(index.IndexName) == "due" && index.WarmThroughput != nil { // a table write fails if this index throttles it
 			writes = min(writes, aws.ToInt64(index.WarmThroughput.WriteUnitsPerSecond))
 		}
 	}
-	finding := found(Passed, "The table takes about %d applications a second at once: %d write units and %d read units.", min(writes, reads)/unitsEach, writes, reads)
+	finding := found(Passed, "The table takes about %d applications a second at once: %d write units and %d read units.",
+		min(writes, reads)/unitsEach, writes, reads)
 	for _, kind := range []struct {
 		parameter string
 		has       int64
@@ -65,8 +66,9 @@ func (d Doctor) secrets(ctx context.Context) (Finding, error) {
 		needed = append(needed, "/jiwon/"+d.Name+"/alimtalk-credentials")
 	}
 	for _, name := range needed {
-		// It stays encrypted: only that it is there matters.
-		if _, err := ssm.NewFromConfig(d.AWS).GetParameter(ctx, &ssm.GetParameterInput{Name: &name}); errors.As(err, new(*ssmtypes.ParameterNotFound)) {
+		// The secret is not decrypted: only its presence matters.
+		_, err := ssm.NewFromConfig(d.AWS).GetParameter(ctx, &ssm.GetParameterInput{Name: &name})
+		if errors.As(err, new(*ssmtypes.ParameterNotFound)) {
 			missing = append(missing, name)
 		} else if err != nil {
 			return Finding{}, err
@@ -76,19 +78,22 @@ func (d Doctor) secrets(ctx context.Context) (Finding, error) {
 	case len(needed) == 0:
 		return found(Skipped, "The stack needs none."), nil
 	case len(missing) > 0:
-		return found(Failed, "Missing: %s.", strings.Join(missing, ", ")).fixedBy("%s", d.command("ssm put-parameter --type SecureString --name %s --value …", missing[0])), nil
+		return found(Failed, "Missing: %s.", strings.Join(missing, ", ")).
+			fixedBy("%s", d.command("ssm put-parameter --type SecureString --name %s --value …", missing[0])), nil
 	}
 	return found(Passed, "Present: %s.", strings.Join(needed, ", ")), nil
 }
 
 func (d Doctor) alarms(ctx context.Context) (Finding, error) {
-	listed, err := sns.NewFromConfig(d.AWS).ListSubscriptionsByTopic(ctx, &sns.ListSubscriptionsByTopicInput{TopicArn: new(d.Outputs["AlarmTopic"])})
+	input := &sns.ListSubscriptionsByTopicInput{TopicArn: new(d.Outputs["AlarmTopic"])}
+	listed, err := sns.NewFromConfig(d.AWS).ListSubscriptionsByTopic(ctx, input)
 	if err != nil {
 		return Finding{}, err
 	}
 	address := d.Parameters["AlarmEmail"]
 	confirmed := slices.ContainsFunc(listed.Subscriptions, func(s snstypes.Subscription) bool {
-		return strings.HasPrefix(aws.ToString(s.SubscriptionArn), "arn:") && (address == "" || strings.EqualFold(aws.ToString(s.Endpoint), address))
+		return strings.HasPrefix(aws.ToString(s.SubscriptionArn), "arn:") &&
+			(address == "" || strings.EqualFold(aws.ToString(s.Endpoint), address))
 	})
 	switch {
 	case confirmed:
@@ -96,5 +101,6 @@ func (d Doctor) alarms(ctx context.Context) (Finding, error) {
 	case address == "":
 		return found(Skipped, "Nobody hears of alarms.").fixedBy("Deploy with AlarmEmail=ADDRESS."), nil
 	}
-	return found(Failed, "%s has not confirmed its subscription, so it hears of no alarm.", address).fixedBy("Open the mail from AWS Notifications, or subscribe again to %s.", d.Outputs["AlarmTopic"]), nil
+	return found(Failed, "%s has not confirmed its subscription, so it hears of no alarm.", address).
+		fixedBy("Open the mail from AWS Notifications, or subscribe again to %s.", d.Outputs["AlarmTopic"]), nil
 }

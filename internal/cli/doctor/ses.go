@@ -31,7 +31,8 @@ func (d Doctor) sandbox(context.Context) (Finding, error) {
 	case err != nil:
 		return Finding{}, err
 	case !account.ProductionAccessEnabled:
-		return found(Failed, "The account is in the SES sandbox, so only verified addresses get mail.").fixedBy("Request production access in the SES console of %s.", d.AWS.Region), nil
+		return found(Failed, "The account is in the SES sandbox, so only verified addresses get mail.").
+			fixedBy("Request production access in the SES console of %s.", d.AWS.Region), nil
 	case !account.SendingEnabled:
 		return found(Failed, "SES has paused the account's mail.").fixedBy("The account's page in the SES console says why."), nil
 	}
@@ -69,7 +70,8 @@ func (d Doctor) quota(context.Context) (Finding, error) {
 		return found(Failed, "SES takes %v mails a second, and MailRate is %v. Mail will be throttled.", quota.MaxSendRate, rate).
 			fixedBy("Deploy with MailRate=%v, or ask Service Quotas for more.", quota.MaxSendRate), nil
 	case quota.Max24HourSend > 0 && quota.SentLast24Hours >= quota.Max24HourSend:
-		return found(Failed, "The day's %v mails are spent.", quota.Max24HourSend).fixedBy("Ask Service Quotas for more. Waiting mail is tried again."), nil
+		return found(Failed, "The day's %v mails are spent.", quota.Max24HourSend).
+			fixedBy("Ask Service Quotas for more. Waiting mail is tried again."), nil
 	default:
 		return found(Passed, "SES takes %v mails a second and %.0f a day. MailRate is %v.", quota.MaxSendRate, quota.Max24HourSend, rate), nil
 	}

@@ -50,7 +50,8 @@ func (d Doctor) cors(ctx context.Context) (Finding, error) {
 		return Finding{}, err
 	}
 	origin := site.Scheme + "://" + site.Host
-	status, header, err := ask(ctx, http.MethodOptions, post.URL, http.Header{"Origin": {origin}, "Access-Control-Request-Method": {http.MethodPost}})
+	preflight := http.Header{"Origin": {origin}, "Access-Control-Request-Method": {http.MethodPost}}
+	status, header, err := ask(ctx, http.MethodOptions, post.URL, preflight)
 	switch allowed := header.Get("Access-Control-Allow-Origin"); {
 	case err != nil:
 		return Finding{}, err
@@ -59,5 +60,6 @@ func (d Doctor) cors(ctx context.Context) (Finding, error) {
 	case status != http.StatusOK && status != http.StatusForbidden:
 		return found(Unknown, "The bucket answered %d.", status), nil
 	}
-	return found(Failed, "The bucket refuses uploads from %s, so no file can be sent.", origin).fixedBy("Give %s a CORS rule that allows POST from there, as the template has.", d.Outputs["Bucket"]), nil
+	return found(Failed, "The bucket refuses uploads from %s, so no file can be sent.", origin).
+		fixedBy("Give %s a CORS rule that allows POST from there, as the template has.", d.Outputs["Bucket"]), nil
 }

@@ -15,17 +15,18 @@ import (
 type Answer struct {
 	Values  []string
 	Entries []Answers
-	Type    posting.QuestionType // says how it is written
+	Type    posting.QuestionType // decides the JSON form
 }
 
-// UnmarshalJSON takes any of those, or null. A number keeps the digits that it was written with.
+// UnmarshalJSON takes any form of answer, or null. A number keeps the digits that it was written with.
 func (a *Answer) UnmarshalJSON(data []byte) error {
 	switch data[0] {
 	case '"':
 		a.Values = make([]string, 1)
 		return json.Unmarshal(data, &a.Values[0])
 	case '[', 'n':
-		if a.Type = posting.Choices; json.Unmarshal(data, &a.Values) == nil {
+		a.Type = posting.Choices
+		if json.Unmarshal(data, &a.Values) == nil {
 			return nil
 		}
 		a.Values = nil
@@ -51,10 +52,13 @@ func (a Answer) MarshalJSON() ([]byte, error) {
 	return json.Marshal(a.Values[0])
 }
 
-// Schema implements huma.SchemaProvider.
 func (Answer) Schema(huma.Registry) *huma.Schema {
 	plain := func() []*huma.Schema {
-		return []*huma.Schema{{Type: huma.TypeString, Nullable: true}, {Type: huma.TypeArray, Items: &huma.Schema{Type: huma.TypeString}}, {Type: huma.TypeNumber}}
+		return []*huma.Schema{
+			{Type: huma.TypeString, Nullable: true},
+			{Type: huma.TypeArray, Items: &huma.Schema{Type: huma.TypeString}},
+			{Type: huma.TypeNumber},
+		}
 	}
 	entry := &huma.Schema{Type: huma.TypeObject, AdditionalProperties: &huma.Schema{OneOf: plain()}}
 	schema := &huma.Schema{OneOf: append(plain(), &huma.Schema{Type: huma.TypeArray, MinItems: new(1), Items: entry})}
@@ -65,7 +69,7 @@ func (Answer) Schema(huma.Registry) *huma.Schema {
 // Answers maps a question's id to its answer.
 type Answers map[string]Answer
 
-// Domain is the answers as the domain takes them.
+// Domain converts the answers for the hiring packages.
 func (as Answers) Domain() application.Answers {
 	out := application.Answers{}
 	for id, answer := range as {
@@ -77,7 +81,7 @@ func (as Answers) Domain() application.Answers {
 	return out
 }
 
-// AnswersOf shows answers to a posting's questions.
+// AnswersOf converts stored answers to their JSON form.
 func AnswersOf(answers application.Answers, p *posting.Posting) Answers {
 	out := Answers{}
 	for id, values := range answers {

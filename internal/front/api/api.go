@@ -32,7 +32,8 @@ func newAPI(mux *http.ServeMux, routes []Routes) huma.API {
 			Components: &huma.Components{
 				Schemas: huma.NewMapRegistry("#/components/schemas/", huma.DefaultSchemaNamer),
 				SecuritySchemes: map[string]*huma.SecurityScheme{"key": {
-					Type: "http", Scheme: "bearer", Description: "With an admin's key, the header " + OnBehalfOf + ": <member id> gives a call that member's rights alone.",
+					Type: "http", Scheme: "bearer",
+					Description: "With an admin's key, the header " + OnBehalfOf + ": <member id> gives a call that member's rights alone.",
 				}, "token": {Type: "http", Scheme: "bearer", Description: "An applicant's, from the answer to their application."}},
 			},
 		},
@@ -62,7 +63,6 @@ func Mount(mux *http.ServeMux, routes ...Routes) {
 // Document describes the routes.
 func Document(routes ...Routes) *huma.OpenAPI { return newAPI(http.NewServeMux(), routes).OpenAPI() }
 
-// Route describes one route.
 type Route struct {
 	Pattern string // such as "GET /v1/postings/{id}"
 	ID      string
@@ -113,7 +113,7 @@ func Authenticate(gate access.Gate) Routes {
 				return
 			}
 			actor, err := gate.ByKey(c.Context(), access.Token(bearer(header)))
-			// A header that is there but empty is a slip, and must not leave the key's own rights.
+			// An empty On-Behalf-Of header is a mistake, and must not fall back to the key's own rights.
 			r, w := humago.Unwrap(c)
 			if members := r.Header.Values(OnBehalfOf); err == nil && len(members) > 0 {
 				actor, err = actor.OnBehalfOf(c.Context(), strings.Join(members, ","))
@@ -136,7 +136,8 @@ func bearer(header string) string {
 
 type tokenKey struct{}
 
-// ForApplicants takes the place of [Authenticate]. Everyone is the public, and a command checks the token.
+// ForApplicants replaces [Authenticate] on applicants' routes. The actor is the public, and each command checks the
+// token.
 func ForApplicants(gate access.Gate) Routes {
 	return func(api huma.API) {
 		api.UseMiddleware(func(c huma.Context, next func(huma.Context)) {

@@ -17,7 +17,7 @@ func AllowAnyOrigin(a huma.API) {
 	})
 }
 
-// Preflight answers a browser's question before it calls a route.
+// Preflight answers a CORS preflight request.
 func Preflight(w http.ResponseWriter, _ *http.Request) {
 	w.Header().Set("Access-Control-Allow-Origin", "*")
 	w.Header().Set("Access-Control-Allow-Methods", "GET, POST, PUT, PATCH, DELETE")

@@ -39,13 +39,14 @@ type FieldProblem struct {
 // maxErrors keeps an answer smaller than the request that it refuses.
 const maxErrors = 100
 
-// list sets the bad fields, of which there are n.
+// list adds up to maxErrors of the n bad fields.
 func (p *Problem) list(n int, field func(int) FieldProblem) {
 	for i := range min(n, maxErrors) {
 		f := field(i)
 		p.Errors = append(p.Errors, FieldProblem{phrase.Excerpt(f.Location), f.Code, f.Message})
 	}
-	if p.More = n - len(p.Errors); p.More > 0 {
+	p.More = n - len(p.Errors)
+	if p.More > 0 {
 		p.Detail += fmt.Sprintf(" The first %d are listed, and there are %d more.", maxErrors, p.More)
 	}
 }
@@ -119,7 +120,7 @@ func CodeOf(status int) string {
 	return strings.ToLower(strings.ReplaceAll(http.StatusText(status), " ", "_"))
 }
 
-// useProblems makes huma's own errors ours. The library has only this global for it.
+// useProblems makes huma report its own errors as a [Problem]. It can be configured only through a global.
 var useProblems = sync.OnceFunc(func() {
 	huma.NewError = func(status int, detail string, errs ...error) huma.StatusError {
 		switch status {
@@ -145,7 +146,7 @@ var useProblems = sync.OnceFunc(func() {
 	}
 })
 
-// unmarshal keeps Go's names out of its errors.
+// unmarshal decodes JSON, with errors that name no Go type.
 func unmarshal(data []byte, value any) error {
 	err := json.Unmarshal(data, value)
 	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {

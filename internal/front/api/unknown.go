@@ -11,7 +11,7 @@ import (
 	"jiwon/internal/platform/usererr"
 )
 
-// Unknown answers a request that no route takes, with what the document says of its path.
+// Unknown answers a request that matches no route. If the OpenAPI document has its path, it names the allowed methods.
 func Unknown(document func() *huma.OpenAPI) http.HandlerFunc {
 	described := sync.OnceValue(func() *http.ServeMux {
 		mux := http.NewServeMux()

@@ -15,7 +15,6 @@ type Paging struct {
 	Cursor string `query:"cursor" doc:"The next_cursor of the page before."`
 }
 
-// Page is what the store takes.
 func (p Paging) Page() page.Request { return page.Request{Cursor: p.Cursor, Limit: p.Limit} }
 
 // List is one page. With a filter it may be short, even empty, and yet not the last.
@@ -24,12 +23,12 @@ type List[T any] struct {
 	NextCursor string `json:"next_cursor,omitempty" doc:"Absent on the last page."`
 }
 
-// ListOf shows each item of a page.
+// ListOf converts a page of records into a reply.
 func ListOf[From, To any](list page.List[From], show func(*From) To) *Reply[List[To]] {
 	return &Reply[List[To]]{List[To]{Map(list.Items, show), list.Next}}
 }
 
-// Map shows each item. The result is never null in JSON.
+// Map converts each item. The result is never null in JSON.
 func Map[From, To any](items []From, show func(From) To) []To {
 	shown := make([]To, len(items))
 	for i, item := range items {
@@ -63,7 +62,6 @@ func (c *Clearable[T]) UnmarshalJSON(data []byte) error {
 	return json.Unmarshal(data, c.Value)
 }
 
-// Schema implements huma.SchemaProvider.
 func (Clearable[T]) Schema(r huma.Registry) *huma.Schema {
 	schema := r.Schema(reflect.TypeFor[T](), true, "")
 	schema.Nullable = true

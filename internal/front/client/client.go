@@ -22,7 +22,7 @@ import (
 	"jiwon/internal/hiring/application/files"
 )
 
-// Client is one company's access to one stack. Without a key it is the public's.
+// Client calls one stack with a company's API key or, without a key, as the public.
 type Client struct {
 	URL, Key       string
 	IdempotencyKey string // sent with every request, if set
@@ -110,15 +110,18 @@ func (c Client) Upload(ctx context.Context, postingID string, kind application.F
 }
 
 // UploadFrom is [Client.Upload] for a file that is not in memory.
-func (c Client) UploadFrom(ctx context.Context, postingID string, kind application.FileKind, filename string, file *io.SectionReader) (string, error) {
+func (c Client) UploadFrom(
+	ctx context.Context, postingID string, kind application.FileKind, filename string, file *io.SectionReader,
+) (string, error) {
 	var ticket public.Ticket
-	if _, err := c.Do(ctx, "POST /v1/uploads", files.UploadRequest{PostingID: postingID, Kind: kind, Filename: filename, Size: file.Size()}, &ticket); err != nil {
+	request := files.UploadRequest{PostingID: postingID, Kind: kind, Filename: filename, Size: file.Size()}
+	if _, err := c.Do(ctx, "POST /v1/uploads", request, &ticket); err != nil {
 		return "", err
 	}
 	return ticket.ID, post(ctx, ticket, file, file.Size())
 }
 
-// Post sends a file with a ticket.
+// Post uploads a file with a presigned form.
 func Post(ctx context.Context, ticket public.Ticket, data []byte) error {
 	return post(ctx, ticket, bytes.NewReader(data), int64(len(data)))
 }
@@ -171,7 +174,8 @@ func List[T any](ctx context.Context, c Client, path string, query url.Values, l
 		if _, err := c.Do(ctx, "GET "+path+"?"+query.Encode(), nil, &page); err != nil {
 			return nil, err
 		}
-		if items = append(items, page.Items...); limit > 0 && len(items) >= limit {
+		items = append(items, page.Items...)
+		if limit > 0 && len(items) >= limit {
 			return items[:limit], nil
 		}
 		if page.NextCursor == "" {

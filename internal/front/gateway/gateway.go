@@ -73,7 +73,8 @@ type statusWriter struct {
 }
 
 func (w *statusWriter) WriteHeader(status int) {
-	if w.status = status; status == http.StatusServiceUnavailable {
+	w.status = status
+	if status == http.StatusServiceUnavailable {
 		w.Header().Set("Retry-After", "1")
 	}
 	w.ResponseWriter.WriteHeader(status)
@@ -88,7 +89,7 @@ func logged(mux *http.ServeMux) http.Handler {
 			status, reason := Explain(ctx, err)
 			http.Error(reply, reason.String(), status)
 		}
-		reply.WriteHeader(cmp.Or(reply.status, http.StatusOK)) // the adapter insists on one
+		reply.WriteHeader(cmp.Or(reply.status, http.StatusOK)) // the adapter requires a status
 		telemetry.Log(ctx).Info("request", "route", r.Pattern, "status", reply.status, "ms", time.Since(start).Milliseconds())
 		if reply.status >= http.StatusInternalServerError {
 			telemetry.ServerErrors.Emit(ctx, 1)
@@ -102,7 +103,7 @@ var statuses = map[usererr.Kind]int{
 	usererr.KindConflict: http.StatusConflict, usererr.KindTooLarge: http.StatusRequestEntityTooLarge,
 }
 
-// Explain returns an error's status and what may be said of it. It logs one that is ours.
+// Explain returns an error's status and a message that is safe to show. It logs any error that is not a user error.
 func Explain(ctx context.Context, err error) (int, phrase.Phrase) {
 	if refused := usererr.As(err); refused != nil {
 		return statuses[refused.Kind], refused.Reason
@@ -114,7 +115,7 @@ func Explain(ctx context.Context, err error) (int, phrase.Phrase) {
 	return http.StatusInternalServerError, phrase.Coded("internal", "Something went wrong on our side.")
 }
 
-// Once answers 503 in place of a mux, until the stored data is ready.
+// Once answers 503 until the stored data is ready, and from then on passes requests to mux.
 func Once(ready func(context.Context) (bool, error), mux *http.ServeMux) *http.ServeMux {
 	outer := http.NewServeMux()
 	outer.HandleFunc("/", func(w http.ResponseWriter, r *http.Request) {

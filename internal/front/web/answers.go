@@ -9,10 +9,9 @@ import (
 	"jiwon/internal/platform/phrase"
 )
 
-// Files is an applicant's, by the field that each came in: photo, resume or answers.<question id>.
+// Files is an applicant's files, by form field: photo, resume or answers.<question id>.
 type Files map[string][]File
 
-// File is one as a page shows it.
 type File struct {
 	Filename string
 	Revision string
@@ -39,12 +38,12 @@ type Answer struct {
 	Removed bool
 }
 
-// Answers follows the questions that were asked, and then adds answers to those since removed.
+// Answers lists the answers in the order of the questions, and then the answers to removed questions.
 func Answers(p *posting.Posting, answers application.Answers, files Files) (all []Answer) {
 	add := func(q posting.Question, removed bool) {
 		a := Answer{Question: q, Values: answers[q.ID], Files: files["answers."+q.ID], Removed: removed}
 		if slices.ContainsFunc(a.Files, func(f File) bool { return slices.Equal(a.Values, []string{f.Filename}) }) {
-			a.Values = nil // any other was given to another type of question
+			a.Values = nil // any other value was given when the question had another type
 		}
 		for _, value := range a.Values {
 			var entry []Answer

@@ -43,7 +43,7 @@ func (v *Visit) shownQuestions() []posting.Question {
 	return v.shown
 }
 
-// Dropped returns the answers in the form to questions that are no longer among these.
+// Dropped returns the form's answers to questions that it showed and that are missing from questions.
 func (v *Visit) Dropped(questions []posting.Question) (dropped []Field) {
 	answers, questions := v.answers(v.shownQuestions()).WithParts(), posting.WithParts(questions)
 	for _, was := range v.shownQuestions() {
@@ -60,7 +60,7 @@ func (v *Visit) Dropped(questions []posting.Question) (dropped []Field) {
 // Entered returns all the answers in the form, under the labels that it showed.
 func (v *Visit) Entered() []Field { return v.Dropped(nil) }
 
-// inWords is a field's answer as its giver would know it, which for a file is its name.
+// inWords returns an answer as text for the person who gave it. For a file, that is its name.
 func (v *Visit) inWords(q posting.Question, name string, values []string) string {
 	if q.Type == posting.File {
 		return v.Form.Get(name + "_filename")
@@ -68,8 +68,8 @@ func (v *Visit) inWords(q posting.Question, name string, values []string) string
 	return application.Words(slices.DeleteFunc(slices.Clone(values), func(value string) bool { return value == "" }))
 }
 
-// changeOf says how a question differs from the one that the form showed, if it does. decider is
-// the question that its condition names.
+// changeOf says how a question has changed since the form showed it, if at all. decider is the question that its
+// condition depends on.
 func (v *Visit) changeOf(q, decider posting.Question) string {
 	was, shown := posting.FindQuestion(v.shownQuestions(), q.ID)
 	if !shown && v.shownQuestions() != nil {

@@ -10,8 +10,8 @@ import (
 
 var mediaTypes = map[string]string{".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
 
-// bundle is a site's assets joined by type, into site.css, site.js and site.svg: each request
-// is an invocation, so a page makes few.
+// bundle is a site's assets joined by type into site.css, site.js and site.svg, since each request costs a Lambda
+// invocation.
 type bundle struct {
 	files   map[string]string
 	version string

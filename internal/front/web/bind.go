@@ -23,7 +23,7 @@ var (
 	})
 )
 
-// queryName is a field's name in an address, from the tag that the API reads too.
+// queryName is a field's query parameter, from the tag that the API reads too.
 func queryName(f reflect.StructField) string {
 	name, _, _ := strings.Cut(f.Tag.Get("query"), ",")
 	return name
@@ -32,8 +32,8 @@ func queryName(f reflect.StructField) string {
 // Bind reads a form into a struct, by its fields' tags "form".
 func Bind[T any](values url.Values) (T, error) { return bind[T](formDecoder(), values) }
 
-// BindQuery reads the parameters of an address into a struct, by its fields' tags "query". It also
-// returns those of them that the struct took, to be put in links.
+// BindQuery reads query parameters into a struct, by its fields' tags "query". It also returns the parameters that it
+// used, for building links.
 func BindQuery[T any](values url.Values) (T, url.Values, error) {
 	taken := url.Values{}
 	for _, f := range reflect.VisibleFields(reflect.TypeFor[T]()) {

@@ -13,16 +13,17 @@ import (
 	"jiwon/internal/platform/phrase"
 )
 
-// answers returns the form's to some questions. A group keeps its blank entries, so that a problem
-// with another is reported at its place.
+// answers reads the form's answers to the questions. A group keeps its blank entries, so that an error is reported at
+// the right entry.
 func (v *Visit) answers(questions []posting.Question) application.Answers {
 	answers := application.Answers{}
 	for _, q := range questions {
 		if strings.Contains(q.ID, ".") {
-			continue // it is in its group's
+			continue // a part is read with its group
 		}
 		given := v.Form["answers."+q.ID]
-		if answers[q.ID] = slices.DeleteFunc(slices.Clone(given), func(value string) bool { return value == "" }); q.Type == posting.Group && len(answers[q.ID]) > 0 {
+		answers[q.ID] = slices.DeleteFunc(slices.Clone(given), func(value string) bool { return value == "" })
+		if q.Type == posting.Group && len(answers[q.ID]) > 0 {
 			answers[q.ID] = given
 		}
 	}
@@ -37,8 +38,10 @@ func (v *Visit) Candidate(p *posting.Posting) intake.Candidate {
 		questions = p.Questions
 	}
 	return intake.Candidate{
-		Details: application.Details{Name: v.Form.Get("name"), Email: v.Form.Get("email"), Phone: v.Form.Get("phone"), Answers: v.answers(questions)},
-		Photo:   v.Form.Get("photo"), Resume: v.Form.Get("resume"), Shown: v.shownQuestions(),
+		Details: application.Details{
+			Name: v.Form.Get("name"), Email: v.Form.Get("email"), Phone: v.Form.Get("phone"), Answers: v.answers(questions),
+		},
+		Photo: v.Form.Get("photo"), Resume: v.Form.Get("resume"), Shown: v.shownQuestions(),
 	}
 }
 
@@ -49,14 +52,16 @@ type Stored struct {
 	Files   Files
 }
 
-// storedFields leaves out the questions that ask for a file. Such a field holds only a replacement.
+// storedFields returns the editor's fields and their stored values. File questions are left out, since their fields hold
+// only a replacement.
 func (v *Visit) storedFields() ([]Tracked, url.Values) {
 	s := v.Stored
 	fields := []Tracked{v.Track("name", phrase.New("Name")), v.Track("email", phrase.New("Email")), v.Track("phone", phrase.New("Phone"))}
 	stored := url.Values{"name": {s.Name}, "email": {s.Email}, "phone": {v.Phone(s.Phone)}}
 	for _, q := range s.Posting.Questions {
 		if q.Type != posting.File {
-			fields, stored["answers."+q.ID] = append(fields, Tracked{Name: "answers." + q.ID, Label: q.Label}), s.Answers[q.ID]
+			fields = append(fields, Tracked{Name: "answers." + q.ID, Label: q.Label})
+			stored["answers."+q.ID] = s.Answers[q.ID]
 		}
 	}
 	return fields, stored
@@ -65,12 +70,13 @@ func (v *Visit) storedFields() ([]Tracked, url.Values) {
 // Edit makes the form an editor of an applicant, and fills it in unless it was sent.
 func (v *Visit) Edit(stored *Stored) {
 	v.Stored = stored
-	if v.Open(v.storedFields()); !v.Posted() {
+	v.Open(v.storedFields())
+	if !v.Posted() {
 		v.SeeFiles(stored.Files)
 	}
 }
 
-// Patch returns what an editor of an applicant changes, or refuses one that is stale.
+// Patch returns the changes in an applicant's editor. It fails if someone else has changed the applicant meanwhile.
 func (v *Visit) Patch() (application.Patch, error) {
 	fields, stored := v.storedFields()
 	if err := cmp.Or(v.Merge(fields, stored), v.CheckFiles(v.Stored.Files)); err != nil {
@@ -84,7 +90,8 @@ func (v *Visit) Patch() (application.Patch, error) {
 	// An untouched answer stays as it is stored, which today's question may not allow or be able to show.
 	maps.DeleteFunc(to.Answers, func(id string, given []string) bool {
 		q, asked := p.Question(id)
-		if _, hasEntries := application.EntryOf(cmp.Or(v.Stored.Answers[id]...)); !asked || q.Type == posting.File || len(v.Stored.Answers[id]) > 0 && hasEntries != (q.Type == posting.Group) {
+		_, hasEntries := application.EntryOf(cmp.Or(v.Stored.Answers[id]...))
+		if !asked || q.Type == posting.File || len(v.Stored.Answers[id]) > 0 && hasEntries != (q.Type == posting.Group) {
 			return len(given) == 0 && v.Replacement("answers."+id) == nil
 		}
 		answer := []Tracked{{Name: "answers." + id}}

@@ -10,24 +10,24 @@ import (
 	"jiwon/internal/hiring/posting"
 )
 
-// The keys of a group's two entries that hold nothing yet.
+// The keys of a group's two empty entries: see Blank and Spare in [Question].
 const (
-	blankKey = "ENTRY" // which a script replaces in its copies
+	blankKey = "ENTRY" // a script replaces this key in each copy
 	spareKey = "spare"
 )
 
-// Entry is one entry of a group.
+// Entry is one repetition of a group of questions, such as one past job.
 type Entry struct {
 	Group, Key string // its fields are named <group>[<key>].<question's id>
 	Questions  []Question
 	Kept       map[string][]string // stored answers to removed questions, by the names of their fields
 }
 
-// entries returns a group's, from the values that were sent. There is at least one.
+// entries returns a group's entries, from the values that were sent. There is at least one.
 func (v *Visit) entries(group posting.Question, sent []string) (all []Entry) {
 	hidden := v.Form[hiddenPrefix+"answers."+group.ID]
 	if len(sent) > 0 && len(sent) != len(hidden) {
-		hidden = nil // they are not of these entries, as after a merge
+		hidden = nil // the hidden values belong to other entries, as after a merge
 	}
 	at := func(values []string, i int) application.Answers {
 		if i >= len(values) {
@@ -49,7 +49,7 @@ func (v *Visit) entry(group posting.Question, key string, sent, hidden applicati
 		v.Form[prefix+q.ID], v.Form[hiddenPrefix+prefix+q.ID] = sent[q.ID], hidden[q.ID]
 	}
 	if len(sent) == 0 {
-		sent = hidden // with the whole group
+		sent = hidden // the whole group was hidden
 	}
 	stored := v.storedEntries(group.ID)
 	for id, values := range sent {
@@ -72,8 +72,8 @@ func (v *Visit) storedEntries(groupID string) (entries []application.Answers) {
 	return entries
 }
 
-// gatherEntries gives each group's own name one value for each of its entries, as an answer has them, and
-// does the same with what was hidden in each. The form lists the entries' keys, in order, under <group>[].
+// gatherEntries packs each entry's fields into one value under its group's name, as a stored answer has it. It does the
+// same for hidden fields. The form lists the entries' keys, in order, under <group>[].
 func (v *Visit) gatherEntries() {
 	entries := map[string]application.Answers{} // by <group>[<key>
 	for name, values := range v.Form {
@@ -87,7 +87,7 @@ func (v *Visit) gatherEntries() {
 		}
 	}
 	gather := func(group string, keys []string) {
-		// A form that is sent on, as after a session has ended, has been gathered before.
+		// A form that is sent a second time, as after signing in again, already has packed values.
 		v.Form[group] = slices.DeleteFunc(v.Form[group], func(value string) bool {
 			_, isEntry := application.EntryOf(value)
 			return isEntry || value == ""

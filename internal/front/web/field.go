@@ -8,24 +8,22 @@ import (
 	"jiwon/internal/platform/usererr"
 )
 
-// Field is one control of a form, for the template "field". Its name is the location under
-// which a refusal reports it.
+// Field is one control of a form, for the template "field". Its name is the location that a user error gives for it.
 type Field struct {
 	Name, Label, Hint, Problem string
 	Type                       string // an input's type, or numeric, decimal, textarea, select, radio or checkboxes
 	Autocomplete               string
 	Warning                    string
-	Help                       string // stands before the control
-	MinLength, MaxLength       int    // either gives it a count
+	Help                       string // shown before the control
+	MinLength, MaxLength       int    // either adds a character count
 	Required                   bool
 	Values                     []string
 	Options                    []Option
 }
 
-// Option is one choice of a field.
 type Option struct{ Value, Label string }
 
-// Field returns a text field with what it holds, and takes its problem for it to show.
+// Field returns a text field with its value and its error, which then counts as shown.
 func (v *Visit) Field(name, label string) Field {
 	f := Field{Name: name, Label: label, Type: "text", Values: v.Form[name], Problem: v.Problem(name)}
 	for _, w := range v.Warnings(name) {
@@ -34,14 +32,14 @@ func (v *Visit) Field(name, label string) Field {
 	return f
 }
 
-// Problem takes what is wrong at a location, or with any item of a list of values there.
+// Problem returns the errors at a location or its list items, and marks them as shown.
 func (v *Visit) Problem(location string) string {
 	return strings.Join(v.take(func(f usererr.Field) bool {
 		return f.Location == location || strings.HasPrefix(f.Location, location+"[") && strings.HasSuffix(f.Location, "]")
 	}), " ")
 }
 
-// Problems takes all that has not been shown yet.
+// Problems returns the errors not yet shown, and marks them as shown.
 func (v *Visit) Problems() []string { return v.take(func(usererr.Field) bool { return true }) }
 
 func (v *Visit) take(wanted func(usererr.Field) bool) (messages []string) {

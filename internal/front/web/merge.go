@@ -13,12 +13,12 @@ import (
 	"jiwon/internal/platform/usererr"
 )
 
-// An editor's form remembers what it was opened on, as a short hash of each part in the field
-// "seen". That is enough to tell, when it is sent, who has changed what.
+// An editor is a form that changes a stored record. Its field "seen" holds a short hash of each part of the record as it
+// was opened. When the form is sent, that shows who has changed what.
 
 var errChanged = usererr.Conflict("stale", "Someone else has changed this since you opened it, so nothing was saved. The form now holds their changes and yours, and yours where you both changed one thing. Check it, and save again.")
 
-// Part is something that an editor changes as a whole. One that is missing is like an empty one.
+// Part is a piece of a record that is compared as a whole. A missing part counts as empty.
 type Part struct {
 	Key, Label string
 	Value      string // what is compared
@@ -32,13 +32,12 @@ func (p Part) hash() string {
 	return ident.Hash(p.Value)[:10]
 }
 
-// Tracked is a field of an editor's form that is a part.
+// Tracked is a form field that is compared as a [Part].
 type Tracked struct {
 	Name, Label string
 	Words       map[string]string // for values that are ids
 }
 
-// Track names a field of an editor.
 func (v *Visit) Track(name string, label phrase.Phrase) Tracked {
 	return Tracked{Name: name, Label: v.Say(label)}
 }
@@ -64,7 +63,7 @@ func PartsOf(fields []Tracked, form url.Values) (parts []Part) {
 	return parts
 }
 
-// See makes the form remember these as what its editor has seen.
+// See records the parts' hashes in the form.
 func (v *Visit) See(parts []Part) {
 	var seen []string
 	for _, p := range parts {
@@ -83,8 +82,8 @@ func (v *Visit) Seen() (hashes map[string]string, keys []string) {
 	return hashes, keys
 }
 
-// Compare lists on the page what others have changed since the form was opened, and returns the
-// keys of the parts that only they have changed. The form has then seen theirs.
+// Compare lists on the page what others have changed since the form was opened, and returns the keys of the parts that
+// only they changed. It then records theirs as seen.
 func (v *Visit) Compare(mine, theirs []Part) (onlyTheirs map[string]bool) {
 	find := func(parts []Part, key string) Part {
 		if i := slices.IndexFunc(parts, func(p Part) bool { return p.Key == key }); i >= 0 {
@@ -119,7 +118,7 @@ func (v *Visit) Merge(fields []Tracked, stored url.Values) error {
 	return v.Adopt(v.Compare(PartsOf(fields, v.Form), PartsOf(fields, stored)), fields, stored)
 }
 
-// Adopt is the end of [Visit.Merge], for an editor that has compared its own parts.
+// Adopt is the second half of [Visit.Merge], for an editor that has called [Visit.Compare] itself.
 func (v *Visit) Adopt(onlyTheirs map[string]bool, fields []Tracked, stored url.Values) error {
 	for _, f := range fields {
 		if onlyTheirs[f.Name] {

@@ -15,8 +15,8 @@ var questionTypes = map[posting.QuestionType]string{
 	posting.Date: "date", posting.Month: "year-month", posting.Number: "decimal", posting.File: "file", posting.Group: "group",
 }
 
-// hiddenPrefix begins the name under which a script sends a field that a condition hides. Such a value is
-// no answer. It only goes back into its field if the form is shown again.
+// hiddenPrefix begins the name under which a script sends a field that a condition hides. Such a value is not an answer:
+// it only refills its field if the form is shown again.
 const hiddenPrefix = "hidden."
 
 // Question is a posting's question in a form, for the template "question".
@@ -25,7 +25,7 @@ type Question struct {
 	If         *Condition
 	File       FileField
 	Entries    []Entry // of a group; never empty
-	Spare      Entry   // stands in for the button that adds one, without scripts
+	Spare      Entry   // replaces the button that adds an entry, without scripts
 	Blank      Entry   // for a script to copy
 	MaxEntries int
 }
@@ -52,8 +52,8 @@ func (v *Visit) storedAnswers() application.Answers {
 	return v.Stored.Answers
 }
 
-// questions takes what the fields' names begin with, and the id of their group, if any. A question whose
-// answer is older than its condition stays in sight, or saving would drop that.
+// questions builds fields whose names begin with prefix. group is the id of their group, if any. A question whose answer
+// is older than its condition stays visible, or saving would drop the answer.
 func (v *Visit) questions(questions []posting.Question, prefix, group string, older func(posting.Question) bool) (all []Question) {
 	for _, q := range questions {
 		name, decider := prefix+q.ID, posting.Question{}
@@ -88,12 +88,12 @@ func (v *Visit) questions(questions []posting.Question, prefix, group string, ol
 	return all
 }
 
-// warns reports whether the question, or a part of it, is marked.
+// warns reports whether the question, or a part of it, has a warning.
 func (q Question) warns() bool {
 	return q.Warning != "" || len(q.Entries) > 0 && slices.ContainsFunc(q.Entries[0].Questions, Question.warns)
 }
 
-// restoreHidden puts back what a question held while it was hidden. A file's has three fields.
+// restoreHidden puts back what a question held while it was hidden. A file question has three fields.
 func (v *Visit) restoreHidden(name string) {
 	if len(v.Form[name]) > 0 || len(v.Form[hiddenPrefix+name]) == 0 {
 		return
@@ -133,8 +133,8 @@ func (v *Visit) question(q posting.Question, name, change string) Field {
 	return f
 }
 
-// setAside takes out of a field what its question cannot take as it now is, and quotes that in its warning. A stored
-// answer that is no longer among the options stays, so that correcting something else does not lose it.
+// setAside removes from a field the values that its question no longer accepts, and quotes them in a warning. A stored
+// answer that is no longer an option stays, so that correcting something else does not lose it.
 func (v *Visit) setAside(q posting.Question, f *Field) {
 	was, shown := posting.FindQuestion(v.shownQuestions(), q.ID)
 	fits := func(value string) bool {

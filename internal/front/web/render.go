@@ -40,8 +40,9 @@ func parse(language string, own fs.FS) (*template.Template, error) {
 			}
 			return phrase.New(wording, blanks...).In(language)
 		},
-		"number":     number,
-		"score":      func(score float64) string { return fmt.Sprintf("%.2f", math.Round(score*100+1e-7)/100) }, // a half goes up, as in a spreadsheet
+		"number": number,
+		// A half is rounded up, as in a spreadsheet.
+		"score":      func(score float64) string { return fmt.Sprintf("%.2f", math.Round(score*100+1e-7)/100) },
 		"say":        func(p phrase.Phrase) string { return p.In(language) },
 		"list":       func(items ...any) []any { return items },
 		"has":        slices.Contains[[]string],
@@ -68,7 +69,7 @@ func parse(language string, own fs.FS) (*template.Template, error) {
 	return set, nil
 }
 
-// page is the dot of a page's template, and then of the layout.
+// page is the data of a page's template, and then of the layout.
 type page struct {
 	*Visit
 	Name, Title string

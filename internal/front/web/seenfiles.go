@@ -11,7 +11,7 @@ import (
 
 var errRemovesUnseen = usererr.Conflict("stale", "A file that you asked to remove has been replaced since you opened this, so nothing was saved. Check it, and save again.")
 
-// SeeFiles makes the form remember these as the files that its editor has seen.
+// SeeFiles records the files' revisions in the form.
 func (v *Visit) SeeFiles(files Files) {
 	v.Form.Del("seen_file")
 	for _, some := range files {
@@ -21,8 +21,8 @@ func (v *Visit) SeeFiles(files Files) {
 	}
 }
 
-// CheckFiles refuses to remove or replace a file that the form has not shown. It unticks such a removal, and
-// keeps such a replacement. The form has then seen the files.
+// CheckFiles refuses to remove or replace a file that the form has not shown. It unticks such a removal, keeps such a
+// replacement in the form, and records the files as seen.
 func (v *Visit) CheckFiles(files Files) (err error) {
 	for name, present := range files {
 		upload := v.Replacement(name)

@@ -19,16 +19,15 @@ import (
 	"jiwon/internal/platform/usererr"
 )
 
-// maxForm holds the longest answers allowed, percent-encoded.
+// maxForm fits the longest answers allowed, percent-encoded.
 const maxForm = 2 << 20
 
-// ErrNoPage refuses an address that names nothing.
 var ErrNoPage = usererr.NotFound("page_not_found", "There is no such page.")
 
 // Site is a set of pages below one path.
 type Site struct {
-	// Secret says that a page's address is all that opens it. No request then names the page that it came
-	// from, so a form's origin cannot be checked; nor need it be, since no cookie gives any right.
+	// Secret says that a page's URL is its only credential. Browsers then send no referrer, so a form's origin cannot be
+	// checked. It need not be, since no cookie gives any right.
 	Secret bool
 
 	mux       *http.ServeMux
@@ -79,11 +78,12 @@ func (s *Site) Handle(pattern string, handle func(*Visit) error) {
 	})
 }
 
-// admit sets the headers of every reply, and reads the form of a change made from our own pages.
+// admit sets the security headers. For a POST, it checks the origin and reads the form.
 func (s *Site) admit(v *Visit) error {
 	header := v.w.Header()
 	header.Set("Cache-Control", "no-store")
-	if header.Set("Referrer-Policy", "same-origin"); s.Secret {
+	header.Set("Referrer-Policy", "same-origin")
+	if s.Secret {
 		header.Set("Referrer-Policy", "no-referrer")
 	}
 	header.Set("Cross-Origin-Opener-Policy", "same-origin")

@@ -19,7 +19,7 @@ type FileField struct {
 	MaxBytes         int64
 	MaxMegabytes     int64
 	SentAt           string // when the browser sent it, so that a draft knows when it has expired
-	Present          []File // in an editor, those that it would replace
+	Present          []File // in an editor, the files that an upload would replace
 	Removing         bool
 }
 
@@ -30,8 +30,8 @@ var accepted = map[application.FileKind]string{
 	application.Spreadsheet: ".csv,.tsv,.txt,.xlsx", application.Archive: ".zip",
 }
 
-// File returns the field for a file of that kind. An upload that was refused leaves only its
-// name there, so that the form is not sent without it unasked.
+// File returns the field for a file of that kind. After an upload is refused, the field keeps only the file's name, so
+// that the form is not sent without the file by accident.
 func (v *Visit) File(name string, kind application.FileKind, label string) FileField {
 	return v.file(v.Field(name, label), kind)
 }
@@ -43,7 +43,7 @@ func (v *Visit) Needed(kind application.FileKind, label string, need posting.Nee
 	return f
 }
 
-// Holds reports whether the form has an upload in a field, or its applicant a file there.
+// Holds reports whether a field has a new upload or a stored file.
 func (v *Visit) Holds(name string) bool {
 	return v.Form.Get(name) != "" || v.Stored != nil && len(v.Stored.Files[name]) > 0
 }
@@ -70,7 +70,7 @@ func (v *Visit) file(field Field, kind application.FileKind) FileField {
 	return f
 }
 
-// Upload answers the script that sends a file: with a form for the bucket, or with why not.
+// Upload answers the upload script with a presigned form, or with the reason for refusing the file.
 func (v *Visit) Upload(actor access.Actor, postingID string) error {
 	var ticket files.Ticket
 	in, err := Bind[struct {
@@ -79,7 +79,8 @@ func (v *Visit) Upload(actor access.Actor, postingID string) error {
 		Size     int64                `form:"size"`
 	}](v.Form)
 	if err == nil {
-		ticket, err = files.RequestUpload(v.Context(), actor, files.UploadRequest{PostingID: postingID, Kind: in.Kind, Filename: in.Filename, Size: in.Size}, "")
+		request := files.UploadRequest{PostingID: postingID, Kind: in.Kind, Filename: in.Filename, Size: in.Size}
+		ticket, err = files.RequestUpload(v.Context(), actor, request, "")
 	}
 	reply := map[string]any{"id": ticket.ID, "url": ticket.URL, "fields": ticket.Fields}
 	if err != nil {

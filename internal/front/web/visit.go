@@ -37,18 +37,20 @@ type Visit struct {
 }
 
 func (s *Site) visit(w http.ResponseWriter, r *http.Request) *Visit {
-	v := &Visit{Request: r, Root: gateway.Base(r.Context()).Path + s.root, Form: url.Values{}, site: s, w: w, status: http.StatusOK, zone: time.UTC}
+	v := &Visit{
+		Request: r, Root: gateway.Base(r.Context()).Path + s.root, Form: url.Values{},
+		site: s, w: w, status: http.StatusOK, zone: time.UTC,
+	}
 	v.pickLanguage()
 	return v
 }
 
-// Within has the visit answered with another site's templates and assets.
+// Within switches the visit to another site's templates and assets.
 func (v *Visit) Within(s *Site) { v.site, v.Root = s, v.Local(s.root) }
 
 // Local is a path of the stack, such as "/careers/…", with the gateway's prefix.
 func (v *Visit) Local(path string) string { return gateway.Base(v.Context()).Path + path }
 
-// Context is the request's.
 func (v *Visit) Context() context.Context { return v.Request.Context() }
 
 // Path returns a wildcard of the route.
@@ -63,7 +65,7 @@ func (v *Visit) Posted() bool { return v.Request.Method == http.MethodPost }
 // Checked reports whether a checkbox was ticked.
 func (v *Visit) Checked(name string) bool { return v.Form.Get(name) != "" }
 
-// Key is what makes sending the page's form twice harmless. A form that is shown again keeps it.
+// Key returns the form's idempotency key, which makes sending it twice harmless. A form that is shown again keeps it.
 func (v *Visit) Key() string {
 	if v.Form.Get("key") == "" {
 		v.Form.Set("key", ident.Secret())
@@ -71,7 +73,7 @@ func (v *Visit) Key() string {
 	return v.Form.Get("key")
 }
 
-// For makes it a company's page: in its time zone and, unless the visitor chose one, its language.
+// For sets the page's company, its time zone and, unless the visitor chose one, its language.
 func (v *Visit) For(c *company.Company) {
 	v.Company, v.zone = c, c.Zone()
 	v.Prefer(c.Language)
@@ -81,7 +83,8 @@ func (v *Visit) For(c *company.Company) {
 func (v *Visit) Here(name, value string) string {
 	query := v.Request.URL.Query()
 	query.Del(languageParameter)
-	if query.Del(name); value != "" {
+	query.Del(name)
+	if value != "" {
 		query.Set(name, value)
 	}
 	return v.Local(v.Request.URL.EscapedPath()) + QueryString(query)
@@ -101,8 +104,8 @@ func QueryString(query url.Values) string {
 // Redirect sends the visitor to a path of the site.
 func (v *Visit) Redirect(path string) error { return v.Leave(v.Root + path) }
 
-// scriptHeader marks a form that a script has sent. The script goes to the next page itself, since it
-// cannot see where a redirect leads without using up that page's flash.
+// scriptHeader marks a form that a script has sent. The script opens the next page itself, since following a redirect
+// would use up that page's flash message.
 const scriptHeader = "Jiwon-Script"
 
 // Leave sends the visitor to any address.
@@ -141,7 +144,7 @@ func (v *Visit) TakeCookie(name string) string {
 	return value
 }
 
-// Refuse makes the page that is shown next explain an error, each bad field in its place.
+// Refuse makes the next [Visit.Show] explain an error, with each field's message beside that field.
 func (v *Visit) Refuse(err error) {
 	var reason phrase.Phrase
 	v.status, reason = gateway.Explain(v.Context(), err)

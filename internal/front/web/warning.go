@@ -7,14 +7,13 @@ import (
 	"jiwon/internal/platform/phrase"
 )
 
-// Warning is something that is allowed, but is more often a slip. A form that has shown it may be
-// sent again to go ahead.
+// Warning is input that is allowed, but is probably a mistake. Sending the form again after the warning accepts it.
 type Warning struct {
 	Location, Message string
-	Token             string // stands for what was warned of, in the form's field "accepted"
+	Token             string // identifies the warning in the form's field "accepted"
 }
 
-// Warn notes a warning beside a field. about is the values that accepting it applies to.
+// Warn adds a warning beside a field. Accepting it applies only to the values in about.
 func (v *Visit) Warn(location string, message phrase.Phrase, about ...string) {
 	v.warnings = append(v.warnings, Warning{location, v.Say(message), ident.Hash(append(about, message.Format)...)[:12]})
 }
@@ -32,5 +31,5 @@ func (v *Visit) Unaccepted() bool {
 // Change is a part of a record that someone else has changed while its form was open.
 type Change struct {
 	Label, Theirs, Mine string
-	Both                bool // the form has changed it too, and keeps its own
+	Both                bool // the form has changed it too, and keeps its own value
 }

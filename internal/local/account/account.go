@@ -1,5 +1,5 @@
-// Package account stands in for an AWS account's own description of a stack, which `jiwon doctor` asks for, and for its
-// parameter store. It answers from the template, and from settings that a test can spoil.
+// Package account simulates the AWS APIs that `jiwon doctor` reads, and the parameter store. It answers from the
+// template, and from settings with which a test can cause problems.
 package account
 
 import (
@@ -17,21 +17,21 @@ import (
 
 // Settings is how an account differs from one without limits.
 type Settings struct {
-	Concurrency int      // of Lambda; the local stack holds its functions to it
+	Concurrency int      // Lambda's limit, which the local stack enforces
 	Sandbox     bool     // of SES
 	SendRate    float64  // mails a second
 	Verified    []string // SES identities; nil is all
-	WarmWrites  int      // by default what the template asks for, or a new table's; -1 is not said
+	WarmWrites  int      // by default the template's, or a new table's; -1 reports none
 	WarmReads   int      // likewise
 	WarmIndex   int      // the write units of the index due; by default the table's
 	Deleted     string   // the name of a schedule's rule
-	NoSecrets   bool     // none has been put
+	NoSecrets   bool     // the parameter store is empty
 	Unconfirmed bool     // the subscription to the alarms
 	Status      string   // of the stack
 	Denied      []string // services that refuse the caller
 }
 
-// Account is one, with one stack. It is an [http.Handler].
+// Account is an AWS account with one stack. It is an [http.Handler].
 type Account struct {
 	Settings
 	name, url string
@@ -44,10 +44,9 @@ func New(name, url string, stack *template.Stack, settings Settings) *Account {
 	return &Account{Settings: settings, name: name, url: url, stack: stack}
 }
 
-// PutSecret sets one of the stack's secrets.
 func (a *Account) PutSecret(name, value string) { a.secrets.Store("/jiwon/"+a.name+"/"+name, value) }
 
-// ServiceOf reads whom a request is for from its signature. One without any gives "".
+// ServiceOf reads the AWS service from a request's signature, or "" if it is unsigned.
 func ServiceOf(r *http.Request) string {
 	scope, _, signed := strings.Cut(r.Header.Get("Authorization"), "/aws4_request")
 	if !signed {
@@ -91,7 +90,10 @@ func (a *Account) answer(r *http.Request) (reply object, failure string) {
 	case target == "AWSEvents.DescribeRule" && in.Name == a.Deleted:
 		return nil, "ResourceNotFoundException"
 	case target == "AWSEvents.DescribeRule":
-		return object{"State": map[bool]string{true: "ENABLED", false: "DISABLED"}[a.schedules()[in.Name]]}, ""
+		if a.schedules()[in.Name] {
+			return object{"State": "ENABLED"}, ""
+		}
+		return object{"State": "DISABLED"}, ""
 	case strings.HasSuffix(target, ".DescribeTable"):
 		writes, _ := strconv.Atoi(a.stack.Parameters["WarmThroughput"]) // empty is none
 		reads, _ := strconv.Atoi(a.stack.Parameters["WarmReadThroughput"])
@@ -105,7 +107,10 @@ func (a *Account) answer(r *http.Request) (reply object, failure string) {
 	case strings.HasSuffix(route, "/event-source-mappings"):
 		return object{"EventSourceMappings": a.mappings(r.URL.Query().Get("FunctionName"))}, ""
 	case route == "/v2/email/account":
-		return object{"ProductionAccessEnabled": !a.Sandbox, "SendingEnabled": true, "SendQuota": object{"MaxSendRate": cmp.Or(a.SendRate, -1), "Max24HourSend": -1}}, ""
+		return object{
+			"ProductionAccessEnabled": !a.Sandbox, "SendingEnabled": true,
+			"SendQuota": object{"MaxSendRate": cmp.Or(a.SendRate, -1), "Max24HourSend": -1},
+		}, ""
 	case path.Dir(route) == "/v2/email/identities":
 		if a.Verified == nil || slices.Contains(a.Verified, path.Base(route)) {
 			return object{"VerifiedForSendingStatus": true}, ""
@@ -115,7 +120,7 @@ func (a *Account) answer(r *http.Request) (reply object, failure string) {
 	return nil, "NotImplemented"
 }
 
-// schedules says of each whether it is enabled, by the name that SAM gives its rule.
+// schedules says whether each schedule is enabled, by the name that SAM gives its rule.
 func (a *Account) schedules() map[string]bool {
 	enabled := map[string]bool{}
 	for id, function := range a.stack.Functions {
@@ -131,12 +136,16 @@ func (a *Account) schedules() map[string]bool {
 func (a *Account) mappings(function string) (all []object) {
 	for name, event := range a.stack.Functions[function].Events {
 		t := event.Properties
-		mapping := object{"UUID": name, "EventSourceArn": cmp.Or(t.Queue, t.Stream), "State": map[bool]string{true: "Enabled", false: "Disabled"}[t.On()]}
+		mapping := object{"UUID": name, "EventSourceArn": cmp.Or(t.Queue, t.Stream), "State": "Disabled"}
+		if t.On() {
+			mapping["State"] = "Enabled"
+		}
 		switch event.Type {
 		case "SQS":
 			mapping["ScalingConfig"] = object{"MaximumConcurrency": t.ScalingConfig.MaximumConcurrency}
 		case "DynamoDB":
-			mapping["ParallelizationFactor"], mapping["MaximumBatchingWindowInSeconds"] = max(1, t.ParallelizationFactor), t.MaximumBatchingWindowInSeconds
+			mapping["ParallelizationFactor"] = max(1, t.ParallelizationFactor)
+			mapping["MaximumBatchingWindowInSeconds"] = t.MaximumBatchingWindowInSeconds
 		default:
 			continue
 		}

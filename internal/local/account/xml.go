@@ -8,7 +8,7 @@ import (
 	"strings"
 )
 
-// member is an entry of a list, from the names and values of its fields in turn.
+// member builds an XML list entry from alternating names and values.
 func member(fields ...string) string {
 	var b strings.Builder
 	for i := 0; i < len(fields); i += 2 {
@@ -20,10 +20,17 @@ func member(fields ...string) string {
 // serveXML answers for CloudFormation and SNS, which speak the query protocol.
 func (a *Account) serveXML(w http.ResponseWriter, r *http.Request, denied bool) {
 	action := r.FormValue("Action")
-	result, known := map[string]func() string{"DescribeStacks": a.describe, "ListStackResources": a.resources, "ListSubscriptionsByTopic": a.subscriptions}[action]
+	result, known := map[string]func() string{
+		"DescribeStacks": a.describe, "ListStackResources": a.resources,
+		"ListSubscriptionsByTopic": a.subscriptions,
+	}[action]
 	if denied || !known {
+		code := "NotImplemented"
+		if denied {
+			code = "AccessDenied"
+		}
 		w.WriteHeader(http.StatusBadRequest)
-		fmt.Fprintf(w, "<ErrorResponse><Error><Code>%s</Code></Error></ErrorResponse>", map[bool]string{true: "AccessDenied", false: "NotImplemented"}[denied])
+		fmt.Fprintf(w, "<ErrorResponse><Error><Code>%s</Code></Error></ErrorResponse>", code)
 		return
 	}
 	fmt.Fprintf(w, "<%[1]sResponse><%[1]sResult>%s</%[1]sResult></%[1]sResponse>", html.EscapeString(action), result())
@@ -34,7 +41,9 @@ func (a *Account) describe() string {
 	for name, value := range a.stack.Parameters {
 		parameters.WriteString(member("ParameterKey", name, "ParameterValue", value))
 	}
-	for name, value := range map[string]string{"Url": cmp.Or(a.stack.Parameters["BaseUrl"], a.url), "Table": a.stack.Table.Name, "Bucket": a.stack.Bucket, "AlarmTopic": "AlarmTopic"} {
+	for name, value := range map[string]string{
+		"Url": cmp.Or(a.stack.Parameters["BaseUrl"], a.url), "Table": a.stack.Table.Name, "Bucket": a.stack.Bucket, "AlarmTopic": "AlarmTopic",
+	} {
 		outputs.WriteString(member("OutputKey", name, "OutputValue", value))
 	}
 	return fmt.Sprintf("<Stacks><member><StackName>%s</StackName><StackStatus>%s</StackStatus><Parameters>%s</Parameters><Outputs>%s</Outputs></member></Stacks>",
@@ -57,5 +66,9 @@ func (a *Account) subscriptions() string {
 	if address == "" {
 		return ""
 	}
-	return "<Subscriptions>" + member("Endpoint", address, "SubscriptionArn", map[bool]string{true: "PendingConfirmation", false: "arn:aws:sns:local"}[a.Unconfirmed]) + "</Subscriptions>"
+	arn := "arn:aws:sns:local"
+	if a.Unconfirmed {
+		arn = "PendingConfirmation"
+	}
+	return "<Subscriptions>" + member("Endpoint", address, "SubscriptionArn", arn) + "</Subscriptions>"
 }

@@ -1,4 +1,4 @@
-// Package datadir is the data folder of `jiwon dev`: who may use it, and which stores are in it.
+// Package datadir locks the data folder of `jiwon dev`, and opens the stores in it.
 package datadir
 
 import (

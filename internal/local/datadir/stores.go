@@ -44,7 +44,7 @@ func OpenStores(folder string, table dynamo.Options, bucket string) (_ *Stores, 
 	return s, nil
 }
 
-// Close closes them. It may be called again.
+// Close may be called more than once.
 func (s *Stores) Close() (err error) {
 	for _, store := range s.opened {
 		err = errors.Join(err, store.Close())

@@ -28,8 +28,8 @@ type Company struct {
 	Suggestion  string `json:"-"` // commands to try
 }
 
-// Open finds the company in the stack, or founds it. Whatever was done to it last time, it
-// then has a working key and an admin to sign in as.
+// Open finds the company in the stack, or creates it. Whatever was done to it last time, it then has a working key and
+// an admin to sign in as.
 func (c *Company) Open(ctx context.Context, stack *local.Stack, samples bool) error {
 	found, err := company.Item(c.ID).Get(ctx, stack.DB)
 	if err != nil {
@@ -66,10 +66,12 @@ func (c *Company) Open(ctx context.Context, stack *local.Stack, samples bool) er
 
 func (c *Company) suggest(url string, open []*posting.Posting) string {
 	for _, p := range open {
-		if p.Fields.Photo != posting.Required && p.Fields.Resume != posting.Required && p.Fields.Phone != posting.Off && !slices.ContainsFunc(p.Questions, func(q posting.Question) bool { return q.Required }) {
+		if p.Fields.Photo != posting.Required && p.Fields.Resume != posting.Required && p.Fields.Phone != posting.Off &&
+			!slices.ContainsFunc(p.Questions, func(q posting.Question) bool { return q.Required }) {
 			return fmt.Sprintf(`Apply, and then search:
 
-  curl %[1]s/v1/applications -H 'Content-Type: application/json' -d '{"posting_id":"%[2]s","name":"홍길동","email":"gildong@example.com","phone":"010-0000-1001","consent":true}'
+  curl %[1]s/v1/applications -H 'Content-Type: application/json' `+
+				`-d '{"posting_id":"%[2]s","name":"홍길동","email":"gildong@example.com","phone":"010-0000-1001","consent":true}'
   curl -G %[1]s/v1/applicants -H 'Authorization: Bearer %[3]s' --data-urlencode 'q=길동'`, url, p.ID, c.Key)
 		}
 	}

@@ -12,7 +12,7 @@ import (
 	"jiwon/internal/hiring/search/list"
 )
 
-// addInterviews lays out a day a week ahead, books one applicant into it, and invites the others.
+// addInterviews adds a day of slots a week ahead, books one applicant, and invites the others.
 func addInterviews(ctx context.Context, staff access.Actor, postingID, first string) error {
 	companyID, day := staff.Who().CompanyID, func(ahead int) string { return staff.Now().AddDate(0, 0, ahead).Format(time.DateOnly) }
 	slots, err := interview.Lay(ctx, staff, postingID, interview.Layout{Stage: "interview", Day: &interview.Day{
@@ -26,7 +26,8 @@ func addInterviews(ctx context.Context, staff access.Actor, postingID, first str
 		return err
 	}
 	_, err = announce.Invite(ctx, staff, list.Everyone, announce.Invitation{
-		Request: bulk.Request{PostingID: postingID, Filter: &search.Filter{Stage: "interview", Interview: "none"}}, Stage: "interview", ReplyBy: day(5),
+		Request: bulk.Request{PostingID: postingID, Filter: &search.Filter{Stage: "interview", Interview: "none"}},
+		Stage:   "interview", ReplyBy: day(5),
 	}, "")
 	if err != nil {
 		return err

@@ -36,7 +36,8 @@ func openings() []opening {
 		},
 	}, {
 		posting.Edit{
-			Title: new("Product Designer"), Language: new("en"), Team: new("디자인"), Location: new("Seoul or remote"), Employment: new(posting.Employment("contract")),
+			Title: new("Product Designer"), Language: new("en"), Team: new("디자인"), Location: new("Seoul or remote"),
+			Employment:  new(posting.Employment("contract")),
 			Description: new("Design the tools that recruiters use **all day**.\n\nYou will work with two engineers, from the first sketch to the shipped page."),
 			Questions: &[]posting.Question{
 				{ID: "portfolio", Label: "Portfolio", Type: posting.URL, Required: true},
@@ -49,7 +50,8 @@ func openings() []opening {
 		},
 	}, {
 		posting.Edit{
-			Title: new("백엔드 개발자 (Go)"), Team: new("개발"), Location: new("서울 성동구"), Employment: new(posting.Employment("full_time")), Followers: &[]string{"team@example.com"},
+			Title: new("백엔드 개발자 (Go)"), Team: new("개발"), Location: new("서울 성동구"),
+			Employment: new(posting.Employment("full_time")), Followers: &[]string{"team@example.com"},
 			Description: new("지원서를 한 건도 잃지 않는 서비스를 함께 만들 동료를 찾습니다.\n\n## 하는 일\n- Go와 AWS로 채용 서비스를 설계하고 운영합니다.\n- 장애가 나도 데이터가 맞는 시스템을 만듭니다."),
 			Questions: &[]posting.Question{
 				{ID: "years", Label: "경력", Type: posting.Choice, Options: years},
@@ -76,11 +78,13 @@ func fullForm() []posting.Question {
 		}},
 		{ID: "kind", Label: "지원 구분", Type: posting.Choice, Required: true, Options: []string{"신입", "경력"}},
 		{ID: "years", Label: "경력 연수", Type: posting.Number, Required: true, ShowIf: experienced},
-		{ID: "jobs", Label: "경력 사항", Type: posting.Group, Required: true, ShowIf: experienced, Help: "최근 경력부터 적어 주세요.", Questions: []posting.Question{
-			{ID: "company", Label: "회사", Type: posting.Text, Required: true}, {ID: "role", Label: "직무", Type: posting.Text},
-			{ID: "from", Label: "시작일", Type: posting.Date}, {ID: "to", Label: "종료일", Type: posting.Date},
-		}},
-		{ID: "essay", Label: "자기소개서", Type: posting.LongText, Required: true, Help: "지원한 이유와 입사 후 하고 싶은 일을 적어 주세요.", MinLength: 50, MaxLength: 1000},
+		{ID: "jobs", Label: "경력 사항", Type: posting.Group, Required: true, ShowIf: experienced,
+			Help: "최근 경력부터 적어 주세요.", Questions: []posting.Question{
+				{ID: "company", Label: "회사", Type: posting.Text, Required: true}, {ID: "role", Label: "직무", Type: posting.Text},
+				{ID: "from", Label: "시작일", Type: posting.Date}, {ID: "to", Label: "종료일", Type: posting.Date},
+			}},
+		{ID: "essay", Label: "자기소개서", Type: posting.LongText, Required: true,
+			Help: "지원한 이유와 입사 후 하고 싶은 일을 적어 주세요.", MinLength: 50, MaxLength: 1000},
 		{ID: "portfolio", Label: "포트폴리오", Type: posting.File},
 		{ID: "start", Label: "입사 가능일", Type: posting.Date},
 	}

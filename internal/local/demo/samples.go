@@ -43,7 +43,10 @@ func addSamples(ctx context.Context, stack *local.Stack, staff access.Actor) err
 					return err
 				}
 			}
-			receipt, err := intake.Apply(ctx, staff, intake.Application{PostingID: p.ID, Candidate: candidate, Consent: true, Pool: n%4 == 3, Channel: []string{"wanted", "", "referral", "saramin"}[n%4]})
+			receipt, err := intake.Apply(ctx, staff, intake.Application{
+				PostingID: p.ID, Candidate: candidate, Consent: true, Pool: n%4 == 3,
+				Channel: []string{"wanted", "", "referral", "saramin"}[n%4],
+			})
 			if err != nil {
 				return err
 			}
@@ -85,7 +88,8 @@ func addFiles(ctx context.Context, stack *local.Stack, staff access.Actor, p *po
 		err = errors.Join(err, failure)
 		return id
 	}
-	if c.Resume = sent(application.Resume, c.Name+".pdf", sample.PDF(c.Email+"\nA sample resume.")); p.Fields.Photo != posting.Off {
+	c.Resume = sent(application.Resume, c.Name+".pdf", sample.PDF(c.Email+"\nA sample resume."))
+	if p.Fields.Photo != posting.Off {
 		c.Photo = sent(application.Photo, "photo.jpg", sample.Photo(240+n, 300))
 	}
 	for _, q := range p.Questions {
@@ -96,8 +100,11 @@ func addFiles(ctx context.Context, stack *local.Stack, staff access.Actor, p *po
 	return err
 }
 
-func upload(ctx context.Context, stack *local.Stack, staff access.Actor, postingID string, kind application.FileKind, name string, data []byte) (string, error) {
-	ticket, err := files.RequestUpload(ctx, staff, files.UploadRequest{PostingID: postingID, Kind: kind, Filename: name, Size: int64(len(data))}, "")
+func upload(
+	ctx context.Context, stack *local.Stack, staff access.Actor, postingID string, kind application.FileKind, name string, data []byte,
+) (string, error) {
+	request := files.UploadRequest{PostingID: postingID, Kind: kind, Filename: name, Size: int64(len(data))}
+	ticket, err := files.RequestUpload(ctx, staff, request, "")
 	if err != nil {
 		return "", err
 	}

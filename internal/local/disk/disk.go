@@ -15,7 +15,6 @@ import (
 // Durability says what a write has to survive once it has returned.
 type Durability bool
 
-// The durabilities.
 const (
 	Synced   Durability = true  // a power cut
 	Unsynced Durability = false // only the end of the process; for tests
@@ -24,7 +23,7 @@ const (
 // DB is a bbolt file whose concurrent writes share a commit, and so share its syncs.
 type DB struct {
 	bolt *bbolt.DB
-	turn chan struct{} // held by whoever is committing
+	turn chan struct{} // held by the goroutine that is committing
 
 	mu      sync.Mutex
 	waiting []write
@@ -65,8 +64,8 @@ func (db *DB) Close() error { return db.bolt.Close() }
 // View reads one consistent state.
 func (db *DB) View(read func(*bbolt.Tx) error) error { return db.bolt.View(read) }
 
-// Update runs change once at most, and returns when it is committed. Changes that arrive
-// during a commit run one after another in the next, so a lone one waits for nobody.
+// Update runs change at most once, and returns when it is committed. Changes that arrive during a commit share the next
+// commit, and a lone change does not wait.
 //
 // An error from change fails every change in its commit. So a change that merely decides
 // not to write returns nil. OnCommit handlers run in the order of the changes.

@@ -38,7 +38,7 @@ func (d Durability) MakeFolder(path string) error {
 	return d.SyncFolder(filepath.Dir(path))
 }
 
-// SyncFolder makes the names in a folder last. Windows has no call for that.
+// SyncFolder flushes a folder's entries to disk. Windows has no call for that.
 func (d Durability) SyncFolder(path string) error {
 	if d == Unsynced || runtime.GOOS == "windows" {
 		return nil

@@ -82,7 +82,7 @@ func (p *parser) condition(expression *string) (c condition) {
 	return c
 }
 
-// keyRange returns the places that a key condition takes in: from the first, up to the second.
+// keyRange returns the range of a key condition: from is included, and to is not.
 func (p *parser) keyRange(expression string, key Key) (from, to []byte) {
 	m := rangeForm.FindStringSubmatch(expression)
 	if m == nil {

@@ -62,7 +62,8 @@ func (t *Table) batchGetItem(in batchRequest) (any, error) {
 			if err != nil {
 				return err
 			}
-			if size += item.size(); size > maxBatchBytes {
+			size += item.size()
+			if size > maxBatchBytes {
 				unprocessed[t.options.Name] = batch{wanted.Keys[i:], wanted.ConsistentRead}
 				break
 			}

@@ -16,8 +16,8 @@ type Index struct {
 
 func (i Index) bucket() []byte { return fmt.Appendf(nil, "index %q %q", i.Partition, i.Sort) }
 
-// order is a bucket that lists some of the items in another order: an index, or the times of
-// expiry. An entry's key is its rank and then its item's place, and its value is that place.
+// order is a bbolt bucket that lists some of the items in another order: by an index, or by expiry. An entry's key is
+// its rank followed by its item's [Key.place], and its value is that place.
 type order struct {
 	bucket []byte            // its name says how it ranks, so that a changed order is built anew
 	rank   func(Item) []byte // nil for an item that is not listed
@@ -54,8 +54,7 @@ func (o order) move(tx *bbolt.Tx, place []byte, old, next Item) error {
 	return tx.Bucket(o.bucket).Put(append(to, place...), place)
 }
 
-// buildOrders makes the file's orders those of the options. One that is no longer wanted
-// goes, since it would fall behind.
+// buildOrders builds the orders that the options ask for. It deletes any other, since nothing would keep it up to date.
 func (t *Table) buildOrders(tx *bbolt.Tx) error {
 	var unwanted [][]byte
 	err := tx.ForEach(func(name []byte, _ *bbolt.Bucket) error {

@@ -25,7 +25,7 @@ func (k Key) checkPresent(item Item) error {
 
 func (k Key) in(item Item) bool { return item[k.Partition].S != nil && item[k.Sort].S != nil }
 
-// check refuses an item that lacks the key, or has an unfit one.
+// check refuses an item whose key is missing or invalid.
 func (k Key) check(item Item) error {
 	if err := k.checkPresent(item); err != nil || k.in(item) {
 		return err
@@ -33,7 +33,7 @@ func (k Key) check(item Item) error {
 	return invalid("One of the required keys was not given a value")
 }
 
-// checkAlone refuses anything but a fit key with no other attribute.
+// checkAlone requires a valid key with no other attribute.
 func (k Key) checkAlone(key Item) error {
 	if len(key) != 2 {
 		return invalid("The provided key element does not match the schema")
@@ -44,7 +44,7 @@ func (k Key) checkAlone(key Item) error {
 	return k.check(key)
 }
 
-// place is where an item that has the key sorts.
+// place is the item's bbolt key. It sorts by partition, then by sort key.
 func (k Key) place(item Item) []byte { return join(*item[k.Partition].S, *item[k.Sort].S) }
 
 // join gives bytes that sort as the texts do, by the first and then by the next, whatever

@@ -40,7 +40,7 @@ func operation[Request any](handle func(*Table, Request) (any, error)) func(*Tab
 		if field, ok := strings.CutPrefix(err.Error(), "json: unknown field "); ok {
 			return nil, unknown("the field %s", field)
 		}
-		return nil, &userError{Code: "SerializationException", Message: err.Error()}
+		return nil, &apiError{Code: "SerializationException", Message: err.Error()}
 	}
 }
 
@@ -69,8 +69,8 @@ func (t *Table) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	_, _ = w.Write(body) // it fails only if nobody is listening
 }
 
-// refusal is an error as the protocol sends it.
-type userError struct {
+// apiError is an error as the protocol sends it.
+type apiError struct {
 	Code                string `json:"__type"`
 	Message             string
 	CancellationReasons []reason `json:",omitempty"`
@@ -81,24 +81,24 @@ type reason struct {
 	Message string `json:",omitempty"`
 }
 
-func (r *userError) Error() string { return r.Code + ": " + r.Message }
+func (r *apiError) Error() string { return r.Code + ": " + r.Message }
 
 // invalid refuses what DynamoDB refuses too.
 func invalid(format string, args ...any) error {
-	return &userError{Code: "ValidationException", Message: fmt.Sprintf(format, args...)}
+	return &apiError{Code: "ValidationException", Message: fmt.Sprintf(format, args...)}
 }
 
 const notImplemented = "NotImplemented"
 
-// unknown refuses what DynamoDB might take.
+// unknown refuses what DynamoDB might accept but this table does not implement.
 func unknown(format string, args ...any) error {
-	return &userError{Code: notImplemented, Message: "The local table does not know " + fmt.Sprintf(format, args...)}
+	return &apiError{Code: notImplemented, Message: "The local table does not know " + fmt.Sprintf(format, args...)}
 }
 
-func failure(err error) (int, *userError) {
-	switch refused, ok := errors.AsType[*userError](err); {
+func failure(err error) (int, *apiError) {
+	switch refused, ok := errors.AsType[*apiError](err); {
 	case !ok:
-		return http.StatusInternalServerError, &userError{Code: "InternalServerError", Message: err.Error()}
+		return http.StatusInternalServerError, &apiError{Code: "InternalServerError", Message: err.Error()}
 	case refused.Code == notImplemented:
 		return http.StatusNotImplemented, refused
 	default:

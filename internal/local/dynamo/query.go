@@ -32,7 +32,7 @@ type page struct {
 	LastEvaluatedKey    Item `json:",omitempty"`
 }
 
-// span is a stretch of the table or of an index: from a place, up to but without another.
+// span is a range of the table or of an index: from is included, and to is not.
 type span struct {
 	index      *Index // nil for the table itself
 	from, to   []byte
@@ -49,7 +49,7 @@ func (t *Table) scan(in scanRequest) (any, error) {
 	return t.page(in, span{to: []byte{255}}, filter)
 }
 
-// Each calls back with every item, as of one moment. It spares the tests, which look at the whole table often, a scan's JSON.
+// Each calls found with every item, as of one moment. Tests read the whole table often, and this is cheaper than a Scan.
 func (t *Table) Each(found func(Item)) error {
 	return t.db.View(func(tx *bbolt.Tx) error {
 		return tx.Bucket(itemsBucket).ForEach(func(_, data []byte) error {
@@ -120,7 +120,8 @@ func (t *Table) page(in scanRequest, s span, filter condition) (*page, error) {
 				out.Items, out.Count = append(out.Items, item), out.Count+1
 			}
 			out.ScannedCount++
-			if size += item.size(); size >= maxPageBytes || in.Limit != nil && out.ScannedCount == *in.Limit {
+			size += item.size()
+			if size >= maxPageBytes || in.Limit != nil && out.ScannedCount == *in.Limit {
 				out.LastEvaluatedKey = item.only(keyNames...)
 				break
 			}

@@ -223,7 +223,8 @@ func (db *table) query(in *dynamodb.QueryInput) (keys []string) {
 // scan returns the sort keys of the whole table, read two at a time.
 func (db *table) scan() (keys []string) {
 	db.t.Helper()
-	for pages := dynamodb.NewScanPaginator(db, &dynamodb.ScanInput{TableName: db.name, Limit: new(int32(2)), ConsistentRead: new(true)}); pages.HasMorePages(); {
+	input := &dynamodb.ScanInput{TableName: db.name, Limit: new(int32(2)), ConsistentRead: new(true)}
+	for pages := dynamodb.NewScanPaginator(db, input); pages.HasMorePages(); {
 		page, err := pages.NextPage(db.t.Context())
 		db.must(err)
 		keys = append(keys, sorts(page.Items)...)

@@ -59,7 +59,6 @@ func Open(path string, options Options) (*Table, error) {
 	return t, nil
 }
 
-// Close closes the file.
 func (t *Table) Close() error { return t.db.Close() }
 
 // Load puts items in one commit, however many they are. Each must be one that PutItem takes.
@@ -77,7 +76,7 @@ func (t *Table) Load(items []Item) error {
 
 func (t *Table) checkName(name string) error {
 	if name != t.options.Name {
-		return &userError{Code: "ResourceNotFoundException", Message: "Requested resource not found"}
+		return &apiError{Code: "ResourceNotFoundException", Message: "Requested resource not found"}
 	}
 	return nil
 }

@@ -36,16 +36,17 @@ func (t *tokens) once(token string, actions []action, now time.Time, commit func
 	switch earlier, taken := t.take(token, use); {
 	case taken:
 	case earlier.request != use.request:
-		return &userError{Code: "IdempotentParameterMismatchException", Message: "The token was used with other parameters"}
+		return &apiError{Code: "IdempotentParameterMismatchException", Message: "The token was used with other parameters"}
 	case !earlier.committed:
-		return &userError{Code: "TransactionInProgressException", Message: "The transaction with the given request token is already in progress"}
+		return &apiError{Code: "TransactionInProgressException", Message: "The transaction with the given request token is already in progress"}
 	default:
 		return nil
 	}
 	err := commit()
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	if use.committed = err == nil; use.committed {
+	if err == nil {
+		use.committed = true
 		t.uses[token] = use
 	} else {
 		delete(t.uses, token)
@@ -67,7 +68,7 @@ func fingerprint(actions []action) [sha256.Size]byte {
 	return sha256.Sum256(all)
 }
 
-// take gives the token to a use, or returns the earlier use that still has it.
+// take reserves the token, or returns the earlier use that still has it.
 func (t *tokens) take(token string, use tokenUse) (earlier tokenUse, taken bool) {
 	t.mu.Lock()
 	defer t.mu.Unlock()

@@ -113,7 +113,7 @@ func (t *Table) writeOne(v verb, in writeRequest) (any, error) {
 	}
 	failed, err := t.write([]action{a})
 	if err == nil && failed != nil {
-		err = &userError{Code: "ConditionalCheckFailedException", Message: conditionFailed}
+		err = &apiError{Code: "ConditionalCheckFailedException", Message: conditionFailed}
 	}
 	return struct{}{}, err
 }
@@ -176,7 +176,7 @@ func cancelled(actions int, failed []int) error {
 		reasons[i] = reason{"ConditionalCheckFailed", conditionFailed}
 		codes[i] = reasons[i].Code
 	}
-	return &userError{
+	return &apiError{
 		Code: "TransactionCanceledException", CancellationReasons: reasons,
 		Message: "Transaction cancelled, please refer cancellation reasons for specific reasons [" + strings.Join(codes, ", ") + "]",
 	}

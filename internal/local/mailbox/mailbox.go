@@ -1,5 +1,4 @@
-// Package mailbox keeps on disk what the local stack's providers have accepted, and the
-// reports of delivery that they still owe.
+// Package mailbox keeps on disk the messages that the local stack has sent, and the delivery reports not yet handled.
 package mailbox
 
 import (
@@ -42,12 +41,11 @@ func Mail(from, to, subject, body string, at time.Time) (Message, error) {
 	return Message{"mail", sender.Name + " <" + sender.Address + ">", to, subject, body, at, nil}, nil
 }
 
-// Mailbox is an open mailbox.
 type Mailbox struct{ db *disk.DB }
 
 var (
 	messagesBucket = []byte("messages") // by their order of arrival
-	reportsBucket  = []byte("reports")  // each is a key
+	reportsBucket  = []byte("reports")  // each report is a key
 )
 
 // Open opens the mailbox in a file, or creates it.
@@ -59,10 +57,9 @@ func Open(path string, durability disk.Durability) (*Mailbox, error) {
 	return &Mailbox{db}, nil
 }
 
-// Close closes the file.
 func (m *Mailbox) Close() error { return m.db.Close() }
 
-// Add keeps messages and, in the same commit, reports that are owed until [Mailbox.Reported].
+// Add stores messages and, in the same commit, reports that stay until [Mailbox.Reported].
 func (m *Mailbox) Add(messages []Message, reports ...string) error {
 	return m.db.Update(func(tx *bbolt.Tx) error {
 		bucket := tx.Bucket(messagesBucket)

@@ -13,7 +13,7 @@ import (
 	"time"
 )
 
-// Raw returns a mail of a text and a calendar as its reader sees it.
+// Raw parses a MIME mail that has a text and a calendar.
 func Raw(data []byte, to string, at time.Time) (Message, error) {
 	raw, err := mail.ReadMessage(bytes.NewReader(data))
 	if err != nil {

@@ -32,7 +32,7 @@ type Bucket struct {
 	bodies     string // the folder
 	durability disk.Durability
 	index      *disk.DB
-	removing   sync.RWMutex // keeps a body from going between a look at the index and its opening
+	removing   sync.RWMutex // keeps a body from being removed between the index lookup and opening it
 
 	putting sync.RWMutex // read-held by each Put
 	closed  bool
@@ -108,7 +108,7 @@ func decode(entry []byte) (o *object, err error) {
 // Put writes an object whole or, if reading its body fails, not at all. It returns the ETag.
 func (b *Bucket) Put(key, contentType string, body io.Reader) (string, error) {
 	if key == "" || len(key) > 1024 || !utf8.ValidString(key) {
-		return "", &userError{http.StatusBadRequest, "InvalidArgument", "A key is 1 to 1,024 bytes of UTF-8."}
+		return "", &apiError{http.StatusBadRequest, "InvalidArgument", "A key is 1 to 1,024 bytes of UTF-8."}
 	}
 	b.putting.RLock()
 	defer b.putting.RUnlock()
@@ -166,7 +166,7 @@ func (b *Bucket) open(key string) (o *object, body *os.File, err error) {
 		return nil, nil, err
 	}
 	if o == nil {
-		return nil, nil, &userError{http.StatusNotFound, "NoSuchKey", "The specified key does not exist."}
+		return nil, nil, &apiError{http.StatusNotFound, "NoSuchKey", "The specified key does not exist."}
 	}
 	body, err = os.OpenInRoot(b.bodies, o.File)
 	return o, body, err

@@ -6,7 +6,7 @@ import (
 	"strings"
 )
 
-// CORSRule is one of a bucket's, as a template has it. Only a lone * is a wildcard here.
+// CORSRule is a bucket's CORS rule, as a template has it. Only a lone * is a wildcard here.
 type CORSRule struct{ AllowedOrigins, AllowedMethods, AllowedHeaders []string }
 
 func allows(allowed []string, value string) bool {
@@ -35,7 +35,7 @@ func (b *Bucket) share(w http.ResponseWriter, origin, method string, headers ...
 func (b *Bucket) preflight(w http.ResponseWriter, r *http.Request, _ string) error {
 	headers := strings.Fields(strings.ReplaceAll(r.Header.Get("Access-Control-Request-Headers"), ",", " "))
 	if !b.share(w, r.Header.Get("Origin"), r.Header.Get("Access-Control-Request-Method"), headers...) {
-		return &userError{http.StatusForbidden, "AccessForbidden", "CORSResponse: This CORS request is not allowed."}
+		return &apiError{http.StatusForbidden, "AccessForbidden", "CORSResponse: This CORS request is not allowed."}
 	}
 	return nil
 }

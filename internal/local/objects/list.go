@@ -34,7 +34,7 @@ func (b *Bucket) list(w http.ResponseWriter, r *http.Request, _ string) error {
 	limit, limitErr := strconv.Atoi(cmp.Or(query.Get("max-keys"), strconv.Itoa(maxKeys)))
 	first, tokenErr := base64.RawURLEncoding.DecodeString(query.Get("continuation-token"))
 	if limitErr != nil || tokenErr != nil || limit < 0 {
-		return &userError{http.StatusBadRequest, "InvalidArgument", "max-keys or continuation-token is incorrect."}
+		return &apiError{http.StatusBadRequest, "InvalidArgument", "max-keys or continuation-token is incorrect."}
 	}
 	prefix, spell := query.Get("prefix"), func(key string) string { return key }
 	if query.Has("encoding-type") {
@@ -43,7 +43,8 @@ func (b *Bucket) list(w http.ResponseWriter, r *http.Request, _ string) error {
 	out := listing{Name: b.name, Prefix: spell(prefix), EncodingType: query.Get("encoding-type"), MaxKeys: min(limit, maxKeys)}
 	err := b.index.View(func(tx *bbolt.Tx) error {
 		cursor := tx.Bucket(indexBucket).Cursor()
-		for key, entry := cursor.Seek([]byte(max(prefix, string(first)))); key != nil && bytes.HasPrefix(key, []byte(prefix)); key, entry = cursor.Next() {
+		start := []byte(max(prefix, string(first)))
+		for key, entry := cursor.Seek(start); key != nil && bytes.HasPrefix(key, []byte(prefix)); key, entry = cursor.Next() {
 			if out.KeyCount == out.MaxKeys {
 				out.IsTruncated, out.NextContinuationToken = true, base64.RawURLEncoding.EncodeToString(key)
 				break

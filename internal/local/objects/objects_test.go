@@ -83,7 +83,8 @@ func (b *bucket) get(key string) string {
 }
 
 func (b *bucket) list(prefix string, pageSize int32) (keys []string) {
-	for pages := s3.NewListObjectsV2Paginator(b, &s3.ListObjectsV2Input{Bucket: name, Prefix: &prefix, MaxKeys: &pageSize}); pages.HasMorePages(); {
+	input := &s3.ListObjectsV2Input{Bucket: name, Prefix: &prefix, MaxKeys: &pageSize}
+	for pages := s3.NewListObjectsV2Paginator(b, input); pages.HasMorePages(); {
 		page, err := pages.NextPage(b.t.Context())
 		b.must(err)
 		if len(page.Contents) > int(pageSize) {
@@ -163,11 +164,11 @@ func TestReopeningKeepsObjectsAndRemovesAFileThatWasNeverIndexed(t *testing.T) {
 func (b *bucket) outcome(reply *http.Response, err error) string {
 	b.must(err)
 	defer reply.Body.Close()
-	var userError struct{ Code string }
+	var apiError struct{ Code string }
 	if reply.StatusCode >= http.StatusBadRequest {
-		b.must(xml.NewDecoder(reply.Body).Decode(&userError))
+		b.must(xml.NewDecoder(reply.Body).Decode(&apiError))
 	}
-	return strings.TrimSpace(fmt.Sprint(reply.StatusCode, " ", userError.Code))
+	return strings.TrimSpace(fmt.Sprint(reply.StatusCode, " ", apiError.Code))
 }
 
 func TestPresignedFormIsHeldToItsSizeKeyAndExpiry(t *testing.T) {
@@ -223,10 +224,12 @@ func TestFormsThatTheBucketDoesNotKnowAreRefusedAsSuch(t *testing.T) {
 	for what, got := range map[string]string{
 		"a copy":            code(b.CopyObject(t.Context(), &s3.CopyObjectInput{Bucket: name, Key: new("a"), CopySource: new("bucket/b")})),
 		"a conditional put": code(b.PutObject(t.Context(), &s3.PutObjectInput{Bucket: name, Key: new("a"), IfNoneMatch: new("*")})),
-		"metadata":          code(b.PutObject(t.Context(), &s3.PutObjectInput{Bucket: name, Key: new("a"), Metadata: map[string]string{"k": "v"}})),
-		"a multipart put":   code(b.CreateMultipartUpload(t.Context(), &s3.CreateMultipartUploadInput{Bucket: name, Key: new("a")})),
-		"a delimiter":       code(b.ListObjectsV2(t.Context(), &s3.ListObjectsV2Input{Bucket: name, Delimiter: new("/")})),
-		"tags":              code(b.GetObjectTagging(t.Context(), &s3.GetObjectTaggingInput{Bucket: name, Key: new("a")})),
+		"metadata": code(b.PutObject(t.Context(), &s3.PutObjectInput{
+			Bucket: name, Key: new("a"), Metadata: map[string]string{"k": "v"},
+		})),
+		"a multipart put": code(b.CreateMultipartUpload(t.Context(), &s3.CreateMultipartUploadInput{Bucket: name, Key: new("a")})),
+		"a delimiter":     code(b.ListObjectsV2(t.Context(), &s3.ListObjectsV2Input{Bucket: name, Delimiter: new("/")})),
+		"tags":            code(b.GetObjectTagging(t.Context(), &s3.GetObjectTaggingInput{Bucket: name, Key: new("a")})),
 	} {
 		equal(t, what, got, "NotImplemented")
 	}

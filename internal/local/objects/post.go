@@ -34,7 +34,10 @@ func (b *Bucket) post(w http.ResponseWriter, r *http.Request, _ string) error {
 
 // readForm returns the fields by their names in lower case.
 func readForm(r *http.Request) (map[string]string, *multipart.Part, error) {
-	malformed := &userError{http.StatusBadRequest, "MalformedPOSTRequest", "The body must be multipart/form-data, with at most 20 KB of fields and then a file."}
+	malformed := &apiError{
+		http.StatusBadRequest, "MalformedPOSTRequest",
+		"The body must be multipart/form-data, with at most 20 KB of fields and then a file.",
+	}
 	form, err := r.MultipartReader()
 	if err != nil {
 		return nil, nil, malformed
@@ -57,7 +60,7 @@ func readForm(r *http.Request) (map[string]string, *multipart.Part, error) {
 	return nil, nil, malformed
 }
 
-// checkPolicy holds the fields to the form's policy, and gives the body its bounds.
+// checkPolicy checks the fields against the form's policy, and sets the body's size limits.
 func checkPolicy(fields map[string]string, body *boundedReader) error {
 	var policy struct {
 		Expiration time.Time
@@ -77,7 +80,8 @@ func checkPolicy(fields map[string]string, body *boundedReader) error {
 		}
 		for name, want := range exact {
 			name = strings.ToLower(name)
-			if allowed[name] = true; want != fields[name] {
+			allowed[name] = true
+			if want != fields[name] {
 				return denied("Invalid according to Policy: Policy Condition failed: %s", name)
 			}
 		}
@@ -110,11 +114,12 @@ func (b *boundedReader) bound(condition any) bool {
 
 func (b *boundedReader) Read(p []byte) (int, error) {
 	n, err := b.Reader.Read(p)
-	switch b.read += int64(n); {
+	b.read += int64(n)
+	switch {
 	case b.read > b.most:
-		return 0, &userError{http.StatusBadRequest, "EntityTooLarge", "Your proposed upload exceeds the maximum allowed size"}
+		return 0, &apiError{http.StatusBadRequest, "EntityTooLarge", "Your proposed upload exceeds the maximum allowed size"}
 	case err == io.EOF && b.read < b.least:
-		return 0, &userError{http.StatusBadRequest, "EntityTooSmall", "Your proposed upload is smaller than the minimum allowed size"}
+		return 0, &apiError{http.StatusBadRequest, "EntityTooSmall", "Your proposed upload is smaller than the minimum allowed size"}
 	}
 	return n, err
 }

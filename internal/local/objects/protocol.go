@@ -13,17 +13,17 @@ import (
 
 const defaultContentType = "binary/octet-stream"
 
-// ServeHTTP answers a request of the SDK or of a browser. It holds a presigned request to its
-// expiry and its conditions, and checks no signature.
+// ServeHTTP answers the SDK or a browser. It enforces a presigned request's expiry and conditions, but checks no
+// signature.
 func (b *Bucket) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	b.share(w, r.Header.Get("Origin"), r.Method)
 	err := b.serve(w, r)
 	if err == nil {
 		return
 	}
-	refused, ok := errors.AsType[*userError](err)
+	refused, ok := errors.AsType[*apiError](err)
 	if !ok {
-		refused = &userError{http.StatusInternalServerError, "InternalError", err.Error()}
+		refused = &apiError{http.StatusInternalServerError, "InternalError", err.Error()}
 	}
 	reply(w, refused.status, "Error", refused)
 }
@@ -31,7 +31,7 @@ func (b *Bucket) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 func (b *Bucket) serve(w http.ResponseWriter, r *http.Request) error {
 	name, key, _ := strings.Cut(strings.TrimPrefix(r.URL.Path, "/"), "/")
 	if name != b.name {
-		return &userError{http.StatusNotFound, "NoSuchBucket", "The specified bucket does not exist."}
+		return &apiError{http.StatusNotFound, "NoSuchBucket", "The specified bucket does not exist."}
 	}
 	var handle func(w http.ResponseWriter, r *http.Request, key string) error
 	var parameters []string
@@ -58,7 +58,10 @@ func (b *Bucket) serve(w http.ResponseWriter, r *http.Request) error {
 }
 
 // plainHeaders begin the names of the headers that the SDK adds to any request.
-var plainHeaders = []string{"X-Amz-Date", "X-Amz-Content-Sha256", "X-Amz-Security-Token", "X-Amz-User-Agent", "X-Amz-Checksum-", "X-Amz-Sdk-Checksum-", "X-Amz-Te"}
+var plainHeaders = []string{
+	"X-Amz-Date", "X-Amz-Content-Sha256", "X-Amz-Security-Token", "X-Amz-User-Agent",
+	"X-Amz-Checksum-", "X-Amz-Sdk-Checksum-", "X-Amz-Te",
+}
 
 // checkForm refuses any parameter or header that asks for something the bucket would not do.
 func checkForm(r *http.Request, parameters []string) error {
@@ -70,8 +73,8 @@ func checkForm(r *http.Request, parameters []string) error {
 	writes := r.Method == http.MethodPut || r.Method == http.MethodDelete
 	for name := range r.Header {
 		plain := slices.ContainsFunc(plainHeaders, func(prefix string) bool { return strings.HasPrefix(name, prefix) })
-		if strings.HasPrefix(name, "X-Amz-") && !plain ||
-			writes && (strings.HasPrefix(name, "If-") || slices.Contains([]string{"Content-Encoding", "Content-Disposition", "Cache-Control"}, name)) {
+		metadata := slices.Contains([]string{"Content-Encoding", "Content-Disposition", "Cache-Control"}, name)
+		if strings.HasPrefix(name, "X-Amz-") && !plain || writes && (strings.HasPrefix(name, "If-") || metadata) {
 			return unknown("the header %q", name)
 		}
 	}
@@ -86,7 +89,7 @@ func checkExpiry(r *http.Request) error {
 	signed, dateErr := time.Parse("20060102T150405Z", query.Get("X-Amz-Date"))
 	life, lifeErr := time.ParseDuration(query.Get("X-Amz-Expires") + "s")
 	if dateErr != nil || lifeErr != nil {
-		return &userError{http.StatusBadRequest, "AuthorizationQueryParametersError", "X-Amz-Date or X-Amz-Expires is unreadable."}
+		return &apiError{http.StatusBadRequest, "AuthorizationQueryParametersError", "X-Amz-Date or X-Amz-Expires is unreadable."}
 	}
 	if time.Since(signed) > life {
 		return denied("Request has expired")
@@ -133,19 +136,19 @@ func reply(w http.ResponseWriter, status int, element string, value any) {
 	_ = xml.NewEncoder(w).EncodeElement(value, xml.StartElement{Name: xml.Name{Local: element}}) // it fails only if nobody is listening
 }
 
-// refusal is an error as the protocol sends it.
-type userError struct {
+// apiError is an error as the protocol sends it.
+type apiError struct {
 	status        int
 	Code, Message string
 }
 
-func (r *userError) Error() string { return r.Code + ": " + r.Message }
+func (r *apiError) Error() string { return r.Code + ": " + r.Message }
 
 func denied(format string, args ...any) error {
-	return &userError{http.StatusForbidden, "AccessDenied", fmt.Sprintf(format, args...)}
+	return &apiError{http.StatusForbidden, "AccessDenied", fmt.Sprintf(format, args...)}
 }
 
-// unknown refuses what S3 might take.
+// unknown refuses what S3 might accept but this bucket does not implement.
 func unknown(format string, args ...any) error {
-	return &userError{http.StatusNotImplemented, "NotImplemented", "The local bucket does not know " + fmt.Sprintf(format, args...)}
+	return &apiError{http.StatusNotImplemented, "NotImplemented", "The local bucket does not know " + fmt.Sprintf(format, args...)}
 }

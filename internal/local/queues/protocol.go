@@ -28,7 +28,9 @@ func (s Service) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	case target == "AmazonSQS.SendMessageBatch":
 		for _, e := range in.Entries {
 			sum := md5.Sum([]byte(e.MessageBody)) //nolint:gosec // as above
-			sent = append(sent, map[string]string{"Id": e.ID, "MessageId": q.Send(e.MessageGroupID, e.MessageBody), "MD5OfMessageBody": fmt.Sprintf("%x", sum)})
+			sent = append(sent, map[string]string{
+				"Id": e.ID, "MessageId": q.Send(e.MessageGroupID, e.MessageBody), "MD5OfMessageBody": fmt.Sprintf("%x", sum),
+			})
 		}
 		status, out["Successful"] = http.StatusOK, sent
 	case target != "AmazonSQS.ChangeMessageVisibility":

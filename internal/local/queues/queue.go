@@ -10,7 +10,7 @@ import (
 	"time"
 )
 
-// Queue is one. Its fields are set before it is used.
+// Queue's exported fields must be set before it is used.
 type Queue struct {
 	Visibility  time.Duration
 	DeadLetters *Queue // where a message goes after MaxReceives; may be nil
@@ -23,7 +23,6 @@ type Queue struct {
 	counter  int
 }
 
-// Message is one that has been received.
 type Message struct{ ID, Handle, Body string }
 
 type message struct {
@@ -43,7 +42,7 @@ type flight struct {
 	back  *time.Timer
 }
 
-// Send adds a message, and returns its id. Those without a group count as one.
+// Send adds a message, and returns its id. Messages without a group share one group.
 func (q *Queue) Send(group, body string) string {
 	q.mu.Lock()
 	q.counter++
@@ -70,7 +69,8 @@ func (q *Queue) Receive(n int) (received []Message) {
 	defer q.mu.Unlock()
 	for g := q.next(); g != nil && len(received) < n; g = q.next() {
 		m := g.visible[0]
-		if g.visible = g.visible[1:]; q.DeadLetters != nil && m.receives == q.MaxReceives {
+		g.visible = g.visible[1:]
+		if q.DeadLetters != nil && m.receives == q.MaxReceives {
 			q.DeadLetters.Send(m.group, m.body)
 			q.forgetIfIdle(m.group)
 			continue
@@ -84,7 +84,7 @@ func (q *Queue) Receive(n int) (received []Message) {
 	return received
 }
 
-// next is the group with the oldest message: among the quiet ones, if they have any.
+// next returns the group with the oldest message, preferring quiet groups.
 func (q *Queue) next() (chosen *group) {
 	var total time.Duration
 	for _, g := range q.groups {
@@ -101,7 +101,7 @@ func (q *Queue) next() (chosen *group) {
 	return chosen
 }
 
-// ShowAfter makes a received message visible again after a wait. It reports whether the handle still holds.
+// ShowAfter makes a received message visible again after a wait. It reports whether the handle is still valid.
 func (q *Queue) ShowAfter(handle string, wait time.Duration) bool {
 	q.mu.Lock()
 	f := q.inFlight[handle]
@@ -109,7 +109,7 @@ func (q *Queue) ShowAfter(handle string, wait time.Duration) bool {
 		f.back.Reset(wait)
 	} else if f != nil {
 		q.show(f.message)
-		q.land(handle)
+		q.endFlight(handle)
 		defer q.Wake()
 	}
 	q.mu.Unlock()
@@ -120,10 +120,10 @@ func (q *Queue) ShowAfter(handle string, wait time.Duration) bool {
 func (q *Queue) Delete(handle string) {
 	q.mu.Lock()
 	defer q.mu.Unlock()
-	q.land(handle)
+	q.endFlight(handle)
 }
 
-func (q *Queue) land(handle string) {
+func (q *Queue) endFlight(handle string) {
 	if f := q.inFlight[handle]; f != nil {
 		f.back.Stop()
 		delete(q.inFlight, handle)

@@ -18,22 +18,45 @@ import (
 	"jiwon/internal/platform/telemetry"
 )
 
-// Routes adds the routes.
 func Routes(a huma.API) {
 	api.Add(a, api.Route{Pattern: "GET /v1/applications/{id}", ID: "get-application", Summary: "Get your own application", Token: true}, get)
-	api.Add(a, api.Route{Pattern: "PATCH /v1/applications/{id}", ID: "correct-application", Summary: "Correct it, until the posting closes", Token: true}, correct)
-	api.Add(a, api.Route{Pattern: "DELETE /v1/applications/{id}", ID: "withdraw-application", Summary: "Withdraw it, and erase it too", Status: http.StatusNoContent, Token: true}, erase)
-	api.Add(a, api.Route{Pattern: "POST /v1/applications/{id}/withdrawal", ID: "withdraw", Summary: "Withdraw it, and erase nothing", Token: true}, withdraw)
+	api.Add(a, api.Route{
+		Pattern: "PATCH /v1/applications/{id}", ID: "correct-application",
+		Summary: "Correct it, until the posting closes", Token: true,
+	}, correct)
+	api.Add(a, api.Route{
+		Pattern: "DELETE /v1/applications/{id}", ID: "withdraw-application",
+		Summary: "Withdraw it, and erase it too", Status: http.StatusNoContent, Token: true,
+	}, erase)
+	api.Add(a, api.Route{
+		Pattern: "POST /v1/applications/{id}/withdrawal", ID: "withdraw",
+		Summary: "Withdraw it, and erase nothing", Token: true,
+	}, withdraw)
 	waits := a.OpenAPI().Components.Schemas.Schema(reflect.TypeFor[waitingErasure](), true, "")
-	a.OpenAPI().Paths["/v1/applications/{id}"].Delete.Responses["202"] = &huma.Response{Description: "It is erased later, since it is on hold or a hire's.", Content: map[string]*huma.MediaType{"application/json": {Schema: waits}}}
-	api.Add(a, api.Route{Pattern: "DELETE /v1/applications/{id}/talent-pool", ID: "leave-pool", Summary: "Leave the talent pool. If nothing else keeps the application, that erases it", Token: true}, leavePool)
-	api.Add(a, api.Route{Pattern: "GET /v1/applications/{id}/slots", ID: "list-own-slots", Summary: "List the slots that you may pick", Token: true}, listOffers)
-	api.Add(a, api.Route{Pattern: "PUT /v1/applications/{id}/booking", ID: "book", Summary: "Book a slot, or change to another", Token: true}, book)
+	a.OpenAPI().Paths["/v1/applications/{id}"].Delete.Responses["202"] = &huma.Response{
+		Description: "It is erased later, since it is on hold or a hire's.",
+		Content:     map[string]*huma.MediaType{"application/json": {Schema: waits}},
+	}
+	api.Add(a, api.Route{
+		Pattern: "DELETE /v1/applications/{id}/talent-pool", ID: "leave-pool",
+		Summary: "Leave the talent pool. If nothing else keeps the application, that erases it", Token: true,
+	}, leavePool)
+	api.Add(a, api.Route{
+		Pattern: "GET /v1/applications/{id}/slots", ID: "list-own-slots",
+		Summary: "List the slots that you may pick", Token: true,
+	}, listOffers)
+	api.Add(a, api.Route{
+		Pattern: "PUT /v1/applications/{id}/booking", ID: "book",
+		Summary: "Book a slot, or change to another", Token: true,
+	}, book)
 	api.Add(a, api.Route{Pattern: "DELETE /v1/applications/{id}/booking", ID: "unbook", Summary: "Cancel your booking", Token: true}, unbook)
-	api.Add(a, api.Route{Pattern: "POST /v1/application-links", ID: "mail-links", Summary: "Mail an address its links, if it has applied", Status: http.StatusAccepted, Public: true}, mailLinks)
+	api.Add(a, api.Route{
+		Pattern: "POST /v1/application-links", ID: "mail-links",
+		Summary: "Mail an address its links, if it has applied", Status: http.StatusAccepted, Public: true,
+	}, mailLinks)
 }
 
-// OwnApplication is what an applicant may know of theirs.
+// OwnApplication is an application as its applicant may see it.
 type OwnApplication struct {
 	ID          string             `json:"id"`
 	Number      string             `json:"number"`
@@ -75,9 +98,12 @@ func show(link portal.Link, app *portal.Application, err error) (*api.Reply[OwnA
 		return nil, err
 	}
 	shown := OwnApplication{
-		ID: app.ID, Number: app.Number, Revision: app.Revision(), PostingID: app.Posting.ID, Title: app.Posting.Title, Open: app.Open, Language: app.Language, AppliedAt: app.AppliedAt,
+		ID: app.ID, Number: app.Number, Revision: app.Revision(),
+		PostingID: app.Posting.ID, Title: app.Posting.Title, Open: app.Open,
+		Language: app.Language, AppliedAt: app.AppliedAt,
 		Locked: app.Locked, WithdrawnAt: app.WithdrawnAt, PooledUntil: app.PooledUntil, EraseAt: app.ErasedAt,
-		Name: app.Name, Email: app.Email, Phone: app.Phone, Questions: append([]posting.Question{}, app.Posting.Questions...), Answers: api.AnswersOf(app.Answers, app.Posting),
+		Name: app.Name, Email: app.Email, Phone: app.Phone,
+		Questions: append([]posting.Question{}, app.Posting.Questions...), Answers: api.AnswersOf(app.Answers, app.Posting),
 		Files: api.Map(app.Files, func(f portal.File) ownFile {
 			return ownFile{f.Kind, f.Question, f.Filename, f.Status, f.Reason.In(app.Language), f.Reason.Code}
 		}),
@@ -90,7 +116,8 @@ func show(link portal.Link, app *portal.Application, err error) (*api.Reply[OwnA
 			shown.Resume = &f
 		}
 	}
-	if shown.Interview = showInterview(app); app.Notified != nil {
+	shown.Interview = showInterview(app)
+	if app.Notified != nil {
 		shown.Stage, shown.StageName = app.Notified.ID, app.Posting.NameIn(*app.Notified, app.Language)
 	}
 	if app.Token != link.Token {
@@ -99,7 +126,6 @@ func show(link portal.Link, app *portal.Application, err error) (*api.Reply[OwnA
 	return &api.Reply[OwnApplication]{Body: shown}, nil
 }
 
-// ByID names an application in a path.
 type ByID struct {
 	ID string `path:"id"`
 }
@@ -132,7 +158,8 @@ type correctInput struct {
 func correct(ctx context.Context, in *correctInput) (*api.Reply[OwnApplication], error) {
 	b := in.Body
 	app, err := portal.Correct(ctx, api.Actor(ctx), in.link(ctx), portal.Correction{
-		Patch: application.Patch{Name: b.Name, Email: b.Email, Phone: b.Phone.Value, Answers: b.Answers.Domain()}, Photo: b.Photo.Value, Resume: b.Resume.Value,
+		Patch: application.Patch{Name: b.Name, Email: b.Email, Phone: b.Phone.Value, Answers: b.Answers.Domain()},
+		Photo: b.Photo.Value, Resume: b.Resume.Value,
 		SensitiveConsent: b.Sensitive, Revision: b.Revision,
 	})
 	return show(in.link(ctx), app, err)

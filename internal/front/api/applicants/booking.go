@@ -24,10 +24,11 @@ func showInterview(app *portal.Application) *OwnInterview {
 	if app.Interview == nil {
 		return nil
 	}
-	return &OwnInterview{app.Interview.ReplyBy, app.Interview.Open, app.Company.TimeZone, app.Interview.Others, *cmp.Or(app.Interview.Booking, &application.Appointment{})}
+	i := app.Interview
+	return &OwnInterview{i.ReplyBy, i.Open, app.Company.TimeZone, i.Others, *cmp.Or(i.Booking, &application.Appointment{})}
 }
 
-// OwnSlot is a slot that has room.
+// OwnSlot is an interview slot with a free seat.
 type OwnSlot struct {
 	ID       string    `json:"id"`
 	StartsAt time.Time `json:"starts_at"`

@@ -58,17 +58,24 @@ func getBoard(ctx context.Context, in *boardInput) (*api.Reply[board], error) {
 		return nil, page.ErrCursor
 	}
 	home := gateway.Base(ctx).String() + "/careers/" + b.Company.ID
-	shown := board{Name: b.Company.Name, Colour: b.Look.Colour, Introduction: b.Look.Introduction, ConsentText: b.ConsentText(), PoolDays: b.Company.PoolDays, ConsentVersion: b.Consent.Version}
+	shown := board{
+		Name: b.Company.Name, Colour: b.Look.Colour, Introduction: b.Look.Introduction,
+		ConsentText: b.ConsentText(), PoolDays: b.Company.PoolDays, ConsentVersion: b.Consent.Version,
+	}
 	if b.Look.LogoURL != "" {
 		shown.LogoURL = home + "/logo.jpg"
 	}
 	if b.Look.CoverURL != "" {
 		shown.CoverURL = home + "/cover.jpg"
 	}
-	// The newest come first, and a cursor is the id of the last that was shown.
+	// The newest postings come first, and a cursor is the id of the last posting shown.
 	rest := slices.DeleteFunc(in.Apply(b.Postings), func(p *posting.Posting) bool { return in.Cursor != "" && p.ID >= in.Cursor })
 	shown.Items = api.Map(rest, func(p *posting.Posting) opening {
-		return opening{p.ID, home + "/" + p.ID, p.Title, p.Description, p.Format(), p.Team, p.Location, p.Workplace().Remote, p.Employment, p.Language, p.Fields.Spelled(), append([]posting.Question{}, p.Questions...), p.ClosesAt, b.Consent.For(p.Retention)}
+		return opening{
+			p.ID, home + "/" + p.ID, p.Title, p.Description, p.Format(),
+			p.Team, p.Location, p.Workplace().Remote, p.Employment, p.Language,
+			p.Fields.Spelled(), append([]posting.Question{}, p.Questions...), p.ClosesAt, b.Consent.For(p.Retention),
+		}
 	})
 	if fit := page.Fit(shown.Items); fit < len(shown.Items) {
 		shown.Items, shown.NextCursor = shown.Items[:fit], shown.Items[fit-1].ID

@@ -13,12 +13,23 @@ import (
 	"jiwon/internal/hiring/application/intake"
 )
 
-// Routes adds the routes.
 func Routes(a huma.API) {
-	api.Add(a, api.Route{Pattern: "POST /v1/applications", ID: "apply", Summary: "Apply to a posting", Status: http.StatusCreated, Public: true}, apply)
-	api.Add(a, api.Route{Pattern: "POST /v1/registrations", ID: "register", Summary: "Register up to 100 applicants", Status: http.StatusCreated}, register)
-	api.Add(a, api.Route{Pattern: "POST /v1/uploads", ID: "upload", Summary: "Get a form that sends one file; an import, a logo and a cover need a key", Status: http.StatusCreated, Public: true}, upload)
-	api.Add(a, api.Route{Pattern: "GET /v1/boards/{company_id}", ID: "get-board", Summary: "List a company's open postings", Public: true}, getBoard)
+	api.Add(a, api.Route{
+		Pattern: "POST /v1/applications", ID: "apply",
+		Summary: "Apply to a posting", Status: http.StatusCreated, Public: true,
+	}, apply)
+	api.Add(a, api.Route{
+		Pattern: "POST /v1/registrations", ID: "register",
+		Summary: "Register up to 100 applicants", Status: http.StatusCreated,
+	}, register)
+	api.Add(a, api.Route{
+		Pattern: "POST /v1/uploads", ID: "upload",
+		Summary: "Get a form that sends one file; an import, a logo and a cover need a key", Status: http.StatusCreated, Public: true,
+	}, upload)
+	api.Add(a, api.Route{
+		Pattern: "GET /v1/boards/{company_id}", ID: "get-board",
+		Summary: "List a company's open postings", Public: true,
+	}, getBoard)
 }
 
 // Person is what applying and registering have in common.
@@ -31,7 +42,10 @@ type Person struct {
 }
 
 func (p Person) candidate(email string) intake.Candidate {
-	return intake.Candidate{Details: application.Details{Name: p.Name, Email: email, Phone: p.Phone, Answers: p.Answers.Domain()}, Photo: p.Photo, Resume: p.Resume}
+	return intake.Candidate{
+		Details: application.Details{Name: p.Name, Email: email, Phone: p.Phone, Answers: p.Answers.Domain()},
+		Photo:   p.Photo, Resume: p.Resume,
+	}
 }
 
 type Application struct {
@@ -55,7 +69,8 @@ type received struct {
 func apply(ctx context.Context, in *api.Creating[Application]) (*api.Reply[received], error) {
 	b := in.Body
 	r, err := intake.Apply(ctx, api.Actor(ctx), intake.Application{
-		PostingID: b.PostingID, Candidate: b.candidate(b.Email), Consent: b.Consent, ConsentVersion: b.ConsentVersion, Language: b.Language, Channel: b.Channel, Pool: b.Pool,
+		PostingID: b.PostingID, Candidate: b.candidate(b.Email), Consent: b.Consent, ConsentVersion: b.ConsentVersion,
+		Language: b.Language, Channel: b.Channel, Pool: b.Pool,
 		SensitiveConsent: b.Sensitive, Key: in.Key,
 	})
 	return &api.Reply[received]{Body: received{api.Created{ID: r.ID}, r.Number, r.Token}}, err
@@ -79,7 +94,10 @@ type registered struct {
 
 func register(ctx context.Context, in *api.Creating[registration]) (*api.Reply[registered], error) {
 	candidates := api.Map(in.Body.Applicants, func(r registrant) intake.Candidate { return r.candidate(r.Email) })
-	ids, err := intake.Register(ctx, api.Actor(ctx), intake.Registration{PostingID: in.Body.PostingID, Candidates: candidates, Notify: in.Body.Notify, AllowClosed: in.Body.AllowClosed, Key: in.Key})
+	ids, err := intake.Register(ctx, api.Actor(ctx), intake.Registration{
+		PostingID: in.Body.PostingID, Candidates: candidates,
+		Notify: in.Body.Notify, AllowClosed: in.Body.AllowClosed, Key: in.Key,
+	})
 	if err != nil {
 		problem := api.Explain(ctx, err)
 		problem.IDs = ids
@@ -88,7 +106,7 @@ func register(ctx context.Context, in *api.Creating[registration]) (*api.Reply[r
 	return &api.Reply[registered]{Body: registered{ids}}, nil
 }
 
-// Ticket is a form that sends one file.
+// Ticket is a presigned form that uploads one file.
 type Ticket struct {
 	ID     string            `json:"id"`
 	URL    string            `json:"url"`

@@ -49,13 +49,16 @@ type Summary struct {
 	Columns            api.Answers          `json:"columns,omitempty" doc:"In a list with column: the answers to those questions."`
 }
 
-// showSummary gives the score of a stage or, for "", of the present one.
+// showSummary shows the score of scoreStage or, if that is empty, of the current stage.
 func showSummary(s *search.Summary, scoreStage string, now time.Time) Summary {
 	stageReviews := s.Reviews[cmp.Or(scoreStage, s.Stage)]
 	return Summary{
 		Told: s.Notified(), Interview: s.Interview, Unreachable: s.Unreachable(now),
-		Code: s.Number, BlindCode: s.BlindCode, Channel: s.Channel, Score: showScore(stageReviews.Score()), Reviews: stageReviews.Submitted(), Short: stageReviews.Short(), Split: stageReviews.Split(), AssignedTo: append([]string{}, stageReviews.Assigned()...),
-		HeldUntil: s.HeldUntil, PooledUntil: s.PooledUntil, WithdrawnAt: s.WithdrawnAt, ErasureRequestedAt: s.ErasureRequestedAt, PoolOnlySince: s.PoolOnlySince,
+		Code: s.Number, BlindCode: s.BlindCode, Channel: s.Channel,
+		Score: showScore(stageReviews.Score()), Reviews: stageReviews.Submitted(),
+		Short: stageReviews.Short(), Split: stageReviews.Split(), AssignedTo: append([]string{}, stageReviews.Assigned()...),
+		HeldUntil: s.HeldUntil, PooledUntil: s.PooledUntil, WithdrawnAt: s.WithdrawnAt,
+		ErasureRequestedAt: s.ErasureRequestedAt, PoolOnlySince: s.PoolOnlySince,
 		ID: s.ID, PostingID: s.PostingID, Name: s.Name, Email: s.Email, Phone: s.Phone, Stage: s.Stage, Duplicate: s.Duplicate(),
 		AppliedAt: s.AppliedAt, StageChangedAt: s.StageChangedAt(), Tags: append([]string{}, s.Tags...),
 	}
@@ -135,19 +138,22 @@ func getApplicant(ctx context.Context, actor access.Actor, in *ByID) (*api.Reply
 		return nil, err
 	}
 	links, err := files.Links(ctx, actor, a.Applicant)
-	photo, resume := showFile(a.Files[application.Photo], links[application.Photo], a.Thumbnail), showFile(a.Files[application.Resume], links[application.Resume], "")
+	photo := showFile(a.Files[application.Photo], links[application.Photo], a.Thumbnail)
+	resume := showFile(a.Files[application.Resume], links[application.Resume], "")
 	if resume != nil {
 		resume.Text = a.Text
 	}
 	summary := showSummary(meta, "", actor.Now())
 	summary.Duplicate = len(a.Matches) > 0
 	return reply(Applicant{
-		Summary: summary, Version: a.Version, Answers: api.AnswersOf(a.Answers, a.Posting), Source: a.Source, Language: a.LanguageIn(a.Posting), Consent: a.Consent,
+		Summary: summary, Version: a.Version, Answers: api.AnswersOf(a.Answers, a.Posting),
+		Source: a.Source, Language: a.LanguageIn(a.Posting), Consent: a.Consent,
 		ScheduledNotice: schedule.Notice(meta), ScheduledInvitation: schedule.Invitation(meta),
 		Hold: showHold(a.Applicant, actor.Now()), EraseAt: a.ErasureSchedule.Erased, Comment: a.Comment, Verdict: a.Duplicate,
 		Duplicates: api.Map(a.Matches, func(m duplicates.LikelyDuplicate) string { return m.ID }),
 		Matches:    api.Map(a.Matches, func(m duplicates.LikelyDuplicate) match { return match{m.ID, m.On} }),
-		Interviews: showInterviews(a.Interviews), Photo: photo, Resume: resume, Notes: api.Map(a.Notes, showNote), Effects: api.Map(a.Effects, ShowEffect),
+		Interviews: showInterviews(a.Interviews), Photo: photo, Resume: resume,
+		Notes: api.Map(a.Notes, showNote), Effects: api.Map(a.Effects, ShowEffect),
 		Attachments: api.Map(a.OtherSlots(), func(slot application.FileKind) attachment {
 			f := a.Files[slot]
 			audience := posting.AudienceOf(f.Private || f.Question != "" && a.Posting.Answered(f.Question).Private())

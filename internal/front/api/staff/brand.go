@@ -55,5 +55,8 @@ type brandEdit struct {
 
 func editBrand(ctx context.Context, actor access.Actor, in *struct{ Body brandEdit }) (*api.Reply[Brand], error) {
 	e := in.Body
-	return replyBrand(brand.Update(ctx, actor, brand.Edit{Version: e.Version, Colour: e.Colour.Value, Introduction: e.Introduction.Value, Logo: e.Logo.Value, Cover: e.Cover.Value}))
+	return replyBrand(brand.Update(ctx, actor, brand.Edit{
+		Version: e.Version, Colour: e.Colour.Value, Introduction: e.Introduction.Value,
+		Logo: e.Logo.Value, Cover: e.Cover.Value,
+	}))
 }

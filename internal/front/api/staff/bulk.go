@@ -31,7 +31,7 @@ func showProgress(p job.Progress) Progress {
 	return Progress{p.ID, p.PostingID, p.State, p.Error.Code, p.Error.String(), p.Total}
 }
 
-// Work is what all work on a selection has.
+// Work is what every job on a selection of applicants reports.
 type Work struct {
 	Progress
 	DryRun    bool           `json:"dry_run"`
@@ -46,7 +46,7 @@ func showWork(r *bulk.Report) Work {
 	return Work{showProgress(r.Progress), r.DryRun, r.Stages(), showRemarks(r.Skipped), r.Unindexed, r.Tie, r.Doubts}
 }
 
-// unreachable also stands for one who was skipped.
+// unreachable is an applicant who could not be reached, or was skipped.
 type unreachable struct {
 	ApplicantID string `json:"applicant_id"`
 	Code        string `json:"code"`
@@ -59,7 +59,7 @@ func showRemarks(remarks []bulk.Remark) []unreachable {
 	})
 }
 
-// Started is work on a selection that has been accepted.
+// Started is the answer to a request that starts a job.
 type Started struct {
 	api.Created
 	Total     int            `json:"total" doc:"How many it takes. An export of a whole posting counts them as it goes."`
@@ -70,8 +70,10 @@ type Started struct {
 	bulk.Doubts
 }
 
-// started answers a request with the work as it then stands.
-func started[T any, P bulk.Record[T]](ctx context.Context, actor access.Actor, action bulk.Action[T, P], id string, err error) (*api.Reply[Started], error) {
+// started reads back a job that was just requested.
+func started[T any, P bulk.Record[T]](
+	ctx context.Context, actor access.Actor, action bulk.Action[T, P], id string, err error,
+) (*api.Reply[Started], error) {
 	if err != nil {
 		return nil, err
 	}
@@ -82,7 +84,6 @@ func started[T any, P bulk.Record[T]](ctx context.Context, actor access.Actor, a
 	return reply(Started{api.Created{ID: id}, r.Total, r.Stages(), showRemarks(r.Skipped), r.Unindexed, r.Tie, r.Doubts}), nil
 }
 
-// Move is a bulk move.
 type Move struct {
 	Work
 	Moved       int               `json:"moved"`
@@ -126,10 +127,12 @@ func getMove(ctx context.Context, actor access.Actor, in *ByID) (*api.Reply[Move
 	if err != nil {
 		return nil, err
 	}
-	return reply(Move{showWork(&m.Report), m.Taken, m.Message, m.Translation, m.Notified, m.NotifiedBefore, showRemarks(m.Unreachable), m.Move.Interviews, quotaWarning(m.Quota)}), nil
+	return reply(Move{
+		showWork(&m.Report), m.Taken, m.Message, m.Translation, m.Notified, m.NotifiedBefore,
+		showRemarks(m.Unreachable), m.Move.Interviews, quotaWarning(m.Quota),
+	}), nil
 }
 
-// Tagging is a change to the tags of many.
 type Tagging struct {
 	Work
 	tagging.Tags
@@ -152,7 +155,6 @@ func getTagging(ctx context.Context, actor access.Actor, in *ByID) (*api.Reply[T
 	return reply(Tagging{showWork(r), t.Tags, r.Taken, t.Changed()}), nil
 }
 
-// Deletion is a deletion of many.
 type Deletion struct {
 	Work
 	Deleted int `json:"deleted"`
@@ -173,7 +175,6 @@ func getDeletion(ctx context.Context, actor access.Actor, in *ByID) (*api.Reply[
 	return reply(Deletion{showWork(r), r.Taken}), nil
 }
 
-// Export is an export.
 type Export struct {
 	Work
 	Exported int    `json:"exported"`
@@ -181,7 +182,6 @@ type Export struct {
 	FilesURL string `json:"files_url,omitempty" doc:"The same, for the ZIP."`
 }
 
-// ExportRequest asks for an export.
 type ExportRequest exporting.Request
 
 func startExport(ctx context.Context, actor access.Actor, in *api.Creating[ExportRequest]) (*api.Reply[Started], error) {

@@ -39,11 +39,11 @@ type attempt struct {
 	Error   string          `json:"error,omitempty"`
 }
 
-// ShowEffect shows a row.
 func ShowEffect(row *outbox.Row) Effect {
 	e := Effect{
 		ID: row.ID, Kind: row.Kind, Event: row.Event.Name, EventID: row.Event.ID, PostingID: row.Event.Scope,
-		ApplicantID: row.Subject(), WebhookID: webhook.EndpointOf(row), State: row.State, Code: row.Reason.Code, Delivery: row.Delivery, CreatedAt: row.Event.At,
+		ApplicantID: row.Subject(), WebhookID: webhook.EndpointOf(row), State: row.State, Code: row.Reason.Code,
+		Delivery: row.Delivery, CreatedAt: row.Event.At,
 		Attempts: api.Map(row.Attempts, func(a outbox.Attempt) attempt { return attempt{a.At, cmp.Or(a.Outcome, "running"), a.Error.String()} }),
 	}
 	if len(row.Subjects) > 1 {
@@ -80,7 +80,7 @@ type replayInput struct {
 	Body *replayRequest
 }
 
-// Replayed says how far a replay of many got within its request.
+// Replayed says how many dead letters were replayed during the request itself.
 type Replayed struct {
 	Replayed int  `json:"replayed"`
 	More     bool `json:"more" doc:"The rest follow in the background."`

@@ -11,7 +11,6 @@ import (
 	"jiwon/internal/hiring/posting"
 )
 
-// Webhook is an endpoint.
 type Webhook struct {
 	ID         string    `json:"id"`
 	URL        string    `json:"url"`

@@ -9,7 +9,6 @@ import (
 	"jiwon/internal/hiring/reports/spreadsheet/importing"
 )
 
-// Import is an import.
 type Import struct {
 	Progress
 	DryRun      bool                     `json:"dry_run"`
@@ -31,7 +30,7 @@ type Import struct {
 	Erasures    spreadsheet.Erasures     `json:"erasures,omitzero" doc:"How many of the good rows retention is due to erase, and when."`
 }
 
-// UnmatchedFile is a file of the ZIP that goes with no row, or one that a row names in vain.
+// UnmatchedFile is a file in the ZIP that matches no row, or a file that a row names and the ZIP lacks.
 type UnmatchedFile struct {
 	File   string `json:"file"`
 	Row    int    `json:"row,omitempty"`
@@ -39,7 +38,6 @@ type UnmatchedFile struct {
 	Reason string `json:"reason"`
 }
 
-// ShowUnmatched words one.
 func ShowUnmatched(u spreadsheet.Unmatched) UnmatchedFile {
 	return UnmatchedFile{u.File, u.Row, u.Reason.Code, u.Reason.String()}
 }

@@ -42,14 +42,16 @@ func findApplicants(ctx context.Context, actor access.Actor, in *findInput) (*ap
 	}
 	items := api.Map(found.Items, func(item *list.Item) Summary {
 		shown := showSummary(item.Summary, in.ScoreStage, actor.Now())
-		if shown.Snippets = api.Map(item.Snippets, showSnippet); found.Posting != nil {
+		shown.Snippets = api.Map(item.Snippets, showSnippet)
+		if found.Posting != nil {
 			shown.Columns = api.AnswersOf(item.Answers, found.Posting)
 		}
 		return shown
 	})
 	shown := ListSummary{Total: found.Total, Stages: found.Stages, Tie: found.Tie}
 	shown.Items = list.Fit(found, items)
-	if shown.PreviousCursor, shown.NextCursor = found.Previous, found.Next; in.Text != "" {
+	shown.PreviousCursor, shown.NextCursor = found.Previous, found.Next
+	if in.Text != "" {
 		shown.Unindexed, shown.Textless = &found.Unindexed, &found.Textless
 	}
 	return reply(shown), nil
@@ -74,7 +76,6 @@ func listTags(ctx context.Context, actor access.Actor, in *tagsInput) (*api.Repl
 // filterSchema describes a [search.Filter] in a body, where a value may have its JSON type or be text.
 type filterSchema struct{}
 
-// Schema implements huma.SchemaProvider.
 func (filterSchema) Schema(huma.Registry) *huma.Schema {
 	schema := &huma.Schema{
 		Type: huma.TypeObject, AdditionalProperties: false, Properties: map[string]*huma.Schema{},

@@ -39,7 +39,8 @@ func replyMessage(r *announce.Report, err error) (*api.Reply[Message], error) {
 	}
 	m := r.Message
 	shown := Message{
-		Work: showWork(&r.Report), State: r.State, Notice: m.Tells, Stage: m.Invites, Opening: m.Opening, ReplyBy: m.ReplyBy, SendAt: m.StartsAt, Texts: append([]announce.Sample{}, r.Texts...),
+		Work: showWork(&r.Report), State: r.State, Notice: m.Tells, Stage: m.Invites, Opening: m.Opening,
+		ReplyBy: m.ReplyBy, SendAt: m.StartsAt, Texts: append([]announce.Sample{}, r.Texts...),
 		Sent: r.Sent, ByAlimTalk: r.AlimTalks, Waiting: r.Waiting, Unreachable: showRemarks(r.Unreachable), Seats: m.Seats,
 	}
 	if m.Seats.Short() {
@@ -141,7 +142,8 @@ func addTemplate(ctx context.Context, actor access.Actor, in *api.Creating[newTe
 
 func listTemplates(ctx context.Context, actor access.Actor, in *tagsInput) (*api.Reply[api.List[announce.SavedTemplate]], error) {
 	all, err := announce.Templates(ctx, actor, in.PostingID)
-	return reply(api.List[announce.SavedTemplate]{Items: api.Map(all, func(t *announce.SavedTemplate) announce.SavedTemplate { return *t })}), err
+	items := api.Map(all, func(t *announce.SavedTemplate) announce.SavedTemplate { return *t })
+	return reply(api.List[announce.SavedTemplate]{Items: items}), err
 }
 
 type editTemplateInput struct {

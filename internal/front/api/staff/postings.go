@@ -82,11 +82,15 @@ func showPosting(p *posting.Counted) Posting {
 	cards := map[string]posting.Scorecard{}
 	maps.Copy(cards, p.Scorecards)
 	return Posting{
-		Reviewers: append([]string{}, p.Reviewers...), Blind: p.Blind, Restricted: p.Restricted, Recruiters: append([]string{}, p.Recruiters...), Scorecards: cards,
+		Reviewers: append([]string{}, p.Reviewers...), Blind: p.Blind, Restricted: p.Restricted,
+		Recruiters: append([]string{}, p.Recruiters...), Scorecards: cards,
 		ID: p.ID, Version: p.Version(), Title: p.Title, Description: p.Description, Location: p.Location, Language: p.Language,
-		Questions: append([]posting.Question{}, p.Questions...), Removed: append([]posting.Question{}, p.Removed...), Followers: append([]string{}, p.Followers...),
-		Digest: cmp.Or(p.Digest, posting.NoDigest), Slack: p.Slack, Format: p.Format(), Team: p.Team, Remote: p.Remote, Employment: p.Employment, Fields: p.Fields.Spelled(), OpensAt: p.OpensAt,
-		Status: p.Status, Accepting: p.Accepting, ClosesAt: p.ClosesAt, RetentionDays: p.RetentionDays, DecisionDays: p.DecisionDays, EraseAt: p.EraseAt(), CreatedAt: p.CreatedAt,
+		Questions: append([]posting.Question{}, p.Questions...), Removed: append([]posting.Question{}, p.Removed...),
+		Followers: append([]string{}, p.Followers...),
+		Digest:    cmp.Or(p.Digest, posting.NoDigest), Slack: p.Slack, Format: p.Format(),
+		Team: p.Team, Remote: p.Remote, Employment: p.Employment, Fields: p.Fields.Spelled(), OpensAt: p.OpensAt,
+		Status: p.Status, Accepting: p.Accepting, ClosesAt: p.ClosesAt,
+		RetentionDays: p.RetentionDays, DecisionDays: p.DecisionDays, EraseAt: p.EraseAt(), CreatedAt: p.CreatedAt,
 		Stages: api.Map(p.Pipeline(), func(s posting.Stage) countedStage {
 			return countedStage{s.ID, s.Name, s.Names, s.Template, s.Means(), p.Counts[s.ID]}
 		}),
@@ -156,8 +160,10 @@ type stageEdit struct {
 func (e postingEdit) domain() posting.Edit {
 	edit := posting.Edit{
 		Version: e.Version, Title: e.Title, Description: e.Description, Location: e.Location, Language: e.Language, Questions: e.Questions,
-		Followers: e.Followers, ClosesAt: e.ClosesAt.Value, Status: e.Status, RetentionDays: e.RetentionDays.Value, DecisionDays: e.DecisionDays.Value,
-		Digest: e.Digest, Format: e.Format, Team: e.Team, Remote: e.Remote, Employment: e.Employment.Value, Fields: e.Fields, OpensAt: e.OpensAt.Value,
+		Followers: e.Followers, ClosesAt: e.ClosesAt.Value, Status: e.Status,
+		RetentionDays: e.RetentionDays.Value, DecisionDays: e.DecisionDays.Value,
+		Digest: e.Digest, Format: e.Format, Team: e.Team, Remote: e.Remote,
+		Employment: e.Employment.Value, Fields: e.Fields, OpensAt: e.OpensAt.Value,
 		Reviewers: e.Reviewers, Blind: e.Blind, Restricted: e.Restricted, Recruiters: e.Recruiters, Scorecards: map[string]posting.Scorecard{},
 	}
 	for stage, card := range e.Scorecards {
@@ -198,8 +204,8 @@ func getPosting(ctx context.Context, actor access.Actor, in *ByID) (*api.Reply[P
 	if err != nil {
 		return nil, err
 	}
-	untold, err := list.Unnotified(ctx, actor, in.ID)
-	shown.Body.Untold = new(untold.Total())
+	unnotified, err := list.Unnotified(ctx, actor, in.ID)
+	shown.Body.Untold = new(unnotified.Total())
 	return shown, err
 }
 
@@ -231,7 +237,6 @@ func editPosting(ctx context.Context, actor access.Actor, in *editPostingInput) 
 	return edited, err
 }
 
-// ByStage names a record and a stage in a path.
 type ByStage struct {
 	ByID
 	Stage string `path:"stage"`

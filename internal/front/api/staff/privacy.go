@@ -25,7 +25,7 @@ func listAccess(ctx context.Context, actor access.Actor, in *accessInput) (*api.
 	return api.ListOf(list, func(line *access.Line) Access { return Access(*line) }), err
 }
 
-// Download leads to a file that was just made.
+// Download links to a file that was just made.
 type Download struct {
 	URL string `json:"url" doc:"Good for 5 minutes."`
 }
@@ -35,7 +35,6 @@ func exportAccess(ctx context.Context, actor access.Actor, in *accesslog.Filter)
 	return reply(Download{link}), err
 }
 
-// Erasure is the record of one.
 type Erasure erasure.Record
 
 type erasuresInput struct {
@@ -53,7 +52,7 @@ func getErasure(ctx context.Context, actor access.Actor, in *ByID) (*api.Reply[*
 	return reply((*Erasure)(record)), err
 }
 
-// Hold is one that is in force.
+// Hold is a legal hold that is in force.
 type Hold struct {
 	Until    time.Time `json:"until"`
 	Reason   string    `json:"reason,omitempty" doc:"This and the rest only for an admin."`

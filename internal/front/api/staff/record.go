@@ -16,7 +16,6 @@ import (
 	"jiwon/internal/platform/page"
 )
 
-// Note is a note on an applicant.
 type Note struct {
 	ID       string           `json:"id"`
 	Author   string           `json:"author" doc:"A member's name or address, or key: and a key's name."`
@@ -47,7 +46,6 @@ func addNote(ctx context.Context, actor access.Actor, in *addNoteInput) (*api.Re
 	return reply(showNote(note)), err
 }
 
-// ByNote names a note in a path.
 type ByNote struct {
 	ByID
 	NoteID string `path:"note"`
@@ -85,11 +83,11 @@ type addFileInput struct {
 }
 
 func addFile(ctx context.Context, actor access.Actor, in *addFileInput) (*api.Reply[api.Created], error) {
-	slot, err := profile.AddFile(ctx, actor, in.ID, profile.NewFile{Upload: in.Body.Upload, Audience: in.Body.Audience, Version: in.Body.Version})
+	b := in.Body
+	slot, err := profile.AddFile(ctx, actor, in.ID, profile.NewFile{Upload: b.Upload, Audience: b.Audience, Version: b.Version})
 	return reply(api.Created{ID: string(slot)}), err
 }
 
-// ByFile names a file in a path.
 type ByFile struct {
 	ByID
 	Slot application.FileKind `path:"file" doc:"photo, resume, or an attachment's id."`

@@ -43,13 +43,15 @@ func showScore(score float64) *float64 {
 func showReview(r review.Signed) Review {
 	shown := Review{
 		MemberID: r.MemberID, Name: r.Name, Stage: r.Stage, Criteria: append([]posting.Criterion{}, r.Card.Criteria...), Scores: map[string]int{},
-		Score: showScore(r.Score()), Comment: r.Comment, Draft: r.State == review.Draft, Recused: r.State == review.Recused, Version: r.Version, BeforeCorrection: r.Outdated,
+		Score: showScore(r.Score()), Comment: r.Comment, Draft: r.State == review.Draft, Recused: r.State == review.Recused,
+		Version: r.Version, BeforeCorrection: r.Outdated,
 		EarlierCard: r.EarlierCard, Changed: r.Changed, Late: r.Late, Locked: r.IsLocked,
 	}
 	if r.Changed {
 		shown.FirstScore = showScore(r.FirstScore)
 	}
-	if maps.Copy(shown.Scores, r.Scores); !shown.Draft {
+	maps.Copy(shown.Scores, r.Scores)
+	if !shown.Draft {
 		shown.SubmittedAt = &r.At
 	}
 	return shown
@@ -83,7 +85,7 @@ func listReviews(ctx context.Context, actor access.Actor, in *ByID) (*api.Reply[
 	return reply(api.List[Review]{Items: api.Map(reviews, showReview)}), err
 }
 
-// Assignment is a selection being given to reviewers.
+// Assignment is a job that assigns applicants to reviewers.
 type Assignment struct {
 	Work
 	review.Terms
@@ -112,7 +114,8 @@ type ReviewerProgress review.Progress
 
 func listProgress(ctx context.Context, actor access.Actor, in *ByID) (*api.Reply[api.List[ReviewerProgress]], error) {
 	all, err := review.ProgressOf(ctx, actor, list.Everyone, in.ID)
-	return reply(api.List[ReviewerProgress]{Items: api.Map(all, func(p *review.Progress) ReviewerProgress { return ReviewerProgress(*p) })}), err
+	items := api.Map(all, func(p *review.Progress) ReviewerProgress { return ReviewerProgress(*p) })
+	return reply(api.List[ReviewerProgress]{Items: items}), err
 }
 
 type remindInput struct {
@@ -130,7 +133,7 @@ func remind(ctx context.Context, actor access.Actor, in *remindInput) (*api.Repl
 	return reply(reminded{ids}), err
 }
 
-// Share is the caller's reviews in one posting.
+// Share counts the caller's reviews in one posting.
 type Share struct {
 	PostingID string `json:"posting_id"`
 	Title     string `json:"title"`
@@ -140,5 +143,6 @@ type Share struct {
 
 func getQueue(ctx context.Context, actor access.Actor, _ *none) (*api.Reply[api.List[Share]], error) {
 	shares, err := review.Queue(ctx, actor, list.Everyone)
-	return reply(api.List[Share]{Items: api.Map(shares, func(s review.Share) Share { return Share{s.Posting.ID, s.Posting.Title, s.Waiting, s.Done} })}), err
+	items := api.Map(shares, func(s review.Share) Share { return Share{s.Posting.ID, s.Posting.Title, s.Waiting, s.Done} })
+	return reply(api.List[Share]{Items: items}), err
 }

@@ -1,6 +1,5 @@
-// Package staff is the JSON routes of the staff function. Each calls one command, as the
-// actor whose key came with the request. A type's name is its schema's, from which programs generate
-// code, so it stays as it was released.
+// Package staff is the JSON routes of the staff function. Each calls one command, as the actor whose key came with the
+// request. Do not rename a type: its name is also its OpenAPI schema's, from which clients generate code.
 package staff
 
 import (
@@ -25,14 +24,14 @@ import (
 
 const created, accepted = http.StatusCreated, http.StatusAccepted
 
-// Routes adds the routes.
 func Routes(a huma.API) {
 	a.OpenAPI().Components.Schemas.RegisterTypeAlias(reflect.TypeFor[search.Filter](), reflect.TypeFor[filterSchema]())
 	add(a, "POST /v1/postings", "create-posting", "Create a posting", created, createPosting)
 	add(a, "GET /v1/postings", "list-postings", "List postings, newest first", 0, listPostings)
 	add(a, "GET /v1/postings/{id}", "get-posting", "Get a posting", 0, getPosting)
 	add(a, "PATCH /v1/postings/{id}", "edit-posting", "Change a posting", 0, editPosting)
-	add(a, "POST /v1/postings/{id}/copy", "copy-posting", "Make a draft from a posting, without its dates and applicants", created, copyPosting)
+	add(a, "POST /v1/postings/{id}/copy", "copy-posting", "Make a draft from a posting, without its dates and applicants",
+		created, copyPosting)
 	add(a, "DELETE /v1/postings/{id}", "erase-posting", "Erase a closed posting and its applicants", 0, erasePosting)
 
 	add(a, "GET /v1/postings/{id}/funnel", "get-funnel", "Report on a posting, by stage, day and channel", 0, getFunnel)
@@ -41,7 +40,8 @@ func Routes(a huma.API) {
 	add(a, "GET /v1/todo", "list-todo", "List what needs doing, the most urgent first", 0, listTodo)
 
 	add(a, "DELETE /v1/postings/{id}/stages/{stage}", "remove-stage", "Remove an empty stage", 0, removeStage)
-	add(a, "POST /v1/postings/{id}/reviewers", "invite-reviewer", "Name an address as a reviewer, and invite it if it is no member", created, inviteReviewer)
+	add(a, "POST /v1/postings/{id}/reviewers", "invite-reviewer", "Name an address as a reviewer, and invite it if it is no member",
+		created, inviteReviewer)
 	add(a, "GET /v1/postings/{id}/progress", "list-progress", "List how far each reviewer has come", 0, listProgress)
 	add(a, "POST /v1/postings/{id}/reminders", "remind", "Mail the reviewers who are behind", accepted, remind)
 
@@ -60,7 +60,8 @@ func Routes(a huma.API) {
 	add(a, "DELETE /v1/applicants/{id}/files/{file}", "remove-file", "Remove a file for good", 0, removeFile)
 	add(a, "GET /v1/applicants/{id}/history", "get-history", "List who did what to an applicant, oldest first", 0, getHistory)
 	add(a, "PUT /v1/applicants/{id}/reviews/{stage}", "put-review", "Give or change your review", 0, putReview)
-	add(a, "PUT /v1/applicants/{id}/reviews/{stage}/{member}/reopened", "reopen-review", "Let a member change their locked review once", 0, reopenReview)
+	add(a, "PUT /v1/applicants/{id}/reviews/{stage}/{member}/reopened", "reopen-review", "Let a member change their locked review once",
+		0, reopenReview)
 	add(a, "GET /v1/applicants/{id}/reviews", "list-reviews", "List the reviews that you may see", 0, listReviews)
 	add(a, "GET /v1/applicants/{id}/resume-text", "get-resume-text", "Get the text of an applicant's résumé", 0, getResumeText)
 	add(a, "GET /v1/tags", "list-tags", "List the tags in use, the most used first", 0, listTags)
@@ -97,7 +98,8 @@ func Routes(a huma.API) {
 	add(a, "GET /v1/invitations/{id}", "get-invitation", "Get an invitation, which is a message", 0, getMessage)
 	add(a, "PUT /v1/applicants/{id}/booking", "book-applicant", "Book or rebook for an applicant", 0, book)
 	add(a, "DELETE /v1/applicants/{id}/booking/{stage}", "unbook-applicant", "Cancel an applicant's interview, and tell them", 0, unbook)
-	add(a, "PUT /v1/applicants/{id}/booking/{stage}/told", "mark-interview-told", "Say that you have told an applicant of their interview yourself", 0, markInterviewNotified)
+	add(a, "PUT /v1/applicants/{id}/booking/{stage}/told", "mark-interview-told",
+		"Say that you have told an applicant of their interview yourself", 0, markInterviewNotified)
 	add(a, "PUT /v1/applicants/{id}/told/{stage}", "mark-told", "Say that you have told an applicant of their stage yourself", 0, markNotified)
 	add(a, "DELETE /v1/applicants/{id}/told/{stage}", "unmark-told", "Take that back", 0, unmarkNotified)
 	add(a, "PUT /v1/applicants/{id}/no-show/{stage}", "mark-no-show", "Record that an applicant did not come", 0, markNoShow(true))
@@ -152,7 +154,6 @@ func Document() *huma.OpenAPI { return api.Document(public.Routes, applicants.Ro
 
 type none struct{}
 
-// ByID names a record in a path.
 type ByID struct {
 	ID string `path:"id"`
 }

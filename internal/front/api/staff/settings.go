@@ -9,7 +9,6 @@ import (
 	"jiwon/internal/hiring/company/access"
 )
 
-// Company is a company's settings.
 type Company struct {
 	ID              string            `json:"id"`
 	Version         int               `json:"version" doc:"Send it with an edit, to get 409 if someone else has made one since."`
@@ -33,7 +32,10 @@ func replyCompany(all company.Settings, err error) (*api.Reply[Company], error) 
 	}
 	c, templates := all.Company, company.Templates{}
 	maps.Copy(templates, all.Templates)
-	return reply(Company{c.ID, c.Version(), c.Name, c.Language, c.TimeZone, c.Region, c.SenderName, c.ReplyTo, c.RetentionDays, c.PoolDays, all.Consent.Text, company.StandardConsent(), all.Consent.Version, templates}), nil
+	return reply(Company{
+		c.ID, c.Version(), c.Name, c.Language, c.TimeZone, c.Region, c.SenderName, c.ReplyTo, c.RetentionDays, c.PoolDays,
+		all.Consent.Text, company.StandardConsent(), all.Consent.Version, templates,
+	}), nil
 }
 
 func getCompany(ctx context.Context, actor access.Actor, _ *none) (*api.Reply[Company], error) {

@@ -36,7 +36,6 @@ func showSlot(s *slot.Slot) Slot {
 	}
 }
 
-// Slots is some slots.
 type Slots struct {
 	Items    []Slot    `json:"items" nullable:"false"`
 	Warnings []warning `json:"warnings,omitempty" doc:"Of new ones: an interviewer who would be in two places at once, or a place that would have two interviews."`
@@ -75,7 +74,6 @@ func listSlots(ctx context.Context, actor access.Actor, in *slotsInput) (*api.Re
 	})}), err
 }
 
-// BySlot names a slot in a path.
 type BySlot struct {
 	ByID
 	SlotID string `path:"slot"`
@@ -115,7 +113,11 @@ func showInterviews(all application.Interviews) []Interview {
 	shown := []Interview{}
 	for _, stage := range all.Stages() {
 		if i := all[stage]; i.Standing() != "" {
-			shown = append(shown, Interview{stage, i.Standing(), i.ReplyBy, map[bool]*application.Appointment{true: &i.Appointment}[i.Booked]})
+			var booking *application.Appointment
+			if i.Booked {
+				booking = &i.Appointment
+			}
+			shown = append(shown, Interview{stage, i.Standing(), i.ReplyBy, booking})
 		}
 	}
 	return shown

@@ -40,7 +40,8 @@ type newMember struct {
 }
 
 func addMember(ctx context.Context, actor access.Actor, in *api.Creating[newMember]) (*api.Reply[member], error) {
-	return replyMember(team.AddMember(ctx, actor, team.Invitation{Email: in.Body.Email, Name: in.Body.Name, Role: cmp.Or(in.Body.Role, access.Recruiter)}, in.Key))
+	invitation := team.Invitation{Email: in.Body.Email, Name: in.Body.Name, Role: cmp.Or(in.Body.Role, access.Recruiter)}
+	return replyMember(team.AddMember(ctx, actor, invitation, in.Key))
 }
 
 type memberEdit struct {

@@ -15,8 +15,8 @@ import (
 	"jiwon/internal/platform/usererr"
 )
 
-// receiptCookie takes the applicant's link to the confirmation, which shows it once. In that page's
-// address it would stay in the history of a shared computer.
+// receiptCookie carries the applicant's secret link to the confirmation page, which shows it once. In the URL, the link
+// would stay in the history of a shared computer.
 const receiptCookie = "jiwon_receipt"
 
 var (
@@ -64,7 +64,8 @@ func (h pages) applyToUnavailable(v *web.Visit) error {
 	return page.show(v)
 }
 
-// isOwnKey reports whether a key is as [web.Visit.Key] makes it. A form on another server may send any.
+// isOwnKey reports whether an idempotency key looks like those of [web.Visit.Key]. A form on another server may send any
+// key.
 func isOwnKey(key string) bool {
 	return len(key) == len(ident.Secret()) && strings.Trim(key, "ABCDEFGHIJKLMNOPQRSTUVWXYZ234567") == ""
 }
@@ -94,7 +95,7 @@ func (h pages) submit(v *web.Visit, p *posting.Posting) (intake.Receipt, error) 
 	})
 }
 
-// confirm leads to the confirmation. more is further parameters for it.
+// confirm redirects to the confirmation page, with more added to its query.
 func confirm(v *web.Visit, o opening, receipt intake.Receipt, more string) error {
 	v.SetCookie(receiptCookie, receipt.Number+"."+receipt.ID+"."+string(receipt.Token), time.Minute)
 	return v.Redirect(o.Path + "/received?number=" + receipt.Number + more)

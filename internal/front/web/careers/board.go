@@ -21,19 +21,21 @@ func (h pages) board(v *web.Visit) error {
 	if err != nil {
 		return err
 	}
-	f := dress(v, board)
-	f.Card = cardOf(v, board, "", v.Say(phrase.New("Work at %s", board.Company.Name)), markdown.Plain(board.Look.Introduction), v.Say(phrase.New("Open positions: %s", len(board.Postings))))
+	f := applyBrand(v, board)
+	title := v.Say(phrase.New("Work at %s", board.Company.Name))
+	f.Card = cardOf(v, board, "", title, markdown.Plain(board.Look.Introduction), v.Say(phrase.New("Open positions: %s", len(board.Postings))))
 	filter, chosen, err := web.BindQuery[intake.BoardFilter](v.Request.URL.Query())
 	if err != nil {
 		return err
 	}
 	page := boardPage{Postings: filter.Apply(board.Postings), Sifted: len(chosen) > 0}
-	// A filter is offered once it can tell two postings apart.
+	// A filter is offered only if the postings differ in its value.
 	offer := func(name string, label phrase.Phrase, of func(*posting.Posting) web.Option) {
 		field, differ := web.Field{Name: name, Label: v.Say(label), Type: "select", Values: chosen[name]}, false
 		field.Options = []web.Option{{Label: v.Say(phrase.New("Any"))}}
 		for _, p := range board.Postings {
-			if differ = differ || of(p) != of(board.Postings[0]); of(p).Value != "" && !slices.Contains(field.Options, of(p)) {
+			differ = differ || of(p) != of(board.Postings[0])
+			if of(p).Value != "" && !slices.Contains(field.Options, of(p)) {
 				field.Options = append(field.Options, of(p))
 			}
 		}

@@ -6,7 +6,7 @@ import (
 	"jiwon/internal/platform/phrase"
 )
 
-// offerDay is the slots of one of the company's days.
+// offerDay is the free slots of one day, in the company's time zone.
 type offerDay struct {
 	Name   string
 	Offers []portal.Offer
@@ -17,7 +17,7 @@ type offersPage struct {
 	Days []offerDay
 }
 
-// offers shows what is left, also after a slot has been refused.
+// offers shows the free slots, also after a booking has failed.
 func (h pages) offers(v *web.Visit, a portalPage) error {
 	if !v.Posted() && (a.Interview == nil || !a.Interview.Open) {
 		return v.Leave(a.Path)

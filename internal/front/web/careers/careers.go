@@ -28,7 +28,7 @@ const root = "/careers"
 func Mount(mux *http.ServeMux, gate access.Gate) {
 	site, h := web.Mount(mux, root, gate, embedded), pages{gate.Public()}
 	site.Handle("GET /{company}", h.board)
-	// A pattern for each of these would conflict with that of the assets.
+	// A route of its own for each of these files would conflict with the assets' route.
 	named := map[string]func(*web.Visit) error{"sitemap.xml": h.sitemap, "logo.jpg": h.picture, "cover.jpg": h.picture}
 	site.Handle("GET /{company}/{posting}", func(v *web.Visit) error {
 		if serve := named[v.Path("posting")]; serve != nil {
@@ -51,15 +51,19 @@ type frame struct {
 	brand.Look
 	Style   template.CSS
 	Home    string // the path of the company's openings
-	Lost    string // and of the page that mails a link again
+	Lost    string // the path of the page that mails a link again
 	Channel string // where the visitor came from
-	Passed  string // the same, as the end of a link
+	Passed  string // Channel as a query string, for links
 	Card    *card  // nil for a page that search engines are to leave out
 }
 
-// dress makes it a company's page, in its colours.
-func dress(v *web.Visit, board intake.Board) *frame {
-	f := &frame{Look: board.Look, Home: v.Local(root + "/" + board.Company.ID), Lost: v.Local(application.LostLinkPage(board.Company.ID)), Channel: channelOf(v)}
+// applyBrand gives the page a company's logo and colours.
+func applyBrand(v *web.Visit, board intake.Board) *frame {
+	f := &frame{
+		Look: board.Look,
+		Home: v.Local(root + "/" + board.Company.ID),
+		Lost: v.Local(application.LostLinkPage(board.Company.ID)), Channel: channelOf(v),
+	}
 	if f.Channel != "" {
 		f.Passed = web.QueryString(url.Values{"channel": {f.Channel}})
 	}
@@ -72,7 +76,7 @@ func dress(v *web.Visit, board intake.Board) *frame {
 	return f
 }
 
-// channelOf cuts a long one short. A link's maker chose it, and the applicant could not mend it.
+// channelOf truncates a long channel instead of refusing it: it came with a link, so the applicant cannot correct it.
 func channelOf(v *web.Visit) string {
 	given := strings.ToValidUTF8(cmp.Or(v.Form.Get("channel"), v.Query("channel"), v.Query("utm_source")), "")
 	channel, err := normal.Line(fmt.Sprintf("%.*s", application.MaxChannel, given), application.MaxChannel)

@@ -15,17 +15,18 @@ var white = colour{255, 255, 255}
 // palette is a company's colour, and the shades of it that carry text or lie behind it.
 type palette struct{ brand, accent, dark, pale colour }
 
-// leastContrast is WCAG's for text, with a little to spare.
+// leastContrast is WCAG's minimum for text, with a little to spare.
 const leastContrast = 4.6
 
-// paletteOf darkens a colour, written as #rrggbb, until it can be read on the darkest ground that a page has.
+// paletteOf darkens a colour, written as #rrggbb, until it is readable on the darkest background that a page has.
 func paletteOf(hex string) palette {
 	n, _ := strconv.ParseUint(hex[1:], 16, 24) // package brand has checked it
 	p := palette{brand: colour{float64(n >> 16), float64(n >> 8 & 255), float64(n & 255)}}
 	p.pale = p.brand.towards(white, .92)
 	for black := 0.0; ; black += .02 {
 		p.accent = p.brand.towards(colour{}, black)
-		if p.dark = p.accent.towards(colour{}, .2); min(contrast(p.accent, p.pale), contrast(p.accent, colour{0xf5, 0xf6, 0xfa})) >= leastContrast {
+		p.dark = p.accent.towards(colour{}, .2)
+		if min(contrast(p.accent, p.pale), contrast(p.accent, colour{0xf5, 0xf6, 0xfa})) >= leastContrast {
 			return p
 		}
 	}

@@ -13,7 +13,8 @@ import (
 	"jiwon/internal/platform/phrase"
 )
 
-// earlier is the application that a form made without its sender hearing of it, beside what the form holds now.
+// earlier is an application that this form already made, though the reply was lost, compared with what the form holds
+// now.
 type earlier struct {
 	portalPage
 	Differences []difference
@@ -22,9 +23,9 @@ type earlier struct {
 
 type difference struct{ Label, Stored, Entered string }
 
-// sentBefore answers a form that has been changed since it made an application. It shows the differences, and
-// saves them as a correction once that is asked for. The form's secret key is all that opens the application, and
-// only for as long as its first link does.
+// sentBefore answers a form that was changed after it made an application. It shows the differences and, on request,
+// saves them as a correction. Only the form's secret key opens the application, and only while the applicant's first
+// link works.
 func (h pages) sentBefore(v *web.Visit, o opening, receipt intake.Receipt) error {
 	app, err := portal.Get(v.Context(), h.public, portal.Link{ID: receipt.ID, Token: receipt.Token})
 	if errors.Is(err, application.ErrNotFound) || err == nil && app.Posting.ID != o.ID {

@@ -14,7 +14,7 @@ import (
 	"jiwon/internal/platform/usererr"
 )
 
-// ownRoot begins every [application.Token.Page].
+// portalRoot begins every [application.Token.Page].
 const portalRoot = "/application"
 
 // MountPortal serves each applicant's own pages.
@@ -24,7 +24,9 @@ func MountPortal(mux *http.ServeMux, gate access.Gate) {
 	site.Handle("GET /{id}/{token}", h.application(showApplication))
 	site.Handle("GET /{id}/{token}/edit", h.application(correctionForm))
 	site.Handle("POST /{id}/{token}/edit", h.application(h.correct))
-	site.Handle("POST /{id}/{token}/uploads", h.application(func(v *web.Visit, a portalPage) error { return v.Upload(h.public, a.Posting.ID) }))
+	site.Handle("POST /{id}/{token}/uploads", h.application(func(v *web.Visit, a portalPage) error {
+		return v.Upload(h.public, a.Posting.ID)
+	}))
 	site.Handle("GET /{id}/{token}/interview", h.application(h.offers))
 	site.Handle("POST /{id}/{token}/interview", h.application(h.book))
 	site.Handle("GET /{id}/{token}/withdraw", h.application(withdrawalForm))
@@ -39,7 +41,6 @@ func MountPortal(mux *http.ServeMux, gate access.Gate) {
 	site.Handle("POST /lost/{company}", h.company(h.mailLinks))
 }
 
-// portalPage is one as its pages show it.
 type portalPage struct {
 	*portal.Application
 	Path  string
@@ -62,7 +63,7 @@ func (h pages) company(handle func(*web.Visit) error) func(*web.Visit) error {
 		if err != nil {
 			return err
 		}
-		dress(v, board)
+		applyBrand(v, board)
 		return handle(v)
 	}
 }
@@ -90,7 +91,7 @@ func showApplication(v *web.Visit, a portalPage) error {
 	return v.Show("own", v.Say(phrase.New("My application")), a)
 }
 
-// Decided reports whether the applicant has been told of a final stage.
+// Decided reports whether the applicant has been notified of a final stage.
 func (a portalPage) Decided() bool {
 	return a.Notified != nil && a.Notified.Means() != posting.InProcess
 }
@@ -100,7 +101,8 @@ func (a portalPage) MayWithdraw() bool {
 	return a.WithdrawnAt.IsZero() && !a.PoolOnly && (a.Notified == nil || a.Notified.Means() != posting.NotHired)
 }
 
-// edit returns the name of the form. One that was opened whole stays so, to keep what it holds.
+// edit prepares the correction form, and returns its template's name. A full form that was opened before the application
+// was locked stays full, so that nothing typed is lost.
 func (a portalPage) edit(v *web.Visit) string {
 	if a.Locked && (!v.Posted() || v.Checked("contacts")) {
 		v.Edit(&web.Stored{Details: application.Details{Name: a.Name, Email: a.Email, Phone: a.Phone}, Posting: &posting.Posting{}})
@@ -110,7 +112,7 @@ func (a portalPage) edit(v *web.Visit) string {
 	return "correction"
 }
 
-// correctionForm shows a form that was filled in even after the posting has closed, to keep what it holds.
+// correctionForm shows a sent form again even after the posting has closed, so that nothing typed is lost.
 func correctionForm(v *web.Visit, a portalPage) error {
 	if !a.Open && !v.Posted() {
 		return v.Leave(a.Path)

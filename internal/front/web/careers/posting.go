@@ -24,12 +24,12 @@ type opening struct {
 	frame *frame
 }
 
-// Periods stands for those that the form's consents state.
+// Periods identifies the retention periods that the form's consents state.
 func (o opening) Periods() string { return intake.Periods(o.Board.Company, o.Posting) }
 
 func open(v *web.Visit, board intake.Board) opening {
 	p := board.Postings[0]
-	o := opening{p, board, "/" + board.Company.ID + "/" + p.ID, dress(v, board)}
+	o := opening{p, board, "/" + board.Company.ID + "/" + p.ID, applyBrand(v, board)}
 	v.Prefer(p.Language)
 	return o
 }
@@ -47,8 +47,8 @@ func (h pages) opening(handle func(*web.Visit, opening) error) func(*web.Visit) 
 	}
 }
 
-// openingOr is [pages.opening] with another handler for a company's posting that the public may not know of.
-// That handler cannot tell one that is hidden from one that never was.
+// openingOr is [pages.opening], but calls unavailable for a posting that is hidden or does not exist. That handler
+// cannot tell which.
 func (h pages) openingOr(handle func(*web.Visit, opening) error, unavailable func(*web.Visit) error) func(*web.Visit) error {
 	return func(v *web.Visit) error {
 		err := h.opening(handle)(v)
@@ -59,11 +59,12 @@ func (h pages) openingOr(handle func(*web.Visit, opening) error, unavailable fun
 	}
 }
 
-// showUnavailable shows only what the visitor has brought: a form that was sent, or their draft.
+// showUnavailable shows nothing of the posting, only the visitor's own form or draft.
 func showUnavailable(v *web.Visit) error {
 	v.Refuse(posting.ErrNotFound)
 	title := v.Alert
-	if v.Alert = ""; v.Posted() {
+	v.Alert = ""
+	if v.Posted() {
 		title = v.Say(phrase.New("Your application was not sent"))
 	}
 	return v.Show("unavailable", title, nil)
@@ -81,7 +82,7 @@ func (h pages) form(v *web.Visit, o opening) error { return h.formAfter(v, o, ni
 
 func (h pages) formAfter(v *web.Visit, o opening, first *earlier) (err error) {
 	if v.Form.Get("consent_version") != strconv.Itoa(o.Board.Consent.Version) || v.Form.Get("periods") != o.Periods() {
-		v.Form.Del("consent") // it was given to another text
+		v.Form.Del("consent") // the consent was given to another text
 		v.Form.Del("talent_pool")
 		v.Form.Del("sensitive_consent")
 	}

@@ -14,18 +14,19 @@ import (
 	"jiwon/internal/platform/phrase"
 )
 
-// card is what a messenger shows of a link, and a search engine of a page.
+// card is the metadata for link previews and search engines.
 type card struct {
 	Title, Description, URL string
-	Logo, Cover             string // addresses that last, or empty
+	Logo, Cover             string // permanent URLs, or empty
 	Listed                  bool   // search engines may list it
 }
 
-// cardOf takes a path below the company's, and descriptions of which the first that is not empty is used.
+// cardOf takes a path below the company's page, and uses the first description that is not empty.
 func cardOf(v *web.Visit, board intake.Board, path, title string, descriptions ...string) *card {
 	home := v.Absolute(root + "/" + board.Company.ID)
-	c := &card{Title: title, Description: phrase.Excerpt(strings.Join(strings.Fields(cmp.Or(descriptions...)), " ")), URL: home + path, Listed: true}
-	// The revision makes a messenger, which keeps what it has fetched, fetch a new picture.
+	description := phrase.Excerpt(strings.Join(strings.Fields(cmp.Or(descriptions...)), " "))
+	c := &card{Title: title, Description: description, URL: home + path, Listed: true}
+	// Messengers cache pictures. The revision makes them fetch a new one.
 	if board.Look.LogoURL != "" {
 		c.Logo = home + "/logo.jpg?v=" + board.Look.Logo.Shown.Revision()
 	}
@@ -35,7 +36,7 @@ func cardOf(v *web.Visit, board intake.Board, path, title string, descriptions .
 	return c
 }
 
-// picture gives the logo and the cover an address that lasts. The gateway passes no binary reply.
+// picture gives the logo and the cover a permanent URL. It redirects, since the gateway passes no binary reply.
 func (h pages) picture(v *web.Visit) error {
 	board, err := intake.GetCompany(v.Context(), h.public, v.Path("company"))
 	link := map[string]string{"logo.jpg": board.Look.LogoURL, "cover.jpg": board.Look.CoverURL}[v.Path("posting")]
@@ -70,7 +71,10 @@ func (h pages) sitemap(v *web.Visit) error {
 
 type thing = map[string]any
 
-var employmentTypes = map[posting.Employment]string{"full_time": "FULL_TIME", "part_time": "PART_TIME", "contract": "CONTRACTOR", "internship": "INTERN", "temporary": "TEMPORARY"}
+var employmentTypes = map[posting.Employment]string{
+	"full_time": "FULL_TIME", "part_time": "PART_TIME", "contract": "CONTRACTOR",
+	"internship": "INTERN", "temporary": "TEMPORARY",
+}
 
 // jobPosting describes a posting to search engines, in the words of schema.org.
 func jobPosting(o opening, shared *card) (thing, error) {
@@ -81,7 +85,7 @@ func jobPosting(o opening, shared *card) (thing, error) {
 	employer, place := thing{"@type": "Organization", "name": c.Name}, thing{"@type": "PostalAddress", "addressCountry": c.Region}
 	described := thing{
 		"@context": "https://schema.org", "@type": "JobPosting", "url": shared.URL, "title": o.Title, "directApply": true,
-		// They read the description as HTML.
+		// Search engines read the description as HTML.
 		"description":        strings.ReplaceAll(html.EscapeString(cmp.Or(o.Description, o.Title)), "\n", "<br>"),
 		"datePosted":         posted.In(c.Zone()).Format(time.DateOnly),
 		"identifier":         thing{"@type": "PropertyValue", "name": c.Name, "value": o.ID},

@@ -18,7 +18,7 @@ type indented struct{ parser.BlockParser }
 
 func (indented) CanAcceptIndentedLine() bool { return true }
 
-// list takes no line for an item that begins with a date, a year or a part of a phone number, such as "2027. 3. 1."
+// list does not start a list item at a date, a year or a part of a phone number, such as "2027. 3. 1."
 type list struct{ parser.BlockParser }
 
 var figure = regexp.MustCompile(`^\s*(\d{3,}[.)]|0\d*\)|\d+\. ?\d\d?(\.(\s|$|\D)|\s*[~(]|\s*$))`)
@@ -39,8 +39,8 @@ func (l list) Continue(node ast.Node, reader text.Reader, pc parser.Context) par
 	return l.BlockParser.Continue(node, reader, pc)
 }
 
-// emphasis leaves the asterisks of a product or a masked name as they are. It also lets a Korean word touch
-// emphasis that begins or ends in a sign, as in **백엔드(Go)**를.
+// emphasis keeps the asterisks of a multiplication or a masked name. It also lets a Korean word touch emphasis that
+// begins or ends in punctuation, as in **백엔드(Go)**를.
 type emphasis struct{ parser.InlineParser }
 
 func (e emphasis) Parse(parent ast.Node, block text.Reader, pc parser.Context) ast.Node {

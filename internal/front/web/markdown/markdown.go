@@ -17,7 +17,7 @@ import (
 	"github.com/yuin/goldmark/util"
 )
 
-// It has no link references, which would swallow a line such as "[Requirements]: Go".
+// dialect has no link references, which would swallow a line such as "[Requirements]: Go".
 var dialect = sync.OnceValue(func() goldmark.Markdown {
 	ranked := func(parsers ...any) (all []util.PrioritizedValue) {
 		for i, p := range parsers {
@@ -27,16 +27,20 @@ var dialect = sync.OnceValue(func() goldmark.Markdown {
 	}
 	return goldmark.New(
 		goldmark.WithParser(parser.NewParser(
-			parser.WithBlockParsers(ranked(parser.NewThematicBreakParser(), list{parser.NewListParser()}, parser.NewListItemParser(), parser.NewATXHeadingParser(),
-				parser.NewFencedCodeBlockParser(), parser.NewBlockquoteParser(), indented{parser.NewParagraphParser()})...),
-			parser.WithInlineParsers(ranked(parser.NewCodeSpanParser(), parser.NewLinkParser(), parser.NewAutoLinkParser(), emphasis{parser.NewEmphasisParser()})...),
+			parser.WithBlockParsers(ranked(
+				parser.NewThematicBreakParser(), list{parser.NewListParser()}, parser.NewListItemParser(),
+				parser.NewATXHeadingParser(), parser.NewFencedCodeBlockParser(), parser.NewBlockquoteParser(), indented{parser.NewParagraphParser()},
+			)...),
+			parser.WithInlineParsers(ranked(
+				parser.NewCodeSpanParser(), parser.NewLinkParser(), parser.NewAutoLinkParser(), emphasis{parser.NewEmphasisParser()},
+			)...),
 		)),
 		goldmark.WithExtensions(extension.Linkify, extension.NewTable(extension.WithTableCellAlignMethod(extension.TableCellAlignAttribute))),
 		goldmark.WithRendererOptions(html.WithHardWraps()),
 	)
 })
 
-// HTML renders text to stand below a page's h1.
+// HTML renders text to go below a page's h1.
 func HTML(source string) (template.HTML, error) {
 	var out strings.Builder
 	err := dialect().Renderer().Render(&out, []byte(source), parse([]byte(source)))
@@ -49,7 +53,8 @@ func Plain(source string) string {
 	bytes := []byte(source)
 	for _, node := range nodes(parse(bytes)) {
 		if t, ok := node.(*ast.Text); ok {
-			if words.Write(util.UnescapePunctuations(t.Value(bytes))); t.SoftLineBreak() || t.HardLineBreak() {
+			words.Write(util.UnescapePunctuations(t.Value(bytes)))
+			if t.SoftLineBreak() || t.HardLineBreak() {
 				words.WriteByte(' ')
 			}
 		} else if link, ok := node.(*ast.AutoLink); ok {
@@ -89,7 +94,8 @@ func parse(source []byte) ast.Node {
 				break
 			}
 			link := ast.NewLink()
-			if link.Destination = n.Destination; !n.HasChildren() {
+			link.Destination = n.Destination
+			if !n.HasChildren() {
 				link.AppendChild(link, literal(string(n.Destination)))
 			}
 			for n.HasChildren() {
@@ -111,7 +117,7 @@ func safe(address []byte) bool {
 	})
 }
 
-// spellOut puts a node's content in its place, between two texts.
+// spellOut replaces a node with its children, between two literal texts.
 func spellOut(n ast.Node, before, after string) {
 	parent := n.Parent()
 	parent.InsertBefore(parent, n, literal(before))

@@ -39,7 +39,7 @@ func (db *table) refused(want string, results map[string]error) {
 	equal(db.t, "items", db.scan(), nil)
 }
 
-func TestConformanceRefusals(t *testing.T) {
+func TestConformanceOfInvalidRequests(t *testing.T) {
 	db := setup(t)
 	var keys []attributes
 	for n := range 101 {
@@ -89,7 +89,7 @@ func TestConformanceRefusals(t *testing.T) {
 }
 
 // moto takes these, or fails on them in another way, so only the local table is held to them.
-func TestRefusalsThatMotoLacks(t *testing.T) {
+func TestInvalidRequestsThatMotoAccepts(t *testing.T) {
 	db := open(t, t.TempDir())
 	db.refused(invalid, map[string]error{
 		"a start outside the range":     db.tryQuery(db.between("b", "z"), func(in *dynamodb.QueryInput) { in.ExclusiveStartKey = item("a") }),
