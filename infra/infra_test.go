@@ -119,7 +119,7 @@ func TestPublicFunctionsLinkNoQueueOrMailClientAndNoReaderOfFiles(t *testing.T) 
 	}
 	for _, client := range []string{
 		"service/sqs", "service/sesv2", "go-mail", "jiwon/internal/local", "jiwon/internal/formats",
-		"sqlite", "catalog/list", "api/staff", "web/console",
+		"sqlite", "search/list", "api/staff", "web/console",
 	} {
 		if strings.Contains(string(linked), client) {
 			t.Errorf("a public function links %s", client)

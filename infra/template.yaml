@@ -855,7 +855,7 @@ Resources:
     # It starts a migration if nobody else has, so every other function is updated before it.
     DependsOn: [Register, Applicants, Staff, Notify, Bookkeeping, Image, Importer]
     Properties:
-      Description: Folds changes into the blocks that lists read, and into the text index
+      Description: Indexes changes for lists and for the text search
       CodeUri: ..
       Timeout: 60
       MemorySize: !If [HasLittleMemory, !Ref MemoryMB, 1769]
