@@ -17,10 +17,10 @@ import (
 type Session struct {
 	*slot.Slot
 	Posting *posting.Posting
-	Guests  []Guest // see [Seat]
+	Guests  []Guest // filled in by [Seat]
 }
 
-// Guest is someone in a slot, as the actor may know them.
+// Guest is an applicant in a slot, with the details that the actor may see.
 type Guest struct {
 	ID          string `json:"id"`
 	Name        string `json:"name"`
@@ -30,7 +30,7 @@ type Guest struct {
 	Unreachable bool   `json:"unreachable,omitempty" doc:"No message could tell them of this time."`
 }
 
-// everySession returns the slots of all a company's postings, whoever may see them.
+// everySession returns the slots of every wanted posting in the company. It does not check who may see them.
 func everySession(ctx context.Context, auth access.Authorized, wanted func(*posting.Posting) bool) ([]*Session, error) {
 	postings, err := posting.Items(auth.CompanyID).Collect(ctx, auth.DB)
 	if err != nil {
@@ -56,7 +56,7 @@ func sessionsOf(ctx context.Context, auth access.Authorized, postings ...*postin
 	return slices.SortedFunc(slices.Values(slices.Concat(found...)), func(a, b *Session) int { return slot.Compare(a.Slot, b.Slot) }), err
 }
 
-// Agenda returns by time the slots of a posting or, for "", of all that the actor may see.
+// Agenda returns a posting's slots in time order. With an empty postingID it covers every posting that the actor may see.
 func Agenda(ctx context.Context, actor access.Actor, postingID string) ([]*Session, error) {
 	auth, err := actor.May(access.ReadApplicants, postingID)
 	if err != nil {
@@ -71,7 +71,7 @@ func Agenda(ctx context.Context, actor access.Actor, postingID string) ([]*Sessi
 	return sessionsOf(ctx, auth, p)
 }
 
-// Seat fills in who is in some sessions of an [Agenda].
+// Seat fills in the guests of sessions from [Agenda].
 func Seat(ctx context.Context, actor access.Actor, sessions []*Session) error {
 	auth, err := actor.May(access.ReadApplicants, "")
 	if err != nil {
@@ -92,7 +92,7 @@ func Seat(ctx context.Context, actor access.Actor, sessions []*Session) error {
 	return SeatFor(ctx, auth.DB, auth.Identity, sessions...)
 }
 
-// SeatFor is [Assignment] for an effect that writes to a member.
+// SeatFor is [Seat] for an effect that writes to a member.
 func SeatFor(ctx context.Context, db *table.DB, who access.Identity, sessions ...*Session) error {
 	var ids []string
 	for _, s := range sessions {

@@ -13,13 +13,12 @@ import (
 	"jiwon/internal/platform/usererr"
 )
 
-// Pick names a slot.
 type Pick struct {
 	SlotID   string    `json:"slot_id"`
 	StartsAt time.Time `json:"starts_at,omitzero" doc:"Its time as you saw it, to get 409 if it has been moved since."`
 }
 
-// Read returns the slot if it is in a stage, which "" leaves open, and can be booked. Whether it has room is settled as the seat is taken.
+// Read returns the slot if it can be booked and is in the stage ("" accepts any). Room is checked later, when the seat is taken.
 func (p Pick) Read(ctx context.Context, tx *table.Tx, postingID, stage string) (*slot.Slot, error) {
 	if p.SlotID == "" {
 		return nil, usererr.At("slot_id", "required", "Choose a time.")
@@ -36,21 +35,22 @@ func (p Pick) Read(ctx context.Context, tx *table.Tx, postingID, stage string) (
 	return s, nil
 }
 
-// Why an interview cannot be changed.
 var (
 	ErrOver      = usererr.Conflict("interview_over", "That interview is over, so it can no longer be moved or cancelled.")
 	ErrNoBooking = usererr.NotFound("booking_not_found", "The applicant has no interview in this stage.")
-	ErrRebooked  = usererr.Conflict("stale", "The applicant's interview has changed since you opened this. Look at it as it is now, and try again.")
+	ErrRebooked  = usererr.Conflict(
+		"stale", "The applicant's interview has changed since you opened this. Look at it as it is now, and try again.",
+	)
 )
 
-// Book gives an applicant a seat, in place of any that they have in its stage. seen is the slot that
-// they were known to have, "" for none, or nil to skip that check.
+// Book gives an applicant a seat, in place of any that they have in the slot's stage. seen is the slot that
+// the caller believes them to have: "" for none, or nil to skip that check.
 func Book(ctx context.Context, actor access.Actor, id string, pick Pick, seen *string) error {
 	auth, err := actor.May(access.Schedule, "")
 	if err != nil {
 		return err
 	}
-	return store.ChangeOne(ctx, auth, application.WasScheduled, id, func(tx *table.Tx, commit *store.Commit, a *application.Applicant) (*application.Applicant, error) {
+	book := func(tx *table.Tx, commit *store.Commit, a *application.Applicant) (*application.Applicant, error) {
 		s, err := pick.Read(ctx, tx, a.PostingID, "")
 		if err := cmp.Or(err, a.InRound()); err != nil {
 			return nil, err
@@ -66,23 +66,25 @@ func Book(ctx context.Context, actor access.Actor, id string, pick Pick, seen *s
 		}
 		i.Since = tx.Now()
 		return a.WithInterview(s.Stage, i.At(s.Appointment())), nil
-	})
+	}
+	return store.ChangeOne(ctx, auth, application.WasScheduled, id, book)
 }
 
-// Unbook frees an applicant's seat in a stage, and tells them. If they were invited, they can pick again.
-// seen is the slot that it must be in, or empty.
+// Unbook frees an applicant's seat in a stage, and notifies them. If they were invited, they can pick again.
+// seen is the slot that they must still be in, or empty to skip that check.
 func Unbook(ctx context.Context, actor access.Actor, id, stage, seen string) error {
-	return changeBooked(ctx, actor, access.Schedule, id, stage, seen, func(a *application.Applicant, now time.Time) (*application.Applicant, error) {
+	cancel := func(a *application.Applicant, now time.Time) (*application.Applicant, error) {
 		if a.Interviews[stage].Over(now) {
 			return nil, ErrOver
 		}
 		return a.CancelledByStaff(stage, "", now), nil
-	})
+	}
+	return changeBooked(ctx, actor, access.Schedule, id, stage, seen, cancel)
 }
 
-// MarkNoShow records that an applicant did not come, or takes that back. It tells them nothing.
+// MarkNoShow records that an applicant did not come, or takes that back. The applicant is not notified.
 func MarkNoShow(ctx context.Context, actor access.Actor, id, stage, seen string, noShow bool) error {
-	return changeBooked(ctx, actor, access.Review, id, stage, seen, func(a *application.Applicant, now time.Time) (*application.Applicant, error) {
+	mark := func(a *application.Applicant, now time.Time) (*application.Applicant, error) {
 		i := a.Interviews[stage]
 		if i.NoShow == noShow {
 			return nil, nil
@@ -91,15 +93,19 @@ func MarkNoShow(ctx context.Context, actor access.Actor, id, stage, seen string,
 		}
 		i.NoShow = noShow
 		return a.WithInterview(stage, i), nil
-	})
+	}
+	return changeBooked(ctx, actor, access.Review, id, stage, seen, mark)
 }
 
-func changeBooked(ctx context.Context, actor access.Actor, action access.Action, id, stage, seen string, change func(*application.Applicant, time.Time) (*application.Applicant, error)) error {
+func changeBooked(
+	ctx context.Context, actor access.Actor, action access.Action, id, stage, seen string,
+	change func(*application.Applicant, time.Time) (*application.Applicant, error),
+) error {
 	auth, err := actor.May(action, "")
 	if err != nil {
 		return err
 	}
-	return store.ChangeOne(ctx, auth, application.WasScheduled, id, func(tx *table.Tx, _ *store.Commit, a *application.Applicant) (*application.Applicant, error) {
+	checkAndChange := func(tx *table.Tx, _ *store.Commit, a *application.Applicant) (*application.Applicant, error) {
 		i := a.Interviews[stage]
 		if !i.Booked {
 			return nil, ErrNoBooking
@@ -107,5 +113,6 @@ func changeBooked(ctx context.Context, actor access.Actor, action access.Action,
 			return nil, ErrRebooked
 		}
 		return change(a, tx.Now())
-	})
+	}
+	return store.ChangeOne(ctx, auth, application.WasScheduled, id, checkAndChange)
 }

@@ -20,22 +20,26 @@ type OfCancellation struct {
 	ID string `json:"cancellation"`
 }
 
-// The effects for someone who is no longer on record.
+// The effects for an applicant who was erased, or an interviewer who has left the company.
 var (
-	CancellationMail   = outbox.Kind[OfCancellation]{Spec: outbox.Spec{Name: "interview_cancellation", Queue: hiring.MailQueue, Label: phrase.New("Cancellation of an interview")}}
-	ForgetCancellation = outbox.Kind[OfCancellation]{Spec: outbox.Spec{Name: "interview_forget", Queue: hiring.RecordsQueue, Essential: true, Label: phrase.New("Erase a former address")}}
+	CancellationMail = outbox.Kind[OfCancellation]{Spec: outbox.Spec{
+		Name: "interview_cancellation", Queue: hiring.MailQueue, Label: phrase.New("Cancellation of an interview"),
+	}}
+	ForgetCancellation = outbox.Kind[OfCancellation]{Spec: outbox.Spec{
+		Name: "interview_forget", Queue: hiring.RecordsQueue, Essential: true, Label: phrase.New("Erase a former address"),
+	}}
 )
 
-// InterviewerLeft is a member leaving the company who had someone to interview.
+// InterviewerLeft is raised when a member with a booked interview leaves the company.
 var InterviewerLeft = &outbox.Topic[*application.Cancellation]{Name: "interviewer.left"}
 
-// PlanCancellation owes its mail, and the removal of its address if that mail does not leave.
+// PlanCancellation enqueues the cancellation mail and, in case that is never sent, the later removal of its address.
 func PlanCancellation(event outbox.Event, c *application.Cancellation) []*outbox.Row {
 	of := OfCancellation{c.ID}
 	return []*outbox.Row{CancellationMail.New(event, of), ForgetCancellation.New(event, of).At(c.Until)}
 }
 
-// PlanErased owes that for each coming interview of those who are erased.
+// PlanErased calls [PlanCancellation] for each upcoming interview of the applicants who are erased.
 func PlanErased(event outbox.Event, cause application.Cause) (rows []*outbox.Row) {
 	for _, change := range cause.Changes {
 		for _, c := range change.Cancellations(event, cause.Posting) {
@@ -51,7 +55,7 @@ func Forget(_ context.Context, tx *table.Tx, row *outbox.Row, of OfCancellation)
 	return nil
 }
 
-// DropInterviewer takes a member who is leaving the company off every slot that is still to come. It can be done again.
+// DropInterviewer takes a member who is leaving the company off every slot that is still to come. It is safe to repeat.
 func DropInterviewer(ctx context.Context, auth access.Authorized, m *access.Member) error {
 	sessions, err := everySession(ctx, auth, func(*posting.Posting) bool { return true })
 	for _, session := range sessions {

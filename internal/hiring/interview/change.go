@@ -26,24 +26,28 @@ type Edit struct {
 	Interviewers *[]string  `json:"interviewers,omitempty"`
 }
 
-// Change moves or alters a slot, and tells those in it whatever concerns them.
+// Change edits a slot, and notifies the applicants and interviewers whom the edit affects.
 func Change(ctx context.Context, actor access.Actor, postingID, id string, e Edit) (*slot.Slot, error) {
-	return reschedule(ctx, actor, postingID, id, e.Version, func(auth access.Authorized, tx *table.Tx, p *posting.Posting, s *slot.Slot) (err error) {
+	edit := func(auth access.Authorized, tx *table.Tx, p *posting.Posting, s *slot.Slot) (err error) {
 		s.Terms, err = checked(ctx, auth, tx, p, slot.Terms{
-			StartsAt: normal.Given(e.StartsAt, s.StartsAt), Minutes: normal.Given(e.Minutes, s.Minutes), Capacity: normal.Given(e.Capacity, s.Capacity),
+			StartsAt: normal.Given(e.StartsAt, s.StartsAt), Minutes: normal.Given(e.Minutes, s.Minutes),
+			Capacity: normal.Given(e.Capacity, s.Capacity),
 			Location: normal.Given(e.Location, s.Location), Interviewers: normal.Given(e.Interviewers, s.Interviewers),
 		}, s.Terms)
-		if s.Unstaffed = false; err == nil && s.Capacity < len(s.Holders) {
+		s.Unstaffed = false
+		if err == nil && s.Capacity < len(s.Holders) {
 			err = usererr.At("capacity", "seats_taken", "Seats already taken: %s. Move or cancel someone first.", len(s.Holders))
 		}
 		return err
-	})
+	}
+	return reschedule(ctx, actor, postingID, id, e.Version, edit)
 }
 
-// Cancel cancels a slot, and tells those in it. holders is how many were known to be, or negative to skip that check.
+// Cancel cancels a slot, and notifies everyone in it. holders is how many bookings the caller saw, or negative to skip that check.
 func Cancel(ctx context.Context, actor access.Actor, postingID, id string, version, holders int) error {
 	_, err := reschedule(ctx, actor, postingID, id, version, func(_ access.Authorized, _ *table.Tx, _ *posting.Posting, s *slot.Slot) error {
-		if s.Cancelled = true; holders >= 0 && len(s.Holders) > holders {
+		s.Cancelled = true
+		if holders >= 0 && len(s.Holders) > holders {
 			return usererr.Conflict("stale", "Someone has booked this slot since you opened it. Look at it as it is now, and try again.")
 		}
 		return nil
@@ -51,7 +55,10 @@ func Cancel(ctx context.Context, actor access.Actor, postingID, id string, versi
 	return err
 }
 
-func reschedule(ctx context.Context, actor access.Actor, postingID, id string, version int, change func(access.Authorized, *table.Tx, *posting.Posting, *slot.Slot) error) (s *slot.Slot, err error) {
+func reschedule(
+	ctx context.Context, actor access.Actor, postingID, id string, version int,
+	change func(access.Authorized, *table.Tx, *posting.Posting, *slot.Slot) error,
+) (s *slot.Slot, err error) {
 	auth, err := actor.May(access.Schedule, postingID)
 	if err != nil {
 		return nil, err
@@ -86,13 +93,16 @@ func reschedule(ctx context.Context, actor access.Actor, postingID, id string, v
 		}
 		posting.LockStage(tx, postingID, s.Stage)
 		auth.LogChange(tx, postingID, detail)
-		moved, event := s.Cancelled || s.Appointment() != was.Appointment(), Rescheduled.Event(auth.CompanyID, postingID, tx.Now())
-		if len(s.Holders) > 0 && (moved || !slices.Equal(s.Interviewers, was.Interviewers)) {
+		moved := s.Cancelled || s.Appointment() != was.Appointment()
+		event := Rescheduled.Event(auth.CompanyID, postingID, tx.Now())
+		// An empty slot is in nobody's calendar.
+		notify := len(s.Holders) > 0 && (moved || !slices.Equal(s.Interviewers, was.Interviewers))
+		if notify {
 			Rescheduled.Raise(tx, auth.Follows, event, OfSlot{Slot: id})
 			auth.Log(tx, access.Edited, postingID, application.Only(s.Holders))
 		}
-		// An empty slot is in nobody's calendar.
-		if dropped := slices.DeleteFunc(slices.Clone(was.Interviewers), func(m string) bool { return slices.Contains(s.Interviewers, m) }); len(s.Holders) > 0 && !over && (moved || !slices.Equal(s.Interviewers, was.Interviewers)) {
+		if notify && !over {
+			dropped := slices.DeleteFunc(slices.Clone(was.Interviewers), func(m string) bool { return slices.Contains(s.Interviewers, m) })
 			s.Announce(tx, auth.Follows, event, slot.Change{Dropped: dropped})
 		}
 		slot.Item(postingID, id).Put(tx, s)

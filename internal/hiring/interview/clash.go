@@ -15,8 +15,8 @@ import (
 	"jiwon/internal/platform/table"
 )
 
-// Clashes says who would be in two places at once with some slots, new or changed, and which place would have two
-// interviews. It looks at every posting, but tells of another only that the member or the place is taken.
+// Clashes warns of each interviewer and place that the given new or changed slots would double-book.
+// It checks every posting, but reveals nothing of another posting except that the member or place is taken.
 func Clashes(ctx context.Context, actor access.Actor, slots ...*slot.Slot) (warnings []phrase.Phrase, err error) {
 	auth, err := actor.May(access.Schedule, "")
 	if err != nil {
@@ -50,13 +50,14 @@ func Clashes(ctx context.Context, actor access.Actor, slots ...*slot.Slot) (warn
 			continue
 		}
 		warnings = append(warnings, phrase.Coded("place_clash",
-			"“%s” has another interview at the same time. Slots affected: %s, the first at %s.", phrase.Excerpt(place), len(places[place]), first(places[place])))
+			"“%s” has another interview at the same time. Slots affected: %s, the first at %s.",
+			phrase.Excerpt(place), len(places[place]), first(places[place])))
 	}
 	return warnings, err
 }
 
-// overlaps returns the starts of those slots that overlap another, by the member or the place that they share.
-// Slots without a place or interviewers share the place "" if they are of one stage.
+// overlaps returns the start times of the slots that overlap another, by the member or the place that they share.
+// Slots of one stage that have neither a place nor interviewers share the place "".
 func overlaps(slots, all []*slot.Slot) (members, places map[string][]time.Time) {
 	members, places = map[string][]time.Time{}, map[string][]time.Time{}
 	for _, s := range slots {

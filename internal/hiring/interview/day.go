@@ -9,7 +9,7 @@ import (
 	"jiwon/internal/platform/usererr"
 )
 
-// Day is slots one after another, on the company's clock.
+// Day describes consecutive slots, in the company's time zone.
 type Day struct {
 	Date         string   `json:"date" example:"2027-03-05"`
 	From         string   `json:"from" example:"10:00"`
@@ -22,7 +22,6 @@ type Day struct {
 	Interviewers []string `json:"interviewers,omitempty"`
 }
 
-// Break is a part of a day without slots.
 type Break struct {
 	From string `json:"from"`
 	To   string `json:"to"`
@@ -40,7 +39,7 @@ func (d Day) span(c *company.Company, from, to string) (start, end time.Time, ok
 	return start, end, startErr == nil && endErr == nil && end.After(start)
 }
 
-// slots lays the day out. After a break the next slot starts at its end.
+// slots divides the day into slots. After a break, the next slot starts when the break ends.
 func (d Day) slots(c *company.Company) (all []slot.Terms, err error) {
 	var problems usererr.Fields
 	start, end, ok := d.span(c, d.From, d.To)
@@ -56,15 +55,17 @@ func (d Day) slots(c *company.Company) (all []slot.Terms, err error) {
 	var breaks [][2]time.Time
 	for _, b := range d.Breaks[:min(len(d.Breaks), maxAtOnce)] {
 		from, to, ok := d.span(c, b.From, b.To)
-		if breaks = append(breaks, [2]time.Time{from, to}); !ok || len(d.Breaks) > maxAtOnce {
+		breaks = append(breaks, [2]time.Time{from, to})
+		if !ok || len(d.Breaks) > maxAtOnce {
 			problems.Add("breaks", "bad_span", "Enter two times of that day, the earlier first.")
 		}
 	}
 	if len(problems) > 0 {
 		return nil, problems.Err()
 	}
+	t := slot.Terms{StartsAt: start, Minutes: d.Minutes, Capacity: d.Capacity, Location: d.Location, Interviewers: d.Interviewers}
 next:
-	for t := (slot.Terms{StartsAt: start, Minutes: d.Minutes, Capacity: d.Capacity, Location: d.Location, Interviewers: d.Interviewers}); !t.EndsAt().After(end); {
+	for !t.EndsAt().After(end) {
 		for _, b := range breaks {
 			if t.StartsAt.Before(b[1]) && b[0].Before(t.EndsAt()) {
 				t.StartsAt = b[1]

@@ -1,4 +1,5 @@
-// Package interview is laying out slots, booking them, and what each change owes to applicants and interviewers.
+// Package interview creates and books interview slots, and enqueues the messages that each change sends to
+// applicants and interviewers.
 package interview
 
 import (
@@ -17,10 +18,9 @@ import (
 	"jiwon/internal/platform/table"
 )
 
-// Occasion is why an applicant hears of their interview.
+// Occasion is the reason for a message to an applicant about their interview.
 type Occasion string
 
-// The occasions.
 const (
 	Booked    Occasion = "booked"
 	Moved     Occasion = "moved"
@@ -29,7 +29,6 @@ const (
 	Unpicked  Occasion = "unpicked"
 )
 
-// OccasionOf says what a change did.
 func OccasionOf(r application.Rebooking) Occasion {
 	switch {
 	case !r.After.Booked:
@@ -48,7 +47,7 @@ type News struct {
 	Invitation string   `json:"invitation,omitempty"`
 }
 
-// Holds reports whether the news is still true. Whatever has overtaken it owes its own.
+// Holds reports whether the news is still true. If not, the change that outdated it has enqueued its own news.
 func (n News) Holds(i application.Interview, now time.Time) bool {
 	if n.Occasion == Unpicked {
 		return i.Invitation == n.Invitation && !i.Booked && i.Open(now)
@@ -63,24 +62,34 @@ type OfSlot struct {
 	Dropped  string `json:"dropped,omitempty"` // members who have been taken off it, separated by spaces
 }
 
-// ToInterviewer is that for one member.
+// ToInterviewer is an [OfSlot] addressed to one member.
 type ToInterviewer struct {
 	OfSlot
 	access.ForMember
 }
 
-// The effects.
 var (
-	Mail            = outbox.Kind[News]{Spec: outbox.Spec{Name: "interview_mail", Queue: hiring.MailQueue, Awaited: true, Label: phrase.New("Mail about the interview")}}
-	AlimTalk        = outbox.Kind[News]{Spec: outbox.Spec{Name: "interview_alimtalk", Queue: hiring.AlimTalkQueue, Label: phrase.New("AlimTalk about the interview")}}
-	Interviewers    = outbox.Kind[OfSlot]{Spec: outbox.Spec{Name: "interviewers", Queue: hiring.RecordsQueue, Label: phrase.New("Tell the interviewers")}}
-	InterviewerMail = outbox.Kind[ToInterviewer]{Spec: outbox.Spec{Name: "interviewer_mail", Queue: hiring.BulkMailQueue, Label: phrase.New("Calendar invitation to an interviewer")}}
-	Holders         = outbox.Kind[OfSlot]{Spec: outbox.Spec{Name: "slot_holders", Queue: hiring.RecordsQueue, Awaited: true, Essential: true, Label: phrase.New("Tell those in a slot of its change")}}
+	Mail = outbox.Kind[News]{Spec: outbox.Spec{
+		Name: "interview_mail", Queue: hiring.MailQueue, Awaited: true, Label: phrase.New("Mail about the interview"),
+	}}
+	AlimTalk = outbox.Kind[News]{Spec: outbox.Spec{
+		Name: "interview_alimtalk", Queue: hiring.AlimTalkQueue, Label: phrase.New("AlimTalk about the interview"),
+	}}
+	Interviewers = outbox.Kind[OfSlot]{Spec: outbox.Spec{
+		Name: "interviewers", Queue: hiring.RecordsQueue, Label: phrase.New("Tell the interviewers"),
+	}}
+	InterviewerMail = outbox.Kind[ToInterviewer]{Spec: outbox.Spec{
+		Name: "interviewer_mail", Queue: hiring.BulkMailQueue, Label: phrase.New("Calendar invitation to an interviewer"),
+	}}
+	Holders = outbox.Kind[OfSlot]{Spec: outbox.Spec{
+		Name: "slot_holders", Queue: hiring.RecordsQueue, Awaited: true, Essential: true,
+		Label: phrase.New("Tell those in a slot of its change"),
+	}}
 )
 
 const dayBefore = 24 * time.Hour
 
-// PlanNews owes each applicant word of a change, a reminder the day before, and one if they have not picked.
+// PlanNews enqueues an applicant's messages: one about each change, a reminder the day before, and a reminder to pick a slot.
 func PlanNews(event outbox.Event, cause application.Cause) (rows []*outbox.Row) {
 	enqueue := func(a *application.Applicant, news News, at time.Time) {
 		mail, alimTalk := Mail.New(event, news, a.ID), AlimTalk.New(event, news, a.ID)
@@ -91,7 +100,8 @@ func PlanNews(event outbox.Event, cause application.Cause) (rows []*outbox.Row) 
 			mail, alimTalk = mail.At(at), alimTalk.At(at)
 			mail.Awaited = false
 		}
-		if rows = append(rows, mail); cause.AlimTalk.Interviews && normal.KoreanMobile(a.Phone) {
+		rows = append(rows, mail)
+		if cause.AlimTalk.Interviews && normal.KoreanMobile(a.Phone) {
 			rows = append(rows, alimTalk)
 		}
 	}
@@ -99,20 +109,22 @@ func PlanNews(event outbox.Event, cause application.Cause) (rows []*outbox.Row) 
 		for _, r := range c.Rebookings() {
 			news := News{Occasion: OccasionOf(r), Stage: r.Stage, Sequence: r.After.Sequence}
 			enqueue(c.After, news, time.Time{})
-			if news.Occasion = Tomorrow; r.After.Booked && r.After.StartsAt.Sub(event.At) > dayBefore {
+			news.Occasion = Tomorrow
+			if r.After.Booked && r.After.StartsAt.Sub(event.At) > dayBefore {
 				enqueue(c.After, news, r.After.StartsAt.Add(-dayBefore))
 			}
 		}
 		for stage, i := range c.After.Interviews {
 			if i.Invitation != "" && i.Invitation != c.Before.Interviews[stage].Invitation {
-				enqueue(c.After, News{Occasion: Unpicked, Stage: stage, Invitation: i.Invitation}, i.ReplyBy.Add(-min(dayBefore, i.ReplyBy.Sub(event.At)/2)))
+				remindAt := i.ReplyBy.Add(-min(dayBefore, i.ReplyBy.Sub(event.At)/2))
+				enqueue(c.After, News{Occasion: Unpicked, Stage: stage, Invitation: i.Invitation}, remindAt)
 			}
 		}
 	}
 	return rows
 }
 
-// PlanReaddressed owes a new address the calendar entry of each interview that is still to come.
+// PlanReaddressed enqueues the calendar entry of each upcoming interview again when an applicant's email changes.
 func PlanReaddressed(event outbox.Event, cause application.Cause) (rows []*outbox.Row) {
 	for _, c := range cause.Changes {
 		for stage, i := range c.After.Interviews {
@@ -124,7 +136,7 @@ func PlanReaddressed(event outbox.Event, cause application.Cause) (rows []*outbo
 	return rows
 }
 
-// PlanInterviewers owes one effect for all of a slot's.
+// PlanInterviewers enqueues one effect for all of a slot's interviewers.
 func PlanInterviewers(event outbox.Event, c slot.Change) []*outbox.Row {
 	if len(c.Slot.Interviewers)+len(c.Dropped) == 0 {
 		return nil
@@ -136,7 +148,7 @@ func PlanInterviewers(event outbox.Event, c slot.Change) []*outbox.Row {
 	return []*outbox.Row{row}
 }
 
-// nextUpdate is when interviewers next hear who has joined or left a slot: on the hour, and more often just before it.
+// nextUpdate is when interviewers are next told who joined or left a slot: on the hour, and more often as the slot nears.
 func nextUpdate(now, startsAt time.Time) time.Time {
 	every := time.Hour
 	if startsAt.Sub(now) < 2*time.Hour {
@@ -145,34 +157,36 @@ func nextUpdate(now, startsAt time.Time) time.Time {
 	return now.Truncate(every).Add(every)
 }
 
-// FanOut owes each interviewer a mail of their own, unless a later change will.
+// FanOut enqueues a separate mail for each interviewer, unless a later change will do so.
 func FanOut(ctx context.Context, tx *table.Tx, row *outbox.Row, of OfSlot) error {
 	s, err := table.Or(slot.Item(row.Event.Scope, of.Slot).Get(ctx, tx))
 	for member := range strings.FieldsSeq(of.Dropped) {
-		outbox.Save(tx, InterviewerMail.Then(row, ToInterviewer{OfSlot{of.Slot, of.Sequence, member}, access.ForMember{MemberID: member}}, tx.Now()))
+		to := ToInterviewer{OfSlot{of.Slot, of.Sequence, member}, access.ForMember{MemberID: member}}
+		outbox.Save(tx, InterviewerMail.Then(row, to, tx.Now()))
 	}
 	for _, member := range s.Interviewers {
 		if s.Current(int(of.Sequence)) {
-			outbox.Save(tx, InterviewerMail.Then(row, ToInterviewer{OfSlot{Slot: of.Slot, Sequence: of.Sequence}, access.ForMember{MemberID: member}}, tx.Now()))
+			to := ToInterviewer{OfSlot{Slot: of.Slot, Sequence: of.Sequence}, access.ForMember{MemberID: member}}
+			outbox.Save(tx, InterviewerMail.Then(row, to, tx.Now()))
 		}
 	}
 	return err
 }
 
-// Rescheduled is staff moving or cancelling a slot that someone is in.
+// Rescheduled is raised when staff change or cancel a slot that someone has booked.
 var Rescheduled = &outbox.Topic[OfSlot]{Name: "slot.rescheduled"}
 
-// FollowSlot returns the work of making each holder's interview what the slot is now, which owes them their mail.
+// FollowSlot returns the handler of [Holders]. It copies the slot to each booked applicant's interview, which enqueues their mail.
 func FollowSlot(env *hiring.Env) func(context.Context, *outbox.Claim, OfSlot) error {
 	return func(ctx context.Context, claim *outbox.Claim, of OfSlot) error {
 		item := slot.Item(claim.Event.Scope, of.Slot)
 		listed, err := table.Or(item.Get(ctx, env.DB))
 		for i := 0; err == nil && i < len(listed.Holders); i++ {
 			if outbox.Short(ctx) {
-				return Holders.Continue(claim, of) // those who are done need only be read again
+				return Holders.Continue(claim, of) // the next part only rereads the applicants who are done
 			}
 			err = env.DB.Update(ctx, func(tx *table.Tx) error {
-				return store.Amend(ctx, env, tx, application.WasScheduled, listed.PostingID, listed.Holders[i], func(_ *store.Commit, a *application.Applicant) (*application.Applicant, error) {
+				follow := func(_ *store.Commit, a *application.Applicant) (*application.Applicant, error) {
 					s, err := item.Get(ctx, tx)
 					if s == nil || a.Interviews[s.Stage].Held() != s.ID {
 						return nil, err
@@ -182,22 +196,24 @@ func FollowSlot(env *hiring.Env) func(context.Context, *outbox.Claim, OfSlot) er
 						next = a.CancelledByStaff(s.Stage, claim.Event.ID, tx.Now())
 					}
 					return next, slot.AssignInterviewers(ctx, tx, next, s.Stage)
-				})
+				}
+				return store.Amend(ctx, env, tx, application.WasScheduled, listed.PostingID, listed.Holders[i], follow)
 			})
 		}
 		return err
 	}
 }
 
-// Invite lets an applicant pick a slot in a stage, in the commit that finishes the mail that told them so.
-// After a no-show they start afresh.
+// Invite lets an applicant pick a slot in a stage. It runs in the transaction that marks their invitation mail as sent.
+// It clears an earlier no-show, with its booking.
 func Invite(ctx context.Context, env *hiring.Env, tx *table.Tx, row *outbox.Row, by access.Author, stage string, replyBy time.Time) error {
-	return store.Amend(ctx, env, tx, application.WasScheduled, row.Event.Scope, row.Subject(), func(commit *store.Commit, a *application.Applicant) (*application.Applicant, error) {
+	invite := func(commit *store.Commit, a *application.Applicant) (*application.Applicant, error) {
 		i := a.Interviews[stage]
 		if i.NoShow {
 			i.Booked, i.NoShow = false, false
 		}
 		commit.By, i.Since, i.Invitation, i.ReplyBy = by, tx.Now(), row.Event.ID, replyBy
 		return a.WithInterview(stage, i), nil
-	})
+	}
+	return store.Amend(ctx, env, tx, application.WasScheduled, row.Event.Scope, row.Subject(), invite)
 }

@@ -26,7 +26,6 @@ const (
 	maxInterviewers = 20
 )
 
-// Layout asks for slots.
 type Layout struct {
 	Stage  string       `json:"stage"`
 	Slots  []slot.Terms `json:"slots,omitempty" doc:"Up to 96. Give these, or day."`
@@ -122,11 +121,13 @@ func checkMinutes(minutes int) error {
 	return nil
 }
 
-// checked returns terms in their normal form. What they share with those before is not checked again.
+// checked validates and normalises t. A start time or an interviewer that is unchanged from before is not checked again.
 func checked(ctx context.Context, auth access.Authorized, tx *table.Tx, p *posting.Posting, t, before slot.Terms) (slot.Terms, error) {
 	var problems usererr.Fields
 	var err error
-	if t.StartsAt = t.StartsAt.UTC().Truncate(time.Second); (t.StartsAt.IsZero() || !t.StartsAt.Equal(before.StartsAt)) && (!t.StartsAt.After(tx.Now()) || t.StartsAt.Year() > 2200) {
+	t.StartsAt = t.StartsAt.UTC().Truncate(time.Second)
+	isNew := t.StartsAt.IsZero() || !t.StartsAt.Equal(before.StartsAt)
+	if isNew && (!t.StartsAt.After(tx.Now()) || t.StartsAt.Year() > 2200) {
 		problems.Add("starts_at", "not_in_future", "Choose a time that is still to come.")
 	}
 	problems.Check("minutes", checkMinutes(t.Minutes))

@@ -10,7 +10,7 @@ import (
 	"jiwon/internal/platform/table"
 )
 
-// FollowMail records whether the mail about a change to an interview has bounced, after news of its delivery.
+// FollowMail records whether the mail about a change to an interview has bounced, once its delivery is reported.
 func FollowMail(ctx context.Context, env *hiring.Env, tx *table.Tx, row *outbox.Row) error {
 	news, err := Mail.Args(row)
 	if err != nil || news.Occasion == Tomorrow || news.Occasion == Unpicked {
@@ -31,14 +31,15 @@ func AlimTalkArrived(ctx context.Context, env *hiring.Env, tx *table.Tx, row *ou
 	return amend(ctx, env, tx, row, news, func(i *application.Interview) { i.Known = i.Sequence })
 }
 
-// amend changes the interview that some news is about, unless that has changed since.
+// amend changes the interview that the news is about, unless the interview has changed since.
 func amend(ctx context.Context, env *hiring.Env, tx *table.Tx, row *outbox.Row, news News, change func(*application.Interview)) error {
-	return store.Amend(ctx, env, tx, application.WasNotified, row.Event.Scope, row.Subject(), func(_ *store.Commit, a *application.Applicant) (*application.Applicant, error) {
+	apply := func(_ *store.Commit, a *application.Applicant) (*application.Applicant, error) {
 		i := a.Interviews[news.Stage]
 		if i.Sequence == 0 || i.Sequence != int(news.Sequence) {
 			return nil, nil
 		}
 		change(&i)
 		return a.WithInterview(news.Stage, i), nil
-	})
+	}
+	return store.Amend(ctx, env, tx, application.WasNotified, row.Event.Scope, row.Subject(), apply)
 }

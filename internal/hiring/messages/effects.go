@@ -1,4 +1,5 @@
-// Package messages is what a company tells applicants, followers and members, and what became of it.
+// Package messages defines the messages that a company sends to applicants, followers and members, and says
+// whether each arrived.
 package messages
 
 import (
@@ -10,7 +11,7 @@ import (
 	"jiwon/internal/platform/phrase"
 )
 
-// ToFollowers is how many applicants a batch added. It is 0 for one, who is the effect's subject.
+// ToFollowers is how many applicants a batch added. It is 0 for a single applicant, who is the effect's subject.
 type ToFollowers struct {
 	Count int `json:"count,omitempty"`
 }
@@ -26,24 +27,40 @@ type InStage struct {
 	Stage string `json:"stage"`
 }
 
-// The messages.
 var (
-	Receipt        = outbox.Kind[outbox.None]{Spec: outbox.Spec{Name: "receipt", Queue: hiring.MailQueue, Awaited: true, Label: phrase.New("Receipt mail")}}
-	AlimTalk       = outbox.Kind[outbox.None]{Spec: outbox.Spec{Name: "alimtalk", Queue: hiring.AlimTalkQueue, Awaited: true, Label: phrase.New("Receipt by AlimTalk")}}
-	Notice         = outbox.Kind[outbox.None]{Spec: outbox.Spec{Name: "notice", Queue: hiring.BulkMailQueue, Awaited: true, Label: phrase.New("Result notice")}}
-	NoticeAlimTalk = outbox.Kind[InStage]{Spec: outbox.Spec{Name: "notice_alimtalk", Queue: hiring.BulkAlimTalkQueue, Awaited: true, Label: phrase.New("Result notice by AlimTalk")}}
-	Followers      = outbox.Kind[ToFollowers]{Spec: outbox.Spec{Name: "followers", Queue: hiring.BulkMailQueue, Label: phrase.New("Tell the followers")}}
-	FollowerMail   = outbox.Kind[ToFollower]{Spec: outbox.Spec{Name: "follower_mail", Queue: hiring.BulkMailQueue, Label: phrase.New("Mail to a follower")}}
-	SignIn         = outbox.Kind[access.LinkRequest]{Spec: outbox.Spec{Name: "sign_in", Queue: hiring.MailQueue, Label: phrase.New("Sign-in mail")}}
-	Welcome        = outbox.Kind[access.ForMember]{Spec: outbox.Spec{Name: "welcome", Queue: hiring.MailQueue, Label: phrase.New("Invitation to a member")}}
+	Receipt = outbox.Kind[outbox.None]{Spec: outbox.Spec{
+		Name: "receipt", Queue: hiring.MailQueue, Awaited: true, Label: phrase.New("Receipt mail"),
+	}}
+	AlimTalk = outbox.Kind[outbox.None]{Spec: outbox.Spec{
+		Name: "alimtalk", Queue: hiring.AlimTalkQueue, Awaited: true, Label: phrase.New("Receipt by AlimTalk"),
+	}}
+	Notice = outbox.Kind[outbox.None]{Spec: outbox.Spec{
+		Name: "notice", Queue: hiring.BulkMailQueue, Awaited: true, Label: phrase.New("Result notice"),
+	}}
+	NoticeAlimTalk = outbox.Kind[InStage]{Spec: outbox.Spec{
+		Name: "notice_alimtalk", Queue: hiring.BulkAlimTalkQueue, Awaited: true, Label: phrase.New("Result notice by AlimTalk"),
+	}}
+	Followers = outbox.Kind[ToFollowers]{Spec: outbox.Spec{
+		Name: "followers", Queue: hiring.BulkMailQueue, Label: phrase.New("Tell the followers"),
+	}}
+	FollowerMail = outbox.Kind[ToFollower]{Spec: outbox.Spec{
+		Name: "follower_mail", Queue: hiring.BulkMailQueue, Label: phrase.New("Mail to a follower"),
+	}}
+	SignIn = outbox.Kind[access.LinkRequest]{Spec: outbox.Spec{
+		Name: "sign_in", Queue: hiring.MailQueue, Label: phrase.New("Sign-in mail"),
+	}}
+	Welcome = outbox.Kind[access.ForMember]{Spec: outbox.Spec{
+		Name: "welcome", Queue: hiring.MailQueue, Label: phrase.New("Invitation to a member"),
+	}}
 )
 
-// PlanReceipts owes each new applicant who is to be told a mail, and AlimTalk if they can get it.
-// Those of a batch take the bulk queues.
+// PlanReceipts enqueues a mail for each new applicant who is to be notified, and AlimTalk if they can get it.
+// A batch uses the bulk queues.
 func PlanReceipts(event outbox.Event, cause application.Cause) (rows []*outbox.Row) {
 	enqueue := func(kind outbox.Kind[outbox.None], bulk outbox.Queue, id string) {
 		row := kind.New(event, outbox.None{}, id)
-		if rows = append(rows, row); cause.Bulk {
+		rows = append(rows, row)
+		if cause.Bulk {
 			row.Queue = bulk
 		}
 	}
@@ -58,13 +75,13 @@ func PlanReceipts(event outbox.Event, cause application.Cause) (rows []*outbox.R
 	return rows
 }
 
-// NoticeID is the id of the notice that an event owes an applicant.
+// NoticeID is the id of the notice that an event enqueues for an applicant.
 func NoticeID(applicantID, eventID string) string { return applicantID + "-" + eventID }
 
 // AlimTalkID is the id of that notice's AlimTalk.
 func AlimTalkID(applicantID, eventID string) string { return NoticeID(applicantID, eventID) + "t" }
 
-// PlanNotices owes each who was moved the notice of their new stage, if they are to be told.
+// PlanNotices enqueues the notice of their new stage for each moved applicant, if they are to be notified.
 func PlanNotices(event outbox.Event, cause application.Cause) (rows []*outbox.Row) {
 	for _, c := range cause.Changes {
 		if cause.Notify {
@@ -79,7 +96,7 @@ func PlanNotices(event outbox.Event, cause application.Cause) (rows []*outbox.Ro
 	return rows
 }
 
-// PlanFollowers tells a posting's followers of an applicant who came alone, unless they get a digest.
+// PlanFollowers tells a posting's followers of a new applicant who is not in a batch, unless they get a digest.
 func PlanFollowers(event outbox.Event, cause application.Cause) []*outbox.Row {
 	if cause.Bulk || len(cause.Posting.Followers) == 0 || cause.Posting.Digest != "" {
 		return nil
@@ -87,7 +104,7 @@ func PlanFollowers(event outbox.Event, cause application.Cause) []*outbox.Row {
 	return []*outbox.Row{Followers.New(event, ToFollowers{}, cause.IDs(nil)...)}
 }
 
-// PlanBatchFollowers tells them of a whole batch, once.
+// PlanBatchFollowers tells the followers of a whole batch, once.
 func PlanBatchFollowers(event outbox.Event, batch application.Batch) []*outbox.Row {
 	if batch.Count == 0 || len(batch.Posting.Followers) == 0 || batch.Posting.Digest != "" {
 		return nil

@@ -17,15 +17,23 @@ type AboutFile struct {
 	Revision string `json:"revision"`
 }
 
-// LinksAsked is someone asking for the links of an address. Its cause is the posting of each applicant who has that.
+// LinksAsked is raised when someone asks for their lost links. Its cause maps each applicant with that address to their posting.
 var LinksAsked = &outbox.Topic[map[string]string]{Name: "links.asked"}
 
-// The mails about an applicant's own page. A stranger can cause each, so all spend the allowance of receipts.
+// The mails about an applicant's own page. A stranger can cause each, so all count against the limit on receipts.
 var (
-	OldAddress   = outbox.Kind[outbox.None]{Spec: outbox.Spec{Name: "old_address_mail", Queue: hiring.MailQueue, Label: phrase.New("Mail to the former address")}}
-	NewAddress   = outbox.Kind[outbox.None]{Spec: outbox.Spec{Name: "new_address_mail", Queue: hiring.MailQueue, Label: phrase.New("Link to the new address")}}
-	LostLink     = outbox.Kind[outbox.None]{Spec: outbox.Spec{Name: "link_mail", Queue: hiring.MailQueue, Label: phrase.New("Lost link sent again")}}
-	FileRejected = outbox.Kind[AboutFile]{Spec: outbox.Spec{Name: "rejected_file_mail", Queue: hiring.MailQueue, Label: phrase.New("Mail about a rejected file")}}
+	OldAddress = outbox.Kind[outbox.None]{Spec: outbox.Spec{
+		Name: "old_address_mail", Queue: hiring.MailQueue, Label: phrase.New("Mail to the former address"),
+	}}
+	NewAddress = outbox.Kind[outbox.None]{Spec: outbox.Spec{
+		Name: "new_address_mail", Queue: hiring.MailQueue, Label: phrase.New("Link to the new address"),
+	}}
+	LostLink = outbox.Kind[outbox.None]{Spec: outbox.Spec{
+		Name: "link_mail", Queue: hiring.MailQueue, Label: phrase.New("Lost link sent again"),
+	}}
+	FileRejected = outbox.Kind[AboutFile]{Spec: outbox.Spec{
+		Name: "rejected_file_mail", Queue: hiring.MailQueue, Label: phrase.New("Mail about a rejected file"),
+	}}
 )
 
 // AfterMail names a mail's effect.
@@ -34,9 +42,11 @@ type AfterMail struct {
 }
 
 // ForgetAddress erases a former address, which may be a stranger's, once its mail needs it no more.
-var ForgetAddress = outbox.Kind[AfterMail]{Spec: outbox.Spec{Name: "forget_address", Queue: hiring.RecordsQueue, Essential: true, Label: phrase.New("Erase a former address")}}
+var ForgetAddress = outbox.Kind[AfterMail]{Spec: outbox.Spec{
+	Name: "forget_address", Queue: hiring.RecordsQueue, Essential: true, Label: phrase.New("Erase a former address"),
+}}
 
-// Forget does that. It waits for as long as the mail is a dead letter.
+// Forget runs [ForgetAddress]. It waits until the mail is finished, even while that is a dead letter.
 func Forget(ctx context.Context, claim *outbox.Claim, after AfterMail) error {
 	mail, err := outbox.Item(claim.Event.Tenant, after.ID).Get(ctx, claim.DB)
 	if err != nil {
@@ -51,7 +61,7 @@ func Forget(ctx context.Context, claim *outbox.Claim, after AfterMail) error {
 	})
 }
 
-// PlanAddresses tells an address that its link has stopped working, and gives the new one its own.
+// PlanAddresses tells a former address that its link has stopped working, and sends the new address a new link.
 func PlanAddresses(event outbox.Event, cause application.Cause) (rows []*outbox.Row) {
 	for _, c := range cause.Changes {
 		if c.Readdressed() && c.Before.Email != "" {
@@ -65,8 +75,8 @@ func PlanAddresses(event outbox.Event, cause application.Cause) (rows []*outbox.
 	return rows
 }
 
-// PlanLostLink owes each application a mail within its own posting, whose circle then holds for the
-// effect. It owes one for nobody too, so that the request makes the same calls whoever has applied.
+// PlanLostLink enqueues a mail for each application, scoped to its posting so that only that posting's team sees
+// the effect. With no application it still enqueues one, so that the request's calls do not reveal who has applied.
 func PlanLostLink(event outbox.Event, postings map[string]string) (rows []*outbox.Row) {
 	for id, postingID := range postings {
 		event.Scope = postingID

@@ -38,5 +38,7 @@ func ParseNews(body string) (News, error) {
 	if json.Unmarshal([]byte(body), &event) != nil || event.Type == "" {
 		return News{}, errors.New("the message is no SES event")
 	}
-	return News{cmp.Or(event.Mail.Tags["company"]...), cmp.Or(event.Mail.Tags["effect"]...), statuses[event.Type], event.Bounce.Type == "Transient"}, nil
+	return News{
+		cmp.Or(event.Mail.Tags["company"]...), cmp.Or(event.Mail.Tags["effect"]...), statuses[event.Type], event.Bounce.Type == "Transient",
+	}, nil
 }

@@ -14,18 +14,16 @@ import (
 type Quota struct {
 	Daily   int       `json:"daily,omitempty"` // 0 until SOLAPI has said
 	AskedAt time.Time `json:"asked_at,omitzero"`
-	Day     time.Time `json:"day,omitzero"` // of the two below
+	Day     time.Time `json:"day,omitzero"` // the day that Used and UsedUp are about
 	Used    int       `json:"used,omitempty"`
 	UsedUp  bool      `json:"used_up,omitempty"` // SOLAPI has said so; others may send from the same account
 }
 
-// SmallestQuota is that of a new account.
+// SmallestQuota is the daily quota of a new account.
 const SmallestQuota = 50
 
-// QuotaType is the type of that record.
 var QuotaType = &table.Type[Quota]{Name: "alimtalk_quota"}
 
-// QuotaItem is the stack's one.
 func QuotaItem() table.Item[Quota] { return QuotaType.At("stack", "alimtalk_quota") }
 
 // ReadQuota returns the quota as it stands at a time. SOLAPI's day is taken to begin at 09:00 in Korea, which is
@@ -41,7 +39,7 @@ func ReadQuota(ctx context.Context, r table.Reader, now time.Time) (Quota, error
 // Spent reports whether no more messages can go today.
 func (q Quota) Spent() bool { return q.UsedUp || q.Daily > 0 && q.Used >= q.Daily }
 
-// Left is how many more can, if the daily number is known.
+// Left is how many more messages can go today, if the daily number is known.
 func (q Quota) Left() int {
 	if q.Spent() {
 		return 0
@@ -49,18 +47,17 @@ func (q Quota) Left() int {
 	return q.Daily - q.Used
 }
 
-// Tomorrow is when the next day begins.
 func (q Quota) Tomorrow() time.Time { return q.Day.AddDate(0, 0, 1) }
 
 // QuotaReason is why a message waits.
 var QuotaReason = phrase.Coded(outcome.DailyQuota, "Today's quota for AlimTalk is used up. It waits for the next day.")
 
-// Delayed reports whether an effect waits for that reason. r may be nil.
+// Delayed reports whether an effect waits for the next day's quota. r may be nil.
 func Delayed(r *outbox.Row) bool {
 	return r != nil && !r.Finished() && r.Reason.Code == QuotaReason.Code
 }
 
-// QuotaWarning says whether some messages would have to wait. It is zero if not.
+// QuotaWarning warns if sending that many messages would exceed today's quota. It is zero if not.
 func QuotaWarning(ctx context.Context, db *table.DB, messages int) (phrase.Phrase, error) {
 	if messages == 0 {
 		return phrase.Phrase{}, nil

@@ -13,13 +13,12 @@ import (
 // NoAddress skips a mail to an applicant who has only a phone.
 func NoAddress() error { return Skip(NoAddressReason) }
 
-// NoAddressReason is why such a mail is skipped.
 var NoAddressReason = phrase.Coded("no_address", "The applicant has no email address.")
 
 // AlreadyNotifiedReason is why a second notice is not sent.
 var AlreadyNotifiedReason = phrase.Coded("already_told", "They have been told of this stage already.")
 
-// NoInterviewReason is why a message that speaks of an interview is not sent with blanks.
+// NoInterviewReason is why a message is not sent when its text needs an interview that the applicant lacks.
 var NoInterviewReason = phrase.Coded("no_interview", "The text speaks of an interview that they do not have.")
 
 // Fits skips a message whose template asks for an interview that its blanks lack.
@@ -30,7 +29,6 @@ func Fits(t company.Template, b company.Blanks) error {
 	return nil
 }
 
-// Skip skips a message for a reason.
 func Skip(reason phrase.Phrase) error {
 	return &outcome.Result{Outcome: outcome.Needless, Reason: reason}
 }
@@ -41,12 +39,11 @@ func Skipped(err error) bool {
 	return is && result.Outcome == outcome.Needless
 }
 
-// Reached reports whether a message has gone out, and has not come back. r may be nil.
+// Reached reports whether a message was sent, and has not bounced. r may be nil.
 func Reached(r *outbox.Row) bool {
 	return r != nil && r.State == outbox.Done && r.Delivery != outbox.Bounced
 }
 
-// WhyUnreached is the reason of a message that is [Unreached].
 func WhyUnreached(r *outbox.Row) phrase.Phrase {
 	if r.Delivery == outbox.Bounced {
 		return phrase.Coded("bounced", "The mail bounced.")
@@ -58,5 +55,6 @@ func WhyUnreached(r *outbox.Row) phrase.Phrase {
 func Unreached(r *outbox.Row) bool {
 	noAddress := r.Reason.Code == NoAddressReason.Code
 	held := r.Reason.Code == duplicates.ConflictReason.Code || r.Reason.Code == duplicates.SupersededReason.Code
-	return noAddress || held || r.Reason.Code == NoInterviewReason.Code || r.State == outbox.Dead || r.State == outbox.Discarded || r.Delivery == outbox.Bounced
+	return noAddress || held || r.Reason.Code == NoInterviewReason.Code ||
+		r.State == outbox.Dead || r.State == outbox.Discarded || r.Delivery == outbox.Bounced
 }

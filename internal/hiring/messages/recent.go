@@ -21,7 +21,6 @@ func (s *RecentSends) Expiry() (last time.Time) {
 	return last
 }
 
-// RecentType is the type of those records.
 var RecentType = &table.Type[RecentSends]{Name: "allowance"}
 
 // RecentItem is the messages of one kind that recently went to one recipient.

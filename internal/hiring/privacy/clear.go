@@ -23,9 +23,11 @@ import (
 	"jiwon/internal/platform/table"
 )
 
-// Erase removes a hidden posting: first its applicants, each by the path of any other deletion, and
+// Erase removes a hidden posting: first its applicants, in the same way as any other deletion, and
 // then the posting itself.
-var Erase = outbox.Kind[outbox.None]{Spec: outbox.Spec{Name: "erase", Queue: hiring.RecordsQueue, Essential: true, Label: phrase.New("Erase a posting")}}
+var Erase = outbox.Kind[outbox.None]{Spec: outbox.Spec{
+	Name: "erase", Queue: hiring.RecordsQueue, Essential: true, Label: phrase.New("Erase a posting"),
+}}
 
 const (
 	partSize = 200
@@ -33,7 +35,7 @@ const (
 	grace = 2 * time.Minute
 )
 
-// Erase deletes one part of the applicants or, when none is left, the posting.
+// Erase deletes up to partSize applicants or, when none is left, the posting.
 func (e Eraser) Erase(ctx context.Context, claim *outbox.Claim, none outbox.None) error {
 	postingID, started := claim.Event.Scope, claim.DB.Now()
 	entries, err := search.Summaries(postingID).Page(ctx, claim.DB, "", partSize)
@@ -113,7 +115,7 @@ func (e Eraser) clearUploads(ctx context.Context, companyID, postingID string) e
 	return nil
 }
 
-// clearPosting removes whatever is in the posting's own partition, as far as its time goes.
+// clearPosting removes everything in the posting's own partition, and reports whether it finished in time.
 func (e Eraser) clearPosting(ctx context.Context, postingID string) (cleared bool, err error) {
 	records, err := e.DB.Records(ctx, posting.Partition(postingID))
 	for chunk := range slices.Chunk(records, 50) {
@@ -164,15 +166,20 @@ func (e Eraser) deleteChunk(ctx context.Context, claim *outbox.Claim, entries []
 	return n, err
 }
 
-// loadFirst is [store.Load] for one applicant of a chunk in which some are damaged. Its summary
-// stands in for a damaged one, since that says enough to find the rest of its meta.
-func loadFirst(ctx context.Context, tx *table.Tx, event outbox.Event, entry table.Entry[search.Summary]) (store.Commit, []*application.Applicant, error) {
+// loadFirst is [store.Load] for the first applicant of a chunk in which some are damaged. A damaged applicant
+// is replaced by a stand-in made from their summary, which is enough to find the rest of their meta.
+func loadFirst(
+	ctx context.Context, tx *table.Tx, event outbox.Event, entry table.Entry[search.Summary],
+) (store.Commit, []*application.Applicant, error) {
 	commit, applicants, err := store.Load(ctx, tx, application.WasDeleted, event, entry.Key.Sort)
 	if !errors.Is(err, table.ErrDamaged) {
 		return commit, applicants, err
 	}
 	s := cmp.Or(entry.Value, &search.Summary{})
 	commit, _, err = store.Load(ctx, tx, application.WasDeleted, event)
-	standIn := &application.Applicant{ID: entry.Key.Sort, PostingID: event.Scope, Stage: s.Stage, AppliedAt: cmp.Or(s.AppliedAt, ident.Time(entry.Key.Sort)), Details: application.Details{Name: s.Name, Email: s.Email, Phone: s.Phone}}
+	standIn := &application.Applicant{
+		ID: entry.Key.Sort, PostingID: event.Scope, Stage: s.Stage, AppliedAt: cmp.Or(s.AppliedAt, ident.Time(entry.Key.Sort)),
+		Details: application.Details{Name: s.Name, Email: s.Email, Phone: s.Phone},
+	}
 	return commit, []*application.Applicant{standIn}, err
 }

@@ -1,5 +1,6 @@
-// Package privacy removes personal data: one applicant, or a posting with all of them, when staff
-// ask or retention ends, unless a hold or the talent pool keeps them. Hiding is on the "yes" side of the rule, and clearing away is an effect.
+// Package privacy removes personal data: one applicant, or a posting with all of them, when staff ask or
+// retention ends, unless a legal hold or the talent pool keeps them. The data is hidden in the request's own
+// transaction, and effects then delete it.
 package privacy
 
 import (
@@ -32,21 +33,22 @@ func (w Why) reason() erasure.Reason {
 	return erasure.Deletion
 }
 
-// DeleteApplicant removes an applicant's details and meta at once. The purge of its notes
-// and files is an effect. seenIn is the stage that it must still be in, or empty.
+// DeleteApplicant removes an applicant's details and meta at once, and enqueues the purge of their notes
+// and files. seenIn is the stage that they must still be in, or empty.
 func DeleteApplicant(ctx context.Context, actor access.Actor, id, seenIn string, why Why) error {
 	auth, err := actor.May(access.Delete, "")
 	if err != nil {
 		return err
 	}
-	return store.ChangeOne(ctx, auth, application.WasDeleted, id, func(tx *table.Tx, commit *store.Commit, a *application.Applicant) (*application.Applicant, error) {
+	erase := func(tx *table.Tx, commit *store.Commit, a *application.Applicant) (*application.Applicant, error) {
 		if seenIn != "" && seenIn != a.Stage {
 			return nil, application.ErrStale
 		} else if a.Held(tx.Now()) {
 			return nil, application.ErrHeld
 		}
 		return erasure.One(tx, auth.Env, commit, a, why.reason(), auth.Name), nil
-	})
+	}
+	return store.ChangeOne(ctx, auth, application.WasDeleted, id, erase)
 }
 
 // Deletion deletes a selection of applicants.
@@ -60,13 +62,14 @@ type Deletion struct {
 	now     time.Time
 }
 
-// Deletions is the action.
 var Deletions = bulk.Chain[Deletion, *Deletion]{
 	Action: bulk.Action[Deletion, *Deletion]{
 		Needs: access.Delete, Type: &table.Type[Deletion]{Name: "deletion"}, Requested: &outbox.Topic[outbox.None]{Name: "deletion.requested"},
 		NotFound: usererr.NotFound("deletion_not_found", "There is no such deletion."),
 	},
-	Part:    outbox.Kind[outbox.None]{Spec: outbox.Spec{Name: "deletion", Queue: hiring.RecordsQueue, Essential: true, Label: phrase.New("Delete applicants")}},
+	Part: outbox.Kind[outbox.None]{Spec: outbox.Spec{
+		Name: "deletion", Queue: hiring.RecordsQueue, Essential: true, Label: phrase.New("Delete applicants"),
+	}},
 	Happens: application.WasDeleted,
 	Change: func(deletion *Deletion, commit *store.Commit, a *application.Applicant, _ bulk.Share) (*application.Applicant, bulk.Why) {
 		if a.Held(commit.Event.At) {
@@ -104,7 +107,9 @@ func (d *Deletion) Begin(tx *table.Tx, _ access.Authorized) {
 func (d *Deletion) End(tx *table.Tx, env *hiring.Env) { erasure.End(tx, env, d.ID, d.PostingID) }
 
 func (d *Deletion) log(tx *table.Tx, c application.Change) {
-	access.Record(tx, hiring.CompanyOf(d.PostingID), d.Author, access.Line{Actor: d.By, Address: d.Address, Action: access.Deleted, PostingID: d.PostingID, ApplicantID: c.After.ID})
+	access.Record(tx, hiring.CompanyOf(d.PostingID), d.Author, access.Line{
+		Actor: d.By, Address: d.Address, Action: access.Deleted, PostingID: d.PostingID, ApplicantID: c.After.ID,
+	})
 }
 
 // Request asks for a deletion. Why may also come with a preview.
@@ -113,7 +118,7 @@ type Request struct {
 	Why
 }
 
-// StartDeletion fixes who is deleted, and returns the deletion's id. key is the Idempotency-Key, or empty.
+// StartDeletion decides who is deleted, and returns the deletion's id. key is the Idempotency-Key, or empty.
 func StartDeletion(ctx context.Context, actor access.Actor, find bulk.Finder, r Request, key string) (string, error) {
 	return Deletions.Start(ctx, actor, bulk.Order[Deletion]{Request: r.Request, Find: find, Key: key, Body: r,
 		Prepare: func(tx *table.Tx, p *posting.Posting, shown *Deletion) (*Deletion, error) {

@@ -19,10 +19,10 @@ import (
 	"jiwon/internal/platform/usererr"
 )
 
-// ErrUnsent refuses to erase applicants who are still owed a message.
+// ErrUnsent refuses to erase applicants whose messages are still to be sent.
 var ErrUnsent = usererr.Conflict("messages_unsent", "Messages to this posting's applicants have not been sent yet. Wait for them, or force the erasure.")
 
-// Regardless says what is not to stop an erasure.
+// Regardless says which safeguards an erasure skips.
 type Regardless struct {
 	Force    bool `query:"force" doc:"Erase it even though messages to its applicants are unsent, or interviews booked."`
 	Override bool `query:"override_holds" doc:"Erase those on hold and in the talent pool too. Only an admin may."`
@@ -82,7 +82,8 @@ func Spared(ctx context.Context, actor access.Actor, find bulk.Finder, postingID
 }
 
 func allSent(ctx context.Context, auth access.Authorized, postingID string) error {
-	if slots, err := slot.Upcoming(ctx, auth.DB, postingID); err != nil || slices.ContainsFunc(slots, func(s *slot.Slot) bool { return len(s.Holders) > 0 }) {
+	slots, err := slot.Upcoming(ctx, auth.DB, postingID)
+	if err != nil || slices.ContainsFunc(slots, func(s *slot.Slot) bool { return len(s.Holders) > 0 }) {
 		return cmp.Or(err, usererr.Conflict("interviews_booked", "Interviews are booked that are still to come, and erasing would not tell their interviewers. Cancel their slots first, or force the erasure."))
 	}
 	for _, sending := range []func(context.Context, access.Authorized, string) (bool, error){move.Sending, announce.Sending} {
@@ -100,7 +101,7 @@ func allSent(ctx context.Context, auth access.Authorized, postingID string) erro
 	return nil
 }
 
-// hide hides the posting, which the transaction has read, and owes its erasure.
+// hide hides the posting, which the transaction has read, and enqueues its erasure.
 func hide(env *hiring.Env, tx *table.Tx, p *posting.Posting, who access.Identity, reason erasure.Reason) {
 	event := posting.Deleted.Event(hiring.CompanyOf(p.ID), p.ID, tx.Now())
 	p.ErasingSince = tx.Now()

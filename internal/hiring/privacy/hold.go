@@ -13,7 +13,7 @@ import (
 	"jiwon/internal/platform/usererr"
 )
 
-// holdsDoor is entered by whoever places a hold. No stage can have its name.
+// holdsStageLock names the stage lock that is written when a hold is placed. No real stage can have this name.
 const holdsStageLock = "!holds"
 
 // watchHolds makes a transaction commit only if nobody is put on hold from now on.
@@ -29,7 +29,7 @@ const (
 	maxHoldYears  = 10
 )
 
-// HoldRequest asks for a hold, in place of any before.
+// HoldRequest asks for a hold, in place of any earlier hold.
 type HoldRequest struct {
 	Reason string  `json:"reason" doc:"Only admins read it."`
 	Until  string  `json:"until" doc:"An RFC 3339 time, or a date, which means its end in the company's time zone."`
@@ -44,12 +44,13 @@ func PlaceHold(ctx context.Context, actor access.Actor, id string, r HoldRequest
 	if err != nil {
 		return err
 	}
-	return store.ChangeOne(ctx, auth, application.WasKept, id, func(tx *table.Tx, commit *store.Commit, a *application.Applicant) (*application.Applicant, error) {
+	place := func(tx *table.Tx, commit *store.Commit, a *application.Applicant) (*application.Applicant, error) {
 		var problems usererr.Fields
 		reason, err := normal.RequiredLine(r.Reason, maxHoldReason)
 		problems.Check("reason", err)
 		until, err := commit.Company.Moment(r.Until, true)
-		if problems.Check("until", err); err == nil && (!until.After(tx.Now()) || until.After(tx.Now().AddDate(maxHoldYears, 0, 0))) {
+		problems.Check("until", err)
+		if err == nil && (!until.After(tx.Now()) || until.After(tx.Now().AddDate(maxHoldYears, 0, 0))) {
 			problems.Add("until", "not_in_future", "Choose a day that is still to come, within %s years.", maxHoldYears)
 		}
 		switch {
@@ -62,17 +63,18 @@ func PlaceHold(ctx context.Context, actor access.Actor, id string, r HoldRequest
 		next := *a
 		next.Hold, commit.LoggedAction = application.Hold{Reason: reason, Until: until, By: auth.Author(), At: tx.Now()}, access.Held
 		return &next, nil
-	})
+	}
+	return store.ChangeOne(ctx, auth, application.WasKept, id, place)
 }
 
-// EndHold ends a hold, if there is one. Whoever stayed only for it is erased at once, which it reports.
+// EndHold ends a hold, if there is one. An applicant whom only the hold kept is erased at once, which it reports.
 // seen is the [application.Applicant.HoldRevision] that the admin saw, or empty.
 func EndHold(ctx context.Context, actor access.Actor, id, seen string) (erased bool, err error) {
 	auth, err := actor.May(access.Hold, "")
 	if err != nil {
 		return false, err
 	}
-	err = store.ChangeOne(ctx, auth, application.WasKept, id, func(tx *table.Tx, commit *store.Commit, a *application.Applicant) (*application.Applicant, error) {
+	release := func(tx *table.Tx, commit *store.Commit, a *application.Applicant) (*application.Applicant, error) {
 		if !a.Held(tx.Now()) {
 			return nil, nil
 		} else if seen != "" && seen != a.HoldRevision(tx.Now()) {
@@ -86,6 +88,7 @@ func EndHold(ctx context.Context, actor access.Actor, id, seen string) (erased b
 			return erasure.One(tx, auth.Env, commit, a, reason, auth.Name), nil
 		}
 		return &next, nil
-	})
+	}
+	err = store.ChangeOne(ctx, auth, application.WasKept, id, release)
 	return erased, err
 }

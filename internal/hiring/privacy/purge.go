@@ -13,10 +13,11 @@ import (
 	"jiwon/internal/platform/table"
 )
 
-// Purge removes what a deleted applicant left. Its details and meta went with the deletion itself.
-var Purge = outbox.Kind[outbox.None]{Spec: outbox.Spec{Name: "purge", Queue: hiring.RecordsQueue, Essential: true, Label: phrase.New("Erase a deleted applicant's data")}}
+// Purge removes what a deleted applicant left. Their details and meta went with the deletion itself.
+var Purge = outbox.Kind[outbox.None]{Spec: outbox.Spec{
+	Name: "purge", Queue: hiring.RecordsQueue, Essential: true, Label: phrase.New("Erase a deleted applicant's data"),
+}}
 
-// PlanPurges owes one for each who was deleted.
 func PlanPurges(event outbox.Event, cause application.Cause) (rows []*outbox.Row) {
 	for _, id := range cause.IDs(nil) {
 		rows = append(rows, Purge.New(event, outbox.None{}, id))
@@ -24,14 +25,14 @@ func PlanPurges(event outbox.Event, cause application.Cause) (rows []*outbox.Row
 	return rows
 }
 
-// Eraser does the effects that remove data.
+// Eraser runs the effects that remove data.
 type Eraser struct{ *hiring.Env }
 
-// Purge removes whatever is in the applicant's partition and folder, and its uploads. It knows no
-// type of record but effects' rows, which hold no personal data and may still be owed.
+// Purge removes everything in the applicant's partition and folder, and their uploads. It deletes records
+// of every type except effects' rows, which hold no personal data and may still have to run.
 //
-// A worker that claims an effect from now on finds the tombstone, and writes nothing. One that is
-// already at work may still write, so while there is one the tombstone stays and the purge comes again.
+// A worker that claims an effect from now on finds the tombstone, and writes nothing. A worker that is
+// already running may still write, so until none is left the tombstone stays and the purge repeats.
 func (e Eraser) Purge(ctx context.Context, claim *outbox.Claim, _ outbox.None) error {
 	companyID, id := claim.Event.Tenant, claim.Subject()
 	item := application.Item(companyID, id)
@@ -39,7 +40,7 @@ func (e Eraser) Purge(ctx context.Context, claim *outbox.Claim, _ outbox.None) e
 	if tombstone == nil {
 		return err
 	}
-	// The leases are read first: what a worker wrote before its lease ended is then listed.
+	// The leases are read first, so that anything a worker wrote before its lease ended is listed below.
 	rows, err := outbox.History(companyID, id).Collect(ctx, e.DB)
 	if err != nil {
 		return err
@@ -54,7 +55,7 @@ func (e Eraser) Purge(ctx context.Context, claim *outbox.Claim, _ outbox.None) e
 	return claim.Finish(func(tx *table.Tx, _ *outbox.Row) error { return remove(tx, item.Key) })
 }
 
-// recordsOf lists an applicant's partition, but for the applicant and its effects.
+// recordsOf lists an applicant's partition, except for the applicant and their effects.
 func (e Eraser) recordsOf(ctx context.Context, companyID, id string) (keys []table.Key, err error) {
 	records, err := e.DB.Records(ctx, application.Partition(companyID, id))
 	for _, r := range records {

@@ -18,11 +18,11 @@ import (
 	"jiwon/internal/platform/table"
 )
 
-// hireWaitDays is how long the erasure of someone who was told that they are hired waits for an admin to place a hold.
+// hireWaitDays is how long to delay erasing someone who was told that they are hired, so that an admin can place a hold.
 const hireWaitDays = 10
 
-// RequestErasure returns an applicant who has withdrawn as one who has asked to be erased too. It goes by what they were
-// told, since a wait would tell them more.
+// RequestErasure returns a copy of a withdrawn applicant, marked as having asked to be erased. The delay for a hire
+// depends on the stage that they were notified of, since a delay would otherwise reveal their real stage.
 func RequestErasure(a *application.Applicant, p *posting.Posting, now time.Time) *application.Applicant {
 	next := *a
 	next.ErasureRequestedAt, next.Pool, next.SparedUntil = now, application.Pool{}, time.Time{}
@@ -32,7 +32,7 @@ func RequestErasure(a *application.Applicant, p *posting.Posting, now time.Time)
 	return &next
 }
 
-// leaving says why an applicant who is only being kept is to be erased now, or "".
+// leaving says why an applicant who asked to be erased, or is pool only, is to be erased now. It is "" if they stay.
 func leaving(a *application.Applicant, p *posting.Posting, now time.Time) erasure.Reason {
 	switch s := search.Summarize(a, p); {
 	case !a.ErasureRequested() && !a.PoolOnly() || !s.ErasureSchedule(p).ErasedBy(now):
@@ -51,14 +51,18 @@ func Leave(tx *table.Tx, env *hiring.Env, commit *store.Commit, a *application.A
 	if reason == "" {
 		return a
 	}
-	access.Record(tx, commit.Event.Tenant, commit.By, access.Line{Actor: access.TheApplicant, Action: access.Deleted, PostingID: a.PostingID, ApplicantID: a.ID})
+	access.Record(tx, commit.Event.Tenant, commit.By, access.Line{
+		Actor: access.TheApplicant, Action: access.Deleted, PostingID: a.PostingID, ApplicantID: a.ID,
+	})
 	return erasure.One(tx, env, commit, a, reason, access.TheApplicant)
 }
 
-// HoldEnd erases someone who has asked for that, once nothing makes it wait.
-var HoldEnd = outbox.Kind[End]{Spec: outbox.Spec{Name: "hold_end", Queue: hiring.RecordsQueue, Essential: true, Label: phrase.New("Erase an applicant who asked for it")}}
+// HoldEnd erases someone who asked to be erased, once nothing delays that any more.
+var HoldEnd = outbox.Kind[End]{Spec: outbox.Spec{
+	Name: "hold_end", Queue: hiring.RecordsQueue, Essential: true, Label: phrase.New("Erase an applicant who asked for it"),
+}}
 
-// PlanHoldEnd owes it for whoever stays only for a hold or a hire's wait, at each change to that.
+// PlanHoldEnd enqueues [HoldEnd] at each change to an applicant who is kept only by a hold, or by the delay for a hire.
 func PlanHoldEnd(event outbox.Event, cause application.Cause) (rows []*outbox.Row) {
 	for _, c := range cause.Changes {
 		a, until := c.After, c.After.WaitsUntil()
@@ -69,18 +73,20 @@ func PlanHoldEnd(event outbox.Event, cause application.Cause) (rows []*outbox.Ro
 	return rows
 }
 
-// EndHold does the effect. One that was owed for another end has nothing to do.
+// EndHold runs [HoldEnd]. It does nothing if the end time has changed since it was enqueued.
 func (e Eraser) EndHold(ctx context.Context, tx *table.Tx, row *outbox.Row, end End) error {
 	waits := hiring.Deleted()
-	err := store.Amend(ctx, e.Env, tx, application.WasKept, row.Event.Scope, row.Subject(), func(commit *store.Commit, a *application.Applicant) (*application.Applicant, error) {
-		switch waits = nil; {
+	leave := func(commit *store.Commit, a *application.Applicant) (*application.Applicant, error) {
+		waits = nil
+		switch {
 		case a.WaitsUntil().Format(time.RFC3339) != end.At:
 			return nil, outcome.Skip("hold_changed", "The hold has changed.")
 		case tx.Now().Before(a.WaitsUntil()):
 			return nil, outcome.Until(a.WaitsUntil())
 		}
 		return Leave(tx, e.Env, commit, a), nil
-	})
+	}
+	err := store.Amend(ctx, e.Env, tx, application.WasKept, row.Event.Scope, row.Subject(), leave)
 	if err != nil {
 		return err
 	}

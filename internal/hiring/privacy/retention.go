@@ -13,15 +13,17 @@ import (
 	"jiwon/internal/platform/table"
 )
 
-// End is when a posting's retention, or a hold, was to end, as it was when the check was owed.
+// End is when a posting's retention, or a hold, was to end at the time that the effect was enqueued.
 type End struct {
 	At string `json:"at"` // RFC 3339
 }
 
-// Retention has a posting looked at the moment that its retention by closing ends.
-var Retention = outbox.Kind[End]{Spec: outbox.Spec{Name: "retention", Queue: hiring.RecordsQueue, Essential: true, Label: phrase.New("End a posting's retention")}}
+// Retention starts a [Watch] at the moment that a posting's retention, counted from its closing, ends.
+var Retention = outbox.Kind[End]{Spec: outbox.Spec{
+	Name: "retention", Queue: hiring.RecordsQueue, Essential: true, Label: phrase.New("End a posting's retention"),
+}}
 
-// PlanRetention owes a check whenever that gets a new end.
+// PlanRetention enqueues [Retention] whenever the posting's erasure date changes.
 func PlanRetention(event outbox.Event, c posting.Change) []*outbox.Row {
 	at := c.After.EraseAt()
 	if at.IsZero() || c.Before != nil && at.Equal(c.Before.EraseAt()) {
@@ -30,8 +32,8 @@ func PlanRetention(event outbox.Event, c posting.Change) []*outbox.Row {
 	return []*outbox.Row{Retention.New(event, End{at.Format(time.RFC3339)}).At(at)}
 }
 
-// EndRetention owes a watch if the end is due. Each change to the date owes a new check,
-// so one made for another date has nothing to do.
+// EndRetention enqueues a [Watch] if the end is due. Each change to the date enqueues a new check,
+// so a check for another date does nothing.
 func EndRetention(ctx context.Context, tx *table.Tx, row *outbox.Row, end End) error {
 	p, err := posting.Item(row.Event.Scope).Get(ctx, tx)
 	switch {

@@ -15,15 +15,16 @@ import (
 	"jiwon/internal/platform/phrase"
 )
 
-// Sooner is those whom a change to a posting erases earlier than before, or at all.
+// Sooner lists the applicants whom a change to a posting erases earlier, or who were not to be erased before it.
 type Sooner struct {
 	IDs         []string // the earliest first
 	First, Last time.Time
 }
 
-// SoonerAfter works that out for a change that has been made, or is about to be.
+// SoonerAfter computes [Sooner] for a change that has been made, or is about to be.
 func SoonerAfter(ctx context.Context, actor access.Actor, find bulk.Finder, before, after *posting.Posting) (s Sooner, err error) {
-	if after.Retention == before.Retention && after.EraseAt().Equal(before.EraseAt()) && maps.Equal(after.OutcomesSince, before.OutcomesSince) {
+	if after.Retention == before.Retention && after.EraseAt().Equal(before.EraseAt()) &&
+		maps.Equal(after.OutcomesSince, before.OutcomesSince) {
 		return s, nil
 	}
 	everyone, err := find(ctx, actor, search.Filter{PostingID: after.ID})
@@ -40,7 +41,7 @@ func SoonerAfter(ctx context.Context, actor access.Actor, find bulk.Finder, befo
 	return s, err
 }
 
-// Warning says so, with each date as a function words it.
+// Warning is the message for staff. date formats each date in it.
 func (s Sooner) Warning(date func(time.Time) string) phrase.Phrase {
 	return phrase.Coded("will_erase", "Applicants who will now be erased sooner, or who were not to be erased before: %s. The first on %s, the last on %s.",
 		len(s.IDs), date(s.First), date(s.Last))

@@ -10,9 +10,11 @@ import (
 )
 
 // Strip removes what staff wrote about someone who stays only for the talent pool.
-var Strip = outbox.Kind[outbox.None]{Spec: outbox.Spec{Name: "strip", Queue: hiring.RecordsQueue, Essential: true, Label: phrase.New("Erase the notes and reviews of someone in the talent pool")}}
+var Strip = outbox.Kind[outbox.None]{Spec: outbox.Spec{
+	Name: "strip", Queue: hiring.RecordsQueue, Essential: true,
+	Label: phrase.New("Erase the notes and reviews of someone in the talent pool"),
+}}
 
-// PlanStrips owes one for each.
 func PlanStrips(event outbox.Event, cause application.Cause) (rows []*outbox.Row) {
 	for _, id := range cause.IDs(nil) {
 		rows = append(rows, Strip.New(event, outbox.None{}, id))
@@ -20,7 +22,7 @@ func PlanStrips(event outbox.Event, cause application.Cause) (rows []*outbox.Row
 	return rows
 }
 
-// Strip does the effect. Like a purge, it takes any record that it does not know.
+// Strip runs the effect. Like a purge, it deletes records of every type, known or not.
 func (e Eraser) Strip(ctx context.Context, claim *outbox.Claim, _ outbox.None) error {
 	keys, err := e.recordsOf(ctx, claim.Event.Tenant, claim.Subject())
 	if err != nil {

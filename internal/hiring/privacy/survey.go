@@ -12,18 +12,18 @@ import (
 	"jiwon/internal/platform/table"
 )
 
-// survey is what a watch finds in a posting.
+// survey is what a [Watch] finds in a posting.
 type survey struct {
 	posting          *posting.Posting // nil if the chain has ended
 	now              time.Time
-	erased, poolOnly []string    // whose time has come
-	coming           []time.Time // when anything of each who stays is next to be erased, if ever
+	erased, poolOnly []string    // ids of the applicants who are due
+	coming           []time.Time // the next erasure time of each remaining applicant who has one
 	spared           int
 	undecided        int
 	pooledOnly       bool // some stay only for the talent pool, whatever the rule becomes
 }
 
-// survey reads every summary of a posting. If its retention by closing is over and spares nobody, it hides the whole posting instead.
+// survey reads every summary of a posting. If the posting's own retention is over and nobody is spared, it hides the posting instead.
 func (e Eraser) survey(ctx context.Context, postingID string, round Round) (s survey, err error) {
 	err = e.DB.Update(ctx, func(tx *table.Tx) error {
 		s = survey{now: tx.Now()}

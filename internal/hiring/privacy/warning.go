@@ -14,11 +14,11 @@ import (
 )
 
 const (
-	// notice is a day more than is promised, since a watch comes once a day.
+	// notice is a day more than is promised, since a watch runs once a day.
 	notice = (posting.NoticeDays + 1) * day
 	// Horizon is how far ahead a warning looks, so that a posting needs one a week at most.
 	Horizon = notice + posting.NoticeDays*day
-	// LongClosed is how long after its closing a posting should have nobody undecided. The admins hear of it as often.
+	// LongClosed is how long after its closing a posting should have nobody undecided. The admins are reminded at this interval.
 	LongClosed = 30 * day
 
 	maxWarned = 90 // admins; a transaction holds a hundred actions
@@ -32,10 +32,13 @@ type Warning struct {
 	Last  time.Time `json:"last,omitzero"`
 }
 
-// The mails to admins.
 var (
-	ErasureMail   = outbox.Kind[Warning]{Spec: outbox.Spec{Name: "erasure_mail", Queue: hiring.BulkMailQueue, Label: phrase.New("Warning of an erasure")}}
-	UndecidedMail = outbox.Kind[Warning]{Spec: outbox.Spec{Name: "undecided_mail", Queue: hiring.BulkMailQueue, Label: phrase.New("Reminder of undecided applicants")}}
+	ErasureMail = outbox.Kind[Warning]{Spec: outbox.Spec{
+		Name: "erasure_mail", Queue: hiring.BulkMailQueue, Label: phrase.New("Warning of an erasure"),
+	}}
+	UndecidedMail = outbox.Kind[Warning]{Spec: outbox.Spec{
+		Name: "undecided_mail", Queue: hiring.BulkMailQueue, Label: phrase.New("Reminder of undecided applicants"),
+	}}
 )
 
 // Overdue reports whether a posting has been closed for so long that nobody in it should be undecided.
@@ -43,7 +46,7 @@ func Overdue(p *posting.Posting, now time.Time) bool {
 	return !p.EndedAt().IsZero() && now.Sub(p.EndedAt()) >= LongClosed
 }
 
-// warn owes the admins whatever is news of a survey, one mail a day at most, and remembers it.
+// warn enqueues at most one mail to each admin about what is new in a survey, and records what they were told.
 func (e Eraser) warn(ctx context.Context, tx *table.Tx, event outbox.Event, s survey, round Round) error {
 	p, item := s.posting, watchedItem(s.posting.ID)
 	if now, err := posting.Item(p.ID).Get(ctx, tx); now.Gone() {
@@ -52,11 +55,11 @@ func (e Eraser) warn(ctx context.Context, tx *table.Tx, event outbox.Event, s su
 	watched, err := table.Or(item.Get(ctx, tx))
 	if err != nil || watched.Chain > round.Chain {
 		return err
-	} else if watched.Chain != round.Chain && watched.Version != p.Version() { // else the chain before has seen the new rule
+	} else if watched.Chain != round.Chain && watched.Version != p.Version() { // otherwise the previous chain has already seen the new rule
 		watched.WarnedUpTo = time.Time{}
 	}
 	watched.Chain, watched.Version = round.Chain, p.Version()
-	// Whoever is decided on later is due after this, and so gets a warning of their own.
+	// An applicant who is decided on later is due after upTo, and so gets a separate warning.
 	upTo := s.now.Add(Horizon)
 	if days := time.Duration(p.DecisionDays) * day; days > 0 && days < Horizon {
 		upTo = s.now.Add(days)

@@ -19,17 +19,20 @@ import (
 
 const day = 24 * time.Hour
 
-// Round names the chain that a watch belongs to. Each change to a posting's retention starts a new one, and only
-// the newest goes on.
+// Round names the chain of daily watches that a [Watch] belongs to. Each change to a posting's retention starts
+// a new chain, and only the newest continues.
 type Round struct {
 	Chain string `json:"chain"`
 }
 
-// Watch looks at a posting's applicants once a day. It erases those whose time has come, and warns the admins of the next.
-// Each day's is an event of its own, whose id is that of its erasure.
-var Watch = outbox.Kind[Round]{Spec: outbox.Spec{Name: "retention_watch", Queue: hiring.RecordsQueue, Essential: true, Label: phrase.New("Erase applicants whose retention is over")}}
+// Watch checks a posting's applicants once a day. It erases those who are due, and warns the admins of coming erasures.
+// Each day's watch is a separate event, whose id is also the id of its erasure record.
+var Watch = outbox.Kind[Round]{Spec: outbox.Spec{
+	Name: "retention_watch", Queue: hiring.RecordsQueue, Essential: true,
+	Label: phrase.New("Erase applicants whose retention is over"),
+}}
 
-// PlanWatch starts a chain when the rule, or its end, is new.
+// PlanWatch starts a chain when the retention rule, or its end date, changes.
 func PlanWatch(event outbox.Event, c posting.Change) []*outbox.Row {
 	p, was := c.After, c.Before
 	if p.DecisionDays == 0 && p.EraseAt().IsZero() || was != nil && was.Retention == p.Retention && was.EraseAt().Equal(p.EraseAt()) {
@@ -47,17 +50,15 @@ type Watched struct {
 	Chain      string    `json:"chain"`
 	Version    int       `json:"version"`               // of the posting, as it was last seen
 	WarnedUpTo time.Time `json:"warned_up_to,omitzero"` // the admins know of every erasure until then
-	NaggedAt   time.Time `json:"nagged_at,omitzero"`    // when they last heard of the undecided
+	NaggedAt   time.Time `json:"nagged_at,omitzero"`    // when they were last reminded of undecided applicants
 }
 
-// WatchedType is the type of that record.
 var WatchedType = &table.Type[Watched]{Name: "watched"}
 
 func watchedItem(postingID string) table.Item[Watched] {
 	return WatchedType.At(posting.Partition(postingID), "watched")
 }
 
-// Watch does the effect.
 func (e Eraser) Watch(ctx context.Context, claim *outbox.Claim, round Round) error {
 	began := time.Now()
 	s, err := e.survey(ctx, claim.Event.Scope, round)
@@ -97,7 +98,7 @@ func (e Eraser) Watch(ctx context.Context, claim *outbox.Claim, round Round) err
 	})
 }
 
-// A taker returns what an applicant with a fate becomes, or nil, and sets the commit up for that.
+// A taker returns what an applicant becomes under their erasure schedule, or nil if nothing is due, and sets up the commit for that.
 type taker func(tx *table.Tx, commit *store.Commit, a *application.Applicant, schedule search.ErasureSchedule) *application.Applicant
 
 func eraseDue(tx *table.Tx, commit *store.Commit, a *application.Applicant, schedule search.ErasureSchedule) *application.Applicant {
@@ -140,7 +141,8 @@ func (e Eraser) apply(ctx context.Context, event outbox.Event, ids []string, tak
 		if err != nil || len(changes) == 0 {
 			return err
 		}
-		if posting.Item(event.Scope).RequireUnchanged(tx); changes[0].After.Gone() {
+		posting.Item(event.Scope).RequireUnchanged(tx)
+		if changes[0].After.Gone() {
 			if err := erasure.Ensure(ctx, tx, event.ID, commit.Posting, erasure.Retention, access.TheRetention); err != nil {
 				return err
 			}

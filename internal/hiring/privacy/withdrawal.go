@@ -15,27 +15,30 @@ import (
 	"jiwon/internal/platform/table"
 )
 
-// Withdrawal is what staff hear of one. It names no person, so that it can still be told of someone who is erased.
+// Withdrawal is what staff are told of a withdrawal. It names no person, so that it can be sent after the applicant is erased.
 type Withdrawal struct {
 	Stage string `json:"stage"`
 	Hire  bool   `json:"hire,omitempty"` // a hire has asked to be erased, which is for the admins
 }
 
-// WithdrawalTo is that for one member or, by a hash, one follower.
+// WithdrawalTo is a [Withdrawal] addressed to one member, or to one follower by a hash of their address.
 type WithdrawalTo struct {
 	Withdrawal
 	MemberID string `json:"member,omitempty"`
 	Follower string `json:"follower,omitempty"`
 }
 
-// The effects that tell staff of it.
 var (
-	TellWithdrawal = outbox.Kind[Withdrawal]{Spec: outbox.Spec{Name: "withdrawal", Queue: hiring.RecordsQueue, Label: phrase.New("Tell the team of a withdrawal")}}
-	WithdrawalMail = outbox.Kind[WithdrawalTo]{Spec: outbox.Spec{Name: "withdrawal_mail", Queue: hiring.BulkMailQueue, Label: phrase.New("Mail about a withdrawal")}}
+	TellWithdrawal = outbox.Kind[Withdrawal]{Spec: outbox.Spec{
+		Name: "withdrawal", Queue: hiring.RecordsQueue, Label: phrase.New("Tell the team of a withdrawal"),
+	}}
+	WithdrawalMail = outbox.Kind[WithdrawalTo]{Spec: outbox.Spec{
+		Name: "withdrawal_mail", Queue: hiring.BulkMailQueue, Label: phrase.New("Mail about a withdrawal"),
+	}}
 )
 
-// PlanWithdrawals owes word of each withdrawal, and of a hire's request to be erased. Someone who erases themselves
-// in the first stage leaves nothing to look at, and nobody waiting.
+// PlanWithdrawals enqueues a notification of each withdrawal, and of a hire's request to be erased. There is none for someone
+// who erases themselves in the first stage, since that leaves nothing to look at and nobody waiting.
 func PlanWithdrawals(event outbox.Event, cause application.Cause) (rows []*outbox.Row) {
 	for _, c := range cause.Changes {
 		before, after := c.Before, c.After
@@ -51,7 +54,7 @@ func PlanWithdrawals(event outbox.Event, cause application.Cause) (rows []*outbo
 	return rows
 }
 
-// FanOutWithdrawal owes a mail to the posting's followers and recruiters or, without any, to the admins.
+// FanOutWithdrawal enqueues a mail to the posting's followers and recruiters or, without any, to the admins.
 func (e Eraser) FanOutWithdrawal(ctx context.Context, tx *table.Tx, row *outbox.Row, w Withdrawal) error {
 	p, err := posting.Item(row.Event.Scope).Get(ctx, tx)
 	if p.Gone() {

@@ -16,17 +16,16 @@ import (
 	"jiwon/internal/platform/usererr"
 )
 
-// maxReviewers is how many one assignment spreads over. Each is a bit of a [bulk.Share].
+// maxReviewers is the most reviewers in one [Assignment]. Each is one bit of a [bulk.Share].
 const maxReviewers = 25
 
-// Request asks for an assignment.
 type Request struct {
 	bulk.Request
 	Terms
 }
 
-// Assign fixes who gets whom, and returns the assignment's id. A handover that names nobody takes all that
-// its member has not finished. key is the Idempotency-Key, or empty.
+// Assign decides which reviewer gets which applicant, and returns the assignment's id. A handover that names no
+// applicants takes all of its member's unfinished reviews. key is the Idempotency-Key, or empty.
 func Assign(ctx context.Context, actor access.Actor, find bulk.Finder, r Request, key string) (string, error) {
 	auth, err := actor.May(access.Assign, r.PostingID)
 	if err != nil {
@@ -108,8 +107,8 @@ func (t Terms) check(p *posting.Posting, team map[string]*access.Member) error {
 	return problems.Err()
 }
 
-// divide evens out the reviewers' shares of the selection, counting what they have of it already. A
-// handover is shared out by itself.
+// divide gives the reviewers even shares of the selection, counting the selected applicants that they already have.
+// A handover does not count those.
 func (t *Assignment) divide(taken, everyone []*search.Summary, team map[string]*access.Member) []bulk.Share {
 	needs, loads := make([]need, len(taken)), make([]int, len(t.Reviewers))
 	for i, s := range taken {

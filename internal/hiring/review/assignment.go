@@ -25,15 +25,15 @@ type Terms struct {
 	From         string   `json:"from,omitempty" doc:"A member's id. In place of per_applicant: hand over what they have not finished."`
 }
 
-// Assignment asks reviewers to review a selection. Who gets whom is fixed at the request.
+// Assignment asks reviewers to review a selection. Who reviews whom is decided when it is requested.
 type Assignment struct {
 	bulk.Work
 	Terms
-	Beyond   []string       `json:"beyond,omitempty"`   // the stages whose applicants have passed that of the review
-	Departed []string       `json:"departed,omitempty"` // their unfinished seats do not count, since they have lost the posting
+	Beyond   []string       `json:"beyond,omitempty"`   // the stages in which an applicant has passed the reviewed stage
+	Departed []string       `json:"departed,omitempty"` // members who left the posting team; their unfinished reviews do not count
 	Planned  map[string]int `json:"planned,omitempty"`  // how many each reviewer is to get, by id
-	Given    map[string]int `json:"given,omitempty"`    // and has got
-	Cleared  int            `json:"cleared,omitempty"`  // unfinished reviews of the departed, which it takes off
+	Given    map[string]int `json:"given,omitempty"`    // how many each has got so far
+	Cleared  int            `json:"cleared,omitempty"`  // unfinished reviews of departed members, which are unassigned
 	Lacking  int            `json:"lacking,omitempty"`  // applicants for whom the chosen reviewers are too few
 }
 
@@ -43,18 +43,21 @@ const (
 	full         bulk.Why = "!full"
 )
 
-// Assignments is the action.
 var Assignments = bulk.Chain[Assignment, *Assignment]{
 	Action: bulk.Action[Assignment, *Assignment]{
-		Needs: access.Assign, LoggedAction: access.Edited, Type: &table.Type[Assignment]{Name: "assignment"}, Requested: &outbox.Topic[outbox.None]{Name: "assignment.requested"},
-		NotFound: usererr.NotFound("assignment_not_found", "There is no such assignment."),
+		Needs: access.Assign, LoggedAction: access.Edited,
+		Type:      &table.Type[Assignment]{Name: "assignment"},
+		Requested: &outbox.Topic[outbox.None]{Name: "assignment.requested"},
+		NotFound:  usererr.NotFound("assignment_not_found", "There is no such assignment."),
 	},
-	Part:    outbox.Kind[outbox.None]{Spec: outbox.Spec{Name: "assignment", Queue: hiring.RecordsQueue, Essential: true, Label: phrase.New("Assign reviewers")}},
+	Part: outbox.Kind[outbox.None]{Spec: outbox.Spec{
+		Name: "assignment", Queue: hiring.RecordsQueue, Essential: true, Label: phrase.New("Assign reviewers"),
+	}},
 	Happens: application.WasAssigned,
 	Change:  (*Assignment).assign,
 }
 
-// needOf says what a panel lacks. A review that was submitted unasked counts, and a recusal does not.
+// needOf says how many more reviewers an applicant needs. A review that was submitted unasked counts, and a recusal does not.
 func (t *Assignment) needOf(stageReviews application.StageReviews) (n need) {
 	n.count = t.PerApplicant
 	for _, assignment := range stageReviews.Assignments {
@@ -65,13 +68,14 @@ func (t *Assignment) needOf(stageReviews application.StageReviews) (n need) {
 			n.count--
 		}
 	}
-	if n.count = max(n.count, 0); t.From != "" && stageReviews.Assignment(t.From).Open() {
+	n.count = max(n.count, 0)
+	if t.From != "" && stageReviews.Assignment(t.From).Open() {
 		n.count = 1
 	}
 	return n
 }
 
-// abandoned returns the members who owe a review that they can no longer give. A top-up replaces them.
+// abandoned returns the departed members with an unfinished review. Assigning more reviewers replaces them.
 func (t *Assignment) abandoned(stageReviews application.StageReviews) (members []string) {
 	for _, assignment := range stageReviews.Assignments {
 		if t.From == "" && assignment.Open() && slices.Contains(t.Departed, assignment.Member) {
@@ -81,7 +85,7 @@ func (t *Assignment) abandoned(stageReviews application.StageReviews) (members [
 	return members
 }
 
-// assign looks at the panel again, so that what someone has done since the request is not done twice.
+// assign checks the applicant's reviews again, so that it repeats nothing that was done since the request.
 func (t *Assignment) assign(commit *store.Commit, a *application.Applicant, picks bulk.Share) (*application.Applicant, bulk.Why) {
 	if _, known := commit.Posting.Stage(t.Stage); !known {
 		return nil, stageRemoved
@@ -108,7 +112,7 @@ func (t *Assignment) assign(commit *store.Commit, a *application.Applicant, pick
 		stageReviews = stageReviews.With(application.Assignment{Member: member})
 	}
 	stageReviews.Wanted = max(stageReviews.Wanted, t.PerApplicant)
-	next := *a // of the same version, since it makes nobody's view of the applicant stale
+	next := *a // the version stays, since assigning makes nobody's view of the applicant stale
 	if next.Reviews = a.Reviews.With(t.Stage, stageReviews); next.Reviews.Full() {
 		return nil, full
 	}
@@ -133,9 +137,10 @@ func (t *Assignment) Took(c application.Change) {
 	}
 }
 
-// End implements [bulk.Task]. It owes one mail to each reviewer who got anyone.
+// End implements [bulk.Task]. It enqueues one mail to each reviewer who got anyone.
 func (t *Assignment) End(tx *table.Tx, env *hiring.Env) {
-	Assigned.Raise(tx, env.Follows, Assigned.Event(hiring.CompanyOf(t.PostingID), t.PostingID, tx.Now()), messages.Shares{Stage: t.Stage, Counts: t.Given})
+	event := Assigned.Event(hiring.CompanyOf(t.PostingID), t.PostingID, tx.Now())
+	Assigned.Raise(tx, env.Follows, event, messages.Shares{Stage: t.Stage, Counts: t.Given})
 }
 
 // Explain implements [bulk.Task].
@@ -151,7 +156,7 @@ func (t *Assignment) Explain(why bulk.Why, p *posting.Posting) (phrase.Phrase, b
 	return phrase.Coded("nobody_free", "Each of the chosen reviewers has them already, or has declined them."), why == nobodyFree
 }
 
-// What leads to a mail to reviewers.
+// These events lead to a mail to reviewers.
 var (
 	Assigned = &outbox.Topic[messages.Shares]{Name: "assignment.ended"}
 	Reminded = &outbox.Topic[messages.Shares]{Name: "reminder.requested"}

@@ -29,13 +29,11 @@ type Progress struct {
 	Departed  bool   `json:"departed" doc:"They can no longer see the posting."`
 }
 
-// Answered is how many the member has dealt with.
 func (p *Progress) Answered() int { return p.Submitted + p.Recused }
 
-// Total adds those that wait.
 func (p *Progress) Total() int { return p.Answered() + p.Waiting }
 
-// tally counts the seats of a posting's applicants, in the order of the stages and then of the members' ids.
+// tally counts the assignments of a posting's applicants, in the order of the stages and then of the members' ids.
 func tally(p *posting.Posting, applicants []*search.Summary) (all []*Progress) {
 	for _, stage := range p.Pipeline() {
 		members := map[string]*Progress{}
@@ -68,7 +66,7 @@ func (p *Progress) count(assignment application.Assignment, passed bool) {
 	}
 }
 
-// ProgressOf returns that of each who has reviewed in a posting, or was asked to.
+// ProgressOf returns the progress of every member who has reviewed in a posting, or was asked to.
 func ProgressOf(ctx context.Context, actor access.Actor, find bulk.Finder, postingID string) ([]*Progress, error) {
 	auth, err := actor.May(access.Assign, postingID)
 	if err != nil {
@@ -88,13 +86,13 @@ func ProgressOf(ctx context.Context, actor access.Actor, find bulk.Finder, posti
 	return all, cmp.Or(findErr, teamErr, err)
 }
 
-// Reminder asks for a mail to those who have reviews waiting in a stage.
+// Reminder asks for a mail to the members who have reviews waiting in a stage.
 type Reminder struct {
 	Stage     string   `json:"stage"`
 	Reviewers []string `json:"reviewers,omitempty" doc:"Members' ids. By default, all who are behind."`
 }
 
-// Remind owes the mails, and returns who gets one. key is the Idempotency-Key, or empty.
+// Remind enqueues the mails, and returns who gets one. key is the Idempotency-Key, or empty.
 func Remind(ctx context.Context, actor access.Actor, find bulk.Finder, postingID string, r Reminder, key string) ([]string, error) {
 	auth, err := actor.May(access.Assign, postingID)
 	if err != nil {
@@ -131,10 +129,9 @@ func Remind(ctx context.Context, actor access.Actor, find bulk.Finder, postingID
 type Share struct {
 	Posting *posting.Posting
 	Waiting int
-	Done    int // applicants whom they have reviewed in any stage, wherever those are now
+	Done    int // applicants whom they have reviewed in any stage, whatever the applicant's stage is now
 }
 
-// Total is all of it.
 func (s Share) Total() int { return s.Waiting + s.Done }
 
 // Queue returns the actor's share of each posting that names them as a reviewer, or has work for them.
@@ -147,15 +144,15 @@ func Queue(ctx context.Context, actor access.Actor, find bulk.Finder) (shares []
 		return nil, access.ErrMemberRequired
 	}
 	everyone, err := find(ctx, actor, search.Filter{})
-	seated := map[string][]*search.Summary{}
+	withReviews := map[string][]*search.Summary{}
 	for _, s := range everyone.Summaries {
 		if len(s.Reviews) > 0 {
-			seated[s.PostingID] = append(seated[s.PostingID], s)
+			withReviews[s.PostingID] = append(withReviews[s.PostingID], s)
 		}
 	}
 	for _, p := range postings {
 		share := Share{Posting: p}
-		for _, s := range seated[p.ID] {
+		for _, s := range withReviews[p.ID] {
 			if _, waits := s.Reviews.Due(p, s.Stage, me, application.Assignment.Open); waits {
 				share.Waiting++
 			}

@@ -22,9 +22,9 @@ type Signed struct {
 	IsReopened  bool
 }
 
-// Of returns the reviews of an applicant that the actor may see, oldest first. A draft is only its
-// author's. A reviewer sees others' reviews of a stage only after submitting their own or once the applicant has passed it, and on a blind
-// posting no comment by someone who could see who the applicant is.
+// Of returns the reviews of an applicant that the actor may see, oldest first. Only its author sees a draft.
+// A reviewer sees others' reviews of a stage only after submitting their own, or once the applicant has passed it.
+// On a blind posting, a reviewer sees no comment by someone who could see who the applicant is.
 func Of(ctx context.Context, actor access.Actor, id string) (shown []Signed, err error) {
 	auth, err := actor.May(access.ReadApplicants, "")
 	if err != nil {
@@ -49,7 +49,9 @@ func Of(ctx context.Context, actor access.Actor, id string) (shown []Signed, err
 		}
 		_, stageExists := p.Stage(r.Stage)
 		earlierCard := stageExists && r.State != Recused && r.Card.Revision() != p.Scorecard(r.Stage).Revision()
-		shown = append(shown, Signed{r, names[r.MemberID], r.State == Submitted && r.Corrections < a.Corrections, earlierCard, r.Locked(a, p), r.ReopenedFor != "" && r.ReopenedFor == a.MovedBy})
+		outdated := r.State == Submitted && r.Corrections < a.Corrections
+		reopened := r.ReopenedFor != "" && r.ReopenedFor == a.MovedBy
+		shown = append(shown, Signed{r, names[r.MemberID], outdated, earlierCard, r.Locked(a, p), reopened})
 	}
 	slices.SortStableFunc(shown, func(x, y Signed) int { return x.At.Compare(y.At) })
 	return shown, err
@@ -59,9 +61,11 @@ func sealed(a *application.Applicant, p *posting.Posting, stage, member string) 
 	return !a.Reviews[stage].Assignment(member).Submitted() && !p.Passed(a.Stage, stage)
 }
 
-// Outdated says, by stage, what an edit of scorecards means for the reviews that exist. It has nothing for a
-// card that stays as it is, or has none.
-func Outdated(ctx context.Context, actor access.Actor, find bulk.Finder, postingID string, cards map[string]posting.Scorecard) (map[string]phrase.Phrase, error) {
+// Outdated warns, by stage, of what an edit of scorecards means for existing reviews. It leaves out a stage
+// whose scorecard is unchanged, or that has no reviews.
+func Outdated(
+	ctx context.Context, actor access.Actor, find bulk.Finder, postingID string, cards map[string]posting.Scorecard,
+) (map[string]phrase.Phrase, error) {
 	auth, err := actor.May(access.EditPostings, postingID)
 	if err != nil || len(cards) == 0 {
 		return nil, err

@@ -18,15 +18,18 @@ import (
 	"jiwon/internal/platform/usererr"
 )
 
-// Why a review is refused, whatever it says.
 var (
-	ErrNotAssigned = usererr.Forbidden("not_assigned", "This applicant is not assigned to you for this stage. Ask a recruiter to assign them.")
-	ErrLocked      = usererr.Conflict("review_locked", "The applicant has left this stage, so your review is locked. A recruiter can reopen it.")
+	ErrNotAssigned = usererr.Forbidden(
+		"not_assigned", "This applicant is not assigned to you for this stage. Ask a recruiter to assign them.",
+	)
+	ErrLocked = usererr.Conflict("review_locked", "The applicant has left this stage, so your review is locked. A recruiter can reopen it.")
 )
 
-// MayScore reports whether the actor may review an applicant in a stage. Once anyone is assigned in it, a reviewer
-// scores only their own.
-func MayScore(ctx context.Context, actor access.Actor, find bulk.Finder, a *application.Applicant, p *posting.Posting, stage string) (bool, error) {
+// MayScore reports whether the actor may review an applicant in a stage. Once the stage has any assignment,
+// a reviewer may score only the applicants assigned to them.
+func MayScore(
+	ctx context.Context, actor access.Actor, find bulk.Finder, a *application.Applicant, p *posting.Posting, stage string,
+) (bool, error) {
 	who := actor.Who()
 	if who.RoleIn(p.PostingTeam) != access.Reviewer || a.Reviews[stage].Assignment(who.MemberID).Taken() {
 		return true, nil
@@ -40,7 +43,7 @@ func (r *Review) Locked(a *application.Applicant, p *posting.Posting) bool {
 	return r.State == Submitted && a.Left(p, r.Stage) && r.ReopenedFor != a.MovedBy
 }
 
-// follow carries over what is on record of the review that this one replaces.
+// follow carries over the first score and the flags from the review that r replaces.
 func (r *Review) follow(old *Review, left bool) {
 	r.FirstScore, r.Late = cmp.Or(old.FirstScore, old.Score(), r.Score()), old.Late
 	r.Changed = old.Changed || len(changes(old, r)) > 0
@@ -49,7 +52,7 @@ func (r *Review) follow(old *Review, left bool) {
 	}
 }
 
-// changes is how a submitted review differs afterwards. A draft's values are its author's alone.
+// changes lists how next differs from a submitted review. It shows no draft's values, which only the author may see.
 func changes(old, next *Review) (all []history.Change) {
 	if old.State != Submitted {
 		return nil
@@ -70,7 +73,7 @@ func some(value string) []string {
 	return []string{value}
 }
 
-// criteria names the fields of the single scores, if there are several.
+// criteria names the score field of each criterion, if there is more than one.
 func (r *Review) criteria() (fields []string) {
 	for _, c := range r.Card.Criteria {
 		if len(r.Card.Criteria) > 1 {
@@ -124,5 +127,5 @@ func Reopen(ctx context.Context, actor access.Actor, id, stage, memberID string)
 	})
 }
 
-// Reopened stands in the history where a review's state would.
+// Reopened is recorded in the history in place of a review's state.
 const Reopened = "reopened"

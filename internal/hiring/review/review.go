@@ -1,6 +1,5 @@
-// Package review is what reviewers think of applicants, and who is asked to. A review and the
-// applicant's score are on the "yes" side of the rule, and commit together. Assigning many is a chain
-// of effects, and so is the mail that follows.
+// Package review stores reviews of applicants, and assigns reviewers. A review and the applicant's score
+// are saved in the same transaction. Assigning many applicants, and mailing their reviewers, run as effects.
 package review
 
 import (
@@ -26,10 +25,8 @@ import (
 	"jiwon/internal/platform/usererr"
 )
 
-// State says whether a review counts.
 type State string
 
-// The states of a review.
 const (
 	Draft     State = "draft"
 	Submitted State = "submitted"
@@ -38,8 +35,8 @@ const (
 
 const maxComment = 5000 // characters
 
-// Review is one member's, of one applicant in one stage. It keeps the card that it was given on, so
-// that a later change to that loses nothing and changes no score.
+// Review is one member's review of one applicant in one stage. It keeps a copy of its scorecard, so
+// that a later edit of the scorecard loses nothing and changes no score.
 type Review struct {
 	MemberID    string            `json:"member_id"`
 	Stage       string            `json:"stage"`
@@ -57,15 +54,12 @@ type Review struct {
 	At          time.Time         `json:"at"`
 }
 
-// Type is the type of a review.
 var Type = &table.Type[Review]{Name: "review"}
 
-// Item is a member's review of an applicant in a stage.
 func Item(companyID, applicantID, stage, memberID string) table.Item[Review] {
 	return Type.At(application.Partition(companyID, applicantID), "review#"+stage+"#"+memberID)
 }
 
-// Items is all the reviews of an applicant.
 func Items(companyID, applicantID string) table.Range[Review] {
 	return table.In(Type, application.Partition(companyID, applicantID)).Prefixed("review#")
 }
@@ -82,14 +76,14 @@ func (r *Review) Score() float64 {
 	return math.Round(sum/weights*1e12) / 1e12
 }
 
-// AppliedTo returns an applicant's panels with the review in its seat.
+// AppliedTo returns an applicant's reviews with r's score or recusal in its author's assignment.
 func (r *Review) AppliedTo(reviewsByStage application.ReviewsByStage) application.ReviewsByStage {
 	assignment := reviewsByStage[r.Stage].Assignment(r.MemberID)
 	assignment.Score, assignment.Recused = r.Score(), r.State == Recused
 	return reviewsByStage.With(r.Stage, reviewsByStage[r.Stage].With(assignment))
 }
 
-// Verdict is a review as its author sends it. It takes the place of the one before, whole.
+// Verdict is a review as its author sends it. It completely replaces their earlier review.
 type Verdict struct {
 	Scores  map[string]int `json:"scores,omitempty" doc:"1 to 5, by criterion. A stage without a scorecard has the one criterion overall."`
 	Comment string         `json:"comment,omitempty"`
@@ -101,10 +95,13 @@ type Verdict struct {
 	Corrections *int   `json:"-"` // how many the applicant had made when they were shown; nil for all
 }
 
-// Why a verdict from a stale page is refused.
 var (
-	ErrStale       = usererr.Conflict("stale", "You have saved another review of this applicant since, in another window. Send this again to replace it.")
-	ErrCardChanged = usererr.Conflict("scorecard_changed", "The scorecard has changed since you opened it. Check your scores, and send them again.")
+	ErrStale = usererr.Conflict(
+		"stale", "You have saved another review of this applicant since, in another window. Send this again to replace it.",
+	)
+	ErrCardChanged = usererr.Conflict(
+		"scorecard_changed", "The scorecard has changed since you opened it. Check your scores, and send them again.",
+	)
 )
 
 // Put writes the actor's review, together with the applicant's score.
@@ -139,8 +136,9 @@ func Put(ctx context.Context, actor access.Actor, find bulk.Finder, id, stage st
 		if next, err = v.review(p.Scorecard(stage)); err != nil {
 			return err
 		}
-		switch next.Corrections = min(normal.Given(v.Corrections, a.Corrections), a.Corrections); {
-		case next.says(&old): // a repeat, whose answer was lost
+		next.Corrections = min(normal.Given(v.Corrections, a.Corrections), a.Corrections)
+		switch {
+		case next.says(&old): // a retry after a lost response
 			next = &old
 			return nil
 		case old.Locked(a, p):
@@ -149,17 +147,19 @@ func Put(ctx context.Context, actor access.Actor, find bulk.Finder, id, stage st
 			return ErrStale
 		}
 		next.MemberID, next.Stage, next.Version, next.At = auth.MemberID, stage, old.Version+1, tx.Now()
-		next.Blind = auth.BlindIn(p.PostingTeam) && (old.Blind || old.Comment == "") // a comment is mostly kept through a change
+		next.Blind = auth.BlindIn(p.PostingTeam) && (old.Blind || old.Comment == "") // an edit usually keeps the old comment
 		next.follow(&old, a.Left(p, stage))
 		item.Put(tx, next)
 		auth.Log(tx, access.Edited, p.ID, id)
-		return seat(ctx, auth, tx, p, a, &old, next)
+		return updateApplicant(ctx, auth, tx, p, a, &old, next)
 	})
 	return next, err
 }
 
-// seat makes the applicant, its meta and its history follow a review.
-func seat(ctx context.Context, auth access.Authorized, tx *table.Tx, p *posting.Posting, a *application.Applicant, old, next *Review) error {
+// updateApplicant updates the applicant, their meta and their history after a review.
+func updateApplicant(
+	ctx context.Context, auth access.Authorized, tx *table.Tx, p *posting.Posting, a *application.Applicant, old, next *Review,
+) error {
 	item, was := application.Item(auth.CompanyID, a.ID), cmp.Or(old.State, Draft)
 	if was == Draft && next.State == Draft {
 		item.RequireUnchanged(tx) // so that no draft commits after a deletion
@@ -176,18 +176,20 @@ func seat(ctx context.Context, auth access.Authorized, tx *table.Tx, p *posting.
 	history.Record(tx, auth.Author(), application.Change{Before: a, After: &after}, step)
 	c, err := company.Item(auth.CompanyID).Get(ctx, tx)
 	if err == nil && next.State == Submitted {
-		WasSubmitted.Raise(tx, auth.Follows, WasSubmitted.Event(auth.CompanyID, p.ID, tx.Now()), application.Occurrence{Company: c, ApplicantID: a.ID, Stage: next.Stage, Of: next.MemberID})
+		occurrence := application.Occurrence{Company: c, ApplicantID: a.ID, Stage: next.Stage, Of: next.MemberID}
+		WasSubmitted.Raise(tx, auth.Follows, WasSubmitted.Event(auth.CompanyID, p.ID, tx.Now()), occurrence)
 	}
 	return cmp.Or(err, store.Save(ctx, tx, p, application.Change{Before: a, After: &after}))
 }
 
-// WasSubmitted is a review that has been given, or changed.
+// WasSubmitted is raised when a review is submitted or changed.
 var WasSubmitted = &outbox.Topic[application.Occurrence]{Name: "review.submitted"}
 
 var errFull = usererr.Conflict("too_many_reviews", "An applicant may have at most %s reviews and assignments.", application.MaxSeats)
 
 func (r *Review) says(other *Review) bool {
-	return r.State == other.State && r.Corrections == other.Corrections && r.Comment == other.Comment && maps.Equal(r.Scores, other.Scores) && slices.Equal(r.Card.Criteria, other.Card.Criteria)
+	return r.State == other.State && r.Corrections == other.Corrections && r.Comment == other.Comment &&
+		maps.Equal(r.Scores, other.Scores) && slices.Equal(r.Card.Criteria, other.Card.Criteria)
 }
 
 func (v Verdict) review(card posting.Scorecard) (*Review, error) {
@@ -200,7 +202,8 @@ func (v Verdict) review(card posting.Scorecard) (*Review, error) {
 	r.Comment, err = normal.Paragraphs(v.Comment, maxComment)
 	problems.Check("comment", err)
 	if v.Recused {
-		if r.State, r.Card = Recused, (posting.Scorecard{}); v.Draft || len(v.Scores) > 0 {
+		r.State, r.Card = Recused, (posting.Scorecard{})
+		if v.Draft || len(v.Scores) > 0 {
 			problems.Add("recused", "recused_with_scores", "A recusal has no scores, and is no draft.")
 		}
 		return r, problems.Err()

@@ -10,25 +10,25 @@ import (
 	"jiwon/internal/hiring/pipeline/bulk"
 )
 
-// A need is what one applicant lacks. Reviewers are bits, by their place in the assignment.
+// A need is how many reviewers one applicant lacks. Each reviewer is a bit, by their position in [Terms.Reviewers].
 type need struct {
 	count  int
-	barred bulk.Share // those who have a seat already
+	barred bulk.Share // reviewers who already have this applicant
 }
 
-// meetings counts, for each two reviewers, the applicants whom they share. With themselves, that is all of theirs.
+// meetings counts the applicants that each pair of reviewers share. m[r][r] is all of reviewer r's applicants.
 type meetings [maxReviewers][maxReviewers]int
 
-// add counts some reviewers of one applicant, or with -1 takes them out.
-func (m *meetings) add(stageReviews bulk.Share, sign int) {
-	for a := range each(stageReviews) {
-		for b := range each(stageReviews) {
+// add counts the reviewers of one applicant or, with sign -1, uncounts them.
+func (m *meetings) add(reviewers bulk.Share, sign int) {
+	for a := range each(reviewers) {
+		for b := range each(reviewers) {
 			m[a][b] += sign
 		}
 	}
 }
 
-// with is how often a reviewer has met some others.
+// with sums the applicants that reviewer r shares with each of the others.
 func (m *meetings) with(r int, others bulk.Share) (sum int) {
 	for other := range each(others) {
 		sum += m[r][other]
@@ -44,18 +44,18 @@ func each(share bulk.Share) iter.Seq[int] {
 	}
 }
 
-// spread picks reviewers for each need, so that their loads end as even as they can, and every two meet about equally
-// often. Otherwise nothing would show that one pair is harsher than another. loads is what each has to begin with,
-// and is brought up to date. met is of all the posting's applicants so far.
+// spread picks reviewers for each need, so that their loads end as even as possible, and every pair shares about as many
+// applicants. Otherwise nothing would show that one pair is harsher than another. loads is each reviewer's starting
+// load, and is updated. met covers all the posting's applicants so far.
 func spread(needs []need, loads []int, met meetings) []bulk.Share {
 	picks, before := make([]bulk.Share, len(needs)), met
 	for i, n := range needs {
 		met.add(n.barred, -1)
 		for range n.count {
-			stageReviews, best := picks[i]|n.barred, -1
+			chosen, best := picks[i]|n.barred, -1
 			for r := range loads {
-				if stageReviews&(1<<r) == 0 &&
-					(best < 0 || cmp.Or(loads[r]-loads[best], met[r][r]-met[best][best], met.with(r, stageReviews)-met.with(best, stageReviews)) < 0) {
+				if chosen&(1<<r) == 0 &&
+					(best < 0 || cmp.Or(loads[r]-loads[best], met[r][r]-met[best][best], met.with(r, chosen)-met.with(best, chosen)) < 0) {
 					best = r
 				}
 			}
@@ -66,7 +66,7 @@ func spread(needs []need, loads []int, met meetings) []bulk.Share {
 		}
 		met.add(picks[i]|n.barred, 1)
 	}
-	// The least loaded may be barred from the last applicants, so picks are then passed along.
+	// The least loaded reviewer may be barred from the last applicants, so even out the loads afterwards.
 	for relieved := true; relieved; {
 		relieved = false
 		for from := range loads {
@@ -110,8 +110,8 @@ func mix(needs []need, picks []bulk.Share, met meetings) {
 	}
 }
 
-// relieve looks for a chain of reviewers, each able to take a pick from the one before, that ends in one with
-// at least two fewer than the first. It passes the picks along that, and reports whether there was one.
+// relieve looks for a chain of reviewers, each able to take an applicant from the one before, whose last has a load
+// at least two below that of from. It moves the picks along that chain, and reports whether it found one.
 func relieve(needs []need, picks []bulk.Share, loads []int, from int) bool {
 	if slices.Min(loads) > loads[from]-2 {
 		return false

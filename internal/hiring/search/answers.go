@@ -26,10 +26,9 @@ type AnswerCounts struct {
 	Partial bool           // only some applicants were read, so each count is the least that it can be
 }
 
-// Any reports whether a question has answers, or may have.
+// Any reports whether a question has answers, or may have some among the applicants who were not read.
 func (c AnswerCounts) Any(questionID string) bool { return c.Partial || c.By[questionID] > 0 }
 
-// CountAnswers counts the answers to a posting's questions.
 func CountAnswers(ctx context.Context, actor access.Actor, postingID string) (AnswerCounts, error) {
 	auth, err := actor.May(access.EditPostings, postingID)
 	if err != nil {
@@ -51,10 +50,9 @@ func countAnswers(ctx context.Context, db *table.DB, postingID string) (counts A
 	return counts, err
 }
 
-// Option is one of a question's. A question of a group is named by its [posting.PartID].
+// Option is one option of a question. A question inside a group is named by its [posting.PartID].
 type Option struct{ Question, Text string }
 
-// CountOptions counts the applicants who chose each of some options.
 func CountOptions(ctx context.Context, actor access.Actor, postingID string, options []Option) (map[Option]int, error) {
 	auth, err := actor.May(access.EditPostings, postingID)
 	if err != nil {
@@ -110,9 +108,11 @@ type Removal struct {
 }
 
 // Prune forgets removed questions that nobody answered, so that they do not pile up.
-var Prune = outbox.Kind[Removal]{Spec: outbox.Spec{Name: "prune_questions", Queue: hiring.RecordsQueue, Label: phrase.New("Tidy a posting's removed questions")}}
+var Prune = outbox.Kind[Removal]{Spec: outbox.Spec{
+	Name: "prune_questions", Queue: hiring.RecordsQueue, Label: phrase.New("Tidy a posting's removed questions"),
+}}
 
-// PlanPrune owes it when an edit removes questions, and others were removed before.
+// PlanPrune enqueues [Prune] when an edit removes questions, and others were removed before.
 func PlanPrune(event outbox.Event, c posting.Change) []*outbox.Row {
 	var ids []string
 	asked := posting.WithParts(c.Before.Questions)
@@ -127,7 +127,7 @@ func PlanPrune(event outbox.Event, c posting.Change) []*outbox.Row {
 	return Prune.Always(event, Removal{c.After.Version(), strings.Join(ids, " ")})
 }
 
-// PruneQuestions keeps those that were just removed, since an answer to them may be on its way.
+// PruneQuestions runs [Prune]. It keeps the questions that were just removed, since an answer to them may be on its way.
 func PruneQuestions(ctx context.Context, claim *outbox.Claim, removal Removal) error {
 	counts, err := countAnswers(ctx, claim.DB, claim.Event.Scope)
 	if err != nil {

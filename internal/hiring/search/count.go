@@ -15,9 +15,11 @@ import (
 type Deltas map[string]int
 
 // Count keeps the number of applicants in each of a posting's stages.
-var Count = outbox.Kind[Deltas]{Spec: outbox.Spec{Name: "count", Queue: hiring.RecordsQueue, Essential: true, Label: phrase.New("Update the counts")}}
+var Count = outbox.Kind[Deltas]{Spec: outbox.Spec{
+	Name: "count", Queue: hiring.RecordsQueue, Essential: true, Label: phrase.New("Update the counts"),
+}}
 
-// PlanCount owes one effect for all who came, went or changed stage.
+// PlanCount enqueues one [Count] for all the applicants who were added, deleted or moved.
 func PlanCount(event outbox.Event, cause application.Cause) []*outbox.Row {
 	ids := cause.IDs(func(c application.Change) bool { return c.Before == nil || c.Before.Stage != c.After.Stage })
 	if len(ids) == 0 {
@@ -35,7 +37,6 @@ func PlanCount(event outbox.Event, cause application.Cause) []*outbox.Row {
 	return []*outbox.Row{Count.New(event, deltas, ids...)}
 }
 
-// UpdateCounts applies the changes.
 func UpdateCounts(ctx context.Context, tx *table.Tx, row *outbox.Row, deltas Deltas) error {
 	counts := posting.Counts{}
 	for stage, n := range deltas {

@@ -13,18 +13,17 @@ type ErasureSchedule struct {
 	Erased       time.Time
 }
 
-// ErasedBy reports whether the applicant is to be gone at a time.
 func (f ErasureSchedule) ErasedBy(t time.Time) bool { return !f.Erased.IsZero() && !f.Erased.After(t) }
 
-// PoolOnlyBy is the same for one who is to stay only for the talent pool.
+// PoolOnlyBy reports whether, at t, the applicant is to be kept only for the talent pool.
 func (f ErasureSchedule) PoolOnlyBy(t time.Time) bool {
 	return !f.PoolOnlyFrom.IsZero() && !f.PoolOnlyFrom.After(t) && !f.ErasedBy(t)
 }
 
-// Next is when anything of the applicant's is next to be erased.
+// Next is the first time at which any of the applicant's data is to be erased.
 func (f ErasureSchedule) Next() time.Time { return cmp.Or(f.PoolOnlyFrom, f.Erased) }
 
-// TakesBy reports whether that is by a time.
+// TakesBy reports whether any of the applicant's data is to be erased by t.
 func (f ErasureSchedule) TakesBy(t time.Time) bool { return f.ErasedBy(t) || f.PoolOnlyBy(t) }
 
 // ErasureSchedule is the one place that decides who is kept for how long.
@@ -34,7 +33,8 @@ func (s *Summary) ErasureSchedule(p *posting.Posting) (f ErasureSchedule) {
 		return f
 	}
 	over = posting.Latest(over, posting.Latest(s.HeldUntil, s.SparedUntil))
-	if f.Erased = posting.Latest(over, s.PooledUntil); f.Erased.After(over) && !s.PoolOnly() {
+	f.Erased = posting.Latest(over, s.PooledUntil)
+	if f.Erased.After(over) && !s.PoolOnly() {
 		f.PoolOnlyFrom = over
 	}
 	return f
@@ -52,7 +52,7 @@ func (s *Summary) notHiredSince(p *posting.Posting) time.Time {
 	return decided
 }
 
-// Outcome is what has become of the applicant. Whoever withdraws is not hired, but for a hire who only asked to be erased.
+// Outcome is what has become of the applicant. Withdrawing counts as not hired, except for a hire who only asked to be erased.
 func (s *Summary) Outcome(p *posting.Posting) posting.Outcome {
 	outcome := p.OutcomeOf(s.Stage)
 	if !s.Withdrawn() || outcome == posting.Hired && s.WithdrawnAt.Equal(s.ErasureRequestedAt) {

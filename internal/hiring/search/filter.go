@@ -8,8 +8,8 @@ import (
 	"strings"
 )
 
-// Filter says who is in a list or a selection, as the API and the console alike take it. Every field
-// that is set must hold. Its zero value lets everyone through.
+// Filter says who is in a list or a selection, for both the API and the console. An applicant must
+// match every field that is set, so the zero value matches everyone.
 type Filter struct {
 	Search      string   `query:"q" json:"q,omitempty" doc:"Parts of a name or an email, Korean initial consonants, 4 or more digits of a phone, or the number of an application."`
 	Text        string   `query:"text" json:"text,omitempty" doc:"Words in answers, notes and résumés. Quotes make a phrase, OR between two takes either, * ends the beginning of a word, and - before one leaves out whoever has it."`
@@ -50,15 +50,15 @@ type Filter struct {
 // Me stands in a filter for the member who asks.
 const Me = "me"
 
-// Tie is some applicants with one score, of whom a filter's top takes only a part.
+// Tie counts the applicants who share one score, when [Filter.Top] takes only some of them.
 type Tie struct {
 	Score   float64 `json:"score"`
 	Inside  int     `json:"inside"`
 	Outside int     `json:"outside"`
 }
 
-// UnmarshalJSON takes a boolean or a number for text, and one value for a list. It refuses an unknown
-// key, since leaving one out would select people who were not meant.
+// UnmarshalJSON also accepts a boolean or a number in place of text, and a single value in place of a list.
+// It refuses an unknown key, since ignoring a filter would select people who were not meant.
 func (f *Filter) UnmarshalJSON(data []byte) error {
 	var given map[string]any
 	decoder := json.NewDecoder(bytes.NewReader(data))
@@ -69,7 +69,8 @@ func (f *Filter) UnmarshalJSON(data []byte) error {
 	for field, target := range reflect.ValueOf(f).Elem().Fields() {
 		name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
 		value, present := given[name]
-		if delete(given, name); !present {
+		delete(given, name)
+		if !present {
 			continue
 		}
 		values, isList := value.([]any)
@@ -98,7 +99,7 @@ func (f *Filter) UnmarshalJSON(data []byte) error {
 // Matches is everyone whom a filter lets through.
 type Matches struct {
 	Summaries []*Summary
-	All       []*Summary // those and the others who were looked at
+	All       []*Summary // everyone who was looked at, matching or not
 	Tie       *Tie
 	Unindexed int // how many a search in the text could not judge yet
 }

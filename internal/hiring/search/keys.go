@@ -7,13 +7,12 @@ import (
 	"jiwon/internal/platform/table"
 )
 
-// A deadline brings everyone to one posting at once, so its items are sharded.
+// Many people apply to one posting just before its deadline, so its items are sharded.
 const (
 	summaryShards = 4
 	pendingShards = 8
 )
 
-// The types of an applicant's meta.
 var (
 	SummaryType       = &table.Type[Summary]{Name: "summary"}
 	PendingChangeType = &table.Type[PendingChange]{Name: "marker"}
@@ -33,17 +32,17 @@ func Summaries(postingID string) table.Range[Summary] {
 	return table.In(SummaryType, table.Shards(summaries(postingID), summaryShards)...).Reversed()
 }
 
-// PendingChangeItem is an applicant's latest change, until it is folded.
+// PendingChangeItem is an applicant's latest change, until it is indexed.
 func PendingChangeItem(postingID, id string) table.Item[PendingChange] {
 	return PendingChangeType.At(table.Shard(table.Partition("markers", hiring.CompanyOf(postingID)), id, pendingShards), postingID+"#"+id)
 }
 
-// PendingPartitions holds a company's markers, in the order of their postings and ids.
+// PendingPartitions names the partitions of a company's pending changes, each sorted by posting and applicant id.
 func PendingPartitions(companyID string) []string {
 	return table.Shards(table.Partition("markers", companyID), pendingShards)
 }
 
-// PendingChanges is the changes that wait to be folded: a posting's or, for "", all of a company's.
+// PendingChanges is the changes that wait to be indexed: a posting's or, if postingID is empty, the whole company's.
 func PendingChanges(companyID, postingID string) table.Range[PendingChange] {
 	pendingChanges := table.In(PendingChangeType, PendingPartitions(companyID)...)
 	if postingID != "" {
@@ -52,13 +51,13 @@ func PendingChanges(companyID, postingID string) table.Range[PendingChange] {
 	return pendingChanges
 }
 
-// PendingByAge is every company's markers, by company and then oldest first. It shares the index of
-// the effects that are due, in partitions of its own.
+// PendingByAge is all pending changes, by company and then oldest first. It uses the table's index of
+// due effects, in separate partitions.
 func PendingByAge() table.Range[PendingChange] {
 	return table.In(PendingChangeType, table.Shards("unfolded", pendingShards)...).Through("due")
 }
 
-// Whose reads the key of a summary or a marker, so that even a damaged one names its applicant.
+// Whose returns the ids in the key of a summary or a pending change, so that even a damaged item names its applicant.
 func Whose(key table.Key) (postingID, id string) {
 	if postingID, id, isPending := strings.Cut(key.Sort, "#"); isPending {
 		return postingID, id

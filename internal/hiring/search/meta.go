@@ -11,7 +11,7 @@ import (
 	"jiwon/internal/platform/table"
 )
 
-// Write makes the meta follow a change to an applicant. before is nil for a new one,
+// Write updates the meta after a change to an applicant. before is nil for a new one,
 // and after is a tombstone for a deleted one.
 func Write(ctx context.Context, tx *table.Tx, p *posting.Posting, before, after *application.Applicant) error {
 	if before == nil {
@@ -44,14 +44,15 @@ func Refresh(ctx context.Context, tx *table.Tx, a *application.Applicant) error 
 		return err
 	}
 	old := *summary
-	if summary.followFiles(a); !reflect.DeepEqual(&old, summary) {
+	summary.followFiles(a)
+	if !reflect.DeepEqual(&old, summary) {
 		Put(tx, summary)
 	}
 	return nil
 }
 
-// Restore writes the meta of an id again, from whatever the applicant is now, and returns that.
-// It serves a migration, and the audit's repair.
+// Restore rewrites an applicant's meta from the applicant as stored now, and returns the applicant.
+// Migrations and the audit's repair use it.
 func Restore(ctx context.Context, tx *table.Tx, postingID, id string) (*application.Applicant, error) {
 	item := application.Item(hiring.CompanyOf(postingID), id)
 	if err := tx.Load(ctx, item.Key, posting.Item(postingID).Key, SummaryItem(postingID, id).Key); err != nil {
@@ -80,8 +81,8 @@ func Restore(ctx context.Context, tx *table.Tx, postingID, id string) (*applicat
 	return a, Write(ctx, tx, p, a, a)
 }
 
-// Derive stands in for a summary or a marker that cannot be read. It is nil if the applicant is gone,
-// or cannot be read either.
+// Derive returns a summary to use in place of an unreadable summary or pending change. It is nil if the
+// applicant is gone, or cannot be read either.
 func Derive(ctx context.Context, db *table.DB, key table.Key) (*Summary, error) {
 	postingID, id := Whose(key)
 	stored, err := table.GetReadable(ctx, db, []table.Item[Summary]{SummaryItem(postingID, id)})
@@ -101,7 +102,7 @@ func Derive(ctx context.Context, db *table.DB, key table.Key) (*Summary, error) 
 	return Summarize(applicants[0], p), nil
 }
 
-// readablePosting gives one without questions in place of one that is missing or damaged.
+// readablePosting returns an empty posting in place of a missing or damaged one.
 func readablePosting(ctx context.Context, r table.Reader, id string) (*posting.Posting, error) {
 	found, err := table.GetReadable(ctx, r, []table.Item[posting.Posting]{posting.Item(id)})
 	if err != nil || found[0] == nil {

@@ -7,15 +7,15 @@ import (
 	"jiwon/internal/platform/table"
 )
 
-// PendingChange is a change that the blocks may not have yet: the whole summary or, for a deletion, only
-// its ids. An applicant has at most one, and each write of its summary replaces it.
+// PendingChange is a change that the snapshot may not have yet: the whole summary or, for a deletion, only
+// its ids. An applicant has at most one, and each write of their summary replaces it.
 type PendingChange struct {
 	Summary
 	Gone      bool      `json:"gone,omitempty"`
 	ChangedAt time.Time `json:"changed_at"`
 }
 
-// Attributes puts the marker in [PendingByAge].
+// Attributes puts the pending change in [PendingByAge].
 func (m *PendingChange) Attributes() map[string]any {
 	return map[string]any{
 		"due_pk": table.Shard("unfolded", m.ID, pendingShards),
@@ -26,7 +26,7 @@ func (m *PendingChange) Attributes() map[string]any {
 // ReadAttributes implements [table.Indexed].
 func (*PendingChange) ReadAttributes(func(string) string) {}
 
-// Put writes a summary that is new, or that the transaction has read, with its marker.
+// Put writes a summary that is new, or that the transaction has read, with its pending change.
 func Put(tx *table.Tx, s *Summary) {
 	item := SummaryItem(s.PostingID, s.ID)
 	item.Put(tx, s)
@@ -39,8 +39,9 @@ func replace(tx *table.Tx, s *Summary) {
 	PendingChangeItem(s.PostingID, s.ID).Overwrite(tx, &PendingChange{Summary: *s, ChangedAt: tx.Now()})
 }
 
-// Forget removes a summary, and leaves a marker that takes its row out of the blocks.
+// Forget removes a summary, and leaves a pending change that takes its row out of the snapshot.
 func Forget(tx *table.Tx, postingID, id string) {
 	SummaryItem(postingID, id).Delete(tx)
-	PendingChangeItem(postingID, id).Overwrite(tx, &PendingChange{Summary: Summary{ID: id, PostingID: postingID}, Gone: true, ChangedAt: tx.Now()})
+	deletion := &PendingChange{Summary: Summary{ID: id, PostingID: postingID}, Gone: true, ChangedAt: tx.Now()}
+	PendingChangeItem(postingID, id).Overwrite(tx, deletion)
 }

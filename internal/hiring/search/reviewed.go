@@ -1,10 +1,9 @@
 package search
 
-// Reviewing is what some applicants show of how their stages are reviewed, by posting and stage.
-// A stage with any review or assignment is in it, and true if it has an assignment.
+// Reviewing records which stages are being reviewed. Its key is a posting id and a stage. A stage is
+// present if it has any review or assignment, and true if it has an assignment.
 type Reviewing map[[2]string]bool
 
-// Add takes in one applicant.
 func (r Reviewing) Add(s *Summary) {
 	for stage, stageReviews := range s.Reviews {
 		if key := [2]string{s.PostingID, stage}; len(stageReviews.Assignments) > 0 && !r[key] {
@@ -13,7 +12,6 @@ func (r Reviewing) Add(s *Summary) {
 	}
 }
 
-// ReviewingOf takes in many.
 func ReviewingOf(all []*Summary) Reviewing {
 	r := Reviewing{}
 	for _, s := range all {

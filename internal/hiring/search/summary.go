@@ -1,8 +1,8 @@
-// Package search keeps an applicant's meta: a summary, and a marker that says that it has changed.
-// Meta is on the "yes" side of the rule: it is written in the transaction that writes its applicant.
+// Package search keeps an applicant's meta: a summary, and a pending change that says that the summary
+// is not indexed yet. Meta is written in the same transaction as its applicant.
 //
-// Below this package, fold gathers the markers into blocks in the bucket, blocks lays the markers
-// over those, and list filters and sorts the result. Duplicate marks and a posting's counts follow as effects.
+// Package indexer moves pending changes into a snapshot in the bucket, package snapshot reads the two together,
+// and package list filters and sorts the result. Duplicate marks and a posting's counts follow as effects.
 package search
 
 import (
@@ -40,18 +40,18 @@ type Summary struct {
 	Language       string                     `json:"language,omitempty"`
 	NoticeState    application.NoticeState    `json:"heard,omitempty"`
 	Interview      application.Standing       `json:"interview,omitempty"`      // of the present stage
-	UnreachedUntil time.Time                  `json:"unreached_until,omitzero"` // see [applicant.Applicant.UnreachedUntil]
+	UnreachedUntil time.Time                  `json:"unreached_until,omitzero"` // see [application.Applicant.UnreachedUntil]
 	TimeInStage    application.TimeInStage    `json:"trail,omitempty"`
-	NotifiedOf     string                     `json:"told_of,omitempty"`   // the last stage that they heard of, if that is not their present one
+	NotifiedOf     string                     `json:"told_of,omitempty"`   // the last stage notified, if not the present one
 	BookedFor      time.Time                  `json:"booked_for,omitzero"` // the start of their interview in the present stage
-	Expecting      bool                       `json:"expecting,omitempty"` // see [applicant.Applicant.Expecting]
-	Verdict        application.Verdict        `json:"verdict,omitempty"`   // on it as a duplicate
+	Expecting      bool                       `json:"expecting,omitempty"` // see [application.Applicant.Expecting]
+	Verdict        application.Verdict        `json:"verdict,omitempty"`   // what staff decided about this duplicate
 	ImportedAt     time.Time                  `json:"imported_at,omitzero"`
 	PrivateNotes   []int                      `json:"private_notes,omitempty"`
 	application.RetentionDates
 }
 
-// Texts is the revision of each source of an applicant's words. A source without any has none.
+// Texts is the revision of each source of an applicant's searchable text. It is zero for a source without text.
 type Texts struct {
 	Answers   string `json:"answers,omitempty"`
 	Notes     int    `json:"notes,omitempty"` // how many were added
@@ -60,8 +60,8 @@ type Texts struct {
 	Version   int    `json:"version,omitempty"` // the [IndexVersion] that they need
 }
 
-// IndexVersion says how text is cut into tokens. A migration that writes every summary again with a new one has
-// all text indexed again.
+// IndexVersion is the version of the rules that cut text into tokens. To index all text again, raise it and
+// rewrite every summary in a migration.
 const IndexVersion = 2
 
 // Summarize derives all of a summary but its duplicate marks.
@@ -94,7 +94,6 @@ func (s *Summary) followFiles(a *application.Applicant) {
 	s.Thumbnail, s.Texts, s.Unread, s.Textless = a.Files[application.Photo].Thumbnail, TextsOf(a), resume.Unread(), resume.Textless()
 }
 
-// TextsOf says what there is to search in an applicant.
 func TextsOf(a *application.Applicant) Texts {
 	texts := Texts{Notes: a.Notes, NoteEdits: a.NoteEdits}
 	var answers []string

@@ -1,5 +1,5 @@
-// Package slot is a time for interviews, and who has a seat in it. A seat is on the "yes" side of the
-// rule: it is taken and freed in the transaction that writes its holder, so no slot is ever overbooked (G14).
+// Package slot stores interview times, and who has a seat in each. A seat is taken or freed in the same
+// transaction that writes its applicant, so no slot is ever overbooked (G14).
 package slot
 
 import (
@@ -16,7 +16,7 @@ import (
 	"jiwon/internal/platform/usererr"
 )
 
-// Terms is what staff say of a slot.
+// Terms is the part of a slot that staff set.
 type Terms struct {
 	StartsAt     time.Time `json:"starts_at"`
 	Minutes      int       `json:"minutes"`
@@ -25,37 +25,34 @@ type Terms struct {
 	Interviewers []string  `json:"interviewers,omitempty" doc:"Members' ids. Each must be able to see the posting."`
 }
 
-// EndsAt is when the slot is over.
 func (t Terms) EndsAt() time.Time { return t.StartsAt.Add(time.Duration(t.Minutes) * time.Minute) }
 
-// Slot is one time for interviews in a stage. A cancelled one stays, since its mails need it.
+// Slot is one time for interviews in a stage. A cancelled slot stays stored, since its mails need it.
 type Slot struct {
 	ID        string `json:"id"`
 	PostingID string `json:"posting_id"`
 	Stage     string `json:"stage"`
 	Terms
 	Holders   []string `json:"holders,omitempty"`  // applicants' ids
-	Sequence  int      `json:"sequence,omitempty"` // rises with all that its interviewers' calendars must hear of
-	Urgent    int      `json:"urgent,omitempty"`   // the last Sequence that they hear of at once
+	Sequence  int      `json:"sequence,omitempty"` // rises with each change to its interviewers' calendar entry
+	Urgent    int      `json:"urgent,omitempty"`   // the last Sequence that is sent to them at once
 	Edits     int      `json:"edits,omitempty"`    // by staff
 	Cancelled bool     `json:"cancelled,omitempty"`
 	Unstaffed bool     `json:"unstaffed,omitempty"` // its last interviewer has left the company, and staff have not saved it since
 }
 
-// Type is the type of a slot.
 var Type = &table.Type[Slot]{Name: "slot"}
 
-// Item is a slot.
 func Item(postingID, id string) table.Item[Slot] {
 	return Type.At(posting.Partition(postingID), "slot#"+id)
 }
 
-// Named is a posting's slots whose ids begin so.
+// Named is a posting's slots whose ids begin with prefix.
 func Named(postingID, prefix string) table.Range[Slot] {
 	return table.In(Type, posting.Partition(postingID)).Prefixed("slot#" + prefix)
 }
 
-// Of returns a posting's slots by time, without the cancelled.
+// Of returns a posting's slots in time order, without the cancelled ones.
 func Of(ctx context.Context, db *table.DB, postingID string) ([]*Slot, error) {
 	slots, err := Named(postingID, "").Collect(ctx, db)
 	slots = slices.DeleteFunc(slots, func(s *Slot) bool { return s.Cancelled })
@@ -63,13 +60,12 @@ func Of(ctx context.Context, db *table.DB, postingID string) ([]*Slot, error) {
 	return slots, err
 }
 
-// Upcoming returns those of a posting's slots that have not begun.
+// Upcoming returns a posting's slots that have not begun.
 func Upcoming(ctx context.Context, db *table.DB, postingID string) ([]*Slot, error) {
 	slots, err := Of(ctx, db, postingID)
 	return slices.DeleteFunc(slots, func(s *Slot) bool { return !db.Now().Before(s.StartsAt) }), err
 }
 
-// Compare orders slots by time.
 func Compare(a, b *Slot) int {
 	if c := a.StartsAt.Compare(b.StartsAt); c != 0 {
 		return c
@@ -88,48 +84,47 @@ func (s *Slot) Room(now time.Time) int {
 	return max(0, s.Capacity-len(s.Holders))
 }
 
-// Appointment is what a holder knows of the slot.
+// Appointment is what a booked applicant knows of the slot.
 func (s *Slot) Appointment() application.Appointment {
 	return application.Appointment{SlotID: s.ID, StartsAt: s.StartsAt, Minutes: s.Minutes, Location: s.Location}
 }
 
-// Why a seat cannot be had.
 var (
 	ErrNotFound = usererr.NotFound("slot_not_found", "There is no such slot, or it has been cancelled.")
 	ErrFull     = usererr.Conflict("slot_full", "The last seat at that time has just been taken. Please choose another.")
 )
 
-// Change is a slot after something that its interviewers must hear of.
+// Change is a slot after a change that its interviewers must be told of.
 type Change struct {
 	Slot     *Slot
 	Dropped  []string // members who are its interviewers no longer
-	Gathered bool     // it only adds or takes one of several people, and waits to be told with others
+	Gathered bool     // one of several applicants joined or left, which is sent later with other such changes
 }
 
-// Changed is that event.
 var Changed = &outbox.Topic[Change]{Name: "slot.changed"}
 
-// Announce owes the slot's interviewers word of a change that has been made to it.
+// Announce enqueues a notification to the slot's interviewers, after a change to the slot.
 func (s *Slot) Announce(tx *table.Tx, follows outbox.Follows, event outbox.Event, c Change) {
-	if s.Sequence++; !c.Gathered {
+	s.Sequence++
+	if !c.Gathered {
 		s.Urgent = s.Sequence
 	}
 	c.Slot = s
 	Changed.Raise(tx, follows, event, c)
 }
 
-// Current reports whether the change with a sequence is still to be told. One that a later change has overtaken is
-// told with that, but an urgent one does not wait for a gathered one.
+// Current reports whether the change with that sequence is still to be sent. An outdated change is covered by
+// the later change's mail, except that an urgent change does not wait for a gathered one.
 func (s *Slot) Current(sequence int) bool { return sequence == s.Sequence || sequence == s.Urgent }
 
-// Follow makes the seats, and the interviewers' assignments, follow a change to an applicant.
+// Follow updates the seats, and the interviewers' assignments, after a change to an applicant.
 func Follow(ctx context.Context, tx *table.Tx, follows outbox.Follows, event outbox.Event, c application.Change) error {
 	if c.Before == nil {
 		return nil
 	}
 	seat := func(id string, change func(*Slot) error) error {
 		found, err := table.GetReadable(ctx, tx, []table.Item[Slot]{Item(event.Scope, id)})
-		if err != nil || found[0] == nil { // a damaged one must stop no erasure, and whoever books has read it
+		if err != nil || found[0] == nil { // a damaged slot must not stop an erasure, and a booking has already read its slot
 			return err
 		}
 		s, taken := found[0], len(found[0].Holders) > 0
@@ -164,7 +159,7 @@ func Follow(ctx context.Context, tx *table.Tx, follows outbox.Follows, event out
 	return nil
 }
 
-// AssignInterviewers asks those who are to interview an applicant in a stage for their reviews, and nobody who no longer is.
+// AssignInterviewers assigns an applicant's review in a stage to their interviewers, and unassigns former interviewers.
 func AssignInterviewers(ctx context.Context, r table.Reader, a *application.Applicant, stage string) error {
 	var interviewers []string
 	if i := a.Interviews[stage]; i.Booked && !i.NoShow && !a.Withdrawn() {

@@ -21,7 +21,7 @@ import (
 // CancelledReason is why the mails of a cancelled message are skipped.
 var CancelledReason = phrase.Coded("cancelled", "The message was cancelled.")
 
-// Cancel stops what has not left of a message, and returns how much had. A repeat changes nothing.
+// Cancel stops the mails of a message that are not sent yet, and reports how many were. A repeat changes nothing.
 func Cancel(ctx context.Context, actor access.Actor, id string) (*Report, error) {
 	auth, err := actor.May(access.Message, "")
 	if err != nil {
@@ -55,11 +55,12 @@ func Cancel(ctx context.Context, actor access.Actor, id string) (*Report, error)
 	return report(ctx, auth, id)
 }
 
-// Standing leaves out the rows of messages that have been cancelled.
+// Standing removes from rows the effects of cancelled messages.
 func Standing(ctx context.Context, db *table.DB, rows []*outbox.Row) ([]*outbox.Row, error) {
 	var items []table.Item[Entry]
 	for _, row := range rows {
-		if item := EntryItem(row.Event.Scope, row.Event.ID); (row.Kind == Mail.Name || row.Kind == AlimTalk.Name) && !slices.Contains(items, item) {
+		item := EntryItem(row.Event.Scope, row.Event.ID)
+		if (row.Kind == Mail.Name || row.Kind == AlimTalk.Name) && !slices.Contains(items, item) {
 			items = append(items, item)
 		}
 	}
@@ -77,13 +78,15 @@ type Copy struct {
 	Applicant string `json:"applicant"`
 }
 
-// TestMail sends one.
-var TestMail = outbox.Kind[Copy]{Spec: outbox.Spec{Name: "test_mail", Queue: hiring.MailQueue, Label: phrase.New("Test copy of a message")}}
+// TestMail sends a [Copy].
+var TestMail = outbox.Kind[Copy]{Spec: outbox.Spec{
+	Name: "test_mail", Queue: hiring.MailQueue, Label: phrase.New("Test copy of a message"),
+}}
 
-// Tested is a member asking for them.
+// Tested is raised when a member asks for a test copy.
 var Tested = &outbox.Topic[Copy]{Name: "message.tested"}
 
-// Test mails the actor each text of a preview, and returns how many those are.
+// Test mails the actor each text of a preview, and returns the number of texts.
 func Test(ctx context.Context, actor access.Actor, id, key string) (int, error) {
 	auth, err := actor.May(access.Message, "")
 	if err != nil {
@@ -102,20 +105,21 @@ func Test(ctx context.Context, actor access.Actor, id, key string) (int, error) 
 		auth.Log(tx, access.Listed, r.PostingID, r.Message.Only)
 		event := Tested.Event(auth.CompanyID, r.PostingID, tx.Now())
 		for _, sample := range r.Texts {
-			Tested.Raise(tx, auth.Follows, event, Copy{access.ForMember{MemberID: auth.MemberID}, messages.InStage{Stage: sample.Stage}, id, sample.ApplicantID})
+			testCopy := Copy{access.ForMember{MemberID: auth.MemberID}, messages.InStage{Stage: sample.Stage}, id, sample.ApplicantID}
+			Tested.Raise(tx, auth.Follows, event, testCopy)
 		}
 		return event.ID, nil
 	})
 	return len(r.Texts), err
 }
 
-// Listed is a message in its posting's list. Done means that all its mails are owed.
+// Listed is a message in its posting's list. Its state is done once all its mails are enqueued.
 type Listed struct {
 	*Message
 	Subject string // of its first text; empty once that is erased
 }
 
-// At is when it was asked for.
+// At is when the message was requested.
 func (m *Message) At() time.Time { return ident.Time(m.ID) }
 
 // List lists a posting's messages, newest first, for as long as their records are kept.
@@ -157,8 +161,8 @@ func List(ctx context.Context, actor access.Actor, postingID string, paging page
 	return list, err
 }
 
-// Sending reports whether any of a posting's latest messages has mail still to send. It lets an
-// erasure that follows at once see them, which an index may not yet.
+// Sending reports whether any of a posting's latest messages has mail still to send. An erasure that follows
+// a message at once needs this, since the table's index may not show the mails yet.
 func Sending(ctx context.Context, auth access.Authorized, postingID string) (bool, error) {
 	for entry, err := range entries(postingID).All(ctx, auth.DB) {
 		if err != nil || auth.DB.Now().Sub(ident.Time(entry.ID)) > time.Hour {

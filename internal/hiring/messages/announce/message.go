@@ -1,6 +1,6 @@
-// Package announce writes to a selection of applicants: any text, the notice of each one's stage, or an
-// invitation to an interview. The words and the people are fixed at the request, and each mail checks
-// again, as it leaves, that its message stands and that its applicant has not moved (G13).
+// Package announce sends a message to a selection of applicants: any text, the notice of each applicant's stage,
+// or an invitation to an interview. The text and the recipients are fixed at the request. Just before it is sent,
+// each mail checks that its message is not cancelled and that its applicant has not moved (G13).
 package announce
 
 import (
@@ -24,60 +24,61 @@ import (
 	"jiwon/internal/platform/usererr"
 )
 
-// Terms is what a message does beside its words.
+// Terms is what a message does apart from delivering its text.
 type Terms struct {
 	Tells   bool      `json:"tells,omitempty"`   // it is the notice of each one's stage
 	Again   bool      `json:"again,omitempty"`   // also to those who have been told
 	Invites string    `json:"invites,omitempty"` // the stage to whose interviews it invites
 	ReplyBy time.Time `json:"reply_by,omitzero"`
 	Only    string    `json:"only,omitempty"`    // the applicant, if it is to one alone
-	Opening string    `json:"opening,omitempty"` // the posting to which it invites those in the talent pool
+	Opening string    `json:"opening,omitempty"` // the posting to which it invites people in the talent pool
 }
 
-// Message is the record of the work.
+// Message is the stored job that sends one message.
 type Message struct {
 	bulk.Work
 	Terms
 	Needs      map[string]need `json:"needs,omitempty"`       // by stage
-	FirstStage string          `json:"first_stage,omitempty"` // whose words stand for it in a list
+	FirstStage string          `json:"first_stage,omitempty"` // the stage whose subject a list shows
 	Template   string          `json:"template,omitempty"`    // that its words came from
 	Seats      *Seats          `json:"seats,omitempty"`       // of an invitation
-	SeatsIn    string          `json:"seats_in,omitempty"`    // the name of another stage that had free ones
+	SeatsIn    string          `json:"seats_in,omitempty"`    // the name of another stage that had free seats
 
 	words     map[string]*Words // by stage, until they are stored
 	gaps      map[string]error  // by stage: what [company.Template.CheckGaps] says of its words
 	now       time.Time
 	others    Schedule          // at the request
-	everyone  []*search.Summary // of the posting, the same
-	conflicts []string          // the same
+	everyone  []*search.Summary // the posting's applicants, at the request
+	conflicts []string          // ids of duplicates whose results differ, at the request
 }
 
-// need is what a text's placeholders ask of an applicant.
+// need is what an applicant must have for a text's placeholders to be filled.
 type need struct {
 	Booking    bool `json:"booking,omitempty"`
 	Invitation bool `json:"invitation,omitempty"`
 }
 
-// Seats is how many were free when an invitation was asked for, and for how many people.
+// Seats is how many seats were free when an invitation was requested, and for how many people.
 type Seats struct {
 	Free   int `json:"free"`
 	People int `json:"people" doc:"Those invited now, and those invited before who have not picked."`
 }
 
-// Short reports whether some would find no seat. s may be nil.
+// Short reports whether some people would find no seat. s may be nil.
 func (s *Seats) Short() bool { return s != nil && s.Free < s.People }
 
-// SeatsWarning says so of an invitation.
+// SeatsWarning warns that an invitation has too few seats.
 func (m *Message) SeatsWarning() phrase.Phrase {
 	s := m.Seats
 	if s.Free == 0 && m.SeatsIn != "" {
 		return phrase.Coded("too_few_seats", "This stage has no free slots, so their link would show no times. Move them to %s first, or lay out slots here.", m.SeatsIn)
 	}
-	return phrase.Coded("too_few_seats", "Free seats: %s. People who need one: %s. Lay out more slots, or some will find none.", s.Free, s.People)
+	return phrase.Coded("too_few_seats", "Free seats: %s. People who need one: %s. Lay out more slots, or some will find none.",
+		s.Free, s.People)
 }
 
-// Entry stands for a message among its posting's. It is small and outlives the record, so every mail
-// can ask it, however late that is replayed.
+// Entry lists a message under its posting. It is small and outlives the [Message], so every mail can check
+// it for a cancellation, however late the mail is replayed.
 type Entry struct {
 	ID string `json:"id"`
 	Terms
@@ -86,10 +87,8 @@ type Entry struct {
 	CancelledAt time.Time     `json:"cancelled_at,omitzero"`
 }
 
-// EntryType is the type of an entry.
 var EntryType = &table.Type[Entry]{Name: "message_entry"}
 
-// EntryItem is a message's.
 func EntryItem(postingID, id string) table.Item[Entry] {
 	return EntryType.At(posting.Partition(postingID), "message#"+id)
 }
@@ -98,19 +97,26 @@ func entries(postingID string) table.Range[Entry] {
 	return table.In(EntryType, posting.Partition(postingID)).Prefixed("message#").Reversed()
 }
 
-// What a message owes each applicant.
+// The effects that a message enqueues for each applicant.
 var (
-	Mail     = outbox.Kind[messages.InStage]{Spec: outbox.Spec{Name: "message_mail", Queue: hiring.BulkMailQueue, Awaited: true, Label: phrase.New("Message")}}
-	AlimTalk = outbox.Kind[messages.InStage]{Spec: outbox.Spec{Name: "message_alimtalk", Queue: hiring.BulkAlimTalkQueue, Awaited: true, Label: phrase.New("Message by AlimTalk")}}
+	Mail = outbox.Kind[messages.InStage]{Spec: outbox.Spec{
+		Name: "message_mail", Queue: hiring.BulkMailQueue, Awaited: true, Label: phrase.New("Message"),
+	}}
+	AlimTalk = outbox.Kind[messages.InStage]{Spec: outbox.Spec{
+		Name: "message_alimtalk", Queue: hiring.BulkAlimTalkQueue, Awaited: true, Label: phrase.New("Message by AlimTalk"),
+	}}
 )
 
-// Messages is the action.
 var Messages = bulk.Chain[Message, *Message]{
 	Action: bulk.Action[Message, *Message]{
-		Needs: access.Message, LoggedAction: access.Messaged, Type: &table.Type[Message]{Name: "message"}, Requested: &outbox.Topic[outbox.None]{Name: "message.requested"},
-		NotFound: usererr.NotFound("message_not_found", "There is no such message."),
+		Needs: access.Message, LoggedAction: access.Messaged,
+		Type:      &table.Type[Message]{Name: "message"},
+		Requested: &outbox.Topic[outbox.None]{Name: "message.requested"},
+		NotFound:  usererr.NotFound("message_not_found", "There is no such message."),
 	},
-	Part:    outbox.Kind[outbox.None]{Spec: outbox.Spec{Name: "message", Queue: hiring.RecordsQueue, Awaited: true, Essential: true, Label: phrase.New("Write to applicants")}},
+	Part: outbox.Kind[outbox.None]{Spec: outbox.Spec{
+		Name: "message", Queue: hiring.RecordsQueue, Awaited: true, Essential: true, Label: phrase.New("Write to applicants"),
+	}},
 	Happens: application.WasNotified,
 	Change: func(m *Message, commit *store.Commit, a *application.Applicant, _ bulk.Share) (*application.Applicant, bulk.Why) {
 		m.now = commit.Event.At
@@ -134,7 +140,7 @@ func (m *Message) effectsFor(env *hiring.Env, event outbox.Event, a *application
 	return []*outbox.Row{mail, alimTalk}
 }
 
-// talksTo reports whether the message also goes to someone by AlimTalk. An invitation is of no use without its mail's link.
+// sendsAlimTalkTo reports whether the message also goes to someone by AlimTalk. An invitation needs an email too, for its link.
 func (m *Message) sendsAlimTalkTo(env *hiring.Env, email, phone string) bool {
 	return (m.Tells && env.AlimTalk.Notices || m.Invites != "" && env.AlimTalk.Interviews && email != "") && normal.KoreanMobile(phone)
 }

@@ -10,7 +10,7 @@ import (
 	"jiwon/internal/platform/usererr"
 )
 
-// poolChannel is where those came from who apply by such an invitation.
+// poolChannel is the channel of applicants who apply through an invitation to the talent pool.
 const poolChannel = "talent_pool"
 
 func invitationToApply(language string) company.Template {
@@ -20,7 +20,7 @@ func invitationToApply(language string) company.Template {
 	}
 }
 
-// inviteToApply returns the title of the posting that a message invites to, and its words with the way there and the way out of the pool.
+// inviteToApply returns the title of the posting that a message invites to, and the text with links to apply and to leave the pool.
 func (o order) inviteToApply(ctx context.Context, tx *table.Tx, own Translations, problems *usererr.Fields) (string, Translations, error) {
 	opening, err := posting.Read(ctx, o.Authorized, tx, o.terms.Opening)
 	switch {

@@ -18,7 +18,7 @@ import (
 	"jiwon/internal/platform/table"
 )
 
-// Report is a message as it stands. It is running until its last mail has left, or failed.
+// Report is a message and its progress. It is running until its last mail has been sent, or failed.
 type Report struct {
 	bulk.Report
 	Message        *Message
@@ -28,13 +28,13 @@ type Report struct {
 	Waiting        int           // not sent yet; after a cancellation, only those that were already on their way
 	Retrying       int           // dead letters, and AlimTalk, that may still go
 	Delayed        int           // AlimTalk that waits for the next day's quota
-	Quota          phrase.Phrase // says so or, in a preview, warns of it
+	Quota          phrase.Phrase // explains Delayed or, in a preview, warns of a delay
 	Unreachable    []bulk.Remark
-	StayUnnotified int // in a preview that is no notice: how many of its people are waiting for theirs
+	StayUnnotified int // in a preview that is not a notice: how many recipients still await their notice
 	CancelledAt    time.Time
 }
 
-// Sample is what those of one stage and language get.
+// Sample is the text that the applicants of one stage and language get.
 type Sample struct {
 	Stage       string `json:"stage"`
 	Language    string `json:"language" enum:"ko,en"`
@@ -43,19 +43,19 @@ type Sample struct {
 	Text
 }
 
-// Cancellable reports whether any of the message could still leave.
+// Cancellable reports whether any of the message could still be sent.
 func (r *Report) Cancellable() bool {
 	return r.State == job.Scheduled || r.State == job.Running || r.Retrying > 0 && r.State != job.Cancelled
 }
 
-// Get returns a message's words and progress, whom it left alone, and whom it did not reach.
+// Get returns a message's words and progress, whom it skipped, and whom it did not reach.
 func Get(ctx context.Context, actor access.Actor, id string) (*Report, error) {
 	auth, err := actor.May(access.Message, "")
 	if err != nil {
 		return nil, err
 	}
 	r, err := report(ctx, auth, id)
-	if err != nil || !r.DryRun && r.Message.Only == "" { // its texts then speak of nobody
+	if err != nil || !r.DryRun && r.Message.Only == "" { // its texts then name no applicant, so there is nothing to log
 		return r, err
 	}
 	return r, auth.LogReading(ctx, access.Listed, r.PostingID, r.Message.Only)
@@ -73,7 +73,8 @@ func report(ctx context.Context, auth access.Authorized, id string) (*Report, er
 		return r, r.foresee(ctx, auth)
 	}
 	entry, err := table.Or(EntryItem(m.PostingID, id).Get(ctx, auth.DB))
-	if r.CancelledAt = entry.CancelledAt; err != nil {
+	r.CancelledAt = entry.CancelledAt
+	if err != nil {
 		return nil, err
 	}
 	if err := r.follow(ctx, auth); err != nil {
@@ -98,7 +99,8 @@ func (m *Message) state(e Entry) job.State {
 func (r *Report) follow(ctx context.Context, auth access.Authorized) error {
 	ids := r.IDs[:min(r.Cursor, len(r.IDs))]
 	read := func(rowID func(applicantID, messageID string) string) ([]*outbox.Row, error) {
-		return table.GetReadable(ctx, auth.DB, table.Each(auth.CompanyID, ids, func(companyID, id string) table.Item[outbox.Row] { return outbox.Item(companyID, rowID(id, r.ID)) }))
+		item := func(companyID, id string) table.Item[outbox.Row] { return outbox.Item(companyID, rowID(id, r.ID)) }
+		return table.GetReadable(ctx, auth.DB, table.Each(auth.CompanyID, ids, item))
 	}
 	mails, err := read(messages.NoticeID)
 	alimTalks := make([]*outbox.Row, len(ids))
@@ -112,13 +114,14 @@ func (r *Report) follow(ctx context.Context, auth access.Authorized) error {
 	return err
 }
 
-// count takes in one applicant's rows. Either may be nil.
+// count adds one applicant's effects to the report. Either may be nil.
 func (r *Report) count(mail, alimTalk *outbox.Row) {
 	sentByAlimTalk := alimTalk != nil && (alimTalk.State == outbox.Done || alimTalk.Ticket.ID != "")
 	if sentByAlimTalk {
 		r.AlimTalks++
 	} else if alimTalk != nil && !alimTalk.Finished() {
-		if r.Retrying++; messages.Delayed(alimTalk) && r.CancelledAt.IsZero() {
+		r.Retrying++
+		if messages.Delayed(alimTalk) && r.CancelledAt.IsZero() {
 			r.Delayed++
 		}
 	}
@@ -128,7 +131,8 @@ func (r *Report) count(mail, alimTalk *outbox.Row) {
 	switch {
 	case mail == nil, mail.Reason.Code == CancelledReason.Code, messages.Reached(mail):
 	case messages.Unreached(mail):
-		if r.Unreachable = append(r.Unreachable, bulk.Remark{ApplicantID: mail.Subject(), Reason: messages.WhyUnreached(mail)}); mail.State == outbox.Dead {
+		r.Unreachable = append(r.Unreachable, bulk.Remark{ApplicantID: mail.Subject(), Reason: messages.WhyUnreached(mail)})
+		if mail.State == outbox.Dead {
 			r.Retrying++
 		}
 	case mail.State == outbox.Skipped:
@@ -153,7 +157,7 @@ func (r *Report) quote(ctx context.Context, auth access.Authorized) error {
 	return nil
 }
 
-// foresee finds who cannot be reached, and writes the mail of the first who can in each stage and language.
+// foresee fills in a preview: who cannot be reached, and a sample for the first reachable applicant of each stage and language.
 func (r *Report) foresee(ctx context.Context, auth access.Authorized) error {
 	summaries, err := table.GetReadable(ctx, auth.DB, table.Each(r.PostingID, r.IDs, search.SummaryItem))
 	if err != nil {
@@ -193,7 +197,7 @@ func (r *Report) foresee(ctx context.Context, auth access.Authorized) error {
 	return err
 }
 
-// For returns the message as one applicant gets it, with a stand-in for their link. Its error skips an effect.
+// For returns the message as one applicant gets it, with a placeholder for their link. Its error skips an effect.
 func (m *Message) For(ctx context.Context, db *table.DB, stage, applicantID string) (text Text, err error) {
 	var s application.Subject
 	item := application.Item(hiring.CompanyOf(m.PostingID), applicantID)

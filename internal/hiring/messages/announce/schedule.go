@@ -21,16 +21,16 @@ type Plan struct {
 	SendAt    time.Time `json:"send_at"`
 }
 
-// Schedule is the notices and invitations that wait for their time, by whom they are for.
+// Schedule is the notices and invitations that wait for their time, by recipient.
 type Schedule map[recipient]*Plan
 
-// recipient has the stage, since a message skips whoever has left the one in which it saw them.
+// recipient includes the stage, since a message skips anyone who has left the stage that they were in at the request.
 type recipient struct {
 	id, stage string
 	invited   bool
 }
 
-// Notice returns the one that is to tell an applicant of their present stage, or nil.
+// Notice returns the scheduled message that is to tell an applicant of their present stage, or nil.
 func (s Schedule) Notice(of *search.Summary) *Plan {
 	if of.NoticeState == application.NoticeGiven || of.Out() {
 		return nil
@@ -38,7 +38,7 @@ func (s Schedule) Notice(of *search.Summary) *Plan {
 	return s[recipient{of.ID, of.Stage, false}]
 }
 
-// Invitation returns the one that is to invite them in their present stage, or nil.
+// Invitation returns the scheduled message that is to invite an applicant in their present stage, or nil.
 func (s Schedule) Invitation(of *search.Summary) *Plan {
 	if of.Interview == application.Booked || of.Out() {
 		return nil
@@ -46,7 +46,7 @@ func (s Schedule) Invitation(of *search.Summary) *Plan {
 	return s[recipient{of.ID, of.Stage, true}]
 }
 
-// ScheduleOf returns that of some applicants' postings. It has nothing of one whose messages the actor may not see.
+// ScheduleOf returns the schedule of the applicants' postings. It leaves out postings whose messages the actor may not see.
 func ScheduleOf(ctx context.Context, actor access.Actor, people ...*search.Summary) (Schedule, error) {
 	all := Schedule{}
 	auth, err := actor.May(access.Message, "")
@@ -65,7 +65,7 @@ func ScheduleOf(ctx context.Context, actor access.Actor, people ...*search.Summa
 	return all, err
 }
 
-// read adds a posting's.
+// read adds a posting's scheduled messages.
 func (s Schedule) read(ctx context.Context, auth access.Authorized, postingID string) error {
 	var ids []string
 	oldest := EntryItem(postingID, ident.Moment(auth.DB.Now().Add(-2*furthest)))
@@ -112,13 +112,13 @@ func recipients(m *Message, chosen *bulk.Selection) (all []recipient) {
 	return all
 }
 
-// counts reports whether a message changes where its recipients stand, so that each should get only one such.
+// counts reports whether a message is a notice or an invitation, of which each recipient should get only one.
 func (t Terms) counts() bool { return t.Tells || t.Invites != "" }
 
-// scheduleLock is written by whoever schedules a notice or an invitation. No stage can have its name.
+// scheduleLock names the stage lock that is written when a notice or an invitation is scheduled. No real stage can have this name.
 const scheduleLock = "!schedule"
 
-// readSchedule returns what a message must not overtake. Its request commits only if no other is scheduled meanwhile.
+// readSchedule returns the scheduled messages that m must not overtake. The transaction fails if another is scheduled meanwhile.
 func (o order) readSchedule(ctx context.Context, tx *table.Tx, postingID string, m *Message) (Schedule, error) {
 	schedule := Schedule{}
 	if !m.counts() {

@@ -34,7 +34,6 @@ type Draft struct {
 	SendAt       string       `json:"send_at,omitempty" doc:"An RFC 3339 time, or one such as 2027-03-05T17:00 in the company's time zone. It may also come with preview."`
 }
 
-// Request asks for a message.
 type Request struct {
 	bulk.Request
 	Draft
@@ -45,7 +44,7 @@ type Request struct {
 	Careers string `json:"-"` // the address of the company's careers page
 }
 
-// Invitation asks for a message that lets each pick a slot.
+// Invitation asks for a message that lets each applicant pick a slot.
 type Invitation struct {
 	bulk.Request
 	Draft
@@ -53,14 +52,16 @@ type Invitation struct {
 	ReplyBy string `json:"reply_by" required:"false" doc:"A time as for send_at, or a date, which means its end. Required, unless preview is given."`
 }
 
-// Send fixes who gets which words, and returns the message's id. key is the Idempotency-Key, or empty.
+// Send decides who gets which text, and returns the message's id. key is the Idempotency-Key, or empty.
 func Send(ctx context.Context, actor access.Actor, find bulk.Finder, r Request, key string) (string, error) {
-	return start(ctx, actor, order{find: find, who: r.Request, draft: r.Draft, notice: r.Notice, careers: r.Careers, terms: Terms{Tells: r.Notice || r.Tells, Again: r.Again, Opening: r.Opening}}, key, r)
+	terms := Terms{Tells: r.Notice || r.Tells, Again: r.Again, Opening: r.Opening}
+	return start(ctx, actor, order{find: find, who: r.Request, draft: r.Draft, notice: r.Notice, careers: r.Careers, terms: terms}, key, r)
 }
 
 // Invite is [Send] for an invitation, which has standard words.
 func Invite(ctx context.Context, actor access.Actor, find bulk.Finder, r Invitation, key string) (string, error) {
-	return start(ctx, actor, order{find: find, who: r.Request, draft: r.Draft, invites: true, replyBy: r.ReplyBy, terms: Terms{Invites: r.Stage}}, key, r)
+	o := order{find: find, who: r.Request, draft: r.Draft, invites: true, replyBy: r.ReplyBy, terms: Terms{Invites: r.Stage}}
+	return start(ctx, actor, o, key, r)
 }
 
 type order struct {
@@ -78,14 +79,16 @@ func start(ctx context.Context, actor access.Actor, o order, key string, body an
 	if o.Authorized, err = actor.May(access.Message, o.who.PostingID); err != nil {
 		return "", err
 	}
-	if o.actor = actor; o.who.Seen == nil {
-		o.who.Seen = map[string]string{} // so that each is held to their stage, even one who is named by id
+	o.actor = actor
+	if o.who.Seen == nil {
+		o.who.Seen = map[string]string{} // so that anyone who changes stage is skipped, even if named by id
 	}
 	var survey func(*Message, []*search.Summary)
 	if o.terms.Tells || o.who.DryRun {
 		survey = func(m *Message, all []*search.Summary) { m.everyone, m.conflicts = all, duplicates.Conflicts(all) }
 	}
-	id, err = Messages.Start(ctx, actor, bulk.Order[Message]{Request: o.who, Find: o.find, Survey: survey, Key: key, Body: body, Confirmation: o.draft.SendAt,
+	id, err = Messages.Start(ctx, actor, bulk.Order[Message]{
+		Request: o.who, Find: o.find, Survey: survey, Key: key, Body: body, Confirmation: o.draft.SendAt,
 		Prepare: func(tx *table.Tx, p *posting.Posting, shown *Message) (*Message, error) {
 			settings, err := company.ReadSettings(ctx, tx, o.CompanyID)
 			if err != nil {
@@ -115,7 +118,10 @@ func (o order) stands(ctx context.Context, m *Message) error {
 
 func (o order) prepare(ctx context.Context, tx *table.Tx, p *posting.Posting, settings company.Settings) (*Message, error) {
 	var problems usererr.Fields
-	m := &Message{Terms: o.terms, Template: o.draft.Template, Needs: map[string]need{}, words: map[string]*Words{}, gaps: map[string]error{}, now: tx.Now()}
+	m := &Message{
+		Terms: o.terms, Template: o.draft.Template,
+		Needs: map[string]need{}, words: map[string]*Words{}, gaps: map[string]error{}, now: tx.Now(),
+	}
 	own, err := o.ownWords(ctx, tx, p, &problems)
 	if err != nil {
 		return nil, err
@@ -135,7 +141,10 @@ func (o order) prepare(ctx context.Context, tx *table.Tx, p *posting.Posting, se
 		if !o.draft.AsTyped {
 			m.gaps[stage.ID] = cmp.Or(wording(phrase.Korean).CheckGaps(), wording(phrase.English).CheckGaps())
 		}
-		if m.words[stage.ID] = (&Words{Translations: own, Posting: title, Company: settings.Company.Name, Stage: stage.Name, StageNames: p.NamesOf(stage)}); own.need() != (need{}) {
+		m.words[stage.ID] = &Words{
+			Translations: own, Posting: title, Company: settings.Company.Name, Stage: stage.Name, StageNames: p.NamesOf(stage),
+		}
+		if own.need() != (need{}) {
 			m.Needs[stage.ID] = own.need()
 		}
 	}
@@ -145,7 +154,8 @@ func (o order) prepare(ctx context.Context, tx *table.Tx, p *posting.Posting, se
 		} else if stage.Means() == posting.NotHired {
 			problems.Add("stage", "final_stage", "Whoever is in %s is not hired. Move them to the stage of the interview first.", stage.Name)
 		}
-		if m.ReplyBy, err = settings.Company.Moment(o.replyBy, true); o.replyBy == "" {
+		m.ReplyBy, err = settings.Company.Moment(o.replyBy, true)
+		if o.replyBy == "" {
 			err = usererr.Invalid("required", "This is required.")
 		}
 		problems.Check("reply_by", err)
@@ -155,7 +165,7 @@ func (o order) prepare(ctx context.Context, tx *table.Tx, p *posting.Posting, se
 	return m, cmp.Or(err, problems.Err())
 }
 
-// ownWords returns those that the request gives, names or, for an invitation, leaves to us.
+// ownWords returns the request's own text, its saved template or, for an invitation with neither, the standard text.
 func (o order) ownWords(ctx context.Context, tx *table.Tx, p *posting.Posting, problems *usererr.Fields) (own Translations, err error) {
 	usual := Text{o.draft.Subject, o.draft.Body}.normal("", problems)
 	own = o.draft.Translations.normal(problems)
@@ -205,7 +215,7 @@ func (m *Message) schedule(c *company.Company, sendAt string, now time.Time, pro
 	}
 }
 
-// confirm takes a preview's words, whatever has become of their templates.
+// confirm uses the text stored with a preview, even if its templates have changed since.
 func (o order) confirm(ctx context.Context, tx *table.Tx, c *company.Company, shown *Message) (*Message, error) {
 	m := &Message{Terms: shown.Terms, Template: shown.Template, Needs: shown.Needs, words: map[string]*Words{}}
 	m.StartsAt = shown.StartsAt
@@ -224,7 +234,8 @@ func (o order) confirm(ctx context.Context, tx *table.Tx, c *company.Company, sh
 	var problems usererr.Fields
 	m.schedule(c, o.draft.SendAt, tx.Now(), &problems)
 	others, err := o.readSchedule(ctx, tx, shown.PostingID, m)
-	if slices.ContainsFunc(recipients(m, &chosen), func(who recipient) bool { return others[who] != nil && others[who].MessageID > shown.ID }) {
+	scheduledSince := func(who recipient) bool { return others[who] != nil && others[who].MessageID > shown.ID }
+	if slices.ContainsFunc(recipients(m, &chosen), scheduledSince) {
 		return nil, errScheduledSince
 	}
 	return m, cmp.Or(err, problems.Err())
@@ -244,7 +255,8 @@ func (o order) differs(c *company.Company, m *Message) bool {
 	}
 	replyBy, err := c.Moment(o.replyBy, true)
 	return len(problems) > 0 || o.replyBy != "" && (err != nil || !replyBy.Equal(m.ReplyBy)) || o.invites != (m.Invites != "") ||
-		cmp.Or(o.draft.Template, m.Template) != m.Template || cmp.Or(o.terms.Invites, m.Invites) != m.Invites || cmp.Or(o.terms.Opening, m.Opening) != m.Opening || o.terms.Tells && !m.Tells || o.terms.Again && !m.Again
+		cmp.Or(o.draft.Template, m.Template) != m.Template || cmp.Or(o.terms.Invites, m.Invites) != m.Invites ||
+		cmp.Or(o.terms.Opening, m.Opening) != m.Opening || o.terms.Tells && !m.Tells || o.terms.Again && !m.Again
 }
 
 // keep stores the words of each stage that anyone is in.
@@ -256,7 +268,8 @@ func (o order) keep(ctx context.Context, tx *table.Tx, m *Message, chosen *bulk.
 		m.Only = chosen.IDs[0]
 		item := application.Item(o.CompanyID, m.Only)
 		a, err := item.Get(ctx, tx)
-		if item.RequireUnchanged(tx); err != nil {
+		item.RequireUnchanged(tx)
+		if err != nil {
 			return err
 		} else if a.Gone() {
 			m.words = nil
@@ -268,7 +281,8 @@ func (o order) keep(ctx context.Context, tx *table.Tx, m *Message, chosen *bulk.
 		}
 		if w := m.words[run.Stage]; w != nil {
 			m.FirstStage = cmp.Or(m.FirstStage, run.Stage)
-			if w.ExpiresAt = (time.Time{}); m.DryRun {
+			w.ExpiresAt = (time.Time{})
+			if m.DryRun {
 				w.ExpiresAt = m.Expiry()
 			}
 			m.wordsItem(m.PostingID, m.ID, run.Stage).Put(tx, w)
@@ -283,7 +297,7 @@ func (o order) keep(ctx context.Context, tx *table.Tx, m *Message, chosen *bulk.
 	return o.countSeats(ctx, tx, m, chosen.IDs)
 }
 
-// doubt notes on a preview whose results are in conflict, and how many of those turned down have no review.
+// doubt adds warnings to a preview: duplicates whose results conflict, and how many rejected applicants have no review.
 func (o order) doubt(ctx context.Context, tx *table.Tx, m *Message, chosen *bulk.Selection) error {
 	if !m.DryRun {
 		return nil

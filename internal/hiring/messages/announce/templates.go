@@ -17,7 +17,7 @@ import (
 	"jiwon/internal/platform/usererr"
 )
 
-// maxTemplates is how many a company may have, and each posting.
+// maxTemplates is how many templates a company, and each posting, may have.
 const maxTemplates = 50
 
 // SavedTemplate is a text with a name.
@@ -29,12 +29,11 @@ type SavedTemplate struct {
 	Version      int          `json:"version"`
 }
 
-// TemplateType is the type of a saved template.
 var TemplateType = &table.Type[SavedTemplate]{Name: "saved_template"}
 
 var errNoTemplate = usererr.NotFound("template_not_found", "There is no such template.")
 
-func shelf(companyID, postingID string) string {
+func templatePartition(companyID, postingID string) string {
 	if hiring.CompanyOf(postingID) == companyID {
 		return posting.Partition(postingID)
 	}
@@ -43,16 +42,16 @@ func shelf(companyID, postingID string) string {
 
 // templateItem finds a posting's template by its id, which begins with the posting's.
 func templateItem(companyID, id string) table.Item[SavedTemplate] {
-	return TemplateType.At(shelf(companyID, id[:max(0, strings.LastIndex(id, "_"))]), "template#"+id)
+	return TemplateType.At(templatePartition(companyID, id[:max(0, strings.LastIndex(id, "_"))]), "template#"+id)
 }
 
-func shelved(ctx context.Context, auth access.Authorized, postingID string) ([]*SavedTemplate, error) {
-	all, err := table.In(TemplateType, shelf(auth.CompanyID, postingID)).Prefixed("template#").Collect(ctx, auth.DB)
+func templatesOf(ctx context.Context, auth access.Authorized, postingID string) ([]*SavedTemplate, error) {
+	all, err := table.In(TemplateType, templatePartition(auth.CompanyID, postingID)).Prefixed("template#").Collect(ctx, auth.DB)
 	slices.SortFunc(all, func(a, b *SavedTemplate) int { return strings.Compare(a.Name, b.Name) })
 	return all, err
 }
 
-// Templates returns those of a posting, if one is named, and then the company's.
+// Templates returns a posting's templates, if postingID is set, and then the company's.
 func Templates(ctx context.Context, actor access.Actor, postingID string) (own []*SavedTemplate, err error) {
 	auth, err := actor.May(access.Message, postingID)
 	if err != nil {
@@ -61,11 +60,11 @@ func Templates(ctx context.Context, actor access.Actor, postingID string) (own [
 	if postingID != "" {
 		if _, err := posting.Read(ctx, auth, auth.DB, postingID); err != nil {
 			return nil, err
-		} else if own, err = shelved(ctx, auth, postingID); err != nil {
+		} else if own, err = templatesOf(ctx, auth, postingID); err != nil {
 			return nil, err
 		}
 	}
-	shared, err := shelved(ctx, auth, "")
+	shared, err := templatesOf(ctx, auth, "")
 	return append(own, shared...), err
 }
 
@@ -80,7 +79,7 @@ func (t *SavedTemplate) put(ctx context.Context, auth access.Authorized, tx *tab
 	if edit.Version != 0 && edit.Version != t.Version {
 		return usererr.Conflict("stale", "Someone else has changed this template. Look at it as it is now, and try again.")
 	}
-	others, err := shelved(ctx, auth, t.PostingID)
+	others, err := templatesOf(ctx, auth, t.PostingID)
 	if err != nil {
 		return err
 	} else if t.Version == 0 && len(others) >= maxTemplates {
@@ -89,10 +88,12 @@ func (t *SavedTemplate) put(ctx context.Context, auth access.Authorized, tx *tab
 	var problems usererr.Fields
 	before := *t
 	t.Name, err = normal.RequiredLine(edit.Name, 100)
-	if problems.Check("name", err); slices.ContainsFunc(others, func(other *SavedTemplate) bool { return other.ID != t.ID && other.Name == t.Name }) {
+	problems.Check("name", err)
+	if slices.ContainsFunc(others, func(other *SavedTemplate) bool { return other.ID != t.ID && other.Name == t.Name }) {
 		problems.Add("name", "repeated", "Another template has this name.")
 	}
-	if t.Translations = edit.Translations.normal(&problems); edit.Translations == (Translations{}) {
+	t.Translations = edit.Translations.normal(&problems)
+	if edit.Translations == (Translations{}) {
 		problems.Add("translations", "required", "Write it in at least one language.")
 	}
 	if t.Version > 0 && *t == before {
@@ -104,7 +105,7 @@ func (t *SavedTemplate) put(ctx context.Context, auth access.Authorized, tx *tab
 	return problems.Err()
 }
 
-// AddTemplate saves one for a posting or, for "", the company. key is the Idempotency-Key, or empty.
+// AddTemplate saves a template for a posting or, if postingID is empty, the company. key is the Idempotency-Key, or empty.
 func AddTemplate(ctx context.Context, actor access.Actor, postingID string, edit TemplateEdit, key string) (*SavedTemplate, error) {
 	auth, err := actor.May(access.Message, postingID)
 	if err != nil {
@@ -143,7 +144,7 @@ func readTemplate(ctx context.Context, auth access.Authorized, r table.Reader, i
 	return t, err
 }
 
-// EditTemplate replaces one. Messages that have been previewed or sent keep their words.
+// EditTemplate replaces a template. Messages that have been previewed or sent keep their words.
 func EditTemplate(ctx context.Context, actor access.Actor, id string, edit TemplateEdit) (t *SavedTemplate, err error) {
 	auth, err := actor.May(access.Message, "")
 	if err != nil {
@@ -158,7 +159,6 @@ func EditTemplate(ctx context.Context, actor access.Actor, id string, edit Templ
 	return t, err
 }
 
-// RemoveTemplate removes one.
 func RemoveTemplate(ctx context.Context, actor access.Actor, id string) error {
 	auth, err := actor.May(access.Message, "")
 	if err != nil {

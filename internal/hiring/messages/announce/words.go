@@ -15,7 +15,6 @@ import (
 	"jiwon/internal/platform/usererr"
 )
 
-// Text is a subject and a body, with placeholders.
 type Text struct {
 	Subject string `json:"subject"`
 	Body    string `json:"body" doc:"Plain text. Placeholders: {{name}}, {{posting}}, {{company}}, {{stage}}, {{link}}, {{interview_time}}, {{interview_place}}, {{reply_by}}."`
@@ -25,13 +24,13 @@ func (t Text) template() company.Template { return company.Template{Subject: t.S
 
 func textOf(t company.Template) Text { return Text{t.Subject, t.Body} }
 
-// Translations is a text in one language or in both. One alone serves everyone.
+// Translations is a text in one language or in both. A single language is sent to everyone.
 type Translations struct {
 	Korean  Text `json:"ko,omitzero"`
 	English Text `json:"en,omitzero"`
 }
 
-// In returns the text for those who applied in a language.
+// In returns the text for applicants who applied in a language.
 func (ts Translations) In(language string) Text {
 	if ts.English == (Text{}) || language == phrase.Korean && ts.Korean != (Text{}) {
 		return ts.Korean
@@ -43,7 +42,7 @@ func inBoth(text func(language string) company.Template) Translations {
 	return Translations{textOf(text(phrase.Korean)), textOf(text(phrase.English))}
 }
 
-// normal passes over a language that is left empty.
+// normal skips a language that is left empty.
 func (ts Translations) normal(problems *usererr.Fields) Translations {
 	return Translations{ts.Korean.normal("translations.ko", problems), ts.English.normal("translations.en", problems)}
 }
@@ -62,14 +61,14 @@ func (ts Translations) need() need {
 	return need{korean.NeedsBooking() || english.NeedsBooking(), korean.NeedsInvitation() || english.NeedsInvitation()}
 }
 
-// Words is what a message says to those in one stage, with the names as they were at the request.
+// Words is what a message says to the applicants in one stage, with the names as they were at the request.
 type Words struct {
 	Translations
 	Posting    string             `json:"posting"`
 	Company    string             `json:"company"`
 	Stage      string             `json:"stage"`
 	StageNames posting.StageNames `json:"stage_names,omitzero"`
-	ExpiresAt  time.Time          `json:"expires_at,omitzero"` // of a preview's
+	ExpiresAt  time.Time          `json:"expires_at,omitzero"` // set only for a preview
 }
 
 // forAnyone returns the text in a language, with the placeholders that differ between applicants left in.
@@ -82,10 +81,9 @@ func (w *Words) stageIn(language string) string { return cmp.Or(w.StageNames.In(
 // Expiry is when the words are forgotten, unless they are erased before.
 func (w *Words) Expiry() time.Time { return w.ExpiresAt }
 
-// WordsType is the type of those.
 var WordsType = &table.Type[Words]{Name: "message_words"}
 
-// wordsItem is with the posting or, since a text to one person is theirs, with that applicant.
+// wordsItem is stored with the posting or, since a text to one person is their personal data, with that applicant.
 func (t Terms) wordsItem(postingID, id, stage string) table.Item[Words] {
 	partition := posting.Partition(postingID)
 	if t.Only != "" {
@@ -95,7 +93,9 @@ func (t Terms) wordsItem(postingID, id, stage string) table.Item[Words] {
 }
 
 // Letter returns a message's template for an applicant who was seen in a stage, and what fills it in. Its error skips an effect.
-func (t Terms) Letter(ctx context.Context, r table.Reader, id, stage string, s application.Subject) (company.Template, company.Blanks, error) {
+func (t Terms) Letter(
+	ctx context.Context, r table.Reader, id, stage string, s application.Subject,
+) (company.Template, company.Blanks, error) {
 	w, err := t.wordsItem(s.Posting.ID, id, stage).Get(ctx, r)
 	if w == nil {
 		if err == nil {
@@ -104,7 +104,8 @@ func (t Terms) Letter(ctx context.Context, r table.Reader, id, stage string, s a
 		return company.Template{}, company.Blanks{}, err
 	}
 	blanks, template := s.Blanks(), w.In(s.Language()).template()
-	if blanks.Posting, blanks.Company, blanks.Stage = w.Posting, w.Company, w.stageIn(s.Language()); t.Invites != "" {
+	blanks.Posting, blanks.Company, blanks.Stage = w.Posting, w.Company, w.stageIn(s.Language())
+	if t.Invites != "" {
 		blanks.ReplyBy = s.Company.When(t.ReplyBy, s.Language())
 	}
 	return template, blanks, messages.Fits(template, blanks)

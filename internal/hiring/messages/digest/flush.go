@@ -33,7 +33,7 @@ func (t *Tally) add(n *News) {
 	}
 }
 
-// Named returns the applicants of the first few pieces of one sort.
+// Named returns the applicants of the first few pieces of one kind.
 func (t Tally) Named(what What) (ids []string) {
 	for piece := range strings.FieldsSeq(t.First) {
 		if id, is := strings.CutPrefix(piece, string(what)+":"); is {
@@ -43,28 +43,26 @@ func (t Tally) Named(what What) (ids []string) {
 	return ids
 }
 
-// FlushSchedule says which flush is coming for a feed, and holds what that has added up so far.
+// FlushSchedule names the next flush for a posting and audience, and holds what that flush has added up so far.
 type FlushSchedule struct {
 	Flush string    `json:"flush,omitempty"`
 	Due   time.Time `json:"due,omitzero"`
 	Tally Tally     `json:"tally,omitzero"`
 }
 
-// FlushScheduleType is the type of a bell.
 var FlushScheduleType = &table.Type[FlushSchedule]{Name: "bell"}
 
 func flushScheduleItem(postingID string, to Audience) table.Item[FlushSchedule] {
 	return FlushScheduleType.At(posting.Partition(postingID), "bell#"+string(to))
 }
 
-func (b FlushSchedule) ring(tx *table.Tx, from *outbox.Row, to Audience, at time.Time) {
+func (b FlushSchedule) schedule(tx *table.Tx, from *outbox.Row, to Audience, at time.Time) {
 	flush := Flush.Then(from, Flushing{Audience: to}, tx.Now()).At(at)
 	b.Flush, b.Due = flush.ID, at
 	flushScheduleItem(from.Event.Scope, to).Put(tx, &b)
 	outbox.Save(tx, flush)
 }
 
-// Flushing names a feed.
 type Flushing struct {
 	Audience Audience `json:"audience"`
 }
@@ -75,25 +73,28 @@ type ToFollower struct {
 	Follower string `json:"follower"`
 }
 
-// The effects that pass a feed on.
 var (
-	Flush  = outbox.Kind[Flushing]{Spec: outbox.Spec{Name: "flush", Queue: hiring.RecordsQueue, Essential: true, Label: phrase.New("Add up a digest or a Slack message")}}
-	Digest = outbox.Kind[ToFollower]{Spec: outbox.Spec{Name: "digest_mail", Queue: hiring.BulkMailQueue, Label: phrase.New("Digest to a follower")}}
-	Post   = outbox.Kind[Tally]{Spec: outbox.Spec{Name: "slack", Queue: hiring.WebhooksQueue, Label: phrase.New("Message to Slack")}}
+	Flush = outbox.Kind[Flushing]{Spec: outbox.Spec{
+		Name: "flush", Queue: hiring.RecordsQueue, Essential: true, Label: phrase.New("Add up a digest or a Slack message"),
+	}}
+	Digest = outbox.Kind[ToFollower]{Spec: outbox.Spec{
+		Name: "digest_mail", Queue: hiring.BulkMailQueue, Label: phrase.New("Digest to a follower"),
+	}}
+	Post = outbox.Kind[Tally]{Spec: outbox.Spec{Name: "slack", Queue: hiring.WebhooksQueue, Label: phrase.New("Message to Slack")}}
 )
 
-// straggle outlasts any [Add] that has read a bell.
+// straggle outlasts any [Add] that has already read the flush schedule.
 const straggle = 2 * time.Minute
 
-// Pass does [Flush]. Flushes follow each other for as long as they find news. One that finds none
-// silences the bell, and a last one, which the bell does not name, rings it for what came in just then.
+// Pass runs [Flush]. Each flush that finds news schedules the next. A flush that finds none clears the schedule,
+// and enqueues one last check, which schedules a flush again if news arrived at just that moment.
 func Pass(ctx context.Context, claim *outbox.Claim, f Flushing) error {
 	item := flushScheduleItem(claim.Event.Scope, f.Audience)
 	b, err := item.Get(ctx, claim.DB)
 	if err != nil {
 		return err
 	}
-	if b == nil || b.Flush == claim.ID { // without a bell the posting is erased, and its news is only thrown away
+	if b == nil || b.Flush == claim.ID { // without a schedule the posting has been erased, and its news is discarded
 		if err := addUp(ctx, claim, f.Audience); err != nil {
 			return err
 		}
@@ -116,7 +117,7 @@ func Pass(ctx context.Context, claim *outbox.Claim, f Flushing) error {
 			}
 		case ours && b.Tally != (Tally{}), len(left) > 0 && (ours || b.Flush == ""):
 			outbox.Save(tx, b.Tally.effectsFor(row, p, f.Audience, tx.Now())...)
-			FlushSchedule{}.ring(tx, row, f.Audience, next(p, c, f.Audience, tx.Now()))
+			FlushSchedule{}.schedule(tx, row, f.Audience, next(p, c, f.Audience, tx.Now()))
 		case ours:
 			item.Put(tx, &FlushSchedule{})
 			outbox.Save(tx, Flush.Then(row, f, tx.Now()).At(tx.Now().Add(straggle)))
@@ -125,7 +126,7 @@ func Pass(ctx context.Context, claim *outbox.Claim, f Flushing) error {
 	})
 }
 
-// addUp moves the news that came before it began onto the bell, as far as its time goes.
+// addUp moves the news that came before it began into the schedule's tally, until time runs short.
 func addUp(ctx context.Context, claim *outbox.Claim, to Audience) error {
 	const chunk = 90
 	item, pieces := flushScheduleItem(claim.Event.Scope, to), waiting(claim.Event.Scope, to).UpTo(ident.New(claim.DB.Now().Add(time.Second)))
@@ -139,13 +140,14 @@ func addUp(ctx context.Context, claim *outbox.Claim, to Audience) error {
 			for i, entry := range entries {
 				items[i] = NewsType.At(entry.Key.Partition, entry.Key.Sort)
 			}
-			found, err := table.GetReadable(ctx, tx, items) // again, so that two flushes count none twice
+			found, err := table.GetReadable(ctx, tx, items) // read again, so that two flushes count nothing twice
 			if err != nil {
 				return err
 			}
 			b, err := item.Get(ctx, tx)
 			for i, news := range found {
-				if items[i].Delete(tx); b != nil && news != nil {
+				items[i].Delete(tx)
+				if b != nil && news != nil {
 					b.Tally.add(news)
 				}
 			}

@@ -10,20 +10,18 @@ import (
 	"jiwon/internal/platform/usererr"
 )
 
-// Hook is the address of a posting's channel. Whoever has it can post there, so no command returns it.
+// Hook is the address of a posting's channel. Anyone who has it can post there, so no command returns it.
 type Hook struct {
 	URL string `json:"url"`
 }
 
-// HookType is the type of that record.
 var HookType = &table.Type[Hook]{Name: "slack_hook"}
 
-// HookItem is a posting's.
 func HookItem(postingID string) table.Item[Hook] {
 	return HookType.At(posting.Partition(postingID), "slack")
 }
 
-// SetSlack gives a posting a channel. An empty address keeps the one that it has.
+// SetSlack gives a posting a channel. An empty address keeps the present address.
 func SetSlack(ctx context.Context, actor access.Actor, postingID, address string, settings posting.Slack) error {
 	return changeSlack(ctx, actor, postingID, access.SlackSet, func(auth access.Authorized, tx *table.Tx, p *posting.Posting) error {
 		if had := p.Slack != nil; address == "" && had {
@@ -39,7 +37,7 @@ func SetSlack(ctx context.Context, actor access.Actor, postingID, address string
 	})
 }
 
-// RemoveSlack forgets a posting's channel. Messages still owed to it are skipped.
+// RemoveSlack forgets a posting's channel. Messages still to be sent there are skipped.
 func RemoveSlack(ctx context.Context, actor access.Actor, postingID string) error {
 	return changeSlack(ctx, actor, postingID, access.SlackRemoved, func(_ access.Authorized, tx *table.Tx, p *posting.Posting) error {
 		p.Slack = nil
@@ -48,7 +46,10 @@ func RemoveSlack(ctx context.Context, actor access.Actor, postingID string) erro
 	})
 }
 
-func changeSlack(ctx context.Context, actor access.Actor, postingID string, what access.Change, change func(access.Authorized, *table.Tx, *posting.Posting) error) error {
+func changeSlack(
+	ctx context.Context, actor access.Actor, postingID string, what access.Change,
+	change func(access.Authorized, *table.Tx, *posting.Posting) error,
+) error {
 	auth, err := actor.May(access.ManageWebhooks, postingID)
 	if err != nil {
 		return err

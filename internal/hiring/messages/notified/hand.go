@@ -13,8 +13,8 @@ import (
 	"jiwon/internal/platform/table"
 )
 
-// Mark records that staff have told an applicant of their stage themselves, as by phone. It counts as a notice does:
-// their page shows the stage, and their interviews in other stages end. stage is the one that they must still be in.
+// Mark records that staff have told an applicant of their stage in person or by phone. It counts as a notice does:
+// their page shows the stage, and their interviews in other stages end. The applicant must still be in stage.
 func Mark(ctx context.Context, actor access.Actor, id, stage string) error {
 	return byHand(ctx, actor, id, stage, "stage", func(commit *store.Commit, a *application.Applicant) (*application.Applicant, error) {
 		if a.Stage != stage {
@@ -29,7 +29,7 @@ func Mark(ctx context.Context, actor access.Actor, id, stage string) error {
 	})
 }
 
-// Unmark takes that back, if it stands. Interviews that it ended stay cancelled.
+// Unmark undoes [Mark], if that is still in effect. Interviews that it ended stay cancelled.
 func Unmark(ctx context.Context, actor access.Actor, id, stage string) error {
 	return byHand(ctx, actor, id, stage, "undone", func(_ *store.Commit, a *application.Applicant) (*application.Applicant, error) {
 		if a.Notified.Stage != stage || !slices.Contains(a.Notified.By, application.ByHand) {
@@ -59,18 +59,23 @@ func MarkInterview(ctx context.Context, actor access.Actor, id, stage string, se
 	})
 }
 
-func byHand(ctx context.Context, actor access.Actor, id, stage, what string, change func(*store.Commit, *application.Applicant) (*application.Applicant, error)) error {
+func byHand(
+	ctx context.Context, actor access.Actor, id, stage, what string,
+	change func(*store.Commit, *application.Applicant) (*application.Applicant, error),
+) error {
 	auth, err := actor.May(access.Message, "")
 	if err != nil {
 		return err
 	}
-	return store.ChangeOne(ctx, auth, application.WasNotified, id, func(_ *table.Tx, commit *store.Commit, a *application.Applicant) (*application.Applicant, error) {
+	record := func(_ *table.Tx, commit *store.Commit, a *application.Applicant) (*application.Applicant, error) {
 		if err := a.InRound(); err != nil {
 			return nil, err
 		}
 		commit.Also = func(tx *table.Tx, c application.Change) {
-			history.Record(tx, auth.Author(), application.Change{Before: c.After, After: c.After}, history.Step{Type: history.Notified, Stage: stage, To: []string{what}})
+			step := history.Step{Type: history.Notified, Stage: stage, To: []string{what}}
+			history.Record(tx, auth.Author(), application.Change{Before: c.After, After: c.After}, step)
 		}
 		return change(commit, a)
-	})
+	}
+	return store.ChangeOne(ctx, auth, application.WasNotified, id, record)
 }

@@ -1,5 +1,5 @@
-// Package notified keeps track of who has heard of their stage. A notice counts once it has gone out, in
-// the commit that finishes its effect, and no longer once it has bounced.
+// Package notified records which applicants have been notified of their stage. A notice counts once it is sent,
+// in the transaction that finishes its effect, and stops counting if it bounces.
 package notified
 
 import (
@@ -23,11 +23,10 @@ type Turn struct {
 	Effect string `json:"effect"`
 }
 
-// TurnType is the type of that record.
 var TurnType = &table.Type[Turn]{Name: "turn"}
 
-// TakeTurn lets an effect send the notice of an applicant's stage, or skips it since another has or
-// is doing so. One that is only waiting stops nobody: it will be skipped in its turn. again sends a second.
+// TakeTurn lets an effect send the notice of an applicant's stage, or skips it because another effect has sent it or
+// is sending it. An effect that is only queued blocks nothing: it is skipped when it runs. again allows a second notice.
 func TakeTurn(ctx context.Context, tx *table.Tx, row *outbox.Row, a *application.Applicant, again bool) error {
 	item := TurnType.At(application.Partition(row.Event.Tenant, a.ID), "turn#"+string(row.Queue))
 	last, err := table.Or(item.Get(ctx, tx))
@@ -41,7 +40,8 @@ func TakeTurn(ctx context.Context, tx *table.Tx, row *outbox.Row, a *application
 		switch forgotten := other == nil && a.NoticeState() == application.NoticeGiven; {
 		case err != nil:
 			return err
-		case other.Leased(tx.Now()), other != nil && other.Ticket.ID != "" && !other.Finished(), !again && (forgotten || messages.Reached(other)):
+		case other.Leased(tx.Now()), other != nil && other.Ticket.ID != "" && !other.Finished(),
+			!again && (forgotten || messages.Reached(other)):
 			return messages.Skip(messages.AlreadyNotifiedReason)
 		}
 	}
@@ -49,8 +49,8 @@ func TakeTurn(ctx context.Context, tx *table.Tx, row *outbox.Row, a *application
 	return nil
 }
 
-// TakeInvitationTurn is [TakeTurn] for an invitation to a stage's interviews. It is skipped if another has reached the
-// applicant since it was asked for, since whoever asked cannot have meant a second.
+// TakeInvitationTurn is [TakeTurn] for an invitation to a stage's interviews. It skips the effect if another invitation
+// has reached the applicant since this one was requested, because the sender cannot have meant to send two.
 func TakeInvitationTurn(ctx context.Context, tx *table.Tx, row *outbox.Row, a *application.Applicant, stage string) error {
 	asked, invited := ident.Time(row.Event.ID), outcome.Skip("already_invited", "Another invitation has reached them meanwhile.")
 	if i := a.Interviews[stage]; i.Invitation != "" && i.Invitation != row.Event.ID && i.Since.After(asked) {
@@ -73,10 +73,10 @@ func TakeInvitationTurn(ctx context.Context, tx *table.Tx, row *outbox.Row, a *a
 	return nil
 }
 
-// Reached records that an effect has told its applicant of a stage. If that is still theirs, it ends their
-// interviews in other stages.
+// Reached records that an effect has notified its applicant of a stage. If they are still in that stage, it ends
+// their interviews in other stages.
 func Reached(ctx context.Context, env *hiring.Env, tx *table.Tx, row *outbox.Row, stage string) error {
-	return store.Amend(ctx, env, tx, application.WasNotified, row.Event.Scope, row.Subject(), func(_ *store.Commit, a *application.Applicant) (*application.Applicant, error) {
+	record := func(_ *store.Commit, a *application.Applicant) (*application.Applicant, error) {
 		next := new(*a)
 		if stage == a.Stage {
 			next = a.Announced(tx.Now())
@@ -84,14 +84,16 @@ func Reached(ctx context.Context, env *hiring.Env, tx *table.Tx, row *outbox.Row
 		} else if row.Event.At.Before(a.Notified.At) { // a later notice has overtaken it
 			return nil, nil
 		}
-		if next.Notified = next.Notified.Reached(stage, row.ID); row.Event.At.After(a.Notified.At) {
+		next.Notified = next.Notified.Reached(stage, row.ID)
+		if row.Event.At.After(a.Notified.At) {
 			next.Notified.At = row.Event.At
 		}
 		return next, nil
-	})
+	}
+	return store.Amend(ctx, env, tx, application.WasNotified, row.Event.Scope, row.Subject(), record)
 }
 
-// WasSent is a letter that has gone out.
+// WasSent is raised when a letter has been sent.
 var WasSent = &outbox.Topic[application.Occurrence]{Name: "message.sent"}
 
 // Sent puts an effect's letter, which has just gone out, in its applicant's history.
@@ -106,14 +108,15 @@ func Sent(ctx context.Context, env *hiring.Env, tx *table.Tx, row *outbox.Row) e
 		return err
 	}
 	history.Record(tx, letter.By, application.Change{Before: a, After: a}, history.Step{Type: history.Messaged, Letter: row.ID})
-	WasSent.Raise(tx, env.Follows, WasSent.Event(row.Event.Tenant, row.Event.Scope, tx.Now()), application.Occurrence{Company: commit.Company, ApplicantID: a.ID, Stage: letter.Tells, Of: row.Event.ID})
+	occurrence := application.Occurrence{Company: commit.Company, ApplicantID: a.ID, Stage: letter.Tells, Of: row.Event.ID}
+	WasSent.Raise(tx, env.Follows, WasSent.Event(row.Event.Tenant, row.Event.Scope, tx.Now()), occurrence)
 	if row.Delivery == outbox.Bounced {
 		return nil
 	}
 	return arrived(ctx, env, tx, row, letter)
 }
 
-// arrived gives a letter its meaning. Until then nothing on the applicant's page shows that it was written.
+// arrived records a letter's invitation or notice on the applicant. Until then their page shows nothing of it.
 func arrived(ctx context.Context, env *hiring.Env, tx *table.Tx, row *outbox.Row, letter *history.Letter) error {
 	if letter.Invites != "" {
 		return interview.Invite(ctx, env, tx, row, letter.By, letter.Invites, letter.ReplyBy)
@@ -123,7 +126,7 @@ func arrived(ctx context.Context, env *hiring.Env, tx *table.Tx, row *outbox.Row
 	return nil
 }
 
-// Hear writes news of a mail on its row, and on its applicant if it was a notice. News of a mail that has no row is dropped.
+// Hear records a mail's delivery status on its effect's row, and on its applicant if it was a notice. It ignores an unknown mail.
 func Hear(ctx context.Context, env *hiring.Env, news messages.News) error {
 	if news.Status == "" {
 		return nil
@@ -134,16 +137,18 @@ func Hear(ctx context.Context, env *hiring.Env, news messages.News) error {
 		if row == nil || !row.Advance(news.Status, news.Soft) {
 			return err
 		}
-		if outbox.Save(tx, row); row.Kind == interview.Mail.Name {
+		outbox.Save(tx, row)
+		if row.Kind == interview.Mail.Name {
 			return interview.FollowMail(ctx, env, tx, row)
 		} else if had == messages.Reached(row) || row.Subject() == "" {
 			return nil
 		} else if had {
-			return store.Amend(ctx, env, tx, application.WasNotified, row.Event.Scope, row.Subject(), func(_ *store.Commit, a *application.Applicant) (*application.Applicant, error) {
+			undo := func(_ *store.Commit, a *application.Applicant) (*application.Applicant, error) {
 				next := a.Uninvited(row.Event.ID)
 				next.Notified = a.Notified.Bounced(row.ID)
 				return next, nil
-			})
+			}
+			return store.Amend(ctx, env, tx, application.WasNotified, row.Event.Scope, row.Subject(), undo)
 		}
 		letter, err := table.Or(history.LetterItem(news.CompanyID, row.ID).Get(ctx, tx))
 		if err != nil {

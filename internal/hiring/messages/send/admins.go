@@ -17,14 +17,15 @@ import (
 // ErasureWarning writes the mail that comes before an erasure. It names no applicant.
 func ErasureWarning(baseURL string) Writer[privacy.Warning] {
 	return toAdmin(func(s application.Subject, w privacy.Warning) (subject, body phrase.Phrase) {
-		first, list := s.Company.Day(w.First, s.Company.Language), baseURL+"/console/applicants?posting_id="+s.Posting.ID+"&erased_by="+w.Last.In(s.Company.Zone()).Format(time.DateOnly)
+		first := s.Company.Day(w.First, s.Company.Language)
+		list := baseURL + "/console/applicants?posting_id=" + s.Posting.ID + "&erased_by=" + w.Last.In(s.Company.Zone()).Format(time.DateOnly)
 		return phrase.New("[%s] Applicants to be erased from %s: %s", s.Posting.Title, first, w.Count),
 			phrase.New("Retention is about to end for applicants of %s.\n\nApplicants: %s\nThe first: %s\nThe last: %s\n\nThey will be erased for good, with their files. To keep someone, put them on hold.\n\n%s",
 				s.Posting.Title, w.Count, first, s.Company.Day(w.Last, s.Company.Language), list)
 	})
 }
 
-// Undecided writes the mail about those whom retention cannot reach.
+// Undecided writes the mail about applicants without a final decision, whom retention cannot erase.
 func Undecided(baseURL string) Writer[privacy.Warning] {
 	return toAdmin(func(s application.Subject, w privacy.Warning) (subject, body phrase.Phrase) {
 		return phrase.New("[%s] Applicants without a final decision: %s", s.Posting.Title, w.Count),
@@ -44,7 +45,7 @@ func toAdmin(word func(application.Subject, privacy.Warning) (subject, body phra
 	}
 }
 
-// Withdrawal writes the mail that tells one of a posting's people of it. It names someone only for as long as they are not erased.
+// Withdrawal writes the mail that tells staff of a withdrawal. It names the applicant only if they are not erased.
 func Withdrawal(baseURL string) Writer[privacy.WithdrawalTo] {
 	return func(ctx context.Context, claim *outbox.Claim, to privacy.WithdrawalTo) (Letter, error) {
 		s, err := application.SubjectOf(ctx, claim)
@@ -71,7 +72,9 @@ func Withdrawal(baseURL string) Writer[privacy.WithdrawalTo] {
 	}
 }
 
-func staffRecipient(ctx context.Context, claim *outbox.Claim, s application.Subject, to privacy.WithdrawalTo) (string, access.Identity, error) {
+func staffRecipient(
+	ctx context.Context, claim *outbox.Claim, s application.Subject, to privacy.WithdrawalTo,
+) (string, access.Identity, error) {
 	if to.Follower != "" {
 		return follower(ctx, claim, s, to.Follower)
 	}

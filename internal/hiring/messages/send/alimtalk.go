@@ -29,7 +29,6 @@ type AlimTalkSender struct {
 	ReceiptTemplate, NoticeTemplate, InterviewTemplate string
 }
 
-// talk is one message, about to leave.
 type alimTalkMessage struct {
 	application.Subject
 	template  string
@@ -39,12 +38,12 @@ type alimTalkMessage struct {
 
 type arrival func(context.Context, *table.Tx, *outbox.Row) error
 
-// patience is how long a result is asked for. After that a message that the carrier has counts as sent, and stays
-// "accepted". One that SOLAPI is not known to have passed on is a dead letter.
+// patience is how long to keep asking for a message's result. After that, a message that the carrier has counts as sent,
+// and stays "accepted". A message that SOLAPI is not known to have passed on becomes a dead letter.
 const patience = 72 * time.Hour
 
 // deliver sends a message, unless an earlier attempt has, and finishes the effect once it has arrived.
-// onArrival writes what the applicant then knows.
+// onArrival records what the applicant now knows.
 func (t AlimTalkSender) deliver(ctx context.Context, claim *outbox.Claim, write func() (alimTalkMessage, error), onArrival arrival) error {
 	if t.Client == nil {
 		return errAlimTalkOff
@@ -52,7 +51,8 @@ func (t AlimTalkSender) deliver(ctx context.Context, claim *outbox.Claim, write 
 	ticket, now := claim.Ticket, claim.DB.Now()
 	if ticket.ID == "" {
 		id, err := t.send(ctx, claim, write)
-		if ticket = (outbox.Ticket{ID: id, At: now}); err != nil {
+		ticket = (outbox.Ticket{ID: id, At: now})
+		if err != nil {
 			return err
 		}
 	}
@@ -74,7 +74,8 @@ func (t AlimTalkSender) deliver(ctx context.Context, claim *outbox.Claim, write 
 		return cmp.Or(claim.Keep(ticket), outcome.Until(now.Add(min(waited, patience-waited))))
 	}
 	return claim.Finish(func(tx *table.Tx, row *outbox.Row) error {
-		if row.Ticket, row.Delivery = (outbox.Ticket{}), outbox.Accepted; arrived {
+		row.Ticket, row.Delivery = (outbox.Ticket{}), outbox.Accepted
+		if arrived {
 			row.Delivery = outbox.Delivered
 		}
 		if !arrived || onArrival == nil {
@@ -111,11 +112,11 @@ func (t AlimTalkSender) send(ctx context.Context, claim *outbox.Claim, write fun
 	return id, err
 }
 
-// Receipt sends the receipt.
 func (t AlimTalkSender) Receipt(ctx context.Context, claim *outbox.Claim, _ outbox.None) error {
 	return t.deliver(ctx, claim, func() (alimTalkMessage, error) {
 		s, err := application.SubjectOf(ctx, claim)
-		return alimTalkMessage{Subject: s, template: t.ReceiptTemplate, begin: func() error { return receipts.spend(ctx, claim, claim.Kind, s.Applicant.Phone) }}, err
+		spend := func() error { return receipts.spend(ctx, claim, claim.Kind, s.Applicant.Phone) }
+		return alimTalkMessage{Subject: s, template: t.ReceiptTemplate, begin: spend}, err
 	}, nil)
 }
 
@@ -150,7 +151,9 @@ func (t AlimTalkSender) Message(ctx context.Context, claim *outbox.Claim, in mes
 	})
 }
 
-func (t AlimTalkSender) announcement(ctx context.Context, claim *outbox.Claim, s application.Subject, entry *announce.Entry, b company.Blanks) alimTalkMessage {
+func (t AlimTalkSender) announcement(
+	ctx context.Context, claim *outbox.Claim, s application.Subject, entry *announce.Entry, b company.Blanks,
+) alimTalkMessage {
 	m := alimTalkMessage{s, t.NoticeTemplate, map[string]string{"stage": b.Stage, "posting": b.Posting, "company": b.Company}, func() error {
 		return claim.DB.Update(ctx, func(tx *table.Tx) error { return begin(ctx, tx, claim.Row, s.Applicant, entry) })
 	}}
@@ -174,9 +177,12 @@ func (t AlimTalkSender) Interview(ctx context.Context, claim *outbox.Claim, news
 }
 
 func interviewVariables(s application.Subject, o interview.Occasion, i application.Interview) map[string]string {
-	variables := map[string]string{"news": headline(o).In(phrase.Korean), "time": s.Company.When(i.StartsAt, phrase.Korean), "place": cmp.Or(i.Location, "-")}
+	variables := map[string]string{
+		"news": headline(o).In(phrase.Korean), "time": s.Company.When(i.StartsAt, phrase.Korean), "place": cmp.Or(i.Location, "-"),
+	}
 	if o == interview.Unpicked {
-		variables["time"], variables["place"] = phrase.New("Choose by %s, with the link in our mail", s.Company.When(i.ReplyBy, phrase.Korean)).In(phrase.Korean), "-"
+		chooseBy := phrase.New("Choose by %s, with the link in our mail", s.Company.When(i.ReplyBy, phrase.Korean))
+		variables["time"], variables["place"] = chooseBy.In(phrase.Korean), "-"
 	}
 	return variables
 }

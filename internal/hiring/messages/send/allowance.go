@@ -27,7 +27,7 @@ var receipts = allowance{10, 24 * time.Hour}
 func (a allowance) spend(ctx context.Context, c *outbox.Claim, kind outbox.KindName, recipient string) error {
 	item, send := messages.RecentItem(c.Event.Tenant, kind, recipient), c.Event.ID+c.Subject()
 	if kind != c.Kind {
-		send = c.ID // one event may owe several of these
+		send = c.ID // one event may enqueue several such mails
 	}
 	return c.DB.Update(ctx, func(tx *table.Tx) error {
 		stored, err := table.Or(item.Get(ctx, tx))
@@ -54,7 +54,7 @@ func spendReceipt(ctx context.Context, c *outbox.Claim, email string) error {
 	return receipts.spend(ctx, c, messages.Receipt.Name, mailbox(email))
 }
 
-// mailbox is where an address leads: providers pass over a +tag, and Gmail over dots too.
+// mailbox is the inbox that an address leads to: providers ignore a +tag, and Gmail ignores dots too.
 func mailbox(email string) string {
 	local, domain, _ := strings.Cut(email, "@")
 	local, _, _ = strings.Cut(local, "+")

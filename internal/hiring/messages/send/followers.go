@@ -18,7 +18,7 @@ import (
 	"jiwon/internal/platform/table"
 )
 
-// FanOut owes each follower a mail of their own, so that each is retried alone. A row
+// FanOut enqueues a separate mail for each follower, so that each is retried alone. A row
 // names its follower by a hash.
 func FanOut(ctx context.Context, tx *table.Tx, row *outbox.Row, args messages.ToFollowers) error {
 	p, err := posting.Item(row.Event.Scope).Get(ctx, tx)
@@ -36,7 +36,9 @@ func FanOut(ctx context.Context, tx *table.Tx, row *outbox.Row, args messages.To
 }
 
 // ofFollower returns an effect's subject with a [follower].
-func ofFollower(ctx context.Context, claim *outbox.Claim, hash string) (s application.Subject, address string, who access.Identity, err error) {
+func ofFollower(
+	ctx context.Context, claim *outbox.Claim, hash string,
+) (s application.Subject, address string, who access.Identity, err error) {
 	if s, err = application.SubjectOf(ctx, claim); err != nil {
 		return s, "", who, err
 	}
@@ -44,16 +46,19 @@ func ofFollower(ctx context.Context, claim *outbox.Claim, hash string) (s applic
 	return s, address, who, err
 }
 
-// follower returns the address of one, and what that may see. An address that is no member's, such as a team's list, is
-// told what any recruiter may.
-func follower(ctx context.Context, claim *outbox.Claim, s application.Subject, hash string) (address string, who access.Identity, err error) {
+// follower returns a follower's address, and the identity that decides what they may see. An address that
+// belongs to no member, such as a team's mailing list, may see what any recruiter may.
+func follower(
+	ctx context.Context, claim *outbox.Claim, s application.Subject, hash string,
+) (address string, who access.Identity, err error) {
 	p := s.Posting
 	i := slices.IndexFunc(p.Followers, func(follower string) bool { return ident.Hash(p.ID, follower) == hash })
 	if i < 0 {
 		return "", who, outcome.Skip("no_longer_follower", "This person no longer follows the posting.")
 	}
 	member, err := access.MemberItem(s.Company.ID, access.MemberID(s.Company.ID, p.Followers[i])).Get(ctx, claim.DB)
-	if who.Role = access.Recruiter; member != nil {
+	who.Role = access.Recruiter
+	if member != nil {
 		who = member.Identity(s.Company.ID)
 	}
 	if who.RoleIn(p.PostingTeam) == "" {
@@ -81,7 +86,7 @@ func Follower(baseURL string) Writer[messages.ToFollower] {
 	}
 }
 
-// Digest writes the mail that counts those who have applied since the last, and names the first few.
+// Digest writes the mail that counts the applicants since the last digest, and names the first few.
 func Digest(baseURL string) Writer[digest.ToFollower] {
 	return func(ctx context.Context, claim *outbox.Claim, args digest.ToFollower) (Letter, error) {
 		s, address, who, err := ofFollower(ctx, claim, args.Follower)
@@ -100,7 +105,8 @@ func Digest(baseURL string) Writer[digest.ToFollower] {
 		}
 		return Letter{
 			Company: s.Company, To: address, Subject: phrase.New("[%s] New applicants: %s", p.Title, args.Applied).In(p.Language),
-			Body: phrase.New("New applicants for %s since the last digest: %s\n\n%s\n%s", p.Title, args.Applied, names, baseURL+"/console/applicants?posting_id="+p.ID).In(p.Language),
+			Body: phrase.New("New applicants for %s since the last digest: %s\n\n%s\n%s",
+				p.Title, args.Applied, names, baseURL+"/console/applicants?posting_id="+p.ID).In(p.Language),
 		}, err
 	}
 }

@@ -48,8 +48,11 @@ func ofInterview(ctx context.Context, claim *outbox.Claim, news interview.News) 
 
 func headline(o interview.Occasion) phrase.Phrase {
 	return map[interview.Occasion]phrase.Phrase{
-		interview.Booked: phrase.New("Your interview is booked"), interview.Moved: phrase.New("Your interview has changed"), interview.Cancelled: phrase.New("Your interview is cancelled"),
-		interview.Tomorrow: phrase.New("Your interview is coming up"), interview.Unpicked: phrase.New("Please choose a time for your interview"),
+		interview.Booked:    phrase.New("Your interview is booked"),
+		interview.Moved:     phrase.New("Your interview has changed"),
+		interview.Cancelled: phrase.New("Your interview is cancelled"),
+		interview.Tomorrow:  phrase.New("Your interview is coming up"),
+		interview.Unpicked:  phrase.New("Please choose a time for your interview"),
 	}[o]
 }
 
@@ -62,11 +65,14 @@ func whenAndWhere(s application.Subject, a application.Appointment, language str
 }
 
 func (c Calendars) invitation(a application.Appointment, uid string, sequence int, to string, now time.Time) *calendar.Invitation {
-	return &calendar.Invitation{UID: uid + "@jiwon", Sequence: sequence, Start: a.StartsAt, End: a.EndsAt(), Written: now, Location: a.Location, Organizer: c.From, Attendee: to}
+	return &calendar.Invitation{
+		UID: uid + "@jiwon", Sequence: sequence, Start: a.StartsAt, End: a.EndsAt(), Written: now,
+		Location: a.Location, Organizer: c.From, Attendee: to,
+	}
 }
 
-// Applicant writes an applicant's mail. One with a calendar part has no secret in it: Exchange makes the mail's text
-// the calendar entry, which others may read. It leads to the page that mails them their link.
+// Applicant writes an applicant's mail. A mail with a calendar part has no secret link, because Exchange copies its
+// text into the calendar entry, which others may read. It points to the page that mails them their link instead.
 func (c Calendars) Applicant(ctx context.Context, claim *outbox.Claim, news interview.News) (Letter, error) {
 	s, i, err := ofInterview(ctx, claim, news)
 	isReminder := news.Occasion == interview.Tomorrow || news.Occasion == interview.Unpicked
@@ -86,7 +92,8 @@ func (c Calendars) Applicant(ctx context.Context, claim *outbox.Claim, news inte
 	if news.Occasion == interview.Unpicked {
 		facts = phrase.New("You have not chosen one yet.").In(language)
 	}
-	link := phrase.New("%s\nEnter your email address there, and we will mail you your own link.", c.BaseURL+application.LostLinkPage(s.Company.ID)).In(language)
+	lostLink := c.BaseURL + application.LostLinkPage(s.Company.ID)
+	link := phrase.New("%s\nEnter your email address there, and we will mail you your own link.", lostLink).In(language)
 	if isReminder {
 		link = c.of(s.Applicant)
 	}
@@ -94,14 +101,15 @@ func (c Calendars) Applicant(ctx context.Context, claim *outbox.Claim, news inte
 	letter := letterTo(s, s.Applicant.Email, phrase.New("[%s] %s: %s", b.Company, head, b.Posting),
 		phrase.New("Hello %s,\n\n%s: %s\n\n%s\n\n%s\n%s\n\n%s", b.Name, head, b.Posting, facts, next.In(language), link, b.Company))
 	if !isReminder {
-		letter.Calendar = c.invitation(i.Appointment, application.CalendarEntry(s.Applicant.ID, news.Stage), i.Sequence, letter.To, claim.DB.Now())
+		letter.Calendar = c.invitation(i.Appointment, application.CalendarEntry(s.Applicant.ID, news.Stage), i.Sequence,
+			letter.To, claim.DB.Now())
 		letter.Calendar.Summary, letter.Calendar.Description = phrase.New("Interview at %s: %s", b.Company, b.Posting).In(language), facts
 		letter.Calendar.Cancelled = !i.Booked
 	}
 	return letter, nil
 }
 
-// Cancellation returns the work of telling someone who is no longer on record, and of forgetting their address.
+// Cancellation returns the handler that mails a cancellation to someone who is no longer on record, and then erases their address.
 func (c Calendars) Cancellation(sender mail.Sender) func(context.Context, *outbox.Claim, interview.OfCancellation) error {
 	return func(ctx context.Context, claim *outbox.Claim, of interview.OfCancellation) error {
 		return mailAnd(sender, c.cancellation, func(ctx context.Context, tx *table.Tx, row *outbox.Row) error {
@@ -115,24 +123,25 @@ func (c Calendars) cancellation(ctx context.Context, claim *outbox.Claim, of int
 	if off == nil {
 		return Letter{}, cmp.Or(err, outcome.Skip("address_erased", "The address was erased before the mail could leave."))
 	}
-	own, err := company.Item(claim.Event.Tenant).Get(ctx, claim.DB)
-	if own == nil {
+	sender, err := company.Item(claim.Event.Tenant).Get(ctx, claim.DB)
+	if sender == nil {
 		return Letter{}, cmp.Or(err, hiring.Deleted())
 	}
 	head := headline(interview.Cancelled).In(off.Language)
 	event := c.invitation(off.Appointment, off.Entry, off.Sequence, off.Email, claim.DB.Now())
-	event.Cancelled, event.Summary = true, phrase.New("Interview at %s: %s", own.Name, off.Title).In(off.Language)
-	event.Description = whenAndWhere(application.Subject{Company: own}, off.Appointment, off.Language)
+	event.Cancelled, event.Summary = true, phrase.New("Interview at %s: %s", sender.Name, off.Title).In(off.Language)
+	event.Description = whenAndWhere(application.Subject{Company: sender}, off.Appointment, off.Language)
 	return Letter{
-		Company: own, To: off.Email, Subject: phrase.New("[%s] %s: %s", own.Name, head, off.Title).In(off.Language),
-		Body: head + ": " + off.Title + "\n\n" + event.Description + "\n\n" + own.Name, Calendar: event,
+		Company: sender, To: off.Email, Subject: phrase.New("[%s] %s: %s", sender.Name, head, off.Title).In(off.Language),
+		Body: head + ": " + off.Title + "\n\n" + event.Description + "\n\n" + sender.Name, Calendar: event,
 	}, nil
 }
 
-// Interviewer writes an interviewer's mail, with those in the slot as that member may know them (G12). An empty slot is taken out of their calendar.
+// Interviewer writes an interviewer's mail, naming the slot's applicants as that member may see them (G12).
+// An empty slot is removed from their calendar.
 func (c Calendars) Interviewer(ctx context.Context, claim *outbox.Claim, to interview.ToInterviewer) (Letter, error) {
 	s, member, err := ofMember(ctx, claim, to.MemberID)
-	offPosting := member != nil && errors.Is(err, errNotOnPosting) // they learn nothing more, but that it is off
+	offPosting := member != nil && errors.Is(err, errNotOnPosting) // they are told only that it is cancelled
 	if err != nil && !offPosting {
 		return Letter{}, err
 	}
@@ -145,10 +154,12 @@ func (c Calendars) Interviewer(ctx context.Context, claim *outbox.Claim, to inte
 		return Letter{}, errOvertaken
 	}
 	event := c.invitation(found.Appointment(), found.ID, found.Sequence, member.Email, claim.DB.Now())
-	event.Cancelled, event.Description = dropped || offPosting || found.Cancelled || len(found.Holders) == 0, whenAndWhere(s, found.Appointment(), language)
+	event.Cancelled = dropped || offPosting || found.Cancelled || len(found.Holders) == 0
+	event.Description = whenAndWhere(s, found.Appointment(), language)
 	when := s.Company.When(found.StartsAt, language)
 	subject := phrase.New("[%s] Interview cancelled: %s", s.Posting.Title, when)
-	if event.Summary = phrase.New("Interview: %s", s.Posting.Title).In(language); !event.Cancelled {
+	event.Summary = phrase.New("Interview: %s", s.Posting.Title).In(language)
+	if !event.Cancelled {
 		err = interview.SeatFor(ctx, claim.DB, member.Identity(s.Company.ID), session)
 		var names []string
 		for _, guest := range session.Guests {
@@ -156,7 +167,10 @@ func (c Calendars) Interviewer(ctx context.Context, claim *outbox.Claim, to inte
 		}
 		day := url.Values{"day": {found.StartsAt.In(s.Company.Zone()).Format(time.DateOnly)}, "interviewer": {member.ID}}
 		subject = phrase.New("[%s] Interview: %s", s.Posting.Title, when)
-		event.Description += "\n" + phrase.New("Who: %s\n\nYour day, with the scorecards:\n%s", strings.Join(names, ", "), c.BaseURL+"/console/interviews?"+day.Encode()).In(language)
+		link := c.BaseURL + "/console/interviews?" + day.Encode()
+		event.Description += "\n" + phrase.New("Who: %s\n\nYour day, with the scorecards:\n%s", strings.Join(names, ", "), link).In(language)
 	}
-	return Letter{Company: s.Company, To: member.Email, Subject: subject.In(language), Body: event.Summary + "\n\n" + event.Description, Calendar: event}, err
+	return Letter{
+		Company: s.Company, To: member.Email, Subject: subject.In(language), Body: event.Summary + "\n\n" + event.Description, Calendar: event,
+	}, err
 }

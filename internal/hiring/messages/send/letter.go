@@ -1,4 +1,4 @@
-// Package send writes and sends messages. It is apart, since it links the clients of the providers.
+// Package send writes and sends messages. It is a separate package because it links in the providers' clients.
 package send
 
 import (
@@ -23,15 +23,17 @@ type Letter struct {
 // Writer writes an effect's letter from the current state.
 type Writer[A any] func(context.Context, *outbox.Claim, A) (Letter, error)
 
-// Mail returns the work of sending what write writes.
+// Mail returns the handler that sends the letter that write returns.
 func Mail[A any](sender mail.Sender, write Writer[A]) func(context.Context, *outbox.Claim, A) error {
 	return mailAnd(sender, write, func(context.Context, *table.Tx, *outbox.Row) error { return nil })
 }
 
 // mailAnd is [Mail] with more to commit once the mail has gone out.
-func mailAnd[A any](sender mail.Sender, write Writer[A], sent func(context.Context, *table.Tx, *outbox.Row) error) func(context.Context, *outbox.Claim, A) error {
+func mailAnd[A any](
+	sender mail.Sender, write Writer[A], sent func(context.Context, *table.Tx, *outbox.Row) error,
+) func(context.Context, *outbox.Claim, A) error {
 	return func(ctx context.Context, claim *outbox.Claim, args A) error {
-		if claim.Delivery == "" { // or SES has confirmed an attempt whose outcome we did not learn
+		if claim.Delivery == "" { // otherwise SES has confirmed an earlier attempt whose reply was lost
 			l, err := write(ctx, claim, args)
 			if err != nil {
 				return outbox.Unsent(err)

@@ -14,13 +14,13 @@ import (
 	"jiwon/internal/platform/table"
 )
 
-// Links writes the mails that carry an applicant's link. Each takes the address and the token from one
-// reading of the applicant, so that no link goes to an address that has lost it.
+// Links writes the mails that carry an applicant's link. Each takes the address and the token from the same
+// read of the applicant, so that a new link never goes to a former address.
 type Links struct{ BaseURL string }
 
 func (l Links) of(a *application.Applicant) string { return l.BaseURL + a.Token().Page(a.ID) }
 
-// subject returns the effect's, with a token, and counts the mail against its address.
+// subject returns the effect's subject with a token, and counts the mail against its address's allowance.
 func (Links) subject(ctx context.Context, claim *outbox.Claim) (application.Subject, error) {
 	s, err := application.SubjectOf(ctx, claim)
 	if err == nil && s.Applicant.Email != "" {
@@ -45,7 +45,6 @@ func letterTo(s application.Subject, to string, subject, body phrase.Phrase) Let
 	return Letter{Company: s.Company, To: to, Subject: subject.In(s.Language()), Body: body.In(s.Language())}
 }
 
-// Receipt writes the receipt.
 func (l Links) Receipt(ctx context.Context, claim *outbox.Claim, _ outbox.None) (Letter, error) {
 	s, err := l.subject(ctx, claim)
 	if err != nil {
@@ -55,14 +54,13 @@ func (l Links) Receipt(ctx context.Context, claim *outbox.Claim, _ outbox.None) 
 	return l.signed(s, l.fill(s, templates.Receipt(s.Language()), s.Blanks())), err
 }
 
-// fill puts the link itself in place of its stand-in.
+// fill fills in a template, with the applicant's real link.
 func (l Links) fill(s application.Subject, t company.Template, b company.Blanks) Letter {
 	b.Link = l.of(s.Applicant)
 	filled := t.Fill(b)
 	return Letter{Company: s.Company, To: s.Applicant.Email, Subject: filled.Subject, Body: filled.Body}
 }
 
-// NewAddress writes the mail that follows a change of address.
 func (l Links) NewAddress(ctx context.Context, claim *outbox.Claim, _ outbox.None) (Letter, error) {
 	s, err := l.subject(ctx, claim)
 	if err != nil {

@@ -28,14 +28,14 @@ type Notices struct {
 	Links
 }
 
-// Recorded is [Mail] for a letter of the office's, which then stands in its applicant's history.
+// Recorded is [Mail] for a letter from staff, which is then recorded in its applicant's history.
 func Recorded[A any](o Notices, sender mail.Sender, write Writer[A]) func(context.Context, *outbox.Claim, A) error {
 	return mailAnd(sender, write, func(ctx context.Context, tx *table.Tx, row *outbox.Row) error {
 		return notified.Sent(ctx, o.Env, tx, row)
 	})
 }
 
-// ofMove returns the subject of a move's notice, unless a later move has overtaken that.
+// ofMove returns the subject of a move's notice, unless a later move has replaced that move.
 func ofMove(ctx context.Context, claim *outbox.Claim) (application.Subject, error) {
 	s, err := application.SubjectOf(ctx, claim)
 	if err == nil && s.Applicant.MovedBy != claim.Event.ID {
@@ -98,7 +98,7 @@ func (o Notices) Message(ctx context.Context, claim *outbox.Claim, in messages.I
 	return o.write(ctx, claim, s, entry, template, blanks)
 }
 
-// begin commits what must hold before a message leaves on any channel.
+// begin commits what must hold before a message is sent on any channel.
 func begin(ctx context.Context, tx *table.Tx, row *outbox.Row, a *application.Applicant, entry *announce.Entry) error {
 	switch {
 	case entry.Tells:
@@ -112,7 +112,7 @@ func begin(ctx context.Context, tx *table.Tx, row *outbox.Row, a *application.Ap
 	return nil
 }
 
-// checkDuplicates skips the notice of an application that does not stand, or whose duplicate has another result.
+// checkDuplicates skips the notice of a superseded application, or whose duplicate has another result.
 func checkDuplicates(ctx context.Context, tx *table.Tx, row *outbox.Row, a *application.Applicant) error {
 	if a.Duplicate == application.Superseded {
 		return messages.Skip(duplicates.SupersededReason)
@@ -121,15 +121,17 @@ func checkDuplicates(ctx context.Context, tx *table.Tx, row *outbox.Row, a *appl
 	if err != nil || len(others) == 0 {
 		return err
 	}
-	// The move that owes this notice may be about to bring the duplicate to the same stage.
+	// The move that enqueued this notice may be about to bring the duplicate to the same stage.
 	if running, err := move.IsRunning(ctx, tx, row.Event); running || err != nil {
 		return cmp.Or(err, outcome.Until(tx.Now().Add(30*time.Second)))
 	}
 	return messages.Skip(duplicates.ConflictReason)
 }
 
-// write keeps the letter as the history will show it, and returns it with the link in.
-func (o Notices) write(ctx context.Context, claim *outbox.Claim, s application.Subject, entry *announce.Entry, t company.Template, b company.Blanks) (_ Letter, err error) {
+// write stores the letter as the history will show it, and returns it with the real link filled in.
+func (o Notices) write(
+	ctx context.Context, claim *outbox.Claim, s application.Subject, entry *announce.Entry, t company.Template, b company.Blanks,
+) (_ Letter, err error) {
 	seen := s.Applicant
 	if seen.Email != "" && t.Links() {
 		if s.Applicant, err = application.WithToken(ctx, claim.DB, seen); err != nil {
@@ -163,5 +165,7 @@ func TestCopy(ctx context.Context, claim *outbox.Claim, c announce.Copy) (Letter
 		return Letter{}, cmp.Or(err, hiring.Deleted())
 	}
 	text, err := m.For(ctx, claim.DB, c.Stage, c.Applicant)
-	return Letter{Company: s.Company, To: member.Email, Subject: phrase.New("[Test] %s", text.Subject).In(s.Company.Language), Body: text.Body}, err
+	return Letter{
+		Company: s.Company, To: member.Email, Subject: phrase.New("[Test] %s", text.Subject).In(s.Company.Language), Body: text.Body,
+	}, err
 }

@@ -10,10 +10,10 @@ import (
 	"jiwon/internal/platform/telemetry"
 )
 
-// quotaLife is how long SOLAPI's answer about the quota is relied on. An account's can be raised at any time.
+// quotaLife is how long SOLAPI's answer about the quota is relied on. The quota can be raised at any time.
 const quotaLife = time.Hour
 
-// awaitQuota postpones a message if the day's are used up.
+// awaitQuota postpones a message if today's quota is used up.
 func (t AlimTalkSender) awaitQuota(ctx context.Context) error {
 	q, err := messages.ReadQuota(ctx, t.DB, t.DB.Now())
 	if err == nil && t.DB.Now().Sub(q.AskedAt) >= quotaLife {
@@ -22,7 +22,8 @@ func (t AlimTalkSender) awaitQuota(ctx context.Context) error {
 			telemetry.Log(ctx).Warn("the quota for AlimTalk could not be read", "error", unanswered)
 		}
 		q, err = t.changeQuota(ctx, func(q *messages.Quota) {
-			if q.AskedAt = t.DB.Now(); unanswered == nil {
+			q.AskedAt = t.DB.Now()
+			if unanswered == nil {
 				q.Daily, q.UsedUp = daily, q.UsedUp && daily <= q.Daily
 			}
 		})
@@ -33,14 +34,14 @@ func (t AlimTalkSender) awaitQuota(ctx context.Context) error {
 	return err
 }
 
-// countSent only logs a failure, which must not have the message sent again. SOLAPI refuses what goes past the quota.
+// countSent only logs a failure, since an error would send the message again. SOLAPI enforces the quota anyway.
 func (t AlimTalkSender) countSent(ctx context.Context) {
 	if _, err := t.changeQuota(ctx, func(q *messages.Quota) { q.Used++ }); err != nil {
 		telemetry.Log(ctx).Warn("an AlimTalk message was not counted", "error", err)
 	}
 }
 
-// refusedForQuota postpones a message that was sent at a time, and all others of that day.
+// refusedForQuota postpones a message that SOLAPI refused. If it was sent today, today's other messages wait too.
 func (t AlimTalkSender) refusedForQuota(ctx context.Context, sentAt time.Time) error {
 	q, err := t.changeQuota(ctx, func(q *messages.Quota) { q.UsedUp = q.UsedUp || !sentAt.Before(q.Day) })
 	if err != nil {

@@ -19,15 +19,17 @@ var errNotOnPosting = outcome.Skip("not_on_posting", "This person may not see th
 func Assigned(baseURL string) Writer[messages.ToReviewer] {
 	return toReviewer(func(p *posting.Posting, stage string, count int) (subject, body phrase.Phrase) {
 		return phrase.New("[%s] Applicants for you to review: %s", p.Title, count),
-			phrase.New("You have been asked to review applicants for %s.\n\nStage: %s\nApplicants: %s\n\n%s", p.Title, stage, count, baseURL+"/console/reviews")
+			phrase.New("You have been asked to review applicants for %s.\n\nStage: %s\nApplicants: %s\n\n%s",
+				p.Title, stage, count, baseURL+"/console/reviews")
 	})
 }
 
-// Reminder writes the mail to one who is behind.
+// Reminder writes the mail to a reviewer who is behind.
 func Reminder(baseURL string) Writer[messages.ToReviewer] {
 	return toReviewer(func(p *posting.Posting, stage string, count int) (subject, body phrase.Phrase) {
 		return phrase.New("[%s] Still waiting for your review: %s", p.Title, count),
-			phrase.New("Applicants for %s are still waiting for your review.\n\nStage: %s\nApplicants: %s\n\n%s", p.Title, stage, count, baseURL+"/console/reviews")
+			phrase.New("Applicants for %s are still waiting for your review.\n\nStage: %s\nApplicants: %s\n\n%s",
+				p.Title, stage, count, baseURL+"/console/reviews")
 	})
 }
 

@@ -13,11 +13,10 @@ import (
 	"jiwon/internal/platform/table"
 )
 
-// Anyone can ask for a link. The window is a link's life, so whoever is refused one
-// has a live one already.
+// Anyone can ask for a sign-in link. The window equals a link's lifetime, so a member who reaches
+// the limit already has a working link.
 var links = allowance{5, access.LinkLife}
 
-// SignIn writes the mail with a link to the console.
 func SignIn(baseURL string) Writer[access.LinkRequest] {
 	return withLink(baseURL, access.LinkLife, func(c *company.Company, link string) (subject, body phrase.Phrase) {
 		return phrase.New("Sign in to %s", c.Name),
@@ -38,7 +37,9 @@ func Welcome(baseURL string) Writer[access.ForMember] {
 }
 
 // withLink makes the link as the mail is written, so that its secret is never stored.
-func withLink(baseURL string, life time.Duration, word func(c *company.Company, link string) (subject, body phrase.Phrase)) Writer[access.LinkRequest] {
+func withLink(
+	baseURL string, life time.Duration, word func(c *company.Company, link string) (subject, body phrase.Phrase),
+) Writer[access.LinkRequest] {
 	return func(ctx context.Context, claim *outbox.Claim, args access.LinkRequest) (Letter, error) {
 		companyID, db := claim.Event.Tenant, claim.DB
 		member, err := access.MemberItem(companyID, args.MemberID).Get(ctx, db)
@@ -58,7 +59,8 @@ func withLink(baseURL string, life time.Duration, word func(c *company.Company, 
 		token := access.NewToken(companyID)
 		language := cmp.Or(args.Language, c.Language)
 		subject, body := word(c, access.SignInURL(baseURL, token))
-		return Letter{Company: c, To: member.Email, Subject: subject.In(language), Body: body.In(language)}, db.Update(ctx, func(tx *table.Tx) error {
+		letter := Letter{Company: c, To: member.Email, Subject: subject.In(language), Body: body.In(language)}
+		return letter, db.Update(ctx, func(tx *table.Tx) error {
 			access.LinkItem(token).Put(tx, member.Pass(tx.Now().Add(life)))
 			return nil
 		})

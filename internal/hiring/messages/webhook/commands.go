@@ -27,7 +27,7 @@ func List(ctx context.Context, actor access.Actor) (Endpoints, error) {
 	return endpoints, err
 }
 
-// Names returns what the actor may know each endpoint by, by id, for a page that shows calls.
+// Names returns as much of each endpoint's address as the actor may see, by id, for a page that shows calls.
 func Names(ctx context.Context, actor access.Actor) (map[string]string, error) {
 	auth, err := actor.May(access.HandleFailures, "")
 	if err != nil {
@@ -51,7 +51,8 @@ func Add(ctx context.Context, actor access.Actor, address string, events []strin
 		return Endpoint{}, false, err
 	}
 	var made string
-	id, err := auth.Once("webhook.added", key, strings.Join(append([]string{address}, events...), " ")).Create(ctx, auth.DB, func(tx *table.Tx) (string, error) {
+	request := strings.Join(append([]string{address}, events...), " ")
+	id, err := auth.Once("webhook.added", key, request).Create(ctx, auth.DB, func(tx *table.Tx) (string, error) {
 		endpoint, err := NewEndpoint(address, auth.Guard, tx.Now())
 		if err == nil {
 			endpoint.Events, err = checkEvents(events)
@@ -81,7 +82,7 @@ func Add(ctx context.Context, actor access.Actor, address string, events []strin
 var errNotFound = usererr.NotFound("webhook_not_found", "There is no such webhook.")
 
 // Subscribe says which of the optional events an endpoint gets, and returns it without its secret.
-// seen is those that it was known to get, or nil to skip that check.
+// seen is the events that the caller believes it gets, or nil to skip that check.
 func Subscribe(ctx context.Context, actor access.Actor, id string, events []string, seen *[]string) (Endpoint, error) {
 	return changeOne(ctx, actor, id, access.WebhookChanged, func(e *Endpoint) error {
 		next, err := checkEvents(events)
@@ -101,7 +102,9 @@ func Enable(ctx context.Context, actor access.Actor, id string) (Endpoint, error
 	})
 }
 
-func changeOne(ctx context.Context, actor access.Actor, id string, what access.Change, change func(*Endpoint) error) (changed Endpoint, err error) {
+func changeOne(
+	ctx context.Context, actor access.Actor, id string, what access.Change, change func(*Endpoint) error,
+) (changed Endpoint, err error) {
 	auth, err := actor.May(access.ManageWebhooks, "")
 	if err != nil {
 		return changed, err
@@ -126,7 +129,7 @@ func (e Endpoint) log(auth access.Authorized, tx *table.Tx, what access.Change) 
 	auth.LogChange(tx, "", access.Detail{Change: what, Of: e.ID, Name: e.Host()})
 }
 
-// Remove removes an endpoint. Calls still owed to it are skipped.
+// Remove removes an endpoint. Calls still to be made to it are skipped.
 func Remove(ctx context.Context, actor access.Actor, id string) error {
 	auth, err := actor.May(access.ManageWebhooks, "")
 	if err != nil {

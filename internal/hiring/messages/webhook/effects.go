@@ -11,13 +11,13 @@ import (
 	"jiwon/internal/platform/table"
 )
 
-// Tell owes a Call for each of its applicants to each endpoint, so that each is retried alone.
+// Tell enqueues a Call for each applicant and endpoint, so that each is retried alone.
 var (
 	Tell = outbox.Kind[Event]{Spec: outbox.Spec{Name: "webhooks", Queue: hiring.RecordsQueue, Label: phrase.New("Tell the webhooks")}}
 	Call = outbox.Kind[Event]{Spec: outbox.Spec{Name: "webhook", Queue: hiring.WebhooksQueue, Label: phrase.New("Webhook call")}}
 )
 
-// Plan owes one effect for a whole chunk, if the company has any endpoint.
+// Plan enqueues one effect for a whole chunk, if the company has any endpoint.
 func Plan(event outbox.Event, cause application.Cause) []*outbox.Row {
 	if cause.Company.Webhooks == 0 {
 		return nil
@@ -25,11 +25,12 @@ func Plan(event outbox.Event, cause application.Cause) []*outbox.Row {
 	return []*outbox.Row{Tell.New(event, Event{}, cause.IDs(nil)...)}
 }
 
-// FanOut owes the calls.
+// FanOut runs [Tell].
 func FanOut(ctx context.Context, tx *table.Tx, row *outbox.Row, e Event) error {
 	endpoints, err := table.Or(Item(row.Event.Tenant).Get(ctx, tx))
 	for _, endpoint := range endpoints {
-		if e.Endpoint = endpoint.ID; endpoint.Disabled || e.Type != "" && !slices.Contains(endpoint.Events, e.Type) {
+		e.Endpoint = endpoint.ID
+		if endpoint.Disabled || e.Type != "" && !slices.Contains(endpoint.Events, e.Type) {
 			continue
 		}
 		for _, id := range row.Subjects {

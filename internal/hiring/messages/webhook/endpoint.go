@@ -19,7 +19,7 @@ import (
 // MaxEndpoints is how many endpoints a company may have.
 const MaxEndpoints = 10
 
-// Endpoint is an address that hears of applicants.
+// Endpoint is an address that is told of applicants.
 type Endpoint struct {
 	ID         string    `json:"id"`
 	URL        string    `json:"url"`
@@ -27,7 +27,7 @@ type Endpoint struct {
 	Disabled   bool      `json:"disabled,omitempty"` // it answered 410
 	DisabledAt time.Time `json:"disabled_at,omitzero"`
 	CreatedAt  time.Time `json:"created_at"`
-	Events     []string  `json:"events,omitempty"` // those of [Optional] that it has asked for
+	Events     []string  `json:"events,omitempty"` // the [Optional] events that it has asked for
 }
 
 // Name is the address without its query, where a token would be.
@@ -43,7 +43,6 @@ func (e Endpoint) Host() string {
 	return host
 }
 
-// Endpoints is all of a company's endpoints.
 type Endpoints []Endpoint
 
 // CheckAddress returns an address that an admin may have us call. A host name can only be judged when it is dialled.
@@ -69,10 +68,8 @@ func NewEndpoint(address string, allowed guard.Guard, now time.Time) (Endpoint, 
 	return Endpoint{ID: ident.New(now), URL: address, Secret: "whsec_" + base64.StdEncoding.EncodeToString(secret), CreatedAt: now}, nil
 }
 
-// Type is the type of a company's endpoints.
 var Type = &table.Type[Endpoints]{Name: "webhooks"}
 
-// Item is a company's endpoints.
 func Item(companyID string) table.Item[Endpoints] {
 	return Type.At(company.SettingsPartition(companyID), "webhooks")
 }

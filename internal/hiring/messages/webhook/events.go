@@ -21,10 +21,9 @@ const (
 	BookingCancelled = "booking.cancelled"
 )
 
-// Optional lists them.
 var Optional = []string{StageChanged, ReviewSubmitted, MessageSent, BookingCreated, BookingChanged, BookingCancelled}
 
-// usual is those that every endpoint gets, whether it names them or not.
+// usual lists the events that every endpoint gets, whether it names them or not.
 var usual = []string{"applicant.created", "applicant.updated", application.WasWithdrawn.Name, application.WasDeleted.Name}
 
 func checkEvents(events []string) ([]string, error) {
@@ -35,7 +34,7 @@ func checkEvents(events []string) ([]string, error) {
 	return slices.Compact(slices.Sorted(slices.Values(events))), nil
 }
 
-// Facts is what such an event says, as it was then. They are ids, and a time.
+// Facts is an optional event's details as they were when it happened: only ids, and a time.
 type Facts struct {
 	Stage     string `json:"stage,omitempty"`
 	FromStage string `json:"from_stage,omitempty"`
@@ -59,7 +58,7 @@ func enqueue(event outbox.Event, c *company.Company, kind, applicantID string, f
 	return []*outbox.Row{Tell.New(event, Event{Type: kind, Facts: facts}, applicantID)}
 }
 
-// PlanChanges owes an event for each change of stage or of a booking, if any endpoint has asked for that.
+// PlanChanges enqueues an event for each change of stage or of a booking, if any endpoint has asked for that.
 func PlanChanges(event outbox.Event, cause application.Cause) (rows []*outbox.Row) {
 	for _, c := range cause.Changes {
 		if !c.After.Gone() && c.Before.Stage != c.After.Stage {
@@ -72,18 +71,17 @@ func PlanChanges(event outbox.Event, cause application.Cause) (rows []*outbox.Ro
 			} else if r.Before.Booked {
 				kind = BookingChanged
 			}
-			rows = append(rows, enqueue(event, cause.Company, kind, c.After.ID, Facts{Stage: r.Stage, SlotID: r.After.SlotID, StartsAt: r.After.StartsAt.Format(time.RFC3339)})...)
+			facts := Facts{Stage: r.Stage, SlotID: r.After.SlotID, StartsAt: r.After.StartsAt.Format(time.RFC3339)}
+			rows = append(rows, enqueue(event, cause.Company, kind, c.After.ID, facts)...)
 		}
 	}
 	return rows
 }
 
-// PlanReview is that for a review.
 func PlanReview(event outbox.Event, o application.Occurrence) []*outbox.Row {
 	return enqueue(event, o.Company, ReviewSubmitted, o.ApplicantID, Facts{Stage: o.Stage, MemberID: o.Of})
 }
 
-// PlanMessage is that for a message.
 func PlanMessage(event outbox.Event, o application.Occurrence) []*outbox.Row {
 	return enqueue(event, o.Company, MessageSent, o.ApplicantID, Facts{Stage: o.Stage, MessageID: o.Of})
 }

@@ -14,11 +14,10 @@ import (
 	"jiwon/internal/platform/telemetry"
 )
 
-// Lanes is the invocations that are calling a company's endpoints, and since when. A call that hangs holds up
-// its whole invocation, so a company may have only a few, and the rest stay free for others.
+// Lanes records which Lambda invocations are calling a company's endpoints, and since when. Each uses one lane.
+// A call that hangs blocks its whole invocation, so a company gets only a few lanes, and cannot starve other companies.
 type Lanes map[string]time.Time
 
-// LanesType is the type of that record.
 var LanesType = &table.Type[Lanes]{Name: "lanes"}
 
 func lanesItem(companyID string) table.Item[Lanes] {
@@ -26,17 +25,17 @@ func lanesItem(companyID string) table.Item[Lanes] {
 }
 
 const (
-	laneLife = 30 * time.Second // outlasts an invocation, should one die in its lane
+	laneLife = 30 * time.Second // outlasts an invocation, which may die without freeing its lane
 	// patience is how long a call waits for a lane. It does not wait behind calls that have already taken longer.
 	patience = 1500 * time.Millisecond
-	// longestWait is between two tries for a lane.
+	// longestWait is the most time between two tries for a lane.
 	longestWait = 20 * time.Minute
 )
 
-// Traffic gives out lanes. An invocation's calls for one company share one.
+// Traffic gives out lanes. An invocation's calls for one company share a lane.
 type Traffic struct {
 	Lanes      int                          // for each company
-	Invocation func(context.Context) string // names the one that is running
+	Invocation func(context.Context) string // names the running invocation
 
 	mu    sync.Mutex
 	users map[[2]string]*laneUsers // by company and invocation
@@ -44,10 +43,10 @@ type Traffic struct {
 
 type laneUsers struct {
 	count int
-	enter func() (bool, error) // which happens once
+	enter func() (bool, error) // runs only once
 }
 
-// InLane returns work that runs only in a lane, and is put off if there is none.
+// InLane wraps a handler so that it runs only in a lane, and is postponed if none is free.
 func InLane[A any](t *Traffic, work func(context.Context, *outbox.Claim, A) error) func(context.Context, *outbox.Claim, A) error {
 	return func(ctx context.Context, claim *outbox.Claim, args A) error {
 		lane := [2]string{claim.Event.Tenant, t.Invocation(ctx)}
@@ -57,8 +56,8 @@ func InLane[A any](t *Traffic, work func(context.Context, *outbox.Claim, A) erro
 		case err != nil:
 			return outbox.Unsent(err)
 		case !entered:
-			// The longer it has waited, the less often it asks: each time costs writes. Calls that came together
-			// must not ask together, or the lanes would stand empty in between.
+			// The longer a call has waited, the less often it retries, since each try costs writes. The delay is random:
+			// if calls that came together retried together, the lanes would be idle in between.
 			return &outcome.Result{Outcome: outcome.TooEarly, Until: now.Add(rand.N(min(max(now.Sub(claim.Since), time.Second), longestWait))),
 				Reason: phrase.Coded("endpoint_slow", "It waits for earlier calls, which the endpoint is slow to answer.")}
 		}
@@ -102,20 +101,22 @@ func (t *Traffic) enter(ctx context.Context, db *table.DB, lane [2]string) (ente
 	}
 }
 
-// part frees the lane after its last call. If that fails, the lane is free once its life is over.
+// part frees the lane after its last call. If that fails, the lane is free after laneLife.
 func (t *Traffic) part(ctx context.Context, db *table.DB, lane [2]string, entered bool) {
 	t.mu.Lock()
 	t.users[lane].count--
 	last := t.users[lane].count == 0
 	maps.DeleteFunc(t.users, func(_ [2]string, users *laneUsers) bool { return users.count == 0 })
-	if t.mu.Unlock(); !last || !entered {
+	t.mu.Unlock()
+	if !last || !entered {
 		return
 	}
 	ctx, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
 	err := db.Update(ctx, func(tx *table.Tx) error {
 		taken, err := table.Or(lanesItem(lane[0]).Get(ctx, tx))
-		if delete(taken, lane[1]); len(taken) == 0 {
+		delete(taken, lane[1])
+		if len(taken) == 0 {
 			lanesItem(lane[0]).Delete(tx)
 		} else {
 			lanesItem(lane[0]).Put(tx, &taken)

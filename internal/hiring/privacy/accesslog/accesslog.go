@@ -18,7 +18,7 @@ import (
 	"jiwon/internal/platform/usererr"
 )
 
-// Filter says which lines are wanted. Every field that is set must hold.
+// Filter says which lines are wanted. A line must match every field that is set.
 type Filter struct {
 	MemberID    string `query:"member_id" doc:"What the member did, and changes to their rights."`
 	ApplicantID string `query:"applicant_id"`
@@ -32,7 +32,9 @@ func (f Filter) wants(line *access.Line) bool {
 }
 
 // open returns the lines between the filter's dates.
-func (f Filter) open(ctx context.Context, actor access.Actor) (auth access.Authorized, c company.Company, lines table.Range[access.Line], err error) {
+func (f Filter) open(
+	ctx context.Context, actor access.Actor,
+) (auth access.Authorized, c company.Company, lines table.Range[access.Line], err error) {
 	if auth, err = actor.May(access.ReadLog, ""); err != nil {
 		return auth, c, lines, err
 	}
@@ -43,23 +45,25 @@ func (f Filter) open(ctx context.Context, actor access.Actor) (auth access.Autho
 	from, _, err := c.Period(cmp.Or(f.From, "1970-01-01"))
 	problems.Check("from", err)
 	_, to, err := c.Period(cmp.Or(f.To, "9999-01-01"))
-	if problems.Check("to", err); len(problems) == 0 && to.Before(from) {
+	problems.Check("to", err)
+	if len(problems) == 0 && to.Before(from) {
 		problems.Add("to", "bad_span", "The last day cannot be before the first.")
 	}
 	return auth, c, access.Lines(auth.CompanyID).From(ident.Moment(from)).UpTo(ident.Moment(to)), problems.Err()
 }
 
-// maxRounds is how many times a page may look at [table.MaxExamined] lines. If those hold too few, it is short and has a cursor.
-const maxRounds = 20
+// maxReads is how many batches of [table.MaxExamined] lines one page may read. If too few match, the page is short and has a cursor.
+const maxReads = 20
 
 // List returns who did what to whose data, newest first.
 func List(ctx context.Context, actor access.Actor, f Filter, paging page.Request) (found page.List[access.Line], err error) {
 	auth, _, lines, err := f.open(ctx, actor)
-	for round := 0; err == nil && round < maxRounds; round++ {
+	for reads := 0; err == nil && reads < maxReads; reads++ {
 		var part page.List[access.Line]
 		part, err = lines.List(ctx, auth.DB, paging, func(line *access.Line) bool { return f.wants(line) })
 		found.Items, found.Next = append(found.Items, part.Items...), part.Next
-		if paging.Cursor, paging.Limit = part.Next, paging.Limit-len(part.Items); part.Next == "" || paging.Limit == 0 {
+		paging.Cursor, paging.Limit = part.Next, paging.Limit-len(part.Items)
+		if part.Next == "" || paging.Limit == 0 {
 			break
 		}
 	}
@@ -76,16 +80,22 @@ func Export(ctx context.Context, actor access.Actor, f Filter) (string, error) {
 		return "", err
 	}
 	var file bytes.Buffer
-	rows, err := sheet.NewCSV(&file, []string{"at", "actor", "member_id", "via", "source_address", "action", "posting_id", "applicant_id", "change", "of", "role", "name"})
+	rows, err := sheet.NewCSV(&file, []string{
+		"at", "actor", "member_id", "via", "source_address", "action", "posting_id", "applicant_id", "change", "of", "role", "name",
+	})
 	if err != nil {
 		return "", err
 	}
 	read, zone := 0, c.Zone()
 	for l, err := range lines.All(ctx, auth.DB) {
-		if read++; err == nil && read > MaxExported {
+		read++
+		if err == nil && read > MaxExported {
 			err = usererr.At("from", "too_many", "These days have more than %s lines. Export fewer at a time.", MaxExported)
 		} else if err == nil && f.wants(l) {
-			err = rows.Write([]string{l.At.In(zone).Format(time.RFC3339), l.Actor, l.MemberID, l.Via, l.Address, string(l.Action), l.PostingID, l.ApplicantID, string(l.Change), l.Of, string(l.Role), l.Name})
+			err = rows.Write([]string{
+				l.At.In(zone).Format(time.RFC3339), l.Actor, l.MemberID, l.Via, l.Address, string(l.Action),
+				l.PostingID, l.ApplicantID, string(l.Change), l.Of, string(l.Role), l.Name,
+			})
 		}
 		if err != nil {
 			return "", err
@@ -94,5 +104,9 @@ func Export(ctx context.Context, actor access.Actor, f Filter) (string, error) {
 	if err := errors.Join(rows.Close(), auth.LogReading(ctx, access.Exported, "", "")); err != nil {
 		return "", err
 	}
-	return spreadsheet.Handout{Filename: "access-log " + auth.DB.Now().In(zone).Format(time.DateOnly) + ".csv", ContentType: "text/csv; charset=utf-8", Data: file.Bytes()}.Link(ctx, auth, "")
+	return spreadsheet.Handout{
+		Filename:    "access-log " + auth.DB.Now().In(zone).Format(time.DateOnly) + ".csv",
+		ContentType: "text/csv; charset=utf-8",
+		Data:        file.Bytes(),
+	}.Link(ctx, auth, "")
 }

@@ -1,5 +1,5 @@
-// Package closeaccount removes a whole company, for whoever holds the stack's own credentials. It knows the keys' one
-// rule and no type of record, so it takes whatever a later feature adds.
+// Package closeaccount removes a whole company, for an operator with the stack's own credentials. It relies on every key
+// naming its company, not on a list of record types, so it also removes whatever a later feature adds.
 package closeaccount
 
 import (
@@ -22,7 +22,9 @@ import (
 	"jiwon/internal/platform/table"
 )
 
-var folders = []string{files.IncomingFolder, files.PublishedFolder, brand.Folder, snapshot.Folder, spreadsheet.ImportsFolder, spreadsheet.ExportsFolder}
+var folders = []string{
+	files.IncomingFolder, files.PublishedFolder, brand.Folder, snapshot.Folder, spreadsheet.ImportsFolder, spreadsheet.ExportsFolder,
+}
 
 // Close is the removal of one company.
 type Close struct {
@@ -32,7 +34,6 @@ type Close struct {
 	Wait      func(context.Context, time.Time) error // until a worker that was running has stopped
 }
 
-// Result is what was removed.
 type Result struct {
 	Items   int `json:"items"`
 	Objects int `json:"objects"`
@@ -40,8 +41,8 @@ type Result struct {
 	UploadsUntil time.Time `json:"uploads_until,omitzero"`
 }
 
-// Run shuts the doors, and then removes everything until a pass finds nothing. The company's own record goes last,
-// so that a run that fails can be made again.
+// Run first deletes the company's members, API keys and postings, to stop new requests. It then removes everything until a
+// pass finds nothing. The company's own record goes last, so that a failed run can be repeated.
 func (w Close) Run(ctx context.Context) (r Result, err error) {
 	for _, partition := range []string{access.KeyItem(w.CompanyID, "").Partition, posting.Item(w.CompanyID).Partition} {
 		records, err := w.DB.Records(ctx, partition)
@@ -95,7 +96,7 @@ func (w Close) owns(r *table.Record) bool {
 	return r.Tenant() == w.CompanyID
 }
 
-// inspect returns until when a record shows that a worker may be writing. One that cannot be read shows nothing.
+// inspect returns the time until which a worker may still write, judging by one record. It is zero for an unreadable record.
 func (w Close) inspect(record *table.Record, r *Result) time.Time {
 	now := w.DB.Now()
 	switch record.Type {
@@ -117,7 +118,8 @@ const concurrency = 8
 func (w Close) remove(ctx context.Context, records []*table.Record, r *Result) error {
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(concurrency)
-	for chunk := range slices.Chunk(records, 10) { // ten of the largest items, or of those with stamps, are as much as a transaction takes
+	// One transaction can take ten of the largest items, or ten that have cached revisions.
+	for chunk := range slices.Chunk(records, 10) {
 		r.Items += len(chunk)
 		group.Go(func() error {
 			return w.DB.Update(ctx, func(tx *table.Tx) error {

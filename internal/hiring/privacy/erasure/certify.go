@@ -27,15 +27,16 @@ type Progress struct {
 	Clear time.Time `json:"clear,omitzero"` // a time by which each of its people was seen to be gone
 }
 
-// Certify closes an erasure's record once nothing is left. It removes nothing of anyone's itself: it waits for the effects that do.
-var Certify = outbox.Kind[Progress]{Spec: outbox.Spec{Name: "certify", Queue: hiring.RecordsQueue, Essential: true, Label: phrase.New("Confirm that an erasure left nothing")}}
+// Certify closes an erasure's record once nothing is left. It deletes no personal data itself: it waits for the effects that do.
+var Certify = outbox.Kind[Progress]{Spec: outbox.Spec{
+	Name: "certify", Queue: hiring.RecordsQueue, Essential: true, Label: phrase.New("Confirm that an erasure left nothing"),
+}}
 
-// PlanCertify owes it at the next sweep.
+// PlanCertify enqueues [Certify] for the next sweep.
 func PlanCertify(event outbox.Event, p Progress) []*outbox.Row {
 	return []*outbox.Row{Certify.New(event, p).At(event.At)}
 }
 
-// Certifier does the effect.
 type Certifier struct{ *hiring.Env }
 
 const (
@@ -44,7 +45,7 @@ const (
 	longestWait  = 15 * time.Minute
 )
 
-// Run counts those who are gone and, when none is pending, waits out whatever else may name them.
+// Run counts the people who are gone. When none is pending, it waits until no file or snapshot object can still name them.
 func (c Certifier) Run(ctx context.Context, claim *outbox.Claim, p Progress) error {
 	event, now := claim.Event, c.DB.Now()
 	later := outcome.Until(now.Add(min(now.Sub(event.At)/4, longestWait)))
@@ -85,7 +86,7 @@ func (c Certifier) Run(ctx context.Context, claim *outbox.Claim, p Progress) err
 	})
 }
 
-// anyLeft reports whether a purge, a fold or a check of duplicates is still to come for any of them.
+// anyLeft reports whether a purge, an indexing run or a duplicate check is still to come for any pending person.
 func (c Certifier) anyLeft(ctx context.Context, event outbox.Event, pending []table.Entry[Pending]) (bool, error) {
 	var ids, keys []string
 	var places []table.Item[duplicates.Member]
@@ -100,7 +101,7 @@ func (c Certifier) anyLeft(ctx context.Context, event outbox.Event, pending []ta
 	if err != nil || slices.ContainsFunc(tombstones, func(a *application.Applicant) bool { return a != nil }) {
 		return true, err
 	}
-	// A member only ever moves from an item of their own into the group's, so those are read first.
+	// A duplicate only ever moves from their own item into the group's item, so their own items are read first.
 	members, err := table.GetAll(ctx, c.DB, places)
 	if err != nil || slices.ContainsFunc(members, func(m *duplicates.Member) bool { return m != nil }) {
 		return true, err
@@ -114,7 +115,7 @@ func (c Certifier) anyLeft(ctx context.Context, event outbox.Event, pending []ta
 	return snapshot.HasPending(ctx, c.DB, event.Scope, ids)
 }
 
-// count moves some people from pending to the record. One who was counted already is no longer pending.
+// count deletes people's pending items, and adds them to the record's totals. Nobody is counted twice.
 func (c Certifier) count(ctx context.Context, event outbox.Event, id string, pending []table.Entry[Pending]) error {
 	items := make([]table.Item[Pending], len(pending))
 	for i, entry := range pending {
@@ -127,7 +128,8 @@ func (c Certifier) count(ctx context.Context, event outbox.Event, id string, pen
 		}
 		return change(ctx, tx, event, id, func(r *Record) {
 			for i, one := range found {
-				if items[i].Delete(tx); one != nil || pending[i].Unreadable {
+				items[i].Delete(tx)
+				if one != nil || pending[i].Unreadable {
 					r.People, r.Files = r.People+1, r.Files+cmp.Or(one, &Pending{}).Files
 				}
 			}
@@ -144,7 +146,8 @@ func change(ctx context.Context, tx *table.Tx, event outbox.Event, id string, do
 	return err
 }
 
-// anyCopy reports whether an export or an import of the posting from before still has a file, which may name them. Each goes within a day.
+// anyCopy reports whether an earlier export or import of the posting still has a file, which may name the erased people.
+// Such files are deleted within a day.
 func (c Certifier) anyCopy(ctx context.Context, event outbox.Event) (bool, error) {
 	var ids []string
 	for _, folder := range []string{spreadsheet.ExportsFolder, spreadsheet.ImportsFolder} {
@@ -166,8 +169,8 @@ func (c Certifier) anyCopy(ctx context.Context, event outbox.Event) (bool, error
 	return slices.ContainsFunc(imports, func(im *spreadsheet.Import) bool { return im != nil && im.PostingID == event.Scope }), err
 }
 
-// anyUpload reports whether a file from before is still in the upload folder, and is not known to be of someone else: one
-// that was sent to the posting and that no applicant has, or one whose record has just gone. Each goes within a day.
+// anyUpload reports whether the upload folder still has an earlier file that may be an erased person's: a file sent to the
+// posting that no applicant has, or a file whose record has just gone. Such files are deleted within a day.
 func (c Certifier) anyUpload(ctx context.Context, event outbox.Event) (bool, error) {
 	var ids []string
 	folder := files.Incoming(event.Tenant, "")

@@ -1,5 +1,5 @@
-// Package erasure is the record of what was destroyed. A record begins, and each person joins it, in the
-// transaction that hides them. An effect then sees each of them gone, and closes it.
+// Package erasure keeps the record of what was destroyed. A record is started, and each person is added to it, in the
+// transaction that hides them. An effect then checks that each person is gone, and closes the record.
 package erasure
 
 import (
@@ -24,16 +24,14 @@ import (
 	"jiwon/internal/platform/usererr"
 )
 
-// Reason is why people were erased.
 type Reason string
 
-// The reasons.
 const (
 	Retention  Reason = "retention"
 	Deletion   Reason = "deletion"   // staff deleted them
 	Request    Reason = "request"    // staff deleted them at their request
 	Posting    Reason = "posting"    // staff erased their posting
-	Override   Reason = "override"   // an admin did, with those on hold or in the talent pool
+	Override   Reason = "override"   // an admin erased the posting, including people on hold or in the talent pool
 	Withdrawal Reason = "withdrawal" // their own request
 	LeftPool   Reason = "left_pool"  // they took back the consent that alone kept them
 	Unrecorded Reason = "unrecorded" // its beginning is not on record, so it may have erased more people than are counted
@@ -53,26 +51,26 @@ type Record struct {
 	EndedAt   time.Time `json:"ended_at,omitzero" doc:"When nothing was left."`
 }
 
-// Pending is someone who has been hidden, until they are seen to be gone.
+// Pending is a person who has been hidden, and is not yet confirmed to be gone.
 type Pending struct {
 	Files  int      `json:"files,omitempty"`
 	Groups []string `json:"groups,omitempty"` // of duplicates, which they must leave
 }
 
-// The types of the records.
 var (
 	Type        = &table.Type[Record]{Name: "erasure"}
 	PendingType = &table.Type[Pending]{Name: "erasure_pending"}
 )
 
-// Item is an erasure's record.
 func Item(companyID, id string) table.Item[Record] {
 	return Type.At(table.Partition("erasures", companyID), id)
 }
 
 // Begin writes the record of an erasure in a posting.
 func Begin(tx *table.Tx, id string, p *posting.Posting, reason Reason, by string) {
-	Item(hiring.CompanyOf(p.ID), id).Put(tx, &Record{ID: id, PostingID: p.ID, Title: p.Title, State: job.Running, Reason: reason, By: by, BeganAt: tx.Now()})
+	Item(hiring.CompanyOf(p.ID), id).Put(tx, &Record{
+		ID: id, PostingID: p.ID, Title: p.Title, State: job.Running, Reason: reason, By: by, BeganAt: tx.Now(),
+	})
 }
 
 // Ensure is [Begin] for an erasure that may have begun.
@@ -84,8 +82,8 @@ func Ensure(ctx context.Context, tx *table.Tx, id string, p *posting.Posting, re
 	return err
 }
 
-// Join returns the [store.Commit.Also] that adds whoever is deleted to an erasure, and to their posting's tally.
-// Whoever staff delete unasked was a mistake or spam, and is not counted.
+// Join returns the [store.Commit.Also] that adds each deleted applicant to an erasure, and to their posting's tally.
+// An applicant whom staff delete unasked was a mistake or spam, and is left out of the tally.
 func Join(id string, reason Reason, cause application.Cause) func(*table.Tx, application.Change) {
 	return func(tx *table.Tx, c application.Change) {
 		if (reason != Deletion || c.Before.ErasureRequested()) && cause.Posting != nil && cause.Company != nil {
@@ -103,15 +101,15 @@ func Join(id string, reason Reason, cause application.Cause) func(*table.Tx, app
 
 const pendingPrefix = "pending#"
 
-// Hidden is the last of an erasure's people having joined it.
+// Hidden is raised once the last person has been added to an erasure.
 var Hidden = &outbox.Topic[Progress]{Name: "erasure.hidden"}
 
-// End says that nobody else will join.
+// End says that nobody else will be added to the erasure.
 func End(tx *table.Tx, env *hiring.Env, id, postingID string) {
 	Hidden.Raise(tx, env.Follows, Hidden.Event(hiring.CompanyOf(postingID), postingID, tx.Now()), Progress{ID: id})
 }
 
-// One makes a commit the whole erasure of one applicant, and returns their tombstone. a is how they end.
+// One sets up a commit as the whole erasure of one applicant, and returns their tombstone. a is their final state.
 func One(tx *table.Tx, env *hiring.Env, commit *store.Commit, a *application.Applicant, reason Reason, by string) *application.Applicant {
 	join := Join(commit.Event.ID, reason, commit.Cause)
 	commit.Topic, commit.LoggedAction = application.WasDeleted, access.Deleted
@@ -127,7 +125,8 @@ func List(ctx context.Context, actor access.Actor, postingID string, paging page
 	if err != nil {
 		return page.List[Record]{}, err
 	}
-	return table.In(Type, Item(auth.CompanyID, "").Partition).Reversed().List(ctx, auth.DB, paging, func(r *Record) bool { return cmp.Or(postingID, r.PostingID) == r.PostingID })
+	inPosting := func(r *Record) bool { return cmp.Or(postingID, r.PostingID) == r.PostingID }
+	return table.In(Type, Item(auth.CompanyID, "").Partition).Reversed().List(ctx, auth.DB, paging, inPosting)
 }
 
 // Count is how many of a posting's applicants are recorded as erased.
@@ -142,7 +141,6 @@ func Count(ctx context.Context, db *table.DB, p *posting.Posting) (people int, e
 	return people, nil
 }
 
-// Get returns one.
 func Get(ctx context.Context, actor access.Actor, id string) (*Record, error) {
 	auth, err := actor.May(access.ReadLog, "")
 	if err != nil {

@@ -15,25 +15,25 @@ import (
 	"jiwon/internal/platform/table"
 )
 
-// A fold takes no more changes once it has this much to write, so that it ends well within its life.
+// An indexing run takes no more changes once it reaches one of these limits, so that it ends well before its timeout.
 const (
 	maxObjects   = 12
 	maxTextBytes = 3 << 20
 	maxReading   = snapshot.IndexerTimeout / 4
-	stride       = 10 // changes taken between two looks at those limits
+	stride       = 10 // changes taken between two checks of the limits
 )
 
-// draft is a company's next catalog.
+// draft is a company's next snapshot, while an indexing run builds it.
 type draft struct {
 	*hiring.Env
 	companyID string
 	began     time.Time
-	head      snapshot.Head // that it is built on
+	head      snapshot.Head // the head that the draft is built on
 
 	objects, textBytes int
 }
 
-// A change is a marker, decoded. Its row is nil for a deletion.
+// A change is a decoded pending change. Its row is nil for a deletion.
 type change struct {
 	id    string
 	row   json.RawMessage
@@ -44,7 +44,7 @@ func (d *draft) full() bool {
 	return d.objects >= maxObjects || d.textBytes >= maxTextBytes || d.objects > 0 && d.DB.Now().Sub(d.began) >= maxReading
 }
 
-// build writes the objects that the first few markers change, and returns the head that names them.
+// build writes the objects that the first few pending changes affect, and returns the head that names them.
 func (d *draft) build(ctx context.Context, pendingChanges []table.Entry[json.RawMessage]) (next snapshot.Head, taken int, err error) {
 	manifest, err := snapshot.ReadManifest(ctx, d.Env, d.head)
 	if err != nil {
@@ -62,7 +62,8 @@ func (d *draft) build(ctx context.Context, pendingChanges []table.Entry[json.Raw
 			if err != nil {
 				return next, 0, err
 			}
-			if taken += len(changes); len(changes) < stride {
+			taken += len(changes)
+			if len(changes) < stride {
 				break
 			}
 		}
@@ -80,7 +81,7 @@ func (d *draft) build(ctx context.Context, pendingChanges []table.Entry[json.Raw
 	return next, taken, err
 }
 
-// decode reads the markers up to the first of another posting.
+// decode reads pending changes until it meets one of another posting.
 func (d *draft) decode(ctx context.Context, postingID string, pendingChanges []table.Entry[json.RawMessage]) (changes []change, err error) {
 	for _, entry := range pendingChanges {
 		id, inPosting := strings.CutPrefix(entry.Key.Sort, postingID+"#")
@@ -89,7 +90,8 @@ func (d *draft) decode(ctx context.Context, postingID string, pendingChanges []t
 		}
 		var pendingChange search.PendingChange
 		if entry.Value != nil && json.Unmarshal(*entry.Value, &pendingChange) == nil {
-			if changes = append(changes, change{id, *entry.Value, pendingChange.Texts}); pendingChange.Gone {
+			changes = append(changes, change{id, *entry.Value, pendingChange.Texts})
+			if pendingChange.Gone {
 				changes[len(changes)-1].row = nil
 			}
 			continue
@@ -110,7 +112,7 @@ func (d *draft) decode(ctx context.Context, postingID string, pendingChanges []t
 
 var errTooLate = errors.New("the fold has outlived its time")
 
-// put writes one object. A scrub relies on no fold doing so after its life.
+// put writes one object, unless the run has timed out. [snapshot.Scrub] relies on there being no later write.
 func (d *draft) put(ending string, write func(key string) error) (string, error) {
 	if d.DB.Now().Sub(d.began) >= snapshot.IndexerTimeout {
 		return "", errTooLate
@@ -119,8 +121,8 @@ func (d *draft) put(ending string, write func(key string) error) (string, error)
 	return key, write(key)
 }
 
-// holdsHead fails unless the head is still the one that the draft is built on.
-func (d *draft) holdsHead(ctx context.Context, tx *table.Tx) error {
+// requireSameHead fails if the head has changed since the draft began.
+func (d *draft) requireSameHead(ctx context.Context, tx *table.Tx) error {
 	head, err := table.Or(snapshot.HeadItem(d.companyID).Get(ctx, tx))
 	if err == nil && head != d.head {
 		return errLost

@@ -15,7 +15,7 @@ import (
 	"jiwon/internal/platform/table"
 )
 
-// segmentPeople is the most applicants in a segment. A change to one's words rewrites the segment.
+// segmentPeople is the most applicants in a segment. A change to any applicant's text rewrites their whole segment.
 const segmentPeople = 500
 
 // indexDraft is the next segments of one posting.
@@ -34,8 +34,8 @@ func newIndexDraft(d *draft, segments []snapshot.Segment) *indexDraft {
 	return &indexDraft{d, slices.Clone(segments), map[int]*edit{}}
 }
 
-// read indexes applicants as they are now, which may be later than their markers. Each line says
-// what was read, so the later marker finds nothing left to do.
+// read indexes the applicants' text as it is now, which may be newer than their pending changes. Each
+// line records the revision that was read, so a later pending change does not index it again.
 func (x *indexDraft) read(ctx context.Context, lines []*line) error {
 	items := make([]table.Item[application.Applicant], len(lines))
 	for i, l := range lines {
@@ -48,7 +48,8 @@ func (x *indexDraft) read(ctx context.Context, lines []*line) error {
 	entries := make([][]fulltext.Entry, len(lines))
 	group, ctx := errgroup.WithContext(ctx)
 	for i, a := range applicants {
-		if lines[i].Indexed = (search.Texts{}); a.Gone() {
+		lines[i].Indexed = (search.Texts{})
+		if a.Gone() {
 			continue
 		}
 		lines[i].Indexed = search.TextsOf(a)
@@ -70,10 +71,11 @@ func (x *indexDraft) read(ctx context.Context, lines []*line) error {
 	return nil
 }
 
-// set gives an applicant those entries in place of all that it had.
+// set replaces all of an applicant's entries in the text index.
 func (x *indexDraft) set(l *line, entries []fulltext.Entry) {
 	at := slices.IndexFunc(x.segments, func(s snapshot.Segment) bool { return s.Number == l.Segment })
-	if l.Segment = 0; at >= 0 {
+	l.Segment = 0
+	if at >= 0 {
 		e := x.editOf(at)
 		e.remove = append(e.remove, l.ID)
 		x.segments[at].People--
@@ -92,7 +94,7 @@ func (x *indexDraft) set(l *line, entries []fulltext.Entry) {
 	}
 }
 
-// withRoom returns the place of the last segment, which is a new one if that was full.
+// withRoom returns the position of the last segment, after adding a new one if the last was full.
 func (x *indexDraft) withRoom() int {
 	if last := len(x.segments) - 1; last < 0 {
 		x.segments = []snapshot.Segment{{Number: 1}}

@@ -1,8 +1,8 @@
-// Package indexer gathers markers into a company's blocks and its text index. It is on neither side of
-// the rule: no request waits for it, and if it stops, lists get slower and stay right.
+// Package indexer moves a company's pending changes into its snapshot: the blocks of rows, and the text
+// index. No request waits for it. If it stops, lists get slower but stay correct.
 //
-// The table's stream starts a fold, and a schedule starts any that the stream lost. The markers
-// themselves say what is owed, so a fold needs no effect. Package blocks has the protocol.
+// The table's stream starts an indexing run, and a schedule starts any run that the stream lost. The pending
+// changes themselves record the work to do, so indexing needs no effect. Package snapshot has the ordering rules.
 package indexer
 
 import (
@@ -20,18 +20,17 @@ import (
 	"jiwon/internal/platform/table"
 )
 
-// Indexer folds.
 type Indexer struct{ *hiring.Env }
 
-// markersPerShard is how many markers one fold reads from each of their partitions.
+// changesPerShard is how many pending changes one run reads from each partition.
 const changesPerShard = 250
 
-// rawMarkers keeps a marker's document as it is, with the fields that this release does not know.
+// rawChanges reads a pending change as raw JSON, which keeps the fields that this release does not know.
 var rawChanges = &table.Type[json.RawMessage]{Name: search.PendingChangeType.Name}
 
 var errLost = errors.New("another fold came first")
 
-// Index takes in the changes that a company has waiting, as far as there is time.
+// Index indexes a company's pending changes until none is left or time runs short.
 func (idx Indexer) Index(ctx context.Context, companyID string) error {
 	for {
 		more, err := idx.once(ctx, companyID)
@@ -44,37 +43,37 @@ func (idx Indexer) Index(ctx context.Context, companyID string) error {
 	}
 }
 
-// short reports whether too little of the invocation is left to begin something.
+// short reports whether the invocation has too little time left to begin another run.
 func short(ctx context.Context) bool {
 	deadline, has := ctx.Deadline()
 	return has && time.Until(deadline) < snapshot.IndexerTimeout/2
 }
 
-// once makes one new head, and reports whether it left markers for the next.
+// once is one indexing run. It publishes a new head, and reports whether pending changes may remain.
 func (idx Indexer) once(ctx context.Context, companyID string) (more bool, err error) {
 	d := &draft{Env: idx.Env, companyID: companyID, began: idx.DB.Now()}
-	life, cancel := context.WithTimeout(ctx, snapshot.IndexerTimeout)
+	runCtx, cancel := context.WithTimeout(ctx, snapshot.IndexerTimeout)
 	defer cancel()
 	var ready bool
-	if d.head, ready, err = snapshot.ReadHead(life, idx.DB, companyID); !ready {
+	if d.head, ready, err = snapshot.ReadHead(runCtx, idx.DB, companyID); !ready {
 		return false, err
 	}
-	pendingChanges, err := table.In(rawChanges, search.PendingPartitions(companyID)...).Fronts(life, idx.DB, changesPerShard)
+	pendingChanges, err := table.In(rawChanges, search.PendingPartitions(companyID)...).Fronts(runCtx, idx.DB, changesPerShard)
 	if err != nil || len(pendingChanges) == 0 {
 		return false, err
 	}
-	next, taken, err := d.build(life, pendingChanges)
-	if errors.Is(err, blob.ErrMissing) { // collected, if the head has moved on
-		return false, errors.Join(err, idx.DB.Update(ctx, func(tx *table.Tx) error { return d.holdsHead(ctx, tx) }))
+	next, taken, err := d.build(runCtx, pendingChanges)
+	if errors.Is(err, blob.ErrMissing) { // expected if another run has changed the head and deleted the old objects
+		return false, errors.Join(err, idx.DB.Update(ctx, func(tx *table.Tx) error { return d.requireSameHead(ctx, tx) }))
 	} else if err != nil {
 		return false, err
 	}
 	err = idx.DB.Update(ctx, func(tx *table.Tx) error {
-		err := d.holdsHead(ctx, tx)
+		err := d.requireSameHead(ctx, tx)
 		snapshot.HeadItem(companyID).Put(tx, &next)
 		return err
 	})
-	// The markers go last. Should this fold die first, they bring another, which collects for it.
+	// Pending changes are deleted last. If this run dies first, they start another run, which deletes the unused objects.
 	if err == nil {
 		err = snapshot.Collect(ctx, idx.Env, companyID)
 	}
@@ -84,7 +83,7 @@ func (idx Indexer) once(ctx context.Context, companyID string) (more bool, err e
 	return taken < len(pendingChanges) || len(pendingChanges) >= changesPerShard, err
 }
 
-// remove deletes each marker alone, which costs half of what a transaction does, and conflicts with no writer.
+// remove deletes each pending change separately, which costs half as much as a transaction and conflicts with no writer.
 func (idx Indexer) remove(ctx context.Context, pendingChanges []table.Entry[json.RawMessage]) error {
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(32)

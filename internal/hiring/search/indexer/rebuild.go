@@ -14,11 +14,11 @@ import (
 	"jiwon/internal/platform/telemetry"
 )
 
-// Rebuild drops a company's blocks and index, and makes them again from its applicants. Lists read
-// the metas meanwhile.
+// Rebuild drops a company's snapshot, and builds it again from the applicants. Meanwhile, lists read
+// the summaries from the table.
 func (idx Indexer) Rebuild(ctx context.Context, companyID string) error {
 	item := snapshot.HeadItem(companyID)
-	// A table that was restored from a backup is behind the bucket.
+	// After the table is restored from a backup, the bucket has later generations than the head.
 	generation, err := snapshot.LatestGeneration(ctx, idx.Bucket, companyID)
 	if err != nil {
 		return err
@@ -27,7 +27,8 @@ func (idx Indexer) Rebuild(ctx context.Context, companyID string) error {
 	err = idx.DB.Update(ctx, func(tx *table.Tx) error {
 		old, err := table.Or(item.Get(ctx, tx))
 		d.head = snapshot.Head{Generation: max(old.Generation, generation) + 1, Rebuilding: true}
-		if item.Replace(tx, &d.head); errors.Is(err, table.ErrDamaged) {
+		item.Replace(tx, &d.head)
+		if errors.Is(err, table.ErrDamaged) {
 			return nil
 		}
 		return err
@@ -42,7 +43,7 @@ func (idx Indexer) Rebuild(ctx context.Context, companyID string) error {
 		return err
 	}
 	err = idx.DB.Update(ctx, func(tx *table.Tx) error {
-		err := d.holdsHead(ctx, tx)
+		err := d.requireSameHead(ctx, tx)
 		item.Put(tx, &snapshot.Head{Generation: d.head.Generation + 1})
 		return err
 	})
@@ -70,7 +71,7 @@ func (idx Indexer) markEveryone(ctx context.Context, companyID string) error {
 	return idx.restore(ctx, metas)
 }
 
-// restore writes the meta behind each key again, and has any résumé read that never was.
+// restore rewrites the meta behind each key, and enqueues text extraction for any résumé that is still unread.
 func (idx Indexer) restore(ctx context.Context, metas []table.Key) error {
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(16)

@@ -10,7 +10,7 @@ import (
 	"jiwon/internal/hiring/search/snapshot"
 )
 
-// blockRows is the most rows in a block. A change rewrites its whole block, and a cold list fetches each.
+// blockRows is the most rows in a block. A change rewrites its whole block, and an uncached list fetches every block.
 const blockRows = 2000
 
 type line = snapshot.Line[json.RawMessage]
@@ -42,7 +42,8 @@ func (p *postingDraft) take(ctx context.Context, changes []change) error {
 			lines[c.id] = &line{ID: c.id}
 		}
 		l := lines[c.id]
-		if l.Row = c.row; c.row == nil {
+		l.Row = c.row
+		if c.row == nil {
 			p.index.set(l, nil)
 			delete(lines, c.id)
 		} else if l.Indexed != c.texts {
@@ -59,7 +60,8 @@ func (p *postingDraft) open(ctx context.Context, id string) (map[string]*line, e
 		return p.opened[place], nil
 	}
 	p.opened[place] = map[string]*line{}
-	if p.objects++; p.old[place].Key == "" {
+	p.objects++
+	if p.old[place].Key == "" {
 		return p.opened[place], nil
 	}
 	lines, _, err := snapshot.GetObject[[]*line](ctx, p.Bucket, p.old[place].Key)
@@ -76,7 +78,7 @@ func (p *postingDraft) write(ctx context.Context) (parts snapshot.Parts, err err
 			continue
 		}
 		lines := slices.SortedFunc(maps.Values(p.opened[place]), func(a, b *line) int { return strings.Compare(a.ID, b.ID) })
-		// Newcomers join the last block, so that is filled to the top. Any other is split evenly.
+		// New applicants join the last block, so it is split into full pieces. Any other block is split evenly.
 		size := blockRows
 		if pieces := len(lines)/blockRows + 1; len(lines) > blockRows && place < len(p.old)-1 {
 			size = len(lines)/pieces + 1

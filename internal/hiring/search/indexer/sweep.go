@@ -13,11 +13,11 @@ import (
 	"jiwon/internal/platform/telemetry"
 )
 
-// Sweep tells the operator the age of the oldest change that waits, and folds every company that has one.
+// Sweep reports the age of the oldest pending change as a metric, and indexes every company that has pending changes.
 func (idx Indexer) Sweep(ctx context.Context) error {
 	var companies []string
 	var lag time.Duration
-	// The index has a company's markers together and oldest first, so one read of each is enough.
+	// Pending changes are sorted by company and then oldest first, so one read for each company is enough.
 	for after := ""; !short(ctx); {
 		entries, err := search.PendingByAge().Page(ctx, idx.DB, after, 1)
 		if err != nil {
@@ -27,12 +27,13 @@ func (idx Indexer) Sweep(ctx context.Context) error {
 			break
 		}
 		companyID, _, _ := strings.Cut(entries[0].Position, "#")
-		after = companyID + "$" // sorts right after all that go on with #
-		// A head that cannot be read fails its fold below, and holds up no other company.
+		after = companyID + "$" // sorts right after every key that begins with companyID + "#"
+		// A head that cannot be read fails its own run below, and delays no other company.
 		if _, ready, err := snapshot.ReadHead(ctx, idx.DB, companyID); !ready && err == nil {
 			continue
 		}
-		if companies = append(companies, companyID); entries[0].Value != nil {
+		companies = append(companies, companyID)
+		if entries[0].Value != nil {
 			lag = max(lag, idx.DB.Now().Sub(entries[0].Value.ChangedAt))
 		}
 	}
@@ -40,7 +41,7 @@ func (idx Indexer) Sweep(ctx context.Context) error {
 	return idx.IndexEach(ctx, companies)
 }
 
-// IndexEach folds some companies, in an order that starves none. One that fails stops no other.
+// IndexEach indexes companies in random order, so that none is always last. One failure does not stop the others.
 func (idx Indexer) IndexEach(ctx context.Context, companies []string) (failures error) {
 	for n, i := range rand.Perm(len(companies)) {
 		if n > 0 && short(ctx) {

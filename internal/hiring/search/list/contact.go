@@ -15,7 +15,9 @@ import (
 // requireContact reads the filters on what applicants have been told, and invited to.
 func (c *criteria) requireContact(f search.Filter, now time.Time, problems *usererr.Fields) {
 	problems.Check("unreachable", c.requireFlag(f.Unreachable, func(row *snapshot.Row) bool { return row.Unreachable(now) }))
-	problems.Check("expecting", c.requireFlag(f.Expecting, func(row *snapshot.Row) bool { return row.ExpectsInterview(c.postings[row.PostingID]) }))
+	problems.Check("expecting", c.requireFlag(f.Expecting, func(row *snapshot.Row) bool {
+		return row.ExpectsInterview(c.postings[row.PostingID])
+	}))
 	if f.Told != "" {
 		c.require(func(row *snapshot.Row) bool { return row.Notified() != nil && (*row.Notified() || row.AwaitsNotice()) })
 	}
@@ -31,7 +33,7 @@ func (c *criteria) requireContact(f search.Filter, now time.Time, problems *user
 	}
 }
 
-// Unnotified returns how many of a posting's applicants have not heard of their stage, by stage.
+// Unnotified counts, by stage, a posting's applicants who have not been notified of their stage.
 func Unnotified(ctx context.Context, actor access.Actor, postingID string) (posting.Counts, error) {
 	m, err := match(ctx, actor, Query{Filter: search.Filter{PostingID: postingID, Told: "false"}})
 	if err != nil {

@@ -20,8 +20,8 @@ import (
 
 const maxText = 500 // characters of a text search
 
-// criteria is a [search.Filter] as it is applied. The stage and the text stand apart from the other
-// tests, since a list also counts those who fail them.
+// criteria is a parsed [search.Filter]. The stage and the text are kept apart from the other
+// tests, since a list also counts the applicants who fail only these two.
 type criteria struct {
 	posting           *posting.Posting // nil for all of the company's
 	postings          postings         // of the rows, once those have been read
@@ -95,11 +95,11 @@ func parse(ctx context.Context, auth access.Authorized, f search.Filter) (c *cri
 		c.require(func(row *snapshot.Row) bool { return strings.EqualFold(row.Channel, channel) })
 	}
 	if f.AppliedFrom != "" || f.AppliedTo != "" || f.ErasedBy != "" {
-		own, err := table.Or(company.Item(auth.CompanyID).Get(ctx, auth.DB))
+		settings, err := table.Or(company.Item(auth.CompanyID).Get(ctx, auth.DB))
 		if err != nil {
 			return nil, err
 		}
-		c.requireDates(f, &own, &problems)
+		c.requireDates(f, &settings, &problems)
 	}
 	return c, problems.Err()
 }
@@ -115,19 +115,19 @@ func (c *criteria) requireFlag(value string, flag func(*snapshot.Row) bool) erro
 	return nil
 }
 
-func (c *criteria) requireDates(f search.Filter, own *company.Company, problems *usererr.Fields) {
+func (c *criteria) requireDates(f search.Filter, settings *company.Company, problems *usererr.Fields) {
 	if f.AppliedFrom != "" {
-		from, _, err := own.Period(f.AppliedFrom)
+		from, _, err := settings.Period(f.AppliedFrom)
 		problems.Check("applied_from", err)
 		c.require(func(row *snapshot.Row) bool { return !row.AppliedAt.Before(from) })
 	}
 	if f.AppliedTo != "" {
-		_, to, err := own.Period(f.AppliedTo)
+		_, to, err := settings.Period(f.AppliedTo)
 		problems.Check("applied_to", err)
 		c.require(func(row *snapshot.Row) bool { return !row.AppliedAt.After(to) })
 	}
 	if f.ErasedBy != "" {
-		_, by, err := own.Period(f.ErasedBy)
+		_, by, err := settings.Period(f.ErasedBy)
 		problems.Check("erased_by", err)
 		c.require(func(row *snapshot.Row) bool { return row.ErasureSchedule(c.postings[row.PostingID]).TakesBy(by) })
 	}

@@ -1,5 +1,5 @@
-// Package list filters, sorts and pages a company's applicants. Every list is whole (G10): it is
-// worked out in memory from all the rows of its posting, so its pages are full and its totals exact.
+// Package list filters, sorts and pages a company's applicants. Every list is complete (G10): it is
+// computed in memory from all the rows of its posting, so its pages are full and its totals exact.
 package list
 
 import (
@@ -12,24 +12,23 @@ import (
 	"jiwon/internal/platform/usererr"
 )
 
-// Query is a list as it is asked for.
 type Query struct {
 	search.Filter
 	Sort    string   `query:"sort" doc:"applied_at, name, stage_changed_at or score, with - in front for descending. Without it, the best matches of q come first, and then the newest."`
 	Columns []string `query:"column,explode" doc:"A question whose answer each item is to have."`
 }
 
-// Counts is what a list says of all its pages.
+// Counts holds the totals over all pages of a list.
 type Counts struct {
 	Total  int
-	Stages map[string]int // of the matches, were no stage or top asked for
+	Stages map[string]int // matches in each stage, ignoring the filters stage and top
 	Tie    *search.Tie
-	// Of those who pass every filter but the text: how many have words that are not searchable yet,
-	// and how many have a résumé without any. Both are 0 unless text was asked for.
+	// Among applicants who pass every filter except the text search: how many have text that is not
+	// indexed yet, and how many have a résumé without text. Both are 0 without a text search.
 	Unindexed, Textless int
 }
 
-// matches is a whole list. Its entries are in their order only where they have been arranged.
+// matches is a whole list. Its entries are sorted only in the range that [order.arrange] was given.
 type matches struct {
 	access.Authorized
 	*criteria
@@ -65,7 +64,8 @@ func match(ctx context.Context, actor access.Actor, q Query) (*matches, error) {
 		return nil, err
 	}
 	if view.Broken != nil {
-		telemetry.Log(ctx).Error("a list was read from the metas, since the catalog could not be", "company_id", auth.CompanyID, "error", view.Broken)
+		telemetry.Log(ctx).Error("a list was read from the metas, since the catalog could not be",
+			"company_id", auth.CompanyID, "error", view.Broken)
 		telemetry.UnreadableItems.Emit(ctx, 1)
 	}
 	if m.posting != nil {
@@ -106,7 +106,8 @@ func (m *matches) sift() {
 		if m.hasText && !m.hits.admit(row, m.terms) {
 			continue
 		}
-		if m.Stages[row.Stage]++; inStage {
+		m.Stages[row.Stage]++
+		if inStage {
 			m.entries = append(m.entries, entry{m.keyOf(row), row})
 		}
 	}
@@ -116,7 +117,7 @@ func (m *matches) sift() {
 	m.Total = len(m.entries)
 }
 
-// Everyone returns all whom a filter lets through, for a selection.
+// Everyone returns every applicant who matches a filter, for a selection.
 func Everyone(ctx context.Context, actor access.Actor, f search.Filter) (search.Matches, error) {
 	m, err := match(ctx, actor, Query{Filter: f})
 	if err != nil {

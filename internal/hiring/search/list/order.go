@@ -14,7 +14,7 @@ import (
 	"jiwon/internal/platform/usererr"
 )
 
-// A key is an applicant's place in an order. It stays good when the applicant has left the list.
+// A key is an applicant's position in an order. It stays usable after the applicant has left the list.
 type key struct {
 	number   int64
 	text, id string
@@ -47,7 +47,7 @@ func ascending(a, b key) int {
 	return strings.Compare(a.id, b.id)
 }
 
-// orderOf reads a sort. Without one, a list is by how well the search found each, and then newest first.
+// orderOf parses a sort. The default is the best search matches first, and then the newest.
 func (c *criteria) orderOf(sort string) (order, error) {
 	query := c.search
 	name, descends := strings.CutPrefix(sort, "-")
@@ -61,17 +61,22 @@ func (c *criteria) orderOf(sort string) (order, error) {
 			return key{int64(class), text, row.ID}
 		}, func(a, b key) int { return cmp.Or(compareValues(a, b), strings.Compare(b.id, a.id)) }}, nil
 	case name == byScore:
-		return c.scoreOrder(sort, map[bool]float64{false: 1, true: -1}[descends]), nil
+		sign := 1.0
+		if descends {
+			sign = -1
+		}
+		return c.scoreOrder(sort, sign), nil
 	case sorts[name] == nil:
-		return order{}, usererr.At("sort", "unknown_value", "Choose one of: %s.", strings.Join(append(slices.Sorted(maps.Keys(sorts)), byScore), ", "))
+		known := append(slices.Sorted(maps.Keys(sorts)), byScore)
+		return order{}, usererr.At("sort", "unknown_value", "Choose one of: %s.", strings.Join(known, ", "))
 	case descends:
 		return order{sort, sorts[name], func(a, b key) int { return ascending(b, a) }}, nil
 	}
 	return order{sort, sorts[name], ascending}, nil
 }
 
-// arrange puts at the places from low up to high the entries that sorting would. It is a quicksort
-// that leaves alone what lies outside them, since a page needs 50 of 100,000.
+// arrange sorts just enough that entries[low:high] is what a full sort would give. It is a quicksort
+// that skips everything outside that range, since a page needs 50 of 100,000.
 func (o order) arrange(entries []entry, low, high int) {
 	if high <= 0 || low >= len(entries) {
 		return
@@ -101,8 +106,12 @@ type cursor struct {
 }
 
 func (o order) encode(c cursor) string {
-	direction := map[bool]string{false: ">", true: "<"}[c.backwards]
-	return base64.RawURLEncoding.EncodeToString([]byte(strings.Join([]string{direction, o.name, strconv.FormatInt(c.number, 36), c.id, c.text}, ",")))
+	direction := ">"
+	if c.backwards {
+		direction = "<"
+	}
+	parts := []string{direction, o.name, strconv.FormatInt(c.number, 36), c.id, c.text}
+	return base64.RawURLEncoding.EncodeToString([]byte(strings.Join(parts, ",")))
 }
 
 func (o order) decode(text string) (cursor, error) {

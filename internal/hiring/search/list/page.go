@@ -16,7 +16,6 @@ import (
 	"jiwon/internal/platform/table"
 )
 
-// Page is one page of a list.
 type Page struct {
 	Items   []*Item
 	Posting *posting.Posting // nil in a list of all the company's
@@ -30,8 +29,8 @@ type Page struct {
 	backwards bool // it was asked for as the page before another
 }
 
-// Fit returns as many of a page's items, as they are shown, as one reply can hold, and sets its cursors for those.
-// It keeps the ones next to the page that the reader came from.
+// Fit trims shown, the page's items as the caller presents them, to the size of one reply, and adjusts the cursors.
+// It keeps the items nearest to the page that the reader came from.
 func Fit[T any](p *Page, shown []T) []T {
 	if !p.backwards {
 		if fit := page.Fit(shown); fit < len(shown) {
@@ -48,10 +47,10 @@ func Fit[T any](p *Page, shown []T) []T {
 	return shown[first:]
 }
 
-// Tags returns those in use in the posting or the company, whatever the filter.
+// Tags returns the tags in use in the posting or the company, whatever the filter.
 func (p *Page) Tags() []Tag { return tagsOf(p.everyone) }
 
-// MatchingTags returns those of the applicants in the list, on all its pages.
+// MatchingTags returns the tags of the matching applicants, on all pages.
 func (p *Page) MatchingTags() []Tag {
 	rows := make([]*snapshot.Row, len(p.matching))
 	for i, e := range p.matching {
@@ -60,7 +59,6 @@ func (p *Page) MatchingTags() []Tag {
 	return tagsOf(rows)
 }
 
-// Item is an applicant in a list.
 type Item struct {
 	*search.Summary
 	At       string              // its place, for [Around]
@@ -87,14 +85,19 @@ func Find(ctx context.Context, actor access.Actor, q Query, paging page.Request)
 		if c, err = m.decode(paging.Cursor); err != nil {
 			return nil, err
 		}
-		if start = m.countUpTo(c.key, !c.backwards); c.backwards {
+		start = m.countUpTo(c.key, !c.backwards)
+		if c.backwards {
 			start -= paging.Limit
 		}
 		start, end = max(0, start), start+paging.Limit
 	}
 	end = min(end, m.Total)
 	m.arrange(m.entries, start-1, end+1)
-	p := &Page{Posting: m.posting, Counts: m.Counts, Offset: start, Previous: m.endingAt(start), Next: m.startingAt(end), everyone: m.everyone, matching: m.entries}
+	p := &Page{
+		Posting: m.posting, Counts: m.Counts, Offset: start,
+		Previous: m.endingAt(start), Next: m.startingAt(end),
+		everyone: m.everyone, matching: m.entries,
+	}
 	p.order, p.backwards = m.order, c.backwards
 	for _, e := range m.entries[start:end] {
 		p.Items = append(p.Items, &Item{Summary: &e.row.Summary, At: m.encode(cursor{key: e.key})})
@@ -115,8 +118,8 @@ func (m *matches) countUpTo(k key, included bool) (count int) {
 	return count
 }
 
-// startingAt returns the cursor of the page that begins at a place, or none if nobody is there. It
-// names the entry before, so that whoever comes in between is not missed.
+// startingAt returns the cursor of the page that begins at a position, or "" past the end. The cursor
+// names the entry before, so that an applicant who is added between the two is not missed.
 func (m *matches) startingAt(place int) string {
 	switch {
 	case place >= len(m.entries):
@@ -138,7 +141,7 @@ func (m *matches) endingAt(place int) string {
 	return m.encode(cursor{m.entries[place].key, true})
 }
 
-// beside returns a key that comes before k, for -1, or after it. Only a page that has emptied needs one.
+// beside returns a key just before k (side -1) or just after it (side 1). It is needed only when a page has become empty.
 func (m *matches) beside(k key, side int) key {
 	lower, higher := key{k.number, k.text, ""}, key{k.number, k.text, k.id + "~"}
 	if m.compare(higher, k)*side > 0 {
@@ -182,14 +185,16 @@ func (m *matches) detail(ctx context.Context, items []*Item, columns []string) e
 type Place struct {
 	Number, Total  int    // Number counts from 1, and is 0 for one who has left the list
 	Previous, Next *Item  // nil at an end
-	First          *Item  // of the others
+	First          *Item  // the first in the list, not counting this applicant
 	Page           string // the cursor of the page that has that place; none for the first
 	Tags           []Tag  // as in a [Page]
 }
 
-// Around returns an applicant's neighbours. at is the place that the list gave it, or empty for the
-// one that it has now. So after a change that takes it elsewhere, or out, next is still who was next.
-func Around(ctx context.Context, actor access.Actor, q Query, a *application.Applicant, p *posting.Posting, at string, pageSize int) (Place, error) {
+// Around returns an applicant's neighbours in a list. at is the [Item.At] that the list gave them, or empty for
+// their present position. With at, "next" stays the same person after a change reorders or removes the applicant.
+func Around(
+	ctx context.Context, actor access.Actor, q Query, a *application.Applicant, p *posting.Posting, at string, pageSize int,
+) (Place, error) {
 	m, err := match(ctx, actor, q)
 	if err != nil {
 		return Place{}, err
@@ -233,7 +238,7 @@ func (m *matches) around(s *search.Summary, at string, pageSize int) Place {
 	return place
 }
 
-// Beside is [Around] for an applicant that has not been read, and is not being shown.
+// Beside is [Around] for a caller that has only the applicant's id, and does not show the applicant.
 func Beside(ctx context.Context, actor access.Actor, q Query, id, at string, pageSize int) (Place, error) {
 	auth, err := actor.May(access.ReadApplicants, "")
 	if err != nil {

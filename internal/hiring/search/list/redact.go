@@ -12,11 +12,11 @@ import (
 	"jiwon/internal/platform/table"
 )
 
-// postings is those that a list may show, by id.
+// postings holds the postings that a list may show, by id.
 type postings map[string]*posting.Posting
 
-// visible leaves out the postings that are not the actor's to see. One that is being erased still
-// has applicants, whom nobody may.
+// visible drops the rows of postings that the actor may not see. That includes a posting that is being
+// erased: it still has applicants, but nobody may see them.
 func visible(ctx context.Context, auth access.Authorized, rows []*snapshot.Row) ([]*snapshot.Row, postings, error) {
 	shown := postings{}
 	var items []table.Item[posting.Posting]
@@ -41,7 +41,7 @@ func visible(ctx context.Context, auth access.Authorized, rows []*snapshot.Row) 
 	return kept, shown, err
 }
 
-// runs cuts rows into stretches of one posting. They are few, since a block has only one.
+// runs splits rows into consecutive groups of one posting. There are few groups, since a block holds only one posting.
 func runs(rows []*snapshot.Row) (all [][]*snapshot.Row) {
 	for start, end := 0, 1; start < len(rows); end++ {
 		if end == len(rows) || rows[end].PostingID != rows[start].PostingID {
@@ -51,7 +51,7 @@ func runs(rows []*snapshot.Row) (all [][]*snapshot.Row) {
 	return all
 }
 
-// veil puts in place of each row a copy that has only what a reviewer may see. It comes before any
+// redact replaces each row with a copy that has only what a reviewer may see. It runs before any
 // filter, order or count, so that none of them can depend on what is hidden (G12).
 func (ps postings) redact(who access.Identity, rows []*snapshot.Row) {
 	if !ps.reviewedBy(who) {
@@ -74,7 +74,7 @@ func (ps postings) redact(who access.Identity, rows []*snapshot.Row) {
 	}
 }
 
-// reviewedBy reports whether someone is no more than a reviewer of any of them.
+// reviewedBy reports whether who is only a reviewer in at least one of the postings.
 func (ps postings) reviewedBy(who access.Identity) bool {
 	for _, p := range ps {
 		if p != nil && who.RoleIn(p.PostingTeam) == access.Reviewer {
@@ -95,7 +95,7 @@ func openChoices(viewer application.Viewer, p *posting.Posting) map[string]bool 
 	return open
 }
 
-// veiled is to a row what [application.Applicant.For] is to an applicant.
+// redacted does for a row what [application.Applicant.For] does for an applicant.
 func redacted(row *snapshot.Row, viewer application.Viewer, openChoices map[string]bool) *snapshot.Row {
 	summary := application.Project(&row.Summary, viewer)
 	summary.Choices = slices.DeleteFunc(slices.Clone(summary.Choices), func(choice string) bool { return !openChoices[choice] })
@@ -112,7 +112,7 @@ func redacted(row *snapshot.Row, viewer application.Viewer, openChoices map[stri
 	return seen
 }
 
-// veilHits drops what a search found in any source that the actor may not read.
+// redactHits drops what a search found in any source that the actor may not read.
 func (m *matches) redactHits() {
 	if len(m.hits) == 0 || !m.postings.reviewedBy(m.Identity) {
 		return

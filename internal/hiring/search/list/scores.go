@@ -16,13 +16,13 @@ import (
 
 const byScore = "score"
 
-// panel returns the one whose score the list shows: that of the stage asked for, or else of the present one.
+// stageReviews returns the reviews whose score the list shows: those of the stage asked for, or else of the present stage.
 func (c *criteria) stageReviews(row *snapshot.Row) application.StageReviews {
 	return row.Reviews[cmp.Or(c.scoreStage, row.Stage)]
 }
 
-// seat returns a member's in the stage asked for. Without one it is that of the present stage or, for
-// someone who was assigned ahead, of a later one.
+// assignment returns a member's assignment in the stage asked for. By default it looks in the present
+// stage or, for a reviewer who was assigned in advance, a later one.
 func (c *criteria) assignment(row *snapshot.Row, member string, wanted func(application.Assignment) bool) application.Assignment {
 	stage := c.scoreStage
 	if stage == "" {
@@ -32,7 +32,8 @@ func (c *criteria) assignment(row *snapshot.Row, member string, wanted func(appl
 }
 
 func (c *criteria) requireScores(f search.Filter, problems *usererr.Fields) {
-	if c.scoreStage = f.ScoreStage; c.posting != nil && f.ScoreStage != "" {
+	c.scoreStage = f.ScoreStage
+	if c.posting != nil && f.ScoreStage != "" {
 		if stage, known := c.posting.Stage(f.ScoreStage); !known && !slices.Contains(c.posting.RemovedStages, stage) {
 			problems.Add("score_stage", "unknown_stage", "The posting has no such stage.")
 		}
@@ -80,7 +81,8 @@ func (c *criteria) requireAssignments(who access.Identity, f search.Filter, prob
 	}
 	if id := member("waiting_for", f.WaitingFor); id != "" {
 		c.require(func(row *snapshot.Row) bool {
-			return c.assignment(row, id, application.Assignment.Open).Open() && (c.scoreStage == "" || !c.postings[row.PostingID].Passed(row.Stage, c.scoreStage))
+			return c.assignment(row, id, application.Assignment.Open).Open() &&
+				(c.scoreStage == "" || !c.postings[row.PostingID].Passed(row.Stage, c.scoreStage))
 		})
 	}
 	if f.Reviewed != "" {
@@ -89,11 +91,13 @@ func (c *criteria) requireAssignments(who access.Identity, f search.Filter, prob
 			c.require(func(row *snapshot.Row) bool { return row.Reviews.AnsweredBy(id) })
 			return
 		}
-		problems.Check("reviewed", c.requireFlag(f.Reviewed, func(row *snapshot.Row) bool { return c.assignment(row, id, application.Assignment.Taken).Answered() }))
+		problems.Check("reviewed", c.requireFlag(f.Reviewed, func(row *snapshot.Row) bool {
+			return c.assignment(row, id, application.Assignment.Taken).Answered()
+		}))
 	}
 }
 
-// scoreOrder has those without a score last, and of equals the earlier applicant first, in either direction.
+// scoreOrder sorts by score. In both directions, unscored applicants come last, and a tie goes to the earlier applicant.
 func (c *criteria) scoreOrder(name string, sign float64) order {
 	return order{name, func(row *snapshot.Row) key {
 		if score := c.stageReviews(row).Score(); score > 0 {
@@ -103,7 +107,7 @@ func (c *criteria) scoreOrder(name string, sign float64) order {
 	}, ascending}
 }
 
-// keepTop keeps the best scored of the entries, and notes a tie that the cut falls inside.
+// keepTop keeps the m.top entries with the best scores, and records a tie if the cut separates equal scores.
 func (m *matches) keepTop() {
 	best := m.scoreOrder("", -1)
 	m.entries = slices.DeleteFunc(m.entries, func(e entry) bool { return m.stageReviews(e.row).Score() == 0 || e.row.Out() })
@@ -123,7 +127,8 @@ func (m *matches) keepTop() {
 			tie.Outside++
 		}
 	}
-	if m.entries = m.entries[:m.top]; tie.Outside > 0 {
+	m.entries = m.entries[:m.top]
+	if tie.Outside > 0 {
 		m.Tie = &tie
 	}
 	for i, e := range m.entries {

@@ -14,7 +14,6 @@ import (
 // maxTags is how many tags are suggested.
 const maxTags = 200
 
-// Tag is a tag that is in use.
 type Tag struct {
 	Name  string `json:"name"`
 	Count int    `json:"count"`
@@ -29,7 +28,7 @@ func Tags(ctx context.Context, actor access.Actor, postingID string) ([]Tag, err
 	return tagsOf(m.everyone), nil
 }
 
-// tagsOf counts the spellings of a tag that differ in case as one, under the most used.
+// tagsOf counts tags, ignoring case. Each is named by its most used spelling.
 func tagsOf(rows []*snapshot.Row) []Tag {
 	counts := map[string]int{}
 	for _, row := range rows {

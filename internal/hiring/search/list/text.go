@@ -16,7 +16,7 @@ import (
 	"jiwon/internal/platform/telemetry"
 )
 
-// hits is what the index found, by applicant. Each passes through its row, which says whether it still counts.
+// hits is what the text index found, by applicant. A hit counts only if the applicant's row shows that its source is unchanged.
 type hits map[string][]hit
 
 type hit struct {
@@ -48,12 +48,12 @@ func searchText(ctx context.Context, segments [][]byte, terms []fulltext.Term) (
 	return all, nil
 }
 
-// admit reports whether an applicant has every wanted term, in any of its sources, and no other.
-// A query of nothing but signs admits nobody.
+// admit reports whether an applicant has every wanted term, in any source, and no excluded term.
+// A query that is only punctuation admits nobody.
 func (h hits) admit(row *snapshot.Row, terms []fulltext.Term) bool {
-	own := h[row.ID]
+	found := h[row.ID]
 	for i, term := range terms {
-		if slices.ContainsFunc(own, func(h hit) bool { return h.term == i && h.source.Current(row.Indexed, row.Texts) }) == term.Not {
+		if slices.ContainsFunc(found, func(h hit) bool { return h.term == i && h.source.Current(row.Indexed, row.Texts) }) == term.Not {
 			return false
 		}
 	}
@@ -71,7 +71,7 @@ type Snippet struct {
 	fulltext.Snippet
 }
 
-// snippets are cut from the sources as they are now, so none shows what has been corrected.
+// snippets are cut from the current text, so they never show text that has since been corrected.
 func (m *matches) snippets(ctx context.Context, a *application.Applicant) (found []Snippet, err error) {
 	sources := slices.DeleteFunc(texts.Sources(a), func(source texts.Source) bool {
 		return !slices.ContainsFunc(m.hits[a.ID], func(h hit) bool { return h.source == source })
@@ -94,7 +94,7 @@ func TextStatus(ctx context.Context, auth access.Authorized, a *application.Appl
 		return application.TextNone, nil
 	}
 	indexing, err := snapshot.IndexingOf(ctx, auth.Env, a.PostingID, a.ID)
-	if err != nil { // the page is worth more than this detail
+	if err != nil { // not worth failing the whole page for
 		telemetry.Log(ctx).Error("the catalog could not be read", "company_id", auth.CompanyID, "error", err)
 	}
 	if now := search.TextsOf(a); indexing.Indexed.Resume != now.Resume || indexing.Indexed.Version != now.Version {

@@ -12,7 +12,7 @@ import (
 	"golang.org/x/text/width"
 )
 
-// Person is what finds an applicant.
+// Person holds an applicant's name, email and phone, prepared for searching.
 type Person struct {
 	// SortName puts names in a dictionary's order: without case or accents, and Korean without its spaces.
 	SortName string
@@ -24,7 +24,7 @@ type Person struct {
 	reversed string
 }
 
-// NewPerson takes details in their normal form.
+// NewPerson expects details that are already normalised.
 func NewPerson(name, email, phone string) Person {
 	compact, starts := fold(name)
 	p := Person{email: email, digits: digitsOf(phone), SortName: sortName(compact, starts)}

@@ -13,10 +13,10 @@ import (
 
 const maxQuery = 500 // characters
 
-// Query is what was typed. A person matches who has every word.
+// Query is a parsed search. A person matches if every word finds them.
 type Query struct {
 	words []word // as they were typed
-	lead  word   // the one likely to match fewest, which orders the matches
+	lead  word   // the word likely to match fewest, which orders the matches
 }
 
 var phonePart = regexp.MustCompile(`^[0-9+()./-]+$`)
@@ -49,10 +49,8 @@ func plainDash(r rune) rune {
 	return r
 }
 
-// Blank reports whether nothing was typed.
 func (q Query) Blank() bool { return len(q.words) == 0 }
 
-// Matches reports whether every word finds the person.
 func (q Query) Matches(p *Person) bool {
 	for i := range q.words {
 		if !q.words[i].finds(p) && !q.joins(i, p) {
@@ -62,7 +60,7 @@ func (q Query) Matches(p *Person) bool {
 	return true
 }
 
-// joins reports whether the ith word goes on, in the name, from those before it, as "yeon" does
+// joins reports whether word i directly continues the words before it in the name, as "yeon" does
 // in "seo yeon" for Seoyeon.
 func (q Query) joins(i int, p *Person) bool {
 	for from := i - 1; from >= 0 && q.words[i].name != "" && q.words[from].name != ""; from-- {
@@ -81,6 +79,6 @@ func (q Query) joins(i int, p *Person) bool {
 	return false
 }
 
-// Rank orders the matches: first by how they were found, a phone's end before a name before an
-// email's start before anything looser, and then by the text that was found.
+// Rank orders the matches, first by class and then by the text that matched. The classes, best first, are
+// the end of a phone number, a name, the start of an email, and anything looser.
 func (q Query) Rank(p *Person) (class int, text string) { return q.lead.rank(p) }

@@ -14,7 +14,7 @@ const (
 	wholeNumber     = 9 // digits from which a leading 0 is the trunk prefix, which E.164 drops
 )
 
-// word is one part of a query, in each way that it may be meant. A way that it cannot be is empty.
+// word is one part of a query, with a field for each thing that it could mean. The other fields are empty.
 type word struct {
 	digits   string
 	reversed string
@@ -47,7 +47,8 @@ func meanings(part string) (w word) {
 	if apart != "" && strings.Trim(apart, consonants) == "" {
 		return word{initials: apart}
 	}
-	if w.name, _ = fold(part); strings.ContainsAny(apart, consonants) {
+	w.name, _ = fold(part)
+	if strings.ContainsAny(apart, consonants) {
 		w.halfway, _ = fold(apart)
 	}
 	if !strings.ContainsFunc(part, func(r rune) bool { return r > unicode.MaxASCII }) {
@@ -69,10 +70,10 @@ func (w *word) weight() int {
 	return len(w.email)
 }
 
-// Loose is the class of a match that is at no beginning, and so has no text to be ranked by.
+// Loose is the class of a match that is not a prefix match, and so has no text to be ranked by.
 const Loose = 3
 
-// rank returns the first of the word's meanings that begins something of the person's, and that text.
+// rank returns the first of the word's meanings that is a prefix of one of the person's details, and that detail.
 func (w *word) rank(p *Person) (class int, text string) {
 	if w.reversed != "" {
 		if strings.HasPrefix(p.reversed, w.reversed) {

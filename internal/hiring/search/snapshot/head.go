@@ -1,14 +1,15 @@
-// Package snapshot is the folded part of the catalog: a company's rows and its text index, as objects
-// in the bucket that never change. A head in the table names a manifest, and that names the rest.
+// Package snapshot stores the indexed part of search: a company's applicant rows and its text index, as
+// objects in the bucket that never change. One item in the table, the head, names the current manifest.
+// The manifest names the blocks of rows and the segments of the text index.
 //
-// Three orders keep a list whole (G10), and a deleted person out of the bucket:
+// Three ordering rules keep lists complete (G10), and deleted people out of the bucket:
 //
-//   - A list reads the markers first and the head second. A marker goes only after its change is
-//     in the head, so no change falls between the two.
-//   - A fold reads the head first and the markers second, and always swaps the head on the condition
-//     that it is unchanged. So it never publishes a row that a later fold has removed.
-//   - An object's name has the generation of the head that it was built on. Once the head has moved
-//     on, an object that the manifest does not name never will be, and is collected.
+//   - A list reads the pending changes first and the head second. A pending change is deleted only after
+//     the head includes it, so the list finds every change in at least one of the two.
+//   - An indexing run reads the head first and the pending changes second, and replaces the head only if
+//     it is still unchanged. So a slow run never brings back a row that a later run has removed.
+//   - An object's name includes the generation of the head that it was built on. Once the head has a later
+//     generation, an object that is not in the manifest can never be added to it, so [Collect] deletes it.
 package snapshot
 
 import (
@@ -26,29 +27,28 @@ import (
 	"jiwon/internal/platform/table"
 )
 
-// Head says what a company's catalog is now.
+// Head points to a company's current snapshot.
 type Head struct {
 	Generation int    `json:"generation"`
-	Manifest   string `json:"manifest,omitempty"` // an object's key; none for an empty catalog
-	// Rebuilding says that the blocks were dropped, and not everyone has a marker yet.
+	Manifest   string `json:"manifest,omitempty"` // an object's key; none for an empty snapshot
+	// Rebuilding says that the blocks were dropped, and not everyone has a pending change yet.
 	Rebuilding bool `json:"rebuilding,omitempty"`
 }
 
-// HeadType is the type of a head.
 var HeadType = &table.Type[Head]{Name: "catalog"}
 
-// HeadItem is a company's head. Without one, its catalog is empty.
+// HeadItem is a company's head. Without one, its snapshot is empty.
 func HeadItem(companyID string) table.Item[Head] {
 	return HeadType.At(table.Partition("catalog", companyID), "head")
 }
 
-// ReadHead also reports whether the catalog is ready: whether each applicant is in its blocks or has a marker.
+// ReadHead also reports whether the snapshot is ready: whether every applicant is in a block or has a pending change.
 func ReadHead(ctx context.Context, db *table.DB, companyID string) (head Head, ready bool, err error) {
 	head, err = table.Or(HeadItem(companyID).Get(ctx, db))
 	return head, err == nil && !head.Rebuilding, err
 }
 
-// Folder holds every company's catalog. The template's policies name it.
+// Folder holds every company's snapshot. The template's policies name it.
 const Folder = "catalog/"
 
 func folderOf(companyID string) string { return Folder + companyID + "/" }
@@ -74,10 +74,10 @@ func LatestGeneration(ctx context.Context, bucket *blob.Bucket, companyID string
 	return latest, err
 }
 
-// IndexerTimeout is how long after it has read the head a fold may still write an object.
+// IndexerTimeout is how long an indexing run may still write objects after it has read the head.
 const IndexerTimeout = 30 * time.Second
 
-// Collect removes the objects that the head no longer names, and those of folds that lost or died.
+// Collect deletes the objects that the head no longer names, including any left by runs that lost a race or died.
 func Collect(ctx context.Context, env *hiring.Env, companyID string) error {
 	var head Head
 	var named []string

@@ -32,19 +32,18 @@ type Block struct {
 	Key  string `json:"key"`
 }
 
-// Place says in which of some blocks an id belongs.
+// Place returns the position of the block in which an id belongs.
 func Place(blocks []Block, id string) int {
 	return max(0, sort.Search(len(blocks), func(i int) bool { return blocks[i].From > id })-1)
 }
 
-// Segment is a part of the text index. An applicant's words are all in one, and stay there.
+// Segment is a part of the text index. All of an applicant's text is in one segment, and stays there.
 type Segment struct {
 	Number int    `json:"number"`
 	Key    string `json:"key"`
 	People int    `json:"people"`
 }
 
-// Keys returns every object that the manifest names.
 func (m Manifest) Keys() (keys []string) {
 	for _, parts := range m {
 		for _, block := range parts.Blocks {
@@ -57,7 +56,7 @@ func (m Manifest) Keys() (keys []string) {
 	return keys
 }
 
-// Line is one applicant in a block. A list reads its row as a summary. A fold keeps it as raw JSON,
+// Line is one applicant in a block. A list reads its row as a summary. The indexer keeps it as raw JSON,
 // and so keeps the fields that a later release has added.
 type Line[R any] struct {
 	ID  string `json:"id"`
@@ -65,7 +64,7 @@ type Line[R any] struct {
 	Indexing
 }
 
-// Indexing says what the text index has of an applicant.
+// Indexing says which revision of an applicant's text is indexed, and where.
 type Indexing struct {
 	Indexed search.Texts `json:"indexed,omitzero"`
 	Segment int          `json:"segment,omitempty"` // its number; 0 for none
@@ -105,7 +104,7 @@ func ReadManifest(ctx context.Context, env *hiring.Env, head Head) (Manifest, er
 	return cache.Get(env.Cache, head.Manifest, func() (Manifest, int, error) { return GetObject[Manifest](ctx, env.Bucket, head.Manifest) })
 }
 
-// onHead calls use with the head, and again with a later one if an object was collected meanwhile.
+// onHead calls use with the head, and retries with a later head if [Collect] deleted an object meanwhile.
 func onHead(ctx context.Context, env *hiring.Env, companyID string, use func(head Head, ready bool) error) error {
 	const tries = 8
 	var last Head

@@ -18,26 +18,29 @@ import (
 // Deleted is some applicants whose rows must leave the bucket.
 type Deleted struct {
 	IDs       string    `json:"ids"`             // separated by spaces
-	IndexedAt time.Time `json:"folded,omitzero"` // a time by which their deletion had been folded
+	IndexedAt time.Time `json:"folded,omitzero"` // a time by which their deletion had been indexed
 }
 
-// Scrub sees a deletion through the catalog. The fold that takes it in removes the old objects
-// itself. But an earlier fold that was stalled may still write one, and die.
-var Scrub = outbox.Kind[Deleted]{Spec: outbox.Spec{Name: "scrub", Queue: hiring.RecordsQueue, Essential: true, Label: phrase.New("Erase deleted applicants from the search index")}}
+// Scrub makes sure that deleted applicants leave the bucket. The run that indexes the deletion removes the
+// old objects itself, but an earlier run that stalled may still write an object with their rows, and then die.
+var Scrub = outbox.Kind[Deleted]{Spec: outbox.Spec{
+	Name: "scrub", Queue: hiring.RecordsQueue, Essential: true, Label: phrase.New("Erase deleted applicants from the search index"),
+}}
 
-// PlanScrub owes one for a chunk, at the next sweep.
+// PlanScrub enqueues one [Scrub] for a chunk, to run at the next sweep.
 func PlanScrub(event outbox.Event, cause application.Cause) []*outbox.Row {
 	return []*outbox.Row{Scrub.New(event, Deleted{IDs: strings.Join(cause.IDs(nil), " ")}).At(event.At)}
 }
 
-// Stalled is the age from which a marker shows that folding has stopped.
+// Stalled is the age at which a pending change shows that indexing has stopped.
 const Stalled = 15 * time.Minute
 
-// LateWrites is how long after a change was folded an earlier fold may still write an object. Beside a fold's life
-// it covers clocks that disagree, and a call still in flight at its deadline.
+// LateWrites is how long after a change was indexed an earlier run may still write an object. The margin
+// over the timeout covers clocks that disagree, and a call still in flight at its deadline.
 const LateWrites = IndexerTimeout + 10*time.Second
 
-// Unfolded reports whether a change to any of some applicants waits to be folded. A catalog that is not ready has no blocks, and folds nothing.
+// HasPending reports whether any of the applicants has a change that waits to be indexed. It is false while the
+// snapshot is not ready, since there are then no blocks, and nothing is indexed.
 func HasPending(ctx context.Context, db *table.DB, postingID string, ids []string) (bool, error) {
 	pendingChanges, err := table.GetAll(ctx, db, table.Each(postingID, ids, search.PendingChangeItem))
 	if err != nil {
@@ -47,10 +50,9 @@ func HasPending(ctx context.Context, db *table.DB, postingID string, ids []strin
 	return ready && slices.ContainsFunc(pendingChanges, func(m *search.PendingChange) bool { return m != nil }), err
 }
 
-// Scrubber does the effect.
 type Scrubber struct{ *hiring.Env }
 
-// Run waits for the deletion's fold, then for every earlier fold to have timed out, and then collects.
+// Run waits until the deletion is indexed, then until every earlier run has timed out, and then calls [Collect].
 func (s Scrubber) Run(ctx context.Context, claim *outbox.Claim, deleted Deleted) error {
 	now := s.DB.Now()
 	if !deleted.IndexedAt.IsZero() {

@@ -9,8 +9,8 @@ import (
 	"jiwon/internal/platform/telemetry"
 )
 
-// DropStale takes out of a function's cache whatever no head names any more, since that may hold
-// someone who has been deleted. What it cannot check, it drops too.
+// DropStale removes from a function's cache every object that no head names any more, since it may hold
+// someone who has been deleted. It also drops any object that it cannot check.
 func DropStale(ctx context.Context, env *hiring.Env) {
 	var heads []table.Item[Head]
 	for _, key := range env.Cache.Names() {

@@ -15,19 +15,19 @@ import (
 	"jiwon/internal/platform/table"
 )
 
-// Row is an applicant as a list has it. Requests share rows, so none may change one.
+// Row is an applicant in a list. Requests share rows, so a row must never be changed.
 type Row struct {
 	search.Summary
 	Indexing
 	Person names.Person
 }
 
-// NewRow makes the row of a summary that the index has nothing of.
+// NewRow makes a row from a summary, with no text indexed.
 func NewRow(s *search.Summary) *Row {
 	return &Row{Summary: *s, Person: names.NewPerson(s.Name, s.Email, s.Phone)}
 }
 
-// Scope says what to read of the catalog.
+// Scope says what to read of the snapshot.
 type Scope struct {
 	CompanyID string
 	PostingID string // empty for all of the company's
@@ -40,12 +40,12 @@ func (s Scope) has(postingID string) bool { return s.PostingID == "" || s.Postin
 type View struct {
 	Rows     []*Row
 	Segments [][]byte
-	// FromMetas says that there were no blocks to use, so that each summary was read, and no index.
+	// FromMetas says that the snapshot was unusable, so the summaries were read from the table, without a text index.
 	FromMetas bool
-	Broken    error // why, unless the catalog is just not ready
+	Broken    error // why it was unusable; nil if it is only being rebuilt
 }
 
-// Read lays the markers over the blocks.
+// Read returns the snapshot's rows with the pending changes applied.
 func Read(ctx context.Context, env *hiring.Env, scope Scope) (View, error) {
 	pendingChanges, err := search.PendingChanges(scope.CompanyID, scope.PostingID).Fronts(ctx, env.DB, table.Unlimited)
 	if err != nil {
@@ -70,7 +70,7 @@ func Read(ctx context.Context, env *hiring.Env, scope Scope) (View, error) {
 	return view, err
 }
 
-// changedBy returns the rows that markers stand for, by id. That of someone deleted is nil.
+// changedBy returns the row of each pending change, by applicant id. The row is nil for a deletion.
 func changedBy(ctx context.Context, db *table.DB, pendingChanges []table.Entry[search.PendingChange]) (changed map[string]*Row, err error) {
 	changed = make(map[string]*Row, len(pendingChanges))
 	for _, entry := range pendingChanges {
@@ -90,7 +90,7 @@ func changedBy(ctx context.Context, db *table.DB, pendingChanges []table.Entry[s
 	return changed, nil
 }
 
-// overlay puts the changed rows, which are nil for the deleted, in place of the blocks'.
+// overlay returns the blocks' rows with the changed rows in their place. A nil changed row is a deletion.
 func overlay(blocks [][]*Row, changed map[string]*Row) []*Row {
 	if len(changed) == 0 {
 		return slices.Concat(blocks...)
@@ -118,13 +118,14 @@ func load(ctx context.Context, env *hiring.Env, scope Scope, head Head) ([][]*Ro
 	var wanted Parts
 	for postingID, parts := range manifest {
 		if scope.has(postingID) {
-			if wanted.Blocks = append(wanted.Blocks, parts.Blocks...); scope.Text {
+			wanted.Blocks = append(wanted.Blocks, parts.Blocks...)
+			if scope.Text {
 				wanted.Segments = append(wanted.Segments, parts.Segments...)
 			}
 		}
 	}
 	blocks, segments := make([][]*Row, len(wanted.Blocks)), make([][]byte, len(wanted.Segments))
-	// One failure stops no other read, so that the next try finds those in the cache.
+	// One failure cancels no other read, so that a retry finds the other objects in the cache.
 	var group errgroup.Group
 	group.SetLimit(16)
 	for i, block := range wanted.Blocks {
@@ -153,7 +154,7 @@ func readRows(ctx context.Context, env *hiring.Env, key string) ([]*Row, error) 
 	})
 }
 
-// pack lays a block's rows side by side, with one copy of each text that they share. Most of a
+// pack puts a block's rows in contiguous memory, with one copy of each repeated string. Most of a
 // list's time goes to fetching rows from memory.
 func pack(lines []Line[search.Summary]) []*Row {
 	shared := map[string]string{}
@@ -216,7 +217,7 @@ func derived(ctx context.Context, db *table.DB, key table.Key) (*Row, error) {
 	return NewRow(summary), nil
 }
 
-// IndexingOf says what the text index has of one applicant. It reads one block.
+// IndexingOf returns one applicant's [Indexing]. It reads one block.
 func IndexingOf(ctx context.Context, env *hiring.Env, postingID, id string) (indexing Indexing, err error) {
 	err = onHead(ctx, env, hiring.CompanyOf(postingID), func(head Head, _ bool) error {
 		manifest, err := ReadManifest(ctx, env, head)

@@ -10,9 +10,9 @@ import (
 	"jiwon/internal/platform/table"
 )
 
-// Visitor is shown a company's catalog.
+// Visitor receives a company's snapshot from [Walk].
 type Visitor interface {
-	Begin() // again, if a fold has removed an object that was still to come
+	Begin() // called again if the walk restarts, because an indexing run deleted an object
 	Row(*Row)
 	Segment(context.Context, []byte)
 }
@@ -30,11 +30,12 @@ func Walk(ctx context.Context, env *hiring.Env, companyID string, v Visitor) (vi
 	view.Broken = onHead(ctx, env, companyID, func(head Head, ready bool) error {
 		v.Begin()
 		manifest, err := ReadManifest(ctx, env, head)
-		if view.FromMetas = !ready; err != nil || !ready {
+		view.FromMetas = !ready
+		if err != nil || !ready {
 			return err
 		}
 		waiting := maps.Clone(changed)
-		// The newest come first, since folds replace those.
+		// The newest postings come first, since indexing is most likely to replace their objects.
 		for _, postingID := range slices.Backward(slices.Sorted(maps.Keys(manifest))) {
 			if err := manifest[postingID].walk(ctx, env, waiting, v); err != nil {
 				return err
@@ -48,7 +49,7 @@ func Walk(ctx context.Context, env *hiring.Env, companyID string, v Visitor) (vi
 	return view, nil
 }
 
-// walk takes from changed each row that it has shown.
+// walk deletes from changed each row that it has visited.
 func (p Parts) walk(ctx context.Context, env *hiring.Env, changed map[string]*Row, v Visitor) error {
 	for _, block := range slices.Backward(p.Blocks) {
 		rows, err := readRows(ctx, env, block.Key)
@@ -56,9 +57,13 @@ func (p Parts) walk(ctx context.Context, env *hiring.Env, changed map[string]*Ro
 			return err
 		}
 		for _, row := range rows {
-			if next, isChanged := changed[row.ID]; !isChanged {
+			next, isChanged := changed[row.ID]
+			if !isChanged {
 				v.Row(row)
-			} else if delete(changed, row.ID); next != nil {
+				continue
+			}
+			delete(changed, row.ID)
+			if next != nil {
 				next.Indexing = row.Indexing
 				v.Row(next)
 			}

@@ -18,10 +18,8 @@ import (
 	"jiwon/internal/platform/telemetry"
 )
 
-// Kind is a sort of source.
 type Kind string
 
-// The kinds of source.
 const (
 	Resume Kind = "resume"
 	Answer Kind = "answer"
@@ -37,13 +35,13 @@ type Source struct {
 // Name is how the index names the source.
 func (s Source) Name() string { return string(s.Kind) + ":" + s.Of }
 
-// Named is the source of that name.
+// Named is the inverse of [Source.Name].
 func Named(name string) Source {
 	kind, of, _ := strings.Cut(name, ":")
 	return Source{Kind(kind), of}
 }
 
-// Current reports whether the source, as it was indexed, is as it is now. One that is not counts for nothing.
+// Current reports whether the source is unchanged since it was indexed. Hits in a changed source are ignored.
 func (s Source) Current(indexed, now search.Texts) bool {
 	switch s.Kind {
 	case Resume:
@@ -66,7 +64,7 @@ func (s Source) ReadBy(reviewer application.Viewer, p *posting.Posting, of *sear
 	return s.Kind == Note && err == nil && reviewer.Sees("Notes") && !slices.Contains(of.PrivateNotes, number)
 }
 
-// Sources lists an applicant's, in the order in which they are shown.
+// Sources lists an applicant's sources, in the order in which they are shown.
 func Sources(a *application.Applicant) (sources []Source) {
 	if a.Files[application.Resume].Text.Object != "" {
 		sources = append(sources, Source{Kind: Resume})
@@ -80,7 +78,7 @@ func Sources(a *application.Applicant) (sources []Source) {
 	return sources
 }
 
-// Read returns the text of each of some sources. One that is lost or damaged is empty, and logged.
+// Read returns the text of each source. A lost or damaged source is logged, and its text is empty.
 func Read(ctx context.Context, env *hiring.Env, a *application.Applicant, sources []Source) ([]string, error) {
 	var notes []table.Item[application.Note]
 	for _, source := range sources {

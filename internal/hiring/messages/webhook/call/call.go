@@ -16,7 +16,7 @@ import (
 	"jiwon/internal/platform/table"
 )
 
-// Make returns the work of making one call about an applicant.
+// Make returns the handler that makes one call about an applicant.
 func Make(allowed guard.Guard) func(context.Context, *outbox.Claim, webhook.Event) error {
 	client := newClient(allowed)
 	return func(ctx context.Context, claim *outbox.Claim, event webhook.Event) error {
@@ -65,7 +65,7 @@ type eventData struct {
 	webhook.Facts
 }
 
-// data is the applicant as it is when the call is made. A deleted one has only its ids.
+// data is the applicant as it is when the call is made. A deleted applicant has only ids.
 type data struct {
 	ID          string    `json:"id"`
 	PostingID   string    `json:"posting_id"`

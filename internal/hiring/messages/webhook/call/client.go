@@ -52,7 +52,8 @@ func (c client) post(ctx context.Context, endpoint webhook.Endpoint, id string, 
 	}
 	// A 429 is a failure like any other: postponing would let an endpoint keep an
 	// effect alive for ever, unseen.
-	return reply.StatusCode == http.StatusGone, outcome.Citing(fmt.Sprint("HTTP ", reply.StatusCode), outcome.Temporary("endpoint_refused", "The endpoint answered, but did not accept the call."))
+	refused := outcome.Temporary("endpoint_refused", "The endpoint answered, but did not accept the call.")
+	return reply.StatusCode == http.StatusGone, outcome.Citing(fmt.Sprint("HTTP ", reply.StatusCode), refused)
 }
 
 func unanswered(err error) error {

@@ -19,7 +19,7 @@ import (
 	"jiwon/internal/platform/table"
 )
 
-// Slack returns the work of posting a tally to its posting's channel, with links into the console at baseURL.
+// Slack returns the handler that posts a tally to its posting's channel, with links into the console at baseURL.
 func Slack(allowed guard.Guard, baseURL string) func(context.Context, *outbox.Claim, digest.Tally) error {
 	client := newClient(allowed)
 	return func(ctx context.Context, claim *outbox.Claim, t digest.Tally) error {
@@ -37,7 +37,7 @@ func Slack(allowed guard.Guard, baseURL string) func(context.Context, *outbox.Cl
 	}
 }
 
-// Without these, a name such as <!channel> would call everyone.
+// Without these, a name such as <!channel> would notify everyone.
 var slackEscapes = strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;")
 
 func slackText(ctx context.Context, claim *outbox.Claim, t digest.Tally, baseURL string) (string, error) {
@@ -78,7 +78,7 @@ func slackText(ctx context.Context, claim *outbox.Claim, t digest.Tally, baseURL
 	return strings.Join(lines, "\n"), nil
 }
 
-// postToSlack returns no error that holds the address.
+// postToSlack never puts the address, which is a secret, in an error.
 func (c client) postToSlack(ctx context.Context, address, text string, now time.Time) error {
 	body, err := json.Marshal(map[string]any{"text": text, "unfurl_links": false})
 	if err != nil {
@@ -103,6 +103,7 @@ func (c client) postToSlack(ctx context.Context, address, text string, now time.
 	case reply.StatusCode >= http.StatusInternalServerError:
 		return outcome.Citing(code, outcome.Temporary("slack_unavailable", "Slack is not available just now."))
 	default:
-		return outcome.Citing(code, outcome.Permanent("slack_refused", "Slack refused the message. Its address may have been revoked, or the channel archived."))
+		refused := outcome.Permanent("slack_refused", "Slack refused the message. Its address may have been revoked, or the channel archived.")
+		return outcome.Citing(code, refused)
 	}
 }
