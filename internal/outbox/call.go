@@ -28,7 +28,7 @@ func (k Kind[A]) Call(work func(context.Context, *Claim, A) error) Handler {
 
 type call func(context.Context, *Claim) error
 
-// Claim is one attempt's hold on an effect.
+// Claim is one attempt's exclusive right to run an effect.
 type Claim struct {
 	*Row       // as it was claimed
 	DB         *table.DB
@@ -59,7 +59,7 @@ func (c call) run(ctx context.Context, r *Runner, m Message) (*Row, error) {
 		return r.Stuck.tell(ctx, tx, row)
 	})
 	if errors.Is(err, errClaimLost) {
-		return nil, nil // it finished after all, or is another attempt's by now
+		return nil, nil // the effect finished after all, or another attempt has claimed it
 	}
 	return row, err
 }
@@ -84,8 +84,8 @@ func (r *Runner) claim(ctx context.Context, m Message) (*Claim, error) {
 	return claim, nil
 }
 
-// change rewrites the row if the attempt still holds it. It has the invocation's whole
-// time, not just the work's.
+// change rewrites the row if the attempt still has its lease. It may use the invocation's whole time, so it can
+// record a result after the handler's deadline.
 func (c *Claim) change(change func(*table.Tx, *Row) error) (row *Row, err error) {
 	err = c.DB.Update(c.invocation, func(tx *table.Tx) error {
 		if row, err = Item(c.Event.Tenant, c.ID).Get(c.invocation, tx); err != nil {
@@ -122,10 +122,12 @@ func (c *Claim) Finish(change func(*table.Tx, *Row) error) error {
 	return err
 }
 
-// Keep notes on the row the ticket that a later attempt is to ask about or, for the zero one, that there is none.
+// Keep stores the provider's ticket on the row, so that a later attempt can ask what became of the message. The
+// zero ticket clears it.
 func (c *Claim) Keep(t Ticket) error {
 	_, err := c.change(func(_ *table.Tx, row *Row) error {
-		if row.Ticket, row.Delivery = t, ""; t.ID != "" {
+		row.Ticket, row.Delivery = t, ""
+		if t.ID != "" {
 			row.Delivery = Accepted
 		}
 		return nil
@@ -133,7 +135,7 @@ func (c *Claim) Keep(t Ticket) error {
 	return err
 }
 
-// Continue finishes this part of some long work, and owes the next.
+// Continue finishes this part of some long work, and enqueues the next part.
 func (k Kind[A]) Continue(c *Claim, args A) error {
 	return c.Finish(func(tx *table.Tx, row *Row) error {
 		Save(tx, k.Then(row, args, tx.Now()))
@@ -147,7 +149,7 @@ func Short(ctx context.Context) bool {
 	return time.Until(deadline) < 5*time.Second
 }
 
-// Unsent marks an error as one from before anything left, which is no unknown outcome.
+// Unsent marks an error that came before anything was sent, so the attempt counts as failed, not as unknown.
 func Unsent(err error) error { return unsent{err} }
 
 type unsent struct{ error }

@@ -3,7 +3,6 @@ package outbox
 // Delivery is what became of a message that an effect sent.
 type Delivery string
 
-// The statuses of a message.
 const (
 	Accepted   Delivery = "accepted"
 	Delivered  Delivery = "delivered"
@@ -11,9 +10,8 @@ const (
 	Complained Delivery = "complained"
 )
 
-// Advance records news of the message, and reports whether it was news. It may come in
-// any order: a later status is never replaced by an earlier one, and a soft bounce
-// stands only while there is no delivery.
+// Advance records a status of the message, and reports whether the row changed. Statuses may come in any order: a
+// later one is never replaced by an earlier one, and a soft bounce counts only until a delivery.
 func (r *Row) Advance(to Delivery, soft bool) bool {
 	rank := func(d Delivery, soft bool) int {
 		if soft {

@@ -18,21 +18,19 @@ type Event struct {
 	At     time.Time `json:"at"`
 }
 
-// NewEvent makes an event.
 func NewEvent(name, tenant, scope string, now time.Time) Event {
 	return Event{ID: ident.New(now), Name: name, Tenant: tenant, Scope: scope, At: now}
 }
 
-// Topic is a type of event. C is what decides its effects. Whoever raises it need not know them:
-// a program lists them all in one [Follows].
+// Topic is a type of event. C is the cause: the data from which its effects are planned. The code that raises an
+// event need not know its effects, since a program lists them all in one [Follows].
 type Topic[C any] struct{ Name string }
 
-// Event makes an event of the topic.
 func (t *Topic[C]) Event(tenant, scope string, now time.Time) Event {
 	return NewEvent(t.Name, tenant, scope, now)
 }
 
-// Plan returns the effects of one kind that an event owes, which may be none.
+// Plan returns the effects of one kind that follow an event, which may be none.
 type Plan[C any] func(Event, C) []*Row
 
 // Rule is a topic with its plans.
@@ -44,7 +42,7 @@ func (t *Topic[C]) Enqueues(plans ...Plan[C]) Rule { return Rule{t, plans} }
 // Follows has a rule for every topic.
 type Follows []Rule
 
-// Raise writes the effects that an event owes, and returns them.
+// Raise saves the effects that follow an event in the same transaction, and returns them.
 func (t *Topic[C]) Raise(tx *table.Tx, follows Follows, event Event, cause C) (rows []*Row) {
 	i := slices.IndexFunc(follows, func(r Rule) bool { return r.topic == t })
 	if i < 0 {

@@ -13,17 +13,15 @@ const (
 	rowPrefix  = "effect#"
 )
 
-// The parts of the index of dead letters, in its order.
+// Prefixes of the sort key in the index of dead letters, in ascending order.
 const replaying, retried, needsPerson = "again#", "auto#", "person#"
 
-// Type is the type of an effect's row.
 var Type = &table.Type[Row]{Name: "effect"}
 
-// PartitionOf is the partition of a subject. It holds the rows of the effects about it alone, and
-// whatever else is the subject's own.
+// PartitionOf is the partition of a subject. It holds the effects that are about only that subject, and the
+// subject's other records.
 func PartitionOf(tenant, subject string) string { return table.Partition("owner", tenant, subject) }
 
-// Item is an effect's row.
 func Item(tenant, id string) table.Item[Row] {
 	return Type.At(PartitionOf(tenant, Owner(id)), rowPrefix+strings.TrimPrefix(id, Owner(id)))
 }
@@ -42,7 +40,10 @@ func History(tenant, subject string) table.Range[Row] {
 
 // Attributes is what the relay reads from the stream, and the row's keys in the two sparse indexes.
 func (r *Row) Attributes() map[string]any {
-	a := map[string]any{"state": string(r.State), "queue": nil, "round": nil, "due_pk": nil, "due_sk": nil, "dead_pk": nil, "dead_sk": nil, "unsent": nil}
+	a := map[string]any{
+		"state": string(r.State), "queue": nil, "round": nil,
+		"due_pk": nil, "due_sk": nil, "dead_pk": nil, "dead_sk": nil, "unsent": nil,
+	}
 	if r.State == Pending {
 		a["queue"], a["round"] = string(r.Queue), r.Dispatch
 	}
@@ -67,7 +68,7 @@ func (r *Row) Attributes() map[string]any {
 // ReadAttributes implements [table.Indexed].
 func (r *Row) ReadAttributes(text func(string) string) { r.Awaited = text("unsent") != "" }
 
-// MessageFor names the round of the effect whose row has that key.
+// MessageFor returns the queue message for one dispatch of the effect whose row has that key.
 func MessageFor(key table.Key, dispatch int) Message {
 	return Message{Tenant: key.Tenant(), ID: key.Owner() + strings.TrimPrefix(key.Sort, rowPrefix), Dispatch: dispatch}
 }
@@ -90,16 +91,16 @@ func scheduled() table.Range[Row] {
 // Due is every tenant's effects that the sweep should look at by a time, oldest first.
 func Due(by time.Time) table.Range[Row] { return scheduled().UpTo(dueTime(by)) }
 
-// Failures is a tenant's dead letters, those that need a person first, and then those that are
-// being replayed or wait for a provider.
+// Failures is a tenant's failed effects: first the dead letters that need a person, then the other dead letters,
+// then the effects that are being replayed or wait for a provider.
 func Failures(tenant string) table.Range[Row] {
 	return table.In(Type, table.Shards(table.Partition("dead", tenant), deadShards)...).Through("dead").Reversed()
 }
 
-// DeadLetters is [Failures] without those that are being replayed.
+// DeadLetters is the part of [Failures] that is dead now.
 func DeadLetters(tenant string) table.Range[Row] { return Failures(tenant).From(retried) }
 
-// Delayed is the rest of [Failures]: what will be tried again without a person.
+// Delayed is the part of [Failures] that will be tried again without a person.
 func Delayed(tenant string) table.Range[Row] { return Failures(tenant).UpTo(retried) }
 
 // Unfinished is the awaited effects of a scope that have not finished. A row can be in both ranges.

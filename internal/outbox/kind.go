@@ -10,20 +10,19 @@ import (
 	"jiwon/internal/platform/phrase"
 )
 
-// KindName is how a row names its kind.
 type KindName string
 
 // Queue names a work queue.
 type Queue string
 
-// Spec is what there is to say of a kind of effect without knowing its arguments.
+// Spec describes a kind of effect, apart from the type of its arguments.
 type Spec struct {
 	Name      KindName
 	Queue     Queue
 	Label     phrase.Phrase
 	Awaited   bool  // someone waits for it, so [Unfinished] lists it until it has finished
 	Essential bool  // a guarantee rests on it, so it cannot be discarded
-	Cleanup   *Spec // owed in its place, with its arguments, when it is discarded
+	Cleanup   *Spec // enqueued in its place, with its arguments, when it is discarded
 }
 
 // Kind is a kind of effect whose arguments are an A: a struct, or a map, of ids, hashes and
@@ -52,7 +51,7 @@ func (k Kind[A]) Then(earlier *Row, args A, now time.Time, subjects ...string) *
 	return next
 }
 
-// Always is the plan of an event whose cause is the effect's arguments.
+// Always is a [Plan] that makes one effect for every event, with the cause as its arguments.
 func (k Kind[A]) Always(event Event, args A) []*Row { return []*Row{k.New(event, args)} }
 
 // Args reads the arguments of one of the kind's rows.
@@ -66,7 +65,7 @@ func (k Kind[A]) Args(row *Row) (args A, err error) {
 }
 
 func (s Spec) row(event Event, args json.RawMessage, now time.Time, subjects []string) *Row {
-	owner := ident.New(event.At) // a partition of its own, so that no event makes a hot one
+	owner := ident.New(event.At) // a partition of its own, so that a large event overloads no partition
 	if len(subjects) == 1 {
 		owner = subjects[0]
 	}
@@ -82,7 +81,7 @@ var Unreadable = Kind[None]{Spec{Name: "unreadable", Label: phrase.New("Unreadab
 // Kinds is every kind that a program knows.
 type Kinds []Spec
 
-// Of describes a kind. One that is not known has no queue.
+// Of returns the spec of a kind. The spec of an unknown kind has no queue.
 func (ks Kinds) Of(name KindName) Spec {
 	if i := slices.IndexFunc(ks, func(s Spec) bool { return s.Name == name }); i >= 0 {
 		return ks[i]

@@ -21,7 +21,7 @@ var replayWaits = []time.Duration{
 	time.Minute, 5 * time.Minute, 30 * time.Minute, 2 * time.Hour, 5 * time.Hour, 10 * time.Hour, 10 * time.Hour,
 }
 
-// Wants reports whether a message of that round should be acted on. r may be nil.
+// Wants reports whether a message of that dispatch should be acted on. r may be nil.
 func (r *Row) Wants(dispatch int, now time.Time) bool {
 	return r != nil && r.Dispatch == dispatch && r.Active() && !r.Leased(now)
 }
@@ -29,7 +29,7 @@ func (r *Row) Wants(dispatch int, now time.Time) bool {
 // Active reports whether a message for the row should be under way.
 func (r *Row) Active() bool { return r.State == Pending || r.State == Running || r.State == Retrying }
 
-// Throttled reports whether the row waits for a provider, and not for its time.
+// Throttled reports whether the row is postponed because a provider asked for that, not because it was scheduled.
 func (r *Row) Throttled() bool { return r.State == Postponed && r.Reason.Format != "" }
 
 // Begin starts an attempt under a lease, and returns its number.
@@ -42,7 +42,7 @@ func (r *Row) Begin(now, until time.Time) int {
 	return r.Begun
 }
 
-// Holds reports whether that attempt still has the row. r may be nil.
+// Holds reports whether that attempt is still the running one. r may be nil.
 func (r *Row) Holds(attempt int) bool {
 	return r != nil && r.State == Running && r.Lease.Attempt == attempt
 }
@@ -86,12 +86,13 @@ func (r *Row) longestWait() time.Duration {
 // abandon closes an attempt whose worker never reported.
 func (r *Row) abandon() {
 	if r.State == Running {
-		r.End(&outcome.Result{Outcome: outcome.Unknown, Reason: phrase.Coded("worker_stopped", "The worker stopped before it recorded a result.")}, time.Time{})
+		reason := phrase.Coded("worker_stopped", "The worker stopped before it recorded a result.")
+		r.End(&outcome.Result{Outcome: outcome.Unknown, Reason: reason}, time.Time{})
 	}
 }
 
-// Arrive records that the row's message reached the dead-letter queue. One that never
-// ran was probably throttled, and gets another round at once the first time.
+// Arrive records that the row's message reached the dead-letter queue. An effect that never ran was probably
+// throttled by Lambda, so the first time it is dispatched again at once.
 func (r *Row) Arrive(now time.Time) {
 	if r.Tries == 0 && !r.Revived {
 		r.Revived = true
@@ -101,10 +102,10 @@ func (r *Row) Arrive(now time.Time) {
 	if r.Tries == 0 {
 		r.Begin(now, now)
 	}
-	r.bury(now)
+	r.markDead(now)
 }
 
-func (r *Row) bury(now time.Time) {
+func (r *Row) markDead(now time.Time) {
 	r.abandon()
 	r.State, r.Since, r.Due = Dead, now, time.Time{}
 	if r.Replays < len(replayWaits) {
@@ -112,22 +113,22 @@ func (r *Row) bury(now time.Time) {
 	}
 }
 
-// Sweep does what is due for a row that is unfinished and not leased. Lost work keeps
-// the tries that it has spent, so that even one that kills its worker ends dead.
+// Sweep does what is due for a row that is unfinished and not leased. Lost work keeps the tries that it has spent,
+// so that even an effect that crashes its worker ends as a dead letter.
 func (r *Row) Sweep(maxTries int, now time.Time) {
 	switch {
 	case r.State == Dead:
 		r.Replays++
 		r.Replay(now)
 	case r.Throttled() && now.Sub(r.Since) > r.longestWait():
-		r.bury(now)
+		r.markDead(now)
 	case r.Throttled():
 		r.newDispatch(now)
 	case r.State == Postponed:
 		r.Since = now
 		r.newDispatch(now)
 	case r.Tries >= maxTries:
-		r.bury(now)
+		r.markDead(now)
 	default:
 		r.Sweeps++
 		r.newDispatch(now)
@@ -149,7 +150,8 @@ func (r *Row) Replay(now time.Time) {
 	r.newDispatch(now)
 }
 
-// newRound backs off with every sweep, so that a mere backlog is not multiplied.
+// newDispatch has the relay send a new message. Each sweep doubles the wait before the next, so that a backlog in
+// the queue is not filled with repeats.
 func (r *Row) newDispatch(now time.Time) {
 	r.abandon()
 	r.Dispatch++

@@ -12,7 +12,7 @@ import (
 	"jiwon/internal/platform/telemetry"
 )
 
-// Redrive sees to it that no effect is forgotten. It turns what reaches the dead-letter queue into
+// Redrive ensures that no effect is forgotten. It turns what reaches the dead-letter queue into
 // dead letters, replays them on a schedule, and restarts what the stream, a queue or a worker lost.
 type Redrive struct {
 	DB       *table.DB
@@ -20,7 +20,7 @@ type Redrive struct {
 	Stuck    Stuck
 }
 
-// Arrive writes a message's arrival on its row. If that fails, the message stays.
+// Arrive records on the effect's row that its message reached the dead-letter queue. On an error, the message stays there.
 func (r Redrive) Arrive(ctx context.Context, message events.SQSMessage) error {
 	m, err := ParseMessage(message.Body)
 	if err != nil {
@@ -35,7 +35,7 @@ func (r Redrive) Arrive(ctx context.Context, message events.SQSMessage) error {
 	})
 }
 
-// change saves the row if change changed it, and tells the operator if it died of that.
+// change saves the row if the callback changed it, and alerts the operator if it became a dead letter.
 func (r Redrive) change(ctx context.Context, tenant, id string, change func(*Row) bool) error {
 	var changed *Row
 	err := r.DB.Update(ctx, func(tx *table.Tx) error {
@@ -69,7 +69,8 @@ func (r Redrive) keepUnreadable(ctx context.Context, message events.SQSMessage) 
 	row := Unreadable.New(NewEvent("message.unreadable", Unowned, "", now), None{})
 	row.ID = ident.Hash(message.MessageId)
 	row.Begin(now, now)
-	reason := phrase.Coded("unreadable", "Message %s is not one of ours: %s bytes with the hash %s.", message.MessageId, len(message.Body), ident.Hash(message.Body))
+	reason := phrase.Coded("unreadable", "Message %s is not one of ours: %s bytes with the hash %s.",
+		message.MessageId, len(message.Body), ident.Hash(message.Body))
 	row.End(&outcome.Result{Outcome: outcome.Refused, Reason: reason}, now)
 	err := r.DB.Update(ctx, func(tx *table.Tx) error {
 		kept, err := Item(Unowned, row.ID).Get(ctx, tx)

@@ -14,10 +14,9 @@ import (
 
 const partSize = 200
 
-// ErrNoDeadLetter refuses an id that is no effect's.
 var ErrNoDeadLetter = usererr.NotFound("dead_letter_not_found", "There is no such dead letter.")
 
-// Replay replays a dead letter. also writes whatever else is to commit with that.
+// Replay runs a dead letter again. The functions in also write in the same transaction.
 func Replay(ctx context.Context, db *table.DB, tenant, id string, also ...func(*table.Tx, *Row)) error {
 	return changeDead(ctx, db, tenant, id, also, func(tx *table.Tx, row *Row) error {
 		if row.Kind == Unreadable.Name {
@@ -28,21 +27,25 @@ func Replay(ctx context.Context, db *table.DB, tenant, id string, also ...func(*
 	})
 }
 
-// Discard gives up on a dead letter, and owes its kind's clean-up in its place.
+// Discard gives up on a dead letter, and enqueues its kind's clean-up in its place.
 func Discard(ctx context.Context, db *table.DB, kinds Kinds, tenant, id string, also ...func(*table.Tx, *Row)) error {
 	return changeDead(ctx, db, tenant, id, also, func(tx *table.Tx, row *Row) error {
 		spec := kinds.Of(row.Kind)
 		if spec.Essential {
 			return usererr.Conflict("not_discardable", "The records depend on this effect, so it can only be replayed.")
 		}
-		if row.State, row.Since, row.Due = Discarded, tx.Now(), (time.Time{}); spec.Cleanup != nil {
+		row.State, row.Since, row.Due = Discarded, tx.Now(), (time.Time{})
+		if spec.Cleanup != nil {
 			Save(tx, spec.Cleanup.row(row.Event, row.Args, tx.Now(), row.Subjects))
 		}
 		return nil
 	})
 }
 
-func changeDead(ctx context.Context, db *table.DB, tenant, id string, also []func(*table.Tx, *Row), change func(*table.Tx, *Row) error) error {
+func changeDead(
+	ctx context.Context, db *table.DB, tenant, id string,
+	also []func(*table.Tx, *Row), change func(*table.Tx, *Row) error,
+) error {
 	return db.Update(ctx, func(tx *table.Tx) error {
 		row, err := Item(tenant, id).Get(ctx, tx)
 		switch {
@@ -64,8 +67,8 @@ func changeDead(ctx context.Context, db *table.DB, tenant, id string, also []fun
 	})
 }
 
-// ReplayPart replays one page of those of a tenant's dead letters that are wanted, and returns the
-// cursor of the next. It leaves alone what died after the event that asked, so that the work ends.
+// ReplayPart replays the wanted dead letters in one page of a tenant's, and returns their count and the next
+// cursor. It skips effects that died after the event that asked for the replay, so that the work ends.
 func ReplayPart(ctx context.Context, db *table.DB, event Event, wanted func(*Row) bool, cursor string) (int, string, error) {
 	list, err := DeadLetters(event.Tenant).List(ctx, db, page.Request{Cursor: cursor, Limit: partSize}, func(row *Row) bool {
 		return row.State == Dead && !row.Since.After(event.At) && wanted(row)
@@ -81,7 +84,7 @@ func ReplayPart(ctx context.Context, db *table.DB, event Event, wanted func(*Row
 			err := Replay(ctx, db, event.Tenant, row.ID)
 			if err == nil {
 				replayed.Add(1)
-			} else if usererr.As(err) == nil { // a refusal means that someone else got there first
+			} else if usererr.As(err) == nil { // a user error means that someone else got there first
 				return err
 			}
 			return nil

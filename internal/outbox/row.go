@@ -1,9 +1,9 @@
-// Package outbox is the "no" side of the rule, as a transactional outbox: work that is owed once a
-// transaction has committed, and whose failure must not fail the request.
+// Package outbox is a transactional outbox. It runs effects: work, such as sending a mail, that must follow a
+// committed transaction, and whose failure must not fail the request.
 //
-// A [Kind] declares the work, and a [Row], saved in that transaction, says that it is owed. The relay
-// carries the row's id to a queue, the [Runner] claims and runs it, and [Redrive] sees to it that it
-// ends done or as a dead letter. The package knows nothing of what the work is.
+// A [Kind] declares the work, and a [Row], saved in that transaction, enqueues it. The relay carries the row's id
+// to a queue, the [Runner] claims and runs it, and [Redrive] ensures that it ends done or as a dead letter. The
+// package knows nothing of what the work is.
 package outbox
 
 import (
@@ -15,10 +15,8 @@ import (
 	"jiwon/internal/platform/phrase"
 )
 
-// State says where an effect is in its life.
 type State string
 
-// The states of an effect.
 const (
 	Pending   State = "pending"   // on its way to a worker
 	Running   State = "running"   // claimed under a lease
@@ -30,8 +28,8 @@ const (
 	Discarded State = "discarded"
 )
 
-// Row is the truth about one effect. The stream and the queues only wake someone up.
-// It never holds personal data.
+// Row is the stored state of one effect. The stream and the queues only tell a worker to read it. It never holds
+// personal data.
 type Row struct {
 	ID       string          `json:"id"` // <owner>-<unique>: a subject's rows share its partition
 	Kind     KindName        `json:"kind"`
@@ -43,14 +41,14 @@ type Row struct {
 
 	State    State         `json:"state"`
 	Reason   phrase.Phrase `json:"reason,omitzero"` // of the latest failure, skip or wait
-	Dispatch int           `json:"round"`           // a message of another round is dropped
+	Dispatch int           `json:"round"`           // counts the times it was queued; a message with another number is dropped
 	Since    time.Time     `json:"since"`           // when it last became runnable, died or finished
 	Due      time.Time     `json:"due,omitzero"`    // when the sweep looks at it; never if zero
 	Lease    Lease         `json:"lease,omitzero"`
 	Attempts []Attempt     `json:"attempts,omitempty"`
 	Begun    int           `json:"begun,omitempty"`    // attempts ever begun, which numbers them
 	Tries    int           `json:"tries,omitempty"`    // attempts spent since the last replay
-	Sweeps   int           `json:"sweeps,omitempty"`   // rounds that the sweep began for lost work
+	Sweeps   int           `json:"sweeps,omitempty"`   // dispatches that the sweep began for lost work
 	Replays  int           `json:"replays,omitempty"`  // automatic replays so far
 	Revived  bool          `json:"revived,omitempty"`  // it once reached the dead-letter queue without running
 	Replayed bool          `json:"replayed,omitempty"` // it has been a dead letter
@@ -59,13 +57,13 @@ type Row struct {
 	Ticket   Ticket        `json:"ticket,omitzero"`
 }
 
-// Ticket stands for a message that a provider has taken, until it says what became of that.
+// Ticket identifies a message that a provider has accepted, until the provider says what became of it.
 type Ticket struct {
 	ID string    `json:"id"`
 	At time.Time `json:"at"`
 }
 
-// Lease is a worker's hold on a row. It outlasts the worker's invocation.
+// Lease reserves a row for one worker. It outlasts the worker's invocation.
 type Lease struct {
 	Attempt int       `json:"attempt"`
 	Until   time.Time `json:"until"`
@@ -114,7 +112,7 @@ func (r *Row) NeedsPerson() bool { return r.State == Dead && r.Due.IsZero() }
 // Replaying reports whether it was a dead letter, and is being tried again.
 func (r *Row) Replaying() bool { return r.Replayed && r.State != Dead && !r.Finished() }
 
-// Expiry is when the row is forgotten: never while it is unfinished.
+// Expiry is when the row is deleted: never while it is unfinished.
 func (r *Row) Expiry() time.Time {
 	if !r.Finished() {
 		return time.Time{}

@@ -25,7 +25,7 @@ type Handler struct {
 	unalarmed bool
 }
 
-// Unalarmed returns the handler for an effect that its maker watches, so that its death raises no alarm.
+// Unalarmed returns a handler whose dead letters raise no alarm, for an effect that a user watches instead of the operator.
 func (h Handler) Unalarmed() Handler {
 	h.unalarmed = true
 	return h
@@ -51,7 +51,7 @@ type Runner struct {
 	Stuck    Stuck
 }
 
-// Stuck writes whatever commits with a row that has come to need a person. It may be nil.
+// Stuck is called when a row comes to need a person, and writes in the same transaction. It may be nil.
 type Stuck func(context.Context, *table.Tx, *Row) error
 
 func (s Stuck) tell(ctx context.Context, tx *table.Tx, row *Row) error {
@@ -90,7 +90,8 @@ func (r *Runner) Handle(ctx context.Context, message events.SQSMessage) error {
 	if row.Tries < r.MaxTries {
 		wait = r.Wait << (row.Tries - 1)
 	}
-	return errors.Join(fmt.Errorf("%d of %d tries are spent", row.Tries, r.MaxTries), r.Queues.Delay(ctx, string(row.Queue), message.ReceiptHandle, wait))
+	spent := fmt.Errorf("%d of %d tries are spent", row.Tries, r.MaxTries)
+	return errors.Join(spent, r.Queues.Delay(ctx, string(row.Queue), message.ReceiptHandle, wait))
 }
 
 // unknownKind can happen while a deploy has updated one function but not yet another.
@@ -100,7 +101,8 @@ func unknownKind(context.Context, *table.Tx, *Row) error {
 
 // WithIDs returns a context whose log lines name the effect.
 func WithIDs(ctx context.Context, row *Row) context.Context {
-	return telemetry.With(ctx, "company_id", row.Event.Tenant, "effect_id", row.ID, "kind", row.Kind, "event_id", row.Event.ID, "applicant_id", row.Subject())
+	return telemetry.With(ctx, "company_id", row.Event.Tenant, "effect_id", row.ID,
+		"kind", row.Kind, "event_id", row.Event.ID, "applicant_id", row.Subject())
 }
 
 func (h Handler) report(ctx context.Context, row *Row) {
@@ -132,8 +134,8 @@ func bounded(ctx context.Context, work func(context.Context) error) error {
 	}
 }
 
-// judge turns a handler's error into what the row may hold. Any other error's own text
-// goes to the log, and counts as the given outcome.
+// judge turns a handler's error into a result that is safe to store. An error that is no [outcome.Result] is
+// logged, and gets a general reason and the outcome otherwise.
 func judge(ctx context.Context, err error, otherwise outcome.Outcome) *outcome.Result {
 	if err == nil {
 		return &outcome.Result{Outcome: outcome.Succeeded}

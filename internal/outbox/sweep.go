@@ -10,10 +10,10 @@ import (
 	"jiwon/internal/platform/telemetry"
 )
 
-// Mode says which waits a sweep takes as passed.
+// Mode says which waits a sweep skips.
 type Mode string
 
-// The modes of a sweep. Only the local stack uses the last two.
+// Only the local stack uses Restart and Hurry.
 const (
 	Scheduled Mode = ""        // none
 	Restart   Mode = "restart" // those for messages and leases, since no queue or worker survived
@@ -30,9 +30,8 @@ func (m Mode) due(row *Row, now time.Time) bool {
 	return !row.Leased(now) && (m == Hurry || !row.Due.After(now))
 }
 
-// Sweep starts a new round for every row that is due, oldest first. Near its deadline it
-// stops: what it handled has left the head of the index, so the next run goes on. A row that
-// cannot be read stays there, and is passed over.
+// Sweep handles every row that is due, oldest first, and stops near its deadline. Handled rows leave the front of
+// the index, so the next run continues with the rest. An unreadable row is skipped and stays.
 func (r Redrive) Sweep(ctx context.Context, mode Mode) error {
 	const pageSize, concurrency = 100, 8
 	start := r.DB.Now()
@@ -53,17 +52,20 @@ func (r Redrive) Sweep(ctx context.Context, mode Mode) error {
 		for _, entry := range entries {
 			listed := entry.Value
 			if due, ok := dueAt(entry.Position); entry.Unreadable && ok {
-				oldest = max(oldest, start.Sub(due)) // it stays owed, which the operator must hear of
+				oldest = max(oldest, start.Sub(due)) // it has still to run, so it counts towards the alarm
 			}
-			if after = entry.Position; listed == nil || seen[listed.ID] || listed.Event.At.After(start) {
+			after = entry.Position
+			if listed == nil || seen[listed.ID] || listed.Event.At.After(start) {
 				continue
 			}
-			if seen[listed.ID] = true; listed.Active() || listed.Throttled() {
+			seen[listed.ID] = true
+			if listed.Active() || listed.Throttled() {
 				oldest = max(oldest, start.Sub(listed.Since))
 			}
 			group.Go(func() error { return r.sweep(ctx, mode, listed) })
 		}
-		if failures = errors.Join(failures, group.Wait()); len(entries) < pageSize {
+		failures = errors.Join(failures, group.Wait())
+		if len(entries) < pageSize {
 			break
 		}
 	}

@@ -18,7 +18,7 @@ type Undo func(context.Context) error
 // time that the invocation keeps after the work's own deadline.
 //
 // A failed Finish may yet commit, so nothing is undone unless the attempt is revoked
-// first. Whatever is left behind is the business of the effect's clean-up.
+// first. Whatever is left behind is for the effect's clean-up to remove.
 func (c *Claim) Compensated(work func(onFailure func(Undo)) error) error {
 	var undos []Undo
 	failure := work(func(undo Undo) { undos = append(undos, undo) })

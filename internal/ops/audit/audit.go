@@ -1,9 +1,9 @@
 // Package audit checks the stored data against the guarantees, and repairs what can be
 // derived again.
 //
-// A scan of a live table can see half of a transaction. So a suspicion carries the revisions
-// of the items that it rests on, and becomes a violation only if a second scan finds the same
-// suspicion on the same revisions: those items then really were so, together, between the two.
+// A scan of a live table can see half of a transaction. So each finding carries the revisions of the items behind
+// it, and becomes a violation only if a second scan has the same finding with the same revisions. That proves that
+// the items were in that state at the same time.
 package audit
 
 import (
@@ -16,7 +16,7 @@ import (
 	"jiwon/internal/platform/table"
 )
 
-// Violation is one thing that should not be so.
+// Violation is one broken guarantee.
 type Violation struct {
 	Kind      string `json:"kind"`
 	CompanyID string `json:"company_id"`
@@ -36,7 +36,6 @@ type Audit struct {
 	Progress func() // called for each item that is read; may be nil
 }
 
-// Run returns the violations.
 func (a Audit) Run(ctx context.Context) ([]Violation, error) {
 	first, err := a.suspicions(ctx)
 	if err != nil || len(first) == 0 {
@@ -61,12 +60,12 @@ func (a Audit) suspicions(ctx context.Context) ([]Violation, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := s.standIn(ctx); err != nil {
+	if err := s.countDamaged(ctx); err != nil {
 		return nil, err
 	}
 	for _, check := range []func(){
 		s.checkMeta, s.checkStrays, s.checkEffects, s.checkCounts, s.checkDuplicates, s.checkReading, s.checkReviews,
-		s.checkHistories, s.checkSeats, s.checkPostingsOwn, s.checkLeftovers, s.checkCrowds,
+		s.checkHistories, s.checkSeats, s.checkPostingRecords, s.checkLeftovers, s.checkGroupSizes,
 	} {
 		check()
 	}
@@ -74,15 +73,15 @@ func (a Audit) suspicions(ctx context.Context) ([]Violation, error) {
 		return nil, err
 	}
 	s.found = slices.DeleteFunc(s.found, s.isDoubtful)
-	s.people, s.groups, s.histories = nil, nil, nil // the catalogs need the room, and none of these
-	err = s.checkCatalogs(ctx)
+	s.people, s.groups, s.histories = nil, nil, nil // free memory for the search checks, which need none of these
+	err = s.checkSearch(ctx)
 	return s.found, err
 }
 
-// Repair repairs what it can, and marks it. Meta goes first, since duplicate marks live on it, and the
-// catalog last, since it is made from both.
+// Repair repairs what it can, and sets Repaired. Meta goes first, since it carries the duplicate marks, and the
+// search snapshot last, since it is made from both.
 func Repair(ctx context.Context, violations []Violation) error {
-	held, err := heldBack(violations)
+	held, err := unrepairable(violations)
 	if err != nil {
 		return err
 	}
@@ -98,5 +97,5 @@ func Repair(ctx context.Context, violations []Violation) error {
 			violations[i].Repaired = true
 		}
 	}
-	return errHeldBack(held)
+	return errUnrepairable(held)
 }

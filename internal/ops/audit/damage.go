@@ -15,8 +15,9 @@ import (
 	"jiwon/internal/platform/table"
 )
 
-// An item that cannot be read looks absent, and what belongs to it looks stray. So it puts other findings in doubt:
-// those about its applicant if it is an applicant's own, and otherwise all of its company's.
+// doubt says which other findings an unreadable item makes unreliable, since the item looks absent and its
+// dependants look stray. An applicant's item affects findings about that applicant; any other affects its whole
+// company.
 type doubt struct {
 	everything bool // the item is newer than this release, or of no company
 	company    bool
@@ -39,8 +40,8 @@ func (s *inventory) addUnreadable(r *table.Record, err error) {
 	s.found = append(s.found, v)
 }
 
-// standIn counts each damaged applicant as their summary has them, so that the counts and the others' marks can be checked.
-func (s *inventory) standIn(ctx context.Context) error {
+// countDamaged counts each damaged applicant from their summary, so that counts and duplicate marks can still be checked.
+func (s *inventory) countDamaged(ctx context.Context) error {
 	if len(s.damaged) == 0 {
 		return nil
 	}
@@ -64,7 +65,7 @@ func (s *inventory) hasDamage(w who) bool {
 	return has
 }
 
-// isDoubtful reports whether a finding may be only what some applicant's damaged item makes it seem.
+// isDoubtful reports whether a finding may be only a side effect of an applicant's damaged item.
 func (s *inventory) isDoubtful(v Violation) bool {
 	if v.Kind == "orphan_object" {
 		v.Subject = append(strings.Split(v.Subject, "/"), "", "")[2]
@@ -76,15 +77,15 @@ func (s *inventory) isDoubtful(v Violation) bool {
 		return false
 	}
 	for w, isApplicant := range s.damaged {
-		if isApplicant && w.companyID == v.CompanyID && s.people[w] == nil { // nothing says where they are
+		if isApplicant && w.companyID == v.CompanyID && s.people[w] == nil { // no summary gives their posting and stage
 			return true
 		}
 	}
 	return false
 }
 
-// heldBack returns the companies in which nothing may be repaired, or an error if that is so of all.
-func heldBack(violations []Violation) (companies map[string]bool, err error) {
+// unrepairable returns the companies in which nothing may be repaired, or an error if nothing may be repaired anywhere.
+func unrepairable(violations []Violation) (companies map[string]bool, err error) {
 	companies = map[string]bool{}
 	for _, v := range violations {
 		if v.doubt.everything {
@@ -96,7 +97,7 @@ func heldBack(violations []Violation) (companies map[string]bool, err error) {
 	return companies, nil
 }
 
-func errHeldBack(companies map[string]bool) error {
+func errUnrepairable(companies map[string]bool) error {
 	if len(companies) == 0 {
 		return nil
 	}

@@ -6,14 +6,14 @@ import (
 	"jiwon/internal/hiring/application/history"
 )
 
-// past is where a history leaves its applicant.
+// past is the state that an applicant's history implies.
 type past struct {
 	version     int    // the highest
 	movedTo     string // at that version, if it was a move
 	assignments []assignment
 }
 
-// assignment is the last that a history says of a seat.
+// assignment is the latest history entry that assigns or unassigns a reviewer.
 type assignment struct {
 	assignee checksum
 	sort     string
@@ -33,7 +33,7 @@ func (s *inventory) addHistory(w who, sort string, e *history.Entry) {
 			h.movedTo = shared(step.To[0])
 		} else if step.Type == history.Assigned {
 			for _, member := range slices.Concat(step.From, step.To) {
-				h.assign(assignment{digestOf(assignee{step.Stage, member}), sort, slices.Contains(step.To, member)})
+				h.assign(assignment{checksumOf(assignee{step.Stage, member}), sort, slices.Contains(step.To, member)})
 			}
 		}
 	}
@@ -47,8 +47,7 @@ func (h *past) assign(next assignment) {
 	}
 }
 
-// checkHistories looks for an applicant that is not where its history left it, or lacks an assignment
-// that its history gave it.
+// checkHistories looks for an applicant whose stage, version or assignments disagree with their history.
 func (s *inventory) checkHistories() {
 	for w, h := range s.histories {
 		var wrong string

@@ -37,10 +37,11 @@ func (s *inventory) checkStrays() {
 	purging := s.outstanding(privacy.Purge.Name)
 	for w, p := range s.people {
 		if p.gone() && !purging[w.id] {
-			s.suspect("tombstone", w.companyID, w.id, "the applicant is deleted, but no purge is owed", s.revision(w.key()), s.update(func(_ context.Context, tx *table.Tx) error {
+			repair := s.update(func(_ context.Context, tx *table.Tx) error {
 				outbox.Save(tx, privacy.Purge.New(application.WasDeleted.Event(w.companyID, p.postingID, tx.Now()), outbox.None{}, w.id))
 				return nil
-			}))
+			})
+			s.suspect("tombstone", w.companyID, w.id, "the applicant is deleted, but no purge is owed", s.revision(w.key()), repair)
 		}
 		if !p.gone() && s.postings[posting.Item(p.postingID).Key] == nil {
 			s.suspect("posting", w.companyID, w.id, "the applicant's posting is missing", s.revision(w.key()), nil)
@@ -59,7 +60,8 @@ func (s *inventory) checkStrays() {
 }
 
 func (s *inventory) stray(key table.Key, id, detail string) {
-	s.suspect("stray", key.Tenant(), id, detail, s.revision(key, who{key.Tenant(), id}.key()), s.update(func(_ context.Context, tx *table.Tx) error {
+	evidence := s.revision(key, who{key.Tenant(), id}.key())
+	s.suspect("stray", key.Tenant(), id, detail, evidence, s.update(func(_ context.Context, tx *table.Tx) error {
 		key.Delete(tx)
 		return nil
 	}))

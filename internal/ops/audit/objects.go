@@ -19,7 +19,7 @@ import (
 // objects is the bucket as it was listed before the scan, and what the table says of it.
 type objects struct {
 	keys       []checksum // sorted
-	recorded   []bool     // for each
+	recorded   []bool     // for each key, whether a record names it
 	processing []unprocessed
 	staged     map[string]time.Time // when each in the upload folder was written
 }
@@ -37,19 +37,19 @@ func listObjects(ctx context.Context, bucket *blob.Bucket) (objects, error) {
 		if strings.HasPrefix(key, files.IncomingFolder) {
 			staged[key] = written
 		}
-		// The catalog has its own check, and the next fold collects what one left.
+		// Search snapshots have their own check, and each indexing run deletes what an earlier run left.
 		if !strings.HasPrefix(key, snapshot.Folder) {
-			keys = append(keys, digestOf(key))
+			keys = append(keys, checksumOf(key))
 		}
 	})
 	slices.Sort(keys)
 	return objects{keys: keys, recorded: make([]bool, len(keys)), staged: staged}, err
 }
 
-// addFile looks in the bucket for a file of an item's.
+// addFile checks that the bucket has the objects of a file that an item names.
 func (s *inventory) addFile(key table.Key, owner string, kind application.FileKind, file application.File) {
 	for _, object := range file.Objects() {
-		if i, stored := slices.BinarySearch(s.objects.keys, digestOf(object)); stored {
+		if i, stored := slices.BinarySearch(s.objects.keys, checksumOf(object)); stored {
 			s.objects.recorded[i] = true
 		} else {
 			s.suspect("missing_object", key.Tenant(), owner, "the bucket lacks "+object, s.revision(key), nil)
@@ -60,10 +60,14 @@ func (s *inventory) addFile(key table.Key, owner string, kind application.FileKi
 	}
 }
 
-// checkObjects looks for a file that nobody will process, and for an object that is nobody's.
+// checkObjects looks for a file that nobody will process, and for an object that no record names.
 func (s *inventory) checkObjects(ctx context.Context) error {
-	working := s.outstanding(files.Process.Name, files.ReadText.Name, files.Cleanup.Name, privacy.Purge.Name, files.Expiry.Name, brand.Publish.Name, brand.Tidy.Name,
-		spreadsheet.ReadFile.Name, spreadsheet.RegisterPart.Name, spreadsheet.EndImport.Name, spreadsheet.WriteExport.Name, spreadsheet.WriteSelection.Name, spreadsheet.Expiry.Name)
+	working := s.outstanding(
+		files.Process.Name, files.ReadText.Name, files.Cleanup.Name, privacy.Purge.Name, files.Expiry.Name,
+		brand.Publish.Name, brand.Tidy.Name,
+		spreadsheet.ReadFile.Name, spreadsheet.RegisterPart.Name, spreadsheet.EndImport.Name,
+		spreadsheet.WriteExport.Name, spreadsheet.WriteSelection.Name, spreadsheet.Expiry.Name,
+	)
 	for _, file := range s.objects.processing {
 		if !working[file.owner] {
 			s.suspect("file", file.key.Tenant(), file.owner, "no effect will process the "+string(file.kind), s.revision(file.key), nil)
@@ -76,7 +80,7 @@ func (s *inventory) checkObjects(ctx context.Context) error {
 		// Every key is <folder>/<company>/<the id of what it belongs to>/…
 		parts := append(strings.Split(key, "/"), "", "")
 		companyID, owner := parts[1], parts[2]
-		if i, listed := slices.BinarySearch(s.objects.keys, digestOf(key)); !listed || s.objects.recorded[i] || owner != "" && working[owner] {
+		if i, listed := slices.BinarySearch(s.objects.keys, checksumOf(key)); !listed || s.objects.recorded[i] || owner != "" && working[owner] {
 			return
 		}
 		var repair func(context.Context) error

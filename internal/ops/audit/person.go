@@ -17,14 +17,14 @@ import (
 )
 
 // A table may hold hundreds of thousands of applicants, so the audit keeps none whole. Where it only
-// compares, it keeps a digest.
+// compares, it keeps a checksum.
 type checksum uint64
 
 var seed = maphash.MakeSeed()
 
-func digestOf[T comparable](value T) checksum { return checksum(maphash.Comparable(seed, value)) }
+func checksumOf[T comparable](value T) checksum { return checksum(maphash.Comparable(seed, value)) }
 
-func digestOfJSON(value any) checksum {
+func checksumOfJSON(value any) checksum {
 	encoded, err := json.Marshal(value)
 	if err != nil {
 		panic(err) // it was decoded from JSON
@@ -51,17 +51,17 @@ type person struct {
 	unread            bool     // the résumé is ready, and its text is still to come
 	summary           checksum // as it should be
 	matchKeys         []string
-	assigned          []checksum // each of a [seat]
+	assigned          []checksum // each of an [assignee]
 	interviews        application.Interviews
 }
 
 func (p *person) gone() bool { return p == nil || p.deleted }
 
-// outlineOf is the digest of a summary without its choices, which depend on the questions as they were, and without its
-// marks, which have their own check.
+// outlineOf is the checksum of a summary without its choices, which depend on the questions as they were, and
+// without its duplicate marks, which have their own check.
 func outlineOf(s search.Summary) checksum {
 	s.Choices, s.Shared = nil, nil
-	return digestOfJSON(s)
+	return checksumOfJSON(s)
 }
 
 // listing is what the checks need of a summary.
@@ -81,8 +81,11 @@ func (e entry) who() who { return who{hiring.CompanyOf(e.postingID), e.id} }
 func (s *inventory) addApplicant(r *table.Record, a *application.Applicant) {
 	w, resume := who{shared(r.Tenant()), a.ID}, a.Files[application.Resume]
 	p := &person{
-		postingID: shared(a.PostingID), stage: shared(a.Stage), version: a.Version, deleted: a.Gone(), poolOnly: a.PoolOnly(), interviews: a.Interviews,
-		unread: resume.Status == application.Ready && resume.Unread(), summary: outlineOf(*search.Summarize(a, &posting.Posting{})), matchKeys: slices.Sorted(maps.Keys(duplicates.Keys(a))),
+		postingID: shared(a.PostingID), stage: shared(a.Stage), version: a.Version,
+		deleted: a.Gone(), poolOnly: a.PoolOnly(), interviews: a.Interviews,
+		unread:    resume.Status == application.Ready && resume.Unread(),
+		summary:   outlineOf(*search.Summarize(a, &posting.Posting{})),
+		matchKeys: slices.Sorted(maps.Keys(duplicates.Keys(a))),
 	}
 	s.people[w] = p
 	if !a.Gone() && a.Number == "" {

@@ -62,7 +62,7 @@ func (s *inventory) checkDuplicates() {
 	sharing := map[checksum]int32{} // how many have each match key
 	for _, p := range s.people {
 		for _, key := range p.matchKeys {
-			sharing[digestOf(key)]++
+			sharing[checksumOf(key)]++
 		}
 	}
 	marking := s.outstanding(duplicates.Check.Name)
@@ -77,7 +77,8 @@ func (s *inventory) checkDuplicates() {
 			if p := s.people[w]; marking[id] || p != nil && slices.Contains(p.matchKeys, key) {
 				continue
 			}
-			s.suspect("duplicates", w.companyID, id, "a group lists an applicant who does not belong in it", s.revision(duplicates.GroupItem(w.companyID, key).Key, w.key()),
+			evidence := s.revision(duplicates.GroupItem(w.companyID, key).Key, w.key())
+			s.suspect("duplicates", w.companyID, id, "a group lists an applicant who does not belong in it", evidence,
 				s.update(func(ctx context.Context, tx *table.Tx) error {
 					return duplicates.Reconcile(ctx, tx, group.PostingID, id, []string{key})
 				}))
@@ -89,7 +90,7 @@ func (s *inventory) checkMarks(w who, p *person, sharing map[checksum]int32) {
 	var want []string
 	listed := true
 	for _, key := range p.matchKeys {
-		if sharing[digestOf(key)] > 1 {
+		if sharing[checksumOf(key)] > 1 {
 			want = append(want, key)
 		}
 		group := s.groups[key]
@@ -103,13 +104,13 @@ func (s *inventory) checkMarks(w who, p *person, sharing map[checksum]int32) {
 	}
 }
 
-// further returns the members whom a group does not list.
+// further returns the members of a group that are stored as items of their own, not in the group's list.
 func (s *inventory) further(key string, group *duplicates.Group) []string {
 	return s.members[duplicates.GroupItem(hiring.CompanyOf(group.PostingID), key).Key]
 }
 
-// checkCrowds holds each group of duplicates to the members whom it does not list.
-func (s *inventory) checkCrowds() {
+// checkGroupSizes checks each group of duplicates' count of further members against their items.
+func (s *inventory) checkGroupSizes() {
 	for key, group := range s.groups {
 		if item := duplicates.GroupItem(hiring.CompanyOf(group.PostingID), key); group.More > 0 && s.members[item.Key] == nil {
 			s.members[item.Key] = []string{}

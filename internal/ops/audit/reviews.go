@@ -9,16 +9,16 @@ import (
 	"jiwon/internal/platform/table"
 )
 
-// seat is a member's place on the panel of a stage.
+// assignee is a member who is to review at a stage.
 type assignee struct{ stage, member string }
 
-// addPanels takes an applicant's answers from their balance, to which each review adds its own. So the balance is
-// zero if the two agree, in whatever order the scan meets them.
+// addReviews subtracts the scores stored on an applicant from their balance, and each review record adds its own.
+// So the balance is zero if the two agree, in whatever order the scan meets them.
 func (s *inventory) addReviews(w who, p *person, reviewsByStage application.ReviewsByStage) {
 	s.balance(w, reviewsByStage, -1)
 	for stage, stageReviews := range reviewsByStage {
 		for _, member := range stageReviews.Assigned() {
-			p.assigned = append(p.assigned, digestOf(assignee{stage, member}))
+			p.assigned = append(p.assigned, checksumOf(assignee{stage, member}))
 		}
 	}
 }
@@ -26,8 +26,9 @@ func (s *inventory) addReviews(w who, p *person, reviewsByStage application.Revi
 func (s *inventory) balance(w who, reviewsByStage application.ReviewsByStage, sign int) {
 	for stage, stageReviews := range reviewsByStage {
 		for _, one := range stageReviews.Assignments {
-			if one.Assigned, one.Booked = false, false; one.Answered() {
-				s.scores[w] += checksum(sign) * digestOf(struct { //nolint:gosec // it is meant to wrap
+			one.Assigned, one.Booked = false, false
+			if one.Answered() {
+				s.scores[w] += checksum(sign) * checksumOf(struct { //nolint:gosec // it is meant to wrap
 					stage string
 					application.Assignment
 				}{stage, one})
@@ -57,7 +58,7 @@ func (s *inventory) checkReviews() {
 				if err != nil {
 					return err
 				}
-				now.Reviews = seated(now.Reviews, reviews)
+				now.Reviews = rescored(now.Reviews, reviews)
 				item.Put(tx, now)
 				_, err = search.Restore(ctx, tx, now.PostingID, w.id)
 				return err
@@ -65,8 +66,8 @@ func (s *inventory) checkReviews() {
 	}
 }
 
-// seated returns the panels with their assignments, and with the answers that the reviews give.
-func seated(reviewsByStage application.ReviewsByStage, reviews []*review.Review) (right application.ReviewsByStage) {
+// rescored keeps the assignments, and takes their scores afresh from the review records.
+func rescored(reviewsByStage application.ReviewsByStage, reviews []*review.Review) (right application.ReviewsByStage) {
 	for stage, stageReviews := range reviewsByStage {
 		bare := application.StageReviews{Wanted: stageReviews.Wanted}
 		for _, assignment := range stageReviews.Assignments {

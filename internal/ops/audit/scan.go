@@ -37,7 +37,7 @@ import (
 	"jiwon/internal/platform/table"
 )
 
-// snapshot is what the checks need of one scan.
+// inventory is what the checks need of one scan.
 type inventory struct {
 	Audit
 	now           time.Time
@@ -46,17 +46,17 @@ type inventory struct {
 	postings      map[table.Key]*posting.Posting
 	people        map[who]*person
 	summaries     map[entry]listing
-	marked        map[string]bool                  // the applicants that have a marker
+	marked        map[string]bool                  // the applicants that have a pending change
 	oldestPending map[string]*search.PendingChange // by company
 	groups        map[string]*duplicates.Group     // by match key
-	members       map[table.Key][]string           // the further ones, by their group
-	damaged       map[who]bool                     // those with a damaged item of their own, and whether it is the applicant itself
+	members       map[table.Key][]string           // see [inventory.further]; by group
+	damaged       map[who]bool                     // applicants with a damaged item; true if it is their main record
 	uploads       uploads
 	slots         map[table.Key]*slot.Slot
 	ofPostings    []table.Key // whatever is in a posting's partition
-	unowned       []table.Key // whatever is in the partition of an applicant whom the scan had not met, but effects
+	unowned       []table.Key // items, except effects, in the partition of an applicant whom the scan had not yet met
 	objects       objects
-	scores        map[who]checksum // see [snapshot.addPanels]
+	scores        map[who]checksum // see [inventory.addReviews]
 	histories     map[who]*past
 	counts        map[string]posting.Counts // by posting
 	unfinished    []*outbox.Row
@@ -67,7 +67,8 @@ type inventory struct {
 
 func (a Audit) scan(ctx context.Context) (s *inventory, err error) {
 	s = &inventory{
-		Audit: a, now: a.DB.Now(), revisions: map[checksum]checksum{}, postings: map[table.Key]*posting.Posting{}, people: map[who]*person{}, summaries: map[entry]listing{},
+		Audit: a, now: a.DB.Now(), revisions: map[checksum]checksum{},
+		postings: map[table.Key]*posting.Posting{}, people: map[who]*person{}, summaries: map[entry]listing{},
 		marked: map[string]bool{}, oldestPending: map[string]*search.PendingChange{},
 		groups: map[string]*duplicates.Group{}, slots: map[table.Key]*slot.Slot{}, scores: map[who]checksum{}, histories: map[who]*past{},
 		counts: map[string]posting.Counts{}, fingerprints: map[checksum]checksum{}, members: map[table.Key][]string{}, damaged: map[who]bool{},
@@ -100,21 +101,23 @@ func decode[T any](s *inventory, of *table.Type[T], r *table.Record, keep func(*
 	return err
 }
 
-func (s *inventory) remember(r *table.Record) { s.revisions[digestOf(r.Key)] = digestOf(r.Revision) }
-
-func (s *inventory) touch(r *table.Record, id string) {
-	s.fingerprints[digestOf(id)] += digestOf(r.Revision)
+func (s *inventory) remember(r *table.Record) {
+	s.revisions[checksumOf(r.Key)] = checksumOf(r.Revision)
 }
 
-func (s *inventory) fingerprint(id string) string { return fmt.Sprint(s.fingerprints[digestOf(id)]) }
+func (s *inventory) touch(r *table.Record, id string) {
+	s.fingerprints[checksumOf(id)] += checksumOf(r.Revision)
+}
+
+func (s *inventory) fingerprint(id string) string { return fmt.Sprint(s.fingerprints[checksumOf(id)]) }
 
 // has reports whether the scan met an item, even one that cannot be read.
-func (s *inventory) has(key table.Key) bool { return s.revisions[digestOf(key)] != 0 }
+func (s *inventory) has(key table.Key) bool { return s.revisions[checksumOf(key)] != 0 }
 
 // revision changes with any write to any of some items.
 func (s *inventory) revision(keys ...table.Key) (all string) {
 	for _, key := range keys {
-		all += fmt.Sprint(s.revisions[digestOf(key)], " ")
+		all += fmt.Sprint(s.revisions[checksumOf(key)], " ")
 	}
 	return all
 }
@@ -128,18 +131,19 @@ func (s *inventory) add(r *table.Record) error {
 	case search.SummaryType.Name:
 		return decode(s, search.SummaryType, r, func(summary *search.Summary) {
 			postingID, id := search.Whose(r.Key)
-			s.summaries[entry{shared(postingID), alone(id)}] = listing{outlineOf(*summary), digestOfJSON(summary), summary.Shared}
+			s.summaries[entry{shared(postingID), alone(id)}] = listing{outlineOf(*summary), checksumOfJSON(summary), summary.Shared}
 		})
 	case search.PendingChangeType.Name:
 		return decode(s, search.PendingChangeType, r, func(pendingChange *search.PendingChange) {
-			if s.marked[pendingChange.ID] = true; s.oldestPending[r.Tenant()] == nil || pendingChange.ChangedAt.Before(s.oldestPending[r.Tenant()].ChangedAt) {
+			s.marked[pendingChange.ID] = true
+			if s.oldestPending[r.Tenant()] == nil || pendingChange.ChangedAt.Before(s.oldestPending[r.Tenant()].ChangedAt) {
 				s.oldestPending[r.Tenant()] = pendingChange
 			}
 		})
 	case company.Type.Name:
 		return decode(s, company.Type, r, func(c *company.Company) { s.companies = append(s.companies, c.ID) })
 	case snapshot.HeadType.Name:
-		if err := snapshot.HeadType.Check(r, s.now); !errors.Is(err, table.ErrDamaged) { // a rebuild mends that
+		if err := snapshot.HeadType.Check(r, s.now); !errors.Is(err, table.ErrDamaged) { // a rebuild repairs that
 			return err
 		}
 		return nil
@@ -213,7 +217,7 @@ func (s *inventory) addOther(r *table.Record) error {
 	return nil
 }
 
-// otherTypes are those that no check needs, but that must be readable.
+// otherTypes are the types that no check needs, but that must be readable.
 var otherTypes = []func(*table.Record, time.Time) error{
 	messages.ProbeType.Check, messages.QuotaType.Check, company.ConsentType.Check, company.TemplatesType.Check, webhook.Type.Check,
 	access.MemberType.Check, access.MembershipType.Check, access.KeyType.Check, access.LineType.Check,
@@ -221,8 +225,10 @@ var otherTypes = []func(*table.Record, time.Time) error{
 	application.NoteType.Check, application.FormerAddressType.Check, files.SpentType.Check,
 	webhook.LanesType.Check, messages.RecentType.Check, once.Type.Check,
 	bulk.Type.Check, move.Moves.Type.Check, move.LatestType.Check, tagging.Taggings.Type.Check, privacy.Deletions.Type.Check,
-	access.FormerType.Check, sso.Type.Check, sso.SpentType.Check, posting.StageLockType.Check, move.RunningType.Check, review.Assignments.Type.Check,
-	announce.Messages.Type.Check, announce.EntryType.Check, announce.WordsType.Check, announce.TemplateType.Check, history.LetterType.Check, notified.TurnType.Check,
+	access.FormerType.Check, sso.Type.Check, sso.SpentType.Check, posting.StageLockType.Check,
+	move.RunningType.Check, review.Assignments.Type.Check,
+	announce.Messages.Type.Check, announce.EntryType.Check, announce.WordsType.Check, announce.TemplateType.Check,
+	history.LetterType.Check, notified.TurnType.Check,
 	digest.NewsType.Check, digest.FlushScheduleType.Check, digest.HookType.Check,
 	tally.Type.Check, tally.RemainsType.Check, application.CancellationType.Check, format.Type.Check,
 	erasure.PendingType.Check, privacy.WatchedType.Check,
@@ -230,7 +236,9 @@ var otherTypes = []func(*table.Record, time.Time) error{
 }
 
 func (s *inventory) suspect(kind, companyID, subject, detail, evidence string, repair func(context.Context) error) {
-	s.found = append(s.found, Violation{Kind: kind, CompanyID: companyID, Subject: subject, Detail: detail, evidence: evidence, repair: repair})
+	s.found = append(s.found, Violation{
+		Kind: kind, CompanyID: companyID, Subject: subject, Detail: detail, evidence: evidence, repair: repair,
+	})
 }
 
 // update makes a repair of one transaction.
@@ -241,14 +249,14 @@ func (s *inventory) update(change func(context.Context, *table.Tx) error) func(c
 	}
 }
 
-// owed returns whom the unfinished effects of some kinds are about: postings, applicants,
-// uploads and events, by id. What they will put right is no violation yet.
+// outstanding returns the ids of the postings, applicants, uploads and events that unfinished effects of some
+// kinds are about. What those effects will still correct is not a violation.
 func (s *inventory) outstanding(kinds ...outbox.KindName) map[string]bool {
 	ids := map[string]bool{}
 	for _, row := range s.unfinished {
 		for _, kind := range kinds {
 			if row.Kind == kind {
-				upload, _ := files.Expiry.Args(row) // any kind that has an upload names it so; none is no error here
+				upload, _ := files.Expiry.Args(row) // every kind with an upload uses this field; other kinds give an empty id
 				for _, id := range append([]string{row.Event.Scope, row.Event.ID, upload.UploadID}, row.Subjects...) {
 					ids[id] = true
 				}

@@ -13,22 +13,27 @@ import (
 	"jiwon/internal/platform/table"
 )
 
-// checkSeats holds slots and their holders to G14, and to each other. The applicant is the truth.
+// checkSeats checks that no slot is overbooked (guarantee G14), and that slots and applicants' bookings agree.
+// Where they differ, the applicant's record is right.
 func (s *inventory) checkSeats() {
 	following := s.outstanding(interview.Holders.Name)
 	for key, sl := range s.slots {
 		if len(sl.Holders) > sl.Capacity {
-			s.suspect("overbooked", key.Tenant(), sl.ID, fmt.Sprintf("the slot has %d seats, and %d holders", sl.Capacity, len(sl.Holders)), s.revision(key), nil)
+			detail := fmt.Sprintf("the slot has %d seats, and %d holders", sl.Capacity, len(sl.Holders))
+			s.suspect("overbooked", key.Tenant(), sl.ID, detail, s.revision(key), nil)
 		}
 		for i, id := range sl.Holders {
 			owner := who{key.Tenant(), id}
 			evidence := s.revision(key, owner.key())
 			switch p := s.people[owner]; {
 			case p.gone() || p.interviews[sl.Stage].Held() != sl.ID || slices.Contains(sl.Holders[:i], id):
-				s.suspect("seat", key.Tenant(), id, "the applicant holds a seat beside their booking, if they have one", evidence, s.reassign(key.Tenant(), sl, id))
+				const detail = "the applicant holds a seat beside their booking, if they have one"
+				s.suspect("seat", key.Tenant(), id, detail, evidence, s.repairSeat(key.Tenant(), sl, id))
 			case (sl.Cancelled || p.interviews[sl.Stage].Appointment != sl.Appointment()) && !following[sl.PostingID]:
-				s.suspect("seat", key.Tenant(), id, "the applicant has not been told of a change to their slot", evidence, s.update(func(_ context.Context, tx *table.Tx) error {
-					outbox.Save(tx, interview.Holders.New(interview.Rescheduled.Event(key.Tenant(), sl.PostingID, tx.Now()), interview.OfSlot{Slot: sl.ID}))
+				const detail = "the applicant has not been told of a change to their slot"
+				s.suspect("seat", key.Tenant(), id, detail, evidence, s.update(func(_ context.Context, tx *table.Tx) error {
+					event := interview.Rescheduled.Event(key.Tenant(), sl.PostingID, tx.Now())
+					outbox.Save(tx, interview.Holders.New(event, interview.OfSlot{Slot: sl.ID}))
 					return nil
 				}))
 			}
@@ -44,8 +49,8 @@ func (s *inventory) checkSeats() {
 	}
 }
 
-// reseat leaves an applicant in a slot once if that is their booking, and otherwise not at all.
-func (s *inventory) reassign(companyID string, sl *slot.Slot, id string) func(context.Context) error {
+// repairSeat lists an applicant in a slot exactly once if they have booked it, and otherwise removes them.
+func (s *inventory) repairSeat(companyID string, sl *slot.Slot, id string) func(context.Context) error {
 	return s.update(func(ctx context.Context, tx *table.Tx) error {
 		item, owner := slot.Item(sl.PostingID, sl.ID), application.Item(companyID, id)
 		a, err := table.Or(owner.Get(ctx, tx))
@@ -56,7 +61,8 @@ func (s *inventory) reassign(companyID string, sl *slot.Slot, id string) func(co
 		if now == nil {
 			return err
 		}
-		if now.Holders = slices.DeleteFunc(now.Holders, func(holder string) bool { return holder == id }); a.Interviews[now.Stage].Held() == now.ID {
+		now.Holders = slices.DeleteFunc(now.Holders, func(holder string) bool { return holder == id })
+		if a.Interviews[now.Stage].Held() == now.ID {
 			now.Holders = append(now.Holders, id)
 		}
 		owner.RequireUnchanged(tx)
@@ -65,8 +71,8 @@ func (s *inventory) reassign(companyID string, sl *slot.Slot, id string) func(co
 	})
 }
 
-// checkPostingsOwn looks for a message, a slot or another record that has outlived its posting.
-func (s *inventory) checkPostingsOwn() {
+// checkPostingRecords looks for a message, a slot or another record that has outlived its posting.
+func (s *inventory) checkPostingRecords() {
 	for _, key := range s.ofPostings {
 		if s.postings[posting.Item(key.Owner()).Key] == nil {
 			s.stray(key, key.Owner(), "a message, a slot or another record belongs to no posting")

@@ -15,7 +15,7 @@ import (
 // uploads is what the check for leftovers needs.
 type uploads struct {
 	unclaimed map[table.Key]*files.Upload
-	certified map[string]time.Time // by posting: when the last of its erasures that are done began
+	certified map[string]time.Time // by posting: when its latest finished erasure began
 }
 
 func (s *inventory) addUpload(key table.Key, upload *files.Upload) {
@@ -53,7 +53,7 @@ func (s *inventory) checkLeftovers() {
 			const detail = "an import that has ended left a file of its ZIP"
 			s.suspect("leftover", key.Tenant(), object, detail, s.revision(key), s.discard(key, object))
 		} else if isThere && !arrived.After(erased) && requested[upload.ID].Before(erased) {
-			// It may as well be of someone who is still filling in the form, so it is left to expire.
+			// It may belong to someone who is still filling in the form, so it is left to expire.
 			const detail = "an erasure is done, but an earlier upload to its posting is still there"
 			s.suspect("leftover", key.Tenant(), object, detail, s.revision(key), nil)
 		}

@@ -37,7 +37,8 @@ func (m Migration) applicantTo3(ctx context.Context, tx *table.Tx, r *table.Reco
 	a.ErasureRequestedAt = a.WithdrawnAt // to withdraw was to ask for erasure
 
 	// Format 1 kept only the id of the last move, which holds its time.
-	if a.StageSince = cmp.Or(a.StageSince, ident.Time(a.MovedBy)); a.TimeInStage == "" && !a.StageSince.IsZero() {
+	a.StageSince = cmp.Or(a.StageSince, ident.Time(a.MovedBy))
+	if a.TimeInStage == "" && !a.StageSince.IsZero() {
 		a.TimeInStage = a.TimeInStage.With(posting.FirstStage, a.StageSince.Sub(a.AppliedAt))
 	}
 	err = errors.Join(recallNotice(ctx, tx, r, a), m.addMissingMoves(ctx, tx, a), slot.AssignInterviewers(ctx, tx, a, a.Stage))
@@ -62,7 +63,7 @@ func indexAgain(ctx context.Context, tx *table.Tx, a *application.Applicant) err
 // lastRecordedMove reads the field by which format 2 told its own moves from those of format 1.
 var lastRecordedMove = &table.Type[struct{ Told struct{ Move string } }]{Name: application.Type.Name}
 
-// recallNotice stores whether someone whom format 1 moved was told of it. Only the notice's effect knows that, and
+// recallNotice stores whether someone whom format 1 moved was notified of the move. Only the notice's effect knows that, and
 // only until it expires.
 func recallNotice(ctx context.Context, tx *table.Tx, r *table.Record, a *application.Applicant) error {
 	recorded, err := lastRecordedMove.At(r.Partition, r.Sort).Get(ctx, tx)
@@ -73,7 +74,8 @@ func recallNotice(ctx context.Context, tx *table.Tx, r *table.Record, a *applica
 	if err != nil {
 		return err
 	}
-	if a.Notified.Unknown = notices[0] == nil; messages.Reached(notices[0]) {
+	a.Notified.Unknown = notices[0] == nil
+	if messages.Reached(notices[0]) {
 		a.Notified = a.Notified.Reached(a.Stage, notices[0].ID)
 	}
 	return nil
@@ -92,7 +94,7 @@ type entryOf2 struct {
 // addMissingMoves puts into the history the moves of format 1, which kept none, as far as they can be known: where
 // each led, and when. Who made them, and from where, is lost.
 func (m Migration) addMissingMoves(ctx context.Context, tx *table.Tx, a *application.Applicant) error {
-	if a.PoolOnly() { // which has erased the history
+	if a.PoolOnly() { // their history has been erased
 		return nil
 	}
 	partition, stage := application.Partition(hiring.CompanyOf(a.PostingID), a.ID), posting.FirstStage

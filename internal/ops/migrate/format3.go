@@ -80,7 +80,7 @@ func isRepeat(ctx context.Context, tx *table.Tx) (bool, error) {
 	return f.Number >= 3, err
 }
 
-// dropOrphanedMeta is for an applicant whom format 1, which knows no markers, deleted while format 2 was being deployed.
+// dropOrphanedMeta is for an applicant whom format 1, which knows no pending changes, deleted while format 2 was being deployed.
 func dropOrphanedMeta(ctx context.Context, tx *table.Tx, r *table.Record) (bool, error) {
 	if pendingChange, err := search.PendingChangeType.Decode(r, tx.Now()); err == nil && pendingChange.Gone {
 		return false, nil
@@ -124,7 +124,7 @@ func postingTo3(ctx context.Context, tx *table.Tx, r *table.Record) (changed boo
 	return changed, nil
 }
 
-// requestTo3 lets the repeat of an application answer with the number that it did.
+// requestTo3 lets a repeated application get the same applicant number as the first time.
 func requestTo3(r *once.Record) bool {
 	if r.Committed != 1 || r.Seed == "" || r.Number != "" {
 		return false

@@ -33,7 +33,7 @@ type Migration struct {
 	DryRun   bool            // only count
 	Again    bool            // repeat the last step, for what an earlier release wrote after it
 	PageSize int             // how many items it takes between two notes of its progress; 0 for the usual
-	Progress func(items int) // is told of each page; may be nil
+	Progress func(items int) // is called after each page; may be nil
 }
 
 // Result is what a run has done, or would.
@@ -66,7 +66,7 @@ func (m Migration) Run(ctx context.Context) (Result, error) {
 
 var errDryRun = errors.New("a dry run commits nothing")
 
-// page takes the step for the next items, and returns where that leads.
+// page migrates the next page of items, and returns the new progress.
 func (m Migration) page(ctx context.Context, at format.Format, result *Result) (format.Format, error) {
 	records, after, err := m.DB.ScanPage(ctx, at.After, cmp.Or(m.PageSize, pageSize))
 	if err != nil {
@@ -94,10 +94,12 @@ func (m Migration) page(ctx context.Context, at format.Format, result *Result) (
 			return nil
 		})
 	}
-	if err = group.Wait(); m.Progress != nil {
+	err = group.Wait()
+	if m.Progress != nil {
 		m.Progress(len(records))
 	}
-	if result.Changed += int(count.Load()); after == (table.Key{}) {
+	result.Changed += int(count.Load())
+	if after == (table.Key{}) {
 		return format.Format{Number: at.Number + 1}, err
 	}
 	return format.Format{Number: at.Number, After: after}, err

@@ -31,7 +31,7 @@ func (r Relay) Handle(ctx context.Context, event events.DynamoDBEvent) (events.D
 		}
 		message, err := messageOf(image)
 		if err != nil {
-			// Replaying cannot mend it. The sweep will write the row again.
+			// Replaying cannot fix it. The sweep will write the row again.
 			telemetry.Log(ctx).Error("a stream record is unreadable", "sequence", record.Change.SequenceNumber, "error", err)
 			continue
 		}
@@ -48,7 +48,8 @@ func (r Relay) Handle(ctx context.Context, event events.DynamoDBEvent) (events.D
 	}
 	response := events.DynamoDBEventResponse{BatchItemFailures: []events.DynamoDBBatchItemFailure{}}
 	if failed < len(event.Records) {
-		response.BatchItemFailures = append(response.BatchItemFailures, events.DynamoDBBatchItemFailure{ItemIdentifier: event.Records[failed].Change.SequenceNumber})
+		failure := events.DynamoDBBatchItemFailure{ItemIdentifier: event.Records[failed].Change.SequenceNumber}
+		response.BatchItemFailures = append(response.BatchItemFailures, failure)
 	}
 	return response, nil
 }

@@ -50,7 +50,6 @@ type Request struct {
 	ShowMessageList bool      `json:"showMessageList"`
 }
 
-// Message is one message of a request.
 type Message struct {
 	To           string            `json:"to"`
 	From         string            `json:"from"`
@@ -115,7 +114,8 @@ func (c *Client) Send(ctx context.Context, effectID, phone, template string, var
 	for name, value := range variables {
 		kakao.Variables["#{"+name+"}"] = value
 	}
-	body, err := json.Marshal(Request{[]Message{{"0" + strings.TrimPrefix(phone, "+82"), c.From, map[string]string{"effect": effectID}, kakao}}, true})
+	message := Message{"0" + strings.TrimPrefix(phone, "+82"), c.From, map[string]string{"effect": effectID}, kakao}
+	body, err := json.Marshal(Request{[]Message{message}, true})
 	if err != nil {
 		return "", fmt.Errorf("encode an AlimTalk message: %w", err)
 	}
@@ -138,7 +138,7 @@ var ErrNoResult = errors.New("SOLAPI gave no result")
 // ErrQuota says that a message was not sent, since the account's messages for the day are used up.
 var ErrQuota = errors.New("the daily quota at SOLAPI is used up")
 
-// Result says how far a message that SOLAPI took has come. Without an error, one that has not arrived still may.
+// Result says how far a message that SOLAPI took has come. Without an error, it may still arrive.
 func (c *Client) Result(ctx context.Context, id string) (Progress, error) {
 	var listing Listing
 	if err := c.get(ctx, ListPath+"?"+url.Values{"messageId": {id}}.Encode(), &listing); err != nil {
@@ -183,7 +183,7 @@ func (c *Client) get(ctx context.Context, path string, out any) error {
 	return nil
 }
 
-// call makes one signed request. A refusal need not be JSON.
+// call makes one signed request. An error response need not be JSON.
 func (c *Client) call(ctx context.Context, timeout time.Duration, method, path string, body []byte, out any) (status int, err error) {
 	credentials, err := c.Credentials(ctx)
 	if err != nil {
@@ -198,7 +198,8 @@ func (c *Client) call(ctx context.Context, timeout time.Duration, method, path s
 	key, secret, _ := strings.Cut(strings.TrimSpace(credentials), ":")
 	date, salt := time.Now().UTC().Format(time.RFC3339), rand.Text()
 	request.Header.Set("Content-Type", "application/json")
-	request.Header.Set("Authorization", fmt.Sprintf("HMAC-SHA256 apiKey=%s, date=%s, salt=%s, signature=%s", key, date, salt, Signature(secret, date, salt)))
+	signature := Signature(secret, date, salt)
+	request.Header.Set("Authorization", fmt.Sprintf("HMAC-SHA256 apiKey=%s, date=%s, salt=%s, signature=%s", key, date, salt, signature))
 	reply, err := c.HTTP.Do(request)
 	if err != nil {
 		return 0, outcome.Uncertain("provider_silent", "AlimTalk did not answer.")

@@ -15,7 +15,7 @@ func errUnavailable() error {
 
 func errBalance() error { return outcome.Permanent("balance_low", "The AlimTalk balance is too low.") }
 
-// resultOfRequest judges an answer that names no message.
+// resultOfRequest returns the outcome of a response that lists no message.
 func resultOfRequest(status int, code string) error {
 	switch {
 	case status == http.StatusTooManyRequests:
@@ -33,14 +33,12 @@ func resultOfRequest(status int, code string) error {
 // Progress is how far a message has come.
 type Progress int
 
-// The steps of a message.
 const (
 	Taken Progress = iota // SOLAPI has it
 	WithCarrier
 	Arrived
 )
 
-// resultOfCode judges a message's status.
 func resultOfCode(code string) (_ Progress, err error) {
 	switch code = plainCode.FindString(code); code {
 	case "2000":

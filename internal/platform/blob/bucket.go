@@ -16,7 +16,6 @@ import (
 	"github.com/aws/smithy-go"
 )
 
-// ErrMissing says that there is no such object.
 var ErrMissing = errors.New("no such object")
 
 // Bucket is the stack's one bucket.
@@ -33,7 +32,7 @@ func Open(config aws.Config, name string) *Bucket {
 	}), &name}
 }
 
-// failure says what was being done, and tells a missing object from other errors.
+// failure wraps an error with what was being done, and turns S3's "not found" into [ErrMissing].
 func failure(doing string, err error) error {
 	if err == nil {
 		return nil
@@ -44,7 +43,6 @@ func failure(doing string, err error) error {
 	return fmt.Errorf("%s: %w", doing, err)
 }
 
-// Exists reports whether there is such an object.
 func (b *Bucket) Exists(ctx context.Context, key string) (bool, error) {
 	_, err := b.client.HeadObject(ctx, &s3.HeadObjectInput{Bucket: b.name, Key: &key})
 	if err = failure("look for an object", err); errors.Is(err, ErrMissing) {
@@ -53,7 +51,6 @@ func (b *Bucket) Exists(ctx context.Context, key string) (bool, error) {
 	return err == nil, err
 }
 
-// Put writes an object.
 func (b *Bucket) Put(ctx context.Context, key, contentType string, body io.ReadSeeker) error {
 	_, err := b.client.PutObject(ctx, &s3.PutObjectInput{Bucket: b.name, Key: &key, ContentType: &contentType, Body: body})
 	return failure("write an object", err)
@@ -139,7 +136,7 @@ func (b *Bucket) Each(ctx context.Context, folder string, visit func(key string,
 	return nil
 }
 
-// Delete removes objects. One that is missing is no error.
+// Delete removes objects. A missing object is no error.
 func (b *Bucket) Delete(ctx context.Context, keys ...string) error {
 	for _, key := range keys {
 		if _, err := b.client.DeleteObject(ctx, &s3.DeleteObjectInput{Bucket: b.name, Key: &key}); err != nil {

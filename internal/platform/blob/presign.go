@@ -24,7 +24,8 @@ type Post struct {
 
 // PresignPost allows a file of exactly that size to be sent to exactly that key.
 func (b *Bucket) PresignPost(ctx context.Context, key string, size int64) (Post, error) {
-	post, err := s3.NewPresignClient(b.client).PresignPostObject(ctx, &s3.PutObjectInput{Bucket: b.name, Key: &key}, func(o *s3.PresignPostOptions) {
+	in := &s3.PutObjectInput{Bucket: b.name, Key: &key}
+	post, err := s3.NewPresignClient(b.client).PresignPostObject(ctx, in, func(o *s3.PresignPostOptions) {
 		o.Expires, o.Conditions = PostLife, []any{[]any{"content-length-range", size, size}}
 	})
 	if err != nil {

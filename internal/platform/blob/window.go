@@ -20,15 +20,16 @@ type window struct {
 	data  []byte
 }
 
-// Window reads parts of an object that is too large to copy for them. It fails once the object has been
-// overwritten, and is for one goroutine.
+// Window reads parts of a large object without downloading all of it. The reader fails once the object has been
+// overwritten, and is not safe for concurrent use.
 func (b *Bucket) Window(ctx context.Context, key string) (*io.SectionReader, error) {
 	head, err := b.client.HeadObject(ctx, &s3.HeadObjectInput{Bucket: b.name, Key: &key})
 	if err != nil {
 		return nil, failure("look for an object", err)
 	}
 	w := &window{size: aws.ToInt64(head.ContentLength), data: make([]byte, 0, windowBytes), fetch: func(from int64, into []byte) error {
-		out, err := b.client.GetObject(ctx, &s3.GetObjectInput{Bucket: b.name, Key: &key, IfMatch: head.ETag, Range: new(fmt.Sprintf("bytes=%d-%d", from, from+int64(len(into))-1))})
+		byteRange := fmt.Sprintf("bytes=%d-%d", from, from+int64(len(into))-1)
+		out, err := b.client.GetObject(ctx, &s3.GetObjectInput{Bucket: b.name, Key: &key, IfMatch: head.ETag, Range: &byteRange})
 		if err == nil {
 			_, err = io.ReadFull(out.Body, into)
 			err = errors.Join(err, out.Body.Close())
@@ -38,7 +39,7 @@ func (b *Bucket) Window(ctx context.Context, key string) (*io.SectionReader, err
 	return io.NewSectionReader(w, 0, w.size), nil
 }
 
-// ReadAt is never asked for anything past the end, which its section sees to.
+// ReadAt relies on the [io.SectionReader] around it never to read past the end.
 func (w *window) ReadAt(p []byte, offset int64) (n int, err error) {
 	for ; n < len(p); n += copy(p[n:], w.data[offset+int64(n)-w.start:]) {
 		if at := offset + int64(n); at < w.start || at >= w.start+int64(len(w.data)) {

@@ -24,7 +24,7 @@ type entry struct {
 	used   time.Time
 }
 
-// New returns a cache of about that many bytes, whose values go once they have lain unused for life.
+// New returns a cache of about capacity bytes. [Cache.Drop] removes a value that has been unused for longer than life.
 func New(capacity int, life time.Duration, clock func() time.Time) *Cache {
 	return &Cache{capacity: capacity, life: life, clock: clock, entries: map[string]*entry{}}
 }
@@ -61,14 +61,15 @@ func (c *Cache) put(name string, added *entry) {
 	defer c.mu.Unlock()
 	c.entries[name] = added
 	total := 0
-	for _, name := range slices.SortedFunc(maps.Keys(c.entries), func(a, b string) int { return c.entries[b].used.Compare(c.entries[a].used) }) {
+	newestFirst := func(a, b string) int { return c.entries[b].used.Compare(c.entries[a].used) }
+	for _, name := range slices.SortedFunc(maps.Keys(c.entries), newestFirst) {
 		if total += c.entries[name].weight; total > c.capacity {
 			delete(c.entries, name)
 		}
 	}
 }
 
-// Drop removes the values that are stale, and those that have lain unused for too long.
+// Drop removes the values that are stale, and those that have been unused for too long.
 func (c *Cache) Drop(stale func(name string) bool) {
 	if c == nil {
 		return

@@ -19,7 +19,7 @@ func (g Guard) Fits(u *url.URL) bool {
 	return u.Hostname() != "" && u.User == nil && len(u.String()) <= 2000 && (u.Scheme == "https" || u.Scheme == "http" && g.Loopback)
 }
 
-// Client judges each address as it is dialled, after DNS, and follows no redirect.
+// Client checks each address as it is dialled, after DNS, and follows no redirect.
 func (g Guard) Client(timeout time.Duration) *http.Client {
 	dialer := &net.Dialer{Control: func(_, address string, _ syscall.RawConn) error {
 		if to, err := netip.ParseAddrPort(address); err != nil || !g.Allows(to.Addr()) {

@@ -1,4 +1,4 @@
-// Package guard says which addresses may be dialled for a user who has named one.
+// Package guard limits which addresses Jiwon dials when a user supplies the URL, to prevent server-side request forgery.
 package guard
 
 import (
@@ -13,7 +13,6 @@ type Guard struct{ Loopback bool }
 
 var public = ssrf.New(ssrf.WithAnyPort())
 
-// Allows reports whether the address may be dialled.
 func (g Guard) Allows(addr netip.Addr) bool {
 	addr = addr.Unmap().WithZone("")
 	if g.Loopback {

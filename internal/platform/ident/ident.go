@@ -21,7 +21,7 @@ func New(at time.Time) string {
 	return ulid.MustNew(ulid.Timestamp(at), ulid.DefaultEntropy()).String()
 }
 
-// Moment is how every id from [New] begins that was made at a time, from 1970 on.
+// Moment returns the prefix of every id that [New] makes at a time. A time before 1970 counts as 1970.
 func Moment(at time.Time) string {
 	const timeDigits = 10
 	return ulid.MustNew(uint64(max(0, at.UnixMilli())), nil).String()[:timeDigits]
@@ -52,7 +52,7 @@ func Hash(parts ...string) string {
 	return hex.EncodeToString(sum[:16])
 }
 
-// Lengths are checked apart: a counted repeat takes milliseconds to compile, at every cold start.
+// Lengths are checked separately: a counted repeat takes milliseconds to compile, at every cold start.
 var (
 	shape  = regexp.MustCompile(`^[A-Za-z0-9_-]+$`)
 	chosen = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[\pL\pN_-]+$`) })

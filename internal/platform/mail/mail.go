@@ -40,8 +40,10 @@ func (m Message) mime(from string) (*gomail.Msg, error) {
 	message.FromMailAddress(m.from(from))
 	message.Subject(oneLine(m.Subject))
 	message.SetMessageIDWithValue(m.EffectID + from[strings.LastIndex(from, "@"):])
-	if message.SetBodyString(gomail.TypeTextPlain, m.Body); m.Calendar != nil {
-		message.AddAlternativeString(gomail.ContentType("text/calendar; method="+m.Calendar.Method), m.Calendar.Text, gomail.WithPartEncoding(gomail.EncodingB64))
+	message.SetBodyString(gomail.TypeTextPlain, m.Body)
+	if m.Calendar != nil {
+		contentType := gomail.ContentType("text/calendar; method=" + m.Calendar.Method)
+		message.AddAlternativeString(contentType, m.Calendar.Text, gomail.WithPartEncoding(gomail.EncodingB64))
 	}
 	return message, nil
 }
@@ -51,7 +53,7 @@ type Sender interface {
 	Send(context.Context, Message) error
 }
 
-// oneLine keeps text from ending its header.
+// oneLine removes line breaks, which would end a header.
 func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
 
 // from shortens the name until the whole, once encoded, is no longer than SES allows.

@@ -29,15 +29,18 @@ func NewSES(config aws.Config, from, configurationSet string) *SES {
 	return &SES{sesv2.NewFromConfig(config, func(o *sesv2.Options) { o.Retryer = aws.NopRetryer{} }), from, configurationSet}
 }
 
-// Send implements [Sender].
 func (s *SES) Send(ctx context.Context, m Message) error {
 	utf8 := func(text string) *types.Content { return &types.Content{Data: &text, Charset: aws.String("UTF-8")} }
+	simple := &types.Message{Subject: utf8(oneLine(m.Subject)), Body: &types.Body{Text: utf8(m.Body)}}
 	in := &sesv2.SendEmailInput{
 		FromEmailAddress:     aws.String(m.from(s.from).String()),
 		Destination:          &types.Destination{ToAddresses: []string{m.To}},
-		Content:              &types.EmailContent{Simple: &types.Message{Subject: utf8(oneLine(m.Subject)), Body: &types.Body{Text: utf8(m.Body)}}},
+		Content:              &types.EmailContent{Simple: simple},
 		ConfigurationSetName: &s.configurationSet,
-		EmailTags:            []types.MessageTag{{Name: aws.String("company"), Value: &m.CompanyID}, {Name: aws.String("effect"), Value: &m.EffectID}},
+		EmailTags: []types.MessageTag{
+			{Name: aws.String("company"), Value: &m.CompanyID},
+			{Name: aws.String("effect"), Value: &m.EffectID},
+		},
 	}
 	if m.Calendar != nil {
 		message, err := m.mime(s.from)
@@ -65,7 +68,8 @@ func sesResult(err error) error {
 		return outcome.Uncertain("provider_silent", "The mail provider did not answer.")
 	}
 	response, _ := errors.AsType[*smithyhttp.ResponseError](err)
-	mayHaveSent := response != nil && response.HTTPStatusCode() >= http.StatusInternalServerError && response.HTTPStatusCode() != http.StatusServiceUnavailable
+	mayHaveSent := response != nil &&
+		response.HTTPStatusCode() >= http.StatusInternalServerError && response.HTTPStatusCode() != http.StatusServiceUnavailable
 	return outcome.Citing(refused.ErrorCode(), resultOfCode(refused.ErrorCode(), mayHaveSent))
 }
 

@@ -22,7 +22,6 @@ type SMTP struct {
 	TLS                  *tls.Config // nil trusts the system's roots
 }
 
-// Send implements [Sender].
 func (s *SMTP) Send(ctx context.Context, m Message) error {
 	message, err := m.mime(s.From)
 	if err != nil {
@@ -58,7 +57,8 @@ func (s *SMTP) client(ctx context.Context) (*gomail.Client, error) {
 		if err != nil {
 			return nil, err
 		}
-		options = append(options, gomail.WithSMTPAuth(gomail.SMTPAuthAutoDiscover), gomail.WithUsername(s.Username), gomail.WithPassword(password))
+		options = append(options, gomail.WithSMTPAuth(gomail.SMTPAuthAutoDiscover),
+			gomail.WithUsername(s.Username), gomail.WithPassword(password))
 	}
 	return gomail.NewClient(s.Host, options...)
 }

@@ -38,9 +38,9 @@ func Phone(number, region string) (string, error) {
 	return "", usererr.Invalid("bad_phone", "Enter a whole phone number, with its country code if it is from abroad.")
 }
 
-// meant returns the valid reading of a number, or nil. One that starts with 00 can
-// have two: in Korea, 0081 is both Japan's code and the carrier prefix 008 before
-// North America's. Then 00 means +, unless the spacing shows a carrier prefix.
+// meant returns the valid reading of a number, or nil. A number that starts with 00 can have two: in Korea, 0081
+// is both Japan's code and the carrier prefix 008 before North America's code. Then 00 means +, unless the spacing
+// shows a carrier prefix.
 func meant(number, region string) *phonenumbers.PhoneNumber {
 	asDialled := valid(number, region)
 	written := spacingOf(number)

@@ -1,5 +1,5 @@
 // Package normal gives text, emails and phones their one normal form. Whatever is
-// stored, searched or compared has been through it. Its errors are refusals that
+// stored, searched or compared has been through it. Its errors are user errors that
 // never quote the input.
 package normal
 
@@ -13,8 +13,8 @@ import (
 	"jiwon/internal/platform/usererr"
 )
 
-// Line returns text as one line in NFC, with single spaces between words. It may
-// be empty, as it is if nothing in it shows, and at most limit characters long.
+// Line returns text as one line in NFC, with single spaces between words, and refuses more than limit characters.
+// Text with no visible character becomes empty.
 func Line(text string, limit int) (string, error) {
 	// This is what a gateway or a decoder leaves of bytes in another encoding.
 	if strings.ContainsRune(text, utf8.RuneError) {

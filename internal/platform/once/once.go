@@ -26,7 +26,6 @@ type Record struct {
 // Expiry is when the key may be used for something else.
 func (r *Record) Expiry() time.Time { return r.At.AddDate(0, 0, 7) }
 
-// Type is the type of a request's record.
 var Type = &table.Type[Record]{Name: "request"}
 
 // Header is the header that makes a request safe to repeat.
@@ -37,9 +36,8 @@ const maxKey = 255
 // ErrKeyReused refuses a key that came with another body before.
 var ErrKeyReused = usererr.Conflict("key_reused", "This Idempotency-Key was used for a different request.")
 
-// Request makes a request create nothing new when it is repeated. Its record commits with
-// what it creates, so of two at once, one loses and then finds the other's. Without a
-// key, it does nothing.
+// Request makes a repeated request create nothing new. Its record commits with what it creates, so if two run at
+// once, one fails to commit and then finds the other's record. Without a key, it does nothing.
 type Request struct {
 	Tenant, Scope, Key string
 	Body               any
@@ -87,10 +85,10 @@ func (o Request) Record(ctx context.Context, r table.Reader) (*Record, error) {
 	return record, nil
 }
 
-// Proves reports whether the request's key shows that its sender is the one who made a record.
+// Proves reports whether the key proves that this request and the recorded one have the same sender.
 func (o Request) Proves(record *Record) bool { return o.SecretKey && record.SecretKey }
 
-// Create writes what create writes and returns its id, unless the request has made one before.
+// Create runs create in a transaction and returns the new id. A repeated request gets the first id, and creates nothing.
 func (o Request) Create(ctx context.Context, db *table.DB, create func(*table.Tx) (string, error)) (id string, err error) {
 	err = db.Update(ctx, func(tx *table.Tx) error {
 		record, err := o.Record(ctx, tx)
@@ -109,7 +107,6 @@ func (o Request) Create(ctx context.Context, db *table.DB, create func(*table.Tx
 	return id, err
 }
 
-// Save writes the record.
 func (o Request) Save(tx *table.Tx, record *Record) {
 	if o.Key != "" {
 		o.item().Put(tx, record)

@@ -1,4 +1,4 @@
-// Package outcome is how work that may be tried again says how an attempt ended.
+// Package outcome has the errors with which an effect's handler says whether to retry, wait, skip or give up.
 package outcome
 
 import (
@@ -9,10 +9,8 @@ import (
 	"jiwon/internal/platform/phrase"
 )
 
-// Outcome says how an attempt ended.
 type Outcome string
 
-// The outcomes of an attempt.
 const (
 	Succeeded Outcome = "done"
 	Needless  Outcome = "skipped"
@@ -61,7 +59,7 @@ func ThrottledUntil(due time.Time) error {
 	return &Result{Outcome: TooEarly, Until: due, Reason: phrase.Coded("throttled", "The provider asked us to slow down.")}
 }
 
-// DailyQuota is the code of a reason to wait for a provider's next day, which may take several.
+// DailyQuota is the reason code for an effect that waits for a provider's daily quota, which may take several days.
 const DailyQuota = "daily_quota"
 
 // Until postpones an effect to a time.

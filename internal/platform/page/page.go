@@ -1,4 +1,4 @@
-// Package page is how a list is asked for and answered, a page at a time.
+// Package page has the request and the response of a paginated list.
 package page
 
 import (
@@ -26,13 +26,13 @@ var ErrCursor = usererr.At("cursor", "bad_cursor", "This is not a cursor of this
 // MaxBytes is the most that a page's items may take of a reply. Lambda passes none above 6 MB.
 const MaxBytes = 5_000_000
 
-// Size is what a value takes of a reply: its JSON, escaped once more in Lambda's own.
+// Size is how many bytes a value adds to a reply: its JSON, escaped once more inside Lambda's JSON response.
 func Size(value any) int {
-	encoded, _ := json.Marshal(value) // one that fails here also fails as the reply, which reports it
+	encoded, _ := json.Marshal(value) // a value that fails here also fails as the reply, which reports it
 	return len(encoded) + bytes.Count(encoded, []byte(`"`)) + bytes.Count(encoded, []byte(`\`)) + len(",")
 }
 
-// Fit returns how many of the first items fit one page. That is at least one, so that a list always gets on.
+// Fit returns how many of the first items fit one page. That is at least one, so that paging always advances.
 func Fit[T any](items []T) int {
 	total := 0
 	for i, item := range items {

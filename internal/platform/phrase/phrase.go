@@ -13,7 +13,6 @@ import (
 	"sync"
 )
 
-// The languages that Jiwon speaks.
 const (
 	Korean  = "ko"
 	English = "en"

@@ -28,7 +28,7 @@ func Open(config aws.Config, urls map[string]string) *Queues {
 	return &Queues{sqs.NewFromConfig(config), urls}
 }
 
-// Message is a body, and whose it is. When one tenant has a backlog, SQS hands out the others' first.
+// Message is a body with its tenant. When one tenant has a backlog, SQS delivers other tenants' messages first.
 type Message struct{ Tenant, Body string }
 
 // Send sends the messages, and returns what went wrong with each: nil if it was sent.
@@ -38,14 +38,17 @@ func (q *Queues) Send(ctx context.Context, name string, messages []Message) []er
 	for start := 0; start < len(messages); start += batchLimit {
 		var entries []types.SendMessageBatchRequestEntry
 		for i := start; i < min(start+batchLimit, len(messages)); i++ {
-			entries = append(entries, types.SendMessageBatchRequestEntry{Id: aws.String(strconv.Itoa(i)), MessageBody: &messages[i].Body, MessageGroupId: &messages[i].Tenant})
+			entries = append(entries, types.SendMessageBatchRequestEntry{
+				Id: aws.String(strconv.Itoa(i)), MessageBody: &messages[i].Body, MessageGroupId: &messages[i].Tenant,
+			})
 		}
 		out, err := q.client.SendMessageBatch(ctx, &sqs.SendMessageBatchInput{QueueUrl: aws.String(q.urls[name]), Entries: entries})
 		// A 200 can hold failures, so only what it lists as sent counts as sent.
 		for i, entry := range entries {
+			isEntry := func(sent types.SendMessageBatchResultEntry) bool { return aws.ToString(sent.Id) == *entry.Id }
 			if err != nil {
 				results[start+i] = fmt.Errorf("send to the %s queue: %w", name, err)
-			} else if !slices.ContainsFunc(out.Successful, func(sent types.SendMessageBatchResultEntry) bool { return aws.ToString(sent.Id) == *entry.Id }) {
+			} else if !slices.ContainsFunc(out.Successful, isEntry) {
 				results[start+i] = fmt.Errorf("the %s queue refused a message", name)
 			}
 		}
@@ -67,8 +70,8 @@ func (q *Queues) Delay(ctx context.Context, name, receiptHandle string, wait tim
 // Handler deals with one message. An error leaves it, and it alone, in its queue.
 type Handler func(context.Context, events.SQSMessage) error
 
-// Consume returns a Lambda handler that runs up to limit messages at once. One whose
-// turn comes in the last two thirds of the invocation is handed back unstarted.
+// Consume returns a Lambda handler that runs up to limit messages at once. A message that has not started within
+// the first third of the invocation goes back to its queue.
 func Consume(limit int, handle Handler) func(context.Context, events.SQSEvent) (events.SQSEventResponse, error) {
 	return func(ctx context.Context, event events.SQSEvent) (events.SQSEventResponse, error) {
 		deadline, _ := ctx.Deadline()

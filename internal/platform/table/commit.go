@@ -27,11 +27,13 @@ func (tx *Tx) commit(ctx context.Context) error {
 		_, err = tx.db.client.TransactWriteItems(ctx, &dynamodb.TransactWriteItemsInput{TransactItems: items})
 	case put != nil:
 		_, err = tx.db.client.PutItem(ctx, &dynamodb.PutItemInput{
-			TableName: put.TableName, Item: put.Item, ConditionExpression: put.ConditionExpression, ExpressionAttributeValues: put.ExpressionAttributeValues,
+			TableName: put.TableName, Item: put.Item,
+			ConditionExpression: put.ConditionExpression, ExpressionAttributeValues: put.ExpressionAttributeValues,
 		})
 	default:
 		_, err = tx.db.client.DeleteItem(ctx, &dynamodb.DeleteItemInput{
-			TableName: remove.TableName, Key: remove.Key, ConditionExpression: remove.ConditionExpression, ExpressionAttributeValues: remove.ExpressionAttributeValues,
+			TableName: remove.TableName, Key: remove.Key,
+			ConditionExpression: remove.ConditionExpression, ExpressionAttributeValues: remove.ExpressionAttributeValues,
 		})
 	}
 	if err != nil {
@@ -65,8 +67,8 @@ func (tx *Tx) condition(key Key, a action) (*string, attributes) {
 	if seen := tx.seen[key]; seen != nil {
 		condition, values[":seen"] = "rev = :seen", text(seen.Revision)
 	}
-	// The SDK resends a call whose reply was lost. A transaction carries a token for
-	// that, and a lone put must recognise itself.
+	// The SDK resends a call whose reply was lost. A transaction has an idempotency token for that. A single put has
+	// none, so its condition also accepts the revision that it writes.
 	if a.record != nil && len(tx.order) == 1 {
 		condition, values[":own"] = condition+" OR rev = :own", text(a.record.Revision)
 	}
@@ -92,11 +94,11 @@ func worthRetrying(err error) bool {
 	}, refused.ErrorCode())
 }
 
-// DeleteUnchanged removes an item if it still has a revision. One that has changed, or is being
-// changed, stays.
+// DeleteUnchanged removes an item if it still has the given revision. An item that has changed, or is being changed, stays.
 func (db *DB) DeleteUnchanged(ctx context.Context, key Key, revision string) error {
 	_, err := db.client.DeleteItem(ctx, &dynamodb.DeleteItemInput{
-		TableName: db.table, Key: attributesOf(key), ConditionExpression: aws.String("rev = :seen"), ExpressionAttributeValues: attributes{":seen": text(revision)},
+		TableName: db.table, Key: attributesOf(key),
+		ConditionExpression: aws.String("rev = :seen"), ExpressionAttributeValues: attributes{":seen": text(revision)},
 	})
 	if err == nil || errors.As(err, new(*types.ConditionalCheckFailedException)) || errors.As(err, new(*types.TransactionConflictException)) {
 		return nil

@@ -10,14 +10,15 @@ import (
 	"jiwon/internal/platform/ident"
 )
 
-// A hot item is one that every request reads, more often than its partition allows. Each write of it also writes
-// its revision to some small stamps, in partitions of their own. Whoever has a copy reads one stamp in place of the item,
-// and the item only if they differ. So a read is as consistent as ever, and a change shows at once.
+// A hot item is read by every request, more often than one partition allows. So each write also stores the item's
+// revision in several small items, the cached revisions, each in its own partition. A function that has a copy in
+// memory reads one cached revision, and reads the item only if the revisions differ. Reads stay strongly
+// consistent.
 const (
 	cachedRevisions = 8
-	hotAttribute    = "stamps" // how many the item has
+	hotAttribute    = "stamps" // how many cached revisions the item has
 
-	// copyLife bounds the harm of a writer that knows no stamps, such as an operator who edits an item by hand.
+	// copyLife limits how long a copy stays stale after a write that skips the cached revisions, such as an edit by hand.
 	copyLife = 10 * time.Second
 )
 
@@ -25,7 +26,7 @@ func cachedRevisionOf(k Key, n int) Key {
 	return Key{Partition("stamp", k.Tenant(), ident.Hash(k.Partition, k.Sort)[:12], strconv.Itoa(n)), "stamp"}
 }
 
-// Hot reports whether the item has stamps.
+// Hot reports whether the item has cached revisions.
 func (r *Record) Hot() bool { return r != nil && numberOf(r.extra[hotAttribute]) == cachedRevisions }
 
 func (r *Record) putCachedRevisions(tx *Tx) {
@@ -42,16 +43,18 @@ func deleteCachedRevisions(tx *Tx, k Key) {
 	}
 }
 
-// Delete is [Key.Delete], and takes any stamps too.
+// Delete is [Key.Delete], and also deletes any cached revisions.
 func (i Item[T]) Delete(tx *Tx) {
-	if i.Key.Delete(tx); i.of.Hot {
+	i.Key.Delete(tx)
+	if i.of.Hot {
 		deleteCachedRevisions(tx, i.Key)
 	}
 }
 
 // Delete is [Item.Delete] for an item of any type.
 func (r *Record) Delete(tx *Tx) {
-	if r.Key.Delete(tx); r.Hot() {
+	r.Key.Delete(tx)
+	if r.Hot() {
 		deleteCachedRevisions(tx, r.Key)
 	}
 }
@@ -67,8 +70,8 @@ type heldCopy struct {
 	until time.Time
 }
 
-// standIns returns the keys to read, with a stamp in place of each that has a copy, and those copies by their stamps.
-func (c *copies) standIns(keys []Key, now time.Time) (wanted []Key, copied map[Key]*Record) {
+// keysToRead replaces each key that has a copy with the key of a cached revision. copied holds those copies by the new keys.
+func (c *copies) keysToRead(keys []Key, now time.Time) (wanted []Key, copied map[Key]*Record) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	copied, n := map[Key]*Record{}, rand.N(cachedRevisions)
@@ -82,19 +85,20 @@ func (c *copies) standIns(keys []Key, now time.Time) (wanted []Key, copied map[K
 	return wanted, copied
 }
 
-// keep takes what was just read from the table.
+// keep updates the copies with what was just read from the table.
 func (c *copies) keep(found map[Key]*Record, now time.Time) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	for key, record := range found {
-		if delete(c.held, key); record.Hot() {
+		delete(c.held, key)
+		if record.Hot() {
 			maps.DeleteFunc(c.held, func(_ Key, held heldCopy) bool { return !now.Before(held.until) })
 			c.held[key] = heldCopy{record, now.Add(copyLife)}
 		}
 	}
 }
 
-// forget is for a commit that has failed, perhaps since a copy was behind.
+// forget drops copies after a failed commit, which a stale copy may have caused.
 func (c *copies) forget(keys []Key) {
 	c.mu.Lock()
 	defer c.mu.Unlock()

@@ -5,7 +5,7 @@ import (
 	"errors"
 )
 
-// Item is the place of one value of type T.
+// Item is the key of one value of type T.
 type Item[T any] struct {
 	Key
 	of *format
@@ -32,7 +32,7 @@ func GetAll[T any](ctx context.Context, r Reader, items []Item[T]) ([]*T, error)
 
 // GetReadable is [GetAll] for a list: an item that cannot be read is reported, and counts as missing.
 func GetReadable[T any](ctx context.Context, r Reader, items []Item[T]) ([]*T, error) {
-	return getEach(ctx, r, items, func(of *format, record *Record) (*T, error) { return passOver[T](ctx, of, record, r.Now()), nil })
+	return getEach(ctx, r, items, func(of *format, record *Record) (*T, error) { return decodeOrSkip[T](ctx, of, record, r.Now()), nil })
 }
 
 func getEach[T any](ctx context.Context, r Reader, items []Item[T], decode func(*format, *Record) (*T, error)) ([]*T, error) {
@@ -75,12 +75,12 @@ func (i Item[T]) Rewrite(ctx context.Context, tx *Tx, value *T) error {
 	return err
 }
 
-// Overwrite writes the value, whatever is there. It is for items derived from another
-// that the same transaction puts or holds.
+// Overwrite writes the value unconditionally. It is for an item derived from another that the same transaction
+// puts, or requires to be unchanged.
 func (i Item[T]) Overwrite(tx *Tx, value *T) { i.of.put(tx, i.Key, value, nil, false) }
 
 // Mirror is [Item.Overwrite] for a copy of an item that the transaction has read. The copy gets
-// the fields that a later release has added to that one.
+// the fields that a later release has added to the original.
 func (i Item[T]) Mirror(tx *Tx, value *T, of Key) { i.of.put(tx, i.Key, value, tx.seen[of], false) }
 
 func (f *format) put(tx *Tx, key Key, value any, old *Record, guarded bool) {
@@ -104,7 +104,7 @@ func Each[T any](scope string, ids []string, item func(scope, id string) Item[T]
 	return items
 }
 
-// Delete writes the item's removal. If it was read, it must be unchanged.
+// Delete removes the item. If the transaction has read the item, it commits only if the item is unchanged.
 func (k Key) Delete(tx *Tx) {
 	_, wasRead := tx.seen[k]
 	tx.add(k, action{remove: true, guarded: wasRead})

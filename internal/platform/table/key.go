@@ -7,7 +7,6 @@ import (
 	"unicode/utf8"
 )
 
-// Key is where an item is.
 type Key struct{ Partition, Sort string }
 
 func isValid(k Key) bool {
@@ -29,8 +28,8 @@ func (k Key) Owner() string { return k.Partition[strings.LastIndex(k.Partition, 
 // Partition joins the parts of a partition key.
 func Partition(parts ...string) string { return strings.Join(parts, "#") }
 
-// Shard is the one of n partitions that holds an id. A partition takes 1,000 write units a second.
-// n is part of the stored format: changing it moves items.
+// Shard picks, from n partitions, the one for an id. Sharding spreads writes, since a partition takes only 1,000
+// write units a second. n is part of the stored format: changing it moves items.
 func Shard(base, id string, n uint32) string {
 	return Partition(base, strconv.Itoa(int(crc32.ChecksumIEEE([]byte(id))%n)))
 }

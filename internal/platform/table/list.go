@@ -17,7 +17,7 @@ func CursorAfter(position string) string {
 }
 
 // List returns a page of the values that are wanted. wanted may be nil. A full page's cursor names its
-// last value, and a short one's the last that was looked at.
+// last value, and a short page's the last entry that was examined.
 func (r Range[T]) List(ctx context.Context, db *DB, paging page.Request, wanted func(*T) bool) (page.List[T], error) {
 	var list page.List[T]
 	var after, lastShown string
@@ -44,15 +44,18 @@ func (r Range[T]) List(ctx context.Context, db *DB, paging page.Request, wanted 
 				list.Next = CursorAfter(lastShown)
 				return list, nil
 			}
-			if after = entry.Position; shown {
+			after = entry.Position
+			if shown {
 				list.Items, lastShown = append(list.Items, entry.Value), after
 			}
 		}
-		if examined += len(entries); len(entries) < size {
+		examined += len(entries)
+		if len(entries) < size {
 			return list, nil
 		}
 	}
-	if list.Next = CursorAfter(after); len(list.Items) == paging.Limit {
+	list.Next = CursorAfter(after)
+	if len(list.Items) == paging.Limit {
 		list.Next = CursorAfter(lastShown)
 	}
 	return list, nil

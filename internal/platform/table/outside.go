@@ -1,5 +1,5 @@
 package table
 
-// Outside returns the table for a range, which no transaction can read. What it lists lacks the transaction's own
-// writes, and must be read again inside.
+// Outside returns the table, for reading a [Range], which a transaction cannot do. The results lack the
+// transaction's own writes, and must be read again inside it.
 func (tx *Tx) Outside() *DB { return tx.db }

@@ -61,13 +61,13 @@ func (r Range[T]) Page(ctx context.Context, db *DB, after string, n int) ([]Entr
 // Unlimited is the n with which [Range.Fronts] reads a whole range.
 const Unlimited = math.MaxInt32 - 1
 
-// Fronts returns at least the first n entries of each partition, in order. Unlike [Range.Page] it
-// uses all that it reads, and so may leave gaps.
+// Fronts returns at least the first n entries of each partition, in order. Unlike [Range.Page] it returns all that
+// it reads, so entries may be missing between those that it returns.
 func (r Range[T]) Fronts(ctx context.Context, db *DB, n int) ([]Entry[T], error) {
 	return r.entries(ctx, db, "", n, Unlimited)
 }
 
-// entries decodes what the span reads, and passes over any that cannot be read.
+// entries decodes what the span reads. An unreadable item is logged, and its entry has no value.
 func (r Range[T]) entries(ctx context.Context, db *DB, after string, n, most int) ([]Entry[T], error) {
 	hits, err := r.span.read(ctx, db, after, n, most)
 	if err != nil {
@@ -75,7 +75,7 @@ func (r Range[T]) entries(ctx context.Context, db *DB, after string, n, most int
 	}
 	entries := make([]Entry[T], len(hits))
 	for i, h := range hits {
-		value := passOver[T](ctx, r.of, h.record, db.Now())
+		value := decodeOrSkip[T](ctx, r.of, h.record, db.Now())
 		entries[i] = Entry[T]{Key: h.key, Position: h.position, Value: value, Unreadable: value == nil && h.record.live(db.Now())}
 		if h.record != nil {
 			entries[i].Revision = h.record.Revision
@@ -95,7 +95,8 @@ func (r Range[T]) Entries(ctx context.Context, db *DB) iter.Seq2[Entry[T], error
 				return
 			}
 			for _, entry := range entries {
-				if after = entry.Position; !yield(entry, nil) {
+				after = entry.Position
+				if !yield(entry, nil) {
 					return
 				}
 			}

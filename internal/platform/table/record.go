@@ -25,14 +25,14 @@ type Record struct {
 	extra    attributes // what the stream and the indexes need to see
 }
 
-// Expiring is a value that is forgotten at some time. The zero time is never.
+// Expiring is a value that is deleted at some time. The zero time is never.
 type Expiring interface{ Expiry() time.Time }
 
 // Indexed is a value with attributes beside its document, for an index or the stream.
 type Indexed interface {
-	// Attributes gives a string or an int for each, and nil for one that it now lacks.
+	// Attributes gives a string or an int for each, and nil for an attribute to remove.
 	Attributes() map[string]any
-	// ReadAttributes takes back any that the document does not hold.
+	// ReadAttributes restores the fields that are stored only as attributes.
 	ReadAttributes(text func(name string) string)
 }
 
@@ -52,8 +52,8 @@ func (r *Record) live(now time.Time) bool {
 	return r != nil && (r.expiry == 0 || r.expiry > now.Unix())
 }
 
-// record makes the record of a pointer's value. It keeps whatever this release does not know of the old
-// one, which may be nil.
+// record encodes a value, given as a pointer. It keeps the fields and attributes of the old record, which may be
+// nil, that this release does not know.
 func (f *format) record(key Key, value any, old *Record) (*Record, error) {
 	r := &Record{Key: key, Type: f.Name, Revision: ident.Short(), version: version, extra: attributes{}}
 	document, err := encode(value)

@@ -20,7 +20,8 @@ func (db *DB) Scan(ctx context.Context, visit func(*Record) error) error {
 				return err
 			}
 		}
-		if after = next; next == (Key{}) {
+		after = next
+		if next == (Key{}) {
 			return nil
 		}
 	}

@@ -33,13 +33,14 @@ type hit struct {
 	record   *Record
 }
 
-// read returns the first n hits of each partition after a position, in order, and at most a number of them.
+// read returns the first n hits of each partition after a position, in order, and no more than most in all.
 func (s *span) read(ctx context.Context, db *DB, after string, n, most int) ([]hit, error) {
 	if after != "" && (!isValid(Key{Sort: after}) || !strings.HasPrefix(after, s.prefix) || after > s.end()) {
 		return nil, page.ErrCursor
 	}
 	hits, err := s.merged(ctx, db, after, n)
-	if hits = hits[:min(len(hits), most)]; err != nil || s.index == "" {
+	hits = hits[:min(len(hits), most)]
+	if err != nil || s.index == "" {
 		return hits, err
 	}
 	// An index lags and holds only keys, so its items are read.

@@ -1,7 +1,7 @@
 // Package table keeps records of any type in one DynamoDB table.
 //
 // An item is a key, a type with its version, a random revision and one JSON document. It is always
-// written whole, on the condition that its revision is the one that was read. Whoever owns a record
+// written whole, on the condition that its revision is the one that was read. The package that owns a record
 // declares its [Type] and its keys; [DB.Update] is the only way to write.
 package table
 
@@ -25,7 +25,7 @@ type busy struct{}
 
 func (busy) Error() string { return "the table is busy" }
 
-// Busy lets those who know no table tell that trying later may work.
+// Busy lets a caller that does not import this package tell that trying later may work.
 func (busy) Busy() {}
 
 // DB is the table. Its reads are strongly consistent, except through an index.
@@ -51,7 +51,7 @@ type Reader interface {
 }
 
 func (db *DB) read(ctx context.Context, keys []Key) (map[Key]*Record, error) {
-	wanted, copied := db.copies.standIns(keys, db.Now())
+	wanted, copied := db.copies.keysToRead(keys, db.Now())
 	found, err := db.fetch(ctx, wanted)
 	if err != nil {
 		return nil, err

@@ -93,8 +93,8 @@ func (tx *Tx) add(key Key, a action) {
 	tx.actions[key] = a
 }
 
-// Fits runs change and keeps what it wrote if that leaves room for some more small
-// actions. Otherwise the transaction is as it was.
+// Fits runs change, and keeps its writes if the transaction still has space for room more small actions. Otherwise
+// it undoes them and returns false.
 func (tx *Tx) Fits(room int, change func() error) (bool, error) {
 	actions, added := maps.Clone(tx.actions), len(tx.order)
 	if err := change(); err != nil {

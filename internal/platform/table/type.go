@@ -25,7 +25,7 @@ var ErrUnreadable = errors.New("unreadable item")
 // ErrDamaged is the [ErrUnreadable] that no later release would read either, so that the item may be replaced.
 var ErrDamaged = fmt.Errorf("%w, damaged", ErrUnreadable)
 
-// At is the place of one value.
+// At returns the item with that key.
 func (t *Type[T]) At(partition, sort string) Item[T] {
 	return Item[T]{Key{partition, sort}, (*format)(t)}
 }
@@ -36,7 +36,7 @@ func (t *Type[T]) Decode(r *Record, now time.Time) (*T, error) {
 	return decode[T]((*format)(t), r, now)
 }
 
-// Check says why a record of this type cannot be read. It passes one of any other type.
+// Check returns why a record of this type cannot be read, or nil. It ignores records of other types.
 func (t *Type[T]) Check(r *Record, now time.Time) error {
 	if r.Type != t.Name {
 		return nil
@@ -52,7 +52,7 @@ type format struct {
 	Hot  bool
 }
 
-// version is on every item. One with a higher version is a later release's, and is left alone.
+// version is on every item. An item with a higher version was written by a later release, and is left alone.
 const version = 1
 
 func decode[T any](f *format, r *Record, now time.Time) (*T, error) {
@@ -95,8 +95,8 @@ func withoutValues(err error) error {
 	return err
 }
 
-// passOver reports an item that cannot be read, for those who go on without it.
-func passOver[T any](ctx context.Context, f *format, r *Record, now time.Time) *T {
+// decodeOrSkip logs an item that cannot be read and returns nil, for callers that continue without it.
+func decodeOrSkip[T any](ctx context.Context, f *format, r *Record, now time.Time) *T {
 	value, err := decode[T](f, r, now)
 	if err != nil {
 		// Its key may hold a name, so the log gives only its tenant. The audit names it.

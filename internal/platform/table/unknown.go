@@ -27,19 +27,19 @@ func keepUnknown(document []byte, old *Record, of reflect.Type) ([]byte, error) 
 			return nil, err
 		}
 	}
-	graft(trees[0], trees[1], trees[2])
+	copyUnknown(trees[0], trees[1], trees[2])
 	return encode(trees[0])
 }
 
-// graft copies into next what stored has and known, which is stored as this release reads it, lacks.
-func graft(next, stored, known any) {
+// copyUnknown copies into next the fields that stored has and known lacks. known is stored as this release decodes it.
+func copyUnknown(next, stored, known any) {
 	switch next := next.(type) {
 	case map[string]any:
 		stored, _ := stored.(map[string]any)
 		known, _ := known.(map[string]any)
 		for name, value := range stored {
 			if _, isKnown := known[name]; isKnown {
-				graft(next[name], value, known[name])
+				copyUnknown(next[name], value, known[name])
 			} else if _, set := next[name]; !set {
 				next[name] = value
 			}
@@ -49,13 +49,13 @@ func graft(next, stored, known any) {
 		known, _ := known.([]any)
 		for _, element := range next {
 			if i := slices.IndexFunc(known, func(was any) bool { return sameElement(element, was) }); i >= 0 && i < len(stored) {
-				graft(element, stored[i], known[i])
+				copyUnknown(element, stored[i], known[i])
 			}
 		}
 	}
 }
 
-// sameElement follows an object through its list by its id or, without one, while it is unchanged.
+// sameElement matches two objects of a list by their id or, if they have none, by their whole content.
 func sameElement(a, b any) bool {
 	x, isObject := a.(map[string]any)
 	y, _ := b.(map[string]any)

@@ -50,7 +50,6 @@ func Log(ctx context.Context) *slog.Logger {
 	return slog.Default()
 }
 
-// Emit records a value.
 func (m Metric) Emit(ctx context.Context, value int) {
 	Log(ctx).Info("metric", m.Name, value, "_aws", map[string]any{
 		"Timestamp": time.Now().UnixMilli(),
@@ -61,7 +60,7 @@ func (m Metric) Emit(ctx context.Context, value int) {
 }
 
 // Safely runs work and turns a panic into an error with its stack. A panic's own value
-// may quote anything, so only the runtime's are kept.
+// may quote anything, so only a runtime error's text is kept.
 func Safely(work func() error) (err error) {
 	defer func() {
 		switch value := recover().(type) {

@@ -16,7 +16,7 @@ func (fs *Fields) Add(location, code, wording string, blanks ...any) {
 	*fs = append(*fs, Field{location, phrase.Coded(code, wording, blanks...)})
 }
 
-// Check notes err, if there is one, at a location. The fields of a refusal go
+// Check notes err, if there is one, at a location. The fields of a user error go
 // below that location.
 func (fs *Fields) Check(location string, err error) {
 	refused := As(err)
@@ -36,7 +36,7 @@ func (fs *Fields) Check(location string, err error) {
 	}
 }
 
-// Note is [Fields.Check] for an error that may be ours, which it returns.
+// Note is [Fields.Check] for user errors only. It returns any other error.
 func (fs *Fields) Note(location string, err error) error {
 	if As(err) == nil {
 		return err
@@ -45,7 +45,7 @@ func (fs *Fields) Note(location string, err error) error {
 	return nil
 }
 
-// Err returns a refusal that lists the problems, or nil if there are none.
+// Err returns a user error that lists the problems, or nil if there are none.
 func (fs *Fields) Err() error {
 	if len(*fs) == 0 {
 		return nil
@@ -53,7 +53,7 @@ func (fs *Fields) Err() error {
 	return &Error{Kind: KindInvalid, Reason: phrase.Coded("invalid_fields", "Some fields are not valid."), Fields: *fs}
 }
 
-// At refuses one field.
+// At returns a user error about one field.
 func At(location, code, wording string, blanks ...any) error {
 	var fs Fields
 	fs.Add(location, code, wording, blanks...)

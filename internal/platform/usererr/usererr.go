@@ -1,7 +1,7 @@
-// Package usererr is the one shape of "no". A refusal is the caller's to fix and
-// safe to show. Any other error is ours, and its text stays in the logs.
+// Package usererr has the errors that refuse a request. A user error is the caller's to fix and is safe to show.
+// Any other error is internal, and its text stays in the logs.
 //
-// Each refusal has a code. Programs branch on that, so it never changes; the wording may.
+// Each user error has a code. Programs branch on that, so it never changes; the wording may.
 package usererr
 
 import (
@@ -14,7 +14,6 @@ import (
 // Kind says why a request was refused.
 type Kind int
 
-// The kinds of refusal.
 const (
 	KindInvalid Kind = iota + 1
 	KindUnauthorized
@@ -24,7 +23,6 @@ const (
 	KindTooLarge
 )
 
-// Error is a refusal.
 type Error struct {
 	Kind   Kind
 	Reason phrase.Phrase
@@ -39,13 +37,13 @@ func (e *Error) Error() string {
 	return strings.Join(parts, " ")
 }
 
-// As returns the refusal in err's chain, or nil.
+// As returns the user error in err's chain, or nil.
 func As(err error) *Error {
 	refused, _ := errors.AsType[*Error](err)
 	return refused
 }
 
-// Is reports whether err is a refusal of that kind.
+// Is reports whether err is a user error of that kind.
 func Is(err error, kind Kind) bool {
 	refused := As(err)
 	return refused != nil && refused.Kind == kind

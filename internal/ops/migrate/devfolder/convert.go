@@ -21,7 +21,7 @@ import (
 )
 
 // convert writes stores from what the first release kept, the snapshots of kumo 0.33.1, and
-// changes none of those. Owed effects are rows of the table, so their messages are left out.
+// changes none of those. Unfinished effects are rows of the table, so their queue messages are left out.
 func convert(old, folder string, notes io.Writer) (err error) {
 	// The stack builds its indexes when it opens the table.
 	stores, err := datadir.OpenStores(folder, dynamo.Options{Key: dynamo.Key{Partition: "pk", Sort: "sk"}, Durability: disk.Synced}, "")

@@ -34,7 +34,7 @@ func Claim(path string, notes io.Writer) (*datadir.Folder, error) {
 }
 
 // upgrade can be cut short anywhere and run again. The stores appear whole, in one rename, and
-// only then does the old data go: left there, it would keep whoever is erased later.
+// only then does the old data go: left there, it would keep the data of applicants who are erased later.
 func upgrade(path string, notes io.Writer) error {
 	old, draft, stores := filepath.Join(path, oldName), filepath.Join(path, draftName), filepath.Join(path, datadir.StoresName)
 	converted := filepath.Join(stores, convertedName)

@@ -18,25 +18,24 @@ const Current = 3
 // unnumbered stands for a table without a number, which has format 1, format 2 or items of both.
 const unnumbered = 2
 
-// Format is the table's, and how far the step to the next has come.
+// Format is the table's format number, and how far the migration to the next has come.
 type Format struct {
 	Number int       `json:"number"`
 	After  table.Key `json:"after,omitzero"`
 }
 
-// Type is the type of that record.
 var Type = &table.Type[Format]{Name: "format"}
 
-// Item is the stack's one.
 func Item() table.Item[Format] { return Type.At("stack", "format") }
 
-// ErrLater refuses to run on what this release could misread.
+// ErrLater refuses data that this release could misread.
 var ErrLater = errors.New("a later release has written the stored data")
 
 // Read returns the table's format, and refuses one that a later release has written.
 func Read(ctx context.Context, r table.Reader) (Format, error) {
 	f, err := table.Or(Item().Get(ctx, r))
-	if f.Number = cmp.Or(f.Number, unnumbered); f.Number > Current {
+	f.Number = cmp.Or(f.Number, unnumbered)
+	if f.Number > Current {
 		return f, fmt.Errorf("%w: it has format %d, and this one reads up to %d", ErrLater, f.Number, Current)
 	}
 	return f, err

@@ -18,12 +18,14 @@ import (
 	"jiwon/internal/platform/table"
 )
 
-// checkCatalogs checks what lists would show against the metas. A catalog is read after the scan, so a
-// difference is real if the next scan finds the summary unchanged.
-func (s *inventory) checkCatalogs(ctx context.Context) error {
-	idx, listed, walked := indexer.Indexer{Env: &hiring.Env{DB: s.DB, Bucket: s.Bucket}}, map[checksum]bool{}, map[string]*catalogCheck{}
+// checkSearch compares what lists would show with the summaries. A search snapshot is read after the scan, so a
+// difference is real only if the next scan finds the summary unchanged.
+func (s *inventory) checkSearch(ctx context.Context) error {
+	idx := indexer.Indexer{Env: &hiring.Env{DB: s.DB, Bucket: s.Bucket}}
+	listed, walked := map[checksum]bool{}, map[string]*searchCheck{}
 	for _, companyID := range s.companies {
-		c := &catalogCheck{inventory: s, companyID: companyID, before: len(s.found), rebuild: atMostOnce(func(ctx context.Context) error { return idx.Rebuild(ctx, companyID) })}
+		rebuild := atMostOnce(func(ctx context.Context) error { return idx.Rebuild(ctx, companyID) })
+		c := &searchCheck{inventory: s, companyID: companyID, before: len(s.found), rebuild: rebuild}
 		view, err := snapshot.Walk(ctx, idx.Env, companyID, c)
 		switch head := s.revision(snapshot.HeadItem(companyID).Key); {
 		case err != nil:
@@ -45,7 +47,7 @@ func (s *inventory) checkCatalogs(ctx context.Context) error {
 		}
 	}
 	for e := range s.summaries {
-		if c := walked[e.who().companyID]; c != nil && !listed[digestOf(e.id)] {
+		if c := walked[e.who().companyID]; c != nil && !listed[checksumOf(e.id)] {
 			c.report(e.id, "the catalog lacks the applicant", s.revision(e.key()))
 		}
 	}
@@ -60,17 +62,17 @@ func atMostOnce(do func(context.Context) error) func(context.Context) error {
 	}
 }
 
-// catalogCheck is the [snapshot.Visitor] of one company's catalog. One rebuild repairs all that it finds.
-type catalogCheck struct {
+// searchCheck is the [snapshot.Visitor] of one company's search snapshot. One rebuild repairs all that it finds.
+type searchCheck struct {
 	*inventory
 	companyID string
 	rebuild   func(context.Context) error
-	before    int // how much had been found
+	before    int // how many findings there were before this check
 	words     map[string]words
 	damaged   bool
 }
 
-// words is the sources of an applicant's that their row says are in the text index, and those that are.
+// words compares, for one applicant, the texts that their row says are indexed (said) with those in the index (held).
 type words struct {
 	listed     bool
 	said, held sources
@@ -81,25 +83,25 @@ type sources struct {
 	resume, answers bool
 }
 
-func (c *catalogCheck) report(subject, detail, evidence string) {
+func (c *searchCheck) report(subject, detail, evidence string) {
 	c.suspect("catalog", c.companyID, subject, detail, evidence, c.rebuild)
 }
 
-func (c *catalogCheck) Begin() {
+func (c *searchCheck) Begin() {
 	c.found, c.words, c.damaged = c.found[:c.before], map[string]words{}, false
 }
 
-func (c *catalogCheck) Row(row *snapshot.Row) {
+func (c *searchCheck) Row(row *snapshot.Row) {
 	e, w := entry{row.PostingID, row.ID}, c.words[row.ID]
 	switch summary, readable := c.summaries[e]; {
 	case !c.has(e.key()):
 		c.report(row.ID, "the catalog lists someone who has no summary", "")
-	case !readable: // which has been reported
+	case !readable: // already reported
 	case w.listed:
 		c.report(row.ID, "the catalog lists the applicant twice", c.revision(e.key()))
-	case digestOfJSON(&row.Summary) != summary.whole:
+	case checksumOfJSON(&row.Summary) != summary.whole:
 		c.report(row.ID, "the catalog differs from the summary", c.revision(e.key()))
-	case c.hasDamage(e.who()): // whose words cannot be read
+	case c.hasDamage(e.who()): // the applicant's texts cannot be read
 	case row.Indexed != row.Texts && !c.has(search.PendingChangeItem(row.PostingID, row.ID).Key):
 		c.report(row.ID, "the text index is behind, and no change is waiting", c.revision(e.key()))
 	}
@@ -107,7 +109,7 @@ func (c *catalogCheck) Row(row *snapshot.Row) {
 	c.words[row.ID] = w
 }
 
-func (c *catalogCheck) Segment(ctx context.Context, data []byte) {
+func (c *searchCheck) Segment(ctx context.Context, data []byte) {
 	held, err := fulltext.Segment(data).Sources(ctx)
 	c.damaged = c.damaged || err != nil
 	for _, source := range held {
@@ -125,16 +127,17 @@ func (c *catalogCheck) Segment(ctx context.Context, data []byte) {
 }
 
 // end compares the segments with what the rows say is there, and notes who was listed.
-func (c *catalogCheck) end(listed map[checksum]bool) {
+func (c *searchCheck) end(listed map[checksum]bool) {
 	if c.damaged {
 		c.report(c.companyID, "a segment of the text index is damaged", "")
 	}
 	for id, w := range c.words {
-		switch listed[digestOf(id)] = w.listed; {
+		listed[checksumOf(id)] = w.listed
+		switch {
 		case c.damaged:
 		case w.listed && w.said != w.held:
 			c.report(id, "the text index does not hold what the catalog says", fmt.Sprint(w.said))
-		case !w.listed && !c.marked[id]: // a deletion that is not folded yet
+		case !w.listed && !c.marked[id]: // a deletion that is not indexed yet
 			c.report(id, "the text index holds someone who is not listed", "")
 		}
 	}
@@ -146,13 +149,14 @@ func (s *inventory) checkReading() {
 	reading := s.outstanding(files.ReadText.Name)
 	for w, p := range s.people {
 		if p.unread && !reading[w.id] {
-			s.suspect("file", w.companyID, w.id, "no effect will read the résumé's text", s.revision(w.key()), s.update(func(ctx context.Context, tx *table.Tx) error {
+			repair := s.update(func(ctx context.Context, tx *table.Tx) error {
 				a, err := application.Item(w.companyID, w.id).Get(ctx, tx)
 				if !a.Gone() {
 					files.EnqueueReading(tx, a)
 				}
 				return err
-			}))
+			})
+			s.suspect("file", w.companyID, w.id, "no effect will read the résumé's text", s.revision(w.key()), repair)
 		}
 	}
 }
