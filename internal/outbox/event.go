@@ -9,7 +9,7 @@ import (
 	"jiwon/internal/platform/table"
 )
 
-// Event is something that happened and owes effects.
+// Event is something that happened, and that effects may follow.
 type Event struct {
 	ID     string    `json:"id"`
 	Name   string    `json:"name"`

@@ -1,5 +1,6 @@
-// Package reports counts: how a posting's round has gone, and what needs doing. It works from the rows of
-// the lists, so a count is as whole (G10), and as much the actor's to see (G12), as the list that it leads to.
+// Package reports has a posting's funnel report and a member's to-do list. Both count the rows of the applicant
+// list, so a count is as complete (G10), and as limited to what the actor may see (G12), as the list that it links
+// to.
 package reports
 
 import (
@@ -21,7 +22,7 @@ import (
 	"jiwon/internal/platform/usererr"
 )
 
-// Funnel is a posting's report. It still counts those whom retention, or their own request, has erased (G16).
+// Funnel is a posting's report. It still counts applicants who were erased by retention or at their own request (G16).
 type Funnel struct {
 	Total     int            `json:"total"`
 	Erased    int            `json:"erased" doc:"How many are recorded as erased."`
@@ -36,7 +37,6 @@ type Funnel struct {
 	Posting *posting.Posting `json:"-"`
 }
 
-// FunnelStage is one stage.
 type FunnelStage struct {
 	ID         string          `json:"id"`
 	Name       string          `json:"name"`
@@ -46,7 +46,7 @@ type FunnelStage struct {
 	MedianDays *float64        `json:"median_days" doc:"Of the time that each has spent in it so far. Null if that is known of nobody, or it is final."`
 }
 
-// Results is some applicants by their outcome.
+// Results counts applicants by outcome.
 type Results struct {
 	Total     int `json:"total"`
 	InProcess int `json:"in_process"`
@@ -54,7 +54,7 @@ type Results struct {
 	NotHired  int `json:"not_hired"`
 }
 
-// Of is how many have an outcome.
+// Of returns the counter for an outcome.
 func (r *Results) Of(o posting.Outcome) *int {
 	switch o {
 	case posting.Hired:
@@ -65,13 +65,12 @@ func (r *Results) Of(o posting.Outcome) *int {
 	return &r.InProcess
 }
 
-// FunnelSource is one channel, whatever its case.
+// FunnelSource is the results of one channel, ignoring upper and lower case.
 type FunnelSource struct {
 	Channel string `json:"channel" doc:"Empty for those of whom it is not known."`
 	Results
 }
 
-// FunnelDay is one day of the company's.
 type FunnelDay struct {
 	Date  string `json:"date"`
 	Count int    `json:"count"`
@@ -82,7 +81,7 @@ const maxChannels = 100
 // errErasing refuses a report that could count someone twice, or not at all.
 var errErasing = usererr.Conflict("being_erased", "Applicants of this posting are being erased just now. Try again in a few minutes.")
 
-// Get returns a posting's report, also of one that has been erased.
+// Get returns a posting's report, even if the posting has been erased.
 func Get(ctx context.Context, actor access.Actor, postingID string) (*Funnel, error) {
 	auth, err := actor.May(access.Report, postingID)
 	if err != nil {
@@ -131,13 +130,14 @@ func Erased(ctx context.Context, actor access.Actor) ([]*posting.Posting, error)
 	return slices.DeleteFunc(all, func(p *posting.Posting) bool { return auth.On(p.ID, p.PostingTeam) != nil }), err
 }
 
-// entries returns those of the erased and of the others. An erasure takes someone from the one to the other, so the
-// erased are read before and after.
+// entries returns an entry for each applicant, erased or live. An erasure meanwhile could count someone twice or
+// not at all, so the erased are read before and after the live, and a difference means another try.
 func (f *Funnel) entries(ctx context.Context, actor access.Actor, auth access.Authorized) ([]*tally.Entry, error) {
 	const tries = 3
 	p := f.Posting
 	erased, err := tally.Entries(p.ID).Collect(ctx, auth.DB)
-	if f.Tallied = len(erased); err != nil || p.Gone() {
+	f.Tallied = len(erased)
+	if err != nil || p.Gone() {
 		return erased, err
 	}
 	c, err := company.Get(ctx, actor)
@@ -170,7 +170,8 @@ func stages(p *posting.Posting, everyone []*tally.Entry) (all []FunnelStage) {
 	}
 	for _, stage := range p.Pipeline() {
 		shown := FunnelStage{ID: stage.ID, Name: stage.Name, Outcome: stage.Means(), Reached: len(stays[stage.ID]), Current: current[stage.ID]}
-		if known := slices.DeleteFunc(stays[stage.ID], func(stay int) bool { return stay < 0 }); len(known) > 0 && shown.Outcome == posting.InProcess {
+		known := slices.DeleteFunc(stays[stage.ID], func(stay int) bool { return stay < 0 })
+		if len(known) > 0 && shown.Outcome == posting.InProcess {
 			shown.MedianDays = new(medianDays(known))
 		}
 		if stage.ID == posting.FirstStage {
@@ -181,7 +182,7 @@ func stages(p *posting.Posting, everyone []*tally.Entry) (all []FunnelStage) {
 	return all
 }
 
-// medianDays takes tenths of a day, and is rounded to one.
+// medianDays takes stays in tenths of a day, and returns days to one decimal place.
 func medianDays(stays []int) float64 {
 	slices.Sort(stays)
 	return math.Round(float64(stays[(len(stays)-1)/2]+stays[len(stays)/2])/2) / 10
@@ -205,7 +206,10 @@ func channels(everyone []*tally.Entry) (all []FunnelSource, others *Results) {
 	}
 	others = &Results{}
 	for _, rest := range all[maxChannels:] {
-		*others = Results{others.Total + rest.Total, others.InProcess + rest.InProcess, others.Hired + rest.Hired, others.NotHired + rest.NotHired}
+		others.Total += rest.Total
+		others.InProcess += rest.InProcess
+		others.Hired += rest.Hired
+		others.NotHired += rest.NotHired
 	}
 	return all[:maxChannels], others
 }

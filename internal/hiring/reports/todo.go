@@ -25,23 +25,26 @@ type Chore string
 
 // The chores, the most urgent first.
 const (
-	Expecting   Chore = "expecting"        // turned down with an interview booked, and not told
-	Requests    Chore = "erasure_requests" // by hires, which a hold can still stop
+	Expecting   Chore = "expecting"        // turned down with an interview booked, and not notified
+	Requests    Chore = "erasure_requests" // by hired applicants, which a legal hold can still stop
 	Failed      Chore = "failures"         // dead letters that need a person
-	Unreachable Chore = "unreachable"      // could not be told of a coming interview
-	Unstaffed   Chore = "no_interviewer"   // coming slots whose last one has left the company
+	Unreachable Chore = "unreachable"      // could not be notified of a coming interview
+	Unstaffed   Chore = "no_interviewer"   // coming slots whose last interviewer has left the company
 	Interviews  Chore = "interviews"       // booked for today
 	Erasures    Chore = "erasures"         // within [privacy.Horizon]
 	Deadline    Chore = "deadline"         // within a week
 	Unnotified  Chore = "untold"           // of their stage, and no notice is scheduled
 	Withdrew    Chore = "withdrew"         // within the last week
-	OwnReviews  Chore = "own_reviews"      // that the actor owes
-	TeamReviews Chore = "team_reviews"     // that others do
+	OwnReviews  Chore = "own_reviews"      // that the actor has still to give
+	TeamReviews Chore = "team_reviews"     // that others have still to give
 	New         Chore = "new"              // still in the first stage
 	Undecided   Chore = "undecided"        // long after the posting closed
 )
 
-var chores = []Chore{Expecting, Requests, Failed, Unreachable, Unstaffed, Interviews, Erasures, Deadline, Unnotified, Withdrew, OwnReviews, TeamReviews, New, Undecided}
+var chores = []Chore{
+	Expecting, Requests, Failed, Unreachable, Unstaffed, Interviews, Erasures,
+	Deadline, Unnotified, Withdrew, OwnReviews, TeamReviews, New, Undecided,
+}
 
 // Task is one chore, in one posting.
 type Task struct {
@@ -70,12 +73,13 @@ func (t *gathering) add(kind Chore, postingID string, count int, at time.Time) {
 	if t.tasks[key] == nil {
 		t.tasks[key] = &Task{Kind: kind, PostingID: postingID, Title: cmp.Or(t.postings[postingID], &posting.Posting{}).Title, At: at}
 	}
-	if t.tasks[key].Count += count; at.Before(t.tasks[key].At) {
+	t.tasks[key].Count += count
+	if at.Before(t.tasks[key].At) {
 		t.tasks[key].At = at
 	}
 }
 
-// manages reports whether the actor is more than a reviewer of a posting, which may be one that was made a moment ago.
+// manages reports whether the actor is more than a reviewer of a posting. It is false for a posting too new to be listed.
 func (t *gathering) manages(postingID string) bool {
 	p := t.postings[postingID]
 	return p != nil && t.who.RoleIn(p.PostingTeam) != access.Reviewer
@@ -89,11 +93,12 @@ func Todo(ctx context.Context, actor access.Actor) ([]Task, error) {
 	}
 	t := &gathering{actor.Who(), actor.Now(), map[string]*posting.Posting{}, map[[2]string]*Task{}}
 	for _, p := range postings {
-		if t.postings[p.ID] = p; t.manages(p.ID) && p.Accepts(t.now) && !p.ClosesAt.IsZero() && p.ClosesAt.Sub(t.now) <= soon {
+		t.postings[p.ID] = p
+		if t.manages(p.ID) && p.Accepts(t.now) && !p.ClosesAt.IsZero() && p.ClosesAt.Sub(t.now) <= soon {
 			t.add(Deadline, p.ID, 0, p.ClosesAt)
 		}
 	}
-	for _, gather := range []func(context.Context, access.Actor) error{t.applicants, t.untold, t.interviews, t.failures} {
+	for _, gather := range []func(context.Context, access.Actor) error{t.applicants, t.unnotified, t.interviews, t.failures} {
 		if err := gather(ctx, actor); err != nil {
 			return nil, err
 		}
@@ -115,13 +120,14 @@ func (t *gathering) applicants(ctx context.Context, actor access.Actor) error {
 		if p == nil {
 			continue
 		}
-		if t.reviews(p, s); !t.manages(p.ID) {
+		t.reviews(p, s)
+		if !t.manages(p.ID) {
 			continue
 		}
 		if t.tasks[[2]string{string(Deadline), p.ID}] != nil {
 			t.add(Deadline, p.ID, 1, p.ClosesAt)
 		}
-		t.needsAWord(p, s)
+		t.needsAttention(p, s)
 		if schedule := s.ErasureSchedule(p); schedule.TakesBy(t.now.Add(privacy.Horizon)) {
 			t.add(Erasures, p.ID, 1, schedule.Next())
 		}
@@ -134,8 +140,8 @@ func (t *gathering) applicants(ctx context.Context, actor access.Actor) error {
 	return err
 }
 
-// needsAWord adds what someone should look at, or take up with the applicant.
-func (t *gathering) needsAWord(p *posting.Posting, s *search.Summary) {
+// needsAttention adds what someone should look at, or take up with the applicant.
+func (t *gathering) needsAttention(p *posting.Posting, s *search.Summary) {
 	if s.Unreachable(t.now) {
 		t.add(Unreachable, p.ID, 1, time.Time{})
 	}
@@ -169,13 +175,13 @@ func (t *gathering) reviews(p *posting.Posting, s *search.Summary) {
 	}
 }
 
-func (t *gathering) untold(ctx context.Context, actor access.Actor) error {
-	untold, err := list.Everyone(ctx, actor, search.Filter{Told: "false"})
+func (t *gathering) unnotified(ctx context.Context, actor access.Actor) error {
+	unnotified, err := list.Everyone(ctx, actor, search.Filter{Told: "false"})
 	if err != nil {
 		return err
 	}
-	schedule, err := announce.ScheduleOf(ctx, actor, untold.Summaries...)
-	for _, s := range untold.Summaries {
+	schedule, err := announce.ScheduleOf(ctx, actor, unnotified.Summaries...)
+	for _, s := range unnotified.Summaries {
 		if t.manages(s.PostingID) && schedule.Notice(s) == nil {
 			t.add(Unnotified, s.PostingID, 1, time.Time{})
 		}

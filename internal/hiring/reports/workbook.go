@@ -34,7 +34,8 @@ func Workbook(ctx context.Context, actor access.Actor, postingID, language strin
 	if err != nil {
 		return "", err
 	}
-	name := spreadsheet.Filename(f.Posting.Title) + " " + phrase.New("Report").In(language) + auth.DB.Now().In(c.Zone()).Format(" "+time.DateOnly) + ".xlsx"
+	date := auth.DB.Now().In(c.Zone()).Format(" " + time.DateOnly)
+	name := spreadsheet.Filename(f.Posting.Title) + " " + phrase.New("Report").In(language) + date + ".xlsx"
 	return spreadsheet.Handout{Filename: name, ContentType: roster.XLSX.ContentType(), Data: data}.Link(ctx, auth, postingID)
 }
 
@@ -67,7 +68,8 @@ func (f *Funnel) tables(language string) []sheet.Table {
 	for _, day := range f.Days {
 		days.Rows = append(days.Rows, row(day.Date, day.Count))
 	}
-	channels := table(phrase.New("Results by channel"), phrase.New("Channel"), phrase.New("Applicants"), posting.InProcess.Label(), posting.Hired.Label(), posting.NotHired.Label())
+	channels := table(phrase.New("Results by channel"), phrase.New("Channel"), phrase.New("Applicants"),
+		posting.InProcess.Label(), posting.Hired.Label(), posting.NotHired.Label())
 	add := func(label string, r Results) {
 		channels.Rows = append(channels.Rows, row(label, r.Total, r.InProcess, r.Hired, r.NotHired))
 	}

@@ -1,4 +1,4 @@
-// Package failures is what a person does with dead letters: see them, replay them, or give up on them.
+// Package failures lets a member list, replay and discard dead letters.
 package failures
 
 import (
@@ -25,9 +25,11 @@ func checkKind(auth access.Authorized, kind outbox.KindName) error {
 	return nil
 }
 
-// List lists the company's dead letters, those that need a person first and, if asked
-// for, those being replayed last. kind may be empty. The list follows a change a moment later.
-func List(ctx context.Context, actor access.Actor, kind outbox.KindName, withReplaying bool, paging page.Request) (page.List[outbox.Row], error) {
+// List lists the company's dead letters, starting with those that need a person. withReplaying adds the effects
+// that are being replayed, at the end. kind may be empty. The list reads an index, so it lags by a moment.
+func List(
+	ctx context.Context, actor access.Actor, kind outbox.KindName, withReplaying bool, paging page.Request,
+) (page.List[outbox.Row], error) {
 	auth, err := actor.May(access.HandleFailures, "")
 	if err != nil {
 		return page.List[outbox.Row]{}, err
@@ -39,14 +41,15 @@ func List(ctx context.Context, actor access.Actor, kind outbox.KindName, withRep
 	if withReplaying {
 		rows = outbox.Failures(auth.CompanyID)
 	}
-	// Every page of the console asks, and there is seldom a dead letter to judge.
+	// Every page of the console calls this, and there is seldom a dead letter, so the barred postings are read lazily.
 	var barredErr error
 	barred := sync.OnceValue(func() (ids []string) {
 		ids, barredErr = posting.Barred(ctx, auth)
 		return ids
 	})
 	list, err := rows.List(ctx, auth.DB, paging, func(row *outbox.Row) bool {
-		return (row.State == outbox.Dead || withReplaying && row.Replaying()) && (kind == "" || row.Kind == kind) && !slices.Contains(barred(), row.Event.Scope)
+		failed := row.State == outbox.Dead || withReplaying && row.Replaying()
+		return failed && (kind == "" || row.Kind == kind) && !slices.Contains(barred(), row.Event.Scope)
 	})
 	if err := cmp.Or(err, barredErr); err != nil {
 		return page.List[outbox.Row]{}, err
@@ -54,7 +57,7 @@ func List(ctx context.Context, actor access.Actor, kind outbox.KindName, withRep
 	return list, nil
 }
 
-// handling allows work on one dead letter. That of a posting which is not the actor's does not exist.
+// handling authorises work on one dead letter. If the actor may not see its posting, it is reported as not found.
 func handling(ctx context.Context, actor access.Actor, id string) (access.Authorized, error) {
 	auth, err := actor.May(access.HandleFailures, "")
 	if err != nil || auth.Role == access.Admin {
@@ -102,11 +105,11 @@ func logged(auth access.Authorized, logged access.LoggedAction) func(*table.Tx, 
 	}
 }
 
-// Rest is where a replay of many goes on.
+// Rest is where a replay of many dead letters continues.
 type Rest struct {
 	Kind   outbox.KindName `json:"kind"`
 	Cursor string          `json:"cursor"`
-	Barred string          `json:"barred,omitempty"` // the postings that are not the asker's, separated by spaces
+	Barred string          `json:"barred,omitempty"` // the postings that the requester may not see, separated by spaces
 }
 
 func (r Rest) wants(row *outbox.Row) bool {
@@ -116,7 +119,7 @@ func (r Rest) wants(row *outbox.Row) bool {
 // ReplayRequested is a replay of more dead letters than its request deals with itself.
 var ReplayRequested = &outbox.Topic[Rest]{Name: "replay.requested"}
 
-// ReplayRest replays one more part, and owes the next.
+// ReplayRest replays one more part, and enqueues the next.
 var ReplayRest = outbox.Kind[Rest]{Spec: outbox.Spec{Name: "replay", Queue: hiring.RecordsQueue, Label: phrase.New("Replay dead letters")}}
 
 // ReplayAll replays every dead letter, or those of a kind. It does the first part itself, so that
@@ -133,7 +136,7 @@ func ReplayAll(ctx context.Context, actor access.Actor, kind outbox.KindName) (r
 	if err != nil {
 		return 0, false, err
 	}
-	// The line comes first, since each dead letter is replayed in a commit of its own.
+	// The access log is written first, since each dead letter is replayed in its own transaction.
 	err = auth.DB.Update(ctx, func(tx *table.Tx) error {
 		auth.LogDetail(tx, access.Replayed, "", access.Detail{Name: string(kind)})
 		return nil
@@ -151,7 +154,7 @@ func ReplayAll(ctx context.Context, actor access.Actor, kind outbox.KindName) (r
 	})
 }
 
-// ReplayMore does the effect.
+// ReplayMore handles [ReplayRest].
 func ReplayMore(ctx context.Context, claim *outbox.Claim, rest Rest) (err error) {
 	if _, rest.Cursor, err = outbox.ReplayPart(ctx, claim.DB, claim.Event, rest.wants, rest.Cursor); err != nil || rest.Cursor == "" {
 		return err

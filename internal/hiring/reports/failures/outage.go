@@ -21,7 +21,7 @@ type Outage struct {
 	NextTry time.Time `json:"next_try,omitzero" doc:"The earliest."`
 }
 
-// GetOutage counts those of the actor's postings. It follows a change a moment later.
+// GetOutage counts the waiting messages in the actor's postings. It reads an index, so it lags by a moment.
 func GetOutage(ctx context.Context, actor access.Actor) (o Outage, err error) {
 	auth, err := actor.May(access.HandleFailures, "")
 	if err != nil {
@@ -47,7 +47,8 @@ func GetOutage(ctx context.Context, actor access.Actor) (o Outage, err error) {
 		if row.Active() || at.Before(auth.DB.Now()) {
 			at = auth.DB.Now()
 		}
-		if o.Waiting++; o.NextTry.IsZero() || at.Before(o.NextTry) {
+		o.Waiting++
+		if o.NextTry.IsZero() || at.Before(o.NextTry) {
 			o.NextTry = at
 		}
 	}

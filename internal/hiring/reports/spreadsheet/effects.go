@@ -11,26 +11,38 @@ import (
 	"jiwon/internal/platform/phrase"
 )
 
-// What starts an import or an export. Its id is that of the event.
+// The events that start an import or an export. The import or export takes the event's id.
 var (
 	ImportRequested    = &outbox.Topic[files.OfUpload]{Name: application.WasImported.Name}
 	ExportRequested    = &outbox.Topic[outbox.None]{Name: "export.requested"}
 	SelectionRequested = &outbox.Topic[outbox.None]{Name: "export.selected"}
 )
 
-// An import is read whole, registered a part at a time, and cleared away. An export is written. What
-// either leaves for people to fetch expires a day later.
+// An import reads its whole file, registers it a part at a time, and cleans up. An export writes its file. The
+// files that either leaves for download expire a day later.
 var (
-	ReadFile     = outbox.Kind[files.OfUpload]{Spec: outbox.Spec{Name: "import", Queue: hiring.ImportsQueue, Cleanup: &EndImport.Spec, Label: phrase.New("Read an import's file")}}
-	RegisterPart = outbox.Kind[files.OfUpload]{Spec: outbox.Spec{Name: "import_part", Queue: hiring.ImportsQueue, Cleanup: &EndImport.Spec, Label: phrase.New("Register imported rows")}}
-	EndImport    = outbox.Kind[files.OfUpload]{Spec: outbox.Spec{Name: "import_cleanup", Queue: hiring.ImportsQueue, Essential: true, Label: phrase.New("Remove an import's files")}}
-	WriteExport  = outbox.Kind[outbox.None]{Spec: outbox.Spec{Name: "export", Queue: hiring.ImportsQueue, Cleanup: &Expiry.Spec, Label: phrase.New("Write an export")}}
-	// WriteSelection is a kind of its own, since an older importer would write everyone.
-	WriteSelection = outbox.Kind[outbox.None]{Spec: outbox.Spec{Name: "export_selection", Queue: hiring.ImportsQueue, Cleanup: &Expiry.Spec, Label: phrase.New("Write an export")}}
-	Expiry         = outbox.Kind[outbox.None]{Spec: outbox.Spec{Name: "export_expiry", Queue: hiring.ImportsQueue, Essential: true, Label: phrase.New("Remove an export's file")}}
+	ReadFile = outbox.Kind[files.OfUpload]{Spec: outbox.Spec{
+		Name: "import", Queue: hiring.ImportsQueue, Cleanup: &EndImport.Spec, Label: phrase.New("Read an import's file"),
+	}}
+	RegisterPart = outbox.Kind[files.OfUpload]{Spec: outbox.Spec{
+		Name: "import_part", Queue: hiring.ImportsQueue, Cleanup: &EndImport.Spec, Label: phrase.New("Register imported rows"),
+	}}
+	EndImport = outbox.Kind[files.OfUpload]{Spec: outbox.Spec{
+		Name: "import_cleanup", Queue: hiring.ImportsQueue, Essential: true, Label: phrase.New("Remove an import's files"),
+	}}
+	WriteExport = outbox.Kind[outbox.None]{Spec: outbox.Spec{
+		Name: "export", Queue: hiring.ImportsQueue, Cleanup: &Expiry.Spec, Label: phrase.New("Write an export"),
+	}}
+	// WriteSelection writes only the selected applicants, where WriteExport writes a whole posting.
+	WriteSelection = outbox.Kind[outbox.None]{Spec: outbox.Spec{
+		Name: "export_selection", Queue: hiring.ImportsQueue, Cleanup: &Expiry.Spec, Label: phrase.New("Write an export"),
+	}}
+	Expiry = outbox.Kind[outbox.None]{Spec: outbox.Spec{
+		Name: "export_expiry", Queue: hiring.ImportsQueue, Essential: true, Label: phrase.New("Remove an export's file"),
+	}}
 )
 
-// ExpireAfter is the effect that removes, a day from now, what an earlier one left to fetch.
+// ExpireAfter returns the effect that removes, a day from now, the files that an earlier effect left for download.
 func ExpireAfter(earlier *outbox.Row, now time.Time) *outbox.Row {
 	return Expiry.Then(earlier, outbox.None{}, now).At(now.Add(job.FileLife))
 }

@@ -11,16 +11,16 @@ import (
 	"jiwon/internal/platform/table"
 )
 
-// Handout is a small file that a request makes for its caller. The gateway passes only text, so it goes by the bucket.
+// Handout is a small file that a request makes for its caller. The gateway passes only text, so it is served from the bucket.
 type Handout struct {
 	Filename, ContentType string
 	Data                  []byte
 }
 
-// HandedOut is such a file being made. Its id is that of the event.
+// HandedOut is raised when a [Handout] is stored. The file's folder takes the event's id.
 var HandedOut = &outbox.Topic[outbox.None]{Name: "file.handed_out"}
 
-// PlanHandoutExpiry owes its removal, once its link has expired.
+// PlanHandoutExpiry plans the file's removal for after its link has expired.
 func PlanHandoutExpiry(event outbox.Event, none outbox.None) []*outbox.Row {
 	return []*outbox.Row{Expiry.New(event, none).At(event.At.Add(time.Hour))}
 }

@@ -10,7 +10,6 @@ import (
 	"jiwon/internal/platform/table"
 )
 
-// The types of the records.
 var (
 	ImportType = &table.Type[Import]{Name: "import"}
 	ReportType = &table.Type[Report]{Name: "report"}
@@ -19,7 +18,6 @@ var (
 	MappingsType = &table.Type[Mappings]{Name: "import_mappings"}
 )
 
-// ImportItem is an import.
 func ImportItem(companyID, id string) table.Item[Import] {
 	return ImportType.At(job.Partition(companyID, id), "import")
 }
@@ -29,7 +27,6 @@ func ReportItem(companyID, importID string) table.Item[Report] {
 	return ReportType.At(job.Partition(companyID, importID), "report")
 }
 
-// ExportItem is an export.
 func ExportItem(companyID, id string) table.Item[Export] {
 	return ExportType.At(job.Partition(companyID, id), "export")
 }
@@ -84,8 +81,8 @@ func ExportedFiles(companyID, exportID string) string {
 	return OutputsOf(companyID, exportID) + "files"
 }
 
-// UnpackedID is the id of the upload that an import makes of a file in its ZIP. Every attempt gives the same, so none leaves
-// another behind. It is as secret as the ZIP's own.
+// UnpackedID is the id of the upload that an import makes of a file in its ZIP. Every attempt gives the same id,
+// so a retry leaves no stray upload. It is as hard to guess as the ZIP's id.
 func (im *Import) UnpackedID(entry int) string {
 	return im.ID + "-" + ident.Hash(im.FilesID, strconv.Itoa(entry))
 }

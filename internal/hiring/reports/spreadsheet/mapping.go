@@ -5,13 +5,13 @@ import (
 	"slices"
 )
 
-// Mapping is what someone said of a file's columns, for the next file that has them.
+// Mapping is a user's choice of what each column holds, kept for the next file with the same headers.
 type Mapping struct {
-	Fields    map[string]string `json:"fields"` // by a hash of the header, which in a file without one is someone's data
+	Fields    map[string]string `json:"fields"` // by a hash of the header, since a file's first row may be personal data
 	DateOrder string            `json:"date_order,omitempty"`
 }
 
-// Mappings is the last few of a posting's.
+// Mappings is a posting's last few mappings.
 type Mappings struct {
 	Latest []Mapping `json:"latest"` // newest first
 }

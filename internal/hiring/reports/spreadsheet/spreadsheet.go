@@ -27,7 +27,7 @@ type Import struct {
 	Erasures    Erasures `json:"erasures,omitzero"`
 	Choices
 	FilesID    string `json:"files_id,omitempty"` // the upload of a ZIP
-	Author     string `json:"author,omitempty"`   // of its notes, as a note has these two
+	Author     string `json:"author,omitempty"`   // of the imported notes
 	AuthorID   string `json:"author_id,omitempty"`
 	Reused     bool   `json:"reused,omitempty"` // an earlier import's columns were taken
 	Existing   int    `json:"existing,omitempty"`
@@ -38,7 +38,7 @@ type Import struct {
 	Registered int    `json:"registered"`
 	Attempt    int    `json:"attempt,omitempty"` // the reading whose parts count
 	Parts      int    `json:"parts,omitempty"`
-	Part       int    `json:"part,omitempty"`   // the one being registered
+	Part       int    `json:"part,omitempty"`   // the part being registered
 	Offset     int    `json:"offset,omitempty"` // rows of it that are registered
 }
 
@@ -49,7 +49,7 @@ type Erasures struct {
 	Last  time.Time `json:"last"`
 }
 
-// Add counts one, unless their time is zero.
+// Add counts an erasure at a time, unless the time is zero.
 func (e *Erasures) Add(at time.Time) {
 	if at.IsZero() {
 		return
@@ -60,7 +60,7 @@ func (e *Erasures) Add(at time.Time) {
 	e.Count, e.Last = e.Count+1, posting.Latest(e.Last, at)
 }
 
-// Choices is what someone says of a file, beside its encoding.
+// Choices is the user's options for reading a file, apart from its encoding.
 type Choices struct {
 	Columns      map[string]string `json:"columns,omitempty" doc:"What a column holds, by its header or its letter: name, first_name, last_name, email, phone, applied_at, stage, decided_at, tags, note, channel, resume, ignore, or answer:<question id>. Any other column is judged by its header."`
 	DateOrder    string            `json:"date_order,omitempty" enum:"mdy,dmy,ymd" doc:"Of dates such as 3/4/2026."`
@@ -97,13 +97,13 @@ type SeenColumn struct {
 	Values    []string `json:"values,omitempty" doc:"Its first few."`
 }
 
-// Repeat is a row whose person is in an earlier one.
+// Repeat is a row whose person is also in an earlier row.
 type Repeat struct {
 	Row    int `json:"row"`
 	SameAs int `json:"same_as"`
 }
 
-// Unmatched is a file of the ZIP that goes with no row, or one that a row names in vain.
+// Unmatched is a file of the ZIP that goes with no row, or a file that a row names and the ZIP lacks.
 type Unmatched struct {
 	File   string        `json:"file"`
 	Row    int           `json:"row,omitempty"`
@@ -137,7 +137,6 @@ type Report struct {
 	ExpiresAt time.Time `json:"expires_at"`
 }
 
-// Expiry is when the report is forgotten.
 func (r *Report) Expiry() time.Time { return r.ExpiresAt }
 
 // Column says what a column was understood to hold.
@@ -176,12 +175,10 @@ type Export struct {
 	Removed bool   `json:"removed,omitempty"` // its file has expired
 }
 
-// Begin implements [bulk.Task].
 func (e *Export) Begin(tx *table.Tx, auth access.Authorized) {
 	auth.Log(tx, access.Exported, e.PostingID, "")
 }
 
-// Exports is the action.
 var Exports = bulk.Action[Export, *Export]{
 	Needs: access.Export, Type: ExportType, Requested: SelectionRequested, EvenNobody: true,
 	NotFound: usererr.NotFound("export_not_found", "There is no such export."),

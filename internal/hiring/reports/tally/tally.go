@@ -1,5 +1,5 @@
 // Package tally keeps what reports need of applicants who have been erased (G16). An entry has no id, and nothing that
-// was typed by or about the person. Each is an item of its own, so that thousands who are erased together share none.
+// was typed by or about the person. Each is an item of its own, so that parallel erasures do not contend.
 package tally
 
 import (
@@ -20,7 +20,7 @@ import (
 type Entry struct {
 	Stage   string          `json:"stage"`
 	Outcome posting.Outcome `json:"outcome"`
-	Left    bool            `json:"left,omitempty"` // they withdrew, and that is not what their stage means
+	Left    bool            `json:"left,omitempty"` // they withdrew, so their outcome differs from their stage's
 	Channel string          `json:"channel,omitempty"`
 	Day     string          `json:"day"` // on which they applied, on the company's clock
 	// Stays is the tenths of a day in each stage that they reached. It is negative where that is not known.
@@ -28,7 +28,7 @@ type Entry struct {
 	Interviewed bool           `json:"interviewed,omitempty"` // only a stored entry says so
 }
 
-// tenths is a stay as an entry has it.
+// tenths converts a stay to tenths of a day, or to -1 if it is unknown.
 func tenths(stay time.Duration) int {
 	const tenth = 24 * time.Hour / 10
 	if stay < 0 {
@@ -37,13 +37,17 @@ func tenths(stay time.Duration) int {
 	return int(stay.Round(tenth) / tenth)
 }
 
-// EntryOf returns an applicant's as things stand.
+// EntryOf returns an applicant's entry as of now.
 func EntryOf(s *search.Summary, p *posting.Posting, zone *time.Location, now time.Time) *Entry {
-	e := &Entry{Stage: s.Stage, Outcome: s.Outcome(p), Channel: s.Channel, Day: s.AppliedAt.In(zone).Format(time.DateOnly), Stays: map[string]int{}}
+	e := &Entry{
+		Stage: s.Stage, Outcome: s.Outcome(p), Channel: s.Channel,
+		Day: s.AppliedAt.In(zone).Format(time.DateOnly), Stays: map[string]int{},
+	}
 	e.Left = e.Outcome != p.OutcomeOf(s.Stage)
 	present := max(0, cmp.Or(s.WithdrawnAt, now).Sub(s.StageChangedAt()))
 	for stage, stay := range s.TimeInStage.Stays() {
-		if e.Stays[stage] = tenths(stay); stage == s.Stage {
+		e.Stays[stage] = tenths(stay)
+		if stage == s.Stage {
 			present += max(0, stay)
 		}
 	}
@@ -53,14 +57,13 @@ func EntryOf(s *search.Summary, p *posting.Posting, zone *time.Location, now tim
 
 const shards = 4
 
-// Type is the type of a stored entry.
 var Type = &table.Type[Entry]{Name: "tally"}
 
 func partition(postingID string) string {
 	return table.Partition("tally", hiring.CompanyOf(postingID), postingID)
 }
 
-// Entries is those of a posting.
+// Entries is the entries of a posting's erased applicants.
 func Entries(postingID string) table.Range[Entry] {
 	return table.In(Type, table.Shards(partition(postingID), shards)...)
 }
@@ -78,12 +81,11 @@ func Add(tx *table.Tx, c *company.Company, p *posting.Posting, a *application.Ap
 // RemainsType is the type of what an erased posting leaves.
 var RemainsType = &table.Type[posting.Posting]{Name: "erased_posting"}
 
-// RemainsItem is that of one posting.
 func RemainsItem(postingID string) table.Item[posting.Posting] {
 	return RemainsType.At(table.Partition("erased_postings", hiring.CompanyOf(postingID)), postingID)
 }
 
-// Remains is those of a company, newest first.
+// Remains is what is left of a company's erased postings, newest first.
 func Remains(companyID string) table.Range[posting.Posting] {
 	return table.In(RemainsType, RemainsItem(companyID).Partition).Reversed()
 }

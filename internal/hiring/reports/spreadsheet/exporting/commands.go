@@ -24,14 +24,15 @@ type Request struct {
 	Files  bool          `json:"files,omitempty" doc:"Write a ZIP of the applicants' files too. It may also come with preview."`
 }
 
-// Start returns the export's id, and logs it. The rest is an effect.
+// Start logs the export and returns its id. An effect writes the file.
 func Start(ctx context.Context, actor access.Actor, find bulk.Finder, r Request, key string) (string, error) {
 	if !r.NamesSomeone() && r.Preview == "" && !r.DryRun {
 		return startWhole(ctx, actor, r, key)
 	} else if !r.NamesSomeone() && r.Preview == "" {
 		r.Filter = &search.Filter{}
 	}
-	return spreadsheet.Exports.Start(ctx, actor, bulk.Order[spreadsheet.Export]{Request: r.Request, Find: find, Key: key, Body: r, Repeated: r.sameAs,
+	return spreadsheet.Exports.Start(ctx, actor, bulk.Order[spreadsheet.Export]{
+		Request: r.Request, Find: find, Key: key, Body: r, Repeated: r.sameAs,
 		Prepare: func(_ *table.Tx, _ *posting.Posting, shown *spreadsheet.Export) (*spreadsheet.Export, error) {
 			if shown == nil {
 				return r.record()
@@ -84,7 +85,7 @@ func startWhole(ctx context.Context, actor access.Actor, r Request, key string) 
 	})
 }
 
-// Link returns short-lived links to an export's file and to its ZIP, and logs the download. One is
+// Link returns short-lived links to an export's file and to its ZIP, and logs the download. A link is
 // empty while there is no such file, and once the file's day is over or its posting is erased.
 func Link(ctx context.Context, actor access.Actor, export *spreadsheet.Export) (link, zipLink string, err error) {
 	auth, err := actor.May(access.Export, export.PostingID)
@@ -101,7 +102,8 @@ func Link(ctx context.Context, actor access.Actor, export *spreadsheet.Export) (
 		}
 		auth.Log(tx, access.Downloaded, p.ID, "")
 		name := spreadsheet.Filename(p.Title) + " " + export.EndedAt.In(c.Zone()).Format(time.DateOnly)
-		if link, err = auth.Bucket.Download(ctx, spreadsheet.Exported(auth.CompanyID, export.ID), name+"."+export.Format); err == nil && export.Files {
+		link, err = auth.Bucket.Download(ctx, spreadsheet.Exported(auth.CompanyID, export.ID), name+"."+export.Format)
+		if err == nil && export.Files {
 			zipLink, err = auth.Bucket.Download(ctx, spreadsheet.ExportedFiles(auth.CompanyID, export.ID), name+".zip")
 		}
 		return err

@@ -16,7 +16,7 @@ type person struct {
 	damaged bool // their record, or one of their reviews
 }
 
-// readPeople returns one for each id. If any is damaged, it reads them one by one to find which.
+// readPeople returns a person for each id. If a record is damaged, it reads them one by one to find which.
 func readPeople(ctx context.Context, db *table.DB, companyID string, ids []string) ([]person, error) {
 	var reviews map[string][]*review.Review
 	applicants, err := table.GetAll(ctx, db, table.Each(companyID, ids, application.Item))

@@ -21,14 +21,14 @@ import (
 // Exporter holds the effects of an export.
 type Exporter struct{ *hiring.Env }
 
-// Write writes the file. Every attempt writes the same key, so none leaves another behind.
+// Write writes the file. Every attempt writes the same key, so a retry leaves no stray file.
 func (e Exporter) Write(ctx context.Context, claim *outbox.Claim, _ outbox.None) error {
 	item := spreadsheet.ExportItem(claim.Event.Tenant, claim.Event.ID)
 	record, err := table.Or(item.Get(ctx, claim.DB))
 	if err != nil {
 		return err
 	}
-	chosen, err := whom(ctx, claim)
+	chosen, err := selectionOf(ctx, claim)
 	if err != nil {
 		return err
 	}
@@ -53,14 +53,15 @@ func (e Exporter) Write(ctx context.Context, claim *outbox.Claim, _ outbox.None)
 		return err
 	}
 	var damaged []string
-	if claim.Kind == spreadsheet.WriteExport.Name { // a whole posting has no selection, and whoever has been deleted is not missed
+	if claim.Kind == spreadsheet.WriteExport.Name { // a whole posting has no selection, so a deleted applicant does not count as skipped
 		for _, place := range record.Skipped[bulk.Damaged] {
 			damaged = append(damaged, chosen.IDs[place])
 		}
 		record.Total, record.Skipped = record.Taken, nil
 	}
 	return claim.Finish(func(tx *table.Tx, row *outbox.Row) error {
-		if record.Finish(tx.Now()); skipped != nil {
+		record.Finish(tx.Now())
+		if skipped != nil {
 			record.Fail(skipped.Reason, tx.Now())
 		}
 		outbox.Save(tx, spreadsheet.ExpireAfter(row, tx.Now()))

@@ -18,8 +18,8 @@ import (
 	"jiwon/internal/platform/table"
 )
 
-// whom returns the export's selection or, for a whole posting, everyone who is in it now.
-func whom(ctx context.Context, claim *outbox.Claim) (bulk.Selection, error) {
+// selectionOf returns the export's selection or, for a whole posting, everyone who is in it now.
+func selectionOf(ctx context.Context, claim *outbox.Claim) (bulk.Selection, error) {
 	if claim.Kind == spreadsheet.WriteSelection.Name {
 		return table.Or(bulk.Item(claim.Event.Tenant, claim.Event.ID).Get(ctx, claim.DB))
 	}
@@ -34,7 +34,10 @@ func whom(ctx context.Context, claim *outbox.Claim) (bulk.Selection, error) {
 // writeAll writes the applicants with every answer and review, oldest first. Only reading them shows which
 // removed questions and which reviewers need a column, so a posting that has any is read twice.
 // objects gets the key of each of their files, by its path in a ZIP.
-func writeAll(ctx context.Context, claim *outbox.Claim, record *spreadsheet.Export, chosen bulk.Selection, file *os.File, objects map[string]string) error {
+func writeAll(
+	ctx context.Context, claim *outbox.Claim, record *spreadsheet.Export, chosen bulk.Selection,
+	file *os.File, objects map[string]string,
+) error {
 	for removed, scored := []string{}, (&scores{}); ; {
 		clear(objects)
 		lacking, err := write(ctx, claim, record, chosen, file, removed, scored, objects)
@@ -53,7 +56,10 @@ func writeAll(ctx context.Context, claim *outbox.Claim, record *spreadsheet.Expo
 
 // write gives a column to the posting's questions and to the removed ones, by id. It returns the
 // ids of those that have answers and no column; the file is then incomplete.
-func write(ctx context.Context, claim *outbox.Claim, record *spreadsheet.Export, chosen bulk.Selection, file io.Writer, removed []string, scored *scores, objects map[string]string) (lacking []string, err error) {
+func write(
+	ctx context.Context, claim *outbox.Claim, record *spreadsheet.Export, chosen bulk.Selection,
+	file io.Writer, removed []string, scored *scores, objects map[string]string,
+) (lacking []string, err error) {
 	s, err := application.SubjectOf(ctx, claim)
 	if err != nil {
 		return nil, err
@@ -71,7 +77,8 @@ func write(ctx context.Context, claim *outbox.Claim, record *spreadsheet.Export,
 	if err != nil {
 		return nil, err
 	}
-	out, err := roster.NewWriter(file, roster.Format(record.Format), roster.Options{Posting: s.Posting, Region: s.Company.Region, Zone: s.Company.Zone(), Zipped: record.Files}, scored.header(s.Posting, names), more...)
+	options := roster.Options{Posting: s.Posting, Region: s.Company.Region, Zone: s.Company.Zone(), Zipped: record.Files}
+	out, err := roster.NewWriter(file, roster.Format(record.Format), options, scored.header(s.Posting, names), more...)
 	if err != nil {
 		return nil, err
 	}
@@ -103,7 +110,8 @@ func write(ctx context.Context, claim *outbox.Claim, record *spreadsheet.Export,
 				objects[path] = a.Files[slot].Object
 			}
 			cells := scored.cells(s.Posting, a, one.reviews)
-			if record.Taken++; len(lacking) > 0 || scored.lacking {
+			record.Taken++
+			if len(lacking) > 0 || scored.lacking {
 				continue
 			}
 			if err := out.Write(a, cells...); err != nil {

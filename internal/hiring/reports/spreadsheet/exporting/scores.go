@@ -16,7 +16,7 @@ import (
 	"jiwon/internal/platform/table"
 )
 
-// A column is one of those after the tags. Without a member it is of the whole stage.
+// A column holds one part of the reviews. Without a member, it sums up the whole stage.
 type column struct {
 	stage, member string
 	part          int    // in the order of the columns
@@ -32,7 +32,7 @@ const (
 // scores is the columns of a file's reviews, which only reading the applicants shows.
 type scores struct {
 	columns []column
-	lacking bool // one has been added since the header was written
+	lacking bool // a column has been added since the header was written
 }
 
 // header puts the columns in their order, and returns their names.
@@ -55,12 +55,13 @@ func (s *scores) header(p *posting.Posting, names access.Directory) (header []st
 	return header
 }
 
-// cells returns an applicant's. A draft has none.
+// cells returns an applicant's review cells. Drafts are left out.
 func (s *scores) cells(p *posting.Posting, a *application.Applicant, reviews []*review.Review) []sheet.Value {
 	cells := make([]sheet.Value, len(s.columns))
 	set := func(c column, cell sheet.Value) {
 		i := slices.IndexFunc(s.columns, func(known column) bool {
-			return known.stage == c.stage && known.member == c.member && known.criterion == c.criterion && (c.criterion != "" || known.part == c.part)
+			return known.stage == c.stage && known.member == c.member && known.criterion == c.criterion &&
+				(c.criterion != "" || known.part == c.part)
 		})
 		if i < 0 {
 			s.columns, s.lacking = append(s.columns, c), true
@@ -95,7 +96,9 @@ func (s *scores) cells(p *posting.Posting, a *application.Applicant, reviews []*
 func number(n float64) sheet.Value { return sheet.Value{Number: new(math.Round(n*1e4) / 1e4)} }
 
 // reviewsOf reads the submitted reviews and the recusals of some applicants, by id.
-func reviewsOf(ctx context.Context, db *table.DB, companyID string, applicants []*application.Applicant) (map[string][]*review.Review, error) {
+func reviewsOf(
+	ctx context.Context, db *table.DB, companyID string, applicants []*application.Applicant,
+) (map[string][]*review.Review, error) {
 	var items []table.Item[review.Review]
 	for _, a := range applicants {
 		if a.Gone() {

@@ -20,7 +20,7 @@ import (
 
 var errZipTooLarge = outcome.Skip("files_too_large", "The files are more than one ZIP may hold: %s, and %s GB. Select fewer applicants, and export them in parts.", "10,000", 2)
 
-// writeZip packs objects under their paths, within what an import takes. They are mostly compressed already.
+// writeZip packs objects under their paths, within an import's limits. It does not compress, since most already are.
 func (e Exporter) writeZip(ctx context.Context, key string, objects map[string]string) error {
 	if len(objects) > archive.MaxFiles {
 		return errZipTooLarge

@@ -29,16 +29,18 @@ type chunker struct {
 	part             int
 	rows             []spreadsheet.Row
 	ready            int          // how many of them have been prepared
-	likelyDuplicates map[int]bool // by row: those who have come into the posting since the file was read
+	likelyDuplicates map[int]bool // by row: people who were added to the posting since the file was read
 }
 
-// prepare does for the next rows what no transaction can.
+// prepare looks for duplicates and unpacks files for the next rows, neither of which a transaction can do.
 func (c *chunker) prepare(ctx context.Context, record *spreadsheet.Import) error {
-	for c.ready = max(c.ready, record.Offset); c.ready < min(len(c.rows), record.Offset+application.MaxChunk) && !outbox.Short(ctx); c.ready++ {
+	end := min(len(c.rows), record.Offset+application.MaxChunk)
+	for c.ready = max(c.ready, record.Offset); c.ready < end && !outbox.Short(ctx); c.ready++ {
 		row := c.rows[c.ready]
 		if record.SkipExisting && !row.Repeat {
 			likelyDuplicates, err := duplicates.Of(ctx, c.DB, &application.Applicant{PostingID: record.PostingID, Details: row.Details})
-			if c.likelyDuplicates[row.Number] = len(likelyDuplicates) > 0; err != nil {
+			c.likelyDuplicates[row.Number] = len(likelyDuplicates) > 0
+			if err != nil {
 				return err
 			} else if len(likelyDuplicates) > 0 {
 				continue
@@ -68,7 +70,8 @@ func (c *chunker) step(ctx context.Context, tx *table.Tx) (*spreadsheet.Import, 
 		return record, nil
 	}
 	event.At = tx.Now()
-	commit := store.Commit{Topic: application.WasImported, Event: event, Cause: application.Cause{Company: company, Posting: p, Notify: record.Notify, Bulk: true}}
+	cause := application.Cause{Company: company, Posting: p, Notify: record.Notify, Bulk: true}
+	commit := store.Commit{Topic: application.WasImported, Event: event, Cause: cause}
 	if rows, err = c.write(ctx, tx, commit, record, rows); err != nil {
 		return nil, err
 	}
@@ -96,7 +99,9 @@ func obstacle(p *posting.Posting, rows []spreadsheet.Row) (phrase.Phrase, bool) 
 }
 
 // write registers or skips as many rows as fit, counts them on the record, and returns them.
-func (c *chunker) write(ctx context.Context, tx *table.Tx, commit store.Commit, record *spreadsheet.Import, rows []spreadsheet.Row) ([]spreadsheet.Row, error) {
+func (c *chunker) write(
+	ctx context.Context, tx *table.Tx, commit store.Commit, record *spreadsheet.Import, rows []spreadsheet.Row,
+) ([]spreadsheet.Row, error) {
 	if len(rows) > 0 && c.likelyDuplicates[rows[0].Number] {
 		record.Existing++
 		return rows[:1], nil
@@ -114,7 +119,9 @@ func (c *chunker) write(ctx context.Context, tx *table.Tx, commit store.Commit, 
 	}
 	commit.Also = func(tx *table.Tx, change application.Change) {
 		for n, text := range notes[change.After.ID] {
-			application.NoteItem(c.event.Tenant, change.After.ID, n).Put(tx, &application.Note{ID: ident.Short(), Author: record.Author, AuthorID: record.AuthorID, Text: text, At: tx.Now(), Private: true})
+			application.NoteItem(c.event.Tenant, change.After.ID, n).Put(tx, &application.Note{
+				ID: ident.Short(), Author: record.Author, AuthorID: record.AuthorID, Text: text, At: tx.Now(), Private: true,
+			})
 		}
 	}
 	n, err := commit.Write(ctx, c.Env, tx, changes...)
@@ -127,8 +134,8 @@ func (c *chunker) write(ctx context.Context, tx *table.Tx, commit store.Commit, 
 	return rows[:n], err
 }
 
-// applicantOf makes a row's, without their files. Retention leaves them a week, however old their decision is.
-func applicantOf(row spreadsheet.Row, p *posting.Posting, eventID string, untold bool, now time.Time) *application.Applicant {
+// applicantOf makes a row's applicant, without files. Retention spares them for a week, however old their decision is.
+func applicantOf(row spreadsheet.Row, p *posting.Posting, eventID string, unnotified bool, now time.Time) *application.Applicant {
 	a := application.New(p.ID, row.Details, application.Imported, cmp.Or(row.AppliedAt, row.DecidedAt, now).UTC())
 	a.Tags, a.Channel, a.Notes, a.ImportedAt = row.Tags, row.Channel, len(row.Notes), now.UTC().Truncate(time.Millisecond)
 	for n := range row.Notes {
@@ -138,7 +145,7 @@ func applicantOf(row spreadsheet.Row, p *posting.Posting, eventID string, untold
 		a = a.Move(p, application.Move{To: row.Stage, Event: eventID, At: cmp.Or(row.DecidedAt, now)})
 		a.TimeInStage = application.Skipped
 	}
-	if p.OutcomeOf(a.Stage) != posting.InProcess && !untold {
+	if p.OutcomeOf(a.Stage) != posting.InProcess && !unnotified {
 		a.Notified.Elsewhere = a.Stage
 	}
 	if week := now.AddDate(0, 0, posting.NoticeDays); search.Summarize(a, p).ErasureSchedule(p).ErasedBy(week) {
@@ -147,8 +154,10 @@ func applicantOf(row spreadsheet.Row, p *posting.Posting, eventID string, untold
 	return a
 }
 
-func (c *chunker) applicant(ctx context.Context, tx *table.Tx, p *posting.Posting, row spreadsheet.Row, untold bool) (*application.Applicant, error) {
-	a := applicantOf(row, p, c.event.ID, untold, tx.Now())
+func (c *chunker) applicant(
+	ctx context.Context, tx *table.Tx, p *posting.Posting, row spreadsheet.Row, unnotified bool,
+) (*application.Applicant, error) {
+	a := applicantOf(row, p, c.event.ID, unnotified, tx.Now())
 	uploads := c.uploads[row.Number]
 	if uploads == nil {
 		return a, nil

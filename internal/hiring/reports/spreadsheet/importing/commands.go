@@ -72,7 +72,8 @@ func begin(ctx context.Context, auth access.Authorized, tx *table.Tx, event outb
 		return err
 	}
 	if r.Files != "" {
-		if _, err = taker.Take(ctx, tx, p.ID, r.Files, application.Archive, application.Spreadsheet); r.Files == r.Upload {
+		_, err = taker.Take(ctx, tx, p.ID, r.Files, application.Archive, application.Spreadsheet)
+		if r.Files == r.Upload {
 			err = files.ErrUnusable
 		}
 		if err := problems.Note("files", err); err != nil {
@@ -130,7 +131,8 @@ func Get(ctx context.Context, actor access.Actor, id string) (*Status, error) {
 		}
 	}
 	if im.Attempt > 0 {
-		if err := auth.Bucket.GetJSON(ctx, spreadsheet.FindingsOf(auth.CompanyID, id), &im.Findings); err != nil && !errors.Is(err, blob.ErrMissing) {
+		err := auth.Bucket.GetJSON(ctx, spreadsheet.FindingsOf(auth.CompanyID, id), &im.Findings)
+		if err != nil && !errors.Is(err, blob.ErrMissing) {
 			return nil, err
 		}
 	}

@@ -8,7 +8,7 @@ import (
 	"jiwon/internal/platform/table"
 )
 
-// mappingsOf takes a damaged record for an empty one, which the next mapping then replaces.
+// mappingsOf treats a damaged record as empty, so that the next mapping replaces it.
 func mappingsOf(ctx context.Context, r table.Reader, postingID string) (spreadsheet.Mappings, error) {
 	found, err := table.GetReadable(ctx, r, []table.Item[spreadsheet.Mappings]{spreadsheet.MappingsItem(postingID)})
 	if err != nil {

@@ -42,7 +42,7 @@ type reading struct {
 	bytes  int
 }
 
-// Read checks the whole file. If it may be registered, its first part is owed.
+// Read checks the whole file. If it may be registered, it enqueues the first part.
 func (im Importer) Read(ctx context.Context, claim *outbox.Claim, upload files.OfUpload) error {
 	companyID, id := claim.Event.Tenant, claim.Event.ID
 	record, err := spreadsheet.ImportItem(companyID, id).Get(ctx, claim.DB)
@@ -98,7 +98,8 @@ func (r *reading) read(ctx context.Context) (report roster.Report, err error) {
 	}
 	options, err := r.options(ctx, s)
 	if err == nil {
-		err = r.Bucket.WithCopy(ctx, files.Incoming(s.Company.ID, r.record.UploadID), application.Spreadsheet.MaxBytes(), func(file *io.SectionReader) (err error) {
+		key := files.Incoming(s.Company.ID, r.record.UploadID)
+		err = r.Bucket.WithCopy(ctx, key, application.Spreadsheet.MaxBytes(), func(file *io.SectionReader) (err error) {
 			report, err = roster.Read(file, file.Size(), options, func(row roster.Row) error {
 				if !row.Existing || !r.record.SkipExisting {
 					a := applicantOf(row, s.Posting, r.claim.Event.ID, r.record.Untold, options.Now)
@@ -124,7 +125,10 @@ func (r *reading) read(ctx context.Context) (report roster.Report, err error) {
 }
 
 func (r *reading) options(ctx context.Context, s application.Subject) (o roster.Options, err error) {
-	o = roster.Options{Posting: s.Posting, Region: s.Company.Region, Zone: s.Company.Zone(), Encoding: r.record.Encoding, Now: r.claim.DB.Now(), Choices: r.record.Choices}
+	o = roster.Options{
+		Posting: s.Posting, Region: s.Company.Region, Zone: s.Company.Zone(),
+		Encoding: r.record.Encoding, Now: r.claim.DB.Now(), Choices: r.record.Choices,
+	}
 	if err := roster.CheckChoices(o.Choices, o.Posting, r.record.FilesID != ""); err != nil { // a question has gone since the request
 		return o, posting.ErrStale
 	}

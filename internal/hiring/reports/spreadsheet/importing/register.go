@@ -36,7 +36,7 @@ func (im Importer) Register(ctx context.Context, claim *outbox.Claim, upload fil
 	})
 }
 
-// registerPart returns the record as it has left it.
+// registerPart returns the updated record.
 func (im Importer) registerPart(ctx context.Context, claim *outbox.Claim, record *spreadsheet.Import) (_ *spreadsheet.Import, err error) {
 	c := chunker{part: record.Part, event: claim.Event, likelyDuplicates: map[int]bool{}}
 	if c.part < record.Parts {
@@ -62,7 +62,7 @@ func (im Importer) registerPart(ctx context.Context, claim *outbox.Claim, record
 	return record, nil
 }
 
-// Cleanup removes the parts, what was unpacked in vain and, unless a dry run left them for the real one, the uploaded
+// Cleanup removes the parts, the unpacked files that no applicant got and, unless a dry run left them for the real one, the uploaded
 // files. It also follows an import whose dead letter was discarded.
 func (im Importer) Cleanup(ctx context.Context, claim *outbox.Claim, upload files.OfUpload) error {
 	companyID, id := claim.Event.Tenant, claim.Event.ID

@@ -17,8 +17,8 @@ const (
 	storedHeader  = 120 // bytes
 )
 
-// keep returns as much of the report as fits one item, and writes to the bucket its findings
-// and, if they are more, all its problems.
+// keep returns as much of the report as fits one item. It writes the findings to the bucket, and the full list of
+// problems too if that does not fit.
 func (r *reading) keep(ctx context.Context, report roster.Report) (*spreadsheet.Report, error) {
 	if !r.record.DryRun {
 		report.Findings.Columns, report.Findings.Pairings = nil, nil // their values would outlive a deletion
@@ -40,7 +40,9 @@ func (r *reading) keep(ctx context.Context, report roster.Report) (*spreadsheet.
 		stored.Unused = append(stored.Unused, shortened(header))
 	}
 	for _, problem := range report.Problems[:min(len(report.Problems), storedProblems)] {
-		stored.Problems = append(stored.Problems, spreadsheet.Problem{Row: problem.Row, Column: shortened(problem.Column), Message: problem.Message})
+		stored.Problems = append(stored.Problems, spreadsheet.Problem{
+			Row: problem.Row, Column: shortened(problem.Column), Message: problem.Message,
+		})
 	}
 	if !stored.More {
 		return stored, nil
@@ -56,7 +58,8 @@ func (r *reading) keep(ctx context.Context, report roster.Report) (*spreadsheet.
 	if err := errors.Join(err, out.Close()); err != nil {
 		return nil, err
 	}
-	return stored, r.Bucket.Put(ctx, spreadsheet.Problems(r.claim.Event.Tenant, r.record.ID), roster.CSV.ContentType(), bytes.NewReader(file.Bytes()))
+	key := spreadsheet.Problems(r.claim.Event.Tenant, r.record.ID)
+	return stored, r.Bucket.Put(ctx, key, roster.CSV.ContentType(), bytes.NewReader(file.Bytes()))
 }
 
 func shortened(header string) string {

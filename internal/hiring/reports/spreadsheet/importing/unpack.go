@@ -47,7 +47,7 @@ func (im Importer) newUnpacker(ctx context.Context, record *spreadsheet.Import) 
 	return u, im.Bucket.GetJSON(ctx, spreadsheet.Matches(hiring.CompanyOf(record.PostingID), record.ID, record.Attempt), &u.matches)
 }
 
-// row does nothing for one that it has done.
+// row unpacks a row's files, unless that is already done.
 func (u *unpacker) row(ctx context.Context, number int) (err error) {
 	if u.uploads[number] != nil || len(u.matches[number]) == 0 {
 		return nil
@@ -68,7 +68,7 @@ func (u *unpacker) row(ctx context.Context, number int) (err error) {
 	return nil
 }
 
-// upload returns the upload's id, or "" with a refusal.
+// upload returns the upload's id, or "" with a user error.
 func (u *unpacker) upload(ctx context.Context, kind application.FileKind, n int) (id string, err error) {
 	entry, postingID := u.entries[n], u.record.PostingID
 	upload, err := files.NewUpload(postingID, kind, entry.Name(), entry.Size)

@@ -12,7 +12,7 @@ import (
 	"jiwon/internal/formats/archive"
 )
 
-// A clue is a stretch of an entry's path that may stand for a row.
+// A clue is a part of a file's path in the ZIP that may identify a row, such as a name or an email address.
 type clue struct {
 	entry, start, end int
 	doubtful          bool // it may be only a part of someone else's name or address
@@ -115,7 +115,7 @@ func isFiller(word string) bool {
 	return slices.Contains(fillers, key(word)) || !strings.ContainsFunc(word, unicode.IsLetter)
 }
 
-// mayJoin reports whether a word that stands beside a name, past a gap, could make it another's: as Su does Kim Min.
+// mayJoin reports whether a word next to a name could make it someone else's name, as Su after Kim Min does.
 func mayJoin(name, gap, word string) bool {
 	syllables := func(text string) (n int) {
 		for _, r := range text {

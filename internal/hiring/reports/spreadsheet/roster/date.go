@@ -30,9 +30,10 @@ var (
 	dayPunct   = strings.NewReplacer(",", " ", "-", " ", "/", " ", ".", " ", "sept ", "sep ")
 )
 
-// zones is the hours ahead of UTC of the names that form tools write. One that several countries use, such as IST, is not among them.
+// zones is the UTC offset, in hours, of each zone name that form tools write. Ambiguous names, such as IST, are left out.
 var zones = map[string]int{
-	"": 0, "z": 0, "utc": 0, "gmt": 0, "kst": 9, "jst": 9, "sgt": 8, "hkt": 8, "bst": 1, "cet": 1, "cest": 2, "eet": 2, "eest": 3, "aest": 10, "aedt": 11,
+	"": 0, "z": 0, "utc": 0, "gmt": 0, "kst": 9, "jst": 9, "sgt": 8, "hkt": 8,
+	"bst": 1, "cet": 1, "cest": 2, "eet": 2, "eest": 3, "aest": 10, "aedt": 11,
 	"est": -5, "edt": -4, "cst": -6, "cdt": -5, "mst": -7, "mdt": -6, "pst": -8, "pdt": -7, "akst": -9, "akdt": -8, "hst": -10,
 }
 
@@ -40,7 +41,7 @@ var zones = map[string]int{
 type dateOrder struct {
 	given     string // mdy, dmy, ymd, or "" to take only what can be read in one way
 	row       int    // that is being read
-	suggested string // by the first date that could, unless it began with a whole year
+	suggested string // by the first date with only one reading, unless it began with a whole year
 	byRow     int
 }
 
@@ -117,7 +118,7 @@ func (o *dateOrder) parseDay(text string) (time.Time, error) {
 	return time.Time{}, errNotADate()
 }
 
-// AmbiguousDate is the code of the problem that the date's order would mend.
+// AmbiguousDate is the code of the problem that the date_order option solves.
 const AmbiguousDate = "ambiguous_date"
 
 // numeric returns the one real day among the readings that the order allows.

@@ -21,13 +21,11 @@ import (
 // Format is a kind of export. It is also the file's ending.
 type Format string
 
-// The formats of an export.
 const (
 	CSV  Format = "csv"
 	XLSX Format = "xlsx"
 )
 
-// ContentType is the media type of the format.
 func (f Format) ContentType() string {
 	if f == XLSX {
 		return "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
@@ -70,7 +68,8 @@ func NewWriter(w io.Writer, format Format, opts Options, more []string, removed 
 	for _, q := range removed {
 		header, questions = append(header, phrase.New("%s (removed question)", q.Label).In(opts.Posting.Language)), append(questions, q.ID)
 	}
-	if header = append(header, laterHeaders[language]...); !opts.Zipped {
+	header = append(header, laterHeaders[language]...)
+	if !opts.Zipped {
 		header = header[:len(header)-1]
 	}
 	header = append(header, more...)
@@ -95,17 +94,19 @@ func (w *Writer) Write(a *application.Applicant, more ...sheet.Value) error {
 		paths = Paths(a)
 	}
 	for _, id := range w.questions {
-		if cells = append(cells, w.fit(writeAnswer(w.opts.Posting, id, a.Answers[id]))); w.opts.Zipped && len(a.Answering(id)) > 0 {
+		cells = append(cells, w.fit(writeAnswer(w.opts.Posting, id, a.Answers[id])))
+		if w.opts.Zipped && len(a.Answering(id)) > 0 {
 			cells[len(cells)-1] = paths[a.Answering(id)[0]]
 		}
 	}
-	if cells = append(cells, writeTags(a.Tags), a.Channel); w.opts.Zipped {
+	cells = append(cells, writeTags(a.Tags), a.Channel)
+	if w.opts.Zipped {
 		cells = append(cells, paths[application.Resume])
 	}
 	return w.out.Write(cells, more...)
 }
 
-// stage marks whoever is no longer in the round, so that nobody who filters the file by a stage writes to them.
+// stage marks applicants who withdrew or are pool only, so that nobody who filters the file by stage writes to them.
 func (w *Writer) stage(a *application.Applicant) string {
 	stage, _ := w.opts.Posting.Stage(a.Stage)
 	switch {
@@ -117,7 +118,7 @@ func (w *Writer) stage(a *application.Applicant) string {
 	return stage.Name
 }
 
-// unfit is what Windows allows in no name, and the beginnings that mark clutter.
+// unfit matches what Windows forbids in a file name, and the prefixes of hidden and temporary files.
 var unfit = regexp.MustCompile(`[\\/:*?"<>|]|^[.~ ]+|[. ]+$`)
 
 // Paths returns where each of an applicant's accepted files is in an export's ZIP: under its own name, in a folder of theirs.
@@ -128,7 +129,8 @@ func Paths(a *application.Applicant) map[application.FileKind]string {
 		if file.Status != application.Ready {
 			continue
 		}
-		folder, name := unfit.ReplaceAllString(a.Name, "_")+" "+a.Number+"/", unfit.ReplaceAllString(cmp.Or(file.Filename, string(slot.Kind())), "_")
+		folder := unfit.ReplaceAllString(a.Name, "_") + " " + a.Number + "/"
+		name := unfit.ReplaceAllString(cmp.Or(file.Filename, string(slot.Kind())), "_")
 		if slot == application.Photo {
 			name = "photo.jpg"
 		}
@@ -140,7 +142,7 @@ func Paths(a *application.Applicant) map[application.FileKind]string {
 	return paths
 }
 
-// fit says so at the end of an answer that is too long for a workbook's cell. An import refuses that line.
+// fit cuts an answer that is too long for a workbook's cell, and adds a line that says so. An import refuses that line.
 func (w *Writer) fit(answer string) string {
 	const maxCell = 32_767 // in UTF-16
 	if w.format != XLSX || len(answer) <= maxCell {
@@ -150,7 +152,8 @@ func (w *Writer) fit(answer string) string {
 	if len(units) <= maxCell {
 		return answer
 	}
-	return string(utf16.Decode(units[:maxCell-200])) + "\n" + phrase.New("[Cut here, since a cell holds no more. A CSV export has all of it.]").In(w.opts.Posting.Language)
+	notice := phrase.New("[Cut here, since a cell holds no more. A CSV export has all of it.]").In(w.opts.Posting.Language)
+	return string(utf16.Decode(units[:maxCell-200])) + "\n" + notice
 }
 
 // phone writes a number as people in the region do, unless that could be read back

@@ -28,7 +28,7 @@ const (
 	fieldIgnore    = "ignore"
 )
 
-// usualHeaders lists each field's headers, the most telling first: of two columns
+// usualHeaders lists each field's headers, the most specific first: of two columns
 // that could hold a field, the earlier one here is used.
 var usualHeaders = map[string][]string{
 	fieldName: keys(`full name, 성명, 성함, 한글 성명, 성명(한글), 한글 이름, 이름(한글), 지원자명, 지원자 성명,
@@ -102,7 +102,7 @@ var (
 
 func unnumbered(header string) string { return numbering.ReplaceAllString(header, "") }
 
-// loosely is the least rank of a header that names its field only once that dressing is off.
+// loosely is added to the rank of a header that names its field only after the number, example and sentence are removed.
 const loosely = 1000
 
 // rank says how well a header names a field, 0 being best and -1 not at all.
@@ -117,7 +117,7 @@ func rank(header, field string) int {
 	return -1
 }
 
-// plainRank is second best with a remark, as in "이름 (필수)", or in two languages, as in "이름 / Name".
+// plainRank ranks an exact header best, then one with a remark, as in "이름 (필수)", or in two languages, as in "이름 / Name".
 func plainRank(header, field string) int {
 	if header == "" || len(header) > maxFieldHeaderBytes {
 		return -1

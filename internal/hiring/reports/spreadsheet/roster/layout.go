@@ -18,7 +18,7 @@ const maxHeader = 300
 // layout knows which column of a file holds which field.
 type layout struct {
 	opts     Options
-	asked    []posting.Question // those that ask for a file only with a ZIP
+	asked    []posting.Question // includes file questions only if there is a ZIP
 	headers  []string
 	fields   map[int]string // by column
 	at       map[string]int // the reverse; of notes and tags, one of their columns
@@ -28,11 +28,12 @@ type layout struct {
 	survey   func() *markSurvey // reads the whole file, once a number needs that
 }
 
-// newLayout also returns a layout with its refusal, to show the columns.
+// newLayout returns a layout even with a user error, so that the columns can be shown.
 func newLayout(header sheet.Row, opts Options) (*layout, error) {
+	needsZip := func(q posting.Question) bool { return q.Type == posting.File && opts.Files == nil }
 	l := &layout{
-		opts: opts, asked: slices.DeleteFunc(slices.Clone(opts.Posting.Questions), func(q posting.Question) bool { return q.Type == posting.File && opts.Files == nil }),
-		fields: map[int]string{}, at: map[string]int{}, unheaded: map[int]bool{}, samples: map[int][]string{}, order: dateOrder{given: opts.DateOrder},
+		opts: opts, asked: slices.DeleteFunc(slices.Clone(opts.Posting.Questions), needsZip), order: dateOrder{given: opts.DateOrder},
+		fields: map[int]string{}, at: map[string]int{}, unheaded: map[int]bool{}, samples: map[int][]string{},
 	}
 	for _, cell := range header.Cells {
 		l.headers = append(l.headers, cell.Text)
@@ -55,17 +56,19 @@ func newLayout(header sheet.Row, opts Options) (*layout, error) {
 	for column, header := range l.headers {
 		for used, field := range l.fields {
 			if l.fields[column] == "" && mapped[used] == "" && usualHeaders[field] != nil && key(l.headers[used]) == key(header) {
-				return l, usererr.Invalid(RepeatedColumn, "Two columns are headed %s. Rename one, or name it by its letter in the columns option.", l.header(column))
+				return l, usererr.Invalid(RepeatedColumn,
+					"Two columns are headed %s. Rename one, or name it by its letter in the columns option.", l.header(column))
 			}
 		}
 	}
 	return l, nil
 }
 
-// settle ends the layout once it has seen the first applicant.
+// settle completes the layout, using the first applicant's row.
 func (l *layout) settle(first sheet.Row) error {
 	for column, header := range l.headers {
-		if !l.has(fieldEmail) && l.fields[column] == "" && slices.Contains(username, key(header)) && strings.Index(first.Cell(column).Text, "@") > 0 {
+		if !l.has(fieldEmail) && l.fields[column] == "" && slices.Contains(username, key(header)) &&
+			strings.Index(first.Cell(column).Text, "@") > 0 {
 			l.assign(fieldEmail, column)
 		}
 	}
@@ -85,8 +88,8 @@ func (l *layout) assign(field string, column int) {
 	}
 }
 
-// best returns the column that names a field best, or -1, as it does for a field that has one. One
-// that is also a question's label is the last choice.
+// best returns the column whose header names a field best, or -1 if there is none or the field already has a
+// column. A header that is also a question's label is the last choice.
 func (l *layout) best(field string) int {
 	best, bestRank := -1, math.MaxInt
 	for column, header := range l.headers {

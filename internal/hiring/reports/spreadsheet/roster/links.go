@@ -110,7 +110,8 @@ func (l *layout) noteLinks(cells sheet.Row, row *Row, faults *usererr.Fields) {
 		}
 	}
 	note, err := normal.Paragraphs(strings.Join(lines, "\n"), application.MaxNote)
-	if faults.Check("", err); note != "" {
+	faults.Check("", err)
+	if note != "" {
 		row.Notes = append(row.Notes, note)
 	}
 }

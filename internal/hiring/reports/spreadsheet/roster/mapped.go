@@ -13,7 +13,7 @@ import (
 	"jiwon/internal/platform/usererr"
 )
 
-// readMapped reads what staff have made of an applicant. A fault is located by its column's letter.
+// readMapped reads the stage, tags, channel, notes and decision date. A fault is located by its column's letter.
 func (l *layout) readMapped(cells sheet.Row, row *Row, faults *usererr.Fields) {
 	if len(l.opts.Columns) == 0 {
 		return
@@ -91,7 +91,7 @@ func stageNamed(p *posting.Posting, text string) (string, error) {
 
 const tagSeparators = ",;"
 
-// readTags takes one from each line. A single line is a list, unless it is in quotation marks.
+// readTags takes a tag from each line. A single line is a list, unless it is in quotation marks.
 func readTags(text string) []string {
 	if strings.Contains(text, "\n") {
 		return strings.Split(text, "\n")

@@ -23,7 +23,10 @@ const (
 	sampleCount = 3
 )
 
-var mappable = []string{fieldName, fieldFirstName, fieldLastName, fieldEmail, fieldPhone, fieldAppliedAt, fieldStage, fieldDecidedAt, fieldTags, fieldNote, fieldChannel, fieldResume, fieldIgnore}
+var mappable = []string{
+	fieldName, fieldFirstName, fieldLastName, fieldEmail, fieldPhone, fieldAppliedAt,
+	fieldStage, fieldDecidedAt, fieldTags, fieldNote, fieldChannel, fieldResume, fieldIgnore,
+}
 
 // suggestions is the usual headers of what is read only when it is mapped.
 var suggestions = map[string][]string{
@@ -55,7 +58,8 @@ func CheckChoices(c spreadsheet.Choices, p *posting.Posting, withFiles bool) err
 		field, at := c.Columns[column], "columns."+column
 		id, isAnswer := strings.CutPrefix(field, AnswerTo)
 		q, asked := p.Question(id)
-		switch used[field]++; {
+		used[field]++
+		switch {
 		case len([]rune(column)) > maxHeader:
 			problems.Add("columns", "too_long", "Use at most %s characters.", maxHeader)
 		case isAnswer && !asked:
@@ -99,7 +103,8 @@ func (l *layout) find(name string) (int, error) {
 	for _, form := range []func(string) string{oneLine, key} {
 		isIt := func(header string) bool { return form(header) == form(name) && form(name) != "" }
 		if column := slices.IndexFunc(l.headers, isIt); column >= 0 && slices.ContainsFunc(l.headers[column+1:], isIt) {
-			return 0, usererr.Invalid(RepeatedColumn, "Two columns are headed %s. Rename one, or name it by its letter in the columns option.", phrase.Excerpt(name))
+			return 0, usererr.Invalid(RepeatedColumn,
+				"Two columns are headed %s. Rename one, or name it by its letter in the columns option.", phrase.Excerpt(name))
 		} else if column >= 0 {
 			return column, nil
 		}

@@ -32,7 +32,7 @@ func checkDecimal(name string) error {
 	return nil
 }
 
-// AmbiguousNumber is the code of the problem that naming the decimal mark would mend.
+// AmbiguousNumber is the code of the problem that the decimal option solves.
 const AmbiguousNumber = "ambiguous_number"
 
 var (
@@ -42,7 +42,8 @@ var (
 
 // read returns a number that is written with the mark.
 func (m decimalMark) read(text string) (string, error) {
-	if text = norm.NFKC.String(text); m == comma {
+	text = norm.NFKC.String(text)
+	if m == comma {
 		text = swapMarks.Replace(text)
 	}
 	parts := exponentForm.FindStringSubmatch(text)
@@ -62,7 +63,7 @@ func (m decimalMark) read(text string) (string, error) {
 	return normal.Number(strconv.FormatFloat(value, 'f', -1, 64))
 }
 
-// marksOf returns those with which a text is a number. 2,955 has both, and means something else with each.
+// marksOf returns the marks with which a text is a number. 2,955 has both, and means something else with each.
 func marksOf(text string) (marks decimalMark) {
 	for _, m := range []decimalMark{point, comma} {
 		if _, err := m.read(text); err == nil {
@@ -102,19 +103,20 @@ func (s *markSurvey) add(row sheet.Row) error {
 // pointRegions is the countries that write a decimal point, as far as Jiwon relies on that.
 var pointRegions = strings.Fields("KR JP CN TW HK SG MY PH TH IN AU NZ US GB IE MX IL")
 
-// markOf judges a column whole, and failing that by the file's other columns of numbers. It is 0 if that stays open.
+// markOf infers the decimal mark from the whole column, or else from the file's other number columns. It is 0 if unsure.
 func (l *layout) markOf(column int) decimalMark {
 	survey := l.survey()
 	var ofNumbers, ofAny decimalMark
 	for other, marks := range survey.shown {
 		q, _ := l.opts.Posting.Question(strings.TrimPrefix(l.fields[other], fieldAnswers))
-		if ofAny |= marks; q.Type == posting.Number {
+		ofAny |= marks
+		if q.Type == posting.Number {
 			ofNumbers |= marks
 		}
 	}
 	for _, marks := range []decimalMark{survey.shown[column], ofNumbers} {
 		if marks != 0 {
-			return marks % either // both is neither
+			return marks % either // both marks give 0
 		}
 	}
 	// Where a comma is the decimal mark, Excel separates cells by semicolons.

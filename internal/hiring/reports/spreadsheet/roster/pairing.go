@@ -31,26 +31,26 @@ type claim struct {
 	question string
 }
 
-// pairing finds the row of each file in a ZIP. It is asked of every row, also those that are left
-// out, so that nobody gets a namesake's file.
+// pairing finds the row of each file in a ZIP. It is given every row, even skipped rows, so that nobody gets a
+// namesake's file.
 type pairing struct {
 	clues
 	entries        []archive.Entry
-	decided        map[string]bool // see [transfer.Choices]
+	decided        map[string]bool // see [spreadsheet.Choices]
 	named, guessed map[int][]claim // by entry: through a cell, and through an email or a name
 	missing        []spreadsheet.Unmatched
-	marks          []spreadsheet.Unmatched // which are missing only if other rows name their files
+	marks          []spreadsheet.Unmatched // cells such as O, reported as missing only if other rows name their files
 	hasColumn      bool                    // some row names its résumé
 }
 
-// maxClaims is on one entry. Two are enough to make it ambiguous.
+// maxClaims is per entry. Two are enough to make it ambiguous.
 const maxClaims = 8
 
 func newPairing(entries []archive.Entry, decided map[string]bool) *pairing {
 	return &pairing{clues: cluesIn(entries), entries: entries, decided: decided, named: map[int][]claim{}, guessed: map[int][]claim{}}
 }
 
-func lay(claims map[int][]claim, clues []clue, who *candidate, question string) {
+func addClaims(claims map[int][]claim, clues []clue, who *candidate, question string) {
 	for _, c := range clues {
 		if len(claims[c.entry]) < maxClaims {
 			claims[c.entry] = append(claims[c.entry], claim{c, who, question})
@@ -68,7 +68,7 @@ func (p *pairing) add(who *candidate, cells map[string]sheet.Cell) {
 			addresses[i].doubtful = !strings.HasSuffix(key(stemOf(p.entries[c.entry])[:c.start]), name)
 		}
 	}
-	lay(p.guessed, slices.Concat(addresses, p.byName[key(who.name)]), who, "")
+	addClaims(p.guessed, slices.Concat(addresses, p.byName[key(who.name)]), who, "")
 	for _, question := range slices.Sorted(maps.Keys(cells)) {
 		cell := cells[question]
 		if isBlank(cell.Text) {
@@ -79,7 +79,7 @@ func (p *pairing) add(who *candidate, cells map[string]sheet.Cell) {
 			continue
 		}
 		file, clues := p.find(cell)
-		lay(p.named, clues, who, question)
+		addClaims(p.named, clues, who, question)
 		list := &p.missing
 		if question == "" && len(clues) == 0 && !fileEnding.MatchString(file) {
 			who.marked, list = true, &p.marks
@@ -106,7 +106,7 @@ func (p *pairing) find(cell sheet.Cell) (file string, found []clue) {
 	return file, found
 }
 
-// claimsOn returns one for each row that an entry fits.
+// claimsOn returns a claim for each row that an entry fits.
 func (p *pairing) claimsOn(entry int) (claims []claim) {
 	all := p.named[entry]
 	if len(all) == 0 {

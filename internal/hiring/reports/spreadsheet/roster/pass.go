@@ -44,10 +44,12 @@ func (p *pass) take(cells sheet.Row) error {
 	} else if p.layout.repeatsHeader(cells) {
 		return nil
 	}
-	if p.report.Total++; p.report.Total == 1 {
+	p.report.Total++
+	if p.report.Total == 1 {
 		p.fault = cmp.Or(p.fault, p.layout.settle(cells))
 	}
-	switch p.layout.sample(cells); {
+	p.layout.sample(cells)
+	switch {
 	case p.fault != nil && p.report.Total < sampledRows:
 		return nil
 	case p.fault != nil:
@@ -80,7 +82,8 @@ func (p *pass) recognise(row *Row) {
 	if row.Existing {
 		p.report.Existing++
 	}
-	if row.Repeat = earlier != row.Number; row.Repeat && len(p.report.Findings.Repeats) < maxRepeats {
+	row.Repeat = earlier != row.Number
+	if row.Repeat && len(p.report.Findings.Repeats) < maxRepeats {
 		p.report.Findings.Repeats = append(p.report.Findings.Repeats, spreadsheet.Repeat{Row: row.Number, SameAs: earlier})
 	}
 }

@@ -63,15 +63,15 @@ func (o Options) canRead(field string) bool {
 	return !isAnswer || asked
 }
 
-// mapping is what to remember of how the file was read, or nil if nobody said anything of it. A column that is left out
-// is remembered only if its header would have it read.
+// mapping is what to remember of how the file was read, or nil if the user chose nothing. An ignored column is
+// remembered only if its header would otherwise cause it to be read.
 func (l *layout) mapping(header sheet.Row) *spreadsheet.Mapping {
 	if len(l.opts.Columns) == 0 && l.opts.DateOrder == "" {
 		return nil
 	}
 	unaided := l.opts
 	unaided.Columns = nil
-	judged, _ := newLayout(header, unaided) // one that is refused has its fields too
+	judged, _ := newLayout(header, unaided) // even a refused layout has its fields
 	used := maps.Clone(l.fields)
 	maps.DeleteFunc(used, func(column int, field string) bool { return field == fieldIgnore && judged.fields[column] == "" })
 	m, hashes := &spreadsheet.Mapping{Fields: map[string]string{}, DateOrder: l.opts.DateOrder}, headerHashes(header)

@@ -60,7 +60,7 @@ func (o Options) withDefaults() Options {
 
 type (
 	// Row is one valid applicant, in normal form. It may lack answers that the posting
-	// requires: whoever applied elsewhere was never asked.
+	// requires: someone who applied elsewhere was never asked.
 	Row = spreadsheet.Row
 	// Problem is one thing wrong in a row.
 	Problem = spreadsheet.Problem
@@ -78,7 +78,7 @@ type Report struct {
 	Findings       spreadsheet.Findings
 	Matches        map[int][]spreadsheet.Match // by row
 	Mapping        *spreadsheet.Mapping        // to remember, if any
-	Reused         bool                        // it is an earlier one
+	Reused         bool                        // an earlier mapping was used
 }
 
 // CheckEncoding refuses an unknown name. An empty one is UTF-8, or what a byte
@@ -94,7 +94,7 @@ func ListFiles(r io.ReaderAt, size int64, encoding string) ([]archive.Entry, err
 }
 
 // Read streams the file, calling each for every valid row in order, even one that is to be skipped as existing.
-// A fault of the file as a whole is a refusal, and may come after some rows: they count only once
+// A fault of the file as a whole is a user error, and may come after some rows: they count only once
 // Read has returned nil. The report then has at most the columns that were seen. An error from each is returned as it is.
 func Read(r io.ReaderAt, size int64, opts Options, each func(Row) error) (Report, error) {
 	if err := application.Spreadsheet.CheckSize(size); err != nil {
@@ -117,7 +117,8 @@ func Read(r io.ReaderAt, size int64, opts Options, each func(Row) error) (Report
 	}
 	if errors.Is(err, sheet.ErrNoHeader) {
 		how.IsHeader = search.mayBeHeader
-		if err = sheet.Read(r, size, how, p.take); errors.Is(err, sheet.ErrNoHeader) || len(opts.Columns) == 0 && (err == nil || usererr.As(err) != nil) {
+		err = sheet.Read(r, size, how, p.take)
+		if errors.Is(err, sheet.ErrNoHeader) || len(opts.Columns) == 0 && (err == nil || usererr.As(err) != nil) {
 			err = search.userError()
 		}
 	}

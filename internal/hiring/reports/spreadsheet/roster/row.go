@@ -53,7 +53,7 @@ func (l *layout) read(row sheet.Row) (Row, []Problem) {
 	return read, problems
 }
 
-// headerOf returns the header under which a field's fault is mended.
+// headerOf returns the header of the column in which the user can correct a field.
 func (l *layout) headerOf(field string) string {
 	if group, entry, inEntry := strings.Cut(field, "["); inEntry {
 		_, part, _ := strings.Cut(entry, "].")

@@ -9,7 +9,7 @@ import (
 	"jiwon/internal/platform/usererr"
 )
 
-// The codes of the refusals that mapping the columns would mend.
+// The codes of the user errors that mapping the columns solves.
 const (
 	NoHeader        = "no_header"
 	NoNameColumn    = "no_name_column"
@@ -17,7 +17,7 @@ const (
 	RepeatedColumn  = "repeated_column"
 )
 
-// Google Forms heads the address of a signed-in respondent so. It counts only if its first value is an address.
+// Google Forms uses this header for a signed-in respondent's email. It counts only if its first value is an address.
 var username = keys("username, 사용자 이름")
 
 // headerSearch recognises the header, and remembers how near other rows came.
@@ -43,7 +43,7 @@ func (s *headerSearch) isHeader(row sheet.Row) bool {
 
 var contactLike = regexp.MustCompile(`\w@\w|(\d[ .-]?){9}`)
 
-// mayBeHeader is for a file whose headers say nothing to us. It takes the first row that is mostly
+// mayBeHeader is for a file whose headers are not recognised. It takes the first row that is mostly
 // filled, unless an applicant comes first, who would otherwise be lost.
 func (s *headerSearch) mayBeHeader(row sheet.Row) bool {
 	s.belowData, s.lastRow = s.belowData && row.Number > s.lastRow, row.Number // another separator starts from the top

@@ -43,7 +43,7 @@ var (
 )
 
 // phone undoes what a spreadsheet does to a phone that it takes for a number. The
-// normal form restores a leading zero. Digits that were rounded away are a refusal.
+// normal form restores a leading zero. Digits that were rounded away are a user error.
 func phone(cell sheet.Cell) (string, error) {
 	number := strings.TrimPrefix(cell.Stored, "'")
 	if isBlank(number) {
@@ -116,7 +116,7 @@ func (l *layout) day(cell sheet.Cell) (time.Time, error) {
 // A spreadsheet takes 2026.10 for a number, and keeps 2026.1.
 var januaryOrOctober = regexp.MustCompile(`^\d{4}[.,]1$`)
 
-// month also takes the first day of one, which is what a spreadsheet makes of 2026-03.
+// month also takes the first day of a month, which is what a spreadsheet makes of 2026-03.
 func (l *layout) month(cell sheet.Cell, column int) (string, error) {
 	text := cell.Text
 	if stored, is := cell.Number(); is && !strings.HasPrefix(text, stored) { // its format rounds it, or sets off thousands
