@@ -65,7 +65,6 @@ func (r *Row) Attributes() map[string]any {
 	return a
 }
 
-// ReadAttributes implements [table.Indexed].
 func (r *Row) ReadAttributes(text func(string) string) { r.Awaited = text("unsent") != "" }
 
 // MessageFor returns the queue message for one dispatch of the effect whose row has that key.

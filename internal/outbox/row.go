@@ -70,7 +70,6 @@ type Lease struct {
 	Revoked bool      `json:"revoked,omitempty"` // the attempt can no longer succeed
 }
 
-// Attempt is one try at an effect.
 type Attempt struct {
 	Number  int             `json:"number"`
 	At      time.Time       `json:"at"`

@@ -19,22 +19,19 @@ import (
 	"jiwon/internal/platform/usererr"
 )
 
-// Limits on one ZIP.
 const (
 	MaxFiles    = 10_000
 	MaxUnzipped = 4 << 30
-	// maxListing holds that many with long names, and what macOS adds for each.
+	// maxListing is room for the directory of MaxFiles files with long names, and the entry that macOS adds for each.
 	maxListing = 16 << 20
 )
 
-// Entry is one file.
 type Entry struct {
 	Path string // in NFC, with "/" between folders
 	Size int64
 	file *zip.File
 }
 
-// Name is the path's last part.
 func (e Entry) Name() string { return path.Base(e.Path) }
 
 // Locked reports whether the entry needs a password.
@@ -61,7 +58,8 @@ func (e Entry) Unpack(to io.Writer) error {
 
 func isDamage(err error) bool {
 	_, corrupt := errors.AsType[flate.CorruptInputError](err)
-	return corrupt || slices.ContainsFunc([]error{zip.ErrFormat, zip.ErrAlgorithm, zip.ErrChecksum, io.ErrUnexpectedEOF, io.EOF}, func(kind error) bool { return errors.Is(err, kind) && !errors.Is(err, errSource) })
+	kinds := []error{zip.ErrFormat, zip.ErrAlgorithm, zip.ErrChecksum, io.ErrUnexpectedEOF, io.EOF}
+	return corrupt || slices.ContainsFunc(kinds, func(kind error) bool { return errors.Is(err, kind) && !errors.Is(err, errSource) })
 }
 
 // errSource marks a failure of whatever holds the ZIP, which is no fault of the ZIP.
@@ -86,21 +84,22 @@ func (s *source) ReadAt(p []byte, offset int64) (int, error) {
 		return 0, zip.ErrFormat
 	}
 	n, err := s.ReaderAt.ReadAt(p, offset)
-	if err != nil && err != io.EOF { //nolint:errorlint // only the bare one is the file's end
+	if err != nil && err != io.EOF { //nolint:errorlint // only an unwrapped io.EOF is the file's end
 		err = errors.Join(errSource, err)
 	}
 	return n, err
 }
 
-// clutter is what a desktop leaves in a folder.
+// clutter matches folders, and the hidden files that macOS, Windows and Office leave in them.
 var clutter = regexp.MustCompile(`(?i)(^|/)(__MACOSX/|\._|~\$|\.DS_Store$|Thumbs\.db$|desktop\.ini$)|/$`)
 
 // List returns a ZIP's files in order. Windows writes their names in its own code page without saying
-// which, so names that are not UTF-8 are read as legacy. A fault of the ZIP is a refusal.
+// which, so names that are not UTF-8 are read as legacy. A fault of the ZIP is a user error.
 func List(r io.ReaderAt, size int64, legacy encoding.Encoding) (entries []Entry, err error) {
 	from := &source{r, maxListing}
 	listing, err := zip.NewReader(from, size)
-	if from.budget = -1; isDamage(err) {
+	from.budget = -1
+	if isDamage(err) {
 		return nil, usererr.Invalid("not_a_zip", "The résumés are not a ZIP, or it is damaged. Make it again as a .zip.")
 	} else if err != nil {
 		return nil, err
@@ -119,9 +118,11 @@ func List(r io.ReaderAt, size int64, legacy encoding.Encoding) (entries []Entry,
 		name = norm.NFC.String(strings.ReplaceAll(name, `\`, "/"))
 		switch unzipped += min(f.UncompressedSize64, MaxUnzipped+1); {
 		case strings.HasPrefix(name, "/") || slices.Contains(strings.Split(name, "/"), ".."):
-			return nil, usererr.Invalid("unsafe_name", "“%s” in the ZIP points outside its folder. Make the ZIP again from a folder of résumés.", phrase.Excerpt(name))
+			return nil, usererr.Invalid("unsafe_name",
+				"“%s” in the ZIP points outside its folder. Make the ZIP again from a folder of résumés.", phrase.Excerpt(name))
 		case unzipped > MaxUnzipped:
-			return nil, usererr.TooLarge("unzipped_too_large", "The ZIP is larger than %s GB when unzipped. Split it, and the sheet with it.", MaxUnzipped>>30)
+			return nil, usererr.TooLarge("unzipped_too_large",
+				"The ZIP is larger than %s GB when unzipped. Split it, and the sheet with it.", MaxUnzipped>>30)
 		case clutter.MatchString(name):
 		case len(entries) == MaxFiles:
 			return nil, errTooMany

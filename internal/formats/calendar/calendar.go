@@ -7,8 +7,8 @@ import (
 	ics "github.com/arran4/golang-ical"
 )
 
-// Invitation is one state of an event, for one attendee. A client keeps, of those with one UID, the
-// one with the highest Sequence.
+// Invitation is one version of an event, for one attendee. Among invitations with the same UID, a calendar client
+// keeps the highest Sequence.
 type Invitation struct {
 	UID                            string
 	Sequence                       int
@@ -18,7 +18,7 @@ type Invitation struct {
 	Organizer, Attendee            string // bare addresses; clients compare the first with the mail's sender
 }
 
-// Method is the calendar's, which its MIME part repeats.
+// Method is the calendar's METHOD, which its MIME part must repeat.
 func (i Invitation) Method() string {
 	if i.Cancelled {
 		return string(ics.MethodCancel)
@@ -40,7 +40,8 @@ func (i Invitation) String() string {
 	event.SetDescription(i.Description)
 	event.SetOrganizer(i.Organizer)
 	event.AddAttendee(i.Attendee, ics.ParticipationRoleReqParticipant, ics.ParticipationStatusAccepted)
-	if event.SetStatus(ics.ObjectStatusConfirmed); i.Cancelled {
+	event.SetStatus(ics.ObjectStatusConfirmed)
+	if i.Cancelled {
 		event.SetStatus(ics.ObjectStatusCancelled)
 	}
 	return c.Serialize(ics.WithNewLineWindows)

@@ -33,7 +33,7 @@ func newBody() *body { return &body{open: []block{{kind: whole}}} }
 
 func (b *body) innermost() *block { return &b.open[len(b.open)-1] }
 
-// err returns the refusal of any more text, once the body is full.
+// err returns errTooLarge once the body is full.
 func (b *body) err() error {
 	if b.size > maxTextBytes {
 		return errTooLarge
@@ -41,7 +41,7 @@ func (b *body) err() error {
 	return nil
 }
 
-// write adds text to the open paragraph. Text outside of one becomes a paragraph.
+// write adds text to the open paragraph. Text outside a paragraph becomes a paragraph.
 func (b *body) write(text string) {
 	if text == "" {
 		return

@@ -17,8 +17,8 @@ var (
 	ErrDamaged = usererr.Invalid(Damaged, "The document is damaged or incomplete.")
 )
 
-// Check returns [ErrLocked] or [ErrDamaged] for a document that a person could not open. One that is only
-// protected against printing or copying passes, as does a scan, one that is past a limit, and any that is not [Readable].
+// Check returns [ErrLocked] or [ErrDamaged] for a document that a person could not open. It passes a document that
+// only forbids printing or copying, a scan, a document past a limit, and any type that is not [Readable].
 func Check(ctx context.Context, r io.ReaderAt, size int64, contentType string) error {
 	_, err := limits{time: maxTime, unpackedBytes: maxUnpackedBytes}.use(ctx, r, size, contentType, (*sandbox).openPDF)
 	switch {
@@ -51,8 +51,8 @@ const pdfTailBytes = 64 << 10
 
 var pdfObject = regexp.MustCompile(`\d\s+obj\b`)
 
-// cutOff reports whether a PDF lacks its last trailer. One that was saved for the web, or saved again, has
-// earlier ones, but objects follow those.
+// cutOff reports whether a PDF lacks its last trailer. A PDF that was saved for the web, or saved again, has
+// earlier trailers, but objects follow those.
 func cutOff(tail []byte) bool {
 	trailer := bytes.LastIndex(tail, []byte("startxref"))
 	return trailer < 0 || pdfObject.Match(tail[trailer:])

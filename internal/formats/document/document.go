@@ -35,7 +35,7 @@ const (
 )
 
 // A reader writes a document's text to out, and returns what kept it from reading
-// all of it. An error that is no refusal means that the file is damaged.
+// all of it. An error that is not a user error means that the file is damaged.
 type reader func(ctx context.Context, file *source, out *body) error
 
 var readers = map[string]reader{
@@ -55,7 +55,7 @@ func Readable(contentType string) bool {
 // Read returns the text of a document, with its tables, text boxes, headers, footers
 // and notes. It is safe for concurrent use.
 //
-// A document that gives no text is a refusal, with one of the codes [NoText], [Locked],
+// A document that gives no text is a user error, with one of the codes [NoText], [Locked],
 // [Damaged], [TooLarge], [TooSlow] and [Unsupported]. An error of r, or the end of ctx,
 // is an ordinary error. The time limit cannot interrupt a call to r that blocks.
 func Read(ctx context.Context, r io.ReaderAt, size int64, contentType string) (Text, error) {

@@ -88,7 +88,7 @@ func TestLongTextIsCutAtTheLimit(t *testing.T) {
 	}
 }
 
-func TestFailedReadIsNoRefusal(t *testing.T) {
+func TestFailedReadIsNoUserError(t *testing.T) {
 	outage := errors.New("the store is down")
 	for contentType, maker := range makers {
 		file := maker("text")
@@ -102,7 +102,7 @@ func TestFailedReadIsNoRefusal(t *testing.T) {
 	}
 }
 
-func TestCallerWhoGivesUpGetsNoRefusal(t *testing.T) {
+func TestCallerWhoGivesUpGetsNoUserError(t *testing.T) {
 	for contentType, maker := range makers {
 		file := bytes.NewReader(maker("text"))
 		ctx, cancel := context.WithCancel(t.Context())

@@ -23,7 +23,7 @@ func TestMain(m *testing.M) {
 	m.Run()
 }
 
-// outcome is the text of a document, or the code of its refusal.
+// outcome is the text of a document, or the code of its user error.
 type outcome struct {
 	body    string
 	partial bool

@@ -26,7 +26,7 @@ const (
 	maxWidenedObjects = 100_000
 )
 
-// limits holds those that take too long to reach in a test.
+// limits holds the limits that tests lower, since reaching them would take too long.
 type limits struct {
 	time          time.Duration
 	unpackedBytes int64

@@ -29,17 +29,21 @@ func TestWordsAreFoundAsRecruitersMeanThem(t *testing.T) {
 	var entries []Entry
 	for owner, text := range map[string]string{
 		"k8s": "쿠버네티스를 3년 운영했고, Python으로 자동화했습니다", "bare": "기술: 쿠버네티스, 도커", "wrapped": "대규모 마이크로서\n비스 설계", "expert": "보안 전문가", "college": "전문 대학",
-		"c": "Embedded C and Java", "cpp": "Modern C++17", "sharp": "C#을 씁니다", "dotnet": "ASP.NET Core", "dotnet2": "(.NET)", "net": "hong@daum.net, net income",
-		"js": "JavaScript™, Node.js", "ml": "machine learning", "apart": "learning about a machine", "accents": "Résumé of an eﬃcient ＳＱＬ user", "ja": "東京でエンジニアとして",
+		"c": "Embedded C and Java", "cpp": "Modern C++17", "sharp": "C#을 씁니다",
+		"dotnet": "ASP.NET Core", "dotnet2": "(.NET)", "net": "hong@daum.net, net income",
+		"js": "JavaScript™, Node.js", "ml": "machine learning", "apart": "learning about a machine",
+		"accents": "Résumé of an eﬃcient ＳＱＬ user", "ja": "東京でエンジニアとして",
 	} {
 		entries = append(entries, Entry{Source{owner, "resume"}, text})
 	}
 	segment := must[Segment](t)(Segment{}.Update(t.Context(), nil, entries))
 	for query, want := range map[string]string{
-		"쿠버네티스": "bare k8s", "쿠버네티스를": "bare k8s", "쿠버네티스가": "bare k8s", norm.NFD.String("쿠버"): "bare k8s", "네티": "bare k8s", "커": "bare", `"쿠버네티스를"`: "k8s",
+		"쿠버네티스": "bare k8s", "쿠버네티스를": "bare k8s", "쿠버네티스가": "bare k8s",
+		norm.NFD.String("쿠버"): "bare k8s", "네티": "bare k8s", "커": "bare", `"쿠버네티스를"`: "k8s",
 		"python": "k8s", "Python을": "k8s", "3년": "k8s", "마이크로서비스": "wrapped", "전문가": "expert", "운영자": "", "년운": "",
 		"C": "c", "c++": "cpp", "C#": "sharp", ".NET": "dotnet dotnet2", "asp.net": "dotnet", "net": "net", "daum.net": "net",
-		"java": "c", "javascript": "js", "node.js": "js", "node": "js", `"machine learning"`: "ml", `“machine learning`: "ml", "machine": "apart ml",
+		"java": "c", "javascript": "js", "node.js": "js", "node": "js",
+		`"machine learning"`: "ml", `“machine learning`: "ml", "machine": "apart ml",
 		"resume": "accents", "efficient": "accents", "sql": "accents", "エンジニア": "ja", "東京": "ja", "AND": "c", "NEAR(": "", "tokens:c": "",
 	} {
 		terms := parsed(t, query)

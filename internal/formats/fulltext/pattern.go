@@ -51,7 +51,8 @@ func (t Term) expression() string {
 	for i, p := range t.patterns {
 		steps := make([]string, len(p))
 		for n, s := range p {
-			if steps[n] = `"` + s.text + `"`; s.prefix {
+			steps[n] = `"` + s.text + `"`
+			if s.prefix {
 				steps[n] += " *"
 			}
 		}

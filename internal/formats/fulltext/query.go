@@ -13,7 +13,7 @@ import (
 
 // Term is one thing that a query asks for: a word, a phrase, or any of several joined by OR.
 type Term struct {
-	Not      bool      // whoever has it is left out
+	Not      bool      // an owner whose text has it is left out
 	patterns []pattern // any of them is a match
 	usual    []string  // how a text most often spells each of its words or phrases
 }
@@ -60,7 +60,8 @@ func keywordsOf(query string) []keyword {
 		k.prefix = strings.HasSuffix(strings.TrimRight(text, " ,)"), "*")
 		k.opens = strings.Contains(signs, "(")
 		k.closes = match[3] != "" || strings.HasSuffix(match[4], ")") && !strings.Contains(match[4], "(")
-		if k.words = wordsOf(text); len(k.words) > 0 && !k.quoted {
+		k.words = wordsOf(text)
+		if len(k.words) > 0 && !k.quoted {
 			k.words = withoutParticle(k.words)
 		}
 		typed = append(typed, k)
@@ -112,7 +113,8 @@ func joinedWithNeighbours(keywords []keyword, at int) (patterns []pattern) {
 			if k.not || k.quoted || len(k.words) > 1 || k.words[0].class != spaced || last > first && (k.or || !joinable(whole, k.words[0])) {
 				break
 			}
-			if whole = whole.join(k.words[0]); last >= at && last > first {
+			whole = whole.join(k.words[0])
+			if last >= at && last > first {
 				patterns = append(patterns, patternOf([]word{whole}, k.prefix))
 			}
 		}

@@ -78,7 +78,7 @@ func connect(ctx context.Context, address string, use func(*sql.Conn) error) (er
 	return use(conn)
 }
 
-// Update returns the segment without any trace of some owners, and then with some entries.
+// Update returns a new segment, in which some owners' texts are removed without trace and some entries are then added.
 func (s Segment) Update(ctx context.Context, remove []string, add []Entry) (next Segment, err error) {
 	err = s.open(ctx, func(conn *sql.Conn) (err error) {
 		exec := func(statement string, args ...any) {
@@ -127,7 +127,8 @@ func (s Segment) Search(ctx context.Context, terms []Term) ([][]Source, error) {
 	found := make([][]Source, len(terms))
 	err := s.read(ctx, func(conn *sql.Conn) (err error) {
 		for i := 0; i < len(terms) && err == nil; i++ {
-			found[i], err = sources(ctx, conn, `SELECT owner, name FROM sources WHERE id IN (SELECT rowid FROM words WHERE words MATCH ?)`, terms[i].expression())
+			const query = `SELECT owner, name FROM sources WHERE id IN (SELECT rowid FROM words WHERE words MATCH ?)`
+			found[i], err = sources(ctx, conn, query, terms[i].expression())
 		}
 		return err
 	})

@@ -39,7 +39,7 @@ func Snip(text string, terms []Term) (Snippet, bool) {
 	return firstIn(text, tokensOf(text), terms)
 }
 
-// tokensAround returns those of the whole words that a part of a text lies in.
+// tokensAround returns the tokens of the whole words that a part of a text lies in.
 func tokensAround(text string, start, end int) []token {
 	start = strings.LastIndexAny(text[:start], " \t\n") + 1
 	end += strings.IndexAny(text[end:]+" ", " \t\n")

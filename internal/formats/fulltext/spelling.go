@@ -41,7 +41,7 @@ func spelled(words []word) string {
 // patterns returns each way in which a text may spell the keyword.
 func (k keyword) patterns() (patterns []pattern) {
 	rest, last := k.words[:len(k.words)-1], k.words[len(k.words)-1]
-	// A single character is found at the start of any word. One that was cut off a longer word must stand alone.
+	// A single character is found at the start of any word. A character cut off a longer word must stand alone.
 	goesOn := k.prefix || last.class == unspaced && last.length() == 1
 	for _, words := range spacings(k.words) {
 		patterns = append(patterns, patternOf(words, goesOn))
@@ -67,14 +67,15 @@ func (k keyword) patterns() (patterns []pattern) {
 // often spell another word: A/S is not "as".
 func compound(words []word) (whole word, is bool) {
 	for _, w := range words {
-		if whole = whole.join(w); w.class != spaced {
+		whole = whole.join(w)
+		if w.class != spaced {
 			return whole, false
 		}
 	}
 	return whole, len(words) > 1 && whole.length() > 2 && strings.ContainsFunc(whole.text, unicode.IsLetter)
 }
 
-// joinable reports whether two words mean the same with and without a space between them. Short ones meet by
+// joinable reports whether two words mean the same with and without a space between them. Short words join by
 // chance: "I am" is not IAM, and 정보 안내 is not 보안.
 func joinable(a, b word) bool {
 	hasLetter := func(w word) bool { return strings.ContainsFunc(w.text, unicode.IsLetter) }

@@ -5,7 +5,7 @@
 // longer one and needs no dictionary. Other words are found whole. The index holds what a text says, and a
 // query asks for each way of spelling its words: with other spaces, a version or an English ending.
 //
-// A change to how text is cut needs a new catalog.IndexVersion, so that stored text is indexed again.
+// A change to how text is cut needs a new search.IndexVersion, so that stored text is indexed again.
 package fulltext
 
 import (
@@ -32,7 +32,7 @@ type class int
 const (
 	other    class = iota
 	spaced         // a letter or a digit of a script that has spaces between words
-	unspaced       // of one that is cut into pairs
+	unspaced       // of a script that is cut into pairs
 )
 
 // A letter is a character in its folded form.
@@ -46,7 +46,8 @@ func isSyllable(r rune) bool { return r >= '가' && r <= '힣' }
 
 func classOf(r rune) class {
 	switch {
-	case isSyllable(r), r > unicode.MaxASCII && (r == 'ー' || unicode.In(r, unicode.Hangul, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai)):
+	case isSyllable(r),
+		r > unicode.MaxASCII && (r == 'ー' || unicode.In(r, unicode.Hangul, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai)):
 		return unspaced
 	case unicode.IsLetter(r), unicode.IsDigit(r), r > unicode.MaxASCII && unicode.IsMark(r):
 		return spaced
@@ -103,13 +104,14 @@ func widened(letters []letter, start, end int) (int, int) {
 	has := func(at int, text string) bool {
 		return at >= 0 && at+len(text) <= len(letters) && textOf(letters[at:at+len(text)]) == text
 	}
+	afterFramework := func(w string) bool { return has(start-1-len(w), w) }
 	switch single := end-start == 1 && unicode.IsLetter(letters[start].r); {
 	case single && has(end, "++"):
 		return start, end + 2
 	case single && has(end, "#"):
 		return start, end + 1
 	case end-start == 3 && has(start-1, ".net") &&
-		(start == 1 || letters[start-2].class != spaced || slices.ContainsFunc([]string{"asp", "vb", "ado"}, func(w string) bool { return has(start-1-len(w), w) })):
+		(start == 1 || letters[start-2].class != spaced || slices.ContainsFunc([]string{"asp", "vb", "ado"}, afterFramework)):
 		return start - 1, end
 	}
 	return start, end
@@ -178,7 +180,7 @@ func tokensOf(text string) []token {
 	return append(tokens, rejoined...)
 }
 
-// maxRejoined is the most characters in a word of three or more parts, such as M.B.A. A longer one is an address.
+// maxRejoined is the most characters in a word of three or more parts, such as M.B.A. Anything longer is an address.
 const maxRejoined = 12
 
 var brokenLine = regexp.MustCompile(`^[-‐‑\x{ad}][ \t]*\n[ \t]*$`)

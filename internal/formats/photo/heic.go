@@ -35,7 +35,8 @@ func inspectHEIC(data []byte) (metadata, error) {
 		return metadata{}, err
 	}
 	if most := maxHEICSampleBytes / bytesPerPixel(file); float64(meta.width*meta.height) > most {
-		return metadata{}, usererr.TooLarge("too_many_pixels", "A HEIC photo of this colour depth may have at most %s megapixels. Save it as JPEG.", int(most/1e6))
+		return metadata{}, usererr.TooLarge("too_many_pixels",
+			"A HEIC photo of this colour depth may have at most %s megapixels. Save it as JPEG.", int(most/1e6))
 	}
 	meta.memory = 14 * bytesPerPixel(file)
 	// The video stream says what its samples mean, unless a "colr" box overrules it.
@@ -104,7 +105,7 @@ func decodeHEIC(r io.Reader) (image.Image, error) {
 	return withAlpha(colours, mask), nil
 }
 
-// decodePrimary decodes, and mends the start of the first row from the row below.
+// decodePrimary decodes, and repairs the start of the first row from the row below.
 //
 // The WebAssembly decoder frees the buffer that it returns. The memory is the image's
 // alone from then on, but the allocator has written its links over the first bytes.

@@ -25,7 +25,8 @@ func BenchmarkLargestPhoto(b *testing.B) {
 	for _, c := range []struct{ name, command string }{
 		{"baseline.jpg", enlarge("palette.png", "baseline.jpg")},
 		{"progressive-cmyk.jpg", enlarge("palette.png", "progressive-cmyk.jpg[interlace,subsample-mode=off]") + " --export-profile cmyk"},
-		{"interlaced-16-bit.png", enlarge("clear.png", "in.v") + " && vips colourspace in.v 'interlaced-16-bit.png[interlace,compression=3]' rgb16"},
+		{"interlaced-16-bit.png", enlarge("clear.png", "in.v") +
+			" && vips colourspace in.v 'interlaced-16-bit.png[interlace,compression=3]' rgb16"},
 		{"lossless.webp", enlarge("clear.png", "lossless.webp[lossless,effort=0]")},
 		{"one-strip-16-bit.tiff", enlarge("clear.png", "in.v") + " && vips colourspace in.v 'one-strip-16-bit.tiff[compression=deflate,tile-height=6944]' rgb16"},
 		{"plain.heic", enlarge("palette.png", "in.png[compression=1]") + heic + "-o plain.heic"},

@@ -38,10 +38,10 @@ const (
 type Rendition struct{ Image, Thumbnail []byte }
 
 // Render makes the published JPEGs of a JPEG, PNG, WebP, HEIC or TIFF photo: upright,
-// in sRGB, on white and never enlarged. Anything wrong with the file is a refusal.
+// in sRGB, on white and never enlarged. Anything wrong with the file is a user error.
 func Render(data []byte) (Rendition, error) { return RenderWithin(data, math.MaxInt32) }
 
-// RenderWithin is [Render] for a process that has so much memory. It refuses a photo that would not fit.
+// RenderWithin is [Render] for a process with limited memory. It refuses a photo that would not fit.
 func RenderWithin(data []byte, megabytes int) (Rendition, error) {
 	img, err := develop(data, megabytes)
 	if err != nil {
@@ -88,7 +88,7 @@ func formatOf(data []byte) (format, error) {
 
 // develop returns the larger image. It shrinks first, so that colour and rotation
 // cost the same for any photo. The decoders read only memory, so whatever stops
-// them, a panic included, is the file's doing.
+// them, a panic included, is the file's fault.
 func develop(data []byte, megabytes int) (img image.Image, err error) {
 	defer func() {
 		if recover() != nil {

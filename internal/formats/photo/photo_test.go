@@ -115,7 +115,7 @@ func TestNoMetadataIsPublished(t *testing.T) {
 	}
 }
 
-func TestRefusalSaysWhatIsWrongWithTheFile(t *testing.T) {
+func TestUserErrorSaysWhatIsWrongWithTheFile(t *testing.T) {
 	t.Parallel()
 	const otherType = "must be a JPEG, PNG, WebP, HEIC or TIFF"
 	type refused struct {

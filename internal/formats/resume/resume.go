@@ -40,7 +40,7 @@ const (
 // Detect returns the content type of a résumé, reading only its head and its
 // directory. It is never a type that a browser would run. The content decides; the
 // name only tells a text résumé from text that poses as a document or is a script.
-// A file that is not accepted is a refusal, and an error of r is not.
+// A file that is not accepted is a user error, and a failed read of r is not.
 func Detect(r io.ReaderAt, size int64, filename string) (contentType string, err error) {
 	if size == 0 {
 		return "", usererr.Invalid("file_empty", "The file is empty.")

@@ -64,7 +64,7 @@ func TestOlderAndRarerFormsAreAccepted(t *testing.T) {
 	}
 }
 
-func TestRefusalSaysWhatTheFileIs(t *testing.T) {
+func TestUserErrorSaysWhatTheFileIs(t *testing.T) {
 	t.Parallel()
 	const program, otherType, damaged = "is a program", "must be a PDF", "damaged"
 	samples := sample.Resumes()

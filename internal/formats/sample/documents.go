@@ -25,9 +25,11 @@ func DOCX(text string) []byte {
 // PPTX returns one slide with a paragraph for each line of the text. It has no
 // master or theme, which PowerPoint may ask for.
 func PPTX(text string) []byte {
-	const spaces = ` xmlns:p="` + openXML + `presentationml/2006/main" xmlns:a="` + openXML + `drawingml/2006/main" xmlns:r="` + relationships + `">`
+	const spaces = ` xmlns:p="` + openXML + `presentationml/2006/main" xmlns:a="` +
+		openXML + `drawingml/2006/main" xmlns:r="` + relationships + `">`
 	return Zip(
-		"[Content_Types].xml", contentTypes("ppt/presentation.xml", "presentationml.presentation.main", "ppt/slides/slide1.xml", "presentationml.slide"),
+		"[Content_Types].xml", contentTypes("ppt/presentation.xml", "presentationml.presentation.main",
+			"ppt/slides/slide1.xml", "presentationml.slide"),
 		"_rels/.rels", Links("officeDocument", "ppt/presentation.xml"),
 		"ppt/presentation.xml", xml.Header+"<p:presentation"+spaces+`<p:sldIdLst><p:sldId id="256" r:id="rId1"/></p:sldIdLst></p:presentation>`,
 		"ppt/_rels/presentation.xml.rels", Links("slide", "slides/slide1.xml"),
@@ -44,7 +46,8 @@ func ODT(text string) []byte {
 		"META-INF/manifest.xml", xml.Header+`<manifest:manifest xmlns:manifest="`+oasis+`manifest:1.0">`+
 			`<manifest:file-entry manifest:full-path="/" manifest:media-type="`+kind+`"/>`+
 			`<manifest:file-entry manifest:full-path="content.xml" manifest:media-type="text/xml"/></manifest:manifest>`,
-		"content.xml", xml.Header+`<office:document-content xmlns:office="`+oasis+`office:1.0" xmlns:text="`+oasis+`text:1.0"><office:body><office:text>`+
+		"content.xml", xml.Header+`<office:document-content xmlns:office="`+oasis+`office:1.0" xmlns:text="`+
+			oasis+`text:1.0"><office:body><office:text>`+
 			paragraphs(text, "<text:p>", "<text:tab/>", "</text:p>")+"</office:text></office:body></office:document-content>",
 	)
 }

@@ -36,7 +36,8 @@ func Workbook(pieces iter.Seq[string]) []byte {
 	start("[Content_Types].xml", `<Types xmlns="`+packaging+`content-types"/>`)
 	start("_rels/.rels", link("officeDocument", "xl/workbook.xml"))
 	start("xl/_rels/workbook.xml.rels", link("worksheet", "worksheets/sheet1.xml"))
-	start("xl/workbook.xml", `<workbook `+spreadsheet+` xmlns:r="`+relation+`"><sheets><sheet name="A" sheetId="1" r:id="rId1"/></sheets></workbook>`)
+	start("xl/workbook.xml", `<workbook `+spreadsheet+` xmlns:r="`+relation+
+		`"><sheets><sheet name="A" sheetId="1" r:id="rId1"/></sheets></workbook>`)
 	start("xl/worksheets/sheet1.xml", "<worksheet "+spreadsheet+"><sheetData>")
 	for piece := range pieces {
 		write(piece)

@@ -18,8 +18,8 @@ const (
 	maxTokenBytes = 1 << 20
 )
 
-// checkArchive refuses what excelize would unzip before it refuses. The declared sizes can be trusted: reading
-// past one is an error.
+// checkArchive refuses a workbook that is too large, before excelize unzips it. The declared sizes can be trusted,
+// since reading past one is an error.
 func checkArchive(archive *zip.Reader, ending string) error {
 	var all, other uint64
 	for _, part := range archive.File {
@@ -37,7 +37,8 @@ func checkArchive(archive *zip.Reader, ending string) error {
 	case !slices.ContainsFunc(archive.File, holdsCells):
 		return errOtherKind(ending)
 	case other > maxOtherBytes:
-		return usererr.TooLarge("unzipped_too_large", "The workbook holds more than %s MB besides its cells. Save the table alone as .csv.", maxOtherBytes>>20)
+		return usererr.TooLarge("unzipped_too_large",
+			"The workbook holds more than %s MB besides its cells. Save the table alone as .csv.", maxOtherBytes>>20)
 	}
 	// A sheet may have any name. Only the shared strings are sure to hold no rows.
 	var count tally
@@ -60,7 +61,7 @@ func holdsCells(part *zip.File) bool {
 	return name == sharedStrings || strings.HasPrefix(name, "xl/worksheets/") && strings.HasSuffix(name, ".xml")
 }
 
-// checkXML refuses what excelize would read in part without a word. It returns the areas that it met, by part.
+// checkXML refuses malformed XML, which excelize would silently read in part. It returns the areas that it found, by part.
 func checkXML(archive *zip.Reader) (map[string][]area, error) {
 	areas, count := map[string][]area{}, 0
 	for _, part := range archive.File {

@@ -96,7 +96,8 @@ func (s *styles) format(style int) numfmt.Format {
 		if !isOwn {
 			code = numfmt.BuiltIn(id)
 		}
-		if format = numfmt.Parse(code); len(s.parsed) < maxParsed {
+		format = numfmt.Parse(code)
+		if len(s.parsed) < maxParsed {
 			s.parsed[id] = format
 		}
 	}

@@ -17,7 +17,7 @@ import (
 
 const byteOrderMark = "\ufeff"
 
-// The codes of the refusals that another encoding would mend.
+// The codes of the user errors that another encoding would solve.
 const (
 	NotUTF8       = "not_utf8"
 	IsUTF8        = "is_utf8"
@@ -38,7 +38,7 @@ func CheckEncoding(name string) error {
 	return err
 }
 
-// OfNames is the encoding of a ZIP's names that are not UTF-8: the one named, if names can be in it, and else CP949.
+// OfNames is the encoding for file names in a ZIP that are not UTF-8: the named encoding if it can hold them, or else CP949.
 func OfNames(name string) encoding.Encoding {
 	if named, err := lookUpEncoding(name); err == nil && named.legacy != nil && !strings.Contains(named.name, "16") {
 		return named.legacy

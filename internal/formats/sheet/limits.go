@@ -12,13 +12,13 @@ const (
 )
 
 func errTooWide() error {
-	return usererr.TooLarge("too_many_columns", "The file has more than %s columns. Delete the columns and sheets that are not needed.", "2,000")
+	return usererr.TooLarge("too_many_columns",
+		"The file has more than %s columns. Delete the columns and sheets that are not needed.", "2,000")
 }
 
 // tally counts the cells of a file.
 type tally struct{ cells int }
 
-// add counts cells, and refuses those past the limit.
 func (t *tally) add(cells int) error {
 	if t.cells += cells; t.cells > MaxCells {
 		return usererr.TooLarge("too_many_cells", "The file has more than %s million cells. Delete the columns and sheets that are not needed, or split it.", MaxCells/1_000_000)

@@ -31,9 +31,13 @@ func TestOnlyAValuePastTheLastColumnIsRefused(t *testing.T) {
 		column := rapid.OneOf(rapid.IntRange(sheet.MaxColumns-1, sheet.MaxColumns+1), rapid.IntRange(2, 16_384)).Draw(t, "column")
 		cell := rapid.SampledFrom(slices.Concat(values, empties)).Draw(t, "cell")
 		isValue := slices.Contains(values, cell)
+		last := " "
+		if isValue {
+			last = "a"
+		}
 		for kind, data := range map[string][]byte{
 			"workbook": below(`<row xmlns:x="x">` + sample.TextCells("Jo") + fmt.Sprintf(cell, sheet.ColumnName(column-1)) + "</row>"),
-			"text":     []byte("name,note\nJo" + strings.Repeat(",", column-1) + map[bool]string{true: "a", false: " "}[isValue]),
+			"text":     []byte("name,note\nJo" + strings.Repeat(",", column-1) + last),
 		} {
 			_, err := read(data, "")
 			if tooWide := isValue && column > sheet.MaxColumns; tooWide != usererr.Is(err, usererr.KindTooLarge) || !tooWide && err != nil {

@@ -31,7 +31,8 @@ func (r *markupReader) read(row int) ([]markup, error) {
 	r.cells = r.cells[:0]
 	for column := 0; r.row <= row && !r.ended; {
 		token, err := r.decoder.Token()
-		if r.ended = errors.Is(err, io.EOF); err != nil && !r.ended {
+		r.ended = errors.Is(err, io.EOF)
+		if err != nil && !r.ended {
 			return nil, err
 		}
 		switch element, _ := token.(xml.StartElement); element.Name.Local {

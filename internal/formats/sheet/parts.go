@@ -44,7 +44,7 @@ type relation struct {
 	Target string `xml:"Target,attr"`
 }
 
-// relations returns those of a part or, for "", of the whole archive.
+// relations returns the relations of a part or, for "", of the whole archive.
 func (p parts) relations(of string) (_ []relation, err error) {
 	folder, name := path.Split(of)
 	part := p[folder+"_rels/"+name+".rels"]

@@ -69,7 +69,7 @@ type Options struct {
 }
 
 // Read calls each with the header and then with every row below it that is not
-// empty. The kind of file is judged by content. A fault of the file is a refusal or
+// empty. The kind of file is judged by content. A fault of the file is a user error or
 // [ErrNoHeader]; an error from each is returned as it is.
 func Read(r io.ReaderAt, size int64, opts Options, each func(Row) error) error {
 	if size == 0 {

@@ -8,9 +8,8 @@ import (
 	"io"
 )
 
-// skim holds one part of a workbook to the limits. It looks only at how each tag
-// starts, since parsing XML would take many times as long to reach them, and leaves
-// it to [checkXML] whether the part is sound.
+// skim checks one part of a workbook against the limits. It looks only at how each tag starts, since parsing the
+// XML would take many times as long. [checkXML] then checks that the part is well formed.
 func skim(part *zip.File, count *tally) (err error) {
 	content, err := part.Open()
 	if err != nil {

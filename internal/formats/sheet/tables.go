@@ -8,7 +8,7 @@ import (
 	"github.com/xuri/excelize/v2"
 )
 
-// Table is one small sheet. Its name is at most 31 characters, and ours.
+// Table is one small sheet. Its name is at most 31 characters, and never user input.
 type Table struct {
 	Name   string
 	Header []string

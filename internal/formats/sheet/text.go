@@ -50,7 +50,7 @@ func readText(file *io.SectionReader, head []byte, opts Options, each func(Row) 
 func (t textFile) read(header Row, each func(Row) error) error {
 	// Lazy quotes let `5'11"` through, but also let a quote that is never closed
 	// swallow the rows below it. A strict pass finds those first. It passes over
-	// rows with a bare quote, so a lazy pass then holds every row to the limits.
+	// rows with a bare quote, so a lazy pass then checks every row against the limits.
 	for _, lazyQuotes := range []bool{false, true} {
 		if err := t.records(lazyQuotes, func(int, []string) error { return nil }); err != nil {
 			return err
@@ -93,7 +93,8 @@ func (t textFile) records(lazyQuotes bool, each func(number int, record []string
 		malformed, _ := errors.AsType[*csv.ParseError](err)
 		switch {
 		case errors.Is(err, csv.ErrQuote):
-			return usererr.Invalid("unclosed_quote", "Row %s has a quotation mark that is not closed at the end of its cell.", malformed.StartLine-uncounted)
+			return usererr.Invalid("unclosed_quote",
+				"Row %s has a quotation mark that is not closed at the end of its cell.", malformed.StartLine-uncounted)
 		case text.N <= 0:
 			return usererr.TooLarge("row_too_large", "A row is larger than %s MB.", maxRowBytes>>20)
 		case errors.Is(err, io.EOF):

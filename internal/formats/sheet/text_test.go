@@ -60,7 +60,7 @@ func TestPortalsQuotedConstantIsItsText(t *testing.T) {
 	wantRows(t, []byte("name,phone\nJo,=\"01000001001\"\n"), "", "1|name|phone", "2|Jo|01000001001")
 }
 
-func TestRefusalOfTextNamesItsCause(t *testing.T) {
+func TestUserErrorForTextNamesItsCause(t *testing.T) {
 	t.Parallel()
 	cp949 := encoded(t, korean.EUCKR)
 	for name, c := range map[string]struct{ text, encoding, want string }{

@@ -44,7 +44,8 @@ func (w csvWriter) Write(cells []string, more ...Value) error {
 		record[i] = guard(cell)
 	}
 	for _, cell := range more {
-		if record = append(record, guard(cell.Text)); cell.Number != nil {
+		record = append(record, guard(cell.Text))
+		if cell.Number != nil {
 			record[len(record)-1] = strconv.FormatFloat(*cell.Number, 'f', -1, 64)
 		}
 	}
@@ -113,7 +114,8 @@ var wordBreaks = strings.NewReplacer("\v", "\n", "\f", "\n")
 func (w *xlsxWriter) write(cells []string, style int, more ...Value) error {
 	values := make([]any, 0, len(cells)+len(more))
 	add := func(cell Value) {
-		if values = append(values, nil); cell.Number != nil {
+		values = append(values, nil)
+		if cell.Number != nil {
 			values[len(values)-1] = *cell.Number
 		} else if cell.Text != "" {
 			values[len(values)-1] = excelize.Cell{StyleID: style, Value: wordBreaks.Replace(cell.Text)}

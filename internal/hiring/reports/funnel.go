@@ -146,7 +146,8 @@ func (f *Funnel) entries(ctx context.Context, actor access.Actor, auth access.Au
 		if live, err = list.Everyone(ctx, actor, search.Filter{PostingID: p.ID}); err != nil {
 			break
 		}
-		if erased, err = tally.Entries(p.ID).Collect(ctx, auth.DB); len(erased) != f.Tallied {
+		erased, err = tally.Entries(p.ID).Collect(ctx, auth.DB)
+		if len(erased) != f.Tallied {
 			f.Tallied = len(erased)
 			continue
 		}

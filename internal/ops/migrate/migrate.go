@@ -27,7 +27,6 @@ const (
 	concurrency = 8
 )
 
-// Migration is one run.
 type Migration struct {
 	DB       *table.DB
 	DryRun   bool            // only count

@@ -100,7 +100,6 @@ type Listing struct {
 	Messages map[string]Status `json:"messageList"`
 }
 
-// Signature signs a request's date and salt.
 func Signature(secret, date, salt string) string {
 	mac := hmac.New(sha256.New, []byte(secret))
 	mac.Write([]byte(date + salt))
@@ -165,7 +164,6 @@ func (c *Client) Result(ctx context.Context, id string) (Progress, error) {
 
 var quotaWords = regexp.MustCompile(`발송 ?(량|한도)`)
 
-// Quota returns how many messages the account may send in a day.
 func (c *Client) Quota(ctx context.Context) (int, error) {
 	var quota Quota
 	err := c.get(ctx, QuotaPath, &quota)

@@ -69,7 +69,8 @@ func TestResultIsFinalOnlyWhenSOLAPISaysSo(t *testing.T) {
 	}{
 		{200, listed("4000"), "arrived <nil>"}, {200, listed("2000"), "taken <nil>"}, {200, listed("3000"), "with the carrier <nil>"},
 		{200, listed("3104"), "taken skipped recipient_blocked"}, {200, listed("3024"), "taken failed provider_unavailable"},
-		{200, `{"messageList":{}}`, "taken SOLAPI gave no result: it does not list the message"}, {429, ``, "taken SOLAPI gave no result: HTTP 429"},
+		{200, `{"messageList":{}}`, "taken SOLAPI gave no result: it does not list the message"},
+		{429, ``, "taken SOLAPI gave no result: HTTP 429"},
 	} {
 		progress, err := solapi(t, "GET /messages/v4/list", c.status, c.body).Result(t.Context(), "M1")
 		if got := fmt.Sprint([]string{"taken", "with the carrier", "arrived"}[progress], " ", verdict(err)); got != c.want {

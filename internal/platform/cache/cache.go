@@ -80,7 +80,6 @@ func (c *Cache) Drop(stale func(name string) bool) {
 	maps.DeleteFunc(c.entries, func(name string, e *entry) bool { return now.Sub(e.used) > c.life || stale(name) })
 }
 
-// Names lists what the cache holds.
 func (c *Cache) Names() []string {
 	c.mu.Lock()
 	defer c.mu.Unlock()

@@ -48,7 +48,6 @@ func (m Message) mime(from string) (*gomail.Msg, error) {
 	return message, nil
 }
 
-// Sender hands a mail to a provider.
 type Sender interface {
 	Send(context.Context, Message) error
 }

@@ -147,7 +147,8 @@ func TestSESIsCalledOnceAndItsAnswerDecidesTheOutcome(t *testing.T) {
 		code   string
 		want   outcome.Outcome
 	}{
-		{400, "MessageRejected", outcome.Refused}, {400, "LimitExceededException", outcome.TooEarly}, {429, "TooManyRequestsException", outcome.TooEarly},
+		{400, "MessageRejected", outcome.Refused}, {400, "LimitExceededException", outcome.TooEarly},
+		{429, "TooManyRequestsException", outcome.TooEarly},
 		{400, "SendingPausedException", outcome.Failed}, {500, "InternalFailure", outcome.Unknown}, {0, "", outcome.Unknown},
 	} {
 		var calls atomic.Int64

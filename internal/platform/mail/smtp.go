@@ -13,7 +13,6 @@ import (
 
 const smtpTimeout = 10 * time.Second
 
-// SMTP sends through any SMTP server.
 type SMTP struct {
 	Host, Username, From string
 	Port                 int

@@ -8,7 +8,6 @@ import (
 	"jiwon/internal/platform/usererr"
 )
 
-// Request asks for one page of a list.
 type Request struct {
 	Cursor string
 	Limit  int

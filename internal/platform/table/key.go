@@ -25,7 +25,6 @@ func (k Key) Tenant() string {
 // Owner is the last part of the item's partition.
 func (k Key) Owner() string { return k.Partition[strings.LastIndex(k.Partition, "#")+1:] }
 
-// Partition joins the parts of a partition key.
 func Partition(parts ...string) string { return strings.Join(parts, "#") }
 
 // Shard picks, from n partitions, the one for an id. Sharding spreads writes, since a partition takes only 1,000

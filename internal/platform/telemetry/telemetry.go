@@ -42,7 +42,6 @@ func Into(ctx context.Context, log *slog.Logger) context.Context {
 // With returns a context whose every line carries the attributes.
 func With(ctx context.Context, args ...any) context.Context { return Into(ctx, Log(ctx).With(args...)) }
 
-// Log returns the context's logger.
 func Log(ctx context.Context) *slog.Logger {
 	if log, ok := ctx.Value(loggerKey{}).(*slog.Logger); ok {
 		return log

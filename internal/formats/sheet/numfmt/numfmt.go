@@ -1,8 +1,8 @@
 // Package numfmt shows a workbook's numbers as their format codes say, such as "#,##0" or "yyyy-mm-dd".
 //
-// It follows the codes that lists of people have, in Korean and English. For any other, such as a fraction or another
-// calendar, it gives the value plainly. So its text is always what a spreadsheet shows or what the cell means. The
-// formatter in excelize is neither for conditions, a section for zero, long numbers and Korean years.
+// It supports the codes that are usual in lists of people, in Korean and English. For any other, such as a
+// fraction or another calendar, it gives the plain value. Excelize's own formatter is not used, since it gets
+// conditions, a section for zero, long numbers and Korean years wrong.
 package numfmt
 
 import (
@@ -15,7 +15,6 @@ import (
 // Kind is what a format takes a number for.
 type Kind int
 
-// The kinds of value.
 const (
 	Number Kind = iota
 	Date        // with or without a time of day

@@ -76,7 +76,6 @@ func Matches(companyID, importID string, attempt int) string {
 	return PartsOf(companyID, importID) + strconv.Itoa(attempt) + "/matches.json"
 }
 
-// ExportedFiles is an export's ZIP.
 func ExportedFiles(companyID, exportID string) string {
 	return OutputsOf(companyID, exportID) + "files"
 }

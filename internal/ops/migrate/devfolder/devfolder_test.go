@@ -135,7 +135,8 @@ func TestConversionThatWasCutShortAtAnyStepIsFinished(t *testing.T) {
 	}
 	for step, leave := range map[string]func(dir string) error{
 		"while writing": func(dir string) error {
-			return errors.Join(os.Mkdir(filepath.Join(dir, "stores.new"), 0o700), os.WriteFile(filepath.Join(dir, "stores.new", "table.db"), []byte("half"), 0o600))
+			return errors.Join(os.Mkdir(filepath.Join(dir, "stores.new"), 0o700),
+				os.WriteFile(filepath.Join(dir, "stores.new", "table.db"), []byte("half"), 0o600))
 		},
 		"before the rename": func(dir string) error { return copyStores(dir, "stores.new") },
 		"while removing the old": func(dir string) error {

@@ -18,7 +18,6 @@ import (
 	"jiwon/internal/platform/table"
 )
 
-// Exporter holds the effects of an export.
 type Exporter struct{ *hiring.Env }
 
 // Write writes the file. Every attempt writes the same key, so a retry leaves no stray file.

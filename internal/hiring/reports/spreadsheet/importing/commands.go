@@ -35,7 +35,6 @@ type Request struct {
 	AllowClosed bool   `json:"allow_closed,omitempty" doc:"Register them even if the posting is closed. It stays so."`
 }
 
-// Status is an import as it stands.
 type Status struct {
 	*spreadsheet.Import
 	spreadsheet.Report

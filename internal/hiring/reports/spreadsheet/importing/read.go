@@ -29,7 +29,6 @@ const (
 	storedProblems = 1000 // more go to the bucket
 )
 
-// Importer holds the effects of an import.
 type Importer struct{ *hiring.Env }
 
 // reading is one attempt's pass over the file. Its parts have keys of their own, and count

@@ -45,7 +45,9 @@ func TestFormToolsFilesAreReadHoweverTheyAreSavedAgain(t *testing.T) {
 		}
 		records, err := csv.NewReader(bytes.NewReader(bytes.TrimPrefix(fixture(t, c.file), []byte("\ufeff")))).ReadAll()
 		check(t, err)
-		for name, saved := range map[string]encoding.Encoding{"": unicode.UTF8, "utf-8": unicode.UTF8BOM, "utf-16": unicode.UTF16(unicode.LittleEndian, unicode.UseBOM), "cp949": korean.EUCKR} {
+		for name, saved := range map[string]encoding.Encoding{
+			"": unicode.UTF8, "utf-8": unicode.UTF8BOM, "utf-16": unicode.UTF16(unicode.LittleEndian, unicode.UseBOM), "cp949": korean.EUCKR,
+		} {
 			for _, separator := range []string{",", ";", "\t", "|", `","`, `";"`} {
 				var text string
 				for _, record := range records {
@@ -97,7 +99,8 @@ func TestWhatNeedsAnOptionNamesIt(t *testing.T) {
 
 func TestDressedHeadersAndFormToolsTimes(t *testing.T) {
 	for header, want := range map[string]string{
-		"Q1. Name": "name", "1-2) 성명 *": "name", "② 이름": "name", "지원자 성함을 적어 주세요": "name", "What is your full name?": "name", "본인의 이름은 무엇인가요?": "name",
+		"Q1. Name": "name", "1-2) 성명 *": "name", "② 이름": "name",
+		"지원자 성함을 적어 주세요": "name", "What is your full name?": "name", "본인의 이름은 무엇인가요?": "name",
 		"Please enter your email address (e.g. jo@example.com)": "email", "결과를 받으실 이메일 주소를 입력해 주세요.": "email", "Username": "email",
 		"연락 가능한 휴대폰 번호를 남겨주세요. 예) 010-0000-0000": "phone", "3. Why us?": "answers.why", "Completion time": "applied_at",
 		"추천인의 이름을 입력해주세요": "", "2. Phone (emergency)": "", "Your manager's email": "",
@@ -114,13 +117,20 @@ func TestDressedHeadersAndFormToolsTimes(t *testing.T) {
 			asCSV(t, []string{first, second, header}, []string{"", "", "a@example.com"}),
 			options(posting.Question{ID: "why", Label: "Why us?", Type: posting.Text}),
 		)
-		if last := report.Columns[len(report.Columns)-1]; map[bool]string{true: last.Field}[last.Header == header] != want {
+		field := ""
+		if last := report.Columns[len(report.Columns)-1]; last.Header == header {
+			field = last.Field
+		}
+		if field != want {
 			t.Errorf("%s: %v", header, report.Columns)
 		}
 	}
 	_, report := read(t, []byte("Name,Phone,Username\nAda,010-0000-1001,ada"), options())
 	equal(t, []any{0, []string{"Username"}}, []any{report.Invalid, report.Unused})
-	for text, want := range map[string]string{"2026/03/24 3:30:05 PM EST": "20:30", "2026/03/24 12:30:05 오전 GMT+9": "15:30", "2026/03/24 3:30:05 p.m. PDT": "22:30", "2026/03/24 3:30:05 PM IST": "00:00"} {
+	for text, want := range map[string]string{
+		"2026/03/24 3:30:05 PM EST": "20:30", "2026/03/24 12:30:05 오전 GMT+9": "15:30",
+		"2026/03/24 3:30:05 p.m. PDT": "22:30", "2026/03/24 3:30:05 PM IST": "00:00",
+	} {
 		row, problem := readOne(t, asCSV(t, []string{"Name", "Email", "Timestamp"}, []string{"Ada", "a@example.com", text}), options())
 		equal(t, []any{want, want == "00:00"}, []any{row.AppliedAt.Format("15:04"), strings.Contains(problem, "offset")})
 	}
@@ -128,7 +138,8 @@ func TestDressedHeadersAndFormToolsTimes(t *testing.T) {
 
 func TestStageTagsAndNotesAreReadOnlyWhenMapped(t *testing.T) {
 	data := []byte(
-		"Name,Email,Stage,Tags,Note,Second\nAda,a@example.com,interview ,\"Go, SQL; go\",Sharp,Late\nBo,b@example.com,Onsite,,,\nAda L,A@example.com,,,,",
+		"Name,Email,Stage,Tags,Note,Second\nAda,a@example.com,interview ,\"Go, SQL; go\",Sharp,Late\n" +
+			"Bo,b@example.com,Onsite,,,\nAda L,A@example.com,,,,",
 	)
 	rows, report := read(t, data, options())
 	equal(

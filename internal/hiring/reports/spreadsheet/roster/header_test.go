@@ -58,7 +58,7 @@ func TestSomeoneElsesColumnIsNotTakenForTheApplicants(t *testing.T) {
 	}
 }
 
-func TestRefusalOfAHeaderSaysWhatIsMissing(t *testing.T) {
+func TestUserErrorForAHeaderSaysWhatIsMissing(t *testing.T) {
 	t.Parallel()
 	for header, want := range map[string]string{
 		"Name,City":        "No column of email addresses or phones",

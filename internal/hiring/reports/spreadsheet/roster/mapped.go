@@ -28,7 +28,8 @@ func (l *layout) readMapped(cells sheet.Row, row *Row, faults *usererr.Fields) {
 		case fieldChannel:
 			row.Channel, err = normal.Line(text, application.MaxChannel)
 		case fieldNote:
-			if text, err = normal.Paragraphs(l.note(column, withLink(cells.Cell(column))), application.MaxNote); text != "" {
+			text, err = normal.Paragraphs(l.note(column, withLink(cells.Cell(column))), application.MaxNote)
+			if text != "" {
 				row.Notes = append(row.Notes, text)
 			}
 		}

@@ -125,9 +125,11 @@ func TestUnfitZipIsRefusedFromItsListAlone(t *testing.T) {
 		return out.Bytes()
 	}
 	for code, all := range map[string][][]byte{
-		"unzipped_too_large": {claiming(5, 1<<30, 5<<20), claiming(2, 1<<63, 1)}, "too_many_entries": {claiming(archive.MaxFiles+1, 1, 1), claiming(400_000, 1, 0)},
-		"unsafe_name": {zipOf("a.pdf", "../../etc/b.pdf"), zipOf(`..\b.pdf`), zipOf("/b.pdf")}, "not_a_zip": {[]byte("%PDF-1.4"), zipOf("a.pdf")[:60]},
-		"zip_empty": {zipOf(".DS_Store")}, "wrong_name_encoding": {zipOf("\xff\xff.pdf")},
+		"unzipped_too_large": {claiming(5, 1<<30, 5<<20), claiming(2, 1<<63, 1)},
+		"too_many_entries":   {claiming(archive.MaxFiles+1, 1, 1), claiming(400_000, 1, 0)},
+		"unsafe_name":        {zipOf("a.pdf", "../../etc/b.pdf"), zipOf(`..\b.pdf`), zipOf("/b.pdf")},
+		"not_a_zip":          {[]byte("%PDF-1.4"), zipOf("a.pdf")[:60]},
+		"zip_empty":          {zipOf(".DS_Store")}, "wrong_name_encoding": {zipOf("\xff\xff.pdf")},
 	} {
 		for _, data := range all {
 			source := &counting{ReaderAt: bytes.NewReader(data)}

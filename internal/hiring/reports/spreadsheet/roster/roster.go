@@ -18,7 +18,6 @@ import (
 	"jiwon/internal/platform/usererr"
 )
 
-// Limits on one import.
 const (
 	MaxRows     = 100_000
 	MaxProblems = 100_000 // further ones only count towards [Report.Invalid]
@@ -61,14 +60,11 @@ func (o Options) withDefaults() Options {
 type (
 	// Row is one valid applicant, in normal form. It may lack answers that the posting
 	// requires: someone who applied elsewhere was never asked.
-	Row = spreadsheet.Row
-	// Problem is one thing wrong in a row.
+	Row     = spreadsheet.Row
 	Problem = spreadsheet.Problem
-	// Column says what a column was understood to hold.
-	Column = spreadsheet.Column
+	Column  = spreadsheet.Column
 )
 
-// Report says how a file was understood.
 type Report struct {
 	Total, Invalid int // rows below the header that are not empty, and those with problems
 	Columns        []Column

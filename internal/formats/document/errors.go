@@ -2,7 +2,7 @@ package document
 
 import "jiwon/internal/platform/usererr"
 
-// The codes of the refusals of a document that gives no text.
+// The codes of the user errors for a document that gives no text.
 const (
 	NoText      = "no_text"     // a scan, or empty
 	Locked      = "locked"      // by a password, or as a distribution copy
