@@ -1,4 +1,4 @@
-"""The two halves of .ci/upgrade: fill a stack of the first release, and compare it after its update.
+"""The two halves of .ci/upgrade: fill a stack of an older commit, and compare it after its update.
 
     upgrade.py fill|compare STACK FOLDER
 """
@@ -96,32 +96,32 @@ def fill() -> None:
     call("PATCH /v1/applicants/" + done["done2"], {"stage": "interview"})
 
     ses.delete_email_identity(EmailIdentity=SENDER)
-    owed = {"dead": apply(busy, "dead")}
+    waiting = {"dead": apply(busy, "dead")}
     until("a dead letter", lambda: call("GET /v1/dead-letters")["items"])
     ses.create_email_identity(EmailIdentity=SENDER)
     erased = apply(busy, "erased")
-    until("the files of the next two", lambda: ready(erased) and ready(owed["dead"]))
+    until("the files of the next two", lambda: ready(erased) and ready(waiting["dead"]))
 
     switch("sqs", False)
     time.sleep(5)
-    owed |= {who: apply(busy, who) for who in ("queued1", "queued2")}
+    waiting |= {who: apply(busy, who) for who in ("queued1", "queued2")}
     call("DELETE /v1/applicants/" + erased)
     sheet = upload(busy, "import", "a.csv", "이름,이메일\n김가온,gaon@example.com\n이나래,narae@example.com\n".encode())
     call("POST /v1/imports", {"posting_id": busy, "upload": sheet})
     until("messages in the queues", lambda: queued() >= 10)
     switch("dynamodb", False)
     time.sleep(5)
-    owed |= {who: apply(busy, who) for who in ("streamed1", "streamed2")}
+    waiting |= {who: apply(busy, who) for who in ("streamed1", "streamed2")}
 
     routes = ["GET /v1/company", "GET /v1/postings/" + settled, "GET /v1/applicants?posting_id=" + settled] + ["GET /v1/applicants/" + a for a in done.values()]
-    assert not any(mails()[who + "@example.com"] for who in owed), "a receipt left before the update"
-    (folder / "before.json").write_text(json.dumps({"answers": {route: call(route) for route in routes}, "done": done, "owed": owed, "busy": busy, "erased": erased}))
+    assert not any(mails()[who + "@example.com"] for who in waiting), "a receipt left before the update"
+    (folder / "before.json").write_text(json.dumps({"answers": {route: call(route) for route in routes}, "done": done, "waiting": waiting, "busy": busy, "erased": erased}))
     print(f"Before the update: {queued()} messages in queues, 2 applications only in the stream, and a dead letter.")
 
 
 def compare() -> None:
     before = json.loads((folder / "before.json").read_text())
-    people = before["done"] | before["owed"]
+    people = before["done"] | before["waiting"]
 
     def unchanged() -> None:
         for route, answer in before["answers"].items():

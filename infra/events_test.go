@@ -66,7 +66,7 @@ func TestEverySampleEventIsHandled(t *testing.T) {
 			s.Must(s.Invoke(t.Context(), function, json.RawMessage(strings.ReplaceAll(string(event), ":jiwon-", ":"+stackName+"-")), &reply))
 			if function == "Catalog" {
 				if head, _, err := snapshot.ReadHead(t.Context(), s.DB, "sample"); err != nil || head.Generation != 1 {
-					t.Errorf("the marker was not folded: %+v, %v", head, err)
+					t.Errorf("the pending change was not indexed: %+v, %v", head, err)
 				}
 			} else if trigger == "api" {
 				if reply.StatusCode/100 != 2 {

@@ -10,7 +10,7 @@ Metadata:
     ParameterGroups:
       - {Label: {default: Required}, Parameters: [SenderAddress]}
       - {Label: {default: The account}, Parameters: [SmallAccount, MemoryMB, Architecture]}
-      - {Label: {default: The front door}, Parameters: [BaseUrl, RateLimits, WebAclArn]}
+      - {Label: {default: Public access}, Parameters: [BaseUrl, RateLimits, WebAclArn]}
       - {Label: {default: A deadline}, Parameters: [WarmThroughput, WarmReadThroughput, ThrottleRate, ThrottleBurst, MailRate]}
       - {Label: {default: Failures}, Parameters: [AlarmEmail, LogRetentionDays, Attempts, RetryWaitSeconds]}
       - {Label: {default: SMTP in place of SES}, Parameters: [SmtpHost, SmtpPort, SmtpSecurity, SmtpUsername]}
@@ -1023,7 +1023,7 @@ Resources:
   CatalogLagAlarm:
     Type: AWS::CloudWatch::Alarm
     Properties:
-      AlarmDescription: A change has waited 15 minutes to be folded. Lists are right, but slower. See docs/operations.md.
+      AlarmDescription: A change has waited 15 minutes to be indexed. Lists are right, but slower. See docs/operations.md.
       Namespace: Jiwon
       MetricName: CatalogLag
       Dimensions: [{Name: Stack, Value: !Ref AWS::StackName}]
@@ -1092,7 +1092,7 @@ Resources:
             ["Jiwon", "EffectsDone", "Stack", "${AWS::StackName}"],
             ["Jiwon", "FailedAttempts", "Stack", "${AWS::StackName}"],
             ["Jiwon", "DeadLetters", "Stack", "${AWS::StackName}"]]}},
-          {"type": "metric", "width": 12, "properties": {"title": "Oldest overdue effect, and oldest unfolded change (s)", "region": "${AWS::Region}", "stat": "Maximum", "period": 60, "metrics": [
+          {"type": "metric", "width": 12, "properties": {"title": "Oldest overdue effect, and oldest change not indexed (s)", "region": "${AWS::Region}", "stat": "Maximum", "period": 60, "metrics": [
             ["Jiwon", "OldestEffectAge", "Stack", "${AWS::StackName}"],
             ["Jiwon", "CatalogLag", "Stack", "${AWS::StackName}"]]}},
           {"type": "metric", "width": 12, "properties": {"title": "Stream lag (ms)", "region": "${AWS::Region}", "stat": "Maximum", "period": 60, "metrics": [

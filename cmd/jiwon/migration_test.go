@@ -10,10 +10,10 @@ import (
 	"jiwon/internal/outbox"
 )
 
-func TestFolderOfTheFirstReleaseOpensAndItsPendingEffectsFinish(t *testing.T) {
+func TestOlderFolderOpensAndItsPendingEffectsFinish(t *testing.T) {
 	t.Parallel()
 	dir := t.TempDir()
-	if err := os.CopyFS(filepath.Join(dir, ".jiwon"), os.DirFS("../../internal/ops/migrate/devfolder/testdata/first-release")); err != nil {
+	if err := os.CopyFS(filepath.Join(dir, ".jiwon"), os.DirFS("../../internal/ops/migrate/devfolder/testdata/ee4076a")); err != nil {
 		t.Fatal(err)
 	}
 	d := start(t, dir)

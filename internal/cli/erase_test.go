@@ -56,7 +56,7 @@ func TestCompanyEraseLeavesNothingOfItAndAllOfTheOthers(t *testing.T) {
 	jiwon(fails, "nothing was erased", "company", "erase", "--company", s.ID, "--name", "Other")
 	jiwon(fails, "no company", "company", "erase", "--company", "nobody", "--name", "한빛소프트")
 	if !slices.Equal(everything(s), before) {
-		t.Error("a refusal changed something")
+		t.Error("a refused request changed something")
 	}
 	jiwon(works, "The company is erased", "company", "erase", "--company", s.ID, "--name", "한빛소프트")
 	if left := everything(s); !slices.Equal(left, others) {

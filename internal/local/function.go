@@ -128,14 +128,14 @@ func (s *Stack) Sweep(ctx context.Context, mode outbox.Mode) error {
 	if mode == outbox.Restart { // a start does not wait for it
 		s.busy.Add(1)
 		s.running.Go(func() {
-			s.complain("fold at the start", index())
+			s.complain("index at the start", index())
 			s.busy.Add(-1)
 		})
 		return redrive()
 	}
-	// A fold that fails is in the log and stops no sweep, as on AWS.
+	// An indexing run that fails is in the log and stops no sweep, as on AWS.
 	if err := index(); err != nil {
-		s.log.Error("the catalog's sweep failed", "error", err)
+		s.log.Error("the indexing sweep failed", "error", err)
 	}
 	return redrive()
 }

@@ -53,6 +53,6 @@ func TestWhatWasSentSurvivesARestartAndItsUnhandledBounceIsReportedThen(t *testi
 	second.Must(err)
 	outstanding, err := box.Unreported()
 	if err := errors.Join(err, box.Close()); err != nil || len(outstanding) > 0 {
-		t.Errorf("handled events are still owed: %v, %v", outstanding, err)
+		t.Errorf("handled events are still to run: %v, %v", outstanding, err)
 	}
 }

@@ -96,7 +96,9 @@ type Stack struct {
 
 // Config returns the settings of a client that reaches only an endpoint, with dummy credentials.
 func Config(endpoint string) aws.Config {
-	return aws.Config{Region: template.Region, BaseEndpoint: &endpoint, Credentials: credentials.NewStaticCredentialsProvider("local", "local", "")}
+	return aws.Config{
+		Region: template.Region, BaseEndpoint: &endpoint, Credentials: credentials.NewStaticCredentialsProvider("local", "local", ""),
+	}
 }
 
 // Start sets the stack up, or finds it set up, and serves it until [Stack.Close].

@@ -16,7 +16,8 @@ import (
 // openStores opens the table that the template describes, the bucket and the mailbox.
 func (s *Stack) openStores() (err error) {
 	table := dynamo.Options{
-		Name: s.Table.Name, Key: keyOf(s.Table.KeySchema), Indexes: map[string]dynamo.Index{}, TTL: *s.Table.TimeToLiveSpecification.AttributeName,
+		Name: s.Table.Name, Key: keyOf(s.Table.KeySchema), Indexes: map[string]dynamo.Index{},
+		TTL:        *s.Table.TimeToLiveSpecification.AttributeName,
 		Durability: disk.Synced, Clock: s.Now, Stream: func(changes []dynamo.Change) {
 			for _, reader := range s.streams {
 				reader.add(changes)

@@ -24,7 +24,7 @@ var rules = []string{
 	"a message is dropped", "two deliveries of a write overlap", "a write's reply is lost", "a worker dies under a lease",
 	"a lease keeps a second delivery out", "a worker is overtaken", "a completion is lost", "a step is undone", "a call repeats",
 	"a message that never ran gets another round", "the sweep replays", "the sweep buries", "the sweep restarts", "throttled for too long",
-	"a person replays", "a discard owes a clean-up",
+	"a person replays", "a discard enqueues a clean-up",
 }
 
 func TestEveryEffectFollowsTheModelUnderRandomFaults(t *testing.T) {

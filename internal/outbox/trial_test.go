@@ -144,7 +144,7 @@ func (tr *trial) discard(e *model, f fault) {
 	err := tr.invoke(f, func(ctx context.Context) error { return outbox.Discard(ctx, tr.db, kinds, tenant, tr.rows[e.name].ID) })
 	if tr.obeyed(err, e.State == outbox.Dead && e.kind != tidy.Name, f) {
 		if e.discard(); e.kind == store.Name {
-			tr.saw("a discard owes a clean-up")
+			tr.saw("a discard enqueues a clean-up")
 			tr.enqueue(tidy.Name, e.order)
 		}
 	}

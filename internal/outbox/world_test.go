@@ -225,7 +225,7 @@ func (w *world) relay() {
 		w.must(json.Unmarshal([]byte(image.Doc.S), row))
 		n := w.nameOf(row)
 		if old := w.rows[n]; old != nil && old.ID != row.ID {
-			w.t.Fatalf("%s is owed twice", n)
+			w.t.Fatalf("%s is enqueued twice", n)
 		}
 		if w.rows[n] = row; image.State.S == string(outbox.Pending) {
 			dispatch, err := strconv.Atoi(image.Round.N)

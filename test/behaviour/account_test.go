@@ -28,7 +28,7 @@ func TestPublicFunctionsCannotWriteAKeyAMemberOrASession(t *testing.T) {
 	s.Apply(p, 0)
 	_, err := access.NewGate(app.Hiring(s.DB, s.Files)).SignIn(t.Context(), access.Token(s.Link))
 	s.Must(err)
-	// A stack of its own, since a refusal fails any test that stacktest starts.
+	// A stack of its own, since a denied call fails any test that stacktest starts.
 	bare, err := local.Start(t.Context(), local.Options{Name: "bare", Impatient: true})
 	s.Must(err)
 	defer func() { s.Must(bare.Close()) }()
@@ -116,7 +116,8 @@ func TestPhotoThatWouldNotFitTheFunctionsMemoryIsRejectedWithAReason(t *testing.
 	t.Parallel()
 	header := []byte("IHDR\x00\x00\x1f\x40\x00\x00\x1f\x40\x10\x06\x00\x00\x01") // 8000 by 8000, 16 bits, interlaced
 	file := binary.BigEndian.AppendUint32(append([]byte("\x89PNG\r\n\x1a\n\x00\x00\x00\x0d"), header...), crc32.ChecksumIEEE(header))
-	for megabytes, reason := range map[string]string{"1024": "megapixels here", "3008": "damaged"} { // with enough it is decoded, and has no pixels
+	// With enough it is decoded, and has no pixels.
+	for megabytes, reason := range map[string]string{"1024": "megapixels here", "3008": "damaged"} {
 		s := stacktest.New(t, stacktest.Set("MemoryMB", megabytes))
 		p := s.NewPosting()
 		large := s.Apply(p, 0, J{"photo": s.Upload(p, application.Photo, "a.png", file)})

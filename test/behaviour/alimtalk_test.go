@@ -85,7 +85,10 @@ func TestNoticesAndInterviewsGoByAlimTalkWhereATemplateIsSet(t *testing.T) {
 		p := s.NewPosting()
 		var phoneOnly struct{ IDs []string }
 		s.Keyed("two").
-			Do("POST /v1/registrations", J{"posting_id": p, "applicants": []J{{"name": "Ada", "phone": "010-0000-7777"}, {"name": "Bo", "phone": local.AlimTalkResultPrefix + "3104"}}}, &phoneOnly)
+			Do("POST /v1/registrations", J{
+				"posting_id": p,
+				"applicants": []J{{"name": "Ada", "phone": "010-0000-7777"}, {"name": "Bo", "phone": local.AlimTalkResultPrefix + "3104"}},
+			}, &phoneOnly)
 		s.Invite(p, phoneOnly.IDs...)
 		s.Announce(p)
 		s.Do(messageList, J{"posting_id": p, "filter": J{}, "subject": "Free text", "body": "Free text"}, nil)

@@ -327,7 +327,7 @@ func TestLimitsAreAcceptedAndPastThemNothingIsWritten(t *testing.T) {
 	s.AuditIsClean()
 }
 
-func TestRetryThatReadsHalfOfItsTwinsCommitGetsTheSameAnswer(t *testing.T) {
+func TestRetryThatReadsHalfOfTheFirstTrysCommitGetsTheSameAnswer(t *testing.T) {
 	s, p := setup(t)
 	s.Break(local.StreamFault)
 	fields := J{"resume": s.Upload(p, application.Resume, "cv.pdf", sample.PDF("x"))}

@@ -93,7 +93,7 @@ func TestReviewerScoresOnlyThoseAssignedOnceAStageHasAssignments(t *testing.T) {
 	refused := func(m stacktest.Member, id, stage string) {
 		t.Helper()
 		problem := m.Refused(http.StatusForbidden, "PUT /v1/applicants/"+id+"/reviews/"+stage, J{"scores": J{"overall": 5}})
-		equal(t, "the refusal", problem.Code, "not_assigned")
+		equal(t, "the error", problem.Code, "not_assigned")
 	}
 	team[1].Score(ids[2], 3)
 	s.Assign(p, 1, team[:1], J{"filter": nil, "ids": ids[:1]})
@@ -102,7 +102,8 @@ func TestReviewerScoresOnlyThoseAssignedOnceAStageHasAssignments(t *testing.T) {
 	team[0].Score(ids[0], 4)
 	team[1].Score(ids[2], 2) // it is theirs from before
 
-	first, second := s.LaySlots(p, 1, J{"interviewers": stacktest.IDs(team[1])})[0], s.LaySlots(p, 1, J{"interviewers": stacktest.IDs(team[2])})[0]
+	first := s.LaySlots(p, 1, J{"interviewers": stacktest.IDs(team[1])})[0]
+	second := s.LaySlots(p, 1, J{"interviewers": stacktest.IDs(team[2])})[0]
 	me := s.ApplyAs(p, 9)
 	s.Invite(p, me.ApplicantID)
 	assigned := func() []string { s.Settle(); return s.Applicant(me.ApplicantID).AssignedTo }

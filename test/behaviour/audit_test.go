@@ -26,7 +26,7 @@ import (
 )
 
 func replaceSegment(s *stacktest.Stack, data []byte) {
-	s.Must(s.Files.Put(s.T.Context(), catalogObjects(s, ".sqlite")[0], "application/vnd.sqlite3", bytes.NewReader(data)))
+	s.Must(s.Files.Put(s.T.Context(), snapshotObjects(s, ".sqlite")[0], "application/vnd.sqlite3", bytes.NewReader(data)))
 }
 
 func TestAuditNamesEachKindOfDamageAndRepairsIt(t *testing.T) {
@@ -60,11 +60,13 @@ func TestAuditNamesEachKindOfDamageAndRepairsIt(t *testing.T) {
 		}},
 		"damaged segment": {"catalog", func(s *stacktest.Stack, _, _ string) { replaceSegment(s, []byte("no database")) }},
 		"wrong segment": {"catalog", func(s *stacktest.Stack, _, _ string) {
-			other, err := fulltext.Segment{}.Update(s.T.Context(), nil, []fulltext.Entry{{Source: fulltext.Source{Owner: "STRANGER", Name: "note:0"}, Text: "x"}})
+			other, err := fulltext.Segment{}.Update(s.T.Context(), nil, []fulltext.Entry{
+				{Source: fulltext.Source{Owner: "STRANGER", Name: "note:0"}, Text: "x"},
+			})
 			s.Must(err)
 			replaceSegment(s, other)
 		}},
-		"fold": {"catalog_lag", func(s *stacktest.Stack, _, id string) {
+		"indexing": {"catalog_lag", func(s *stacktest.Stack, _, id string) {
 			s.Break(local.StreamFault)
 			s.Do("POST /v1/applicants/"+id+"/notes", J{"text": "Later"}, nil)
 			s.Mend()

@@ -53,7 +53,7 @@ func TestFieldFromTheFutureSurvivesAnEditButNotADeletion(t *testing.T) {
 	chosen := ofType("applicant", "summary", "posting", "company")
 	tamper(s, chosen, func(item local.Item) {
 		item["doc"] = text(`{"future":"FUTURE ` + item.Text("type") + `",` + item.Text("doc")[1:])
-		item["rev"] = text("future") // without its stamps
+		item["rev"] = text("future") // without its cached revisions
 		item["future_pk"] = text("INDEXED " + item.Text("type"))
 	})
 	s.Do("PATCH /v1/applicants/"+id, J{"name": "홍길동", "stage": "offer"}, nil)
@@ -64,7 +64,7 @@ func TestFieldFromTheFutureSurvivesAnEditButNotADeletion(t *testing.T) {
 	all := []string{"FUTURE posting", "FUTURE company", "FUTURE applicant", "FUTURE summary", "INDEXED applicant"}
 	equal(t, "after the edits", s.Traces(all...), all)
 
-	contains(t, string(s.Object(catalogObjects(s, ".rows.json.gz")[0])), "FUTURE summary")
+	contains(t, string(s.Object(snapshotObjects(s, ".rows.json.gz")[0])), "FUTURE summary")
 
 	s.Fail(func(call *local.Call) bool { return call.Function == "Bookkeeping" }, local.ErrDied) // before any purge
 	s.Do("DELETE /v1/applicants/"+id, nil, nil)
@@ -83,9 +83,9 @@ func TestDamagedItemsStopNoSweepOrListAndTheAuditNamesThem(t *testing.T) {
 		return ofType("summary", "effect")(item) && about(ids[1]) || ofType("marker")(item) && !about(ids[0]) ||
 			ofType("posting")(item) && about(broken) || ofType("note")(item)
 	}, func(item local.Item) { item["doc"] = text(`{"id": [`) })
-	// A damaged marker is made up for from the summary, and a damaged summary from the applicant.
+	// A damaged pending change is made up for from the summary, and a damaged summary from the applicant.
 	everyone := []string{ids[2], ids[1], ids[0]}
-	equal(t, "the list before a fold", idsOf(s.Find()), everyone)
+	equal(t, "the list before indexing", idsOf(s.Find()), everyone)
 	damaged = slices.DeleteFunc(damaged, func(key table.Key) bool { return strings.HasPrefix(key.Partition, "markers") })
 	s.Mend()
 	s.Pass(sweptAfter)

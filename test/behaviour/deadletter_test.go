@@ -70,7 +70,9 @@ func TestAutomaticReplaysFollowTheScheduleAndThenNeedAPerson(t *testing.T) {
 	s, p := setup(t)
 	s.Break(local.MailFault)
 	s.Apply(p, 0)
-	for _, wait := range []time.Duration{time.Minute, 5 * time.Minute, 30 * time.Minute, 2 * time.Hour, 5 * time.Hour, 10 * time.Hour, 10 * time.Hour} {
+	for _, wait := range []time.Duration{
+		time.Minute, 5 * time.Minute, 30 * time.Minute, 2 * time.Hour, 5 * time.Hour, 10 * time.Hour, 10 * time.Hour,
+	} {
 		row := s.Row(messages.Receipt.Name)
 		equal(t, "wait", row.Due.Sub(row.Since), wait)
 		s.Pass(wait)
@@ -142,7 +144,7 @@ func enqueueEverything(s *stacktest.Stack, hook string) {
 	s.Do("POST /v1/postings/"+other+"/reminders", J{"stage": "applied"}, nil)
 	s.NewPosting(J{"status": "closed", "retention_days": 1})
 	s.Must(access.NewGate(app.Hiring(s.DB, s.Files)).RequestLink(s.T.Context(), stacktest.Admin, ""))
-	// A request owes this one only for more dead letters than it replays itself.
+	// A request enqueues this one only for more dead letters than it replays itself.
 	s.Change(func(tx *table.Tx) {
 		outbox.Save(tx, failures.ReplayRest.New(failures.ReplayRequested.Event(s.ID, "", tx.Now()), failures.Rest{}))
 	})
@@ -253,7 +255,8 @@ func TestEveryAlarmOnOurMetricsNamesOneThatIsEmitted(t *testing.T) {
 		}
 	}
 	equal(t, "alarms", sorted(names...), []string{"CatalogLag", "DeadLetters", "OldestEffectAge"})
-	for _, match := range regexp.MustCompile(`\["Jiwon", "(\w+)"`).FindAllStringSubmatch(s.Resources["Dashboard"].(J)["DashboardBody"].(string), -1) {
+	board := s.Resources["Dashboard"].(J)["DashboardBody"].(string)
+	for _, match := range regexp.MustCompile(`\["Jiwon", "(\w+)"`).FindAllStringSubmatch(board, -1) {
 		names = append(names, match[1])
 	}
 	for _, name := range names {

@@ -82,7 +82,7 @@ func TestCallsThatWaitForALaneComeBackAFewEachMinute(t *testing.T) {
 	// The calls are made now, and run two hours later.
 	_, release := s.Stall(func(c *local.Call) bool { return c.Function == "Notify" })
 	s.Register(p, 0, 100)
-	s.Eventually("the calls to be owed", func() bool {
+	s.Eventually("the calls to be enqueued", func() bool {
 		return len(
 			slices.DeleteFunc(
 				stacktest.Values[outbox.Row](s, s.Items(), "effect"),

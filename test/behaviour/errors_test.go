@@ -72,7 +72,10 @@ func TestLinkWithoutASchemeIsReadAsHTTPS(t *testing.T) {
 	} {
 		equal(t, typed, s.Applicant(s.Apply(p, 0, J{"answers": J{"site": typed}})).Answers["site"].Values, []string{want})
 	}
-	for _, typed := range []string{"none", "n/a", "jo@example.com", "mailto:jo@example.com", "javascript:alert(1)", "see my cv. thanks", "3.5", "htp://example.com", "portfolio.pdf"} {
+	for _, typed := range []string{
+		"none", "n/a", "jo@example.com", "mailto:jo@example.com", "javascript:alert(1)",
+		"see my cv. thanks", "3.5", "htp://example.com", "portfolio.pdf",
+	} {
 		s.Refused(http.StatusUnprocessableEntity, "POST /v1/applications", stacktest.Application(p, 0, J{"answers": J{"site": typed}}))
 	}
 }

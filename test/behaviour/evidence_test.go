@@ -32,7 +32,7 @@ func TestEditsKeepTheirOldValuesAndEndOnceAnApplicantIsTold(t *testing.T) {
 	s, p := setup(t, payAndEssay)
 	me, rae := s.ApplyAs(p, 0, J{"name": "Plugh", "answers": J{"pay": 50, "why": "Xyzzy"}}), s.NewReviewers(p, "Rae")[0]
 	id := me.ApplicantID
-	s.MoveQuietly(p, "rejected", id) // a refusal now would tell them
+	s.MoveQuietly(p, "rejected", id) // a rejection now would tell them
 	me.Correct(J{"name": "Frobozz", "answers": J{"pay": 60}})
 	s.Do("PATCH /v1/applicants/"+id, J{"answers": J{"pay": 70, "why": ""}}, nil)
 	equal(
@@ -46,7 +46,7 @@ func TestEditsKeepTheirOldValuesAndEndOnceAnApplicantIsTold(t *testing.T) {
 	s.Announce(p)
 	resume := s.Upload(p, application.Resume, "cv.pdf", sample.PDF("x"))
 	for _, change := range []J{{"name": "Third"}, {"answers": J{"pay": 80}}, {"resume": resume}, {"phone": "010-9000-0000", "name": "Third"}} {
-		equal(t, "the refusal", me.Refused(http.StatusConflict, me.Route("PATCH"), change).Code, "application_locked")
+		equal(t, "the error", me.Refused(http.StatusConflict, me.Route("PATCH"), change).Code, "application_locked")
 	}
 	equal(t, "a new phone", me.Correct(J{"name": "Frobozz", "phone": "010-9000-0001"}).Phone, "+821090000001")
 	equal(t, "a new address", me.Correct(J{"email": "new@example.com"}).Email, "new@example.com")
@@ -129,7 +129,7 @@ func TestChangedReviewKeepsBothScoresAndIsLockedOnceTheyHaveMovedOn(t *testing.T
 
 	s.MoveQuietly(p, "rejected", id)
 	for _, verdict := range []J{{"scores": J{"overall": 1}}, {"recused": true}, {"draft": true}} {
-		equal(t, "the refusal", rae.Refused(http.StatusConflict, "PUT "+route+"/applied", verdict).Code, "review_locked")
+		equal(t, "the error", rae.Refused(http.StatusConflict, "PUT "+route+"/applied", verdict).Code, "review_locked")
 	}
 	reopen := "PUT " + route + "/applied/" + rae.MemberID + "/reopened"
 	rae.Refused(http.StatusForbidden, reopen, nil)

@@ -139,7 +139,9 @@ func TestStandardNoticeFollowsTheOutcome(t *testing.T) {
 		{"id": "hired", "name": "Hired"},
 		{"id": "rejected", "name": "Waiting list", "outcome": "in_process"},
 	}})
-	for n, c := range [][2]string{{"hired", "Congratulations"}, {"offer", "Congratulations"}, {"interview", "we are sorry"}, {"rejected", "this stage: Waiting list"}} {
+	for n, c := range [][2]string{
+		{"hired", "Congratulations"}, {"offer", "Congratulations"}, {"interview", "we are sorry"}, {"rejected", "this stage: Waiting list"},
+	} {
 		ids := s.Register(p, 2*n, 2)
 		s.Do("PATCH /v1/applicants/"+ids[0], J{"stage": c[0], "notify": true}, nil)
 		s.MoveQuietly(p, c[0], ids[1])
@@ -210,7 +212,7 @@ func TestErasureSeesTheNoticeOfASingleMoveBeforeAnyIndexDoes(t *testing.T) {
 		}
 		return do()
 	})
-	equal(t, "the refusal", s.Refused(http.StatusConflict, "DELETE /v1/postings/"+p, nil).Code, "messages_unsent")
+	equal(t, "the error", s.Refused(http.StatusConflict, "DELETE /v1/postings/"+p, nil).Code, "messages_unsent")
 	release()
 	s.Settle()
 	s.Do("DELETE /v1/postings/"+p, nil, nil)

@@ -68,7 +68,8 @@ func TestNewsThatComesAsTheFeedFallsSilentIsNotLost(t *testing.T) {
 	arrived()
 	s.Advance(11 * time.Second)
 	s.Must(s.Sweep(t.Context(), outbox.Scheduled))
-	s.Eventually("the bell to fall silent", func() bool { return stacktest.Values[digest.FlushSchedule](s, s.Items(), "bell")[0].Flush == "" })
+	s.Eventually("the flush schedule to end",
+		func() bool { return stacktest.Values[digest.FlushSchedule](s, s.Items(), "bell")[0].Flush == "" })
 	release()
 	s.Pass(time.Hour)
 	s.Pass(time.Hour)

@@ -111,8 +111,11 @@ func TestQuestionsThatCannotWorkAreRefusedAndBarredOnesOnlyWarn(t *testing.T) {
 	s, _ := setup(t)
 	text := J{"id": "a", "label": "A", "type": "text"}
 	for want, questions := range map[string][]J{
-		"questions[0].show_if.question":  {{"label": "B", "type": "text", "show_if": J{"question": "a", "equals": "x"}}, text},
-		"questions[1].show_if.equals":    {{"id": "a", "label": "A", "type": "choice", "options": []string{"x"}}, {"label": "B", "type": "text", "show_if": J{"question": "a", "equals": "y"}}},
+		"questions[0].show_if.question": {{"label": "B", "type": "text", "show_if": J{"question": "a", "equals": "x"}}, text},
+		"questions[1].show_if.equals": {
+			{"id": "a", "label": "A", "type": "choice", "options": []string{"x"}},
+			{"label": "B", "type": "text", "show_if": J{"question": "a", "equals": "y"}},
+		},
 		"questions[0].min_length":        {stacktest.With(text, J{"min_length": 5, "max_length": 4})},
 		"questions[0].questions":         {{"label": "B", "type": "group"}},
 		"questions[0].questions[0].type": {{"label": "B", "type": "group", "questions": []J{{"label": "C", "type": "file"}}}},

@@ -57,7 +57,7 @@ func TestOnlyItsAuthorChangesOrDeletesANoteAndItsWordsGo(t *testing.T) {
 		rae.Do("PATCH"+path, J{"text": "quokka", "revision": note.Revision}, nil)
 	}
 	equal(t, "history", told(s.History(id)[1:]), []string{"Rae note >edited[]"})
-	equal(t, "before any fold", len(s.Find("text", "zebrafish")), 0)
+	equal(t, "before any indexing", len(s.Find("text", "zebrafish")), 0)
 	rae.Refused(http.StatusConflict, "PATCH"+path, J{"text": "late", "revision": note.Revision})
 	s.Mend()
 	s.Pass(time.Minute)
@@ -79,7 +79,9 @@ func TestDeletedNoteMakesRoomForAnother(t *testing.T) {
 		s.Change(func(tx *table.Tx) {
 			for n := first; n < first+100; n++ {
 				application.NoteItem(s.ID, id, n).
-					Put(tx, &application.Note{ID: fmt.Sprint(n), Author: "key:first", AuthorID: keys.Items[0].ID, Text: "old", At: tx.Now().Add(-time.Hour)})
+					Put(tx, &application.Note{
+						ID: fmt.Sprint(n), Author: "key:first", AuthorID: keys.Items[0].ID, Text: "old", At: tx.Now().Add(-time.Hour),
+					})
 			}
 		})
 	}

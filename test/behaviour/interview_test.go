@@ -95,7 +95,8 @@ func TestDayIsLaidOutAroundItsBreaksAndWarnsOfClashes(t *testing.T) {
 	)
 	contains(t, laid.Warnings[0].Message, "Rae has another interview")
 	for want, change := range map[string]J{
-		"body.day.to": {"to": "08:00"}, "body.day.minutes": {"minutes": 0}, "body.day.starts_at": {"date": "2020-01-01"}, "body.day.interviewers": {"interviewers": []string{s.NewMember("Out", "reviewer").MemberID}}, "body.slots": {"minutes": 1, "gap": 0},
+		"body.day.to": {"to": "08:00"}, "body.day.minutes": {"minutes": 0}, "body.day.starts_at": {"date": "2020-01-01"},
+		"body.day.interviewers": {"interviewers": []string{s.NewMember("Out", "reviewer").MemberID}}, "body.slots": {"minutes": 1, "gap": 0},
 	} {
 		equal(
 			t,
@@ -325,7 +326,7 @@ func TestTwoHundredWhoRaceForFiftySeatsOverbookNone(t *testing.T) {
 		"violations about seats",
 		slices.DeleteFunc(kindsOf(s.Violations()), func(kind string) bool { return kind == "count" || kind == "duplicates" }),
 		nil,
-	) // planting owes neither
+	) // planting enqueues neither
 }
 
 func kindsOf(violations []audit.Violation) []string {

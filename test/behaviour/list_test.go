@@ -42,7 +42,7 @@ func TestListSortsEitherWayAndCountsEachStage(t *testing.T) {
 	equal(t, "counts", []any{len(page.Items), page.Total, page.Stages, page.PreviousCursor},
 		[]any{1, 2, map[string]int{"applied": 3, "screening": 0, "interview": 0, "offer": 2, "hired": 0, "rejected": 0}, ""})
 	equal(t, "counts that follow a search", s.Page("q", "가영", "stage", "applied").Stages, map[string]int{"offer": 1})
-	equal(t, "refusals", locations(s.Refused(http.StatusUnprocessableEntity, "GET /v1/applicants?sort=salary", nil)), []string{"query.sort"})
+	equal(t, "errors", locations(s.Refused(http.StatusUnprocessableEntity, "GET /v1/applicants?sort=salary", nil)), []string{"query.sort"})
 	s.Refused(http.StatusUnprocessableEntity, "GET /v1/applicants?sort=name&cursor="+page.NextCursor, nil)
 }
 
@@ -75,7 +75,7 @@ func TestDatesAreDaysInTheCompanysZoneAndIncludeBothEnds(t *testing.T) {
 	equal(t, "times", namesOf(s.Find("applied_from", "2026-03-01T15:00:00Z", "applied_to", "2026-03-04T00:00:00+09:00")), "D, C, B")
 	equal(
 		t,
-		"refusals",
+		"errors",
 		locations(s.Refused(http.StatusUnprocessableEntity, "GET /v1/applicants?applied_from=3/2/2026&applied_to=2026-02-30", nil)),
 		[]string{"query.applied_from", "query.applied_to"},
 	)
@@ -110,7 +110,7 @@ func TestListsAreRightWithIndexingStoppedAndTwentyThousandChangesWaiting(t *test
 	stacktest.Slow(t)
 	s, p := setup(t)
 	s.Break(local.StreamFault, local.IndexFault)
-	// They applied in no order, so the folds below split blocks in the middle too.
+	// They applied in no order, so indexing splits blocks in the middle too.
 	plant := func(first, count int) []string {
 		return s.Plant(p, first, count, func(n int, a *application.Applicant) {
 			a.AppliedAt = a.AppliedAt.Add(-time.Duration(n*7919%20_011) * time.Hour)
@@ -131,7 +131,7 @@ func TestListsAreRightWithIndexingStoppedAndTwentyThousandChangesWaiting(t *test
 		)
 		equal(t, when, idsOf(s.Page("sort", "applied_at").Items), sorted(ids...)[:50])
 	}
-	check("unfolded", 20_000)
+	check("not indexed", 20_000)
 	s.Pass(20 * time.Minute)
 	equal(t, "waiting", s.Waiting(), 20_000)
 	if !regexp.MustCompile(`"CatalogLag":1[2-9]\d\d,`).MatchString(s.Logs()) {
@@ -140,8 +140,8 @@ func TestListsAreRightWithIndexingStoppedAndTwentyThousandChangesWaiting(t *test
 
 	s.Break(local.StreamFault)
 	for range 2 {
-		s.Eventually("the folds", func() bool { s.Pass(time.Minute); return s.Waiting() == 0 })
-		check("folded", len(ids))
+		s.Eventually("indexing", func() bool { s.Pass(time.Minute); return s.Waiting() == 0 })
+		check("indexed", len(ids))
 		ids = append(ids, plant(len(ids), 300)...)
 	}
 	check("both", len(ids))

@@ -66,7 +66,8 @@ func TestCopyIsADraftWithoutDatesOrApplicants(t *testing.T) {
 	equal(t, "a repeat", s.Keyed("k").Create("POST /v1/postings/"+p+"/copy", nil), made.ID)
 	s.Settle()
 	want := s.Posting(p)
-	want.ID, want.Version, want.CreatedAt, want.Status, want.Accepting, want.ClosesAt, want.ApplicantCount = made.ID, 1, made.CreatedAt, "draft", false, time.Time{}, 0
+	want.ID, want.Version, want.CreatedAt = made.ID, 1, made.CreatedAt
+	want.Status, want.Accepting, want.ClosesAt, want.ApplicantCount = "draft", false, time.Time{}, 0
 	want.Stages[0].ApplicantCount = 0
 	equal(t, "the copy", s.Posting(made.ID), want)
 	equal(t, "a copy with a change", s.Posting(s.Create("POST /v1/postings/"+p+"/copy", J{"title": "Next"})).Title, "Next")

@@ -118,7 +118,8 @@ func TestMessageThatCannotWorkIsRefused(t *testing.T) {
 	)
 	for want, fields := range map[string]J{
 		"body.body": {"subject": "A", "body": "{{salary}}"}, "body.subject": {"subject": "{{link}}", "body": "A"}, "body.body body.subject": {},
-		"body.send_at": {"notice": true, "send_at": s.Now().Add(-time.Hour)}, "body.template": {"template": other}, "body.tells": {"subject": "A", "body": "A", "tells": true},
+		"body.send_at": {"notice": true, "send_at": s.Now().Add(-time.Hour)}, "body.template": {"template": other},
+		"body.tells": {"subject": "A", "body": "A", "tells": true},
 	} {
 		equal(
 			t,

@@ -172,7 +172,7 @@ func TestDeletionLeavesNoTraceInTableBucketOrLogs(t *testing.T) {
 	equal(t, "objects", s.Objects(""), nil)
 	equal(
 		t,
-		"markers and groups",
+		"pending changes and groups",
 		slices.ContainsFunc(s.Items(), func(i local.Item) bool { return i.Text("type") == "marker" || i.Text("type") == "group" }),
 		false,
 	)

@@ -21,9 +21,15 @@ func TestEveryCreatingPostMakesOneThingForOneKey(t *testing.T) {
 		{"/v1/applicants/" + a + "/notes", "note", J{"text": "A"}, J{"text": "B"}},
 		{"/v1/postings/" + p + "/copy", "posting", J{"title": "A"}, J{"title": "B"}},
 		{"/v1/exports", "export", J{"posting_id": p, "format": "csv"}, J{"posting_id": p, "format": "xlsx"}},
-		{"/v1/messages", "message_entry", J{"posting_id": p, "filter": J{}, "subject": "A", "body": "A"}, J{"posting_id": p, "filter": J{}, "notice": true}},
+		{
+			"/v1/messages", "message_entry", J{"posting_id": p, "filter": J{}, "subject": "A", "body": "A"},
+			J{"posting_id": p, "filter": J{}, "notice": true},
+		},
 		{"/v1/templates", "saved_template", J{"name": "A", "translations": J{"ko": J{"subject": "A", "body": "A"}}}, J{"name": "B"}},
-		{"/v1/postings/" + p + "/slots", "slot", J{"stage": "offer", "slots": []J{{"starts_at": s.Now().Add(time.Hour), "minutes": 5}}}, J{"stage": "hired"}},
+		{
+			"/v1/postings/" + p + "/slots", "slot", J{"stage": "offer", "slots": []J{{"starts_at": s.Now().Add(time.Hour), "minutes": 5}}},
+			J{"stage": "hired"},
+		},
 		{"/v1/members", "member", J{"email": "a@example.com"}, J{"email": "b@example.com"}},
 		{"/v1/keys", "key", J{"name": "A"}, J{"name": "B"}},
 		{"/v1/webhooks", "webhooks", J{"url": s.URL + "/a"}, J{"url": s.URL + "/b"}},

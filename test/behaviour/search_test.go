@@ -23,7 +23,8 @@ func TestSearchFindsPeopleTheWayRecruitersType(t *testing.T) {
 	obrien := s.Apply(p, 3, J{"name": "Søren O'Brien-Łuk", "email": "x@example.com", "phone": ""})
 	for id, queries := range map[string][]string{
 		hong: {
-			"홍", "길동", "동", "ㅎㄱㄷ", "1001", "0000-1001", "길동 1001", "홍 길동", "ㄱㄷ", "ㅎ", norm.NFD.String("길동"), "gil", "GILDONG@EXAMPLE.COM", "gildong@",
+			"홍", "길동", "동", "ㅎㄱㄷ", "1001", "0000-1001", "길동 1001", "홍 길동", "ㄱㄷ", "ㅎ",
+			norm.NFD.String("길동"), "gil", "GILDONG@EXAMPLE.COM", "gildong@",
 			"010-0000-1001", "01000001001", "010 0000 1001", "+82 10 0000 1001", "+82 010-0000-1001", "１００１",
 		},
 		mueller: {"jurgen", "MÜL", "müller jürgen", "Müller, Jürgen", "6789", "jm@"},
@@ -41,14 +42,17 @@ func TestSearchFindsWhatIsTypedInPartOrInAnotherSpelling(t *testing.T) {
 	s, p := setup(t)
 	people := map[string]string{}
 	for n, person := range []J{
-		{"name": "김민수", "email": "gd.hong@example.com", "phone": "010-2007-1001"}, {"name": "Park Seoyeon", "email": "park_sy+job@mail.example.org", "phone": "+44 20 7946 0958"},
+		{"name": "김민수", "email": "gd.hong@example.com", "phone": "010-2007-1001"},
+		{"name": "Park Seoyeon", "email": "park_sy+job@mail.example.org", "phone": "+44 20 7946 0958"},
 		{"name": "Gʻayrat Toʻrayev", "email": "x@naver.com", "phone": ""}, {"name": "スズキ いちろう", "email": "y@naver.com", "phone": ""},
 	} {
 		people[person["name"].(string)] = s.Apply(p, n, person)
 	}
 	for name, queries := range map[string][]string{
-		"김민수":              {"2007", "010-2007", "010 2007", "0102007", "2007-10", "hong", "ho", "hong@example.com", "example.com", "@example.com", "김ㅁㅅ", "김민ㅅ", "ㄱ민수", "민ㅅ", "김ㅁ 2007"},
-		"Park Seoyeon":     {"seo yeon", "seo-yeon", "park seo yeon", "seo yeon park", "se o ye", "7946", "020 7946", "sy", "job", "mail", "example.org"},
+		"김민수": {"2007", "010-2007", "010 2007", "0102007", "2007-10", "hong", "ho", "hong@example.com",
+			"example.com", "@example.com", "김ㅁㅅ", "김민ㅅ", "ㄱ민수", "민ㅅ", "김ㅁ 2007"},
+		"Park Seoyeon": {"seo yeon", "seo-yeon", "park seo yeon", "seo yeon park", "se o ye",
+			"7946", "020 7946", "sy", "job", "mail", "example.org"},
 		"Gʻayrat Toʻrayev": {"gayrat", "g'ayrat", "G’ayrat", "Gʻayrat", "torayev"},
 		"スズキ いちろう":         {"すずき", "ｽｽﾞｷ", "イチロウ"},
 		"":                 {"김ㅂ", "김ㅁ숙", "yeon", "yeon seo", "ong", "na", "020-2007"},
@@ -62,7 +66,10 @@ func TestSearchFindsWhatIsTypedInPartOrInAnotherSpelling(t *testing.T) {
 func TestSearchWithoutASortPutsTheClosestMatchFirst(t *testing.T) {
 	s, p := setup(t)
 	var ids []string
-	for n, person := range []J{{"name": "Ann"}, {"name": "Ann"}, {"name": "Bo Anna"}, {"name": "Cy", "email": "ann@example.com"}, {"name": "Di", "email": "di.ann@example.com"}} {
+	for n, person := range []J{
+		{"name": "Ann"}, {"name": "Ann"}, {"name": "Bo Anna"}, {"name": "Cy", "email": "ann@example.com"},
+		{"name": "Di", "email": "di.ann@example.com"},
+	} {
 		ids = append(ids, s.Apply(p, n, person))
 	}
 	equal(t, "order", idsOf(s.Find("q", "ann", "limit", "2")), []string{ids[1], ids[0], ids[2], ids[3], ids[4]})
@@ -136,7 +143,9 @@ func TestNoQueryOrCursorGivesA500(t *testing.T) {
 	}
 	for range 150 {
 		query := url.Values{}
-		for _, name := range []string{"q", []string{"cursor", "stage", "posting_id", "answer", "unknown", "text", "tag", "sort", "applied_to", "column"}[random.IntN(10)]} {
+		for _, name := range []string{
+			"q", []string{"cursor", "stage", "posting_id", "answer", "unknown", "text", "tag", "sort", "applied_to", "column"}[random.IntN(10)],
+		} {
 			for range random.IntN(5) {
 				query.Set(name, query.Get(name)+pieces[random.IntN(len(pieces))])
 			}

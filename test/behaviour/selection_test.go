@@ -105,7 +105,8 @@ func TestSelectionThatCouldBeMisreadIsRefused(t *testing.T) {
 	for _, fields := range []J{
 		{}, {"ids": []string{}}, {"filter": nil}, {"ids": ids, "filter": J{}}, {"ids": []string{}, "filter": J{}}, {"ids": []string{"nobody"}},
 		{"filter": J{"stag": "offer"}}, {"filter": J{"stage": nil}}, {"filter": J{"stage": "ofer"}}, {"filter": J{"stage": []string{"offer"}}},
-		{"filter": J{"duplicate": "maybe"}}, {"filter": J{"applied_to": "yesterday"}}, {"filter": "everyone"}, {"filter": J{"tag": " "}}, {"filter": J{"tag": []string{""}}},
+		{"filter": J{"duplicate": "maybe"}}, {"filter": J{"applied_to": "yesterday"}}, {"filter": "everyone"},
+		{"filter": J{"tag": " "}}, {"filter": J{"tag": []string{""}}},
 	} {
 		s.Refused(http.StatusUnprocessableEntity, "POST /v1/deletions", stacktest.With(J{"posting_id": p}, fields))
 	}
@@ -133,7 +134,7 @@ func TestSelectionHoldsTenThousandAndAnExportOfAPostingAnyNumber(t *testing.T) {
 	s.Break(local.IndexFault)
 	equal(
 		t,
-		"refusal",
+		"error",
 		s.Refused(http.StatusUnprocessableEntity, "POST /v1/deletions", J{"posting_id": p, "filter": J{}}).Errors[0].Code,
 		"too_many",
 	)

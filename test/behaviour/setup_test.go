@@ -89,8 +89,8 @@ func by(function, operation string) func(*local.Call) bool {
 	return func(call *local.Call) bool { return call.Function == function && call.Operation == operation }
 }
 
-// catalogObjects returns the catalog's objects of one sort.
-func catalogObjects(s *stacktest.Stack, ending string) []string {
+// snapshotObjects returns the search snapshot's objects of one sort.
+func snapshotObjects(s *stacktest.Stack, ending string) []string {
 	return slices.DeleteFunc(s.Objects(snapshot.Folder), func(key string) bool { return !strings.HasSuffix(key, ending) })
 }
 

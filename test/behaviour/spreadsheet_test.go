@@ -53,7 +53,9 @@ func TestFilesAsExcelSavesThemImportLikeACleanOne(t *testing.T) {
 	runImport(s, p, caseFile(s, "clean.csv"))
 	want := peopleIn(s, p)
 	equal(t, "people", len(want), 3)
-	for name, encoding := range map[string]string{"excel-utf8.csv": "", "title-semicolons.csv": "", "lost-zero.csv": "", "excel-cp949.csv": "cp949"} {
+	for name, encoding := range map[string]string{
+		"excel-utf8.csv": "", "title-semicolons.csv": "", "lost-zero.csv": "", "excel-cp949.csv": "cp949",
+	} {
 		other := s.NewPosting()
 		runImport(s, other, caseFile(s, name), J{"encoding": encoding})
 		equal(t, name, peopleIn(s, other), want)

@@ -85,7 +85,7 @@ func TestReviewerIsShutOutAtOnceAndTheirReviewsStayUnderTheirName(t *testing.T) 
 	equal(t, "names", api.Map(s.Reviews(id), func(r staff.Review) string { return r.Name }), []string{"Rae", "Sam"})
 }
 
-func TestRestrictedPostingIsOnlyItsCircles(t *testing.T) {
+func TestRestrictedPostingIsOnlyItsTeams(t *testing.T) {
 	s, _ := setup(t)
 	in, out, judge := s.NewMember("In", access.Recruiter), s.NewMember("Out", access.Recruiter), s.NewMember("Judge", access.Recruiter)
 	equal(

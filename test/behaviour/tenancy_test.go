@@ -126,7 +126,8 @@ func TestAnotherCompanySeesAndChangesNothingOnAnyRoute(t *testing.T) {
 		if strings.Contains(route, "{id}") && theirs == "" {
 			t.Fatalf("%s: give this test one of those", route)
 		}
-		filled := strings.NewReplacer("{id}", theirs, "{version}", "1", "{stage}", "hired", "{note}", note, "{slot}", slot, "{file}", "resume", "{member}", reviewers[0].MemberID).
+		filled := strings.NewReplacer("{id}", theirs, "{version}", "1", "{stage}", "hired", "{note}", note,
+			"{slot}", slot, "{file}", "resume", "{member}", reviewers[0].MemberID).
 			Replace(route)
 		var body any
 		if bodies[route] != nil {

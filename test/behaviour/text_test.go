@@ -28,7 +28,8 @@ func TestResumesOfEveryFormatAreSearched(t *testing.T) {
 	s, p := setup(t)
 	ids := map[string]string{}
 	for ending, write := range map[string]func(string) []byte{
-		"pdf": sample.PDF, "docx": sample.DOCX, "hwp": sample.HWP, "hwpx": sample.HWPX, "odt": sample.ODT, "pptx": sample.PPTX, "txt": func(text string) []byte { return []byte(text) },
+		"pdf": sample.PDF, "docx": sample.DOCX, "hwp": sample.HWP, "hwpx": sample.HWPX, "odt": sample.ODT,
+		"pptx": sample.PPTX, "txt": func(text string) []byte { return []byte(text) },
 	} {
 		ids[ending] = s.Apply(p, len(ids), withResume(s, p, "cv."+ending, write("경력\n쿠버네티스를 운영 in"+ending)))
 	}
@@ -57,8 +58,10 @@ func TestWordsMayBeInAnySourceAndCombineWithOtherFilters(t *testing.T) {
 	s.Do("PATCH /v1/applicants/"+sharp, J{"stage": "offer"}, nil)
 	s.Settle()
 	for text, want := range map[string][]string{
-		"rust": {sharp, both}, "rust c++": {both}, "rust -c++": {sharp}, "-rust": {silent}, `"machine learning"`: {both}, `learning -"machine learning"`: {sharp},
-		"c": nil, "net": nil, ".net": {sharp}, `"`: nil, "rust AND": {sharp, both}, "rust OR": nil, `rust (*`: {sharp, both}, " ": {silent, sharp, both},
+		"rust": {sharp, both}, "rust c++": {both}, "rust -c++": {sharp}, "-rust": {silent},
+		`"machine learning"`: {both}, `learning -"machine learning"`: {sharp},
+		"c": nil, "net": nil, ".net": {sharp}, `"`: nil, "rust AND": {sharp, both}, "rust OR": nil,
+		`rust (*`: {sharp, both}, " ": {silent, sharp, both},
 	} {
 		equal(t, text, idsOf(s.Find("text", text)), want)
 	}
@@ -109,7 +112,7 @@ func TestResumeIsPendingUntilASearchFindsIt(t *testing.T) {
 	s.Mend()
 	s.Break(local.IndexFault)
 	s.Do("POST /v1/dead-letters/replay", nil, nil)
-	equal(t, "unfolded", state(), []any{application.Ready, application.TextPending, 0, 1})
+	equal(t, "not indexed", state(), []any{application.Ready, application.TextPending, 0, 1})
 	s.Mend()
 	s.Pass(time.Minute)
 	equal(t, "indexed", state(), []any{application.Ready, application.TextIndexed, 1, 0})
@@ -118,7 +121,10 @@ func TestResumeIsPendingUntilASearchFindsIt(t *testing.T) {
 func TestResumeWithoutTextCostsOnlyItsOwn(t *testing.T) {
 	s, p := setup(t, essay)
 	var ids []string
-	for name, file := range map[string][]byte{"scan.jpg": sample.Photo(40, 40), "blank.pdf": sample.PDF(""), "old.doc": sample.Compound("WordDocument"), "empty.hwp": sample.Compound("FileHeader", "DocInfo")} {
+	for name, file := range map[string][]byte{
+		"scan.jpg": sample.Photo(40, 40), "blank.pdf": sample.PDF(""), "old.doc": sample.Compound("WordDocument"),
+		"empty.hwp": sample.Compound("FileHeader", "DocInfo"),
+	} {
 		id := s.Apply(p, len(ids), J{"answers": J{"why": "Kotlin"}}, withResume(s, p, name, file))
 		s.Settle()
 		resume := s.Applicant(id).Resume
@@ -150,13 +156,13 @@ func TestIndexSpansSegmentsAndKeepsEachPersonInOne(t *testing.T) {
 	equal(
 		t,
 		"segments and hits",
-		[]int{len(catalogObjects(s, ".sqlite")), s.Page("text", "all").Total, s.Page("text", "w519").Total, s.Page("text", "changed").Total},
+		[]int{len(snapshotObjects(s, ".sqlite")), s.Page("text", "all").Total, s.Page("text", "w519").Total, s.Page("text", "changed").Total},
 		[]int{2, 518, 1, 1},
 	)
 	equal(
 		t,
-		"the deleted one's id in the catalog",
-		slices.ContainsFunc(catalogObjects(s, ""), func(key string) bool { return bytes.Contains(s.Object(key), []byte(ids[1])) }),
+		"the deleted one's id in the search snapshot",
+		slices.ContainsFunc(snapshotObjects(s, ""), func(key string) bool { return bytes.Contains(s.Object(key), []byte(ids[1])) }),
 		false,
 	)
 }

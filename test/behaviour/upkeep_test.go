@@ -17,7 +17,7 @@ import (
 	"jiwon/internal/local/stacktest"
 )
 
-func TestTopUpClearsWhatARemovedReviewerOwed(t *testing.T) {
+func TestTopUpClearsTheAssignmentsOfARemovedReviewer(t *testing.T) {
 	s, p := setup(t)
 	s.Register(p, 0, 6)
 	team := s.NewReviewers(p, "A", "B", "C")

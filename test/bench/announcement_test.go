@@ -49,7 +49,7 @@ func BenchmarkAnnouncementTo3000(b *testing.B) {
 	}
 	measure, start := metered(s), time.Now()
 	id := s.Create("POST /v1/messages", J{"posting_id": p, "filter": J{"told": false}, "notice": true})
-	s.Eventually("half of the mails to be owed", func() bool {
+	s.Eventually("half of the mails to be enqueued", func() bool {
 		m, err := announce.Messages.Item(s.ID, id).Get(b.Context(), s.DB)
 		s.Must(err)
 		return m.Cursor > announced/2

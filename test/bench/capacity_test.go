@@ -59,7 +59,7 @@ var postings = []struct {
 	{"10KB-posting", J{"description": strings.Repeat("가", 10_000/3)}},
 }
 
-// Each application is left to finish before the next, so each pays for a whole fold. A mail's
+// Each application is left to finish before the next, so each pays for a whole indexing run. A mail's
 // delivery event may come before its row is done, which costs a write, so the figures are means.
 func BenchmarkUnitsOfOneApplication(b *testing.B) {
 	const applications = 30
@@ -77,7 +77,7 @@ func BenchmarkUnitsOfOneApplication(b *testing.B) {
 				for unit, value := range map[string]float64{
 					"write-units":           sum(m.writes),
 					"of-them-in-the-commit": sum(measure(func(c *local.Call) bool { return c.Function == "Register" }).writes),
-					"of-them-in-the-fold":   sum(measure(func(c *local.Call) bool { return c.Function == "Catalog" }).writes),
+					"of-them-in-indexing":   sum(measure(func(c *local.Call) bool { return c.Function == "Catalog" }).writes),
 					"read-units":            sum(m.reads),
 					"messages":              float64(m.messages + m.mail), // each mail brings a delivery event
 					"mails":                 float64(m.mail),

@@ -29,7 +29,7 @@ func BenchmarkBesideANoisyCompany(b *testing.B) {
 			}
 		})
 	}
-	s.Eventually("the stream to be relayed, and the webhooks to be owed", func() bool { return s.Posting(p).ApplicantCount == waiting })
+	s.Eventually("the stream to be relayed, and the webhooks to be enqueued", func() bool { return s.Posting(p).ApplicantCount == waiting })
 	release()
 	s.Eventually("calls to hang", func() bool { return hanging.Load() > 0 })
 

@@ -62,7 +62,7 @@ func BenchmarkRegisterWithProvidersHanging(b *testing.B) {
 	healthy, p := followed(b)
 	hanging, q := followed(b)
 	// The local table, unlike DynamoDB, writes faster to an empty index, and only the healthy side's would stay so.
-	// An upload owes an effect that is due in a day.
+	// An upload enqueues an effect that is due in a day.
 	for s, p := range map[*stacktest.Stack]string{healthy: p, hanging: q} {
 		for range 1000 {
 			s.Do("POST /v1/uploads", J{"posting_id": p, "kind": "resume", "filename": "cv.pdf", "size": 1}, nil)

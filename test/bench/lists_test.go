@@ -21,7 +21,7 @@ import (
 
 var levels = J{"questions": []J{{"id": "level", "label": "Level", "type": "choice", "options": []string{"Junior", "Senior"}}}}
 
-// plant adds applicants who differ in all that a list filters and sorts on, and waits until they are folded.
+// plant adds applicants who differ in all that a list filters and sorts on, and waits until they are indexed.
 func plant(s *stacktest.Stack, p string, first, count int) {
 	stages := []string{"applied", "applied", "applied", "screening", "rejected"}
 	s.Plant(p, first, count, func(n int, a *application.Applicant) {
@@ -38,10 +38,10 @@ func plant(s *stacktest.Stack, p string, first, count int) {
 	indexed(s)
 }
 
-// folded waits as long as the folds go on.
+// indexed waits as long as indexing goes on.
 func indexed(s *stacktest.Stack) {
 	for waiting := s.Waiting(); waiting > 0; waiting = s.Waiting() {
-		s.Eventually("a fold", func() bool { time.Sleep(time.Duration(waiting) * 100 * time.Microsecond); return s.Waiting() < waiting })
+		s.Eventually("indexing", func() bool { time.Sleep(time.Duration(waiting) * 100 * time.Microsecond); return s.Waiting() < waiting })
 	}
 	s.Settle()
 }
@@ -86,7 +86,10 @@ func slowest(b *testing.B, s *stacktest.Stack, name string, atMost float64, quer
 // mixes is each order, with each of some searches and filters. Those that let everyone through leave most to sort.
 func mixes(scope string) (queries []string) {
 	for _, sort := range []string{"", "name", "-applied_at", "-stage_changed_at"} {
-		for _, filter := range []string{"", "q=김", "q=ㅁ", "q=example.com", "q=example.com 010-200&tag=all&applied_from=2020-01-01&duplicate=false", "answer=level:Senior&stage=applied"} {
+		for _, filter := range []string{
+			"", "q=김", "q=ㅁ", "q=example.com", "q=example.com 010-200&tag=all&applied_from=2020-01-01&duplicate=false",
+			"answer=level:Senior&stage=applied",
+		} {
 			queries = append(queries, scope+"&sort="+sort+"&"+filter)
 		}
 	}
@@ -97,7 +100,8 @@ func BenchmarkItemsReadForAPage(b *testing.B) {
 	s, p := followed(b, levels)
 	plant(s, p, 0, 10_000)
 	for name, query := range map[string]string{
-		"search": "q=김", "list": "", "posting": "posting_id=" + p, "rare-stage": "stage=offer&sort=name&posting_id=" + p, "columns": "column=level&text=senior&posting_id=" + p,
+		"search": "q=김", "list": "", "posting": "posting_id=" + p, "rare-stage": "stage=offer&sort=name&posting_id=" + p,
+		"columns": "column=level&text=senior&posting_id=" + p,
 	} {
 		measure := metered(s)
 		timeList(s, query)(0)
@@ -120,9 +124,9 @@ func BenchmarkCompanyOfManyPostings(b *testing.B) {
 	slowest(b, large, "company", 150, mixes(""))
 }
 
-// foldBytes returns what the fold of 100 new applicants writes to the bucket. That depends on how
-// full the last block is, so it is the mean of as many folds as fill one.
-func foldBytes(s *stacktest.Stack, p string, first int) float64 {
+// indexBytes returns what indexing 100 new applicants writes to the bucket. That depends on how
+// full the last block is, so it is the mean of as many runs as fill one.
+func indexBytes(s *stacktest.Stack, p string, first int) float64 {
 	const indexRuns = 20
 	var written atomic.Int64
 	s.Intercept(stacktest.Op("PutObject"), func(_ context.Context, call *local.Call, do func() error) error {
@@ -137,7 +141,7 @@ func foldBytes(s *stacktest.Stack, p string, first int) float64 {
 		s.Must(s.Invoke(s.T.Context(), "Catalog", J{}, nil))
 	}
 	if s.Waiting() > 0 || strings.Contains(s.Logs(), "read from the metas") {
-		s.T.Fatal("the catalog is not folded")
+		s.T.Fatal("changes are not indexed")
 	}
 	return float64(written.Load()) / indexRuns
 }
@@ -158,16 +162,16 @@ func timeReport(b *testing.B, s *stacktest.Stack, p string) {
 func BenchmarkPostingOf100000(b *testing.B) {
 	s, p := followed(b, levels)
 	plant(s, p, 0, 20_000)
-	small := foldBytes(s, p, 20_000)
+	small := indexBytes(s, p, 20_000)
 	plant(s, p, 22_000, 78_000)
 	slowest(b, s, "posting", 150, mixes("posting_id="+p))
 	timeReport(b, s, p)
-	large := foldBytes(s, p, 100_000)
-	b.ReportMetric(large/1000, "KB-a-fold")
-	report(b, "fold-bytes-ratio", large/small, 1.5)
+	large := indexBytes(s, p, 100_000)
+	b.ReportMetric(large/1000, "KB-a-run")
+	report(b, "index-bytes-ratio", large/small, 1.5)
 }
 
-func BenchmarkBurstUntilItIsFolded(b *testing.B) {
+func BenchmarkBurstUntilItIsIndexed(b *testing.B) {
 	// Unlike the other stacks, this one keeps the stream's batching window, as `jiwon dev` does.
 	s := stacktest.New(b, func(o *local.Options) { o.Dir, o.Impatient = b.TempDir(), false })
 	p := s.NewPosting(levels)
@@ -175,6 +179,6 @@ func BenchmarkBurstUntilItIsFolded(b *testing.B) {
 		s.Apply(p, n, J{"answers": J{"level": "Junior"}})
 	}
 	end := time.Now()
-	s.Eventually("the fold", func() bool { time.Sleep(50 * time.Millisecond); return s.Waiting() == 0 })
+	s.Eventually("indexing", func() bool { time.Sleep(50 * time.Millisecond); return s.Waiting() == 0 })
 	report(b, "s-after-its-end", time.Since(end).Seconds(), 5)
 }

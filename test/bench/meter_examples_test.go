@@ -88,11 +88,14 @@ func TestMeterAgreesWithWorkedExamples(t *testing.T) {
 			filtered(in)
 			in.ScanIndexForward, in.Limit = new(false), new(int32(2))
 		})},
-		"filtered query that resumes after the first is 5 KB, so 2": {stored: three, reads: units{"p": 2}, input: query(func(in *dynamodb.QueryInput) {
-			filtered(in)
-			in.ExclusiveStartKey = key("a")
-		})},
-		"query of an index pays for its small entry, at half": {stored: items{sized("a", 10*kb, due("p", "x")...)}, input: query(onIndex), reads: units{"p": 0.5}},
+		"filtered query that resumes after the first is 5 KB, so 2": {stored: three,
+			reads: units{"p": 2}, input: query(func(in *dynamodb.QueryInput) {
+				filtered(in)
+				in.ExclusiveStartKey = key("a")
+			})},
+		"query of an index pays for its small entry, at half": {
+			stored: items{sized("a", 10*kb, due("p", "x")...)}, input: query(onIndex), reads: units{"p": 0.5},
+		},
 		"batch of 1.5 KB, 6.5 KB and nothing is 1 + 2 + 1": {
 			stored: items{sized("a", 1536), sized("b", 6656)}, reads: units{"p": 3, "q": 1},
 			input: &dynamodb.BatchGetItemInput{RequestItems: map[string]types.KeysAndAttributes{
@@ -100,22 +103,36 @@ func TestMeterAgreesWithWorkedExamples(t *testing.T) {
 			}},
 		},
 
-		"put of exactly 1 KB is 1":                        {input: put(sized("a", kb), nil), writes: units{"p": 1}},
-		"put of one byte more is 2":                       {input: put(sized("a", kb+1), nil), writes: units{"p": 2}},
-		"put of 1 KB over 5 KB is 5":                      {stored: items{sized("a", 5*kb)}, input: put(sized("a", kb), nil), writes: units{"p": 5}},
-		"delete of 2.5 KB is 3":                           {stored: items{sized("a", 2560)}, input: &dynamodb.DeleteItemInput{TableName: table, Key: key("a")}, writes: units{"p": 3}},
-		"refused put of 2 KB is 2, and none in its index": {stored: items{sized("a", kb)}, input: put(sized("a", 2*kb, due("d", "1")...), absent), writes: units{"p": 2}},
-		"transaction of one small put is 2":               {input: transact(staged(sized("a", 100), nil)), writes: units{"p": 2}},
-		"transaction of a 2 KB put and a check of 10 KB is 2 × (2 + 10)": {stored: items{sized("b", 10*kb)}, writes: units{"p": 24}, input: transact(
-			staged(sized("a", 2*kb), nil),
-			types.TransactWriteItem{ConditionCheck: &types.ConditionCheck{TableName: table, Key: key("b"), ConditionExpression: new("attribute_not_exists(rev)")}},
-		)},
-		"cancelled transaction of two small puts is 4":           {stored: items{sized("a", 100)}, input: transact(staged(sized("a", 100), absent), staged(sized("b", 100), nil)), writes: units{"p": 4}},
-		"entering an index is 1, even for 3 KB in a transaction": {input: transact(staged(sized("a", 3*kb, due("d", "1")...), nil)), writes: units{"p": 6, "d": 1}},
-		"moving in an index is 2":                                {stored: items{sized("a", 100, due("d", "1")...)}, input: put(sized("a", 100, due("d", "2")...), nil), writes: units{"p": 1, "d": 2}},
-		"leaving an index is 1":                                  {stored: items{sized("a", 100, due("d", "1")...)}, input: put(sized("a", 100), nil), writes: units{"p": 1, "d": 1}},
-		"changing a projected attribute is 1":                    {stored: items{sized("a", 100, due("d", "1")...)}, input: put(sized("a", 100, due("d", "1", "unsent", "x")...), nil), writes: units{"p": 1, "d": 1}},
-		"changing another is free":                               {stored: items{sized("a", 100, due("d", "1")...)}, input: put(sized("a", 200, due("d", "1")...), nil), writes: units{"p": 1}},
+		"put of exactly 1 KB is 1":  {input: put(sized("a", kb), nil), writes: units{"p": 1}},
+		"put of one byte more is 2": {input: put(sized("a", kb+1), nil), writes: units{"p": 2}},
+		"put of 1 KB over 5 KB is 5": {stored: items{sized("a", 5*kb)},
+			input: put(sized("a", kb), nil), writes: units{"p": 5}},
+		"delete of 2.5 KB is 3": {stored: items{sized("a", 2560)},
+			input: &dynamodb.DeleteItemInput{TableName: table, Key: key("a")}, writes: units{"p": 3}},
+		"refused put of 2 KB is 2, and none in its index": {
+			stored: items{sized("a", kb)}, input: put(sized("a", 2*kb, due("d", "1")...), absent), writes: units{"p": 2},
+		},
+		"transaction of one small put is 2": {input: transact(staged(sized("a", 100), nil)), writes: units{"p": 2}},
+		"transaction of a 2 KB put and a check of 10 KB is 2 × (2 + 10)": {stored: items{sized("b", 10*kb)},
+			writes: units{"p": 24}, input: transact(
+				staged(sized("a", 2*kb), nil),
+				types.TransactWriteItem{
+					ConditionCheck: &types.ConditionCheck{TableName: table, Key: key("b"), ConditionExpression: new("attribute_not_exists(rev)")},
+				},
+			)},
+		"cancelled transaction of two small puts is 4": {stored: items{sized("a", 100)},
+			input: transact(staged(sized("a", 100), absent), staged(sized("b", 100), nil)), writes: units{"p": 4}},
+		"entering an index is 1, even for 3 KB in a transaction": {
+			input: transact(staged(sized("a", 3*kb, due("d", "1")...), nil)), writes: units{"p": 6, "d": 1},
+		},
+		"moving in an index is 2": {stored: items{sized("a", 100, due("d", "1")...)},
+			input: put(sized("a", 100, due("d", "2")...), nil), writes: units{"p": 1, "d": 2}},
+		"leaving an index is 1": {stored: items{sized("a", 100, due("d", "1")...)},
+			input: put(sized("a", 100), nil), writes: units{"p": 1, "d": 1}},
+		"changing a projected attribute is 1": {stored: items{sized("a", 100, due("d", "1")...)},
+			input: put(sized("a", 100, due("d", "1", "unsent", "x")...), nil), writes: units{"p": 1, "d": 1}},
+		"changing another is free": {stored: items{sized("a", 100, due("d", "1")...)},
+			input: put(sized("a", 200, due("d", "1")...), nil), writes: units{"p": 1}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			for _, sort := range []string{"a", "b", "c"} {

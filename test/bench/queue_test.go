@@ -49,7 +49,8 @@ func BenchmarkReviewersQueue(b *testing.B) {
 	open(http.MethodPost, access.SignInURL("", link), "450")
 	queue := "?waiting_for=me&sort=applied_at&posting_id=" + p
 	for name, path := range map[string]string{
-		"queue": "/console", "list": "/console/applicants" + queue, "review": "/console/applicants/" + team[0].Page("waiting_for", "me").Items[0].ID + queue,
+		"queue": "/console", "list": "/console/applicants" + queue,
+		"review": "/console/applicants/" + team[0].Page("waiting_for", "me").Items[0].ID + queue,
 	} {
 		samples := make([]time.Duration, 21)
 		for i := range samples {

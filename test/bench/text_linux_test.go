@@ -51,7 +51,7 @@ func BenchmarkTextSearchIn5000Resumes(b *testing.B) {
 	for _, key := range s.Objects(snapshot.Folder) {
 		stored += len(s.Object(key))
 	}
-	b.ReportMetric(float64(stored)/1e6, "catalog-MB")
+	b.ReportMetric(float64(stored)/1e6, "snapshot-MB")
 
 	var queries []string
 	var requests []any

@@ -174,7 +174,7 @@ func TestListsEqualAPlainScanWhileIndexersRaceAndDie(t *testing.T) {
 			postings := []string{w.NewPosting(asked), w.NewPosting(asked)}
 			var deaths, swaps atomic.Int64
 			w.setDisturbance(func(_ context.Context, call *local.Call, do func() error) error {
-				// Any call of a fold or of a list may be overtaken.
+				// Any call of an indexer or of a list may be overtaken.
 				if call.Function == "Catalog" || call.Function == "Staff" && call.Operation != "GetItem" {
 					time.Sleep(time.Duration(schedule.roll(3)) * time.Millisecond)
 				}
@@ -213,7 +213,7 @@ func TestListsEqualAPlainScanWhileIndexersRaceAndDie(t *testing.T) {
 					compared++
 				}
 			}
-			t.Logf("%d lists compared, %d tries to swap the head, %d folds died", compared, swaps.Load(), deaths.Load())
+			t.Logf("%d lists compared, %d tries to swap the head, %d indexers died", compared, swaps.Load(), deaths.Load())
 			if compared < steps/2 || swaps.Load() == 0 || deaths.Load() == 0 || strings.Contains(w.Logs(), "read from the metas") {
 				t.Error("the blocks were not put to the test")
 			}

@@ -107,7 +107,7 @@ func TestOracleCatchesPlantedBugs(t *testing.T) {
 				return do()
 			})
 		}, nil},
-		"a marker is not written": {"G10", nil, func(w *world) {
+		"a pending change is not written": {"G10", nil, func(w *world) {
 			w.setDisturbance(func(_ context.Context, call *local.Call, do func() error) error {
 				if in, ok := call.Input.(*dynamodb.TransactWriteItemsInput); ok {
 					in.TransactItems = slices.DeleteFunc(in.TransactItems, func(action types.TransactWriteItem) bool {

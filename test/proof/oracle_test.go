@@ -46,7 +46,8 @@ func (w *world) check() (f findings) {
 	w.Settle()
 	s := w.state()
 	for _, check := range []func(*findings, state){
-		w.checkMeta, w.checkApplicants, w.checkLists, w.checkEffects, w.checkBooks, w.checkObjects, w.checkUploads, w.checkErasure, w.checkErasures,
+		w.checkMeta, w.checkApplicants, w.checkLists, w.checkEffects, w.checkBooks, w.checkObjects,
+		w.checkUploads, w.checkErasure, w.checkErasures,
 		w.checkReviews, w.checkHistories, w.checkCorrections, w.checkSeats, w.checkNotified, w.checkEvidence, w.checkReport, w.checkStrangers,
 	} {
 		check(&f, s)
@@ -70,7 +71,7 @@ func (w *world) checkMeta(f *findings, s state) {
 		f.unless(
 			pendingChange.Gone == (a == nil) && (a == nil || a.Email == pendingChange.Email && a.Stage == pendingChange.Stage),
 			"G1",
-			"the marker of %s is not of its latest change",
+			"the pending change of %s is not of its latest change",
 			pendingChange.ID,
 		)
 	}
@@ -152,7 +153,7 @@ func (w *world) checkEffects(f *findings, s state) {
 		}
 		if id := row.Subject(); row.Kind == messages.Receipt.Name {
 			receipts[id]++
-			f.unless(w.told[id], "G2", "a receipt is owed to %s, which was not acknowledged", id)
+			f.unless(w.told[id], "G2", "a receipt is enqueued for %s, which was not acknowledged", id)
 			f.unless(
 				row.State != outbox.Skipped || w.deleted[id] || strings.Contains(row.Reason.Format, "limit"),
 				"G4",

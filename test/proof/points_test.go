@@ -149,7 +149,9 @@ func TestGuaranteesHoldAtEveryFailurePoint(t *testing.T) {
 
 func everyWriteIsAmong(t *testing.T, asked []string) {
 	for path, item := range staff.Document().Paths {
-		for method, operation := range map[string]*huma.Operation{"POST": item.Post, "PUT": item.Put, "PATCH": item.Patch, "DELETE": item.Delete} {
+		for method, operation := range map[string]*huma.Operation{
+			"POST": item.Post, "PUT": item.Put, "PATCH": item.Patch, "DELETE": item.Delete,
+		} {
 			route := regexp.MustCompile("^" + method + " " + regexp.MustCompile(`\{\w+\}`).ReplaceAllString(path, "[^/]+") + `(\?|$)`)
 			if operation != nil && !slices.ContainsFunc(asked, route.MatchString) {
 				t.Errorf("no flow has %s %s", method, path)

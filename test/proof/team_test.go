@@ -88,7 +88,9 @@ func (w *world) checkStrangers(f *findings, s state) {
 	if len(w.reviewers) == 0 {
 		return
 	}
-	for guarantee, who := range map[string]stacktest.Company{"G9": w.NewCompany("Other"), "G12": w.NewMember("Out"+ident.Short(), access.Reviewer).Company} {
+	for guarantee, who := range map[string]stacktest.Company{
+		"G9": w.NewCompany("Other"), "G12": w.NewMember("Out"+ident.Short(), access.Reviewer).Company,
+	} {
 		f.unless(len(who.Find()) == 0, guarantee, "a stranger's list has applicants")
 		for id := range s.live {
 			status, _ := who.Client.Do(w.T.Context(), "POST /v1/applicants/"+id+"/notes", J{"text": "A"}, nil)

@@ -48,7 +48,7 @@ type world struct {
 
 	mu           sync.Mutex
 	disturb      hook
-	told         map[string]bool      // applicants that a request acknowledged, and whether each is owed a receipt
+	told         map[string]bool      // applicants that a request acknowledged, and whether each should get a receipt
 	imported     int                  // rows that an import was asked for
 	deleted      map[string]bool      // applicants whose deletion was acknowledged
 	personal     map[string][]string  // what each applicant gave that no other did
@@ -260,7 +260,7 @@ func (w *world) linger() {
 	w.locked(func() { w.checkUploads(&w.seen, s) })
 }
 
-// isNextWatch tells the one effect that is always owed.
+// isNextWatch tells the one effect that is always waiting.
 func (w *world) isNextWatch(r *outbox.Row) bool {
 	return r.Kind == privacy.Watch.Name && r.State == outbox.Postponed && r.Due.After(w.Now())
 }

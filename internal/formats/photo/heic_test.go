@@ -69,7 +69,7 @@ func TestDeepHEICThatWouldNotFitInMemoryIsRefused(t *testing.T) {
 		data := fixture(t, name)
 		copy(data[bytes.Index(data, []byte("ispe"))+8:], slices.Concat(be32(8000), be32(8000)))
 		if _, err := photo.Render(data); !usererr.Is(err, usererr.KindTooLarge) || !strings.Contains(err.Error(), "50 megapixels") {
-			t.Errorf("%s: got %v, want a refusal that names the limit", name, err)
+			t.Errorf("%s: got %v, want a user error that names the limit", name, err)
 		}
 	}
 }

@@ -140,7 +140,7 @@ func TestUserErrorSaysWhatIsWrongWithTheFile(t *testing.T) {
 	}
 	for name, c := range cases {
 		if _, err := photo.Render(c.data); usererr.As(err) == nil || !strings.Contains(err.Error(), c.want) {
-			t.Errorf("%s: got %v, want a refusal with %q", name, err, c.want)
+			t.Errorf("%s: got %v, want a user error with %q", name, err, c.want)
 		}
 	}
 }
@@ -166,7 +166,7 @@ func TestTooManyPixelsAreRefusedBeforeDecoding(t *testing.T) {
 		_, err := photo.Render(data)
 		runtime.ReadMemStats(&after)
 		if !usererr.Is(err, usererr.KindTooLarge) || !strings.Contains(err.Error(), "64 megapixels") {
-			t.Errorf("%s: got %v, want a refusal that names the limit", name, err)
+			t.Errorf("%s: got %v, want a user error that names the limit", name, err)
 		}
 		if allocated := after.TotalAlloc - before.TotalAlloc; allocated > 1<<20 {
 			t.Errorf("%s: allocated %d bytes", name, allocated)

@@ -57,7 +57,7 @@ func TestTIFFThatWouldComeOutWrongIsRefusedByKind(t *testing.T) {
 	}
 	for name, data := range files {
 		if _, err := photo.Render(data); usererr.As(err) == nil || !strings.Contains(err.Error(), "kind of TIFF") {
-			t.Errorf("%s: got %v, want a refusal that names the kind", name, err)
+			t.Errorf("%s: got %v, want a user error that names the kind", name, err)
 		}
 	}
 }

@@ -96,7 +96,7 @@ func TestUserErrorSaysWhatTheFileIs(t *testing.T) {
 		{"empty.pdf", nil, "empty"},
 	} {
 		if _, err := detect(c.data, c.filename); usererr.As(err) == nil || !strings.Contains(err.Error(), c.want) {
-			t.Errorf("%s: got %v, want a refusal with %q", c.filename, err, c.want)
+			t.Errorf("%s: got %v, want a user error with %q", c.filename, err, c.want)
 		}
 	}
 }
@@ -142,7 +142,7 @@ func TestArchiveWithAHugeDirectoryIsRefused(t *testing.T) {
 		entries = append(entries, strconv.Itoa(i)+strings.Repeat("x", 50_000), "")
 	}
 	if _, err := detect(sample.Zip(entries...), "many.zip"); !usererr.Is(err, usererr.KindTooLarge) {
-		t.Errorf("got %v, want a refusal as too large", err)
+		t.Errorf("got %v, want a user error as too large", err)
 	}
 }
 

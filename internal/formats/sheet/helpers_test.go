@@ -51,7 +51,7 @@ func wantRows(t *testing.T, data []byte, encoding string, want ...string) {
 func wantUserError(t *testing.T, data []byte, encoding, want string) {
 	t.Helper()
 	if _, err := read(data, encoding); usererr.As(err) == nil || !strings.Contains(err.Error(), want) {
-		t.Errorf("got %v, want a refusal with %q", err, want)
+		t.Errorf("got %v, want a user error with %q", err, want)
 	}
 }
 

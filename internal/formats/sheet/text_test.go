@@ -100,7 +100,7 @@ func TestEncodingIsCheckedByName(t *testing.T) {
 	}
 	for _, name := range []string{"korean-excel", "iso-2022-kr"} {
 		if err := sheet.CheckEncoding(name); !usererr.Is(err, usererr.KindInvalid) {
-			t.Errorf("%q: got %v, want a refusal", name, err)
+			t.Errorf("%q: got %v, want a user error", name, err)
 		}
 	}
 }

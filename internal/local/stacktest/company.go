@@ -118,7 +118,9 @@ func (c Company) Register(postingID string, n, count int, fields ...J) (ids []st
 	c.T.Helper()
 	for done := 0; done < count; done += 100 {
 		var out struct{ IDs []string }
-		c.Keyed(ident.Short()).Do("POST /v1/registrations", With(J{"posting_id": postingID, "applicants": People(n+done, min(100, count-done))}, fields...), &out)
+		c.Keyed(ident.Short()).Do("POST /v1/registrations", With(J{
+			"posting_id": postingID, "applicants": People(n+done, min(100, count-done)),
+		}, fields...), &out)
 		ids = append(ids, out.IDs...)
 	}
 	return ids

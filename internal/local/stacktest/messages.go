@@ -58,7 +58,9 @@ func (c Company) Slots(postingID string) []staff.Slot {
 func (s *Stack) Invite(postingID string, ids ...string) staff.Message {
 	s.T.Helper()
 	s.MoveQuietly(postingID, "interview", ids...)
-	return s.Message(s.Create("POST /v1/invitations", J{"posting_id": postingID, "ids": ids, "stage": "interview", "reply_by": s.Now().Add(48 * time.Hour)}))
+	return s.Message(s.Create("POST /v1/invitations", J{
+		"posting_id": postingID, "ids": ids, "stage": "interview", "reply_by": s.Now().Add(48 * time.Hour),
+	}))
 }
 
 // Booking is the route of the applicant's own.

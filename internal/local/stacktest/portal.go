@@ -18,7 +18,8 @@ type Self struct {
 func (c Company) ApplyAs(postingID string, n int, fields ...J) Self {
 	c.T.Helper()
 	var received struct{ ID, Number, Token string }
-	status, err := client.Client{URL: c.Client.URL, IdempotencyKey: c.Client.IdempotencyKey}.Do(c.T.Context(), "POST /v1/applications", Application(postingID, n, fields...), &received)
+	public := client.Client{URL: c.Client.URL, IdempotencyKey: c.Client.IdempotencyKey}
+	status, err := public.Do(c.T.Context(), "POST /v1/applications", Application(postingID, n, fields...), &received)
 	if err != nil || status != http.StatusCreated {
 		c.T.Fatalf("apply: %d, %v", status, err)
 	}

@@ -77,7 +77,7 @@ func (s *Stack) Objects(folder string) []string {
 	return keys
 }
 
-// Stored returns the key of every object but the catalog's.
+// Stored returns the key of every object but the search snapshot's.
 func (s *Stack) Stored() []string {
 	s.T.Helper()
 	return slices.DeleteFunc(s.Objects(""), func(key string) bool { return strings.HasPrefix(key, snapshot.Folder) })
@@ -208,7 +208,9 @@ func (s *Stack) Plant(postingID string, first, count int, adjust func(n int, a *
 	for from := first; from < first+count; from += perTransaction {
 		s.Change(func(tx *table.Tx) {
 			for n := from; n < min(from+perTransaction, first+count); n++ {
-				details := application.Details{Name: Person(n)["name"].(string), Email: Email(n), Phone: fmt.Sprintf("+8210%04d%04d", 2000+n/10000, n%10000)}
+				details := application.Details{
+					Name: Person(n)["name"].(string), Email: Email(n), Phone: fmt.Sprintf("+8210%04d%04d", 2000+n/10000, n%10000),
+				}
 				a := application.New(postingID, details, application.Imported, tx.Now())
 				if adjust != nil {
 					adjust(n, a)
@@ -222,7 +224,7 @@ func (s *Stack) Plant(postingID string, first, count int, adjust func(n int, a *
 	return ids
 }
 
-// Waiting returns how many of the company's changes are not folded yet.
+// Waiting returns how many of the company's changes are not indexed yet.
 func (s *Stack) Waiting() int {
 	s.T.Helper()
 	pendingChanges, err := search.PendingChanges(s.ID, "").Fronts(s.T.Context(), s.DB, table.Unlimited)

@@ -63,7 +63,9 @@ func (c Company) History(applicantID string) []staff.Change {
 // Assign spreads everyone in a posting over some reviewers, for the first stage, and returns how that ended.
 func (s *Stack) Assign(postingID string, perApplicant int, reviewers []Member, fields ...J) (a staff.Assignment) {
 	s.T.Helper()
-	id := s.Create("POST /v1/assignments", With(J{"posting_id": postingID, "filter": J{}, "stage": "applied", "reviewers": IDs(reviewers...), "per_applicant": perApplicant}, fields...))
+	id := s.Create("POST /v1/assignments", With(J{
+		"posting_id": postingID, "filter": J{}, "stage": "applied", "reviewers": IDs(reviewers...), "per_applicant": perApplicant,
+	}, fields...))
 	s.Settle()
 	s.Do("GET /v1/assignments/"+id, nil, &a)
 	return a

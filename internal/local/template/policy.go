@@ -36,7 +36,8 @@ func (f Function) Statements() (all []Statement) {
 func (f Function) Allows(action, arn, partition string) bool {
 	return slices.ContainsFunc(f.Statements(), func(s Statement) bool {
 		partitions := s.Condition["ForAllValues:StringLike"]["dynamodb:LeadingKeys"]
-		return s.Effect == "Allow" && slices.Contains(s.Action, action) && s.Resource.match(arn) && (partitions == nil || partitions.match(partition))
+		return s.Effect == "Allow" && slices.Contains(s.Action, action) && s.Resource.match(arn) &&
+			(partitions == nil || partitions.match(partition))
 	})
 }
 

@@ -41,7 +41,7 @@ func (s *inventory) checkStrays() {
 				outbox.Save(tx, privacy.Purge.New(application.WasDeleted.Event(w.companyID, p.postingID, tx.Now()), outbox.None{}, w.id))
 				return nil
 			})
-			s.suspect("tombstone", w.companyID, w.id, "the applicant is deleted, but no purge is owed", s.revision(w.key()), repair)
+			s.suspect("tombstone", w.companyID, w.id, "the applicant is deleted, but no purge is enqueued", s.revision(w.key()), repair)
 		}
 		if !p.gone() && s.postings[posting.Item(p.postingID).Key] == nil {
 			s.suspect("posting", w.companyID, w.id, "the applicant's posting is missing", s.revision(w.key()), nil)

@@ -31,24 +31,24 @@ func (s *inventory) checkSearch(ctx context.Context) error {
 		case err != nil:
 			return err
 		case errors.Is(view.Broken, table.ErrBusy):
-			return fmt.Errorf("the catalog of %s changes too fast to be checked, so run this at a quieter time: %w", companyID, view.Broken)
+			return fmt.Errorf("the search snapshot of %s changes too fast to be checked, so run this at a quieter time: %w", companyID, view.Broken)
 		case view.Broken != nil:
 			c.Begin()
-			c.report(companyID, "the catalog cannot be read", head)
+			c.report(companyID, "the search snapshot cannot be read", head)
 		case view.FromMetas:
-			c.report(companyID, "a rebuild of the catalog has not finished", head)
+			c.report(companyID, "a rebuild of the search snapshot has not finished", head)
 		default:
 			walked[companyID] = c
 			c.end(listed)
 		}
 		if oldest := s.oldestPending[companyID]; oldest != nil && s.now.Sub(oldest.ChangedAt) > snapshot.Stalled {
-			detail := "a change has waited to be folded since " + oldest.ChangedAt.Format(time.RFC3339)
+			detail := "a change has waited to be indexed since " + oldest.ChangedAt.Format(time.RFC3339)
 			s.suspect("catalog_lag", companyID, companyID, detail, "", func(ctx context.Context) error { return idx.Index(ctx, companyID) })
 		}
 	}
 	for e := range s.summaries {
 		if c := walked[e.who().companyID]; c != nil && !listed[checksumOf(e.id)] {
-			c.report(e.id, "the catalog lacks the applicant", s.revision(e.key()))
+			c.report(e.id, "the search snapshot lacks the applicant", s.revision(e.key()))
 		}
 	}
 	return ctx.Err()
@@ -95,12 +95,12 @@ func (c *searchCheck) Row(row *snapshot.Row) {
 	e, w := entry{row.PostingID, row.ID}, c.words[row.ID]
 	switch summary, readable := c.summaries[e]; {
 	case !c.has(e.key()):
-		c.report(row.ID, "the catalog lists someone who has no summary", "")
+		c.report(row.ID, "the search snapshot lists someone who has no summary", "")
 	case !readable: // already reported
 	case w.listed:
-		c.report(row.ID, "the catalog lists the applicant twice", c.revision(e.key()))
+		c.report(row.ID, "the search snapshot lists the applicant twice", c.revision(e.key()))
 	case checksumOfJSON(&row.Summary) != summary.whole:
-		c.report(row.ID, "the catalog differs from the summary", c.revision(e.key()))
+		c.report(row.ID, "the search snapshot differs from the summary", c.revision(e.key()))
 	case c.hasDamage(e.who()): // the applicant's texts cannot be read
 	case row.Indexed != row.Texts && !c.has(search.PendingChangeItem(row.PostingID, row.ID).Key):
 		c.report(row.ID, "the text index is behind, and no change is waiting", c.revision(e.key()))
@@ -136,7 +136,7 @@ func (c *searchCheck) end(listed map[checksum]bool) {
 		switch {
 		case c.damaged:
 		case w.listed && w.said != w.held:
-			c.report(id, "the text index does not hold what the catalog says", fmt.Sprint(w.said))
+			c.report(id, "the text index does not hold what the search snapshot says", fmt.Sprint(w.said))
 		case !w.listed && !c.marked[id]: // a deletion that is not indexed yet
 			c.report(id, "the text index holds someone who is not listed", "")
 		}

@@ -106,7 +106,7 @@ func testMessage(ctx context.Context, actor access.Actor, in *testInput) (*api.R
 
 type listedMessage struct {
 	ID        string    `json:"id"`
-	State     job.State `json:"state" doc:"As in the message, but done as soon as all its mails are owed."`
+	State     job.State `json:"state" doc:"As in the message, but done as soon as all its mails are enqueued."`
 	Subject   string    `json:"subject"`
 	Total     int       `json:"total"`
 	CreatedAt time.Time `json:"created_at"`

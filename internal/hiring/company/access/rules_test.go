@@ -15,7 +15,7 @@ func mustRefuse(t *testing.T, actor Actor, action Action) {
 	}
 	for _, err := range []error{err, actor.Check(action, "")} {
 		if !usererr.Is(err, usererr.KindUnauthorized) && !usererr.Is(err, usererr.KindForbidden) {
-			t.Errorf("the role %q asks for %q: got %v, want a refusal", actor.Who().Role, action, err)
+			t.Errorf("the role %q asks for %q: got %v, want a user error", actor.Who().Role, action, err)
 		}
 	}
 }

@@ -110,7 +110,7 @@ func (d *draft) decode(ctx context.Context, postingID string, pendingChanges []t
 	return slices.Clip(changes), nil
 }
 
-var errTooLate = errors.New("the fold has outlived its time")
+var errTooLate = errors.New("the indexing run has outlived its time")
 
 // put writes one object, unless the run has timed out. [snapshot.Scrub] relies on there being no later write.
 func (d *draft) put(ending string, write func(key string) error) (string, error) {

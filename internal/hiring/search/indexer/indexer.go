@@ -28,7 +28,7 @@ const changesPerShard = 250
 // rawChanges reads a pending change as raw JSON, which keeps the fields that this release does not know.
 var rawChanges = &table.Type[json.RawMessage]{Name: search.PendingChangeType.Name}
 
-var errLost = errors.New("another fold came first")
+var errLost = errors.New("another indexing run came first")
 
 // Index indexes a company's pending changes until none is left or time runs short.
 func (idx Indexer) Index(ctx context.Context, companyID string) error {

@@ -48,7 +48,7 @@ func (idx Indexer) IndexEach(ctx context.Context, companies []string) (failures 
 			break
 		}
 		if err := idx.Index(ctx, companies[i]); err != nil {
-			failures = errors.Join(failures, fmt.Errorf("fold the catalog of %s: %w", companies[i], err))
+			failures = errors.Join(failures, fmt.Errorf("index the changes of %s: %w", companies[i], err))
 		}
 	}
 	return failures

@@ -64,7 +64,7 @@ func match(ctx context.Context, actor access.Actor, q Query) (*matches, error) {
 		return nil, err
 	}
 	if view.Broken != nil {
-		telemetry.Log(ctx).Error("a list was read from the metas, since the catalog could not be",
+		telemetry.Log(ctx).Error("a list was read from the metas, since the search snapshot could not be",
 			"company_id", auth.CompanyID, "error", view.Broken)
 		telemetry.UnreadableItems.Emit(ctx, 1)
 	}

@@ -95,7 +95,7 @@ func TextStatus(ctx context.Context, auth access.Authorized, a *application.Appl
 	}
 	indexing, err := snapshot.IndexingOf(ctx, auth.Env, a.PostingID, a.ID)
 	if err != nil { // not worth failing the whole page for
-		telemetry.Log(ctx).Error("the catalog could not be read", "company_id", auth.CompanyID, "error", err)
+		telemetry.Log(ctx).Error("the search snapshot could not be read", "company_id", auth.CompanyID, "error", err)
 	}
 	if now := search.TextsOf(a); indexing.Indexed.Resume != now.Resume || indexing.Indexed.Version != now.Version {
 		return application.TextPending, ctx.Err()

@@ -20,7 +20,7 @@ func DropStale(ctx context.Context, env *hiring.Env) {
 	}
 	named, err := namedBy(ctx, env, heads)
 	if err != nil {
-		telemetry.Log(ctx).Warn("the cached catalog could not be checked, and was dropped", "error", err)
+		telemetry.Log(ctx).Warn("the cached search snapshot could not be checked, and was dropped", "error", err)
 	}
 	env.Cache.Drop(func(key string) bool { return !named[key] })
 }

@@ -21,7 +21,7 @@ import (
 	"jiwon/internal/ops/migrate/devfolder"
 )
 
-const released = "testdata/first-release"
+const released = "testdata/ee4076a"
 
 func must(t *testing.T, errs ...error) {
 	t.Helper()
@@ -192,7 +192,7 @@ func TestObjectWhoseContentAKillHadRemovedIsReportedAndLeftOut(t *testing.T) {
 	equal(t, "notes and objects", []int{strings.Count(notes, "is left out"), len(start(t, dir).Objects(""))}, []int{1, 1})
 }
 
-func TestMailEventsInTheOldQueueAreStillOwed(t *testing.T) {
+func TestMailEventsInTheOldQueueStillRun(t *testing.T) {
 	dir := copyOfReleased(t)
 	path := filepath.Join(dir, "aws", "sqs.json")
 	queues, err := os.ReadFile(path)

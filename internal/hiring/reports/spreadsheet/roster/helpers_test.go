@@ -101,6 +101,6 @@ func equal(t *testing.T, want, got any) {
 func wantUserError(t *testing.T, data []byte, want string) {
 	t.Helper()
 	if _, _, err := tryRead(data, options()); usererr.As(err) == nil || !strings.Contains(err.Error(), want) {
-		t.Errorf("got %v, want a refusal with %q", err, want)
+		t.Errorf("got %v, want a user error with %q", err, want)
 	}
 }

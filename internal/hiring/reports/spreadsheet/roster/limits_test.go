@@ -27,7 +27,7 @@ func TestLimitsLieAboveAFullExport(t *testing.T) {
 	}
 }
 
-// BenchmarkImportPastTheLimits times the refusal of files with too many columns or
+// BenchmarkImportPastTheLimits times how fast it refuses files with too many columns or
 // cells, and fails if the process's resident memory passes 256 MB.
 func BenchmarkImportPastTheLimits(b *testing.B) {
 	const limitMB, one = 256, "<c><v>1</v></c>"

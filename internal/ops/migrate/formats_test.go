@@ -1,4 +1,4 @@
-package behaviour
+package migrate_test
 
 import (
 	"bytes"
@@ -37,7 +37,7 @@ import (
 
 var recordFormat = flag.String("record-format", "", "write what this release stores to testdata/<name>.json")
 
-// stored is a table and bucket as one release left them, with work still owed.
+// stored is a table and bucket as one release left them, with work still to run.
 type stored struct {
 	At                            time.Time
 	Key, Applicant, Posting, Move string
@@ -154,7 +154,8 @@ func TestDataOfEveryReleasedFormatOpensAndItsWorkFinishes(t *testing.T) {
 // killedIn returns the table as a process has it that dies in the nth page of its scan, after a few of its writes.
 func killedIn(s *stacktest.Stack, page int) *table.DB {
 	var pages, writes atomic.Int64
-	kill := func(ctx context.Context, in middleware.InitializeInput, next middleware.InitializeHandler) (middleware.InitializeOutput, middleware.Metadata, error) {
+	kill := func(ctx context.Context, in middleware.InitializeInput,
+		next middleware.InitializeHandler) (middleware.InitializeOutput, middleware.Metadata, error) {
 		if _, scans := in.Parameters.(*dynamodb.ScanInput); scans {
 			pages.Add(1)
 		}
@@ -249,7 +250,7 @@ func TestMigrationKeepsWhatFormat1KnewOfItsMoves(t *testing.T) {
 	equal(t, "after its retention", len(s.Find()), 0)
 }
 
-func TestMigrationTakesOwedWebhooksOfFormat2(t *testing.T) {
+func TestMigrationTakesWaitingWebhooksOfFormat2(t *testing.T) {
 	s, p := setup(t)
 	calls, id := s.NewWebhook(false), s.Apply(p, 0)
 	var endpoints api.List[staff.Webhook]

@@ -41,12 +41,14 @@ func putting(ending string) func(*local.Call) bool {
 	}
 }
 
-func TestFoldThatWasStalledAcrossADeletionLeavesNoByteOfThePerson(t *testing.T) {
+func TestIndexerThatWasStalledAcrossADeletionLeavesNoByteOfThePerson(t *testing.T) {
 	t.Parallel()
 	for name, c := range map[string]struct {
 		ending string
 		dies   bool
-	}{"a block, and dies": {".rows.json.gz", true}, "a segment, and dies": {".sqlite", true}, "a block, and goes on": {".rows.json.gz", false}} {
+	}{
+		"a block, and dies": {".rows.json.gz", true}, "a segment, and dies": {".sqlite", true}, "a block, and goes on": {".rows.json.gz", false},
+	} {
 		t.Run("it writes "+name, func(t *testing.T) {
 			s, p := setup(t, essay)
 			id, other := applyWithSecrets(s, p), s.Apply(p, 1, J{"answers": J{"why": "stays"}})
@@ -71,14 +73,14 @@ func TestFoldThatWasStalledAcrossADeletionLeavesNoByteOfThePerson(t *testing.T) 
 				_ = s.Invoke(t.Context(), "Catalog", J{}, nil)
 				close(ended)
 			}()
-			s.Eventually("the fold to stall", held.Load)
+			s.Eventually("indexing to stall", held.Load)
 			s.Do("DELETE /v1/applicants/"+id, nil, nil)
-			s.Eventually("another fold", func() bool { return s.Waiting() == 0 })
+			s.Eventually("another indexing run", func() bool { return s.Waiting() == 0 })
 			s.Must(s.Invoke(t.Context(), "Redrive", J{"mode": outbox.Hurry}, nil))
 			s.Eventually("the scrub to see that", func() bool { return strings.Contains(s.Logs(), `"kind":"scrub"`) })
 			release()
 			<-ended
-			equal(t, "the stalled fold left something", len(s.Traces(secrets...)) > 0, c.dies)
+			equal(t, "the stalled run left something", len(s.Traces(secrets...)) > 0, c.dies)
 			equal(t, "lists", []int{s.Page().Total, s.Page("text", secrets[3]).Total, s.Page("text", "stays later").Total}, []int{1, 0, 1})
 
 			s.Pass(45 * time.Second)
@@ -88,7 +90,7 @@ func TestFoldThatWasStalledAcrossADeletionLeavesNoByteOfThePerson(t *testing.T) 
 	}
 }
 
-func TestFoldWritesNothingAfterItsLife(t *testing.T) {
+func TestIndexerWritesNothingAfterItsLife(t *testing.T) {
 	s, p := setup(t, essay)
 	arrived, release := s.Hold(func(call *local.Call) bool {
 		return by("Catalog", "BatchGetItem")(call) || by("Catalog", "Query")(call)
@@ -99,14 +101,14 @@ func TestFoldWritesNothingAfterItsLife(t *testing.T) {
 	late := s.Record()
 	release()
 	s.Settle()
-	// The stream tries again, so only that try's block and manifest are written, and the late fold's head is read in vain.
+	// The stream tries again, so only that try's block and manifest are written, and the late run's head is read in vain.
 	calls := late()
 	firstPut := slices.IndexFunc(calls, by("Catalog", "PutObject"))
 	equal(t, "the head was read anew before any object was written", slices.ContainsFunc(calls[:firstPut], by("Catalog", "GetItem")), true)
 	equal(t, "waiting", s.Waiting(), 0)
 }
 
-func TestDeletionThatCannotBeFoldedBecomesADeadLetter(t *testing.T) {
+func TestDeletionThatCannotBeIndexedBecomesADeadLetter(t *testing.T) {
 	s, p := setup(t, essay)
 	id := applyWithSecrets(s, p)
 	s.Settle()
@@ -130,7 +132,7 @@ func TestFunctionDropsItsStaleCopiesAtTheNextRequest(t *testing.T) {
 	s.Settle()
 	s.Page("text", "stays")
 	before := held.Names()
-	equal(t, "cached", before, catalogObjects(s, ""))
+	equal(t, "cached", before, snapshotObjects(s, ""))
 	calls := s.Record()
 	s.Page("text", "nothing")
 	equal(t, "a warm list fetches nothing", slices.ContainsFunc(calls(), stacktest.Op("GetObject")), false)
@@ -150,7 +152,7 @@ func TestListWhoseBlockIsCollectedMeanwhileReadsTheHeadAgain(t *testing.T) {
 	go func() { total <- s.Page().Total }()
 	arrived()
 	s.Apply(p, 1)
-	s.Eventually("the fold", func() bool { return s.Waiting() == 0 })
+	s.Eventually("indexing", func() bool { return s.Waiting() == 0 })
 	release()
 	equal(t, "total", <-total, 2)
 	equal(t, "it fell back on the metas", strings.Contains(s.Logs(), "read from the metas"), false)

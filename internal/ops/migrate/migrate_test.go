@@ -1,4 +1,4 @@
-package behaviour
+package migrate_test
 
 import (
 	"context"

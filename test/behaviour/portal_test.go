@@ -46,7 +46,9 @@ func TestTokenOpensOnlyItsOwnApplication(t *testing.T) {
 	want := missing.Refused(http.StatusNotFound, missing.Route("GET"), nil)
 	secret := mine.Client.Key[strings.LastIndex(mine.Client.Key, "_"):]
 	for _, target := range []stacktest.Self{theirs, abroad, entered} {
-		for _, token := range []string{mine.Client.Key, "jwa_" + target.ID + secret, "jwa_" + target.ID + "_", "jwa_" + target.ID, s.Client.Key, "", "jwa_#/é"} {
+		for _, token := range []string{
+			mine.Client.Key, "jwa_" + target.ID + secret, "jwa_" + target.ID + "_", "jwa_" + target.ID, s.Client.Key, "", "jwa_#/é",
+		} {
 			for method, body := range map[string]any{"GET": nil, "PATCH": J{"name": "Mallory"}, "DELETE": nil} {
 				equal(t, method+" with "+token, target.Showing(token).Refused(http.StatusNotFound, target.Route(method), body), want)
 			}
@@ -110,7 +112,7 @@ func TestNothingThatStaffDoShowsToTheApplicant(t *testing.T) {
 	s.Do("POST /v1/applicants/"+id+"/files", J{"upload": s.Upload(p, application.Photo, "theirs.jpg", []byte("no photo"))}, nil)
 	s.Settle()
 	equal(t, "what the applicant sees", view(), before)
-	equal(t, "mails, the twin's receipt included", len(s.MailsTo()[stacktest.Email(0)]), 2)
+	equal(t, "mails, the duplicate's receipt included", len(s.MailsTo()[stacktest.Email(0)]), 2)
 
 	me.Correct(J{"photo": nil, "name": "홍길동"})
 	equal(t, "files of staff's that are left", len(s.Applicant(id).Attachments), 3)
@@ -182,7 +184,7 @@ func TestAfterTheDeadlineAnApplicantCanOnlyReadAndWithdraw(t *testing.T) {
 	me = me.Showing(string(me.Correct(J{"email": "second@example.com"}).Token))
 	s.Pass(2 * time.Hour)
 	equal(t, "open", me.Get().Open, false)
-	equal(t, "the refusal", me.Refused(http.StatusConflict, me.Route("PATCH"), why("Late")).Code, "posting_closed")
+	equal(t, "the error", me.Refused(http.StatusConflict, me.Route("PATCH"), why("Late")).Code, "posting_closed")
 	me.Do(me.Route("DELETE"), nil, nil)
 	equal(t, "listed", len(s.Find()), 0)
 	me.Refused(http.StatusNotFound, me.Route("GET"), nil)
@@ -298,7 +300,7 @@ func TestEveryMailThatAStrangerCanCauseSpendsTheReceiptsCap(t *testing.T) {
 	s, p := setup(t)
 	const victim = "victim@example.com"
 	me := s.ApplyAs(p, 0, J{"email": victim})
-	for range 3 { // each round owes the victim four mails
+	for range 3 { // each turn would send the victim four mails
 		s.Settle()
 		me.Correct(J{"photo": s.Upload(p, application.Photo, "a.jpg", []byte("no photo"))})
 		me.Do("POST /v1/application-links", J{"company_id": s.ID, "email": victim}, nil)

@@ -25,7 +25,7 @@ func TestPreviewIsRefusedOnceItsPeopleAreScheduledElsewhere(t *testing.T) {
 	preview := s.Announce(p, J{"dry_run": true})
 	later := s.Announce(p, J{"send_at": s.Now().AddDate(0, 0, 7)})
 
-	equal(t, "the refusal", s.Refused(http.StatusConflict, "POST /v1/messages", J{"preview": preview.ID}).Code, "scheduled_meanwhile")
+	equal(t, "the error", s.Refused(http.StatusConflict, "POST /v1/messages", J{"preview": preview.ID}).Code, "scheduled_meanwhile")
 	equal(t, "why a new one leaves them out", s.Announce(p).Skipped[0].Code, "scheduled")
 	equal(t, "their record", field(s.Company, "GET /v1/applicants/"+id, "scheduled_notice").(J)["message_id"], any(later.ID))
 	equal(t, "mails", len(s.Sent("mail")), 0)
