@@ -3,7 +3,9 @@ package migrate_test
 import (
 	"context"
 	"errors"
+	"fmt"
 	"net/http"
+	"strings"
 	"testing"
 	"time"
 
@@ -60,7 +62,9 @@ func TestMigrationKeepsWhatWasSeenAndAskedForAndChangesNothingTwice(t *testing.T
 		[]any{kept.Get().Number, len(s.Find("q", number)), len(rae.Find("q", number))},
 		[]any{number, 1, 0},
 	)
-	equal(t, "what the blind reviewer saw before", among(seenBy(rae.Company, kept.ApplicantID), "Xyzzy"), []string{"Xyzzy"})
+	var seen any
+	rae.Do("GET /v1/applicants/"+kept.ApplicantID, nil, &seen)
+	equal(t, "the blind reviewer still sees what they saw", strings.Contains(fmt.Sprint(seen), "Xyzzy"), true)
 	s.PassDays(3)
 	equal(t, "after the hold", idsOf(s.Find()), []string{kept.ApplicantID})
 	s.AuditIsClean()
