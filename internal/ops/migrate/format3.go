@@ -157,7 +157,7 @@ func (m Migration) noteTo3(ctx context.Context, tx *table.Tx, r *table.Record) (
 
 // logLineTo3 adds the member's id, where format 1 kept only their address.
 func logLineTo3(companyID string, line *access.Line) bool {
-	if line.MemberID != "" || !strings.Contains(line.Actor, "@") {
+	if line.MemberID != "" || !strings.Contains(line.Actor, "@") || strings.HasPrefix(line.Actor, access.KeyPrefix) {
 		return false
 	}
 	line.MemberID = access.MemberID(companyID, line.Actor)

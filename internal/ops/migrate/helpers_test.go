@@ -2,6 +2,7 @@ package migrate_test
 
 import (
 	"bytes"
+	"fmt"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -38,4 +39,8 @@ func download(s *stacktest.Stack, link string) []byte {
 	var body bytes.Buffer
 	s.Must(client.Download(s.T.Context(), link, &body))
 	return body.Bytes()
+}
+
+func told(changes []staff.Change) []string {
+	return api.Map(changes, func(c staff.Change) string { return fmt.Sprint(c.By, " ", c.Type, " ", c.From, ">", c.To, c.Fields) })
 }

@@ -132,7 +132,9 @@ func TestMigrationFindsWhoWasToldInTheirNoticesRow(t *testing.T) {
 		[]*bool{s.Applicant(noticed.ApplicantID).Told, s.Find("q", stacktest.Email(0))[0].Told, s.Find("q", stacktest.Email(1))[0].Told},
 		[]*bool{new(true), new(true), nil},
 	)
-	equal(t, "the filters", []any{untold(s), idsOf(s.Find("told", "true"))}, []any{[]string{}, []string{noticed.ApplicantID}})
+	equal(t, "the filters", []any{
+		idsOf(s.Find("told", "false")), idsOf(s.Find("told", "true")),
+	}, []any{[]string{}, []string{noticed.ApplicantID}})
 	s.MoveQuietly(p, "rejected", noticed.ApplicantID)
 	equal(t, "the page after a quiet move", noticed.Get().Stage, "offer")
 	s.AuditIsClean()

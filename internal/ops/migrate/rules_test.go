@@ -33,7 +33,7 @@ func TestOldLogLineGetsAMembersIDOnlyIfAMemberWroteIt(t *testing.T) {
 	}{
 		{access.Line{Actor: "kim@example.com"}, access.MemberID("company", "kim@example.com")},
 		{access.Line{Actor: "kim@example.com", MemberID: "known"}, "known"},
-		{access.Line{Actor: access.KeyPrefix + "sync"}, ""},
+		{access.Line{Actor: access.KeyPrefix + "sync@example.com"}, ""},
 		{access.Line{Actor: access.TheRetention}, ""},
 	} {
 		before := c.line.MemberID
