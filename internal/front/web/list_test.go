@@ -53,7 +53,7 @@ func TestRecruiterSortsFiltersFindsAWordInAResumeAndMovesAllThatMatch(t *testing
 	b.sees(".people td.answer", "Senior")
 
 	t.Log("find a word that is only in résumés")
-	b.leaving(func() { b.write("[name=text]", "쿠버네티스\n") })
+	b.leaving(func() { b.write("#q", "쿠버네티스\n") })
 	b.sees(".found", "3년간 쿠버네티스를 다뤘습니다")
 	b.sees(".found mark", "쿠버네티스")
 	b.sees(`.tabs [href*="stage=applied"]`, "53")

@@ -106,7 +106,7 @@ func TestKeysLeadPastADeletedApplicantAndSayWhereTheListEnds(t *testing.T) {
 	b.sees(".toast", "This is the last in the list.")
 
 	b.leaving(func() { b.strike("Digit7", "/", true) }) // where a German keyboard has it
-	b.until(`document.activeElement.name === "q"`)
+	b.until(`document.activeElement.name === "find"`)
 }
 
 func TestTicksOutlastSortingAndPagingAndAllCanLeaveOneOut(t *testing.T) {

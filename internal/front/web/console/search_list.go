@@ -113,6 +113,9 @@ func listApplicants(v visit) (err error) {
 	}
 	v.listing.View = ""
 	v = v.reviewing()
+	if form := v.Request.URL.Query(); !v.Posted() && (form.Has("find") || form.Has("searched")) {
+		return submitSearch(v, form)
+	}
 	d := applicantsPage{Filter: v.filteredWith("cursor", v.listing.Cursor), List: v.filteredWith("sort", ""), Query: v.parameters, MaxSelected: bulk.MaxSize, Manages: v.actor.Check(access.Move, "") == nil}
 	var chosen *posting.Posting
 	if v.listing.PostingID != "" {
