@@ -22,7 +22,7 @@ func hire(t *testing.T, s *stacktest.Stack) {
 	b := newBrowser(t, s)
 
 	t.Log("sign in")
-	b.open("/console")
+	b.open("/console?lang=ko")
 	b.write("#email", stacktest.Admin)
 	b.follow("main button")
 	b.open(regexp.MustCompile(`/console/sign-in/\S+`).FindString(s.MailsTo()[stacktest.Admin][0].Body))

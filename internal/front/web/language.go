@@ -1,6 +1,7 @@
 package web
 
 import (
+	"cmp"
 	"strings"
 	"time"
 
@@ -26,14 +27,22 @@ func (v *Visit) pickLanguage() {
 		v.Language, v.chosen = kept, true
 		return
 	}
-	v.Language = phrase.English
+	v.Language = cmp.Or(v.browserLanguage(), phrase.English)
+}
+
+// browserLanguage returns Korean or English, whichever the browser asks for first, or "" for neither.
+func (v *Visit) browserLanguage() string {
 	for tag := range strings.SplitSeq(v.Request.Header.Get("Accept-Language"), ",") {
-		if tag = strings.ToLower(strings.TrimSpace(tag)); len(tag) >= 2 && spoken(tag[:2]) {
-			v.Language = tag[:2]
-			return
+		tag, _, _ = strings.Cut(tag, ";")
+		if language, _, _ := strings.Cut(strings.ToLower(strings.TrimSpace(tag)), "-"); spoken(language) {
+			return language
 		}
 	}
+	return ""
 }
+
+// PreferBrowser sets the browser's language, unless the visitor chose one or the browser asks for neither of ours.
+func (v *Visit) PreferBrowser() { v.Prefer(cmp.Or(v.browserLanguage(), v.Language)) }
 
 // Prefer sets the language, unless the visitor chose one.
 func (v *Visit) Prefer(language string) {

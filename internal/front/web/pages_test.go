@@ -121,6 +121,23 @@ func TestLanguageFollowsThePostingUntilTheVisitorChooses(t *testing.T) {
 	v.get(korean).says("Send application")
 }
 
+func TestConsoleIsInTheMembersLanguageOrElseTheBrowsersOrElseTheCompanys(t *testing.T) {
+	t.Parallel()
+	s := stacktest.New(t)
+	v, korean := admin(t, s), careers(s, s.NewPosting())
+	shown := func(path, accepted string) string {
+		v.header = http.Header{"Accept-Language": {accepted}}
+		return value(v.get(path).find("lang", ""), "lang")
+	}
+	for accepted, want := range map[string]string{"en-US,en;q=0.9,ko;q=0.8": "en", "fr, en;q=0.5": "en", "ko-KR,en": "ko", "fr": "ko", "": "ko"} {
+		equal(t, "a Korean company's console for "+accepted, shown("/console", accepted), want)
+	}
+	equal(t, "a Korean posting", shown(korean, "en"), "ko")
+	s.Do("PATCH /v1/company", J{"language": "en"}, nil)
+	equal(t, "an English company's console", shown("/console", "ko")+shown("/console", "kok, fr"), "koen")
+	equal(t, "after the member's choice", shown("/console?lang=ko", "en")+shown("/console", "en"), "koko")
+}
+
 func TestOddIDsAreRefusedWithoutAServerError(t *testing.T) {
 	t.Parallel()
 	s := stacktest.New(t)

@@ -92,6 +92,7 @@ func (v visit) serveMember(route Route) error {
 		return err
 	}
 	v.For(c)
+	v.PreferBrowser()
 	if v.Frame, err = v.frame(); err != nil {
 		return err
 	}
