@@ -166,3 +166,26 @@ func TestCorrectingANameKeepsAnswersGivenToAnotherKindOfQuestion(t *testing.T) {
 	answers := s.Applicant(id).Answers
 	equal(t, "the answers", fmt.Sprint(answers["tools"].Values, answers["why"].Values), "[SQL Go] [One\ntwo]")
 }
+
+func TestNeitherFormTakesARetentionOfZeroDays(t *testing.T) {
+	t.Parallel()
+	s := stacktest.New(t)
+	p, v := s.NewPosting(J{"decision_retention_days": 30}), admin(t, s)
+	editor, settings := "/console/postings/"+p+"/edit", "/console/settings"
+	days := func(typed string) url.Values { return url.Values{"retention_days": {typed}} }
+	shown := func(path string) string { return value(v.get(path).find("id", "retention_days"), "value") }
+	for _, path := range []string{editor, settings} {
+		refused := v.get(path).press("Save", days("0"))
+		includes(t, text(refused.find("id", "retention_days-problem")), "Enter a number from 1 to")
+	}
+	v.get(editor).press("Save", days("")).says("Its applicants are kept until you erase them.")
+	equal(t, "a posting that keeps its applicants", shown(editor), "")
+
+	equal(t, "a company that has set none", shown(settings), "180")
+	v.get(settings).press("Save", nil).says("Saved.")
+	var stored J
+	s.Do("GET /v1/company", nil, &stored)
+	equal[any](t, "still none", stored["retention_days"], 0.0)
+	v.get(settings).press("Save", days("90")).says("Saved.")
+	equal(t, "a new posting", shown("/console/postings/new"), "90")
+}

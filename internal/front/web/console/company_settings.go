@@ -6,7 +6,9 @@ import (
 
 	"jiwon/internal/front/web"
 	"jiwon/internal/hiring/company"
+	"jiwon/internal/hiring/posting"
 	"jiwon/internal/platform/phrase"
+	"jiwon/internal/platform/usererr"
 )
 
 func (v visit) companyFields(settings company.Settings) ([]web.Tracked, url.Values) {
@@ -19,8 +21,8 @@ func (v visit) companyFields(settings company.Settings) ([]web.Tracked, url.Valu
 	}
 	return fields, url.Values{
 		"name": {c.Name}, "language": {c.Language}, "time_zone": {c.TimeZone}, "phone_region": {c.Region}, "sender_name": {c.SenderName},
-		"reply_to": {c.ReplyTo}, "retention_days": {strconv.Itoa(c.RetentionDays)}, "consent_text": {settings.Consent.Text},
-		"talent_pool_days": {strconv.Itoa(c.PoolDays)},
+		"reply_to": {c.ReplyTo}, "consent_text": {settings.Consent.Text},
+		"retention_days": {strconv.Itoa(posting.UsualRetention(c).DecisionDays)}, "talent_pool_days": {emptyIfZero(c.PoolDays)},
 	}
 }
 
@@ -65,10 +67,20 @@ func saveCompany(v visit, settings company.Settings) error {
 	if err == nil {
 		err = v.Merge(v.companyFields(settings))
 	}
+	days := whole(form.RetentionDays)
+	if err == nil {
+		var problems usererr.Fields
+		problems.Check("retention_days", checkRetention(*days))
+		err = problems.Err()
+	}
+	if *days == posting.UsualRetention(settings.Company).DecisionDays {
+		days = nil // a company that has set none goes on following the default
+	}
 	if err == nil {
 		_, err = company.EditSettings(v.ctx, v.actor, company.Edit{
 			Version: settings.Company.Version(), Name: &form.Name, Language: &form.Language, TimeZone: &form.TimeZone, Region: &form.Region,
-			SenderName: &form.SenderName, ReplyTo: &form.ReplyTo, RetentionDays: whole(form.RetentionDays), PoolDays: whole(form.PoolDays), ConsentText: &form.ConsentText,
+			SenderName: &form.SenderName, ReplyTo: &form.ReplyTo, RetentionDays: days,
+			PoolDays: whole(form.PoolDays), ConsentText: &form.ConsentText,
 		})
 	}
 	return v.finish(err, with(companyForm, settings), "/settings", saved)

@@ -105,7 +105,7 @@ func templateForm(v visit, settings company.Settings) error {
 	}
 	m, templates := v.message(), settings.Templates
 	v.Open(v.templateFields(m, templates))
-	return v.show("templates", phrase.New("Messages"), templatesPage{
+	return v.show("templates", phrase.New("Mail wordings"), templatesPage{
 		Message: m, Options: v.messages(postings), Own: templates.Own(m.Name, m.Language), Senders: m.senders(postings, templates),
 		Borrowed:  m.Name != company.ReceiptTemplate && templates.Serving(m.Name, m.Language) != m.Name,
 		Rejecting: m.Name == company.NoticeTemplate && m.sentBy(posting.Stage{ID: company.RejectionTemplate}, templates),

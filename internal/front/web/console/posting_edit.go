@@ -52,11 +52,15 @@ func (e postingEditor) edit(questions []posting.Question, stages []posting.Stage
 	case form.RetentionDays == nil && e.stored.ID == "":
 		edit.DecisionDays = &e.stored.DecisionDays
 	case form.RetentionDays == nil:
-	case e.Form.Get("retention_rule") == fromDecision:
-		edit.RetentionDays, edit.DecisionDays = new(0), whole(*form.RetentionDays)
-		problems.Check("retention_days", posting.CheckDays(*edit.DecisionDays))
+	case strings.TrimSpace(*form.RetentionDays) == "": // applicants are kept
+		edit.RetentionDays, edit.DecisionDays = new(0), new(0)
 	default:
-		edit.RetentionDays, edit.DecisionDays = whole(*form.RetentionDays), new(0)
+		days := whole(*form.RetentionDays)
+		problems.Check("retention_days", checkRetention(*days))
+		edit.RetentionDays, edit.DecisionDays = days, new(0)
+		if e.Form.Get("retention_rule") == fromDecision {
+			edit.RetentionDays, edit.DecisionDays = new(0), days
+		}
 	}
 	// An untouched time keeps its seconds.
 	moment := func(name string) *time.Time {
@@ -84,4 +88,21 @@ func whole(text string) *int {
 		n = -1
 	}
 	return &n
+}
+
+// checkRetention refuses 0, which a reader could take for "at once", "for ever" or "the default".
+func checkRetention(days int) error {
+	const most = 3650
+	if days < 1 || days > most {
+		return usererr.Invalid("out_of_range", "Enter a number from %s to %s.", 1, most)
+	}
+	return nil
+}
+
+// emptyIfZero writes a number for a field in which empty means none.
+func emptyIfZero(n int) string {
+	if n == 0 {
+		return ""
+	}
+	return strconv.Itoa(n)
 }

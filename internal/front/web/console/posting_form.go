@@ -4,7 +4,6 @@ import (
 	"maps"
 	"net/url"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
@@ -117,7 +116,7 @@ func (e postingEditor) storedFields() url.Values {
 	stored := url.Values{
 		"digest": {string(p.Digest)}, "team": {p.Team}, "employment_type": {string(p.Employment)}, "fields.phone": {string(needs.Phone)}, "fields.photo": {string(needs.Photo)}, "fields.resume": {string(needs.Resume)},
 		"title": {p.Title}, "description": {p.Description}, "location": {p.Location}, "language": {p.Language},
-		"followers": {strings.Join(p.Followers, "\n")}, "retention_days": {strconv.Itoa(p.RetentionDays + p.DecisionDays)}, "retention_rule": {fromDecision},
+		"followers": {strings.Join(p.Followers, "\n")}, "retention_days": {emptyIfZero(p.RetentionDays + p.DecisionDays)}, "retention_rule": {fromDecision},
 	}
 	maps.Copy(stored, storedTeam(p.PostingTeam))
 	if p.RetentionDays > 0 {
