@@ -59,9 +59,11 @@ func (d formDice) questions(types []posting.QuestionType) (all []posting.Questio
 func (d formDice) value(kind posting.QuestionType) string {
 	values := map[posting.QuestionType][]string{
 		posting.Text: {"yes", " yes ", "한글😀", "no", "too long"}, posting.LongText: {"a\r\nb", "a\r\n\r\nb", "😀😀😀😀", "a\r\n", "ab\r\ncd"},
-		posting.Choice: {"yes", "yes", "no", "maybe", "YES"}, posting.URL: {"example.com/a", "https://example.com", "http://example.com", "javascript:alert(1)", "a b"},
-		posting.Month: {"2026-03", "2024. 2.", "199912", "2026-13", "3/4/2026"},
-		posting.Date:  {"2026-03-31", "2024. 2. 29.", "19991231", "2026-02-30", "3/4/2026"}, posting.Number: {"3", "-1,200.50", "０", "3년", "1,2"},
+		posting.Choice: {"yes", "yes", "no", "maybe", "YES"},
+		posting.URL:    {"example.com/a", "https://example.com", "http://example.com", "javascript:alert(1)", "a b"},
+		posting.Month:  {"2026-03", "2024. 2.", "199912", "2026-13", "3/4/2026"},
+		posting.Date:   {"2026-03-31", "2024. 2. 29.", "19991231", "2026-02-30", "3/4/2026"},
+		posting.Number: {"3", "-1,200.50", "０", "3년", "1,2"},
 	}[kind]
 	if d.IntN(8) > 0 {
 		return pick(d, values[:3]...)

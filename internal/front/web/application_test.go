@@ -174,7 +174,10 @@ func TestBrowserCountsCharactersAsTheServerDoes(t *testing.T) {
 		{"id": "essay", "label": "Essay", "type": "long_text", "max_length": 100},
 	}}), newBrowser(t, s)
 	b.open(careers(s, p))
-	for n, typed := range []string{"a\r\nb\nc", " 😀👩‍💻 \n\n", "\u1112\u1161\u11ab글 e\u0301", "a \t\u00a0\u3000b\u200b\ufeff\u202e", "\u0085a\u2028\vb\u3164", "\u2800\u200d", "a\x01 \u00ad b"} {
+	for n, typed := range []string{
+		"a\r\nb\nc", " 😀👩‍💻 \n\n", "\u1112\u1161\u11ab글 e\u0301", "a \t\u00a0\u3000b\u200b\ufeff\u202e",
+		"\u0085a\u2028\vb\u3164", "\u2800\u200d", "a\x01 \u00ad b",
+	} {
 		for _, id := range []string{"line", "essay"} {
 			field := element(named("answers." + id))
 			held := b.eval(

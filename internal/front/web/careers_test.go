@@ -120,7 +120,8 @@ func TestPostingDescribesItselfToSearchEngines(t *testing.T) {
 	var described J
 	s.Must(json.Unmarshal([]byte(newVisitor(t, s).get(careers(s, p)).find("type", "ld+json").FirstChild.Data), &described))
 	for name, want := range (J{
-		"@type": "JobPosting", "title": "백엔드 개발자", "description": "<p>a &lt; b<br>\nc</p>\n", "validThrough": "2199-01-01T09:00:00+09:00", "url": s.URL + careers(s, p),
+		"@type": "JobPosting", "title": "백엔드 개발자", "description": "<p>a &lt; b<br>\nc</p>\n",
+		"validThrough": "2199-01-01T09:00:00+09:00", "url": s.URL + careers(s, p),
 	}) {
 		equal(t, name, described[name], want)
 	}

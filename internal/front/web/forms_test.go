@@ -184,14 +184,16 @@ func (b *browser) goOffline(offline bool) {
 
 // findButton takes a label and the pattern of a route.
 const findButton = `[...document.querySelectorAll("button")].find((button) => button.form?.method === "post" && button.type === "submit" &&
-	button.textContent.trim().startsWith(%q) && new RegExp(%q).test(new URL(button.hasAttribute("formaction") ? button.formAction : button.form.action).pathname))`
+	button.textContent.trim().startsWith(%q) &&
+	new RegExp(%q).test(new URL(button.hasAttribute("formaction") ? button.formAction : button.form.action).pathname))`
 
 // fillForm types into every field of the form of window.button, and ticks a row if it is a list's.
 const fillForm = `(() => {
 	const form = button.form;
 	form.noValidate = true;
 	form.querySelector("[name=id][type=checkbox]")?.click();
-	for (const field of form.querySelectorAll("textarea, input:is(:not([type]), [type=text], [type=email], [type=url])")) field.value = "Typed";
+	for (const field of form.querySelectorAll("textarea, input:is(:not([type]), [type=text], [type=email], [type=url])"))
+		field.value = "Typed";
 	window.entries = () => form.isConnected && JSON.stringify([...new FormData(form)]);
 	window.before = entries();
 	window.confirm = () => true;

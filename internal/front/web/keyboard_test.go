@@ -83,7 +83,8 @@ func TestLeavingAnEditorWithUnsavedTextAsksFirst(t *testing.T) {
 func TestNoteTypedAheadIsEditedAndSavedAsItWasTyped(t *testing.T) {
 	s, ids, b := screening(t)
 	b.eval(
-		`[["KeyJ", "j"], ["KeyN", "n"], ["KeyO", "o"], ["KeyX", "x"], ["Backspace", "Backspace"], ["KeyK", "k"], ["Enter", "Enter"], ["Digit6", "6"], ["Enter", "Enter", true], ["Escape", "Escape"], ["KeyJ", "j"]]
+		`[["KeyJ", "j"], ["KeyN", "n"], ["KeyO", "o"], ["KeyX", "x"], ["Backspace", "Backspace"], ["KeyK", "k"],
+			["Enter", "Enter"], ["Digit6", "6"], ["Enter", "Enter", true], ["Escape", "Escape"], ["KeyJ", "j"]]
 		.map(([code, key, ctrlKey]) => document.body.dispatchEvent(new KeyboardEvent("keydown", {code, key, ctrlKey, bubbles: true})))`,
 	)
 	b.isAt(ids[2])

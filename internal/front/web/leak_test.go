@@ -180,7 +180,8 @@ func hiddenScene(t *testing.T, more string, fields J) (sc scene, rae, out, mina 
 	s.MoveQuietly(p, "applied", a)
 	for work, terms := range map[string]J{
 		"message": {"template": ids["template"]},
-		"move":    {"to_stage": "hired", "notify": true}, "tagging": {"add": []string{secret}}, "deletion": {}, "assignment": {"stage": "applied", "reviewers": stacktest.IDs(mina)},
+		"move":    {"to_stage": "hired", "notify": true}, "tagging": {"add": []string{secret}},
+		"deletion": {}, "assignment": {"stage": "applied", "reviewers": stacktest.IDs(mina)},
 	} {
 		ids[work] = mina.Create("POST /v1/"+work+"s", stacktest.With(terms, J{"posting_id": p, "filter": J{}, "dry_run": true}))
 	}
@@ -276,8 +277,9 @@ func TestReviewersListsDoNotDependOnWhatIsHidden(t *testing.T) {
 	lists := func() (all []string) {
 		s.Settle()
 		for _, query := range []string{
-			"", "sort=name", "sort=-name&limit=2", "sort=-score", "sort=score", "top=2", "min_score=4", "split=true", "q=가", "q=example.com", "q=2000", "q=ㄱ",
-			"tag=vip", "duplicate=true", "duplicate=false", "textless=true", "answer=home:Busan", "text=busan", "text=-busan", "text=vip", "text=-vip&column=home",
+			"", "sort=name", "sort=-name&limit=2", "sort=-score", "sort=score", "top=2", "min_score=4",
+			"split=true", "q=가", "q=example.com", "q=2000", "q=ㄱ", "tag=vip", "duplicate=true", "duplicate=false",
+			"textless=true", "answer=home:Busan", "text=busan", "text=-busan", "text=vip", "text=-vip&column=home",
 		} {
 			var page, tags json.RawMessage
 			values, err := url.ParseQuery(query + "&posting_id=" + p)

@@ -129,7 +129,9 @@ func TestConsoleIsInTheMembersLanguageOrElseTheBrowsersOrElseTheCompanys(t *test
 		v.header = http.Header{"Accept-Language": {accepted}}
 		return value(v.get(path).find("lang", ""), "lang")
 	}
-	for accepted, want := range map[string]string{"en-US,en;q=0.9,ko;q=0.8": "en", "fr, en;q=0.5": "en", "ko-KR,en": "ko", "fr": "ko", "": "ko"} {
+	for accepted, want := range map[string]string{
+		"en-US,en;q=0.9,ko;q=0.8": "en", "fr, en;q=0.5": "en", "ko-KR,en": "ko", "fr": "ko", "": "ko",
+	} {
 		equal(t, "a Korean company's console for "+accepted, shown("/console", accepted), want)
 	}
 	equal(t, "a Korean posting", shown(korean, "en"), "ko")
@@ -143,7 +145,10 @@ func TestOddIDsAreRefusedWithoutAServerError(t *testing.T) {
 	s := stacktest.New(t)
 	v := admin(t, s)
 	for _, id := range []string{"%00", "%FF", "%23", "a%2Fb", "%ED%99%8D", strings.Repeat("x", 3000)} {
-		for _, path := range []string{"/careers/", "/careers/" + s.ID + "/" + s.ID + "_", "/console/applicants/", "/console/postings/", "/console/moves/", "/console/imports/"} {
+		for _, path := range []string{
+			"/careers/", "/careers/" + s.ID + "/" + s.ID + "_", "/console/applicants/",
+			"/console/postings/", "/console/moves/", "/console/imports/",
+		} {
 			v.get(path + id).is(http.StatusNotFound)
 		}
 		v.post("/console/moves/"+id, nil).is(http.StatusNotFound)

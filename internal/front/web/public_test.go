@@ -39,7 +39,8 @@ func TestAxeFindsNothingOnThePublicPages(t *testing.T) {
 	}
 	check := func() { equal(t, b.eval("document.documentElement.lang + ' ' + location"), violations(), "") }
 	public := slices.DeleteFunc(slices.Clone(sc.more), func(path string) bool { return strings.HasPrefix(path, "/console") })
-	form := public[slices.IndexFunc(public, func(path string) bool { return strings.Contains(path, "_") && strings.Contains(path, "?channel=") })]
+	isForm := func(path string) bool { return strings.Contains(path, "_") && strings.Contains(path, "?channel=") }
+	form := public[slices.IndexFunc(public, isForm)]
 	for _, language := range []string{"ko", "en"} {
 		b.open("/careers/" + sc.ID + "?lang=" + language)
 		b.open("/application/lost/" + sc.ID + "?lang=" + language)

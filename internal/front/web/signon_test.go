@@ -161,7 +161,9 @@ func TestSetupOfSignOnSaysWhatIsWrong(t *testing.T) {
 	s := stacktest.New(t)
 	issuer := newIssuer(t, s.Company)
 	page := admin(t, s).get("/console/settings/sign-on")
-	for address, said := range map[string]string{issuer.Issuer() + "/": "calls itself", s.URL: "No OpenID Connect issuer", "accounts.example": "starts with https://"} {
+	for address, said := range map[string]string{
+		issuer.Issuer() + "/": "calls itself", s.URL: "No OpenID Connect issuer", "accounts.example": "starts with https://",
+	} {
 		refused := page.press("Save", url.Values{"issuer": {address}, "client_secret": {"TYPED"}}).is(http.StatusUnprocessableEntity).says(said)
 		equal(t, "the secret comes back", strings.Contains(refused.body, "TYPED"), false)
 	}

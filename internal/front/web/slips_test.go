@@ -123,7 +123,8 @@ func TestRecruiterWhoReviewsABlindPostingSeesNoNameThere(t *testing.T) {
 	first := queue.follow("Start")
 	list := queue.follow("All applicants")
 	code := s.Applicant(ids[0]).BlindCode
-	for _, page := range []reply{first, first.press("Submit", url.Values{"scores.overall": {"3"}}), queue.follow("Waiting"), list, list.follow(code)} {
+	second := first.press("Submit", url.Values{"scores.overall": {"3"}})
+	for _, page := range []reply{first, second, queue.follow("Waiting"), list, list.follow(code)} {
 		page.is(http.StatusOK).omits(nameOf(0)).omits(nameOf(1)).omits(stacktest.Email(0))
 	}
 	list.follow(code).follow("The applicant's page").says(nameOf(0))

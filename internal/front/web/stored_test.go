@@ -91,7 +91,8 @@ func (p permission) judgeLog(who role, status int, said string, before, after sn
 	case namingRoute.MatchString(p.route) && !slices.ContainsFunc(lines, func(l access.Line) bool { return l.Of != "" && l.Name != "" }):
 		return "its line should name the key or the endpoint"
 	case replayRoute.MatchString(p.route):
-	case !maps.Equal(before.personal, after.personal) && !logged(access.Added, access.Edited, access.Messaged, access.Held, access.Released, access.Deleted, access.Erased):
+	case !maps.Equal(before.personal, after.personal) &&
+		!logged(access.Added, access.Edited, access.Messaged, access.Held, access.Released, access.Deleted, access.Erased):
 		return "it changes personal data, and should log that"
 	case !maps.Equal(before.rights, after.rights) && !logged(access.Rights, access.SignedIn, "sign_out"):
 		return "it changes rights, and should log that"

@@ -107,7 +107,8 @@ func (p permission) judge(who role, namesAPosting bool, status int, changed bool
 	switch allowed := p.allows(who); {
 	case allowed && status/100 != 2:
 		return "it should succeed"
-	case allowed && !changed && !strings.HasPrefix(p.route, "GET ") && p.route != "POST /console/connect" && p.route != "POST /console/markdown": // those only give a cookie, or a preview
+	case allowed && !changed && !strings.HasPrefix(p.route, "GET ") &&
+		p.route != "POST /console/connect" && p.route != "POST /console/markdown": // those only give a cookie, or a preview
 		return "it should change something"
 	case !allowed && status != http.StatusUnauthorized && status != http.StatusForbidden:
 		return "it should be refused"

@@ -11,8 +11,8 @@ import (
 	"jiwon/internal/platform/usererr"
 )
 
-// oncePublished shows a form that adds applicants unless the posting has yet to open. One that was
-// filled in meanwhile is shown all the same, to keep what it holds.
+// oncePublished shows a form that adds applicants, unless the posting has yet to open. A form that was
+// sent is shown anyway, to keep what was typed.
 func (v visit) oncePublished(name string, title phrase.Phrase, o opening) error {
 	if !o.Published(v.actor.Now()) && !v.Posted() {
 		name = "closed"
@@ -26,7 +26,8 @@ func addForm(v visit, o opening) error {
 
 func addApplicant(v visit, o opening) error {
 	ids, err := intake.Register(v.ctx, v.actor, intake.Registration{
-		PostingID: o.ID, Candidates: []intake.Candidate{v.Candidate(o.Posting)}, Notify: v.Checked("notify"), Key: v.Form.Get("key"), AllowClosed: v.Checked("allow_closed"),
+		PostingID: o.ID, Candidates: []intake.Candidate{v.Candidate(o.Posting)},
+		Notify: v.Checked("notify"), Key: v.Form.Get("key"), AllowClosed: v.Checked("allow_closed"),
 	})
 	if err == nil {
 		return v.done("/applicants/"+ids[0]+"?posting_id="+o.ID, saved)

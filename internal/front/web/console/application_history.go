@@ -12,8 +12,7 @@ import (
 	"jiwon/internal/platform/phrase"
 )
 
-// tell puts a line of the history in words.
-func (v visit) tell(l history.Line, p *posting.Posting, names access.Directory) phrase.Phrase {
+func (v visit) wordHistory(l history.Line, p *posting.Posting, names access.Directory) phrase.Phrase {
 	listed := func(ids []string, name func(string) string) string {
 		var words []string
 		for _, id := range ids {
@@ -25,17 +24,20 @@ func (v visit) tell(l history.Line, p *posting.Posting, names access.Directory) 
 	from, to := strings.Join(l.From, ", "), strings.Join(l.To, ", ")
 	switch l.Type {
 	case history.Moved:
-		return changeOf(from, to, phrase.New("Moved to %s", stage(to)), phrase.Phrase{}, phrase.New("Moved from %s to %s", stage(from), stage(to)))
+		both := phrase.New("Moved from %s to %s", stage(from), stage(to))
+		return changeOf(from, to, phrase.New("Moved to %s", stage(to)), phrase.Phrase{}, both)
 	case history.Edited:
 		if l.By.Applicant {
 			return phrase.New("Corrected: %s", listed(l.Fields, func(name string) string { return v.fieldName(p, name) }))
 		}
 		return phrase.New("Edited: %s", listed(l.Fields, func(name string) string { return v.fieldName(p, name) }))
 	case history.Tagged:
-		return changeOf(from, to, phrase.New("Tagged: %s", to), phrase.New("Tags removed: %s", from), phrase.New("Tagged: %s. Tags removed: %s", to, from))
+		both := phrase.New("Tagged: %s. Tags removed: %s", to, from)
+		return changeOf(from, to, phrase.New("Tagged: %s", to), phrase.New("Tags removed: %s", from), both)
 	case history.Filed:
 		kind := func(name string) string { return v.fieldName(p, name) }
-		return changeOf(from, to, phrase.New("File added: %s", listed(l.To, kind)), phrase.New("File removed: %s", listed(l.From, kind)), phrase.Phrase{})
+		added, removed := phrase.New("File added: %s", listed(l.To, kind)), phrase.New("File removed: %s", listed(l.From, kind))
+		return changeOf(from, to, added, removed, phrase.Phrase{})
 	case history.Assigned:
 		member := func(id string) string { return names[id] }
 		return changeOf(from, to, phrase.New("Assigned to %s, for %s", listed(l.To, member), stage(l.Stage)),
@@ -45,17 +47,23 @@ func (v visit) tell(l history.Line, p *posting.Posting, names access.Directory) 
 		return phrase.New("Message")
 	case history.Scheduled:
 		return map[string]phrase.Phrase{
-			"invited": phrase.New("Invited to an interview"), "booked": phrase.New("Interview booked for %s", v.Time(l.For)), "moved": phrase.New("Interview changed to %s", v.Time(l.For)),
-			"cancelled": phrase.New("Interview of %s cancelled", v.Time(l.For)), "no_show": phrase.New("Did not come to the interview"), "attended": phrase.New("Came to the interview after all"),
+			"invited": phrase.New("Invited to an interview"), "booked": phrase.New("Interview booked for %s", v.Time(l.For)),
+			"moved":     phrase.New("Interview changed to %s", v.Time(l.For)),
+			"cancelled": phrase.New("Interview of %s cancelled", v.Time(l.For)),
+			"no_show":   phrase.New("Did not come to the interview"), "attended": phrase.New("Came to the interview after all"),
 		}[to]
 	case history.Held:
-		return map[string]phrase.Phrase{"placed": phrase.New("Put on hold until %s", v.Date(l.For)), "ended": phrase.New("Ended a hold"), "withdrew": phrase.New("Withdrew")}[to]
+		return map[string]phrase.Phrase{
+			"placed": phrase.New("Put on hold until %s", v.Date(l.For)),
+			"ended":  phrase.New("Ended a hold"), "withdrew": phrase.New("Withdrew"),
+		}[to]
 	case history.Withdrew:
 		return map[string]phrase.Phrase{"withdrew": phrase.New("Withdrew"), "erasure": phrase.New("Asked to be erased")}[to]
 	case history.Judged:
 		return map[string]phrase.Phrase{
-			"stands": phrase.New("Chose this application over its duplicate"), string(application.Superseded): phrase.New("Chose the duplicate over this application"),
-			string(application.Distinct): phrase.New("Marked them as a different person from the duplicate"),
+			"stands":                       phrase.New("Chose this application over its duplicate"),
+			string(application.Superseded): phrase.New("Chose the duplicate over this application"),
+			string(application.Distinct):   phrase.New("Marked them as a different person from the duplicate"),
 		}[to]
 	case history.Notified:
 		return map[string]phrase.Phrase{
@@ -73,8 +81,9 @@ func (v visit) tell(l history.Line, p *posting.Posting, names access.Directory) 
 		return phrase.New("Changed their review, for %s", stage(l.Stage))
 	}
 	return map[review.State]phrase.Phrase{
-		review.Submitted: phrase.New("Reviewed, for %s", stage(l.Stage)), review.Recused: phrase.New("Declined to review, for %s", stage(l.Stage)),
-		review.Draft: phrase.New("Took back their review, for %s", stage(l.Stage)),
+		review.Submitted: phrase.New("Reviewed, for %s", stage(l.Stage)),
+		review.Recused:   phrase.New("Declined to review, for %s", stage(l.Stage)),
+		review.Draft:     phrase.New("Took back their review, for %s", stage(l.Stage)),
 	}[review.State(to)]
 }
 
@@ -98,7 +107,6 @@ func (v visit) fieldName(p *posting.Posting, name string) string {
 	}[name])
 }
 
-// valueChange is an old value beside the new.
 type valueChange struct{ Label, From, To string }
 
 func (v visit) valueChanges(l history.Line, p *posting.Posting) (all []valueChange) {

@@ -39,7 +39,7 @@ func onApplicant(serve func(visit, *profile.Profile) error) func(visit) error {
 	}
 }
 
-// showGone stands in for an applicant who has been deleted or has withdrawn, and still leads on through the list.
+// showGone replaces the page of an erased applicant, and keeps the links to the previous and the next.
 func showGone(v visit) error {
 	place, err := list.AroundGone(v.ctx, v.actor, v.listing.Query, v.Path("applicant"), v.listing.At, pageSize)
 	if usererr.As(err) != nil { // its list has gone too
@@ -72,10 +72,9 @@ func (v visit) neighbours(place list.Place, blind bool) neighbours {
 	return n
 }
 
-// applicantPath leads back to the applicant of the route, inside the same filter.
+// applicantPath is the page of the route's applicant, with the list's filter.
 func (v visit) applicantPath() string { return "/applicants/" + v.Path("applicant") + v.filtered() }
 
-// answerFiles is the files that answer questions.
 func (v visit) answerFiles(a *profile.Profile) web.Files {
 	files := web.Files{}
 	for _, s := range slots(a, a.OtherSlots()...) {
@@ -92,10 +91,11 @@ func (v visit) answerFiles(a *profile.Profile) web.Files {
 }
 
 func (v visit) answers(a *profile.Profile) []web.Answer {
-	return slices.DeleteFunc(web.Answers(a.Posting, a.Answers, v.answerFiles(a)), func(shown web.Answer) bool { return !v.reads(a.Posting, shown.ID) })
+	all := web.Answers(a.Posting, a.Answers, v.answerFiles(a))
+	return slices.DeleteFunc(all, func(shown web.Answer) bool { return !v.reads(a.Posting, shown.ID) })
 }
 
-// reads reports whether the viewer gets the answers to a question.
+// reads reports whether the viewer may read the answers to a question.
 func (v visit) reads(p *posting.Posting, questionID string) bool {
 	return application.ReadsAnswer(application.ViewerOf(v.actor.Who(), p), p, questionID)
 }
@@ -108,7 +108,8 @@ type step struct {
 
 func steps(p *posting.Posting) (all []step) {
 	for i, stage := range p.Pipeline() {
-		if all = append(all, step{Stage: stage}); i < 9 {
+		all = append(all, step{Stage: stage})
+		if i < 9 {
 			all[i].Key = strconv.Itoa(i + 1)
 		}
 	}
@@ -129,11 +130,11 @@ type applicantPage struct {
 	Reviews            []stageReviews
 	Appointments       []appointment
 	ToWrite            string // the path of the form that writes to them
-	ToReview           string // the path of its review page, on any other
+	ToReview           string // the path of the review page
 	Consent            *company.Consent
-	Filter             string // as the end of an address
+	Filter             string // a query string
 	Notice, Invitation *announce.Plan
-	ResumeText         string // of one that a browser cannot show
+	ResumeText         string // if a browser cannot show the file
 	TextFailed         bool
 	Now                time.Time
 }
@@ -168,7 +169,8 @@ func showApplicant(v visit, a *profile.Profile) error {
 	if err != nil {
 		return err
 	}
-	if d.Reviews = reviewsByStage(a, reviews, people); v.listing.View == reviewView || !v.manages(a.Posting) {
+	d.Reviews = reviewsByStage(a, reviews, people)
+	if v.listing.View == reviewView || !v.manages(a.Posting) {
 		return v.showReview(d, reviews)
 	}
 	var endpoints map[string]string
@@ -210,7 +212,7 @@ type stageForm struct {
 	AskFor []string `form:"ask_for"` // the stages that would turn them down while they have an interview
 }
 
-// setStage moves one applicant at once. With a notice, or an interview to decide on, it is a move like any other, shown first.
+// setStage moves one applicant at once. A move with a notice, or with an interview to decide on, is previewed first.
 func setStage(v visit, form stageForm) error {
 	if form.Notify || slices.Contains(form.AskFor, form.Stage) {
 		return onApplicant(func(v visit, a *profile.Profile) error {

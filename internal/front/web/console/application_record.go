@@ -26,18 +26,20 @@ func addNote(v visit, form noteForm) error {
 	return v.finish(err, onApplicant(showApplicant), v.applicantPath()+"#notes", "")
 }
 
-// changeNote edits or deletes one. If an edit is refused, its text stays in the note's editor or, once
-// the note is gone, in the field for a new one.
+// changeNote edits or deletes a note. A refused edit stays in the note's editor or, if the note is
+// gone, in the field for a new note.
 func changeNote(v visit, form noteForm) error {
-	var err error
+	id, note, back := v.Path("applicant"), v.Path("note"), v.applicantPath()+"#notes"
 	if form.Deleting {
-		err = profile.DeleteNote(v.ctx, v.actor, v.Path("applicant"), v.Path("note"), form.Revision)
-	} else if _, err = profile.EditNote(v.ctx, v.actor, v.Path("applicant"), v.Path("note"), form.Changed, form.Audience, form.Revision); usererr.Is(err, usererr.KindNotFound) {
+		return v.finish(profile.DeleteNote(v.ctx, v.actor, id, note, form.Revision), onApplicant(showApplicant), back, removed)
+	}
+	_, err := profile.EditNote(v.ctx, v.actor, id, note, form.Changed, form.Audience, form.Revision)
+	if usererr.Is(err, usererr.KindNotFound) {
 		v.Form.Set("text", form.Changed)
 	} else if refused := usererr.As(err); refused != nil && len(refused.Fields) > 0 {
 		refused.Fields[0].Location = "changed"
 	}
-	return v.finish(err, onApplicant(showApplicant), v.applicantPath()+"#notes", map[bool]flash{false: saved, true: removed}[form.Deleting])
+	return v.finish(err, onApplicant(showApplicant), back, saved)
 }
 
 // openFile logs the download, and sends the browser to the bucket.
@@ -49,7 +51,6 @@ func openFile(v visit) error {
 	return v.Leave(link)
 }
 
-// fileSlot is one of an applicant's files.
 type fileSlot struct {
 	application.File
 	ID, Kind application.FileKind
@@ -92,11 +93,12 @@ func addFiles(v visit, a *profile.Profile) error {
 }
 
 func shareFile(v visit) error {
-	err := profile.ShareFile(v.ctx, v.actor, v.Path("applicant"), application.FileKind(v.Path("kind")), posting.Audience(v.Form.Get("audience")))
+	audience := posting.Audience(v.Form.Get("audience"))
+	err := profile.ShareFile(v.ctx, v.actor, v.Path("applicant"), application.FileKind(v.Path("kind")), audience)
 	return v.finish(err, onApplicant(filesForm), "/applicants/"+v.Path("applicant")+"/files"+v.filtered(), saved)
 }
 
-// removeFile holds a removal to the file that its page showed, which another may have replaced.
+// removeFile removes only the file that the page showed, not a newer one in its place.
 func removeFile(v visit) error {
 	err := profile.RemoveFile(v.ctx, v.actor, v.Path("applicant"), application.FileKind(v.Path("kind")), v.Form.Get("seen"))
 	return v.finish(err, onApplicant(filesForm), "/applicants/"+v.Path("applicant")+"/files"+v.filtered(), removed)

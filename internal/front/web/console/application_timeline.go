@@ -25,7 +25,7 @@ type entry struct {
 	*outbox.Row // nil for a line
 	At          time.Time
 	By, Via     string
-	Endpoint    string // that a webhook call goes to
+	Endpoint    string // of a webhook call
 	Label       phrase.Phrase
 	Status      phrase.Phrase
 	Tone        string // good, warn, bad or none
@@ -62,9 +62,9 @@ func (v visit) timeline(a *profile.Profile, lines []history.Line, people access.
 		if l.By.Applicant {
 			l.ByName = access.TheApplicant
 		}
-		if l.Type != history.Applied { // the page says more of that
+		if l.Type != history.Applied { // the page shows the application itself
 			entries = append(entries, entry{
-				At: l.At, By: l.ByName, Via: l.By.Via(), Label: v.tell(l, a.Posting, people), Letter: l.Text,
+				At: l.At, By: l.ByName, Via: l.By.Via(), Label: v.wordHistory(l, a.Posting, people), Letter: l.Text,
 				Changes: v.valueChanges(l, a.Posting),
 			})
 		}
@@ -78,14 +78,15 @@ func (v visit) pageOfTimeline(entries []entry) (shown []entry, earlier string) {
 	first, _ := strconv.Atoi(v.Query("earlier"))
 	first = min(max(first, 0), len(entries))
 	for next, bytes := first, 0; next < len(entries); next++ {
-		if bytes += page.Size(entries[next].Changes) + page.Size(entries[next].Letter); bytes > maxBytes && next > first {
+		bytes += page.Size(entries[next].Changes) + page.Size(entries[next].Letter)
+		if bytes > maxBytes && next > first {
 			return entries[first:next], v.Here("earlier", strconv.Itoa(next)) + "#timeline"
 		}
 	}
 	return entries[first:], ""
 }
 
-// effects shows bookkeeping only while it is failing.
+// effects lists messages and files, and other effects only while they are failing.
 func (v visit) effects(a *profile.Profile, endpoints map[string]string) (entries []entry) {
 	for _, row := range slices.Backward(a.Effects) {
 		if !slices.Contains(worthSeeing, row.Kind) && row.State != outbox.Retrying && row.State != outbox.Dead {
@@ -94,18 +95,22 @@ func (v visit) effects(a *profile.Profile, endpoints map[string]string) (entries
 		e := entry{Row: row, At: row.Since, Label: v.gate.Kinds().Of(row.Kind).Label, Endpoint: endpoints[webhook.EndpointOf(row)]}
 		e.Status, e.Tone = status(row)
 		if file, err := files.Process.Args(row); row.Kind == files.Process.Name && err == nil {
-			e.Label = map[application.FileKind]phrase.Phrase{application.Photo: phrase.New("Photo"), application.Resume: phrase.New("Résumé"), application.Attachment: phrase.New("Attachment")}[file.Kind.Kind()]
+			e.Label = map[application.FileKind]phrase.Phrase{
+				application.Photo: phrase.New("Photo"), application.Resume: phrase.New("Résumé"),
+				application.Attachment: phrase.New("Attachment"),
+			}[file.Kind.Kind()]
 			if slot, _ := a.SlotOf(file.UploadID); a.Files[slot].Status == application.Rejected {
 				e.Status, e.Tone = phrase.New("Not accepted"), "bad"
 			}
 		}
 		if news, err := interview.Mail.Args(row); err == nil && (news.Occasion == interview.Tomorrow || news.Occasion == interview.Unpicked) {
 			if !row.Finished() && row.Begun == 0 || row.State == outbox.Skipped {
-				continue // a reminder is news only once it is due
+				continue // a reminder is shown only once it is due
 			}
 			e.Label = phrase.New("Reminder about the interview")
 		}
-		e.Doubled = slices.Contains(sent, row.Kind) && slices.ContainsFunc(row.Attempts, func(a outbox.Attempt) bool { return a.Outcome == outcome.Unknown })
+		unknown := func(a outbox.Attempt) bool { return a.Outcome == outcome.Unknown }
+		e.Doubled = slices.Contains(sent, row.Kind) && slices.ContainsFunc(row.Attempts, unknown)
 		entries = append(entries, e)
 	}
 	return entries

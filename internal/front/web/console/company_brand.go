@@ -79,14 +79,16 @@ func brandForm(v visit, look brand.Look) error {
 		Address: v.careers(), Snippet: fmt.Sprintf(snippet, v.Absolute("/v1/boards/"+v.Company.ID)), Colour: look.Colour,
 		Pictures: []picture{
 			v.picture(look, application.Logo, look.LogoURL, phrase.New("Logo"), phrase.New("It is shown on white, beside your name.")),
-			v.picture(look, application.Cover, look.CoverURL, phrase.New("Cover picture"), phrase.New("Best three times as wide as it is high. A shared link shows it too.")),
+			v.picture(look, application.Cover, look.CoverURL, phrase.New("Cover picture"),
+				phrase.New("Best three times as wide as it is high. A shared link shows it too.")),
 		},
 	})
 }
 
 func saveBrand(v visit, look brand.Look) error {
 	edit := brand.Edit{
-		Version: look.Version(), Colour: new(v.Form.Get("colour")), Introduction: new(v.Form.Get("introduction")), Logo: v.Replacement("logo"), Cover: v.Replacement("cover"),
+		Version: look.Version(), Colour: new(v.Form.Get("colour")), Introduction: new(v.Form.Get("introduction")),
+		Logo: v.Replacement("logo"), Cover: v.Replacement("cover"),
 	}
 	err := cmp.Or(v.Merge(v.brandFields(look)), v.CheckFiles(picturesOf(look)))
 	if err == nil {

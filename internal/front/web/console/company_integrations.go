@@ -100,11 +100,13 @@ func subscribeWebhook(v visit) error {
 	return v.finish(err, listWebhooks, "/settings/webhooks", saved)
 }
 
-// saveSlack shows an address to nobody, not even in a form that it has refused.
+// saveSlack never shows the secret address again, even in a refused form.
 func saveSlack(v visit, o opening) error {
 	address := v.Form.Get("url")
-	if v.Form.Del("url"); v.Checked("remove") {
+	v.Form.Del("url")
+	if v.Checked("remove") {
 		return v.finish(digest.RemoveSlack(v.ctx, v.actor, o.ID), with(showPosting, o), o.Path, removed)
 	}
-	return v.finish(digest.SetSlack(v.ctx, v.actor, o.ID, address, posting.Slack{Names: v.Checked("names")}), with(showPosting, o), o.Path, saved)
+	err := digest.SetSlack(v.ctx, v.actor, o.ID, address, posting.Slack{Names: v.Checked("names")})
+	return v.finish(err, with(showPosting, o), o.Path, saved)
 }

@@ -25,7 +25,7 @@ type membersPage struct {
 
 func listMembers(v visit) error { return membersWith(v, nil) }
 
-// membersWith asks whether to change the role of a member, who may be nil.
+// membersWith lists the members and, unless asking is nil, asks whether to change that member's role.
 func membersWith(v visit, asking *access.Member) error {
 	list, err := team.Members(v.ctx, v.actor, v.paging())
 	if err != nil {
@@ -56,7 +56,7 @@ type memberForm struct {
 	Seen     access.Role `form:"seen"`
 }
 
-// addMember changes a role only once the admin has seen the one that it replaces.
+// addMember changes a role only once the admin has seen the present role.
 func addMember(v visit, form memberForm) error {
 	member, err := team.AddMember(v.ctx, v.actor, team.Invitation{Email: form.Email, Name: form.Name, Role: form.Role, Expect: &form.Seen}, "")
 	switch other, isMember := errors.AsType[*team.OtherRole](err); {
@@ -66,11 +66,13 @@ func addMember(v visit, form memberForm) error {
 		return membersWith(v, other.Member)
 	case err == nil && member.ID == v.me() && form.Role != access.Admin:
 		return v.done("", demoted)
+	case err == nil && form.Seen == "":
+		return v.done("/settings/members", invited)
 	}
-	return v.finish(err, listMembers, "/settings/members", map[bool]flash{true: invited, false: saved}[form.Seen == ""])
+	return v.finish(err, listMembers, "/settings/members", saved)
 }
 
-// editMember sends only what its admin has changed, so that another's change to the rest stays.
+// editMember sends only the changed fields, so that another admin's change to the rest stays.
 func editMember(v visit, form memberForm) error {
 	edit := team.Edit{ExpectName: &form.SeenName, ExpectRole: &form.Seen}
 	if form.Name != form.SeenName {
@@ -83,9 +85,10 @@ func editMember(v visit, form memberForm) error {
 	if err == nil && member.ID == v.me() && member.Role != access.Admin {
 		return v.done("", demoted)
 	}
-	// The page's fields are those of a new member, so a refusal is shown above them.
-	if v.Form = (url.Values{}); usererr.As(err) != nil && len(usererr.As(err).Fields) > 0 {
-		usererr.As(err).Fields[0].Location = "member"
+	// The page's fields are those of a new member, so an error is shown above them.
+	v.Form = url.Values{}
+	if refused := usererr.As(err); refused != nil && len(refused.Fields) > 0 {
+		refused.Fields[0].Location = "member"
 	}
 	return v.finish(err, listMembers, "/settings/members", saved)
 }
@@ -95,15 +98,15 @@ const unfollowedShown = 30
 
 func removeMember(v visit) error {
 	unfollowed, err := team.RemoveMember(v.ctx, v.actor, v.Path("member"))
-	told := url.Values{}
+	query := url.Values{}
 	for i, p := range unfollowed {
 		if i == unfollowedShown {
-			told.Set("more", "yes")
+			query.Set("more", "yes")
 			break
 		}
-		told.Add("unfollowed", p.ID)
+		query.Add("unfollowed", p.ID)
 	}
-	return v.finish(err, listMembers, "/settings/members"+web.QueryString(told), removed)
+	return v.finish(err, listMembers, "/settings/members"+web.QueryString(query), removed)
 }
 
 func revokeSessions(v visit) error {

@@ -25,7 +25,7 @@ const (
 
 func (v visit) session() access.Token { return access.Token(v.Cookie(sessionCookie)) }
 
-// cookieLife outlasts the session, so that one that has ended can be told from none.
+// cookieLife outlasts the session, so that an ended session differs from no session.
 const cookieLife = 2 * access.SessionLife
 
 // askToSignIn keeps a form that was sent, on a page from which it can be sent again.
@@ -37,7 +37,8 @@ func (v visit) askToSignIn(refused error) error {
 		}
 		return v.Redirect("/sign-in")
 	}
-	if v.Refuse(refused); len(v.Form) == 0 {
+	v.Refuse(refused)
+	if len(v.Form) == 0 {
 		return signInForm(v)
 	}
 	v.Form.Del("client_secret") // no page ever holds it

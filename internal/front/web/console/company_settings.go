@@ -14,8 +14,9 @@ import (
 func (v visit) companyFields(settings company.Settings) ([]web.Tracked, url.Values) {
 	c := settings.Company
 	fields := []web.Tracked{
-		v.Track("name", phrase.New("Company name")), v.Track("language", phrase.New("Language")), v.Track("time_zone", phrase.New("Time zone")),
-		v.Track("phone_region", phrase.New("Country of phone numbers")), v.Track("sender_name", phrase.New("Sender name")), v.Track("reply_to", phrase.New("Reply-to address")),
+		v.Track("name", phrase.New("Company name")), v.Track("language", phrase.New("Language")),
+		v.Track("time_zone", phrase.New("Time zone")), v.Track("phone_region", phrase.New("Country of phone numbers")),
+		v.Track("sender_name", phrase.New("Sender name")), v.Track("reply_to", phrase.New("Reply-to address")),
 		v.Track("consent_text", phrase.New("Consent text")), v.Track("retention_days", phrase.New("Retention in days")),
 		v.Track("talent_pool_days", phrase.New("Talent pool, in days")),
 	}
@@ -39,7 +40,7 @@ func onSettings(serve func(visit, company.Settings) error) func(visit) error {
 type companyPage struct {
 	Consent   *company.Consent
 	Countries []web.Option
-	Standard  bool // the consent text is
+	Standard  bool // the consent text is the standard one
 }
 
 func companyForm(v visit, settings company.Settings) error {
@@ -47,7 +48,9 @@ func companyForm(v visit, settings company.Settings) error {
 	if v.Query("consent") == "standard" && !v.Posted() {
 		v.Form.Set("consent_text", company.StandardConsent())
 	}
-	return v.show("company", phrase.New("Company"), companyPage{Consent: settings.Consent, Standard: settings.Consent.Text == company.StandardConsent(), Countries: countries(v.Language)})
+	return v.show("company", phrase.New("Company"), companyPage{
+		Consent: settings.Consent, Standard: settings.Consent.Text == company.StandardConsent(), Countries: countries(v.Language),
+	})
 }
 
 type companyFields struct {

@@ -21,7 +21,7 @@ func (v visit) rememberIssuer(companyID string) {
 	v.SetCookie(issuerCookie, companyID, 365*24*time.Hour)
 }
 
-// begin returns the issuer's page, and gives the browser the attempt.
+// begin returns the issuer's page, and keeps the attempt in a cookie.
 func (v visit) begin(actor access.Actor, companyID string) (string, error) {
 	a, address, err := sso.Begin(v.ctx, actor, v.Absolute(""), companyID)
 	if err == nil {
@@ -59,7 +59,8 @@ func finishSignOn(v visit) error {
 	}
 	var session access.Token
 	if err == nil {
-		session, err = sso.Finish(v.ctx, actor, v.Absolute(""), a, sso.Answer{CompanyID: v.Path("company"), State: v.Query("state"), Code: v.Query("code")})
+		answer := sso.Answer{CompanyID: v.Path("company"), State: v.Query("state"), Code: v.Query("code")}
+		session, err = sso.Finish(v.ctx, actor, v.Absolute(""), a, answer)
 	}
 	if err != nil && a.MemberID != "" && actor.Who().MemberID != "" {
 		v.Refuse(err) // they are still signed in, so trying again means connecting again
@@ -89,7 +90,8 @@ func signOnForm(v visit) error {
 }
 
 func (v visit) signOnFields(setup sso.Setup) ([]web.Tracked, url.Values) {
-	return []web.Tracked{v.Track("issuer", phrase.New("Issuer")), v.Track("client_id", phrase.New("Client ID"))}, url.Values{"issuer": {setup.Issuer}, "client_id": {setup.ClientID}}
+	fields := []web.Tracked{v.Track("issuer", phrase.New("Issuer")), v.Track("client_id", phrase.New("Client ID"))}
+	return fields, url.Values{"issuer": {setup.Issuer}, "client_id": {setup.ClientID}}
 }
 
 // mergeSignOn refuses a form whose issuer someone else has changed.

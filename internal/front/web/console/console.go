@@ -30,7 +30,6 @@ var embedded embed.FS
 
 const pageSize = 50
 
-// Mount serves the console.
 func Mount(mux *http.ServeMux, gate access.Gate) {
 	site, asApplicant := web.Mount(mux, "/console", gate, embedded), careers.Previewer(gate)
 	for _, route := range Routes() {
@@ -52,7 +51,7 @@ type visit struct {
 	asApplicant func(*web.Visit, intake.Board) error // shows a posting
 
 	listing    listing
-	parameters url.Values // the same
+	parameters url.Values // the listing, as the address gives it
 
 	actor  access.Actor // may do nothing until a session is found
 	member access.Actor // the same, with all of their rights even while they are reviewing
@@ -64,7 +63,7 @@ type frame struct {
 	Role            access.Role
 	Admin, Recruits bool
 	SignOn          sso.Offer
-	Connected       bool   // the member has an account there
+	Connected       bool   // the member has connected a sign-on account
 	Section         string // the first part of the path
 	NeedsPerson     bool
 	Outage          failures.Outage
@@ -73,7 +72,7 @@ type frame struct {
 }
 
 // needs is what the pages of each level of access ask for, beyond a session. Every command checks for
-// itself; this keeps a form from those who could only look at it.
+// itself; this hides a form from members who could not send it.
 var needs = map[Access]access.Action{Members: access.ReadCompany, Recruiters: access.EditPostings, Admins: access.EditSettings}
 
 func (v visit) serveMember(route Route) error {
@@ -109,10 +108,12 @@ func (v visit) frame() (f frame, err error) {
 		AsOf:  v.actor.Now().Format(time.RFC3339Nano),
 		Flash: flashes()[flash(v.TakeCookie(flashCookie))],
 	}
-	if f.Section, _, _ = strings.Cut(strings.TrimPrefix(v.path(), "/"), "/"); f.Section == "" && !f.Recruits || v.listing.WaitingFor == search.Me {
+	f.Section, _, _ = strings.Cut(strings.TrimPrefix(v.path(), "/"), "/")
+	if f.Section == "" && !f.Recruits || v.listing.WaitingFor == search.Me {
 		f.Section = "reviews"
 	}
-	if f.SignOn, err = sso.Offered(v.ctx, v.actor, who.CompanyID); f.SignOn.Active && v.Cookie(issuerCookie) != who.CompanyID {
+	f.SignOn, err = sso.Offered(v.ctx, v.actor, who.CompanyID)
+	if f.SignOn.Active && v.Cookie(issuerCookie) != who.CompanyID {
 		v.rememberIssuer(who.CompanyID)
 	}
 	f.Connected = f.SignOn.Connects(who.Account)
@@ -124,7 +125,6 @@ func (v visit) frame() (f frame, err error) {
 	return f, err
 }
 
-// me is the viewer's id.
 func (v visit) me() string { return v.actor.Who().MemberID }
 
 // manages reports whether the viewer is more than a reviewer of a posting.
@@ -167,7 +167,7 @@ func (v visit) retry(err error, form func(visit) error) error {
 	return form(v)
 }
 
-// finish is retry or done, as err says.
+// finish calls retry on an error, and otherwise done.
 func (v visit) finish(err error, form func(visit) error, path string, said flash) error {
 	if err != nil {
 		return v.retry(err, form)

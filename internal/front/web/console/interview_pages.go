@@ -17,7 +17,6 @@ import (
 	"jiwon/internal/platform/phrase"
 )
 
-// day is one that has slots.
 type day struct {
 	Date          string
 	At            time.Time
@@ -45,8 +44,10 @@ func (v visit) agenda(all []*interview.Session) (a agenda, err error) {
 		a.Days[len(a.Days)-1].Booked += len(s.Holders)
 		a.Days[len(a.Days)-1].Seats += s.Capacity
 	}
-	if a.Now = v.actor.Now(); len(a.Days) > 0 {
-		place, _ := slices.BinarySearchFunc(a.Days, cmp.Or(v.Query("day"), v.dayOf(a.Now)), func(d day, date string) int { return cmp.Compare(d.Date, date) })
+	a.Now = v.actor.Now()
+	if len(a.Days) > 0 {
+		wanted := cmp.Or(v.Query("day"), v.dayOf(a.Now))
+		place, _ := slices.BinarySearchFunc(a.Days, wanted, func(d day, date string) int { return cmp.Compare(d.Date, date) })
 		place = min(place, len(a.Days)-1)
 		a.Day, a.Days = a.Days[place], a.Days[max(0, place-3):min(len(a.Days), place+8)]
 	}
@@ -63,7 +64,7 @@ type dayPage struct {
 	Interviewers []web.Option
 }
 
-// showDay is the day view. A reviewer's opens on their own interviews.
+// showDay opens, for a reviewer, on their own interviews.
 func showDay(v visit) error {
 	all, err := interview.Agenda(v.ctx, v.actor, "")
 	if err != nil {
@@ -96,7 +97,7 @@ func markNoShow(v visit) error {
 	return v.finish(err, showDay, "/interviews"+web.QueryString(v.Request.URL.Query())+"#"+v.Path("applicant"), saved)
 }
 
-// turnout is where those in one stage stand with their interviews.
+// turnout counts a stage's applicants by the state of their interview.
 type turnout struct {
 	Stage     web.Option
 	Counts    map[string]int // by standing
@@ -133,7 +134,8 @@ func showInterviews(v visit, o opening) error {
 	for _, stage := range stageOptions(o.Pipeline()) {
 		t, hasSlots := turnout{Stage: stage, Counts: map[string]int{}}, false
 		for _, s := range everyone.Summaries {
-			if stages[s.ID] = s.Stage; s.Stage != stage.Value || s.Out() {
+			stages[s.ID] = s.Stage
+			if s.Stage != stage.Value || s.Out() {
 				continue
 			} else if s.Interview == "" && schedule.Invitation(s) != nil {
 				t.Scheduled++
@@ -179,7 +181,8 @@ func (v visit) appointments(a *profile.Profile) (all []appointment, err error) {
 		one.Unreached = a.Unreached(one.Interview) && v.actor.Now().Before(one.EndsAt())
 		for _, s := range sessions {
 			if stage == a.Stage && s.Stage == stage && s.Room(v.actor.Now()) > 0 && s.ID != one.Held() {
-				one.Offers = append(one.Offers, web.Option{Value: web.SlotValue(s.Appointment()), Label: v.Day(s.StartsAt) + " " + v.Clock(s.StartsAt) + " · " + v.Say(phrase.New("Free: %s", s.Room(v.actor.Now())))})
+				label := v.Day(s.StartsAt) + " " + v.Clock(s.StartsAt) + " · " + v.Say(phrase.New("Free: %s", s.Room(v.actor.Now())))
+				one.Offers = append(one.Offers, web.Option{Value: web.SlotValue(s.Appointment()), Label: label})
 			}
 		}
 		if one.Standing() != "" || one.Unreached || len(one.Offers) > 0 {

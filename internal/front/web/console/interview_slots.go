@@ -21,9 +21,9 @@ import (
 type slotFormPage struct {
 	Posting         opening
 	Stages, Members []web.Option
-	Session         *interview.Session // the one that is edited
+	Session         *interview.Session // the slot being edited
 	Over            bool
-	Planned         []*slot.Slot // what the form would lay out, if it has been asked
+	Planned         []*slot.Slot // the preview, if one was asked for
 }
 
 func (v visit) slotForm(name string, title phrase.Phrase, d slotFormPage) error {
@@ -37,8 +37,8 @@ func (v visit) slotForm(name string, title phrase.Phrase, d slotFormPage) error 
 
 var errClash = usererr.Conflict("interviewer_clash", "Nothing is saved yet. Check the warnings, and save again to go ahead all the same.")
 
-// warnOfClashes refuses slots that put someone in two places, or two interviews in one, until the form has shown that.
-// prefix is what the names of its fields begin with.
+// warnOfClashes refuses slots that double-book an interviewer or a place, until the form has warned of that.
+// prefix begins the names of the form's fields.
 func (v visit) warnOfClashes(prefix string, slots ...*slot.Slot) error {
 	clashes, err := interview.Clashes(v.ctx, v.actor, slots...)
 	for _, clash := range clashes {
@@ -59,7 +59,10 @@ func layOut(v visit, o opening) error {
 	d := slotFormPage{Posting: o}
 	show := func(v visit) error { return v.slotForm("lay-out", phrase.New("Lay out an interview day"), d) }
 	if !v.Posted() {
-		maps.Copy(v.Form, url.Values{"stage": {cmp.Or(v.Query("stage"), "interview")}, "day.from": {"10:00"}, "day.to": {"17:00"}, "day.minutes": {"30"}, "day.gap": {"10"}, "day.breaks": {"12:00-13:00"}, "day.capacity": {"1"}})
+		maps.Copy(v.Form, url.Values{
+			"stage": {cmp.Or(v.Query("stage"), "interview")}, "day.from": {"10:00"}, "day.to": {"17:00"},
+			"day.minutes": {"30"}, "day.gap": {"10"}, "day.breaks": {"12:00-13:00"}, "day.capacity": {"1"},
+		})
 		return show(v)
 	}
 	get := func(name string) string { return v.Form.Get("day." + name) }
@@ -78,18 +81,22 @@ func layOut(v visit, o opening) error {
 	}
 	if v.Checked("look") && (err == nil || errors.Is(err, errClash)) {
 		return show(v)
-	} else if layout.DryRun = false; err == nil {
+	} else if err == nil {
+		layout.DryRun = false
 		_, err = interview.Lay(v.ctx, v.actor, o.ID, layout, v.Form.Get("key"))
 	}
 	return v.finish(err, show, o.Path+"/interviews?day="+day.Date, saved)
 }
 
 func (v visit) slotFields(s *slot.Slot, people map[string]string) ([]web.Tracked, url.Values) {
-	return append([]web.Tracked{
-			v.Track("starts_at", phrase.New("Starts")), v.Track("minutes", phrase.New("Minutes")), v.Track("capacity", phrase.New("Seats")), v.Track("location", phrase.New("Place or link")),
-		}, worded(people, v.Track("interviewers", phrase.New("Interviewers")))...), url.Values{
-			"starts_at": {s.StartsAt.In(v.Zone()).Format(localTime)}, "minutes": {strconv.Itoa(s.Minutes)}, "capacity": {strconv.Itoa(s.Capacity)}, "location": {s.Location}, "interviewers": s.Interviewers,
-		}
+	fields := append([]web.Tracked{
+		v.Track("starts_at", phrase.New("Starts")), v.Track("minutes", phrase.New("Minutes")),
+		v.Track("capacity", phrase.New("Seats")), v.Track("location", phrase.New("Place or link")),
+	}, worded(people, v.Track("interviewers", phrase.New("Interviewers")))...)
+	return fields, url.Values{
+		"starts_at": {s.StartsAt.In(v.Zone()).Format(localTime)}, "minutes": {strconv.Itoa(s.Minutes)},
+		"capacity": {strconv.Itoa(s.Capacity)}, "location": {s.Location}, "interviewers": s.Interviewers,
+	}
 }
 
 // editSlot shows a slot's form, saves it, or cancels the slot.
@@ -106,9 +113,11 @@ func editSlot(v visit, o opening) error {
 	s := sessions[0].Slot
 	fields, stored := v.slotFields(s, people)
 	show := func(v visit) error {
-		return v.slotForm("slot-form", phrase.New("Change a slot"), slotFormPage{Posting: o, Session: sessions[0], Over: !v.actor.Now().Before(s.EndsAt())})
+		d := slotFormPage{Posting: o, Session: sessions[0], Over: !v.actor.Now().Before(s.EndsAt())}
+		return v.slotForm("slot-form", phrase.New("Change a slot"), d)
 	}
-	if v.Open(fields, stored); !v.Posted() {
+	v.Open(fields, stored)
+	if !v.Posted() {
 		return show(v)
 	}
 	said := saved
@@ -122,7 +131,8 @@ func editSlot(v visit, o opening) error {
 
 func (v visit) saveSlot(s *slot.Slot, stored url.Values) (err error) {
 	next := *s
-	next.Minutes, next.Capacity, next.Location, next.Interviewers = *whole(v.Form.Get("minutes")), cmp.Or(*whole(v.Form.Get("capacity")), -1), v.Form.Get("location"), v.Form["interviewers"]
+	next.Minutes, next.Capacity = *whole(v.Form.Get("minutes")), cmp.Or(*whole(v.Form.Get("capacity")), -1)
+	next.Location, next.Interviewers = v.Form.Get("location"), v.Form["interviewers"]
 	if entered := v.Form.Get("starts_at"); entered != stored.Get("starts_at") {
 		if next.StartsAt, err = v.Company.Moment(entered, false); err != nil {
 			return usererr.At("starts_at", "bad_time", "Enter a date that exists, and a time.")
@@ -132,7 +142,8 @@ func (v visit) saveSlot(s *slot.Slot, stored url.Values) (err error) {
 		return err
 	}
 	_, err = interview.Change(v.ctx, v.actor, s.PostingID, s.ID, interview.Edit{
-		Version: s.Version(), StartsAt: &next.StartsAt, Minutes: &next.Minutes, Capacity: &next.Capacity, Location: &next.Location, Interviewers: &next.Interviewers,
+		Version: s.Version(), StartsAt: &next.StartsAt, Minutes: &next.Minutes,
+		Capacity: &next.Capacity, Location: &next.Location, Interviewers: &next.Interviewers,
 	})
 	return err
 }

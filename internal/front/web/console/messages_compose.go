@@ -18,7 +18,7 @@ import (
 	"jiwon/internal/platform/usererr"
 )
 
-// What a message says, unless that is a saved template's id.
+// Values of the form's field "what". Any other is a saved template's id.
 const standardWords, ownWords = "standard", "own"
 
 // toOpening comes before the id of a posting that the talent pool is invited to, in standard words.
@@ -36,7 +36,10 @@ type composePage struct {
 
 // chosen is the selection as the list's form sent it.
 func (v visit) chosen() url.Values {
-	chosen := url.Values{"id": v.Form["id"], "all": v.Form["all"], "except": v.Form["except"], "as_of": v.Form["as_of"], "announcing": v.Form["announcing"]}
+	chosen := url.Values{
+		"id": v.Form["id"], "all": v.Form["all"], "except": v.Form["except"],
+		"as_of": v.Form["as_of"], "announcing": v.Form["announcing"],
+	}
 	for id, stage := range v.seenStages() {
 		chosen.Set("seen."+id, stage)
 	}
@@ -45,7 +48,7 @@ func (v visit) chosen() url.Values {
 
 func (v visit) invites() bool { return strings.HasSuffix(v.path(), "/invitations") }
 
-// compose asks for a message's words, and then shows its preview. That is the reply itself, so that it can lead back to the words.
+// compose asks for a message's words, and then shows its preview. There is no redirect, so that the preview can lead back to the words.
 func compose(v visit, o opening) error {
 	who, err := v.selected(o.ID)
 	if err != nil {
@@ -75,10 +78,12 @@ func compose(v visit, o opening) error {
 	draft.AsTyped = v.Checked("as_typed")
 	var id string
 	if standard := v.Form.Get("what") == standardWords; v.invites() {
-		id, err = announce.Invite(v.ctx, v.actor, list.Everyone, announce.Invitation{Request: who, Draft: draft, Stage: v.Form.Get("stage"), ReplyBy: v.Form.Get("reply_by")}, "")
+		invitation := announce.Invitation{Request: who, Draft: draft, Stage: v.Form.Get("stage"), ReplyBy: v.Form.Get("reply_by")}
+		id, err = announce.Invite(v.ctx, v.actor, list.Everyone, invitation, "")
 	} else {
 		r := announce.Request{Request: who, Draft: draft, Notice: standard, Again: v.Checked("again"), Opening: opening, Careers: v.careers()}
-		if r.Tells = (v.Checked("tells") || v.Checked("announcing")) && !standard && opening == ""; r.Tells {
+		r.Tells = (v.Checked("tells") || v.Checked("announcing")) && !standard && opening == ""
+		if r.Tells {
 			r.Request, err = v.ofOneStage(who)
 		}
 		if err == nil {
@@ -108,7 +113,7 @@ func (v visit) suggestMessage(o opening, who bulk.Request) error {
 	if err != nil {
 		return err
 	}
-	// The stage is one that has times to pick from, wherever those who were selected are.
+	// Suggest a stage with slots to come, whatever stage the selected applicants are in.
 	stages := slices.DeleteFunc(slices.Clone(o.Pipeline()), func(stage posting.Stage) bool {
 		return !slices.ContainsFunc(sessions, func(s *interview.Session) bool { return s.Stage == stage.ID && s.StartsAt.After(v.actor.Now()) })
 	})
@@ -120,7 +125,7 @@ func (v visit) suggestMessage(o opening, who bulk.Request) error {
 	return err
 }
 
-// ofOneStage narrows a selection to the stage that the form has picked, since one text can be the result of only one.
+// ofOneStage narrows a selection to the stage that the form has picked, since a text announces only one stage.
 func (v visit) ofOneStage(who bulk.Request) (bulk.Request, error) {
 	people, err := v.byStage(who)
 	picked := v.Form.Get("only_stage")
@@ -158,7 +163,8 @@ func (v visit) occupied(o opening) (options []web.Option, err error) {
 
 func (v visit) translations() announce.Translations {
 	text := func(language string) announce.Text {
-		return announce.Text{Subject: strings.TrimSpace(v.Form.Get("translations." + language + ".subject")), Body: strings.TrimSpace(v.Form.Get("translations." + language + ".body"))}
+		at := "translations." + language
+		return announce.Text{Subject: strings.TrimSpace(v.Form.Get(at + ".subject")), Body: strings.TrimSpace(v.Form.Get(at + ".body"))}
 	}
 	return announce.Translations{Korean: text(phrase.Korean), English: text(phrase.English)}
 }
@@ -168,7 +174,10 @@ func composeForm(v visit, o opening) error {
 	if err != nil {
 		return err
 	}
-	d := composePage{Posting: o, Filter: v.filtered(), Invites: v.invites(), Chosen: v.chosen(), Stages: stageOptions(o.Pipeline()), Other: phrase.Other(o.Language)}
+	d := composePage{
+		Posting: o, Filter: v.filtered(), Invites: v.invites(), Chosen: v.chosen(),
+		Stages: stageOptions(o.Pipeline()), Other: phrase.Other(o.Language),
+	}
 	if d.Occupied, err = v.occupied(o); err != nil {
 		return err
 	}
@@ -187,7 +196,8 @@ func composeForm(v visit, o opening) error {
 		}
 		for _, p := range others {
 			if p.ID != o.ID && p.Accepts(v.actor.Now()) && v.manages(p) {
-				d.Sources = append(d.Sources, web.Option{Value: toOpening + p.ID, Label: v.Say(phrase.New("Invite those in the talent pool to apply for: %s", p.Title))})
+				label := v.Say(phrase.New("Invite those in the talent pool to apply for: %s", p.Title))
+				d.Sources = append(d.Sources, web.Option{Value: toOpening + p.ID, Label: label})
 			}
 		}
 	}

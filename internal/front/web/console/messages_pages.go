@@ -32,7 +32,10 @@ func messageWith(v visit, tested bool) error {
 	if err != nil {
 		return err
 	}
-	d := messagePage{Report: r, Unreachable: r.Unreachable[:min(len(r.Unreachable), remarksShown)], Reachable: r.Total - len(r.Unreachable), Address: "/messages/" + r.ID, Composed: v.composed(), Tested: tested}
+	d := messagePage{
+		Report: r, Unreachable: r.Unreachable[:min(len(r.Unreachable), remarksShown)],
+		Reachable: r.Total - len(r.Unreachable), Address: "/messages/" + r.ID, Composed: v.composed(), Tested: tested,
+	}
 	d.Query = v.filteredWith("from", v.Query("from"))
 	named := append([]bulk.Remark{}, d.Unreachable...)
 	for _, sample := range r.Texts {
@@ -51,7 +54,7 @@ func messageWith(v visit, tested bool) error {
 	return v.show("message", title, d)
 }
 
-// confirmMessage does only what both its button and its time say, since results that go out early cannot be called back.
+// confirmMessage refuses a button that contradicts the time, since results sent early cannot be recalled.
 func confirmMessage(v visit) error {
 	shown, _, err := announce.Messages.Get(v.ctx, v.actor, v.Path("message"))
 	if err != nil {
@@ -92,9 +95,9 @@ type messagesPage struct {
 	Next       string
 }
 
-// untold returns a tab for all who wait to be told and one for each stage that has any, or none.
-// Those whose notice is scheduled are counted apart.
-func (v visit) untold(o opening) (tabs []tab, planned int, err error) {
+// unnotified returns tabs of the applicants who await their notice: all, and by stage.
+// Scheduled notices are counted separately.
+func (v visit) unnotified(o opening) (tabs []tab, planned int, err error) {
 	found, err := list.Everyone(v.ctx, v.actor, search.Filter{PostingID: o.ID, Told: "false"})
 	if err != nil {
 		return nil, 0, err
@@ -112,7 +115,7 @@ func (v visit) untold(o opening) (tabs []tab, planned int, err error) {
 	return slices.DeleteFunc(v.tabs(o.Posting, counts), func(t tab) bool { return t.Count == 0 }), planned, err
 }
 
-// markTold records that the viewer has told an applicant themselves, or takes that back.
+// markNotified records that the viewer has notified an applicant in person, or takes that back.
 func markNotified(v visit) (err error) {
 	switch id, stage := v.Path("applicant"), v.Form.Get("stage"); {
 	case v.Form.Has("sequence"):
@@ -131,7 +134,7 @@ func listMessages(v visit, o opening) error {
 		return err
 	}
 	d := messagesPage{Posting: o, Messages: found.Items, Next: found.Next}
-	if d.Unnotified, d.Planned, err = v.untold(o); err != nil {
+	if d.Unnotified, d.Planned, err = v.unnotified(o); err != nil {
 		return err
 	}
 	return v.show("messages", phrase.New("Messages"), d)

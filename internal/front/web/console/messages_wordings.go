@@ -86,7 +86,8 @@ func (m mailText) senders(postings []*posting.Posting, templates company.Templat
 
 func (v visit) templateFields(m mailText, templates company.Templates) ([]web.Tracked, url.Values) {
 	subject, body, current := "templates."+m.Key()+".subject", "templates."+m.Key()+".body", m.wording(templates)
-	return []web.Tracked{v.Track(subject, phrase.New("Subject")), v.Track(body, phrase.New("Body"))}, url.Values{subject: {current.Subject}, body: {current.Body}}
+	fields := []web.Tracked{v.Track(subject, phrase.New("Subject")), v.Track(body, phrase.New("Body"))}
+	return fields, url.Values{subject: {current.Subject}, body: {current.Body}}
 }
 
 type templatesPage struct {
@@ -112,19 +113,20 @@ func templateForm(v visit, settings company.Settings) error {
 	})
 }
 
-// saveTemplate keeps the general notice from the rejected, whom its good news would mislead.
+// saveTemplate never lets the general notice go to rejected applicants, whom its good news would mislead.
 func saveTemplate(v visit, settings company.Settings) error {
 	m := v.message()
 	err := v.Merge(v.templateFields(m, settings.Templates))
 	if err == nil {
 		edit := company.Templates{m.Key(): {
-			Subject: v.Form.Get("templates." + m.Key() + ".subject"), Body: v.Form.Get("templates." + m.Key() + ".body"), ExceptRejected: m.Name == company.NoticeTemplate,
-			AsTyped: v.Checked("templates." + m.Key() + ".as_typed"),
+			Subject: v.Form.Get("templates." + m.Key() + ".subject"), Body: v.Form.Get("templates." + m.Key() + ".body"),
+			ExceptRejected: m.Name == company.NoticeTemplate, AsTyped: v.Checked("templates." + m.Key() + ".as_typed"),
 		}}
 		if name := v.Form.Get("remove"); name != "" {
 			edit = company.Templates{name: {}}
 		}
 		_, err = company.EditSettings(v.ctx, v.actor, company.Edit{Version: settings.Company.Version(), Templates: edit})
 	}
-	return v.finish(err, with(templateForm, settings), "/settings/templates"+web.QueryString(url.Values{"name": {m.Name}, "language": {m.Language}}), saved)
+	query := web.QueryString(url.Values{"name": {m.Name}, "language": {m.Language}})
+	return v.finish(err, with(templateForm, settings), "/settings/templates"+query, saved)
 }

@@ -13,8 +13,8 @@ import (
 	"jiwon/internal/platform/usererr"
 )
 
-// noticesWatched is how long after a move its page keeps counting notices. One that is skipped
-// never arrives in the count.
+// noticesWatched is how long after a move its page keeps counting notices. A skipped notice
+// is never counted.
 const noticesWatched = 15 * time.Minute
 
 type moveForm struct {
@@ -32,7 +32,9 @@ func previewMove(v visit, form moveForm) error {
 	if err != nil {
 		return v.retry(err, listApplicants)
 	}
-	return v.preview(move.Request{PostingID: who.PostingID, IDs: who.IDs, Filter: who.Filter, Seen: who.Seen, Narrowing: who.Narrowing, ToStage: form.ToStage}, listApplicants)
+	return v.preview(move.Request{
+		PostingID: who.PostingID, IDs: who.IDs, Filter: who.Filter, Seen: who.Seen, Narrowing: who.Narrowing, ToStage: form.ToStage,
+	}, listApplicants)
 }
 
 // preview leads to a dry run, whose page shows the number and the notice. Its address keeps the
@@ -58,7 +60,10 @@ func showMove(v visit) error {
 	if err != nil {
 		return err
 	}
-	d := movePage{Move: m, Unreachable: m.Unreachable[:min(len(m.Unreachable), remarksShown)], Reachable: m.Total - len(m.Unreachable) - m.NotifiedBefore}
+	d := movePage{
+		Move: m, Unreachable: m.Unreachable[:min(len(m.Unreachable), remarksShown)],
+		Reachable: m.Total - len(m.Unreachable) - m.NotifiedBefore,
+	}
 	if d.workPage, err = v.workPage(&m.Report, d.Unreachable...); err != nil {
 		return err
 	}

@@ -37,13 +37,14 @@ func (v visit) selected(postingID string) (bulk.Request, error) {
 		}
 		return r, nil
 	}
-	if r.IDs, r.Seen = v.Form["id"], v.seenStages(); len(r.IDs) == 0 {
+	r.IDs, r.Seen = v.Form["id"], v.seenStages()
+	if len(r.IDs) == 0 {
 		return r, errNobodySelected
 	}
 	return r, nil
 }
 
-// byStage returns the ids of those whom a request means, by their stage.
+// byStage returns the ids of the selected applicants, by stage.
 func (v visit) byStage(r bulk.Request) (map[string][]string, error) {
 	ids := map[string][]string{}
 	for id, stage := range r.Seen {
@@ -63,7 +64,7 @@ func (v visit) byStage(r bulk.Request) (map[string][]string, error) {
 	return ids, err
 }
 
-// fullest returns the one of some stages that has the most applicants. Of equals it is the earliest.
+// fullest returns the stage with the most applicants, or the earliest of equals.
 func fullest(stages []posting.Stage, count func(stage string) int) posting.Stage {
 	if len(stages) == 0 {
 		return posting.Stage{}
@@ -75,8 +76,8 @@ func fullest(stages []posting.Stage, count func(stage string) int) posting.Stage
 type workPage struct {
 	Work      *bulk.Report
 	Posting   opening
-	Stages    []tab    // how many of those whom it takes are in each
-	Taken     []string // the first of those whom a preview would take
+	Stages    []tab    // with how many of the selected are in each
+	Taken     []string // the first ids of a preview
 	Skipped   []bulk.Remark
 	Conflicts []string
 	Records   string // the first part of the path of such work, such as "moves"
@@ -84,7 +85,7 @@ type workPage struct {
 	Filter    string
 }
 
-// workPage also names those of some other remarks.
+// workPage also looks up the names of the applicants in others.
 func (v visit) workPage(r *bulk.Report, others ...bulk.Remark) (d workPage, err error) {
 	d = workPage{Work: r, Skipped: r.Skipped[:min(len(r.Skipped), remarksShown)], Filter: v.filtered()}
 	d.Records = v.Frame.(frame).Section

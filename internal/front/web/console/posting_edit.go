@@ -35,8 +35,8 @@ func (e postingEditor) edit(questions []posting.Question, stages []posting.Stage
 	}
 	need := func(name string) posting.Need { return posting.Need(e.Form.Get("fields." + name)) }
 	edit := posting.Edit{
-		Version: e.stored.Version(), Title: &form.Title, Description: &form.Description, Location: &form.Location, Remote: &form.Remote, Language: &form.Language,
-		Questions: &questions, Stages: &stages, Followers: new(items(form.Followers, "\n,; ")),
+		Version: e.stored.Version(), Title: &form.Title, Description: &form.Description, Location: &form.Location, Remote: &form.Remote,
+		Language: &form.Language, Questions: &questions, Stages: &stages, Followers: new(items(form.Followers, "\n,; ")),
 		Reviewers: &form.Reviewers, Recruiters: &form.Recruiters, Blind: &form.Blind, Restricted: &form.Restricted,
 		Digest: new(posting.Digest(e.Form.Get("digest"))), Team: &form.Team, Employment: &form.Employment, Format: new(posting.Plain),
 		Fields: posting.Fields{Phone: need("phone"), Photo: need("photo"), Resume: need("resume")},
@@ -78,7 +78,7 @@ func (e postingEditor) edit(questions []posting.Question, stages []posting.Stage
 	return edit, problems.Err()
 }
 
-// whole reads a count. What is no number becomes one that the domain refuses, with its range.
+// whole reads a count. Anything else becomes -1, which the command refuses, naming the allowed range.
 func whole(text string) *int {
 	if text = strings.TrimSpace(text); text == "" {
 		return new(0)

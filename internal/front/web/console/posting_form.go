@@ -19,7 +19,7 @@ import (
 // localTime is the form in which a datetime-local input holds a time.
 const localTime = "2006-01-02T15:04"
 
-// postingEditor is the form of a posting as it is stored, which for a new one has no id.
+// postingEditor is a posting's form. For a new posting, stored has no id.
 type postingEditor struct {
 	visit
 	stored  *posting.Posting
@@ -29,7 +29,10 @@ type postingEditor struct {
 }
 
 func (v visit) blankPosting() *posting.Posting {
-	return &posting.Posting{Language: v.Company.Language, Retention: posting.UsualRetention(v.Company), Status: posting.Open, Markdown: true, Digest: posting.UsualDigest}
+	return &posting.Posting{
+		Language: v.Company.Language, Retention: posting.UsualRetention(v.Company),
+		Status: posting.Open, Markdown: true, Digest: posting.UsualDigest,
+	}
 }
 
 func newPosting(v visit) error             { return runEditor(v, v.blankPosting()) }
@@ -62,13 +65,15 @@ func runEditor(v visit, p *posting.Posting) (err error) {
 }
 
 type postingFormPage struct {
-	ID                                                                                    string
-	Version                                                                               int
-	Language                                                                              string // of the stages' names
-	Plain                                                                                 bool   // the stored description is not Markdown
-	Types, PartTypes, Employments, Needs, Digests, Rules, Outcomes, Reviewers, Recruiters []web.Option
-	Answered                                                                              map[string]string            // how many, by question id
-	Renamed                                                                               map[string]*company.Template // by stage id
+	ID                                   string
+	Version                              int
+	Language                             string // of the stages' names
+	Plain                                bool   // the stored description is not Markdown
+	Types, PartTypes, Employments, Needs []web.Option
+	Digests, Rules, Outcomes             []web.Option
+	Reviewers, Recruiters                []web.Option
+	Answered                             map[string]string            // how many, by question id
+	Renamed                              map[string]*company.Template // by stage id
 }
 
 func (e postingEditor) show(v visit) error {
@@ -84,12 +89,16 @@ func (e postingEditor) show(v visit) error {
 	for id := range e.answers.By {
 		answered[id] = e.answerCount(id)
 	}
-	d := postingFormPage{ID: e.stored.ID, Version: e.stored.Version(), Language: e.stored.Language, Plain: e.plain(), Types: types, PartTypes: types[:len(posting.PartTypes)], Employments: v.employments(), Needs: v.needs(), Digests: v.digests(), Rules: v.rules(), Outcomes: v.outcomes(), Answered: answered, Renamed: e.renamed}
+	d := postingFormPage{
+		ID: e.stored.ID, Version: e.stored.Version(), Language: e.stored.Language, Plain: e.plain(),
+		Types: types, PartTypes: types[:len(posting.PartTypes)], Employments: v.employments(), Needs: v.needs(),
+		Digests: v.digests(), Rules: v.rules(), Outcomes: v.outcomes(), Answered: answered, Renamed: e.renamed,
+	}
 	d.Reviewers, d.Recruiters = e.teamOptions()
 	return v.show("posting-form", title, d)
 }
 
-// plain reports whether the description is older than Markdown, and stays plain text until its editor says otherwise.
+// plain reports whether the description is plain text, as it stays until someone ticks Markdown.
 func (e postingEditor) plain() bool { return !e.stored.Markdown && e.stored.Description != "" }
 
 func (e postingEditor) fields() []web.Tracked {
@@ -102,8 +111,11 @@ func (e postingEditor) fields() []web.Tracked {
 		words[option.Value] = option.Label
 	}
 	fields = append(fields, worded(words,
-		e.Track("digest", phrase.New("Mail to followers")), e.Track("team", phrase.New("Team")), e.Track("employment_type", phrase.New("Type of employment")), e.Track("opens_at", phrase.New("Opens")), e.Track("markdown", phrase.New("Markdown")),
-		e.Track("remote", phrase.New("Remote work")), e.Track("fields.phone", phrase.New("Phone")), e.Track("fields.photo", phrase.New("Photo")), e.Track("fields.resume", phrase.New("Résumé")))...)
+		e.Track("digest", phrase.New("Mail to followers")), e.Track("team", phrase.New("Team")),
+		e.Track("employment_type", phrase.New("Type of employment")),
+		e.Track("opens_at", phrase.New("Opens")), e.Track("markdown", phrase.New("Markdown")),
+		e.Track("remote", phrase.New("Remote work")), e.Track("fields.phone", phrase.New("Phone")),
+		e.Track("fields.photo", phrase.New("Photo")), e.Track("fields.resume", phrase.New("Résumé")))...)
 	if e.actor.Check(access.SetRetention, e.stored.ID) == nil {
 		fields = append(fields, e.Track("retention_days", phrase.New("Retention in days")))
 		fields = append(fields, worded(words, e.Track("retention_rule", phrase.New("Retention counts from")))...)
@@ -114,9 +126,11 @@ func (e postingEditor) fields() []web.Tracked {
 func (e postingEditor) storedFields() url.Values {
 	p, needs := e.stored, e.stored.Fields.Spelled()
 	stored := url.Values{
-		"digest": {string(p.Digest)}, "team": {p.Team}, "employment_type": {string(p.Employment)}, "fields.phone": {string(needs.Phone)}, "fields.photo": {string(needs.Photo)}, "fields.resume": {string(needs.Resume)},
-		"title": {p.Title}, "description": {p.Description}, "location": {p.Location}, "language": {p.Language},
-		"followers": {strings.Join(p.Followers, "\n")}, "retention_days": {emptyIfZero(p.RetentionDays + p.DecisionDays)}, "retention_rule": {fromDecision},
+		"digest": {string(p.Digest)}, "team": {p.Team}, "employment_type": {string(p.Employment)},
+		"fields.phone": {string(needs.Phone)}, "fields.photo": {string(needs.Photo)},
+		"fields.resume": {string(needs.Resume)}, "title": {p.Title}, "description": {p.Description},
+		"location": {p.Location}, "language": {p.Language}, "followers": {strings.Join(p.Followers, "\n")},
+		"retention_days": {emptyIfZero(p.RetentionDays + p.DecisionDays)}, "retention_rule": {fromDecision},
 	}
 	maps.Copy(stored, storedTeam(p.PostingTeam))
 	if p.RetentionDays > 0 {
@@ -145,7 +159,9 @@ func (e postingEditor) mergeAll(questions []posting.Question, stages []posting.S
 	p, stored := e.stored, e.storedFields()
 	_, seen := e.Seen()
 	onlyTheirs := e.Compare(e.parts(e.Form, questions, stages), e.parts(stored, p.Questions, p.Pipeline()))
-	e.fillRows(e.questionRows().merge(e.visit, questions, p.Questions, seen, onlyTheirs), e.stageRows().merge(e.visit, stages, p.Pipeline(), seen, onlyTheirs))
+	questions = e.questionRows().merge(e.visit, questions, p.Questions, seen, onlyTheirs)
+	stages = e.stageRows().merge(e.visit, stages, p.Pipeline(), seen, onlyTheirs)
+	e.fillRows(questions, stages)
 	return e.Adopt(onlyTheirs, e.fields(), stored)
 }
 

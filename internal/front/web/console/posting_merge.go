@@ -32,14 +32,15 @@ func (l rowList[T]) keys(rows []T) (keys []string) {
 	return keys
 }
 
-// merge returns my rows with what only they have added, changed, removed or reordered. seen is
+// merge returns the form's rows (mine) with the changes that only the stored rows (theirs) have. seen is
 // the keys as the form was opened. A new order is listed among the page's changes.
 func (l rowList[T]) merge(v visit, mine, theirs []T, seen []string, onlyTheirs map[string]bool) (merged []T) {
 	myKeys, theirKeys := l.keys(mine), l.keys(theirs)
 	order := weave(myKeys, theirKeys)
 	if reordered(theirKeys, seen) && reordered(theirKeys, myKeys) {
 		change := web.Change{Label: l.orderLabel, Theirs: l.listed(theirs), Mine: l.listed(mine), Both: reordered(myKeys, seen)}
-		if v.Changes = append(v.Changes, change); !change.Both {
+		v.Changes = append(v.Changes, change)
+		if !change.Both {
 			order = weave(theirKeys, myKeys)
 		}
 	}

@@ -16,14 +16,16 @@ func (v visit) employments() []web.Option {
 
 func (v visit) needs() []web.Option {
 	return []web.Option{
-		{Value: string(posting.Optional), Label: v.Say(phrase.New("Optional"))}, {Value: string(posting.Required), Label: v.Say(phrase.New("Required"))},
+		{Value: string(posting.Optional), Label: v.Say(phrase.New("Optional"))},
+		{Value: string(posting.Required), Label: v.Say(phrase.New("Required"))},
 		{Value: string(posting.Off), Label: v.Say(phrase.New("Not asked"))},
 	}
 }
 
 func (v visit) digests() []web.Option {
 	return []web.Option{
-		{Value: string(posting.Hourly), Label: v.Say(phrase.New("A digest each hour"))}, {Value: string(posting.Daily), Label: v.Say(phrase.New("A digest each morning at 9"))},
+		{Value: string(posting.Hourly), Label: v.Say(phrase.New("A digest each hour"))},
+		{Value: string(posting.Daily), Label: v.Say(phrase.New("A digest each morning at 9"))},
 		{Label: v.Say(phrase.New("One for each applicant"))},
 	}
 }
@@ -33,7 +35,8 @@ const fromDecision, fromClosing = "decision", "closing"
 
 func (v visit) rules() []web.Option {
 	return []web.Option{
-		{Value: fromDecision, Label: v.Say(phrase.New("Each decision not to hire"))}, {Value: fromClosing, Label: v.Say(phrase.New("The posting's closing, for everyone"))},
+		{Value: fromDecision, Label: v.Say(phrase.New("Each decision not to hire"))},
+		{Value: fromClosing, Label: v.Say(phrase.New("The posting's closing, for everyone"))},
 	}
 }
 

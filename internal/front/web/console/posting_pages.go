@@ -62,7 +62,7 @@ type bar struct {
 	Percent int // of the fullest stage
 }
 
-// Chart returns the pipeline's bars. A stage with anyone in it has a visible one.
+// Chart returns the pipeline's bars. A stage with anyone in it gets a visible bar.
 func (o opening) Chart() (bars []bar) {
 	fullest := 1
 	for _, count := range o.Counts {
@@ -125,7 +125,7 @@ func showPosting(v visit, o opening) (err error) {
 	} else if channel != "" {
 		page.Link = page.Address + web.QueryString(url.Values{"channel": {channel}})
 	}
-	if page.Unnotified, _, err = v.untold(o); err != nil {
+	if page.Unnotified, _, err = v.unnotified(o); err != nil {
 		return err
 	}
 	if page.Scheduled, err = v.scheduled(o); err != nil {
@@ -162,7 +162,7 @@ func previewMarkdown(v visit) error {
 	return v.show("markdown-preview", phrase.New("Preview"), text)
 }
 
-// viewPosting takes a reviewer to the posting's applicants, which is all that they have to do with it.
+// viewPosting takes a reviewer to the posting's applicants.
 func viewPosting(v visit) error {
 	o, err := v.posting(v.Path("posting"))
 	if err != nil {
@@ -184,7 +184,8 @@ func asSeen(serve func(visit, opening) error) func(visit) error {
 }
 
 func removeStage(v visit, o opening) error {
-	return v.finish(move.RemoveStage(v.ctx, v.actor, list.Everyone, o.ID, v.Path("stage")), with(showPosting, o), o.Path+"/edit#stages", removed)
+	err := move.RemoveStage(v.ctx, v.actor, list.Everyone, o.ID, v.Path("stage"))
+	return v.finish(err, with(showPosting, o), o.Path+"/edit#stages", removed)
 }
 
 func setStatus(v visit, o opening) error {

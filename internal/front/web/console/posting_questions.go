@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"jiwon/internal/front/web"
@@ -25,18 +24,23 @@ func (v visit) fillQuestions(list, prefix string, questions []posting.Question) 
 	for i, q := range questions {
 		row := fmt.Sprintf("%s[%d]", prefix, i)
 		v.Form.Add(list, row)
-		values := map[string]string{"id": q.ID, "label": q.Label, "type": string(q.Type), "options": strings.Join(q.Options, "\n"), "help": q.Help}
-		values["required"], values["identifying"] = map[bool]string{true: "yes"}[q.Required], ""
-		if q.Identifying != nil {
-			values["identifying"] = map[bool]string{true: "yes", false: "no"}[*q.Identifying]
+		values := map[string]string{
+			"id": q.ID, "label": q.Label, "type": string(q.Type), "options": strings.Join(q.Options, "\n"), "help": q.Help,
+			"min_length": emptyIfZero(q.MinLength), "max_length": emptyIfZero(q.MaxLength), "max_entries": emptyIfZero(q.MaxEntries),
+			"audience": string(posting.AudienceOf(q.Private())), "required": "", "identifying": "", "show_if.question": "", "show_if.equals": "",
 		}
-		if values["audience"] = string(posting.AudienceOf(q.Private())); q.IsSensitive() {
+		if q.Required {
+			values["required"] = "yes"
+		}
+		if normal.Given(q.Identifying, false) {
+			values["identifying"] = "yes"
+		} else if q.Identifying != nil {
+			values["identifying"] = "no"
+		}
+		if q.IsSensitive() {
 			values["audience"] = sensitive
 		}
-		for name, n := range map[string]int{"min_length": q.MinLength, "max_length": q.MaxLength, "max_entries": q.MaxEntries} {
-			values[name] = map[bool]string{true: strconv.Itoa(n)}[n != 0]
-		}
-		if values["show_if.question"], values["show_if.equals"] = "", ""; q.ShowIf != nil {
+		if q.ShowIf != nil {
 			decider := slices.IndexFunc(questions, func(other posting.Question) bool { return other.ID == q.ShowIf.Question })
 			values["show_if.question"], values["show_if.equals"] = fmt.Sprintf("%s[%d]", prefix, decider), q.ShowIf.Equals
 		}
@@ -60,7 +64,9 @@ func (v visit) readQuestions(list string) (questions []posting.Question) {
 	}
 	for _, row := range rows {
 		get := func(name string) string { return v.Form.Get(row + "." + name) }
-		q := posting.Question{ID: get("id"), Label: get("label"), Type: posting.QuestionType(get("type")), Required: get("required") != "", Help: get("help")}
+		q := posting.Question{
+			ID: get("id"), Label: get("label"), Type: posting.QuestionType(get("type")), Required: get("required") != "", Help: get("help"),
+		}
 		if deciders[row] {
 			q.ID = idOf(row)
 		}
@@ -114,7 +120,8 @@ func (v visit) describe(q posting.Question) string {
 	if q.ShowIf != nil {
 		words = append(words, v.Say(phrase.New("Only after “%s”", q.ShowIf.Equals)))
 	}
-	lines := []string{strings.Join(slices.DeleteFunc(append(words, strings.Join(q.Options, ", "), q.Help), func(word string) bool { return word == "" }), " · ")}
+	words = append(words, strings.Join(q.Options, ", "), q.Help)
+	lines := []string{strings.Join(slices.DeleteFunc(words, func(word string) bool { return word == "" }), " · ")}
 	for _, part := range q.Questions {
 		lines = append(lines, "– "+v.describe(part))
 	}
@@ -123,9 +130,10 @@ func (v visit) describe(q posting.Question) string {
 
 func questionTypes() map[posting.QuestionType]phrase.Phrase {
 	return map[posting.QuestionType]phrase.Phrase{
-		posting.Text: phrase.New("Short text"), posting.LongText: phrase.New("Long text"), posting.Choice: phrase.New("One choice"),
-		posting.Choices: phrase.New("Several choices"), posting.URL: phrase.New("Web address"), posting.Date: phrase.New("Date"),
-		posting.Month: phrase.New("Year and month"), posting.Number: phrase.New("Number"), posting.File: phrase.New("File"), posting.Group: phrase.New("Repeating group"),
+		posting.Text: phrase.New("Short text"), posting.LongText: phrase.New("Long text"),
+		posting.Choice: phrase.New("One choice"), posting.Choices: phrase.New("Several choices"),
+		posting.URL: phrase.New("Web address"), posting.Date: phrase.New("Date"), posting.Month: phrase.New("Year and month"),
+		posting.Number: phrase.New("Number"), posting.File: phrase.New("File"), posting.Group: phrase.New("Repeating group"),
 	}
 }
 
@@ -140,13 +148,21 @@ func block(name, language string) []posting.Question {
 	}
 	from, to := part("from", posting.Month, phrase.New("Start month"), false), part("to", posting.Month, phrase.New("End month"), false)
 	return map[string][]posting.Question{
-		"education": {{Type: posting.Group, Label: phrase.New("Education").In(language), Identifying: new(true), MaxEntries: 5, Questions: []posting.Question{
-			part("school", posting.Text, phrase.New("School"), true), part("major", posting.Text, phrase.New("Field of study"), false), from, to,
-			part("standing", posting.Choice, phrase.New("Standing"), false, phrase.New("Graduated"), phrase.New("About to graduate"), phrase.New("Enrolled"), phrase.New("Left")),
-		}}},
-		"work": {{Type: posting.Group, Label: phrase.New("Work history").In(language), Help: phrase.New("The latest first. Leave the end month empty if you still work there.").In(language), MaxEntries: 10, Questions: []posting.Question{
-			part("company", posting.Text, phrase.New("Employer"), true), part("role", posting.Text, phrase.New("Job title"), true), from, to,
-			part("duties", posting.LongText, phrase.New("What you did"), false),
-		}}},
+		"education": {{
+			Type: posting.Group, Label: phrase.New("Education").In(language), Identifying: new(true), MaxEntries: 5,
+			Questions: []posting.Question{
+				part("school", posting.Text, phrase.New("School"), true), part("major", posting.Text, phrase.New("Field of study"), false), from, to,
+				part("standing", posting.Choice, phrase.New("Standing"), false,
+					phrase.New("Graduated"), phrase.New("About to graduate"), phrase.New("Enrolled"), phrase.New("Left")),
+			},
+		}},
+		"work": {{
+			Type: posting.Group, Label: phrase.New("Work history").In(language), MaxEntries: 10,
+			Help: phrase.New("The latest first. Leave the end month empty if you still work there.").In(language),
+			Questions: []posting.Question{
+				part("company", posting.Text, phrase.New("Employer"), true), part("role", posting.Text, phrase.New("Job title"), true), from, to,
+				part("duties", posting.LongText, phrase.New("What you did"), false),
+			},
+		}},
 	}[name]
 }

@@ -9,7 +9,7 @@ import (
 	"jiwon/internal/platform/phrase"
 )
 
-// fillRows names each row's fields after its place in its list, as a refusal does. The values of
+// fillRows names each row's fields after its place in its list, as a user error does. The values of
 // "question" and "stage" are those names, in order.
 func (v visit) fillRows(questions []posting.Question, stages []posting.Stage) {
 	v.fillQuestions("question", "questions", questions)
@@ -41,7 +41,8 @@ func (e postingEditor) warnOfStageNames(stages []posting.Stage) {
 	for i, stage := range stages {
 		old, known := e.stored.Stage(stage.ID)
 		if kept := stage.Names.In(other); known && old.Name != stage.Name && kept != "" && kept == old.Names.In(other) {
-			e.Warn(fmt.Sprintf("stages[%d].names.%s", i, other), phrase.New("You have renamed this stage, and “%s” stays. Does it still fit?", kept), stage.Name)
+			at := fmt.Sprintf("stages[%d].names.%s", i, other)
+			e.Warn(at, phrase.New("You have renamed this stage, and “%s” stays. Does it still fit?", kept), stage.Name)
 		}
 	}
 }
@@ -59,6 +60,9 @@ func items(text, separators string) (found []string) {
 func (v visit) stageRows() rowList[posting.Stage] {
 	return rowList[posting.Stage]{"stage.", v.Say(phrase.New("The order of the stages")), func(s posting.Stage) web.Part {
 		names := strings.Join(items(s.Name+"\n"+s.Names.In(phrase.Korean)+"\n"+s.Names.In(phrase.English), "\n"), " / ")
-		return web.Part{Key: s.ID, Label: v.Say(phrase.New("Stage")), Value: names + "\n" + string(s.Means()), Words: names + " (" + v.Say(s.Means().Label()) + ")"}
+		return web.Part{
+			Key: s.ID, Label: v.Say(phrase.New("Stage")), Value: names + "\n" + string(s.Means()),
+			Words: names + " (" + v.Say(s.Means().Label()) + ")",
+		}
 	}}
 }

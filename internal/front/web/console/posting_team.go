@@ -11,13 +11,14 @@ import (
 	"jiwon/internal/platform/phrase"
 )
 
-// circleOptions returns who can be ticked. Someone whose role has changed stays among the recruiters
+// teamOptions returns who can be ticked. Someone whose role has changed stays among the recruiters
 // while they are named, so that saving drops nobody.
 func (e postingEditor) teamOptions() (reviewers, recruiters []web.Option) {
 	names := access.NamesOf(e.members)
 	for _, m := range e.members {
 		option := web.Option{Value: m.ID, Label: names[m.ID]}
-		if reviewers = append(reviewers, option); m.Role == access.Recruiter || slices.Contains(e.stored.Recruiters, m.ID) {
+		reviewers = append(reviewers, option)
+		if m.Role == access.Recruiter || slices.Contains(e.stored.Recruiters, m.ID) {
 			recruiters = append(recruiters, option)
 		}
 	}
@@ -32,12 +33,18 @@ func (e postingEditor) teamFields() []web.Tracked {
 }
 
 func storedTeam(c access.PostingTeam) url.Values {
-	ticked := map[bool][]string{true: {"yes"}}
-	return url.Values{"reviewers": c.Reviewers, "recruiters": c.Recruiters, "blind": ticked[c.Blind], "restricted": ticked[c.Restricted]}
+	stored := url.Values{"reviewers": c.Reviewers, "recruiters": c.Recruiters, "blind": nil, "restricted": nil}
+	if c.Blind {
+		stored.Set("blind", "yes")
+	}
+	if c.Restricted {
+		stored.Set("restricted", "yes")
+	}
+	return stored
 }
 
-// warnOfCircle warns of an edit that shows reviewers what was hidden from them, or that names as a
-// blind reviewer someone who can look.
+// warnOfTeam warns of an edit that shows reviewers what was hidden from them, or that names as a
+// blind reviewer someone who can see the names anyway.
 func (e postingEditor) warnOfTeam(next *posting.Posting) {
 	if e.stored.Blind && !next.Blind {
 		e.Warn("blind", phrase.New("Its reviewers will see every name, contact and file at once."))

@@ -21,7 +21,7 @@ import (
 
 var errAskFirst = usererr.Conflict("needs_confirming", "Nothing has been saved yet. Check what is marked, and save again.")
 
-// askFirst refuses an edit that is allowed, but may be a slip that its editor has not been shown.
+// askFirst refuses an edit that is allowed but may be a mistake, until its warnings have been shown.
 func (e postingEditor) askFirst(edit posting.Edit) error {
 	now := e.actor.Now()
 	next, err := e.stored.With(edit, now)
@@ -54,7 +54,8 @@ func (e postingEditor) warnOfEnd(next *posting.Posting, now time.Time) {
 	case !next.Published(now) && e.stored.ID != "":
 		e.Warn("opens_at", phrase.New("The posting is open now. It will be hidden until %s.", e.Time(next.OpensAt)), next.OpensAt.String())
 	case !next.ClosesAt.IsZero() && !now.Before(next.ClosesAt):
-		e.Warn("closes_at", phrase.New("%s has passed, so the posting will be closed at once. Check the year.", e.Time(next.ClosesAt)), next.ClosesAt.String())
+		warning := phrase.New("%s has passed, so the posting will be closed at once. Check the year.", e.Time(next.ClosesAt))
+		e.Warn("closes_at", warning, next.ClosesAt.String())
 	}
 	switch at := next.EraseAt(); {
 	case at.IsZero() || at.Equal(e.stored.EraseAt()):
@@ -85,7 +86,7 @@ func (e postingEditor) answerCount(questionID string) string {
 	return e.counted(e.answers.By[questionID])
 }
 
-// counted writes a count of applicants, which is the least that it can be if not all were read.
+// counted writes a count of applicants, as a lower bound if not all were read.
 func (e postingEditor) counted(n int) string {
 	if e.answers.Partial {
 		return e.Say(phrase.New("%s or more", n))
@@ -138,7 +139,9 @@ func (e postingEditor) warnOfAnswers(next *posting.Posting) {
 			e.Warn(fmt.Sprintf("questions[%d].label", i), phrase.New("Answers given to “%s”: %s. They will show under the new wording. To ask something else, remove this question and add a new one.",
 				was.Label, e.answerCount(was.ID)), was.ID, next.Questions[i].Label)
 		case next.Questions[i].Type != was.Type:
-			e.Warn(fmt.Sprintf("questions[%d].type", i), phrase.New("Answers given to “%s”: %s. They stay as they were given, and may not suit the new kind.", was.Label, e.answerCount(was.ID)), was.ID)
+			e.Warn(fmt.Sprintf("questions[%d].type", i),
+				phrase.New("Answers given to “%s”: %s. They stay as they were given, and may not suit the new kind.",
+					was.Label, e.answerCount(was.ID)), was.ID)
 		}
 	}
 }
@@ -156,7 +159,7 @@ func (e postingEditor) warnOfParts(was, group posting.Question) {
 	}
 }
 
-// warnOfTwins warns of the second of two rows with one name, unless both had it before.
+// warnOfDuplicates warns of the second of two rows with one name, unless both had it before.
 func (e postingEditor) warnOfDuplicates(next *posting.Posting) {
 	for i, q := range next.Questions {
 		kept := func(q posting.Question) bool { was, _ := e.stored.Question(q.ID); return was.Label == q.Label }
@@ -177,7 +180,7 @@ func (e postingEditor) warnOfDuplicates(next *posting.Posting) {
 }
 
 // settleWordings reports whether the editor has said, for each renamed stage that has a wording of
-// its own, what it should send. One that is to send the general notice gets a template name that
+// its own, what it should send. A stage that is to send the general notice gets a template name that
 // no other posting has, so that it can be given its own wording later.
 func (e postingEditor) settleWordings(stages []posting.Stage, next *posting.Posting) (settled bool, err error) {
 	settings, err := company.GetSettings(e.ctx, e.actor)

@@ -27,8 +27,8 @@ type deleteForm struct {
 	Asked     bool     `form:"at_their_request"`
 }
 
-// deleteApplicants names who was selected, and deletes them once that is confirmed. Those
-// of one page go at once, since they may be of several postings.
+// deleteApplicants names who was selected, and deletes them once that is confirmed. Up to a
+// page of applicants is deleted directly, not as a job, since they may be of several postings.
 func deleteApplicants(v visit, form deleteForm) error {
 	switch n := len(form.IDs); {
 	case v.Checked("all"), n > pageSize && v.listing.PostingID != "":
@@ -60,7 +60,8 @@ func deleteApplicants(v visit, form deleteForm) error {
 		return confirm(v)
 	}
 	for id := range labels {
-		if err := privacy.DeleteApplicant(v.ctx, v.actor, id, seen[id], privacy.Why{AtTheirRequest: form.Asked}); err != nil && !usererr.Is(err, usererr.KindNotFound) {
+		err := privacy.DeleteApplicant(v.ctx, v.actor, id, seen[id], privacy.Why{AtTheirRequest: form.Asked})
+		if err != nil && !usererr.Is(err, usererr.KindNotFound) {
 			return v.retry(err, confirm)
 		}
 		delete(labels, id)
@@ -89,7 +90,7 @@ func showDeletion(v visit) error {
 	return v.show("deletion", phrase.New("Delete applicants"), d)
 }
 
-// confirmDeletion wants the number typed, so that no slip of the hand erases a whole round.
+// confirmDeletion wants the number typed, so that no stray click erases a whole round.
 func confirmDeletion(v visit) error {
 	_, shown, err := privacy.Deletions.Get(v.ctx, v.actor, v.Path("deletion"))
 	if err != nil {

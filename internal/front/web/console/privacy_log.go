@@ -29,7 +29,7 @@ type logPage struct {
 	Next    string
 	Names   names
 	Members []web.Option
-	Filter  string // as the end of an address
+	Filter  string // a query string
 }
 
 func showLog(v visit) error {
@@ -74,9 +74,10 @@ func showLog(v visit) error {
 func (v visit) wordLine(line *access.Line, people access.Directory) logLine {
 	shown := logLine{Line: line, Who: cmp.Or(people[line.MemberID], line.Actor), Tone: "warn"}
 	shown.What = map[access.LoggedAction]phrase.Phrase{
-		access.Listed: phrase.New("Listed"), access.Searched: phrase.New("Searched"), access.Viewed: phrase.New("Viewed"), access.Downloaded: phrase.New("Downloaded"),
-		access.Exported: phrase.New("Exported"), access.Added: phrase.New("Added"), access.Edited: phrase.New("Changed"), access.Messaged: phrase.New("Wrote to"),
-		access.Held: phrase.New("Put on hold"), access.Released: phrase.New("Ended a hold"), access.Deleted: phrase.New("Deleted"), access.Erased: phrase.New("Erased"),
+		access.Listed: phrase.New("Listed"), access.Searched: phrase.New("Searched"), access.Viewed: phrase.New("Viewed"),
+		access.Downloaded: phrase.New("Downloaded"), access.Exported: phrase.New("Exported"), access.Added: phrase.New("Added"),
+		access.Edited: phrase.New("Changed"), access.Messaged: phrase.New("Wrote to"), access.Held: phrase.New("Put on hold"),
+		access.Released: phrase.New("Ended a hold"), access.Deleted: phrase.New("Deleted"), access.Erased: phrase.New("Erased"),
 		access.SignedIn: phrase.New("Signed in"), access.Rights: phrase.New("Changed rights"),
 		access.SignedOff: phrase.New("Signed out"), access.Configured: phrase.New("Managed"), access.Uploaded: phrase.New("Uploaded"),
 		access.Replayed: phrase.New("Replayed a failure"), access.Discarded: phrase.New("Discarded a failure"),

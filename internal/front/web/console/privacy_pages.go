@@ -16,7 +16,8 @@ type holdForm struct {
 
 func changeHold(v visit, form holdForm) error {
 	if !form.End {
-		err := privacy.PlaceHold(v.ctx, v.actor, v.Path("applicant"), privacy.HoldRequest{Reason: form.Reason, Until: form.Until, Seen: &form.Seen})
+		hold := privacy.HoldRequest{Reason: form.Reason, Until: form.Until, Seen: &form.Seen}
+		err := privacy.PlaceHold(v.ctx, v.actor, v.Path("applicant"), hold)
 		return v.finish(err, onApplicant(showApplicant), v.applicantPath(), saved)
 	}
 	erased, err := privacy.EndHold(v.ctx, v.actor, v.Path("applicant"), form.Seen)
@@ -34,10 +35,13 @@ type erasuresPage struct {
 
 func erasureReasons() map[erasure.Reason]phrase.Phrase {
 	return map[erasure.Reason]phrase.Phrase{
-		erasure.Retention: phrase.New("Retention ended"), erasure.Deletion: phrase.New("Deleted by staff"), erasure.Posting: phrase.New("The posting was erased"),
+		erasure.Retention: phrase.New("Retention ended"), erasure.Deletion: phrase.New("Deleted by staff"),
+		erasure.Posting:    phrase.New("The posting was erased"),
 		erasure.Override:   phrase.New("The posting was erased, with those on hold or in the talent pool"),
-		erasure.Withdrawal: phrase.New("The applicant asked for it"), erasure.Request: phrase.New("Deleted by staff, at the applicant's request"),
-		erasure.LeftPool: phrase.New("The applicant left the talent pool"), erasure.Unrecorded: phrase.New("Its start is not on record, so it may have erased more people than are counted"),
+		erasure.Withdrawal: phrase.New("The applicant asked for it"),
+		erasure.Request:    phrase.New("Deleted by staff, at the applicant's request"),
+		erasure.LeftPool:   phrase.New("The applicant left the talent pool"),
+		erasure.Unrecorded: phrase.New("Its start is not on record, so it may have erased more people than are counted"),
 	}
 }
 
@@ -54,5 +58,6 @@ func showCertificate(v visit) error {
 	if err != nil {
 		return err
 	}
-	return v.show("certificate", phrase.New("Certificate of erasure"), erasuresPage{page.List[erasure.Record]{Items: []*erasure.Record{record}}, erasureReasons()})
+	one := page.List[erasure.Record]{Items: []*erasure.Record{record}}
+	return v.show("certificate", phrase.New("Certificate of erasure"), erasuresPage{one, erasureReasons()})
 }

@@ -97,8 +97,8 @@ func (v visit) causes(shown, all []*outbox.Row) (causes []cause) {
 func replay(v visit) error  { return v.eachLetter(failures.Replay, replaying) }
 func discard(v visit) error { return v.eachLetter(failures.Discard, discarded) }
 
-// eachLetter goes on past a refusal, since the sweep may have replayed some of them meanwhile,
-// and then reports it.
+// eachLetter goes on past a user error and reports it last, since the sweep may have replayed
+// some of the dead letters meanwhile.
 func (v visit) eachLetter(act func(context.Context, access.Actor, string) error, said flash) error {
 	if len(v.Form["id"]) > pageSize {
 		return usererr.Invalid("too_many", "Give at most %s.", pageSize)

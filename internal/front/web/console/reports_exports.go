@@ -13,7 +13,8 @@ import (
 // startExport exports a whole posting at once, and shows a selection first.
 func startExport(v visit, o opening) error {
 	format := v.Form.Get("format") // each of the form's buttons makes an export of its own
-	request, form := exporting.Request{Request: bulk.Request{PostingID: o.ID}, Format: roster.Format(format), Files: v.Checked("files")}, with(showPosting, o)
+	request := exporting.Request{Request: bulk.Request{PostingID: o.ID}, Format: roster.Format(format), Files: v.Checked("files")}
+	form := with(showPosting, o)
 	var id string
 	var err error
 	if v.Checked("selection") {
@@ -27,7 +28,8 @@ func startExport(v visit, o opening) error {
 }
 
 func confirmExport(v visit) error {
-	id, err := exporting.Start(v.ctx, v.actor, list.Everyone, exporting.Request{Request: bulk.Request{Preview: v.Path("export")}, Files: v.Checked("files")}, "")
+	request := exporting.Request{Request: bulk.Request{Preview: v.Path("export")}, Files: v.Checked("files")}
+	id, err := exporting.Start(v.ctx, v.actor, list.Everyone, request, "")
 	return v.finish(err, showExport, "/exports/"+id+v.filtered(), "")
 }
 

@@ -15,7 +15,7 @@ import (
 // span is a part of a chart's width or height, as SVG takes it.
 type span struct{ From, Size string }
 
-// spanOf gives whatever is not nothing a size that can be seen.
+// spanOf makes any size above 0 large enough to see.
 func spanOf(from, size, whole int) span {
 	percent := func(n float64) string { return fmt.Sprintf("%.2f%%", n) }
 	whole = max(whole, 1)
@@ -112,7 +112,8 @@ func (d *reportPage) drawDays(days []reports.FunnelDay, zone *time.Location) err
 		if err != nil {
 			return err
 		}
-		d.Days = append(d.Days, dayRow{figure: figure{Count: day.Count, Path: listOf(d.Posting.ID, "applied_from", day.Date, "applied_to", day.Date)}, At: at})
+		path := listOf(d.Posting.ID, "applied_from", day.Date, "applied_to", day.Date)
+		d.Days = append(d.Days, dayRow{figure: figure{Count: day.Count, Path: path}, At: at})
 		d.First, d.Last, d.Busiest = cmp.Or(d.First, at), at, max(d.Busiest, day.Count)
 	}
 	const day, fewest = 24 * time.Hour, 7
@@ -133,7 +134,8 @@ func (d *reportPage) drawChannel(name string, r reports.Results, f *reports.Funn
 		}
 		return listOf(d.Posting.ID, append(more, filter...)...)
 	}
-	row, from, largest := channelRow{Name: name, All: figure{Count: r.Total, Path: path()}}, 0, max(f.Channels[0].Total, cmp.Or(f.Others, &reports.Results{}).Total)
+	row := channelRow{Name: name, All: figure{Count: r.Total, Path: path()}}
+	from, largest := 0, max(f.Channels[0].Total, cmp.Or(f.Others, &reports.Results{}).Total)
 	for _, outcome := range posting.Outcomes {
 		count := *r.Of(outcome)
 		row.Outcomes, from = append(row.Outcomes, figure{count, path("outcome", string(outcome)), spanOf(from, count, largest)}), from+count

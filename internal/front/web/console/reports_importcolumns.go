@@ -13,7 +13,7 @@ import (
 	"jiwon/internal/platform/phrase"
 )
 
-// newQuestion is a choice of the console's own: the posting gets a question, and the column its answers.
+// newQuestion adds a question to the posting, with the column as its answers. The API has no such choice.
 const newQuestion = "new"
 
 // column is one of an import's file, with the field that says what it holds.
@@ -68,11 +68,14 @@ func (v visit) mapping(o opening, shown *importing.Status) (map[string]string, e
 		return mapped, nil // its columns were garbled
 	}
 	for _, c := range shown.Findings.Columns {
-		if mapped[c.Letter] = cmp.Or(v.Form.Get(columnField(c)), c.Field); mapped[c.Letter] != newQuestion {
+		mapped[c.Letter] = cmp.Or(v.Form.Get(columnField(c)), c.Field)
+		if mapped[c.Letter] != newQuestion {
 			continue
 		}
 		// Nobody has judged what its answers give away, so a blind posting hides them.
-		q := posting.Question{ID: ident.Hash(shown.UploadID, c.Letter)[:12], Label: cmp.Or(c.Header, c.Letter), Type: posting.LongText, Identifying: new(true)}
+		q := posting.Question{
+			ID: ident.Hash(shown.UploadID, c.Letter)[:12], Label: cmp.Or(c.Header, c.Letter), Type: posting.LongText, Identifying: new(true),
+		}
 		if _, added := o.Question(q.ID); !added {
 			questions = append(questions, q)
 		}

@@ -43,8 +43,9 @@ func startImport(v visit, o opening) error {
 		return v.retry(usererr.At("upload", "required", "This is required."), with(importForm, o))
 	}
 	request := importing.Request{
-		PostingID: o.ID, Upload: form.Upload, Files: form.Files, Encoding: form.Encoding, DryRun: true, SkipInvalid: form.SkipInvalid, Notify: form.Notify,
-		Untold: form.Untold, AllowClosed: form.AllowClosed, Choices: spreadsheet.Choices{DateOrder: form.DateOrder, Decimal: form.Decimal, SkipExisting: form.SkipExisting || form.Preview == ""},
+		PostingID: o.ID, Upload: form.Upload, Files: form.Files, Encoding: form.Encoding, DryRun: true,
+		SkipInvalid: form.SkipInvalid, Notify: form.Notify, Untold: form.Untold, AllowClosed: form.AllowClosed,
+		Choices: spreadsheet.Choices{DateOrder: form.DateOrder, Decimal: form.Decimal, SkipExisting: form.SkipExisting || form.Preview == ""},
 	}
 	request.ReuseColumns, request.Pairings = true, form.pairings()
 	again, key, said := with(importForm, o), "", flash("")
@@ -84,7 +85,8 @@ func asShown(r importing.Request, shown *importing.Status) bool {
 			return false
 		}
 	}
-	return r.Encoding == shown.Encoding && r.DateOrder == shown.DateOrder && r.Decimal == shown.Decimal && (r.SkipExisting == shown.SkipExisting || shown.Existing == 0) &&
+	return r.Encoding == shown.Encoding && r.DateOrder == shown.DateOrder && r.Decimal == shown.Decimal &&
+		(r.SkipExisting == shown.SkipExisting || shown.Existing == 0) &&
 		!slices.ContainsFunc(shown.Findings.Columns, func(c spreadsheet.SeenColumn) bool { return r.Columns[c.Letter] != c.Field })
 }
 
@@ -94,8 +96,8 @@ type importPage struct {
 	Columns   []column
 	Pairings  []spreadsheet.Pairing // those that need a person first
 	Unmatched []spreadsheet.Unmatched
-	Dates     bool // their order may matter
-	Numbers   bool // their decimal mark may
+	Dates     bool // ask for the order of day and month
+	Numbers   bool // ask for the decimal mark
 	ticked    map[string]bool
 }
 
@@ -119,7 +121,6 @@ func (p importPage) Unconfirmed() (n int) {
 	return n
 }
 
-// Ticked reports whether a pairing's box is.
 func (p importPage) Ticked(id string) bool { return p.ticked[id] }
 
 func showImport(v visit) error {
@@ -128,7 +129,8 @@ func showImport(v visit) error {
 		return err
 	}
 	v.Form = url.Values{"encoding": {im.Encoding}, "date_order": {im.DateOrder}, "decimal": {im.Decimal}, "allow_closed": {"yes"}}
-	for name, ticked := range map[string]bool{"skip_existing": im.SkipExisting, "notify": im.Notify, "untold": im.Untold, "skip_invalid": im.SkipInvalid} {
+	boxes := map[string]bool{"skip_existing": im.SkipExisting, "notify": im.Notify, "untold": im.Untold, "skip_invalid": im.SkipInvalid}
+	for name, ticked := range boxes {
 		if ticked {
 			v.Form.Set(name, "yes")
 		}
@@ -151,7 +153,8 @@ func importPreview(v visit, im *importing.Status) error {
 	if err != nil {
 		return err
 	}
-	if advice, found := importAdvice()[im.Error.Code]; found && im.DryRun && (len(im.Findings.Columns) > 0 || im.Error.Code != roster.NoHeader) {
+	advice, found := importAdvice()[im.Error.Code]
+	if found && im.DryRun && (len(im.Findings.Columns) > 0 || im.Error.Code != roster.NoHeader) {
 		im.Error = advice
 	}
 	dates := im.DateOrder != ""
@@ -161,7 +164,8 @@ func importPreview(v visit, im *importing.Status) error {
 		}
 	}
 	page := importPage{Import: im, Posting: o, Columns: v.columns(o, im), Dates: dates, ticked: map[string]bool{}}
-	page.Numbers = im.Decimal != "" || slices.ContainsFunc(im.Problems, func(p roster.Problem) bool { return p.Message.Code == roster.AmbiguousNumber })
+	page.Numbers = im.Decimal != "" ||
+		slices.ContainsFunc(im.Problems, func(p roster.Problem) bool { return p.Message.Code == roster.AmbiguousNumber })
 	for _, id := range slices.Concat(v.Form["attach"], v.Form["leave_out"]) {
 		page.ticked[id] = true
 	}
@@ -192,7 +196,7 @@ func dateAdvice(problem phrase.Phrase) phrase.Phrase {
 	return phrase.New("The order of day and month is ambiguous. Choose it under “Order of dates”; row %s suggests %s.", problem.Args[0], problem.Args[1])
 }
 
-// importAdvice words the reader's refusals for the page, which has a field where it has an option.
+// importAdvice rewords the spreadsheet reader's errors to name the page's fields, not the API's options.
 func importAdvice() map[string]phrase.Phrase {
 	mapThem := phrase.New("Say below which column holds the name, and which the email or the phone. Then read it again.")
 	return map[string]phrase.Phrase{

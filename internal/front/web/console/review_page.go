@@ -24,7 +24,7 @@ import (
 // reviewView is the listing's view in which an applicant is shown beside the scorecard.
 const reviewView = "review"
 
-// panel is the reviews of one stage, as far as the viewer may see them.
+// stageReviews is the reviews of one stage, as far as the viewer may see them.
 type stageReviews struct {
 	application.StageReviews
 	Stage   posting.Stage
@@ -55,14 +55,14 @@ type reviewPage struct {
 	Error   phrase.Phrase // why not, if that is not their stage
 	Card    posting.Scorecard
 	Own     review.Review // zero if there is none
-	OldCard bool          // that was given on another card
+	OldCard bool          // Own was given on an earlier scorecard
 	Draft   string        // names the unsaved entries in the browser
-	Last    string        // the path of the one that was just submitted
+	Last    string        // the path of the applicant who was just reviewed
 	InQueue bool
 	Manage  string // the path of the applicant's whole page, for a recruiter
 }
 
-// reviewStage is the one that was asked for, or in which the viewer's review is awaited, or else the present one.
+// reviewStage is the stage that was asked for, or in which the viewer's review is awaited, or else the present one.
 // Nobody is scored in a final stage, so there it is the last in which the viewer has given a review, if any.
 func (v visit) reviewStage(a *profile.Profile) (_ posting.Stage, open bool) {
 	due, waits := a.Reviews.Due(a.Posting, a.Stage, v.me(), application.Assignment.Open)
@@ -138,7 +138,10 @@ type reviewForm struct {
 
 // saveReview goes on to the next applicant, unless it is a draft.
 func saveReview(v visit, form reviewForm) error {
-	verdict := review.Verdict{Scores: map[string]int{}, Comment: form.Comment, Draft: form.As == review.Draft, Recused: form.As == review.Recused, Version: &form.Version, Card: form.Card, Corrections: form.Corrections}
+	verdict := review.Verdict{
+		Scores: map[string]int{}, Comment: form.Comment, Draft: form.As == review.Draft,
+		Recused: form.As == review.Recused, Version: &form.Version, Card: form.Card, Corrections: form.Corrections,
+	}
 	for name := range v.Form {
 		if id, isScore := strings.CutPrefix(name, "scores."); isScore && !verdict.Recused {
 			verdict.Scores[id], _ = strconv.Atoi(v.Form.Get(name)) // what is no number is refused as out of range
@@ -153,9 +156,12 @@ func saveReview(v visit, form reviewForm) error {
 		return v.finish(err, onApplicant(showApplicant), v.applicantPath(), draftSaved)
 	}
 	place, err := list.Beside(v.ctx, v.reviewing().actor, v.listing.Query, id, v.listing.At, pageSize)
-	next, said := place.Next, map[bool]flash{false: submitted, true: recused}[verdict.Recused]
+	next, said := place.Next, submitted
+	if verdict.Recused {
+		said = recused
+	}
 	if next == nil && v.listing.WaitingFor == search.Me {
-		next = place.First // one that was skipped
+		next = place.First // an applicant who was skipped
 	}
 	switch {
 	case err != nil: // the review is saved, and its own page can say what else is wrong
@@ -195,7 +201,8 @@ func home(v visit) error {
 // startReviews leads to the earliest applicant who waits for the viewer.
 func startReviews(v visit) error {
 	v.parameters = url.Values{"posting_id": {v.Path("posting")}, "waiting_for": {search.Me}, "sort": {"applied_at"}, "view": {reviewView}}
-	first, err := list.Find(v.ctx, v.actor.AsReviewer(), list.Query{Filter: search.Filter{PostingID: v.Path("posting"), WaitingFor: search.Me}, Sort: "applied_at"}, page.Request{Limit: 1})
+	query := list.Query{Filter: search.Filter{PostingID: v.Path("posting"), WaitingFor: search.Me}, Sort: "applied_at"}
+	first, err := list.Find(v.ctx, v.actor.AsReviewer(), query, page.Request{Limit: 1})
 	if err != nil {
 		return err
 	} else if first.Total == 0 {

@@ -22,10 +22,10 @@ type roundPage struct {
 	Posting    opening
 	Stage      posting.Stage
 	Stages     []posting.Stage // those in which anyone is reviewed
-	SeeThrough []phrase.Phrase // of reviewers for whom it is not blind
+	SeeThrough []phrase.Phrase // warnings of reviewers who can see names anyway
 	Card       posting.Scorecard
 	Progress   []*review.Progress
-	Behind     bool     // someone who can still be reminded is
+	Behind     bool     // a present reviewer has reviews left
 	Reviewers  []string // names
 }
 
@@ -81,7 +81,8 @@ func inviteReviewer(v visit, o opening) error {
 }
 
 func remind(v visit, o opening) error {
-	_, err := review.Remind(v.ctx, v.actor, list.Everyone, o.ID, review.Reminder{Stage: v.listing.Stage, Reviewers: v.Form["member"]}, v.Form.Get("key")+v.Form.Get("member"))
+	reminder := review.Reminder{Stage: v.listing.Stage, Reviewers: v.Form["member"]}
+	_, err := review.Remind(v.ctx, v.actor, list.Everyone, o.ID, reminder, v.Form.Get("key")+v.Form.Get("member"))
 	return v.finish(err, with(showRound, o), v.roundPath(o), reminded)
 }
 
@@ -127,7 +128,7 @@ func previewAssignment(v visit, o opening) error {
 	return v.finish(err, with(askForTerms, o), "/assignments/"+id+v.filtered(), "")
 }
 
-// stageToAssign is the one that the list is about or, if that is none or its people have passed it, where most of them are.
+// stageToAssign is the list's stage or, if it has none or the selected have passed it, the stage that most are in.
 func (v visit) stageToAssign(o opening, who bulk.Request) (string, error) {
 	people, err := v.byStage(who)
 	present := fullest(o.InProcess(), func(stage string) int { return len(people[stage]) }).ID

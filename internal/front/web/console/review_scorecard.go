@@ -57,7 +57,8 @@ func (v visit) saveScorecard(o opening, stage string, card posting.Scorecard) er
 		return err
 	}
 	if said, has := outdated[stage]; has {
-		if v.Warn("criteria", said); v.Unaccepted() {
+		v.Warn("criteria", said)
+		if v.Unaccepted() {
 			return errAskFirst
 		}
 	}

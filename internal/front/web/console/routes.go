@@ -5,7 +5,6 @@ package console
 // Access says who may use a route.
 type Access int
 
-// The levels of access.
 const (
 	Members Access = iota + 1
 	Recruiters
@@ -20,7 +19,6 @@ type Route struct {
 	serve   func(visit) error
 }
 
-// Routes is every route of the console.
 func Routes() []Route {
 	return []Route{
 		{"GET /sign-in", Anyone, signInForm},

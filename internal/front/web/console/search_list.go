@@ -35,14 +35,15 @@ type listing struct {
 // asReviewer is a listing's As in the viewer's own queue.
 const asReviewer = "reviewer"
 
-// filtered is the listing as the end of an address.
+// filtered is the listing as a query string.
 func (v visit) filtered() string { return web.QueryString(v.parameters) }
 
-// filteredWith is the same with some parameters, given as names and values in turn, set or, for "", left out.
+// filteredWith is filtered with some parameters, given as names and values in turn, set or, for "", left out.
 func (v visit) filteredWith(changes ...string) string {
 	parameters := maps.Clone(v.parameters)
 	for i := 0; i < len(changes); i += 2 {
-		if parameters.Del(changes[i]); changes[i+1] != "" {
+		parameters.Del(changes[i])
+		if changes[i+1] != "" {
 			parameters.Set(changes[i], changes[i+1])
 		}
 	}
@@ -60,7 +61,6 @@ func (v visit) towards(item *list.Item) string {
 	return "/applicants/" + item.ID + v.filteredWith("at", item.At, "cursor", "")
 }
 
-// row is an applicant in the list.
 type row struct {
 	*list.Item
 	Path, Posting, StageName, Picture string
@@ -89,7 +89,7 @@ type applicantsPage struct {
 	controls
 	Rows            []row
 	First, Last     int        // the numbers of the page's rows
-	Filter          string     // as the end of an address
+	Filter          string     // a query string
 	Query           url.Values // the same, without the page
 	List            string     // the same, without the order either
 	Postings        []*posting.Posting
@@ -97,11 +97,11 @@ type applicantsPage struct {
 	Movable         *posting.Posting // the one that all rows share, if any
 	Tabs            []tab
 	OnlyStage       string // the name of the stage, if nothing else narrows the posting
-	Earlier, Later  string // the addresses' ends of the pages beside this one
+	Earlier, Later  string // the query strings of the pages beside this one
 	Refused         bool   // the filter could not be read
 	MaxSelected     int
 	Manages, Blind  bool   // of the viewer, in the chosen posting
-	WholeTie, NoTie string // the addresses' ends of a top that ends after its tie, and before it
+	WholeTie, NoTie string // the query strings that take all of a tie, and none of it
 }
 
 // Span is how many columns a row has after its tick.
@@ -116,7 +116,10 @@ func listApplicants(v visit) (err error) {
 	if form := v.Request.URL.Query(); !v.Posted() && (form.Has("find") || form.Has("searched")) {
 		return submitSearch(v, form)
 	}
-	d := applicantsPage{Filter: v.filteredWith("cursor", v.listing.Cursor), List: v.filteredWith("sort", ""), Query: v.parameters, MaxSelected: bulk.MaxSize, Manages: v.actor.Check(access.Move, "") == nil}
+	d := applicantsPage{
+		Filter: v.filteredWith("cursor", v.listing.Cursor), List: v.filteredWith("sort", ""),
+		Query: v.parameters, MaxSelected: bulk.MaxSize, Manages: v.actor.Check(access.Move, "") == nil,
+	}
 	var chosen *posting.Posting
 	if v.listing.PostingID != "" {
 		o, err := v.posting(v.listing.PostingID)
@@ -143,7 +146,8 @@ func listApplicants(v visit) (err error) {
 	}
 	d.First, d.Last, d.controls = d.Offset+1, d.Offset+len(d.Rows), v.controls(chosen, people)
 	if d.Tie != nil {
-		if d.WholeTie = v.filteredWith("top", strconv.Itoa(d.Total+d.Tie.Outside)); d.Total > d.Tie.Inside {
+		d.WholeTie = v.filteredWith("top", strconv.Itoa(d.Total+d.Tie.Outside))
+		if d.Total > d.Tie.Inside {
 			d.NoTie = v.filteredWith("top", strconv.Itoa(d.Total-d.Tie.Inside))
 		}
 	}
@@ -154,7 +158,8 @@ func listApplicants(v visit) (err error) {
 		d.Later = v.filteredWith("cursor", d.Next)
 	}
 	if chosen != nil && !d.Refused {
-		if d.Tabs = v.tabs(chosen, d.Stages); len(d.Chips) == 0 && v.listing.Stage != "" {
+		d.Tabs = v.tabs(chosen, d.Stages)
+		if len(d.Chips) == 0 && v.listing.Stage != "" {
 			d.OnlyStage = chosen.StageName(v.listing.Stage)
 		}
 	}
@@ -170,7 +175,7 @@ func (v visit) findPage() (*list.Page, error) {
 	return list.Find(v.ctx, v.actor, v.listing.Query, page.Request{Cursor: found.Previous, Limit: pageSize})
 }
 
-// rows also returns the posting that they all share, if any: stages belong to one, so only its applicants are acted on together.
+// rows also returns the posting that all rows share, if any. Only applicants of one posting can be moved together.
 func (v visit) rows(items []*list.Item, postings []*posting.Posting) (rows []row, shared *posting.Posting, err error) {
 	summaries := make([]*search.Summary, len(items))
 	for i, item := range items {
@@ -186,7 +191,10 @@ func (v visit) rows(items []*list.Item, postings []*posting.Posting) (rows []row
 			continue // its posting was made or erased a moment ago
 		}
 		p := postings[i]
-		r := row{Item: item, Path: v.towards(item), Posting: p.Title, StageName: p.StageName(item.Stage), Ticked: slices.Contains(v.Form["id"], item.ID)}
+		r := row{
+			Item: item, Path: v.towards(item), Posting: p.Title,
+			StageName: p.StageName(item.Stage), Ticked: slices.Contains(v.Form["id"], item.ID),
+		}
 		r.StageReviews, r.Blind = item.Reviews[cmp.Or(v.listing.ScoreStage, item.Stage)], v.actor.Who().BlindIn(p.PostingTeam)
 		r.Held, r.Pooled = item.Held(v.actor.Now()), item.Pooled(v.actor.Now())
 		r.Notice, r.Invitation, r.Unreachable = schedule.Notice(item.Summary), schedule.Invitation(item.Summary), item.Unreachable(v.actor.Now())
@@ -194,7 +202,9 @@ func (v visit) rows(items []*list.Item, postings []*posting.Posting) (rows []row
 			return nil, nil, err
 		}
 		for _, snippet := range item.Snippets {
-			label := map[texts.Kind]string{texts.Resume: v.Say(phrase.New("Résumé")), texts.Note: v.Say(phrase.New("Note")), texts.Answer: p.Answered(snippet.Of).Label}
+			label := map[texts.Kind]string{
+				texts.Resume: v.Say(phrase.New("Résumé")), texts.Note: v.Say(phrase.New("Note")), texts.Answer: p.Answered(snippet.Of).Label,
+			}
 			r.Found = append(r.Found, found{snippet, label[snippet.Kind]})
 		}
 		if len(rows) == 0 {

@@ -38,7 +38,7 @@ on("click", "[data-block]", async (button) => {
   }
 });
 
-// A question may depend on a text or a choice above it. One that is chosen stays, so that the server can say what is wrong with it.
+// A question may depend on a text or a choice above it. A chosen question stays listed, so that the server can say what is wrong.
 function offerDeciders(condition) {
   const row = condition.closest("[data-row]");
   const valueOf = (other, name) => other?.querySelector(`[name="${CSS.escape(`${other.dataset.row}.${name}`)}"]`).value ?? "";

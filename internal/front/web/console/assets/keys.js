@@ -1,4 +1,4 @@
-// Keyboard shortcuts. An element names its key in data-key, by the key's place, so that the
+// Keyboard shortcuts. An element names its key in data-key, by its physical code, so that the
 // shortcuts also work while the keyboard types Hangul. Keys pressed while a page is on its way
 // wait for it, and then act on it in order.
 
@@ -6,7 +6,7 @@ const typing = "input:not([type=checkbox], [type=radio]), textarea, select";
 const waitingKeys = [];
 const timeToRead = 1500; // ms after a refused change of stage, in which a second press was meant for the old page
 
-// pressShortcut reports whether the page has that shortcut.
+// pressShortcut presses a shortcut, and reports whether the page has it.
 function pressShortcut(code) {
   const target = document.querySelector(`[data-key="${code}"]`);
   if (target?.name === "stage" && target.value === refused.stage && performance.now() - refused.at < timeToRead) return false;
@@ -15,7 +15,7 @@ function pressShortcut(code) {
   return Boolean(target) && !target.dataset.end;
 }
 
-// placeOf gives the number pad's digits, and a slash wherever a keyboard has it, the place of the usual key.
+// placeOf returns a key's code, with the number pad's digits and any keyboard's slash mapped to the usual keys.
 function placeOf({ code, key }) {
   if (key === "/") return "Slash";
   return code.startsWith("Numpad") && /^\d$/.test(key) ? `Digit${key}` : code;
@@ -50,7 +50,7 @@ function press(event, waited) {
 
 function pressWaitingKeys() {
   while (pagesLoading === 0 && waitingKeys.length > 0) {
-    // After a key that does nothing, such as J at the end of the list, the rest were meant for someone else.
+    // After a key that does nothing, such as J at the end of the list, the rest were meant for another applicant.
     if (!press(waitingKeys.shift(), true)) waitingKeys.length = 0;
   }
 }

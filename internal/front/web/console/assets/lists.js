@@ -13,7 +13,7 @@ on("formdata", "[data-filters]", (_, { formData }) => {
   for (const [name, value] of filled) formData.append(name, value);
 });
 
-// Enter would press the form's first button, which moves.
+// Enter would press the form's first button, which moves the selected applicants.
 on("keydown", "[data-selection] input", (field, event) => {
   if (event.key !== "Enter" || event.isComposing) return;
   event.preventDefault();

@@ -1,4 +1,4 @@
-// Keeps a note that has not been saved for as long as the tab, and says on other pages that it waits.
+// Keeps an unsaved note until the tab closes, and shows a reminder of it on other pages.
 
 const notePrefix = "note:";
 

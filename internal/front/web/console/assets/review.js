@@ -1,5 +1,5 @@
-// Scores by keyboard, and keeps a review that has not been sent. That is kept in the browser and not
-// the tab, since a mailed sign-in link opens a new one.
+// Scores by keyboard, and keeps a review that has not been sent. The draft is in localStorage,
+// since a mailed sign-in link opens a new tab.
 
 const reviewPrefix = "review:";
 const reviewLife = 7 * 24 * 60 * 60 * 1000;

@@ -3,9 +3,9 @@
 
 let pagesLoading = 0;
 let lastLoad = Promise.resolve();
-let refused = {}; // the last change of stage that was
+let refused = {}; // the last change of stage that was refused
 
-// showPage reports whether it did. sent is the form that was sent, if any.
+// showPage reports whether the page was shown. sent is the form that was sent, if any.
 function showPage(page, response, sent) {
   const { pathname, search } = new URL(response.url);
   const fetched = response.redirected || !sent;
@@ -20,7 +20,7 @@ function showPage(page, response, sent) {
   return true;
 }
 
-// The keys that wait were pressed in the belief that this would work, so a failure drops them.
+// A failure drops the waiting keys, which were meant for the next page.
 async function load(address, options, sent, onSuccess) {
   try {
     const response = await fetch(address, { ...options, signal: AbortSignal.timeout(35_000) });

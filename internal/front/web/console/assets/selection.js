@@ -1,4 +1,4 @@
-// Keeps who is ticked while a list is sorted and paged. It is some applicants, or all who match but for some.
+// Keeps who is ticked while a list is sorted and paged. A selection is some ids, or all who match except some.
 
 let selection = {};
 
