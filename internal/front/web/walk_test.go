@@ -29,7 +29,7 @@ func servedRoutes(s *stacktest.Stack) (routes []string) {
 	patterns := map[string][]string{
 		"/console":     handledIn(s, "site.go"),
 		"/careers":     handledIn(s, "site.go", "careers/careers.go"),
-		"/application": handledIn(s, "site.go", "careers/own.go"),
+		"/application": handledIn(s, "site.go", "careers/portal.go"),
 	}
 	for _, route := range console.Routes() {
 		patterns["/console"] = append(patterns["/console"], route.Pattern)
