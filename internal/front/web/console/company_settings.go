@@ -6,21 +6,24 @@ import (
 
 	"jiwon/internal/front/web"
 	"jiwon/internal/hiring/company"
+	"jiwon/internal/hiring/posting"
 	"jiwon/internal/platform/phrase"
+	"jiwon/internal/platform/usererr"
 )
 
 func (v visit) companyFields(settings company.Settings) ([]web.Tracked, url.Values) {
 	c := settings.Company
 	fields := []web.Tracked{
-		v.Track("name", phrase.New("Company name")), v.Track("language", phrase.New("Language")), v.Track("time_zone", phrase.New("Time zone")),
-		v.Track("phone_region", phrase.New("Country of phone numbers")), v.Track("sender_name", phrase.New("Sender name")), v.Track("reply_to", phrase.New("Reply-to address")),
+		v.Track("name", phrase.New("Company name")), v.Track("language", phrase.New("Language")),
+		v.Track("time_zone", phrase.New("Time zone")), v.Track("phone_region", phrase.New("Country of phone numbers")),
+		v.Track("sender_name", phrase.New("Sender name")), v.Track("reply_to", phrase.New("Reply-to address")),
 		v.Track("consent_text", phrase.New("Consent text")), v.Track("retention_days", phrase.New("Retention in days")),
 		v.Track("talent_pool_days", phrase.New("Talent pool, in days")),
 	}
 	return fields, url.Values{
 		"name": {c.Name}, "language": {c.Language}, "time_zone": {c.TimeZone}, "phone_region": {c.Region}, "sender_name": {c.SenderName},
-		"reply_to": {c.ReplyTo}, "retention_days": {strconv.Itoa(c.RetentionDays)}, "consent_text": {settings.Consent.Text},
-		"talent_pool_days": {strconv.Itoa(c.PoolDays)},
+		"reply_to": {c.ReplyTo}, "consent_text": {settings.Consent.Text},
+		"retention_days": {strconv.Itoa(posting.UsualRetention(c).DecisionDays)}, "talent_pool_days": {emptyIfZero(c.PoolDays)},
 	}
 }
 
@@ -37,7 +40,7 @@ func onSettings(serve func(visit, company.Settings) error) func(visit) error {
 type companyPage struct {
 	Consent   *company.Consent
 	Countries []web.Option
-	Standard  bool // the consent text is
+	Standard  bool // the consent text is the standard one
 }
 
 func companyForm(v visit, settings company.Settings) error {
@@ -45,7 +48,9 @@ func companyForm(v visit, settings company.Settings) error {
 	if v.Query("consent") == "standard" && !v.Posted() {
 		v.Form.Set("consent_text", company.StandardConsent())
 	}
-	return v.show("company", phrase.New("Company"), companyPage{Consent: settings.Consent, Standard: settings.Consent.Text == company.StandardConsent(), Countries: countries(v.Language)})
+	return v.show("company", phrase.New("Company"), companyPage{
+		Consent: settings.Consent, Standard: settings.Consent.Text == company.StandardConsent(), Countries: countries(v.Language),
+	})
 }
 
 type companyFields struct {
@@ -65,10 +70,20 @@ func saveCompany(v visit, settings company.Settings) error {
 	if err == nil {
 		err = v.Merge(v.companyFields(settings))
 	}
+	days := whole(form.RetentionDays)
+	if err == nil {
+		var problems usererr.Fields
+		problems.Check("retention_days", checkRetention(*days))
+		err = problems.Err()
+	}
+	if *days == posting.UsualRetention(settings.Company).DecisionDays {
+		days = nil // a company that has set none goes on following the default
+	}
 	if err == nil {
 		_, err = company.EditSettings(v.ctx, v.actor, company.Edit{
 			Version: settings.Company.Version(), Name: &form.Name, Language: &form.Language, TimeZone: &form.TimeZone, Region: &form.Region,
-			SenderName: &form.SenderName, ReplyTo: &form.ReplyTo, RetentionDays: whole(form.RetentionDays), PoolDays: whole(form.PoolDays), ConsentText: &form.ConsentText,
+			SenderName: &form.SenderName, ReplyTo: &form.ReplyTo, RetentionDays: days,
+			PoolDays: whole(form.PoolDays), ConsentText: &form.ConsentText,
 		})
 	}
 	return v.finish(err, with(companyForm, settings), "/settings", saved)

@@ -86,7 +86,8 @@ func (m mailText) senders(postings []*posting.Posting, templates company.Templat
 
 func (v visit) templateFields(m mailText, templates company.Templates) ([]web.Tracked, url.Values) {
 	subject, body, current := "templates."+m.Key()+".subject", "templates."+m.Key()+".body", m.wording(templates)
-	return []web.Tracked{v.Track(subject, phrase.New("Subject")), v.Track(body, phrase.New("Body"))}, url.Values{subject: {current.Subject}, body: {current.Body}}
+	fields := []web.Tracked{v.Track(subject, phrase.New("Subject")), v.Track(body, phrase.New("Body"))}
+	return fields, url.Values{subject: {current.Subject}, body: {current.Body}}
 }
 
 type templatesPage struct {
@@ -105,26 +106,27 @@ func templateForm(v visit, settings company.Settings) error {
 	}
 	m, templates := v.message(), settings.Templates
 	v.Open(v.templateFields(m, templates))
-	return v.show("templates", phrase.New("Messages"), templatesPage{
+	return v.show("templates", phrase.New("Mail wordings"), templatesPage{
 		Message: m, Options: v.messages(postings), Own: templates.Own(m.Name, m.Language), Senders: m.senders(postings, templates),
 		Borrowed:  m.Name != company.ReceiptTemplate && templates.Serving(m.Name, m.Language) != m.Name,
 		Rejecting: m.Name == company.NoticeTemplate && m.sentBy(posting.Stage{ID: company.RejectionTemplate}, templates),
 	})
 }
 
-// saveTemplate keeps the general notice from the rejected, whom its good news would mislead.
+// saveTemplate never lets the general notice go to rejected applicants, whom its good news would mislead.
 func saveTemplate(v visit, settings company.Settings) error {
 	m := v.message()
 	err := v.Merge(v.templateFields(m, settings.Templates))
 	if err == nil {
 		edit := company.Templates{m.Key(): {
-			Subject: v.Form.Get("templates." + m.Key() + ".subject"), Body: v.Form.Get("templates." + m.Key() + ".body"), ExceptRejected: m.Name == company.NoticeTemplate,
-			AsTyped: v.Checked("templates." + m.Key() + ".as_typed"),
+			Subject: v.Form.Get("templates." + m.Key() + ".subject"), Body: v.Form.Get("templates." + m.Key() + ".body"),
+			ExceptRejected: m.Name == company.NoticeTemplate, AsTyped: v.Checked("templates." + m.Key() + ".as_typed"),
 		}}
 		if name := v.Form.Get("remove"); name != "" {
 			edit = company.Templates{name: {}}
 		}
 		_, err = company.EditSettings(v.ctx, v.actor, company.Edit{Version: settings.Company.Version(), Templates: edit})
 	}
-	return v.finish(err, with(templateForm, settings), "/settings/templates"+web.QueryString(url.Values{"name": {m.Name}, "language": {m.Language}}), saved)
+	query := web.QueryString(url.Values{"name": {m.Name}, "language": {m.Language}})
+	return v.finish(err, with(templateForm, settings), "/settings/templates"+query, saved)
 }

@@ -35,8 +35,8 @@ func (e postingEditor) edit(questions []posting.Question, stages []posting.Stage
 	}
 	need := func(name string) posting.Need { return posting.Need(e.Form.Get("fields." + name)) }
 	edit := posting.Edit{
-		Version: e.stored.Version(), Title: &form.Title, Description: &form.Description, Location: &form.Location, Remote: &form.Remote, Language: &form.Language,
-		Questions: &questions, Stages: &stages, Followers: new(items(form.Followers, "\n,; ")),
+		Version: e.stored.Version(), Title: &form.Title, Description: &form.Description, Location: &form.Location, Remote: &form.Remote,
+		Language: &form.Language, Questions: &questions, Stages: &stages, Followers: new(items(form.Followers, "\n,; ")),
 		Reviewers: &form.Reviewers, Recruiters: &form.Recruiters, Blind: &form.Blind, Restricted: &form.Restricted,
 		Digest: new(posting.Digest(e.Form.Get("digest"))), Team: &form.Team, Employment: &form.Employment, Format: new(posting.Plain),
 		Fields: posting.Fields{Phone: need("phone"), Photo: need("photo"), Resume: need("resume")},
@@ -52,11 +52,15 @@ func (e postingEditor) edit(questions []posting.Question, stages []posting.Stage
 	case form.RetentionDays == nil && e.stored.ID == "":
 		edit.DecisionDays = &e.stored.DecisionDays
 	case form.RetentionDays == nil:
-	case e.Form.Get("retention_rule") == fromDecision:
-		edit.RetentionDays, edit.DecisionDays = new(0), whole(*form.RetentionDays)
-		problems.Check("retention_days", posting.CheckDays(*edit.DecisionDays))
+	case strings.TrimSpace(*form.RetentionDays) == "": // applicants are kept
+		edit.RetentionDays, edit.DecisionDays = new(0), new(0)
 	default:
-		edit.RetentionDays, edit.DecisionDays = whole(*form.RetentionDays), new(0)
+		days := whole(*form.RetentionDays)
+		problems.Check("retention_days", checkRetention(*days))
+		edit.RetentionDays, edit.DecisionDays = days, new(0)
+		if e.Form.Get("retention_rule") == fromDecision {
+			edit.RetentionDays, edit.DecisionDays = new(0), days
+		}
 	}
 	// An untouched time keeps its seconds.
 	moment := func(name string) *time.Time {
@@ -74,7 +78,7 @@ func (e postingEditor) edit(questions []posting.Question, stages []posting.Stage
 	return edit, problems.Err()
 }
 
-// whole reads a count. What is no number becomes one that the domain refuses, with its range.
+// whole reads a count. Anything else becomes -1, which the command refuses, naming the allowed range.
 func whole(text string) *int {
 	if text = strings.TrimSpace(text); text == "" {
 		return new(0)
@@ -84,4 +88,21 @@ func whole(text string) *int {
 		n = -1
 	}
 	return &n
+}
+
+// checkRetention refuses 0, which a reader could take for "at once", "for ever" or "the default".
+func checkRetention(days int) error {
+	const most = 3650
+	if days < 1 || days > most {
+		return usererr.Invalid("out_of_range", "Enter a number from %s to %s.", 1, most)
+	}
+	return nil
+}
+
+// emptyIfZero writes a number for a field in which empty means none.
+func emptyIfZero(n int) string {
+	if n == 0 {
+		return ""
+	}
+	return strconv.Itoa(n)
 }
