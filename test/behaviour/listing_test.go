@@ -53,6 +53,7 @@ func TestCopyIsADraftWithoutDatesOrApplicants(t *testing.T) {
 	s, p := setup(t, fullForm, J{
 		"description":     "# Hi",
 		"team":            "Data",
+		"remote":          true,
 		"employment_type": "contract",
 		"fields":          J{"photo": "off"},
 		"closes_at":       time.Now().Add(time.Hour),

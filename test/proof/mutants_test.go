@@ -86,16 +86,16 @@ func losingFirstReply(dropped func(itemType string) bool) func(*world) {
 	}
 }
 
-// Each bug is planted from outside, in the fault under which it does harm. The same run
-// without the bug must be clean, so that it is the bug that the oracle catches.
-func TestOracleCatchesPlantedBugs(t *testing.T) {
-	t.Parallel()
-	for name, bug := range map[string]struct {
-		guarantee string
-		fault     []local.Fault
-		plant     func(*world)
-		act       func(w *world, id string) // beside applying
-	}{
+// A bug is planted from outside, in the fault under which it does harm.
+type bug struct {
+	guarantee string
+	fault     []local.Fault
+	plant     func(*world)
+	act       func(w *world, id string) // beside applying
+}
+
+func bugs() map[string]bug {
+	return map[string]bug{
 		"the meta is written after the commit": {"G1", nil, func(w *world) {
 			w.setDisturbance(func(_ context.Context, call *local.Call, do func() error) error {
 				if in, ok := call.Input.(*dynamodb.TransactWriteItemsInput); ok && call.Function == "Register" {
@@ -210,7 +210,13 @@ func TestOracleCatchesPlantedBugs(t *testing.T) {
 				misplace(action)
 			}
 		}), func(w *world, id string) { w.addSlots(); w.invite(id); w.Settle(); w.book(id, 0) }},
-	} {
+	}
+}
+
+// The same run without the bug must be clean, so that it is the bug that the oracle catches.
+func TestOracleCatchesPlantedBugs(t *testing.T) {
+	t.Parallel()
+	for name, bug := range bugs() {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			for _, planted := range []bool{false, true} {

@@ -10,7 +10,7 @@ import (
 	"jiwon/internal/outbox"
 )
 
-// Build's handler takes one file at a time, since the largest photo needs much of the function's memory.
+// Build returns a handler that takes one file at a time, since the largest photo needs much of the function's memory.
 func Build(f app.Function) (any, error) { return worker.Build(f, 1, Handlers(f)...) }
 
 func Handlers(f app.Function) []outbox.Handler {

@@ -23,7 +23,7 @@ type Pool struct {
 	Until time.Time `json:"until"`
 }
 
-// RetentionDates, with the posting's rule, decide how long an applicant is kept. A list's row has them too, and shares
+// RetentionDates and the posting's rule decide how long an applicant is kept. A list's row has them too, and shares
 // these methods.
 type RetentionDates struct {
 	HeldUntil          time.Time `json:"held_until,omitzero"`

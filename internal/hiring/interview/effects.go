@@ -52,7 +52,7 @@ func (n News) Holds(i application.Interview, now time.Time) bool {
 	if n.Occasion == Unpicked {
 		return i.Invitation == n.Invitation && !i.Booked && i.Open(now)
 	}
-	return int(n.Sequence) == i.Sequence && (n.Occasion != Tomorrow || !i.Begun(now))
+	return n.Sequence == i.Sequence && (n.Occasion != Tomorrow || !i.Begun(now))
 }
 
 // OfSlot names a slot as it was after a change.

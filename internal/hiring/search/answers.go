@@ -136,7 +136,7 @@ func PruneQuestions(ctx context.Context, claim *outbox.Claim, removal Removal) e
 	return claim.Finish(func(tx *table.Tx, _ *outbox.Row) error {
 		item := posting.Item(claim.Event.Scope)
 		p, err := item.Get(ctx, tx)
-		if !p.Gone() && p.Version() == int(removal.Version) {
+		if !p.Gone() && p.Version() == removal.Version {
 			p.Removed = slices.DeleteFunc(p.Removed, func(q posting.Question) bool {
 				return !counts.Any(q.ID) && !slices.Contains(strings.Fields(removal.IDs), q.ID)
 			})

@@ -38,9 +38,5 @@ func PlanCount(event outbox.Event, cause application.Cause) []*outbox.Row {
 }
 
 func UpdateCounts(ctx context.Context, tx *table.Tx, row *outbox.Row, deltas Deltas) error {
-	counts := posting.Counts{}
-	for stage, n := range deltas {
-		counts[stage] = int(n)
-	}
-	return posting.AddCounts(ctx, tx, row.Event.Scope, counts)
+	return posting.AddCounts(ctx, tx, row.Event.Scope, posting.Counts(deltas))
 }

@@ -10,7 +10,7 @@ import (
 	"time"
 )
 
-// Queue's exported fields must be set before it is used.
+// Queue is one queue. Its exported fields must be set before it is used.
 type Queue struct {
 	Visibility  time.Duration
 	DeadLetters *Queue // where a message goes after MaxReceives; may be nil

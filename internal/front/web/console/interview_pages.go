@@ -137,7 +137,8 @@ func showInterviews(v visit, o opening) error {
 			stages[s.ID] = s.Stage
 			if s.Stage != stage.Value || s.Out() {
 				continue
-			} else if s.Interview == "" && schedule.Invitation(s) != nil {
+			}
+			if s.Interview == "" && schedule.Invitation(s) != nil {
 				t.Scheduled++
 			} else {
 				t.Counts[cmp.Or(string(s.Interview), "none")]++

@@ -105,13 +105,14 @@ func (e postingEditor) fields() []web.Tracked {
 	fields := []web.Tracked{
 		e.Track("title", phrase.New("Title")), e.Track("description", phrase.New("Description")), e.Track("location", phrase.New("Location")),
 		e.Track("language", phrase.New("Language")), e.Track("closes_at", phrase.New("Deadline")), e.Track("followers", phrase.New("Followers")),
+		e.Track("team", phrase.New("Team")),
 	}
 	words := map[string]string{"yes": e.Say(phrase.New("On"))}
 	for _, option := range slices.Concat(e.employments(), e.needs(), e.digests(), e.rules()) {
 		words[option.Value] = option.Label
 	}
 	fields = append(fields, worded(words,
-		e.Track("digest", phrase.New("Mail to followers")), e.Track("team", phrase.New("Team")),
+		e.Track("digest", phrase.New("Mail to followers")),
 		e.Track("employment_type", phrase.New("Type of employment")),
 		e.Track("opens_at", phrase.New("Opens")), e.Track("markdown", phrase.New("Markdown")),
 		e.Track("remote", phrase.New("Remote work")), e.Track("fields.phone", phrase.New("Phone")),

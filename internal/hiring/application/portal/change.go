@@ -58,11 +58,12 @@ func Correct(ctx context.Context, actor access.Actor, link Link, c Correction) (
 		tx *table.Tx, commit *store.Commit, a *application.Applicant,
 	) (*application.Applicant, error) {
 		cause, next = commit.Cause, a.Next()
-		if !cause.Posting.Accepts(tx.Now()) {
+		switch {
+		case !cause.Posting.Accepts(tx.Now()):
 			return nil, posting.ErrClosed
-		} else if a.Withdrawn() || a.PoolOnly() {
+		case a.Withdrawn(), a.PoolOnly():
 			return nil, errOver
-		} else if c.Shown != nil && !cause.Posting.Asks(c.Shown, c.Answers.WithParts()) {
+		case c.Shown != nil && !cause.Posting.Asks(c.Shown, c.Answers.WithParts()):
 			return nil, posting.ErrQuestionsChanged
 		}
 		var problems usererr.Fields

@@ -12,7 +12,7 @@ import (
 func march(day int) time.Time { return time.Date(2027, time.March, day, 9, 0, 0, 0, time.UTC) }
 
 func TestColourIsKeptAsSixLowerCaseDigits(t *testing.T) {
-	for given, want := range map[string]string{"#0B6E4F": "#0b6e4f", " 0b6e4f ": "#0b6e4f", "#1aF": "#11aaff", "": ""} {
+	for given, want := range map[string]string{"#0B6E4F": "#0b6e4f", "  0b6e4f  ": "#0b6e4f", "#1aF": "#11aaff", "": ""} {
 		if got, err := normalColour(given); got != want || err != nil {
 			t.Errorf("%q: got %q and %v, want %q", given, got, err, want)
 		}

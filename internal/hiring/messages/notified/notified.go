@@ -138,11 +138,12 @@ func Hear(ctx context.Context, env *hiring.Env, news messages.News) error {
 			return err
 		}
 		outbox.Save(tx, row)
-		if row.Kind == interview.Mail.Name {
+		switch {
+		case row.Kind == interview.Mail.Name:
 			return interview.FollowMail(ctx, env, tx, row)
-		} else if had == messages.Reached(row) || row.Subject() == "" {
+		case had == messages.Reached(row), row.Subject() == "":
 			return nil
-		} else if had {
+		case had:
 			undo := func(_ *store.Commit, a *application.Applicant) (*application.Applicant, error) {
 				next := a.Uninvited(row.Event.ID)
 				next.Notified = a.Notified.Bounced(row.ID)

@@ -33,7 +33,7 @@ func TestNoteIsReadByItsAudienceAndItsAuthor(t *testing.T) {
 
 func TestNoteHasOneToFiveThousandCharacters(t *testing.T) {
 	for text, want := range map[string]string{
-		" \n": "text required", "가": "", strings.Repeat("가", 5000): "", strings.Repeat("가", 5001): "text too_long",
+		"\n\n": "text required", "가": "", strings.Repeat("가", 5000): "", strings.Repeat("가", 5001): "text too_long",
 	} {
 		if _, err := normalNote(text); codes(err) != want {
 			t.Errorf("%d characters: got %q, want %q", len([]rune(text)), codes(err), want)

@@ -60,7 +60,7 @@ func List(ctx context.Context, actor access.Actor, f Filter, paging page.Request
 	auth, _, lines, err := f.open(ctx, actor)
 	for reads := 0; err == nil && reads < maxReads; reads++ {
 		var part page.List[access.Line]
-		part, err = lines.List(ctx, auth.DB, paging, func(line *access.Line) bool { return f.wants(line) })
+		part, err = lines.List(ctx, auth.DB, paging, f.wants)
 		found.Items, found.Next = append(found.Items, part.Items...), part.Next
 		paging.Cursor, paging.Limit = part.Next, paging.Limit-len(part.Items)
 		if part.Next == "" || paging.Limit == 0 {
