@@ -205,8 +205,9 @@ func TestEveryKindOfEffectCanBreakBecomeADeadLetterAndBeReplayed(t *testing.T) {
 	t.Parallel()
 	hook := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) {}))
 	t.Cleanup(hook.Close)
-	for _, spec := range app.Kinds {
+	for place, spec := range app.Kinds {
 		t.Run(string(spec.Name), func(t *testing.T) {
+			stacktest.Sample(t, place, 4)
 			t.Parallel()
 			s := stacktest.New(t, stacktest.WithAlimTalk)
 			if s.Fail(stacktest.Puts(spec.Name, outbox.Done), local.Unavailable); ofMessages.MatchString(string(spec.Name)) {

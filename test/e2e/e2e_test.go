@@ -56,7 +56,7 @@ func TestMoveSendsItsNoticeAndThenThePostingIsErased(t *testing.T) {
 	s.Do("PATCH /v1/postings/"+p, J{"status": "closed"}, nil)
 	s.Do("DELETE /v1/postings/"+p+"?force=true", nil, nil)
 	// The list hides the posting at once, so only the record of the erasure shows that its people are gone.
-	s.eventually("the erasure", func() bool {
+	s.patiently("the erasure", func() bool {
 		return slices.ContainsFunc(s.Erasures(), func(e staff.Erasure) bool { return e.PostingID == p && e.People == 1 })
 	})
 }

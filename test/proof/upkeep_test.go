@@ -210,7 +210,7 @@ var upkeepFlows = map[string]flow{
 			w.edit(w.apply(0, false), J{"stage": "offer"})
 			w.sweepAfter(2 * time.Minute)
 			w.has(1, "effect", kind(digest.Post.Spec))
-			w.has(1, "effect", kind(webhook.Call.Spec))
+			w.has(3, "effect", kind(webhook.Call.Spec)) // created, updated, and the change of stage
 		}
 	},
 	"disconnect them": func(w *world) func() {

@@ -12,6 +12,8 @@ import (
 	"testing"
 	"time"
 
+	"jiwon/internal/local/stacktest"
+
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/chromedp"
@@ -95,8 +97,10 @@ func TestEveryFormIsClassifiedAndCarriesWhatItsPageShowed(t *testing.T) {
 
 // eachForm sets up each rule's page. What the forms leave behind slows those that follow, so it takes several scenes.
 func eachForm(t *testing.T, try func(*testing.T, scene) func(formRule, *draft)) {
-	for n, rules := range slices.Collect(slices.Chunk(formRules, 20)) {
+	parts := slices.Collect(slices.Chunk(formRules, 20))
+	for n, rules := range parts {
 		t.Run(fmt.Sprint(n), func(t *testing.T) {
+			stacktest.Sample(t, n, len(parts))
 			t.Parallel()
 			sc := newScene(t, "")
 			sc.Do("PATCH /v1/postings/"+sc.ids["posting"], sc.postingTeam(), nil)

@@ -265,8 +265,8 @@ func (r *telling) judgeResult(c *candidate, result string) {
 func (r *telling) judgeRecords() {
 	for _, c := range r.people {
 		var shown struct {
-			Notified, Unreachable bool
-			Interviews            []struct {
+			Told, Unreachable bool
+			Interviews        []struct {
 				ReplyBy time.Time `json:"reply_by"`
 				Booking *application.Appointment
 			}
@@ -281,8 +281,8 @@ func (r *telling) judgeRecords() {
 		}
 		c.booking = booking
 		listed := slices.ContainsFunc(r.Find("posting_id", r.posting, "told", "false"), func(s staff.Summary) bool { return s.ID == c.id })
-		if shown.Notified == c.waits() || listed != c.waits() {
-			r.fail(c, "told is %t, and the list of those not told has them: %t", shown.Notified, listed)
+		if shown.Told == c.waits() || listed != c.waits() {
+			r.fail(c, "told is %t, and the list of those not told has them: %t", shown.Told, listed)
 		}
 		if shown.Unreachable != r.Now().Before(c.unnotifiedUntil) {
 			r.fail(c, "unreachable is %t", shown.Unreachable)

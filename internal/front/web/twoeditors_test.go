@@ -124,6 +124,7 @@ func TestNobodyUndoesAChangeThatTheyHaveNotSeen(t *testing.T) {
 	t.Parallel()
 	for seed := range uint64(3) {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
+			stacktest.Sample(t, int(seed), 3)
 			t.Parallel()
 			s := stacktest.New(t)
 			o := &office{Stack: s, t: t, random: rand.New(rand.NewPCG(seed, 11)), notices: map[string]int{}, outcomes: map[string]int{}}

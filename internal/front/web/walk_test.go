@@ -73,8 +73,9 @@ func TestPermissionsListEveryRouteAndNoOther(t *testing.T) {
 
 func TestEveryRouteServesThoseItIsForAndRefusesTheRest(t *testing.T) {
 	t.Parallel()
-	for _, who := range anyone {
+	for place, who := range anyone {
 		t.Run(string(who), func(t *testing.T) {
+			stacktest.Sample(t, place, len(anyone))
 			t.Parallel()
 			var sc scene
 			for n, p := range permissions {

@@ -27,15 +27,17 @@ func Offset(t testing.TB) int {
 	return offset
 }
 
-// Slow skips a test that takes seconds, unless it is in today's sample of one in six. A test that is asked for with
-// -run is never skipped.
+// Slow skips a test that takes seconds, unless it is in today's sample of one in six.
 func Slow(t testing.TB) {
 	t.Helper()
-	const oneIn = 6
-	if All() || flag.Lookup("test.run").Value.String() != "" {
-		return
-	}
-	if place := int(crc32.ChecksumIEEE([]byte(t.Name())) % oneIn); place != Offset(t)%oneIn {
+	Sample(t, int(crc32.ChecksumIEEE([]byte(t.Name()))), 6)
+}
+
+// Sample runs one in so many of a test's cases, in turn, and skips the others. place is the number of this case. A test
+// that is asked for with -run is never skipped.
+func Sample(t testing.TB, place, oneIn int) {
+	t.Helper()
+	if !All() && flag.Lookup("test.run").Value.String() == "" && place%oneIn != Offset(t)%oneIn {
 		t.Skip("it is slow, and not in this sample; JIWON_TESTS=all runs it")
 	}
 }
