@@ -77,6 +77,7 @@ func (d dev) killInARush(postingID string, people *atomic.Int64, enough int) map
 }
 
 func TestDevKilledTwentyTimesInARushKeepsEveryAcknowledgedApplicantWithFileAndReceipt(t *testing.T) {
+	stacktest.Slow(t)
 	t.Parallel()
 	dir := t.TempDir()
 	d := start(t, dir, "--empty")

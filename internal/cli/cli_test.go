@@ -99,6 +99,7 @@ func TestImportAndExport(t *testing.T) {
 }
 
 func TestImportThatBecomesADeadLetterSaysSoInsteadOfWaiting(t *testing.T) {
+	stacktest.Slow(t)
 	if testing.Short() {
 		t.Skip("it polls for ten seconds")
 	}

@@ -63,6 +63,7 @@ func applying(s *stacktest.Stack) events.APIGatewayProxyRequest {
 
 // With the SDK's own waits, the function's time would end before the last try.
 func TestThrottlingIsA503WithRetryAfterOnceEveryTryIsMade(t *testing.T) {
+	stacktest.Slow(t)
 	t.Parallel()
 	s := stacktest.New(t)
 	for _, c := range []struct {

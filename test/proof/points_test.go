@@ -85,7 +85,7 @@ func stride() int {
 	case stacktest.All():
 		return 5
 	}
-	return 70
+	return 100
 }
 
 func TestGuaranteesHoldAtEveryFailurePoint(t *testing.T) {

@@ -225,7 +225,7 @@ func TestBlindPostingLeaksNothingToItsReviewer(t *testing.T) {
 	equal(t, "a recruiter's mail names them", strings.Contains(fmt.Sprint(sc.MailsTo()[mina.Email]), secret), true)
 }
 
-func TestRestrictedPostingLeaksNothingOutsideItsCircle(t *testing.T) {
+func TestRestrictedPostingLeaksNothingOutsideItsTeam(t *testing.T) {
 	t.Parallel()
 	sc, rae, out, _ := hiddenScene(t, secret, J{"restricted": true})
 	p := sc.ids["posting"]

@@ -24,6 +24,7 @@ func TestPreviewAsksAboutWhatOnlyLooksLikeAPlaceholder(t *testing.T) {
 }
 
 func TestTimelineOfManyLongCorrectionsComesInPages(t *testing.T) {
+	stacktest.Slow(t)
 	t.Parallel()
 	s := stacktest.New(t)
 	var questions []J

@@ -169,7 +169,7 @@ func TestScorecardEditorSaysWhatHappensToReviewsAndReviewersKeepWhatTheyEntered(
 	rae.get("/console/applicants/" + ids[0]).says("changed since you gave these scores: Skill 5")
 }
 
-func TestPostingEditorKeepsAnothersChangeToItsCircleAndAsksBeforeItUnblinds(t *testing.T) {
+func TestPostingEditorKeepsAnothersChangeToItsTeamAndAsksBeforeItUnblinds(t *testing.T) {
 	t.Parallel()
 	s := stacktest.New(t)
 	p := s.NewPosting(J{"blind": true, "questions": []J{{"id": "school", "label": "School", "type": "text", "identifying": true}}})

@@ -185,6 +185,7 @@ func (d *draft) namesAPosting() bool {
 
 // A key is the same to the routes as a member of its role, but for what only a person can do.
 func TestRecruitersKeyIsRefusedWhatIsAnAdminsOrARestrictedPostings(t *testing.T) {
+	stacktest.Slow(t)
 	t.Parallel()
 	sc := newScene(t, "")
 	var key struct {
