@@ -97,3 +97,6 @@ formatters:
   settings:
     goimports:
       local-prefixes: [jiwon]
+issues:
+  max-issues-per-linter: 0
+  max-same-issues: 0

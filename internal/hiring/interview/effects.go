@@ -165,7 +165,7 @@ func FanOut(ctx context.Context, tx *table.Tx, row *outbox.Row, of OfSlot) error
 		outbox.Save(tx, InterviewerMail.Then(row, to, tx.Now()))
 	}
 	for _, member := range s.Interviewers {
-		if s.Current(int(of.Sequence)) {
+		if s.Current(of.Sequence) {
 			to := ToInterviewer{OfSlot{Slot: of.Slot, Sequence: of.Sequence}, access.ForMember{MemberID: member}}
 			outbox.Save(tx, InterviewerMail.Then(row, to, tx.Now()))
 		}

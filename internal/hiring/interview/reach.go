@@ -35,7 +35,7 @@ func AlimTalkArrived(ctx context.Context, env *hiring.Env, tx *table.Tx, row *ou
 func amend(ctx context.Context, env *hiring.Env, tx *table.Tx, row *outbox.Row, news News, change func(*application.Interview)) error {
 	apply := func(_ *store.Commit, a *application.Applicant) (*application.Applicant, error) {
 		i := a.Interviews[news.Stage]
-		if i.Sequence == 0 || i.Sequence != int(news.Sequence) {
+		if i.Sequence == 0 || i.Sequence != news.Sequence {
 			return nil, nil
 		}
 		change(&i)

@@ -150,7 +150,7 @@ func (c Calendars) Interviewer(ctx context.Context, claim *outbox.Claim, to inte
 		return Letter{}, cmp.Or(err, hiring.Deleted())
 	}
 	dropped, language, session := to.Dropped != "", s.Company.Language, &interview.Session{Slot: found, Posting: s.Posting}
-	if dropped == slices.Contains(found.Interviewers, member.ID) || !dropped && !found.Current(int(to.Sequence)) {
+	if dropped == slices.Contains(found.Interviewers, member.ID) || !dropped && !found.Current(to.Sequence) {
 		return Letter{}, errOvertaken
 	}
 	event := c.invitation(found.Appointment(), found.ID, found.Sequence, member.Email, claim.DB.Now())
