@@ -68,7 +68,7 @@ func (w *world) checkReviews(f *findings, s state) {
 		if row.Kind == messages.Assigned.Name {
 			args, err := messages.Assigned.Args(row)
 			w.Must(err)
-			mailed += int(args.Count)
+			mailed += args.Count
 		}
 	}
 	for _, a := range s.live {

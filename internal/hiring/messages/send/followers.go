@@ -100,8 +100,8 @@ func Digest(baseURL string) Writer[digest.ToFollower] {
 				names += "- " + a.SeenBy(who, p).MailedName(p.Language) + "\n"
 			}
 		}
-		if len(first) > 0 && len(first) < int(args.Applied) {
-			names += phrase.New("and %s more", int(args.Applied)-len(first)).In(p.Language) + "\n"
+		if len(first) > 0 && len(first) < args.Applied {
+			names += phrase.New("and %s more", args.Applied-len(first)).In(p.Language) + "\n"
 		}
 		return Letter{
 			Company: s.Company, To: address, Subject: phrase.New("[%s] New applicants: %s", p.Title, args.Applied).In(p.Language),
