@@ -9,6 +9,9 @@ import (
 	"strings"
 	"testing"
 
+	"jiwon/internal/hiring/review"
+	"jiwon/internal/outbox"
+
 	"jiwon/internal/front/api"
 	"jiwon/internal/front/api/staff"
 	"jiwon/internal/hiring/posting"
@@ -69,12 +72,13 @@ func TestRandomAssignmentsEndEvenAndGiveNobodyAnApplicantTwice(t *testing.T) {
 		for range 3 {
 			count += len(s.Register(p, count, 1+random.IntN(12)))
 			each = min(len(team), each+random.IntN(2))
-			// Two recruiters ask at once.
-			s.Create(
-				"POST /v1/assignments",
-				J{"posting_id": p, "filter": J{}, "stage": "applied", "reviewers": stacktest.IDs(team...), "per_applicant": each},
-			)
-			s.Assign(p, each, team)
+			// Two recruiters ask at once, and the two assignments then race.
+			request := J{"posting_id": p, "filter": J{}, "stage": "applied", "reviewers": stacktest.IDs(team...), "per_applicant": each}
+			_, release := s.Stall(stacktest.Puts(review.Assignments.Part.Name, outbox.Running))
+			s.Create("POST /v1/assignments", request)
+			s.Create("POST /v1/assignments", request)
+			release()
+			s.Settle()
 			loads := map[string]int{}
 			for _, a := range s.Find("posting_id", p) {
 				equal(t, fmt.Sprint("seed ", seed, ": distinct reviewers"), len(slices.Compact(sorted(a.AssignedTo...))), each)
