@@ -174,8 +174,10 @@ call("edit-applicant", {"stage": "offer"}, id=bo)
 call("mark-told", id=bo, stage="offer")
 call("unmark-told", id=bo, stage="offer")
 
+call("remove-view", id=posting, view=call("add-view", {"name": "Best", "query": "sort=-score"}, id=posting)["id"])
+
 # Reading
-for operation in ("get-posting", "get-funnel", "export-funnel", "list-progress", "list-messages"):
+for operation in ("get-posting", "get-funnel", "export-funnel", "list-progress", "list-messages", "get-calibration", "list-views"):
     call(operation, id=posting)
 for operation in ("get-history", "list-reviews"):
     call(operation, id=ada)

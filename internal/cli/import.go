@@ -23,11 +23,13 @@ type importCommand struct {
 	Posting     string `placeholder:"ID" help:"The posting. A dry run without one needs no stack, and knows no questions."`
 	Encoding    string `help:"Of a text file that is not UTF-8, such as cp949 from Korean Excel."`
 	DryRun      bool   `help:"Print the rows as understood, and send nothing."`
+	Update      bool   `help:"Change the staff fields, stage, tags and notes of those who are in the posting."`
+	Match       string `placeholder:"FIELD" help:"What an update matches by: number, email or phone. By default the first that the file has."`
 	SkipInvalid bool   `help:"Register the good rows even if others have problems."`
 	Untold      bool   `help:"List those in a final stage as not told. By default they are taken to know."`
 	Notify      bool   `help:"Send each applicant a receipt."`
 
-	Column       []string `placeholder:"HEADER=FIELD" sep:"none" help:"What a column holds, by its header or letter: name, email, phone, applied_at, stage, decided_at, tags, note, channel, resume, ignore or answer:ID. It may be repeated."`
+	Column       []string `placeholder:"HEADER=FIELD" sep:"none" help:"What a column holds, by its header or letter: name, email, phone, applied_at, stage, decided_at, tags, note, channel, resume, ignore or answer:ID; in an update also number or field:ID. It may be repeated."`
 	DateOrder    string   `placeholder:"ORDER" help:"Of dates such as 3/4/2026: mdy, dmy or ymd."`
 	Decimal      string   `placeholder:"MARK" help:"Of numbers such as 2,955: point or comma."`
 	SkipExisting bool     `help:"Leave out whoever is in the posting already."`
@@ -39,6 +41,9 @@ type importCommand struct {
 
 func (c importCommand) choices() (spreadsheet.Choices, error) {
 	choices := spreadsheet.Choices{Columns: map[string]string{}, DateOrder: c.DateOrder, Decimal: c.Decimal, SkipExisting: c.SkipExisting}
+	if choices.Match = c.Match; c.Update {
+		choices.Mode = spreadsheet.UpdateMode
+	}
 	for _, given := range c.Column {
 		at := strings.LastIndex(given, "=")
 		if at < 1 || choices.Columns[given[:at]] != "" {
@@ -80,7 +85,7 @@ func (c importCommand) Run(s *session) error {
 	}
 	return withFile(c.File, application.Spreadsheet, func(sheet *io.SectionReader) error {
 		return withFile(c.Files, application.Archive, func(zip *io.SectionReader) error {
-			if c.DryRun {
+			if c.DryRun && !c.Update { // an update is compared with the applicants, so the stack reads it
 				return c.preview(s, choices, sheet, zip)
 			}
 			return c.register(s, choices, sheet, zip)
@@ -97,7 +102,7 @@ func (c importCommand) register(s *session, choices spreadsheet.Choices, sheet, 
 		return err
 	}
 	request := importing.Request{
-		PostingID: c.Posting, Encoding: c.Encoding, SkipInvalid: c.SkipInvalid,
+		PostingID: c.Posting, Encoding: c.Encoding, SkipInvalid: c.SkipInvalid, DryRun: c.DryRun,
 		Notify: c.Notify, Untold: c.Untold, Choices: choices, AllowClosed: c.AllowClosed,
 	}
 	request.Upload, err = stack.UploadFrom(s.ctx, c.Posting, application.Spreadsheet, filepath.Base(c.File), sheet)
@@ -112,10 +117,13 @@ func (c importCommand) register(s *session, choices spreadsheet.Choices, sheet, 
 		return err
 	}
 	result, err := follow(s, stack, "Importing", "/v1/imports/"+started.ID, func(im staff.Import) (staff.Progress, int) {
-		return im.Progress, im.Registered + im.Invalid
+		return im.Progress, im.Registered + im.Updated + im.Unchanged + im.Invalid
 	})
 	if result.ID == "" {
 		return err
+	}
+	if c.Update {
+		return errors.Join(c.showUpdate(s, result), err)
 	}
 	rows := append(findings(result), []string{fmt.Sprintf("%d of %d rows registered.", result.Registered, result.Total)})
 	if zip != nil {
@@ -125,6 +133,33 @@ func (c importCommand) register(s *session, choices spreadsheet.Choices, sheet, 
 		rows = append(rows, []string{"All the problems: " + result.ProblemsURL})
 	}
 	return errors.Join(s.show(result, rows...), err)
+}
+
+func (c importCommand) showUpdate(s *session, result staff.Import) error {
+	var rows [][]string
+	for _, u := range result.Updates {
+		for _, change := range u.Changes {
+			rows = append(rows, []string{"Row " + strconv.Itoa(u.Row), change.Column, fmt.Sprintf("%s: %q → %q", u.Name, change.From, change.To)})
+		}
+	}
+	for _, p := range result.Skipped {
+		rows = append(rows, []string{"Row " + strconv.Itoa(p.Row), p.Column, p.Message})
+	}
+	did := "updated"
+	if c.DryRun {
+		did = "would be updated"
+	}
+	rows = append(append(rows, findings(result)...), []string{fmt.Sprintf(
+		"%d of %d rows %s, %d unchanged. Values left alone: %d.", result.Updated, result.Total, did, result.Unchanged, result.SkippedCount,
+	)})
+	if result.ProblemsURL != "" {
+		rows = append(rows, []string{"All the problems: " + result.ProblemsURL})
+	}
+	err := s.show(result, rows...)
+	if c.DryRun && result.Invalid > 0 && !c.SkipInvalid {
+		err = errors.Join(err, fmt.Errorf("rows with problems: %d", result.Invalid))
+	}
+	return err
 }
 
 func findings(im staff.Import) (rows [][]string) {

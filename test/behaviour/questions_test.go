@@ -36,7 +36,7 @@ func TestAnswersToARemovedQuestionKeepTheirLabelInExports(t *testing.T) {
 	s.Do("PATCH /v1/postings/"+p, J{"questions": []J{}}, nil)
 
 	lines := strings.Split(exportedCSV(s, p), "\r\n")
-	contains(t, lines[0]+"$", "Date applied,City (removed question),Tools (removed question),Tags,Channel$")
+	contains(t, lines[0], "Date applied,City (removed question),Tools (removed question),Tags,Channel,Application number,")
 	contains(t, lines[2], ",Busan,Go")
 	var a struct{ Answers J }
 	s.Do("GET /v1/applicants/"+id, nil, &a)
@@ -49,7 +49,7 @@ func TestAnswersToARemovedQuestionKeepTheirLabelInExports(t *testing.T) {
 	contains(t, refused.Error(), "has been removed")
 
 	s.Do("PATCH /v1/postings/"+p, J{"questions": []J{city}}, nil)
-	contains(t, exportedCSV(s, p), "Date applied,City,Tools (removed question),Tags,Channel\r\n")
+	contains(t, exportedCSV(s, p), "Date applied,City,Tools (removed question),Tags,Channel,Application number,")
 }
 
 func TestRemovedQuestionsThatNobodyAnsweredDoNotPileUp(t *testing.T) {

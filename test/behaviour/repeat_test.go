@@ -30,6 +30,7 @@ func TestEveryCreatingPostMakesOneThingForOneKey(t *testing.T) {
 			"/v1/postings/" + p + "/slots", "slot", J{"stage": "offer", "slots": []J{{"starts_at": s.Now().Add(time.Hour), "minutes": 5}}},
 			J{"stage": "hired"},
 		},
+		{"/v1/postings/" + p + "/views", "views", J{"name": "A", "query": ""}, J{"name": "B", "query": ""}},
 		{"/v1/members", "member", J{"email": "a@example.com"}, J{"email": "b@example.com"}},
 		{"/v1/keys", "key", J{"name": "A"}, J{"name": "B"}},
 		{"/v1/webhooks", "webhooks", J{"url": s.URL + "/a"}, J{"url": s.URL + "/b"}},

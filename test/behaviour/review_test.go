@@ -186,7 +186,9 @@ func TestExportHasEachReviewersScoresAndCanBeImported(t *testing.T) {
 	file := s.Object(spreadsheet.Exported(s.ID, export))
 	rows, err := csv.NewReader(bytes.NewReader(file)).ReadAll()
 	s.Must(err)
-	equal(t, "columns", api.Map(rows, func(row []string) string { return strings.Join(row[7:], "|") }), []string{
+	equal(t, "columns", api.Map(rows, func(row []string) string {
+		return strings.Join(row[7:slices.Index(rows[0], "Application number")], "|")
+	}), []string{
 		"Applied · Score|Applied · Reviews|Applied · Email · Score|Applied · Email · Skill|Applied · Email · Fit|Applied · Email · Comment|Applied · Name · Score",
 		"||||||",
 		"4.25|1|4.25|5|2|'=1+1|Recused",

@@ -99,6 +99,7 @@ func TestAnotherCompanySeesAndChangesNothingOnAnyRoute(t *testing.T) {
 		"PATCH /v1/company/brand":                 {"colour": "#123"},
 		"POST /v1/postings":                       {"title": "x"},
 		"POST /v1/members":                        {"email": stacktest.Admin, "role": "admin"},
+		"POST /v1/postings/{id}/views":            {"name": "x", "query": ""},
 		"POST /v1/keys":                           {},
 		"POST /v1/webhooks":                       {"url": "http://127.0.0.1:1/"},
 	}
@@ -127,7 +128,7 @@ func TestAnotherCompanySeesAndChangesNothingOnAnyRoute(t *testing.T) {
 			t.Fatalf("%s: give this test one of those", route)
 		}
 		filled := strings.NewReplacer("{id}", theirs, "{version}", "1", "{stage}", "hired", "{note}", note,
-			"{slot}", slot, "{file}", "resume", "{member}", reviewers[0].MemberID).
+			"{slot}", slot, "{view}", "x", "{file}", "resume", "{member}", reviewers[0].MemberID).
 			Replace(route)
 		var body any
 		if bodies[route] != nil {

@@ -2,6 +2,7 @@ package bench
 
 import (
 	"bytes"
+	"fmt"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -48,6 +49,28 @@ func BenchmarkImport(b *testing.B) {
 	report(b, "s-for-10000", seconds[10_000], 60)
 	report(b, "time-ratio", seconds[10_000]/(seconds[1000]/10), 12)
 	report(b, "calls-ratio", made[10_000]/(made[1000]/10), 12)
+}
+
+// BenchmarkUpdate changes a staff field of each of 10,000 people who were just imported, after a preview.
+func BenchmarkUpdate(b *testing.B) {
+	const rows = 10_000
+	s, p := followed(b, J{"staff_fields": []J{{"id": "test", "label": "Test", "type": "number"}}})
+	start := time.Now()
+	importSheet(s, p, rows)
+	imported, file := time.Since(start), []byte("Email,Test\n")
+	for n := range rows {
+		file = fmt.Appendf(file, "%s,%d\n", stacktest.Email(n), n%100)
+	}
+	request := J{"posting_id": p, "mode": "update", "upload": s.Upload(p, application.Spreadsheet, "b.csv", file)}
+	s.Do("POST /v1/imports", stacktest.With(request, J{"dry_run": true}), nil)
+	s.Settle()
+	start = time.Now()
+	s.Do("POST /v1/imports", request, nil)
+	s.Settle()
+	report(b, "update-to-import-ratio", time.Since(start).Seconds()/imported.Seconds(), 1)
+	if got := s.Page("posting_id", p, "where", "test>=0").Total; got != rows {
+		b.Fatalf("%d were updated", got)
+	}
 }
 
 // BenchmarkImportOfOneEmail is a sheet from an agency that gives its own address for everyone.

@@ -96,6 +96,26 @@ func mixes(scope string) (queries []string) {
 	return queries
 }
 
+func BenchmarkListByFieldsAndAdjustedScore(b *testing.B) {
+	s, p := followed(b, J{
+		"questions":    []J{{"id": "toeic", "label": "TOEIC", "type": "number"}},
+		"staff_fields": []J{{"id": "test", "label": "Test", "type": "number"}, {"id": "start", "label": "Start", "type": "date"}},
+	})
+	s.Plant(p, 0, 100_000, func(n int, a *application.Applicant) {
+		a.Answers = application.Answers{"toeic": {fmt.Sprint(400 + n*7%591)}}
+		a.StaffFields = a.StaffFields.With("test", fmt.Sprint(n*7919%1000)).With("start", fmt.Sprintf("2027-%02d-01", 1+n%12))
+		var reviews application.StageReviews
+		for _, r := range []int{n % 10, (n + 1 + n/10%9) % 10} {
+			reviews = reviews.With(application.Assignment{Member: fmt.Sprint("reviewer", r), Score: 1 + float64((n*31+r*r)%17)/4})
+		}
+		a.Reviews = a.Reviews.With(a.Stage, reviews)
+	})
+	indexed(s)
+	everyone := "posting_id=" + p + "&where=toeic>=400&where=start<=2027-12"
+	slowest(b, s, "fields", 100, []string{everyone + "&sort=-field:test"})
+	slowest(b, s, "adjusted", 100, []string{everyone + "&sort=-adjusted_score"})
+}
+
 func BenchmarkItemsReadForAPage(b *testing.B) {
 	s, p := followed(b, levels)
 	plant(s, p, 0, 10_000)

@@ -35,6 +35,22 @@ var roundFlows = map[string]flow{
 			}
 		}
 	},
+	"update from a file": func(w *world) func() {
+		w.insist("PATCH /v1/postings/"+w.posting, J{"staff_fields": []J{{"id": "test", "label": "Test", "type": "number"}}}, nil)
+		file := "Application number,Test,Stage,Note\n"
+		for n, stage := range []string{"offer", ""} {
+			file += w.Applicant(w.apply(n, false)).Code + ",90," + stage + ",A sharp note\n"
+		}
+		return func() {
+			upload := w.upload(application.Spreadsheet, "a.csv", []byte(file))
+			w.insist("POST /v1/imports", J{"posting_id": w.posting, "mode": "update", "upload": upload}, nil)
+			w.linger()
+			w.has(2, "summary", "test=90")
+			w.has(2, "note", "sharp")
+			w.has(1, "history", `"to":["offer"]`)
+			w.has(1, "import", `"updated":2`)
+		}
+	},
 	"edit": func(w *world) func() {
 		w.apply(0, false)
 		id := w.apply(0, false)

@@ -76,6 +76,20 @@ var upkeepFlows = map[string]flow{
 			w.has(2, "posting", "Edited")
 		}
 	},
+	"fill in a staff field, and save and remove views": func(w *world) func() {
+		w.insist("PATCH /v1/postings/"+w.posting, J{"staff_fields": []J{{"id": "test", "label": "Test", "type": "number"}}}, nil)
+		id, views := w.apply(0, false), "/v1/postings/"+w.posting+"/views"
+		old := w.create("POST "+views, J{"name": "Old", "query": ""})
+		return func() {
+			w.insist("PATCH /v1/applicants/"+id, J{"staff_fields": J{"test": 90}}, nil)
+			w.insist("POST "+views, J{"name": "Best", "query": "sort=-field:test"}, nil)
+			w.insist("DELETE "+views+"/"+old, nil, nil, gone)
+			w.has(1, "summary", "test=90")
+			w.has(1, "history", "staff_fields.test")
+			w.has(1, "views", "Best")
+			w.has(0, "views", "Old")
+		}
+	},
 	"change and delete notes": func(w *world) func() {
 		notes := "/v1/applicants/" + w.apply(0, false) + "/notes"
 		first, second := w.create("POST "+notes, J{"text": "first note"}), w.create("POST "+notes, J{"text": "second"})

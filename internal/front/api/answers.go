@@ -1,6 +1,7 @@
 package api
 
 import (
+	"cmp"
 	"encoding/json"
 	"strings"
 
@@ -85,7 +86,8 @@ func (as Answers) Domain() application.Answers {
 func AnswersOf(answers application.Answers, p *posting.Posting) Answers {
 	out := Answers{}
 	for id, values := range answers {
-		answer := Answer{Values: values, Type: p.Answered(id).Type}
+		field, _ := p.StaffField(id)
+		answer := Answer{Values: values, Type: cmp.Or(field.Type, p.Answered(id).Type)}
 		for _, value := range values {
 			entry := Answers{}
 			for _, part := range application.PartsOf(p, id, value) {
@@ -98,4 +100,13 @@ func AnswersOf(answers application.Answers, p *posting.Posting) Answers {
 		out[id] = answer
 	}
 	return out
+}
+
+// StaffFieldsOf converts the values of staff fields to their JSON form.
+func StaffFieldsOf(values application.Values, p *posting.Posting) Answers {
+	answers := application.Answers{}
+	for id, value := range values.All() {
+		answers[id] = []string{value}
+	}
+	return AnswersOf(answers, p)
 }

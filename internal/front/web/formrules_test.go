@@ -190,6 +190,14 @@ var formRules = []formRule{
 	form(overwrites, thePosting+"/templates", thePosting+"/templates?template={template}", "Remove", "", "seen", editsTemplate, aTemplate),
 	form(overwrites, thePosting+"/scorecard", thePosting+"/scorecard", "Save", "criterion=c&c.id=c&c.label=A", "seen",
 		does("PATCH /v1/postings/{posting}", J{"scorecards": J{"applied": J{"criteria": []J{{"label": "B"}}}}}), aPosting),
+	form(overwrites, thePosting+"/fields", thePosting+"/fields", "Save",
+		"field=f&f.id=f&f.label=A&f.type=text", "seen", aStaffField, aPosting),
+	form(overwrites, thePosting+"/values", thePosting+"/values", "Save the fields", "value.{applicant}.test=1", "", fillsIn,
+		aPosting, aStaffField, anApplicant),
+	form(overwrites, theApplicant+"/values", theApplicant, "Save the fields", "value.{applicant}.test=1", "", fillsIn,
+		aPosting, aStaffField, anApplicant),
+	form(adds, thePosting+"/views", theList, "Save the view", "name=A", "key", nil, aPosting),
+	form(repeatable, thePosting+"/people", thePosting+"/people", "Find them", "people=a@example.com", "", nil),
 	form(adds, thePosting+"/reviewers", thePosting+"/reviews", "Invite", "email=r{n}@example.com", "", nil, aPosting),
 	form(adds, thePosting+"/reminders", thePosting+"/reviews?stage=screening", "Remind all", "", "key", nil),
 	form(adds, thePosting+"/slots", thePosting+"/slots", "Save", "day.date=2199-01-01", "key", nil, aPosting),
@@ -268,6 +276,8 @@ func does(route string, in J) step {
 
 var (
 	retitle         = does("PATCH /v1/postings/{posting}", J{"title": "B"})
+	aStaffField     = does("PATCH /v1/postings/{posting}", J{"staff_fields": []J{{"id": "test", "label": "Test", "type": "number"}}})
+	fillsIn         = does("PATCH /v1/applicants/{applicant}", J{"staff_fields": J{"test": 2}})
 	hires           = does("PATCH /v1/applicants/{applicant}", J{"stage": "hired"})
 	aQuietRejection = does("PATCH /v1/applicants/{applicant}", J{"stage": "rejected"})
 	promotes        = does("PATCH /v1/members/{member}", J{"role": "admin"})
@@ -275,6 +285,10 @@ var (
 	changesIssuer   = does("PUT /v1/company/sign-on", J{"issuer": "{issuer}", "client_id": "B{n}", "client_secret": "B"})
 	aMessagePreview = aPreview("message", J{"subject": "A", "body": "A"})
 )
+
+func aView(d *draft) {
+	d.ids["view"] = d.Create(d.fill("POST /v1/postings/{posting}/views"), J{"name": "A", "query": ""})
+}
 
 func aDraftPosting(d *draft) { d.ids["posting"] = d.NewPosting(J{"status": "draft"}) }
 

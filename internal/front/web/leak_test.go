@@ -94,7 +94,8 @@ func hiddenScene(t *testing.T, more string, fields J) (sc scene, rae, out, mina 
 	rae, out, mina = s.NewMember("Rae", access.Reviewer), s.NewMember("Out", access.Recruiter), s.NewMember("Mina", access.Recruiter)
 	s.Apply(s.NewPosting(J{"reviewers": stacktest.IDs(rae)}), 9)
 	p := s.NewPosting(fields, J{
-		"title": "CFO" + more, "followers": []string{rae.Email, out.Email, mina.Email}, "recruiters": stacktest.IDs(mina),
+		"staff_fields": []J{{"id": "band", "label": "Band", "type": "text"}, {"id": "memo", "label": "Memo", "type": "text", "audience": "team"}},
+		"title":        "CFO" + more, "followers": []string{rae.Email, out.Email, mina.Email}, "recruiters": stacktest.IDs(mina),
 		"questions": []J{
 			{"id": "school", "label": "School", "type": "text", "identifying": true}, {"id": "why", "label": "Why" + more, "type": "long_text"},
 			{"id": "gone", "label": "Gone", "type": "text", "identifying": true}, {"id": "work", "label": "Work", "type": "file"},
@@ -133,8 +134,9 @@ func hiddenScene(t *testing.T, more string, fields J) (sc scene, rae, out, mina 
 	mina.Do(
 		"PATCH /v1/applicants/"+a,
 		J{
-			"tags":    []string{secret},
-			"answers": J{"school": "plainly " + secret, "work": s.Upload(p, application.Attachment, secret+".txt", []byte(secret))},
+			"tags":         []string{secret},
+			"staff_fields": J{"band": secret, "memo": secret},
+			"answers":      J{"school": "plainly " + secret, "work": s.Upload(p, application.Attachment, secret+".txt", []byte(secret))},
 		},
 		nil,
 	)
@@ -154,6 +156,7 @@ func hiddenScene(t *testing.T, more string, fields J) (sc scene, rae, out, mina 
 		"member":      mina.MemberID,
 		"stage":       "applied",
 		"note":        note,
+		"view":        mina.Create("POST /v1/postings/"+p+"/views", J{"name": secret, "query": "where=band=" + secret}),
 		"dead-letter": s.DeadLetters()[0].ID,
 		"file": mina.Create(
 			"POST /v1/applicants/"+a+"/files",

@@ -46,7 +46,7 @@ func TestRecruiterSortsFiltersFindsAWordInAResumeAndMovesAllThatMatch(t *testing
 
 	t.Log("filter, and show the answer as a column")
 	b.click(".more summary")
-	b.choose("select[name=answer]", "level:Senior")
+	b.choose("select[name='if.level=']", "Senior")
 	b.click("[name=column]")
 	b.follow("[data-apply]")
 	b.sees("[data-total]", "Applicants: 57")

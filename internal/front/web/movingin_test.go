@@ -89,7 +89,7 @@ func TestImportChangedSinceItsPreviewIsShownAgain(t *testing.T) {
 	s.Settle()
 	page := v.get("/console/imports/" + id).says("It looks like “Stage”")
 	page.press("Register 1", url.Values{"columns.C": {"name"}}).is(http.StatusUnprocessableEntity).says("Another column is taken")
-	page.press("Register 1", url.Values{"columns.C": {"stage"}}).says("nobody is registered yet")
+	page.press("Register 1", url.Values{"columns.C": {"stage"}}).says("nothing is saved yet")
 	s.Settle()
 	equal(t, "registered", len(s.Find()), 0)
 }

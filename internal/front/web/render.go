@@ -42,18 +42,22 @@ func parse(language string, own fs.FS) (*template.Template, error) {
 		},
 		"number": number,
 		// A half is rounded up, as in a spreadsheet.
-		"score":      func(score float64) string { return fmt.Sprintf("%.2f", math.Round(score*100+1e-7)/100) },
-		"say":        func(p phrase.Phrase) string { return p.In(language) },
-		"list":       func(items ...any) []any { return items },
-		"has":        slices.Contains[[]string],
-		"join":       strings.Join,
-		"trimPrefix": strings.TrimPrefix,
-		"pathEscape": url.PathEscape,
-		"initial":    func(name string) string { return fmt.Sprintf("%.1s", name) },
-		"webAddress": application.IsWebAddress,
-		"markdown":   markdown.HTML,
-		"answerLine": application.Line,
-		"slotValue":  SlotValue,
+		"score": func(score float64) string { return fmt.Sprintf("%.2f", math.Round(score*100+1e-7)/100) },
+		"signed": func(offset float64) string {
+			return strings.NewReplacer("-", "−", "+0.00", "0.00").Replace(fmt.Sprintf("%+.2f", offset))
+		},
+		"fieldPlaceholder": company.FieldPlaceholder,
+		"say":              func(p phrase.Phrase) string { return p.In(language) },
+		"list":             func(items ...any) []any { return items },
+		"has":              slices.Contains[[]string],
+		"join":             strings.Join,
+		"trimPrefix":       strings.TrimPrefix,
+		"pathEscape":       url.PathEscape,
+		"initial":          func(name string) string { return fmt.Sprintf("%.1s", name) },
+		"webAddress":       application.IsWebAddress,
+		"markdown":         markdown.HTML,
+		"answerLine":       application.Line,
+		"slotValue":        SlotValue,
 		"placeholders": func() string {
 			if language == phrase.Korean {
 				return company.KoreanPlaceholders

@@ -53,6 +53,10 @@ func newScene(t *testing.T, mark string) scene {
 		"decision_retention_days": 14,
 		"closes_at":               s.Now().AddDate(0, 1, 0),
 		"description":             "지원서를 한 건도 잃지 않는 서비스를 함께 만들 동료를 찾습니다.\n\n하는 일\n- Go와 AWS로 채용 서비스를 설계하고 운영합니다." + mark,
+		"staff_fields": []J{
+			{"id": "test", "label": "코딩 테스트" + mark, "type": "number", "audience": "team"}, {"id": "link", "label": "응시 링크", "type": "url"},
+			{"id": "band", "label": "등급", "type": "choice", "options": []string{"A" + mark, "B"}}, {"id": "memo", "label": "비고", "type": "text"},
+		},
 		"questions": []J{
 			{"id": "years", "label": "경력" + mark, "type": "choice", "options": []string{"신입" + mark, "1~3년", "4년 이상"}},
 			{"id": "why", "label": "지원 동기", "type": "long_text"}, {"id": "site", "label": "포트폴리오", "type": "url"},
@@ -72,6 +76,7 @@ func newScene(t *testing.T, mark string) scene {
 	written := s.Apply(p, 20, J{"resume": s.Upload(p, application.Resume, "이력서.hwp", sample.HWP("경력\n실패를 견디는 쿠버네티스 클러스터를 3년 운영했습니다."+mark))})
 	refuseMail(s, false)
 	note := s.Create("POST /v1/applicants/"+a+"/notes", J{"text": "과제 결과가 좋습니다. 다음 주에 면접을 잡겠습니다." + mark})
+	s.Do("PATCH /v1/applicants/"+a, J{"staff_fields": J{"test": 87.5, "band": "A" + mark, "memo": "재응시" + mark}}, nil)
 	applicantsSide := append(scene{Stack: s}.addApplicantsSide(mark), scene{Stack: s}.addRecord(mark)...)
 	sheet := "이름,이메일,비고" + mark + "\n김가온" + mark + ",gaon@example.com,\n,nameless@example.com,\n"
 	sc := scene{Stack: s, ids: map[string]string{
@@ -82,7 +87,10 @@ func newScene(t *testing.T, mark string) scene {
 		"stage":     "offer",
 		"note":      note,
 		"company":   s.ID,
-		"token":     s.Link,
+		"view": s.Create("POST /v1/postings/"+p+"/views", J{
+			"name": "고득점" + mark, "query": "column=test&column=band&sort=-field:test&where=test>=80",
+		}),
+		"token": s.Link,
 		"move": s.Create(
 			"POST /v1/moves",
 			J{"posting_id": p, "from_stage": "applied", "to_stage": "rejected", "notify": true, "dry_run": true},
@@ -104,6 +112,7 @@ func newScene(t *testing.T, mark string) scene {
 		"/console/applicants/" + ids[0],
 		"/console/applicants/" + a + "?view=review&score_stage=screening",
 		"/console/applicants?sort=-score&top=1&posting_id=" + p,
+		"/console/applicants?column=test&column=band&sort=-field:test&where=test%3E%3D80&posting_id=" + p,
 		"/console/postings/" + p + "/scorecard?stage=screening",
 		"/careers/" + s.ID,
 		careers(s, p),
@@ -116,6 +125,9 @@ func newScene(t *testing.T, mark string) scene {
 		"/console/applicants?q=" + url.QueryEscape("없는사람"+mark),
 		"/console/sign-in?sent=yes",
 		"/console/applicants/" + written,
+		"/console/imports/" + s.Create("POST /v1/imports", J{"posting_id": p, "mode": "update", "dry_run": true, "upload": s.Upload(
+			p, application.Spreadsheet, "b.csv", []byte("이메일,비고,단계\n"+stacktest.Email(9)+",재응시"+mark+",면접\nnobody@example.com,,\n"),
+		)}),
 		"/console/applicants?column=years&column=why&sort=name&text=" + url.QueryEscape("실패") + "&applied_from=2020-01-01&posting_id=" + p,
 		"/console/applicants?tag=" + url.QueryEscape("추천"+mark) + "&answer=" + url.QueryEscape("years:신입"+mark) + "&posting_id=" + p,
 	}
@@ -322,7 +334,7 @@ func (sc scene) addRecord(mark string) []string {
 	}
 }
 
-// circle restricts a posting to the scene's recruiter and reviewer.
+// postingTeam restricts a posting to the scene's recruiter and reviewer.
 func (sc scene) postingTeam() J {
 	return J{"restricted": true, "recruiters": []string{sc.ids["member"]}, "reviewers": []string{access.MemberID(sc.ID, reviewer)}}
 }

@@ -100,6 +100,9 @@ func TestEveryRouteServesThoseItIsForAndRefusesTheRest(t *testing.T) {
 	}
 }
 
+// storeNothing are the forms that only give a cookie, or a preview.
+var storeNothing = []string{"POST /console/connect", "POST /console/markdown", "POST /console/postings/{posting}/people"}
+
 // judge says what is wrong with an answer, if anything.
 func (p permission) judge(who role, namesAPosting bool, status int, changed bool) string {
 	if who == asOutsider && namesAPosting && !p.allows(asNobody) && len(p.who) > 0 {
@@ -108,8 +111,7 @@ func (p permission) judge(who role, namesAPosting bool, status int, changed bool
 	switch allowed := p.allows(who); {
 	case allowed && status/100 != 2:
 		return "it should succeed"
-	case allowed && !changed && !strings.HasPrefix(p.route, "GET ") &&
-		p.route != "POST /console/connect" && p.route != "POST /console/markdown": // those only give a cookie, or a preview
+	case allowed && !changed && !strings.HasPrefix(p.route, "GET ") && !slices.Contains(storeNothing, p.route):
 		return "it should change something"
 	case !allowed && status != http.StatusUnauthorized && status != http.StatusForbidden:
 		return "it should be refused"

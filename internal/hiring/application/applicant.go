@@ -32,6 +32,7 @@ type Applicant struct {
 	MovedBy            string            `json:"moved_by,omitempty"`   // the event that last changed Stage
 	StageSince         time.Time         `json:"stage_since,omitzero"` // when Stage changed; in a long move, later than the event
 	Tags               []string          `json:"tags,omitempty"`
+	StaffFields        Values            `json:"staff_fields,omitempty"`
 	Source             Source            `json:"source,omitempty"`
 	Consent            *Consent          `json:"consent,omitempty"`
 	Language           string            `json:"language,omitempty"`    // that they applied in; empty for the posting's

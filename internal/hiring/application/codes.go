@@ -3,6 +3,9 @@ package application
 import (
 	"crypto/rand"
 	"encoding/base32"
+	"strings"
+
+	"golang.org/x/text/width"
 
 	"github.com/oklog/ulid/v2"
 )
@@ -20,4 +23,13 @@ func NewCode() string {
 	var random [5]byte
 	_, _ = rand.Read(random[:]) // it never fails
 	return base32.NewEncoding(ulid.Encoding).EncodeToString(random[:])[:CodeLength]
+}
+
+// NormalCode returns a typed code as it is stored. It restores the leading zeros that a spreadsheet drops from a code of digits.
+func NormalCode(typed string) string {
+	code := strings.ToUpper(strings.TrimSpace(width.Fold.String(typed)))
+	if len(code) >= CodeLength-2 && len(code) < CodeLength && strings.Trim(code, "0123456789") == "" {
+		return strings.Repeat("0", CodeLength-len(code)) + code
+	}
+	return code
 }

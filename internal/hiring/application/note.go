@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"jiwon/internal/hiring"
 	"jiwon/internal/hiring/company/access"
 	"jiwon/internal/platform/ident"
 	"jiwon/internal/platform/table"
@@ -26,8 +27,11 @@ type Note struct {
 	EditedAt time.Time `json:"edited_at,omitzero"`
 }
 
-// MaxNote is the longest note, in characters.
-const MaxNote = 5000
+// Limits on an applicant's notes.
+const (
+	MaxNote  = 5000 // characters
+	MaxNotes = 200
+)
 
 func (n *Note) WrittenBy(who access.Identity) bool {
 	return n.AuthorID == cmp.Or(who.MemberID, who.KeyID)
@@ -51,6 +55,14 @@ func NoteItem(companyID, applicantID string, n int) table.Item[Note] {
 // Notes is the notes on an applicant, oldest first.
 func Notes(companyID, applicantID string) table.Range[Note] {
 	return table.In(NoteType, Partition(companyID, applicantID)).Prefixed("note#")
+}
+
+// NoteItems is the places of an applicant's notes. That of a deleted note is empty.
+func (a *Applicant) NoteItems() (items []table.Item[Note]) {
+	for n := range a.Notes {
+		items = append(items, NoteItem(hiring.CompanyOf(a.PostingID), a.ID, n))
+	}
+	return items
 }
 
 // NoteNumber reads a note's number from its key.

@@ -104,7 +104,7 @@ func (a *Applicant) Allows(next *Applicant, now time.Time) error {
 			return ErrHeld
 		}
 	}
-	if a.PoolOnly() && (len(next.Tags) > len(a.Tags) || len(next.Files) > len(a.Files)) {
+	if a.PoolOnly() && (len(next.Tags) > len(a.Tags) || len(next.Files) > len(a.Files) || len(next.StaffFields) > 0) {
 		return ErrPoolOnly
 	}
 	return nil

@@ -42,7 +42,8 @@ func (s Subject) Blanks() company.Blanks {
 	stage, _ := s.Posting.Stage(a.Stage)
 	b := company.Blanks{
 		Name: a.MailedName(language), Posting: s.Posting.Title, Company: s.Company.Name, Stage: s.Posting.NameIn(stage, language),
-		Link: phrase.New("[the link to the applicant's own page]").In(language),
+		Link:   phrase.New("[the link to the applicant's own page]").In(language),
+		Number: a.Number, Field: a.StaffFields.Get,
 	}
 	if i := a.Interviews[a.Stage]; i.Booked {
 		b.InterviewTime, b.InterviewPlace = s.Company.When(i.StartsAt, language), i.Location

@@ -21,6 +21,7 @@ func (a *Applicant) For(v Viewer, p *posting.Posting) *Applicant {
 		}
 	}
 	maps.DeleteFunc(seen.Answers, func(id string, _ []string) bool { return !ReadsAnswer(v, p, id) })
+	seen.StaffFields = seen.StaffFields.Only(func(id string) bool { return ReadsField(v, p, id) })
 	if v.Reviews() && seen.Consent != nil {
 		seen.Consent = &Consent{Version: a.Consent.Version, At: a.Consent.At, Retention: a.Consent.Retention}
 	}

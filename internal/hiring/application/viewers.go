@@ -59,6 +59,7 @@ var viewers = map[string]Viewer{
 	"Notified":           allStaff | applicantAndPool,
 	"Interviews":         allStaff | TheApplicant,
 	"Reviews":            allStaff, // see [ReviewsByStage.SealedFor]
+	"StaffFields":        allStaff, // each as [ReadsField] says
 	"Tags":               namedStaff,
 	"Notes":              namedStaff, // each as [Note.Viewers] says
 	"NoteEdits":          namedStaff | TalentPool,
@@ -81,6 +82,7 @@ var viewers = map[string]Viewer{
 	// The other fields of a list's row.
 	"Thumbnail":       namedStaff,
 	"Choices":         allStaff, // each as [ReadsAnswer] says
+	"Figures":         allStaff, // each as [ReadsAnswer] says
 	"Shared":          namedStaff,
 	"MovedAt":         allStaff,
 	"Texts.Answers":   allStaff,
@@ -151,6 +153,12 @@ func ReadsAnswer(v Viewer, p *posting.Posting, questionID string) bool {
 		return !q.IsSensitive()
 	}
 	return v.Sees("Answers")
+}
+
+// ReadsField reports whether a viewer gets the values of a staff field.
+func ReadsField(v Viewer, p *posting.Posting, fieldID string) bool {
+	field, _ := p.StaffField(fieldID)
+	return v.Sees("StaffFields") && (!v.Reviews() || p.SharesField(field))
 }
 
 func (a *Applicant) showsFile(v Viewer, p *posting.Posting, f File) bool {

@@ -8,24 +8,42 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
+	"jiwon/internal/platform/ident"
 	"jiwon/internal/platform/normal"
 	"jiwon/internal/platform/phrase"
 	"jiwon/internal/platform/usererr"
 )
 
 // Blanks are what a template's placeholders stand for.
-type Blanks struct{ Name, Posting, Company, Stage, Link, InterviewTime, InterviewPlace, ReplyBy string }
+type Blanks struct {
+	Name, Posting, Company, Stage, Link, InterviewTime, InterviewPlace, ReplyBy, Number string
 
-func (b Blanks) byPlaceholder() map[string]string {
-	return map[string]string{
-		"name": b.Name, "posting": b.Posting, "company": b.Company, "stage": b.Stage, "link": b.Link,
-		"interview_time": b.InterviewTime, "interview_place": b.InterviewPlace, "reply_by": b.ReplyBy,
+	Field func(id string) string // a staff field's value
+}
+
+// fieldPrefix comes before a staff field's id in a placeholder.
+const fieldPrefix = "field."
+
+// FieldPlaceholder is the placeholder of a staff field.
+func FieldPlaceholder(id string) string { return "{{" + fieldPrefix + id + "}}" }
+
+func (b Blanks) value(name string) (value string, known bool) {
+	if id, isField := strings.CutPrefix(name, fieldPrefix); isField {
+		return b.Field(id), true
 	}
+	value, known = map[string]string{
+		"name": b.Name, "posting": b.Posting, "company": b.Company, "stage": b.Stage, "link": b.Link,
+		"interview_time": b.InterviewTime, "interview_place": b.InterviewPlace, "reply_by": b.ReplyBy, "number": b.Number,
+	}[name]
+	return value, known
 }
 
 // ForAnyone leaves in the placeholders that differ between applicants.
 func ForAnyone(posting, company, stage string) Blanks {
-	return Blanks{"{{name}}", posting, company, stage, "{{link}}", "{{interview_time}}", "{{interview_place}}", "{{reply_by}}"}
+	return Blanks{
+		"{{name}}", posting, company, stage, "{{link}}", "{{interview_time}}", "{{interview_place}}", "{{reply_by}}", "{{number}}",
+		FieldPlaceholder,
+	}
 }
 
 // A Korean keyboard may type the braces at full width.
@@ -37,10 +55,14 @@ var spellings = map[string][]string{
 	"posting": {"공고", "공고명", "채용공고"}, "company": {"회사", "회사명", "회사이름"},
 	"stage": {"단계", "전형", "전형단계"}, "link": {"링크"},
 	"interview_time": {"면접일시", "면접시간"}, "interview_place": {"면접장소"}, "reply_by": {"회신기한", "응답기한"},
+	"number": {"지원번호", "접수번호", "수험번호"},
 }
 
 // placeholderNamed returns the placeholder that a word stands for, whatever its case, width and spaces, or "".
 func placeholderNamed(word string) string {
+	if id, isField := strings.CutPrefix(strings.TrimSpace(word), fieldPrefix); isField && ident.Choosable(id) {
+		return fieldPrefix + id
+	}
 	bare := func(text string) string {
 		return strings.NewReplacer(" ", "", "_", "", "\n", "").Replace(strings.ToLower(norm.NFKC.String(text)))
 	}
@@ -55,9 +77,8 @@ func placeholderNamed(word string) string {
 
 // Fill replaces the placeholders. What it puts in is never read as a placeholder.
 func (t Template) Fill(b Blanks) Template {
-	values := b.byPlaceholder()
 	value := func(match string) string {
-		if value, known := values[placeholderNamed(placeholder.FindStringSubmatch(match)[1])]; known {
+		if value, known := b.value(placeholderNamed(placeholder.FindStringSubmatch(match)[1])); known {
 			return value
 		}
 		return match
@@ -93,6 +114,16 @@ func (t Template) CheckGaps() error {
 		}
 	}
 	return nil
+}
+
+// Fields returns the ids of the staff fields that the template quotes.
+func (t Template) Fields() (ids []string) {
+	for _, match := range placeholder.FindAllStringSubmatch(t.Subject+"\n"+t.Body, -1) {
+		if id, isField := strings.CutPrefix(placeholderNamed(match[1]), fieldPrefix); isField && !slices.Contains(ids, id) {
+			ids = append(ids, id)
+		}
+	}
+	return ids
 }
 
 // Links reports whether the template has the link to an applicant's page.
@@ -136,7 +167,7 @@ func checked(text string, err error) (string, error) {
 }
 
 // Placeholders lists the placeholders for people.
-const Placeholders = "{{name}}, {{posting}}, {{company}}, {{stage}}, {{link}}, {{interview_time}}, {{interview_place}}, {{reply_by}}"
+const Placeholders = "{{name}}, {{posting}}, {{company}}, {{stage}}, {{link}}, {{interview_time}}, {{interview_place}}, {{reply_by}}, {{number}}"
 
 // KoreanPlaceholders is the same in Korean.
-const KoreanPlaceholders = "{{이름}}, {{공고}}, {{회사}}, {{단계}}, {{링크}}, {{면접일시}}, {{면접장소}}, {{회신기한}}"
+const KoreanPlaceholders = "{{이름}}, {{공고}}, {{회사}}, {{단계}}, {{링크}}, {{면접일시}}, {{면접장소}}, {{회신기한}}, {{지원번호}}"

@@ -25,7 +25,7 @@ const maxTemplates = 20 // at their longest, they still fit one table item
 // Template is the wording of a plain-text mail.
 type Template struct {
 	Subject        string `json:"subject"`
-	Body           string `json:"body" doc:"Placeholders: {{name}}, {{posting}}, {{company}}, {{stage}}, {{link}}, {{interview_time}}, {{interview_place}}, {{reply_by}}."`
+	Body           string `json:"body" doc:"Placeholders: {{name}}, {{posting}}, {{company}}, {{stage}}, {{link}}, {{interview_time}}, {{interview_place}}, {{reply_by}}, {{number}}, {{field.<id>}}."`
 	ExceptRejected bool   `json:"except_rejected,omitempty" doc:"Of the general notice: it is not sent as the rejection."`
 	AsTyped        bool   `json:"as_typed,omitempty" doc:"Words that look like a placeholder, such as [name], are meant as they are."`
 }
@@ -104,8 +104,12 @@ func (ts Templates) With(edited Templates) (Templates, error) {
 			continue
 		}
 		t, err := t.Normal()
-		if base, _, _ := strings.Cut(name, "."); err == nil && base == ReceiptTemplate && (t.NeedsBooking() || t.NeedsInvitation()) {
+		switch base, _, _ := strings.Cut(name, "."); {
+		case err != nil, base != ReceiptTemplate:
+		case t.NeedsBooking(), t.NeedsInvitation():
 			err = usererr.At("body", "unknown_placeholder", "A receipt cannot speak of an interview.")
+		case len(t.Fields()) > 0:
+			err = usererr.At("body", "unknown_placeholder", "A receipt cannot quote a staff field.")
 		}
 		if err == nil && t != ts[name] {
 			err = t.CheckGaps()

@@ -2,6 +2,7 @@ package messages
 
 import (
 	"errors"
+	"slices"
 
 	"jiwon/internal/hiring/application/duplicates"
 	"jiwon/internal/hiring/company"
@@ -21,10 +22,16 @@ var AlreadyNotifiedReason = phrase.Coded("already_told", "They have been told of
 // NoInterviewReason is why a message is not sent when its text needs an interview that the applicant lacks.
 var NoInterviewReason = phrase.Coded("no_interview", "The text speaks of an interview that they do not have.")
 
-// Fits skips a message whose template asks for an interview that its blanks lack.
+// NoValueReason is why a message is not sent when its text quotes a staff field that is empty for the applicant.
+var NoValueReason = phrase.Coded("no_value", "The text quotes a staff field that is empty for them.")
+
+// Fits skips a message whose template asks for an interview, or a staff field, that its blanks lack.
 func Fits(t company.Template, b company.Blanks) error {
 	if t.NeedsBooking() && b.InterviewTime == "" || t.NeedsInvitation() && b.ReplyBy == "" {
 		return Skip(NoInterviewReason)
+	}
+	if slices.ContainsFunc(t.Fields(), func(id string) bool { return b.Field(id) == "" }) {
+		return Skip(NoValueReason)
 	}
 	return nil
 }
@@ -55,6 +62,6 @@ func WhyUnreached(r *outbox.Row) phrase.Phrase {
 func Unreached(r *outbox.Row) bool {
 	noAddress := r.Reason.Code == NoAddressReason.Code
 	held := r.Reason.Code == duplicates.ConflictReason.Code || r.Reason.Code == duplicates.SupersededReason.Code
-	return noAddress || held || r.Reason.Code == NoInterviewReason.Code ||
+	return noAddress || held || r.Reason.Code == NoInterviewReason.Code || r.Reason.Code == NoValueReason.Code ||
 		r.State == outbox.Dead || r.State == outbox.Discarded || r.Delivery == outbox.Bounced
 }

@@ -87,6 +87,7 @@ func (q *Question) settleAudience(was, decider Question) error {
 // Revealed lists what reviewers see after an edit that they did not before, or all that they see once it is blind.
 func (p *Posting) Revealed(before *Posting) (revealed usererr.Fields) {
 	var shown []string
+	revealed = p.revealedFields(before)
 	for i, q := range p.Questions {
 		was, asked := FindQuestion(slices.Concat(before.Questions, before.Removed), q.ID)
 		switch at := fmt.Sprintf("questions[%d]", i); {
@@ -99,6 +100,11 @@ func (p *Posting) Revealed(before *Posting) (revealed usererr.Fields) {
 				"Reviewers of this blind posting will see every answer to “%s” at once.", phrase.Excerpt(q.Label))
 		}
 		shown = append(shown, "“"+phrase.Excerpt(q.Label)+"”")
+	}
+	for _, f := range p.StaffFields {
+		if p.SharesField(f) {
+			shown = append(shown, "“"+phrase.Excerpt(f.Label)+"”")
+		}
 	}
 	switch {
 	case !p.Blind || before.Blind:

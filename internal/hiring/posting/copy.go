@@ -25,6 +25,7 @@ func Copy(ctx context.Context, actor access.Actor, id string, edit Edit, key str
 			Employment: from.Employment, Location: from.Location, Remote: from.Remote, Language: from.Language,
 			Fields: from.Fields, Questions: from.Questions, Followers: from.Followers, Digest: from.Digest,
 			Stages: from.Stages, Scorecards: from.Scorecards, PostingTeam: from.PostingTeam, Retention: from.Retention,
+			StaffFields: from.StaffFields,
 		}
 		p, err := draft.with(edit, tx.Now())
 		if err != nil {
@@ -33,7 +34,7 @@ func Copy(ctx context.Context, actor access.Actor, id string, edit Edit, key str
 		if err := actor.Check(access.SetRetention, ""); err != nil && p.Retention != from.Retention {
 			return "", err
 		}
-		p.Removed = nil
+		p.Removed, p.RemovedFields = nil, nil
 		return p.ID, create(ctx, auth, tx, p)
 	})
 	if err != nil {

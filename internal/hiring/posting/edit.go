@@ -41,6 +41,7 @@ type Edit struct {
 	Remote                *bool                `json:",omitempty"`
 	OpensAt               *time.Time           `json:",omitempty"` // the zero time opens it at once
 	Digest                *Digest              `json:",omitempty"`
+	StaffFields           *[]StaffField        `json:",omitempty"`
 	DecisionDays          *int                 `json:",omitempty"`
 	Fields                Fields               `json:",omitzero"` // only those that change
 }
@@ -77,6 +78,8 @@ func (p *Posting) with(edit Edit, now time.Time) (*Posting, error) {
 	}
 	next.Questions = p.normalQuestions(normal.Given(edit.Questions, p.Questions), &problems)
 	next.Removed = p.removedBy(next.Questions)
+	next.editStaffFields(normal.Given(edit.StaffFields, p.StaffFields), &problems)
+	next.checkFieldIDs(&problems)
 	next.editFollowers(edit, &problems)
 	if edit.Stages != nil {
 		next.editStages(*edit.Stages, now, &problems)
@@ -111,6 +114,7 @@ func (p *Posting) writtenSize() (int, error) {
 	encoded, err := json.Marshal(Posting{
 		Title: p.Title, Description: p.Description, Team: p.Team, Location: p.Location, Questions: p.Questions,
 		Followers: p.Followers, Stages: p.Pipeline(), RemovedStages: p.RemovedStages, Scorecards: p.Scorecards,
+		StaffFields: p.StaffFields, RemovedFields: p.RemovedFields,
 	})
 	return len(encoded), err
 }

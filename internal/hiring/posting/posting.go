@@ -38,6 +38,8 @@ type Posting struct {
 	Language       string               `json:"language"`
 	Questions      []Question           `json:"questions,omitempty"`
 	Removed        []Question           `json:"removed,omitempty"` // no longer asked; kept to label their answers
+	StaffFields    []StaffField         `json:"staff_fields,omitempty"`
+	RemovedFields  []StaffField         `json:"removed_fields,omitempty"` // kept to label their values
 	Followers      []string             `json:"followers,omitempty"`
 	Digest         Digest               `json:"digest,omitempty"`
 	Slack          *Slack               `json:"slack,omitempty"`

@@ -78,6 +78,11 @@ func (q Question) ShownAfter(answers map[string][]string) bool {
 // HasLength reports whether the answer is typed freely, and so may have a least and a greatest length.
 func (q Question) HasLength() bool { return q.Type == Text || q.Type == LongText || q.Type == URL }
 
+// Comparable reports whether a list can filter and sort by the answer.
+func (q Question) Comparable() bool {
+	return q.HasOptions() || q.Type == Number || q.Type == Date || q.Type == Month
+}
+
 // Decides reports whether another question may depend on the answer.
 func (q Question) Decides() bool { return q.Type == Text || q.HasOptions() }
 

@@ -17,6 +17,8 @@ type Filter struct {
 	Stage       string   `query:"stage" json:"stage,omitempty"`
 	Duplicate   string   `query:"duplicate" json:"duplicate,omitempty" enum:"true,false"`
 	Answers     []string `query:"answer,explode" json:"answer,omitempty" doc:"question:choice"`
+	Where       []string `query:"where,explode" json:"where,omitempty" doc:"The id of a staff field or of a number, date, month or choice question, then =, !=, >= or <=, then a value. Several with = for one id take any of them. Without a value, = is empty and != is not. It needs posting_id."`
+	People      string   `query:"people" json:"people,omitempty" doc:"Emails or application numbers, separated by commas or line breaks. Up to 10,000."`
 	Tags        []string `query:"tag,explode" json:"tag,omitempty"`
 	Channel     string   `query:"channel" json:"channel,omitempty" doc:"Where they came from. Case does not matter."`
 	AppliedFrom string   `query:"applied_from" json:"applied_from,omitempty" doc:"A date in the company's time zone, or an RFC 3339 time. It is included."`
@@ -39,12 +41,14 @@ type Filter struct {
 	ScoreStage string `query:"score_stage" json:"score_stage,omitempty" doc:"The stage whose scores and reviews are shown, sorted and filtered by. By default each applicant's present one."`
 	MinScore   string `query:"min_score" json:"min_score,omitempty" number:"true"`
 	MaxScore   string `query:"max_score" json:"max_score,omitempty" number:"true"`
-	Top        string `query:"top" json:"top,omitempty" number:"true" doc:"Only so many with the best scores, of those whom the other filters let through. Of equals, the earlier applicant is taken. Whoever has withdrawn takes no place."`
+	Top        string `query:"top" json:"top,omitempty" number:"true" doc:"Only so many with the best scores or, with a sort by adjusted_score or a field, the best by that, of those whom the other filters let through. Of equals, the earlier applicant is taken. Whoever has withdrawn takes no place."`
 	Short      string `query:"short" json:"short,omitempty" enum:"true,false" doc:"There are fewer reviews than were assigned, or none in a stage where others have reviewers."`
 	Split      string `query:"split" json:"split,omitempty" enum:"true,false" doc:"Two reviews are 2 or more apart."`
 	AssignedTo string `query:"assigned_to" json:"assigned_to,omitempty" doc:"A member's id, or me."`
 	WaitingFor string `query:"waiting_for" json:"waiting_for,omitempty" doc:"The same, for those whom that member has still to review."`
 	Reviewed   string `query:"reviewed" json:"reviewed,omitempty" enum:"true,false,ever" doc:"The caller has submitted a review, or declined to. With ever, in any stage."`
+
+	Sort string `query:"sort" json:"sort,omitempty" doc:"applied_at, name, stage_changed_at, score, adjusted_score or field:<id>, with - in front for descending. Without it, the best matches of q come first, and then the newest. In a selection it matters only to top."`
 }
 
 // Me stands in a filter for the member who asks.
@@ -55,6 +59,12 @@ type Tie struct {
 	Score   float64 `json:"score"`
 	Inside  int     `json:"inside"`
 	Outside int     `json:"outside"`
+}
+
+// Swap is how [Filter.Top] differs between the plain scores and the adjusted ones. Both lists are equally long.
+type Swap struct {
+	In  []*Summary // among the best only by the adjusted score
+	Out []*Summary // among the best only by the plain score
 }
 
 // UnmarshalJSON also accepts a boolean or a number in place of text, and a single value in place of a list.
@@ -101,5 +111,6 @@ type Matches struct {
 	Summaries []*Summary
 	All       []*Summary // everyone who was looked at, matching or not
 	Tie       *Tie
+	Swap      Swap
 	Unindexed int // how many a search in the text could not judge yet
 }

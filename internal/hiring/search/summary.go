@@ -32,6 +32,8 @@ type Summary struct {
 	application.Codes
 	MovedAt        time.Time                  `json:"moved_at,omitzero"`
 	Tags           []string                   `json:"tags,omitempty"`
+	StaffFields    application.Values         `json:"staff_fields,omitempty"`
+	Figures        application.Values         `json:"figures,omitempty"` // see [application.Answers.Figures]
 	Texts          Texts                      `json:"texts,omitzero"`
 	Unread         bool                       `json:"unread,omitempty"`   // the résumé's text is still to come
 	Textless       bool                       `json:"textless,omitempty"` // the résumé has none
@@ -70,7 +72,7 @@ func Summarize(a *application.Applicant, p *posting.Posting) *Summary {
 	s.MovedAt, s.Tags, s.Reviews, s.Channel = a.StageSince, a.Tags, a.Reviews, a.Channel
 	s.Language, s.NoticeState, s.Interview = a.Language, a.NoticeState(), a.Interviews[a.Stage].Standing()
 	s.TimeInStage, s.RetentionDates, s.UnreachedUntil = a.TimeInStage, a.RetentionDates(), a.UnreachedUntil()
-	s.ImportedAt = a.ImportedAt
+	s.ImportedAt, s.StaffFields, s.Figures = a.ImportedAt, a.StaffFields, a.Answers.Figures()
 	s.Codes, s.Expecting, s.Verdict, s.PrivateNotes = a.Codes, a.Expecting(), a.Duplicate, a.PrivateNotes
 	if last := cmp.Or(a.Notified.Stage, a.Notified.Elsewhere); last != a.Stage {
 		s.NotifiedOf = last

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"time"
 
+	"jiwon/internal/hiring/search/views"
+
 	"jiwon/internal/hiring/application"
 	"jiwon/internal/hiring/application/duplicates"
 	"jiwon/internal/hiring/application/files"
@@ -233,6 +235,7 @@ var otherTypes = []func(*table.Record, time.Time) error{
 	tally.Type.Check, tally.RemainsType.Check, application.CancellationType.Check, format.Type.Check,
 	erasure.PendingType.Check, privacy.WatchedType.Check,
 	spreadsheet.ImportType.Check, spreadsheet.ReportType.Check, spreadsheet.ExportType.Check, spreadsheet.MappingsType.Check,
+	views.Type.Check,
 }
 
 func (s *inventory) suspect(kind, companyID, subject, detail, evidence string, repair func(context.Context) error) {

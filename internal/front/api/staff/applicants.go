@@ -29,6 +29,7 @@ type Summary struct {
 	AppliedAt          time.Time            `json:"applied_at"`
 	StageChangedAt     time.Time            `json:"stage_changed_at" doc:"When they came into this stage."`
 	Tags               []string             `json:"tags" nullable:"false"`
+	StaffFields        api.Answers          `json:"staff_fields" doc:"By id. An empty one is absent."`
 	Code               string               `json:"code" doc:"The number that the applicant quotes or, for a blind posting's reviewer, the blind code. q finds it."`
 	BlindCode          string               `json:"blind_code,omitempty" doc:"What a blind posting's reviewers see in place of the name. q finds it."`
 	Channel            string               `json:"channel,omitempty" doc:"Where they came from."`
@@ -36,6 +37,7 @@ type Summary struct {
 	Interview          application.Standing `json:"interview,omitempty" doc:"In the present stage: invited, booked or no_show."`
 	Unreachable        bool                 `json:"unreachable,omitempty" doc:"No message could tell them of the last change to a coming interview."`
 	Score              *float64             `json:"score" doc:"The mean of the submitted reviews in this stage, or in score_stage. Null without any, and for a reviewer who has not submitted theirs."`
+	AdjustedScore      *float64             `json:"adjusted_score,omitempty" doc:"In a recruiter's list: the score with each reviewer's offset taken off."`
 	Reviews            int                  `json:"reviews" doc:"How many those are."`
 	Short              bool                 `json:"short" doc:"They are fewer than were assigned."`
 	Split              bool                 `json:"split" doc:"Two of them are 2 or more apart."`
@@ -46,15 +48,15 @@ type Summary struct {
 	ErasureRequestedAt time.Time            `json:"erasure_requested_at,omitzero" doc:"They have asked to be erased, and that waits."`
 	PoolOnlySince      time.Time            `json:"pool_only_since,omitzero" doc:"Retention is over, and they stay only for the talent pool."`
 	Snippets           []snippet            `json:"snippets,omitempty" doc:"In a list with text: up to 3 places where it was found."`
-	Columns            api.Answers          `json:"columns,omitempty" doc:"In a list with column: the answers to those questions."`
+	Columns            api.Answers          `json:"columns,omitempty" doc:"In a list with column: the values of those questions and staff fields."`
 }
 
 // showSummary shows the score of scoreStage or, if that is empty, of the current stage.
-func showSummary(s *search.Summary, scoreStage string, now time.Time) Summary {
+func showSummary(s *search.Summary, p *posting.Posting, scoreStage string, now time.Time) Summary {
 	stageReviews := s.Reviews[cmp.Or(scoreStage, s.Stage)]
 	return Summary{
 		Told: s.Notified(), Interview: s.Interview, Unreachable: s.Unreachable(now),
-		Code: s.Number, BlindCode: s.BlindCode, Channel: s.Channel,
+		Code: s.Number, BlindCode: s.BlindCode, Channel: s.Channel, StaffFields: api.StaffFieldsOf(s.StaffFields, p),
 		Score: showScore(stageReviews.Score()), Reviews: stageReviews.Submitted(),
 		Short: stageReviews.Short(), Split: stageReviews.Split(), AssignedTo: append([]string{}, stageReviews.Assigned()...),
 		HeldUntil: s.HeldUntil, PooledUntil: s.PooledUntil, WithdrawnAt: s.WithdrawnAt,
@@ -143,7 +145,7 @@ func getApplicant(ctx context.Context, actor access.Actor, in *ByID) (*api.Reply
 	if resume != nil {
 		resume.Text = a.Text
 	}
-	summary := showSummary(meta, "", actor.Now())
+	summary := showSummary(meta, a.Posting, "", actor.Now())
 	summary.Duplicate = len(a.Matches) > 0
 	return reply(Applicant{
 		Summary: summary, Version: a.Version, Answers: api.AnswersOf(a.Answers, a.Posting),
@@ -193,6 +195,7 @@ type applicantEdit struct {
 	Email            api.Clearable[string]   `json:"email,omitzero"`
 	Phone            api.Clearable[string]   `json:"phone,omitzero"`
 	Answers          api.Answers             `json:"answers,omitempty" doc:"Only those that change. An empty one is removed."`
+	StaffFields      api.Answers             `json:"staff_fields,omitempty" doc:"Only those that change. Null clears one."`
 	Stage            *string                 `json:"stage,omitempty"`
 	Tags             api.Clearable[[]string] `json:"tags,omitzero" doc:"All of them. To add or remove one, use a tagging."`
 	Notify           bool                    `json:"notify,omitempty" doc:"Mail the new stage's notice."`
@@ -209,7 +212,7 @@ func editApplicant(ctx context.Context, actor access.Actor, in *editApplicantInp
 	err := profile.Update(ctx, actor, in.ID, profile.Edit{
 		Patch:   application.Patch{Name: e.Name, Email: e.Email.Value, Phone: e.Phone.Value, Answers: e.Answers.Domain()},
 		Version: e.Version, ExpectStage: e.ExpectStage, Language: e.Language, Stage: e.Stage, Tags: e.Tags.Value, Notify: e.Notify,
-		CancelInterviews: e.CancelInterviews,
+		CancelInterviews: e.CancelInterviews, StaffFields: e.StaffFields.Domain(),
 	})
 	if err != nil {
 		return nil, err

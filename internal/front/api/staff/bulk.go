@@ -38,12 +38,13 @@ type Work struct {
 	Stages    map[string]int `json:"stages,omitempty" doc:"How many of those whom it takes were in each stage. Absent if it takes ids wherever they are."`
 	Skipped   []unreachable  `json:"skipped" doc:"Those who were left alone, mostly since their stage had changed."`
 	Unindexed int            `json:"unindexed,omitempty" doc:"With a filter on text: how many were judged without all their words."`
+	Swapped   int            `json:"swapped,omitempty" doc:"With a filter on top: how many the plain and the adjusted scores disagree on."`
 	Tie       *search.Tie    `json:"tie,omitempty" doc:"With a filter on top, if the cut fell among equal scores."`
 	bulk.Doubts
 }
 
 func showWork(r *bulk.Report) Work {
-	return Work{showProgress(r.Progress), r.DryRun, r.Stages(), showRemarks(r.Skipped), r.Unindexed, r.Tie, r.Doubts}
+	return Work{showProgress(r.Progress), r.DryRun, r.Stages(), showRemarks(r.Skipped), r.Unindexed, r.Swapped, r.Tie, r.Doubts}
 }
 
 // unreachable is an applicant who could not be reached, or was skipped.
@@ -66,6 +67,7 @@ type Started struct {
 	Stages    map[string]int `json:"stages,omitempty" doc:"How many of them are in each stage."`
 	Skipped   []unreachable  `json:"skipped,omitempty"`
 	Unindexed int            `json:"unindexed,omitempty"`
+	Swapped   int            `json:"swapped,omitempty"`
 	Tie       *search.Tie    `json:"tie,omitempty"`
 	bulk.Doubts
 }
@@ -81,7 +83,7 @@ func started[T any, P bulk.Record[T]](
 	if err != nil {
 		return nil, err
 	}
-	return reply(Started{api.Created{ID: id}, r.Total, r.Stages(), showRemarks(r.Skipped), r.Unindexed, r.Tie, r.Doubts}), nil
+	return reply(Started{api.Created{ID: id}, r.Total, r.Stages(), showRemarks(r.Skipped), r.Unindexed, r.Swapped, r.Tie, r.Doubts}), nil
 }
 
 type Move struct {

@@ -21,8 +21,15 @@ type ListSummary struct {
 	Total          int            `json:"total"`
 	Stages         map[string]int `json:"stages" doc:"How many match in each stage, by its id, whatever stage or top was asked for."`
 	Tie            *search.Tie    `json:"tie,omitempty" doc:"With top, if the cut falls among equal scores."`
+	Swap           *swap          `json:"swap,omitempty" doc:"With top, if the plain and the adjusted scores take different people."`
+	NotFound       *[]string      `json:"not_found,omitempty" doc:"With people: the entries that name nobody, whatever the other filters."`
 	Unindexed      *int           `json:"unindexed,omitempty" doc:"With text: how many of those whom the other filters let through are not wholly searchable yet."`
 	Textless       *int           `json:"textless,omitempty" doc:"With text: how many of them have a résumé without any."`
+}
+
+type swap struct {
+	In  []string `json:"in" doc:"The ids of those whom only the adjusted scores take."`
+	Out []string `json:"out" doc:"And of those whom only the plain scores take."`
 }
 
 type snippet struct {
@@ -41,8 +48,8 @@ func findApplicants(ctx context.Context, actor access.Actor, in *findInput) (*ap
 		return nil, err
 	}
 	items := api.Map(found.Items, func(item *list.Item) Summary {
-		shown := showSummary(item.Summary, in.ScoreStage, actor.Now())
-		shown.Snippets = api.Map(item.Snippets, showSnippet)
+		shown := showSummary(item.Summary, item.Posting, in.ScoreStage, actor.Now())
+		shown.Snippets, shown.AdjustedScore = api.Map(item.Snippets, showSnippet), item.Adjusted
 		if found.Posting != nil {
 			shown.Columns = api.AnswersOf(item.Answers, found.Posting)
 		}
@@ -53,6 +60,12 @@ func findApplicants(ctx context.Context, actor access.Actor, in *findInput) (*ap
 	shown.PreviousCursor, shown.NextCursor = found.Previous, found.Next
 	if in.Text != "" {
 		shown.Unindexed, shown.Textless = &found.Unindexed, &found.Textless
+	}
+	if in.People != "" {
+		shown.NotFound = new(append([]string{}, found.NotFound...))
+	}
+	if id := func(s *search.Summary) string { return s.ID }; len(found.Swap.In) > 0 {
+		shown.Swap = &swap{api.Map(found.Swap.In, id), api.Map(found.Swap.Out, id)}
 	}
 	return reply(shown), nil
 }

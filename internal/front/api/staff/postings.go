@@ -33,6 +33,8 @@ type Posting struct {
 	Language       string                       `json:"language" enum:"ko,en"`
 	Questions      []posting.Question           `json:"questions"`
 	Removed        []posting.Question           `json:"removed_questions" doc:"No longer asked. Their answers stay."`
+	StaffFields    []posting.StaffField         `json:"staff_fields"`
+	RemovedFields  []posting.StaffField         `json:"removed_staff_fields,omitempty" doc:"Their values stay, for recruiters."`
 	Followers      []string                     `json:"followers"`
 	Digest         posting.Digest               `json:"digest" enum:"off,hourly,daily" doc:"How often followers hear of new applicants. Off is a mail for each."`
 	Slack          *posting.Slack               `json:"slack,omitempty" doc:"Absent without a channel."`
@@ -86,8 +88,9 @@ func showPosting(p *posting.Counted) Posting {
 		Recruiters: append([]string{}, p.Recruiters...), Scorecards: cards,
 		ID: p.ID, Version: p.Version(), Title: p.Title, Description: p.Description, Location: p.Location, Language: p.Language,
 		Questions: append([]posting.Question{}, p.Questions...), Removed: append([]posting.Question{}, p.Removed...),
-		Followers: append([]string{}, p.Followers...),
-		Digest:    cmp.Or(p.Digest, posting.NoDigest), Slack: p.Slack, Format: p.Format(),
+		Followers: append([]string{}, p.Followers...), StaffFields: append([]posting.StaffField{}, p.StaffFields...),
+		RemovedFields: p.RemovedFields,
+		Digest:        cmp.Or(p.Digest, posting.NoDigest), Slack: p.Slack, Format: p.Format(),
 		Team: p.Team, Remote: p.Remote, Employment: p.Employment, Fields: p.Fields.Spelled(), OpensAt: p.OpensAt,
 		Status: p.Status, Accepting: p.Accepting, ClosesAt: p.ClosesAt,
 		RetentionDays: p.RetentionDays, DecisionDays: p.DecisionDays, EraseAt: p.EraseAt(), CreatedAt: p.CreatedAt,
@@ -128,6 +131,7 @@ type postingEdit struct {
 	OpensAt       api.Clearable[time.Time]          `json:"opens_at,omitzero" doc:"Until then, an open posting is on no public route."`
 	Language      *string                           `json:"language,omitempty" enum:"ko,en"`
 	Questions     *[]posting.Question               `json:"questions,omitempty"`
+	StaffFields   *[]posting.StaffField             `json:"staff_fields,omitempty" doc:"All of them, up to 20."`
 	Followers     *[]string                         `json:"followers,omitempty" doc:"Emails."`
 	Digest        *posting.Digest                   `json:"digest,omitempty" enum:"off,hourly,daily" doc:"Hourly by default."`
 	Stages        *[]stageEdit                      `json:"stages,omitempty" doc:"All of them, in order: renamed, added or reordered."`
@@ -160,7 +164,7 @@ type stageEdit struct {
 func (e postingEdit) domain() posting.Edit {
 	edit := posting.Edit{
 		Version: e.Version, Title: e.Title, Description: e.Description, Location: e.Location, Language: e.Language, Questions: e.Questions,
-		Followers: e.Followers, ClosesAt: e.ClosesAt.Value, Status: e.Status,
+		Followers: e.Followers, ClosesAt: e.ClosesAt.Value, Status: e.Status, StaffFields: e.StaffFields,
 		RetentionDays: e.RetentionDays.Value, DecisionDays: e.DecisionDays.Value,
 		Digest: e.Digest, Format: e.Format, Team: e.Team, Remote: e.Remote,
 		Employment: e.Employment.Value, Fields: e.Fields, OpensAt: e.OpensAt.Value,

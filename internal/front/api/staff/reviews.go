@@ -5,6 +5,8 @@ import (
 	"maps"
 	"time"
 
+	"jiwon/internal/hiring/review/calibration"
+
 	"jiwon/internal/front/api"
 	"jiwon/internal/hiring/company/access"
 	"jiwon/internal/hiring/posting"
@@ -116,6 +118,25 @@ func listProgress(ctx context.Context, actor access.Actor, in *ByID) (*api.Reply
 	all, err := review.ProgressOf(ctx, actor, list.Everyone, in.ID)
 	items := api.Map(all, func(p *review.Progress) ReviewerProgress { return ReviewerProgress(*p) })
 	return reply(api.List[ReviewerProgress]{Items: items}), err
+}
+
+type calibrationInput struct {
+	ByID
+	Stage string `query:"stage" default:"applied"`
+}
+
+// Calibration is how each reviewer of a stage scores.
+type Calibration struct {
+	Items  []calibration.Reviewer `json:"items" nullable:"false"`
+	Groups int                    `json:"groups" doc:"Above 1, some reviewers share no applicant, and nothing is adjusted between them."`
+}
+
+func getCalibration(ctx context.Context, actor access.Actor, in *calibrationInput) (*api.Reply[Calibration], error) {
+	c, err := list.Calibration(ctx, actor, in.ID, in.Stage)
+	if err != nil {
+		return nil, err
+	}
+	return reply(Calibration{append([]calibration.Reviewer{}, c.Reviewers...), c.Groups}), nil
 }
 
 type remindInput struct {

@@ -43,6 +43,10 @@ func Routes(a huma.API) {
 	add(a, "POST /v1/postings/{id}/reviewers", "invite-reviewer", "Name an address as a reviewer, and invite it if it is no member",
 		created, inviteReviewer)
 	add(a, "GET /v1/postings/{id}/progress", "list-progress", "List how far each reviewer has come", 0, listProgress)
+	add(a, "GET /v1/postings/{id}/calibration", "get-calibration", "List how harsh or kind each reviewer of a stage is", 0, getCalibration)
+	add(a, "POST /v1/postings/{id}/views", "add-view", "Save a list for the posting's recruiters", created, addView)
+	add(a, "GET /v1/postings/{id}/views", "list-views", "List the saved views", 0, listViews)
+	add(a, "DELETE /v1/postings/{id}/views/{view}", "remove-view", "Remove a saved view", 0, removeView)
 	add(a, "POST /v1/postings/{id}/reminders", "remind", "Mail the reviewers who are behind", accepted, remind)
 
 	add(a, "GET /v1/applicants", "find-applicants", "Search and list applicants", 0, findApplicants)

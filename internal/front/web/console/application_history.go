@@ -100,6 +100,9 @@ func (v visit) fieldName(p *posting.Posting, name string) string {
 	if id, isAnswer := strings.CutPrefix(name, "answers."); isAnswer {
 		return p.Answered(id).Label
 	}
+	if id, isStaffField := strings.CutPrefix(name, "staff_fields."); isStaffField {
+		return fieldOf(p, id).Label
+	}
 	return v.Say(map[string]phrase.Phrase{
 		"name": phrase.New("Name"), "email": phrase.New("Email"), "phone": phrase.New("Phone"), "language": phrase.New("Language"),
 		"photo": phrase.New("Photo"), "resume": phrase.New("Résumé"), "attachment": phrase.New("Attachment"),

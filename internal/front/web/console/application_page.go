@@ -121,6 +121,7 @@ type applicantPage struct {
 	Applicant          *profile.Profile
 	Answers            []web.Answer
 	Steps              []step
+	Values             []valueField
 	Timeline           []entry
 	RestOfTimeline     string // its address, if the timeline is too long for one page
 	Photo, Resume      application.File
@@ -155,6 +156,7 @@ func showApplicant(v visit, a *profile.Profile) error {
 		Photo: a.Files[application.Photo], Resume: a.Files[application.Resume], neighbours: v.neighbours(place, a.Redacted), Now: v.actor.Now(),
 		Earlier: slots(a, a.EarlierSlots()...), Conflicts: duplicates.Conflicting(a.Applicant, a.Matches), Manages: v.manages(a.Posting),
 	}
+	d.Values = v.valueFields(a.Posting, a.ID, a.StaffFields)
 	if d.Resume.Text.Object != "" && d.Resume.ContentType != "application/pdf" {
 		if d.ResumeText, err = profile.ResumeText(v.ctx, v.actor, a.ID); err != nil {
 			telemetry.Log(v.ctx).Error("a résumé's text was not shown", "applicant_id", a.ID, "error", err)
@@ -169,7 +171,7 @@ func showApplicant(v visit, a *profile.Profile) error {
 	if err != nil {
 		return err
 	}
-	d.Reviews = reviewsByStage(a, reviews, people)
+	d.Reviews = reviewsByStage(a, reviews, people, place.Calibrations)
 	if v.listing.View == reviewView || !v.manages(a.Posting) {
 		return v.showReview(d, reviews)
 	}

@@ -48,7 +48,7 @@ func flashes() map[flash]phrase.Phrase {
 		connected:      phrase.New("Your account is connected."),
 		slotCancelled:  phrase.New("The slot is cancelled. Those who were in it can pick again. Anyone whom no message reaches is flagged."),
 		rebooked:       phrase.New("Saved. If no message reaches the applicant, they are flagged here."),
-		previewChanged: phrase.New("You changed something, so nobody is registered yet. Check the new preview."),
+		previewChanged: phrase.New("You changed something, so nothing is saved yet. Check the new preview."),
 		reopened:       phrase.New("Its author can now change the review once."), holdEnded: phrase.New("The hold has ended."),
 		copied: phrase.New("This is the copy. It stays a draft until you publish it."),
 	}

@@ -38,7 +38,7 @@ type composePage struct {
 func (v visit) chosen() url.Values {
 	chosen := url.Values{
 		"id": v.Form["id"], "all": v.Form["all"], "except": v.Form["except"],
-		"as_of": v.Form["as_of"], "announcing": v.Form["announcing"],
+		"as_of": v.Form["as_of"], "announcing": v.Form["announcing"], "people": v.Form["people"],
 	}
 	for id, stage := range v.seenStages() {
 		chosen.Set("seen."+id, stage)

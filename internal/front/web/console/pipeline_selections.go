@@ -1,6 +1,7 @@
 package console
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -32,6 +33,7 @@ func (v visit) selected(postingID string) (bulk.Request, error) {
 	r := bulk.Request{PostingID: postingID, DryRun: true}
 	if v.Checked("all") {
 		r.Filter, r.Except = &v.listing.Filter, v.Form["except"]
+		r.Filter.People = cmp.Or(v.Form.Get("people"), r.Filter.People)
 		if asOf := v.Form.Get("as_of"); asOf != "" && r.AsOf.UnmarshalText([]byte(asOf)) != nil {
 			return r, usererr.Invalid("malformed", "This cannot be read. Reload the page, and enter it again.")
 		}

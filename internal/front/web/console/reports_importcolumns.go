@@ -24,8 +24,25 @@ type column struct {
 
 func columnField(c spreadsheet.SeenColumn) string { return "columns." + c.Letter }
 
-func (v visit) columns(o opening, im *importing.Status) (all []column) {
-	var options []web.Option
+func (v visit) updateOptions(o opening) (options []web.Option) {
+	offer := func(field string, label phrase.Phrase) {
+		options = append(options, web.Option{Value: field, Label: v.Say(label)})
+	}
+	offer("ignore", phrase.New("Leave it out"))
+	offer("number", phrase.New("Match by application number"))
+	offer("email", phrase.New("Match by email"))
+	offer("phone", phrase.New("Match by phone"))
+	for _, f := range o.StaffFields {
+		offer(roster.ValueOf+f.ID, phrase.New("Staff field: %s", f.Label))
+	}
+	offer("stage", phrase.New("Stage"))
+	offer("tags", phrase.New("Tags"))
+	offer("note", phrase.New("A note"))
+	offer("revision", phrase.New("The export's revision"))
+	return options
+}
+
+func (v visit) importOptions(o opening, im *importing.Status) (options []web.Option) {
 	offer := func(field string, label phrase.Phrase) {
 		options = append(options, web.Option{Value: field, Label: v.Say(label)})
 	}
@@ -50,6 +67,14 @@ func (v visit) columns(o opening, im *importing.Status) (all []column) {
 		}
 	}
 	offer(newQuestion, phrase.New("Add it as a new question"))
+	return options
+}
+
+func (v visit) columns(o opening, im *importing.Status) (all []column) {
+	options := v.importOptions(o, im)
+	if im.Updates() {
+		options = v.updateOptions(o)
+	}
 	for _, c := range im.Findings.Columns {
 		choice := v.Field(columnField(c), c.Letter+" · "+c.Header)
 		choice.Type, choice.Options = "select", options

@@ -3,6 +3,7 @@ package console
 import (
 	"net/url"
 	"slices"
+	"strings"
 
 	"jiwon/internal/formats/sheet"
 	"jiwon/internal/front/web"
@@ -17,7 +18,12 @@ func importForm(v visit, o opening) error {
 	return v.oncePublished("import-form", phrase.New("Import applicants"), o)
 }
 
+func updateForm(v visit, o opening) error {
+	return v.show("update-form", phrase.New("Update from a file"), postingPart{Posting: o})
+}
+
 type importFields struct {
+	Mode         string   `form:"mode"`
 	Upload       string   `form:"upload"`
 	Files        string   `form:"files"`
 	Encoding     string   `form:"encoding"`
@@ -37,18 +43,21 @@ type importFields struct {
 // startImport only checks the file, unless a preview was confirmed just as it was shown.
 func startImport(v visit, o opening) error {
 	form, err := web.Bind[importFields](v.Form)
+	again, key, said := with(importForm, o), "", flash("")
+	if form.Mode == spreadsheet.UpdateMode {
+		again = with(updateForm, o)
+	}
 	if err != nil {
 		return err
 	} else if form.Upload == "" {
-		return v.retry(usererr.At("upload", "required", "This is required."), with(importForm, o))
+		return v.retry(usererr.At("upload", "required", "This is required."), again)
 	}
 	request := importing.Request{
 		PostingID: o.ID, Upload: form.Upload, Files: form.Files, Encoding: form.Encoding, DryRun: true,
 		SkipInvalid: form.SkipInvalid, Notify: form.Notify, Untold: form.Untold, AllowClosed: form.AllowClosed,
 		Choices: spreadsheet.Choices{DateOrder: form.DateOrder, Decimal: form.Decimal, SkipExisting: form.SkipExisting || form.Preview == ""},
 	}
-	request.ReuseColumns, request.Pairings = true, form.pairings()
-	again, key, said := with(importForm, o), "", flash("")
+	request.Mode, request.ReuseColumns, request.Pairings = form.Mode, true, form.pairings()
 	if form.Preview != "" {
 		shown, err := importing.Get(v.ctx, v.actor, form.Preview)
 		if err != nil {
@@ -121,6 +130,14 @@ func (p importPage) Unconfirmed() (n int) {
 	return n
 }
 
+// Changed words one value of an update.
+func (p importPage) Changed(field, value string) string {
+	if field == spreadsheet.OfStage {
+		return p.Posting.StageName(value)
+	}
+	return strings.ReplaceAll(value, "\n", ", ")
+}
+
 func (p importPage) Ticked(id string) bool { return p.ticked[id] }
 
 func showImport(v visit) error {
@@ -171,6 +188,9 @@ func importPreview(v visit, im *importing.Status) error {
 	}
 	page.Pairings, im.Findings.Unmatched = sortFiles(im.Findings)
 	page.Unmatched = im.Findings.Unmatched[:min(len(im.Findings.Unmatched), 1000)]
+	if im.Updates() {
+		return v.show("update", phrase.New("Update from a file"), page)
+	}
 	return v.show("import", phrase.New("Import applicants"), page)
 }
 
@@ -201,6 +221,8 @@ func importAdvice() map[string]phrase.Phrase {
 	mapThem := phrase.New("Say below which column holds the name, and which the email or the phone. Then read it again.")
 	return map[string]phrase.Phrase{
 		roster.NoHeader: mapThem, roster.NoNameColumn: mapThem, roster.NoContactColumn: mapThem,
+		roster.NoMatchColumn:  phrase.New("Say below which column holds the application number, the email or the phone. Then read it again."),
+		roster.NoUpdateColumn: phrase.New("Say below what each column updates, and read it again. A test score needs a staff field first."),
 		roster.RepeatedColumn: phrase.New("Two columns have the same header. Check below which is taken, and read it again."),
 		sheet.NotUTF8:         phrase.New("The file is not UTF-8. Under “Encoding” below, choose “Korean (CP949, EUC-KR)” if Korean Excel saved it, and read it again. Or save it as .xlsx."),
 		sheet.IsUTF8:          phrase.New("The file is UTF-8. Under “Encoding” below, choose “UTF-8”, and read it again."),

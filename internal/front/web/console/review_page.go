@@ -7,6 +7,8 @@ import (
 	"strconv"
 	"strings"
 
+	"jiwon/internal/hiring/review/calibration"
+
 	"jiwon/internal/hiring/application"
 	"jiwon/internal/hiring/company/access"
 	"jiwon/internal/hiring/pipeline/profile"
@@ -30,11 +32,23 @@ type stageReviews struct {
 	Stage   posting.Stage
 	Given   []review.Signed
 	Waiting []string // names
+
+	Calibration *calibration.Calibration // nil for a reviewer
 }
 
-func reviewsByStage(a *profile.Profile, reviews []review.Signed, names access.Directory) (all []stageReviews) {
+// Adjusted is the adjusted score, or nil.
+func (s stageReviews) Adjusted() *float64 {
+	if score, has := s.Calibration.Adjusted(s.StageReviews); has {
+		return &score
+	}
+	return nil
+}
+
+func reviewsByStage(
+	a *profile.Profile, reviews []review.Signed, names access.Directory, calibrations map[string]*calibration.Calibration,
+) (all []stageReviews) {
 	for _, stage := range slices.Concat(a.Posting.Pipeline(), a.Posting.RemovedStages) {
-		p := stageReviews{StageReviews: a.Reviews[stage.ID], Stage: stage}
+		p := stageReviews{StageReviews: a.Reviews[stage.ID], Stage: stage, Calibration: calibrations[stage.ID]}
 		p.Given = slices.DeleteFunc(slices.Clone(reviews), func(r review.Signed) bool { return r.Stage != stage.ID || r.State == review.Draft })
 		for _, assignment := range p.Assignments {
 			if assignment.Open() && !a.Posting.Passed(a.Stage, stage.ID) {
@@ -201,7 +215,7 @@ func home(v visit) error {
 // startReviews leads to the earliest applicant who waits for the viewer.
 func startReviews(v visit) error {
 	v.parameters = url.Values{"posting_id": {v.Path("posting")}, "waiting_for": {search.Me}, "sort": {"applied_at"}, "view": {reviewView}}
-	query := list.Query{Filter: search.Filter{PostingID: v.Path("posting"), WaitingFor: search.Me}, Sort: "applied_at"}
+	query := list.Query{Filter: search.Filter{PostingID: v.Path("posting"), WaitingFor: search.Me, Sort: "applied_at"}}
 	first, err := list.Find(v.ctx, v.actor.AsReviewer(), query, page.Request{Limit: 1})
 	if err != nil {
 		return err

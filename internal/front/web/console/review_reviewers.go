@@ -27,6 +27,7 @@ type roundPage struct {
 	Progress   []*review.Progress
 	Behind     bool     // a present reviewer has reviews left
 	Reviewers  []string // names
+	Chart      calibrationChart
 }
 
 // showRound opens on the stage with the most reviews waiting, or else the first in process with anyone in it.
@@ -67,6 +68,9 @@ func showRound(v visit, o opening) error {
 	d.Behind = slices.ContainsFunc(d.Progress, func(p *review.Progress) bool { return p.Waiting > 0 && !p.Departed })
 	for _, id := range o.Reviewers {
 		d.Reviewers = append(d.Reviewers, names[id])
+	}
+	if d.Chart, err = v.calibrationChart(o.ID, d.Stage.ID, names); err != nil {
+		return err
 	}
 	return v.show("round", phrase.New("Reviews"), d)
 }

@@ -23,8 +23,8 @@ type controls struct {
 	Cleared   string // the query string without any chip
 	Sorts     map[string]header
 	Columns   []posting.Question
-	Pickers   []picker
 	Outcomes  []web.Option
+	Ranges    []posting.Question // the staff fields and questions that the filter where takes
 	Questions []posting.Question // those whose answers the viewer may see
 	Kept      url.Values         // what the form has no field for, and sends again in hidden ones
 	NoText    string             // the query string that lists the résumés without text
@@ -39,40 +39,23 @@ type header struct {
 	State string // as aria-sort says it; empty unless the list is sorted by it
 }
 
-// picker chooses one option of a question.
-type picker struct {
-	posting.Question
-	Picked string
-}
-
 // controls takes the posting that is chosen, or nil.
 func (v visit) controls(p *posting.Posting, people access.Directory) controls {
-	c := controls{Box: v.searchBox(), Outcomes: v.outcomes(), Sorts: v.headers(), Kept: v.kept(p)}
+	c := controls{Box: v.searchBox(), Outcomes: v.outcomes(), Sorts: v.headers(p), Kept: v.kept(p)}
 	c.NoText = v.filteredWith("text", "", "textless", "true")
 	c.Chips, c.Cleared = v.chips(p, people)
 	if p == nil {
 		return c
 	}
+	staff, asked := v.comparableFields(p)
+	c.Ranges, c.Questions = slices.Concat(staff, asked), staff
 	for _, q := range p.Questions {
-		if !v.reads(p, q.ID) {
-			continue
+		if v.reads(p, q.ID) {
+			c.Questions = append(c.Questions, q)
 		}
-		c.Questions = append(c.Questions, q)
-		if slices.Contains(v.listing.Columns, q.ID) {
-			c.Columns = append(c.Columns, q)
-		}
-		if !q.HasOptions() {
-			continue
-		}
-		pick := picker{Question: q}
-		for _, option := range q.Options {
-			if i := slices.Index(c.Kept["answer"], q.ID+":"+option); i >= 0 {
-				pick.Picked, c.Kept["answer"] = option, slices.Delete(slices.Clone(c.Kept["answer"]), i, i+1)
-				break
-			}
-		}
-		c.Pickers = append(c.Pickers, pick)
 	}
+	c.Columns = slices.DeleteFunc(slices.Clone(c.Questions),
+		func(q posting.Question) bool { return !slices.Contains(v.listing.Columns, q.ID) })
 	return c
 }
 
@@ -98,7 +81,7 @@ func (v visit) chips(p *posting.Posting, people access.Directory) (chips []chip,
 	rest := maps.Clone(v.parameters)
 	for field := range reflect.TypeFor[search.Filter]().Fields() {
 		name, _, _ := strings.Cut(field.Tag.Get("query"), ",")
-		if name == "posting_id" || name == "stage" && p != nil && hasTab {
+		if name == "posting_id" || name == "sort" || name == "stage" && p != nil && hasTab {
 			continue
 		}
 		rest.Del(name)
@@ -154,7 +137,8 @@ func (v visit) valueLabel(p *posting.Posting, people access.Directory, name, val
 		"stage": phrase.New("Stage: %s", value), "tag": phrase.New("Tag: %s", value),
 		"channel": phrase.New("Channel: %s", value), "answer": phrase.New("%s: %s", question, option),
 		"applied_from": phrase.New("Applied from %s", value), "applied_to": phrase.New("Applied until %s", value),
-		"erased_by": phrase.New("To be erased by %s", fmt.Sprintf("%.10s", value)), "top": phrase.New("The top %s", value),
+		"erased_by": phrase.New("To be erased by %s", fmt.Sprintf("%.10s", value)), "top": v.topLabel(p, value),
+		"where": conditionLabel(p, value), "people": phrase.New("A pasted list"),
 		"score_stage": phrase.New("Scores of: %s", cmp.Or(p, &posting.Posting{Language: v.Language}).StageName(value)),
 		"min_score":   phrase.New("Score from %s", value), "max_score": phrase.New("Score up to %s", value),
 		"assigned_to": phrase.New("Assigned to: %s", member), "waiting_for": phrase.New("Waiting for: %s", member),
@@ -162,13 +146,18 @@ func (v visit) valueLabel(p *posting.Posting, people access.Directory, name, val
 }
 
 // headers sort names from A, scores from the best and times from the latest at the first press, and the other way at the next.
-func (v visit) headers() map[string]header {
+func (v visit) headers(p *posting.Posting) map[string]header {
 	sort := v.listing.Sort
 	if sort == "" && v.listing.Search == "" {
 		sort = "-applied_at"
 	}
 	headers := map[string]header{}
-	for _, first := range []string{"name", "-applied_at", "-stage_changed_at", "-score"} {
+	firsts := []string{"name", "-applied_at", "-stage_changed_at", "-score", "-adjusted_score"}
+	staff, asked := v.comparableFields(cmp.Or(p, &posting.Posting{}))
+	for _, q := range slices.Concat(staff, asked) {
+		firsts = append(firsts, map[posting.QuestionType]string{posting.Number: "-"}[q.Type]+"field:"+q.ID)
+	}
+	for _, first := range firsts {
 		name := strings.TrimPrefix(first, "-")
 		switch sort {
 		case name:

@@ -87,25 +87,32 @@ type tab struct {
 type applicantsPage struct {
 	*list.Page
 	controls
-	Rows            []row
-	First, Last     int        // the numbers of the page's rows
-	Filter          string     // a query string
-	Query           url.Values // the same, without the page
-	List            string     // the same, without the order either
-	Postings        []*posting.Posting
-	Posting         *opening         // the one that is chosen, if any
-	Movable         *posting.Posting // the one that all rows share, if any
-	Tabs            []tab
-	OnlyStage       string // the name of the stage, if nothing else narrows the posting
-	Earlier, Later  string // the query strings of the pages beside this one
-	Refused         bool   // the filter could not be read
-	MaxSelected     int
-	Manages, Blind  bool   // of the viewer, in the chosen posting
-	WholeTie, NoTie string // the query strings that take all of a tie, and none of it
+	Rows                []row
+	First, Last         int        // the numbers of the page's rows
+	Filter              string     // a query string
+	Query               url.Values // the same, without the page
+	List                string     // the same, without the order either
+	Postings            []*posting.Posting
+	Posting             *opening         // the one that is chosen, if any
+	Movable             *posting.Posting // the one that all rows share, if any
+	Tabs                []tab
+	Views               []savedView
+	OnlyStage           string // the name of the stage, if nothing else narrows the posting
+	Earlier, Later      string // the query strings of the pages beside this one
+	Refused             bool   // the filter could not be read
+	MaxSelected         int
+	Manages, Blind      bool   // of the viewer, in the chosen posting
+	ByPlain, ByAdjusted string // the query strings that rank by either score
+	WholeTie, NoTie     string // the query strings that take all of a tie, and none of it
 }
 
 // Span is how many columns a row has after its tick.
-func (d applicantsPage) Span() int { return 6 + len(d.Columns) }
+func (d applicantsPage) Span() int { return 7 + len(d.Columns) }
+
+// Adjusted reports whether any row has an adjusted score.
+func (d applicantsPage) Adjusted() bool {
+	return slices.ContainsFunc(d.Rows, func(r row) bool { return r.Adjusted != nil })
+}
 
 func listApplicants(v visit) (err error) {
 	for _, name := range []string{"at", "view", "cursor"} {
@@ -113,12 +120,19 @@ func listApplicants(v visit) (err error) {
 	}
 	v.listing.View = ""
 	v = v.reviewing()
-	if form := v.Request.URL.Query(); !v.Posted() && (form.Has("find") || form.Has("searched")) {
+	if v.Form.Has("people") { // some work on a pasted list was refused
+		v.Request.SetPathValue("posting", v.listing.PostingID)
+		return onPosting(pastePeople)(v)
+	}
+	if form := v.Request.URL.Query(); !v.Posted() && (v.addConditions(form) || form.Has("find") || form.Has("searched")) {
 		return submitSearch(v, form)
 	}
 	d := applicantsPage{
 		Filter: v.filteredWith("cursor", v.listing.Cursor), List: v.filteredWith("sort", ""),
 		Query: v.parameters, MaxSelected: bulk.MaxSize, Manages: v.actor.Check(access.Move, "") == nil,
+	}
+	if v.listing.Top != "" { // the order then says who is in the list
+		d.List = v.filtered()
 	}
 	var chosen *posting.Posting
 	if v.listing.PostingID != "" {
@@ -127,6 +141,11 @@ func listApplicants(v visit) (err error) {
 			return err
 		}
 		d.Posting, chosen, d.Manages, d.Blind = &o, o.Posting, o.Managed, v.actor.Who().BlindIn(o.PostingTeam)
+	}
+	if d.Posting != nil && d.Manages {
+		if d.Views, err = v.savedViews(chosen.ID); err != nil {
+			return err
+		}
 	}
 	if d.Postings, err = posting.All(v.ctx, v.actor); err != nil {
 		return err
@@ -145,6 +164,18 @@ func listApplicants(v visit) (err error) {
 		return err
 	}
 	d.First, d.Last, d.controls = d.Offset+1, d.Offset+len(d.Rows), v.controls(chosen, people)
+	d.link(v)
+	if chosen != nil && !d.Refused {
+		d.Tabs = v.tabs(chosen, d.Stages)
+		if len(d.Chips) == 0 && v.listing.Stage != "" {
+			d.OnlyStage = chosen.StageName(v.listing.Stage)
+		}
+	}
+	return v.show("applicants", phrase.New("Applicants"), d)
+}
+
+// link fills in the query strings of the lists next to this one.
+func (d *applicantsPage) link(v visit) {
 	if d.Tie != nil {
 		d.WholeTie = v.filteredWith("top", strconv.Itoa(d.Total+d.Tie.Outside))
 		if d.Total > d.Tie.Inside {
@@ -157,13 +188,7 @@ func listApplicants(v visit) (err error) {
 	if d.Next != "" {
 		d.Later = v.filteredWith("cursor", d.Next)
 	}
-	if chosen != nil && !d.Refused {
-		d.Tabs = v.tabs(chosen, d.Stages)
-		if len(d.Chips) == 0 && v.listing.Stage != "" {
-			d.OnlyStage = chosen.StageName(v.listing.Stage)
-		}
-	}
-	return v.show("applicants", phrase.New("Applicants"), d)
+	d.ByPlain, d.ByAdjusted = v.filteredWith("sort", "-score"), v.filteredWith("sort", "-adjusted_score")
 }
 
 // findPage gives the nearest page in place of one that has emptied since its link was made.

@@ -27,12 +27,13 @@ const UploadLife = 24 * time.Hour
 
 // Upload is a file that a browser was allowed to send to the upload folder.
 type Upload struct {
-	ID        string               `json:"id"`         // secret: anyone who knows it can claim the file
-	PostingID string               `json:"posting_id"` // for a logo or a cover, the company's id
-	Kind      application.FileKind `json:"kind"`
-	Filename  string               `json:"filename"`
-	Size      int64                `json:"size"`
-	ClaimedBy string               `json:"claimed_by,omitempty"` // the effect that will read it
+	ID          string               `json:"id"`         // secret: anyone who knows it can claim the file
+	PostingID   string               `json:"posting_id"` // for a logo or a cover, the company's id
+	Kind        application.FileKind `json:"kind"`
+	Filename    string               `json:"filename"`
+	Size        int64                `json:"size"`
+	ClaimedBy   string               `json:"claimed_by,omitempty"`  // the effect that will read it
+	PreviewedAt time.Time            `json:"previewed_at,omitzero"` // of a spreadsheet: when its last dry run of an update began
 }
 
 // NewUpload checks a request to send a file.

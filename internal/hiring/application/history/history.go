@@ -44,7 +44,7 @@ type Step struct {
 	From    []string  `json:"from,omitempty"`
 	To      []string  `json:"to,omitempty"`
 	Stage   string    `json:"stage,omitempty"`  // of an assignment, a review or an interview
-	Fields  []string  `json:"fields,omitempty"` // name, email, phone, language, or answers.<question id>
+	Fields  []string  `json:"fields,omitempty"` // name, email, phone, language, answers.<id> or staff_fields.<id>
 	For     time.Time `json:"for,omitzero"`     // of an interview: its time; of a hold: its end
 	Letter  string    `json:"letter,omitempty"`
 	Member  string    `json:"member,omitempty"`  // whose review was reopened
@@ -60,18 +60,21 @@ type Change struct {
 }
 
 // valueOf returns the value of an edited field. An email address is not kept, since an old address may be a stranger's.
-func valueOf(d application.Details, field string) (value []string, kept bool) {
+func valueOf(a *application.Applicant, field string) (value []string, kept bool) {
 	if id, isAnswer := strings.CutPrefix(field, "answers."); isAnswer {
-		return d.Answers[id], true
+		return a.Answers[id], true
 	}
-	text, kept := map[string]string{"name": d.Name, "phone": d.Phone}[field]
+	text, kept := map[string]string{"name": a.Name, "phone": a.Phone}[field]
+	if id, isStaffField := strings.CutPrefix(field, "staff_fields."); isStaffField {
+		text, kept = a.StaffFields.Get(id), true
+	}
 	if text != "" {
 		value = []string{text}
 	}
 	return value, kept
 }
 
-func edit(before application.Details, fields []string) Step {
+func edit(before *application.Applicant, fields []string) Step {
 	step := Step{Type: Edited, Fields: fields}
 	for _, field := range fields {
 		if from, kept := valueOf(before, field); kept {
@@ -121,12 +124,12 @@ func between(a, b *application.Applicant) (steps []Step) {
 			steps = append(steps, step)
 		}
 	}
-	fields := changedFields(a.Details, b.Details)
+	fields := changedFields(a, b)
 	if a.Language != b.Language {
 		fields = append(fields, "language")
 	}
 	if len(fields) > 0 {
-		steps = append(steps, edit(a.Details, fields))
+		steps = append(steps, edit(a, fields))
 	}
 	differ(Step{Type: Tagged}, a.Tags, b.Tags)
 	differ(Step{Type: Moved}, []string{a.Stage}, []string{b.Stage})
@@ -185,12 +188,15 @@ func without(all, others []string) []string {
 	return slices.DeleteFunc(slices.Clone(all), func(one string) bool { return slices.Contains(others, one) })
 }
 
-func changedFields(a, b application.Details) (fields []string) {
+func changedFields(a, b *application.Applicant) (fields []string) {
 	changed := map[string]bool{"name": a.Name != b.Name, "email": a.Email != b.Email, "phone": a.Phone != b.Phone}
 	for _, answers := range []application.Answers{a.Answers, b.Answers} {
 		for id := range answers {
 			changed["answers."+id] = !slices.Equal(a.Answers[id], b.Answers[id])
 		}
+	}
+	for id := range slices.Concat(a.StaffFields, b.StaffFields).All() {
+		changed["staff_fields."+id] = a.StaffFields.Get(id) != b.StaffFields.Get(id)
 	}
 	return slices.DeleteFunc(slices.Sorted(maps.Keys(changed)), func(field string) bool { return !changed[field] })
 }

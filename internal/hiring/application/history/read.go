@@ -9,6 +9,7 @@ import (
 	"jiwon/internal/hiring/application"
 	"jiwon/internal/hiring/company/access"
 	"jiwon/internal/hiring/posting"
+	"jiwon/internal/platform/table"
 )
 
 // Line is one step, as it is shown.
@@ -42,7 +43,7 @@ func Of(ctx context.Context, actor access.Actor, id string) ([]Line, access.Dire
 		return nil, nil, err
 	}
 	var shown []Line
-	for _, line := range withNewValues(lines(a, entries), a.Details) {
+	for _, line := range withNewValues(lines(a, entries), a) {
 		line.ByName = names.Of(line.By)
 		if line.limitTo(application.ViewerOf(auth.Identity, p), p) {
 			shown = append(shown, line)
@@ -66,7 +67,7 @@ func lines(a *application.Applicant, entries []*Entry) []Line {
 }
 
 // withNewValues gives each edit's changes their new values: those that the next edit replaced, or else the present ones.
-func withNewValues(all []Line, now application.Details) []Line {
+func withNewValues(all []Line, now *application.Applicant) []Line {
 	later := map[string][]string{}
 	for _, line := range slices.Backward(all) {
 		for i := 0; line.Type == Edited && i < len(line.Changes); i++ {
@@ -91,10 +92,32 @@ func (l *Line) limitTo(viewer application.Viewer, p *posting.Posting) bool {
 		if id, isAnswer := strings.CutPrefix(field, "answers."); isAnswer {
 			return !application.ReadsAnswer(viewer, p, id)
 		}
+		if id, isStaffField := strings.CutPrefix(field, "staff_fields."); isStaffField {
+			return !application.ReadsField(viewer, p, id)
+		}
 		return !viewer.Sees(strings.ToUpper(field[:1]) + field[1:])
 	})
 	if l.Type == Withdrew && !viewer.Sees("ErasureRequestedAt") {
 		l.To = []string{"withdrew"}
 	}
 	return viewer.Sees("history."+string(l.Type)) && (about == 0 || len(l.Fields) > 0) && (!l.Private || !viewer.Reviews())
+}
+
+// ChangedSince returns what was changed after a version of an applicant, or after a time: stage, tags, and the
+// [Step.Fields] of edits. Either limit may be zero, and is then ignored.
+func ChangedSince(ctx context.Context, db *table.DB, companyID, id string, version int, at time.Time) (map[string]bool, error) {
+	entries, err := Entries(companyID, id).Collect(ctx, db)
+	changed := map[string]bool{}
+	for _, entry := range entries {
+		if (version == 0 || entry.Version <= version) && (at.IsZero() || entry.At.Before(at)) {
+			continue
+		}
+		for _, step := range entry.Steps {
+			changed[string(step.Type)] = true
+			for _, field := range step.Fields {
+				changed[field] = true
+			}
+		}
+	}
+	return changed, err
 }

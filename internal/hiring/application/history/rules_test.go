@@ -36,9 +36,12 @@ func TestChangeIsRecordedWithItsOldValuesButNoOldAddress(t *testing.T) {
 }
 
 func TestEachEditShowsTheValueThatItLedTo(t *testing.T) {
-	renamed := func(from string) Line { return Line{Step: edit(application.Details{Name: from}, []string{"name"})} }
+	named := func(name string) *application.Applicant {
+		return &application.Applicant{Details: application.Details{Name: name}}
+	}
+	renamed := func(from string) Line { return Line{Step: edit(named(from), []string{"name"})} }
 	var got []string
-	for _, line := range withNewValues([]Line{renamed("Kim"), renamed("Lee")}, application.Details{Name: "Park"}) {
+	for _, line := range withNewValues([]Line{renamed("Kim"), renamed("Lee")}, named("Park")) {
 		got = slices.Concat(got, line.Changes[0].From, line.Changes[0].To)
 	}
 	if want := []string{"Kim", "Lee", "Lee", "Park"}; !slices.Equal(got, want) {
@@ -55,8 +58,8 @@ func TestReviewersSeeNoOldValueAndNoLineAboutWhatIsHiddenFromThem(t *testing.T) 
 			want [3]bool // for recruiters, reviewers and blind reviewers
 		}{
 			"a move":           {Step{Type: Moved}, [3]bool{true, true, true}},
-			"a new name":       {edit(kim, []string{"name"}), [3]bool{true, true, false}},
-			"a private answer": {edit(kim, []string{"answers.pay"}), [3]bool{true, false, false}},
+			"a new name":       {edit(&application.Applicant{Details: kim}, []string{"name"}), [3]bool{true, true, false}},
+			"a private answer": {edit(&application.Applicant{Details: kim}, []string{"answers.pay"}), [3]bool{true, false, false}},
 			"a private file":   {Step{Type: Filed, Private: true}, [3]bool{true, false, false}},
 			"a message":        {Step{Type: Messaged}, [3]bool{true, false, false}},
 			"a hold":           {Step{Type: Held}, [3]bool{true, false, false}},

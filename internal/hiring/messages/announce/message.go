@@ -6,6 +6,7 @@ package announce
 import (
 	"context"
 	"slices"
+	"strings"
 	"time"
 
 	"jiwon/internal/hiring"
@@ -54,8 +55,13 @@ type Message struct {
 
 // need is what an applicant must have for a text's placeholders to be filled.
 type need struct {
-	Booking    bool `json:"booking,omitempty"`
-	Invitation bool `json:"invitation,omitempty"`
+	Booking    bool   `json:"booking,omitempty"`
+	Invitation bool   `json:"invitation,omitempty"`
+	Fields     string `json:"fields,omitempty"` // the ids of staff fields, separated by spaces
+}
+
+func (n need) lacksField(s *search.Summary) bool {
+	return slices.ContainsFunc(strings.Fields(n.Fields), func(id string) bool { return s.StaffFields.Get(id) == "" })
 }
 
 // Seats is how many seats were free when an invitation was requested, and for how many people.
@@ -150,6 +156,7 @@ const (
 	nothingToTell   bulk.Why = "!nothing_to_tell"
 	alreadyBooked   bulk.Why = "!already_booked"
 	noInterview     bulk.Why = "!no_interview"
+	noValue         bulk.Why = "!no_value"
 	scheduled       bulk.Why = "!scheduled"
 	notPooled       bulk.Why = "!not_in_pool"
 	conflict        bulk.Why = "!conflict"
@@ -177,6 +184,8 @@ func (m *Message) Refuses(s *search.Summary) bulk.Why {
 		return scheduled
 	case m.Invites == "" && (needs.Booking && !booked || needs.Invitation && s.Interview == ""):
 		return noInterview
+	case needs.lacksField(s):
+		return noValue
 	}
 	return ""
 }
@@ -199,7 +208,7 @@ func (m *Message) refusesNotice(s *search.Summary) bulk.Why {
 func (m *Message) Explain(why bulk.Why, p *posting.Posting) (phrase.Phrase, bool) {
 	if reason, own := map[bulk.Why]phrase.Phrase{
 		alreadyNotified: messages.AlreadyNotifiedReason, notPooled: NotPooledReason, noInterview: messages.NoInterviewReason,
-		conflict: duplicates.ConflictReason, superseded: duplicates.SupersededReason,
+		conflict: duplicates.ConflictReason, superseded: duplicates.SupersededReason, noValue: messages.NoValueReason,
 		nothingToTell: phrase.Coded("nothing_to_tell", "They are still in the first stage, so there is nothing to tell."),
 		scheduled:     phrase.Coded("scheduled", "Theirs is scheduled already. To send it sooner, cancel that message first."),
 		alreadyBooked: phrase.Coded("already_booked", "They have an interview already."),

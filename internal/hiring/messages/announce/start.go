@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"strings"
 	"time"
 
 	"jiwon/internal/hiring/application"
@@ -27,7 +28,7 @@ const furthest = 366 * 24 * time.Hour
 // Draft is a message's own words, and its time.
 type Draft struct {
 	Subject      string       `json:"subject,omitempty"`
-	Body         string       `json:"body,omitempty" doc:"Plain text. Placeholders: {{name}}, {{posting}}, {{company}}, {{stage}}, {{link}}, {{interview_time}}, {{interview_place}}, {{reply_by}}."`
+	Body         string       `json:"body,omitempty" doc:"Plain text. Placeholders: {{name}}, {{posting}}, {{company}}, {{stage}}, {{link}}, {{interview_time}}, {{interview_place}}, {{reply_by}}, {{number}}, {{field.<id>}}."`
 	Translations Translations `json:"translations,omitzero" doc:"For those who applied in that language, in place of subject and body."`
 	Template     string       `json:"template,omitempty" doc:"A saved template's id, in place of a text."`
 	AsTyped      bool         `json:"as_typed,omitempty" doc:"Words that look like a placeholder, such as [name], are meant as they are."`
@@ -125,6 +126,11 @@ func (o order) prepare(ctx context.Context, tx *table.Tx, p *posting.Posting, se
 	own, err := o.ownWords(ctx, tx, p, &problems)
 	if err != nil {
 		return nil, err
+	}
+	for id := range strings.FieldsSeq(own.need().Fields) {
+		if _, known := p.StaffField(id); !known {
+			problems.Add("body", "unknown_field", "%s is no staff field of this posting.", company.FieldPlaceholder(id))
+		}
 	}
 	title := p.Title
 	if m.Opening != "" {

@@ -3,6 +3,7 @@ package announce
 import (
 	"cmp"
 	"context"
+	"strings"
 	"time"
 
 	"jiwon/internal/hiring"
@@ -17,7 +18,7 @@ import (
 
 type Text struct {
 	Subject string `json:"subject"`
-	Body    string `json:"body" doc:"Plain text. Placeholders: {{name}}, {{posting}}, {{company}}, {{stage}}, {{link}}, {{interview_time}}, {{interview_place}}, {{reply_by}}."`
+	Body    string `json:"body" doc:"Plain text. Placeholders: {{name}}, {{posting}}, {{company}}, {{stage}}, {{link}}, {{interview_time}}, {{interview_place}}, {{reply_by}}, {{number}}, {{field.<id>}}."`
 }
 
 func (t Text) template() company.Template { return company.Template{Subject: t.Subject, Body: t.Body} }
@@ -58,7 +59,8 @@ func (t Text) normal(location string, problems *usererr.Fields) Text {
 
 func (ts Translations) need() need {
 	korean, english := ts.Korean.template(), ts.English.template()
-	return need{korean.NeedsBooking() || english.NeedsBooking(), korean.NeedsInvitation() || english.NeedsInvitation()}
+	both := company.Template{Subject: korean.Subject + "\n" + english.Subject, Body: korean.Body + "\n" + english.Body}
+	return need{both.NeedsBooking(), both.NeedsInvitation(), strings.Join(both.Fields(), " ")}
 }
 
 // Words is what a message says to the applicants in one stage, with the names as they were at the request.

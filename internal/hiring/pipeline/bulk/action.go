@@ -216,7 +216,8 @@ func (a Action[T, P]) previewed(
 		return nil, nil, err
 	}
 	*P(task).work() = Work{
-		Progress: job.Progress{PostingID: p.ID}, Unindexed: was.Unindexed, Tie: was.Tie, StartsAt: P(task).work().StartsAt,
+		Progress: job.Progress{PostingID: p.ID}, Unindexed: was.Unindexed, Tie: was.Tie, Swapped: was.Swapped,
+		StartsAt: P(task).work().StartsAt,
 	}
 	selection, err := table.Or(Item(auth.CompanyID, was.ID).Get(ctx, tx))
 	if o.Readmits != "" {

@@ -97,7 +97,8 @@ func Item(companyID, id string) table.Item[Selection] {
 type Work struct {
 	job.Progress
 	Author    access.Author `json:"author,omitzero"`
-	Tie       *search.Tie   `json:"tie,omitempty"` // equal scores that the filter's top limit split
+	Tie       *search.Tie   `json:"tie,omitempty"`     // equal scores that the filter's top limit split
+	Swapped   int           `json:"swapped,omitempty"` // how many of that top the adjusted scores would swap
 	DryRun    bool          `json:"dry_run,omitempty"`
 	Unindexed int           `json:"unindexed,omitempty"` // how many were not yet indexed for the text filter
 	Cursor    int           `json:"cursor"`              // into the selection's ids

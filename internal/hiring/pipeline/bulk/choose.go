@@ -100,7 +100,7 @@ func (r Request) divide(found map[string]*search.Summary, task Task) *Selection 
 	return selection
 }
 
-// matching returns the applicants who match the request's filter, and records Unindexed and Tie on the work.
+// matching returns the applicants who match the request's filter, and records Unindexed, Tie and Swapped on the work.
 func (r Request) matching(ctx context.Context, actor access.Actor, find Finder, w *Work) (map[string]*search.Summary, error) {
 	filter := *r.Filter
 	filter.PostingID = r.PostingID
@@ -119,7 +119,7 @@ func (r Request) matching(ctx context.Context, actor access.Actor, find Finder, 
 	for _, id := range r.Except {
 		delete(found, id)
 	}
-	w.Unindexed, w.Tie = matches.Unindexed, matches.Tie
+	w.Unindexed, w.Tie, w.Swapped = matches.Unindexed, matches.Tie, len(matches.Swap.In)
 	return found, err
 }
 

@@ -3,6 +3,7 @@ package profile
 import (
 	"cmp"
 	"context"
+	"maps"
 	"slices"
 
 	"jiwon/internal/hiring/application"
@@ -10,6 +11,7 @@ import (
 	"jiwon/internal/hiring/application/store"
 	"jiwon/internal/hiring/company/access"
 	"jiwon/internal/hiring/pipeline/move"
+	"jiwon/internal/hiring/posting"
 	"jiwon/internal/platform/normal"
 	"jiwon/internal/platform/phrase"
 	"jiwon/internal/platform/table"
@@ -23,9 +25,11 @@ type Edit struct {
 	application.Patch
 	Language         *string
 	Stage            *string
-	Tags             *[]string // all of them
-	Notify           bool      // of a change of stage
-	CancelInterviews bool      // on a change of stage
+	Tags             *[]string           // all of them
+	StaffFields      application.Answers // only those that change; an empty one is cleared
+	ExpectFields     map[string]string   // the values that the editor saw, of any of those
+	Notify           bool                // of a change of stage
+	CancelInterviews bool                // on a change of stage
 }
 
 // Update corrects an applicant or moves it. Search follows in the same commit.
@@ -60,6 +64,11 @@ func Update(ctx context.Context, actor access.Actor, id string, edit Edit) error
 			next.Tags, err = application.NormalTags(*edit.Tags)
 			problems.Check("tags", err)
 		}
+		next.StaffFields, err = a.WithFields(commit.Posting, edit.StaffFields)
+		problems.Check("staff_fields", err)
+		if err := edit.checkSeen(a, next, commit.Posting); err != nil {
+			return nil, err
+		}
 		if language := normal.Given(edit.Language, a.LanguageIn(commit.Posting)); language != a.LanguageIn(commit.Posting) {
 			next.Language = language
 			if language != phrase.Korean && language != phrase.English {
@@ -81,9 +90,25 @@ func Update(ctx context.Context, actor access.Actor, id string, edit Edit) error
 			if edit.Notify {
 				move.Notifying(tx, a.PostingID, commit.Event.ID, id)
 			}
-		} else if next.SaysAs(a) && slices.Equal(next.Tags, a.Tags) && next.Language == a.Language {
+		} else if unchanged(a, next) {
 			next = nil
 		}
 		return next, problems.Err()
 	})
+}
+
+func unchanged(a, next *application.Applicant) bool {
+	return next.SaysAs(a) && slices.Equal(next.Tags, a.Tags) && next.Language == a.Language && slices.Equal(next.StaffFields, a.StaffFields)
+}
+
+// checkSeen refuses to replace a staff field's value that the editor has not seen.
+func (e Edit) checkSeen(a, next *application.Applicant, p *posting.Posting) error {
+	for _, id := range slices.Sorted(maps.Keys(e.ExpectFields)) {
+		if now := a.StaffFields.Get(id); now != e.ExpectFields[id] && now != next.StaffFields.Get(id) {
+			field, _ := p.StaffField(id)
+			return usererr.Conflict("stale", "Someone else has changed “%s” to “%s” since you opened this. Save again to replace it.",
+				field.Label, now)
+		}
+	}
+	return nil
 }

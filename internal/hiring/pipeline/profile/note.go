@@ -18,8 +18,6 @@ import (
 	"jiwon/internal/platform/usererr"
 )
 
-const maxNotes = 200
-
 // Note is a note as one reader sees it. Its author has the name that they have now.
 type Note struct {
 	application.Note
@@ -80,18 +78,18 @@ func find(ctx context.Context, auth access.Authorized, p *posting.Posting, id, n
 
 // place takes a number for a new note. Once all numbers are used, it reuses that of a deleted note.
 func place(ctx context.Context, auth access.Authorized, a *application.Applicant) (int, error) {
-	if a.Notes < maxNotes {
+	if a.Notes < application.MaxNotes {
 		a.Notes++
 		return a.Notes - 1, nil
 	}
 	all, err := stored(ctx, auth, a.ID)
-	for number := 0; number < maxNotes && err == nil; number++ {
+	for number := 0; number < application.MaxNotes && err == nil; number++ {
 		if _, used := all[number]; !used {
 			a.NoteEdits++
 			return number, nil
 		}
 	}
-	return 0, cmp.Or(err, usererr.Conflict("too_many_notes", "An applicant may have at most %s notes.", maxNotes))
+	return 0, cmp.Or(err, usererr.Conflict("too_many_notes", "An applicant may have at most %s notes.", application.MaxNotes))
 }
 
 func normalNote(text string) (string, error) {

@@ -36,10 +36,11 @@ type Import struct {
 	Damaged    []int  `json:"damaged,omitempty"`  // the first rows whose file could not be unpacked
 	Invalid    int    `json:"invalid"`
 	Registered int    `json:"registered"`
-	Attempt    int    `json:"attempt,omitempty"` // the reading whose parts count
-	Parts      int    `json:"parts,omitempty"`
-	Part       int    `json:"part,omitempty"`   // the part being registered
-	Offset     int    `json:"offset,omitempty"` // rows of it that are registered
+	UpdateProgress
+	Attempt int `json:"attempt,omitempty"` // the reading whose parts count
+	Parts   int `json:"parts,omitempty"`
+	Part    int `json:"part,omitempty"`   // the part being registered
+	Offset  int `json:"offset,omitempty"` // rows of it that are registered
 }
 
 // Erasures is how many of an import's people retention is due to erase, and when.
@@ -62,7 +63,9 @@ func (e *Erasures) Add(at time.Time) {
 
 // Choices is the user's options for reading a file, apart from its encoding.
 type Choices struct {
-	Columns      map[string]string `json:"columns,omitempty" doc:"What a column holds, by its header or its letter: name, first_name, last_name, email, phone, applied_at, stage, decided_at, tags, note, channel, resume, ignore, or answer:<question id>. Any other column is judged by its header."`
+	Mode         string            `json:"mode,omitempty" enum:"add,update" doc:"With update, each row changes the staff fields, stage, tags and notes of the one applicant that it matches. add is the default."`
+	Match        string            `json:"match,omitempty" enum:"number,email,phone" doc:"What an update matches by. By default the first of these that the file has."`
+	Columns      map[string]string `json:"columns,omitempty" doc:"What a column holds, by its header or its letter: name, first_name, last_name, email, phone, applied_at, stage, decided_at, tags, note, channel, resume, ignore, or answer:<question id>. For an update: number, email, phone, stage, tags, note, revision, ignore, or field:<staff field id>. Any other column is judged by its header."`
 	DateOrder    string            `json:"date_order,omitempty" enum:"mdy,dmy,ymd" doc:"Of dates such as 3/4/2026."`
 	Decimal      string            `json:"decimal,omitempty" enum:"point,comma" doc:"The decimal mark of numbers such as 2,955, if the file does not show it."`
 	SkipExisting bool              `json:"skip_existing,omitempty" doc:"Leave out whoever is in the posting already: the same email, or the same name and phone."`
@@ -72,9 +75,11 @@ type Choices struct {
 	Pairings map[string]bool `json:"pairings,omitempty" doc:"By a dry run's id of a pairing: true attaches its file, false leaves it out."`
 }
 
-// Ready is how many rows are to be registered.
+// Ready is how many rows are to be registered, or to change an applicant.
 func (im *Import) Ready() int {
-	if im.SkipExisting {
+	if im.Updates() {
+		return im.Total - im.Invalid - im.Unchanged
+	} else if im.SkipExisting {
 		return im.Total - im.Invalid - im.Existing
 	}
 	return im.Total - im.Invalid
@@ -86,6 +91,8 @@ type Findings struct {
 	Repeats   []Repeat     `json:"repeats,omitempty"`
 	Unmatched []Unmatched  `json:"unmatched_files,omitempty"`
 	Pairings  []Pairing    `json:"pairings,omitempty"`
+	Updates   []Update     `json:"updates,omitempty"` // the first, of a dry run
+	Skipped   []Problem    `json:"skipped,omitempty"` // the first values that had changed before the file was read
 }
 
 // SeenColumn is any column of a file.
@@ -165,6 +172,7 @@ type Row struct {
 	Resume    string    `json:"resume,omitempty" doc:"Its file in the ZIP."`
 	Existing  bool      `json:"existing,omitempty" doc:"They are in the posting already."`
 	Repeat    bool      `json:"repeat,omitempty" doc:"They are in an earlier row too."`
+	Update    *Update   `json:"update,omitempty" doc:"Of an update, in place of all but row."`
 }
 
 // Export writes a selection of a posting's applicants to a file or, without one, all of them.

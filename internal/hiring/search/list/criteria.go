@@ -30,6 +30,8 @@ type criteria struct {
 	code              string // the search, if it could be an applicant's code
 	search            names.Query
 	hasText           bool
+	people            people
+	calibrations      *calibrations // of the rows, once those have been read
 	terms             []fulltext.Term
 	tests             []func(*snapshot.Row) bool
 	reviewing         search.Reviewing // of the rows, once those have been read; nil unless a test needs it
@@ -64,6 +66,8 @@ func parse(ctx context.Context, auth access.Authorized, f search.Filter) (c *cri
 		c.code = code
 	}
 	c.requireScores(f, &problems)
+	c.requireValues(f.Where, &problems)
+	problems.Check("people", c.requirePeople(f.People))
 	c.requireAssignments(auth.Identity, f, &problems)
 	text, err := normal.Paragraphs(f.Text, maxText)
 	problems.Check("text", err)

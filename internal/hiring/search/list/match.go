@@ -14,15 +14,16 @@ import (
 
 type Query struct {
 	search.Filter
-	Sort    string   `query:"sort" doc:"applied_at, name, stage_changed_at or score, with - in front for descending. Without it, the best matches of q come first, and then the newest."`
-	Columns []string `query:"column,explode" doc:"A question whose answer each item is to have."`
+	Columns []string `query:"column,explode" doc:"A question or a staff field whose value each item is to have."`
 }
 
 // Counts holds the totals over all pages of a list.
 type Counts struct {
-	Total  int
-	Stages map[string]int // matches in each stage, ignoring the filters stage and top
-	Tie    *search.Tie
+	Total    int
+	Stages   map[string]int // matches in each stage, ignoring the filters stage and top
+	Tie      *search.Tie
+	Swap     search.Swap
+	NotFound []string // the entries of the filter people that name nobody, whatever the other filters
 	// Among applicants who pass every filter except the text search: how many have text that is not
 	// indexed yet, and how many have a résumé without text. Both are 0 without a text search.
 	Unindexed, Textless int
@@ -81,6 +82,8 @@ func match(ctx context.Context, actor access.Actor, q Query) (*matches, error) {
 		return nil, err
 	}
 	m.redactHits()
+	m.calibrations = newCalibrations(auth.Identity, m.postings, m.everyone)
+	m.NotFound = m.people.missingFrom(m.everyone)
 	m.sift()
 	return m, nil
 }
@@ -123,7 +126,7 @@ func Everyone(ctx context.Context, actor access.Actor, f search.Filter) (search.
 	if err != nil {
 		return search.Matches{}, err
 	}
-	all := search.Matches{Unindexed: m.Unindexed, Tie: m.Tie}
+	all := search.Matches{Unindexed: m.Unindexed, Tie: m.Tie, Swap: m.Swap}
 	for _, e := range m.entries {
 		all.Summaries = append(all.Summaries, &e.row.Summary)
 	}

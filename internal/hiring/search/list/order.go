@@ -61,13 +61,13 @@ func (c *criteria) orderOf(sort string) (order, error) {
 			return key{int64(class), text, row.ID}
 		}, func(a, b key) int { return cmp.Or(compareValues(a, b), strings.Compare(b.id, a.id)) }}, nil
 	case name == byScore:
-		sign := 1.0
-		if descends {
-			sign = -1
-		}
-		return c.scoreOrder(sort, sign), nil
+		return measured(sort, c.score, descends), nil
+	case name == byAdjustedScore:
+		return measured(sort, c.adjustedScore, descends), nil
+	case strings.HasPrefix(name, byField):
+		return c.fieldOrder(sort)
 	case sorts[name] == nil:
-		known := append(slices.Sorted(maps.Keys(sorts)), byScore)
+		known := append(slices.Sorted(maps.Keys(sorts)), byScore, byAdjustedScore, byField+"<id>")
 		return order{}, usererr.At("sort", "unknown_value", "Choose one of: %s.", strings.Join(known, ", "))
 	case descends:
 		return order{sort, sorts[name], func(a, b key) int { return ascending(b, a) }}, nil

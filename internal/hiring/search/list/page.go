@@ -4,6 +4,8 @@ import (
 	"context"
 	"slices"
 
+	"jiwon/internal/hiring/review/calibration"
+
 	"golang.org/x/sync/errgroup"
 
 	"jiwon/internal/hiring/application"
@@ -63,7 +65,9 @@ type Item struct {
 	*search.Summary
 	At       string              // its place, for [Around]
 	Snippets []Snippet           // in a text search
-	Answers  application.Answers // to the questions that were asked for
+	Answers  application.Answers // to the questions and staff fields that were asked for
+	Posting  *posting.Posting
+	Adjusted *float64 // the adjusted score; nil without a review, and for a reviewer
 }
 
 // Find returns one page. Pages never repeat or skip an applicant that keeps its place meanwhile.
@@ -73,7 +77,7 @@ func Find(ctx context.Context, actor access.Actor, q Query, paging page.Request)
 		return nil, err
 	}
 	logged := access.Listed
-	if q.Search != "" || q.Text != "" {
+	if q.Search != "" || q.Text != "" || q.People != "" {
 		logged = access.Searched
 	}
 	if err := m.LogReading(ctx, logged, q.PostingID, ""); err != nil {
@@ -100,7 +104,11 @@ func Find(ctx context.Context, actor access.Actor, q Query, paging page.Request)
 	}
 	p.order, p.backwards = m.order, c.backwards
 	for _, e := range m.entries[start:end] {
-		p.Items = append(p.Items, &Item{Summary: &e.row.Summary, At: m.encode(cursor{key: e.key})})
+		item := &Item{Summary: &e.row.Summary, At: m.encode(cursor{key: e.key}), Posting: m.postings[e.row.PostingID]}
+		if score, has := m.adjustedScore(e.row); has {
+			item.Adjusted = &score
+		}
+		p.Items = append(p.Items, item)
 	}
 	if m.hasText || len(q.Columns) > 0 {
 		err = m.detail(ctx, p.Items, q.Columns)
@@ -171,6 +179,8 @@ func (m *matches) detail(ctx context.Context, items []*Item, columns []string) e
 		for _, id := range columns {
 			if values := a.Answers[id]; len(values) > 0 {
 				items[i].Answers[id] = values
+			} else if value := a.StaffFields.Get(id); value != "" {
+				items[i].Answers[id] = []string{value}
 			}
 		}
 		group.Go(func() (err error) {
@@ -183,11 +193,12 @@ func (m *matches) detail(ctx context.Context, items []*Item, columns []string) e
 
 // Place is where an applicant stands in a list.
 type Place struct {
-	Number, Total  int    // Number counts from 1, and is 0 for one who has left the list
-	Previous, Next *Item  // nil at an end
-	First          *Item  // the first in the list, not counting this applicant
-	Page           string // the cursor of the page that has that place; none for the first
-	Tags           []Tag  // as in a [Page]
+	Number, Total  int                                 // Number counts from 1, and is 0 for one who has left the list
+	Previous, Next *Item                               // nil at an end
+	First          *Item                               // the first in the list, not counting this applicant
+	Page           string                              // the cursor of the page that has that place; none for the first
+	Tags           []Tag                               // as in a [Page]
+	Calibrations   map[string]*calibration.Calibration // of the stages in which the applicant has a score; nil for a reviewer
 }
 
 // Around returns an applicant's neighbours in a list. at is the [Item.At] that the list gave them, or empty for
@@ -219,7 +230,12 @@ func (m *matches) around(s *search.Summary, at string, pageSize int) Place {
 	m.entries = slices.DeleteFunc(m.entries, func(e entry) bool { return e.id == s.ID })
 	before := m.countUpTo(c.key, false)
 	m.arrange(m.entries, before/pageSize*pageSize-1, before+1)
-	place := Place{Total: m.Total, Tags: tagsOf(m.everyone)}
+	place := Place{Total: m.Total, Tags: tagsOf(m.everyone), Calibrations: map[string]*calibration.Calibration{}}
+	for stage, reviews := range s.Reviews {
+		if reviews.Submitted() > 0 {
+			place.Calibrations[stage] = m.calibrations.of(s.PostingID, stage)
+		}
+	}
 	if len(m.entries) < m.Total {
 		place.Number = before + 1
 	}

@@ -68,7 +68,7 @@ func (ps postings) redact(who access.Identity, rows []*snapshot.Row) {
 			choices[p.ID] = openChoices(viewer, p)
 		}
 		for i, row := range run {
-			run[i] = redacted(row, viewer, choices[p.ID])
+			run[i] = redacted(row, viewer, p, choices[p.ID])
 			run[i].Reviews = row.Reviews.SealedFor(who.MemberID, p, row.Stage)
 		}
 	}
@@ -96,9 +96,11 @@ func openChoices(viewer application.Viewer, p *posting.Posting) map[string]bool 
 }
 
 // redacted does for a row what [application.Applicant.For] does for an applicant.
-func redacted(row *snapshot.Row, viewer application.Viewer, openChoices map[string]bool) *snapshot.Row {
+func redacted(row *snapshot.Row, viewer application.Viewer, p *posting.Posting, openChoices map[string]bool) *snapshot.Row {
 	summary := application.Project(&row.Summary, viewer)
 	summary.Choices = slices.DeleteFunc(slices.Clone(summary.Choices), func(choice string) bool { return !openChoices[choice] })
+	summary.StaffFields = summary.StaffFields.Only(func(id string) bool { return application.ReadsField(viewer, p, id) })
+	summary.Figures = summary.Figures.Only(func(id string) bool { return application.ReadsAnswer(viewer, p, id) })
 	if viewer != application.BlindReviewers {
 		seen := *row
 		seen.Summary = *summary

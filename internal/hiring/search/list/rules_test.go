@@ -27,6 +27,7 @@ func scoredRows(scores ...float64) (rows []*snapshot.Row) {
 func listed(t *testing.T, rows []*snapshot.Row, sort string, top int) (ids string, tie *search.Tie) {
 	t.Helper()
 	m := &matches{criteria: &criteria{top: top}, everyone: rows}
+	m.calibrations = newCalibrations(access.Identity{}, nil, rows)
 	var err error
 	if m.order, err = m.orderOf(sort); err != nil {
 		t.Fatal(err)

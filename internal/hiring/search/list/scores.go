@@ -2,7 +2,6 @@ package list
 
 import (
 	"cmp"
-	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -14,7 +13,7 @@ import (
 	"jiwon/internal/platform/usererr"
 )
 
-const byScore = "score"
+const byScore, byAdjustedScore = "score", "adjusted_score"
 
 // stageReviews returns the reviews whose score the list shows: those of the stage asked for, or else of the present stage.
 func (c *criteria) stageReviews(row *snapshot.Row) application.StageReviews {
@@ -97,41 +96,16 @@ func (c *criteria) requireAssignments(who access.Identity, f search.Filter, prob
 	}
 }
 
-// scoreOrder sorts by score. In both directions, unscored applicants come last, and a tie goes to the earlier applicant.
-func (c *criteria) scoreOrder(name string, sign float64) order {
-	return order{name, func(row *snapshot.Row) key {
-		if score := c.stageReviews(row).Score(); score > 0 {
-			return key{number: int64(math.Round(sign * score * 1e10)), id: row.ID}
-		}
-		return key{number: math.MaxInt64, id: row.ID}
-	}, ascending}
+func (c *criteria) score(row *snapshot.Row) (float64, bool) {
+	score := c.stageReviews(row).Score()
+	return score, score > 0
 }
 
-// keepTop keeps the m.top entries with the best scores, and records a tie if the cut separates equal scores.
-func (m *matches) keepTop() {
-	best := m.scoreOrder("", -1)
-	m.entries = slices.DeleteFunc(m.entries, func(e entry) bool { return m.stageReviews(e.row).Score() == 0 || e.row.Out() })
-	if len(m.entries) <= m.top {
-		return
+func (c *criteria) adjustedScore(row *snapshot.Row) (float64, bool) {
+	stage := cmp.Or(c.scoreStage, row.Stage)
+	stageReviews := row.Reviews[stage]
+	if stageReviews.Submitted() == 0 {
+		return 0, false
 	}
-	for i, e := range m.entries {
-		m.entries[i].key = best.keyOf(e.row)
-	}
-	best.arrange(m.entries, m.top-1, m.top)
-	last := m.entries[m.top-1]
-	tie := search.Tie{Score: m.stageReviews(last.row).Score()}
-	for i, e := range m.entries {
-		if e.number == last.number && i < m.top {
-			tie.Inside++
-		} else if e.number == last.number {
-			tie.Outside++
-		}
-	}
-	m.entries = m.entries[:m.top]
-	if tie.Outside > 0 {
-		m.Tie = &tie
-	}
-	for i, e := range m.entries {
-		m.entries[i].key = m.keyOf(e.row)
-	}
+	return c.calibrations.of(row.PostingID, stage).Adjusted(stageReviews)
 }

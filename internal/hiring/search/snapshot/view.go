@@ -178,7 +178,7 @@ func pack(lines []Line[search.Summary]) []*Row {
 	for i := range lines {
 		row := NewRow(&lines[i].Row)
 		row.PostingID, row.Stage, row.Tags, row.Choices = share(row.PostingID), share(row.Stage), shareAll(row.Tags), shareAll(row.Choices)
-		row.Indexing = lines[i].Indexing
+		row.StaffFields, row.Figures, row.Indexing = shareAll(row.StaffFields), shareAll(row.Figures), lines[i].Indexing
 		packed[i], rows[i] = *row, &packed[i]
 	}
 	return rows

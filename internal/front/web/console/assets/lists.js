@@ -1,8 +1,8 @@
 // The list's filters and its keys, and small conveniences.
 
 on("change", "[data-filters] [name=posting_id]", (control) => {
-  // Stages and answers belong to the posting that was chosen before.
-  for (const stale of control.form.querySelectorAll("[name=stage], [name=score_stage], [name=answer], [name=column]")) stale.value = "";
+  // Stages, answers and staff fields belong to the posting that was chosen before.
+  for (const stale of control.form.querySelectorAll("[name=stage], [name=score_stage], [name=answer], [name=column], [name=where], [name^='if.'], [name=sort][value*='field:']")) stale.value = "";
   control.form.requestSubmit();
 });
 

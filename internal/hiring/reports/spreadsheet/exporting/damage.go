@@ -3,6 +3,7 @@ package exporting
 import (
 	"context"
 	"errors"
+	"slices"
 
 	"jiwon/internal/hiring/application"
 	"jiwon/internal/hiring/review"
@@ -13,7 +14,8 @@ import (
 type person struct {
 	*application.Applicant
 	reviews []*review.Review
-	damaged bool // their record, or one of their reviews
+	notes   []*application.Note // oldest first
+	damaged bool                // their record, or one of their reviews or notes
 }
 
 // readPeople returns a person for each id. If a record is damaged, it reads them one by one to find which.
@@ -23,11 +25,15 @@ func readPeople(ctx context.Context, db *table.DB, companyID string, ids []strin
 	if err == nil {
 		reviews, err = reviewsOf(ctx, db, companyID, applicants)
 	}
+	var notes map[string][]*application.Note
+	if err == nil {
+		notes, err = notesOn(ctx, db, applicants)
+	}
 	var people []person
 	switch {
 	case err == nil:
 		for i, a := range applicants {
-			people = append(people, person{Applicant: a, reviews: reviews[ids[i]]})
+			people = append(people, person{Applicant: a, reviews: reviews[ids[i]], notes: notes[ids[i]]})
 		}
 	case !errors.Is(err, table.ErrDamaged):
 		return nil, err
@@ -43,4 +49,25 @@ func readPeople(ctx context.Context, db *table.DB, companyID string, ids []strin
 		}
 	}
 	return people, nil
+}
+
+// notesOn reads the notes on some applicants, by id.
+func notesOn(ctx context.Context, db *table.DB, applicants []*application.Applicant) (map[string][]*application.Note, error) {
+	var items []table.Item[application.Note]
+	for _, a := range applicants {
+		if !a.Gone() {
+			items = append(items, a.NoteItems()...)
+		}
+	}
+	found, err := table.GetAll(ctx, db, items)
+	notes := map[string][]*application.Note{}
+	for i, note := range found {
+		if note != nil {
+			notes[items[i].Owner()] = append(notes[items[i].Owner()], note)
+		}
+	}
+	for _, ofOne := range notes {
+		slices.SortStableFunc(ofOne, func(a, b *application.Note) int { return a.At.Compare(b.At) })
+	}
+	return notes, err
 }

@@ -78,7 +78,8 @@ func write(
 		return nil, err
 	}
 	options := roster.Options{Posting: s.Posting, Region: s.Company.Region, Zone: s.Company.Zone(), Zipped: record.Files}
-	out, err := roster.NewWriter(file, roster.Format(record.Format), options, scored.header(s.Posting, names), more...)
+	header := append(scored.header(s.Posting, names), roster.RoundTripHeader(s.Posting)...)
+	out, err := roster.NewWriter(file, roster.Format(record.Format), options, header, more...)
 	if err != nil {
 		return nil, err
 	}
@@ -114,7 +115,7 @@ func write(
 			if len(lacking) > 0 || scored.lacking {
 				continue
 			}
-			if err := out.Write(a, cells...); err != nil {
+			if err := out.Write(a, append(cells, out.RoundTripCells(a, one.notes)...)...); err != nil {
 				return nil, err
 			}
 		}

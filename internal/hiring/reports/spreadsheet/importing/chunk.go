@@ -37,7 +37,7 @@ func (c *chunker) prepare(ctx context.Context, record *spreadsheet.Import) error
 	end := min(len(c.rows), record.Offset+application.MaxChunk)
 	for c.ready = max(c.ready, record.Offset); c.ready < end && !outbox.Short(ctx); c.ready++ {
 		row := c.rows[c.ready]
-		if record.SkipExisting && !row.Repeat {
+		if record.SkipExisting && !row.Repeat && row.Update == nil {
 			likelyDuplicates, err := duplicates.Of(ctx, c.DB, &application.Applicant{PostingID: record.PostingID, Details: row.Details})
 			c.likelyDuplicates[row.Number] = len(likelyDuplicates) > 0
 			if err != nil {
@@ -70,9 +70,13 @@ func (c *chunker) step(ctx context.Context, tx *table.Tx) (*spreadsheet.Import, 
 		return record, nil
 	}
 	event.At = tx.Now()
+	write := c.write
+	if record.Updates() {
+		write = c.update
+	}
 	cause := application.Cause{Company: company, Posting: p, Notify: record.Notify, Bulk: true}
 	commit := store.Commit{Topic: application.WasImported, Event: event, Cause: cause}
-	if rows, err = c.write(ctx, tx, commit, record, rows); err != nil {
+	if rows, err = write(ctx, tx, commit, record, rows); err != nil {
 		return nil, err
 	}
 	if record.Offset += len(rows); record.Offset == len(c.rows) {
@@ -80,7 +84,9 @@ func (c *chunker) step(ctx context.Context, tx *table.Tx) (*spreadsheet.Import, 
 	}
 	if record.Part >= record.Parts {
 		record.Finish(tx.Now())
-		commit.EndBatch(c.Env, tx, record.Registered)
+		if !record.Updates() {
+			commit.EndBatch(c.Env, tx, record.Registered)
+		}
 	}
 	item.Put(tx, record)
 	return record, nil

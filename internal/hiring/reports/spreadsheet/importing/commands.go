@@ -61,10 +61,12 @@ func begin(ctx context.Context, auth access.Authorized, tx *table.Tx, event outb
 	if err != nil {
 		return err
 	}
-	if err := p.AdmitStaff(tx.Now(), r.AllowClosed); err != nil {
-		return err
-	}
 	var problems usererr.Fields
+	if err := p.AdmitStaff(tx.Now(), r.AllowClosed); err != nil && !r.Updates() {
+		return err
+	} else if r.Updates() && r.Notify {
+		problems.Add("notify", "not_in_update", "An update takes no files, and sends no mail.")
+	}
 	taker := &files.Taker{Bucket: auth.Bucket}
 	upload, err := taker.Take(ctx, tx, p.ID, r.Upload, application.Spreadsheet)
 	if err := problems.Note("upload", err); err != nil {
@@ -88,13 +90,18 @@ func begin(ctx context.Context, auth access.Authorized, tx *table.Tx, event outb
 		Progress: job.Progress{ID: event.ID, PostingID: p.ID, State: job.Running},
 		UploadID: upload.ID, Encoding: r.Encoding, DryRun: r.DryRun, SkipInvalid: r.SkipInvalid, Notify: r.Notify, Untold: r.Untold,
 		Choices: r.Choices, FilesID: r.Files, Author: auth.Name, AuthorID: cmp.Or(auth.MemberID, auth.KeyID),
+		UpdateProgress: updateProgress(auth, tx, r, upload),
 	})
 	reader := spreadsheet.ImportRequested.Raise(tx, auth.Follows, event, files.OfUpload{UploadID: upload.ID})[0]
 	if r.DryRun {
 		auth.Log(tx, access.Listed, p.ID, "")
 		return nil
 	}
-	auth.Log(tx, access.Added, p.ID, "")
+	if r.Updates() {
+		auth.Log(tx, access.Edited, p.ID, "")
+	} else {
+		auth.Log(tx, access.Added, p.ID, "")
+	}
 	if r.Files != "" {
 		err = files.Claim(ctx, tx, r.Files, reader)
 	}
@@ -135,11 +142,12 @@ func Get(ctx context.Context, actor access.Actor, id string) (*Status, error) {
 			return nil, err
 		}
 	}
-	if f := im.Findings; len(im.Preview)+len(f.Columns)+len(f.Repeats)+len(f.Unmatched) > 0 {
+	if f := im.Findings; len(im.Preview)+len(f.Columns)+len(f.Repeats)+len(f.Unmatched)+len(f.Updates) > 0 {
 		if err := auth.LogReading(ctx, access.Listed, im.PostingID, ""); err != nil {
 			return nil, err
 		}
 	}
+	im.Findings.Skipped = append(im.Findings.Skipped, im.LateSkips...)
 	for _, row := range im.Damaged {
 		im.Findings.Unmatched = append(im.Findings.Unmatched, spreadsheet.Unmatched{Row: row, Reason: usererr.As(archive.ErrDamaged).Reason})
 	}

@@ -39,6 +39,11 @@ type reading struct {
 	record *spreadsheet.Import
 	rows   []spreadsheet.Row
 	bytes  int
+
+	// Of an update.
+	updates []*spreadsheet.Update // waiting to be checked against their histories
+	shown   []spreadsheet.Update
+	skipped []spreadsheet.Problem
 }
 
 // Read checks the whole file. If it may be registered, it enqueues the first part.
@@ -77,6 +82,8 @@ func (im Importer) Read(ctx context.Context, claim *outbox.Claim, upload files.O
 			record.Fail(refused.Reason, tx.Now())
 		case record.DryRun:
 			record.Finish(tx.Now())
+		case report.Invalid > 0 && !record.SkipInvalid && record.Updates():
+			record.Fail(phrase.Coded("rows_invalid", "%s of %s rows have problems, so nothing was changed. Correct them, or choose to skip them.", report.Invalid, report.Total), tx.Now())
 		case report.Invalid > 0 && !record.SkipInvalid:
 			record.Fail(phrase.Coded("rows_invalid", "%s of %s rows have problems, so nobody was registered. Correct them, or choose to skip them.", report.Invalid, report.Total), tx.Now())
 		default:
@@ -100,13 +107,15 @@ func (r *reading) read(ctx context.Context) (report roster.Report, err error) {
 		key := files.Incoming(s.Company.ID, r.record.UploadID)
 		err = r.Bucket.WithCopy(ctx, key, application.Spreadsheet.MaxBytes(), func(file *io.SectionReader) (err error) {
 			report, err = roster.Read(file, file.Size(), options, func(row roster.Row) error {
-				if !row.Existing || !r.record.SkipExisting {
+				if row.Update != nil {
+					return r.addUpdate(ctx, row.Update)
+				} else if !row.Existing || !r.record.SkipExisting {
 					a := applicantOf(row, s.Posting, r.claim.Event.ID, r.record.Untold, options.Now)
 					r.record.Erasures.Add(search.Summarize(a, s.Posting).ErasureSchedule(s.Posting).Erased)
 				}
 				return r.add(ctx, row)
 			})
-			return err
+			return cmp.Or(err, r.checkUpdates(ctx))
 		})
 	}
 	switch {
@@ -147,7 +156,11 @@ func (r *reading) options(ctx context.Context, s application.Subject) (o roster.
 		if err != nil {
 			return o, err
 		}
-		o.Know(known.Name, known.Email, known.Phone)
+		if o.Updates() {
+			o.Applicants = append(o.Applicants, known)
+		} else {
+			o.Know(known.Name, known.Email, known.Phone)
+		}
 	}
 	return o, nil
 }

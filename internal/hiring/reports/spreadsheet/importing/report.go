@@ -23,7 +23,8 @@ func (r *reading) keep(ctx context.Context, report roster.Report) (*spreadsheet.
 	if !r.record.DryRun {
 		report.Findings.Columns, report.Findings.Pairings = nil, nil // their values would outlive a deletion
 	}
-	if f := report.Findings; len(f.Columns)+len(f.Repeats)+len(f.Unmatched) > 0 {
+	report.Findings.Updates, report.Findings.Skipped = r.shown, r.skipped
+	if f := report.Findings; len(f.Columns)+len(f.Repeats)+len(f.Unmatched)+len(f.Skipped) > 0 {
 		if err := r.Bucket.PutJSON(ctx, spreadsheet.FindingsOf(r.claim.Event.Tenant, r.record.ID), report.Findings); err != nil {
 			return nil, err
 		}

@@ -111,12 +111,15 @@ func (w *Writer) stage(a *application.Applicant) string {
 	stage, _ := w.opts.Posting.Stage(a.Stage)
 	switch {
 	case a.Withdrawn():
-		return phrase.New("%s (withdrawn)", stage.Name).In(w.opts.Posting.Language)
+		return withdrawnFrom(stage).In(w.opts.Posting.Language)
 	case a.PoolOnly():
-		return phrase.New("%s (talent pool only)", stage.Name).In(w.opts.Posting.Language)
+		return poolOnlyIn(stage).In(w.opts.Posting.Language)
 	}
 	return stage.Name
 }
+
+func withdrawnFrom(s posting.Stage) phrase.Phrase { return phrase.New("%s (withdrawn)", s.Name) }
+func poolOnlyIn(s posting.Stage) phrase.Phrase    { return phrase.New("%s (talent pool only)", s.Name) }
 
 // unfit matches what Windows forbids in a file name, and the prefixes of hidden and temporary files.
 var unfit = regexp.MustCompile(`[\\/:*?"<>|]|^[.~ ]+|[. ]+$`)

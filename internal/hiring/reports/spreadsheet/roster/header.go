@@ -45,6 +45,7 @@ var usualHeaders = map[string][]string{
 		지원일시, 지원일, 지원일자, 지원 날짜, 접수일시, 접수일, 접수일자, 제출일시, 제출일, applied, submitted at,
 		submitted on, date submitted, submission date, submitted, timestamp, 타임스탬프, 등록일시, 등록일, date, 날짜,
 		응답일시, 응답일, 응답 시간, 참여일시, 제출 시간, 완료 시간, submission time, completion time`),
+	fieldNumber: keys(`application number, application no, applicant number, 접수 번호, 지원 번호, 수험 번호, 지원자 번호, number, code`),
 	fieldResume: keys(`résumé file, 이력서 파일, 이력서 파일명, file name, 파일명, 파일 이름, résumé, cv, 이력서, attachment, 첨부 파일, file, 파일`),
 }
 

@@ -10,6 +10,7 @@ import (
 
 	"jiwon/internal/formats/sheet"
 	"jiwon/internal/hiring/posting"
+	"jiwon/internal/hiring/search"
 	"jiwon/internal/platform/usererr"
 )
 
@@ -26,6 +27,11 @@ type layout struct {
 	samples  map[int][]string
 	order    dateOrder
 	survey   func() *markSurvey // reads the whole file, once a number needs that
+
+	// An update matches each row to one of the applicants, by one field.
+	match      string
+	applicants map[string][]*search.Summary
+	matchedIn  map[string]int // the row of each applicant, by id
 }
 
 // newLayout returns a layout even with a user error, so that the columns can be shown.
@@ -40,6 +46,9 @@ func newLayout(header sheet.Row, opts Options) (*layout, error) {
 	}
 	if err := l.assignMapped(); err != nil {
 		return l, err
+	}
+	if opts.Updates() {
+		return l, l.assignForUpdate()
 	}
 	mapped := maps.Clone(l.fields)
 	l.assignNames()
@@ -71,6 +80,9 @@ func (l *layout) settle(first sheet.Row) error {
 			strings.Index(first.Cell(column).Text, "@") > 0 {
 			l.assign(fieldEmail, column)
 		}
+	}
+	if l.opts.Updates() {
+		return l.settleUpdate()
 	}
 	return lacking(l.has(fieldName) || l.has(fieldFirstName) && l.has(fieldLastName), l.has(fieldEmail) || l.has(fieldPhone))
 }

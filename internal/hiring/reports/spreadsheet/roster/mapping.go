@@ -53,6 +53,20 @@ func CheckChoices(c spreadsheet.Choices, p *posting.Posting, withFiles bool) err
 			return usererr.At("pairings", "unknown_pairing", "Give the ids that a dry run lists for its pairings.")
 		}
 	}
+	switch {
+	case c.Updates():
+		checkUpdateChoices(c, p, withFiles, &problems)
+	case c.Mode != "" && c.Mode != "add":
+		problems.Add("mode", "unknown_value", "Choose one of: %s.", "add, update")
+	case c.Match != "":
+		problems.Add("match", "only_in_update", "Only an update matches its rows to applicants.")
+	default:
+		checkColumns(c, p, withFiles, &problems)
+	}
+	return problems.Err()
+}
+
+func checkColumns(c spreadsheet.Choices, p *posting.Posting, withFiles bool, problems *usererr.Fields) {
 	used := map[string]int{}
 	for _, column := range slices.Sorted(maps.Keys(c.Columns)) {
 		field, at := c.Columns[column], "columns."+column
@@ -77,7 +91,6 @@ func CheckChoices(c spreadsheet.Choices, p *posting.Posting, withFiles bool) err
 	if used[fieldName] > 0 && used[fieldFirstName]+used[fieldLastName] > 0 {
 		problems.Add("columns", "mapped_twice", "Take either one column for the whole name, or two for its parts.")
 	}
-	return problems.Err()
 }
 
 func (l *layout) assignMapped() error {
@@ -129,7 +142,7 @@ func (l *layout) seen() (all []spreadsheet.SeenColumn) {
 		c := spreadsheet.SeenColumn{Letter: sheet.ColumnName(column), Header: l.header(column), Values: l.samples[column]}
 		c.Field = strings.Replace(cmp.Or(l.fields[column], fieldIgnore), fieldAnswers, AnswerTo, 1)
 		for field, usual := range suggestions {
-			if c.Field == fieldIgnore && slices.Contains(usual, key(c.Header)) {
+			if c.Field == fieldIgnore && !l.opts.Updates() && slices.Contains(usual, key(c.Header)) {
 				c.Suggested = field
 			}
 		}

@@ -67,7 +67,9 @@ func (p *pass) take(cells sheet.Row) error {
 		p.pair(cells, true)
 		return nil
 	}
-	p.recognise(&row)
+	if !p.opts.Updates() {
+		p.recognise(&row)
+	}
 	p.pair(cells, row.Existing && p.opts.SkipExisting)
 	return p.each(row)
 }

@@ -29,7 +29,7 @@ func headerHashes(header sheet.Row) []string {
 
 // recall returns the choices of the latest earlier mapping whose columns a header has.
 func (o Options) recall(header sheet.Row) (spreadsheet.Choices, bool) {
-	if len(o.Columns) > 0 || len(o.Earlier) == 0 {
+	if len(o.Columns) > 0 || len(o.Earlier) == 0 || o.Updates() {
 		return o.Choices, false
 	}
 	hashes := headerHashes(header)
@@ -66,7 +66,7 @@ func (o Options) canRead(field string) bool {
 // mapping is what to remember of how the file was read, or nil if the user chose nothing. An ignored column is
 // remembered only if its header would otherwise cause it to be read.
 func (l *layout) mapping(header sheet.Row) *spreadsheet.Mapping {
-	if len(l.opts.Columns) == 0 && l.opts.DateOrder == "" {
+	if len(l.opts.Columns) == 0 && l.opts.DateOrder == "" || l.opts.Updates() {
 		return nil
 	}
 	unaided := l.opts

@@ -14,6 +14,7 @@ import (
 	"jiwon/internal/hiring/application/duplicates"
 	"jiwon/internal/hiring/posting"
 	"jiwon/internal/hiring/reports/spreadsheet"
+	"jiwon/internal/hiring/search"
 	"jiwon/internal/platform/phrase"
 	"jiwon/internal/platform/usererr"
 )
@@ -31,10 +32,11 @@ type Options struct {
 	Encoding string           // of a text file; see [CheckEncoding]
 	Now      time.Time        // a later date applied is a problem, unless Now is zero
 	spreadsheet.Choices
-	Files   []archive.Entry       // of a ZIP that goes with it; see [ListFiles]
-	Earlier []spreadsheet.Mapping // newest first; one that fits the file stands in for Columns
-	Zipped  bool                  // an export names its files by their [Paths]
-	Known   map[string]bool       // the match keys of those in the posting; see [Options.Know]
+	Files      []archive.Entry       // of a ZIP that goes with it; see [ListFiles]
+	Earlier    []spreadsheet.Mapping // newest first; one that fits the file stands in for Columns
+	Zipped     bool                  // an export names its files by their [Paths]
+	Applicants []*search.Summary     // for an update: everyone in the posting
+	Known      map[string]bool       // the match keys of those in the posting; see [Options.Know]
 }
 
 // Know notes someone who is in the posting already.
@@ -97,13 +99,13 @@ func Read(r io.ReaderAt, size int64, opts Options, each func(Row) error) (Report
 		return Report{}, err
 	}
 	p := &pass{opts: opts.withDefaults(), each: each, firstRow: map[string]int{}, pairing: newPairing(opts.Files, opts.Pairings)}
-	search := headerSearch{mapped: map[string]string{}}
+	headers := headerSearch{mapped: map[string]string{}, updates: opts.Updates()}
 	for header, field := range opts.Columns {
-		search.mapped[oneLine(header)] = field
+		headers.mapped[oneLine(header)] = field
 	}
 	how := sheet.Options{Encoding: opts.Encoding, IsHeader: func(row sheet.Row) bool {
 		_, known := p.opts.recall(row)
-		return search.isHeader(row) || known
+		return headers.isHeader(row) || known
 	}}
 	p.reread = func(each func(sheet.Row) error) error { return sheet.Read(r, size, how, each) }
 	err := sheet.Read(r, size, how, p.take)
@@ -112,10 +114,10 @@ func Read(r io.ReaderAt, size int64, opts Options, each func(Row) error) (Report
 		err = sheet.Read(r, size, how, p.take)
 	}
 	if errors.Is(err, sheet.ErrNoHeader) {
-		how.IsHeader = search.mayBeHeader
+		how.IsHeader = headers.mayBeHeader
 		err = sheet.Read(r, size, how, p.take)
 		if errors.Is(err, sheet.ErrNoHeader) || len(opts.Columns) == 0 && (err == nil || usererr.As(err) != nil) {
-			err = search.userError()
+			err = headers.userError()
 		}
 	}
 	return p.end(cmp.Or(err, p.fault))

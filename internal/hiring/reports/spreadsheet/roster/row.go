@@ -21,6 +21,9 @@ func (l *layout) read(row sheet.Row) (Row, []Problem) {
 	}
 	l.noteUnheaded(row)
 	l.order.row = row.Number
+	if l.opts.Updates() {
+		return l.readUpdate(row)
+	}
 
 	var faults usererr.Fields
 	given := application.Details{Email: emailIn(l.cell(row, fieldEmail)), Answers: application.Answers{}}

@@ -22,8 +22,8 @@ var username = keys("username, 사용자 이름")
 
 // headerSearch recognises the header, and remembers how near other rows came.
 type headerSearch struct {
-	mapped              map[string]string
-	sawName, sawContact bool
+	mapped                       map[string]string
+	updates, sawName, sawContact bool
 
 	lastRow   int
 	belowData bool
@@ -34,6 +34,9 @@ func (s *headerSearch) isHeader(row sheet.Row) bool {
 		return slices.ContainsFunc(row.Cells, func(c sheet.Cell) bool {
 			return s.mapped[oneLine(c.Text)] == field || rank(c.Text, field) >= 0 || field == fieldEmail && slices.Contains(username, key(c.Text))
 		})
+	}
+	if s.updates {
+		return slices.ContainsFunc(matchFields, has)
 	}
 	name := has(fieldName) || has(fieldFirstName) && has(fieldLastName)
 	contact := has(fieldEmail) || has(fieldPhone)
@@ -70,5 +73,8 @@ func lacking(hasName, hasContact bool) error {
 }
 
 func (s *headerSearch) userError() error {
+	if s.updates {
+		return errNoMatchColumn
+	}
 	return lacking(s.sawName && !s.sawContact, s.sawContact && !s.sawName)
 }
