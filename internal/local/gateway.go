@@ -10,7 +10,6 @@ import (
 	"strings"
 
 	"github.com/aws/aws-lambda-go/events"
-
 	"golang.org/x/time/rate"
 
 	"jiwon/internal/front/api"

@@ -9,14 +9,13 @@ import (
 	"strings"
 	"testing"
 
-	"jiwon/internal/hiring/review"
-	"jiwon/internal/outbox"
-
 	"jiwon/internal/front/api"
 	"jiwon/internal/front/api/staff"
 	"jiwon/internal/hiring/posting"
+	"jiwon/internal/hiring/review"
 	"jiwon/internal/local"
 	"jiwon/internal/local/stacktest"
+	"jiwon/internal/outbox"
 )
 
 func shares(s *stacktest.Stack, team []stacktest.Member, filter string) []int {

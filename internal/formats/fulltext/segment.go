@@ -8,9 +8,8 @@ import (
 	"strings"
 	"testing/fstest"
 
-	"modernc.org/sqlite/vfs"
-
 	_ "modernc.org/sqlite" // the driver
+	"modernc.org/sqlite/vfs"
 )
 
 // Source is one text of one owner.

@@ -12,12 +12,12 @@ import (
 	"testing"
 	"time"
 
-	"jiwon/internal/local/stacktest"
-
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/chromedp"
 	"golang.org/x/net/html"
+
+	"jiwon/internal/local/stacktest"
 )
 
 // pressable is a button that posts a form.

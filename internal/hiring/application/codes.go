@@ -5,9 +5,8 @@ import (
 	"encoding/base32"
 	"strings"
 
-	"golang.org/x/text/width"
-
 	"github.com/oklog/ulid/v2"
+	"golang.org/x/text/width"
 )
 
 // Codes are an applicant's two short identifiers. Neither reveals the other, or the id.

@@ -6,8 +6,6 @@ import (
 	"fmt"
 	"time"
 
-	"jiwon/internal/hiring/search/views"
-
 	"jiwon/internal/hiring/application"
 	"jiwon/internal/hiring/application/duplicates"
 	"jiwon/internal/hiring/application/files"
@@ -33,6 +31,7 @@ import (
 	"jiwon/internal/hiring/review"
 	"jiwon/internal/hiring/search"
 	"jiwon/internal/hiring/search/snapshot"
+	"jiwon/internal/hiring/search/views"
 	"jiwon/internal/ops/migrate/format"
 	"jiwon/internal/outbox"
 	"jiwon/internal/platform/once"

@@ -10,10 +10,10 @@ import (
 	"strings"
 	"time"
 
-	"jiwon/internal/platform/outcome"
-
 	gomail "github.com/wneessen/go-mail"
 	"golang.org/x/time/rate"
+
+	"jiwon/internal/platform/outcome"
 )
 
 // Message is one mail to one recipient.

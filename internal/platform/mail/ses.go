@@ -7,13 +7,13 @@ import (
 	"fmt"
 	"net/http"
 
-	"jiwon/internal/platform/outcome"
-
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/service/sesv2"
 	"github.com/aws/aws-sdk-go-v2/service/sesv2/types"
 	"github.com/aws/smithy-go"
 	smithyhttp "github.com/aws/smithy-go/transport/http"
+
+	"jiwon/internal/platform/outcome"
 )
 
 // SES sends through SES v2.

@@ -6,9 +6,9 @@ import (
 	"errors"
 	"time"
 
-	"jiwon/internal/platform/outcome"
-
 	gomail "github.com/wneessen/go-mail"
+
+	"jiwon/internal/platform/outcome"
 )
 
 const smtpTimeout = 10 * time.Second

@@ -8,10 +8,10 @@ import (
 	"sync"
 	"time"
 
-	"jiwon/internal/platform/outcome"
-
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/service/ssm"
+
+	"jiwon/internal/platform/outcome"
 )
 
 // keptFor is how long a changed secret takes to reach a warm function.

@@ -5,12 +5,11 @@ import (
 	"maps"
 	"time"
 
-	"jiwon/internal/hiring/review/calibration"
-
 	"jiwon/internal/front/api"
 	"jiwon/internal/hiring/company/access"
 	"jiwon/internal/hiring/posting"
 	"jiwon/internal/hiring/review"
+	"jiwon/internal/hiring/review/calibration"
 	"jiwon/internal/hiring/search/list"
 )
 

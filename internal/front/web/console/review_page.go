@@ -7,13 +7,12 @@ import (
 	"strconv"
 	"strings"
 
-	"jiwon/internal/hiring/review/calibration"
-
 	"jiwon/internal/hiring/application"
 	"jiwon/internal/hiring/company/access"
 	"jiwon/internal/hiring/pipeline/profile"
 	"jiwon/internal/hiring/posting"
 	"jiwon/internal/hiring/review"
+	"jiwon/internal/hiring/review/calibration"
 	"jiwon/internal/hiring/search"
 	"jiwon/internal/hiring/search/list"
 	"jiwon/internal/platform/ident"

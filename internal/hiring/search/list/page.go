@@ -4,13 +4,12 @@ import (
 	"context"
 	"slices"
 
-	"jiwon/internal/hiring/review/calibration"
-
 	"golang.org/x/sync/errgroup"
 
 	"jiwon/internal/hiring/application"
 	"jiwon/internal/hiring/company/access"
 	"jiwon/internal/hiring/posting"
+	"jiwon/internal/hiring/review/calibration"
 	"jiwon/internal/hiring/search"
 	"jiwon/internal/hiring/search/snapshot"
 	"jiwon/internal/platform/ident"
