@@ -10,7 +10,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"jiwon/internal/hiring/posting"
-	"jiwon/internal/platform/usererr"
+	"jiwon/internal/platform/usererr/usererrtest"
 )
 
 func march(day int) time.Time { return time.Date(2027, time.March, day, 9, 0, 0, 0, time.UTC) }
@@ -35,8 +35,8 @@ func TestAnswersAreCheckedAgainstTheForm(t *testing.T) {
 		"staff answer the hidden":      {Staff, Answers{"drives": no, "car": {"Kia"}}, nil, "answers.car question_hidden"},
 	} {
 		got, err := Details{Name: "Kim", Email: "kim@example.com", Answers: c.given}.Normal(c.by, p, "KR")
-		if codes(err) != c.code || err == nil && !cmp.Equal(got.Answers, c.want) {
-			t.Errorf("%s: got %v and %q, want %v and %q", name, got.Answers, codes(err), c.want, c.code)
+		if usererrtest.Codes(err) != c.code || err == nil && !cmp.Equal(got.Answers, c.want) {
+			t.Errorf("%s: got %v and %q, want %v and %q", name, got.Answers, usererrtest.Codes(err), c.want, c.code)
 		}
 	}
 }
@@ -125,22 +125,4 @@ func TestReviewerSeesNoScoreBeforeSubmittingOrTheApplicantMovingOn(t *testing.T)
 			t.Errorf("%s: got %v and %t, want %v and %t", name, got.Score(), got.Split(), c.score, c.split)
 		}
 	}
-}
-
-// codes returns a user error's code, or each bad field's location and code. It is empty for nil.
-func codes(err error) string {
-	refused := usererr.As(err)
-	switch {
-	case err == nil:
-		return ""
-	case refused == nil:
-		return err.Error()
-	case len(refused.Fields) == 0:
-		return refused.Reason.Code
-	}
-	var all []string
-	for _, f := range refused.Fields {
-		all = append(all, f.Location+" "+f.Message.Code)
-	}
-	return strings.Join(all, ", ")
 }

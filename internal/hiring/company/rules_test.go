@@ -5,7 +5,7 @@ import (
 	"testing"
 	"time"
 
-	"jiwon/internal/platform/usererr"
+	"jiwon/internal/platform/usererr/usererrtest"
 )
 
 func march(day int) time.Time { return time.Date(2027, time.March, day, 9, 0, 0, 0, time.UTC) }
@@ -22,8 +22,8 @@ func TestSettingsAreRefusedOutsideTheirLimits(t *testing.T) {
 		"two fields at once": {Edit{Name: new(" "), Language: new("fr")}, "name required, language unknown_value"},
 	} {
 		before := Company{Name: "Acme", Language: "ko", TimeZone: "Asia/Seoul", Region: "KR"}
-		if _, err := before.With(c.edit); codes(err) != c.want {
-			t.Errorf("%s: got %q, want %q", name, codes(err), c.want)
+		if _, err := before.With(c.edit); usererrtest.Codes(err) != c.want {
+			t.Errorf("%s: got %q, want %q", name, usererrtest.Codes(err), c.want)
 		}
 	}
 }
@@ -40,7 +40,7 @@ func TestTimesAreReadOnTheCompanysClock(t *testing.T) {
 		at, err := (&Company{TimeZone: c.zone}).Moment(c.text, true)
 		got := at.Format(time.RFC3339)
 		if err != nil {
-			got = codes(err)
+			got = usererrtest.Codes(err)
 		}
 		if got != c.want {
 			t.Errorf("%s in %s: got %s, want %s", c.text, c.zone, got, c.want)
@@ -55,8 +55,8 @@ func TestOnlyAChangedConsentTextGetsANewVersion(t *testing.T) {
 		code    string
 	}{{"I agree.", 3, ""}, {" I agree.\n", 3, ""}, {"I agree to more.", 4, ""}, {" ", 3, "required"}} {
 		next, err := (&Consent{Version: 3, Text: "I agree."}).Next(c.text, march(1))
-		if next.Version != c.version || codes(err) != c.code {
-			t.Errorf("%q: got version %d and %q, want %d and %q", c.text, next.Version, codes(err), c.version, c.code)
+		if next.Version != c.version || usererrtest.Codes(err) != c.code {
+			t.Errorf("%q: got version %d and %q, want %d and %q", c.text, next.Version, usererrtest.Codes(err), c.version, c.code)
 		}
 	}
 }
@@ -73,22 +73,4 @@ func TestNoticeUsesTheMostSpecificTemplate(t *testing.T) {
 			t.Errorf("%s in %s: got %q, want %q in it", c.name, c.language, got, c.want)
 		}
 	}
-}
-
-// codes returns a user error's code, or each bad field's location and code. It is empty for nil.
-func codes(err error) string {
-	refused := usererr.As(err)
-	switch {
-	case err == nil:
-		return ""
-	case refused == nil:
-		return err.Error()
-	case len(refused.Fields) == 0:
-		return refused.Reason.Code
-	}
-	var all []string
-	for _, f := range refused.Fields {
-		all = append(all, f.Location+" "+f.Message.Code)
-	}
-	return strings.Join(all, ", ")
 }

@@ -2,14 +2,13 @@ package posting
 
 import (
 	"slices"
-	"strings"
 	"testing"
 	"time"
 
 	"pgregory.net/rapid"
 
 	"jiwon/internal/hiring/company"
-	"jiwon/internal/platform/usererr"
+	"jiwon/internal/platform/usererr/usererrtest"
 )
 
 func march(day int) time.Time { return time.Date(2027, time.March, day, 9, 0, 0, 0, time.UTC) }
@@ -28,7 +27,7 @@ func TestPostingTakesApplicationsFromItsOpeningUntilItsDeadline(t *testing.T) {
 		"a draft":                  {Draft, march(5), "posting_not_found"},
 	} {
 		p := Posting{Status: c.status, OpensAt: march(1), ClosesAt: march(10)}
-		if got := codes(p.Admit(c.now, true)); got != c.want {
+		if got := usererrtest.Codes(p.Admit(c.now, true)); got != c.want {
 			t.Errorf("%s: got %q, want %q", name, got, c.want)
 		}
 	}
@@ -95,8 +94,8 @@ func TestEditIsRefusedIfItWouldLoseOrExposeSomething(t *testing.T) {
 		"a final first stage":         {open, Edit{Stages: &finalFirst}, "stages[0].outcome first_stage"},
 		"a required sensitive answer": {open, Edit{Questions: &sensitive}, "questions[0].required sensitive_required"},
 	} {
-		if _, err := c.posting.With(c.edit, march(20)); codes(err) != c.want {
-			t.Errorf("%s: got %q, want %q", name, codes(err), c.want)
+		if _, err := c.posting.With(c.edit, march(20)); usererrtest.Codes(err) != c.want {
+			t.Errorf("%s: got %q, want %q", name, usererrtest.Codes(err), c.want)
 		}
 	}
 }
@@ -127,22 +126,4 @@ func TestReviewersReadOnlyTheAnswersMeantForThem(t *testing.T) {
 			t.Errorf("blind is %t: they read %q, want %q", blind, got, want)
 		}
 	}
-}
-
-// codes returns a user error's code, or each bad field's location and code. It is empty for nil.
-func codes(err error) string {
-	refused := usererr.As(err)
-	switch {
-	case err == nil:
-		return ""
-	case refused == nil:
-		return err.Error()
-	case len(refused.Fields) == 0:
-		return refused.Reason.Code
-	}
-	var all []string
-	for _, f := range refused.Fields {
-		all = append(all, f.Location+" "+f.Message.Code)
-	}
-	return strings.Join(all, ", ")
 }

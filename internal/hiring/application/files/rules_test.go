@@ -2,12 +2,11 @@ package files
 
 import (
 	"slices"
-	"strings"
 	"testing"
 	"time"
 
 	"jiwon/internal/hiring/application"
-	"jiwon/internal/platform/usererr"
+	"jiwon/internal/platform/usererr/usererrtest"
 )
 
 func march(day int) time.Time { return time.Date(2027, time.March, day, 9, 0, 0, 0, time.UTC) }
@@ -23,8 +22,8 @@ func TestUploadIsRefusedPastTheLimitOfItsKind(t *testing.T) {
 		{"import", 50 << 20, ""}, {"import", 50<<20 + 1, "file_too_large"},
 		{"resume", 0, "size file_empty"}, {"video", 1, "kind unknown_value"},
 	} {
-		if _, err := NewUpload("acme_1", c.kind, "file", c.size); codes(err) != c.want {
-			t.Errorf("a %s of %d bytes: got %q, want %q", c.kind, c.size, codes(err), c.want)
+		if _, err := NewUpload("acme_1", c.kind, "file", c.size); usererrtest.Codes(err) != c.want {
+			t.Errorf("a %s of %d bytes: got %q, want %q", c.kind, c.size, usererrtest.Codes(err), c.want)
 		}
 	}
 }
@@ -65,22 +64,4 @@ func TestNewFileIsProcessedAndRemovedFileIsCleanedUp(t *testing.T) {
 			t.Errorf("%s: got %q, want %q", name, got, c.want)
 		}
 	}
-}
-
-// codes returns a user error's code, or each bad field's location and code. It is empty for nil.
-func codes(err error) string {
-	refused := usererr.As(err)
-	switch {
-	case err == nil:
-		return ""
-	case refused == nil:
-		return err.Error()
-	case len(refused.Fields) == 0:
-		return refused.Reason.Code
-	}
-	var all []string
-	for _, f := range refused.Fields {
-		all = append(all, f.Location+" "+f.Message.Code)
-	}
-	return strings.Join(all, ", ")
 }

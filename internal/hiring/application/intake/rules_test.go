@@ -1,7 +1,6 @@
 package intake
 
 import (
-	"strings"
 	"testing"
 	"time"
 
@@ -10,7 +9,7 @@ import (
 	"jiwon/internal/hiring/application"
 	"jiwon/internal/hiring/company"
 	"jiwon/internal/hiring/posting"
-	"jiwon/internal/platform/usererr"
+	"jiwon/internal/platform/usererr/usererrtest"
 )
 
 func march(day int) time.Time { return time.Date(2027, time.March, day, 9, 0, 0, 0, time.UTC) }
@@ -40,7 +39,7 @@ func TestApplicationNeedsEachConsentThatAppliesToIt(t *testing.T) {
 		"sensitive, ticked":    {Application{Consent: true, SensitiveConsent: true}, health, ""},
 	} {
 		problems := c.sent.complete(&application.Applicant{Details: application.Details{Answers: c.answers}}, now, nil)
-		if got := codes(problems.Err()); got != c.want {
+		if got := usererrtest.Codes(problems.Err()); got != c.want {
 			t.Errorf("%s: got %q, want %q", name, got, c.want)
 		}
 	}
@@ -82,22 +81,4 @@ func TestBoardShowsThePostingsThatPassEveryFilter(t *testing.T) {
 			t.Errorf("%+v: got %q, want %q", filter, got, want)
 		}
 	}
-}
-
-// codes returns a user error's code, or each bad field's location and code. It is empty for nil.
-func codes(err error) string {
-	refused := usererr.As(err)
-	switch {
-	case err == nil:
-		return ""
-	case refused == nil:
-		return err.Error()
-	case len(refused.Fields) == 0:
-		return refused.Reason.Code
-	}
-	var all []string
-	for _, f := range refused.Fields {
-		all = append(all, f.Location+" "+f.Message.Code)
-	}
-	return strings.Join(all, ", ")
 }

@@ -1,7 +1,6 @@
 package store
 
 import (
-	"strings"
 	"testing"
 	"time"
 
@@ -9,6 +8,7 @@ import (
 	"jiwon/internal/hiring/posting"
 	"jiwon/internal/outbox"
 	"jiwon/internal/platform/usererr"
+	"jiwon/internal/platform/usererr/usererrtest"
 )
 
 func march(day int) time.Time { return time.Date(2027, time.March, day, 9, 0, 0, 0, time.UTC) }
@@ -54,26 +54,8 @@ func TestApplicantRemovesOnlyAnOptionalFileThatTheySent(t *testing.T) {
 		if err := attacher.Attach(t.Context(), a, nil, nil, new(""), &problems); err != nil {
 			t.Fatal(err)
 		}
-		if _, kept := a.SlotOf("resume"); kept != c.kept || codes(problems.Err()) != c.code {
-			t.Errorf("%s: got kept %t and %q, want %t and %q", name, kept, codes(problems.Err()), c.kept, c.code)
+		if _, kept := a.SlotOf("resume"); kept != c.kept || usererrtest.Codes(problems.Err()) != c.code {
+			t.Errorf("%s: got kept %t and %q, want %t and %q", name, kept, usererrtest.Codes(problems.Err()), c.kept, c.code)
 		}
 	}
-}
-
-// codes returns a user error's code, or each bad field's location and code. It is empty for nil.
-func codes(err error) string {
-	refused := usererr.As(err)
-	switch {
-	case err == nil:
-		return ""
-	case refused == nil:
-		return err.Error()
-	case len(refused.Fields) == 0:
-		return refused.Reason.Code
-	}
-	var all []string
-	for _, f := range refused.Fields {
-		all = append(all, f.Location+" "+f.Message.Code)
-	}
-	return strings.Join(all, ", ")
 }

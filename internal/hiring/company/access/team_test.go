@@ -1,11 +1,10 @@
 package access
 
 import (
-	"strings"
 	"testing"
 
 	"jiwon/internal/hiring"
-	"jiwon/internal/platform/usererr"
+	"jiwon/internal/platform/usererr/usererrtest"
 )
 
 func TestPostingTeamDecidesSomeonesRoleOnAPosting(t *testing.T) {
@@ -49,26 +48,8 @@ func TestOthersPostingIsNotFoundAndOthersActionIsForbidden(t *testing.T) {
 		{Public, ReadApplicants, "acme_1", "key_required"},
 	} {
 		actor := Actor{Identity{CompanyID: "acme", MemberID: "me", Role: c.role}, &hiring.Env{}}
-		if got := codes(actor.CheckIn(c.action, c.postingID, PostingTeam{Reviewers: []string{"me"}})); got != c.want {
+		if got := usererrtest.Codes(actor.CheckIn(c.action, c.postingID, PostingTeam{Reviewers: []string{"me"}})); got != c.want {
 			t.Errorf("%s asks for %s on %s: got %q, want %q", c.role, c.action, c.postingID, got, c.want)
 		}
 	}
-}
-
-// codes returns a user error's code, or each bad field's location and code. It is empty for nil.
-func codes(err error) string {
-	refused := usererr.As(err)
-	switch {
-	case err == nil:
-		return ""
-	case refused == nil:
-		return err.Error()
-	case len(refused.Fields) == 0:
-		return refused.Reason.Code
-	}
-	var all []string
-	for _, f := range refused.Fields {
-		all = append(all, f.Location+" "+f.Message.Code)
-	}
-	return strings.Join(all, ", ")
 }

@@ -4,7 +4,6 @@ import (
 	"maps"
 	"slices"
 	"strconv"
-	"strings"
 	"testing"
 	"time"
 
@@ -14,6 +13,7 @@ import (
 	"jiwon/internal/hiring/posting"
 	"jiwon/internal/hiring/search"
 	"jiwon/internal/platform/usererr"
+	"jiwon/internal/platform/usererr/usererrtest"
 )
 
 func march(day int) time.Time { return time.Date(2027, time.March, day, 9, 0, 0, 0, time.UTC) }
@@ -34,7 +34,7 @@ func TestRequestNamesEitherUpToTenThousandIDsOrAFilter(t *testing.T) {
 	} {
 		var problems usererr.Fields
 		c.request.check(&posting.Posting{ID: "acme_1"}, &problems)
-		if got := codes(problems.Err()); got != c.want {
+		if got := usererrtest.Codes(problems.Err()); got != c.want {
 			t.Errorf("%s: got %q, want %q", name, got, c.want)
 		}
 	}
@@ -80,22 +80,4 @@ func TestPreviewTakesEachApplicantOnlyFromTheStageThatItShowed(t *testing.T) {
 			}
 		}
 	})
-}
-
-// codes returns a user error's code, or each bad field's location and code. It is empty for nil.
-func codes(err error) string {
-	refused := usererr.As(err)
-	switch {
-	case err == nil:
-		return ""
-	case refused == nil:
-		return err.Error()
-	case len(refused.Fields) == 0:
-		return refused.Reason.Code
-	}
-	var all []string
-	for _, f := range refused.Fields {
-		all = append(all, f.Location+" "+f.Message.Code)
-	}
-	return strings.Join(all, ", ")
 }

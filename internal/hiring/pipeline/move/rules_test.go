@@ -1,7 +1,6 @@
 package move
 
 import (
-	"strings"
 	"testing"
 	"time"
 
@@ -10,7 +9,7 @@ import (
 	"jiwon/internal/hiring/pipeline/bulk"
 	"jiwon/internal/hiring/posting"
 	"jiwon/internal/hiring/search"
-	"jiwon/internal/platform/usererr"
+	"jiwon/internal/platform/usererr/usererrtest"
 )
 
 func march(day int) time.Time { return time.Date(2027, time.March, day, 9, 0, 0, 0, time.UTC) }
@@ -66,26 +65,8 @@ func TestSecondConfirmationMayNotAskForWhatTheFirstDidNotDo(t *testing.T) {
 		"now the unreviewed":   {Move{}, Request{Options: Options{IncludeUnreviewed: true}}, "confirmed_before"},
 		"now the interviews":   {Move{}, Request{Options: Options{CancelInterviews: true}}, "confirmed_before"},
 	} {
-		if got := codes(c.second.sameAs(&c.first)); got != c.want {
+		if got := usererrtest.Codes(c.second.sameAs(&c.first)); got != c.want {
 			t.Errorf("%s: got %q, want %q", name, got, c.want)
 		}
 	}
-}
-
-// codes returns a user error's code, or each bad field's location and code. It is empty for nil.
-func codes(err error) string {
-	refused := usererr.As(err)
-	switch {
-	case err == nil:
-		return ""
-	case refused == nil:
-		return err.Error()
-	case len(refused.Fields) == 0:
-		return refused.Reason.Code
-	}
-	var all []string
-	for _, f := range refused.Fields {
-		all = append(all, f.Location+" "+f.Message.Code)
-	}
-	return strings.Join(all, ", ")
 }

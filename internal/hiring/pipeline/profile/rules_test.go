@@ -7,7 +7,7 @@ import (
 	"jiwon/internal/hiring/application"
 	"jiwon/internal/hiring/company/access"
 	"jiwon/internal/hiring/posting"
-	"jiwon/internal/platform/usererr"
+	"jiwon/internal/platform/usererr/usererrtest"
 )
 
 func TestNoteIsReadByItsAudienceAndItsAuthor(t *testing.T) {
@@ -35,8 +35,8 @@ func TestNoteHasOneToFiveThousandCharacters(t *testing.T) {
 	for text, want := range map[string]string{
 		"\n\n": "text required", "가": "", strings.Repeat("가", 5000): "", strings.Repeat("가", 5001): "text too_long",
 	} {
-		if _, err := normalNote(text); codes(err) != want {
-			t.Errorf("%d characters: got %q, want %q", len([]rune(text)), codes(err), want)
+		if _, err := normalNote(text); usererrtest.Codes(err) != want {
+			t.Errorf("%d characters: got %q, want %q", len([]rune(text)), usererrtest.Codes(err), want)
 		}
 	}
 }
@@ -59,22 +59,4 @@ func TestFileReplacesOnlyWhatItsSenderHasSeen(t *testing.T) {
 			t.Errorf("%s: got %t, want %t", name, got, c.unseen)
 		}
 	}
-}
-
-// codes returns a user error's code, or each bad field's location and code. It is empty for nil.
-func codes(err error) string {
-	refused := usererr.As(err)
-	switch {
-	case err == nil:
-		return ""
-	case refused == nil:
-		return err.Error()
-	case len(refused.Fields) == 0:
-		return refused.Reason.Code
-	}
-	var all []string
-	for _, f := range refused.Fields {
-		all = append(all, f.Location+" "+f.Message.Code)
-	}
-	return strings.Join(all, ", ")
 }

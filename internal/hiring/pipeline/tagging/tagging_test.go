@@ -11,7 +11,7 @@ import (
 	"jiwon/internal/hiring/application"
 	"jiwon/internal/hiring/pipeline/bulk"
 	"jiwon/internal/hiring/search"
-	"jiwon/internal/platform/usererr"
+	"jiwon/internal/platform/usererr/usererrtest"
 )
 
 func march(day int) time.Time { return time.Date(2027, time.March, day, 9, 0, 0, 0, time.UTC) }
@@ -27,8 +27,8 @@ func TestTaggingNeedsATagAndCannotBothAddAndRemoveIt(t *testing.T) {
 		"40 characters":     {Tags{Add: []string{strings.Repeat("가", 40)}}, ""},
 		"41 characters":     {Tags{Add: []string{strings.Repeat("가", 41)}}, "add too_long"},
 	} {
-		if _, err := c.tags.normal(); codes(err) != c.want {
-			t.Errorf("%s: got %q, want %q", name, codes(err), c.want)
+		if _, err := c.tags.normal(); usererrtest.Codes(err) != c.want {
+			t.Errorf("%s: got %q, want %q", name, usererrtest.Codes(err), c.want)
 		}
 	}
 }
@@ -61,22 +61,4 @@ func TestPreviewCountsAsUnchangedExactlyThoseWhomTheTaggingLeaves(t *testing.T) 
 			t.Fatalf("the preview says unchanged is %t, but the tagging gives %+v and %q", unchanged, next, why)
 		}
 	})
-}
-
-// codes returns a user error's code, or each bad field's location and code. It is empty for nil.
-func codes(err error) string {
-	refused := usererr.As(err)
-	switch {
-	case err == nil:
-		return ""
-	case refused == nil:
-		return err.Error()
-	case len(refused.Fields) == 0:
-		return refused.Reason.Code
-	}
-	var all []string
-	for _, f := range refused.Fields {
-		all = append(all, f.Location+" "+f.Message.Code)
-	}
-	return strings.Join(all, ", ")
 }
