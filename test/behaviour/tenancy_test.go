@@ -100,6 +100,7 @@ func TestAnotherCompanySeesAndChangesNothingOnAnyRoute(t *testing.T) {
 		"POST /v1/postings":                       {"title": "x"},
 		"POST /v1/members":                        {"email": stacktest.Admin, "role": "admin"},
 		"POST /v1/postings/{id}/views":            {"name": "x", "query": ""},
+		"PUT /v1/applicants/{id}/told-position":   {"position": "x"},
 		"POST /v1/keys":                           {},
 		"POST /v1/webhooks":                       {"url": "http://127.0.0.1:1/"},
 	}

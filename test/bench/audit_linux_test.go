@@ -55,7 +55,7 @@ func BenchmarkAuditOf100000(b *testing.B) {
 	for _, member := range team {
 		assigned = assigned.With(application.Assignment{Member: member.MemberID, Assigned: true})
 		reviews = append(reviews, &review.Review{MemberID: member.MemberID, Stage: posting.FirstStage, State: review.Submitted,
-			Card: new(posting.Posting).Scorecard(posting.FirstStage), Scores: map[string]int{"overall": 4}})
+			Card: new(posting.Posting).Scorecard(posting.FirstStage, ""), Scores: map[string]int{"overall": 4}})
 	}
 	var all []*application.Applicant
 	s.Plant(p, 0, people, func(n int, a *application.Applicant) {

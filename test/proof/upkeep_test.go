@@ -90,6 +90,25 @@ var upkeepFlows = map[string]flow{
 			w.has(0, "views", "Old")
 		}
 	},
+	"change positions, and announce them by mail and by hand": func(w *world) func() {
+		job := J{"id": "job", "label": "Job", "type": "choice", "options": []string{"Backend", "Design"}}
+		ids := []string{w.apply(0, false), w.apply(1, false)}
+		w.insist("PATCH /v1/postings/"+w.posting, J{"questions": []J{job}, "position_question": "job"}, nil)
+		w.addSlots()
+		return func() {
+			for _, id := range ids {
+				w.insist("PATCH /v1/applicants/"+id, J{"position": "Design"}, nil)
+			}
+			w.has(2, "summary", `"repositioned":true`)
+			w.insist("PUT /v1/applicants/"+ids[0]+"/told-position", J{"position": "Design"}, nil)
+			w.insist("POST /v1/invitations", J{
+				"posting_id": w.posting, "ids": ids[1:], "stage": "applied", "slots": w.slots[:1], "reply_by": w.Now().AddDate(0, 0, 3),
+				"subject": "{{position}}", "body": "{{link}}",
+			}, nil)
+			w.has(1, "offered_slots", w.slots[0])
+			w.has(2, "applicant", `"told_position":"Design"`)
+		}
+	},
 	"change and delete notes": func(w *world) func() {
 		notes := "/v1/applicants/" + w.apply(0, false) + "/notes"
 		first, second := w.create("POST "+notes, J{"text": "first note"}), w.create("POST "+notes, J{"text": "second"})
@@ -163,7 +182,7 @@ var upkeepFlows = map[string]flow{
 			w.has(1, "applicant", `"by":["hand"]`)
 		}
 	},
-	"record no-shows": func(w *world) func() {
+	"record no-shows and check-ins": func(w *world) func() {
 		ids := []string{w.apply(0, false), w.apply(1, false)}
 		w.addSlots()
 		for _, id := range ids {
@@ -175,6 +194,10 @@ var upkeepFlows = map[string]flow{
 			w.insist("PUT /v1/applicants/"+ids[0]+"/no-show/applied", nil, nil)
 			w.insist("DELETE /v1/applicants/"+ids[1]+"/no-show/applied", nil, nil)
 			w.has(1, "summary", string(application.NoShow))
+			w.insist("PUT /v1/applicants/"+ids[1]+"/check-in/applied", nil, nil)
+			w.has(1, "applicant", "arrived_at")
+			w.insist("DELETE /v1/applicants/"+ids[1]+"/check-in/applied", nil, nil)
+			w.has(0, "applicant", "arrived_at")
 		}
 	},
 	"end a hold, and leave the pool": func(w *world) func() {

@@ -57,7 +57,7 @@ func Answers(p *posting.Posting, answers application.Answers, files Files) (all 
 		all = append(all, a)
 	}
 	for _, q := range p.Questions {
-		if q.ShownAfter(answers) || len(answers[q.ID]) > 0 {
+		if q.ShownAfter(answers) || len(answers[q.ID])+len(files["answers."+q.ID]) > 0 {
 			add(q, false)
 		}
 	}

@@ -227,6 +227,18 @@ func aPastInterview(d *draft) {
 
 func aNoShow(d *draft) { d.Do(d.fill("PUT /v1/applicants/{applicant}/no-show/interview"), nil, nil) }
 
+var aChoice = does("PATCH /v1/postings/{posting}", J{"questions": []J{{"id": "job", "label": "Job", "type": "choice", "options": []string{"A", "B", "C"}}}})
+
+func somePositions(d *draft) {
+	aChoice(d)
+	d.Do(d.fill("PATCH /v1/postings/{posting}"), J{"position_question": "job"}, nil)
+}
+
+func aNewPosition(d *draft) {
+	somePositions(d)
+	d.Do(d.fill("PATCH /v1/applicants/{applicant}"), J{"position": "B"}, nil)
+}
+
 func asking(query string) step { return func(d *draft) { d.query = query } }
 
 func aHold(d *draft) { d.PlaceHold(d.ids["applicant"], 1) }

@@ -56,6 +56,8 @@ var notForms = []string{
 	"POST /console/settings/careers/uploads", "POST " + theApplication + "/uploads",
 }
 
+var repositions = does("PATCH /v1/applicants/{applicant}", J{"position": "C"})
+
 var formRules = []formRule{
 	form(repeatable, "/console/sign-in", "/console/sign-in", "Mail me", "email=admin@example.com", "", nil),
 	form(adds, "/console/sign-in/{token}", "/console/sign-in/{token}", "Continue", "", "", nil, aMember, aLink),
@@ -196,6 +198,14 @@ var formRules = []formRule{
 		aPosting, aStaffField, anApplicant),
 	form(overwrites, theApplicant+"/values", theApplicant, "Save the fields", "value.{applicant}.test=1", "", fillsIn,
 		aPosting, aStaffField, anApplicant),
+	form(overwrites, thePosting+"/positions", thePosting+"/positions", "Save", "positions.A.target=3", "seen",
+		does("PATCH /v1/postings/{posting}", J{"positions": J{"A": J{"target": 5}}}), aPosting, somePositions),
+	form(overwrites, theApplicant+"/position", theApplicant, "Change the position", "position=A", "seen", repositions,
+		aPosting, anApplicant, aNewPosition),
+	form(overwrites, theApplicant+"/position", theApplicant, "Mark as told by phone", "", "seen", repositions,
+		aPosting, anApplicant, aNewPosition),
+	form(overwrites, theApplicant+"/check-in", "/console/interviews/reception", "Check in", "", "seen", booksAnother, aPastInterview),
+	form(repeatable, thePosting+"/comparison", theList, "Compare", "id={applicant}&id=x", "", nil, aPosting, anApplicant),
 	form(adds, thePosting+"/views", theList, "Save the view", "name=A", "key", nil, aPosting),
 	form(repeatable, thePosting+"/people", thePosting+"/people", "Find them", "people=a@example.com", "", nil),
 	form(adds, thePosting+"/reviewers", thePosting+"/reviews", "Invite", "email=r{n}@example.com", "", nil, aPosting),

@@ -82,11 +82,19 @@ func (g *tour) picture(name string, width, height int64) {
 
 // The guide's pictures are this round's, and what it puts in bold stands on one of these pages.
 func TestGuideShowsTheProductAsItIs(t *testing.T) {
-	for language, file := range map[string]string{"en": "README.md", "ko": "README.ko.md"} {
+	checkGuide(t, "README", func(g *tour) { g.round(stories[g.language]) })
+}
+
+// checkGuide walks through a part of the guide in each language, and compares the part with what the pages showed.
+func checkGuide(t *testing.T, part string, walk func(*tour)) {
+	for language, file := range map[string]string{"en": part + ".md", "ko": part + ".ko.md"} {
 		t.Run(language, func(t *testing.T) {
+			if language == "ko" && part != "README" {
+				stacktest.Slow(t)
+			}
 			s := stacktest.New(t)
 			g := &tour{browser: newBrowser(t, s), language: language}
-			g.round(stories[language])
+			walk(g)
 			guide, err := os.ReadFile(filepath.Join(guideFolder, file))
 			s.Must(err)
 			equal(t, "the pictures", fmt.Sprint(regexp.MustCompile(`images/[a-z-]+\.png`).FindAllString(string(guide), -1)), fmt.Sprint(g.pictures))

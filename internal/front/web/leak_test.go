@@ -228,6 +228,58 @@ func TestBlindPostingLeaksNothingToItsReviewer(t *testing.T) {
 	equal(t, "a recruiter's mail names them", strings.Contains(fmt.Sprint(sc.MailsTo()[mina.Email]), secret), true)
 }
 
+// withPositions gives the hidden scene's posting the positions A and B, and puts everyone in it so far in A.
+func (sc scene) withPositions(fields J) {
+	p := sc.ids["posting"]
+	var stored struct{ Questions []J }
+	sc.Do("GET /v1/postings/"+p, nil, &stored)
+	job := J{"id": "job", "label": "Job", "type": "choice", "options": []string{"A", "B"}}
+	sc.Do("PATCH /v1/postings/"+p, stacktest.With(fields, J{"questions": append(stored.Questions, job), "position_question": "job"}), nil)
+	for _, a := range sc.Find("posting_id", p) {
+		sc.Do("PATCH /v1/applicants/"+a.ID, J{"answers": J{"job": "A"}}, nil)
+	}
+}
+
+func TestOnePositionsReviewerSeesNothingOfAnothersApplicants(t *testing.T) {
+	t.Parallel()
+	sc, rae, _, _ := hiddenScene(t, "", J{"digest": "off"})
+	p := sc.ids["posting"]
+	sc.withPositions(J{"reviewers": stacktest.IDs(rae), "positions": J{"B": J{"reviewers": stacktest.IDs(rae)}}})
+	sc.Apply(p, 1, J{"name": secret, "answers": J{"job": "A"}})
+	sc.Apply(p, 2, J{"name": "Own person", "email": "own@example.com", "answers": J{"job": "B"}})
+	twin := sc.ApplyAs(p, 2, J{"name": secret, "email": "own@example.com", "answers": J{"job": "A"}})
+	twin.Do(twin.Route("POST")+"/withdrawal", nil, nil)
+	sc.Settle()
+	queries := []string{"?text=plainly", "?q=kim", "?position=A&posting_id=" + p, "?people=" + secret[:5] + "@example.com"}
+	secrets := []string{secret, "7391", "files/" + sc.ID, `"duplicate":true`, ">Duplicate<"}
+	shown := sc.everythingShownTo(t, rae, queries...)
+	if where := leaks(shown, secrets...); len(where) > 0 {
+		t.Errorf("it shows in %v", where)
+	}
+	equal(t, "their own position's applicant is shown", len(leaks(shown, "Own person")) > 5, true)
+	sc.Do("PATCH /v1/postings/"+p, J{"positions": J{"A": J{"reviewers": stacktest.IDs(rae)}}}, nil)
+	equal(t, "it is found once they review that position too", len(leaks(sc.everythingShownTo(t, rae), secret)) > 5, true)
+}
+
+func TestBlindStageLeaksNothingBeforeItNorInItAndNoBonusLeaksAfter(t *testing.T) {
+	t.Parallel()
+	sc, rae, _, _ := hiddenScene(t, "", J{"blind_stages": []string{"screening"}})
+	p, a := sc.ids["posting"], sc.ids["applicant"]
+	sc.withPositions(J{
+		"reviewers": stacktest.IDs(rae), "scorecards": J{"applied": J{"bonus": []J{{"question": "job", "equals": "A", "points": 0.77}}}},
+	})
+	rae.Score(a, 3)
+	bonus := []string{"+0.77", ":0.77", ">3.77", ":3.77", `"bonus":[`, "data-bonus"}
+	if where := leaks(sc.everythingShownTo(t, rae, "?text=plainly"), append(bonus, secret, "7391")...); len(where) > 0 {
+		t.Errorf("it shows in %v", where)
+	}
+	sc.MoveQuietly(p, "interview", a)
+	shown := sc.everythingShownTo(t, rae, "?score_stage=applied&top=1&posting_id="+p)
+	equal(t, "the name shows after the blind stage", len(leaks(shown, secret)) > 5, true)
+	equal(t, "where the bonus shows", fmt.Sprint(leaks(shown, bonus...)), "[]")
+	equal(t, "a recruiter's bonus", sc.Find("position", "A", "posting_id", p, "stage", "interview", "score_stage", "applied")[0].Bonus, 0.77)
+}
+
 func TestRestrictedPostingLeaksNothingOutsideItsTeam(t *testing.T) {
 	t.Parallel()
 	sc, rae, out, _ := hiddenScene(t, secret, J{"restricted": true})

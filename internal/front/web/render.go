@@ -56,6 +56,7 @@ func parse(language string, own fs.FS) (*template.Template, error) {
 		"initial":          func(name string) string { return fmt.Sprintf("%.1s", name) },
 		"webAddress":       application.IsWebAddress,
 		"markdown":         markdown.HTML,
+		"recommendations":  func() []application.Recommendation { return application.Recommendations },
 		"answerLine":       application.Line,
 		"slotValue":        SlotValue,
 		"placeholders": func() string {

@@ -131,7 +131,7 @@ func newScene(t *testing.T, mark string) scene {
 		"/console/applicants?column=years&column=why&sort=name&text=" + url.QueryEscape("실패") + "&applied_from=2020-01-01&posting_id=" + p,
 		"/console/applicants?tag=" + url.QueryEscape("추천"+mark) + "&answer=" + url.QueryEscape("years:신입"+mark) + "&posting_id=" + p,
 	}
-	sc.more = slices.Concat(sc.more, applicantsSide, sc.addInterviews(ids[4:6], mark), sc.addRetention(mark))
+	sc.more = slices.Concat(sc.more, applicantsSide, sc.addInterviews(ids[4:6], mark), sc.addRetention(mark), sc.addPositions(mark))
 	return sc
 }
 
@@ -274,6 +274,36 @@ func (sc scene) addInterviews(ids []string, mark string) []string {
 		"/console/messages/" + sc.ids["invitation"],
 		"/console/messages/" + sc.Announce(p, J{"send_at": sc.Now().AddDate(0, 1, 0)}).ID,
 		"/console/applicants?told=false&posting_id=" + p,
+	}
+}
+
+// addPositions has a round of two positions, with an applicant who was moved to the other. It returns its pages.
+func (sc scene) addPositions(mark string) []string {
+	first, second := "백엔드"+mark, "디자인"+mark
+	p := sc.NewPosting(J{
+		"title": "2027 신입 공채", "position_question": "job", "blind_stages": []string{"applied"}, "blind_file": "work",
+		"questions": []J{
+			{"id": "job", "label": "지원 직무", "type": "choice", "options": []string{first, second}}, {"id": "work", "label": "포트폴리오", "type": "file"},
+		},
+		"scorecards": J{"applied": J{"scale": 10, "bonus": []J{{"question": "job", "equals": first, "percent": 5}}}},
+		"positions": J{second: J{"target": 2, "scorecards": J{"applied": J{
+			"scale": 100, "criteria": []J{{"id": "overall", "label": "조형 감각", "guidance": "포트폴리오를 봅니다." + mark}},
+		}}}},
+	})
+	me, other := sc.ApplyAs(p, 41, J{"answers": J{"job": first}}), sc.Apply(p, 42, J{"answers": J{"job": first}})
+	scorer := stacktest.Member{Company: sc.Company}
+	scorer.Client.OnBehalfOf = access.MemberID(sc.ID, stacktest.Admin)
+	scorer.Score(other, 8, J{"recommendation": "yes", "comment": "함께 일하고 싶습니다." + mark})
+	sc.Do("PATCH /v1/applicants/"+me.ApplicantID, J{"position": second}, nil)
+	sc.Do("PUT /v1/applicants/"+me.ApplicantID+"/told-position", J{"position": second}, nil)
+	sc.LaySlots(p, 1, J{"positions": []string{second}})
+	at := "/console/postings/" + p
+	return []string{
+		me.Page(), at + "/positions", at + "/edit", at + "/reviews", at + "/report", at + "/slots", at + "/interviews",
+		at + "/scorecard?stage=applied", at + "/scorecard?stage=applied&position=" + url.QueryEscape(second),
+		at + "/comparison?id=" + other + "&id=" + me.ApplicantID, "/console/applicants?posting_id=" + p,
+		"/console/applicants/" + me.ApplicantID, "/console/applicants/" + me.ApplicantID + "?view=review",
+		"/console/applicants/" + other + "?view=review", "/console/applicants/" + other + "/pack?stage=interview",
 	}
 }
 

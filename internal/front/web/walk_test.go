@@ -101,7 +101,9 @@ func TestEveryRouteServesThoseItIsForAndRefusesTheRest(t *testing.T) {
 }
 
 // storeNothing are the forms that only give a cookie, or a preview.
-var storeNothing = []string{"POST /console/connect", "POST /console/markdown", "POST /console/postings/{posting}/people"}
+var storeNothing = []string{
+	"POST /console/connect", "POST /console/markdown", "POST /console/postings/{posting}/people", "POST /console/postings/{posting}/comparison",
+}
 
 // judge says what is wrong with an answer, if anything.
 func (p permission) judge(who role, namesAPosting bool, status int, changed bool) string {

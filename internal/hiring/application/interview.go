@@ -17,6 +17,8 @@ type Interview struct {
 	Since       time.Time `json:"since"`                // when they were last invited, or booked by staff
 	Invitation  string    `json:"invitation,omitempty"` // the message's id
 	ReplyBy     time.Time `json:"reply_by,omitzero"`
+	Position    string    `json:"position,omitempty"`  // that they were invited for, if they did not know of it
+	ArrivedAt   time.Time `json:"arrived_at,omitzero"` // when they checked in
 	Appointment           // the last booking; it stays after a cancellation, whose mail needs it
 	Booked      bool      `json:"booked,omitempty"`
 	Sequence    int       `json:"sequence,omitempty"` // rises with each change that their calendar needs
@@ -67,6 +69,9 @@ func (i Interview) Held() string {
 	return i.SlotID
 }
 
+// CheckInOpens is how long before their slot an applicant can be checked in.
+const CheckInOpens = 12 * time.Hour
+
 // Begun reports whether their slot has started.
 func (i Interview) Begun(now time.Time) bool { return i.Booked && !now.Before(i.StartsAt) }
 
@@ -76,7 +81,12 @@ func (i Interview) Open(now time.Time) bool { return now.Before(i.ReplyBy) && !i
 // At returns the interview with a seat in a slot.
 func (i Interview) At(a Appointment) Interview {
 	if !i.Booked || i.Appointment != a {
-		i.NoShow = i.NoShow && i.SlotID == a.SlotID && i.StartsAt.Equal(a.StartsAt)
+		if i.SlotID != a.SlotID || !i.StartsAt.Equal(a.StartsAt) {
+			i.NoShow = false
+			if i.StartsAt.Sub(a.StartsAt).Abs() > CheckInOpens { // someone who is only moved up or back is still there
+				i.ArrivedAt = time.Time{}
+			}
+		}
 		i.Appointment, i.Booked, i.Sequence = a, true, i.Sequence+1
 	}
 	return i
@@ -85,7 +95,7 @@ func (i Interview) At(a Appointment) Interview {
 // Cancelled returns the interview without its booking. Any invitation stays valid.
 func (i Interview) Cancelled() Interview {
 	if i.Booked {
-		i.Booked, i.NoShow, i.Sequence = false, false, i.Sequence+1
+		i.Booked, i.NoShow, i.ArrivedAt, i.Sequence = false, false, time.Time{}, i.Sequence+1
 	}
 	return i
 }
@@ -183,6 +193,19 @@ func (a *Applicant) withoutInterviews(except string, now time.Time) *Applicant {
 		}
 	}
 	return next
+}
+
+// Invited returns a copy that may pick a slot in a stage. It clears an earlier no-show, with its booking.
+func (a *Applicant) Invited(p *posting.Posting, stage, messageID string, replyBy, now time.Time) *Applicant {
+	i := a.Interviews[stage]
+	if i.NoShow {
+		i.Booked, i.NoShow = false, false
+	}
+	i.Since, i.Invitation, i.ReplyBy, i.Position = now, messageID, replyBy, ""
+	if a.Repositioned(p) {
+		i.Position = a.PositionIn(p)
+	}
+	return a.WithInterview(stage, i)
 }
 
 // Uninvited returns a copy without an invitation that has bounced, unless it was used.

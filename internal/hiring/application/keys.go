@@ -44,7 +44,7 @@ func Read(ctx context.Context, auth access.Authorized, r table.Reader, id string
 		return nil, nil, cmp.Or(err, ErrNotFound)
 	}
 	p, err := posting.Read(ctx, auth, r, a.PostingID)
-	if errors.Is(err, posting.ErrNotFound) {
+	if errors.Is(err, posting.ErrNotFound) || err == nil && !a.VisibleTo(auth.Identity, p) {
 		return nil, nil, ErrNotFound
 	}
 	return a, p, err

@@ -39,7 +39,7 @@ func Labels(ctx context.Context, actor access.Actor, ids []string) (map[string]L
 	postings, err := table.GetReadable(ctx, auth.DB, items)
 	labels := map[string]Label{}
 	for i, p := range postings {
-		if a := applicants[i]; p.OpenTo(auth) {
+		if a := applicants[i]; p.OpenTo(auth) && a.VisibleTo(auth.Identity, p) {
 			stage, _ := p.Stage(a.Stage)
 			a = a.SeenBy(auth.Identity, p)
 			labels[a.ID] = Label{a.Name, cmp.Or(a.Email, a.Phone), a.Number, stage, a.Held(auth.DB.Now())}

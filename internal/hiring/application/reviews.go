@@ -7,12 +7,13 @@ import (
 	"strings"
 
 	"jiwon/internal/hiring/posting"
+	"jiwon/internal/platform/phrase"
 )
 
 // MaxSeats is how many reviews and assignments an applicant may have, in all stages together.
 const MaxSeats = 200
 
-// wideApart is the gap between two reviews' scores from which their reviewers disagree widely.
+// wideApart is the gap between two reviews' scores, out of 5, from which their reviewers disagree widely.
 const wideApart = 2
 
 // ReviewsByStage is who reviews an applicant in each stage. It is stored on the applicant, so that a review and the
@@ -28,11 +29,27 @@ type StageReviews struct {
 
 // Assignment is one member's part in a stage's reviews.
 type Assignment struct {
-	Member   string  `json:"id"`
-	Assigned bool    `json:"assigned,omitempty"`
-	Booked   bool    `json:"booked,omitempty"` // assigned only because the member is an interviewer
-	Recused  bool    `json:"recused,omitempty"`
-	Score    float64 `json:"score,omitempty"` // 0 until a review is submitted
+	Member         string         `json:"id"`
+	Assigned       bool           `json:"assigned,omitempty"`
+	Booked         bool           `json:"booked,omitempty"` // assigned only because the member is an interviewer
+	Recused        bool           `json:"recused,omitempty"`
+	Score          float64        `json:"score,omitempty"` // out of 5, whatever its card's scale; 0 until a review is submitted
+	Recommendation Recommendation `json:"recommendation,omitempty"`
+}
+
+// Recommendation is a reviewer's answer to whether the applicant should go on.
+type Recommendation string
+
+const (
+	Yes    Recommendation = "yes"
+	No     Recommendation = "no"
+	Unsure Recommendation = "unsure"
+)
+
+var Recommendations = []Recommendation{Yes, Unsure, No}
+
+func (r Recommendation) Label() phrase.Phrase {
+	return map[Recommendation]phrase.Phrase{Yes: phrase.New("Advance"), No: phrase.New("Do not advance"), Unsure: phrase.New("Unsure")}[r]
 }
 
 // Submitted reports whether the member's review counts.
@@ -87,7 +104,7 @@ func (p StageReviews) Submitted() (count int) {
 	return count
 }
 
-// Score is the mean of the submitted reviews, or 0 without any. It is rounded far below what is
+// Score is the mean of the submitted reviews out of 5, or 0 without any. It is rounded far below what is
 // shown, so that equal scores tie whatever order they were added in.
 func (p StageReviews) Score() float64 {
 	sum := 0.0
@@ -98,6 +115,16 @@ func (p StageReviews) Score() float64 {
 		return 0
 	}
 	return math.Round(sum/float64(p.Submitted())*1e10) / 1e10
+}
+
+// Recommending counts the submitted reviews with a recommendation.
+func (p StageReviews) Recommending(r Recommendation) (count int) {
+	for _, assignment := range p.Assignments {
+		if assignment.Recommendation == r {
+			count++
+		}
+	}
+	return count
 }
 
 // Short reports whether there are fewer reviews than were asked for.
@@ -156,8 +183,10 @@ func (ps ReviewsByStage) SealedFor(member string, in *posting.Posting, present s
 			continue
 		}
 		p.Sealed, p.Assignments = true, slices.Clone(p.Assignments)
-		for i := range p.Assignments {
-			p.Assignments[i].Score = min(p.Assignments[i].Score, 1) // shows only that a review exists
+		for i, assignment := range p.Assignments {
+			if assignment.Submitted() { // only that is shown
+				p.Assignments[i].Score, p.Assignments[i].Recommendation = 1, ""
+			}
 		}
 		sealed[stage] = p
 	}

@@ -1,6 +1,7 @@
 package application
 
 import (
+	"cmp"
 	"context"
 
 	"jiwon/internal/hiring"
@@ -43,7 +44,7 @@ func (s Subject) Blanks() company.Blanks {
 	b := company.Blanks{
 		Name: a.MailedName(language), Posting: s.Posting.Title, Company: s.Company.Name, Stage: s.Posting.NameIn(stage, language),
 		Link:   phrase.New("[the link to the applicant's own page]").In(language),
-		Number: a.Number, Field: a.StaffFields.Get,
+		Number: a.Number, Field: a.StaffFields.Get, Position: cmp.Or(a.KnownPosition(s.Posting), s.Posting.Title),
 	}
 	if i := a.Interviews[a.Stage]; i.Booked {
 		b.InterviewTime, b.InterviewPlace = s.Company.When(i.StartsAt, language), i.Location
@@ -51,6 +52,13 @@ func (s Subject) Blanks() company.Blanks {
 	if by := a.Interviews[a.Stage].ReplyBy; !by.IsZero() {
 		b.ReplyBy = s.Company.When(by, language)
 	}
+	return b
+}
+
+// StaffBlanks is [Subject.Blanks] for a message from staff, which can announce a change of position.
+func (s Subject) StaffBlanks() company.Blanks {
+	b := s.Blanks()
+	b.Position = cmp.Or(s.Applicant.PositionIn(s.Posting), b.Position)
 	return b
 }
 

@@ -22,18 +22,32 @@ func (a *Applicant) For(v Viewer, p *posting.Posting) *Applicant {
 	}
 	maps.DeleteFunc(seen.Answers, func(id string, _ []string) bool { return !ReadsAnswer(v, p, id) })
 	seen.StaffFields = seen.StaffFields.Only(func(id string) bool { return ReadsField(v, p, id) })
+	if v&allStaff != 0 { // the answer that it comes from may be hidden
+		seen.Position = a.PositionIn(p)
+	}
 	if v.Reviews() && seen.Consent != nil {
 		seen.Consent = &Consent{Version: a.Consent.Version, At: a.Consent.At, Retention: a.Consent.Retention}
 	}
 	if v == BlindReviewers {
 		seen.Name, seen.Number, seen.Version, seen.Redacted = a.BlindCode, a.BlindCode, 1, true
+		seen.unnameFiles()
 	}
 	return seen
 }
 
+// unnameFiles names each file after the blind code, since people put their own name in a file's. Only the ending stays.
+func (a *Applicant) unnameFiles() {
+	for slot, f := range a.Files {
+		f.Filename = a.BlindCode + fileEnding().FindString(f.Filename)
+		a.Files[slot] = f
+	}
+}
+
+var fileEnding = lazily(`(?i)\.(pdf|docx?|pptx?|xlsx?|hwpx?|od[tsp]|rtf|txt|zip|jpe?g|png|gif|webp|heic|mp4|mov)$`)
+
 // SeenBy is [Applicant.For] a member or a key.
 func (a *Applicant) SeenBy(who access.Identity, p *posting.Posting) *Applicant {
-	v := ViewerOf(who, p)
+	v := a.Viewer(who, p)
 	seen := a.For(v, p)
 	if v.Reviews() {
 		seen.Reviews = a.Reviews.SealedFor(who.MemberID, p, a.Stage)

@@ -42,8 +42,8 @@ var viewers = map[string]Viewer{
 	"Name":               namedStaff | applicantAndPool | Webhooks,
 	"Email":              namedStaff | applicantAndPool | Webhooks,
 	"Phone":              namedStaff | applicantAndPool | Webhooks,
-	"Answers":            allStaff | applicantAndPool,   // each as [ReadsAnswer] says
-	"Files":              namedStaff | applicantAndPool, // each as [Applicant.showsFile] says
+	"Answers":            allStaff | applicantAndPool, // each as [ReadsAnswer] says
+	"Files":              allStaff | applicantAndPool, // each as [Applicant.showsFile] says
 	"Source":             allStaff | applicantAndPool,
 	"Language":           namedStaff | applicantAndPool,
 	"Channel":            namedStaff | TalentPool,
@@ -60,6 +60,8 @@ var viewers = map[string]Viewer{
 	"Interviews":         allStaff | TheApplicant,
 	"Reviews":            allStaff, // see [ReviewsByStage.SealedFor]
 	"StaffFields":        allStaff, // each as [ReadsField] says
+	"Position":           allStaff | TalentPool,
+	"NotifiedPosition":   managers | applicantAndPool,
 	"Tags":               namedStaff,
 	"Notes":              namedStaff, // each as [Note.Viewers] says
 	"NoteEdits":          namedStaff | TalentPool,
@@ -97,6 +99,7 @@ var viewers = map[string]Viewer{
 	"BookedFor":       allStaff,
 	"Interview":       allStaff,
 	"Expecting":       namedStaff,
+	"Repositioned":    managers,
 	"UnreachedUntil":  namedStaff,
 	"Verdict":         namedStaff,
 	"HeldUntil":       managers,
@@ -110,6 +113,7 @@ var viewers = map[string]Viewer{
 	"history.assignment": allStaff,
 	"history.review":     allStaff,
 	"history.interview":  allStaff,
+	"history.position":   managers,
 	"history.withdrawal": allStaff,
 	"history.tags":       namedStaff,
 	"history.file":       namedStaff,
@@ -125,7 +129,7 @@ var viewers = map[string]Viewer{
 // Rows lists the fields that the table names.
 func Rows() []string { return slices.Sorted(maps.Keys(viewers)) }
 
-// ViewerOf returns the kind of viewer that a member or a key is on a posting.
+// ViewerOf returns the kind of viewer that a member or a key is on a posting, in its blind stages if it has any.
 func ViewerOf(who access.Identity, p *posting.Posting) Viewer {
 	switch role := who.RoleIn(p.PostingTeam); {
 	case role == access.Admin:
@@ -138,6 +142,31 @@ func ViewerOf(who access.Identity, p *posting.Posting) Viewer {
 	return Reviewers
 }
 
+// ViewerAt is [ViewerOf] for one applicant, given their stage and its reviews.
+func ViewerAt(who access.Identity, p *posting.Posting, stage string, reviews ReviewsByStage) Viewer {
+	v := ViewerOf(who, p)
+	if v == BlindReviewers && !p.BlindAt(stage, reviews[stage].Assignment(who.MemberID).Assigned) {
+		return Reviewers
+	}
+	return v
+}
+
+// Viewer is [ViewerAt] for the applicant.
+func (a *Applicant) Viewer(who access.Identity, p *posting.Posting) Viewer {
+	return ViewerAt(who, p, a.Stage, a.Reviews)
+}
+
+// HiddenFrom reports whether a member is a blind reviewer of the applicant.
+func (a *Applicant) HiddenFrom(who access.Identity, p *posting.Posting) bool {
+	return a.Viewer(who, p) == BlindReviewers
+}
+
+// SeesDuplicates reports whether someone is told of an applicant's duplicates. A reviewer is not if a duplicate could be
+// in a position or a stage that is hidden from them.
+func SeesDuplicates(who access.Identity, p *posting.Posting) bool {
+	return !who.BlindIn(p.PostingTeam) && who.LimitedTo(p.PostingTeam) == nil
+}
+
 // Sees reports whether the table gives the viewer a field.
 func (v Viewer) Sees(field string) bool { return viewers[field]&v != 0 }
 
@@ -148,7 +177,7 @@ func (v Viewer) Reviews() bool { return v&(Reviewers|BlindReviewers) != 0 }
 func ReadsAnswer(v Viewer, p *posting.Posting, questionID string) bool {
 	switch q := p.Answered(questionID); {
 	case v.Reviews():
-		return p.ForReviewers(q)
+		return q.ForReviewers(v == BlindReviewers)
 	case v == TalentPool:
 		return !q.IsSensitive()
 	}
@@ -158,11 +187,13 @@ func ReadsAnswer(v Viewer, p *posting.Posting, questionID string) bool {
 // ReadsField reports whether a viewer gets the values of a staff field.
 func ReadsField(v Viewer, p *posting.Posting, fieldID string) bool {
 	field, _ := p.StaffField(fieldID)
-	return v.Sees("StaffFields") && (!v.Reviews() || p.SharesField(field))
+	return v.Sees("StaffFields") && (!v.Reviews() || field.ForReviewers(v == BlindReviewers))
 }
 
 func (a *Applicant) showsFile(v Viewer, p *posting.Posting, f File) bool {
 	switch {
+	case v == BlindReviewers:
+		return f.Question != "" && f.Question == p.BlindFile && f.Status == Ready && !f.Replaced()
 	case f.Question != "" && !ReadsAnswer(v, p, f.Question):
 		return false
 	case v&applicantAndPool != 0:

@@ -16,7 +16,7 @@ import (
 
 // Blanks are what a template's placeholders stand for.
 type Blanks struct {
-	Name, Posting, Company, Stage, Link, InterviewTime, InterviewPlace, ReplyBy, Number string
+	Name, Posting, Company, Stage, Link, InterviewTime, InterviewPlace, ReplyBy, Number, Position string
 
 	Field func(id string) string // a staff field's value
 }
@@ -34,6 +34,7 @@ func (b Blanks) value(name string) (value string, known bool) {
 	value, known = map[string]string{
 		"name": b.Name, "posting": b.Posting, "company": b.Company, "stage": b.Stage, "link": b.Link,
 		"interview_time": b.InterviewTime, "interview_place": b.InterviewPlace, "reply_by": b.ReplyBy, "number": b.Number,
+		"position": b.Position,
 	}[name]
 	return value, known
 }
@@ -42,7 +43,7 @@ func (b Blanks) value(name string) (value string, known bool) {
 func ForAnyone(posting, company, stage string) Blanks {
 	return Blanks{
 		"{{name}}", posting, company, stage, "{{link}}", "{{interview_time}}", "{{interview_place}}", "{{reply_by}}", "{{number}}",
-		FieldPlaceholder,
+		"{{position}}", FieldPlaceholder,
 	}
 }
 
@@ -55,7 +56,7 @@ var spellings = map[string][]string{
 	"posting": {"공고", "공고명", "채용공고"}, "company": {"회사", "회사명", "회사이름"},
 	"stage": {"단계", "전형", "전형단계"}, "link": {"링크"},
 	"interview_time": {"면접일시", "면접시간"}, "interview_place": {"면접장소"}, "reply_by": {"회신기한", "응답기한"},
-	"number": {"지원번호", "접수번호", "수험번호"},
+	"number": {"지원번호", "접수번호", "수험번호"}, "position": {"직무", "지원직무", "지원분야", "포지션"},
 }
 
 // placeholderNamed returns the placeholder that a word stands for, whatever its case, width and spaces, or "".
@@ -129,6 +130,9 @@ func (t Template) Fields() (ids []string) {
 // Links reports whether the template has the link to an applicant's page.
 func (t Template) Links() bool { return t.uses("link") }
 
+// NamesPosition reports whether the template tells an applicant their position.
+func (t Template) NamesPosition() bool { return t.uses("position") }
+
 // NeedsBooking reports whether it makes sense only to someone who has an interview.
 func (t Template) NeedsBooking() bool { return t.uses("interview_time", "interview_place") }
 
@@ -167,7 +171,7 @@ func checked(text string, err error) (string, error) {
 }
 
 // Placeholders lists the placeholders for people.
-const Placeholders = "{{name}}, {{posting}}, {{company}}, {{stage}}, {{link}}, {{interview_time}}, {{interview_place}}, {{reply_by}}, {{number}}"
+const Placeholders = "{{name}}, {{posting}}, {{company}}, {{stage}}, {{link}}, {{interview_time}}, {{interview_place}}, {{reply_by}}, {{number}}, {{position}}"
 
 // KoreanPlaceholders is the same in Korean.
-const KoreanPlaceholders = "{{이름}}, {{공고}}, {{회사}}, {{단계}}, {{링크}}, {{면접일시}}, {{면접장소}}, {{회신기한}}, {{지원번호}}"
+const KoreanPlaceholders = "{{이름}}, {{공고}}, {{회사}}, {{단계}}, {{링크}}, {{면접일시}}, {{면접장소}}, {{회신기한}}, {{지원번호}}, {{직무}}"

@@ -6,9 +6,9 @@ import (
 )
 
 func TestPlaceholdersAreFilledHoweverTheyAreTyped(t *testing.T) {
-	blanks := Blanks{"a", "b", "c", "d", "e", "f", "g", "h", "i", func(id string) string { return "<" + id + ">" }}
+	blanks := Blanks{"a", "b", "c", "d", "e", "f", "g", "h", "i", "j", func(id string) string { return "<" + id + ">" }}
 	for body, want := range map[string]string{
-		Placeholders: "a, b, c, d, e, f, g, h, i", KoreanPlaceholders: "a, b, c, d, e, f, g, h, i", "{{ field.Test_1 }}": "<Test_1>",
+		Placeholders: "a, b, c, d, e, f, g, h, i, j", KoreanPlaceholders: "a, b, c, d, e, f, g, h, i, j", "{{ field.Test_1 }}": "<Test_1>",
 		"｛｛name｝｝ {{ Name }} {{ＮＡＭＥ}} {｛성명}｝ {{면접 장소}} {{interview time}}": "a a a a g f",
 	} {
 		checked, err := Template{Subject: "s", Body: body}.Normal()

@@ -25,7 +25,7 @@ const maxTemplates = 20 // at their longest, they still fit one table item
 // Template is the wording of a plain-text mail.
 type Template struct {
 	Subject        string `json:"subject"`
-	Body           string `json:"body" doc:"Placeholders: {{name}}, {{posting}}, {{company}}, {{stage}}, {{link}}, {{interview_time}}, {{interview_place}}, {{reply_by}}, {{number}}, {{field.<id>}}."`
+	Body           string `json:"body" doc:"Placeholders: {{name}}, {{posting}}, {{company}}, {{stage}}, {{link}}, {{interview_time}}, {{interview_place}}, {{reply_by}}, {{number}}, {{position}}, {{field.<id>}}."`
 	ExceptRejected bool   `json:"except_rejected,omitempty" doc:"Of the general notice: it is not sent as the rejection."`
 	AsTyped        bool   `json:"as_typed,omitempty" doc:"Words that look like a placeholder, such as [name], are meant as they are."`
 }

@@ -3,6 +3,7 @@ package interview
 import (
 	"context"
 	"slices"
+	"time"
 
 	"golang.org/x/sync/errgroup"
 
@@ -22,12 +23,16 @@ type Session struct {
 
 // Guest is an applicant in a slot, with the details that the actor may see.
 type Guest struct {
-	ID          string `json:"id"`
-	Name        string `json:"name"`
-	Stage       string `json:"stage"`
-	Flagged     bool   `json:"flagged" doc:"They have left the slot's stage, and will come all the same until they are told."`
-	NoShow      bool   `json:"no_show"`
-	Unreachable bool   `json:"unreachable,omitempty" doc:"No message could tell them of this time."`
+	ID            string    `json:"id"`
+	Name          string    `json:"name"`
+	Stage         string    `json:"stage"`
+	Flagged       bool      `json:"flagged" doc:"They have left the slot's stage, and will come all the same until they are told."`
+	NoShow        bool      `json:"no_show"`
+	Unreachable   bool      `json:"unreachable,omitempty" doc:"No message could tell them of this time."`
+	Code          string    `json:"code" doc:"As in a list."`
+	Position      string    `json:"position,omitempty"`
+	OtherPosition bool      `json:"other_position,omitempty" doc:"The slot is not for their present position."`
+	ArrivedAt     time.Time `json:"arrived_at,omitzero" doc:"When they checked in."`
 }
 
 // everySession returns the slots of every wanted posting in the company. It does not check who may see them.
@@ -62,13 +67,24 @@ func Agenda(ctx context.Context, actor access.Actor, postingID string) ([]*Sessi
 	if err != nil {
 		return nil, err
 	} else if postingID == "" {
-		return everySession(ctx, auth, func(p *posting.Posting) bool { return p.OpenTo(auth) })
+		all, err := everySession(ctx, auth, func(p *posting.Posting) bool { return p.OpenTo(auth) })
+		return withinPositions(auth.Identity, all), err
 	}
 	p, err := posting.Read(ctx, auth, auth.DB, postingID)
 	if err != nil {
 		return nil, err
 	}
-	return sessionsOf(ctx, auth, p)
+	all, err := sessionsOf(ctx, auth, p)
+	return withinPositions(auth.Identity, all), err
+}
+
+// withinPositions drops the sessions that are only for positions which a reviewer may not see.
+func withinPositions(who access.Identity, all []*Session) []*Session {
+	return slices.DeleteFunc(all, func(s *Session) bool {
+		only := who.LimitedTo(s.Posting.PostingTeam)
+		return only != nil && !slices.Contains(s.Interviewers, who.MemberID) &&
+			!slices.ContainsFunc(only, func(position string) bool { return s.Takes(s.Posting, position) })
+	})
 }
 
 // Seat fills in the guests of sessions from [Agenda].
@@ -102,9 +118,13 @@ func SeatFor(ctx context.Context, db *table.DB, who access.Identity, sessions ..
 	for i := 0; err == nil && i < len(sessions); i++ {
 		s := sessions[i]
 		for _, a := range holders[:len(s.Holders)] {
-			if !a.Gone() && who.RoleIn(s.Posting.PostingTeam) != "" {
+			if !a.Gone() && who.RoleIn(s.Posting.PostingTeam) != "" && a.VisibleTo(who, s.Posting) {
 				seen, i, coming := a.SeenBy(who, s.Posting), a.Interviews[s.Stage], db.Now().Before(s.StartsAt)
-				s.Guests = append(s.Guests, Guest{a.ID, seen.Name, a.Stage, a.Stage != s.Stage && coming, i.NoShow, seen.Unreached(i) && coming})
+				s.Guests = append(s.Guests, Guest{
+					ID: a.ID, Name: seen.Name, Code: seen.Number, Stage: a.Stage, Position: seen.Position, NoShow: i.NoShow, ArrivedAt: i.ArrivedAt,
+					Flagged: a.Stage != s.Stage && coming, Unreachable: seen.Unreached(i) && coming,
+					OtherPosition: !s.Takes(s.Posting, seen.Position) && coming,
+				})
 			}
 		}
 		holders = holders[len(s.Holders):]

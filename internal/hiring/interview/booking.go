@@ -18,14 +18,14 @@ type Pick struct {
 	StartsAt time.Time `json:"starts_at,omitzero" doc:"Its time as you saw it, to get 409 if it has been moved since."`
 }
 
-// Read returns the slot if it can be booked and is in the stage ("" accepts any). Room is checked later, when the seat is taken.
-func (p Pick) Read(ctx context.Context, tx *table.Tx, postingID, stage string) (*slot.Slot, error) {
+// Read returns the slot if it can be booked and is on offer. Room is checked later, when the seat is taken.
+func (p Pick) Read(ctx context.Context, tx *table.Tx, postingID string, offered func(*slot.Slot) bool) (*slot.Slot, error) {
 	if p.SlotID == "" {
 		return nil, usererr.At("slot_id", "required", "Choose a time.")
 	}
 	s, err := slot.Item(postingID, p.SlotID).Get(ctx, tx)
 	switch {
-	case s == nil || s.Cancelled || cmp.Or(stage, s.Stage) != s.Stage:
+	case s == nil || s.Cancelled || !offered(s):
 		return nil, cmp.Or(err, slot.ErrNotFound)
 	case !p.StartsAt.IsZero() && !p.StartsAt.Equal(s.StartsAt):
 		return nil, usererr.Conflict("slot_moved", "That slot has been moved to another time. Please choose again.")
@@ -51,7 +51,7 @@ func Book(ctx context.Context, actor access.Actor, id string, pick Pick, seen *s
 		return err
 	}
 	book := func(tx *table.Tx, commit *store.Commit, a *application.Applicant) (*application.Applicant, error) {
-		s, err := pick.Read(ctx, tx, a.PostingID, "")
+		s, err := pick.Read(ctx, tx, a.PostingID, func(*slot.Slot) bool { return true })
 		if err := cmp.Or(err, a.InRound()); err != nil {
 			return nil, err
 		}
@@ -61,6 +61,8 @@ func Book(ctx context.Context, actor access.Actor, id string, pick Pick, seen *s
 			return nil, nil
 		case s.Stage != a.Stage:
 			return nil, usererr.Conflict("other_stage", "They are not in %s.", stage.Name)
+		case !s.Takes(commit.Posting, a.PositionIn(commit.Posting)):
+			return nil, usererr.Conflict("other_position", "That slot is for another position.")
 		case seen != nil && *seen != i.Held():
 			return nil, ErrRebooked
 		}
@@ -91,7 +93,28 @@ func MarkNoShow(ctx context.Context, actor access.Actor, id, stage, seen string,
 		} else if noShow && !i.Begun(now) {
 			return nil, usererr.Conflict("not_begun", "The interview has not begun yet.")
 		}
-		i.NoShow = noShow
+		if i.NoShow = noShow; noShow {
+			i.ArrivedAt = time.Time{}
+		}
+		return a.WithInterview(stage, i), nil
+	}
+	return changeBooked(ctx, actor, access.Review, id, stage, seen, mark)
+}
+
+// CheckIn records that an applicant has arrived, or takes that back. It ends a no-show. The applicant is not notified.
+func CheckIn(ctx context.Context, actor access.Actor, id, stage, seen string, arrived bool) error {
+	mark := func(a *application.Applicant, now time.Time) (*application.Applicant, error) {
+		i := a.Interviews[stage]
+		switch {
+		case i.ArrivedAt.IsZero() != arrived:
+			return nil, nil
+		case !arrived:
+			i.ArrivedAt = time.Time{}
+		case i.StartsAt.Sub(now) > application.CheckInOpens:
+			return nil, usererr.Conflict("too_early", "Check-in opens %s hours before the interview.", int(application.CheckInOpens.Hours()))
+		default:
+			i.ArrivedAt, i.NoShow = now.UTC().Truncate(time.Second), false
+		}
 		return a.WithInterview(stage, i), nil
 	}
 	return changeBooked(ctx, actor, access.Review, id, stage, seen, mark)

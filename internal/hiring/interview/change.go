@@ -24,6 +24,7 @@ type Edit struct {
 	Capacity     *int       `json:"capacity,omitempty"`
 	Location     *string    `json:"location,omitempty"`
 	Interviewers *[]string  `json:"interviewers,omitempty"`
+	Positions    *[]string  `json:"positions,omitempty"`
 }
 
 // Change edits a slot, and notifies the applicants and interviewers whom the edit affects.
@@ -31,7 +32,7 @@ func Change(ctx context.Context, actor access.Actor, postingID, id string, e Edi
 	edit := func(auth access.Authorized, tx *table.Tx, p *posting.Posting, s *slot.Slot) (err error) {
 		s.Terms, err = checked(ctx, auth, tx, p, slot.Terms{
 			StartsAt: normal.Given(e.StartsAt, s.StartsAt), Minutes: normal.Given(e.Minutes, s.Minutes),
-			Capacity: normal.Given(e.Capacity, s.Capacity),
+			Capacity: normal.Given(e.Capacity, s.Capacity), Positions: normal.Given(e.Positions, s.Positions),
 			Location: normal.Given(e.Location, s.Location), Interviewers: normal.Given(e.Interviewers, s.Interviewers),
 		}, s.Terms)
 		s.Unstaffed = false

@@ -20,6 +20,7 @@ type Day struct {
 	Capacity     int      `json:"capacity,omitempty"`
 	Location     string   `json:"location,omitempty"`
 	Interviewers []string `json:"interviewers,omitempty"`
+	Positions    []string `json:"positions,omitempty"`
 }
 
 type Break struct {
@@ -63,7 +64,9 @@ func (d Day) slots(c *company.Company) (all []slot.Terms, err error) {
 	if len(problems) > 0 {
 		return nil, problems.Err()
 	}
-	t := slot.Terms{StartsAt: start, Minutes: d.Minutes, Capacity: d.Capacity, Location: d.Location, Interviewers: d.Interviewers}
+	t := slot.Terms{
+		StartsAt: start, Minutes: d.Minutes, Capacity: d.Capacity, Location: d.Location, Interviewers: d.Interviewers, Positions: d.Positions,
+	}
 next:
 	for !t.EndsAt().After(end) {
 		for _, b := range breaks {

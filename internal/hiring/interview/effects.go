@@ -203,17 +203,3 @@ func FollowSlot(env *hiring.Env) func(context.Context, *outbox.Claim, OfSlot) er
 		return err
 	}
 }
-
-// Invite lets an applicant pick a slot in a stage. It runs in the transaction that marks their invitation mail as sent.
-// It clears an earlier no-show, with its booking.
-func Invite(ctx context.Context, env *hiring.Env, tx *table.Tx, row *outbox.Row, by access.Author, stage string, replyBy time.Time) error {
-	invite := func(commit *store.Commit, a *application.Applicant) (*application.Applicant, error) {
-		i := a.Interviews[stage]
-		if i.NoShow {
-			i.Booked, i.NoShow = false, false
-		}
-		commit.By, i.Since, i.Invitation, i.ReplyBy = by, tx.Now(), row.Event.ID, replyBy
-		return a.WithInterview(stage, i), nil
-	}
-	return store.Amend(ctx, env, tx, application.WasScheduled, row.Event.Scope, row.Subject(), invite)
-}

@@ -14,6 +14,7 @@ import (
 	"jiwon/internal/hiring/posting"
 	"jiwon/internal/platform/ident"
 	"jiwon/internal/platform/normal"
+	"jiwon/internal/platform/phrase"
 	"jiwon/internal/platform/table"
 	"jiwon/internal/platform/usererr"
 )
@@ -139,6 +140,8 @@ func checked(ctx context.Context, auth access.Authorized, tx *table.Tx, p *posti
 	if t.Interviewers = slices.Compact(slices.Sorted(slices.Values(t.Interviewers))); len(t.Interviewers) > maxInterviewers {
 		return t, usererr.At("interviewers", "too_many", "Give at most %s.", maxInterviewers)
 	}
+	t.Positions = slices.Compact(slices.Sorted(slices.Values(t.Positions)))
+	checkPositions(p, t, &problems)
 	members, err := table.GetAll(ctx, tx, table.Each(auth.CompanyID, t.Interviewers, access.MemberItem))
 	for i, m := range members {
 		if !slices.Contains(before.Interviewers, t.Interviewers[i]) && (m == nil || m.Identity(auth.CompanyID).RoleIn(p.PostingTeam) == "") {
@@ -146,4 +149,20 @@ func checked(ctx context.Context, auth access.Authorized, tx *table.Tx, p *posti
 		}
 	}
 	return t, cmp.Or(err, problems.Err())
+}
+
+// checkPositions refuses a slot that would be offered to nobody of a position that it names, or to nobody at all.
+func checkPositions(p *posting.Posting, t slot.Terms, problems *usererr.Fields) {
+	for _, position := range t.Positions {
+		if err := p.CheckPosition(position); err != nil {
+			problems.Check("positions", err)
+			return
+		} else if !t.Takes(p, position) {
+			problems.Add("interviewers", "other_position", "One of them reviews only other positions than %s.", phrase.Excerpt(position))
+			return
+		}
+	}
+	if !slices.ContainsFunc(append(p.PositionNames(), ""), func(position string) bool { return t.Takes(p, position) }) {
+		problems.Add("interviewers", "other_position", "They review different positions, so no applicant could meet them all.")
+	}
 }

@@ -49,8 +49,8 @@ func (p *Posting) Sensitive() []Question {
 	return slices.DeleteFunc(slices.Clone(p.Questions), func(q Question) bool { return !q.IsSensitive() })
 }
 
-// ForReviewers reports whether the posting's reviewers read the answers to a question.
-func (p *Posting) ForReviewers(q Question) bool { return !q.Private() && (!p.Blind || !q.Identifies()) }
+// ForReviewers reports whether reviewers read the question's answers, blind or not.
+func (q Question) ForReviewers(blind bool) bool { return !q.Private() && (!blind || !q.Identifies()) }
 
 // settleAudience keeps the privacy fields that an edit leaves out, so that a client that does not know of them reveals
 // nothing. decider is the question that q's condition depends on.
@@ -87,22 +87,24 @@ func (q *Question) settleAudience(was, decider Question) error {
 // Revealed lists what reviewers see after an edit that they did not before, or all that they see once it is blind.
 func (p *Posting) Revealed(before *Posting) (revealed usererr.Fields) {
 	var shown []string
-	revealed = p.revealedFields(before)
+	revealed = append(p.revealedFields(before), p.unblinded(before)...)
 	for i, q := range p.Questions {
 		was, asked := FindQuestion(slices.Concat(before.Questions, before.Removed), q.ID)
 		switch at := fmt.Sprintf("questions[%d]", i); {
-		case !p.ForReviewers(q):
+		case !q.ForReviewers(p.AlwaysBlind()) && q.ID != p.BlindFile:
 			continue
 		case asked && was.Private():
 			revealed.Add(at+".audience", "answers_revealed", "Reviewers will see every answer to “%s” at once.", phrase.Excerpt(q.Label))
-		case asked && p.Blind && !before.ForReviewers(was):
+		case asked && p.Blind && q.ForReviewers(true) && !was.ForReviewers(before.Blind):
 			revealed.Add(at+".identifying", "answers_revealed",
 				"Reviewers of this blind posting will see every answer to “%s” at once.", phrase.Excerpt(q.Label))
 		}
-		shown = append(shown, "“"+phrase.Excerpt(q.Label)+"”")
+		if q.ForReviewers(true) || q.ID == p.BlindFile {
+			shown = append(shown, "“"+phrase.Excerpt(q.Label)+"”")
+		}
 	}
 	for _, f := range p.StaffFields {
-		if p.SharesField(f) {
+		if f.ForReviewers(true) {
 			shown = append(shown, "“"+phrase.Excerpt(f.Label)+"”")
 		}
 	}

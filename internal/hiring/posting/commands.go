@@ -22,7 +22,7 @@ type Counted struct {
 	Counts    Counts
 	Accepting bool           // it takes applications now
 	Waiting   bool           // it is open, but its time has not come
-	Doubts    usererr.Fields // after an edit: see [Posting.RenamedFinals] and [Posting.Revealed]
+	Doubts    usererr.Fields // after an edit: see [Posting.RenamedFinals], [Posting.Revealed] and [Posting.Repositioned]
 	Before    *Posting       // after an edit: as it was
 }
 
@@ -33,7 +33,7 @@ func counted(ctx context.Context, auth access.Authorized, p *Posting) (*Counted,
 		counts[stage] = max(n, 0)
 	}
 	return &Counted{
-		Posting: p, Counts: counts,
+		Posting: p.SeenBy(auth.Identity), Counts: counts,
 		Accepting: p.Accepts(auth.DB.Now()), Waiting: p.Status == Open && !p.Published(auth.DB.Now()),
 	}, err
 }
@@ -168,7 +168,7 @@ func Update(ctx context.Context, actor access.Actor, id string, edit Edit) (*Cou
 		return nil, err
 	}
 	result, err := counted(ctx, auth, next)
-	result.Before, result.Doubts = p, append(next.RenamedFinals(p), next.Revealed(p)...)
+	result.Before, result.Doubts = p, slices.Concat(next.RenamedFinals(p), next.Revealed(p), next.Repositioned(p))
 	return result, err
 }
 

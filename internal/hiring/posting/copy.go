@@ -25,7 +25,7 @@ func Copy(ctx context.Context, actor access.Actor, id string, edit Edit, key str
 			Employment: from.Employment, Location: from.Location, Remote: from.Remote, Language: from.Language,
 			Fields: from.Fields, Questions: from.Questions, Followers: from.Followers, Digest: from.Digest,
 			Stages: from.Stages, Scorecards: from.Scorecards, PostingTeam: from.PostingTeam, Retention: from.Retention,
-			StaffFields: from.StaffFields,
+			StaffFields: from.StaffFields, PositionQuestion: from.PositionQuestion, Positions: from.Positions,
 		}
 		p, err := draft.with(edit, tx.Now())
 		if err != nil {

@@ -32,18 +32,22 @@ type Edit struct {
 	RetentionDays *int // 0 keeps applicants until they are deleted
 
 	// A stored Idempotency-Key is tied to the fields above, so these must be absent when they are not given.
-	Reviewers, Recruiters *[]string            `json:",omitempty"`
-	Blind, Restricted     *bool                `json:",omitempty"`
-	Scorecards            map[string]Scorecard `json:",omitempty"` // only those that change
-	Format                *Format              `json:",omitempty"` // by default, a description that changes is Markdown
-	Team                  *string              `json:",omitempty"`
-	Employment            *Employment          `json:",omitempty"`
-	Remote                *bool                `json:",omitempty"`
-	OpensAt               *time.Time           `json:",omitempty"` // the zero time opens it at once
-	Digest                *Digest              `json:",omitempty"`
-	StaffFields           *[]StaffField        `json:",omitempty"`
-	DecisionDays          *int                 `json:",omitempty"`
-	Fields                Fields               `json:",omitzero"` // only those that change
+	Reviewers, Recruiters *[]string               `json:",omitempty"`
+	Blind, Restricted     *bool                   `json:",omitempty"`
+	Scorecards            map[string]Scorecard    `json:",omitempty"` // only those that change
+	Format                *Format                 `json:",omitempty"` // by default, a description that changes is Markdown
+	Team                  *string                 `json:",omitempty"`
+	Employment            *Employment             `json:",omitempty"`
+	Remote                *bool                   `json:",omitempty"`
+	OpensAt               *time.Time              `json:",omitempty"` // the zero time opens it at once
+	Digest                *Digest                 `json:",omitempty"`
+	StaffFields           *[]StaffField           `json:",omitempty"`
+	PositionQuestion      *string                 `json:",omitempty"` // empty ends the positions
+	Positions             map[string]PositionEdit `json:",omitempty"` // only those that change
+	BlindStages           *[]string               `json:",omitempty"`
+	BlindFile             *string                 `json:",omitempty"`
+	DecisionDays          *int                    `json:",omitempty"`
+	Fields                Fields                  `json:",omitzero"` // only those that change
 }
 
 // New makes an open posting in Korean and applies the edit to it.
@@ -84,8 +88,11 @@ func (p *Posting) with(edit Edit, now time.Time) (*Posting, error) {
 	if edit.Stages != nil {
 		next.editStages(*edit.Stages, now, &problems)
 	}
-	next.editScorecards(edit.Scorecards, &problems)
+	next.Scorecards = next.withScorecards(p.Scorecards, edit.Scorecards, "scorecards", &problems)
 	next.editTeam(edit, &problems)
+	next.editBlindness(edit, &problems)
+	next.editPositions(p, edit, &problems)
+	next.checkBonuses(edit, &problems)
 	next.Fields = p.Fields.with(edit.Fields, &problems)
 	next.editSchedule(edit, now, &problems)
 	next.editRetention(p, edit, now, &problems)
@@ -114,7 +121,7 @@ func (p *Posting) writtenSize() (int, error) {
 	encoded, err := json.Marshal(Posting{
 		Title: p.Title, Description: p.Description, Team: p.Team, Location: p.Location, Questions: p.Questions,
 		Followers: p.Followers, Stages: p.Pipeline(), RemovedStages: p.RemovedStages, Scorecards: p.Scorecards,
-		StaffFields: p.StaffFields, RemovedFields: p.RemovedFields,
+		StaffFields: p.StaffFields, RemovedFields: p.RemovedFields, Positions: p.Positions,
 	})
 	return len(encoded), err
 }

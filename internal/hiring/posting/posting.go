@@ -26,28 +26,30 @@ const (
 )
 
 type Posting struct {
-	ID             string               `json:"id"`
-	Title          string               `json:"title"`
-	Description    string               `json:"description,omitempty"`
-	Markdown       bool                 `json:"markdown,omitempty"` // or else the description is plain text
-	Team           string               `json:"team,omitempty"`
-	Employment     Employment           `json:"employment_type,omitempty"`
-	Fields         Fields               `json:"fields,omitzero"`
-	Location       string               `json:"location,omitempty"`
-	Remote         bool                 `json:"remote,omitempty"` // see [Posting.Workplace]
-	Language       string               `json:"language"`
-	Questions      []Question           `json:"questions,omitempty"`
-	Removed        []Question           `json:"removed,omitempty"` // no longer asked; kept to label their answers
-	StaffFields    []StaffField         `json:"staff_fields,omitempty"`
-	RemovedFields  []StaffField         `json:"removed_fields,omitempty"` // kept to label their values
-	Followers      []string             `json:"followers,omitempty"`
-	Digest         Digest               `json:"digest,omitempty"`
-	Slack          *Slack               `json:"slack,omitempty"`
-	Stages         []Stage              `json:"stages,omitempty"`          // empty until the stages effect has run
-	RemovedStages  []Stage              `json:"removed_stages,omitempty"`  // kept to name them in histories
-	Scorecards     map[string]Scorecard `json:"scorecards,omitempty"`      // by stage
-	OutcomesSince  map[string]time.Time `json:"outcomes_since,omitempty"`  // by stage, if its outcome was ever changed
-	OutcomesUndone map[string]Decision  `json:"outcomes_undone,omitempty"` // by stage, if it has stopped meaning not hired
+	ID               string               `json:"id"`
+	Title            string               `json:"title"`
+	Description      string               `json:"description,omitempty"`
+	Markdown         bool                 `json:"markdown,omitempty"` // or else the description is plain text
+	Team             string               `json:"team,omitempty"`
+	Employment       Employment           `json:"employment_type,omitempty"`
+	Fields           Fields               `json:"fields,omitzero"`
+	Location         string               `json:"location,omitempty"`
+	Remote           bool                 `json:"remote,omitempty"` // see [Posting.Workplace]
+	Language         string               `json:"language"`
+	Questions        []Question           `json:"questions,omitempty"`
+	Removed          []Question           `json:"removed,omitempty"` // no longer asked; kept to label their answers
+	StaffFields      []StaffField         `json:"staff_fields,omitempty"`
+	RemovedFields    []StaffField         `json:"removed_fields,omitempty"`    // kept to label their values
+	PositionQuestion string               `json:"position_question,omitempty"` // the choice question whose answer is an applicant's position
+	Positions        map[string]Position  `json:"positions,omitempty"`         // those with settings, or no longer offered
+	Followers        []string             `json:"followers,omitempty"`
+	Digest           Digest               `json:"digest,omitempty"`
+	Slack            *Slack               `json:"slack,omitempty"`
+	Stages           []Stage              `json:"stages,omitempty"`          // empty until the stages effect has run
+	RemovedStages    []Stage              `json:"removed_stages,omitempty"`  // kept to name them in histories
+	Scorecards       map[string]Scorecard `json:"scorecards,omitempty"`      // by stage
+	OutcomesSince    map[string]time.Time `json:"outcomes_since,omitempty"`  // by stage, if its outcome was ever changed
+	OutcomesUndone   map[string]Decision  `json:"outcomes_undone,omitempty"` // by stage, if it has stopped meaning not hired
 	access.PostingTeam
 	company.Retention
 	RuleSince    time.Time `json:"rule_since,omitzero"`   // when the retention last changed

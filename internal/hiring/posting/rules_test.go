@@ -118,7 +118,7 @@ func TestReviewersReadOnlyTheAnswersMeantForThem(t *testing.T) {
 		}
 		var got []string
 		for _, q := range p.Questions {
-			if p.ForReviewers(q) {
+			if q.ForReviewers(p.Blind) {
 				got = append(got, q.ID)
 			}
 		}

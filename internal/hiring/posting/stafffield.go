@@ -51,10 +51,9 @@ func (p *Posting) StaffField(id string) (StaffField, bool) {
 	return StaffField{ID: id, Label: id}, false
 }
 
-// SharesField reports whether the posting's reviewers read a staff field. A blind posting hides text and links, which
-// could name the applicant.
-func (p *Posting) SharesField(f StaffField) bool {
-	return f.Audience == Team && (!p.Blind || f.Type != Text && f.Type != URL)
+// ForReviewers reports whether reviewers read the field. Blind ones get no text or link, which could name the applicant.
+func (f StaffField) ForReviewers(blind bool) bool {
+	return f.Audience == Team && (!blind || f.Type != Text && f.Type != URL)
 }
 
 // editStaffFields replaces the staff fields. The values of a removed field stay on the applicants.
@@ -117,7 +116,7 @@ func (p *Posting) checkFieldIDs(problems *usererr.Fields) {
 // revealedFields lists the staff fields that reviewers read after an edit, and did not before.
 func (p *Posting) revealedFields(before *Posting) (revealed usererr.Fields) {
 	for i, f := range p.StaffFields {
-		if was, _ := before.StaffField(f.ID); was.Audience == Recruiters && p.SharesField(f) {
+		if was, _ := before.StaffField(f.ID); was.Audience == Recruiters && f.ForReviewers(p.AlwaysBlind()) {
 			revealed.Add(fmt.Sprintf("staff_fields[%d].audience", i), "values_revealed",
 				"Reviewers will see every value of “%s” at once.", phrase.Excerpt(f.Label))
 		}

@@ -100,13 +100,17 @@ func (p *Posting) Passed(present, stage string) bool {
 	return present != stage && (p.OutcomeOf(present) != InProcess || placeOf(stages, present) > placeOf(stages, stage))
 }
 
-// RemoveStage takes a stage out with its scorecard. The caller sees to it that nobody is in it, or on their way.
+// RemoveStage takes a stage out with its scorecards. The caller sees to it that nobody is in it, or on their way.
 func (p *Posting) RemoveStage(stage Stage) {
 	isIt := func(s Stage) bool { return s.ID == stage.ID }
 	p.Stages = slices.DeleteFunc(p.Pipeline(), isIt)
 	p.RemovedStages = slices.Insert(slices.DeleteFunc(p.RemovedStages, isIt), 0, stage)
 	p.RemovedStages = p.RemovedStages[:min(len(p.RemovedStages), maxStages)]
 	delete(p.Scorecards, stage.ID)
+	for _, position := range p.Positions {
+		delete(position.Scorecards, stage.ID)
+	}
+	p.BlindStages = slices.DeleteFunc(p.BlindStages, func(id string) bool { return id == stage.ID }) // with none left, all are blind
 	delete(p.OutcomesSince, stage.ID)
 	delete(p.OutcomesUndone, stage.ID)
 	p.Edits++

@@ -5,7 +5,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
+	"time"
 
 	"jiwon/internal/hiring/company/access"
 	"jiwon/internal/platform/normal"
@@ -17,21 +19,22 @@ import (
 const maxNamed = 100
 
 func (p *Posting) editTeam(edit Edit, problems *usererr.Fields) {
-	named := func(location string, ids []string) (distinct []string) {
-		if len(ids) > maxNamed {
-			problems.Add(location, "too_many", "Give at most %s.", maxNamed)
-			return nil
-		}
-		for _, id := range ids {
-			if !slices.Contains(distinct, id) {
-				distinct = append(distinct, id)
-			}
-		}
-		return distinct
+	p.Reviewers = distinct("reviewers", normal.Given(edit.Reviewers, p.Reviewers), problems)
+	p.Recruiters = distinct("recruiters", normal.Given(edit.Recruiters, p.Recruiters), problems)
+	p.Restricted = normal.Given(edit.Restricted, p.Restricted)
+}
+
+func distinct(location string, given []string, problems *usererr.Fields) (ids []string) {
+	if len(given) > maxNamed {
+		problems.Add(location, "too_many", "Give at most %s.", maxNamed)
+		return nil
 	}
-	p.Reviewers = named("reviewers", normal.Given(edit.Reviewers, p.Reviewers))
-	p.Recruiters = named("recruiters", normal.Given(edit.Recruiters, p.Recruiters))
-	p.Blind, p.Restricted = normal.Given(edit.Blind, p.Blind), normal.Given(edit.Restricted, p.Restricted)
+	for _, id := range given {
+		if !slices.Contains(ids, id) {
+			ids = append(ids, id)
+		}
+	}
+	return ids
 }
 
 // checkTeam logs a change to a posting's team. It refuses anyone who is not a member, and an edit that would shut out
@@ -54,6 +57,9 @@ func checkTeam(ctx context.Context, auth access.Authorized, tx *table.Tx, id str
 		return err
 	}
 	err := errors.Join(check("reviewers", before.Reviewers, after.Reviewers), check("recruiters", before.Recruiters, after.Recruiters))
+	for _, position := range slices.Sorted(maps.Keys(after.ByPosition)) {
+		err = errors.Join(err, check("positions."+position+".reviewers", before.ByPosition[position], after.ByPosition[position]))
+	}
 	if err != nil {
 		return err
 	}
@@ -63,9 +69,22 @@ func checkTeam(ctx context.Context, auth access.Authorized, tx *table.Tx, id str
 	return problems.Err()
 }
 
+// WithReviewer returns the posting with a member among the reviewers of a position or, for "", among its own.
+func (p *Posting) WithReviewer(memberID, position string, now time.Time) (*Posting, error) {
+	if position == "" {
+		return p.With(Edit{Reviewers: new(append(slices.Clone(p.Reviewers), memberID))}, now)
+	}
+	var problems usererr.Fields
+	if problems.Check("position", p.CheckPosition(position)); len(problems) > 0 {
+		return nil, problems.Err()
+	}
+	reviewers := append(slices.Clone(p.ByPosition[position]), memberID)
+	return p.With(Edit{Positions: map[string]PositionEdit{position: {Reviewers: &reviewers}}}, now)
+}
+
 // Names reports whether a member follows the posting or is on its team.
 func (p *Posting) Names(m *access.Member) bool {
-	return slices.Contains(p.Followers, m.Email) || slices.Contains(p.Reviewers, m.ID) || slices.Contains(p.Recruiters, m.ID)
+	return slices.Contains(p.Followers, m.Email) || p.HasReviewer(m.ID) || slices.Contains(p.Recruiters, m.ID)
 }
 
 // Drop takes a member off the followers and the posting team.
@@ -74,6 +93,11 @@ func (p *Posting) Drop(m *access.Member) {
 	p.Followers = slices.DeleteFunc(p.Followers, isThem)
 	p.Reviewers = slices.DeleteFunc(p.Reviewers, isThem)
 	p.Recruiters = slices.DeleteFunc(p.Recruiters, isThem)
+	for position, reviewers := range p.ByPosition {
+		if p.ByPosition[position] = slices.DeleteFunc(reviewers, isThem); len(p.ByPosition[position]) == 0 {
+			delete(p.ByPosition, position)
+		}
+	}
 	p.Edits++
 }
 

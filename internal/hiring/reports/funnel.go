@@ -24,15 +24,16 @@ import (
 
 // Funnel is a posting's report. It still counts applicants who were erased by retention or at their own request (G16).
 type Funnel struct {
-	Total     int            `json:"total"`
-	Erased    int            `json:"erased" doc:"How many are recorded as erased."`
-	Uncounted int            `json:"uncounted" doc:"How many of those are in no other number: staff deleted them unasked, or no tally of them was kept."`
-	Tallied   int            `json:"-"` // how many of the total are erased
-	Withdrawn int            `json:"withdrawn" doc:"How many withdrew without having been turned down. They count as not hired, and as current in no stage."`
-	Stages    []FunnelStage  `json:"stages" nullable:"false"`
-	Channels  []FunnelSource `json:"channels" nullable:"false" doc:"The 100 largest, largest first."`
-	Others    *Results       `json:"other_channels,omitempty" doc:"Any further ones, together."`
-	Days      []FunnelDay    `json:"days" nullable:"false" doc:"Those on which anyone applied, oldest first."`
+	Total     int              `json:"total"`
+	Erased    int              `json:"erased" doc:"How many are recorded as erased."`
+	Uncounted int              `json:"uncounted" doc:"How many of those are in no other number: staff deleted them unasked, or no tally of them was kept."`
+	Tallied   int              `json:"-"` // how many of the total are erased
+	Withdrawn int              `json:"withdrawn" doc:"How many withdrew without having been turned down. They count as not hired, and as current in no stage."`
+	Stages    []FunnelStage    `json:"stages" nullable:"false"`
+	Positions []FunnelPosition `json:"positions,omitempty" doc:"Each position's results, whatever position was asked for."`
+	Channels  []FunnelSource   `json:"channels" nullable:"false" doc:"The 100 largest, largest first."`
+	Others    *Results         `json:"other_channels,omitempty" doc:"Any further ones, together."`
+	Days      []FunnelDay      `json:"days" nullable:"false" doc:"Those on which anyone applied, oldest first."`
 
 	Posting *posting.Posting `json:"-"`
 }
@@ -71,6 +72,13 @@ type FunnelSource struct {
 	Results
 }
 
+// FunnelPosition is the results of one position.
+type FunnelPosition struct {
+	Position string `json:"position" doc:"Empty for those who have none."`
+	Target   int    `json:"target,omitempty"`
+	Results
+}
+
 type FunnelDay struct {
 	Date  string `json:"date"`
 	Count int    `json:"count"`
@@ -81,8 +89,8 @@ const maxChannels = 100
 // errErasing refuses a report that could count someone twice, or not at all.
 var errErasing = usererr.Conflict("being_erased", "Applicants of this posting are being erased just now. Try again in a few minutes.")
 
-// Get returns a posting's report, even if the posting has been erased.
-func Get(ctx context.Context, actor access.Actor, postingID string) (*Funnel, error) {
+// Get returns a posting's report, even if the posting has been erased. position is empty for all of them.
+func Get(ctx context.Context, actor access.Actor, postingID, position string) (*Funnel, error) {
 	auth, err := actor.May(access.Report, postingID)
 	if err != nil {
 		return nil, err
@@ -91,11 +99,19 @@ func Get(ctx context.Context, actor access.Actor, postingID string) (*Funnel, er
 	if err != nil {
 		return nil, err
 	}
+	if position != "" && !p.HasPosition(position) {
+		var problems usererr.Fields
+		problems.Check("position", p.CheckPosition(position))
+		return nil, problems.Err()
+	}
 	f := &Funnel{Posting: p}
 	everyone, err := f.entries(ctx, actor, auth)
 	if err != nil {
 		return nil, err
 	}
+	tallied, elsewhere := f.Tallied, func(e *tally.Entry) bool { return position != "" && e.Position != position }
+	f.Positions, f.Tallied = positions(p, everyone), len(slices.DeleteFunc(slices.Clone(everyone[:tallied]), elsewhere))
+	everyone = slices.DeleteFunc(everyone, elsewhere)
 	f.Total, f.Stages, f.Days = len(everyone), stages(p, everyone), days(everyone)
 	for _, e := range everyone {
 		if e.Left {
@@ -104,7 +120,7 @@ func Get(ctx context.Context, actor access.Actor, postingID string) (*Funnel, er
 	}
 	f.Channels, f.Others = channels(everyone)
 	f.Erased, err = erasure.Count(ctx, auth.DB, p)
-	f.Uncounted = max(0, f.Erased-f.Tallied)
+	f.Uncounted = max(0, f.Erased-tallied)
 	return f, err
 }
 
@@ -130,7 +146,7 @@ func Erased(ctx context.Context, actor access.Actor) ([]*posting.Posting, error)
 	return slices.DeleteFunc(all, func(p *posting.Posting) bool { return auth.On(p.ID, p.PostingTeam) != nil }), err
 }
 
-// entries returns an entry for each applicant, erased or live. An erasure meanwhile could count someone twice or
+// entries returns an entry for each applicant, the erased first. An erasure meanwhile could count someone twice or
 // not at all, so the erased are read before and after the live, and a difference means another try.
 func (f *Funnel) entries(ctx context.Context, actor access.Actor, auth access.Authorized) ([]*tally.Entry, error) {
 	const tries = 3
@@ -151,8 +167,9 @@ func (f *Funnel) entries(ctx context.Context, actor access.Actor, auth access.Au
 			f.Tallied = len(erased)
 			continue
 		}
+		scoring := search.ScoringOf(p)
 		for _, s := range live.Summaries {
-			erased = append(erased, tally.EntryOf(s, p, c.Zone(), auth.DB.Now()))
+			erased = append(erased, tally.EntryOf(s, p, scoring.Position(s), c.Zone(), auth.DB.Now()))
 		}
 		return erased, err
 	}
@@ -187,6 +204,25 @@ func stages(p *posting.Posting, everyone []*tally.Entry) (all []FunnelStage) {
 func medianDays(stays []int) float64 {
 	slices.Sort(stays)
 	return math.Round(float64(stays[(len(stays)-1)/2]+stays[len(stays)/2])/2) / 10
+}
+
+func positions(p *posting.Posting, everyone []*tally.Entry) (all []FunnelPosition) {
+	names := p.PositionNames()
+	if len(names) == 0 {
+		return nil
+	}
+	for _, name := range append(names, "") {
+		all = append(all, FunnelPosition{Position: name, Target: p.Positions[name].Target})
+	}
+	for _, e := range everyone {
+		row := &all[len(names)]
+		if i := slices.Index(names, e.Position); i >= 0 {
+			row = &all[i]
+		}
+		row.Total++
+		*row.Of(e.Outcome)++
+	}
+	return all[:len(names)+min(all[len(names)].Total, 1)]
 }
 
 func channels(everyone []*tally.Entry) (all []FunnelSource, others *Results) {

@@ -1,7 +1,9 @@
 package reports
 
 import (
+	"cmp"
 	"context"
+	"strings"
 	"time"
 
 	"jiwon/internal/formats/sheet"
@@ -14,12 +16,12 @@ import (
 )
 
 // Workbook returns a short-lived link to a posting's report as XLSX. language is empty for the company's.
-func Workbook(ctx context.Context, actor access.Actor, postingID, language string) (string, error) {
+func Workbook(ctx context.Context, actor access.Actor, postingID, position, language string) (string, error) {
 	auth, err := actor.May(access.Report, postingID)
 	if err != nil {
 		return "", err
 	}
-	f, err := Get(ctx, actor, postingID)
+	f, err := Get(ctx, actor, postingID, position)
 	if err != nil {
 		return "", err
 	}
@@ -35,7 +37,7 @@ func Workbook(ctx context.Context, actor access.Actor, postingID, language strin
 		return "", err
 	}
 	date := auth.DB.Now().In(c.Zone()).Format(" " + time.DateOnly)
-	name := spreadsheet.Filename(f.Posting.Title) + " " + phrase.New("Report").In(language) + date + ".xlsx"
+	name := spreadsheet.Filename(strings.TrimSpace(f.Posting.Title+" "+position)) + " " + phrase.New("Report").In(language) + date + ".xlsx"
 	return spreadsheet.Handout{Filename: name, ContentType: roster.XLSX.ContentType(), Data: data}.Link(ctx, auth, postingID)
 }
 
@@ -82,5 +84,14 @@ func (f *Funnel) tables(language string) []sheet.Table {
 	if f.Others != nil {
 		add(phrase.New("All others").In(language), *f.Others)
 	}
-	return []sheet.Table{stages, days, channels}
+	if len(f.Positions) == 0 {
+		return []sheet.Table{stages, days, channels}
+	}
+	positions := table(phrase.New("Positions"), phrase.New("Position"), phrase.New("Target"), phrase.New("Applicants"),
+		posting.InProcess.Label(), posting.Hired.Label(), posting.NotHired.Label())
+	for _, r := range f.Positions {
+		name := cmp.Or(r.Position, phrase.New("No position").In(language))
+		positions.Rows = append(positions.Rows, row(name, r.Target, r.Total, r.InProcess, r.Hired, r.NotHired))
+	}
+	return []sheet.Table{stages, days, channels, positions}
 }

@@ -37,12 +37,13 @@ func Assign(ctx context.Context, actor access.Actor, find bulk.Finder, r Request
 	}
 	var team map[string]*access.Member
 	var everyone []*search.Summary
+	var opening *posting.Posting
 	return Assignments.Start(ctx, actor, bulk.Order[Assignment]{Request: who, Find: find, Key: key, Body: r,
 		Prepare: func(_ *table.Tx, p *posting.Posting, shown *Assignment) (t *Assignment, err error) {
 			if team, err = teamOf(ctx, auth, p); err != nil {
 				return nil, err
 			}
-			t = &Assignment{Terms: r.withDefaults()}
+			t, opening = &Assignment{Terms: r.withDefaults()}, p
 			for _, stage := range p.Pipeline() {
 				if p.Passed(stage.ID, t.Stage) {
 					t.Beyond = append(t.Beyond, stage.ID)
@@ -58,7 +59,7 @@ func Assign(ctx context.Context, actor access.Actor, find bulk.Finder, r Request
 		},
 		Survey: func(_ *Assignment, all []*search.Summary) { everyone = all },
 		Divide: func(t *Assignment, taken []*search.Summary) []bulk.Share {
-			return t.divide(taken, everyone, team)
+			return t.divide(opening, taken, everyone, team)
 		},
 	})
 }
@@ -109,8 +110,12 @@ func (t Terms) check(p *posting.Posting, team map[string]*access.Member) error {
 
 // divide gives the reviewers even shares of the selection, counting the selected applicants that they already have.
 // A handover does not count those.
-func (t *Assignment) divide(taken, everyone []*search.Summary, team map[string]*access.Member) []bulk.Share {
+func (t *Assignment) divide(p *posting.Posting, taken, everyone []*search.Summary, team map[string]*access.Member) []bulk.Share {
 	needs, loads := make([]need, len(taken)), make([]int, len(t.Reviewers))
+	scoring, others := search.ScoringOf(p), map[string]bulk.Share{}
+	for _, position := range append(p.PositionNames(), "") {
+		others[position] = t.notFor(p, position)
+	}
 	for i, s := range taken {
 		for _, assignment := range s.Reviews[t.Stage].Assignments {
 			if r := slices.Index(t.Reviewers, assignment.Member); r >= 0 && !assignment.Recused && t.From == "" {
@@ -120,6 +125,7 @@ func (t *Assignment) divide(taken, everyone []*search.Summary, team map[string]*
 			}
 		}
 		needs[i] = t.needOf(s.Reviews[t.Stage])
+		needs[i].others = others[scoring.Position(s)]
 	}
 	before := slices.Clone(loads)
 	var met meetings

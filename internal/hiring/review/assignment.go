@@ -20,7 +20,7 @@ import (
 // Terms is what an assignment asks for.
 type Terms struct {
 	Stage        string   `json:"stage" required:"false" doc:"Whose review is asked for. Required, unless preview is given."`
-	Reviewers    []string `json:"reviewers,omitempty" doc:"Up to 25 members' ids. Each must be able to see the posting."`
+	Reviewers    []string `json:"reviewers,omitempty" doc:"Up to 25 members' ids. Each must be able to see the posting. The reviewers of a position get only its applicants."`
 	PerApplicant int      `json:"per_applicant,omitempty" doc:"How many reviewers each is to have, with those that they have already. 1 by default."`
 	From         string   `json:"from,omitempty" doc:"A member's id. In place of per_applicant: hand over what they have not finished."`
 }
@@ -75,6 +75,16 @@ func (t *Assignment) needOf(stageReviews application.StageReviews) (n need) {
 	return n
 }
 
+// notFor returns the reviewers who are named only for other positions.
+func (t *Assignment) notFor(p *posting.Posting, position string) (others bulk.Share) {
+	for r, member := range t.Reviewers {
+		if !p.Covers(member, position) {
+			others |= 1 << r
+		}
+	}
+	return others
+}
+
 // abandoned returns the departed members with an unfinished review. Assigning more reviewers replaces them.
 func (t *Assignment) abandoned(stageReviews application.StageReviews) (members []string) {
 	for _, assignment := range stageReviews.Assignments {
@@ -94,6 +104,7 @@ func (t *Assignment) assign(commit *store.Commit, a *application.Applicant, pick
 	}
 	stageReviews := a.Reviews[t.Stage]
 	n, given := t.needOf(stageReviews), 0
+	picks &^= t.notFor(commit.Posting, a.PositionIn(commit.Posting))
 	for r, member := range t.Reviewers {
 		if (picks&^n.barred)&(1<<r) != 0 && given < n.count {
 			stageReviews, given = stageReviews.With(application.Assignment{Member: member, Assigned: true}), given+1
@@ -153,7 +164,7 @@ func (t *Assignment) Explain(why bulk.Why, p *posting.Posting) (phrase.Phrase, b
 	case t.Leaves(string(why)):
 		return phrase.Coded("stage_passed", "They are past %s, and need no review for it.", stage.Name), true
 	}
-	return phrase.Coded("nobody_free", "Each of the chosen reviewers has them already, or has declined them."), why == nobodyFree
+	return phrase.Coded("nobody_free", "Each of the chosen reviewers has them already, has declined them, or reviews another position."), why == nobodyFree
 }
 
 // These events lead to a mail to reviewers.

@@ -160,7 +160,7 @@ func Queue(ctx context.Context, actor access.Actor, find bulk.Finder) (shares []
 				share.Done++
 			}
 		}
-		if share.Waiting > 0 || slices.Contains(p.Reviewers, me) {
+		if share.Waiting > 0 || p.HasReviewer(me) {
 			shares = append(shares, share)
 		}
 	}

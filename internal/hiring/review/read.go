@@ -43,12 +43,12 @@ func Of(ctx context.Context, actor access.Actor, id string) (shown []Signed, err
 		if r.MemberID != auth.MemberID {
 			if r.State == Draft || auth.RoleIn(p.PostingTeam) == access.Reviewer && sealed(a, p, r.Stage, auth.MemberID) {
 				continue
-			} else if auth.BlindIn(p.PostingTeam) && !r.Blind {
+			} else if a.Redacted && !r.Blind {
 				r.Comment = ""
 			}
 		}
 		_, stageExists := p.Stage(r.Stage)
-		earlierCard := stageExists && r.State != Recused && r.Card.Revision() != p.Scorecard(r.Stage).Revision()
+		earlierCard := stageExists && r.State != Recused && !r.Card.ScoresAs(p.Scorecard(r.Stage, a.PositionIn(p)))
 		outdated := r.State == Submitted && r.Corrections < a.Corrections
 		reopened := r.ReopenedFor != "" && r.ReopenedFor == a.MovedBy
 		shown = append(shown, Signed{r, names[r.MemberID], outdated, earlierCard, r.Locked(a, p), reopened})
@@ -61,31 +61,26 @@ func sealed(a *application.Applicant, p *posting.Posting, stage, member string) 
 	return !a.Reviews[stage].Assignment(member).Submitted() && !p.Passed(a.Stage, stage)
 }
 
-// Outdated warns, by stage, of what an edit of scorecards means for existing reviews. It leaves out a stage
-// whose scorecard is unchanged, or that has no reviews.
-func Outdated(
-	ctx context.Context, actor access.Actor, find bulk.Finder, postingID string, cards map[string]posting.Scorecard,
-) (map[string]phrase.Phrase, error) {
-	auth, err := actor.May(access.EditPostings, postingID)
-	if err != nil || len(cards) == 0 {
-		return nil, err
-	}
-	p, err := posting.Read(ctx, auth, auth.DB, postingID)
-	if err != nil {
-		return nil, err
-	}
-	said := map[string]phrase.Phrase{}
-	for _, stage := range p.Pipeline() {
-		if card, given := cards[stage.ID]; !given || slices.Equal(p.Scorecards[stage.ID].Criteria, card.Criteria) {
+// Outdated warns, by stage, of what an edit of scorecards means for existing reviews. It leaves out a stage in which no
+// submitted review gets another scorecard.
+func Outdated(ctx context.Context, actor access.Actor, find bulk.Finder, before, after *posting.Posting) (map[string]phrase.Phrase, error) {
+	said, scoring := map[string]phrase.Phrase{}, search.ScoringOf(after)
+	for _, stage := range before.Pipeline() {
+		changed := slices.DeleteFunc(append(after.PositionNames(), ""), func(position string) bool {
+			return before.StoredCard(stage.ID, position).ScoresAs(after.StoredCard(stage.ID, position))
+		})
+		if len(changed) == 0 {
 			continue
 		}
-		scored, err := find(ctx, actor, search.Filter{PostingID: p.ID, ScoreStage: stage.ID, MinScore: "0"})
+		scored, err := find(ctx, actor, search.Filter{PostingID: before.ID, ScoreStage: stage.ID, MinScore: "0"})
 		if err != nil {
 			return nil, err
 		}
 		count := 0
 		for _, s := range scored.Summaries {
-			count += s.Reviews[stage.ID].Submitted()
+			if slices.Contains(changed, scoring.Position(s)) {
+				count += s.Reviews[stage.ID].Submitted()
+			}
 		}
 		if count > 0 {
 			said[stage.ID] = phrase.Coded("reviews_kept", "Reviews already given in %s: %s. They keep their criteria, weights and scores, and still count. A reviewer who changes one scores it on the new card.", stage.Name, count)

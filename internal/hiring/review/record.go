@@ -45,7 +45,8 @@ func (r *Review) Locked(a *application.Applicant, p *posting.Posting) bool {
 
 // follow carries over the first score and the flags from the review that r replaces.
 func (r *Review) follow(old *Review, left bool) {
-	r.FirstScore, r.Late = cmp.Or(old.FirstScore, old.Score(), r.Score()), old.Late
+	first := old.Card.Scale.OutOfFive(cmp.Or(old.FirstScore, old.Score())) // the scale may have changed since
+	r.FirstScore, r.Late = cmp.Or(r.Card.Scale.Points(first), r.Score()), old.Late
 	r.Changed = old.Changed || len(changes(old, r)) > 0
 	if old.FirstScore == 0 && old.State != Submitted {
 		r.Late = left && r.State == Submitted
@@ -58,7 +59,7 @@ func changes(old, next *Review) (all []history.Change) {
 		return nil
 	}
 	before, after := old.values(), next.values()
-	for _, field := range slices.Concat([]string{"score"}, old.criteria(), []string{"comment"}) {
+	for _, field := range slices.Concat([]string{"score"}, old.criteria(), []string{"recommendation", "comment"}) {
 		if before[field] != after[field] {
 			all = append(all, history.Change{Field: field, From: some(before[field]), To: some(after[field])})
 		}
@@ -89,6 +90,7 @@ func (r *Review) values() map[string]string {
 		values["comment"] = r.Comment
 	}
 	if r.State == Submitted {
+		values["recommendation"] = string(r.Recommendation)
 		values["score"] = strconv.FormatFloat(math.Round(r.Score()*100)/100, 'f', -1, 64)
 		for id, score := range r.Scores {
 			values["scores."+id] = strconv.Itoa(score)

@@ -38,20 +38,21 @@ const maxComment = 5000 // characters
 // Review is one member's review of one applicant in one stage. It keeps a copy of its scorecard, so
 // that a later edit of the scorecard loses nothing and changes no score.
 type Review struct {
-	MemberID    string            `json:"member_id"`
-	Stage       string            `json:"stage"`
-	State       State             `json:"state"`
-	Card        posting.Scorecard `json:"card"`
-	Scores      map[string]int    `json:"scores,omitempty"` // by criterion
-	Comment     string            `json:"comment,omitempty"`
-	Blind       bool              `json:"blind,omitempty"`        // its author could not see who the applicant is
-	Corrections int               `json:"corrections,omitempty"`  // how many the applicant had made
-	FirstScore  float64           `json:"first_score,omitempty"`  // as it was first submitted
-	Changed     bool              `json:"changed,omitempty"`      // since then; the history has each change
-	Late        bool              `json:"late,omitempty"`         // it was first submitted after the applicant had left its stage
-	ReopenedFor string            `json:"reopened_for,omitempty"` // the move after which it may be changed once more
-	Version     int               `json:"version"`
-	At          time.Time         `json:"at"`
+	MemberID       string                     `json:"member_id"`
+	Stage          string                     `json:"stage"`
+	State          State                      `json:"state"`
+	Card           posting.Scorecard          `json:"card"`
+	Scores         map[string]int             `json:"scores,omitempty"` // by criterion
+	Recommendation application.Recommendation `json:"recommendation,omitempty"`
+	Comment        string                     `json:"comment,omitempty"`
+	Blind          bool                       `json:"blind,omitempty"`        // its author could not see who the applicant is
+	Corrections    int                        `json:"corrections,omitempty"`  // how many the applicant had made
+	FirstScore     float64                    `json:"first_score,omitempty"`  // as it was first submitted
+	Changed        bool                       `json:"changed,omitempty"`      // since then; the history has each change
+	Late           bool                       `json:"late,omitempty"`         // it was first submitted after the applicant had left its stage
+	ReopenedFor    string                     `json:"reopened_for,omitempty"` // the move after which it may be changed once more
+	Version        int                        `json:"version"`
+	At             time.Time                  `json:"at"`
 }
 
 var Type = &table.Type[Review]{Name: "review"}
@@ -64,7 +65,7 @@ func Items(companyID, applicantID string) table.Range[Review] {
 	return table.In(Type, application.Partition(companyID, applicantID)).Prefixed("review#")
 }
 
-// Score is the weighted mean of the criteria, or 0 unless the review is submitted.
+// Score is the weighted mean of the criteria on its card's scale, or 0 unless the review is submitted.
 func (r *Review) Score() float64 {
 	if r.State != Submitted {
 		return 0
@@ -79,17 +80,21 @@ func (r *Review) Score() float64 {
 // AppliedTo returns an applicant's reviews with r's score or recusal in its author's assignment.
 func (r *Review) AppliedTo(reviewsByStage application.ReviewsByStage) application.ReviewsByStage {
 	assignment := reviewsByStage[r.Stage].Assignment(r.MemberID)
-	assignment.Score, assignment.Recused = r.Score(), r.State == Recused
+	assignment.Score, assignment.Recused, assignment.Recommendation = r.Card.Scale.OutOfFive(r.Score()), r.State == Recused, ""
+	if r.State == Submitted {
+		assignment.Recommendation = r.Recommendation
+	}
 	return reviewsByStage.With(r.Stage, reviewsByStage[r.Stage].With(assignment))
 }
 
 // Verdict is a review as its author sends it. It completely replaces their earlier review.
 type Verdict struct {
-	Scores  map[string]int `json:"scores,omitempty" doc:"1 to 5, by criterion. A stage without a scorecard has the one criterion overall."`
-	Comment string         `json:"comment,omitempty"`
-	Draft   bool           `json:"draft,omitempty" doc:"It may lack scores, does not count, and nobody else sees it."`
-	Recused bool           `json:"recused,omitempty" doc:"Decline to review. It takes no scores."`
-	Version *int           `json:"version,omitempty" doc:"Of your review as you read it, or 0 if there was none, to get 409 if it has changed since."`
+	Scores         map[string]int             `json:"scores,omitempty" doc:"By criterion, from 1 to the scorecard's scale. A stage without a scorecard has the one criterion overall."`
+	Recommendation application.Recommendation `json:"recommendation,omitempty" enum:"yes,no,unsure" doc:"Whether the applicant should go on."`
+	Comment        string                     `json:"comment,omitempty"`
+	Draft          bool                       `json:"draft,omitempty" doc:"It may lack scores, does not count, and nobody else sees it."`
+	Recused        bool                       `json:"recused,omitempty" doc:"Decline to review. It takes no scores."`
+	Version        *int                       `json:"version,omitempty" doc:"Of your review as you read it, or 0 if there was none, to get 409 if it has changed since."`
 
 	Card        string `json:"-"` // the revision of the card that was shown; empty skips the check
 	Corrections *int   `json:"-"` // how many the applicant had made when they were shown; nil for all
@@ -133,7 +138,7 @@ func Put(ctx context.Context, actor access.Actor, find bulk.Finder, id, stage st
 		if may, err := MayScore(ctx, actor, find, a, p, stage); !may {
 			return cmp.Or(err, ErrNotAssigned)
 		}
-		if next, err = v.review(p.Scorecard(stage)); err != nil {
+		if next, err = v.review(p.Scorecard(stage, a.PositionIn(p)).Scored()); err != nil {
 			return err
 		}
 		next.Corrections = min(normal.Given(v.Corrections, a.Corrections), a.Corrections)
@@ -147,7 +152,7 @@ func Put(ctx context.Context, actor access.Actor, find bulk.Finder, id, stage st
 			return ErrStale
 		}
 		next.MemberID, next.Stage, next.Version, next.At = auth.MemberID, stage, old.Version+1, tx.Now()
-		next.Blind = auth.BlindIn(p.PostingTeam) && (old.Blind || old.Comment == "") // an edit usually keeps the old comment
+		next.Blind = a.HiddenFrom(auth.Identity, p) && (old.Blind || old.Comment == "") // an edit usually keeps the old comment
 		next.follow(&old, a.Left(p, stage))
 		item.Put(tx, next)
 		auth.Log(tx, access.Edited, p.ID, id)
@@ -189,7 +194,7 @@ var errFull = usererr.Conflict("too_many_reviews", "An applicant may have at mos
 
 func (r *Review) says(other *Review) bool {
 	return r.State == other.State && r.Corrections == other.Corrections && r.Comment == other.Comment &&
-		maps.Equal(r.Scores, other.Scores) && slices.Equal(r.Card.Criteria, other.Card.Criteria)
+		r.Recommendation == other.Recommendation && maps.Equal(r.Scores, other.Scores) && r.Card.ScoresAs(other.Card)
 }
 
 func (v Verdict) review(card posting.Scorecard) (*Review, error) {
@@ -198,12 +203,15 @@ func (v Verdict) review(card posting.Scorecard) (*Review, error) {
 	}
 	var problems usererr.Fields
 	var err error
-	r := &Review{State: Submitted, Card: card, Scores: v.Scores}
+	r := &Review{State: Submitted, Card: card, Scores: v.Scores, Recommendation: v.Recommendation}
 	r.Comment, err = normal.Paragraphs(v.Comment, maxComment)
 	problems.Check("comment", err)
+	if v.Recommendation != "" && !slices.Contains(application.Recommendations, v.Recommendation) {
+		problems.Add("recommendation", "unknown_value", "Choose one of: %s.", "yes, no, unsure")
+	}
 	if v.Recused {
 		r.State, r.Card = Recused, (posting.Scorecard{})
-		if v.Draft || len(v.Scores) > 0 {
+		if v.Draft || len(v.Scores) > 0 || v.Recommendation != "" {
 			problems.Add("recused", "recused_with_scores", "A recusal has no scores, and is no draft.")
 		}
 		return r, problems.Err()
@@ -213,8 +221,8 @@ func (v Verdict) review(card posting.Scorecard) (*Review, error) {
 	var ids []string
 	for _, c := range card.Criteria {
 		ids = append(ids, c.ID)
-		if score, given := v.Scores[c.ID]; given && (score < 1 || score > 5) || !given && !v.Draft {
-			problems.Add("scores."+c.ID, "score_required", "Give a score from 1 to 5.")
+		if score, given := v.Scores[c.ID]; given && (score < 1 || score > card.Scale.Top()) || !given && !v.Draft {
+			problems.Add("scores."+c.ID, "score_required", "Give a score from 1 to %s.", card.Scale.Top())
 		}
 	}
 	for _, id := range slices.Sorted(maps.Keys(v.Scores)) {

@@ -14,6 +14,7 @@ import (
 type need struct {
 	count  int
 	barred bulk.Share // reviewers who already have this applicant
+	others bulk.Share // reviewers of other positions
 }
 
 // meetings counts the applicants that each pair of reviewers share. m[r][r] is all of reviewer r's applicants.
@@ -54,7 +55,7 @@ func spread(needs []need, loads []int, met meetings) []bulk.Share {
 		for range n.count {
 			chosen, best := picks[i]|n.barred, -1
 			for r := range loads {
-				if chosen&(1<<r) == 0 &&
+				if (chosen|n.others)&(1<<r) == 0 &&
 					(best < 0 || cmp.Or(loads[r]-loads[best], met[r][r]-met[best][best], met.with(r, chosen)-met.with(best, chosen)) < 0) {
 					best = r
 				}
@@ -91,7 +92,7 @@ func mix(needs []need, picks []bulk.Share, met meetings) {
 	for range triesEach * len(needs) {
 		i, j := random.IntN(len(needs)), random.IntN(len(needs))
 		first, second := needs[i].barred|picks[i], needs[j].barred|picks[j]
-		given, taken := slices.Collect(each(picks[i]&^second)), slices.Collect(each(picks[j]&^first))
+		given, taken := slices.Collect(each(picks[i]&^second&^needs[j].others)), slices.Collect(each(picks[j]&^first&^needs[i].others))
 		if len(given) == 0 || len(taken) == 0 {
 			continue
 		}
@@ -123,7 +124,7 @@ func relieve(needs []need, picks []bulk.Share, loads []int, from int) bool {
 			if picks[i]&(1<<queue[0]) == 0 {
 				continue
 			}
-			for free := (1<<len(loads) - 1) &^ (picks[i] | needs[i].barred | reached); free != 0; free &= free - 1 {
+			for free := (1<<len(loads) - 1) &^ (picks[i] | needs[i].barred | needs[i].others | reached); free != 0; free &= free - 1 {
 				taker := bits.TrailingZeros32(uint32(free))
 				links[taker], reached, queue = link{queue[0], i}, reached|1<<taker, append(queue, taker)
 				if loads[taker] > loads[from]-2 {

@@ -49,7 +49,7 @@ func TestSpreadIsAsEvenAsAnyAndGivesNobodyAnApplicantTwice(t *testing.T) {
 		needs, before := make([]need, 1+random.IntN(6)), make([]int, 2+random.IntN(3))
 		all := bulk.Share(1<<len(before) - 1)
 		for i := range needs {
-			needs[i] = need{random.IntN(3), bulk.Share(random.Uint32()&random.Uint32()) & all}
+			needs[i] = need{count: random.IntN(3), barred: bulk.Share(random.Uint32()&random.Uint32()) & all}
 			before[random.IntN(len(before))] += random.IntN(2)
 		}
 		loads := slices.Clone(before)

@@ -15,6 +15,7 @@ type Filter struct {
 	Text        string   `query:"text" json:"text,omitempty" doc:"Words in answers, notes and résumés. Quotes make a phrase, OR between two takes either, * ends the beginning of a word, and - before one leaves out whoever has it."`
 	PostingID   string   `query:"posting_id" json:"posting_id,omitempty"`
 	Stage       string   `query:"stage" json:"stage,omitempty"`
+	Position    string   `query:"position" json:"position,omitempty" doc:"One of the posting's positions. It needs posting_id."`
 	Duplicate   string   `query:"duplicate" json:"duplicate,omitempty" enum:"true,false"`
 	Answers     []string `query:"answer,explode" json:"answer,omitempty" doc:"question:choice"`
 	Where       []string `query:"where,explode" json:"where,omitempty" doc:"The id of a staff field or of a number, date, month or choice question, then =, !=, >= or <=, then a value. Several with = for one id take any of them. Without a value, = is empty and != is not. It needs posting_id."`
@@ -41,9 +42,10 @@ type Filter struct {
 	ScoreStage string `query:"score_stage" json:"score_stage,omitempty" doc:"The stage whose scores and reviews are shown, sorted and filtered by. By default each applicant's present one."`
 	MinScore   string `query:"min_score" json:"min_score,omitempty" number:"true"`
 	MaxScore   string `query:"max_score" json:"max_score,omitempty" number:"true"`
-	Top        string `query:"top" json:"top,omitempty" number:"true" doc:"Only so many with the best scores or, with a sort by adjusted_score or a field, the best by that, of those whom the other filters let through. Of equals, the earlier applicant is taken. Whoever has withdrawn takes no place."`
+	Top        string `query:"top" json:"top,omitempty" number:"true" doc:"Only so many with the best scores, bonus included, or, with a sort by adjusted_score or a field, the best by that, of those whom the other filters let through. Of equals, the earlier applicant is taken. Whoever has withdrawn takes no place."`
+	TopPer     string `query:"top_per" json:"top_per,omitempty" enum:"position,target" doc:"Take top in each position, or top times each position's target. Whoever has no position, or one without a target, is then left out."`
 	Short      string `query:"short" json:"short,omitempty" enum:"true,false" doc:"There are fewer reviews than were assigned, or none in a stage where others have reviewers."`
-	Split      string `query:"split" json:"split,omitempty" enum:"true,false" doc:"Two reviews are 2 or more apart."`
+	Split      string `query:"split" json:"split,omitempty" enum:"true,false" doc:"Two reviews are 40% of the scale or more apart."`
 	AssignedTo string `query:"assigned_to" json:"assigned_to,omitempty" doc:"A member's id, or me."`
 	WaitingFor string `query:"waiting_for" json:"waiting_for,omitempty" doc:"The same, for those whom that member has still to review."`
 	Reviewed   string `query:"reviewed" json:"reviewed,omitempty" enum:"true,false,ever" doc:"The caller has submitted a review, or declined to. With ever, in any stage."`
@@ -56,9 +58,10 @@ const Me = "me"
 
 // Tie counts the applicants who share one score, when [Filter.Top] takes only some of them.
 type Tie struct {
-	Score   float64 `json:"score"`
-	Inside  int     `json:"inside"`
-	Outside int     `json:"outside"`
+	Score     float64  `json:"score"`
+	Inside    int      `json:"inside"`
+	Outside   int      `json:"outside"`
+	Positions []string `json:"positions,omitempty" doc:"With top_per: those that have a tie. The counts are of them all, and the score is the first's."`
 }
 
 // Swap is how [Filter.Top] differs between the plain scores and the adjusted ones. Both lists are equally long.

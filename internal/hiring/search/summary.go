@@ -33,7 +33,9 @@ type Summary struct {
 	MovedAt        time.Time                  `json:"moved_at,omitzero"`
 	Tags           []string                   `json:"tags,omitempty"`
 	StaffFields    application.Values         `json:"staff_fields,omitempty"`
-	Figures        application.Values         `json:"figures,omitempty"` // see [application.Answers.Figures]
+	Figures        application.Values         `json:"figures,omitempty"`      // see [application.Answers.Figures]
+	Position       string                     `json:"position,omitempty"`     // only if staff have set it; see [Scoring.Position]
+	Repositioned   bool                       `json:"repositioned,omitempty"` // see [application.Applicant.Repositioned]
 	Texts          Texts                      `json:"texts,omitzero"`
 	Unread         bool                       `json:"unread,omitempty"`   // the résumé's text is still to come
 	Textless       bool                       `json:"textless,omitempty"` // the résumé has none
@@ -74,6 +76,7 @@ func Summarize(a *application.Applicant, p *posting.Posting) *Summary {
 	s.TimeInStage, s.RetentionDates, s.UnreachedUntil = a.TimeInStage, a.RetentionDates(), a.UnreachedUntil()
 	s.ImportedAt, s.StaffFields, s.Figures = a.ImportedAt, a.StaffFields, a.Answers.Figures()
 	s.Codes, s.Expecting, s.Verdict, s.PrivateNotes = a.Codes, a.Expecting(), a.Duplicate, a.PrivateNotes
+	s.Position, s.Repositioned = a.Position, a.Repositioned(p)
 	if last := cmp.Or(a.Notified.Stage, a.Notified.Elsewhere); last != a.Stage {
 		s.NotifiedOf = last
 	}

@@ -21,15 +21,18 @@ func openings() []opening {
 		posting.Edit{
 			Title: new("2027 상반기 신입·경력 공채"), Team: new("경영지원"), Location: new("부산"), Employment: new(posting.Employment("full_time")),
 			Description: new("## 모집 분야\n\n| 직무 | 인원 |\n| --- | --- |\n| 인사 | 1명 |\n| 재무 | 2명 |\n\n## 전형 절차\n\n1. 서류 전형\n2. 면접\n3. 최종 합격"),
-			Fields:      posting.Fields{Phone: posting.Required, Photo: posting.Off}, Questions: new(fullForm()),
+			Fields:      posting.Fields{Phone: posting.Required, Photo: posting.Off}, Questions: new(fullForm()), PositionQuestion: new("job"),
+			Positions:   map[string]posting.PositionEdit{"인사": {Target: new(1)}, "재무": {Target: new(2)}},
+			StaffFields: &[]posting.StaffField{{ID: "test", Label: "필기 점수", Type: posting.Number}},
 		},
 		[]string{"송하늘/haneul/applied", "오세진/sejin/applied"},
-		func(int) application.Answers {
+		func(n int) application.Answers {
 			job := func(company, from, to string) string {
 				return application.Answers{"company": {company}, "role": {"인사 담당"}, "from": {from}, "to": {to}}.Entry()
 			}
 			return application.Answers{
 				"schools": {application.Answers{"school": {"예시대학교"}, "major": {"경영학"}}.Entry()}, "kind": {"경력"}, "years": {"4.5"},
+				"job":   {[]string{"인사", "재무"}[n%2]},
 				"jobs":  {job("예시상사", "2024-03-04", ""), job("보기물산", "2022-01-03", "2024-02-29")},
 				"essay": {"사람이 일에 집중할 수 있는 제도를 만들고 싶습니다.\n\n두 회사에서 채용과 평가를 맡으며, 작은 불편을 먼저 고치는 일이 신뢰를 만든다는 것을 배웠습니다."}, "start": {"2027-03-02"},
 			}
@@ -73,6 +76,7 @@ func openings() []opening {
 func fullForm() []posting.Question {
 	experienced := &posting.Condition{Question: "kind", Equals: "경력"}
 	return []posting.Question{
+		{ID: "job", Label: "지원 직무", Type: posting.Choice, Required: true, Options: []string{"인사", "재무"}},
 		{ID: "schools", Label: "학력", Type: posting.Group, Identifying: new(true), MaxEntries: 3, Questions: []posting.Question{
 			{ID: "school", Label: "학교", Type: posting.Text, Required: true}, {ID: "major", Label: "전공", Type: posting.Text},
 		}},

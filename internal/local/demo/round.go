@@ -17,14 +17,14 @@ const reviewer = "reviewer@example.com"
 func addRound(ctx context.Context, staff access.Actor, postingID string, applicants []string) error {
 	var reviewers []string
 	for _, who := range [][2]string{{reviewer, "한서준"}, {"reviewer2@example.com", "오하린"}} {
-		member, err := team.InviteReviewer(ctx, staff, postingID, who[0], who[1], "")
+		member, err := team.InviteReviewer(ctx, staff, postingID, team.Reviewer{Email: who[0], Name: who[1]}, "")
 		if err != nil {
 			return err
 		}
 		reviewers = append(reviewers, member.ID)
 	}
 	card := posting.Scorecard{Criteria: []posting.Criterion{
-		{ID: "skill", Label: "직무 역량", Weight: 2},
+		{ID: "skill", Label: "직무 역량", Weight: 2, Guidance: "맡았던 일에서 가장 어려웠던 문제와 해결 과정을 봅니다."},
 		{ID: "motive", Label: "지원 동기", Weight: 1},
 		{ID: "writing", Label: "전달력", Weight: 1},
 	}}

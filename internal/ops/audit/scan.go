@@ -234,7 +234,7 @@ var otherTypes = []func(*table.Record, time.Time) error{
 	tally.Type.Check, tally.RemainsType.Check, application.CancellationType.Check, format.Type.Check,
 	erasure.PendingType.Check, privacy.WatchedType.Check,
 	spreadsheet.ImportType.Check, spreadsheet.ReportType.Check, spreadsheet.ExportType.Check, spreadsheet.MappingsType.Check,
-	views.Type.Check,
+	views.Type.Check, slot.OfferedType.Check,
 }
 
 func (s *inventory) suspect(kind, companyID, subject, detail, evidence string, repair func(context.Context) error) {

@@ -69,6 +69,7 @@ type OwnApplication struct {
 	WithdrawnAt time.Time          `json:"withdrawn_at,omitzero"`
 	Stage       string             `json:"stage,omitempty" doc:"The id of the last stage that they were told of."`
 	StageName   string             `json:"stage_name,omitempty"`
+	Position    string             `json:"position,omitempty" doc:"Another than they chose, once they have been told of it."`
 	Interview   *OwnInterview      `json:"interview,omitempty"`
 	PooledUntil time.Time          `json:"talent_pool_until,omitzero"`
 	EraseAt     time.Time          `json:"erase_at,omitzero" doc:"They have asked for it to be erased, and that waits until then."`
@@ -100,7 +101,7 @@ func show(link portal.Link, app *portal.Application, err error) (*api.Reply[OwnA
 	shown := OwnApplication{
 		ID: app.ID, Number: app.Number, Revision: app.Revision(),
 		PostingID: app.Posting.ID, Title: app.Posting.Title, Open: app.Open,
-		Language: app.Language, AppliedAt: app.AppliedAt,
+		Language: app.Language, AppliedAt: app.AppliedAt, Position: app.Position,
 		Locked: app.Locked, WithdrawnAt: app.WithdrawnAt, PooledUntil: app.PooledUntil, EraseAt: app.ErasedAt,
 		Name: app.Name, Email: app.Email, Phone: app.Phone,
 		Questions: append([]posting.Question{}, app.Posting.Questions...), Answers: api.AnswersOf(app.Answers, app.Posting),

@@ -19,42 +19,51 @@ import (
 
 // Summary is an applicant in a list.
 type Summary struct {
-	ID                 string               `json:"id"`
-	PostingID          string               `json:"posting_id"`
-	Name               string               `json:"name"`
-	Email              string               `json:"email"`
-	Phone              string               `json:"phone" doc:"E.164, or empty."`
-	Stage              string               `json:"stage" doc:"The stage's id."`
-	Duplicate          bool                 `json:"duplicate"`
-	AppliedAt          time.Time            `json:"applied_at"`
-	StageChangedAt     time.Time            `json:"stage_changed_at" doc:"When they came into this stage."`
-	Tags               []string             `json:"tags" nullable:"false"`
-	StaffFields        api.Answers          `json:"staff_fields" doc:"By id. An empty one is absent."`
-	Code               string               `json:"code" doc:"The number that the applicant quotes or, for a blind posting's reviewer, the blind code. q finds it."`
-	BlindCode          string               `json:"blind_code,omitempty" doc:"What a blind posting's reviewers see in place of the name. q finds it."`
-	Channel            string               `json:"channel,omitempty" doc:"Where they came from."`
-	Told               *bool                `json:"told" doc:"The notice of the present stage has gone out. True in the first stage, unless they were told of another. Null if that is not on record."`
-	Interview          application.Standing `json:"interview,omitempty" doc:"In the present stage: invited, booked or no_show."`
-	Unreachable        bool                 `json:"unreachable,omitempty" doc:"No message could tell them of the last change to a coming interview."`
-	Score              *float64             `json:"score" doc:"The mean of the submitted reviews in this stage, or in score_stage. Null without any, and for a reviewer who has not submitted theirs."`
-	AdjustedScore      *float64             `json:"adjusted_score,omitempty" doc:"In a recruiter's list: the score with each reviewer's offset taken off."`
-	Reviews            int                  `json:"reviews" doc:"How many those are."`
-	Short              bool                 `json:"short" doc:"They are fewer than were assigned."`
-	Split              bool                 `json:"split" doc:"Two of them are 2 or more apart."`
-	AssignedTo         []string             `json:"assigned_to" nullable:"false" doc:"Members' ids."`
-	HeldUntil          time.Time            `json:"held_until,omitzero" doc:"The end of their latest hold."`
-	PooledUntil        time.Time            `json:"pooled_until,omitzero" doc:"The end of their consent to the talent pool."`
-	WithdrawnAt        time.Time            `json:"withdrawn_at,omitzero" doc:"They have ended their application."`
-	ErasureRequestedAt time.Time            `json:"erasure_requested_at,omitzero" doc:"They have asked to be erased, and that waits."`
-	PoolOnlySince      time.Time            `json:"pool_only_since,omitzero" doc:"Retention is over, and they stay only for the talent pool."`
-	Snippets           []snippet            `json:"snippets,omitempty" doc:"In a list with text: up to 3 places where it was found."`
-	Columns            api.Answers          `json:"columns,omitempty" doc:"In a list with column: the values of those questions and staff fields."`
+	ID                 string                             `json:"id"`
+	PostingID          string                             `json:"posting_id"`
+	Name               string                             `json:"name"`
+	Email              string                             `json:"email"`
+	Phone              string                             `json:"phone" doc:"E.164, or empty."`
+	Stage              string                             `json:"stage" doc:"The stage's id."`
+	Duplicate          bool                               `json:"duplicate"`
+	AppliedAt          time.Time                          `json:"applied_at"`
+	StageChangedAt     time.Time                          `json:"stage_changed_at" doc:"When they came into this stage."`
+	Tags               []string                           `json:"tags" nullable:"false"`
+	StaffFields        api.Answers                        `json:"staff_fields" doc:"By id. An empty one is absent."`
+	Code               string                             `json:"code" doc:"The number that the applicant quotes or, for a blind posting's reviewer, the blind code. q finds it."`
+	BlindCode          string                             `json:"blind_code,omitempty" doc:"What a blind posting's reviewers see in place of the name. q finds it."`
+	Position           string                             `json:"position,omitempty" doc:"The one that staff have set, or else the one that they chose."`
+	Channel            string                             `json:"channel,omitempty" doc:"Where they came from."`
+	Told               *bool                              `json:"told" doc:"The notice of the present stage has gone out. True in the first stage, unless they were told of another. Null if that is not on record."`
+	Interview          application.Standing               `json:"interview,omitempty" doc:"In the present stage: invited, booked or no_show."`
+	Unreachable        bool                               `json:"unreachable,omitempty" doc:"No message could tell them of the last change to a coming interview."`
+	Score              *float64                           `json:"score" doc:"The mean of the submitted reviews in this stage, or in score_stage. Null without any, and for a reviewer who has not submitted theirs."`
+	AdjustedScore      *float64                           `json:"adjusted_score,omitempty" doc:"In a recruiter's list: the score with each reviewer's offset taken off."`
+	Scale              int                                `json:"scale" doc:"The highest score of their scorecard in that stage."`
+	Bonus              float64                            `json:"bonus,omitempty" doc:"For recruiters: points for their answers. A sort by score, and top, add them to the score."`
+	Recommendations    map[application.Recommendation]int `json:"recommendations,omitempty" doc:"How many reviews say yes, no and unsure."`
+	Reviews            int                                `json:"reviews" doc:"How many those are."`
+	Short              bool                               `json:"short" doc:"They are fewer than were assigned."`
+	Split              bool                               `json:"split" doc:"Two of them are 40% of the scale or more apart."`
+	AssignedTo         []string                           `json:"assigned_to" nullable:"false" doc:"Members' ids."`
+	HeldUntil          time.Time                          `json:"held_until,omitzero" doc:"The end of their latest hold."`
+	PooledUntil        time.Time                          `json:"pooled_until,omitzero" doc:"The end of their consent to the talent pool."`
+	WithdrawnAt        time.Time                          `json:"withdrawn_at,omitzero" doc:"They have ended their application."`
+	ErasureRequestedAt time.Time                          `json:"erasure_requested_at,omitzero" doc:"They have asked to be erased, and that waits."`
+	PoolOnlySince      time.Time                          `json:"pool_only_since,omitzero" doc:"Retention is over, and they stay only for the talent pool."`
+	Snippets           []snippet                          `json:"snippets,omitempty" doc:"In a list with text: up to 3 places where it was found."`
+	Columns            api.Answers                        `json:"columns,omitempty" doc:"In a list with column: the values of those questions and staff fields."`
 }
 
-// showSummary shows the score of scoreStage or, if that is empty, of the current stage.
-func showSummary(s *search.Summary, p *posting.Posting, scoreStage string, now time.Time) Summary {
-	stageReviews := s.Reviews[cmp.Or(scoreStage, s.Stage)]
+func showSummary(s *search.Summary, p *posting.Posting, position string, stageReviews search.Scores, now time.Time) Summary {
+	recommendations := map[application.Recommendation]int{}
+	for _, r := range application.Recommendations {
+		if count := stageReviews.Recommending(r); count > 0 {
+			recommendations[r] = count
+		}
+	}
 	return Summary{
+		Position: position, Scale: stageReviews.Scale.Top(), Bonus: stageReviews.Bonus, Recommendations: recommendations,
 		Told: s.Notified(), Interview: s.Interview, Unreachable: s.Unreachable(now),
 		Code: s.Number, BlindCode: s.BlindCode, Channel: s.Channel, StaffFields: api.StaffFieldsOf(s.StaffFields, p),
 		Score: showScore(stageReviews.Score()), Reviews: stageReviews.Submitted(),
@@ -71,6 +80,7 @@ type Applicant struct {
 	Summary
 	Version             int                  `json:"version" doc:"Send it with an edit, to get 409 if someone else has made one since."`
 	Answers             api.Answers          `json:"answers"`
+	PositionUntold      bool                 `json:"position_untold,omitempty" doc:"They do not know of their position yet. Only for recruiters."`
 	Source              application.Source   `json:"source" enum:"application,registration,import"`
 	Language            string               `json:"language" enum:"ko,en" doc:"Of their mail."`
 	Consent             *application.Consent `json:"consent,omitempty"`
@@ -145,11 +155,11 @@ func getApplicant(ctx context.Context, actor access.Actor, in *ByID) (*api.Reply
 	if resume != nil {
 		resume.Text = a.Text
 	}
-	summary := showSummary(meta, a.Posting, "", actor.Now())
+	summary := showSummary(meta, a.Posting, a.Position, search.ScoringOf(a.Posting).Scores(meta, a.Stage), actor.Now())
 	summary.Duplicate = len(a.Matches) > 0
 	return reply(Applicant{
 		Summary: summary, Version: a.Version, Answers: api.AnswersOf(a.Answers, a.Posting),
-		Source: a.Source, Language: a.LanguageIn(a.Posting), Consent: a.Consent,
+		Source: a.Source, Language: a.LanguageIn(a.Posting), Consent: a.Consent, PositionUntold: a.PositionUntold,
 		ScheduledNotice: schedule.Notice(meta), ScheduledInvitation: schedule.Invitation(meta),
 		Hold: showHold(a.Applicant, actor.Now()), EraseAt: a.ErasureSchedule.Erased, Comment: a.Comment, Verdict: a.Duplicate,
 		Duplicates: api.Map(a.Matches, func(m duplicates.LikelyDuplicate) string { return m.ID }),
@@ -197,6 +207,7 @@ type applicantEdit struct {
 	Answers          api.Answers             `json:"answers,omitempty" doc:"Only those that change. An empty one is removed."`
 	StaffFields      api.Answers             `json:"staff_fields,omitempty" doc:"Only those that change. Null clears one."`
 	Stage            *string                 `json:"stage,omitempty"`
+	Position         api.Clearable[string]   `json:"position,omitzero" doc:"It leaves their answer as it is. Null gives them back the position that they chose."`
 	Tags             api.Clearable[[]string] `json:"tags,omitzero" doc:"All of them. To add or remove one, use a tagging."`
 	Notify           bool                    `json:"notify,omitempty" doc:"Mail the new stage's notice."`
 	CancelInterviews bool                    `json:"cancel_interviews,omitempty" doc:"With a new stage: cancel their coming interviews in other stages now, and tell them of that."`
@@ -212,7 +223,7 @@ func editApplicant(ctx context.Context, actor access.Actor, in *editApplicantInp
 	err := profile.Update(ctx, actor, in.ID, profile.Edit{
 		Patch:   application.Patch{Name: e.Name, Email: e.Email.Value, Phone: e.Phone.Value, Answers: e.Answers.Domain()},
 		Version: e.Version, ExpectStage: e.ExpectStage, Language: e.Language, Stage: e.Stage, Tags: e.Tags.Value, Notify: e.Notify,
-		CancelInterviews: e.CancelInterviews, StaffFields: e.StaffFields.Domain(),
+		CancelInterviews: e.CancelInterviews, StaffFields: e.StaffFields.Domain(), Position: e.Position.Value,
 	})
 	if err != nil {
 		return nil, err

@@ -20,6 +20,7 @@ type ListSummary struct {
 	PreviousCursor string         `json:"previous_cursor,omitempty" doc:"Absent on the first page."`
 	Total          int            `json:"total"`
 	Stages         map[string]int `json:"stages" doc:"How many match in each stage, by its id, whatever stage or top was asked for."`
+	Positions      map[string]int `json:"positions,omitempty" doc:"How many match in each position, whatever position or top was asked for."`
 	Tie            *search.Tie    `json:"tie,omitempty" doc:"With top, if the cut falls among equal scores."`
 	Swap           *swap          `json:"swap,omitempty" doc:"With top, if the plain and the adjusted scores take different people."`
 	NotFound       *[]string      `json:"not_found,omitempty" doc:"With people: the entries that name nobody, whatever the other filters."`
@@ -48,14 +49,14 @@ func findApplicants(ctx context.Context, actor access.Actor, in *findInput) (*ap
 		return nil, err
 	}
 	items := api.Map(found.Items, func(item *list.Item) Summary {
-		shown := showSummary(item.Summary, item.Posting, in.ScoreStage, actor.Now())
+		shown := showSummary(item.Summary, item.Posting, item.Position, item.Scores, actor.Now())
 		shown.Snippets, shown.AdjustedScore = api.Map(item.Snippets, showSnippet), item.Adjusted
 		if found.Posting != nil {
 			shown.Columns = api.AnswersOf(item.Answers, found.Posting)
 		}
 		return shown
 	})
-	shown := ListSummary{Total: found.Total, Stages: found.Stages, Tie: found.Tie}
+	shown := ListSummary{Total: found.Total, Stages: found.Stages, Positions: found.Positions, Tie: found.Tie}
 	shown.Items = list.Fit(found, items)
 	shown.PreviousCursor, shown.NextCursor = found.Previous, found.Next
 	if in.Text != "" {

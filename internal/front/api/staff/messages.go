@@ -2,6 +2,7 @@ package staff
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"jiwon/internal/front/api"
@@ -29,6 +30,7 @@ type Message struct {
 	ByAlimTalk  int               `json:"by_alimtalk,omitempty" doc:"How many it has gone to that way or, in a dry run, would."`
 	Waiting     int               `json:"waiting" doc:"After a cancellation: those that were already being sent."`
 	Unreachable []unreachable     `json:"unreachable" doc:"By mail. It can grow after the message is done, as mails bounce."`
+	Slots       []string          `json:"slots,omitempty" doc:"Those that an invitation offers, if not all."`
 	Seats       *announce.Seats   `json:"seats,omitempty" doc:"Of an invitation, when it was asked for."`
 	Warnings    []warning         `json:"warnings,omitempty"`
 }
@@ -46,7 +48,7 @@ func replyMessage(r *announce.Report, err error) (*api.Reply[Message], error) {
 	if m.Seats.Short() {
 		shown.Warnings = warnings("body.stage", m.SeatsWarning())
 	}
-	shown.Warnings = append(shown.Warnings, quotaWarning(r.Quota)...)
+	shown.Slots, shown.Warnings = m.Slots, slices.Concat(shown.Warnings, warnings("body", m.PositionWarnings()...), quotaWarning(r.Quota))
 	return reply(shown), nil
 }
 
@@ -162,4 +164,17 @@ func markNotified(ctx context.Context, actor access.Actor, in *ByStage) (*none, 
 
 func unmarkNotified(ctx context.Context, actor access.Actor, in *ByStage) (*none, error) {
 	return &none{}, notified.Unmark(ctx, actor, in.ID, in.Stage)
+}
+
+type toldPosition struct {
+	Position string `json:"position" doc:"The one that you told them. 409 if they have another by now."`
+}
+
+type toldPositionInput struct {
+	ByID
+	Body toldPosition
+}
+
+func markPositionNotified(ctx context.Context, actor access.Actor, in *toldPositionInput) (*none, error) {
+	return &none{}, notified.MarkPosition(ctx, actor, in.ID, in.Body.Position)
 }

@@ -14,47 +14,50 @@ import (
 	"jiwon/internal/hiring/privacy"
 	"jiwon/internal/hiring/review"
 	"jiwon/internal/hiring/search/list"
-	"jiwon/internal/platform/normal"
 	"jiwon/internal/platform/phrase"
 )
 
 // Posting is a posting as staff see it.
 type Posting struct {
-	ID             string                       `json:"id"`
-	Version        int                          `json:"version" doc:"Send it with an edit, to get 409 if someone else has made one since."`
-	Title          string                       `json:"title"`
-	Description    string                       `json:"description"`
-	Format         posting.Format               `json:"description_format" enum:"markdown,text"`
-	Team           string                       `json:"team"`
-	Location       string                       `json:"location"`
-	Remote         bool                         `json:"remote"`
-	Employment     posting.Employment           `json:"employment_type,omitempty"`
-	Fields         posting.Fields               `json:"fields"`
-	Language       string                       `json:"language" enum:"ko,en"`
-	Questions      []posting.Question           `json:"questions"`
-	Removed        []posting.Question           `json:"removed_questions" doc:"No longer asked. Their answers stay."`
-	StaffFields    []posting.StaffField         `json:"staff_fields"`
-	RemovedFields  []posting.StaffField         `json:"removed_staff_fields,omitempty" doc:"Their values stay, for recruiters."`
-	Followers      []string                     `json:"followers"`
-	Digest         posting.Digest               `json:"digest" enum:"off,hourly,daily" doc:"How often followers hear of new applicants. Off is a mail for each."`
-	Slack          *posting.Slack               `json:"slack,omitempty" doc:"Absent without a channel."`
-	Reviewers      []string                     `json:"reviewers" doc:"Members' ids."`
-	Blind          bool                         `json:"blind" doc:"Its reviewers do not see who an applicant is."`
-	Restricted     bool                         `json:"restricted" doc:"Only admins, its recruiters and its reviewers see it."`
-	Recruiters     []string                     `json:"recruiters" doc:"Members' ids."`
-	Scorecards     map[string]posting.Scorecard `json:"scorecards" doc:"By stage."`
-	Warnings       []warning                    `json:"warnings,omitempty" doc:"In the answer to a change: what the form asks that it perhaps may not, what an edit means for reviews that exist, a final stage that was renamed, what reviewers now see, and who will now be erased."`
-	Status         posting.Status               `json:"status" enum:"draft,open,closed"`
-	Accepting      bool                         `json:"accepting" doc:"It takes applications now: it is open, its time has come, and its deadline has not passed."`
-	OpensAt        time.Time                    `json:"opens_at,omitzero"`
-	ClosesAt       time.Time                    `json:"closes_at,omitzero"`
-	RetentionDays  int                          `json:"retention_days,omitempty"`
-	DecisionDays   int                          `json:"decision_retention_days,omitempty"`
-	EraseAt        time.Time                    `json:"erase_at,omitzero" doc:"When retention by closing ends."`
-	CreatedAt      time.Time                    `json:"created_at"`
-	Stages         []countedStage               `json:"stages"`
-	ApplicantCount int                          `json:"applicant_count"`
-	Untold         *int                         `json:"untold,omitempty" doc:"How many are waiting to hear of their stage. Only when one posting is read."`
+	ID               string                       `json:"id"`
+	Version          int                          `json:"version" doc:"Send it with an edit, to get 409 if someone else has made one since."`
+	Title            string                       `json:"title"`
+	Description      string                       `json:"description"`
+	Format           posting.Format               `json:"description_format" enum:"markdown,text"`
+	Team             string                       `json:"team"`
+	Location         string                       `json:"location"`
+	Remote           bool                         `json:"remote"`
+	Employment       posting.Employment           `json:"employment_type,omitempty"`
+	Fields           posting.Fields               `json:"fields"`
+	Language         string                       `json:"language" enum:"ko,en"`
+	Questions        []posting.Question           `json:"questions"`
+	Removed          []posting.Question           `json:"removed_questions" doc:"No longer asked. Their answers stay."`
+	StaffFields      []posting.StaffField         `json:"staff_fields"`
+	RemovedFields    []posting.StaffField         `json:"removed_staff_fields,omitempty" doc:"Their values stay, for recruiters."`
+	Followers        []string                     `json:"followers"`
+	Digest           posting.Digest               `json:"digest" enum:"off,hourly,daily" doc:"How often followers hear of new applicants. Off is a mail for each."`
+	Slack            *posting.Slack               `json:"slack,omitempty" doc:"Absent without a channel."`
+	Reviewers        []string                     `json:"reviewers" doc:"Members' ids."`
+	Blind            bool                         `json:"blind" doc:"Its reviewers do not see who an applicant is."`
+	BlindStages      []string                     `json:"blind_stages" nullable:"false" doc:"If it is blind in only some."`
+	BlindFile        string                       `json:"blind_file,omitempty" doc:"The id of the question whose file blind reviewers get."`
+	PositionQuestion string                       `json:"position_question,omitempty"`
+	Positions        map[string]position          `json:"positions,omitempty" doc:"By name."`
+	Restricted       bool                         `json:"restricted" doc:"Only admins, its recruiters and its reviewers see it."`
+	Recruiters       []string                     `json:"recruiters" doc:"Members' ids."`
+	Scorecards       map[string]posting.Scorecard `json:"scorecards" doc:"By stage."`
+	Warnings         []warning                    `json:"warnings,omitempty" doc:"In the answer to a change: what the form asks that it perhaps may not, what an edit means for reviews that exist, a final stage that was renamed, what reviewers now see, and who will now be erased."`
+	Status           posting.Status               `json:"status" enum:"draft,open,closed"`
+	Accepting        bool                         `json:"accepting" doc:"It takes applications now: it is open, its time has come, and its deadline has not passed."`
+	OpensAt          time.Time                    `json:"opens_at,omitzero"`
+	ClosesAt         time.Time                    `json:"closes_at,omitzero"`
+	RetentionDays    int                          `json:"retention_days,omitempty"`
+	DecisionDays     int                          `json:"decision_retention_days,omitempty"`
+	EraseAt          time.Time                    `json:"erase_at,omitzero" doc:"When retention by closing ends."`
+	CreatedAt        time.Time                    `json:"created_at"`
+	Stages           []countedStage               `json:"stages"`
+	ApplicantCount   int                          `json:"applicant_count"`
+	Untold           *int                         `json:"untold,omitempty" doc:"How many are waiting to hear of their stage. Only when one posting is read."`
 }
 
 type countedStage struct {
@@ -86,6 +89,8 @@ func showPosting(p *posting.Counted) Posting {
 	return Posting{
 		Reviewers: append([]string{}, p.Reviewers...), Blind: p.Blind, Restricted: p.Restricted,
 		Recruiters: append([]string{}, p.Recruiters...), Scorecards: cards,
+		BlindStages: append([]string{}, p.BlindStages...), BlindFile: p.BlindFile,
+		PositionQuestion: p.PositionQuestion, Positions: showPositions(p.Posting),
 		ID: p.ID, Version: p.Version(), Title: p.Title, Description: p.Description, Location: p.Location, Language: p.Language,
 		Questions: append([]posting.Question{}, p.Questions...), Removed: append([]posting.Question{}, p.Removed...),
 		Followers: append([]string{}, p.Followers...), StaffFields: append([]posting.StaffField{}, p.StaffFields...),
@@ -119,41 +124,35 @@ func replyChanged(p *posting.Counted, err error) (*api.Reply[Posting], error) {
 }
 
 type postingEdit struct {
-	Version       int                               `json:"version,omitempty"`
-	Title         *string                           `json:"title,omitempty" doc:"A new posting must have one."`
-	Description   *string                           `json:"description,omitempty"`
-	Format        *posting.Format                   `json:"description_format,omitempty" enum:"markdown,text" doc:"By default, a description that changes is Markdown."`
-	Team          *string                           `json:"team,omitempty"`
-	Location      *string                           `json:"location,omitempty"`
-	Remote        *bool                             `json:"remote,omitempty" doc:"The work can be done fully remote. A location such as Remote says so too."`
-	Employment    api.Clearable[posting.Employment] `json:"employment_type,omitzero" doc:"full_time, part_time, contract, internship or temporary."`
-	Fields        posting.Fields                    `json:"fields,omitzero" doc:"Only those that change. Each starts as optional."`
-	OpensAt       api.Clearable[time.Time]          `json:"opens_at,omitzero" doc:"Until then, an open posting is on no public route."`
-	Language      *string                           `json:"language,omitempty" enum:"ko,en"`
-	Questions     *[]posting.Question               `json:"questions,omitempty"`
-	StaffFields   *[]posting.StaffField             `json:"staff_fields,omitempty" doc:"All of them, up to 20."`
-	Followers     *[]string                         `json:"followers,omitempty" doc:"Emails."`
-	Digest        *posting.Digest                   `json:"digest,omitempty" enum:"off,hourly,daily" doc:"Hourly by default."`
-	Stages        *[]stageEdit                      `json:"stages,omitempty" doc:"All of them, in order: renamed, added or reordered."`
-	ClosesAt      api.Clearable[time.Time]          `json:"closes_at,omitzero"`
-	Status        *posting.Status                   `json:"status,omitempty" enum:"draft,open,closed" doc:"A new posting is open by default, and a copy a draft."`
-	RetentionDays api.Clearable[int]                `json:"retention_days,omitzero" doc:"Erase the posting this long after it closes. 0 is off."`
-	DecisionDays  api.Clearable[int]                `json:"decision_retention_days,omitzero" doc:"In place of that: erase each who is not hired this long after the decision. 0 is off. Without either, a new posting has the company's days here, or 180."`
-	Reviewers     *[]string                         `json:"reviewers,omitempty"`
-	Blind         *bool                             `json:"blind,omitempty"`
-	Restricted    *bool                             `json:"restricted,omitempty"`
-	Recruiters    *[]string                         `json:"recruiters,omitempty"`
-	Scorecards    map[string]scorecardEdit          `json:"scorecards,omitempty" doc:"By stage, and only those that change. One without criteria is removed."`
-}
-
-type scorecardEdit struct {
-	Criteria []criterionEdit `json:"criteria" required:"false"`
-}
-
-type criterionEdit struct {
-	ID     string   `json:"id,omitempty" doc:"The key of its score. Made up if left out."`
-	Label  string   `json:"label"`
-	Weight *float64 `json:"weight,omitempty" doc:"Above 0, up to 100. 1 by default."`
+	Version          int                               `json:"version,omitempty"`
+	Title            *string                           `json:"title,omitempty" doc:"A new posting must have one."`
+	Description      *string                           `json:"description,omitempty"`
+	Format           *posting.Format                   `json:"description_format,omitempty" enum:"markdown,text" doc:"By default, a description that changes is Markdown."`
+	Team             *string                           `json:"team,omitempty"`
+	Location         *string                           `json:"location,omitempty"`
+	Remote           *bool                             `json:"remote,omitempty" doc:"The work can be done fully remote. A location such as Remote says so too."`
+	Employment       api.Clearable[posting.Employment] `json:"employment_type,omitzero" doc:"full_time, part_time, contract, internship or temporary."`
+	Fields           posting.Fields                    `json:"fields,omitzero" doc:"Only those that change. Each starts as optional."`
+	OpensAt          api.Clearable[time.Time]          `json:"opens_at,omitzero" doc:"Until then, an open posting is on no public route."`
+	Language         *string                           `json:"language,omitempty" enum:"ko,en"`
+	Questions        *[]posting.Question               `json:"questions,omitempty"`
+	StaffFields      *[]posting.StaffField             `json:"staff_fields,omitempty" doc:"All of them, up to 20."`
+	Followers        *[]string                         `json:"followers,omitempty" doc:"Emails."`
+	Digest           *posting.Digest                   `json:"digest,omitempty" enum:"off,hourly,daily" doc:"Hourly by default."`
+	Stages           *[]stageEdit                      `json:"stages,omitempty" doc:"All of them, in order: renamed, added or reordered."`
+	ClosesAt         api.Clearable[time.Time]          `json:"closes_at,omitzero"`
+	Status           *posting.Status                   `json:"status,omitempty" enum:"draft,open,closed" doc:"A new posting is open by default, and a copy a draft."`
+	RetentionDays    api.Clearable[int]                `json:"retention_days,omitzero" doc:"Erase the posting this long after it closes. 0 is off."`
+	DecisionDays     api.Clearable[int]                `json:"decision_retention_days,omitzero" doc:"In place of that: erase each who is not hired this long after the decision. 0 is off. Without either, a new posting has the company's days here, or 180."`
+	Reviewers        *[]string                         `json:"reviewers,omitempty"`
+	Blind            *bool                             `json:"blind,omitempty"`
+	BlindStages      *[]string                         `json:"blind_stages,omitempty" doc:"Stages' ids. Giving any makes the posting blind. Without any, a blind posting is so in all."`
+	BlindFile        api.Clearable[string]             `json:"blind_file,omitzero" doc:"The id of a file question. Blind reviewers get its file, without the file's name."`
+	PositionQuestion api.Clearable[string]             `json:"position_question,omitzero" doc:"The id of a choice question. Its options, up to 30, are the positions."`
+	Positions        map[string]positionEdit           `json:"positions,omitempty" doc:"By option, and only those that change."`
+	Restricted       *bool                             `json:"restricted,omitempty"`
+	Recruiters       *[]string                         `json:"recruiters,omitempty"`
+	Scorecards       map[string]scorecardEdit          `json:"scorecards,omitempty" doc:"By stage, and only those that change. An empty one is removed."`
 }
 
 type stageEdit struct {
@@ -168,12 +167,8 @@ func (e postingEdit) domain() posting.Edit {
 		RetentionDays: e.RetentionDays.Value, DecisionDays: e.DecisionDays.Value,
 		Digest: e.Digest, Format: e.Format, Team: e.Team, Remote: e.Remote,
 		Employment: e.Employment.Value, Fields: e.Fields, OpensAt: e.OpensAt.Value,
-		Reviewers: e.Reviewers, Blind: e.Blind, Restricted: e.Restricted, Recruiters: e.Recruiters, Scorecards: map[string]posting.Scorecard{},
-	}
-	for stage, card := range e.Scorecards {
-		edit.Scorecards[stage] = posting.Scorecard{Criteria: api.Map(card.Criteria, func(c criterionEdit) posting.Criterion {
-			return posting.Criterion{ID: c.ID, Label: c.Label, Weight: normal.Given(c.Weight, 1)}
-		})}
+		Reviewers: e.Reviewers, Blind: e.Blind, Restricted: e.Restricted, Recruiters: e.Recruiters, Scorecards: scorecards(e.Scorecards),
+		BlindStages: e.BlindStages, BlindFile: e.BlindFile.Value, PositionQuestion: e.PositionQuestion.Value, Positions: positions(e.Positions),
 	}
 	if e.Stages != nil {
 		edit.Stages = new(api.Map(*e.Stages, func(s stageEdit) posting.Stage { return s.Stage }))
@@ -219,13 +214,12 @@ type editPostingInput struct {
 }
 
 func editPosting(ctx context.Context, actor access.Actor, in *editPostingInput) (*api.Reply[Posting], error) {
-	edit := in.Body.domain()
-	outdated, err := review.Outdated(ctx, actor, list.Everyone, in.ID, edit.Scorecards)
+	p, err := posting.Update(ctx, actor, in.ID, in.Body.domain())
+	edited, err := replyChanged(p, err)
 	if err != nil {
 		return nil, err
 	}
-	p, err := posting.Update(ctx, actor, in.ID, edit)
-	edited, err := replyChanged(p, err)
+	outdated, err := review.Outdated(ctx, actor, list.Everyone, p.Before, p.Posting)
 	if err != nil {
 		return nil, err
 	}

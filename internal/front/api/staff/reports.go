@@ -10,13 +10,18 @@ import (
 	"jiwon/internal/hiring/reports"
 )
 
-func getFunnel(ctx context.Context, actor access.Actor, in *ByID) (*api.Reply[*reports.Funnel], error) {
-	funnel, err := reports.Get(ctx, actor, in.ID)
+type funnelInput struct {
+	ByID
+	Position string `query:"position"`
+}
+
+func getFunnel(ctx context.Context, actor access.Actor, in *funnelInput) (*api.Reply[*reports.Funnel], error) {
+	funnel, err := reports.Get(ctx, actor, in.ID, in.Position)
 	return reply(funnel), err
 }
 
-func exportFunnel(ctx context.Context, actor access.Actor, in *ByID) (*api.Reply[Download], error) {
-	link, err := reports.Workbook(ctx, actor, in.ID, "")
+func exportFunnel(ctx context.Context, actor access.Actor, in *funnelInput) (*api.Reply[Download], error) {
+	link, err := reports.Workbook(ctx, actor, in.ID, in.Position, "")
 	return reply(Download{link}), err
 }
 

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"jiwon/internal/front/api"
+	"jiwon/internal/hiring/application"
 	"jiwon/internal/hiring/company/access"
 	"jiwon/internal/hiring/posting"
 	"jiwon/internal/hiring/review"
@@ -15,23 +16,25 @@ import (
 
 // Review is one member's review of an applicant in a stage.
 type Review struct {
-	MemberID         string              `json:"member_id"`
-	Name             string              `json:"name"`
-	Stage            string              `json:"stage"`
-	Criteria         []posting.Criterion `json:"criteria" doc:"The scorecard as it was when the review was given."`
-	Scores           map[string]int      `json:"scores"`
-	Score            *float64            `json:"score" doc:"The weighted mean. Null for a draft or a recusal."`
-	Comment          string              `json:"comment"`
-	Draft            bool                `json:"draft"`
-	Recused          bool                `json:"recused"`
-	SubmittedAt      *time.Time          `json:"submitted_at" doc:"Null for a draft."`
-	Version          int                 `json:"version"`
-	BeforeCorrection bool                `json:"before_correction" doc:"The applicant has corrected their application since. Sending the review again clears this."`
-	EarlierCard      bool                `json:"earlier_card,omitempty" doc:"The stage's scorecard has changed since. criteria has the one that was used."`
-	Changed          bool                `json:"changed,omitempty" doc:"Since it was first submitted. The history has each change."`
-	FirstScore       *float64            `json:"first_score,omitempty" doc:"Of one that has changed."`
-	Late             bool                `json:"late,omitempty" doc:"It was first submitted after the applicant had left its stage."`
-	Locked           bool                `json:"locked,omitempty" doc:"Its author cannot change it until a recruiter reopens it."`
+	MemberID         string                     `json:"member_id"`
+	Name             string                     `json:"name"`
+	Stage            string                     `json:"stage"`
+	Criteria         []posting.Criterion        `json:"criteria" doc:"The scorecard as it was when the review was given."`
+	Scale            int                        `json:"scale" doc:"The highest score of that scorecard."`
+	Recommendation   application.Recommendation `json:"recommendation,omitempty" enum:"yes,no,unsure"`
+	Scores           map[string]int             `json:"scores"`
+	Score            *float64                   `json:"score" doc:"The weighted mean. Null for a draft or a recusal."`
+	Comment          string                     `json:"comment"`
+	Draft            bool                       `json:"draft"`
+	Recused          bool                       `json:"recused"`
+	SubmittedAt      *time.Time                 `json:"submitted_at" doc:"Null for a draft."`
+	Version          int                        `json:"version"`
+	BeforeCorrection bool                       `json:"before_correction" doc:"The applicant has corrected their application since. Sending the review again clears this."`
+	EarlierCard      bool                       `json:"earlier_card,omitempty" doc:"The stage's scorecard has changed since. criteria has the one that was used."`
+	Changed          bool                       `json:"changed,omitempty" doc:"Since it was first submitted. The history has each change."`
+	FirstScore       *float64                   `json:"first_score,omitempty" doc:"Of one that has changed."`
+	Late             bool                       `json:"late,omitempty" doc:"It was first submitted after the applicant had left its stage."`
+	Locked           bool                       `json:"locked,omitempty" doc:"Its author cannot change it until a recruiter reopens it."`
 }
 
 func showScore(score float64) *float64 {
@@ -45,7 +48,7 @@ func showReview(r review.Signed) Review {
 	shown := Review{
 		MemberID: r.MemberID, Name: r.Name, Stage: r.Stage, Criteria: append([]posting.Criterion{}, r.Card.Criteria...), Scores: map[string]int{},
 		Score: showScore(r.Score()), Comment: r.Comment, Draft: r.State == review.Draft, Recused: r.State == review.Recused,
-		Version: r.Version, BeforeCorrection: r.Outdated,
+		Version: r.Version, BeforeCorrection: r.Outdated, Scale: r.Card.Scale.Top(), Recommendation: r.Recommendation,
 		EarlierCard: r.EarlierCard, Changed: r.Changed, Late: r.Late, Locked: r.IsLocked,
 	}
 	if r.Changed {
@@ -128,14 +131,15 @@ type calibrationInput struct {
 type Calibration struct {
 	Items  []calibration.Reviewer `json:"items" nullable:"false"`
 	Groups int                    `json:"groups" doc:"Above 1, some reviewers share no applicant, and nothing is adjusted between them."`
+	Scale  int                    `json:"scale" doc:"Of the means and offsets: the largest among the stage's scorecards."`
 }
 
 func getCalibration(ctx context.Context, actor access.Actor, in *calibrationInput) (*api.Reply[Calibration], error) {
-	c, err := list.Calibration(ctx, actor, in.ID, in.Stage)
+	c, scale, err := list.Calibration(ctx, actor, in.ID, in.Stage)
 	if err != nil {
 		return nil, err
 	}
-	return reply(Calibration{append([]calibration.Reviewer{}, c.Reviewers...), c.Groups}), nil
+	return reply(Calibration{append([]calibration.Reviewer{}, c.Reviewers...), c.Groups, scale.Top()}), nil
 }
 
 type remindInput struct {

@@ -34,7 +34,7 @@ func Routes(a huma.API) {
 		created, copyPosting)
 	add(a, "DELETE /v1/postings/{id}", "erase-posting", "Erase a closed posting and its applicants", 0, erasePosting)
 
-	add(a, "GET /v1/postings/{id}/funnel", "get-funnel", "Report on a posting, by stage, day and channel", 0, getFunnel)
+	add(a, "GET /v1/postings/{id}/funnel", "get-funnel", "Report on a posting, by stage, position, day and channel", 0, getFunnel)
 	add(a, "GET /v1/postings/{id}/funnel/file", "export-funnel", "Get a link to that as XLSX", 0, exportFunnel)
 	add(a, "GET /v1/erased-postings", "list-erased-postings", "List the erased postings that have a report, newest first", 0, listErased)
 	add(a, "GET /v1/todo", "list-todo", "List what needs doing, the most urgent first", 0, listTodo)
@@ -106,8 +106,14 @@ func Routes(a huma.API) {
 		"Say that you have told an applicant of their interview yourself", 0, markInterviewNotified)
 	add(a, "PUT /v1/applicants/{id}/told/{stage}", "mark-told", "Say that you have told an applicant of their stage yourself", 0, markNotified)
 	add(a, "DELETE /v1/applicants/{id}/told/{stage}", "unmark-told", "Take that back", 0, unmarkNotified)
+	add(a, "PUT /v1/applicants/{id}/told-position", "mark-position-told", "Say that you have told an applicant of their new position yourself",
+		0, markPositionNotified)
 	add(a, "PUT /v1/applicants/{id}/no-show/{stage}", "mark-no-show", "Record that an applicant did not come", 0, markNoShow(true))
 	add(a, "DELETE /v1/applicants/{id}/no-show/{stage}", "unmark-no-show", "Take that back", 0, markNoShow(false))
+
+	add(a, "PUT /v1/applicants/{id}/check-in/{stage}", "check-in", "Record that an applicant has arrived", 0, checkIn(true))
+	add(a, "DELETE /v1/applicants/{id}/check-in/{stage}", "undo-check-in", "Take that back", 0, checkIn(false))
+	add(a, "GET /v1/applicants/{id}/pack/{stage}", "get-pack", "Get what an interviewer may take into an interview", 0, getPack)
 
 	add(a, "GET /v1/outage", "get-outage", "Count the messages that wait for a provider", 0, getOutage)
 	add(a, "GET /v1/dead-letters", "list-dead-letters", "List dead letters", 0, listDeadLetters)

@@ -9,8 +9,10 @@ import (
 	"jiwon/internal/hiring/application"
 	"jiwon/internal/hiring/company/access"
 	"jiwon/internal/hiring/interview"
+	"jiwon/internal/hiring/interview/pack"
 	"jiwon/internal/hiring/interview/slot"
 	"jiwon/internal/hiring/messages/notified"
+	"jiwon/internal/hiring/posting"
 )
 
 // Slot is a time for interviews.
@@ -23,6 +25,7 @@ type Slot struct {
 	Capacity     int               `json:"capacity"`
 	Location     string            `json:"location"`
 	Interviewers []string          `json:"interviewers" nullable:"false"`
+	Positions    []string          `json:"positions" nullable:"false" doc:"Without any, it is for every position that its interviewers review."`
 	Booked       int               `json:"booked" doc:"How many seats are taken."`
 	Unstaffed    bool              `json:"unstaffed,omitempty" doc:"Its last interviewer has left the company."`
 	Applicants   []interview.Guest `json:"applicants,omitempty" doc:"In a list."`
@@ -33,6 +36,7 @@ func showSlot(s *slot.Slot) Slot {
 	return Slot{
 		ID: s.ID, Version: s.Version(), Stage: s.Stage, StartsAt: s.StartsAt, Minutes: s.Minutes, Capacity: s.Capacity, Location: s.Location,
 		Interviewers: append([]string{}, s.Interviewers...), Booked: len(s.Holders), Unstaffed: s.Unstaffed,
+		Positions: append([]string{}, s.Positions...),
 	}
 }
 
@@ -103,10 +107,11 @@ func cancelSlot(ctx context.Context, actor access.Actor, in *BySlot) (*none, err
 
 // Interview is where an applicant stands with the interview of one stage.
 type Interview struct {
-	Stage    string                   `json:"stage"`
-	Standing application.Standing     `json:"standing" enum:"invited,booked,no_show"`
-	ReplyBy  time.Time                `json:"reply_by,omitzero"`
-	Booking  *application.Appointment `json:"booking,omitempty"`
+	Stage     string                   `json:"stage"`
+	Standing  application.Standing     `json:"standing" enum:"invited,booked,no_show"`
+	ReplyBy   time.Time                `json:"reply_by,omitzero"`
+	Booking   *application.Appointment `json:"booking,omitempty"`
+	ArrivedAt time.Time                `json:"arrived_at,omitzero" doc:"When they checked in."`
 }
 
 func showInterviews(all application.Interviews) []Interview {
@@ -117,7 +122,7 @@ func showInterviews(all application.Interviews) []Interview {
 			if i.Booked {
 				booking = &i.Appointment
 			}
-			shown = append(shown, Interview{stage, i.Standing(), i.ReplyBy, booking})
+			shown = append(shown, Interview{stage, i.Standing(), i.ReplyBy, booking, i.ArrivedAt})
 		}
 	}
 	return shown
@@ -140,6 +145,32 @@ func markNoShow(noShow bool) func(context.Context, access.Actor, *ByStage) (*non
 	return func(ctx context.Context, actor access.Actor, in *ByStage) (*none, error) {
 		return &none{}, interview.MarkNoShow(ctx, actor, in.ID, in.Stage, "", noShow)
 	}
+}
+
+func checkIn(arrived bool) func(context.Context, access.Actor, *ByStage) (*none, error) {
+	return func(ctx context.Context, actor access.Actor, in *ByStage) (*none, error) {
+		return &none{}, interview.CheckIn(ctx, actor, in.ID, in.Stage, "", arrived)
+	}
+}
+
+// Pack is what an interviewer may take into an interview. Whoever asks, it has only what a reviewer may see.
+type Pack struct {
+	Name        string            `json:"name"`
+	Code        string            `json:"code"`
+	Position    string            `json:"position,omitempty"`
+	Answers     api.Answers       `json:"answers"`
+	StaffFields api.Answers       `json:"staff_fields"`
+	Reviews     []Review          `json:"reviews" nullable:"false" doc:"Of earlier stages."`
+	Scorecard   posting.Scorecard `json:"scorecard"`
+}
+
+func getPack(ctx context.Context, actor access.Actor, in *ByStage) (*api.Reply[Pack], error) {
+	p, err := pack.Of(ctx, actor, in.ID, in.Stage)
+	if err != nil {
+		return nil, err
+	}
+	answers, fields := api.AnswersOf(p.Answers, p.Posting), api.StaffFieldsOf(p.StaffFields, p.Posting)
+	return reply(Pack{p.Name, p.Number, p.Position, answers, fields, api.Map(p.Earlier, showReview), p.Card}), nil
 }
 
 func markInterviewNotified(ctx context.Context, actor access.Actor, in *ByStage) (*none, error) {

@@ -74,8 +74,9 @@ func listColleagues(ctx context.Context, actor access.Actor, _ *none) (*api.Repl
 }
 
 type newReviewer struct {
-	Email string `json:"email"`
-	Name  string `json:"name,omitempty" doc:"For someone who is no member yet."`
+	Position string `json:"position,omitempty" doc:"To review only its applicants."`
+	Email    string `json:"email"`
+	Name     string `json:"name,omitempty" doc:"For someone who is no member yet."`
 }
 
 type inviteReviewerInput struct {
@@ -85,7 +86,7 @@ type inviteReviewerInput struct {
 }
 
 func inviteReviewer(ctx context.Context, actor access.Actor, in *inviteReviewerInput) (*api.Reply[member], error) {
-	m, err := team.InviteReviewer(ctx, actor, in.ID, in.Body.Email, in.Body.Name, in.Key)
+	m, err := team.InviteReviewer(ctx, actor, in.ID, team.Reviewer{Email: in.Body.Email, Name: in.Body.Name, Position: in.Body.Position}, in.Key)
 	if err != nil {
 		return nil, err
 	}

@@ -41,7 +41,7 @@ func addApplicant(v visit, o opening) error {
 }
 
 func (v visit) edit(a *profile.Profile) {
-	v.Edit(&web.Stored{Details: a.Details, Posting: a.Posting, Files: v.answerFiles(a)})
+	v.Edit(&web.Stored{Details: a.Details, Posting: a.Posting, Files: v.answerFiles(a.Applicant)})
 }
 
 type editPage struct {

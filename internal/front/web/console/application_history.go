@@ -51,7 +51,11 @@ func (v visit) wordHistory(l history.Line, p *posting.Posting, names access.Dire
 			"moved":     phrase.New("Interview changed to %s", v.Time(l.For)),
 			"cancelled": phrase.New("Interview of %s cancelled", v.Time(l.For)),
 			"no_show":   phrase.New("Did not come to the interview"), "attended": phrase.New("Came to the interview after all"),
+			"checked_in": phrase.New("Checked in for the interview"), "not_arrived": phrase.New("Took back the check-in"),
 		}[to]
+	case history.Positioned:
+		return changeOf(from, to, phrase.New("Moved to the position %s", to), phrase.New("Moved back from %s to the position that they chose", from),
+			phrase.New("Moved from the position %s to %s", from, to))
 	case history.Held:
 		return map[string]phrase.Phrase{
 			"placed": phrase.New("Put on hold until %s", v.Date(l.For)),
@@ -68,7 +72,7 @@ func (v visit) wordHistory(l history.Line, p *posting.Posting, names access.Dire
 	case history.Notified:
 		return map[string]phrase.Phrase{
 			"stage": phrase.New("Told them by phone: %s", stage(l.Stage)), "interview": phrase.New("Told them of the interview by phone"),
-			"undone": phrase.New("Marked them as not told after all"),
+			"undone": phrase.New("Marked them as not told after all"), "position": phrase.New("Told them of their position by phone"),
 		}[to]
 	case history.Pooled:
 		return phrase.New("Left the talent pool")
@@ -106,7 +110,7 @@ func (v visit) fieldName(p *posting.Posting, name string) string {
 	return v.Say(map[string]phrase.Phrase{
 		"name": phrase.New("Name"), "email": phrase.New("Email"), "phone": phrase.New("Phone"), "language": phrase.New("Language"),
 		"photo": phrase.New("Photo"), "resume": phrase.New("Résumé"), "attachment": phrase.New("Attachment"),
-		"score": phrase.New("Score"), "comment": phrase.New("Comment"),
+		"score": phrase.New("Score"), "comment": phrase.New("Comment"), "recommendation": phrase.New("Recommendation"),
 	}[name])
 }
 
@@ -121,14 +125,23 @@ func (v visit) valueChanges(l history.Line, p *posting.Posting) (all []valueChan
 		case "phone":
 			words = func(values []string) string { return v.Phone(cmp.Or(values...)) }
 		case "scores":
-			label = v.Say(phrase.New("A criterion that has been removed"))
-			for _, criterion := range p.Scorecard(l.Stage).Criteria {
-				if criterion.ID == id {
-					label = criterion.Label
-				}
-			}
+			label = cmp.Or(criterionLabel(p, l.Stage, id), v.Say(phrase.New("A criterion that has been removed")))
+		case "recommendation":
+			words = func(values []string) string { return v.Say(application.Recommendation(cmp.Or(values...)).Label()) }
 		}
 		all = append(all, valueChange{label, words(c.From), words(c.To)})
 	}
 	return all
+}
+
+// criterionLabel looks in the stage's card, and then in those of its positions.
+func criterionLabel(p *posting.Posting, stage, id string) string {
+	for _, position := range append([]string{""}, p.PositionNames()...) {
+		for _, criterion := range p.Scorecard(stage, position).Criteria {
+			if criterion.ID == id {
+				return criterion.Label
+			}
+		}
+	}
+	return ""
 }

@@ -13,6 +13,7 @@ import (
 	"jiwon/internal/hiring/company"
 	"jiwon/internal/hiring/company/access"
 	"jiwon/internal/hiring/messages/announce"
+	"jiwon/internal/hiring/messages/notified"
 	"jiwon/internal/hiring/messages/webhook"
 	"jiwon/internal/hiring/pipeline/move"
 	"jiwon/internal/hiring/pipeline/profile"
@@ -75,24 +76,28 @@ func (v visit) neighbours(place list.Place, blind bool) neighbours {
 // applicantPath is the page of the route's applicant, with the list's filter.
 func (v visit) applicantPath() string { return "/applicants/" + v.Path("applicant") + v.filtered() }
 
-func (v visit) answerFiles(a *profile.Profile) web.Files {
+func (v visit) answerFiles(a *application.Applicant) web.Files {
 	files := web.Files{}
-	for _, s := range slots(a, a.OtherSlots()...) {
-		if s.Question == "" {
+	for _, slot := range a.OtherSlots() {
+		f := a.Files[slot]
+		if f.Question == "" {
 			continue
 		}
-		file := web.File{Filename: s.Filename, Revision: s.Revision(), Status: s.Status, Reason: s.Reason}
-		if s.Status == application.Ready {
-			file.Link = v.Root + "/applicants/" + a.ID + "/files/" + string(s.ID)
+		file := web.File{Filename: f.Filename, Revision: f.Revision(), Status: f.Status, Reason: f.Reason}
+		if f.Status == application.Ready {
+			file.Link = v.Root + "/applicants/" + a.ID + "/files/" + string(slot)
 		}
-		files.Add(s.Kind, s.Question, file)
+		files.Add(slot.Kind(), f.Question, file)
 	}
 	return files
 }
 
-func (v visit) answers(a *profile.Profile) []web.Answer {
-	all := web.Answers(a.Posting, a.Answers, v.answerFiles(a))
-	return slices.DeleteFunc(all, func(shown web.Answer) bool { return !v.reads(a.Posting, shown.ID) })
+// answers takes an applicant as the viewer sees them, and leaves out the questions that are hidden from the viewer.
+func (v visit) answers(a *application.Applicant, p *posting.Posting) []web.Answer {
+	viewer, all := a.Viewer(v.actor.Who(), p), web.Answers(p, a.Answers, v.answerFiles(a))
+	return slices.DeleteFunc(all, func(shown web.Answer) bool {
+		return !application.ReadsAnswer(viewer, p, shown.ID) && shown.Files == nil
+	})
 }
 
 // reads reports whether the viewer may read the answers to a question.
@@ -152,11 +157,11 @@ func showApplicant(v visit, a *profile.Profile) error {
 		return err
 	}
 	d := applicantPage{
-		Applicant: a, Answers: v.answers(a), Steps: steps(a.Posting), Others: slots(a, a.Answering("")...), Filter: v.filtered(),
+		Applicant: a, Answers: v.answers(a.Applicant, a.Posting), Steps: steps(a.Posting), Others: slots(a, a.Answering("")...), Filter: v.filtered(),
 		Photo: a.Files[application.Photo], Resume: a.Files[application.Resume], neighbours: v.neighbours(place, a.Redacted), Now: v.actor.Now(),
 		Earlier: slots(a, a.EarlierSlots()...), Conflicts: duplicates.Conflicting(a.Applicant, a.Matches), Manages: v.manages(a.Posting),
 	}
-	d.Values = v.valueFields(a.Posting, a.ID, a.StaffFields)
+	d.Values = v.valueFields(a.Viewer(v.actor.Who(), a.Posting), a.Posting, a.ID, a.StaffFields)
 	if d.Resume.Text.Object != "" && d.Resume.ContentType != "application/pdf" {
 		if d.ResumeText, err = profile.ResumeText(v.ctx, v.actor, a.ID); err != nil {
 			telemetry.Log(v.ctx).Error("a résumé's text was not shown", "applicant_id", a.ID, "error", err)
@@ -228,6 +233,16 @@ func setStage(v visit, form stageForm) error {
 		err = profile.Update(v.ctx, v.actor, v.Path("applicant"), profile.Edit{ExpectStage: form.Seen, Stage: &form.Stage})
 	}
 	return v.finish(err, onApplicant(showApplicant), v.applicantPath(), moved)
+}
+
+// setPosition moves an applicant to another position, or records that they have been told of theirs.
+func setPosition(v visit) (err error) {
+	if id, seen := v.Path("applicant"), v.Form.Get("seen"); v.Checked("told") {
+		err = notified.MarkPosition(v.ctx, v.actor, id, seen)
+	} else {
+		err = profile.Update(v.ctx, v.actor, id, profile.Edit{Position: new(v.Form.Get("position")), ExpectPosition: &seen})
+	}
+	return v.finish(err, onApplicant(showApplicant), v.applicantPath(), saved)
 }
 
 func letStand(v visit) error {

@@ -2,14 +2,16 @@ package console
 
 import (
 	"cmp"
-	"net/url"
+	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"jiwon/internal/front/web"
 	"jiwon/internal/hiring/application"
 	"jiwon/internal/hiring/company/access"
 	"jiwon/internal/hiring/interview"
+	"jiwon/internal/hiring/interview/slot"
 	"jiwon/internal/hiring/messages/announce"
 	"jiwon/internal/hiring/pipeline/profile"
 	"jiwon/internal/hiring/search"
@@ -56,45 +58,6 @@ func (v visit) agenda(all []*interview.Session) (a agenda, err error) {
 		return a, err
 	}
 	return a, interview.Seat(v.ctx, v.actor, a.Sessions)
-}
-
-type dayPage struct {
-	agenda
-	Interviewer  string
-	Interviewers []web.Option
-}
-
-// showDay opens, for a reviewer, on their own interviews.
-func showDay(v visit) error {
-	all, err := interview.Agenda(v.ctx, v.actor, "")
-	if err != nil {
-		return err
-	}
-	d := dayPage{Interviewer: v.Query("interviewer")}
-	if !v.Request.URL.Query().Has("interviewer") && v.actor.Check(access.Schedule, "") != nil {
-		d.Interviewer = v.me()
-	}
-	ids := []string{v.me()}
-	for _, s := range all {
-		ids = append(ids, s.Interviewers...)
-	}
-	all = slices.DeleteFunc(all, func(s *interview.Session) bool {
-		return d.Interviewer != "" && !slices.Contains(s.Interviewers, d.Interviewer)
-	})
-	if d.agenda, err = v.agenda(all); err != nil {
-		return err
-	}
-	d.Path = "/interviews?interviewer=" + url.QueryEscape(d.Interviewer) + "&"
-	for _, id := range slices.Compact(slices.Sorted(slices.Values(ids))) {
-		d.Interviewers = append(d.Interviewers, web.Option{Value: id, Label: d.People[id]})
-	}
-	slices.SortFunc(d.Interviewers, func(a, b web.Option) int { return cmp.Compare(a.Label, b.Label) })
-	return v.show("day", phrase.New("Interviews"), d)
-}
-
-func markNoShow(v visit) error {
-	err := interview.MarkNoShow(v.ctx, v.actor, v.Path("applicant"), v.Form.Get("stage"), v.Form.Get("seen"), v.Checked("no_show"))
-	return v.finish(err, showDay, "/interviews"+web.QueryString(v.Request.URL.Query())+"#"+v.Path("applicant"), saved)
 }
 
 // turnout counts a stage's applicants by the state of their interview.
@@ -171,19 +134,26 @@ type appointment struct {
 	application.Interview
 	Stage              web.Option
 	Flagged, Unreached bool
+	OtherPosition      bool         // their slot is not for their present position
 	Offers             []web.Option // the slots that staff may book for them
 }
 
 func (v visit) appointments(a *profile.Profile) (all []appointment, err error) {
 	sessions, err := interview.Agenda(v.ctx, v.actor, a.PostingID)
+	if err != nil {
+		return nil, err
+	}
+	people, err := access.Names(v.ctx, v.actor)
 	for _, stage := range slices.Compact(slices.Sorted(slices.Values(append(a.Interviews.Stages(), a.Stage)))) {
 		one := appointment{Interview: a.Interviews[stage], Stage: web.Option{Value: stage, Label: a.Posting.StageName(stage)}}
 		one.Flagged = stage != a.Stage && (one.Open(v.actor.Now()) || one.Booked && !one.Begun(v.actor.Now()))
 		one.Unreached = a.Unreached(one.Interview) && v.actor.Now().Before(one.EndsAt())
 		for _, s := range sessions {
-			if stage == a.Stage && s.Stage == stage && s.Room(v.actor.Now()) > 0 && s.ID != one.Held() {
-				label := v.Day(s.StartsAt) + " " + v.Clock(s.StartsAt) + " · " + v.Say(phrase.New("Free: %s", s.Room(v.actor.Now())))
-				one.Offers = append(one.Offers, web.Option{Value: web.SlotValue(s.Appointment()), Label: label})
+			switch takes := s.Takes(a.Posting, a.Position); {
+			case s.ID == one.Held():
+				one.OtherPosition = !takes && !one.Begun(v.actor.Now())
+			case takes && stage == a.Stage && s.Stage == stage && s.Room(v.actor.Now()) > 0:
+				one.Offers = append(one.Offers, web.Option{Value: web.SlotValue(s.Appointment()), Label: v.wordSlot(s.Slot, people)})
 			}
 		}
 		if one.Standing() != "" || one.Unreached || len(one.Offers) > 0 {
@@ -191,6 +161,37 @@ func (v visit) appointments(a *profile.Profile) (all []appointment, err error) {
 		}
 	}
 	return all, err
+}
+
+// wordSlot tells a slot apart from others at its time: by its place and its interviewers.
+func (v visit) wordSlot(s *slot.Slot, people access.Directory) string {
+	var interviewers []string
+	for _, id := range s.Interviewers {
+		interviewers = append(interviewers, people[id])
+	}
+	parts := []string{
+		v.Day(s.StartsAt) + " " + v.Clock(s.StartsAt), s.Location, strings.Join(interviewers, ", "),
+		v.Say(phrase.New("Free: %s", s.Room(v.actor.Now()))),
+	}
+	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), " · ")
+}
+
+// panels groups a posting's free slots by their day, stage, place, interviewers and positions.
+func (v visit) panels(postingID string) (panels [][]*interview.Session, people access.Directory, err error) {
+	sessions, err := interview.Agenda(v.ctx, v.actor, postingID)
+	if err != nil {
+		return nil, nil, err
+	}
+	places := map[string]int{}
+	for _, s := range slices.DeleteFunc(sessions, func(s *interview.Session) bool { return s.Room(v.actor.Now()) == 0 }) {
+		key := fmt.Sprintf("%s %s %q %q %q", v.dayOf(s.StartsAt), s.Stage, s.Location, s.Interviewers, s.Positions)
+		if _, known := places[key]; !known {
+			places[key], panels = len(panels), append(panels, nil)
+		}
+		panels[places[key]] = append(panels[places[key]], s)
+	}
+	people, err = access.Names(v.ctx, v.actor)
+	return panels, people, err
 }
 
 func bookApplicant(v visit) error {

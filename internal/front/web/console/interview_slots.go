@@ -21,6 +21,7 @@ import (
 type slotFormPage struct {
 	Posting         opening
 	Stages, Members []web.Option
+	Positions       []web.Option
 	Session         *interview.Session // the slot being edited
 	Over            bool
 	Planned         []*slot.Slot // the preview, if one was asked for
@@ -32,6 +33,7 @@ func (v visit) slotForm(name string, title phrase.Phrase, d slotFormPage) error 
 		return err
 	}
 	d.Stages, d.Members = stageOptions(d.Posting.Pipeline()), v.onPosting(members, d.Posting)
+	d.Positions = positionOptions(d.Posting.Posting)
 	return v.show(name, title, d)
 }
 
@@ -69,6 +71,7 @@ func layOut(v visit, o opening) error {
 	day := &interview.Day{
 		Date: get("date"), From: get("from"), To: get("to"), Minutes: *whole(get("minutes")), Gap: *whole(get("gap")),
 		Capacity: cmp.Or(*whole(get("capacity")), -1), Location: get("location"), Interviewers: v.Form["day.interviewers"],
+		Positions: v.Form["day.positions"],
 	}
 	for _, span := range items(strings.NewReplacer("–", "-", "~", "-").Replace(get("breaks")), ",;") {
 		from, to, _ := strings.Cut(span, "-")
@@ -92,10 +95,11 @@ func (v visit) slotFields(s *slot.Slot, people map[string]string) ([]web.Tracked
 	fields := append([]web.Tracked{
 		v.Track("starts_at", phrase.New("Starts")), v.Track("minutes", phrase.New("Minutes")),
 		v.Track("capacity", phrase.New("Seats")), v.Track("location", phrase.New("Place or link")),
+		v.Track("positions", phrase.New("Positions")),
 	}, worded(people, v.Track("interviewers", phrase.New("Interviewers")))...)
 	return fields, url.Values{
 		"starts_at": {s.StartsAt.In(v.Zone()).Format(localTime)}, "minutes": {strconv.Itoa(s.Minutes)},
-		"capacity": {strconv.Itoa(s.Capacity)}, "location": {s.Location}, "interviewers": s.Interviewers,
+		"capacity": {strconv.Itoa(s.Capacity)}, "location": {s.Location}, "interviewers": s.Interviewers, "positions": s.Positions,
 	}
 }
 
@@ -143,7 +147,7 @@ func (v visit) saveSlot(s *slot.Slot, stored url.Values) (err error) {
 	}
 	_, err = interview.Change(v.ctx, v.actor, s.PostingID, s.ID, interview.Edit{
 		Version: s.Version(), StartsAt: &next.StartsAt, Minutes: &next.Minutes,
-		Capacity: &next.Capacity, Location: &next.Location, Interviewers: &next.Interviewers,
+		Capacity: &next.Capacity, Location: &next.Location, Interviewers: &next.Interviewers, Positions: new(v.Form["positions"]),
 	})
 	return err
 }

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"jiwon/internal/front/web"
+	"jiwon/internal/hiring/company/access"
 	"jiwon/internal/hiring/interview"
 	"jiwon/internal/hiring/messages/announce"
 	"jiwon/internal/hiring/pipeline/bulk"
@@ -30,8 +31,10 @@ type composePage struct {
 	Invites         bool
 	Chosen          url.Values // the selection, to be sent again
 	Sources, Stages []web.Option
-	Occupied        []web.Option // the stages that the selection is in, if it is in several
-	Other           string       // the language that is not the posting's
+	Occupied        []web.Option           // the stages that the selection is in, if it is in several
+	Other           string                 // the language that is not the posting's
+	Panels          [][]*interview.Session // the slots that an invitation can offer
+	People          access.Directory
 }
 
 // chosen is the selection as the list's form sent it.
@@ -79,6 +82,7 @@ func compose(v visit, o opening) error {
 	var id string
 	if standard := v.Form.Get("what") == standardWords; v.invites() {
 		invitation := announce.Invitation{Request: who, Draft: draft, Stage: v.Form.Get("stage"), ReplyBy: v.Form.Get("reply_by")}
+		invitation.Slots = v.Form["slots"]
 		id, err = announce.Invite(v.ctx, v.actor, list.Everyone, invitation, "")
 	} else {
 		r := announce.Request{Request: who, Draft: draft, Notice: standard, Again: v.Checked("again"), Opening: opening, Careers: v.careers()}
@@ -184,6 +188,9 @@ func composeForm(v visit, o opening) error {
 	title, standard := phrase.New("Write to applicants"), phrase.New("The notice of each one's stage")
 	if d.Invites {
 		title, standard = phrase.New("Invite to an interview"), phrase.New("The standard invitation")
+		if d.Panels, d.People, err = v.panels(o.ID); err != nil {
+			return err
+		}
 	}
 	d.Sources = []web.Option{{Value: standardWords, Label: v.Say(standard)}, {Value: ownWords, Label: v.Say(phrase.New("A text of my own"))}}
 	for _, t := range templates {

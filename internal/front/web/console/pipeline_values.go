@@ -26,10 +26,10 @@ type valueField struct {
 const valuePrefix, seenValuePrefix = "value.", "seen_value."
 
 // valueFields returns the staff fields that the viewer may read. A form that was refused keeps what was changed in it.
-func (v visit) valueFields(p *posting.Posting, id string, values application.Values) (all []valueField) {
+func (v visit) valueFields(viewer application.Viewer, p *posting.Posting, id string, values application.Values) (all []valueField) {
 	for i, f := range slices.Concat(p.StaffFields, p.RemovedFields) {
 		name, stored, removed := id+"."+f.ID, values.Get(f.ID), i >= len(p.StaffFields)
-		if !application.ReadsField(application.ViewerOf(v.actor.Who(), p), p, f.ID) || removed && stored == "" {
+		if !application.ReadsField(viewer, p, f.ID) || removed && stored == "" {
 			continue
 		}
 		field := valueField{v.Field(valuePrefix+name, f.Label), stored, removed}
@@ -132,8 +132,8 @@ func showValues(v visit, o opening) error {
 	}
 	d := valuesPage{Posting: o, Filter: v.filteredWith("posting_id", o.ID), Next: found.Next}
 	for _, item := range found.Items {
-		fields := slices.DeleteFunc(v.valueFields(o.Posting, item.ID, item.StaffFields), func(f valueField) bool { return f.Removed })
-		d.Rows = append(d.Rows, valuesRow{item, fields})
+		fields := v.valueFields(application.ViewerOf(v.actor.Who(), o.Posting), o.Posting, item.ID, item.StaffFields)
+		d.Rows = append(d.Rows, valuesRow{item, slices.DeleteFunc(fields, func(f valueField) bool { return f.Removed })})
 	}
 	return v.show("values", phrase.New("Edit staff fields"), d)
 }

@@ -25,6 +25,8 @@ type postingFields struct {
 	Reviewers     []string           `form:"reviewers"`
 	Recruiters    []string           `form:"recruiters"`
 	Blind         bool               `form:"blind"`
+	BlindStages   []string           `form:"blind_stages"`
+	BlindFile     string             `form:"blind_file"`
 	Restricted    bool               `form:"restricted"`
 }
 
@@ -40,6 +42,9 @@ func (e postingEditor) edit(questions []posting.Question, stages []posting.Stage
 		Reviewers: &form.Reviewers, Recruiters: &form.Recruiters, Blind: &form.Blind, Restricted: &form.Restricted,
 		Digest: new(posting.Digest(e.Form.Get("digest"))), Team: &form.Team, Employment: &form.Employment, Format: new(posting.Plain),
 		Fields: posting.Fields{Phone: need("phone"), Photo: need("photo"), Resume: need("resume")},
+	}
+	if form.Blind { // otherwise the form hides them
+		edit.BlindStages, edit.BlindFile = &form.BlindStages, &form.BlindFile
 	}
 	if form.Markdown {
 		edit.Format = new(posting.Markdown)

@@ -72,6 +72,7 @@ type postingFormPage struct {
 	Types, PartTypes, Employments, Needs []web.Option
 	Digests, Rules, Outcomes             []web.Option
 	Reviewers, Recruiters                []web.Option
+	BlindStages, BlindFiles              []web.Option
 	Answered                             map[string]string            // how many, by question id
 	Renamed                              map[string]*company.Template // by stage id
 }
@@ -95,6 +96,7 @@ func (e postingEditor) show(v visit) error {
 		Digests: v.digests(), Rules: v.rules(), Outcomes: v.outcomes(), Answered: answered, Renamed: e.renamed,
 	}
 	d.Reviewers, d.Recruiters = e.teamOptions()
+	d.BlindStages, d.BlindFiles = e.blindOptions()
 	return v.show("posting-form", title, d)
 }
 

@@ -4,6 +4,7 @@ import (
 	"maps"
 	"net/url"
 	"slices"
+	"strings"
 
 	"jiwon/internal/front/web"
 	"jiwon/internal/hiring/company/access"
@@ -28,12 +29,32 @@ func (e postingEditor) teamOptions() (reviewers, recruiters []web.Option) {
 func (e postingEditor) teamFields() []web.Tracked {
 	words := map[string]string{"yes": e.Say(phrase.New("On"))}
 	maps.Copy(words, access.NamesOf(e.members))
+	for _, option := range slices.Concat(e.blindOptions()) {
+		words[option.Value] = option.Label
+	}
 	return worded(words, e.Track("reviewers", phrase.New("Reviewers")), e.Track("blind", phrase.New("Blind")),
-		e.Track("recruiters", phrase.New("Recruiters")), e.Track("restricted", phrase.New("Restricted")))
+		e.Track("recruiters", phrase.New("Recruiters")), e.Track("restricted", phrase.New("Restricted")),
+		e.Track("blind_stages", phrase.New("Blind only in these stages")), e.Track("blind_file", phrase.New("A file that blind reviewers get")))
+}
+
+// blindOptions returns the stages that can be blind, and the questions whose file can be let through.
+func (e postingEditor) blindOptions() (stages, files []web.Option) {
+	for _, stage := range e.stored.Pipeline() {
+		if stage.Means() == posting.InProcess || slices.Contains(e.stored.BlindStages, stage.ID) {
+			stages = append(stages, web.Option{Value: stage.ID, Label: stage.Name})
+		}
+	}
+	for _, q := range e.stored.Questions {
+		if q.PassesBlind() {
+			files = append(files, web.Option{Value: q.ID, Label: q.Label})
+		}
+	}
+	return stages, files
 }
 
 func storedTeam(c access.PostingTeam) url.Values {
 	stored := url.Values{"reviewers": c.Reviewers, "recruiters": c.Recruiters, "blind": nil, "restricted": nil}
+	stored["blind_stages"], stored["blind_file"] = c.BlindStages, []string{c.BlindFile}
 	if c.Blind {
 		stored.Set("blind", "yes")
 	}
@@ -49,9 +70,9 @@ func (e postingEditor) warnOfTeam(next *posting.Posting) {
 	if e.stored.Blind && !next.Blind {
 		e.Warn("blind", phrase.New("Its reviewers will see every name, contact and file at once."))
 	}
-	for _, revealed := range next.Revealed(e.stored) {
+	for _, revealed := range append(next.Revealed(e.stored), next.Repositioned(e.stored)...) {
 		at := "questions"
-		if revealed.Location == "blind" {
+		if strings.HasPrefix(revealed.Location, "blind") {
 			at = "blind"
 		}
 		e.Warn(at, revealed.Message, revealed.Message.Args...)

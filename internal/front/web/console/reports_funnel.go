@@ -64,6 +64,42 @@ type reportPage struct {
 	Busiest                              int
 	Channels                             []channelRow
 	Outcomes                             []posting.Outcome
+	Position                             string // the one that is shown, if any
+	Positions                            []positionRow
+	PositionTabs                         []positionTab
+}
+
+type positionRow struct {
+	reports.FunnelPosition
+	All      figure
+	Outcomes []figure // in the order of [posting.Outcomes]
+	Filled   span     // the hires' part of the target
+}
+
+// listOf is the path of the list of the report's position, under some more filters.
+func (d *reportPage) listOf(filters ...string) string {
+	if d.Position != "" {
+		filters = append(filters, "position", d.Position)
+	}
+	return listOf(d.Posting.ID, filters...)
+}
+
+func (d *reportPage) drawPositions(v visit, positions []reports.FunnelPosition) {
+	counts := map[string]int{}
+	for _, p := range positions {
+		path := func(more ...string) string {
+			if p.Position == "" {
+				return ""
+			}
+			return listOf(d.Posting.ID, append(more, "position", p.Position)...)
+		}
+		row := positionRow{FunnelPosition: p, All: figure{Count: p.Total, Path: path()}, Filled: spanOf(0, min(p.Hired, p.Target), p.Target)}
+		for _, outcome := range posting.Outcomes {
+			row.Outcomes = append(row.Outcomes, figure{Count: *p.Of(outcome), Path: path("outcome", string(outcome))})
+		}
+		d.Positions, counts[p.Position] = append(d.Positions, row), p.Total
+	}
+	d.PositionTabs = v.positionTabs(d.Posting.Posting, counts)
 }
 
 // listOf is the path of a posting's list under some filters, given as names and values in turn.
@@ -77,16 +113,18 @@ func listOf(postingID string, filters ...string) string {
 
 // showReport also serves a posting that has been erased.
 func showReport(v visit) error {
-	f, err := reports.Get(v.ctx, v.actor, v.Path("posting"))
+	f, err := reports.Get(v.ctx, v.actor, v.Path("posting"), v.listing.Position)
 	if err != nil {
 		return err
 	}
 	o := v.opening(&posting.Counted{Posting: f.Posting})
 	d := reportPage{Posting: o, Total: f.Total, Tallied: f.Tallied, Uncounted: f.Uncounted, Withdrawn: f.Withdrawn, Outcomes: posting.Outcomes}
+	d.Position = v.listing.Position
+	d.drawPositions(v, f.Positions)
 	for _, s := range f.Stages {
-		path := listOf(o.ID, "stage", s.ID)
+		path := d.listOf("stage", s.ID)
 		if f.Withdrawn > 0 && s.Outcome == posting.InProcess {
-			path = listOf(o.ID, "stage", s.ID, "outcome", string(s.Outcome))
+			path = d.listOf("stage", s.ID, "outcome", string(s.Outcome))
 		}
 		d.Stages = append(d.Stages, stageRow{s, spanOf(0, s.Reached, f.Total), figure{s.Current, path, spanOf(0, s.Current, f.Total)}})
 	}
@@ -112,7 +150,7 @@ func (d *reportPage) drawDays(days []reports.FunnelDay, zone *time.Location) err
 		if err != nil {
 			return err
 		}
-		path := listOf(d.Posting.ID, "applied_from", day.Date, "applied_to", day.Date)
+		path := d.listOf("applied_from", day.Date, "applied_to", day.Date)
 		d.Days = append(d.Days, dayRow{figure: figure{Count: day.Count, Path: path}, At: at})
 		d.First, d.Last, d.Busiest = cmp.Or(d.First, at), at, max(d.Busiest, day.Count)
 	}
@@ -132,7 +170,7 @@ func (d *reportPage) drawChannel(name string, r reports.Results, f *reports.Funn
 		if filter == nil {
 			return ""
 		}
-		return listOf(d.Posting.ID, append(more, filter...)...)
+		return d.listOf(append(more, filter...)...)
 	}
 	row := channelRow{Name: name, All: figure{Count: r.Total, Path: path()}}
 	from, largest := 0, max(f.Channels[0].Total, cmp.Or(f.Others, &reports.Results{}).Total)
@@ -144,7 +182,7 @@ func (d *reportPage) drawChannel(name string, r reports.Results, f *reports.Funn
 }
 
 func downloadReport(v visit) error {
-	link, err := reports.Workbook(v.ctx, v.actor, v.Path("posting"), v.Language)
+	link, err := reports.Workbook(v.ctx, v.actor, v.Path("posting"), v.listing.Position, v.Language)
 	if err != nil {
 		return err
 	}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"jiwon/internal/hiring/company/access"
+	"jiwon/internal/hiring/posting"
 	"jiwon/internal/hiring/review/calibration"
 	"jiwon/internal/hiring/search/list"
 )
@@ -15,6 +16,7 @@ import (
 type calibrationChart struct {
 	Rows   []reviewerRow
 	Groups int
+	Scale  posting.Scale
 }
 
 type reviewerRow struct {
@@ -24,12 +26,12 @@ type reviewerRow struct {
 }
 
 func (v visit) calibrationChart(postingID, stage string, names access.Directory) (chart calibrationChart, err error) {
-	c, err := list.Calibration(v.ctx, v.actor, postingID, stage)
+	c, scale, err := list.Calibration(v.ctx, v.actor, postingID, stage)
 	if err != nil {
 		return chart, err
 	}
 	hundredths := func(r calibration.Reviewer) int { return int(math.Round(100 * r.Offset)) }
-	widest := 100 // so that small offsets look small
+	widest := 20 * scale.Top() // so that small offsets look small
 	for _, r := range c.Reviewers {
 		widest = max(widest, hundredths(r), -hundredths(r))
 	}
@@ -40,6 +42,6 @@ func (v visit) calibrationChart(postingID, stage string, names access.Directory)
 	slices.SortFunc(chart.Rows, func(a, b reviewerRow) int {
 		return cmp.Or(a.Group-b.Group, cmp.Compare(a.Offset, b.Offset), strings.Compare(a.Name, b.Name))
 	})
-	chart.Groups = c.Groups
+	chart.Groups, chart.Scale = c.Groups, scale
 	return chart, nil
 }

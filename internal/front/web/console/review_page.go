@@ -27,7 +27,7 @@ const reviewView = "review"
 
 // stageReviews is the reviews of one stage, as far as the viewer may see them.
 type stageReviews struct {
-	application.StageReviews
+	search.Scores
 	Stage   posting.Stage
 	Given   []review.Signed
 	Waiting []string // names
@@ -38,16 +38,22 @@ type stageReviews struct {
 // Adjusted is the adjusted score, or nil.
 func (s stageReviews) Adjusted() *float64 {
 	if score, has := s.Calibration.Adjusted(s.StageReviews); has {
-		return &score
+		return new(s.Scale.Points(score))
 	}
 	return nil
+}
+
+// Offset is a reviewer's, on the scale of their review.
+func (s stageReviews) Offset(r review.Signed) float64 {
+	return r.Card.Scale.Points(s.Calibration.Offset(r.MemberID))
 }
 
 func reviewsByStage(
 	a *profile.Profile, reviews []review.Signed, names access.Directory, calibrations map[string]*calibration.Calibration,
 ) (all []stageReviews) {
+	scoring, row := search.ScoringOf(a.Posting), search.Summarize(a.Applicant, a.Posting)
 	for _, stage := range slices.Concat(a.Posting.Pipeline(), a.Posting.RemovedStages) {
-		p := stageReviews{StageReviews: a.Reviews[stage.ID], Stage: stage, Calibration: calibrations[stage.ID]}
+		p := stageReviews{Scores: scoring.Scores(row, stage.ID), Stage: stage, Calibration: calibrations[stage.ID]}
 		p.Given = slices.DeleteFunc(slices.Clone(reviews), func(r review.Signed) bool { return r.Stage != stage.ID || r.State == review.Draft })
 		for _, assignment := range p.Assignments {
 			if assignment.Open() && !a.Posting.Passed(a.Stage, stage.ID) {
@@ -75,6 +81,14 @@ type reviewPage struct {
 	Manage  string // the path of the applicant's whole page, for a recruiter
 }
 
+// Choices is the scores that are picked with a click. It is empty for a scale on which they are typed.
+func (d reviewPage) Choices() (scores []string) {
+	for score := 1; score <= d.Card.Scale.Top() && d.Card.Scale.Top() <= 10; score++ {
+		scores = append(scores, strconv.Itoa(score))
+	}
+	return scores
+}
+
 // reviewStage is the stage that was asked for, or in which the viewer's review is awaited, or else the present one.
 // Nobody is scored in a final stage, so there it is the last in which the viewer has given a review, if any.
 func (v visit) reviewStage(a *profile.Profile) (_ posting.Stage, open bool) {
@@ -100,7 +114,7 @@ func (v visit) showReview(page applicantPage, reviews []review.Signed) error {
 	a := page.Applicant
 	d := reviewPage{applicantPage: page, InQueue: v.listing.WaitingFor == search.Me}
 	d.Stage, d.Open = v.reviewStage(a)
-	d.Card, d.Draft = a.Posting.Scorecard(d.Stage.ID), strings.Join([]string{v.me(), a.ID, d.Stage.ID}, ":")
+	d.Card, d.Draft = a.Posting.Scorecard(d.Stage.ID, a.Position), strings.Join([]string{v.me(), a.ID, d.Stage.ID}, ":")
 	if i := slices.IndexFunc(reviews, func(r review.Signed) bool { return r.MemberID == v.me() && r.Stage == d.Stage.ID }); i >= 0 {
 		d.Own, d.OldCard = *reviews[i].Review, reviews[i].EarlierCard
 		if reviews[i].IsLocked {
@@ -117,10 +131,11 @@ func (v visit) showReview(page applicantPage, reviews []review.Signed) error {
 	if !v.Form.Has("review_stage") {
 		d.Open = d.Open && d.Error.Format == "" // a form that was sent stays, to keep what it holds
 		v.Form.Set("comment", d.Own.Comment)
+		v.Form.Set("recommendation", string(d.Own.Recommendation))
 		for _, c := range d.Own.Card.Criteria {
-			// A score is not carried over to a criterion that has been rewritten.
+			// A score is not carried over to a criterion that has been rewritten, or to another scale.
 			same := slices.ContainsFunc(d.Card.Criteria, func(now posting.Criterion) bool { return now.ID == c.ID && now.Label == c.Label })
-			if score, given := d.Own.Scores[c.ID]; given && same {
+			if score, given := d.Own.Scores[c.ID]; given && same && d.Own.Card.Scale.Top() == d.Card.Scale.Top() {
 				v.Form.Set("scores."+c.ID, strconv.Itoa(score))
 			}
 		}
@@ -141,12 +156,13 @@ func (v visit) showReview(page applicantPage, reviews []review.Signed) error {
 }
 
 type reviewForm struct {
-	Stage       string       `form:"review_stage"`
-	As          review.State `form:"as"` // empty submits
-	Comment     string       `form:"comment"`
-	Version     int          `form:"version"`
-	Card        string       `form:"card"`
-	Corrections *int         `form:"corrections"`
+	Stage          string                     `form:"review_stage"`
+	As             review.State               `form:"as"` // empty submits
+	Comment        string                     `form:"comment"`
+	Recommendation application.Recommendation `form:"recommendation"`
+	Version        int                        `form:"version"`
+	Card           string                     `form:"card"`
+	Corrections    *int                       `form:"corrections"`
 }
 
 // saveReview goes on to the next applicant, unless it is a draft.
@@ -156,9 +172,12 @@ func saveReview(v visit, form reviewForm) error {
 		Recused: form.As == review.Recused, Version: &form.Version, Card: form.Card, Corrections: form.Corrections,
 	}
 	for name := range v.Form {
-		if id, isScore := strings.CutPrefix(name, "scores."); isScore && !verdict.Recused {
-			verdict.Scores[id], _ = strconv.Atoi(v.Form.Get(name)) // what is no number is refused as out of range
+		if id, isScore := strings.CutPrefix(name, "scores."); isScore && !verdict.Recused && v.Form.Get(name) != "" {
+			verdict.Scores[id] = *whole(v.Form.Get(name))
 		}
+	}
+	if !verdict.Recused {
+		verdict.Recommendation = form.Recommendation
 	}
 	v.listing.View = reviewView
 	id := v.Path("applicant")

@@ -15,6 +15,7 @@ import (
 	"jiwon/internal/hiring/review"
 	"jiwon/internal/hiring/search/list"
 	"jiwon/internal/platform/phrase"
+	"jiwon/internal/platform/usererr"
 )
 
 // roundPage is where a recruiter runs the reviews of one stage.
@@ -59,15 +60,15 @@ func showRound(v visit, o opening) error {
 		d.Stage = fullest(o.InProcess(), func(stage string) int { return min(o.Counts[stage], 1) })
 	}
 	for _, m := range members {
-		if m.SeesThrough(o.PostingTeam) && slices.Contains(o.Reviewers, m.ID) {
+		if m.SeesThrough(o.PostingTeam) && o.HasReviewer(m.ID) {
 			d.SeeThrough = append(d.SeeThrough, m.SeesThroughWarning())
 		}
 	}
 	d.Card, d.Progress = o.Scorecards[d.Stage.ID], slices.DeleteFunc(all, func(p *review.Progress) bool { return p.Stage != d.Stage.ID })
 	slices.SortFunc(d.Progress, func(a, b *review.Progress) int { return strings.Compare(a.Name, b.Name) })
 	d.Behind = slices.ContainsFunc(d.Progress, func(p *review.Progress) bool { return p.Waiting > 0 && !p.Departed })
-	for _, id := range o.Reviewers {
-		d.Reviewers = append(d.Reviewers, names[id])
+	for _, id := range o.AllReviewers() {
+		d.Reviewers = append(d.Reviewers, withPositions(names[id], o.Posting, id))
 	}
 	if d.Chart, err = v.calibrationChart(o.ID, d.Stage.ID, names); err != nil {
 		return err
@@ -80,7 +81,13 @@ func (v visit) roundPath(o opening) string {
 }
 
 func inviteReviewer(v visit, o opening) error {
-	_, err := team.InviteReviewer(v.ctx, v.actor, o.ID, v.Form.Get("email"), v.Form.Get("name"), "")
+	r := team.Reviewer{Email: v.Form.Get("email"), Name: v.Form.Get("name"), Position: v.Form.Get("position")}
+	if r.Position == "" && o.PositionQuestion != "" { // seeing every position is never the default
+		return v.retry(usererr.At("position", "required", "This is required."), with(showRound, o))
+	} else if r.Position == "*" && !o.HasPosition(r.Position) {
+		r.Position = ""
+	}
+	_, err := team.InviteReviewer(v.ctx, v.actor, o.ID, r, "")
 	return v.finish(err, with(showRound, o), v.roundPath(o), reviewerAdded)
 }
 
@@ -122,7 +129,7 @@ func previewAssignment(v visit, o opening) error {
 			return v.retry(err, listApplicants)
 		}
 		v.Form.Set("stage", cmp.Or(form.Stage, stage))
-		v.Form["reviewers"], v.Form["per_applicant"] = o.Reviewers, []string{strconv.Itoa(max(1, min(2, len(o.Reviewers))))}
+		v.Form["reviewers"], v.Form["per_applicant"] = o.AllReviewers(), []string{strconv.Itoa(max(1, min(2, len(o.AllReviewers()))))}
 		return askForTerms(v, o)
 	}
 	if form.From == "" && form.PerApplicant == 0 {
@@ -163,7 +170,7 @@ func (v visit) onPosting(members []*access.Member, o opening) (options []web.Opt
 	names := access.NamesOf(members)
 	for _, m := range members {
 		if m.Identity(v.Company.ID).RoleIn(o.PostingTeam) != "" {
-			options = append(options, web.Option{Value: m.ID, Label: names[m.ID]})
+			options = append(options, web.Option{Value: m.ID, Label: withPositions(names[m.ID], o.Posting, m.ID)})
 		}
 	}
 	return options

@@ -61,7 +61,7 @@ func (v visit) controls(p *posting.Posting, people access.Directory) controls {
 
 // The parameters that the template "filters" has a field for. Any other is kept in a hidden field.
 var (
-	filterFields     = strings.Fields("posting_id channel told interview outcome applied_from applied_to min_score top column")
+	filterFields     = strings.Fields("posting_id channel told interview outcome applied_from applied_to min_score top top_per column")
 	filterCheckboxes = strings.Fields("short split duplicate textless pool withdrawn held")
 )
 
@@ -87,6 +87,9 @@ func (v visit) chips(p *posting.Posting, people access.Directory) (chips []chip,
 		rest.Del(name)
 		for i, value := range v.parameters[name] {
 			without := maps.Clone(v.parameters)
+			if name == "top" {
+				without.Del("top_per")
+			}
 			without[name] = slices.Delete(slices.Clone(without[name]), i, i+1)
 			if len(without[name]) == 0 {
 				without.Del(name)
@@ -121,7 +124,8 @@ func choiceLabel(name, value string) phrase.Phrase {
 		"short=true": phrase.New("Short of reviews"), "short=false": phrase.New("Not short of reviews"),
 		"split=true": phrase.New("Disagreement"), "split=false": phrase.New("No disagreement"),
 		"reviewed=true": phrase.New("Reviewed by me"), "reviewed=false": phrase.New("Not reviewed by me"),
-		"reviewed=ever": phrase.New("Reviewed by me"),
+		"reviewed=ever":    phrase.New("Reviewed by me"),
+		"top_per=position": phrase.New("In each position"), "top_per=target": phrase.New("Times each position's target"),
 	}[name+"="+value]
 }
 
@@ -138,7 +142,7 @@ func (v visit) valueLabel(p *posting.Posting, people access.Directory, name, val
 		"channel": phrase.New("Channel: %s", value), "answer": phrase.New("%s: %s", question, option),
 		"applied_from": phrase.New("Applied from %s", value), "applied_to": phrase.New("Applied until %s", value),
 		"erased_by": phrase.New("To be erased by %s", fmt.Sprintf("%.10s", value)), "top": v.topLabel(p, value),
-		"where": conditionLabel(p, value), "people": phrase.New("A pasted list"),
+		"where": conditionLabel(p, value), "people": phrase.New("A pasted list"), "position": phrase.New("Position: %s", value),
 		"score_stage": phrase.New("Scores of: %s", cmp.Or(p, &posting.Posting{Language: v.Language}).StageName(value)),
 		"min_score":   phrase.New("Score from %s", value), "max_score": phrase.New("Score up to %s", value),
 		"assigned_to": phrase.New("Assigned to: %s", member), "waiting_for": phrase.New("Waiting for: %s", member),

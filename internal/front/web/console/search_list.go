@@ -1,7 +1,6 @@
 package console
 
 import (
-	"cmp"
 	"maps"
 	"net/url"
 	"slices"
@@ -65,7 +64,6 @@ type row struct {
 	*list.Item
 	Path, Posting, StageName, Picture string
 	Found                             []found
-	StageReviews                      application.StageReviews
 	Blind, Held, Pooled               bool
 	Ticked, Unreachable               bool
 	Notice, Invitation                *announce.Plan
@@ -96,6 +94,7 @@ type applicantsPage struct {
 	Posting             *opening         // the one that is chosen, if any
 	Movable             *posting.Posting // the one that all rows share, if any
 	Tabs                []tab
+	PositionTabs        []positionTab
 	Views               []savedView
 	OnlyStage           string // the name of the stage, if nothing else narrows the posting
 	Earlier, Later      string // the query strings of the pages beside this one
@@ -140,7 +139,7 @@ func listApplicants(v visit) (err error) {
 		if err != nil {
 			return err
 		}
-		d.Posting, chosen, d.Manages, d.Blind = &o, o.Posting, o.Managed, v.actor.Who().BlindIn(o.PostingTeam)
+		d.Posting, chosen, d.Manages, d.Blind = &o, o.Posting, o.Managed, v.actor.Who().BlindIn(o.PostingTeam) && o.AlwaysBlind()
 	}
 	if d.Posting != nil && d.Manages {
 		if d.Views, err = v.savedViews(chosen.ID); err != nil {
@@ -166,7 +165,7 @@ func listApplicants(v visit) (err error) {
 	d.First, d.Last, d.controls = d.Offset+1, d.Offset+len(d.Rows), v.controls(chosen, people)
 	d.link(v)
 	if chosen != nil && !d.Refused {
-		d.Tabs = v.tabs(chosen, d.Stages)
+		d.Tabs, d.PositionTabs = v.tabs(chosen, d.Stages), v.positionTabs(chosen, d.Positions)
 		if len(d.Chips) == 0 && v.listing.Stage != "" {
 			d.OnlyStage = chosen.StageName(v.listing.Stage)
 		}
@@ -176,7 +175,7 @@ func listApplicants(v visit) (err error) {
 
 // link fills in the query strings of the lists next to this one.
 func (d *applicantsPage) link(v visit) {
-	if d.Tie != nil {
+	if d.Tie != nil && v.listing.TopPer == "" {
 		d.WholeTie = v.filteredWith("top", strconv.Itoa(d.Total+d.Tie.Outside))
 		if d.Total > d.Tie.Inside {
 			d.NoTie = v.filteredWith("top", strconv.Itoa(d.Total-d.Tie.Inside))
@@ -220,7 +219,7 @@ func (v visit) rows(items []*list.Item, postings []*posting.Posting) (rows []row
 			Item: item, Path: v.towards(item), Posting: p.Title,
 			StageName: p.StageName(item.Stage), Ticked: slices.Contains(v.Form["id"], item.ID),
 		}
-		r.StageReviews, r.Blind = item.Reviews[cmp.Or(v.listing.ScoreStage, item.Stage)], v.actor.Who().BlindIn(p.PostingTeam)
+		r.Blind = application.ViewerAt(v.actor.Who(), p, item.Stage, item.Reviews) == application.BlindReviewers
 		r.Held, r.Pooled = item.Held(v.actor.Now()), item.Pooled(v.actor.Now())
 		r.Notice, r.Invitation, r.Unreachable = schedule.Notice(item.Summary), schedule.Invitation(item.Summary), item.Unreachable(v.actor.Now())
 		if r.Picture, err = files.Thumbnail(v.ctx, v.actor, item.Summary); err != nil {
@@ -243,9 +242,9 @@ func (v visit) rows(items []*list.Item, postings []*posting.Posting) (rows []row
 }
 
 func (v visit) tabs(p *posting.Posting, counts posting.Counts) []tab {
-	tabs := []tab{{posting.Stage{Name: v.Say(phrase.New("All"))}, counts.Total(), v.filteredWith("stage", "", "top", "")}}
+	tabs := []tab{{posting.Stage{Name: v.Say(phrase.New("All"))}, counts.Total(), v.filteredWith("stage", "", "top", "", "top_per", "")}}
 	for _, stage := range p.Pipeline() {
-		tabs = append(tabs, tab{stage, counts[stage.ID], v.filteredWith("stage", stage.ID, "top", "")})
+		tabs = append(tabs, tab{stage, counts[stage.ID], v.filteredWith("stage", stage.ID, "top", "", "top_per", "")})
 	}
 	return tabs
 }

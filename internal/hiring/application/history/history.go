@@ -30,9 +30,10 @@ const (
 	Reviewed   Type = "review"     // the review's states; in To, reopened if a recruiter did that
 	NoteEdited Type = "note"       // "edited" or "deleted" in To
 	Messaged   Type = "message"    // nothing: Letter names its text
-	Scheduled  Type = "interview"  // in To: invited, booked, moved, cancelled, no_show or attended
+	Scheduled  Type = "interview"  // in To: invited, booked, moved, cancelled, no_show, attended, checked_in or not_arrived
+	Positioned Type = "position"   // the positions that staff had set, and have now; empty for the applicant's own choice
 	Held       Type = "hold"       // in To: placed or ended
-	Notified   Type = "told"       // by staff themselves; in To: stage, interview or undone
+	Notified   Type = "told"       // by staff themselves; in To: stage, interview, position or undone
 	Pooled     Type = "pool"       // in To: left
 	Withdrew   Type = "withdrawal" // in To: withdrew, or erasure for that request
 	Judged     Type = "duplicate"  // in To: the verdict, or stands
@@ -68,10 +69,15 @@ func valueOf(a *application.Applicant, field string) (value []string, kept bool)
 	if id, isStaffField := strings.CutPrefix(field, "staff_fields."); isStaffField {
 		text, kept = a.StaffFields.Get(id), true
 	}
-	if text != "" {
-		value = []string{text}
+	return some(text), kept
+}
+
+// some returns a list of one value, or none for "".
+func some(value string) []string {
+	if value == "" {
+		return nil
 	}
-	return value, kept
+	return []string{value}
 }
 
 func edit(before *application.Applicant, fields []string) Step {
@@ -133,6 +139,7 @@ func between(a, b *application.Applicant) (steps []Step) {
 	}
 	differ(Step{Type: Tagged}, a.Tags, b.Tags)
 	differ(Step{Type: Moved}, []string{a.Stage}, []string{b.Stage})
+	differ(Step{Type: Positioned}, some(a.Position), some(b.Position))
 	steps = append(steps, fileSteps(a, b)...)
 	if a.Duplicate != b.Duplicate && a.Stage == b.Stage {
 		steps = append(steps, Step{Type: Judged, To: []string{cmp.Or(string(b.Duplicate), "stands")}})
@@ -176,6 +183,10 @@ func rescheduling(was, is application.Interview) string {
 		return "booked"
 	case is.NoShow && !was.NoShow:
 		return "no_show"
+	case was.ArrivedAt.IsZero() && !is.ArrivedAt.IsZero():
+		return "checked_in"
+	case !was.ArrivedAt.IsZero() && is.ArrivedAt.IsZero():
+		return "not_arrived"
 	case was.NoShow && !is.NoShow:
 		return "attended"
 	case is.Invitation != was.Invitation && is.Invitation != "":

@@ -13,12 +13,13 @@ import (
 // Letter is a message as sent to an applicant, with a placeholder for their secret link. It is saved just before
 // sending, and a history entry refers to it afterwards.
 type Letter struct {
-	Subject string        `json:"subject"`
-	Body    string        `json:"body"`
-	By      access.Author `json:"by,omitzero"`
-	Tells   string        `json:"tells,omitempty"`   // the stage whose notice it is, if any
-	Invites string        `json:"invites,omitempty"` // or the stage to whose interviews it invites
-	ReplyBy time.Time     `json:"reply_by,omitzero"`
+	Subject  string        `json:"subject"`
+	Body     string        `json:"body"`
+	By       access.Author `json:"by,omitzero"`
+	Tells    string        `json:"tells,omitempty"`    // the stage whose notice it is, if any
+	Invites  string        `json:"invites,omitempty"`  // or the stage to whose interviews it invites
+	Position string        `json:"position,omitempty"` // the new position that it tells them of, if any
+	ReplyBy  time.Time     `json:"reply_by,omitzero"`
 }
 
 var LetterType = &table.Type[Letter]{Name: "letter"}

@@ -45,7 +45,7 @@ func Of(ctx context.Context, actor access.Actor, id string) ([]Line, access.Dire
 	var shown []Line
 	for _, line := range withNewValues(lines(a, entries), a) {
 		line.ByName = names.Of(line.By)
-		if line.limitTo(application.ViewerOf(auth.Identity, p), p) {
+		if line.limitTo(a.Viewer(auth.Identity, p), p) {
 			shown = append(shown, line)
 		}
 	}

@@ -10,6 +10,7 @@ import (
 	"jiwon/internal/hiring/company/access"
 	"jiwon/internal/hiring/interview"
 	"jiwon/internal/hiring/interview/slot"
+	"jiwon/internal/hiring/posting"
 	"jiwon/internal/platform/normal"
 	"jiwon/internal/platform/table"
 	"jiwon/internal/platform/usererr"
@@ -20,19 +21,19 @@ const maxRebookings = 100
 
 // Interview is what an applicant may know of their interview. A move without a notice changes none of it.
 type Interview struct {
-	ReplyBy time.Time                 // zero without an invitation
-	Open    bool                      // they may pick, change or cancel
-	Booking *application.Appointment  // nil until they have one
-	Others  []application.Appointment // bookings in other stages that are still to come
-	stage   string
+	ReplyBy    time.Time                 // zero without an invitation
+	Open       bool                      // they may pick, change or cancel
+	Booking    *application.Appointment  // nil until they have one
+	Others     []application.Appointment // bookings in other stages that are still to come
+	invitation slot.Invitation
 }
 
-func interviewOf(a *application.Applicant, now time.Time) *Interview {
+func interviewOf(a *application.Applicant, p *posting.Posting, now time.Time) *Interview {
 	stage, i := a.Interviews.Latest()
 	if stage == "" {
 		return nil
 	}
-	shown := &Interview{ReplyBy: i.ReplyBy, Open: i.Open(now), stage: stage}
+	shown := &Interview{ReplyBy: i.ReplyBy, Open: i.Open(now), invitation: slot.InvitationOf(a, p, stage)}
 	if i.Booked {
 		shown.Booking = &i.Appointment
 	}
@@ -56,8 +57,12 @@ func Offers(ctx context.Context, actor access.Actor, app *Application) (offers [
 	if err != nil || app.Interview == nil || !app.Interview.Open {
 		return nil, err
 	}
+	offered, err := app.Interview.invitation.Offers(ctx, auth.DB, app.Posting)
+	if err != nil {
+		return nil, err
+	}
 	slots, err := slot.Of(ctx, auth.DB, app.Posting.ID)
-	unavailable := func(s *slot.Slot) bool { return s.Stage != app.Interview.stage || s.Room(auth.DB.Now()) == 0 }
+	unavailable := func(s *slot.Slot) bool { return !offered(s) || s.Room(auth.DB.Now()) == 0 }
 	for _, s := range slices.DeleteFunc(slots, unavailable) {
 		offers = append(offers, Offer{s.Appointment(), s.Room(auth.DB.Now())})
 	}
@@ -68,14 +73,18 @@ func Offers(ctx context.Context, actor access.Actor, app *Application) (offers [
 // seen is the slot that they were known to have, "" for none, or nil to skip that check.
 func Book(ctx context.Context, actor access.Actor, link Link, pick interview.Pick, seen *string) (*Application, error) {
 	return link.rebook(ctx, actor, func(
-		tx *table.Tx, a *application.Applicant, stage string, i application.Interview,
+		tx *table.Tx, p *posting.Posting, a *application.Applicant, stage string, i application.Interview,
 	) (application.Interview, error) {
 		if pick.SlotID != "" && pick.SlotID == i.Held() {
 			return i, nil
 		} else if !i.Open(tx.Now()) {
 			return i, errClosed
 		}
-		s, err := pick.Read(ctx, tx, a.PostingID, stage)
+		offered, err := slot.InvitationOf(a, p, stage).Offers(ctx, tx, p)
+		if err != nil {
+			return i, err
+		}
+		s, err := pick.Read(ctx, tx, a.PostingID, offered)
 		if err != nil {
 			return i, err
 		} else if normal.Given(seen, i.Held()) != i.Held() {
@@ -88,7 +97,7 @@ func Book(ctx context.Context, actor access.Actor, link Link, pick interview.Pic
 // Unbook frees the applicant's seat, if they have one. seen is the slot that it must be in, or empty.
 func Unbook(ctx context.Context, actor access.Actor, link Link, seen string) error {
 	_, err := link.rebook(ctx, actor, func(
-		_ *table.Tx, _ *application.Applicant, _ string, i application.Interview,
+		_ *table.Tx, _ *posting.Posting, _ *application.Applicant, _ string, i application.Interview,
 	) (application.Interview, error) {
 		if i.Booked && seen != "" && seen != i.SlotID {
 			return i, ErrStale
@@ -102,7 +111,7 @@ var errClosed = usererr.Conflict("booking_closed", "You cannot choose or change 
 
 func (l Link) rebook(
 	ctx context.Context, actor access.Actor,
-	change func(*table.Tx, *application.Applicant, string, application.Interview) (application.Interview, error),
+	change func(*table.Tx, *posting.Posting, *application.Applicant, string, application.Interview) (application.Interview, error),
 ) (app *Application, err error) {
 	auth, err := l.authorize(actor)
 	if err != nil {
@@ -112,7 +121,7 @@ func (l Link) rebook(
 		tx *table.Tx, commit *store.Commit, a *application.Applicant,
 	) (*application.Applicant, error) {
 		stage, was := a.Interviews.Latest()
-		i, err := change(tx, a, stage, was)
+		i, err := change(tx, commit.Posting, a, stage, was)
 		app = show(a.WithInterview(stage, i), commit.Posting, commit.Company, tx.Now())
 		switch {
 		case err != nil, i.Sequence == was.Sequence:

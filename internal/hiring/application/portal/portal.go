@@ -47,6 +47,7 @@ type Application struct {
 	AgreedToSensitive bool
 	WithdrawnAt       time.Time
 	Notified          *posting.Stage // the last stage that they were notified of
+	Position          string         // another than they chose, once they have been told of it
 	Interview         *Interview
 	PooledUntil       time.Time // zero unless they are in the talent pool
 	PoolOnly          bool      // it is kept only for the talent pool
@@ -85,7 +86,10 @@ func show(a *application.Applicant, p *posting.Posting, c *company.Company, now 
 	} else if a.ErasureRequested() || a.PoolOnly() && a.Held(now) && a.Pool.Until.IsZero() {
 		app.ErasedAt = a.WaitsUntil()
 	}
-	app.Interview, app.AgreedToSensitive = interviewOf(a, now), a.Consent != nil && !a.Consent.SensitiveAt.IsZero()
+	app.Interview, app.AgreedToSensitive = interviewOf(a, p, now), a.Consent != nil && !a.Consent.SensitiveAt.IsZero()
+	if known := a.KnownPosition(p); known != a.ChosenPosition(p) {
+		app.Position = known
+	}
 	_, latest := a.Interviews.Latest()
 	stage, _ := p.Stage(a.Notified.Stage)
 	// A later interview invitation takes a rejection back.

@@ -65,6 +65,7 @@ func (c Commit) together(ctx context.Context, tx *table.Tx, follows outbox.Follo
 		if change.Before != nil && change.Before.Email != change.After.Email {
 			change.After.Interviews = change.After.Interviews.Resent()
 		}
+		change.FollowPosition(c.Posting)
 		if err := errors.Join(c.checkMove(change), slot.Follow(ctx, tx, follows, c.Event, change)); err != nil {
 			return err
 		}

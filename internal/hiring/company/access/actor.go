@@ -26,16 +26,17 @@ func (g Gate) BucketOrigin(ctx context.Context) (string, error) { return g.env.B
 
 // Identity is who is asking: a program with a key, a member with a session, or the public.
 type Identity struct {
-	CompanyID string // empty for the public
-	Name      string // as the access log has it: a member's address, or [KeyPrefix] and a key's name
-	Called    string // a member's name, as pages show it
-	Role      Role
-	MemberID  string // empty for a key that acts for nobody
-	Key       string // the name of the key that was shown, if any
-	KeyID     string
-	Address   string // the request's source address
-	Account   string // a member's [Member.SignOn]
-	Reviewing bool   // see [Actor.AsReviewer]
+	CompanyID    string // empty for the public
+	Name         string // as the access log has it: a member's address, or [KeyPrefix] and a key's name
+	Called       string // a member's name, as pages show it
+	Role         Role
+	MemberID     string // empty for a key that acts for nobody
+	Key          string // the name of the key that was shown, if any
+	KeyID        string
+	Address      string // the request's source address
+	Account      string // a member's [Member.SignOn]
+	Reviewing    bool   // see [Actor.AsReviewer]
+	Interviewing bool   // see [Actor.AsInterviewer]
 }
 
 // Actor is an identity that this package has established. Its zero value may do nothing.
@@ -55,6 +56,12 @@ func AsAdmin(env *hiring.Env, companyID, email string) Actor {
 // if the actor's role shows it elsewhere.
 func (a Actor) AsReviewer() Actor {
 	a.who.Reviewing = true
+	return a
+}
+
+// AsInterviewer returns the actor as no more than a reviewer of any posting, for a page that is printed for interviewers.
+func (a Actor) AsInterviewer() Actor {
+	a.who.Interviewing = true
 	return a
 }
 

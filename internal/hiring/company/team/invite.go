@@ -3,7 +3,6 @@ package team
 import (
 	"cmp"
 	"context"
-	"slices"
 
 	"jiwon/internal/hiring"
 	"jiwon/internal/hiring/company/access"
@@ -48,27 +47,32 @@ func AddMember(ctx context.Context, actor access.Actor, in Invitation, key strin
 	})
 }
 
+// Reviewer is someone to review for a posting.
+type Reviewer struct {
+	Email, Name string
+	Position    string // empty for all of them
+}
+
 // InviteReviewer names an address as a reviewer of one posting. If it is no member yet, it becomes one
 // in that role. So a recruiter needs no admin to bring in a reviewer, and can give no more than that.
-func InviteReviewer(ctx context.Context, actor access.Actor, postingID, email, name, key string) (*access.Member, error) {
+func InviteReviewer(ctx context.Context, actor access.Actor, postingID string, r Reviewer, key string) (*access.Member, error) {
 	auth, err := actor.May(access.EditPostings, postingID)
 	if err != nil {
 		return nil, err
 	}
-	return adding(ctx, auth, auth.Once("reviewer.invited#"+postingID, key, []string{email, name}), func(tx *table.Tx) (string, error) {
+	return adding(ctx, auth, auth.Once("reviewer.invited#"+postingID+r.Position, key, []string{r.Email, r.Name}), func(tx *table.Tx) (string, error) {
 		p, err := posting.Read(ctx, auth, tx, postingID)
 		if err != nil {
 			return "", err
 		}
-		member, _, err := admit(ctx, auth, tx, Invitation{Email: email, Name: name, Role: access.Reviewer})
+		member, _, err := admit(ctx, auth, tx, Invitation{Email: r.Email, Name: r.Name, Role: access.Reviewer})
 		if err != nil {
 			return "", err
 		}
-		if !slices.Contains(p.Reviewers, member.ID) {
-			if p, err = p.With(posting.Edit{Reviewers: new(append(p.Reviewers, member.ID))}, tx.Now()); err == nil {
-				posting.Item(postingID).Put(tx, p)
-				auth.LogRights(tx, postingID, access.Detail{Change: access.TeamChanged, Of: member.ID, Role: access.Reviewer})
-			}
+		next, err := p.WithReviewer(member.ID, r.Position, tx.Now())
+		if err == nil && next.Edits != p.Edits {
+			posting.Item(postingID).Put(tx, next)
+			auth.LogRights(tx, postingID, access.Detail{Change: access.TeamChanged, Of: member.ID, Role: access.Reviewer})
 		}
 		return member.ID, err
 	})

@@ -23,9 +23,17 @@ type Terms struct {
 	Capacity     int       `json:"capacity,omitempty" doc:"1 by default."`
 	Location     string    `json:"location,omitempty" doc:"A place, or a link."`
 	Interviewers []string  `json:"interviewers,omitempty" doc:"Members' ids. Each must be able to see the posting."`
+	Positions    []string  `json:"positions,omitempty" doc:"Whose applicants it is for. By default, every position that its interviewers review."`
 }
 
 func (t Terms) EndsAt() time.Time { return t.StartsAt.Add(time.Duration(t.Minutes) * time.Minute) }
+
+// Takes reports whether the slot is for applicants of a position. No interviewer gets an applicant of another position
+// than their own.
+func (t Terms) Takes(p *posting.Posting, position string) bool {
+	named := len(t.Positions) == 0 || p.PositionQuestion == "" || slices.Contains(t.Positions, position)
+	return named && !slices.ContainsFunc(t.Interviewers, func(member string) bool { return !p.Covers(member, position) })
+}
 
 // Slot is one time for interviews in a stage. A cancelled slot stays stored, since its mails need it.
 type Slot struct {

@@ -39,11 +39,14 @@ type Terms struct {
 type Message struct {
 	bulk.Work
 	Terms
-	Needs      map[string]need `json:"needs,omitempty"`       // by stage
-	FirstStage string          `json:"first_stage,omitempty"` // the stage whose subject a list shows
-	Template   string          `json:"template,omitempty"`    // that its words came from
-	Seats      *Seats          `json:"seats,omitempty"`       // of an invitation
-	SeatsIn    string          `json:"seats_in,omitempty"`    // the name of another stage that had free seats
+	Needs      map[string]need `json:"needs,omitempty"`            // by stage
+	FirstStage string          `json:"first_stage,omitempty"`      // the stage whose subject a list shows
+	Template   string          `json:"template,omitempty"`         // that its words came from
+	Seats      *Seats          `json:"seats,omitempty"`            // of an invitation
+	Slots      []string        `json:"slots,omitempty"`            // those on offer, if not all of the stage's
+	Untold     int             `json:"untold_positions,omitempty"` // in a dry run: how many have a new position that it does not tell them of
+	Telling    int             `json:"told_positions,omitempty"`   // and how many it does tell
+	SeatsIn    string          `json:"seats_in,omitempty"`         // the name of another stage that had free seats
 
 	words     map[string]*Words // by stage, until they are stored
 	gaps      map[string]error  // by stage: what [company.Template.CheckGaps] says of its words
@@ -66,12 +69,13 @@ func (n need) lacksField(s *search.Summary) bool {
 
 // Seats is how many seats were free when an invitation was requested, and for how many people.
 type Seats struct {
-	Free   int `json:"free"`
-	People int `json:"people" doc:"Those invited now, and those invited before who have not picked."`
+	Free    int      `json:"free"`
+	People  int      `json:"people" doc:"Those invited now, and those invited before who have not picked."`
+	ShortIn []string `json:"short_in,omitempty" doc:"The positions that have more such people than free seats."`
 }
 
 // Short reports whether some people would find no seat. s may be nil.
-func (s *Seats) Short() bool { return s != nil && s.Free < s.People }
+func (s *Seats) Short() bool { return s != nil && (s.Free < s.People || len(s.ShortIn) > 0) }
 
 // SeatsWarning warns that an invitation has too few seats.
 func (m *Message) SeatsWarning() phrase.Phrase {
@@ -79,8 +83,23 @@ func (m *Message) SeatsWarning() phrase.Phrase {
 	if s.Free == 0 && m.SeatsIn != "" {
 		return phrase.Coded("too_few_seats", "This stage has no free slots, so their link would show no times. Move them to %s first, or lay out slots here.", m.SeatsIn)
 	}
+	if len(s.ShortIn) > 0 {
+		return phrase.Coded("too_few_seats", "These positions have fewer free seats than people who need one: %s. Lay out more slots for them.",
+			strings.Join(s.ShortIn, ", "))
+	}
 	return phrase.Coded("too_few_seats", "Free seats: %s. People who need one: %s. Lay out more slots, or some will find none.",
 		s.Free, s.People)
+}
+
+// PositionWarnings says what a preview's text does about those whom staff have moved to another position.
+func (m *Message) PositionWarnings() (all []phrase.Phrase) {
+	if m.Telling > 0 {
+		all = append(all, phrase.Coded("tells_position", "Moved to another position, and learning of it from this text: %s.", m.Telling))
+	}
+	if m.Untold > 0 {
+		all = append(all, phrase.Coded("position_untold", "Moved to another position, which this text does not say: %s. To tell them, put {{position}} in it.", m.Untold))
+	}
+	return all
 }
 
 // Entry lists a message under its posting. It is small and outlives the [Message], so every mail can check

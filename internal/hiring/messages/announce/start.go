@@ -28,7 +28,7 @@ const furthest = 366 * 24 * time.Hour
 // Draft is a message's own words, and its time.
 type Draft struct {
 	Subject      string       `json:"subject,omitempty"`
-	Body         string       `json:"body,omitempty" doc:"Plain text. Placeholders: {{name}}, {{posting}}, {{company}}, {{stage}}, {{link}}, {{interview_time}}, {{interview_place}}, {{reply_by}}, {{number}}, {{field.<id>}}."`
+	Body         string       `json:"body,omitempty" doc:"Plain text. Placeholders: {{name}}, {{posting}}, {{company}}, {{stage}}, {{link}}, {{interview_time}}, {{interview_place}}, {{reply_by}}, {{number}}, {{position}}, {{field.<id>}}."`
 	Translations Translations `json:"translations,omitzero" doc:"For those who applied in that language, in place of subject and body."`
 	Template     string       `json:"template,omitempty" doc:"A saved template's id, in place of a text."`
 	AsTyped      bool         `json:"as_typed,omitempty" doc:"Words that look like a placeholder, such as [name], are meant as they are."`
@@ -49,8 +49,9 @@ type Request struct {
 type Invitation struct {
 	bulk.Request
 	Draft
-	Stage   string `json:"stage" required:"false" doc:"Whoever is in another is skipped. Required, unless preview is given."`
-	ReplyBy string `json:"reply_by" required:"false" doc:"A time as for send_at, or a date, which means its end. Required, unless preview is given."`
+	Stage   string   `json:"stage" required:"false" doc:"Whoever is in another is skipped. Required, unless preview is given."`
+	ReplyBy string   `json:"reply_by" required:"false" doc:"A time as for send_at, or a date, which means its end. Required, unless preview is given."`
+	Slots   []string `json:"slots,omitempty" doc:"The ids of the slots on offer. By default all of the stage's, also later ones. Each applicant gets those of their position."`
 }
 
 // Send decides who gets which text, and returns the message's id. key is the Idempotency-Key, or empty.
@@ -62,6 +63,7 @@ func Send(ctx context.Context, actor access.Actor, find bulk.Finder, r Request, 
 // Invite is [Send] for an invitation, which has standard words.
 func Invite(ctx context.Context, actor access.Actor, find bulk.Finder, r Invitation, key string) (string, error) {
 	o := order{find: find, who: r.Request, draft: r.Draft, invites: true, replyBy: r.ReplyBy, terms: Terms{Invites: r.Stage}}
+	o.slots = slices.Compact(slices.Sorted(slices.Values(r.Slots)))
 	return start(ctx, actor, o, key, r)
 }
 
@@ -74,6 +76,7 @@ type order struct {
 	notice, invites  bool
 	replyBy, careers string
 	terms            Terms
+	slots            []string
 }
 
 func start(ctx context.Context, actor access.Actor, o order, key string, body any) (id string, err error) {
@@ -120,7 +123,7 @@ func (o order) stands(ctx context.Context, m *Message) error {
 func (o order) prepare(ctx context.Context, tx *table.Tx, p *posting.Posting, settings company.Settings) (*Message, error) {
 	var problems usererr.Fields
 	m := &Message{
-		Terms: o.terms, Template: o.draft.Template,
+		Terms: o.terms, Template: o.draft.Template, Slots: o.slots,
 		Needs: map[string]need{}, words: map[string]*Words{}, gaps: map[string]error{}, now: tx.Now(),
 	}
 	own, err := o.ownWords(ctx, tx, p, &problems)
@@ -165,6 +168,9 @@ func (o order) prepare(ctx context.Context, tx *table.Tx, p *posting.Posting, se
 			err = usererr.Invalid("required", "This is required.")
 		}
 		problems.Check("reply_by", err)
+		if err := o.checkSlots(ctx, p.ID, &problems); err != nil {
+			return nil, err
+		}
 	}
 	m.schedule(settings.Company, o.draft.SendAt, tx.Now(), &problems)
 	m.others, err = o.readSchedule(ctx, tx, p.ID, m)
@@ -223,7 +229,7 @@ func (m *Message) schedule(c *company.Company, sendAt string, now time.Time, pro
 
 // confirm uses the text stored with a preview, even if its templates have changed since.
 func (o order) confirm(ctx context.Context, tx *table.Tx, c *company.Company, shown *Message) (*Message, error) {
-	m := &Message{Terms: shown.Terms, Template: shown.Template, Needs: shown.Needs, words: map[string]*Words{}}
+	m := &Message{Terms: shown.Terms, Template: shown.Template, Needs: shown.Needs, Slots: shown.Slots, words: map[string]*Words{}}
 	m.StartsAt = shown.StartsAt
 	chosen, err := table.Or(bulk.Item(o.CompanyID, shown.ID).Get(ctx, tx))
 	if err != nil {
@@ -262,6 +268,7 @@ func (o order) differs(c *company.Company, m *Message) bool {
 	replyBy, err := c.Moment(o.replyBy, true)
 	return len(problems) > 0 || o.replyBy != "" && (err != nil || !replyBy.Equal(m.ReplyBy)) || o.invites != (m.Invites != "") ||
 		cmp.Or(o.draft.Template, m.Template) != m.Template || cmp.Or(o.terms.Invites, m.Invites) != m.Invites ||
+		len(o.slots) > 0 && !slices.Equal(o.slots, m.Slots) ||
 		cmp.Or(o.terms.Opening, m.Opening) != m.Opening || o.terms.Tells && !m.Tells || o.terms.Again && !m.Again
 }
 
@@ -297,52 +304,17 @@ func (o order) keep(ctx context.Context, tx *table.Tx, m *Message, chosen *bulk.
 	if !m.DryRun {
 		EntryItem(m.PostingID, m.ID).Put(tx, &Entry{ID: m.ID, Terms: m.Terms, By: m.Author, AtOnce: m.StartsAt.IsZero()})
 	}
-	if m.Invites == "" {
-		return o.doubt(ctx, tx, m, chosen)
+	if !m.DryRun && len(m.Slots) > 0 {
+		slot.OfferedItem(m.PostingID, m.ID).Put(tx, &slot.Offered{IDs: m.Slots})
 	}
-	return o.countSeats(ctx, tx, m, chosen.IDs)
-}
-
-// doubt adds warnings to a preview: duplicates whose results conflict, and how many rejected applicants have no review.
-func (o order) doubt(ctx context.Context, tx *table.Tx, m *Message, chosen *bulk.Selection) error {
-	if !m.DryRun {
+	p, err := posting.Read(ctx, o.Authorized, tx, m.PostingID)
+	if err != nil {
+		return err
+	} else if m.DryRun {
+		m.doubt(p, chosen)
+	}
+	if m.Invites == "" {
 		return nil
 	}
-	p, err := posting.Read(ctx, o.Authorized, tx, m.PostingID)
-	if err != nil {
-		return err
-	}
-	reviewing := search.ReviewingOf(m.everyone)
-	for _, s := range bulk.Among(m.everyone, chosen.IDs) {
-		if p.OutcomeOf(s.Stage) == posting.NotHired && reviewing.Overlooked(s) {
-			m.Unreviewed++
-		}
-	}
-	m.NoteConflicts(m.everyone, slices.Concat(chosen.IDs, chosen.Left[conflict]))
-	return nil
-}
-
-func (o order) countSeats(ctx context.Context, tx *table.Tx, m *Message, ids []string) error {
-	p, err := posting.Read(ctx, o.Authorized, tx, m.PostingID)
-	if err != nil {
-		return err
-	}
-	slots, err := slot.Of(ctx, o.DB, m.PostingID)
-	if err != nil {
-		return err
-	}
-	earlier, err := o.find(ctx, o.actor, search.Filter{PostingID: m.PostingID, Stage: m.Invites, Interview: string(application.Invited)})
-	people := slices.Clone(ids)
-	for _, s := range earlier.Summaries {
-		people = append(people, s.ID)
-	}
-	m.Seats = &Seats{People: len(slices.Compact(slices.Sorted(slices.Values(people))))}
-	for _, s := range slots {
-		if s.Stage == m.Invites {
-			m.Seats.Free += s.Room(o.DB.Now())
-		} else if s.Room(o.DB.Now()) > 0 {
-			m.SeatsIn = p.StageName(s.Stage)
-		}
-	}
-	return err
+	return o.countSeats(ctx, p, m, chosen.IDs)
 }

@@ -18,7 +18,7 @@ import (
 
 type Text struct {
 	Subject string `json:"subject"`
-	Body    string `json:"body" doc:"Plain text. Placeholders: {{name}}, {{posting}}, {{company}}, {{stage}}, {{link}}, {{interview_time}}, {{interview_place}}, {{reply_by}}, {{number}}, {{field.<id>}}."`
+	Body    string `json:"body" doc:"Plain text. Placeholders: {{name}}, {{posting}}, {{company}}, {{stage}}, {{link}}, {{interview_time}}, {{interview_place}}, {{reply_by}}, {{number}}, {{position}}, {{field.<id>}}."`
 }
 
 func (t Text) template() company.Template { return company.Template{Subject: t.Subject, Body: t.Body} }
@@ -105,7 +105,10 @@ func (t Terms) Letter(
 		}
 		return company.Template{}, company.Blanks{}, err
 	}
-	blanks, template := s.Blanks(), w.In(s.Language()).template()
+	blanks, template := s.StaffBlanks(), w.In(s.Language()).template()
+	if t.Opening != "" { // their position is of the earlier posting
+		blanks.Position = w.Posting
+	}
 	blanks.Posting, blanks.Company, blanks.Stage = w.Posting, w.Company, w.stageIn(s.Language())
 	if t.Invites != "" {
 		blanks.ReplyBy = s.Company.When(t.ReplyBy, s.Language())

@@ -59,6 +59,18 @@ func MarkInterview(ctx context.Context, actor access.Actor, id, stage string, se
 	})
 }
 
+// MarkPosition records that staff have told an applicant of their position, which must still be that one.
+func MarkPosition(ctx context.Context, actor access.Actor, id, position string) error {
+	return byHand(ctx, actor, id, "", "position", func(commit *store.Commit, a *application.Applicant) (*application.Applicant, error) {
+		if now := a.PositionIn(commit.Posting); now != position {
+			return nil, application.ErrRepositioned(now)
+		} else if !a.Repositioned(commit.Posting) {
+			return nil, nil
+		}
+		return a.ToldPosition(position, commit.Posting), nil
+	})
+}
+
 func byHand(
 	ctx context.Context, actor access.Actor, id, stage, what string,
 	change func(*store.Commit, *application.Applicant) (*application.Applicant, error),

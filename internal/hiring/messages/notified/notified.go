@@ -4,6 +4,7 @@ package notified
 
 import (
 	"context"
+	"time"
 
 	"jiwon/internal/hiring"
 	"jiwon/internal/hiring/application"
@@ -77,20 +78,24 @@ func TakeInvitationTurn(ctx context.Context, tx *table.Tx, row *outbox.Row, a *a
 // their interviews in other stages.
 func Reached(ctx context.Context, env *hiring.Env, tx *table.Tx, row *outbox.Row, stage string) error {
 	record := func(_ *store.Commit, a *application.Applicant) (*application.Applicant, error) {
-		next := new(*a)
-		if stage == a.Stage {
-			next = a.Announced(tx.Now())
-			next.Notified.Unknown = false
-		} else if row.Event.At.Before(a.Notified.At) { // a later notice has overtaken it
-			return nil, nil
-		}
-		next.Notified = next.Notified.Reached(stage, row.ID)
-		if row.Event.At.After(a.Notified.At) {
-			next.Notified.At = row.Event.At
-		}
-		return next, nil
+		return reached(a, row, stage, tx.Now()), nil
 	}
 	return store.Amend(ctx, env, tx, application.WasNotified, row.Event.Scope, row.Subject(), record)
+}
+
+func reached(a *application.Applicant, row *outbox.Row, stage string, now time.Time) *application.Applicant {
+	next := new(*a)
+	if stage == a.Stage {
+		next = a.Announced(now)
+		next.Notified.Unknown = false
+	} else if row.Event.At.Before(a.Notified.At) { // a later notice has overtaken it
+		return next
+	}
+	next.Notified = next.Notified.Reached(stage, row.ID)
+	if row.Event.At.After(a.Notified.At) {
+		next.Notified.At = row.Event.At
+	}
+	return next
 }
 
 // WasSent is raised when a letter has been sent.
@@ -116,14 +121,24 @@ func Sent(ctx context.Context, env *hiring.Env, tx *table.Tx, row *outbox.Row) e
 	return arrived(ctx, env, tx, row, letter)
 }
 
-// arrived records a letter's invitation or notice on the applicant. Until then their page shows nothing of it.
+// arrived records a letter's invitation, notice or new position on the applicant. Until then their page shows nothing of it.
 func arrived(ctx context.Context, env *hiring.Env, tx *table.Tx, row *outbox.Row, letter *history.Letter) error {
-	if letter.Invites != "" {
-		return interview.Invite(ctx, env, tx, row, letter.By, letter.Invites, letter.ReplyBy)
-	} else if letter.Tells != "" {
-		return Reached(ctx, env, tx, row, letter.Tells)
+	if letter.Invites == "" && letter.Tells == "" && letter.Position == "" {
+		return nil
 	}
-	return nil
+	record := func(commit *store.Commit, a *application.Applicant) (*application.Applicant, error) {
+		if letter.Position != "" {
+			a = a.ToldPosition(letter.Position, commit.Posting)
+		}
+		if letter.Invites != "" {
+			commit.Topic, commit.By = application.WasScheduled, letter.By
+			return a.Invited(commit.Posting, letter.Invites, row.Event.ID, letter.ReplyBy, tx.Now()), nil
+		} else if letter.Tells != "" {
+			return reached(a, row, letter.Tells, tx.Now()), nil
+		}
+		return a, nil
+	}
+	return store.Amend(ctx, env, tx, application.WasNotified, row.Event.Scope, row.Subject(), record)
 }
 
 // Hear records a mail's delivery status on its effect's row, and on its applicant if it was a notice. It ignores an unknown mail.

@@ -59,7 +59,9 @@ func Withdrawal(baseURL string) Writer[privacy.WithdrawalTo] {
 		p, language := s.Posting, s.Company.Language
 		subject := phrase.New("[%s] An applicant has withdrawn", p.Title)
 		body := phrase.New("An applicant for %s has withdrawn, and had their application erased.\n\nStage: %s", p.Title, p.StageName(to.Stage))
-		if a := s.Applicant; !a.Gone() {
+		if a := s.Applicant; !a.Gone() && !a.VisibleTo(who, p) {
+			return Letter{}, errOtherPosition
+		} else if !a.Gone() {
 			name, link := a.SeenBy(who, p).MailedName(language), baseURL+"/console/applicants/"+a.ID
 			body = phrase.New("%s has withdrawn their application for %s.\n\nStage: %s\n\n%s", name, p.Title, p.StageName(to.Stage), link)
 			if to.Hire {

@@ -67,6 +67,8 @@ func follower(
 	return p.Followers[i], who, err
 }
 
+var errOtherPosition = outcome.Skip("other_position", "This person reviews only other positions.")
+
 // Follower writes one follower's mail, with a link into the console at baseURL.
 func Follower(baseURL string) Writer[messages.ToFollower] {
 	return func(ctx context.Context, claim *outbox.Claim, args messages.ToFollower) (Letter, error) {
@@ -77,7 +79,9 @@ func Follower(baseURL string) Writer[messages.ToFollower] {
 		p := s.Posting
 		subject := phrase.New("[%s] %s new applicants", p.Title, args.Count)
 		body := phrase.New("%s applicants were added to %s.\n\n%s", args.Count, p.Title, baseURL+"/console/applicants?posting_id="+p.ID)
-		if a := s.Applicant; a != nil {
+		if a := s.Applicant; a != nil && !a.VisibleTo(who, p) {
+			return Letter{}, errOtherPosition
+		} else if a != nil {
 			name := a.SeenBy(who, p).MailedName(p.Language)
 			subject = phrase.New("[%s] New applicant: %s", p.Title, name)
 			body = phrase.New("%s applied for %s.\n\n%s", name, p.Title, baseURL+"/console/applicants/"+a.ID)
@@ -96,7 +100,7 @@ func Digest(baseURL string) Writer[digest.ToFollower] {
 		p, names := s.Posting, ""
 		first, err := table.GetReadable(ctx, claim.DB, table.Each(s.Company.ID, args.Named(digest.Applied), application.Item))
 		for _, a := range first {
-			if !a.Gone() {
+			if !a.Gone() && a.VisibleTo(who, p) {
 				names += "- " + a.SeenBy(who, p).MailedName(p.Language) + "\n"
 			}
 		}

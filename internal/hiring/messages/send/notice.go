@@ -58,7 +58,7 @@ func (o Notices) Notice(ctx context.Context, claim *outbox.Claim, _ outbox.None)
 	if err = cmp.Or(err, messages.Fits(template, s.Blanks())); err != nil {
 		return Letter{}, err
 	}
-	return o.write(ctx, claim, s, &announce.Entry{Terms: announce.Terms{Tells: true}}, template, s.Blanks())
+	return o.write(ctx, claim, s, &announce.Entry{Terms: announce.Terms{Tells: true}}, template, s.StaffBlanks())
 }
 
 // ofMessage returns a message and its subject, unless it has been cancelled or the applicant has left the stage.
@@ -145,6 +145,9 @@ func (o Notices) write(
 	kept := &history.Letter{Subject: filled.Subject, Body: filled.Body, By: entry.By, Invites: entry.Invites, ReplyBy: entry.ReplyBy}
 	if entry.Tells {
 		kept.Tells = seen.Stage
+	}
+	if t.NamesPosition() && entry.Opening == "" && seen.Repositioned(s.Posting) {
+		kept.Position = seen.PositionIn(s.Posting)
 	}
 	return o.fill(s, t, b), claim.DB.Update(ctx, func(tx *table.Tx) error {
 		history.LetterItem(s.Company.ID, claim.ID).Overwrite(tx, kept)

@@ -28,6 +28,8 @@ type Edit struct {
 	Tags             *[]string           // all of them
 	StaffFields      application.Answers // only those that change; an empty one is cleared
 	ExpectFields     map[string]string   // the values that the editor saw, of any of those
+	Position         *string             // empty gives them back the one that they chose
+	ExpectPosition   *string             // that the editor saw
 	Notify           bool                // of a change of stage
 	CancelInterviews bool                // on a change of stage
 }
@@ -69,6 +71,9 @@ func Update(ctx context.Context, actor access.Actor, id string, edit Edit) error
 		if err := edit.checkSeen(a, next, commit.Posting); err != nil {
 			return nil, err
 		}
+		if err := edit.setPosition(a, next, commit.Posting, &problems); err != nil {
+			return nil, err
+		}
 		if language := normal.Given(edit.Language, a.LanguageIn(commit.Posting)); language != a.LanguageIn(commit.Posting) {
 			next.Language = language
 			if language != phrase.Korean && language != phrase.English {
@@ -98,7 +103,30 @@ func Update(ctx context.Context, actor access.Actor, id string, edit Edit) error
 }
 
 func unchanged(a, next *application.Applicant) bool {
-	return next.SaysAs(a) && slices.Equal(next.Tags, a.Tags) && next.Language == a.Language && slices.Equal(next.StaffFields, a.StaffFields)
+	return next.SaysAs(a) && slices.Equal(next.Tags, a.Tags) && next.Language == a.Language &&
+		next.Position == a.Position && slices.Equal(next.StaffFields, a.StaffFields)
+}
+
+// setPosition stores a position only if it is not the applicant's own choice. Its error refuses a stale edit.
+func (e Edit) setPosition(a, next *application.Applicant, p *posting.Posting, problems *usererr.Fields) error {
+	if e.Position == nil {
+		return nil
+	}
+	name, err := normal.Line(*e.Position, 200)
+	if err == nil && name != "" {
+		err = p.CheckPosition(name)
+	}
+	if problems.Check("position", err); name == next.ChosenPosition(p) {
+		name = ""
+	}
+	next.Position = name
+	switch was := a.PositionIn(p); {
+	case next.PositionIn(p) == was:
+		return nil
+	case normal.Given(e.ExpectPosition, was) != was:
+		return application.ErrRepositioned(was)
+	}
+	return a.InRound()
 }
 
 // checkSeen refuses to replace a staff field's value that the editor has not seen.

@@ -29,8 +29,8 @@ var (
 	errNoteStale = usererr.Conflict("stale", "This note has been changed in another window. Look at it as it is now, and try again.")
 )
 
-func readable(auth access.Authorized, p *posting.Posting, note *application.Note) bool {
-	return note != nil && (note.Viewers()&application.ViewerOf(auth.Identity, p) != 0 || note.WrittenBy(auth.Identity))
+func readable(auth access.Authorized, v application.Viewer, note *application.Note) bool {
+	return note != nil && (note.Viewers()&v != 0 || note.WrittenBy(auth.Identity))
 }
 
 func shown(auth access.Authorized, names access.Directory, note *application.Note) Note {
@@ -50,14 +50,14 @@ func stored(ctx context.Context, auth access.Authorized, id string) (map[int]*ap
 }
 
 // notesOn returns the notes that the actor may read, oldest first.
-func notesOn(ctx context.Context, auth access.Authorized, p *posting.Posting, id string) (notes []Note, err error) {
+func notesOn(ctx context.Context, auth access.Authorized, v application.Viewer, id string) (notes []Note, err error) {
 	all, err := stored(ctx, auth, id)
 	if len(all) == 0 {
 		return nil, err
 	}
 	names, err := access.ReadDirectory(ctx, auth.DB, auth.CompanyID)
 	for _, number := range slices.Sorted(maps.Keys(all)) {
-		if readable(auth, p, all[number]) {
+		if readable(auth, v, all[number]) {
 			notes = append(notes, shown(auth, names, all[number]))
 		}
 	}
@@ -66,10 +66,10 @@ func notesOn(ctx context.Context, auth access.Authorized, p *posting.Posting, id
 }
 
 // find returns a note that the actor may read, with its number, or else nil.
-func find(ctx context.Context, auth access.Authorized, p *posting.Posting, id, noteID string) (*application.Note, int, error) {
+func find(ctx context.Context, auth access.Authorized, v application.Viewer, id, noteID string) (*application.Note, int, error) {
 	all, err := stored(ctx, auth, id)
 	for number, note := range all {
-		if readable(auth, p, note) && note.ID == noteID {
+		if readable(auth, v, note) && note.ID == noteID {
 			return note, number, nil
 		}
 	}
@@ -121,7 +121,7 @@ func AddNote(ctx context.Context, actor access.Actor, id, text string, audience 
 		auth.Log(tx, access.Edited, p.ID, id)
 		note := &application.Note{
 			ID: ident.Short(), Author: auth.Name, AuthorID: cmp.Or(auth.MemberID, auth.KeyID), At: tx.Now(),
-			Blind: auth.BlindIn(p.PostingTeam),
+			Blind: a.HiddenFrom(auth.Identity, p),
 		}
 		if note.Text, err = normalNote(text); cmp.Or(err, audience.Check()) != nil {
 			return "", cmp.Or(err, audience.Check())
@@ -138,11 +138,11 @@ func AddNote(ctx context.Context, actor access.Actor, id, text string, audience 
 	if err != nil {
 		return Note{}, err
 	}
-	_, p, err := application.Read(ctx, auth, auth.DB, id)
+	a, p, err := application.Read(ctx, auth, auth.DB, id)
 	if err != nil {
 		return Note{}, err // a repeat shows nothing of someone deleted since
 	}
-	note, _, err := find(ctx, auth, p, id, noteID)
+	note, _, err := find(ctx, auth, a.Viewer(auth.Identity, p), id, noteID)
 	if note == nil {
 		return Note{}, cmp.Or(err, hiring.ErrRemovedSince)
 	}
@@ -176,7 +176,7 @@ func changeNote(
 			return err
 		}
 		var number int
-		if note, number, err = find(ctx, auth, p, id, noteID); note == nil {
+		if note, number, err = find(ctx, auth, a.Viewer(auth.Identity, p), id, noteID); note == nil {
 			return cmp.Or(err, errNoNote)
 		} else if !note.WrittenBy(auth.Identity) {
 			return usererr.Forbidden("author_only", "Only its author may change or delete a note.")
@@ -195,7 +195,7 @@ func changeNote(
 			item.Delete(tx)
 		default:
 			if changed != note.Text {
-				note.Text, note.EditedAt, note.Blind = changed, tx.Now(), note.Blind && auth.BlindIn(p.PostingTeam)
+				note.Text, note.EditedAt, note.Blind = changed, tx.Now(), note.Blind && a.HiddenFrom(auth.Identity, p)
 			}
 			note.Private, did = private, "edited"
 			a.MarkNote(number, private)

@@ -26,6 +26,7 @@ type Profile struct {
 	Effects         []*outbox.Row          // oldest first
 	Text            application.TextStatus // of the résumé
 	ErasureSchedule search.ErasureSchedule // zero for a reviewer
+	PositionUntold  bool                   // false for a reviewer
 	Thumbnail       string                 // a short-lived link, if there is a photo
 }
 
@@ -39,20 +40,22 @@ func View(ctx context.Context, actor access.Actor, id string) (*Profile, error) 
 	if err != nil {
 		return nil, err
 	}
-	full := &Profile{Applicant: a, Posting: p}
+	full := &Profile{Applicant: a, Posting: p.SeenBy(auth.Identity)}
 	if auth.RoleIn(p.PostingTeam) != access.Reviewer {
-		full.ErasureSchedule = search.Summarize(a, p).ErasureSchedule(p)
+		full.ErasureSchedule, full.PositionUntold = search.Summarize(a, p).ErasureSchedule(p), a.Repositioned(p)
 	}
 	if !a.PoolOnly() && (a.Notes > 0 || a.Redacted) {
-		if full.Notes, err = notesOn(ctx, auth, p, id); err != nil {
+		if full.Notes, err = notesOn(ctx, auth, a.Viewer(auth.Identity, p), id); err != nil {
 			return nil, err
 		}
 	}
 	if a.Redacted {
 		return full, nil
 	}
-	if full.Matches, err = duplicates.Of(ctx, auth.DB, a); err != nil {
-		return nil, err
+	if application.SeesDuplicates(auth.Identity, p) {
+		if full.Matches, err = duplicates.Of(ctx, auth.DB, a); err != nil {
+			return nil, err
+		}
 	}
 	if full.Thumbnail, err = files.Thumbnail(ctx, actor, search.Summarize(a, p)); err != nil {
 		return nil, err

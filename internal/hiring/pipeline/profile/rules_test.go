@@ -25,7 +25,7 @@ func TestNoteIsReadByItsAudienceAndItsAuthor(t *testing.T) {
 	} {
 		auth := access.Authorized{Identity: access.Identity{Role: c.role, MemberID: "me"}}
 		p := &posting.Posting{PostingTeam: access.PostingTeam{Reviewers: []string{"me"}, Blind: c.blind}}
-		if got := readable(auth, p, &c.note); got != c.want {
+		if got := readable(auth, application.ViewerOf(auth.Identity, p), &c.note); got != c.want {
 			t.Errorf("%s: got %t, want %t", name, got, c.want)
 		}
 	}

@@ -18,11 +18,12 @@ import (
 
 // Entry is all that a report counts of one applicant, erased or not.
 type Entry struct {
-	Stage   string          `json:"stage"`
-	Outcome posting.Outcome `json:"outcome"`
-	Left    bool            `json:"left,omitempty"` // they withdrew, so their outcome differs from their stage's
-	Channel string          `json:"channel,omitempty"`
-	Day     string          `json:"day"` // on which they applied, on the company's clock
+	Stage    string          `json:"stage"`
+	Outcome  posting.Outcome `json:"outcome"`
+	Left     bool            `json:"left,omitempty"` // they withdrew, so their outcome differs from their stage's
+	Channel  string          `json:"channel,omitempty"`
+	Position string          `json:"position,omitempty"`
+	Day      string          `json:"day"` // on which they applied, on the company's clock
 	// Stays is the tenths of a day in each stage that they reached. It is negative where that is not known.
 	Stays       map[string]int `json:"stays"`
 	Interviewed bool           `json:"interviewed,omitempty"` // only a stored entry says so
@@ -38,9 +39,9 @@ func tenths(stay time.Duration) int {
 }
 
 // EntryOf returns an applicant's entry as of now.
-func EntryOf(s *search.Summary, p *posting.Posting, zone *time.Location, now time.Time) *Entry {
+func EntryOf(s *search.Summary, p *posting.Posting, position string, zone *time.Location, now time.Time) *Entry {
 	e := &Entry{
-		Stage: s.Stage, Outcome: s.Outcome(p), Channel: s.Channel,
+		Stage: s.Stage, Outcome: s.Outcome(p), Channel: s.Channel, Position: position,
 		Day: s.AppliedAt.In(zone).Format(time.DateOnly), Stays: map[string]int{},
 	}
 	e.Left = e.Outcome != p.OutcomeOf(s.Stage)
@@ -70,7 +71,7 @@ func Entries(postingID string) table.Range[Entry] {
 
 // Add stores the entry of an applicant, in the transaction that erases them.
 func Add(tx *table.Tx, c *company.Company, p *posting.Posting, a *application.Applicant) {
-	e := EntryOf(search.Summarize(a, p), p, c.Zone(), tx.Now())
+	e := EntryOf(search.Summarize(a, p), p, a.PositionIn(p), c.Zone(), tx.Now())
 	for _, i := range a.Interviews {
 		e.Interviewed = e.Interviewed || i.Begun(tx.Now()) && !i.NoShow
 	}
@@ -90,10 +91,15 @@ func Remains(companyID string) table.Range[posting.Posting] {
 	return table.In(RemainsType, RemainsItem(companyID).Partition).Reversed()
 }
 
-// Leave stores what the report of an erased posting needs: its title, its stages, and who may see it.
+// Leave stores what the report of an erased posting needs: its title, its stages, its positions, and who may see it.
 func Leave(tx *table.Tx, p *posting.Posting) {
+	positions := map[string]posting.Position{}
+	for _, name := range p.PositionNames() {
+		positions[name] = posting.Position{Target: p.Positions[name].Target}
+	}
 	RemainsItem(p.ID).Overwrite(tx, &posting.Posting{
 		ID: p.ID, Title: p.Title, Language: p.Language, Status: posting.Closed, Stages: p.Pipeline(), CreatedAt: p.CreatedAt,
 		ErasingSince: p.ErasingSince, PostingTeam: access.PostingTeam{Restricted: p.Restricted, Recruiters: p.Recruiters},
+		Positions: positions,
 	})
 }

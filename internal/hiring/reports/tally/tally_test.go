@@ -27,7 +27,7 @@ func TestTimeInAStageAddsUpOverVisitsAndEndsWithAWithdrawal(t *testing.T) {
 		"withdrew":    {search.Summary{Stage: "applied", RetentionDates: withdrawn}, map[string]int{"applied": 30}},
 	} {
 		c.summary.AppliedAt = march(1)
-		if got := tally.EntryOf(&c.summary, &posting.Posting{}, time.UTC, march(11)).Stays; !maps.Equal(got, c.want) {
+		if got := tally.EntryOf(&c.summary, &posting.Posting{}, "", time.UTC, march(11)).Stays; !maps.Equal(got, c.want) {
 			t.Errorf("%s: got %v, want %v", name, got, c.want)
 		}
 	}
@@ -36,7 +36,7 @@ func TestTimeInAStageAddsUpOverVisitsAndEndsWithAWithdrawal(t *testing.T) {
 func TestApplicationCountsOnItsDayOnTheCompanysClock(t *testing.T) {
 	for hours, want := range map[int]string{0: "2027-03-01", 9: "2027-03-02"} {
 		zone := time.FixedZone("", hours*60*60)
-		if got := tally.EntryOf(&search.Summary{AppliedAt: march(1)}, &posting.Posting{}, zone, march(11)).Day; got != want {
+		if got := tally.EntryOf(&search.Summary{AppliedAt: march(1)}, &posting.Posting{}, "", zone, march(11)).Day; got != want {
 			t.Errorf("at UTC+%d the day is %s, want %s", hours, got, want)
 		}
 	}

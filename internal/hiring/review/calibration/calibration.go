@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"jiwon/internal/hiring/application"
+	"jiwon/internal/hiring/posting"
 )
 
 // shrinkage pulls the offset of a reviewer with few shared applicants towards zero. One who shares four, each with one
@@ -57,6 +58,15 @@ func Fit(applicants iter.Seq[application.StageReviews]) *Calibration {
 }
 
 func hundredths(x float64) float64 { return float64(int64(math.Round(x*100))) / 100 }
+
+// On returns a copy whose means and offsets are on a scale, for showing. They are fitted out of 5.
+func (c *Calibration) On(scale posting.Scale) *Calibration {
+	shown := &Calibration{slices.Clone(c.Reviewers), c.Groups, c.places}
+	for i, r := range c.Reviewers {
+		shown.Reviewers[i].Mean, shown.Reviewers[i].Offset = scale.Points(r.Mean), scale.Points(r.Offset)
+	}
+	return shown
+}
 
 // Offset is a member's, or 0.
 func (c *Calibration) Offset(memberID string) float64 {

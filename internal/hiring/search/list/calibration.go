@@ -5,6 +5,7 @@ import (
 
 	"jiwon/internal/hiring/application"
 	"jiwon/internal/hiring/company/access"
+	"jiwon/internal/hiring/posting"
 	"jiwon/internal/hiring/review/calibration"
 	"jiwon/internal/hiring/search"
 	"jiwon/internal/hiring/search/snapshot"
@@ -42,14 +43,29 @@ func (c *calibrations) of(postingID, stage string) *calibration.Calibration {
 	return fitted
 }
 
-// Calibration returns that of one of a posting's stages.
-func Calibration(ctx context.Context, actor access.Actor, postingID, stage string) (*calibration.Calibration, error) {
+// Calibration returns that of one of a posting's stages, on the scale of its scorecard or, if its positions have several,
+// on the largest.
+func Calibration(ctx context.Context, actor access.Actor, postingID, stage string) (*calibration.Calibration, posting.Scale, error) {
 	m, err := match(ctx, actor, Query{Filter: search.Filter{PostingID: postingID, Stage: stage}})
+	if err != nil {
+		return nil, 0, err
+	}
+	if err := actor.CheckIn(access.Assign, postingID, m.posting.PostingTeam); err != nil {
+		return nil, 0, err
+	}
+	scale := m.posting.LargestScale(stage)
+	return m.calibrations.of(postingID, stage).On(scale), scale, nil
+}
+
+// Calibrations returns those of all of a posting's stages, by id, out of 5. A reviewer gets none.
+func Calibrations(ctx context.Context, actor access.Actor, postingID string) (map[string]*calibration.Calibration, error) {
+	m, err := match(ctx, actor, Query{Filter: search.Filter{PostingID: postingID}})
 	if err != nil {
 		return nil, err
 	}
-	if err := actor.CheckIn(access.Assign, postingID, m.posting.PostingTeam); err != nil {
-		return nil, err
+	all := map[string]*calibration.Calibration{}
+	for _, stage := range m.posting.Pipeline() {
+		all[stage.ID] = m.calibrations.of(postingID, stage.ID)
 	}
-	return m.calibrations.of(postingID, stage), nil
+	return all, nil
 }

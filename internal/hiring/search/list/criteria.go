@@ -20,13 +20,16 @@ import (
 
 const maxText = 500 // characters of a text search
 
-// criteria is a parsed [search.Filter]. The stage and the text are kept apart from the other
-// tests, since a list also counts the applicants who fail only these two.
+// criteria is a parsed [search.Filter]. The stage, the position and the text are kept apart from the other
+// tests, since a list also counts the applicants who fail only one of these.
 type criteria struct {
 	posting           *posting.Posting // nil for all of the company's
 	postings          postings         // of the rows, once those have been read
 	stage, scoreStage string
+	scorings          map[string]*search.Scoring // by posting, as the actor sees it
+	position          string
 	top               int
+	topPer            string
 	code              string // the search, if it could be an applicant's code
 	search            names.Query
 	hasText           bool
@@ -65,7 +68,9 @@ func parse(ctx context.Context, auth access.Authorized, f search.Filter) (c *cri
 	if code := strings.ToUpper(strings.TrimSpace(f.Search)); len(code) == application.CodeLength {
 		c.code = code
 	}
+	problems.Check("position", c.requirePosition(f.Position))
 	c.requireScores(f, &problems)
+	c.requireTop(f, &problems)
 	c.requireValues(f.Where, &problems)
 	problems.Check("people", c.requirePeople(f.People))
 	c.requireAssignments(auth.Identity, f, &problems)
@@ -107,6 +112,17 @@ func parse(ctx context.Context, auth access.Authorized, f search.Filter) (c *cri
 	}
 	return c, problems.Err()
 }
+
+func (c *criteria) requirePosition(typed string) (err error) {
+	if c.position, err = normal.Line(typed, 200); err != nil || c.position == "" {
+		return err
+	} else if c.posting == nil {
+		return errNoPosting
+	}
+	return c.posting.CheckPosition(c.position)
+}
+
+var errNoPosting = usererr.Invalid("posting_required", "Choose a posting first.")
 
 func (c *criteria) requireFlag(value string, flag func(*snapshot.Row) bool) error {
 	switch value {

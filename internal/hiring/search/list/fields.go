@@ -29,7 +29,7 @@ type field struct {
 
 func (c *criteria) field(id string) (field, error) {
 	if c.posting == nil {
-		return field{}, usererr.Invalid("posting_required", "Choose a posting first.")
+		return field{}, errNoPosting
 	}
 	if f, known := c.posting.StaffField(id); known {
 		return field{Question: f.Question(), ofStaff: true}, nil

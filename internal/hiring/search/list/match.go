@@ -19,11 +19,12 @@ type Query struct {
 
 // Counts holds the totals over all pages of a list.
 type Counts struct {
-	Total    int
-	Stages   map[string]int // matches in each stage, ignoring the filters stage and top
-	Tie      *search.Tie
-	Swap     search.Swap
-	NotFound []string // the entries of the filter people that name nobody, whatever the other filters
+	Total     int
+	Stages    map[string]int // matches in each stage, ignoring the filters stage and top
+	Positions map[string]int // matches in each position, ignoring the filters position and top; nil without positions
+	Tie       *search.Tie
+	Swap      search.Swap
+	NotFound  []string // the entries of the filter people that name nobody, whatever the other filters
 	// Among applicants who pass every filter except the text search: how many have text that is not
 	// indexed yet, and how many have a résumé without text. Both are 0 without a text search.
 	Unindexed, Textless int
@@ -74,7 +75,8 @@ func match(ctx context.Context, actor access.Actor, q Query) (*matches, error) {
 	} else if m.everyone, m.postings, err = visible(ctx, auth, view.Rows); err != nil {
 		return nil, err
 	}
-	m.postings.redact(auth.Identity, m.everyone)
+	m.scorings = m.postings.scorings(auth.Identity)
+	m.redact()
 	for i := 0; m.reviewing != nil && i < len(m.everyone); i++ {
 		m.reviewing.Add(&m.everyone[i].Summary)
 	}
@@ -94,30 +96,43 @@ func (m *matches) sift() {
 		for _, stage := range m.posting.Pipeline() {
 			m.Stages[stage.ID] = 0
 		}
+		if m.posting.PositionQuestion != "" {
+			m.Positions = map[string]int{}
+		}
 	}
 	for _, row := range m.everyone {
 		if !m.admits(row) {
 			continue
 		}
-		inStage := m.stage == "" || m.stage == row.Stage
-		if m.hasText && inStage && unindexed(row) {
+		position := m.scoring(row).Position(&row.Summary)
+		inStage, inPosition := m.stage == "" || m.stage == row.Stage, m.position == "" || m.position == position
+		if m.hasText && inStage && inPosition && unindexed(row) {
 			m.Unindexed++
 		}
-		if m.hasText && inStage && row.Textless {
+		if m.hasText && inStage && inPosition && row.Textless {
 			m.Textless++
 		}
 		if m.hasText && !m.hits.admit(row, m.terms) {
 			continue
 		}
-		m.Stages[row.Stage]++
-		if inStage {
-			m.entries = append(m.entries, entry{m.keyOf(row), row})
-		}
+		m.count(row, position, inStage, inPosition)
 	}
 	if m.top > 0 {
 		m.keepTop()
 	}
 	m.Total = len(m.entries)
+}
+
+func (m *matches) count(row *snapshot.Row, position string, inStage, inPosition bool) {
+	if inPosition {
+		m.Stages[row.Stage]++
+	}
+	if inStage && position != "" && m.Positions != nil {
+		m.Positions[position]++
+	}
+	if inStage && inPosition {
+		m.entries = append(m.entries, entry{m.keyOf(row), row})
+	}
 }
 
 // Everyone returns every applicant who matches a filter, for a selection.

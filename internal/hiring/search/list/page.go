@@ -1,6 +1,7 @@
 package list
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -66,7 +67,9 @@ type Item struct {
 	Snippets []Snippet           // in a text search
 	Answers  application.Answers // to the questions and staff fields that were asked for
 	Posting  *posting.Posting
-	Adjusted *float64 // the adjusted score; nil without a review, and for a reviewer
+	Position string
+	Scores   search.Scores // of the stage that the list shows
+	Adjusted *float64      // the adjusted score, without the bonus; nil without a review, and for a reviewer
 }
 
 // Find returns one page. Pages never repeat or skip an applicant that keeps its place meanwhile.
@@ -104,8 +107,9 @@ func Find(ctx context.Context, actor access.Actor, q Query, paging page.Request)
 	p.order, p.backwards = m.order, c.backwards
 	for _, e := range m.entries[start:end] {
 		item := &Item{Summary: &e.row.Summary, At: m.encode(cursor{key: e.key}), Posting: m.postings[e.row.PostingID]}
-		if score, has := m.adjustedScore(e.row); has {
-			item.Adjusted = &score
+		item.Position, item.Scores = m.scoring(e.row).Position(item.Summary), m.scoring(e.row).Scores(item.Summary, cmp.Or(m.scoreStage, item.Stage))
+		if score, has := m.adjusted(e.row); has {
+			item.Adjusted = new(item.Scores.Scale.Points(score))
 		}
 		p.Items = append(p.Items, item)
 	}
@@ -222,6 +226,9 @@ func AroundGone(ctx context.Context, actor access.Actor, q Query, id, at string,
 }
 
 func (m *matches) around(s *search.Summary, at string, pageSize int) Place {
+	if m.scorings[s.PostingID] == nil { // they are gone, or in another posting than the list's
+		m.scorings[s.PostingID] = search.ScoringOf(&posting.Posting{})
+	}
 	c := cursor{key: m.keyOf(snapshot.NewRow(s))}
 	if given, err := m.decode(at); err == nil && given.id == s.ID {
 		c = given

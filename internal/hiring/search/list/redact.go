@@ -51,27 +51,50 @@ func runs(rows []*snapshot.Row) (all [][]*snapshot.Row) {
 	return all
 }
 
-// redact replaces each row with a copy that has only what a reviewer may see. It runs before any
-// filter, order or count, so that none of them can depend on what is hidden (G12).
-func (ps postings) redact(who access.Identity, rows []*snapshot.Row) {
-	if !ps.reviewedBy(who) {
+// scorings returns each posting's, as who may know it.
+func (ps postings) scorings(who access.Identity) map[string]*search.Scoring {
+	all := map[string]*search.Scoring{}
+	for id, p := range ps {
+		if p != nil {
+			all[id] = search.ScoringOf(p.SeenBy(who))
+		}
+	}
+	return all
+}
+
+// redact drops the rows of positions that a reviewer may not see, and replaces each of the others with a copy that has
+// only what they may. It runs before any filter, order or count, so that none of them can depend on what is hidden (G12).
+func (m *matches) redact() {
+	if !m.postings.reviewedBy(m.Identity) {
 		return
 	}
-	choices := map[string]map[string]bool{}
-	for _, run := range runs(rows) {
-		p := ps[run[0].PostingID]
-		viewer := application.ViewerOf(who, p)
-		if !viewer.Reviews() {
+	choices := map[string]map[application.Viewer]map[string]bool{}
+	kept := m.everyone[:0]
+	for _, run := range runs(m.everyone) {
+		p := m.postings[run[0].PostingID]
+		if !application.ViewerOf(m.Identity, p).Reviews() {
+			kept = append(kept, run...)
 			continue
 		}
 		if choices[p.ID] == nil {
-			choices[p.ID] = openChoices(viewer, p)
+			choices[p.ID] = openChoices(p)
 		}
-		for i, row := range run {
-			run[i] = redacted(row, viewer, p, choices[p.ID])
-			run[i].Reviews = row.Reviews.SealedFor(who.MemberID, p, row.Stage)
+		only := m.LimitedTo(p.PostingTeam)
+		for _, row := range run {
+			position := m.scorings[p.ID].Position(&row.Summary)
+			if only != nil && !slices.Contains(only, position) {
+				continue
+			}
+			viewer := application.ViewerAt(m.Identity, p, row.Stage, row.Reviews)
+			seen := redacted(row, viewer, p, choices[p.ID][viewer])
+			seen.Position, seen.Reviews = position, row.Reviews.SealedFor(m.MemberID, p, row.Stage)
+			if !application.SeesDuplicates(m.Identity, p) {
+				seen.Shared = nil
+			}
+			kept = append(kept, seen)
 		}
 	}
+	m.everyone = kept
 }
 
 // reviewedBy reports whether who is only a reviewer in at least one of the postings.
@@ -84,12 +107,15 @@ func (ps postings) reviewedBy(who access.Identity) bool {
 	return false
 }
 
-func openChoices(viewer application.Viewer, p *posting.Posting) map[string]bool {
-	open := map[string]bool{}
+// openChoices says, for each kind of reviewer, which [search.Choice] they may see.
+func openChoices(p *posting.Posting) map[application.Viewer]map[string]bool {
+	open := map[application.Viewer]map[string]bool{application.Reviewers: {}, application.BlindReviewers: {}}
 	for _, q := range p.Questions {
-		reads := application.ReadsAnswer(viewer, p, q.ID)
-		for _, option := range q.Options {
-			open[search.Choice(q.ID, option)] = reads
+		for viewer := range open {
+			reads := application.ReadsAnswer(viewer, p, q.ID)
+			for _, option := range q.Options {
+				open[viewer][search.Choice(q.ID, option)] = reads
+			}
 		}
 	}
 	return open
@@ -121,7 +147,7 @@ func (m *matches) redactHits() {
 	}
 	for _, row := range m.everyone {
 		p := m.postings[row.PostingID]
-		if viewer := application.ViewerOf(m.Identity, p); viewer.Reviews() {
+		if viewer := application.ViewerAt(m.Identity, p, row.Stage, row.Reviews); viewer.Reviews() {
 			m.hits[row.ID] = slices.DeleteFunc(m.hits[row.ID], func(h hit) bool { return !h.source.ReadBy(viewer, p, &row.Summary) })
 		}
 	}

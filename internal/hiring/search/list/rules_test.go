@@ -32,6 +32,7 @@ func listed(t *testing.T, rows []*snapshot.Row, sort string, top int) (ids strin
 	if m.order, err = m.orderOf(sort); err != nil {
 		t.Fatal(err)
 	}
+	m.scorings = postings{"": {}}.scorings(m.Identity)
 	m.sift()
 	m.arrange(m.entries, 0, m.Total)
 	for _, e := range m.entries {
@@ -86,7 +87,10 @@ func TestBlindReviewersRowHasTheCodeAndNothingThatNamesThePerson(t *testing.T) {
 			PostingID: "p", Name: "Hong", Email: "hong@example.com", Channel: "referral", Tags: []string{"senior"},
 			Codes: application.Codes{Number: "N12345", BlindCode: "B67890"},
 		})}
-		postings{"p": p}.redact(access.Identity{Role: role, MemberID: "kim"}, rows)
+		m := &matches{criteria: &criteria{postings: postings{"p": p}}, everyone: rows}
+		m.Identity = access.Identity{Role: role, MemberID: "kim"}
+		m.scorings = m.postings.scorings(m.Identity)
+		m.redact()
 		got := append([]string{rows[0].Name, rows[0].Number, rows[0].Email, rows[0].Channel}, rows[0].Tags...)
 		if !slices.Equal(got, want) {
 			t.Errorf("a %s sees %q, want %q", role, got, want)

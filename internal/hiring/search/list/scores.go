@@ -2,12 +2,14 @@ package list
 
 import (
 	"cmp"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
 
 	"jiwon/internal/hiring/application"
 	"jiwon/internal/hiring/company/access"
+	"jiwon/internal/hiring/posting"
 	"jiwon/internal/hiring/search"
 	"jiwon/internal/hiring/search/snapshot"
 	"jiwon/internal/platform/usererr"
@@ -41,11 +43,11 @@ func (c *criteria) requireScores(f search.Filter, problems *usererr.Fields) {
 		bound, err := strconv.ParseFloat(strings.TrimSpace(text), 64)
 		if text == "" {
 			return
-		} else if err != nil || !(bound >= 0 && bound <= 5) {
-			problems.Add(location, "out_of_range", "Enter a number from %s to %s.", 0, 5)
+		} else if top := c.largestScale(); err != nil || !(bound >= 0 && bound <= float64(top)) {
+			problems.Add(location, "out_of_range", "Enter a number from %s to %s.", 0, top)
 		}
 		c.require(func(row *snapshot.Row) bool {
-			score := c.stageReviews(row).Score()
+			score := c.scale(row).Points(c.stageReviews(row).Score())
 			return score > 0 && sign*(score-bound) >= 0
 		})
 	}
@@ -58,12 +60,20 @@ func (c *criteria) requireScores(f search.Filter, problems *usererr.Fields) {
 		return c.stageReviews(row).Short() || !row.Out() && c.reviewing.Overlooks(&row.Summary, cmp.Or(c.scoreStage, row.Stage))
 	}))
 	problems.Check("split", c.requireFlag(f.Split, func(row *snapshot.Row) bool { return c.stageReviews(row).Split() }))
-	if f.Top != "" {
-		var err error
-		if c.top, err = strconv.Atoi(strings.TrimSpace(f.Top)); err != nil || c.top < 1 {
-			problems.Add("top", "out_of_range", "Enter a whole number above 0.")
-		}
+}
+
+// largestScale is the highest score that a row of the list could have.
+func (c *criteria) largestScale() int {
+	if c.posting == nil {
+		return slices.Max(posting.Scales).Top()
 	}
+	return c.posting.LargestScale("").Top()
+}
+
+func (c *criteria) scoring(row *snapshot.Row) *search.Scoring { return c.scorings[row.PostingID] }
+
+func (c *criteria) scale(row *snapshot.Row) posting.Scale {
+	return c.scoring(row).Scale(&row.Summary, cmp.Or(c.scoreStage, row.Stage))
 }
 
 func (c *criteria) requireAssignments(who access.Identity, f search.Filter, problems *usererr.Fields) {
@@ -96,16 +106,30 @@ func (c *criteria) requireAssignments(who access.Identity, f search.Filter, prob
 	}
 }
 
+// score is what a row is ranked by: its score out of 5, with its bonus.
 func (c *criteria) score(row *snapshot.Row) (float64, bool) {
 	score := c.stageReviews(row).Score()
-	return score, score > 0
+	return c.withBonus(row, score, score > 0)
 }
 
+// adjustedScore is [criteria.score] with the reviewers' offsets taken off.
 func (c *criteria) adjustedScore(row *snapshot.Row) (float64, bool) {
+	score, has := c.adjusted(row)
+	return c.withBonus(row, score, has)
+}
+
+func (c *criteria) adjusted(row *snapshot.Row) (float64, bool) {
 	stage := cmp.Or(c.scoreStage, row.Stage)
 	stageReviews := row.Reviews[stage]
 	if stageReviews.Submitted() == 0 {
 		return 0, false
 	}
 	return c.calibrations.of(row.PostingID, stage).Adjusted(stageReviews)
+}
+
+func (c *criteria) withBonus(row *snapshot.Row, score float64, has bool) (float64, bool) {
+	if !has {
+		return 0, false
+	}
+	return math.Round((score+c.scoring(row).Bonus(&row.Summary, cmp.Or(c.scoreStage, row.Stage)))*1e10) / 1e10, true
 }

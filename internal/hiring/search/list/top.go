@@ -3,11 +3,13 @@ package list
 import (
 	"math"
 	"slices"
+	"strconv"
 	"strings"
 
 	"jiwon/internal/hiring/posting"
 	"jiwon/internal/hiring/search"
 	"jiwon/internal/hiring/search/snapshot"
+	"jiwon/internal/platform/usererr"
 )
 
 // A measure gives a row a number to be ranked by, if it has one.
@@ -43,53 +45,115 @@ func (m *matches) ranking() (by measure, descends, isScore bool) {
 	return m.score, true, true
 }
 
-// keepTop keeps the m.top best entries. It records a tie if the cut separates equals, and what calibration would change.
+// What the filter top_per takes.
+const perPosition, perTarget = "position", "target"
+
+func (c *criteria) requireTop(f search.Filter, problems *usererr.Fields) {
+	if f.Top != "" {
+		var err error
+		if c.top, err = strconv.Atoi(strings.TrimSpace(f.Top)); err != nil || c.top < 1 {
+			problems.Add("top", "out_of_range", "Enter a whole number above 0.")
+		}
+	}
+	switch c.topPer = f.TopPer; {
+	case c.topPer == "":
+	case c.topPer != perPosition && c.topPer != perTarget:
+		problems.Add("top_per", "unknown_value", "Choose one of: %s.", "position, target")
+	case c.posting == nil || c.posting.PositionQuestion == "":
+		problems.Add("top_per", "no_positions", "Choose a posting that has positions.")
+	case f.Top == "":
+		problems.Add("top", "required", "This is required.")
+	}
+}
+
+// A cut is some entries, and how many of them are taken.
+type cut struct {
+	position string
+	entries  []entry
+	size     int
+}
+
+// cuts returns one cut of all the entries, or one for each position.
+func (m *matches) cuts() (all []cut) {
+	if m.topPer == "" {
+		return []cut{{"", m.entries, m.top}}
+	}
+	byPosition := map[string][]entry{}
+	for _, e := range m.entries {
+		position := m.scoring(e.row).Position(&e.row.Summary)
+		byPosition[position] = append(byPosition[position], e)
+	}
+	for _, position := range m.posting.PositionNames() {
+		size := min(m.top, len(m.entries))
+		if m.topPer == perTarget {
+			size *= m.posting.Positions[position].Target
+		}
+		if size > 0 {
+			all = append(all, cut{position, byPosition[position], size})
+		}
+	}
+	return all
+}
+
+// keepTop keeps the best entries. It records a tie if a cut separates equals, and what calibration would change.
 func (m *matches) keepTop() {
 	by, descends, isScore := m.ranking()
-	if isScore {
-		m.Swap = m.swap()
+	cuts := m.cuts()
+	m.entries, m.Tie = m.best(cuts, by, descends, isScore)
+	if isScore && !m.postings.reviewedBy(m.Identity) { // a reviewer has no adjusted scores
+		plain, adjusted := m.entries, m.entries
+		if strings.TrimPrefix(m.name, "-") == byAdjustedScore {
+			plain, _ = m.best(cuts, m.score, true, true)
+		} else {
+			adjusted, _ = m.best(cuts, m.adjustedScore, true, true)
+		}
+		m.Swap = search.Swap{In: onlyIn(adjusted, plain), Out: onlyIn(plain, adjusted)}
 	}
-	m.entries, m.Tie = m.best(by, descends)
 	for i, e := range m.entries {
 		m.entries[i].key = m.keyOf(e.row)
 	}
 }
 
-// best returns the m.top best entries, in no order.
-func (m *matches) best(by measure, descends bool) ([]entry, *search.Tie) {
-	ranking := measured("", by, descends)
-	var ranked []entry
-	for _, e := range m.entries {
-		if k := ranking.keyOf(e.row); k.number != math.MaxInt64 && !e.row.Out() {
-			ranked = append(ranked, entry{k, e.row})
+// best returns the best entries of each cut, in no order.
+func (m *matches) best(cuts []cut, by measure, descends, isScore bool) (taken []entry, tie *search.Tie) {
+	for _, c := range cuts {
+		entries, inside, outside := c.best(measured("", by, descends))
+		if taken = append(taken, entries...); outside == 0 {
+			continue
+		}
+		if last := entries[len(entries)-1].row; tie == nil {
+			tie = &search.Tie{}
+			if tie.Score, _ = by(last); isScore {
+				tie.Score = m.scale(last).Points(tie.Score)
+			}
+		}
+		tie.Inside, tie.Outside = tie.Inside+inside, tie.Outside+outside
+		if c.position != "" {
+			tie.Positions = append(tie.Positions, c.position)
 		}
 	}
-	if len(ranked) <= m.top {
-		return ranked, nil
-	}
-	ranking.arrange(ranked, m.top-1, m.top)
-	last, tie := ranked[m.top-1], &search.Tie{}
-	tie.Score, _ = by(last.row)
-	for i, e := range ranked {
-		if e.number == last.number && i < m.top {
-			tie.Inside++
-		} else if e.number == last.number {
-			tie.Outside++
-		}
-	}
-	if tie.Outside == 0 {
-		tie = nil
-	}
-	return ranked[:m.top], tie
+	return taken, tie
 }
 
-func (m *matches) swap() search.Swap {
-	if m.postings.reviewedBy(m.Identity) { // a reviewer has no adjusted scores
-		return search.Swap{}
+// best returns the entries that are taken, the worst of them last. It counts those who equal that one, taken and not.
+func (c cut) best(ranking order) (taken []entry, inside, outside int) {
+	for _, e := range c.entries {
+		if k := ranking.keyOf(e.row); k.number != math.MaxInt64 && !e.row.Out() {
+			taken = append(taken, entry{k, e.row})
+		}
 	}
-	plain, _ := m.best(m.score, true)
-	adjusted, _ := m.best(m.adjustedScore, true)
-	return search.Swap{In: onlyIn(adjusted, plain), Out: onlyIn(plain, adjusted)}
+	if len(taken) <= c.size {
+		return taken, 0, 0
+	}
+	ranking.arrange(taken, c.size-1, c.size)
+	for i, e := range taken {
+		if equal := e.number == taken[c.size-1].number; equal && i < c.size {
+			inside++
+		} else if equal {
+			outside++
+		}
+	}
+	return taken[:c.size], inside, outside
 }
 
 // onlyIn returns those of some entries that are not among the others, best first.

@@ -56,7 +56,7 @@ func (s Source) Current(indexed, now search.Texts) bool {
 func (s Source) ReadBy(reviewer application.Viewer, p *posting.Posting, of *search.Summary) bool {
 	switch s.Kind {
 	case Resume:
-		return reviewer.Sees("Files")
+		return reviewer.Sees("Texts.Resume")
 	case Answer:
 		return application.ReadsAnswer(reviewer, p, s.Of)
 	}

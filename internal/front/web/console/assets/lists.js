@@ -38,3 +38,9 @@ on("click", "[data-copy]", async (button) => {
 on("click", "body", (_, event) => {
   if (!event.target.closest(".menu")) document.querySelector(".menu[open]")?.removeAttribute("open");
 });
+
+// Hides the rows whose words do not have what is typed.
+on("input", "[data-narrows]", (box) => {
+  const fold = (text) => text.normalize("NFKC").toLowerCase().replaceAll(" ", "");
+  for (const row of document.querySelectorAll(box.dataset.narrows)) row.hidden = !fold(row.dataset.words).includes(fold(box.value));
+});

@@ -13,7 +13,7 @@ function unsentReviews() {
 }
 
 function entriesOf(form) {
-  return [...new FormData(form)].filter(([name]) => name === "comment" || name.startsWith("scores."));
+  return [...new FormData(form)].filter(([name]) => name === "comment" || name === "recommendation" || name.startsWith("scores."));
 }
 
 // labelsOf returns what each score is for, by the name of its field.
@@ -40,7 +40,8 @@ function dropRewritten(form, draft) {
   if (!draft || draft.card === form.elements.card.value) return;
   const labels = labelsOf(form);
   for (const score of form.querySelectorAll(".criterion :checked")) score.checked = labels[score.name] === draft.labels?.[score.name];
-  const given = draft.entries.filter(([name]) => name !== "comment").map(([name, score]) => `${draft.labels?.[name] ?? ""} ${score}`);
+  for (const typed of form.querySelectorAll(".criterion .points")) if (labels[typed.name] !== draft.labels?.[typed.name]) typed.value = "";
+  const given = draft.entries.filter(([name, score]) => name.startsWith("scores.") && score).map(([name, score]) => `${draft.labels?.[name] ?? ""} ${score}`);
   const changed = form.querySelector("[data-card-changed]");
   changed.hidden = given.length === 0;
   changed.lastElementChild.textContent = given.join(" · ");
@@ -76,17 +77,21 @@ function showReview() {
   } else {
     restoreReview(form);
   }
-  markCriterion(criteria().find((criterion) => !criterion.querySelector(":checked")) ?? criteria()[0]);
+  markCriterion(criteria().find((criterion) => !criterion.querySelector(":checked, .points:valid")) ?? criteria()[0]);
 }
 
 // pressInReview reports whether the key was one of the scorecard's.
 function pressInReview(code) {
   const all = criteria();
   const at = all.findIndex((criterion) => criterion.hasAttribute("data-current"));
-  const score = /^Digit([1-5])$/.exec(code)?.[1];
   if (at < 0) return false;
-  if (score) {
-    all[at].querySelector(`[value="${score}"]`).click();
+  const digit = /^Digit(\d)$/.exec(code)?.[1];
+  const score = all[at].querySelector(`[type=radio][value="${digit === "0" ? 10 : digit}"]`);
+  if (digit && all[at].querySelector(".points")) {
+    all[at].querySelector(".points").select(); // and the digit is typed there
+    return false;
+  } else if (score) {
+    score.click();
     (all[at + 1] ?? all[at]).focus();
   } else if (code === "Backspace") {
     (all[at - 1] ?? all[at]).focus();
@@ -100,6 +105,15 @@ function pressInReview(code) {
 
 on("focusin", ".criterion", markCriterion);
 on("input", "[data-review]", keepReview);
+
+// Enter goes on from a typed score to the next, and submits only after the last.
+document.addEventListener("keydown", (event) => {
+  const typed = [...document.querySelectorAll(".criterion .points")];
+  const next = typed.includes(event.target) && typed[typed.indexOf(event.target) + 1];
+  if (event.key !== "Enter" || event.ctrlKey || event.metaKey || !next) return;
+  event.preventDefault();
+  next.select();
+});
 
 for (const key of unsentReviews()) {
   withReviews((reviews) => JSON.parse(reviews.getItem(key)).at < Date.now() - reviewLife && reviews.removeItem(key));

@@ -66,3 +66,7 @@ onPage(() => {
   if (!selection.all) selection.asOf = fresh.asOf;
   showSelection(form);
 });
+
+on("change", "[data-tick-group]", (all) => {
+  for (const box of all.closest("fieldset").querySelectorAll("[name]")) box.checked = all.checked;
+});

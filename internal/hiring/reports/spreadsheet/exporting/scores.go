@@ -12,6 +12,7 @@ import (
 	"jiwon/internal/hiring/company/access"
 	"jiwon/internal/hiring/posting"
 	"jiwon/internal/hiring/review"
+	"jiwon/internal/hiring/search"
 	"jiwon/internal/platform/phrase"
 	"jiwon/internal/platform/table"
 )
@@ -26,12 +27,15 @@ type column struct {
 const (
 	scorePart = iota
 	countPart
-	commentPart = posting.MaxCriteria + 2 // the criteria come between
+	bonusPart
+	recommendationPart = bonusPart + posting.MaxCriteria + 1 // the criteria come between
+	commentPart        = recommendationPart + 1
 )
 
 // scores is the columns of a file's reviews, which only reading the applicants shows.
 type scores struct {
 	columns []column
+	scoring *search.Scoring
 	lacking bool // a column has been added since the header was written
 }
 
@@ -45,7 +49,10 @@ func (s *scores) header(p *posting.Posting, names access.Directory) (header []st
 		return cmp.Or(place(a)-place(b), strings.Compare(a.stage, b.stage), strings.Compare(names[a.member], names[b.member]),
 			strings.Compare(a.member, b.member), a.part-b.part, strings.Compare(a.criterion, b.criterion))
 	})
-	words := map[int]phrase.Phrase{scorePart: phrase.New("Score"), countPart: phrase.New("Reviews"), commentPart: phrase.New("Comment")}
+	words := map[int]phrase.Phrase{
+		scorePart: phrase.New("Score"), countPart: phrase.New("Reviews"), bonusPart: phrase.New("Bonus"),
+		recommendationPart: phrase.New("Recommendation"), commentPart: phrase.New("Comment"),
+	}
 	for _, c := range s.columns {
 		stage, _ := p.Stage(c.stage)
 		parts := []string{stage.Name, names[c.member], cmp.Or(c.criterion, words[c.part].In(p.Language))}
@@ -57,6 +64,9 @@ func (s *scores) header(p *posting.Posting, names access.Directory) (header []st
 
 // cells returns an applicant's review cells. Drafts are left out.
 func (s *scores) cells(p *posting.Posting, a *application.Applicant, reviews []*review.Review) []sheet.Value {
+	if s.scoring == nil {
+		s.scoring = search.ScoringOf(p)
+	}
 	cells := make([]sheet.Value, len(s.columns))
 	set := func(c column, cell sheet.Value) {
 		i := slices.IndexFunc(s.columns, func(known column) bool {
@@ -70,9 +80,14 @@ func (s *scores) cells(p *posting.Posting, a *application.Applicant, reviews []*
 		}
 	}
 	for stage, stageReviews := range a.Reviews {
-		if stageReviews.Submitted() > 0 {
-			set(column{stage: stage}, number(stageReviews.Score()))
-			set(column{stage: stage, part: countPart}, number(float64(stageReviews.Submitted())))
+		if stageReviews.Submitted() == 0 {
+			continue
+		}
+		shown := s.scoring.Scores(search.Summarize(a, p), stage)
+		set(column{stage: stage}, number(shown.Score()))
+		set(column{stage: stage, part: countPart}, number(float64(shown.Submitted())))
+		if shown.Bonus > 0 {
+			set(column{stage: stage, part: bonusPart}, number(shown.Bonus))
 		}
 	}
 	for _, r := range reviews {
@@ -83,8 +98,11 @@ func (s *scores) cells(p *posting.Posting, a *application.Applicant, reviews []*
 		}
 		for i, c := range r.Card.Criteria {
 			if len(r.Card.Criteria) > 1 {
-				set(column{r.Stage, r.MemberID, countPart + 1 + i, c.Label}, number(float64(r.Scores[c.ID])))
+				set(column{r.Stage, r.MemberID, bonusPart + 1 + i, c.Label}, number(float64(r.Scores[c.ID])))
 			}
+		}
+		if r.Recommendation != "" {
+			set(column{stage: r.Stage, member: r.MemberID, part: recommendationPart}, sheet.Value{Text: r.Recommendation.Label().In(p.Language)})
 		}
 		if r.Comment != "" {
 			set(column{stage: r.Stage, member: r.MemberID, part: commentPart}, sheet.Value{Text: r.Comment})
