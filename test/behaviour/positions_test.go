@@ -137,7 +137,12 @@ func TestSecondChoiceIsStoredApartAndHiddenUntilAMessageNamesIt(t *testing.T) {
 	p.Refused(409, "PUT /v1/applicants/"+id+"/told-position", J{"position": "Design"})
 	p.Do("PUT /v1/applicants/"+id+"/told-position", J{"position": "Backend"}, nil)
 	equal(t, "told by phone", me.Get().Position, "")
+	p.Do("PATCH /v1/applicants/"+id, J{"position": "Design"}, nil)
+	p.Settle()
 	p.AuditIsClean()
+	me.Do(me.Route("DELETE"), nil, nil)
+	p.Certified()
+	equal(t, "what erasure leaves of it", p.Traces(`"told_position":`), nil)
 }
 
 func TestAutomaticMailNamesOnlyThePositionThatTheyKnowOf(t *testing.T) {
@@ -169,7 +174,8 @@ func TestApplicantIsOfferedOnlyTheSlotsOfTheirPositionAndInvitation(t *testing.T
 	equal(t, "five seats for three, but one for two designers", sent.Seats.ShortIn, []string{"Design"})
 	equal(t, "a designer's", offered(designer), anyone)
 	designer.Refused(404, designer.Booking("PUT"), J{"slot_id": panel[0]})
-	equal(t, "booked by staff", p.Refused(409, "PUT /v1/applicants/"+designer.ApplicantID+"/booking", J{"slot_id": backend[0]}).Code, "other_position")
+	equal(t, "booked by staff", p.Refused(409, "PUT /v1/applicants/"+designer.ApplicantID+"/booking", J{"slot_id": backend[0]}).Code,
+		"other_position")
 	equal(t, "a designer's reviewer sees", len(p.team["Design"][0].Slots(p.id)), 1)
 
 	all := sorted(slices.Concat(backend, panel, anyone)...)
@@ -180,7 +186,8 @@ func TestApplicantIsOfferedOnlyTheSlotsOfTheirPositionAndInvitation(t *testing.T
 
 	p.MoveQuietly(p.id, "interview", chosen.ApplicantID)
 	invitation := J{"posting_id": p.id, "ids": []string{chosen.ApplicantID}, "stage": "interview", "reply_by": p.Now().Add(time.Hour)}
-	equal(t, "no such slot", locations(p.Refused(422, "POST /v1/invitations", stacktest.With(invitation, J{"slots": []string{"x"}}))), []string{"body.slots"})
+	equal(t, "no such slot", locations(p.Refused(422, "POST /v1/invitations", stacktest.With(invitation, J{"slots": []string{"x"}}))),
+		[]string{"body.slots"})
 	preview := p.Create("POST /v1/invitations", stacktest.With(invitation, J{"slots": backend[1:], "dry_run": true}))
 	equal(t, "the seats on offer", p.Message(p.Create("POST /v1/invitations", J{"preview": preview})).Seats.Free, 1)
 	equal(t, "the chosen slot", offered(chosen), backend[1:])
@@ -198,7 +205,8 @@ func TestEditOfPositionsNeverShowsAReviewerMoreUnasked(t *testing.T) {
 
 	renamed := p.edit(J{"questions": []J{jobQuestion("Backend", "Product design")}})
 	contains(t, warningCodes(renamed), "position_kept")
-	equal(t, "after their option has left the form", []any{idsOf(rae.Find()), renamed.Positions["Design"].Former}, []any{p.ids("Design"), true})
+	equal(t, "after their option has left the form", []any{idsOf(rae.Find()), renamed.Positions["Design"].Former},
+		[]any{p.ids("Design"), true})
 	for _, questions := range [][]J{{}, {{"id": "job", "label": "Job", "type": "text"}}} {
 		contains(t, fmt.Sprint(p.Refused(422, "PATCH /v1/postings/"+p.id, J{"questions": questions})), "position_question")
 	}

@@ -112,10 +112,12 @@ func TestPostingIsBlindInSomeStagesAndLetsOneFileThrough(t *testing.T) {
 
 func TestPackHasOnlyWhatAReviewerMaySeeWhoeverPrintsIt(t *testing.T) {
 	s, p := setup(t, J{
-		"questions":    []J{veteran, {"id": "why", "label": "Why", "type": "long_text"}},
-		"staff_fields": []J{{"id": "pay", "label": "Pay", "type": "number"}, {"id": "test", "label": "Test", "type": "number", "audience": "team"}},
+		"questions": []J{veteran, {"id": "why", "label": "Why", "type": "long_text"}},
+		"staff_fields": []J{{"id": "pay", "label": "Pay", "type": "number"},
+			{"id": "test", "label": "Test", "type": "number", "audience": "team"}},
 		"scorecards": J{"interview": J{
-			"criteria": []J{{"id": "overall", "label": "Craft", "guidance": "Ask why."}}, "bonus": []J{{"question": "veteran", "equals": "Yes", "points": 1}},
+			"criteria": []J{{"id": "overall", "label": "Craft", "guidance": "Ask why."}},
+			"bonus":    []J{{"question": "veteran", "equals": "Yes", "points": 1}},
 		}},
 	})
 	rae, mina := s.NewReviewers(p, "Rae")[0], s.NewMember("Mina", access.Recruiter)

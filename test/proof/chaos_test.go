@@ -14,6 +14,7 @@ import (
 	"github.com/aws/smithy-go"
 
 	"jiwon/internal/hiring/application"
+	"jiwon/internal/hiring/posting"
 	"jiwon/internal/hiring/search"
 	"jiwon/internal/local"
 	"jiwon/internal/local/stacktest"
@@ -148,6 +149,26 @@ func (w *world) onTheSide(d *dice, recent func() string) {
 	if d.roll(100) < 8 {
 		w.administer(d, recent())
 	}
+	if d.roll(100) < 8 {
+		w.edit(recent(), J{"position": []any{nil, "Backend", "Design"}[d.roll(3)], "staff_fields": J{"test": d.roll(100)}})
+	}
+	if d.roll(100) < 2 {
+		w.updateFrom(fmt.Sprintf("Email,Test,Tags\n%s,%d,tested\n", stacktest.Email(d.roll(8)), d.roll(100)))
+	}
+}
+
+// addPositions gives the posting two positions and a staff field.
+func (w *world) addPositions() {
+	job := posting.Question{ID: "job", Label: "Job", Type: posting.Choice, Options: []string{"Backend", "Design"}}
+	w.Do("PATCH /v1/postings/"+w.posting, J{
+		"questions": append(w.Posting(w.posting).Questions, job), "position_question": "job",
+		"staff_fields": []J{{"id": "test", "label": "Test", "type": "number"}},
+	}, nil)
+}
+
+func (w *world) updateFrom(file string) {
+	upload := w.upload(application.Spreadsheet, "results.csv", []byte(file))
+	w.insist("POST /v1/imports", J{"posting_id": w.posting, "mode": "update", "upload": upload, "skip_invalid": true}, nil)
 }
 
 // reachOut is one thing to do with a message or an interview.
@@ -179,6 +200,7 @@ func rounds(t *testing.T, quick, full int, round func(*world, *dice)) {
 		t.Run(fmt.Sprintf("seed %d.%d", *seed, n), func(t *testing.T) {
 			t.Parallel()
 			w := newWorld(t)
+			w.addPositions()
 			w.addReviewers()
 			w.addSlots(w.reviewers[0].MemberID)
 			round(w, newDice(n))

@@ -91,15 +91,14 @@ var upkeepFlows = map[string]flow{
 		}
 	},
 	"change positions, and announce them by mail and by hand": func(w *world) func() {
-		job := J{"id": "job", "label": "Job", "type": "choice", "options": []string{"Backend", "Design"}}
 		ids := []string{w.apply(0, false), w.apply(1, false)}
-		w.insist("PATCH /v1/postings/"+w.posting, J{"questions": []J{job}, "position_question": "job"}, nil)
+		w.addPositions()
 		w.addSlots()
 		return func() {
 			for _, id := range ids {
 				w.insist("PATCH /v1/applicants/"+id, J{"position": "Design"}, nil)
 			}
-			w.has(2, "summary", `"repositioned":true`)
+			w.has(2, "summary", `"position":"Design"`)
 			w.insist("PUT /v1/applicants/"+ids[0]+"/told-position", J{"position": "Design"}, nil)
 			w.insist("POST /v1/invitations", J{
 				"posting_id": w.posting, "ids": ids[1:], "stage": "applied", "slots": w.slots[:1], "reply_by": w.Now().AddDate(0, 0, 3),

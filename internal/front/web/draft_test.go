@@ -227,7 +227,8 @@ func aPastInterview(d *draft) {
 
 func aNoShow(d *draft) { d.Do(d.fill("PUT /v1/applicants/{applicant}/no-show/interview"), nil, nil) }
 
-var aChoice = does("PATCH /v1/postings/{posting}", J{"questions": []J{{"id": "job", "label": "Job", "type": "choice", "options": []string{"A", "B", "C"}}}})
+var aChoice = does("PATCH /v1/postings/{posting}",
+	J{"questions": []J{{"id": "job", "label": "Job", "type": "choice", "options": []string{"A", "B", "C"}}}})
 
 func somePositions(d *draft) {
 	aChoice(d)

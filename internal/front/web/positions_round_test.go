@@ -126,7 +126,8 @@ func (r *intakeTour) setUp() {
 	r.open(r.at + "/scorecard?stage=screening")
 	r.click("[data-rows=criteria] [data-add]")
 	r.click("[data-rows=bonus] [data-add]")
-	r.fill("scale", "100", "new1.label", r.criterion, "new1.guidance", r.guidance, "new2.question", questions[1].ID+":"+r.yes, "new2.points", "5%")
+	r.fill("scale", "100", "new1.label", r.criterion, "new1.guidance", r.guidance, "new2.question", questions[1].ID+":"+r.yes, "new2.points",
+		"5%")
 	r.eval("scrollTo(0, 0)")
 	r.picture("scorecard", 1100, 1020)
 	r.send("main .primary")

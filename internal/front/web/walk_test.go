@@ -102,7 +102,8 @@ func TestEveryRouteServesThoseItIsForAndRefusesTheRest(t *testing.T) {
 
 // storeNothing are the forms that only give a cookie, or a preview.
 var storeNothing = []string{
-	"POST /console/connect", "POST /console/markdown", "POST /console/postings/{posting}/people", "POST /console/postings/{posting}/comparison",
+	"POST /console/connect", "POST /console/markdown", "POST /console/postings/{posting}/people",
+	"POST /console/postings/{posting}/comparison",
 }
 
 // judge says what is wrong with an answer, if anything.

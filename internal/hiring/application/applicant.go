@@ -33,7 +33,7 @@ type Applicant struct {
 	StageSince         time.Time         `json:"stage_since,omitzero"` // when Stage changed; in a long move, later than the event
 	Tags               []string          `json:"tags,omitempty"`
 	StaffFields        Values            `json:"staff_fields,omitempty"`
-	Position           string            `json:"position,omitempty"`      // if staff have set another than they chose; see [Applicant.PositionIn]
+	Position           string            `json:"position,omitempty"`      // if staff have set one; see [Applicant.PositionIn]
 	NotifiedPosition   string            `json:"told_position,omitempty"` // the last that they were told of, if they had chosen another
 	Source             Source            `json:"source,omitempty"`
 	Consent            *Consent          `json:"consent,omitempty"`

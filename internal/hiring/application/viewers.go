@@ -99,7 +99,6 @@ var viewers = map[string]Viewer{
 	"BookedFor":       allStaff,
 	"Interview":       allStaff,
 	"Expecting":       namedStaff,
-	"Repositioned":    managers,
 	"UnreachedUntil":  namedStaff,
 	"Verdict":         namedStaff,
 	"HeldUntil":       managers,

@@ -164,7 +164,8 @@ func (t *Assignment) Explain(why bulk.Why, p *posting.Posting) (phrase.Phrase, b
 	case t.Leaves(string(why)):
 		return phrase.Coded("stage_passed", "They are past %s, and need no review for it.", stage.Name), true
 	}
-	return phrase.Coded("nobody_free", "Each of the chosen reviewers has them already, has declined them, or reviews another position."), why == nobodyFree
+	return phrase.Coded("nobody_free",
+		"Each of the chosen reviewers has them already, has declined them, or reviews another position."), why == nobodyFree
 }
 
 // These events lead to a mail to reviewers.

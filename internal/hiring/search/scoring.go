@@ -39,11 +39,18 @@ func ScoringOf(p *posting.Posting) *Scoring {
 }
 
 // Position is [application.Applicant.PositionIn] for a row.
-func (s *Scoring) Position(row *Summary) string {
+func (s *Scoring) Position(row *Summary) string { return s.positionOr(row.Position, row) }
+
+// Repositioned is [application.Applicant.Repositioned] for a recruiter's row.
+func (s *Scoring) Repositioned(row *Summary) bool {
+	return s.Position(row) != s.positionOr(row.NotifiedPosition, row)
+}
+
+func (s *Scoring) positionOr(set string, row *Summary) string {
 	if len(s.positions) == 0 {
 		return ""
-	} else if row.Position != "" && s.posting.HasPosition(row.Position) {
-		return row.Position
+	} else if set != "" && s.posting.HasPosition(set) {
+		return set
 	}
 	for _, choice := range row.Choices {
 		if position, is := s.positions[choice]; is {

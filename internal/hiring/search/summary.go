@@ -30,28 +30,28 @@ type Summary struct {
 	Choices   []string  `json:"choices,omitempty"` // see [Choice]
 	Shared    []string  `json:"shared,omitempty"`  // match keys that another applicant has too
 	application.Codes
-	MovedAt        time.Time                  `json:"moved_at,omitzero"`
-	Tags           []string                   `json:"tags,omitempty"`
-	StaffFields    application.Values         `json:"staff_fields,omitempty"`
-	Figures        application.Values         `json:"figures,omitempty"`      // see [application.Answers.Figures]
-	Position       string                     `json:"position,omitempty"`     // only if staff have set it; see [Scoring.Position]
-	Repositioned   bool                       `json:"repositioned,omitempty"` // see [application.Applicant.Repositioned]
-	Texts          Texts                      `json:"texts,omitzero"`
-	Unread         bool                       `json:"unread,omitempty"`   // the résumé's text is still to come
-	Textless       bool                       `json:"textless,omitempty"` // the résumé has none
-	Reviews        application.ReviewsByStage `json:"panels,omitempty"`
-	Channel        string                     `json:"channel,omitempty"`
-	Language       string                     `json:"language,omitempty"`
-	NoticeState    application.NoticeState    `json:"heard,omitempty"`
-	Interview      application.Standing       `json:"interview,omitempty"`      // of the present stage
-	UnreachedUntil time.Time                  `json:"unreached_until,omitzero"` // see [application.Applicant.UnreachedUntil]
-	TimeInStage    application.TimeInStage    `json:"trail,omitempty"`
-	NotifiedOf     string                     `json:"told_of,omitempty"`   // the last stage notified, if not the present one
-	BookedFor      time.Time                  `json:"booked_for,omitzero"` // the start of their interview in the present stage
-	Expecting      bool                       `json:"expecting,omitempty"` // see [application.Applicant.Expecting]
-	Verdict        application.Verdict        `json:"verdict,omitempty"`   // what staff decided about this duplicate
-	ImportedAt     time.Time                  `json:"imported_at,omitzero"`
-	PrivateNotes   []int                      `json:"private_notes,omitempty"`
+	MovedAt          time.Time                  `json:"moved_at,omitzero"`
+	Tags             []string                   `json:"tags,omitempty"`
+	StaffFields      application.Values         `json:"staff_fields,omitempty"`
+	Figures          application.Values         `json:"figures,omitempty"`  // see [application.Answers.Figures]
+	Position         string                     `json:"position,omitempty"` // only if staff have set it; see [Scoring.Position]
+	NotifiedPosition string                     `json:"told_position,omitempty"`
+	Texts            Texts                      `json:"texts,omitzero"`
+	Unread           bool                       `json:"unread,omitempty"`   // the résumé's text is still to come
+	Textless         bool                       `json:"textless,omitempty"` // the résumé has none
+	Reviews          application.ReviewsByStage `json:"panels,omitempty"`
+	Channel          string                     `json:"channel,omitempty"`
+	Language         string                     `json:"language,omitempty"`
+	NoticeState      application.NoticeState    `json:"heard,omitempty"`
+	Interview        application.Standing       `json:"interview,omitempty"`      // of the present stage
+	UnreachedUntil   time.Time                  `json:"unreached_until,omitzero"` // see [application.Applicant.UnreachedUntil]
+	TimeInStage      application.TimeInStage    `json:"trail,omitempty"`
+	NotifiedOf       string                     `json:"told_of,omitempty"`   // the last stage notified, if not the present one
+	BookedFor        time.Time                  `json:"booked_for,omitzero"` // the start of their interview in the present stage
+	Expecting        bool                       `json:"expecting,omitempty"` // see [application.Applicant.Expecting]
+	Verdict          application.Verdict        `json:"verdict,omitempty"`   // what staff decided about this duplicate
+	ImportedAt       time.Time                  `json:"imported_at,omitzero"`
+	PrivateNotes     []int                      `json:"private_notes,omitempty"`
 	application.RetentionDates
 }
 
@@ -76,7 +76,7 @@ func Summarize(a *application.Applicant, p *posting.Posting) *Summary {
 	s.TimeInStage, s.RetentionDates, s.UnreachedUntil = a.TimeInStage, a.RetentionDates(), a.UnreachedUntil()
 	s.ImportedAt, s.StaffFields, s.Figures = a.ImportedAt, a.StaffFields, a.Answers.Figures()
 	s.Codes, s.Expecting, s.Verdict, s.PrivateNotes = a.Codes, a.Expecting(), a.Duplicate, a.PrivateNotes
-	s.Position, s.Repositioned = a.Position, a.Repositioned(p)
+	s.Position, s.NotifiedPosition = a.Position, a.NotifiedPosition
 	if last := cmp.Or(a.Notified.Stage, a.Notified.Elsewhere); last != a.Stage {
 		s.NotifiedOf = last
 	}

@@ -86,7 +86,8 @@ type inviteReviewerInput struct {
 }
 
 func inviteReviewer(ctx context.Context, actor access.Actor, in *inviteReviewerInput) (*api.Reply[member], error) {
-	m, err := team.InviteReviewer(ctx, actor, in.ID, team.Reviewer{Email: in.Body.Email, Name: in.Body.Name, Position: in.Body.Position}, in.Key)
+	m, err := team.InviteReviewer(ctx, actor, in.ID, team.Reviewer{Email: in.Body.Email, Name: in.Body.Name, Position: in.Body.Position},
+		in.Key)
 	if err != nil {
 		return nil, err
 	}

@@ -54,7 +54,8 @@ func (v visit) wordHistory(l history.Line, p *posting.Posting, names access.Dire
 			"checked_in": phrase.New("Checked in for the interview"), "not_arrived": phrase.New("Took back the check-in"),
 		}[to]
 	case history.Positioned:
-		return changeOf(from, to, phrase.New("Moved to the position %s", to), phrase.New("Moved back from %s to the position that they chose", from),
+		return changeOf(from, to, phrase.New("Moved to the position %s", to),
+			phrase.New("Moved back from %s to the position that they chose", from),
 			phrase.New("Moved from the position %s to %s", from, to))
 	case history.Held:
 		return map[string]phrase.Phrase{

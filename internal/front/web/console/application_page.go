@@ -157,8 +157,9 @@ func showApplicant(v visit, a *profile.Profile) error {
 		return err
 	}
 	d := applicantPage{
-		Applicant: a, Answers: v.answers(a.Applicant, a.Posting), Steps: steps(a.Posting), Others: slots(a, a.Answering("")...), Filter: v.filtered(),
-		Photo: a.Files[application.Photo], Resume: a.Files[application.Resume], neighbours: v.neighbours(place, a.Redacted), Now: v.actor.Now(),
+		Applicant: a, Answers: v.answers(a.Applicant, a.Posting), Steps: steps(a.Posting), Others: slots(a, a.Answering("")...),
+		Filter: v.filtered(),
+		Photo:  a.Files[application.Photo], Resume: a.Files[application.Resume], neighbours: v.neighbours(place, a.Redacted), Now: v.actor.Now(),
 		Earlier: slots(a, a.EarlierSlots()...), Conflicts: duplicates.Conflicting(a.Applicant, a.Matches), Manages: v.manages(a.Posting),
 	}
 	d.Values = v.valueFields(a.Viewer(v.actor.Who(), a.Posting), a.Posting, a.ID, a.StaffFields)

@@ -85,12 +85,12 @@ func compare(v visit, o opening) error {
 		return err
 	}
 	for _, id := range ids {
-		f, err := v.finalist(id, d.Viewer, calibrations)
-		if usererr.Is(err, usererr.KindNotFound) || err == nil && f.PostingID != o.ID {
+		switch f, err := v.finalist(id, d.Viewer, calibrations); {
+		case usererr.Is(err, usererr.KindNotFound), err == nil && f.PostingID != o.ID:
 			d.Missing++
-		} else if err != nil {
+		case err != nil:
 			return err
-		} else {
+		default:
 			d.Finalists = append(d.Finalists, f)
 		}
 	}

@@ -60,22 +60,23 @@ func InviteReviewer(ctx context.Context, actor access.Actor, postingID string, r
 	if err != nil {
 		return nil, err
 	}
-	return adding(ctx, auth, auth.Once("reviewer.invited#"+postingID+r.Position, key, []string{r.Email, r.Name}), func(tx *table.Tx) (string, error) {
-		p, err := posting.Read(ctx, auth, tx, postingID)
-		if err != nil {
-			return "", err
-		}
-		member, _, err := admit(ctx, auth, tx, Invitation{Email: r.Email, Name: r.Name, Role: access.Reviewer})
-		if err != nil {
-			return "", err
-		}
-		next, err := p.WithReviewer(member.ID, r.Position, tx.Now())
-		if err == nil && next.Edits != p.Edits {
-			posting.Item(postingID).Put(tx, next)
-			auth.LogRights(tx, postingID, access.Detail{Change: access.TeamChanged, Of: member.ID, Role: access.Reviewer})
-		}
-		return member.ID, err
-	})
+	return adding(ctx, auth, auth.Once("reviewer.invited#"+postingID+r.Position, key, []string{r.Email, r.Name}),
+		func(tx *table.Tx) (string, error) {
+			p, err := posting.Read(ctx, auth, tx, postingID)
+			if err != nil {
+				return "", err
+			}
+			member, _, err := admit(ctx, auth, tx, Invitation{Email: r.Email, Name: r.Name, Role: access.Reviewer})
+			if err != nil {
+				return "", err
+			}
+			next, err := p.WithReviewer(member.ID, r.Position, tx.Now())
+			if err == nil && next.Edits != p.Edits {
+				posting.Item(postingID).Put(tx, next)
+				auth.LogRights(tx, postingID, access.Detail{Change: access.TeamChanged, Of: member.ID, Role: access.Reviewer})
+			}
+			return member.ID, err
+		})
 }
 
 // admit returns the member with an address. If there is none, it adds the member and enqueues the invitation.

@@ -15,14 +15,14 @@ import (
 // doubt adds warnings to a preview: who learns of a new position, how many rejected applicants have no review, and
 // duplicates whose results conflict.
 func (m *Message) doubt(p *posting.Posting, chosen *bulk.Selection) {
-	reviewing := search.ReviewingOf(m.everyone)
+	reviewing, scoring := search.ReviewingOf(m.everyone), search.ScoringOf(p)
 	for _, s := range bulk.Among(m.everyone, chosen.IDs) {
 		rejected, language := p.OutcomeOf(s.Stage) == posting.NotHired, (&application.Applicant{Language: s.Language}).LanguageIn(p)
 		if rejected && reviewing.Overlooked(s) {
 			m.Unreviewed++
 		}
 		switch w := m.words[s.Stage]; {
-		case w == nil, !s.Repositioned, m.Opening != "":
+		case w == nil, !scoring.Repositioned(s), m.Opening != "":
 		case w.In(language).template().NamesPosition():
 			m.Telling++
 		case m.Invites != "" || m.Tells && !rejected:

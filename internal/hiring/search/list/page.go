@@ -63,13 +63,14 @@ func (p *Page) MatchingTags() []Tag {
 
 type Item struct {
 	*search.Summary
-	At       string              // its place, for [Around]
-	Snippets []Snippet           // in a text search
-	Answers  application.Answers // to the questions and staff fields that were asked for
-	Posting  *posting.Posting
-	Position string
-	Scores   search.Scores // of the stage that the list shows
-	Adjusted *float64      // the adjusted score, without the bonus; nil without a review, and for a reviewer
+	At           string              // its place, for [Around]
+	Snippets     []Snippet           // in a text search
+	Answers      application.Answers // to the questions and staff fields that were asked for
+	Posting      *posting.Posting
+	Position     string
+	Repositioned bool          // they do not know of that position yet; false for a reviewer
+	Scores       search.Scores // of the stage that the list shows
+	Adjusted     *float64      // the adjusted score, without the bonus; nil without a review, and for a reviewer
 }
 
 // Find returns one page. Pages never repeat or skip an applicant that keeps its place meanwhile.
@@ -107,7 +108,9 @@ func Find(ctx context.Context, actor access.Actor, q Query, paging page.Request)
 	p.order, p.backwards = m.order, c.backwards
 	for _, e := range m.entries[start:end] {
 		item := &Item{Summary: &e.row.Summary, At: m.encode(cursor{key: e.key}), Posting: m.postings[e.row.PostingID]}
-		item.Position, item.Scores = m.scoring(e.row).Position(item.Summary), m.scoring(e.row).Scores(item.Summary, cmp.Or(m.scoreStage, item.Stage))
+		scoring := m.scoring(e.row)
+		item.Position, item.Scores = scoring.Position(item.Summary), scoring.Scores(item.Summary, cmp.Or(m.scoreStage, item.Stage))
+		item.Repositioned = m.RoleIn(item.Posting.PostingTeam) != access.Reviewer && scoring.Repositioned(item.Summary)
 		if score, has := m.adjusted(e.row); has {
 			item.Adjusted = new(item.Scores.Scale.Points(score))
 		}
