@@ -180,14 +180,37 @@ call("unmark-told", id=bo, stage="offer")
 
 call("remove-view", id=posting, view=call("add-view", {"name": "Best", "query": "sort=-score"}, id=posting)["id"])
 
+# Hiring all year
+eve = call("apply", person | {"email": "eve@example.com"})
+as_eve, second = {"id": eve["id"], "token": eve["token"]}, call("copy-posting", {"status": "open"}, id=posting)["id"]
+ids["transfers"] = call("start-transfer", {"posting_id": posting, "ids": [eve["id"]], "to_posting": second, "keep": True})["id"]
+until(lambda: call("get-transfer", id=ids["transfers"])["state"] == "done")
+other = call("list-other-applications", id=eve["id"])["items"][0]["id"]
+call("dismiss-match", id=eve["id"], other=other)
+call("restore-match", id=eve["id"], other=other)
+terms = {"terms": {"salary": 5000.5, "currency": "USD"}, "reply_by": later(days=2)}
+call("revoke-offer", {}, id=call("create-offer", terms, id=eve["id"])["id"])
+ids["offers"] = offer = call("create-offer", terms, id=eve["id"])["id"]
+call("revise-offer", {"approver": reviewer}, id=offer)
+call("list-approvals", member=reviewer)
+call("approve-offer", {"version": 2}, member=reviewer, id=offer)
+call("send-offer", {}, id=offer)
+call("get-own-offer", **as_eve)
+call("answer-offer", {"accept": True}, **as_eve)
+call("get-offer", id=offer)
+call("list-offers", id=eve["id"])
+call("edit-notices", {"templates": {"hired": {"subject": "A", "body": "A"}}}, id=posting)
+call("set-subscription", {"weekly": True}, member=member)
+call("get-subscription", member=member)
+
 # Reading
-for operation in ("get-posting", "get-funnel", "export-funnel", "list-progress", "list-messages", "get-calibration", "list-views"):
+for operation in ("get-posting", "get-funnel", "export-funnel", "list-progress", "list-messages", "get-calibration", "list-views", "get-notices"):
     call(operation, id=posting)
 for operation in ("get-history", "list-reviews"):
     call(operation, id=ada)
 for operation in (
     "list-postings list-erased-postings list-todo find-applicants list-tags list-templates get-outage get-company get-brand get-sign-on list-access export-access "
-    "list-members list-colleagues list-keys list-webhooks get-openapi"
+    "list-members list-colleagues list-keys list-webhooks get-openapi get-report export-report"
 ).split():
     call(operation)
 call("get-board", company_id=dev["company_id"])

@@ -411,7 +411,7 @@ Resources:
             - Effect: Allow
               Action: [dynamodb:GetItem, dynamodb:BatchGetItem, dynamodb:Query]
               Resource: !GetAtt Table.Arn
-            # Beside what applying writes: a slot's seats, and what an erasure leaves.
+            # Beside what applying writes: a slot's seats, a stage's lock, and what an erasure leaves.
             - Effect: Allow
               Action: [dynamodb:PutItem, dynamodb:DeleteItem]
               Resource: !GetAtt Table.Arn
@@ -419,7 +419,14 @@ Resources:
                 ForAllValues:StringLike:
                   dynamodb:LeadingKeys:
                     ['owner#*', 'summaries#*', 'markers#*', 'request#*', 'upload#*', 'uploaded#*', 'access#*', 'of_posting#*', 'erasures#*', 'bulk#*',
-                     'tally#*', 'cancellation#*']
+                     'tally#*', 'cancellation#*', 'doors#*']
+            # Accepting an offer is a move, which checks that the posting is unchanged.
+            - Effect: Allow
+              Action: [dynamodb:ConditionCheckItem]
+              Resource: !GetAtt Table.Arn
+            - Effect: Allow
+              Action: [s3:GetObject]
+              Resource: !Sub ${Bucket.Arn}/files/*/enclosure-*
             - Effect: Allow
               Action: [s3:PutObject, s3:GetObject]
               Resource: !Sub ${Bucket.Arn}/staging/*
@@ -436,6 +443,10 @@ Resources:
         Cors: {Type: Api, Properties: {RestApiId: !Ref Api, Method: OPTIONS, Path: '/v1/applications/{id}'}}
         Withdrawal: {Type: Api, Properties: {RestApiId: !Ref Api, Method: POST, Path: '/v1/applications/{id}/withdrawal'}}
         WithdrawalCors: {Type: Api, Properties: {RestApiId: !Ref Api, Method: OPTIONS, Path: '/v1/applications/{id}/withdrawal'}}
+        Offer: {Type: Api, Properties: {RestApiId: !Ref Api, Method: GET, Path: '/v1/applications/{id}/offer'}}
+        OfferCors: {Type: Api, Properties: {RestApiId: !Ref Api, Method: OPTIONS, Path: '/v1/applications/{id}/offer'}}
+        Answer: {Type: Api, Properties: {RestApiId: !Ref Api, Method: POST, Path: '/v1/applications/{id}/offer/answer'}}
+        AnswerCors: {Type: Api, Properties: {RestApiId: !Ref Api, Method: OPTIONS, Path: '/v1/applications/{id}/offer/answer'}}
         Slots: {Type: Api, Properties: {RestApiId: !Ref Api, Method: GET, Path: '/v1/applications/{id}/slots'}}
         SlotsCors: {Type: Api, Properties: {RestApiId: !Ref Api, Method: OPTIONS, Path: '/v1/applications/{id}/slots'}}
         Book: {Type: Api, Properties: {RestApiId: !Ref Api, Method: PUT, Path: '/v1/applications/{id}/booking'}}

@@ -14,12 +14,15 @@ import (
 	"jiwon/internal/hiring/messages/digest"
 	"jiwon/internal/hiring/messages/notified"
 	"jiwon/internal/hiring/messages/webhook"
+	"jiwon/internal/hiring/offer"
 	"jiwon/internal/hiring/pipeline/move"
 	"jiwon/internal/hiring/pipeline/tagging"
+	"jiwon/internal/hiring/pipeline/transfer"
 	"jiwon/internal/hiring/posting"
 	"jiwon/internal/hiring/privacy"
 	"jiwon/internal/hiring/privacy/erasure"
 	"jiwon/internal/hiring/reports/failures"
+	"jiwon/internal/hiring/reports/overview"
 	"jiwon/internal/hiring/reports/spreadsheet"
 	"jiwon/internal/hiring/review"
 	"jiwon/internal/hiring/search"
@@ -36,18 +39,20 @@ var Follows = outbox.Follows{
 	application.WasRegistered.Enqueues(arrival...),
 	application.WasImported.Enqueues(arrival...),
 	application.BatchEnded.Enqueues(messages.PlanBatchFollowers, digest.PlanBatch),
-	application.WasEdited.Enqueues(webhook.Plan, duplicates.Plan, files.PlanProcessing, messages.PlanAddresses, interview.PlanReaddressed),
+	application.WasEdited.Enqueues(webhook.Plan, duplicates.Plan, files.PlanProcessing, messages.PlanAddresses, interview.PlanReaddressed,
+		transfer.PlanFollow),
+	application.WasOffered.Enqueues(offer.PlanMails, files.PlanProcessing, interview.PlanNews),
 	application.WasAssigned.Enqueues(),
 	application.WasNotified.Enqueues(scheduling...), // which can cancel an interview
 	application.WasScheduled.Enqueues(scheduling...),
-	application.WasKept.Enqueues(privacy.PlanHoldEnd, privacy.PlanWithdrawals),
-	application.WasWithdrawn.Enqueues(append(scheduling, webhook.Plan, privacy.PlanHoldEnd, privacy.PlanWithdrawals)...),
+	application.WasKept.Enqueues(privacy.PlanHoldEnd, privacy.PlanWithdrawals, transfer.PlanFollow),
+	application.WasWithdrawn.Enqueues(append(scheduling, webhook.Plan, privacy.PlanHoldEnd, privacy.PlanWithdrawals, transfer.PlanFollow)...),
 	application.WasKeptForPool.Enqueues(webhook.Plan, files.PlanProcessing, privacy.PlanStrips),
 	application.WasMoved.Enqueues(messages.PlanNotices, webhook.Plan, webhook.PlanChanges, duplicates.Plan, search.PlanCount,
-		files.PlanProcessing, messages.PlanAddresses,
+		files.PlanProcessing, messages.PlanAddresses, offer.PlanMails,
 		interview.PlanReaddressed, interview.PlanNews, digest.PlanBookings),
 	application.WasDeleted.Enqueues(webhook.Plan, duplicates.Plan, search.PlanCount, privacy.PlanPurges, snapshot.PlanScrub,
-		interview.PlanErased, privacy.PlanWithdrawals),
+		interview.PlanErased, privacy.PlanWithdrawals, transfer.PlanFollow),
 
 	posting.Created.Enqueues(posting.PlanStages, privacy.PlanRetention, privacy.PlanWatch),
 	posting.Edited.Enqueues(privacy.PlanRetention, privacy.PlanWatch, search.PlanPrune),
@@ -57,6 +62,7 @@ var Follows = outbox.Follows{
 	files.Requested.Enqueues(files.PlanExpiry),
 	move.Moves.Requested.Enqueues(move.Moves.Part.Always),
 	tagging.Taggings.Requested.Enqueues(tagging.Taggings.Part.Always),
+	transfer.Transfers.Requested.Enqueues(transfer.Transfers.Part.Always),
 	privacy.Deletions.Requested.Enqueues(privacy.Deletions.Part.Always),
 	review.Assignments.Requested.Enqueues(review.Assignments.Part.Always),
 	announce.Messages.Requested.Enqueues(announce.Messages.Part.Always),
@@ -65,7 +71,9 @@ var Follows = outbox.Follows{
 	slot.Changed.Enqueues(interview.PlanInterviewers),
 	interview.InterviewerLeft.Enqueues(interview.PlanCancellation),
 	interview.Rescheduled.Enqueues(interview.Holders.Always),
-	review.WasSubmitted.Enqueues(webhook.PlanReview),
+	review.WasSubmitted.Enqueues(webhook.PlanReview, digest.PlanReview),
+	messages.Mentioned.Enqueues(messages.PlanMention),
+	overview.Subscribed.Enqueues(overview.PlanWeekly),
 	review.Assigned.Enqueues(messages.PlanReviewers(messages.Assigned)),
 	review.Reminded.Enqueues(messages.PlanReviewers(messages.Reminder)),
 	spreadsheet.ImportRequested.Enqueues(spreadsheet.ReadFile.Always),
@@ -103,6 +111,8 @@ var Kinds = outbox.Kinds{
 	privacy.Watch.Spec, privacy.Strip.Spec, privacy.HoldEnd.Spec, privacy.ErasureMail.Spec, privacy.UndecidedMail.Spec, erasure.Certify.Spec,
 	spreadsheet.ReadFile.Spec, spreadsheet.RegisterPart.Spec, spreadsheet.EndImport.Spec,
 	spreadsheet.WriteExport.Spec, spreadsheet.WriteSelection.Spec, spreadsheet.Expiry.Spec,
+	offer.Mail.Spec, offer.Reminder.Spec, offer.ApproverMail.Spec, offer.AuthorMail.Spec, messages.MentionMail.Spec,
+	transfer.Transfers.Part.Spec, transfer.Follow.Spec, overview.Weekly.Spec, overview.Mail.Spec,
 	failures.ReplayRest.Spec,
 }
 

@@ -156,7 +156,7 @@ var ofRetention = regexp.MustCompile(
 	`^(retention|retention_watch|strip|hold_end|certify|erasure_mail|undecided_mail|withdrawal|withdrawal_mail)$`,
 )
 
-// oweKeeping does so for the kinds of retention, holds and the talent pool.
+// enqueueRetention does so for the kinds of retention, holds and the talent pool.
 func enqueueRetention(s *stacktest.Stack) {
 	s.Do("PATCH /v1/company", J{"talent_pool_days": 99}, nil)
 	p := s.NewPosting(J{"decision_retention_days": 1})
@@ -173,9 +173,27 @@ func enqueueRetention(s *stacktest.Stack) {
 	s.Pass(time.Hour)
 }
 
+var ofAllYear = regexp.MustCompile(`^(offer_|weekly_|mention_|transfer|follow_copies)`)
+
+// enqueueAllYear does so for the kinds of offers, transfers, mentions and the weekly report.
+func enqueueAllYear(s *stacktest.Stack) {
+	p, mina, cfo := s.NewPosting(), s.NewMember("Mina", access.Recruiter), s.NewMember("Cfo", access.Recruiter)
+	me, id := s.ApplyAs(p, 0), s.Apply(p, 1)
+	mina.Do("PUT /v1/report/subscription", J{"weekly": true}, nil)
+	mina.Create("POST /v1/applicants/"+id+"/notes", J{"text": "@Cfo"})
+	mina.NewOffer(s.Apply(p, 2), s.Now(), J{"approver": cfo.MemberID})
+	cfo.Do("POST /v1/offers/"+mina.NewOffer(s.Apply(p, 3), s.Now(), J{"approver": cfo.MemberID}).ID+"/approve", J{"version": 1}, nil)
+	s.SendOffer(id, J{"reply_by": s.Now().Add(8*stacktest.Day + 23*time.Hour)})
+	s.Transfer(p, s.NewPosting(), []string{me.ApplicantID})
+	me.Do(me.Route("POST")+"/withdrawal", nil, nil)
+	s.Settle()
+	s.Pass(8 * stacktest.Day)
+	s.Pass(time.Hour)
+}
+
 var ofMessages = regexp.MustCompile(`message|interview|slot|notice_|test_|gather|flush|digest|slack|event_`)
 
-// oweMessages does so for the kinds of messages, interviews and the team's news.
+// enqueueMessages does so for the kinds of messages, interviews and the team's news.
 func enqueueMessages(s *stacktest.Stack, hook string) {
 	p := s.NewPosting(J{"followers": []string{"team@example.com"}, "digest": "hourly"})
 	s.Do("POST /v1/webhooks", J{"url": hook, "events": []string{"applicant.stage_changed"}}, nil)
@@ -214,6 +232,8 @@ func TestEveryKindOfEffectCanBreakBecomeADeadLetterAndBeReplayed(t *testing.T) {
 				enqueueMessages(s, hook.URL)
 			} else if ofRetention.MatchString(string(spec.Name)) {
 				enqueueRetention(s)
+			} else if ofAllYear.MatchString(string(spec.Name)) {
+				enqueueAllYear(s)
 			} else {
 				enqueueEverything(s, hook.URL)
 			}

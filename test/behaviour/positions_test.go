@@ -223,6 +223,6 @@ func TestExportHasThePosition(t *testing.T) {
 	p := withPositions(t, 1)
 	p.Do("PATCH /v1/applicants/"+p.ids("Backend")[0], J{"position": "Design"}, nil)
 	file := exportedCSV(p.Stack, p.id)
-	contains(t, file, "현재 직무")
+	contains(t, file, "배정 직무")
 	equal(t, "both are in Design, and one answered so", strings.Count(file, "Design"), 3)
 }

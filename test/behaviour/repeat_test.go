@@ -31,6 +31,11 @@ func TestEveryCreatingPostMakesOneThingForOneKey(t *testing.T) {
 			J{"stage": "hired"},
 		},
 		{"/v1/postings/" + p + "/views", "views", J{"name": "A", "query": ""}, J{"name": "B", "query": ""}},
+		{"/v1/applicants/" + a + "/offers", "offer", J{"terms": J{"text": "A"}, "reply_by": s.Now().Add(time.Hour)}, J{}},
+		{
+			"/v1/transfers", "transfer", J{"posting_id": p, "filter": J{}, "to_posting": s.NewPosting(), "keep": true},
+			J{"posting_id": p, "filter": J{}},
+		},
 		{"/v1/members", "member", J{"email": "a@example.com"}, J{"email": "b@example.com"}},
 		{"/v1/keys", "key", J{"name": "A"}, J{"name": "B"}},
 		{"/v1/webhooks", "webhooks", J{"url": s.URL + "/a"}, J{"url": s.URL + "/b"}},

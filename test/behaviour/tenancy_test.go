@@ -53,7 +53,8 @@ func TestAnotherCompanySeesAndChangesNothingOnAnyRoute(t *testing.T) {
 		"members":   s.Create("POST /v1/members", J{"email": "secret@example.com"}),
 		"keys":      s.Create("POST /v1/keys", J{"name": "SECRET"}),
 	}
-	reviewers := s.NewReviewers(p, "Secret")
+	reviewers, to := s.NewReviewers(p, "Secret"), s.NewPosting()
+	ids["offers"], ids["transfers"] = s.NewOffer(id, s.Now()).ID, s.Transfer(p, to, []string{id}, J{"dry_run": true}).ID
 	ids["assignments"] = s.Assign(p, 1, reviewers).ID
 	text := J{"name": "SECRET", "translations": J{"ko": J{"subject": "A", "body": "A"}}}
 	ids["templates"], ids["messages"] = s.Create("POST /v1/templates", text), s.Announce(p, J{"send_at": s.Now().Add(time.Hour)}).ID
@@ -101,6 +102,12 @@ func TestAnotherCompanySeesAndChangesNothingOnAnyRoute(t *testing.T) {
 		"POST /v1/members":                        {"email": stacktest.Admin, "role": "admin"},
 		"POST /v1/postings/{id}/views":            {"name": "x", "query": ""},
 		"PUT /v1/applicants/{id}/told-position":   {"position": "x"},
+		"POST /v1/transfers":                      {"posting_id": p, "filter": J{}, "to_posting": to},
+		"POST /v1/applicants/{id}/offers":         {},
+		"PATCH /v1/offers/{id}":                   {},
+		"POST /v1/offers/{id}/approve":            {"version": 1},
+		"PATCH /v1/postings/{id}/notices":         {"templates": J{}},
+		"PUT /v1/report/subscription":             {"weekly": true},
 		"POST /v1/keys":                           {},
 		"POST /v1/webhooks":                       {"url": "http://127.0.0.1:1/"},
 	}
@@ -129,7 +136,7 @@ func TestAnotherCompanySeesAndChangesNothingOnAnyRoute(t *testing.T) {
 			t.Fatalf("%s: give this test one of those", route)
 		}
 		filled := strings.NewReplacer("{id}", theirs, "{version}", "1", "{stage}", "hired", "{note}", note,
-			"{slot}", slot, "{view}", "x", "{file}", "resume", "{member}", reviewers[0].MemberID).
+			"{slot}", slot, "{view}", "x", "{other}", id, "{file}", "resume", "{member}", reviewers[0].MemberID).
 			Replace(route)
 		var body any
 		if bodies[route] != nil {
@@ -160,6 +167,7 @@ func TestAnotherCompanySeesAndChangesNothingOnAnyRoute(t *testing.T) {
 	)
 	other.Refused(http.StatusNotFound, "POST /v1/deletions", J{"preview": ids["deletions"]})
 	other.Refused(http.StatusUnprocessableEntity, "POST /v1/deletions", J{"posting_id": other.NewPosting(), "filter": J{"posting_id": p}})
+	other.Refused(http.StatusNotFound, "POST /v1/transfers", J{"posting_id": other.NewPosting(), "filter": J{}, "to_posting": p})
 	equal(t, "their search", len(other.Find("q", "secret")), 0)
 	equal(t, "our items", revisions(), before)
 }

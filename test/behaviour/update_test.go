@@ -148,3 +148,14 @@ func TestUpdatesFileGivesTheSameResultHoweverItIsSaved(t *testing.T) {
 		equal(t, name, values, J{"staff_fields.test": "1234.5", "staff_fields.on": "2027-03-04"})
 	}
 }
+
+func TestWithdrawalSinceTheExportSkipsThatCellAndFailsNothing(t *testing.T) {
+	s, p := setup(t, testFields, J{"language": "en"})
+	gone, other := s.ApplyAs(p, 0), s.Apply(p, 1)
+	fill(s, other, J{"test": -1.25})
+	file := exportedCSV(s, p)
+	s.MoveQuietly(p, "offer", gone.ApplicantID)
+	gone.Do(gone.Route("POST")+"/withdrawal", J{}, nil)
+	r := runUpdate(s, p, strings.Replace(file, "-1.25", "88", 1))
+	equal(t, "skipped, and saved", []any{len(r.Skipped), fieldsOf(s.Company, other)["test"]}, []any{1, 88.0})
+}

@@ -146,6 +146,9 @@ func (w *world) onTheSide(d *dice, recent func() string) {
 	if d.roll(100) < 20 {
 		w.reachOut(d, recent())
 	}
+	if d.roll(100) < 4 && len(w.reviewers) > 0 {
+		w.negotiate(recent(), d.roll(3) == 0, application.Accepted, application.Declined, application.Revoked)
+	}
 	if d.roll(100) < 8 {
 		w.administer(d, recent())
 	}

@@ -200,6 +200,7 @@ var roundFlows = map[string]flow{
 		return func() {
 			w.insist("DELETE /v1/postings/"+erased, nil, nil, http.StatusNotFound)
 			w.deleted[id], w.removed[id] = true, true // which is to say: from the report of the world's posting
+			w.elsewhere++
 			w.sweepAfter(3 * time.Minute)
 		}
 	},

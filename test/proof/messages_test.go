@@ -14,6 +14,7 @@ import (
 	"jiwon/internal/hiring/interview/slot"
 	"jiwon/internal/hiring/messages"
 	"jiwon/internal/hiring/messages/announce"
+	"jiwon/internal/hiring/offer"
 	"jiwon/internal/local"
 	"jiwon/internal/local/stacktest"
 	"jiwon/internal/outbox"
@@ -65,6 +66,7 @@ func (w *world) cancel(id string) {
 // checkLetter sees each mail as it leaves.
 func (w *world) checkLetter(in *sesv2.SendEmailInput) {
 	if in.Content.Simple != nil {
+		w.offers.mailed = append(w.offers.mailed, termsText.FindAllString(*in.Content.Simple.Body.Text.Data, -1)...)
 		first, _, _ := strings.Cut(*in.Content.Simple.Body.Text.Data, " ")
 		w.seen.unless(
 			w.letters[first] == "" || w.letters[first] == outbox.Owner(*in.EmailTags[1].Value),
@@ -120,7 +122,7 @@ func (w *world) checkNotified(f *findings, s state) {
 	letters := map[string]int{}
 	for _, row := range s.rows {
 		f.unless(w.sends[row.ID] == 0 || !slices.Contains(w.stopped, row.Event.ID), "G13", "%s left after its message was cancelled", row.ID)
-		if (row.Kind == announce.Mail.Name || row.Kind == messages.Notice.Name) && row.State == outbox.Done {
+		if slices.Contains([]outbox.KindName{announce.Mail.Name, messages.Notice.Name, offer.Mail.Name}, row.Kind) && row.State == outbox.Done {
 			letters[row.Subject()]++
 			f.unless(w.sends[row.ID] > 0, "G4", "%s %s is done, but was never sent", row.Kind, row.ID)
 		}
@@ -135,7 +137,7 @@ func (w *world) checkNotified(f *findings, s state) {
 	for id, a := range s.live {
 		f.unless(recorded[id] == letters[id], "G13", "the history of %s has %d of %d messages", id, recorded[id], letters[id])
 		f.unless(
-			a.NoticeState() != application.NoticeGiven || a.NotifiedByHand() ||
+			a.NoticeState() != application.NoticeGiven || a.NotifiedByHand() || a.Offers.Last().State == application.Accepted ||
 				slices.ContainsFunc(a.Notified.By, func(effect string) bool { return w.sends[effect] > 0 }),
 			"G13",
 			"%s counts as told, but nothing left",

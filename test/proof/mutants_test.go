@@ -167,7 +167,8 @@ func bugs() map[string]bug {
 			w.recover()
 		}},
 		"a reviewer is stored as a recruiter": {"G12", nil, rewriting("Staff", func(action *types.TransactWriteItem) {
-			action.Put.Item["doc"] = &types.AttributeValueMemberS{Value: strings.ReplaceAll(local.Item(action.Put.Item).Text("doc"), `"role":"reviewer"`, `"role":"recruiter"`)}
+			action.Put.Item["doc"] = &types.AttributeValueMemberS{Value: strings.ReplaceAll(local.Item(action.Put.Item).Text("doc"),
+				`"role":"reviewer"`, `"role":"recruiter"`)}
 		}), func(w *world, _ string) { w.addReviewers() }},
 		"a cancellation is acknowledged and not stored": {"G13", nil, rewriting("Staff", func(action *types.TransactWriteItem) {
 			if strings.Contains(local.Item(action.Put.Item).Text("doc"), "cancelled") {
@@ -184,6 +185,16 @@ func bugs() map[string]bug {
 				misplace(action)
 			}
 		}), func(w *world, id string) { w.withdraw(id); w.linger(); w.recover() }},
+		"a revision keeps the approval": {"G17", nil, rewriting("Staff", func(action *types.TransactWriteItem) {
+			doc := strings.ReplaceAll(local.Item(action.Put.Item).Text("doc"), `"version":2,"state":"awaiting_approval"`,
+				`"version":2,"state":"approved"`)
+			action.Put.Item["doc"] = &types.AttributeValueMemberS{Value: doc}
+		}), func(w *world, id string) { w.addReviewers(); w.negotiate(id, true) }},
+		"an answer to an offer is not stored": {"G17", nil, rewriting("Applicants", func(action *types.TransactWriteItem) {
+			if local.Item(action.Put.Item).Text("type") == application.Type.Name {
+				misplace(action)
+			}
+		}), func(w *world, id string) { w.addReviewers(); w.negotiate(id, false, application.Declined) }},
 		"effects outlive a commit that failed": {"G2", nil, losingFirstReply(func(itemType string) bool { return itemType != "effect" }), nil},
 		"a request's key is not remembered": {"G6", nil, losingFirstReply(func(itemType string) bool {
 			return itemType == "request" || itemType == "upload" || itemType == "spent_upload"

@@ -13,8 +13,10 @@ import (
 	"jiwon/internal/hiring/interview"
 	"jiwon/internal/hiring/messages"
 	"jiwon/internal/hiring/messages/digest"
+	"jiwon/internal/hiring/offer"
 	"jiwon/internal/hiring/pipeline/job"
 	"jiwon/internal/hiring/privacy/erasure"
+	"jiwon/internal/hiring/reports/overview"
 	"jiwon/internal/hiring/search"
 	"jiwon/internal/hiring/search/snapshot"
 	"jiwon/internal/local"
@@ -49,6 +51,7 @@ func (w *world) check() (f findings) {
 		w.checkMeta, w.checkApplicants, w.checkLists, w.checkEffects, w.checkBooks, w.checkObjects,
 		w.checkUploads, w.checkErasure, w.checkErasures,
 		w.checkReviews, w.checkHistories, w.checkCorrections, w.checkSeats, w.checkNotified, w.checkEvidence, w.checkReport, w.checkStrangers,
+		w.checkOffers,
 	} {
 		check(&f, s)
 	}
@@ -148,6 +151,7 @@ func (w *world) checkEffects(f *findings, s state) {
 			interview.Mail.Name,
 			interview.InterviewerMail.Name,
 			digest.Digest.Name,
+			offer.Mail.Name, offer.ApproverMail.Name, messages.MentionMail.Name, overview.Mail.Name,
 		}, row.Kind) && row.State == outbox.Done {
 			f.unless(w.sends[row.ID] > 0, "G4", "%s %s is done, but was never sent", row.Kind, row.ID)
 		}
@@ -174,16 +178,17 @@ func (w *world) checkEffects(f *findings, s state) {
 func (w *world) checkBooks(f *findings, s state) {
 	counts, sharing := map[string]int{}, map[string]int{}
 	keys := func(a *application.Applicant) []string {
-		return []string{a.Email, strings.ReplaceAll(a.Name, " ", "") + a.Phone}
+		return []string{a.PostingID + a.Email, a.PostingID + strings.ReplaceAll(a.Name, " ", "") + a.Phone}
 	}
 	for _, a := range s.live {
-		counts[a.Stage]++
+		counts[a.PostingID+a.Stage]++
 		for _, key := range keys(a) {
 			sharing[key]++
 		}
 	}
 	for _, stage := range w.Posting(w.posting).Stages {
-		f.unless(stage.ApplicantCount == counts[stage.ID], "G5", "stage %s counts %d of %d", stage.ID, stage.ApplicantCount, counts[stage.ID])
+		count := counts[w.posting+stage.ID]
+		f.unless(stage.ApplicantCount == count, "G5", "stage %s counts %d of %d", stage.ID, stage.ApplicantCount, count)
 	}
 	for _, summary := range stacktest.Values[search.Summary](w.Stack, s.items, "summary") {
 		if a := s.live[summary.ID]; a != nil {

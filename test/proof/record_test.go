@@ -9,6 +9,7 @@ import (
 	"jiwon/internal/hiring/application"
 	"jiwon/internal/hiring/privacy"
 	"jiwon/internal/hiring/reports"
+	"jiwon/internal/hiring/reports/overview"
 	"jiwon/internal/local"
 )
 
@@ -38,8 +39,12 @@ func (w *world) checkReport(f *findings, s state) {
 		}
 	}
 	var funnel reports.Funnel
+	var company overview.Report
 	w.Do("GET /v1/postings/"+w.posting+"/funnel", nil, &funnel)
-	f.unless(least <= funnel.Total && funnel.Total <= most, "G16", "the report counts %d, not %d to %d", funnel.Total, least, most)
+	w.Do("GET /v1/report", nil, &company)
+	for _, total := range []int{funnel.Total + len(w.copies), company.Total.Applied - w.elsewhere} {
+		f.unless(least <= total && total <= most, "G16", "a report counts %d, not %d to %d", total, least, most)
+	}
 }
 
 // recordFlows are those that keep what a decision rested on.

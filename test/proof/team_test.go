@@ -115,7 +115,7 @@ func (w *world) checkHistories(f *findings, s state) {
 		stage := "applied"
 		for _, change := range w.History(id) {
 			if change.Type == history.Moved {
-				f.unless(change.From == stage && change.By != "", "G1", "the history of %s lacks a move", id)
+				f.unless(change.From == stage && (change.By != "" || change.ByApplicant), "G1", "the history of %s lacks a move", id)
 				stage = change.To
 			}
 		}

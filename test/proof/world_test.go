@@ -61,11 +61,14 @@ type world struct {
 	evidence     map[string][]string  // what was acknowledged of each, and must stay on record
 	removed      map[string]bool      // applicants whom staff may have deleted unasked
 	erased       map[string]bool      // and who may have erased themselves
-	stopped      []string             // messages that were cancelled before their time
-	asked        []string             // routes
-	seen         findings             // what went wrong in a way that leaves nothing to find later
-	serverErrors int                  // 5xx answers
-	onFail       func()               // runs after each of those, before the retry
+	elsewhere    int                  // applicants of a posting that was erased, whom only the company's report counts
+	copies       map[string]bool      // applicants that a transfer made
+	offers       offers
+	stopped      []string // messages that were cancelled before their time
+	asked        []string // routes
+	seen         findings // what went wrong in a way that leaves nothing to find later
+	serverErrors int      // 5xx answers
+	onFail       func()   // runs after each of those, before the retry
 }
 
 func newWorld(t *testing.T) *world {
@@ -81,6 +84,8 @@ func newWorld(t *testing.T) *world {
 		letters:  map[string]string{},
 	}
 	w.uploads, w.evidence, w.removed, w.erased = map[string]time.Time{}, map[string][]string{}, map[string]bool{}, map[string]bool{}
+	w.copies = map[string]bool{}
+	w.offers = offers{terms: map[string]map[int]string{}, approved: map[string]bool{}, ends: map[string][]application.OfferState{}}
 	w.SetHooks(local.Hooks{Call: w.call})
 	w.posting = w.NewPosting(
 		J{"retention_days": 0, "followers": []string{"team@example.com"}, "questions": []J{{"id": "why", "label": "Why?", "type": "text"}}},

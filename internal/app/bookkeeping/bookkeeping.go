@@ -11,10 +11,12 @@ import (
 	"jiwon/internal/hiring/messages/digest"
 	"jiwon/internal/hiring/messages/webhook"
 	"jiwon/internal/hiring/pipeline/tagging"
+	"jiwon/internal/hiring/pipeline/transfer"
 	"jiwon/internal/hiring/posting"
 	"jiwon/internal/hiring/privacy"
 	"jiwon/internal/hiring/privacy/erasure"
 	"jiwon/internal/hiring/reports/failures"
+	"jiwon/internal/hiring/reports/overview"
 	"jiwon/internal/hiring/review"
 	"jiwon/internal/hiring/search"
 	"jiwon/internal/hiring/search/snapshot"
@@ -51,6 +53,9 @@ func Handlers(f app.Function) []outbox.Handler {
 		privacy.Deletions.Handler(env),
 		review.Assignments.Handler(env),
 		tagging.Taggings.Handler(env),
+		transfer.Transfers.Handler(env),
+		transfer.Follow.Call(transfer.FollowCopies(env)),
+		overview.Weekly.Call(overview.CountWeek),
 		failures.ReplayRest.Call(failures.ReplayMore),
 	}
 }

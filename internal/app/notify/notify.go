@@ -17,8 +17,10 @@ import (
 	"jiwon/internal/hiring/messages/send"
 	"jiwon/internal/hiring/messages/webhook"
 	"jiwon/internal/hiring/messages/webhook/call"
+	"jiwon/internal/hiring/offer"
 	"jiwon/internal/hiring/pipeline/move"
 	"jiwon/internal/hiring/privacy"
+	"jiwon/internal/hiring/reports/overview"
 	"jiwon/internal/platform/queue"
 )
 
@@ -43,6 +45,12 @@ func Build(f app.Function) (any, error) {
 		messages.FileRejected.Call(send.Mail(sender, links.FileRejected)),
 		messages.Notice.Call(send.Recorded(notices, sender, notices.Notice)),
 		announce.Mail.Call(send.Recorded(notices, sender, notices.Message)),
+		offer.Mail.Call(send.Recorded(notices, sender, notices.Offer)),
+		offer.Reminder.Call(send.Mail(sender, links.OfferReminder)),
+		offer.ApproverMail.Call(send.Mail(sender, send.OfferApprover(baseURL))),
+		offer.AuthorMail.Call(send.Mail(sender, send.OfferAuthor(baseURL))),
+		messages.MentionMail.Call(send.Mail(sender, send.Mention(baseURL))),
+		overview.Mail.Call(send.Mail(sender, send.WeeklyReport(baseURL))),
 		announce.TestMail.Call(send.Mail(sender, send.TestCopy)),
 		interview.Mail.Call(send.Mail(sender, calendars.Applicant)),
 		interview.InterviewerMail.Call(send.Mail(sender, calendars.Interviewer)),

@@ -58,7 +58,7 @@ var notForms = []string{
 
 var repositions = does("PATCH /v1/applicants/{applicant}", J{"position": "C"})
 
-var formRules = []formRule{
+var formRules = append([]formRule{
 	form(repeatable, "/console/sign-in", "/console/sign-in", "Mail me", "email=admin@example.com", "", nil),
 	form(adds, "/console/sign-in/{token}", "/console/sign-in/{token}", "Continue", "", "", nil, aMember, aLink),
 	form(repeatable, "/console/connect", "/console", "Connect your", "", "", nil, anIssuer),
@@ -274,7 +274,7 @@ var formRules = []formRule{
 	form(adds, theApplication+"/erase", theApplication+"/erase", "Erase my", "", "", nil, anApplication),
 	form(overwrites, theApplication+"/leave-pool", theApplication, "Leave the", "", "pool_only", endsRetention, aBriefPosting, anApplication),
 	form(repeatable, "/application/lost/{company}", "/application/lost/{company}", "Mail me", "email=a@example.com", "", nil),
-}
+}, allYearForms...)
 
 // does sends a request of the API.
 func does(route string, in J) step {

@@ -22,6 +22,9 @@ import (
 // Whatever must stay hidden holds this, in either case.
 const secret = "zqxsecret"
 
+// An offer holds this too.
+const offerTerms = "zqxterms"
+
 // crawl fetches every page that links lead to from some paths, and returns what each holds.
 func crawl(v *visitor, paths []string) map[string]string {
 	pages, shapes := map[string]string{}, map[string]int{}
@@ -188,6 +191,12 @@ func hiddenScene(t *testing.T, more string, fields J) (sc scene, rae, out, mina 
 	} {
 		ids[work] = mina.Create("POST /v1/"+work+"s", stacktest.With(terms, J{"posting_id": p, "filter": J{}, "dry_run": true}))
 	}
+	ids["other"] = s.Apply(s.NewPosting(J{"reviewers": stacktest.IDs(rae)}), 8)
+	ids["transfer"] = s.Transfer(p, s.NewPosting(), []string{a}, J{"dry_run": true}).ID
+	ids["upload"] = s.Upload(p, application.Attachment, secret+offerTerms+".txt", []byte(offerTerms))
+	ids["offer"] = s.SendOffer(a, J{"terms": J{"text": secret + offerTerms}, "attachments": []string{ids["upload"]}})
+	mina.Create("POST /v1/applicants/"+a+"/notes", J{"text": "@Rae @Out " + secret, "audience": "team"})
+	mina.Do("PATCH /v1/applicants/"+a, J{"referrer": secret, "profile_url": "https://example.com/" + secret}, nil)
 	mina.Do("DELETE /v1/applicants/"+s.Register(p, 7, 1)[0], nil, nil)
 	ids["erasure"] = s.Erasures()[0].ID
 	s.Settle()
@@ -300,8 +309,8 @@ func TestRestrictedPostingLeaksNothingOutsideItsTeam(t *testing.T) {
 			equal(t, "a cursor names it", strings.Contains(string(named), p), false)
 			cursor = page.NextCursor
 		}
-		equal(t, "the total", outsider.Page().Total, 1)
-		equal(t, "the count of the stage", outsider.Page().Stages["applied"], 1)
+		equal(t, "the total", outsider.Page().Total, 2)
+		equal(t, "the count of the stage", outsider.Page().Stages["applied"], 2)
 	}
 	sc.Do("PATCH /v1/postings/"+p, J{"restricted": false, "reviewers": stacktest.IDs(rae)}, nil)
 	equal(t, "it is found once the posting is open to them", len(leaks(sc.everythingShownTo(t, rae), secret)) > 10, true)

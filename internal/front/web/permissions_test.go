@@ -38,7 +38,7 @@ func (p permission) allows(r role) bool { return slices.Contains(p.who, r) }
 // permissions is who may do what. In a value, {name} stands for that id of the scene, and {n} for a
 // number that no other request has. Every posting is restricted, so the outsider may use none of those
 // routes that name one, or anything of one.
-var permissions = []permission{
+var permissions = append([]permission{
 	may(anyone, "GET /v1/openapi.json"),
 	may(anyone, "GET /v1/boards/{company_id}"),
 	may(anyone, "POST /v1/applications", body(J{"posting_id": "{posting}", "name": "A", "email": "a{n}@example.com", "consent": true})),
@@ -382,4 +382,4 @@ var permissions = []permission{
 	may(admins, "GET /console/settings/log/file"),
 	may(admins, "GET /console/settings/erasures"),
 	may(admins, "GET /console/settings/erasures/{erasure}"),
-}
+}, allYearPermissions...)

@@ -191,3 +191,22 @@ func TestAuthorsRefusedEditOfANoteKeepsItsText(t *testing.T) {
 	last.press("Delete the note", nil).says("Deleted a note").omits("Second")
 	last.press("Save the note", nil).is(http.StatusNotFound).says("Third")
 }
+
+func TestComparisonOnABlindPostingNamesNobodyUnlessAsked(t *testing.T) {
+	s := stacktest.New(t, underPrefix)
+	p := s.NewPosting(J{"blind": true, "questions": []J{{"id": "school", "label": "School", "type": "text"}}})
+	ada := s.Apply(p, 0, J{"name": "Ada Kim", "answers": J{"school": "Yonsei"}})
+	s.NewMember("Mina", access.Recruiter).Score(ada, 3, J{"comment": "My neighbour"})
+	at, v := "/console/postings/"+p+"/comparison?id="+ada+"&id="+s.Apply(p, 1), admin(t, s)
+	v.get(at).says(s.Applicant(ada).BlindCode).omits("Ada Kim").omits("Yonsei").omits("My neighbour")
+	v.get(at+"&private=yes").says("Ada Kim", "Yonsei", "My neighbour")
+}
+
+func TestCutByTargetNamesThePositionsThatItLeavesOut(t *testing.T) {
+	s := stacktest.New(t, underPrefix)
+	p := s.NewPosting(J{
+		"questions":         []J{{"id": "job", "label": "Job", "type": "choice", "options": []string{"Backend", "Design"}}},
+		"position_question": "job", "positions": J{"Design": J{"target": 1}},
+	})
+	admin(t, s).get("/console/applicants?top=3&top_per=target&posting_id=" + p).says("Left out, since they have no target: Backend.")
+}

@@ -131,7 +131,8 @@ func newScene(t *testing.T, mark string) scene {
 		"/console/applicants?column=years&column=why&sort=name&text=" + url.QueryEscape("실패") + "&applied_from=2020-01-01&posting_id=" + p,
 		"/console/applicants?tag=" + url.QueryEscape("추천"+mark) + "&answer=" + url.QueryEscape("years:신입"+mark) + "&posting_id=" + p,
 	}
-	sc.more = slices.Concat(sc.more, applicantsSide, sc.addInterviews(ids[4:6], mark), sc.addRetention(mark), sc.addPositions(mark))
+	sc.more = slices.Concat(sc.more, applicantsSide, sc.addInterviews(ids[4:6], mark), sc.addRetention(mark), sc.addPositions(mark),
+		sc.addAllYear(mark))
 	return sc
 }
 

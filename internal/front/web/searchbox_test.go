@@ -55,7 +55,7 @@ func TestFilterFormKeepsEveryFilter(t *testing.T) {
 	t.Parallel()
 	s := stacktest.New(t)
 	p, v := s.NewPosting(), admin(t, s)
-	examples := map[string]string{"posting_id": p, "interview": "booked", "outcome": "hired", "score_stage": "offer"}
+	examples := map[string]string{"posting_id": p, "interview": "booked", "outcome": "hired", "score_stage": "offer", "reason": "pay"}
 	for field := range reflect.TypeFor[search.Filter]().Fields() {
 		name, _, _ := strings.Cut(field.Tag.Get("query"), ",")
 		values := []string{"3"}

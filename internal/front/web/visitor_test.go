@@ -192,7 +192,7 @@ func entered(parent *html.Node) url.Values {
 		case n.Data == "textarea" && n.FirstChild != nil:
 			values.Add(name, n.FirstChild.Data)
 		case n.Data == "select":
-			for option := range n.ChildNodes() {
+			for option := range n.Descendants() {
 				if option.Data == "option" && (!values.Has(name) || has(option, "selected")) {
 					values.Set(name, value(option, "value"))
 				}

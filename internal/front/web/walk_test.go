@@ -181,7 +181,8 @@ func (d *draft) namesAPosting() bool {
 	_, path := d.target()
 	return strings.Contains(d.route, "dead-letters/") ||
 		slices.ContainsFunc(
-			[]string{"posting", "applicant", "move", "import", "export", "tagging", "deletion", "assignment", "message", "invitation"},
+			[]string{"posting", "applicant", "move", "import", "export", "tagging", "deletion", "assignment", "message", "invitation",
+				"offer", "transfer"},
 			func(name string) bool {
 				return strings.Contains(path+string(d.body)+d.form.Encode(), d.ids[name])
 			},
@@ -199,7 +200,7 @@ func TestRecruitersKeyIsRefusedWhatIsAnAdminsOrARestrictedPostings(t *testing.T)
 	sc.Do("POST /v1/keys", J{"name": "walker", "role": "recruiter"}, &key)
 	sc.Do("PATCH /v1/postings/"+sc.ids["posting"], sc.postingTeam(), nil)
 	for n, p := range permissions {
-		if !strings.Contains(p.route, " /v1/") || p.route == "GET /v1/queue" {
+		if !strings.Contains(p.route, " /v1/") || p.route == "GET /v1/queue" || strings.HasSuffix(p.route, "/subscription") {
 			continue
 		}
 		d := sc.draft(t, p, n, asOutsider)

@@ -177,3 +177,16 @@ func normalValue(q posting.Question, value string) (string, error) {
 	}
 	return value, nil
 }
+
+// Fitting returns those of the answers that a posting's form takes.
+func (a Answers) Fitting(p *posting.Posting) Answers {
+	fitting := Answers{}
+	for _, q := range p.Questions {
+		var problems usererr.Fields
+		values := answering{by: Staff, isNew: true}.answer(q, a[q.ID], &problems)
+		if len(values) > 0 && len(problems) == 0 && q.ShownAfter(fitting) {
+			fitting[q.ID] = values
+		}
+	}
+	return fitting
+}

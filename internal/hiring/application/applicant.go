@@ -28,19 +28,27 @@ type Applicant struct {
 	PostingID string `json:"posting_id"`
 	Codes
 	Details
-	Stage              string            `json:"stage,omitempty"`
-	MovedBy            string            `json:"moved_by,omitempty"`   // the event that last changed Stage
-	StageSince         time.Time         `json:"stage_since,omitzero"` // when Stage changed; in a long move, later than the event
-	Tags               []string          `json:"tags,omitempty"`
-	StaffFields        Values            `json:"staff_fields,omitempty"`
-	Position           string            `json:"position,omitempty"`      // if staff have set one; see [Applicant.PositionIn]
-	NotifiedPosition   string            `json:"told_position,omitempty"` // the last that they were told of, if they had chosen another
-	Source             Source            `json:"source,omitempty"`
-	Consent            *Consent          `json:"consent,omitempty"`
-	Language           string            `json:"language,omitempty"`    // that they applied in; empty for the posting's
-	Channel            string            `json:"channel,omitempty"`     // where they came from
-	Seed               string            `json:"seed,omitempty"`        // of their [Token]; empty until they are given one
-	Corrections        int               `json:"corrections,omitempty"` // how many they have made themselves
+	Stage            string    `json:"stage,omitempty"`
+	MovedBy          string    `json:"moved_by,omitempty"`   // the event that last changed Stage
+	StageSince       time.Time `json:"stage_since,omitzero"` // when Stage changed; in a long move, later than the event
+	Tags             []string  `json:"tags,omitempty"`
+	StaffFields      Values    `json:"staff_fields,omitempty"`
+	Position         string    `json:"position,omitempty"`      // if staff have set one; see [Applicant.PositionIn]
+	NotifiedPosition string    `json:"told_position,omitempty"` // the last that they were told of, if they had chosen another
+	Source           Source    `json:"source,omitempty"`
+	Consent          *Consent  `json:"consent,omitempty"`
+	Language         string    `json:"language,omitempty"` // that they applied in; empty for the posting's
+	Channel          string    `json:"channel,omitempty"`  // where they came from
+	Sourcing
+	Reason             string            `json:"reason,omitempty"`    // the id of a [company.Reason]
+	NeedsNoNotice      bool              `json:"no_notice,omitempty"` // of their rejection: they declined, or were transferred
+	Offers             Offers            `json:"offers,omitempty"`
+	Transfer           Transfer          `json:"transfer,omitzero"`       // if it is a copy of another application
+	Copied             bool              `json:"copied,omitempty"`        // it has had copies; see [Copies]
+	InterviewedAt      time.Time         `json:"interviewed_at,omitzero"` // for reports, once the talent pool has dropped their interviews
+	NotSame            []string          `json:"not_same,omitempty"`      // see [PairKey]
+	Seed               string            `json:"seed,omitempty"`          // of their [Token]; empty until they are given one
+	Corrections        int               `json:"corrections,omitempty"`   // how many they have made themselves
 	Files              map[FileKind]File `json:"files,omitempty"`
 	AppliedAt          time.Time         `json:"applied_at,omitzero"`
 	ImportedAt         time.Time         `json:"imported_at,omitzero"` // which may be long after they applied
@@ -56,7 +64,7 @@ type Applicant struct {
 	Decision           posting.Decision  `json:"decision,omitzero"`     // not to hire, if made in an earlier stage or undone
 	SparedUntil        time.Time         `json:"spared_until,omitzero"` // no erasure until then, so that an admin can stop it
 	WithdrawnAt        time.Time         `json:"withdrawn_at,omitzero"`
-	Comment            string            `json:"comment,omitempty"` // given when withdrawing
+	Comment            string            `json:"comment,omitempty"` // given when withdrawing, or answering an offer
 	ErasureRequestedAt time.Time         `json:"erasure_requested_at,omitzero"`
 	Duplicate          Verdict           `json:"duplicate,omitempty"`
 	Uploads            int               `json:"uploads,omitempty"`       // how many files they have sent with corrections
@@ -106,7 +114,7 @@ func (a *Applicant) Next() *Applicant {
 
 // SaysAs reports whether the applicant has the same details and files as another.
 func (a *Applicant) SaysAs(other *Applicant) bool {
-	return a.Name == other.Name && a.Email == other.Email && a.Phone == other.Phone &&
+	return a.Name == other.Name && a.Email == other.Email && a.Phone == other.Phone && a.Profile == other.Profile &&
 		maps.EqualFunc(a.Answers, other.Answers, slices.Equal) &&
 		maps.EqualFunc(a.Files, other.Files, func(x, y File) bool { return x.UploadID == y.UploadID && x.Replaced() == y.Replaced() })
 }
@@ -115,6 +123,7 @@ func (a *Applicant) SaysAs(other *Applicant) bool {
 // the uploads to remove.
 func (a *Applicant) Tombstone(now time.Time) *Applicant {
 	tombstone := &Applicant{ID: a.ID, PostingID: a.PostingID, DeletedAt: now, Files: map[FileKind]File{}}
+	tombstone.Transfer.From = a.Transfer.From
 	for kind, file := range a.Files {
 		tombstone.Files[kind] = File{UploadID: file.UploadID}
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+	"strings"
 	"time"
 
 	"jiwon/internal/hiring/posting"
@@ -28,6 +29,7 @@ type Details struct {
 	Email   string  `json:"email,omitempty"`
 	Phone   string  `json:"phone,omitempty"`
 	Answers Answers `json:"answers,omitempty"`
+	Profile string  `json:"profile_url,omitempty"` // only staff give one, for someone whom they have found
 }
 
 // Giver says who enters details. An applicant must fill in the required fields; staff enter what they have.
@@ -67,9 +69,12 @@ func (d Details) Corrected(to Details, by Giver, p *posting.Posting, region stri
 		err = p.Fields.Phone.Check(out.Phone != "")
 	}
 	problems.Check("phone", err)
-	if out.Email == "" && out.Phone == "" && emailErr == nil && err == nil {
+	if out.Email+out.Phone+strings.TrimSpace(to.Profile) == "" && emailErr == nil && err == nil {
 		problems.Add("email", "contact_required", "Give an email address or a phone number.")
 	}
+	link, err := normalAnswer(posting.StaffField{Type: posting.URL}.Question(), []string{to.Profile})
+	problems.Check("profile_url", err)
+	out.Profile = cmp.Or(link...)
 	out.Answers, err = answering{by: by, isNew: isNew, was: d.Answers, removed: p.Removed}.normal(p.Questions, to.Answers)
 	problems.Check("answers", err)
 	if out.Answers.Size() > MaxAnswerBytes {
@@ -81,12 +86,16 @@ func (d Details) Corrected(to Details, by Giver, p *posting.Posting, region stri
 // Patch is a change to details. A nil field is left as it is.
 type Patch struct {
 	Name, Email, Phone *string
+	Profile            *string
 	Answers            Answers // only those that change; an empty one is removed
 }
 
 // With returns the details as patched, not yet checked.
 func (d Details) With(patch Patch) Details {
-	to := Details{normal.Given(patch.Name, d.Name), normal.Given(patch.Email, d.Email), normal.Given(patch.Phone, d.Phone), Answers{}}
+	to := Details{
+		Name: normal.Given(patch.Name, d.Name), Email: normal.Given(patch.Email, d.Email), Phone: normal.Given(patch.Phone, d.Phone),
+		Profile: normal.Given(patch.Profile, d.Profile), Answers: Answers{},
+	}
 	maps.Copy(to.Answers, d.Answers)
 	maps.Copy(to.Answers, patch.Answers)
 	return to

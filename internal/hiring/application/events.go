@@ -20,6 +20,7 @@ var (
 	WasAssigned    = &outbox.Topic[Cause]{Name: "applicant.assigned"}
 	WasNotified    = &outbox.Topic[Cause]{Name: "applicant.told"}      // or a notice has bounced
 	WasScheduled   = &outbox.Topic[Cause]{Name: "applicant.scheduled"} // an interview has changed
+	WasOffered     = &outbox.Topic[Cause]{Name: "applicant.offered"}   // an offer has changed
 	WasKept        = &outbox.Topic[Cause]{Name: "applicant.kept"}      // a hold, or their place in the talent pool, has changed
 	WasKeptForPool = &outbox.Topic[Cause]{Name: WasEdited.Name}        // webhooks get it as an edit
 
@@ -34,8 +35,9 @@ type Cause struct {
 	Posting     *posting.Posting
 	Notify      bool // the applicants are to be notified
 	AlimTalk    hiring.AlimTalkTemplates
-	Bulk        bool // it is one chunk of many
-	ByApplicant bool // the applicant made the change
+	Bulk        bool   // it is one chunk of many
+	Member      string // the id of the member who made the change, if one did
+	ByApplicant bool   // the applicant made the change
 }
 
 // Change is one applicant before and after an event. Before is nil for a new one,
@@ -59,6 +61,7 @@ func (c Cause) IDs(wanted func(Change) bool) (ids []string) {
 // Occurrence is something about an applicant that has a record of its own, such as a review.
 type Occurrence struct {
 	Company     *company.Company
+	Posting     *posting.Posting
 	ApplicantID string
 	Stage       string
 	Of          string // the id of the review's author, or of the message

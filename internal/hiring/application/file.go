@@ -20,6 +20,7 @@ const (
 	Photo       FileKind = "photo"
 	Resume      FileKind = "resume"
 	Attachment  FileKind = "attachment"
+	Enclosure   FileKind = "enclosure" // only a slot: an attachment that staff send to the applicant
 	Spreadsheet FileKind = "import"
 	Archive     FileKind = "archive" // of résumés, for an import
 	Logo        FileKind = "logo"
@@ -36,6 +37,9 @@ func (k FileKind) Kind() FileKind {
 	return FileKind(kind)
 }
 
+// Single reports whether an applicant has only one file of the kind.
+func (k FileKind) Single() bool { return k == Photo || k == Resume }
+
 // SlotOf finds the file that came as an upload.
 func (a *Applicant) SlotOf(uploadID string) (FileKind, bool) {
 	for slot, file := range a.Files {
@@ -46,10 +50,10 @@ func (a *Applicant) SlotOf(uploadID string) (FileKind, bool) {
 	return "", false
 }
 
-// OtherSlots returns every slot but the photo's and the résumé's, oldest first, leaving out replaced files.
+// OtherSlots returns every slot but the photo's and the résumé's, oldest first, leaving out replaced files and enclosures.
 func (a *Applicant) OtherSlots() []FileKind {
 	slots := slices.DeleteFunc(slices.Sorted(maps.Keys(a.Files)), func(slot FileKind) bool {
-		return slot == slot.Kind() || a.Files[slot].Replaced()
+		return slot == slot.Kind() || a.Files[slot].Replaced() || slot.Kind() == Enclosure
 	})
 	slices.SortStableFunc(slots, func(x, y FileKind) int { return a.Files[x].AddedAt.Compare(a.Files[y].AddedAt) })
 	return slots
@@ -77,7 +81,7 @@ func (a *Applicant) Rivals(slot FileKind, f File) (slots []FileKind) {
 			continue
 		}
 		if other != slot && other.Kind() == slot.Kind() && a.Files[other].Question == f.Question &&
-			(slot.Kind() != Attachment || f.Question != "") {
+			(slot.Kind().Single() || f.Question != "") {
 			slots = append(slots, other)
 		}
 	}
@@ -121,7 +125,7 @@ func (a *Applicant) actedOn(now time.Time) bool {
 // MaxBytes is the largest upload of that kind, or 0 if there is no such kind.
 func (k FileKind) MaxBytes() int64 {
 	return map[FileKind]int64{
-		Photo: 25 << 20, Resume: 100 << 20, Attachment: 100 << 20,
+		Photo: 25 << 20, Resume: 100 << 20, Attachment: 100 << 20, Enclosure: 100 << 20,
 		Spreadsheet: 50 << 20, Archive: 2 << 30,
 		Logo: 25 << 20, Cover: 25 << 20,
 	}[k]
@@ -156,6 +160,7 @@ type File struct {
 	Own         bool          `json:"own,omitempty"`      // the applicant added it
 	Question    string        `json:"question,omitempty"` // the question that it answers, if any
 	Private     bool          `json:"private,omitempty"`  // staff attached it for recruiters only
+	CopyOf      string        `json:"-"`                  // the object that a new file is to be made from, in place of an upload
 	ReplacedAt  time.Time     `json:"replaced_at,omitzero"`
 }
 

@@ -136,14 +136,20 @@ func (a *Applicant) UnreachedUntil() (until time.Time) {
 	return until
 }
 
-// Expecting reports whether the applicant was moved away from an interview that they had booked, and does not know it.
-func (a *Applicant) Expecting() bool {
-	for stage, i := range a.Interviews {
-		if stage != a.Stage && i.Booked && i.StartsAt.After(a.StageSince) {
-			return a.NoticeState() == NoticeDue
+// FirstInterview is the start of their first booking, leaving out any that they did not come to. It may be zero.
+func (a *Applicant) FirstInterview() time.Time {
+	first := a.InterviewedAt
+	for _, i := range a.Interviews {
+		if i.Booked && !i.NoShow && (first.IsZero() || i.StartsAt.Before(first)) {
+			first = i.StartsAt
 		}
 	}
-	return false
+	return first
+}
+
+// Expecting reports whether the applicant was moved away from an interview that they had booked, and does not know it.
+func (a *Applicant) Expecting() bool {
+	return a.holdsInterviewElsewhere() && a.NoticeState() == NoticeDue
 }
 
 // Resent returns the interviews with their bounces cleared, for when the bookings are mailed to a new address.

@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"time"
 
+	"jiwon/internal/hiring/company"
 	"jiwon/internal/hiring/posting"
+	"jiwon/internal/platform/usererr"
 )
 
 // Move takes an applicant to a stage, or ends their application in the one that they are in.
@@ -13,7 +15,8 @@ type Move struct {
 	Withdraws        bool   // in place of To
 	Event            string // the id of the event that makes the move and enqueues any notice
 	At               time.Time
-	CancelInterviews bool // in other stages, at once, without waiting for the notice
+	Reason           company.Reason // for a stage that means not hired; by default they keep any that they have
+	CancelInterviews bool           // in other stages, at once, without waiting for the notice
 }
 
 // Move is the only way to change a stage. It returns a copy with the time in stage, decision date, interviews and open
@@ -23,6 +26,10 @@ func (a *Applicant) Move(p *posting.Posting, m Move) *Applicant {
 	if m.Withdraws {
 		next := a.withoutInterviews("", at)
 		next.WithdrawnAt, next.Reviews = at, a.Reviews.withoutOpenAssignments()
+		next.Offers, next.FollowUpOn = a.Offers.ended(at), ""
+		if p.OutcomeOf(a.Stage) != posting.NotHired {
+			next.Reason = cmp.Or(a.Reason, company.Withdrew)
+		}
 		return next
 	}
 
@@ -32,10 +39,28 @@ func (a *Applicant) Move(p *posting.Posting, m Move) *Applicant {
 	}
 	next.Stage, next.MovedBy, next.StageSince, next.TimeInStage = m.To, m.Event, at, a.left(at)
 	next.Notified.Unknown, next.Decision = false, a.decisionAfter(p, m.To, at)
+	if p.OutcomeOf(m.To) != posting.NotHired {
+		next.Reason, next.NeedsNoNotice = "", false
+	} else if m.Reason.ID != "" {
+		next.SetReason(m.Reason)
+	}
 	if a.Duplicate == Superseded { // moving a superseded application makes it count again
 		next.Duplicate = ""
 	}
 	return next
+}
+
+// SetReason records why an application has ended. Someone who declined, or was transferred, is owed no rejection letter.
+func (a *Applicant) SetReason(r company.Reason) {
+	a.Reason, a.NeedsNoNotice = r.ID, r.By == company.ByApplicant || r.ID == company.Transferred
+}
+
+// MayMoveTo refuses to move someone who is out of the round, or to turn down someone who has an open offer.
+func (a *Applicant) MayMoveTo(p *posting.Posting, stage string, now time.Time) error {
+	if p.OutcomeOf(stage) == posting.NotHired && a.Offers.Last().Open(now) {
+		return ErrOpenOffer
+	}
+	return a.InRound()
 }
 
 // decisionAfter keeps the date of a decision not to hire when the applicant moves between two not-hired stages, or
@@ -79,3 +104,7 @@ func (a *Applicant) NotifiedOfLaterStage() bool {
 	invitedTo, _ := a.Interviews.Latest()
 	return cmp.Or(a.Notified.Stage, posting.FirstStage) != posting.FirstStage || cmp.Or(invitedTo, posting.FirstStage) != posting.FirstStage
 }
+
+// ErrNeedlessReason refuses a reason for an application that has not ended.
+var ErrNeedlessReason = usererr.At("reason", "not_ended",
+	"A reason is only for someone who is not hired, has withdrawn, or has declined an offer.")

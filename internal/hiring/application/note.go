@@ -10,6 +10,7 @@ import (
 
 	"jiwon/internal/hiring"
 	"jiwon/internal/hiring/company/access"
+	"jiwon/internal/hiring/posting"
 	"jiwon/internal/platform/ident"
 	"jiwon/internal/platform/table"
 )
@@ -25,6 +26,18 @@ type Note struct {
 	Blind    bool      `json:"blind,omitempty"`   // its author could not see who the applicant is
 	Private  bool      `json:"private,omitempty"` // only recruiters read it
 	EditedAt time.Time `json:"edited_at,omitzero"`
+	Mentions []Mention `json:"mentions,omitempty"`
+}
+
+// Mention is a member whom a note names.
+type Mention struct {
+	MemberID string `json:"member_id"`
+	Mailed   bool   `json:"mailed" doc:"False if they may not read the note."`
+}
+
+// ReadBy reports whether a member, other than its author, may read the note.
+func (n *Note) ReadBy(who access.Identity, a *Applicant, p *posting.Posting) bool {
+	return who.RoleIn(p.PostingTeam) != "" && a.VisibleTo(who, p) && n.Viewers()&a.Viewer(who, p) != 0
 }
 
 // Limits on an applicant's notes.

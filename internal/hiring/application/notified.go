@@ -23,7 +23,7 @@ type Notified struct {
 // NoticeState says whether an applicant has been notified of their present stage.
 type NoticeState string
 
-// The state is empty if there is no record, or if the applicant is in the first stage and was notified of no other.
+// The state is empty if there is no record, if no notice is owed, or if the applicant is in the first stage and was notified of no other.
 const (
 	NoticeGiven NoticeState = "yes"
 	NoticeDue   NoticeState = "no"
@@ -33,6 +33,10 @@ func (a *Applicant) NoticeState() NoticeState {
 	switch stage, latest := a.Interviews.Latest(); {
 	case a.Notified.Unknown:
 		return ""
+	case a.OwedNoNotice():
+		return ""
+	case a.Transfer.Unannounced:
+		return NoticeDue
 	case stage != "" && stage != a.Stage && latest.Since.After(a.Notified.At): // their last message was about another stage's interview
 		return NoticeDue
 	case a.Notified.Stage == a.Stage, a.Notified.Elsewhere == a.Stage && a.Notified.Stage == "":
@@ -41,6 +45,22 @@ func (a *Applicant) NoticeState() NoticeState {
 		return ""
 	}
 	return NoticeDue
+}
+
+// OwedNoNotice reports whether a notice of their stage would make no sense to them: they declined, were transferred,
+// or do not know of the application.
+func (a *Applicant) OwedNoNotice() bool {
+	return a.ExtraCopy() || a.NeedsNoNotice && a.Notified.Stage != a.Stage && !a.holdsInterviewElsewhere()
+}
+
+// holdsInterviewElsewhere reports whether they were moved away from an interview that they had booked.
+func (a *Applicant) holdsInterviewElsewhere() bool {
+	for stage, i := range a.Interviews {
+		if stage != a.Stage && i.Booked && i.StartsAt.After(a.StageSince) {
+			return true
+		}
+	}
+	return false
 }
 
 // ByHand appears in [Notified.By] when staff notified the applicant themselves, as by phone.

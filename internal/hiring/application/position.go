@@ -64,10 +64,13 @@ func (a *Applicant) InvitedAs(stage string, p *posting.Posting) string {
 }
 
 // FollowPosition unassigns the reviewers who can no longer see an applicant whose position has changed. Their submitted
-// reviews stay.
+// reviews stay. If the move is undone, an invitation offers the slots of the position that they know of again.
 func (c Change) FollowPosition(p *posting.Posting) {
 	if c.Before == nil || c.After.Gone() || c.Before.PositionIn(p) == c.After.PositionIn(p) {
 		return
+	}
+	if !c.After.Repositioned(p) {
+		c.After.Interviews = c.After.ToldPosition(c.After.PositionIn(p), p).Interviews
 	}
 	for stage, reviews := range c.After.Reviews {
 		for _, assignment := range reviews.Assignments {

@@ -113,7 +113,7 @@ func (a *Applicant) Allows(next *Applicant, now time.Time) error {
 // KeepForPool returns the applicant with only what they sent, and where they ended.
 func (a *Applicant) KeepForPool(p *posting.Posting, now time.Time) *Applicant {
 	next := a.For(TalentPool, p)
-	next.PoolOnlySince = now
+	next.PoolOnlySince, next.InterviewedAt = now, a.FirstInterview()
 	next.Version++
 	next.NoteEdits++
 	return next

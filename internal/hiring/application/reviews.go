@@ -117,6 +117,9 @@ func (p StageReviews) Score() float64 {
 	return math.Round(sum/float64(p.Submitted())*1e10) / 1e10
 }
 
+// Awaited reports whether a review that was asked for is still to come.
+func (p StageReviews) Awaited() bool { return slices.ContainsFunc(p.Assignments, Assignment.Open) }
+
 // Recommending counts the submitted reviews with a recommendation.
 func (p StageReviews) Recommending(r Recommendation) (count int) {
 	for _, assignment := range p.Assignments {

@@ -62,7 +62,7 @@ func WithToken(ctx context.Context, db *table.DB, a *Applicant) (*Applicant, err
 
 // Readdressed reports whether a change replaces the email address of an applicant who has a portal link.
 func (c Change) Readdressed() bool {
-	return c.Before != nil && c.Before.Seed != "" && !c.After.Gone() && c.Before.Email != c.After.Email
+	return c.Before != nil && c.Before.Seed != "" && !c.Before.Transfer.Unannounced && !c.After.Gone() && c.Before.Email != c.After.Email
 }
 
 // FormerAddress is a replaced email address, kept so that it can be notified of the change.

@@ -90,6 +90,7 @@ func (s Settings) changedIn(next Settings) []string {
 		"name": a.Name != b.Name, "language": a.Language != b.Language, "time_zone": a.TimeZone != b.TimeZone,
 		"phone_region": a.Region != b.Region, "sender_name": a.SenderName != b.SenderName, "reply_to": a.ReplyTo != b.ReplyTo,
 		"retention_days": a.RetentionDays != b.RetentionDays, "talent_pool_days": a.PoolDays != b.PoolDays,
+		"reasons": !slices.Equal(a.OwnReasons, b.OwnReasons), "offer_approval": a.OfferApproval != b.OfferApproval,
 		"consent_text": a.ConsentVersion != b.ConsentVersion, "templates": !maps.Equal(s.Templates, next.Templates),
 	}
 	return slices.DeleteFunc(slices.Sorted(maps.Keys(changed)), func(name string) bool { return !changed[name] })

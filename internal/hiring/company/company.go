@@ -29,6 +29,9 @@ type Company struct {
 	ReplyTo        string    `json:"reply_to,omitempty"`
 	RetentionDays  int       `json:"retention_days,omitempty"`   // what a new posting starts with
 	PoolDays       int       `json:"talent_pool_days,omitempty"` // 0 offers no talent pool
+	OwnReasons     []Reason  `json:"reasons,omitempty"`          // see [Company.Reasons]
+	RemovedReasons []Reason  `json:"removed_reasons,omitempty"`
+	OfferApproval  bool      `json:"offer_approval,omitempty"` // every offer needs an approver
 	ConsentVersion int       `json:"consent_version"`
 	Webhooks       int       `json:"webhooks,omitempty"`       // how many endpoints it has
 	WebhookEvents  string    `json:"webhook_events,omitempty"` // the events that any endpoint wants, separated by spaces
@@ -53,6 +56,8 @@ type Edit struct {
 	ReplyTo       *string   `json:"reply_to,omitempty"`
 	RetentionDays *int      `json:"retention_days,omitempty" doc:"What a new posting starts with. 0 is off."`
 	PoolDays      *int      `json:"talent_pool_days,omitempty" doc:"How long the talent pool keeps those who join it from now on. 0 offers none."`
+	Reasons       *[]Reason `json:"reasons,omitempty" doc:"All of them, up to 40."`
+	OfferApproval *bool     `json:"offer_approval,omitempty" doc:"Every offer needs an approver."`
 	ConsentText   *string   `json:"consent_text,omitempty" doc:"A changed text gets a new version. {{period}} stands for the posting's retention, and {{보유기간}} for the same in Korean."`
 	Templates     Templates `json:"templates,omitempty" doc:"By name. One with no subject and no body is removed."`
 }
@@ -92,6 +97,9 @@ func (c *Company) With(edit Edit) (*Company, error) {
 	}
 	if next.PoolDays = normal.Given(edit.PoolDays, c.PoolDays); next.PoolDays < 0 || next.PoolDays > 3650 {
 		problems.Add("talent_pool_days", "out_of_range", "Enter a number from %s to %s.", 0, 3650)
+	}
+	if next.OfferApproval = normal.Given(edit.OfferApproval, c.OfferApproval); edit.Reasons != nil {
+		next.editReasons(*edit.Reasons, &problems)
 	}
 	return &next, problems.Err()
 }

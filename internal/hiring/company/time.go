@@ -51,3 +51,6 @@ func (c *Company) Day(t time.Time, language string) string {
 func (c *Company) When(t time.Time, language string) string {
 	return c.Day(t, language) + t.In(c.Zone()).Format(" 15:04") + " (" + c.Zone().String() + ")"
 }
+
+// Date is the day of a time on the company's clock, as year-month-day.
+func (c *Company) Date(t time.Time) string { return t.In(c.Zone()).Format(time.DateOnly) }

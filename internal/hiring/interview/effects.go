@@ -186,7 +186,7 @@ func FollowSlot(env *hiring.Env) func(context.Context, *outbox.Claim, OfSlot) er
 				return Holders.Continue(claim, of) // the next part only rereads the applicants who are done
 			}
 			err = env.DB.Update(ctx, func(tx *table.Tx) error {
-				follow := func(_ *store.Commit, a *application.Applicant) (*application.Applicant, error) {
+				follow := func(commit *store.Commit, a *application.Applicant) (*application.Applicant, error) {
 					s, err := item.Get(ctx, tx)
 					if s == nil || a.Interviews[s.Stage].Held() != s.ID {
 						return nil, err
@@ -195,7 +195,7 @@ func FollowSlot(env *hiring.Env) func(context.Context, *outbox.Claim, OfSlot) er
 					if s.Cancelled {
 						next = a.CancelledByStaff(s.Stage, claim.Event.ID, tx.Now())
 					}
-					return next, slot.AssignInterviewers(ctx, tx, next, s.Stage)
+					return next, slot.AssignInterviewers(ctx, tx, commit.Posting, next, s.Stage)
 				}
 				return store.Amend(ctx, env, tx, application.WasScheduled, listed.PostingID, listed.Holders[i], follow)
 			})

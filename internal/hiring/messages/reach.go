@@ -19,6 +19,10 @@ var NoAddressReason = phrase.Coded("no_address", "The applicant has no email add
 // AlreadyNotifiedReason is why a second notice is not sent.
 var AlreadyNotifiedReason = phrase.Coded("already_told", "They have been told of this stage already.")
 
+// NotOwedReason is why no notice goes to someone who is [application.Applicant.OwedNoNotice].
+var NotOwedReason = phrase.Coded("not_owed",
+	"They are owed no notice: they declined, were transferred, or do not know of this application.")
+
 // NoInterviewReason is why a message is not sent when its text needs an interview that the applicant lacks.
 var NoInterviewReason = phrase.Coded("no_interview", "The text speaks of an interview that they do not have.")
 
@@ -61,7 +65,7 @@ func WhyUnreached(r *outbox.Row) phrase.Phrase {
 // Unreached reports whether a message will not reach its applicant unless someone acts.
 func Unreached(r *outbox.Row) bool {
 	noAddress := r.Reason.Code == NoAddressReason.Code
-	held := r.Reason.Code == duplicates.ConflictReason.Code || r.Reason.Code == duplicates.SupersededReason.Code
+	held := slices.Contains([]string{duplicates.ConflictReason.Code, duplicates.SupersededReason.Code, NotOwedReason.Code}, r.Reason.Code)
 	return noAddress || held || r.Reason.Code == NoInterviewReason.Code || r.Reason.Code == NoValueReason.Code ||
 		r.State == outbox.Dead || r.State == outbox.Discarded || r.Delivery == outbox.Bounced
 }

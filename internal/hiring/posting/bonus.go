@@ -92,6 +92,25 @@ func (c Scorecard) normalBonuses(p *Posting, problems *usererr.Fields) (bonuses 
 	return bonuses
 }
 
+// checkScales refuses points that a position would inherit from a card of another scale: 3 of 5 would be 60 of 100.
+func (p *Posting) checkScales(problems *usererr.Fields) {
+	if len(*problems) > 0 {
+		return
+	}
+	for _, stage := range p.Pipeline() {
+		for _, position := range p.PositionNames() {
+			card := p.BonusCard(stage.ID, position)
+			if card.Scale.Top() != p.StoredCard(stage.ID, position).Scale.Top() &&
+				slices.ContainsFunc(card.Bonuses, func(b Bonus) bool { return b.Points != 0 }) {
+				problems.Add("scorecards", "bonus_across_scales",
+					"In %s, “%s” is scored on another scale than the stage's bonus. Give that bonus as a percentage, or give the position its own.",
+					stage.Name, phrase.Excerpt(position))
+				return
+			}
+		}
+	}
+}
+
 // checkBonuses refuses an edit of the questions that takes away an option with a bonus. Later applicants could not earn it.
 func (p *Posting) checkBonuses(edit Edit, problems *usererr.Fields) {
 	if edit.Questions == nil || len(*problems) > 0 {

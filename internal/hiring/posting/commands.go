@@ -70,16 +70,26 @@ func List(ctx context.Context, actor access.Actor, paging page.Request) (page.Li
 			break
 		}
 	}
-	list := page.List[Counted]{Items: make([]*Counted, len(found.Items)), Next: found.Next}
+	items, err := WithCounts(ctx, actor, found.Items)
+	return page.List[Counted]{Items: items, Next: found.Next}, err
+}
+
+// WithCounts adds the counts to some postings that the actor has read.
+func WithCounts(ctx context.Context, actor access.Actor, postings []*Posting) ([]*Counted, error) {
+	auth, err := actor.May(access.ReadPostings, "")
+	if err != nil {
+		return nil, err
+	}
+	all := make([]*Counted, len(postings))
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(8)
-	for i, p := range found.Items {
+	for i, p := range postings {
 		group.Go(func() (err error) {
-			list.Items[i], err = counted(ctx, auth, p)
+			all[i], err = counted(ctx, auth, p)
 			return err
 		})
 	}
-	return list, group.Wait()
+	return all, group.Wait()
 }
 
 // All returns every posting without its counts, newest first.

@@ -44,6 +44,8 @@ type Edit struct {
 	StaffFields           *[]StaffField           `json:",omitempty"`
 	PositionQuestion      *string                 `json:",omitempty"` // empty ends the positions
 	Positions             map[string]PositionEdit `json:",omitempty"` // only those that change
+	Owner                 *string                 `json:",omitempty"`
+	Target                *int                    `json:",omitempty"`
 	BlindStages           *[]string               `json:",omitempty"`
 	BlindFile             *string                 `json:",omitempty"`
 	DecisionDays          *int                    `json:",omitempty"`
@@ -92,7 +94,11 @@ func (p *Posting) with(edit Edit, now time.Time) (*Posting, error) {
 	next.editTeam(edit, &problems)
 	next.editBlindness(edit, &problems)
 	next.editPositions(p, edit, &problems)
+	if next.Target = normal.Given(edit.Target, p.Target); next.Target < 0 || next.Target > MaxTarget {
+		problems.Add("target", "out_of_range", "Enter a number from %s to %s.", 0, MaxTarget)
+	}
 	next.checkBonuses(edit, &problems)
+	next.checkScales(&problems)
 	next.Fields = p.Fields.with(edit.Fields, &problems)
 	next.editSchedule(edit, now, &problems)
 	next.editRetention(p, edit, now, &problems)

@@ -2,7 +2,10 @@ package posting
 
 import (
 	"slices"
+	"strings"
 	"time"
+
+	"golang.org/x/text/unicode/norm"
 
 	"jiwon/internal/platform/normal"
 	"jiwon/internal/platform/phrase"
@@ -86,4 +89,11 @@ func (p *Posting) editSchedule(edit Edit, now time.Time, problems *usererr.Field
 	default:
 		problems.Add("status", "unknown_value", "Choose one of: %s.", "draft, open, closed")
 	}
+}
+
+// Mentions reports whether each of some words is part of the posting's title, team or location, whatever its case.
+func (p *Posting) Mentions(words []string) bool {
+	fold := func(text string) string { return strings.ToLower(norm.NFKC.String(text)) }
+	text := fold(p.Title + "\n" + p.Team + "\n" + p.Location)
+	return !slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(text, fold(word)) })
 }

@@ -54,6 +54,21 @@ func (p *Posting) InProcess() []Stage {
 	return slices.DeleteFunc(slices.Clone(p.Pipeline()), func(s Stage) bool { return s.Means() != InProcess })
 }
 
+// HiredStage is the id of the first stage that means hired, or "".
+func (p *Posting) HiredStage() string { return p.firstMeaning(Hired) }
+
+// NotHiredStage is the id of the first stage that means not hired, or "".
+func (p *Posting) NotHiredStage() string { return p.firstMeaning(NotHired) }
+
+func (p *Posting) firstMeaning(outcome Outcome) string {
+	for _, stage := range p.Pipeline() {
+		if stage.Means() == outcome {
+			return stage.ID
+		}
+	}
+	return ""
+}
+
 // OutcomeOf is what a stage means, by its id.
 func (p *Posting) OutcomeOf(id string) Outcome {
 	if i := placeOf(p.Stages, id); i >= 0 {

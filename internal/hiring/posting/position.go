@@ -1,6 +1,7 @@
 package posting
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 
@@ -39,6 +40,11 @@ func (p *Posting) PositionNames() []string {
 		}
 	}
 	return names
+}
+
+// WithoutTarget returns the positions that have no target.
+func (p *Posting) WithoutTarget() []string {
+	return slices.DeleteFunc(p.PositionNames(), func(name string) bool { return p.Positions[name].Target > 0 })
 }
 
 // Offers reports whether an applicant can choose a position on the form.
@@ -174,4 +180,12 @@ func (p *Posting) Repositioned(before *Posting) (doubts usererr.Fields) {
 		}
 	}
 	return doubts
+}
+
+// Wanted is how many the posting is to hire in all: its own target, or else the sum of its positions'. It is 0 without any.
+func (p *Posting) Wanted() (sum int) {
+	for _, position := range p.Positions {
+		sum += position.Target
+	}
+	return cmp.Or(p.Target, sum)
 }

@@ -42,6 +42,7 @@ type Posting struct {
 	RemovedFields    []StaffField         `json:"removed_fields,omitempty"`    // kept to label their values
 	PositionQuestion string               `json:"position_question,omitempty"` // the choice question whose answer is an applicant's position
 	Positions        map[string]Position  `json:"positions,omitempty"`         // those with settings, or no longer offered
+	Target           int                  `json:"target,omitempty"`            // how many to hire; see [Posting.Wanted]
 	Followers        []string             `json:"followers,omitempty"`
 	Digest           Digest               `json:"digest,omitempty"`
 	Slack            *Slack               `json:"slack,omitempty"`
@@ -54,6 +55,7 @@ type Posting struct {
 	company.Retention
 	RuleSince    time.Time `json:"rule_since,omitzero"`   // when the retention last changed
 	SparesUntil  time.Time `json:"spares_until,omitzero"` // after the rule became stricter, nobody is erased until then
+	OwnNotices   bool      `json:"own_notices,omitempty"` // it has had [Notices], so that a receipt need not look for them otherwise
 	Lapsed       bool      `json:"lapsed,omitempty"`      // retention has ended, but some applicants had to be kept
 	Status       Status    `json:"status"`
 	NeverOpen    bool      `json:"never_open,omitempty"` // it has been a draft from the start

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 	"time"
 
 	"jiwon/internal/hiring/company/access"
@@ -21,7 +22,7 @@ const maxNamed = 100
 func (p *Posting) editTeam(edit Edit, problems *usererr.Fields) {
 	p.Reviewers = distinct("reviewers", normal.Given(edit.Reviewers, p.Reviewers), problems)
 	p.Recruiters = distinct("recruiters", normal.Given(edit.Recruiters, p.Recruiters), problems)
-	p.Restricted = normal.Given(edit.Restricted, p.Restricted)
+	p.Restricted, p.Owner = normal.Given(edit.Restricted, p.Restricted), normal.Given(edit.Owner, p.Owner)
 }
 
 func distinct(location string, given []string, problems *usererr.Fields) (ids []string) {
@@ -60,6 +61,12 @@ func checkTeam(ctx context.Context, auth access.Authorized, tx *table.Tx, id str
 	for _, position := range slices.Sorted(maps.Keys(after.ByPosition)) {
 		err = errors.Join(err, check("positions."+position+".reviewers", before.ByPosition[position], after.ByPosition[position]))
 	}
+	if after.Owner != "" && after.Owner != before.Owner {
+		owner, readErr := access.MemberItem(auth.CompanyID, after.Owner).Get(ctx, tx)
+		if err = errors.Join(err, readErr); owner == nil {
+			problems.Check("owner", access.ErrNoMember)
+		}
+	}
 	if err != nil {
 		return err
 	}
@@ -70,8 +77,15 @@ func checkTeam(ctx context.Context, auth access.Authorized, tx *table.Tx, id str
 }
 
 // WithReviewer returns the posting with a member among the reviewers of a position or, for "", among its own.
+// It neither narrows a reviewer of all positions nor widens a reviewer of some, since an invitation is not where one expects that.
 func (p *Posting) WithReviewer(memberID, position string, now time.Time) (*Posting, error) {
-	if position == "" {
+	switch own := p.PositionsOf(memberID); {
+	case position == "" && len(own) > 0:
+		return nil, usererr.At("position", "reviews_already", "They already review only: %s. Change that under Positions.",
+			strings.Join(own, ", "))
+	case position != "" && len(own) == 0 && p.HasReviewer(memberID):
+		return nil, usererr.At("position", "reviews_already", "They already review every position. Change that under Positions.")
+	case position == "":
 		return p.With(Edit{Reviewers: new(append(slices.Clone(p.Reviewers), memberID))}, now)
 	}
 	var problems usererr.Fields
@@ -84,7 +98,7 @@ func (p *Posting) WithReviewer(memberID, position string, now time.Time) (*Posti
 
 // Names reports whether a member follows the posting or is on its team.
 func (p *Posting) Names(m *access.Member) bool {
-	return slices.Contains(p.Followers, m.Email) || p.HasReviewer(m.ID) || slices.Contains(p.Recruiters, m.ID)
+	return slices.Contains(p.Followers, m.Email) || p.HasReviewer(m.ID) || slices.Contains(p.Recruiters, m.ID) || p.Owner == m.ID
 }
 
 // Drop takes a member off the followers and the posting team.
@@ -97,6 +111,9 @@ func (p *Posting) Drop(m *access.Member) {
 		if p.ByPosition[position] = slices.DeleteFunc(reviewers, isThem); len(p.ByPosition[position]) == 0 {
 			delete(p.ByPosition, position)
 		}
+	}
+	if p.Owner == m.ID {
+		p.Owner = ""
 	}
 	p.Edits++
 }

@@ -71,6 +71,9 @@ func (e Eraser) clear(ctx context.Context, companyID string, tombstone *applicat
 	if err != nil {
 		return err
 	}
+	for _, origin := range tombstone.Transfer.From {
+		keys = append(keys, application.CopyItem(companyID, origin, tombstone.ID).Key)
+	}
 	for _, file := range tombstone.Files {
 		if err := e.Bucket.Delete(ctx, files.Incoming(companyID, file.UploadID)); err != nil {
 			return err

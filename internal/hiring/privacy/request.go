@@ -32,6 +32,19 @@ func RequestErasure(a *application.Applicant, p *posting.Posting, now time.Time)
 	return &next
 }
 
+// AskToErase withdraws an applicant at their own wish, and erases them unless that must wait. It sets up the commit.
+func AskToErase(tx *table.Tx, env *hiring.Env, commit *store.Commit, a *application.Applicant) *application.Applicant {
+	next, now := a, tx.Now().UTC().Truncate(time.Millisecond)
+	if !a.Withdrawn() && !a.PoolOnly() {
+		next, commit.Topic = a.Move(commit.Posting, application.Move{Withdraws: true, At: now}), application.WasWithdrawn
+		next.Reason = a.Reason // so that no count of a report changes (G16)
+	}
+	if !a.ErasureRequested() {
+		next = RequestErasure(next, commit.Posting, now)
+	}
+	return Leave(tx, env, commit, next)
+}
+
 // leaving says why an applicant who asked to be erased, or is pool only, is to be erased now. It is "" if they stay.
 func leaving(a *application.Applicant, p *posting.Posting, now time.Time) erasure.Reason {
 	switch s := search.Summarize(a, p); {

@@ -20,7 +20,7 @@ type survey struct {
 	coming           []time.Time // the next erasure time of each remaining applicant who has one
 	spared           int
 	undecided        int
-	pooledOnly       bool // some stay only for the talent pool, whatever the rule becomes
+	ownPeriods       bool // some have a period of their own, whatever the rule becomes: the talent pool's, or another posting's
 }
 
 // survey reads every summary of a posting. If the posting's own retention is over and nobody is spared, it hides the posting instead.
@@ -86,14 +86,14 @@ func (s *survey) add(of *search.Summary) {
 	if of.Undecided(s.posting) {
 		s.undecided++
 	}
-	s.pooledOnly = s.pooledOnly || of.PoolOnly() || schedule.PoolOnlyBy(s.now)
+	s.ownPeriods = s.ownPeriods || of.Transfer != nil || of.PoolOnly() || schedule.PoolOnlyBy(s.now)
 }
 
 // next is when to look again, or zero for never.
 func (s *survey) next() time.Time {
 	tomorrow := s.now.Add(day)
 	switch at := s.posting.EraseAt(); {
-	case s.posting.DecisionDays > 0, s.pooledOnly:
+	case s.posting.DecisionDays > 0, s.ownPeriods:
 		return tomorrow
 	case at.IsZero():
 		return at

@@ -13,6 +13,7 @@ import (
 	"jiwon/internal/hiring/privacy/erasure"
 	"jiwon/internal/hiring/search"
 	"jiwon/internal/outbox"
+	"jiwon/internal/platform/ident"
 	"jiwon/internal/platform/phrase"
 	"jiwon/internal/platform/table"
 )
@@ -39,6 +40,12 @@ func PlanWatch(event outbox.Event, c posting.Change) []*outbox.Row {
 		return nil // a chain that has people in the talent pool to watch goes on by itself
 	}
 	return []*outbox.Row{nextWatch(event, event.ID, event.At).At(event.At)}
+}
+
+// StartWatch starts a chain for a posting that has gained applicants with a period of their own.
+func StartWatch(tx *table.Tx, postingID string) {
+	event := outbox.Event{Tenant: hiring.CompanyOf(postingID), Scope: postingID}
+	outbox.Save(tx, nextWatch(event, ident.New(tx.Now()), tx.Now()).At(tx.Now()))
 }
 
 func nextWatch(earlier outbox.Event, chain string, now time.Time) *outbox.Row {

@@ -86,9 +86,6 @@ type FunnelDay struct {
 
 const maxChannels = 100
 
-// errErasing refuses a report that could count someone twice, or not at all.
-var errErasing = usererr.Conflict("being_erased", "Applicants of this posting are being erased just now. Try again in a few minutes.")
-
 // Get returns a posting's report, even if the posting has been erased. position is empty for all of them.
 func Get(ctx context.Context, actor access.Actor, postingID, position string) (*Funnel, error) {
 	auth, err := actor.May(access.Report, postingID)
@@ -173,7 +170,7 @@ func (f *Funnel) entries(ctx context.Context, actor access.Actor, auth access.Au
 		}
 		return erased, err
 	}
-	return nil, cmp.Or(err, errErasing)
+	return nil, cmp.Or(err, tally.ErrErasing)
 }
 
 func stages(p *posting.Posting, everyone []*tally.Entry) (all []FunnelStage) {

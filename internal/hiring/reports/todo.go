@@ -11,6 +11,7 @@ import (
 	"jiwon/internal/hiring/company/access"
 	"jiwon/internal/hiring/interview"
 	"jiwon/internal/hiring/messages/announce"
+	"jiwon/internal/hiring/offer"
 	"jiwon/internal/hiring/posting"
 	"jiwon/internal/hiring/privacy"
 	"jiwon/internal/hiring/reports/failures"
@@ -31,27 +32,34 @@ const (
 	Unreachable Chore = "unreachable"      // could not be notified of a coming interview
 	Unstaffed   Chore = "no_interviewer"   // coming slots whose last interviewer has left the company
 	Interviews  Chore = "interviews"       // booked for today
-	Erasures    Chore = "erasures"         // within [privacy.Horizon]
-	Deadline    Chore = "deadline"         // within a week
-	Unnotified  Chore = "untold"           // of their stage, and no notice is scheduled
-	Withdrew    Chore = "withdrew"         // within the last week
-	OwnReviews  Chore = "own_reviews"      // that the actor has still to give
-	TeamReviews Chore = "team_reviews"     // that others have still to give
-	New         Chore = "new"              // still in the first stage
-	Undecided   Chore = "undecided"        // long after the posting closed
+	Approvals   Chore = "approvals"        // offers that wait for the actor
+	ToSend      Chore = "offers_to_send"
+	Declined    Chore = "offers_declined" // and still in process
+	Expired     Chore = "offers_expired"  // the same
+	FollowUps   Chore = "follow_ups"
+	Filled      Chore = "target_reached" // and still taking applications
+	Erasures    Chore = "erasures"       // within [privacy.Horizon]
+	Deadline    Chore = "deadline"       // within a week
+	Unnotified  Chore = "untold"         // of their stage, and no notice is scheduled
+	Withdrew    Chore = "withdrew"       // within the last week
+	OwnReviews  Chore = "own_reviews"    // that the actor has still to give
+	TeamReviews Chore = "team_reviews"   // that others have still to give
+	New         Chore = "new"            // still in the first stage
+	Stuck       Chore = "stuck"          // see [search.Summary.Stuck]
+	Undecided   Chore = "undecided"      // long after the posting closed
 )
 
 var chores = []Chore{
-	Expecting, Requests, Failed, Unreachable, Unstaffed, Interviews, Erasures,
-	Deadline, Unnotified, Withdrew, OwnReviews, TeamReviews, New, Undecided,
+	Expecting, Requests, Failed, Unreachable, Unstaffed, Interviews, Approvals, ToSend, Declined, Expired, FollowUps, Filled, Erasures,
+	Deadline, Unnotified, Withdrew, OwnReviews, TeamReviews, New, Stuck, Undecided,
 }
 
 // Task is one chore, in one posting.
 type Task struct {
-	Kind      Chore     `json:"kind" doc:"expecting, erasure_requests, failures, unreachable, no_interviewer, interviews, erasures, deadline, untold, withdrew, own_reviews, team_reviews, new or undecided. More may come."`
-	PostingID string    `json:"posting_id,omitempty" doc:"Failures are counted for all together, up to 100."`
+	Kind      Chore     `json:"kind" doc:"expecting, erasure_requests, failures, unreachable, no_interviewer, interviews, approvals, offers_to_send, offers_declined, offers_expired, follow_ups, target_reached, erasures, deadline, untold, withdrew, own_reviews, team_reviews, new, stuck or undecided. More may come."`
+	PostingID string    `json:"posting_id,omitempty" doc:"Approvals and failures are counted for all together, the failures up to 100."`
 	Title     string    `json:"title,omitempty"`
-	Count     int       `json:"count" doc:"Of applicants, slots, reviews or failures. With a deadline, how many have applied."`
+	Count     int       `json:"count" doc:"Of applicants, slots, reviews or failures. With a deadline, how many have applied, and with a target, how many are hired."`
 	At        time.Time `json:"at,omitzero" doc:"The deadline, or the first of the interviews or erasures."`
 }
 
@@ -64,6 +72,7 @@ const (
 type gathering struct {
 	who      access.Identity
 	now      time.Time
+	today    string // on the company's clock
 	postings map[string]*posting.Posting
 	tasks    map[[2]string]*Task
 }
@@ -85,27 +94,34 @@ func (t *gathering) manages(postingID string) bool {
 	return p != nil && t.who.RoleIn(p.PostingTeam) != access.Reviewer
 }
 
-// Todo returns what needs doing in the actor's postings, the most urgent first. Where they only review, that is their reviews.
+// Todo returns what needs doing in the actor's postings, the most urgent first. Where they only review, that is their reviews
+// and, for its owner, the new applicants.
 func Todo(ctx context.Context, actor access.Actor) ([]Task, error) {
 	postings, err := posting.All(ctx, actor)
 	if err != nil {
 		return nil, err
 	}
-	t := &gathering{actor.Who(), actor.Now(), map[string]*posting.Posting{}, map[[2]string]*Task{}}
+	c, err := company.Get(ctx, actor)
+	if err != nil {
+		return nil, err
+	}
+	t := &gathering{actor.Who(), actor.Now(), c.Date(actor.Now()), map[string]*posting.Posting{}, map[[2]string]*Task{}}
 	for _, p := range postings {
 		t.postings[p.ID] = p
 		if t.manages(p.ID) && p.Accepts(t.now) && !p.ClosesAt.IsZero() && p.ClosesAt.Sub(t.now) <= soon {
 			t.add(Deadline, p.ID, 0, p.ClosesAt)
 		}
 	}
-	for _, gather := range []func(context.Context, access.Actor) error{t.applicants, t.unnotified, t.interviews, t.failures} {
+	for _, gather := range []func(context.Context, access.Actor) error{t.applicants, t.unnotified, t.interviews, t.approvals, t.failures} {
 		if err := gather(ctx, actor); err != nil {
 			return nil, err
 		}
 	}
 	all := []Task{}
 	for _, task := range t.tasks {
-		all = append(all, *task)
+		if task.Kind != Filled || task.Count >= t.postings[task.PostingID].Wanted() {
+			all = append(all, *task)
+		}
 	}
 	slices.SortFunc(all, func(a, b Task) int {
 		return cmp.Or(slices.Index(chores, a.Kind)-slices.Index(chores, b.Kind), a.At.Compare(b.At), cmp.Compare(b.PostingID, a.PostingID))
@@ -122,8 +138,12 @@ func (t *gathering) applicants(ctx context.Context, actor access.Actor) error {
 		}
 		t.reviews(p, s)
 		if !t.manages(p.ID) {
+			if t.who.Owns(p.PostingTeam) && s.Stage == posting.FirstStage && !s.Out() {
+				t.add(New, p.ID, 1, time.Time{})
+			}
 			continue
 		}
+		t.progress(p, s)
 		if t.tasks[[2]string{string(Deadline), p.ID}] != nil {
 			t.add(Deadline, p.ID, 1, p.ClosesAt)
 		}
@@ -154,6 +174,43 @@ func (t *gathering) needsAttention(p *posting.Posting, s *search.Summary) {
 	if t.now.Sub(s.WithdrawnAt) < soon {
 		t.add(Withdrew, p.ID, 1, time.Time{})
 	}
+}
+
+var offerChores = map[application.OfferState]Chore{application.Approved: ToSend, application.Declined: Declined,
+	application.Expired: Expired}
+
+// OfferState is the state of the offers that a chore is about, or "".
+func (c Chore) OfferState() application.OfferState {
+	for state, chore := range offerChores {
+		if chore == c {
+			return state
+		}
+	}
+	return ""
+}
+
+// progress adds what keeps an application from going on.
+func (t *gathering) progress(p *posting.Posting, s *search.Summary) {
+	if chore := offerChores[s.OfferState(t.now)]; chore != "" && s.Undecided(p) {
+		t.add(chore, p.ID, 1, time.Time{})
+	}
+	if s.FollowUpDue(t.today) {
+		t.add(FollowUps, p.ID, 1, time.Time{})
+	}
+	if s.Outcome(p) == posting.Hired && p.Wanted() > 0 && p.Accepts(t.now) {
+		t.add(Filled, p.ID, 1, time.Time{})
+	}
+	if s.Stuck(p, t.now, t.today) && !privacy.Overdue(p, t.now) {
+		t.add(Stuck, p.ID, 1, time.Time{})
+	}
+}
+
+func (t *gathering) approvals(ctx context.Context, actor access.Actor) error {
+	offers, err := offer.Awaiting(ctx, actor, list.OffersToApprove)
+	if len(offers) > 0 {
+		t.add(Approvals, "", len(offers), time.Time{})
+	}
+	return err
 }
 
 func (t *gathering) reviews(p *posting.Posting, s *search.Summary) {

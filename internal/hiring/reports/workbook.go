@@ -43,18 +43,7 @@ func Workbook(ctx context.Context, actor access.Actor, postingID, position, lang
 
 func (f *Funnel) tables(language string) []sheet.Table {
 	table := func(name phrase.Phrase, header ...phrase.Phrase) sheet.Table {
-		t := sheet.Table{Name: name.In(language)}
-		for _, label := range header {
-			t.Header = append(t.Header, label.In(language))
-		}
-		return t
-	}
-	row := func(label string, counts ...int) []sheet.Value {
-		cells := []sheet.Value{{Text: label}}
-		for _, n := range counts {
-			cells = append(cells, sheet.Value{Number: new(float64(n))})
-		}
-		return cells
+		return tableIn(language, name, header...)
 	}
 	stages := table(phrase.New("Stages"), phrase.New("Stage"), phrase.New("Reached"), phrase.New("There now"), phrase.New("Median days"))
 	for _, s := range f.Stages {
@@ -94,4 +83,20 @@ func (f *Funnel) tables(language string) []sheet.Table {
 		positions.Rows = append(positions.Rows, row(name, r.Target, r.Total, r.InProcess, r.Hired, r.NotHired))
 	}
 	return []sheet.Table{stages, days, channels, positions}
+}
+
+func tableIn(language string, name phrase.Phrase, header ...phrase.Phrase) sheet.Table {
+	t := sheet.Table{Name: name.In(language)}
+	for _, label := range header {
+		t.Header = append(t.Header, label.In(language))
+	}
+	return t
+}
+
+func row(label string, counts ...int) []sheet.Value {
+	cells := []sheet.Value{{Text: label}}
+	for _, n := range counts {
+		cells = append(cells, sheet.Value{Number: new(float64(n))})
+	}
+	return cells
 }

@@ -124,13 +124,13 @@ func (t *Assignment) divide(p *posting.Posting, taken, everyone []*search.Summar
 				t.Departed = append(t.Departed, assignment.Member)
 			}
 		}
-		needs[i] = t.needOf(s.Reviews[t.Stage])
+		needs[i] = t.needOf(s.Reviews[t.Stage], p, scoring.Position(s))
 		needs[i].others = others[scoring.Position(s)]
 	}
 	before := slices.Clone(loads)
 	var met meetings
 	for _, s := range everyone {
-		met.add(t.needOf(s.Reviews[t.Stage]).barred, 1)
+		met.add(t.needOf(s.Reviews[t.Stage], p, "").barred, 1)
 	}
 	picks := spread(needs, loads, met)
 	t.Planned = map[string]int{}
@@ -142,7 +142,7 @@ func (t *Assignment) divide(p *posting.Posting, taken, everyone []*search.Summar
 			t.Lacking++
 		}
 		if picks[i] != 0 || n.count == 0 {
-			t.Cleared += len(t.abandoned(taken[i].Reviews[t.Stage]))
+			t.Cleared += len(t.abandoned(taken[i].Reviews[t.Stage], p, scoring.Position(taken[i])))
 		}
 	}
 	return picks

@@ -33,7 +33,7 @@ type Assignment struct {
 	Departed []string       `json:"departed,omitempty"` // members who left the posting team; their unfinished reviews do not count
 	Planned  map[string]int `json:"planned,omitempty"`  // how many each reviewer is to get, by id
 	Given    map[string]int `json:"given,omitempty"`    // how many each has got so far
-	Cleared  int            `json:"cleared,omitempty"`  // unfinished reviews of departed members, which are unassigned
+	Cleared  int            `json:"cleared,omitempty"`  // reviews that their members cannot finish, which are unassigned
 	Lacking  int            `json:"lacking,omitempty"`  // applicants for whom the chosen reviewers are too few
 }
 
@@ -58,13 +58,13 @@ var Assignments = bulk.Chain[Assignment, *Assignment]{
 }
 
 // needOf says how many more reviewers an applicant needs. A review that was submitted unasked counts, and a recusal does not.
-func (t *Assignment) needOf(stageReviews application.StageReviews) (n need) {
+func (t *Assignment) needOf(stageReviews application.StageReviews, p *posting.Posting, position string) (n need) {
 	n.count = t.PerApplicant
 	for _, assignment := range stageReviews.Assignments {
 		if r := slices.Index(t.Reviewers, assignment.Member); r >= 0 {
 			n.barred |= 1 << r
 		}
-		if assignment.Submitted() || assignment.Open() && !slices.Contains(t.Departed, assignment.Member) {
+		if assignment.Submitted() || assignment.Open() && t.canFinish(assignment, p, position) {
 			n.count--
 		}
 	}
@@ -73,6 +73,11 @@ func (t *Assignment) needOf(stageReviews application.StageReviews) (n need) {
 		n.count = 1
 	}
 	return n
+}
+
+// canFinish reports whether an assignment's member can still see its applicant, who has that position.
+func (t *Assignment) canFinish(assignment application.Assignment, p *posting.Posting, position string) bool {
+	return !slices.Contains(t.Departed, assignment.Member) && p.Covers(assignment.Member, position)
 }
 
 // notFor returns the reviewers who are named only for other positions.
@@ -85,10 +90,10 @@ func (t *Assignment) notFor(p *posting.Posting, position string) (others bulk.Sh
 	return others
 }
 
-// abandoned returns the departed members with an unfinished review. Assigning more reviewers replaces them.
-func (t *Assignment) abandoned(stageReviews application.StageReviews) (members []string) {
+// abandoned returns the members with a review that they cannot finish. Assigning more reviewers replaces them.
+func (t *Assignment) abandoned(stageReviews application.StageReviews, p *posting.Posting, position string) (members []string) {
 	for _, assignment := range stageReviews.Assignments {
-		if t.From == "" && assignment.Open() && slices.Contains(t.Departed, assignment.Member) {
+		if t.From == "" && assignment.Open() && !t.canFinish(assignment, p, position) {
 			members = append(members, assignment.Member)
 		}
 	}
@@ -102,15 +107,15 @@ func (t *Assignment) assign(commit *store.Commit, a *application.Applicant, pick
 	} else if why := bulk.Out(a.RetentionDates()); why != "" {
 		return nil, why
 	}
-	stageReviews := a.Reviews[t.Stage]
-	n, given := t.needOf(stageReviews), 0
-	picks &^= t.notFor(commit.Posting, a.PositionIn(commit.Posting))
+	stageReviews, position := a.Reviews[t.Stage], a.PositionIn(commit.Posting)
+	n, given := t.needOf(stageReviews, commit.Posting, position), 0
+	picks &^= t.notFor(commit.Posting, position)
 	for r, member := range t.Reviewers {
 		if (picks&^n.barred)&(1<<r) != 0 && given < n.count {
 			stageReviews, given = stageReviews.With(application.Assignment{Member: member, Assigned: true}), given+1
 		}
 	}
-	abandoned := t.abandoned(stageReviews)
+	abandoned := t.abandoned(stageReviews, commit.Posting, position)
 	switch {
 	case given == 0 && n.count > 0:
 		return nil, nobodyFree

@@ -26,6 +26,7 @@ type Progress struct {
 	Submitted int    `json:"submitted" doc:"Also those that they were not asked for."`
 	Recused   int    `json:"recused"`
 	Waiting   int    `json:"waiting" doc:"Assigned and unfinished, without those who have passed the stage."`
+	Stranded  int    `json:"stranded" doc:"Assigned and unfinished, but of a position that they no longer review. Assigning again replaces them."`
 	Departed  bool   `json:"departed" doc:"They can no longer see the posting."`
 }
 
@@ -35,6 +36,7 @@ func (p *Progress) Total() int { return p.Answered() + p.Waiting }
 
 // tally counts the assignments of a posting's applicants, in the order of the stages and then of the members' ids.
 func tally(p *posting.Posting, applicants []*search.Summary) (all []*Progress) {
+	scoring := search.ScoringOf(p)
 	for _, stage := range p.Pipeline() {
 		members := map[string]*Progress{}
 		for _, s := range applicants {
@@ -42,7 +44,7 @@ func tally(p *posting.Posting, applicants []*search.Summary) (all []*Progress) {
 				if members[assignment.Member] == nil {
 					members[assignment.Member] = &Progress{MemberID: assignment.Member, Stage: stage.ID}
 				}
-				members[assignment.Member].count(assignment, p.Passed(s.Stage, stage.ID))
+				members[assignment.Member].count(assignment, p.Passed(s.Stage, stage.ID), p.Covers(assignment.Member, scoring.Position(s)))
 			}
 		}
 		for _, id := range slices.Sorted(maps.Keys(members)) {
@@ -52,7 +54,7 @@ func tally(p *posting.Posting, applicants []*search.Summary) (all []*Progress) {
 	return all
 }
 
-func (p *Progress) count(assignment application.Assignment, passed bool) {
+func (p *Progress) count(assignment application.Assignment, passed, sees bool) {
 	if assignment.Assigned {
 		p.Assigned++
 	}
@@ -61,6 +63,8 @@ func (p *Progress) count(assignment application.Assignment, passed bool) {
 		p.Submitted++
 	case assignment.Recused:
 		p.Recused++
+	case !passed && !sees:
+		p.Stranded++
 	case !passed:
 		p.Waiting++
 	}
@@ -134,7 +138,7 @@ type Share struct {
 
 func (s Share) Total() int { return s.Waiting + s.Done }
 
-// Queue returns the actor's share of each posting that names them as a reviewer, or has work for them.
+// Queue returns the actor's share of each posting that names them as a reviewer or its owner, or has work for them.
 func Queue(ctx context.Context, actor access.Actor, find bulk.Finder) (shares []Share, err error) {
 	me := actor.Who().MemberID
 	postings, err := posting.All(ctx, actor)
@@ -160,7 +164,7 @@ func Queue(ctx context.Context, actor access.Actor, find bulk.Finder) (shares []
 				share.Done++
 			}
 		}
-		if share.Waiting > 0 || p.HasReviewer(me) {
+		if share.Waiting > 0 || p.HasReviewer(me) || p.Owner == me {
 			shares = append(shares, share)
 		}
 	}

@@ -181,7 +181,7 @@ func updateApplicant(
 	history.Record(tx, auth.Author(), application.Change{Before: a, After: &after}, step)
 	c, err := company.Item(auth.CompanyID).Get(ctx, tx)
 	if err == nil && next.State == Submitted {
-		occurrence := application.Occurrence{Company: c, ApplicantID: a.ID, Stage: next.Stage, Of: next.MemberID}
+		occurrence := application.Occurrence{Company: c, Posting: p, ApplicantID: a.ID, Stage: next.Stage, Of: next.MemberID}
 		WasSubmitted.Raise(tx, auth.Follows, WasSubmitted.Event(auth.CompanyID, p.ID, tx.Now()), occurrence)
 	}
 	return cmp.Or(err, store.Save(ctx, tx, p, application.Change{Before: a, After: &after}))

@@ -28,7 +28,7 @@ func (f ErasureSchedule) TakesBy(t time.Time) bool { return f.ErasedBy(t) || f.P
 
 // ErasureSchedule is the one place that decides who is kept for how long.
 func (s *Summary) ErasureSchedule(p *posting.Posting) (f ErasureSchedule) {
-	over := cmp.Or(s.ErasureRequestedAt, s.PoolOnlySince, p.Keeps(s.notHiredSince(p)))
+	over := cmp.Or(s.ErasureRequestedAt, s.PoolOnlySince, s.keptUntil(p))
 	if over.IsZero() {
 		return f
 	}
@@ -38,6 +38,21 @@ func (s *Summary) ErasureSchedule(p *posting.Posting) (f ErasureSchedule) {
 		f.PoolOnlyFrom = over
 	}
 	return f
+}
+
+// keptUntil is when retention ends. A copy from another posting is also held to the rule that its applicant agreed to.
+func (s *Summary) keptUntil(p *posting.Posting) time.Time {
+	until := p.Keeps(s.notHiredSince(p))
+	if s.Transfer == nil {
+		return until
+	}
+	agreed := posting.Posting{Retention: s.Transfer.Agreed, ClosesAt: p.EndedAt()}
+	for _, limit := range []time.Time{agreed.Keeps(s.notHiredSince(p)), s.Transfer.KeptUntil} {
+		if !limit.IsZero() && (until.IsZero() || limit.Before(until)) {
+			until = limit
+		}
+	}
+	return until
 }
 
 // notHiredSince is when the applicant withdrew or was turned down, whichever came first. It is zero for anyone else.

@@ -32,6 +32,10 @@ type Filter struct {
 	NoChannel   string   `query:"no_channel" json:"no_channel,omitempty" enum:"true,false" doc:"Where they came from is not known."`
 
 	Outcome          string `query:"outcome" json:"outcome,omitempty" doc:"Of the present stage: in_process, hired or not_hired. Whoever has withdrawn is not_hired."`
+	Reason           string `query:"reason" json:"reason,omitempty" doc:"The id of one of the company's reasons."`
+	Offer            string `query:"offer" json:"offer,omitempty" doc:"The state of their latest offer."`
+	Stuck            string `query:"stuck" json:"stuck,omitempty" enum:"true,false" doc:"They have been in their stage for a week, with no interview, follow-up or answer to an offer to come."`
+	FollowUpDue      string `query:"follow_up_due" json:"follow_up_due,omitempty" enum:"true,false"`
 	InRound          string `query:"in_round" json:"in_round,omitempty" enum:"true,false" doc:"They have not withdrawn, and do not stay only for the talent pool."`
 	Held             string `query:"held" json:"held,omitempty" enum:"true,false" doc:"A hold keeps them from being erased."`
 	Pool             string `query:"pool" json:"pool,omitempty" enum:"true,false" doc:"They are in the talent pool."`

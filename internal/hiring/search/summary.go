@@ -51,6 +51,15 @@ type Summary struct {
 	Expecting        bool                       `json:"expecting,omitempty"` // see [application.Applicant.Expecting]
 	Verdict          application.Verdict        `json:"verdict,omitempty"`   // what staff decided about this duplicate
 	ImportedAt       time.Time                  `json:"imported_at,omitzero"`
+	Reason           string                     `json:"reason,omitempty"`
+	NoNotice         bool                       `json:"no_notice,omitempty"` // see [application.Applicant.OwedNoNotice]
+	FollowUpOn       string                     `json:"follow_up_on,omitempty"`
+	InterviewedAt    time.Time                  `json:"interviewed_at,omitzero"` // see [application.Applicant.FirstInterview]
+	OfferedAt        time.Time                  `json:"offered_at,omitzero"`     // when they were first sent an offer
+	Offer            *application.Offer         `json:"offer,omitempty"`         // the latest
+	Transfer         *application.Transfer      `json:"transfer,omitempty"`
+	Copied           bool                       `json:"copied,omitempty"`
+	NotSame          []string                   `json:"not_same,omitempty"`
 	PrivateNotes     []int                      `json:"private_notes,omitempty"`
 	application.RetentionDates
 }
@@ -84,6 +93,7 @@ func Summarize(a *application.Applicant, p *posting.Posting) *Summary {
 		s.BookedFor = i.StartsAt
 	}
 	s.followFiles(a)
+	s.followProgress(a)
 	for _, q := range p.Questions {
 		if q.HasOptions() {
 			for _, option := range a.Answers[q.ID] {
@@ -93,6 +103,28 @@ func Summarize(a *application.Applicant, p *posting.Posting) *Summary {
 	}
 	return s
 }
+
+func (s *Summary) followProgress(a *application.Applicant) {
+	s.Reason, s.FollowUpOn, s.NotSame, s.Copied = a.Reason, a.FollowUpOn, a.NotSame, a.Copied
+	s.InterviewedAt, s.NoNotice = a.FirstInterview(), a.OwedNoNotice()
+	for _, o := range a.Offers {
+		s.Offer, s.OfferedAt = &o, cmp.Or(s.OfferedAt, o.SentAt)
+	}
+	if len(a.Transfer.From) > 0 {
+		s.Transfer = new(a.Transfer)
+	}
+}
+
+// OfferState is that of their latest offer, or "".
+func (s *Summary) OfferState(now time.Time) application.OfferState {
+	if s.Offer == nil {
+		return ""
+	}
+	return s.Offer.StateAt(now)
+}
+
+// HasOpenOffer reports whether an offer may still be sent to them, or answered.
+func (s *Summary) HasOpenOffer(now time.Time) bool { return s.Offer != nil && s.Offer.Open(now) }
 
 func (s *Summary) followFiles(a *application.Applicant) {
 	resume := a.Files[application.Resume]
@@ -144,3 +176,6 @@ func (s *Summary) Unreachable(now time.Time) bool { return now.Before(s.Unreache
 
 // StageChangedAt is when the applicant came into its present stage.
 func (s *Summary) StageChangedAt() time.Time { return cmp.Or(s.MovedAt, s.AppliedAt) }
+
+// Unannounced reports whether it is a copy that the applicant does not know of.
+func (s *Summary) Unannounced() bool { return s.Transfer != nil && s.Transfer.Unannounced }

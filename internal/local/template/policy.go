@@ -41,10 +41,20 @@ func (f Function) Allows(action, arn, partition string) bool {
 	})
 }
 
+// match takes a * anywhere in a pattern for any text, as IAM does.
 func (o oneOrMore) match(text string) bool {
 	return slices.ContainsFunc(o, func(pattern string) bool {
-		prefix, wild := strings.CutSuffix(pattern, "*")
-		return pattern == text || wild && strings.HasPrefix(text, prefix)
+		parts := strings.Split(pattern, "*")
+		rest, fits := strings.CutPrefix(text, parts[0])
+		if len(parts) == 1 || !fits {
+			return pattern == text
+		}
+		for _, part := range parts[1 : len(parts)-1] {
+			if _, rest, fits = strings.Cut(rest, part); !fits {
+				return false
+			}
+		}
+		return strings.HasSuffix(rest, parts[len(parts)-1])
 	})
 }
 

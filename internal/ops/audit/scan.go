@@ -20,12 +20,15 @@ import (
 	"jiwon/internal/hiring/messages/digest"
 	"jiwon/internal/hiring/messages/notified"
 	"jiwon/internal/hiring/messages/webhook"
+	"jiwon/internal/hiring/offer"
 	"jiwon/internal/hiring/pipeline/bulk"
 	"jiwon/internal/hiring/pipeline/move"
 	"jiwon/internal/hiring/pipeline/tagging"
+	"jiwon/internal/hiring/pipeline/transfer"
 	"jiwon/internal/hiring/posting"
 	"jiwon/internal/hiring/privacy"
 	"jiwon/internal/hiring/privacy/erasure"
+	"jiwon/internal/hiring/reports/overview"
 	"jiwon/internal/hiring/reports/spreadsheet"
 	"jiwon/internal/hiring/reports/tally"
 	"jiwon/internal/hiring/review"
@@ -234,7 +237,8 @@ var otherTypes = []func(*table.Record, time.Time) error{
 	tally.Type.Check, tally.RemainsType.Check, application.CancellationType.Check, format.Type.Check,
 	erasure.PendingType.Check, privacy.WatchedType.Check,
 	spreadsheet.ImportType.Check, spreadsheet.ReportType.Check, spreadsheet.ExportType.Check, spreadsheet.MappingsType.Check,
-	views.Type.Check, slot.OfferedType.Check,
+	views.Type.Check, slot.OfferedType.Check, posting.NoticesType.Check, overview.SubscriptionType.Check,
+	offer.Type.Check, transfer.Transfers.Type.Check, application.CopyType.Check,
 }
 
 func (s *inventory) suspect(kind, companyID, subject, detail, evidence string, repair func(context.Context) error) {

@@ -41,7 +41,8 @@ func (m Migration) applicantTo3(ctx context.Context, tx *table.Tx, r *table.Reco
 	if a.TimeInStage == "" && !a.StageSince.IsZero() {
 		a.TimeInStage = a.TimeInStage.With(posting.FirstStage, a.StageSince.Sub(a.AppliedAt))
 	}
-	err = errors.Join(recallNotice(ctx, tx, r, a), m.addMissingMoves(ctx, tx, a), slot.AssignInterviewers(ctx, tx, a, a.Stage))
+	noPositions := &posting.Posting{} // the older formats had none
+	err = errors.Join(recallNotice(ctx, tx, r, a), m.addMissingMoves(ctx, tx, a), slot.AssignInterviewers(ctx, tx, noPositions, a, a.Stage))
 	if err != nil {
 		return false, err
 	}

@@ -50,6 +50,11 @@ func Routes(a huma.API) {
 		Summary: "Book a slot, or change to another", Token: true,
 	}, book)
 	api.Add(a, api.Route{Pattern: "DELETE /v1/applications/{id}/booking", ID: "unbook", Summary: "Cancel your booking", Token: true}, unbook)
+	api.Add(a, api.Route{Pattern: "GET /v1/applications/{id}/offer", ID: "get-own-offer", Summary: "Get your offer", Token: true}, getOffer)
+	api.Add(a, api.Route{
+		Pattern: "POST /v1/applications/{id}/offer/answer", ID: "answer-offer",
+		Summary: "Accept or decline it, once", Token: true,
+	}, answerOffer)
 	api.Add(a, api.Route{
 		Pattern: "POST /v1/application-links", ID: "mail-links",
 		Summary: "Mail an address its links, if it has applied", Status: http.StatusAccepted, Public: true,
@@ -71,6 +76,8 @@ type OwnApplication struct {
 	StageName   string             `json:"stage_name,omitempty"`
 	Position    string             `json:"position,omitempty" doc:"Another than they chose, once they have been told of it."`
 	Interview   *OwnInterview      `json:"interview,omitempty"`
+	Offered     bool               `json:"offered,omitempty" doc:"They have been sent an offer."`
+	Copies      []ownCopy          `json:"copies,omitempty" doc:"The applications that staff have made from this one, and told them of."`
 	PooledUntil time.Time          `json:"talent_pool_until,omitzero"`
 	EraseAt     time.Time          `json:"erase_at,omitzero" doc:"They have asked for it to be erased, and that waits until then."`
 	Language    string             `json:"language" enum:"ko,en"`
@@ -83,6 +90,12 @@ type OwnApplication struct {
 	Photo       *ownFile           `json:"photo,omitempty" doc:"The latest that was sent."`
 	Resume      *ownFile           `json:"resume,omitempty" doc:"The same."`
 	Files       []ownFile          `json:"files" nullable:"false" doc:"All that were sent. A replacement stands beside the old file until it is accepted."`
+}
+
+type ownCopy struct {
+	ID    string            `json:"id"`
+	Title string            `json:"title"`
+	Token application.Token `json:"token"`
 }
 
 type ownFile struct {
@@ -103,6 +116,7 @@ func show(link portal.Link, app *portal.Application, err error) (*api.Reply[OwnA
 		PostingID: app.Posting.ID, Title: app.Posting.Title, Open: app.Open,
 		Language: app.Language, AppliedAt: app.AppliedAt, Position: app.Position,
 		Locked: app.Locked, WithdrawnAt: app.WithdrawnAt, PooledUntil: app.PooledUntil, EraseAt: app.ErasedAt,
+		Offered: app.Offered, Copies: api.Map(app.Copies, func(c portal.Copy) ownCopy { return ownCopy{c.ID, c.Title, c.Token} }),
 		Name: app.Name, Email: app.Email, Phone: app.Phone,
 		Questions: append([]posting.Question{}, app.Posting.Questions...), Answers: api.AnswersOf(app.Answers, app.Posting),
 		Files: api.Map(app.Files, func(f portal.File) ownFile {

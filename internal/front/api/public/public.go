@@ -77,6 +77,10 @@ func apply(ctx context.Context, in *api.Creating[Application]) (*api.Reply[recei
 }
 
 type registrant struct {
+	Profile    string  `json:"profile_url,omitempty" doc:"A link to their profile. With one, they need no email or phone."`
+	Channel    *string `json:"channel,omitempty" doc:"Where they came from, in up to 60 characters."`
+	Referrer   *string `json:"referrer,omitempty" doc:"Who referred them."`
+	FollowUpOn *string `json:"follow_up_on,omitempty" example:"2027-03-05"`
 	Person
 	Email string `json:"email,omitempty" doc:"Give this, or a phone."`
 }
@@ -93,7 +97,11 @@ type registered struct {
 }
 
 func register(ctx context.Context, in *api.Creating[registration]) (*api.Reply[registered], error) {
-	candidates := api.Map(in.Body.Applicants, func(r registrant) intake.Candidate { return r.candidate(r.Email) })
+	candidates := api.Map(in.Body.Applicants, func(r registrant) intake.Candidate {
+		c := r.candidate(r.Email)
+		c.Profile, c.SourcePatch = r.Profile, application.SourcePatch{Channel: r.Channel, Referrer: r.Referrer, FollowUpOn: r.FollowUpOn}
+		return c
+	})
 	ids, err := intake.Register(ctx, api.Actor(ctx), intake.Registration{
 		PostingID: in.Body.PostingID, Candidates: candidates,
 		Notify: in.Body.Notify, AllowClosed: in.Body.AllowClosed, Key: in.Key,

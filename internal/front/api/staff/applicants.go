@@ -34,6 +34,11 @@ type Summary struct {
 	BlindCode          string                             `json:"blind_code,omitempty" doc:"What a blind posting's reviewers see in place of the name. q finds it."`
 	Position           string                             `json:"position,omitempty" doc:"The one that staff have set, or else the one that they chose."`
 	Channel            string                             `json:"channel,omitempty" doc:"Where they came from."`
+	Reason             string                             `json:"reason,omitempty" doc:"The id of one of the company's reasons. Only for recruiters, as are the next three."`
+	FollowUpOn         string                             `json:"follow_up_on,omitempty"`
+	Offer              application.OfferState             `json:"offer,omitempty" doc:"The state of their latest offer."`
+	Unannounced        bool                               `json:"unannounced,omitempty" doc:"It is a copy from another posting, which they do not know of yet."`
+	WaitsFor           search.Wait                        `json:"waits_for,omitempty" doc:"approval, offer, answer, time, interview, reviews, notice or decision."`
 	Told               *bool                              `json:"told" doc:"The notice of the present stage has gone out. True in the first stage, unless they were told of another. Null if that is not on record."`
 	Interview          application.Standing               `json:"interview,omitempty" doc:"In the present stage: invited, booked or no_show."`
 	Unreachable        bool                               `json:"unreachable,omitempty" doc:"No message could tell them of the last change to a coming interview."`
@@ -64,6 +69,7 @@ func showSummary(s *search.Summary, p *posting.Posting, position string, stageRe
 	}
 	return Summary{
 		Position: position, Scale: stageReviews.Scale.Top(), Bonus: stageReviews.Bonus, Recommendations: recommendations,
+		Reason: s.Reason, FollowUpOn: s.FollowUpOn, Offer: s.OfferState(now), Unannounced: s.Unannounced(), WaitsFor: s.WaitsFor(p, now),
 		Told: s.Notified(), Interview: s.Interview, Unreachable: s.Unreachable(now),
 		Code: s.Number, BlindCode: s.BlindCode, Channel: s.Channel, StaffFields: api.StaffFieldsOf(s.StaffFields, p),
 		Score: showScore(stageReviews.Score()), Reviews: stageReviews.Submitted(),
@@ -81,6 +87,8 @@ type Applicant struct {
 	Version             int                  `json:"version" doc:"Send it with an edit, to get 409 if someone else has made one since."`
 	Answers             api.Answers          `json:"answers"`
 	PositionUntold      bool                 `json:"position_untold,omitempty" doc:"They do not know of their position yet. Only for recruiters."`
+	Profile             string               `json:"profile_url,omitempty"`
+	Referrer            string               `json:"referrer,omitempty" doc:"Only for recruiters."`
 	Source              application.Source   `json:"source" enum:"application,registration,import"`
 	Language            string               `json:"language" enum:"ko,en" doc:"Of their mail."`
 	Consent             *application.Consent `json:"consent,omitempty"`
@@ -92,7 +100,7 @@ type Applicant struct {
 	Resume              *file                `json:"resume,omitempty"`
 	Attachments         []attachment         `json:"attachments" doc:"Also a new photo or résumé, until it is accepted and replaces the old."`
 	EarlierFiles        []earlierFile        `json:"earlier_files,omitempty" doc:"Those that were replaced after staff had acted on the application. Only for recruiters."`
-	Comment             string               `json:"comment,omitempty" doc:"That they withdrew with. Only for recruiters."`
+	Comment             string               `json:"comment,omitempty" doc:"That they withdrew, or answered an offer, with. Only for recruiters."`
 	Verdict             application.Verdict  `json:"verdict,omitempty" doc:"On it as a duplicate: superseded if the other stands, or distinct if they are different people."`
 	Interviews          []Interview          `json:"interviews" nullable:"false"`
 	ScheduledNotice     *announce.Plan       `json:"scheduled_notice,omitempty" doc:"The message that is to tell them of their stage."`
@@ -159,6 +167,7 @@ func getApplicant(ctx context.Context, actor access.Actor, in *ByID) (*api.Reply
 	summary.Duplicate = len(a.Matches) > 0
 	return reply(Applicant{
 		Summary: summary, Version: a.Version, Answers: api.AnswersOf(a.Answers, a.Posting),
+		Profile: a.Profile, Referrer: a.Referrer,
 		Source: a.Source, Language: a.LanguageIn(a.Posting), Consent: a.Consent, PositionUntold: a.PositionUntold,
 		ScheduledNotice: schedule.Notice(meta), ScheduledInvitation: schedule.Invitation(meta),
 		Hold: showHold(a.Applicant, actor.Now()), EraseAt: a.ErasureSchedule.Erased, Comment: a.Comment, Verdict: a.Duplicate,
@@ -208,6 +217,11 @@ type applicantEdit struct {
 	StaffFields      api.Answers             `json:"staff_fields,omitempty" doc:"Only those that change. Null clears one."`
 	Stage            *string                 `json:"stage,omitempty"`
 	Position         api.Clearable[string]   `json:"position,omitzero" doc:"It leaves their answer as it is. Null gives them back the position that they chose."`
+	Reason           api.Clearable[string]   `json:"reason,omitzero" doc:"The id of one of the company's reasons, for someone who is not hired or has withdrawn."`
+	Profile          api.Clearable[string]   `json:"profile_url,omitzero"`
+	Channel          api.Clearable[string]   `json:"channel,omitzero"`
+	Referrer         api.Clearable[string]   `json:"referrer,omitzero"`
+	FollowUpOn       api.Clearable[string]   `json:"follow_up_on,omitzero" doc:"A date."`
 	Tags             api.Clearable[[]string] `json:"tags,omitzero" doc:"All of them. To add or remove one, use a tagging."`
 	Notify           bool                    `json:"notify,omitempty" doc:"Mail the new stage's notice."`
 	CancelInterviews bool                    `json:"cancel_interviews,omitempty" doc:"With a new stage: cancel their coming interviews in other stages now, and tell them of that."`
@@ -221,9 +235,11 @@ type editApplicantInput struct {
 func editApplicant(ctx context.Context, actor access.Actor, in *editApplicantInput) (*api.Reply[Applicant], error) {
 	e := in.Body
 	err := profile.Update(ctx, actor, in.ID, profile.Edit{
-		Patch:   application.Patch{Name: e.Name, Email: e.Email.Value, Phone: e.Phone.Value, Answers: e.Answers.Domain()},
-		Version: e.Version, ExpectStage: e.ExpectStage, Language: e.Language, Stage: e.Stage, Tags: e.Tags.Value, Notify: e.Notify,
-		CancelInterviews: e.CancelInterviews, StaffFields: e.StaffFields.Domain(), Position: e.Position.Value,
+		Patch: application.Patch{Name: e.Name, Email: e.Email.Value, Phone: e.Phone.Value, Profile: e.Profile.Value,
+			Answers: e.Answers.Domain()},
+		SourcePatch: application.SourcePatch{Channel: e.Channel.Value, Referrer: e.Referrer.Value, FollowUpOn: e.FollowUpOn.Value},
+		Version:     e.Version, ExpectStage: e.ExpectStage, Language: e.Language, Stage: e.Stage, Tags: e.Tags.Value, Notify: e.Notify,
+		CancelInterviews: e.CancelInterviews, StaffFields: e.StaffFields.Domain(), Position: e.Position.Value, Reason: e.Reason.Value,
 	})
 	if err != nil {
 		return nil, err

@@ -8,7 +8,9 @@ import (
 	"time"
 
 	"jiwon/internal/front/api"
+	"jiwon/internal/hiring/company"
 	"jiwon/internal/hiring/company/access"
+	"jiwon/internal/hiring/messages/announce"
 	"jiwon/internal/hiring/pipeline/move"
 	"jiwon/internal/hiring/posting"
 	"jiwon/internal/hiring/privacy"
@@ -43,6 +45,8 @@ type Posting struct {
 	BlindFile        string                       `json:"blind_file,omitempty" doc:"The id of the question whose file blind reviewers get."`
 	PositionQuestion string                       `json:"position_question,omitempty"`
 	Positions        map[string]position          `json:"positions,omitempty" doc:"By name."`
+	Owner            string                       `json:"owner,omitempty" doc:"The hiring manager's member id."`
+	Target           int                          `json:"target,omitempty" doc:"How many to hire. Without it, the positions' targets add up."`
 	Restricted       bool                         `json:"restricted" doc:"Only admins, its recruiters and its reviewers see it."`
 	Recruiters       []string                     `json:"recruiters" doc:"Members' ids."`
 	Scorecards       map[string]posting.Scorecard `json:"scorecards" doc:"By stage."`
@@ -90,7 +94,7 @@ func showPosting(p *posting.Counted) Posting {
 		Reviewers: append([]string{}, p.Reviewers...), Blind: p.Blind, Restricted: p.Restricted,
 		Recruiters: append([]string{}, p.Recruiters...), Scorecards: cards,
 		BlindStages: append([]string{}, p.BlindStages...), BlindFile: p.BlindFile,
-		PositionQuestion: p.PositionQuestion, Positions: showPositions(p.Posting),
+		Owner: p.Owner, Target: p.Target, PositionQuestion: p.PositionQuestion, Positions: showPositions(p.Posting),
 		ID: p.ID, Version: p.Version(), Title: p.Title, Description: p.Description, Location: p.Location, Language: p.Language,
 		Questions: append([]posting.Question{}, p.Questions...), Removed: append([]posting.Question{}, p.Removed...),
 		Followers: append([]string{}, p.Followers...), StaffFields: append([]posting.StaffField{}, p.StaffFields...),
@@ -150,6 +154,8 @@ type postingEdit struct {
 	BlindFile        api.Clearable[string]             `json:"blind_file,omitzero" doc:"The id of a file question. Blind reviewers get its file, without the file's name."`
 	PositionQuestion api.Clearable[string]             `json:"position_question,omitzero" doc:"The id of a choice question. Its options, up to 30, are the positions."`
 	Positions        map[string]positionEdit           `json:"positions,omitempty" doc:"By option, and only those that change."`
+	Owner            api.Clearable[string]             `json:"owner,omitzero" doc:"A member's id. Whatever their role, they see its applicants, and can advance or decline them without mail."`
+	Target           api.Clearable[int]                `json:"target,omitzero"`
 	Restricted       *bool                             `json:"restricted,omitempty"`
 	Recruiters       *[]string                         `json:"recruiters,omitempty"`
 	Scorecards       map[string]scorecardEdit          `json:"scorecards,omitempty" doc:"By stage, and only those that change. An empty one is removed."`
@@ -168,6 +174,7 @@ func (e postingEdit) domain() posting.Edit {
 		Digest: e.Digest, Format: e.Format, Team: e.Team, Remote: e.Remote,
 		Employment: e.Employment.Value, Fields: e.Fields, OpensAt: e.OpensAt.Value,
 		Reviewers: e.Reviewers, Blind: e.Blind, Restricted: e.Restricted, Recruiters: e.Recruiters, Scorecards: scorecards(e.Scorecards),
+		Owner: e.Owner.Value, Target: e.Target.Value,
 		BlindStages: e.BlindStages, BlindFile: e.BlindFile.Value, PositionQuestion: e.PositionQuestion.Value, Positions: positions(e.Positions),
 	}
 	if e.Stages != nil {
@@ -187,7 +194,7 @@ type copyPostingInput struct {
 }
 
 func copyPosting(ctx context.Context, actor access.Actor, in *copyPostingInput) (*api.Reply[Posting], error) {
-	return replyChanged(posting.Copy(ctx, actor, in.ID, cmp.Or(in.Body, &postingEdit{}).domain(), in.Key))
+	return replyChanged(posting.Copy(ctx, actor, in.ID, cmp.Or(in.Body, &postingEdit{}).domain(), in.Key, announce.CopyTemplates))
 }
 
 func listPostings(ctx context.Context, actor access.Actor, in *api.Paging) (*api.Reply[api.List[Posting]], error) {
@@ -251,4 +258,24 @@ type erasePostingInput struct {
 
 func erasePosting(ctx context.Context, actor access.Actor, in *erasePostingInput) (*none, error) {
 	return &none{}, privacy.ErasePosting(ctx, actor, list.Everyone, in.ID, in.Regardless)
+}
+
+func getNotices(ctx context.Context, actor access.Actor, in *ByID) (*api.Reply[posting.Notices], error) {
+	notices, err := posting.GetNotices(ctx, actor, in.ID)
+	return reply(notices), err
+}
+
+type noticesEdit struct {
+	Templates company.Templates `json:"templates" doc:"By name, and only those that change. One with no subject and no body is removed."`
+	Version   int               `json:"version,omitempty"`
+}
+
+type editNoticesInput struct {
+	ByID
+	Body noticesEdit
+}
+
+func editNotices(ctx context.Context, actor access.Actor, in *editNoticesInput) (*api.Reply[posting.Notices], error) {
+	notices, err := posting.EditNotices(ctx, actor, in.ID, posting.Notices(in.Body))
+	return reply(notices), err
 }

@@ -17,17 +17,18 @@ import (
 )
 
 type Note struct {
-	ID       string           `json:"id"`
-	Author   string           `json:"author" doc:"A member's name or address, or key: and a key's name."`
-	Text     string           `json:"text"`
-	At       time.Time        `json:"at"`
-	EditedAt time.Time        `json:"edited_at,omitzero"`
-	Revision string           `json:"revision" doc:"Send it with an edit, to get 409 if the note has changed since."`
-	Audience posting.Audience `json:"audience" enum:"team,recruiters"`
+	ID       string                `json:"id"`
+	Author   string                `json:"author" doc:"A member's name or address, or key: and a key's name."`
+	Text     string                `json:"text"`
+	At       time.Time             `json:"at"`
+	EditedAt time.Time             `json:"edited_at,omitzero"`
+	Revision string                `json:"revision" doc:"Send it with an edit, to get 409 if the note has changed since."`
+	Audience posting.Audience      `json:"audience" enum:"team,recruiters"`
+	Mentions []application.Mention `json:"mentions,omitempty" doc:"For its author: the members whom it names with an @."`
 }
 
 func showNote(n profile.Note) Note {
-	return Note{n.ID, n.Author, n.Text, n.At, n.EditedAt, n.Revision(), posting.AudienceOf(n.Private)}
+	return Note{n.ID, n.Author, n.Text, n.At, n.EditedAt, n.Revision(), posting.AudienceOf(n.Private), n.Mentions}
 }
 
 type newNote struct {
@@ -115,9 +116,9 @@ type Change struct {
 	At          time.Time     `json:"at"`
 	By          string        `json:"by" doc:"A member's name, or key: and a key's. Empty if it was the applicant, or is not known."`
 	ByID        string        `json:"by_id,omitempty" doc:"The member's."`
-	ByApplicant bool          `json:"by_applicant,omitempty" doc:"It is the applicant's own correction."`
+	ByApplicant bool          `json:"by_applicant,omitempty" doc:"The applicant did it, as with a correction or the answer to an offer."`
 	Via         string        `json:"via,omitempty" doc:"The key that acted on the member's behalf."`
-	Type        history.Type  `json:"type" doc:"applied, stage, edit, tags, file, assignment, review, note, message, interview, told, hold, pool, withdrawal or duplicate. More may come."`
+	Type        history.Type  `json:"type" doc:"applied, stage, edit, tags, file, assignment, review, note, message, interview, told, hold, pool, withdrawal, duplicate, position, offer, reason or transfer. More may come."`
 	From        string        `json:"from" doc:"The stage left; the tags, kind of file or reviewers' ids removed; a review's earlier state. Several are joined by commas."`
 	To          string        `json:"to" doc:"The same of what came."`
 	Stage       string        `json:"stage,omitempty" doc:"Of an assignment, a review or an interview."`

@@ -19,6 +19,7 @@ import (
 	"jiwon/internal/hiring/messages/announce"
 	"jiwon/internal/hiring/messages/digest"
 	"jiwon/internal/hiring/messages/webhook"
+	"jiwon/internal/hiring/offer"
 	"jiwon/internal/hiring/search"
 )
 
@@ -32,10 +33,16 @@ func Routes(a huma.API) {
 	add(a, "PATCH /v1/postings/{id}", "edit-posting", "Change a posting", 0, editPosting)
 	add(a, "POST /v1/postings/{id}/copy", "copy-posting", "Make a draft from a posting, without its dates and applicants",
 		created, copyPosting)
+	add(a, "GET /v1/postings/{id}/notices", "get-notices", "Get the receipt and notices that a posting words in its own way", 0, getNotices)
+	add(a, "PATCH /v1/postings/{id}/notices", "edit-notices", "Change them", 0, editNotices)
 	add(a, "DELETE /v1/postings/{id}", "erase-posting", "Erase a closed posting and its applicants", 0, erasePosting)
 
 	add(a, "GET /v1/postings/{id}/funnel", "get-funnel", "Report on a posting, by stage, position, day and channel", 0, getFunnel)
 	add(a, "GET /v1/postings/{id}/funnel/file", "export-funnel", "Get a link to that as XLSX", 0, exportFunnel)
+	add(a, "GET /v1/report", "get-report", "Report on the company's hiring between two dates", 0, getReport)
+	add(a, "GET /v1/report/file", "export-report", "Get a link to that as XLSX", 0, exportReport)
+	add(a, "GET /v1/report/subscription", "get-subscription", "See whether you get it by mail each week", 0, getSubscription)
+	add(a, "PUT /v1/report/subscription", "set-subscription", "Turn that mail on or off", 0, setSubscription)
 	add(a, "GET /v1/erased-postings", "list-erased-postings", "List the erased postings that have a report, newest first", 0, listErased)
 	add(a, "GET /v1/todo", "list-todo", "List what needs doing, the most urgent first", 0, listTodo)
 
@@ -114,6 +121,21 @@ func Routes(a huma.API) {
 	add(a, "PUT /v1/applicants/{id}/check-in/{stage}", "check-in", "Record that an applicant has arrived", 0, checkIn(true))
 	add(a, "DELETE /v1/applicants/{id}/check-in/{stage}", "undo-check-in", "Take that back", 0, checkIn(false))
 	add(a, "GET /v1/applicants/{id}/pack/{stage}", "get-pack", "Get what an interviewer may take into an interview", 0, getPack)
+
+	add(a, "GET /v1/applicants/{id}/applications", "list-other-applications", "List the same person's other applications", 0, listOthers)
+	add(a, "PUT /v1/applicants/{id}/applications/{other}/dismissal", "dismiss-match", "Say that one is someone else's", 0, dismiss(false))
+	add(a, "DELETE /v1/applicants/{id}/applications/{other}/dismissal", "restore-match", "Take that back", 0, dismiss(true))
+	add(a, "POST /v1/transfers", "start-transfer", "Transfer or copy applicants to another posting", accepted, startTransfer)
+	add(a, "GET /v1/transfers/{id}", "get-transfer", "Get a transfer's progress", 0, getTransfer)
+
+	add(a, "POST /v1/applicants/{id}/offers", "create-offer", "Write an offer", created, createOffer)
+	add(a, "GET /v1/applicants/{id}/offers", "list-offers", "List an applicant's offers, oldest first", 0, listOffers)
+	add(a, "GET /v1/approvals", "list-approvals", "List the offers that wait for your approval", 0, listApprovals)
+	add(a, "GET /v1/offers/{id}", "get-offer", "Get an offer", 0, getOffer)
+	add(a, "PATCH /v1/offers/{id}", "revise-offer", "Make a new version of an offer", 0, reviseOffer)
+	add(a, "POST /v1/offers/{id}/approve", "approve-offer", "Approve one version", 0, offerStep(offer.Approve))
+	add(a, "POST /v1/offers/{id}/send", "send-offer", "Send the approved version", 0, offerStep(offer.Send))
+	add(a, "POST /v1/offers/{id}/revoke", "revoke-offer", "End an open offer, without mail", 0, offerStep(offer.Revoke))
 
 	add(a, "GET /v1/outage", "get-outage", "Count the messages that wait for a provider", 0, getOutage)
 	add(a, "GET /v1/dead-letters", "list-dead-letters", "List dead letters", 0, listDeadLetters)

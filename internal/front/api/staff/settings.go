@@ -23,6 +23,8 @@ type Company struct {
 	ConsentText     string            `json:"consent_text" doc:"{{period}} and {{보유기간}} stand for each posting's retention. A board has them filled in."`
 	StandardConsent string            `json:"standard_consent_text" doc:"What a new company starts with."`
 	ConsentVersion  int               `json:"consent_version"`
+	Reasons         []company.Reason  `json:"reasons" nullable:"false" doc:"Why an application can end without a hire."`
+	OfferApproval   bool              `json:"offer_approval" doc:"Every offer needs an approver."`
 	Templates       company.Templates `json:"templates" doc:"The company's own: receipt, notice or a stage's id, each with an optional .ko or .en."`
 }
 
@@ -34,7 +36,7 @@ func replyCompany(all company.Settings, err error) (*api.Reply[Company], error) 
 	maps.Copy(templates, all.Templates)
 	return reply(Company{
 		c.ID, c.Version(), c.Name, c.Language, c.TimeZone, c.Region, c.SenderName, c.ReplyTo, c.RetentionDays, c.PoolDays,
-		all.Consent.Text, company.StandardConsent(), all.Consent.Version, templates,
+		all.Consent.Text, company.StandardConsent(), all.Consent.Version, c.Reasons(), c.OfferApproval, templates,
 	}), nil
 }
 

@@ -29,6 +29,8 @@ func MountPortal(mux *http.ServeMux, gate access.Gate) {
 	}))
 	site.Handle("GET /{id}/{token}/interview", h.application(h.offers))
 	site.Handle("POST /{id}/{token}/interview", h.application(h.book))
+	site.Handle("POST /{id}/{token}/offer", h.application(h.answerOffer))
+	site.Handle("GET /{id}/{token}/offer/{upload}", h.application(openEnclosure))
 	site.Handle("GET /{id}/{token}/withdraw", h.application(withdrawalForm))
 	site.Handle("POST /{id}/{token}/withdraw", h.application(h.withdraw))
 	site.Handle("GET /{id}/{token}/erase", h.application(erasureForm))
@@ -46,6 +48,7 @@ type portalPage struct {
 	Path  string
 	Sent  web.Files
 	Given []web.Answer
+	Offer *portal.JobOffer // nil until one is sent
 }
 
 func applicationOf(v *web.Visit, app *portal.Application) portalPage {
@@ -82,7 +85,13 @@ func (h pages) application(handle func(*web.Visit, portalPage) error) func(*web.
 				return err
 			}
 			v.Prefer(app.Language)
-			return handle(v, applicationOf(v, app))
+			page := applicationOf(v, app)
+			if app.Offered {
+				if page.Offer, err = portal.GetOffer(v.Context(), h.public, link); err != nil {
+					return err
+				}
+			}
+			return handle(v, page)
 		})(v)
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"jiwon/internal/front/web"
+	"jiwon/internal/hiring/application"
 	"jiwon/internal/hiring/application/intake"
 	"jiwon/internal/hiring/company/access"
 	"jiwon/internal/hiring/pipeline/profile"
@@ -25,8 +26,10 @@ func addForm(v visit, o opening) error {
 }
 
 func addApplicant(v visit, o opening) error {
+	candidate := v.Candidate(o.Posting)
+	candidate.Profile, candidate.SourcePatch = v.Form.Get("profile_url"), v.sourcePatch()
 	ids, err := intake.Register(v.ctx, v.actor, intake.Registration{
-		PostingID: o.ID, Candidates: []intake.Candidate{v.Candidate(o.Posting)},
+		PostingID: o.ID, Candidates: []intake.Candidate{candidate},
 		Notify: v.Checked("notify"), Key: v.Form.Get("key"), AllowClosed: v.Checked("allow_closed"),
 	})
 	if err == nil {
@@ -38,6 +41,18 @@ func addApplicant(v visit, o opening) error {
 		}
 	}
 	return v.retry(err, with(addForm, o))
+}
+
+// changed returns what a field holds, or nil if that is what the form was opened with.
+func (v visit) changed(name string) *string {
+	if v.Form.Get(name) == v.Form.Get("seen_"+name) {
+		return nil
+	}
+	return new(v.Form.Get(name))
+}
+
+func (v visit) sourcePatch() application.SourcePatch {
+	return application.SourcePatch{Channel: v.changed("channel"), Referrer: v.changed("referrer"), FollowUpOn: v.changed("follow_up_on")}
 }
 
 func (v visit) edit(a *profile.Profile) {
@@ -54,8 +69,13 @@ func editApplicant(v visit, a *profile.Profile) error {
 		return err
 	}
 	if v.edit(a); !v.Posted() {
-		v.Form.Set("language", a.LanguageIn(a.Posting))
-		v.Form.Set("seen_language", a.LanguageIn(a.Posting))
+		for name, value := range map[string]string{
+			"language": a.LanguageIn(a.Posting), "profile_url": a.Profile, "channel": a.Channel, "referrer": a.Referrer,
+			"follow_up_on": a.FollowUpOn,
+		} {
+			v.Form.Set(name, value)
+			v.Form.Set("seen_"+name, value)
+		}
 	}
 	return v.show("edit", phrase.New("Edit the applicant"), editPage{Applicant: a, Filter: v.filtered()})
 }
@@ -64,10 +84,8 @@ func saveApplicant(v visit, a *profile.Profile) error {
 	v.edit(a)
 	patch, err := v.Patch()
 	if err == nil {
-		edit := profile.Edit{Version: a.Version, Patch: patch}
-		if language := v.Form.Get("language"); language != v.Form.Get("seen_language") {
-			edit.Language = &language
-		}
+		patch.Profile = v.changed("profile_url")
+		edit := profile.Edit{Version: a.Version, Patch: patch, SourcePatch: v.sourcePatch(), Language: v.changed("language")}
 		err = profile.Update(v.ctx, v.actor, a.ID, edit)
 	}
 	return v.finish(err, with(editApplicant, a), v.applicantPath(), saved)

@@ -66,6 +66,8 @@ func (v visit) wordHistory(l history.Line, p *posting.Posting, names access.Dire
 		return map[string]phrase.Phrase{"withdrew": phrase.New("Withdrew"), "erasure": phrase.New("Asked to be erased")}[to]
 	case history.Judged:
 		return map[string]phrase.Phrase{
+			"dismissed":                    phrase.New("Marked another application as someone else's"),
+			"restored":                     phrase.New("Marked another application as theirs after all"),
 			"stands":                       phrase.New("Chose this application over its duplicate"),
 			string(application.Superseded): phrase.New("Chose the duplicate over this application"),
 			string(application.Distinct):   phrase.New("Marked them as a different person from the duplicate"),
@@ -74,6 +76,15 @@ func (v visit) wordHistory(l history.Line, p *posting.Posting, names access.Dire
 		return map[string]phrase.Phrase{
 			"stage": phrase.New("Told them by phone: %s", stage(l.Stage)), "interview": phrase.New("Told them of the interview by phone"),
 			"undone": phrase.New("Marked them as not told after all"), "position": phrase.New("Told them of their position by phone"),
+		}[to]
+	case history.Offered:
+		return offerStepIn(l)
+	case history.Explained:
+		return changeOf(from, to, phrase.New("Reason: %s", v.reason(to)), phrase.New("Reason removed: %s", v.reason(from)),
+			phrase.New("Reason changed from %s to %s", v.reason(from), v.reason(to)))
+	case history.Transferred:
+		return map[string]phrase.Phrase{
+			"moved": phrase.New("Transferred to another posting"), "copied": phrase.New("Copied to another posting"),
 		}[to]
 	case history.Pooled:
 		return phrase.New("Left the talent pool")
@@ -90,6 +101,19 @@ func (v visit) wordHistory(l history.Line, p *posting.Posting, names access.Dire
 		review.Recused:   phrase.New("Declined to review, for %s", stage(l.Stage)),
 		review.Draft:     phrase.New("Took back their review, for %s", stage(l.Stage)),
 	}[review.State(to)]
+}
+
+func offerStepIn(l history.Line) phrase.Phrase {
+	switch state := application.OfferState(cmp.Or(l.To...)); state {
+	case "drafted":
+		return phrase.New("Wrote an offer")
+	case "revised":
+		return phrase.New("Revised the offer: version %s", l.Version)
+	case application.Approved:
+		return phrase.New("Approved version %s of the offer", l.Version)
+	default:
+		return state.Label()
+	}
 }
 
 func changeOf(from, to string, added, removed, both phrase.Phrase) phrase.Phrase {
@@ -111,6 +135,8 @@ func (v visit) fieldName(p *posting.Posting, name string) string {
 	return v.Say(map[string]phrase.Phrase{
 		"name": phrase.New("Name"), "email": phrase.New("Email"), "phone": phrase.New("Phone"), "language": phrase.New("Language"),
 		"photo": phrase.New("Photo"), "resume": phrase.New("Résumé"), "attachment": phrase.New("Attachment"),
+		"channel": phrase.New("Channel"), "referrer": phrase.New("Referrer"),
+		"profile_url": phrase.New("Profile"), "follow_up_on": phrase.New("Follow-up date"),
 		"score": phrase.New("Score"), "comment": phrase.New("Comment"), "recommendation": phrase.New("Recommendation"),
 	}[name])
 }

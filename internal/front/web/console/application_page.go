@@ -15,6 +15,7 @@ import (
 	"jiwon/internal/hiring/messages/announce"
 	"jiwon/internal/hiring/messages/notified"
 	"jiwon/internal/hiring/messages/webhook"
+	"jiwon/internal/hiring/offer"
 	"jiwon/internal/hiring/pipeline/move"
 	"jiwon/internal/hiring/pipeline/profile"
 	"jiwon/internal/hiring/posting"
@@ -133,6 +134,12 @@ type applicantPage struct {
 	Others, Earlier    []fileSlot
 	Conflicts          []duplicates.LikelyDuplicate
 	Manages            bool
+	Applications       []other // the same person's others
+	Offers             []*offer.Offer
+	Reasons            []reasonGroup   // nil while the application goes on
+	Targets            []posting.Stage // for a hiring manager who is no recruiter
+	People             access.Directory
+	ToTransfer         string
 	Reviews            []stageReviews
 	Appointments       []appointment
 	ToWrite            string // the path of the form that writes to them
@@ -177,9 +184,34 @@ func showApplicant(v visit, a *profile.Profile) error {
 	if err != nil {
 		return err
 	}
-	d.Reviews = reviewsByStage(a, reviews, people, place.Calibrations)
+	d.Reviews, d.People = reviewsByStage(a, reviews, people, place.Calibrations), people
+	others, err := v.othersOf(a.ID)
+	if err != nil {
+		return err
+	}
+	if d.Applications = elsewhere(others[a.ID], a.PostingID); !d.Manages && a.InRound() == nil {
+		d.Targets, d.Applications = v.targets(a.Posting, a.Stage), standing(d.Applications)
+	}
 	if v.listing.View == reviewView || !v.manages(a.Posting) {
 		return v.showReview(d, reviews)
+	}
+	return v.showRecord(d, lines)
+}
+
+// MayOffer reports whether a new offer can be written.
+func (d applicantPage) MayOffer() bool {
+	a := d.Applicant
+	return !a.Offers.Last().Open(d.Now) && a.InRound() == nil && a.Posting.OutcomeOf(a.Stage) == posting.InProcess
+}
+
+// showRecord adds what only recruiters see.
+func (v visit) showRecord(d applicantPage, lines []history.Line) (err error) {
+	a := d.Applicant
+	if d.Offers, err = offer.Of(v.ctx, v.actor, a.ID); err != nil {
+		return err
+	}
+	if !a.PoolOnly() && (a.Reason != "" || a.Withdrawn() || a.Posting.OutcomeOf(a.Stage) == posting.NotHired) {
+		d.Reasons = v.reasons(a.Reason)
 	}
 	var endpoints map[string]string
 	if v.Company.Webhooks > 0 {
@@ -187,7 +219,7 @@ func showApplicant(v visit, a *profile.Profile) error {
 			return err
 		}
 	}
-	d.Timeline, d.RestOfTimeline = v.pageOfTimeline(v.timeline(a, lines, people, endpoints))
+	d.Timeline, d.RestOfTimeline = v.pageOfTimeline(v.timeline(a, lines, d.People, endpoints))
 	if _, open := v.reviewStage(a); open {
 		d.ToReview = "/applicants/" + a.ID + v.filteredWith("view", reviewView)
 	}
@@ -198,6 +230,7 @@ func showApplicant(v visit, a *profile.Profile) error {
 	}
 	d.Notice, d.Invitation = schedule.Notice(summary), schedule.Invitation(summary)
 	d.ToWrite = "/postings/" + a.PostingID + "/messages" + v.filteredWith("from", a.ID)
+	d.ToTransfer = "/postings/" + a.PostingID + "/transfers" + v.filteredWith("from", a.ID)
 	if d.Appointments, err = v.appointments(a); err != nil {
 		return err
 	}

@@ -13,6 +13,7 @@ import (
 	"jiwon/internal/hiring/messages"
 	"jiwon/internal/hiring/messages/announce"
 	"jiwon/internal/hiring/messages/webhook"
+	"jiwon/internal/hiring/offer"
 	"jiwon/internal/hiring/pipeline/profile"
 	"jiwon/internal/outbox"
 	"jiwon/internal/platform/outcome"
@@ -39,6 +40,7 @@ var (
 		messages.Receipt.Name, messages.AlimTalk.Name, messages.Notice.Name, messages.FollowerMail.Name, webhook.Call.Name,
 		messages.OldAddress.Name, messages.NewAddress.Name, messages.LostLink.Name, messages.FileRejected.Name,
 		messages.NoticeAlimTalk.Name, announce.Mail.Name, announce.AlimTalk.Name, interview.Mail.Name, interview.AlimTalk.Name,
+		offer.Mail.Name, offer.Reminder.Name, offer.ApproverMail.Name,
 	}
 	worthSeeing = append([]outbox.KindName{files.Process.Name}, sent...)
 )
@@ -97,16 +99,17 @@ func (v visit) effects(a *profile.Profile, endpoints map[string]string) (entries
 		if file, err := files.Process.Args(row); row.Kind == files.Process.Name && err == nil {
 			e.Label = map[application.FileKind]phrase.Phrase{
 				application.Photo: phrase.New("Photo"), application.Resume: phrase.New("Résumé"),
-				application.Attachment: phrase.New("Attachment"),
+				application.Attachment: phrase.New("Attachment"), application.Enclosure: phrase.New("Attachment"),
 			}[file.Kind.Kind()]
 			if slot, _ := a.SlotOf(file.UploadID); a.Files[slot].Status == application.Rejected {
 				e.Status, e.Tone = phrase.New("Not accepted"), "bad"
 			}
 		}
-		if news, err := interview.Mail.Args(row); err == nil && (news.Occasion == interview.Tomorrow || news.Occasion == interview.Unpicked) {
-			if !row.Finished() && row.Begun == 0 || row.State == outbox.Skipped {
-				continue // a reminder is shown only once it is due
-			}
+		news, err := interview.Mail.Args(row)
+		ofInterview := err == nil && (news.Occasion == interview.Tomorrow || news.Occasion == interview.Unpicked)
+		if (ofInterview || row.Kind == offer.Reminder.Name) && (!row.Finished() && row.Begun == 0 || row.State == outbox.Skipped) {
+			continue // a reminder is shown only once it is due
+		} else if ofInterview {
 			e.Label = phrase.New("Reminder about the interview")
 		}
 		unknown := func(a outbox.Attempt) bool { return a.Outcome == outcome.Unknown }

@@ -20,9 +20,11 @@ func (v visit) companyFields(settings company.Settings) ([]web.Tracked, url.Valu
 		v.Track("consent_text", phrase.New("Consent text")), v.Track("retention_days", phrase.New("Retention in days")),
 		v.Track("talent_pool_days", phrase.New("Talent pool, in days")),
 	}
+	on := map[string]string{"yes": v.Say(phrase.New("On"))}
+	fields = append(fields, worded(on, v.Track("offer_approval", phrase.New("Every offer needs an approver")))...)
 	return fields, url.Values{
 		"name": {c.Name}, "language": {c.Language}, "time_zone": {c.TimeZone}, "phone_region": {c.Region}, "sender_name": {c.SenderName},
-		"reply_to": {c.ReplyTo}, "consent_text": {settings.Consent.Text},
+		"reply_to": {c.ReplyTo}, "consent_text": {settings.Consent.Text}, "offer_approval": {map[bool]string{true: "yes"}[c.OfferApproval]},
 		"retention_days": {strconv.Itoa(posting.UsualRetention(c).DecisionDays)}, "talent_pool_days": {emptyIfZero(c.PoolDays)},
 	}
 }
@@ -83,7 +85,7 @@ func saveCompany(v visit, settings company.Settings) error {
 		_, err = company.EditSettings(v.ctx, v.actor, company.Edit{
 			Version: settings.Company.Version(), Name: &form.Name, Language: &form.Language, TimeZone: &form.TimeZone, Region: &form.Region,
 			SenderName: &form.SenderName, ReplyTo: &form.ReplyTo, RetentionDays: days,
-			PoolDays: whole(form.PoolDays), ConsentText: &form.ConsentText,
+			PoolDays: whole(form.PoolDays), ConsentText: &form.ConsentText, OfferApproval: new(v.Checked("offer_approval")),
 		})
 	}
 	return v.finish(err, with(companyForm, settings), "/settings", saved)

@@ -14,10 +14,12 @@ import (
 // mailText is one mail to applicants, in one language.
 type mailText struct{ Name, Language string }
 
-func (v visit) message() mailText {
+func (v visit) message(w wordings) mailText {
 	m := mailText{cmp.Or(v.Query("name"), company.ReceiptTemplate), v.Query("language")}
 	if m.Language != phrase.Korean && m.Language != phrase.English {
-		m.Language = v.Company.Language
+		if m.Language = v.Company.Language; w.Posting.Counted != nil {
+			m.Language = w.Posting.Language
+		}
 	}
 	return m
 }
@@ -90,33 +92,67 @@ func (v visit) templateFields(m mailText, templates company.Templates) ([]web.Tr
 	return fields, url.Values{subject: {current.Subject}, body: {current.Body}}
 }
 
+// wordings is the receipt and the notices of the company, or of one posting.
+type wordings struct {
+	Path       string
+	Posting    opening           // zero for the company's
+	own, inUse company.Templates // a posting uses the company's too
+	postings   []*posting.Posting
+	save       func(company.Templates) error
+}
+
+func companyWordings(v visit, settings company.Settings) error {
+	postings, err := posting.All(v.ctx, v.actor)
+	if err != nil {
+		return err
+	}
+	save := func(edit company.Templates) error {
+		_, err := company.EditSettings(v.ctx, v.actor, company.Edit{Version: settings.Company.Version(), Templates: edit})
+		return err
+	}
+	return editWording(v, wordings{"/settings/templates", opening{}, settings.Templates, settings.Templates, postings, save})
+}
+
+func postingWordings(v visit, o opening) error {
+	settings, settingsErr := company.GetSettings(v.ctx, v.actor)
+	own, err := posting.GetNotices(v.ctx, v.actor, o.ID)
+	if err = cmp.Or(settingsErr, err); err != nil {
+		return err
+	}
+	save := func(edit company.Templates) error {
+		_, err := posting.EditNotices(v.ctx, v.actor, o.ID, posting.Notices{Templates: edit, Version: own.Version})
+		return err
+	}
+	return editWording(v, wordings{o.Path + "/notices", o, own.Templates, own.Over(settings.Templates), []*posting.Posting{o.Posting}, save})
+}
+
 type templatesPage struct {
+	wordings
 	Message   mailText
 	Options   []web.Option
-	Own       string // the key of the company's wording, if it has one
+	Own       string // the key of the wording that can be removed here, if there is one
 	Senders   []sender
 	Borrowed  bool // the general notice stands in for it
 	Rejecting bool // it is the general notice, and stands in for the rejection too
 }
 
-func templateForm(v visit, settings company.Settings) error {
-	postings, err := posting.All(v.ctx, v.actor)
-	if err != nil {
-		return err
-	}
-	m, templates := v.message(), settings.Templates
-	v.Open(v.templateFields(m, templates))
+func showWording(v visit, w wordings) error {
+	m := v.message(w)
+	v.Open(v.templateFields(m, w.inUse))
 	return v.show("templates", phrase.New("Mail wordings"), templatesPage{
-		Message: m, Options: v.messages(postings), Own: templates.Own(m.Name, m.Language), Senders: m.senders(postings, templates),
-		Borrowed:  m.Name != company.ReceiptTemplate && templates.Serving(m.Name, m.Language) != m.Name,
-		Rejecting: m.Name == company.NoticeTemplate && m.sentBy(posting.Stage{ID: company.RejectionTemplate}, templates),
+		wordings: w, Message: m, Options: v.messages(w.postings), Own: w.own.Own(m.Name, m.Language), Senders: m.senders(w.postings, w.inUse),
+		Borrowed:  m.Name != company.ReceiptTemplate && w.inUse.Serving(m.Name, m.Language) != m.Name,
+		Rejecting: m.Name == company.NoticeTemplate && m.sentBy(posting.Stage{ID: company.RejectionTemplate}, w.inUse),
 	})
 }
 
-// saveTemplate never lets the general notice go to rejected applicants, whom its good news would mislead.
-func saveTemplate(v visit, settings company.Settings) error {
-	m := v.message()
-	err := v.Merge(v.templateFields(m, settings.Templates))
+// editWording never lets the general notice go to rejected applicants, whom its good news would mislead.
+func editWording(v visit, w wordings) error {
+	if !v.Posted() {
+		return showWording(v, w)
+	}
+	m := v.message(w)
+	err := v.Merge(v.templateFields(m, w.inUse))
 	if err == nil {
 		edit := company.Templates{m.Key(): {
 			Subject: v.Form.Get("templates." + m.Key() + ".subject"), Body: v.Form.Get("templates." + m.Key() + ".body"),
@@ -125,8 +161,7 @@ func saveTemplate(v visit, settings company.Settings) error {
 		if name := v.Form.Get("remove"); name != "" {
 			edit = company.Templates{name: {}}
 		}
-		_, err = company.EditSettings(v.ctx, v.actor, company.Edit{Version: settings.Company.Version(), Templates: edit})
+		err = w.save(edit)
 	}
-	query := web.QueryString(url.Values{"name": {m.Name}, "language": {m.Language}})
-	return v.finish(err, with(templateForm, settings), "/settings/templates"+query, saved)
+	return v.finish(err, with(showWording, w), w.Path+web.QueryString(url.Values{"name": {m.Name}, "language": {m.Language}}), saved)
 }

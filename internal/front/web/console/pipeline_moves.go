@@ -1,6 +1,7 @@
 package console
 
 import (
+	"cmp"
 	"errors"
 	"time"
 
@@ -19,6 +20,7 @@ const noticesWatched = 15 * time.Minute
 
 type moveForm struct {
 	ToStage           string `form:"to_stage"`
+	Reason            string `form:"reason"`
 	Notify            bool   `form:"notify"`
 	IncludeUnreviewed bool   `form:"include_unreviewed"`
 	CancelInterviews  bool   `form:"cancel_interviews"`
@@ -49,8 +51,9 @@ type movePage struct {
 	workPage
 	Move        *move.Report
 	Unreachable []bulk.Remark
-	From, To    string // the stages' names
-	Wording     string // the name of the notice's template
+	From, To    string        // the stages' names
+	Wording     string        // the name of the notice's template
+	Reasons     []reasonGroup // nil unless it is a rejection
 	Reachable   int
 	Sending     bool
 }
@@ -71,13 +74,18 @@ func showMove(v visit) error {
 		v.Alert = v.Say(usererr.As(move.ErrWordsChanged).Reason)
 	}
 	to, _ := d.Posting.Stage(m.Move.ToStage)
-	settings, err := company.GetSettings(v.ctx, v.actor)
-	if err != nil {
+	settings, settingsErr := company.GetSettings(v.ctx, v.actor)
+	own, err := posting.GetNotices(v.ctx, v.actor, m.PostingID)
+	if err = cmp.Or(settingsErr, err); err != nil {
 		return err
 	}
 	d.From, d.To, d.Wording = d.Posting.Posting.StageName(m.Move.FromStage), to.Name, to.TemplateName()
 	if to.Means() != posting.InProcess {
-		d.Wording = to.NoticeName(settings.Templates, d.Posting.Language)
+		d.Wording = to.NoticeName(own.Over(settings.Templates), d.Posting.Language)
+	}
+	if to.Means() == posting.NotHired {
+		d.Reasons = v.reasons("")
+		v.Form.Set("reason", cmp.Or(v.Form.Get("reason"), m.Move.Reason))
 	}
 	d.Sending = m.Move.Notify && m.Notified+m.NotifiedBefore+len(m.Unreachable) < m.Taken && v.actor.Now().Sub(m.EndedAt) < noticesWatched
 	if m.DryRun {
@@ -87,13 +95,16 @@ func showMove(v visit) error {
 }
 
 func confirmMove(v visit, form moveForm) error {
-	request := move.Request{Preview: v.Path("move"), Notify: form.Notify, Options: move.Options{CancelInterviews: form.CancelInterviews}}
+	request := move.Request{Preview: v.Path("move"), Notify: form.Notify,
+		Options: move.Options{CancelInterviews: form.CancelInterviews, Reason: form.Reason}}
 	if form.IncludeUnreviewed { // the larger number is shown first
-		request = move.Request{Preview: request.Preview, Notify: true, DryRun: true, Options: move.Options{IncludeUnreviewed: true}}
+		request = move.Request{Preview: request.Preview, Notify: true, DryRun: true,
+			Options: move.Options{IncludeUnreviewed: true, Reason: form.Reason}}
 	}
 	id, err := move.Start(v.ctx, v.actor, list.Everyone, request, "")
 	if errors.Is(err, move.ErrWordsChanged) {
-		id, err = move.Start(v.ctx, v.actor, list.Everyone, move.Request{Preview: v.Path("move"), Notify: true, DryRun: true}, "")
+		again := move.Request{Preview: v.Path("move"), Notify: true, DryRun: true, Options: move.Options{Reason: form.Reason}}
+		id, err = move.Start(v.ctx, v.actor, list.Everyone, again, "")
 		v.parameters.Set("reworded", "yes")
 	}
 	return v.finish(err, showMove, "/moves/"+id+v.filteredWith("from", v.Query("from")), "")

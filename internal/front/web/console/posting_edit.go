@@ -42,6 +42,7 @@ func (e postingEditor) edit(questions []posting.Question, stages []posting.Stage
 		Reviewers: &form.Reviewers, Recruiters: &form.Recruiters, Blind: &form.Blind, Restricted: &form.Restricted,
 		Digest: new(posting.Digest(e.Form.Get("digest"))), Team: &form.Team, Employment: &form.Employment, Format: new(posting.Plain),
 		Fields: posting.Fields{Phone: need("phone"), Photo: need("photo"), Resume: need("resume")},
+		Owner:  new(e.Form.Get("owner")), Target: whole(e.Form.Get("target")),
 	}
 	if form.Blind { // otherwise the form hides them
 		edit.BlindStages, edit.BlindFile = &form.BlindStages, &form.BlindFile

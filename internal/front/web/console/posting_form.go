@@ -71,7 +71,7 @@ type postingFormPage struct {
 	Plain                                bool   // the stored description is not Markdown
 	Types, PartTypes, Employments, Needs []web.Option
 	Digests, Rules, Outcomes             []web.Option
-	Reviewers, Recruiters                []web.Option
+	Owners, Reviewers, Recruiters        []web.Option
 	BlindStages, BlindFiles              []web.Option
 	Answered                             map[string]string            // how many, by question id
 	Renamed                              map[string]*company.Template // by stage id
@@ -96,6 +96,7 @@ func (e postingEditor) show(v visit) error {
 		Digests: v.digests(), Rules: v.rules(), Outcomes: v.outcomes(), Answered: answered, Renamed: e.renamed,
 	}
 	d.Reviewers, d.Recruiters = e.teamOptions()
+	d.Owners = append([]web.Option{{Label: v.Say(phrase.New("Nobody"))}}, d.Reviewers...)
 	d.BlindStages, d.BlindFiles = e.blindOptions()
 	return v.show("posting-form", title, d)
 }
@@ -107,7 +108,7 @@ func (e postingEditor) fields() []web.Tracked {
 	fields := []web.Tracked{
 		e.Track("title", phrase.New("Title")), e.Track("description", phrase.New("Description")), e.Track("location", phrase.New("Location")),
 		e.Track("language", phrase.New("Language")), e.Track("closes_at", phrase.New("Deadline")), e.Track("followers", phrase.New("Followers")),
-		e.Track("team", phrase.New("Team")),
+		e.Track("team", phrase.New("Team")), e.Track("target", phrase.New("Target")),
 	}
 	words := map[string]string{"yes": e.Say(phrase.New("On"))}
 	for _, option := range slices.Concat(e.employments(), e.needs(), e.digests(), e.rules()) {
@@ -129,7 +130,7 @@ func (e postingEditor) fields() []web.Tracked {
 func (e postingEditor) storedFields() url.Values {
 	p, needs := e.stored, e.stored.Fields.Spelled()
 	stored := url.Values{
-		"digest": {string(p.Digest)}, "team": {p.Team}, "employment_type": {string(p.Employment)},
+		"digest": {string(p.Digest)}, "team": {p.Team}, "target": {emptyIfZero(p.Target)}, "employment_type": {string(p.Employment)},
 		"fields.phone": {string(needs.Phone)}, "fields.photo": {string(needs.Photo)},
 		"fields.resume": {string(needs.Resume)}, "title": {p.Title}, "description": {p.Description},
 		"location": {p.Location}, "language": {p.Language}, "followers": {strings.Join(p.Followers, "\n")},

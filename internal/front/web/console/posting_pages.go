@@ -12,7 +12,6 @@ import (
 	"jiwon/internal/hiring/pipeline/move"
 	"jiwon/internal/hiring/posting"
 	"jiwon/internal/hiring/privacy"
-	"jiwon/internal/hiring/reports"
 	"jiwon/internal/hiring/search/list"
 	"jiwon/internal/platform/normal"
 	"jiwon/internal/platform/phrase"
@@ -75,37 +74,6 @@ func (o opening) Chart() (bars []bar) {
 	return bars
 }
 
-type postingsPage struct {
-	Postings []opening
-	Next     string
-	Careers  string
-	Chores   []chore
-	Erased   []*posting.Posting
-}
-
-func listPostings(v visit) error {
-	found, err := posting.List(v.ctx, v.actor, v.paging())
-	if err != nil {
-		return err
-	}
-	var openings []opening
-	for _, p := range found.Items {
-		openings = append(openings, v.opening(p))
-	}
-	d := postingsPage{Postings: openings, Next: found.Next, Careers: v.careers()}
-	if v.Query("cursor") == "" {
-		if d.Chores, err = v.chores(); err != nil {
-			return err
-		}
-	}
-	if found.Next == "" {
-		if d.Erased, err = reports.Erased(v.ctx, v.actor); err != nil {
-			return err
-		}
-	}
-	return v.show("postings", phrase.New("Postings"), d)
-}
-
 func (v visit) careers() string { return v.Absolute("/careers/" + v.Company.ID) }
 
 type postingPage struct {
@@ -146,7 +114,7 @@ func previewPosting(v visit) error {
 }
 
 func copyPosting(v visit, o opening) error {
-	made, err := posting.Copy(v.ctx, v.actor, o.ID, posting.Edit{}, v.Form.Get("key"))
+	made, err := posting.Copy(v.ctx, v.actor, o.ID, posting.Edit{}, v.Form.Get("key"), announce.CopyTemplates)
 	if err != nil {
 		return v.retry(err, with(showPosting, o))
 	}

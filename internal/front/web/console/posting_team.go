@@ -19,7 +19,7 @@ func (e postingEditor) teamOptions() (reviewers, recruiters []web.Option) {
 	for _, m := range e.members {
 		option := web.Option{Value: m.ID, Label: names[m.ID]}
 		reviewers = append(reviewers, option)
-		if m.Role == access.Recruiter || slices.Contains(e.stored.Recruiters, m.ID) {
+		if m.Role != access.Reviewer || slices.Contains(e.stored.Recruiters, m.ID) {
 			recruiters = append(recruiters, option)
 		}
 	}
@@ -33,6 +33,7 @@ func (e postingEditor) teamFields() []web.Tracked {
 		words[option.Value] = option.Label
 	}
 	return worded(words, e.Track("reviewers", phrase.New("Reviewers")), e.Track("blind", phrase.New("Blind")),
+		e.Track("owner", phrase.New("Hiring manager")),
 		e.Track("recruiters", phrase.New("Recruiters")), e.Track("restricted", phrase.New("Restricted")),
 		e.Track("blind_stages", phrase.New("Blind only in these stages")), e.Track("blind_file", phrase.New("A file that blind reviewers get")))
 }
@@ -53,7 +54,7 @@ func (e postingEditor) blindOptions() (stages, files []web.Option) {
 }
 
 func storedTeam(c access.PostingTeam) url.Values {
-	stored := url.Values{"reviewers": c.Reviewers, "recruiters": c.Recruiters, "blind": nil, "restricted": nil}
+	stored := url.Values{"reviewers": c.Reviewers, "recruiters": c.Recruiters, "owner": {c.Owner}, "blind": nil, "restricted": nil}
 	stored["blind_stages"], stored["blind_file"] = c.BlindStages, []string{c.BlindFile}
 	if c.Blind {
 		stored.Set("blind", "yes")

@@ -12,12 +12,14 @@ import (
 	"jiwon/internal/platform/usererr"
 )
 
-var errMovedSince = usererr.Conflict("stale", "Someone has moved one of them to another stage meanwhile. Check the stages, and confirm again.")
+var errMovedSince = usererr.Conflict("stale",
+	"Someone has moved one of them to another stage meanwhile. Check the stages, and confirm again.")
 
 var errSomeHeld = usererr.Conflict("on_hold", "Someone on hold cannot be deleted, so nobody was. Go back and leave them out, or have an admin end the hold.")
 
 type deletePage struct {
 	Names  names
+	Also   []other
 	Filter string
 }
 
@@ -46,7 +48,11 @@ func deleteApplicants(v visit, form deleteForm) error {
 		return usererr.NotFound("applicant_not_found", "There is no such applicant.")
 	}
 	confirm := func(v visit) error {
-		return v.show("delete", phrase.New("Delete applicants"), deletePage{Names: labels, Filter: v.filtered()})
+		also, err := v.alsoOf(form.IDs, form.IDs)
+		if err != nil {
+			return err
+		}
+		return v.show("delete", phrase.New("Delete applicants"), deletePage{labels, also, v.filtered()})
 	}
 	seen := v.seenStages()
 	for id, label := range labels {
@@ -78,6 +84,11 @@ func previewDeletion(v visit) error {
 	return v.finish(err, listApplicants, "/deletions/"+id+v.filtered(), "")
 }
 
+type deletionPage struct {
+	workPage
+	Also []other
+}
+
 func showDeletion(v visit) error {
 	_, r, err := privacy.Deletions.Get(v.ctx, v.actor, v.Path("deletion"))
 	if err != nil {
@@ -87,7 +98,11 @@ func showDeletion(v visit) error {
 	if err != nil {
 		return err
 	}
-	return v.show("deletion", phrase.New("Delete applicants"), d)
+	also, err := v.alsoOf(d.Taken, r.IDs)
+	if err != nil {
+		return err
+	}
+	return v.show("deletion", phrase.New("Delete applicants"), deletionPage{d, also})
 }
 
 // confirmDeletion wants the number typed, so that no stray click erases a whole round.

@@ -1,6 +1,7 @@
 package console
 
 import (
+	"slices"
 	"time"
 
 	"jiwon/internal/hiring/posting"
@@ -21,14 +22,23 @@ type task struct {
 	Path, When string
 }
 
-func (v visit) chores() (all []chore, err error) {
+// chores puts the viewer's own postings first in each.
+func (v visit) chores(own []*posting.Posting) (all []chore, err error) {
 	tasks, err := reports.Todo(v.ctx, v.actor)
+	isOwn := func(t task) bool {
+		return slices.ContainsFunc(own, func(p *posting.Posting) bool { return p.ID == t.PostingID })
+	}
 	for _, t := range tasks {
 		label, shown := v.wordTask(t)
 		if len(all) == 0 || all[len(all)-1].Kind != t.Kind {
 			all = append(all, chore{Kind: t.Kind, Label: label})
 		}
-		all[len(all)-1].Tasks = append(all[len(all)-1].Tasks, shown)
+		last := &all[len(all)-1]
+		place := slices.IndexFunc(last.Tasks, func(before task) bool { return isOwn(shown) && !isOwn(before) })
+		if place < 0 {
+			place = len(last.Tasks)
+		}
+		last.Tasks = slices.Insert(last.Tasks, place, shown)
 	}
 	return all, err
 }
@@ -52,7 +62,8 @@ func (v visit) wordTask(t reports.Task) (phrase.Phrase, task) {
 	case reports.Interviews:
 		return phrase.New("Interviews today"), task{t, "/interviews?day=" + v.dayOf(t.At), v.Say(phrase.New("from %s", v.Clock(t.At)))}
 	case reports.Erasures:
-		return phrase.New("Erased within 15 days"), task{t, listOf(id, "erased_by", v.actor.Now().Add(privacy.Horizon).In(v.Zone()).Format(time.RFC3339)), v.Say(phrase.New("from %s", v.Date(t.At)))}
+		return phrase.New("Erased within 15 days"), task{t, listOf(id, "erased_by",
+			v.actor.Now().Add(privacy.Horizon).In(v.Zone()).Format(time.RFC3339)), v.Say(phrase.New("from %s", v.Date(t.At)))}
 	case reports.Deadline:
 		return phrase.New("Closing within a week"), task{t, "/postings/" + id, v.Time(t.At)}
 	case reports.Unnotified:
@@ -61,6 +72,18 @@ func (v visit) wordTask(t reports.Task) (phrase.Phrase, task) {
 		return phrase.New("Reviews that you owe"), task{t, "/reviews/" + id, ""}
 	case reports.TeamReviews:
 		return phrase.New("Reviews that others owe"), task{t, "/postings/" + id + "/reviews", ""}
+	case reports.Approvals:
+		t.Title = v.Say(phrase.New("See the offers"))
+		return phrase.New("Offers for you to approve"), task{t, "/offers", ""}
+	case reports.ToSend, reports.Declined, reports.Expired:
+		state := t.Kind.OfferState()
+		return state.Label(), task{t, listOf(id, "offer", string(state), "outcome", string(posting.InProcess), "in_round", "true"), ""}
+	case reports.FollowUps:
+		return phrase.New("Follow-up due"), task{t, listOf(id, "follow_up_due", "true"), ""}
+	case reports.Filled:
+		return phrase.New("Target reached, and still open"), task{t, "/postings/" + id, ""}
+	case reports.Stuck:
+		return phrase.New("Stuck for a week"), task{t, listOf(id, "stuck", "true", "sort", "stage_changed_at"), ""}
 	case reports.Undecided:
 		return phrase.New("Undecided, long after closing"), task{t, listOf(id, "outcome", string(posting.InProcess), "in_round", "true"), ""}
 	default:

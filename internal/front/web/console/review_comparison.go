@@ -94,12 +94,33 @@ func compare(v visit, o opening) error {
 			d.Finalists = append(d.Finalists, f)
 		}
 	}
+	if d.Viewer.Reviews() {
+		d.blind()
+	}
 	for _, stage := range slices.Backward(o.Pipeline()) {
 		if compared, reviewed := comparedIn(stage, d.Finalists); reviewed {
 			d.Stages = append(d.Stages, compared)
 		}
 	}
 	return v.show("comparison", phrase.New("Side by side"), d)
+}
+
+// blind hides who the finalists are, if the posting is blind in the stage of any of them.
+func (d *comparisonPage) blind() {
+	if !slices.ContainsFunc(d.Finalists, func(f finalist) bool { return d.Posting.Blind && d.Posting.BlindAt(f.Stage, true) }) {
+		return
+	}
+	d.Viewer = application.BlindReviewers
+	for _, f := range d.Finalists {
+		f.Applicant = f.For(d.Viewer, d.Posting.Posting)
+		for _, stage := range f.Stages {
+			for _, r := range stage.Given {
+				if !r.Blind {
+					r.Comment = ""
+				}
+			}
+		}
+	}
 }
 
 func (v visit) finalist(id string, viewer application.Viewer, calibrations map[string]*calibration.Calibration) (finalist, error) {

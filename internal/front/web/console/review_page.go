@@ -11,6 +11,7 @@ import (
 	"jiwon/internal/hiring/company/access"
 	"jiwon/internal/hiring/pipeline/profile"
 	"jiwon/internal/hiring/posting"
+	"jiwon/internal/hiring/reports"
 	"jiwon/internal/hiring/review"
 	"jiwon/internal/hiring/review/calibration"
 	"jiwon/internal/hiring/search"
@@ -212,14 +213,25 @@ func reopenReview(v visit) error {
 	return v.finish(err, onApplicant(showApplicant), v.applicantPath()+"#reviews", reopened)
 }
 
-type queuePage struct{ Shares []review.Share }
+type queuePage struct {
+	Shares []review.Share
+	Chores []chore // for a reviewer, whose first page this is
+	Me     string
+}
 
 func showQueue(v visit) error {
 	shares, err := review.Queue(v.ctx, v.actor, list.Everyone)
 	if err != nil {
 		return err
 	}
-	return v.show("queue", phrase.New("My reviews"), queuePage{shares})
+	d := queuePage{Shares: shares, Me: v.me()}
+	if v.actor.Who().Role == access.Reviewer {
+		if d.Chores, err = v.chores(nil); err != nil {
+			return err
+		}
+		d.Chores = slices.DeleteFunc(d.Chores, func(c chore) bool { return c.Kind == reports.OwnReviews })
+	}
+	return v.show("queue", phrase.New("My reviews"), d)
 }
 
 // home is a reviewer's queue, and anyone else's postings.

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"jiwon/internal/front/web"
+	"jiwon/internal/hiring/application"
 	"jiwon/internal/hiring/company/access"
 	"jiwon/internal/hiring/posting"
 	"jiwon/internal/hiring/search"
@@ -24,6 +25,7 @@ type controls struct {
 	Sorts     map[string]header
 	Columns   []posting.Question
 	Outcomes  []web.Option
+	Reasons   []reasonGroup
 	Ranges    []posting.Question // the staff fields and questions that the filter where takes
 	Questions []posting.Question // those whose answers the viewer may see
 	Kept      url.Values         // what the form has no field for, and sends again in hidden ones
@@ -42,6 +44,7 @@ type header struct {
 // controls takes the posting that is chosen, or nil.
 func (v visit) controls(p *posting.Posting, people access.Directory) controls {
 	c := controls{Box: v.searchBox(), Outcomes: v.outcomes(), Sorts: v.headers(p), Kept: v.kept(p)}
+	c.Reasons = v.reasons(v.listing.Reason)
 	c.NoText = v.filteredWith("text", "", "textless", "true")
 	c.Chips, c.Cleared = v.chips(p, people)
 	if p == nil {
@@ -61,8 +64,8 @@ func (v visit) controls(p *posting.Posting, people access.Directory) controls {
 
 // The parameters that the template "filters" has a field for. Any other is kept in a hidden field.
 var (
-	filterFields     = strings.Fields("posting_id channel told interview outcome applied_from applied_to min_score top top_per column")
-	filterCheckboxes = strings.Fields("short split duplicate textless pool withdrawn held")
+	filterFields     = strings.Fields("posting_id channel told interview outcome reason applied_from applied_to min_score top top_per column")
+	filterCheckboxes = strings.Fields("short split duplicate textless pool withdrawn held stuck follow_up_due")
 )
 
 func (v visit) kept(p *posting.Posting) url.Values {
@@ -105,6 +108,8 @@ func (v visit) chips(p *posting.Posting, people access.Directory) (chips []chip,
 func choiceLabel(name, value string) phrase.Phrase {
 	if name == "outcome" {
 		return posting.Outcome(value).Label()
+	} else if name == "offer" {
+		return application.OfferState(value).Label()
 	}
 	return map[string]phrase.Phrase{
 		"told=true": phrase.New("Told of their stage"), "told=false": phrase.New("Not told yet"),
@@ -118,6 +123,8 @@ func choiceLabel(name, value string) phrase.Phrase {
 		"expecting=false": phrase.New("Not expecting an interview in vain"),
 		"withdrawn=true":  phrase.New("Withdrew"), "withdrawn=false": phrase.New("Has not withdrawn"),
 		"erasure_requested=true": phrase.New("Asked to be erased"), "erasure_requested=false": phrase.New("Has not asked to be erased"),
+		"stuck=true": phrase.New("Stuck for a week"), "stuck=false": phrase.New("Not stuck"),
+		"follow_up_due=true": phrase.New("Follow-up due"), "follow_up_due=false": phrase.New("No follow-up due"),
 		"no_channel=true": phrase.New("No channel"), "no_channel=false": phrase.New("With a channel"),
 		"duplicate=true": phrase.New("Duplicates only"), "duplicate=false": phrase.New("Not duplicates"),
 		"textless=true": phrase.New("Résumés without text"), "textless=false": phrase.New("Leaving out résumés without text"),
@@ -145,6 +152,7 @@ func (v visit) valueLabel(p *posting.Posting, people access.Directory, name, val
 		"where": conditionLabel(p, value), "people": phrase.New("A pasted list"), "position": phrase.New("Position: %s", value),
 		"score_stage": phrase.New("Scores of: %s", cmp.Or(p, &posting.Posting{Language: v.Language}).StageName(value)),
 		"min_score":   phrase.New("Score from %s", value), "max_score": phrase.New("Score up to %s", value),
+		"reason":      phrase.New("Reason: %s", v.reason(value)),
 		"assigned_to": phrase.New("Assigned to: %s", member), "waiting_for": phrase.New("Waiting for: %s", member),
 	}[name]
 }

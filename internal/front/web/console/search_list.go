@@ -1,6 +1,7 @@
 package console
 
 import (
+	"cmp"
 	"maps"
 	"net/url"
 	"slices"
@@ -64,6 +65,9 @@ type row struct {
 	*list.Item
 	Path, Posting, StageName, Picture string
 	Found                             []found
+	Others                            []other
+	ReasonLabel                       string
+	OfferNow                          application.OfferState
 	Blind, Held, Pooled               bool
 	Ticked, Unreachable               bool
 	Notice, Invitation                *announce.Plan
@@ -201,12 +205,13 @@ func (v visit) findPage() (*list.Page, error) {
 
 // rows also returns the posting that all rows share, if any. Only applicants of one posting can be moved together.
 func (v visit) rows(items []*list.Item, postings []*posting.Posting) (rows []row, shared *posting.Posting, err error) {
-	summaries := make([]*search.Summary, len(items))
+	summaries, ids := make([]*search.Summary, len(items)), make([]string, len(items))
 	for i, item := range items {
-		summaries[i] = item.Summary
+		summaries[i], ids[i] = item.Summary, item.ID
 	}
+	others, othersErr := v.othersOf(ids...)
 	schedule, err := announce.ScheduleOf(v.ctx, v.actor, summaries...)
-	if err != nil {
+	if err = cmp.Or(othersErr, err); err != nil {
 		return nil, nil, err
 	}
 	for _, item := range items {
@@ -218,6 +223,7 @@ func (v visit) rows(items []*list.Item, postings []*posting.Posting) (rows []row
 		r := row{
 			Item: item, Path: v.towards(item), Posting: p.Title,
 			StageName: p.StageName(item.Stage), Ticked: slices.Contains(v.Form["id"], item.ID),
+			Others: standing(elsewhere(others[item.ID], p.ID)), ReasonLabel: v.reason(item.Reason), OfferNow: item.OfferState(v.actor.Now()),
 		}
 		r.Blind = application.ViewerAt(v.actor.Who(), p, item.Stage, item.Reviews) == application.BlindReviewers
 		r.Held, r.Pooled = item.Held(v.actor.Now()), item.Pooled(v.actor.Now())

@@ -50,11 +50,13 @@ func Keys(a *application.Applicant) map[string]Match {
 		keys[EmailKey(a.PostingID, a.Email)] = SameEmail
 	}
 	if a.Phone != "" {
-		name := cases.Fold().String(strings.ReplaceAll(a.Name, " ", ""))
-		keys[ident.Hash(a.PostingID, name, a.Phone)] = SameNameAndPhone
+		keys[ident.Hash(a.PostingID, FoldName(a.Name), a.Phone)] = SameNameAndPhone
 	}
 	return keys
 }
+
+// FoldName is a name without its case and spaces.
+func FoldName(name string) string { return cases.Fold().String(strings.ReplaceAll(name, " ", "")) }
 
 // KeysOf is [Keys] for someone who need not be an applicant.
 func KeysOf(postingID, name, email, phone string) map[string]Match {

@@ -19,6 +19,7 @@ type OfUpload struct {
 type OfFile struct {
 	Kind     application.FileKind `json:"file"`
 	UploadID string               `json:"upload"`
+	CopyOf   string               `json:"copy_of,omitempty"` // another application's object, in place of the upload
 }
 
 // Requested is raised when someone is allowed to send a file.
@@ -51,12 +52,12 @@ func PlanProcessing(event outbox.Event, cause application.Cause) (rows []*outbox
 		before := cmp.Or(c.Before, &application.Applicant{})
 		for slot, file := range c.After.Files {
 			if _, had := before.SlotOf(file.UploadID); !had {
-				rows = append(rows, Process.New(event, OfFile{slot, file.UploadID}, c.After.ID))
+				rows = append(rows, Process.New(event, OfFile{slot, file.UploadID, file.CopyOf}, c.After.ID))
 			}
 		}
 		for slot, file := range before.Files {
 			if now, has := c.After.SlotOf(file.UploadID); !has || c.After.Files[now].Replaced() != file.Replaced() {
-				rows = append(rows, Cleanup.New(event, OfFile{file.FirstSlot(slot), file.UploadID}, c.After.ID))
+				rows = append(rows, Cleanup.New(event, OfFile{Kind: file.FirstSlot(slot), UploadID: file.UploadID}, c.After.ID))
 			}
 		}
 	}
@@ -80,6 +81,9 @@ func ClaimFor(ctx context.Context, tx *table.Tx, kind outbox.Kind[OfFile], rows 
 		file, err := kind.Args(row)
 		if err != nil {
 			return err
+		}
+		if file.CopyOf != "" {
+			continue
 		}
 		if err := Claim(ctx, tx, file.UploadID, row); err != nil {
 			return err

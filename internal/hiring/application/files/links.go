@@ -67,3 +67,38 @@ func Thumbnail(ctx context.Context, actor access.Actor, of *search.Summary) (str
 	}
 	return auth.Bucket.Link(ctx, of.Thumbnail)
 }
+
+// Enclosed is a file that staff send to an applicant.
+type Enclosed struct {
+	UploadID string                 `json:"upload"`
+	Filename string                 `json:"filename"`
+	Status   application.FileStatus `json:"status" enum:"processing,ready,rejected"`
+	URL      string                 `json:"url,omitempty" doc:"Good for 5 minutes."`
+}
+
+// Enclosures returns some of an applicant's enclosures, with links. The caller has checked who may see them.
+func Enclosures(ctx context.Context, auth access.Authorized, a *application.Applicant, slots []application.FileKind) ([]Enclosed, error) {
+	all := []Enclosed{}
+	for _, slot := range slots {
+		f := a.Files[slot]
+		one := Enclosed{UploadID: f.UploadID, Filename: f.Filename, Status: f.Status}
+		if f.Status == application.Ready {
+			var err error
+			if one.URL, err = link(ctx, auth, slot, f, false); err != nil {
+				return nil, err
+			}
+		}
+		all = append(all, one)
+	}
+	return all, nil
+}
+
+// LinkAmong returns the link of one of some enclosures.
+func LinkAmong(all []Enclosed, uploadID string) (string, error) {
+	for _, f := range all {
+		if f.UploadID == uploadID && f.URL != "" {
+			return f.URL, nil
+		}
+	}
+	return "", ErrNoFile
+}

@@ -21,22 +21,25 @@ type Type string
 
 // The sorts of change, with what From and To are in each.
 const (
-	Applied    Type = "applied"    // nothing; it is never stored
-	Moved      Type = "stage"      // stages' ids
-	Edited     Type = "edit"       // nothing: Fields says what, and Changes from which values
-	Tagged     Type = "tags"       // the tags removed, and those added
-	Filed      Type = "file"       // the kind of file removed, or added
-	Assigned   Type = "assignment" // the ids of the members taken off, and put on
-	Reviewed   Type = "review"     // the review's states; in To, reopened if a recruiter did that
-	NoteEdited Type = "note"       // "edited" or "deleted" in To
-	Messaged   Type = "message"    // nothing: Letter names its text
-	Scheduled  Type = "interview"  // in To: invited, booked, moved, cancelled, no_show, attended, checked_in or not_arrived
-	Positioned Type = "position"   // the positions that staff had set, and have now; empty for the applicant's own choice
-	Held       Type = "hold"       // in To: placed or ended
-	Notified   Type = "told"       // by staff themselves; in To: stage, interview, position or undone
-	Pooled     Type = "pool"       // in To: left
-	Withdrew   Type = "withdrawal" // in To: withdrew, or erasure for that request
-	Judged     Type = "duplicate"  // in To: the verdict, or stands
+	Applied     Type = "applied"    // nothing; it is never stored
+	Moved       Type = "stage"      // stages' ids
+	Edited      Type = "edit"       // nothing: Fields says what, and Changes from which values
+	Tagged      Type = "tags"       // the tags removed, and those added
+	Filed       Type = "file"       // the kind of file removed, or added
+	Assigned    Type = "assignment" // the ids of the members taken off, and put on
+	Reviewed    Type = "review"     // the review's states; in To, reopened if a recruiter did that
+	NoteEdited  Type = "note"       // "edited" or "deleted" in To
+	Messaged    Type = "message"    // nothing: Letter names its text
+	Scheduled   Type = "interview"  // in To: invited, booked, moved, cancelled, no_show, attended, checked_in or not_arrived
+	Positioned  Type = "position"   // the positions that staff had set, and have now; empty for the applicant's own choice
+	Offered     Type = "offer"      // in To: drafted, revised, or the state that it came into
+	Explained   Type = "reason"     // reasons' ids
+	Transferred Type = "transfer"   // in To: moved or copied
+	Held        Type = "hold"       // in To: placed or ended
+	Notified    Type = "told"       // by staff themselves; in To: stage, interview, position or undone
+	Pooled      Type = "pool"       // in To: left
+	Withdrew    Type = "withdrawal" // in To: withdrew, or erasure for that request
+	Judged      Type = "duplicate"  // in To: the verdict, or stands
 )
 
 // Step is one thing that a change did.
@@ -44,9 +47,10 @@ type Step struct {
 	Type    Type      `json:"type"`
 	From    []string  `json:"from,omitempty"`
 	To      []string  `json:"to,omitempty"`
-	Stage   string    `json:"stage,omitempty"`  // of an assignment, a review or an interview
-	Fields  []string  `json:"fields,omitempty"` // name, email, phone, language, answers.<id> or staff_fields.<id>
-	For     time.Time `json:"for,omitzero"`     // of an interview: its time; of a hold: its end
+	Stage   string    `json:"stage,omitempty"`   // of an assignment, a review or an interview
+	Fields  []string  `json:"fields,omitempty"`  // as the applicant's PATCH names them
+	For     time.Time `json:"for,omitzero"`      // of an interview: its time; of a hold: its end
+	Version int       `json:"version,omitempty"` // of an offer
 	Letter  string    `json:"letter,omitempty"`
 	Member  string    `json:"member,omitempty"`  // whose review was reopened
 	Private bool      `json:"private,omitempty"` // it is about a note or a file that only recruiters read
@@ -65,7 +69,7 @@ func valueOf(a *application.Applicant, field string) (value []string, kept bool)
 	if id, isAnswer := strings.CutPrefix(field, "answers."); isAnswer {
 		return a.Answers[id], true
 	}
-	text, kept := map[string]string{"name": a.Name, "phone": a.Phone}[field]
+	text, kept := plainValues(a)[field]
 	if id, isStaffField := strings.CutPrefix(field, "staff_fields."); isStaffField {
 		text, kept = a.StaffFields.Get(id), true
 	}
@@ -78,6 +82,25 @@ func some(value string) []string {
 		return nil
 	}
 	return []string{value}
+}
+
+func plainValues(a *application.Applicant) map[string]string {
+	return map[string]string{
+		"name": a.Name, "phone": a.Phone, "profile_url": a.Profile, "channel": a.Channel, "referrer": a.Referrer, "follow_up_on": a.FollowUpOn,
+	}
+}
+
+func offerSteps(was, is application.Offer) []Step {
+	what := string(is.State)
+	switch {
+	case was.ID != is.ID:
+		what = "drafted"
+	case was.Version < is.Version:
+		what = "revised"
+	case was.State == is.State:
+		return nil
+	}
+	return []Step{{Type: Offered, To: []string{what}, Version: is.Version}}
 }
 
 func edit(before *application.Applicant, fields []string) Step {
@@ -140,6 +163,8 @@ func between(a, b *application.Applicant) (steps []Step) {
 	differ(Step{Type: Tagged}, a.Tags, b.Tags)
 	differ(Step{Type: Moved}, []string{a.Stage}, []string{b.Stage})
 	differ(Step{Type: Positioned}, some(a.Position), some(b.Position))
+	differ(Step{Type: Explained}, some(a.Reason), some(b.Reason))
+	steps = append(steps, offerSteps(a.Offers.Last(), b.Offers.Last())...)
 	steps = append(steps, fileSteps(a, b)...)
 	if a.Duplicate != b.Duplicate && a.Stage == b.Stage {
 		steps = append(steps, Step{Type: Judged, To: []string{cmp.Or(string(b.Duplicate), "stands")}})
@@ -200,7 +225,10 @@ func without(all, others []string) []string {
 }
 
 func changedFields(a, b *application.Applicant) (fields []string) {
-	changed := map[string]bool{"name": a.Name != b.Name, "email": a.Email != b.Email, "phone": a.Phone != b.Phone}
+	changed, before := map[string]bool{"email": a.Email != b.Email}, plainValues(a)
+	for field, value := range plainValues(b) {
+		changed[field] = value != before[field]
+	}
 	for _, answers := range []application.Answers{a.Answers, b.Answers} {
 		for id := range answers {
 			changed["answers."+id] = !slices.Equal(a.Answers[id], b.Answers[id])
@@ -215,7 +243,7 @@ func changedFields(a, b *application.Applicant) (fields []string) {
 // fileSteps has a step for each file that was added or, if none was, for each that was removed.
 func fileSteps(a, b *application.Applicant) (steps []Step) {
 	for slot, file := range b.Files {
-		if _, had := a.SlotOf(file.UploadID); !had {
+		if _, had := a.SlotOf(file.UploadID); !had && slot.Kind() != application.Enclosure {
 			steps = append(steps, Step{Type: Filed, To: []string{string(slot.Kind())}, Fields: answerOf(file), Private: file.Private})
 		}
 	}

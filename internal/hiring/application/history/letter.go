@@ -19,6 +19,7 @@ type Letter struct {
 	Tells    string        `json:"tells,omitempty"`    // the stage whose notice it is, if any
 	Invites  string        `json:"invites,omitempty"`  // or the stage to whose interviews it invites
 	Position string        `json:"position,omitempty"` // the new position that it tells them of, if any
+	Replaces string        `json:"replaces,omitempty"` // the position that they knew of before
 	ReplyBy  time.Time     `json:"reply_by,omitzero"`
 }
 

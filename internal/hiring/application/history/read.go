@@ -1,6 +1,7 @@
 package history
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -95,7 +96,8 @@ func (l *Line) limitTo(viewer application.Viewer, p *posting.Posting) bool {
 		if id, isStaffField := strings.CutPrefix(field, "staff_fields."); isStaffField {
 			return !application.ReadsField(viewer, p, id)
 		}
-		return !viewer.Sees(strings.ToUpper(field[:1]) + field[1:])
+		row := map[string]string{"profile_url": "Profile", "follow_up_on": "FollowUpOn"}[field]
+		return !viewer.Sees(cmp.Or(row, strings.ToUpper(field[:1])+field[1:]))
 	})
 	if l.Type == Withdrew && !viewer.Sees("ErasureRequestedAt") {
 		l.To = []string{"withdrew"}

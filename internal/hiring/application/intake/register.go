@@ -34,6 +34,8 @@ type Candidate struct {
 	Photo  string `json:"photo,omitempty"` // upload ids
 	Resume string `json:"resume,omitempty"`
 
+	application.SourcePatch // only when staff register them
+
 	Shown []posting.Question `json:"-"` // the questions as a form showed them; nil skips the check
 }
 
@@ -247,6 +249,7 @@ func check(ctx context.Context, tx *table.Tx, cause application.Cause, r *reques
 			return nil, err
 		}
 		if r.application == nil {
+			invalid.Check("", a.SetSource(candidate.SourcePatch))
 			problems.Check(fmt.Sprintf("applicants[%d]", i), invalid.Err())
 		} else {
 			problems = r.application.complete(a, cause, invalid)

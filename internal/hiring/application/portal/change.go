@@ -139,14 +139,7 @@ func Erase(ctx context.Context, actor access.Actor, link Link) (waits time.Time,
 	err = link.change(ctx, auth, application.WasKept, func(
 		tx *table.Tx, commit *store.Commit, a *application.Applicant,
 	) (*application.Applicant, error) {
-		next, now := a, tx.Now().UTC().Truncate(time.Millisecond)
-		if !a.Withdrawn() && !a.PoolOnly() {
-			next, commit.Topic = a.Move(commit.Posting, application.Move{Withdraws: true, At: now}), application.WasWithdrawn
-		}
-		if !a.ErasureRequested() {
-			next = privacy.RequestErasure(next, commit.Posting, now)
-		}
-		next = privacy.Leave(tx, auth.Env, commit, next)
+		next := privacy.AskToErase(tx, auth.Env, commit, a)
 		waits = next.WaitsUntil()
 		if next == a {
 			return nil, nil

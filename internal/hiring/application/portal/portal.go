@@ -4,6 +4,7 @@ package portal
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"time"
 
@@ -49,6 +50,8 @@ type Application struct {
 	Notified          *posting.Stage // the last stage that they were notified of
 	Position          string         // another than they chose, once they have been told of it
 	Interview         *Interview
+	Offered           bool // see [GetOffer]
+	Copies            []Copy
 	PooledUntil       time.Time // zero unless they are in the talent pool
 	PoolOnly          bool      // it is kept only for the talent pool
 	ErasedAt          time.Time // when a delayed erasure is due, or zero
@@ -79,7 +82,7 @@ func show(a *application.Applicant, p *posting.Posting, c *company.Company, now 
 	app := &Application{
 		Link: Link{a.ID, a.Token()}, Number: a.Number, WithdrawnAt: a.WithdrawnAt, Locked: a.NotifiedOfLaterStage(),
 		Details: a.Details, Company: c, Posting: p, Language: a.LanguageIn(p), AppliedAt: a.AppliedAt,
-		Open: p.Accepts(now) && !a.Withdrawn() && !a.PoolOnly(), PoolOnly: a.PoolOnly(),
+		Open: p.Accepts(now) && !a.Withdrawn() && !a.PoolOnly(), PoolOnly: a.PoolOnly(), Offered: len(a.Offers) > 0 && !a.PoolOnly(),
 	}
 	if a.Pooled(now) {
 		app.PooledUntil = a.Pool.Until
@@ -104,18 +107,53 @@ func show(a *application.Applicant, p *posting.Posting, c *company.Company, now 
 	return app
 }
 
+// open returns the applicant whom the link opens.
+func (l Link) open(ctx context.Context, actor access.Actor) (access.Authorized, *application.Applicant, *posting.Posting, error) {
+	auth, err := l.authorize(actor)
+	if err != nil {
+		return auth, nil, nil, err
+	}
+	a, p, err := application.Read(ctx, auth, auth.DB, l.ID)
+	if err == nil && !l.Token.Opens(a) {
+		err = application.ErrNotFound
+	}
+	return auth, a, p, err
+}
+
 func Get(ctx context.Context, actor access.Actor, link Link) (*Application, error) {
-	auth, err := link.authorize(actor)
+	auth, a, p, err := link.open(ctx, actor)
 	if err != nil {
 		return nil, err
-	}
-	a, p, err := application.Read(ctx, auth, auth.DB, link.ID)
-	if err != nil {
-		return nil, err
-	}
-	if !link.Token.Opens(a) {
-		return nil, application.ErrNotFound
 	}
 	c, err := company.Item(auth.CompanyID).Get(ctx, auth.DB)
-	return show(a, p, c, auth.DB.Now()), err
+	if err != nil {
+		return nil, err
+	}
+	app := show(a, p, c, auth.DB.Now())
+	app.Copies, err = copiesOf(ctx, auth, a)
+	return app, err
+}
+
+// Copy is an application that staff made from this one, and have announced.
+type Copy struct {
+	Link
+	Title string
+}
+
+// copiesOf leaves out a copy whose address has changed, which may mean that it is someone else's.
+func copiesOf(ctx context.Context, auth access.Authorized, a *application.Applicant) (shown []Copy, err error) {
+	if !a.Copied {
+		return nil, nil
+	}
+	copies, err := application.Copies(auth.CompanyID, a.ID).Collect(ctx, auth.DB)
+	for _, c := range copies {
+		switch other, p, err := application.Read(ctx, auth, auth.DB, c.ID); {
+		case errors.Is(err, application.ErrNotFound):
+		case err != nil:
+			return nil, err
+		case !other.Transfer.Unannounced && other.Email == a.Email:
+			shown = append(shown, Copy{Link{other.ID, other.Token()}, p.Title})
+		}
+	}
+	return shown, err
 }

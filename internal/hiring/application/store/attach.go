@@ -91,6 +91,24 @@ func (at *Attacher) answer(ctx context.Context, a *application.Applicant, questi
 	return nil
 }
 
+// Enclose puts an upload on an applicant as a file to send them, and returns its slot. One that they have is used again.
+func (at *Attacher) Enclose(ctx context.Context, a *application.Applicant, uploadID string) (application.FileKind, error) {
+	slot := application.Enclosure.Slot(uploadID)
+	if _, has := a.Files[slot]; has {
+		return slot, nil
+	}
+	upload, err := at.Taker.Take(ctx, at.Tx, a.PostingID, uploadID, application.Attachment)
+	if err != nil {
+		return "", err
+	}
+	if a.Files == nil {
+		a.Files = map[application.FileKind]application.File{}
+	}
+	a.Files[slot] = application.File{UploadID: uploadID, Status: application.Processing, Filename: upload.Filename, AddedAt: at.At,
+		Private: true}
+	return slot, nil
+}
+
 // Add puts one upload on an applicant, and returns its slot. An accepted file is replaced only once the new file is
 // accepted too. An unaccepted file from the same side (applicant or staff) is dropped at once. A repeat changes
 // nothing.

@@ -38,7 +38,7 @@ type Commit struct {
 // Write puts as many of the changes into the transaction as fit, whole and in order, and returns
 // how many. Whatever adds, moves or deletes an applicant, or corrects its details, goes through here.
 func (c Commit) Write(ctx context.Context, env *hiring.Env, tx *table.Tx, changes ...application.Change) (int, error) {
-	c.AlimTalk, c.Event.Name, c.ByApplicant = env.AlimTalk, c.Topic.Name, c.By.Applicant
+	c.AlimTalk, c.Event.Name, c.ByApplicant, c.Member = env.AlimTalk, c.Topic.Name, c.By.Applicant, c.By.Member
 	for n := min(len(changes), application.MaxChunk); n > 0; n-- {
 		c.Changes = changes[:n]
 		fits, err := tx.Fits(spare, func() error { return c.together(ctx, tx, env.Follows) })
@@ -66,7 +66,8 @@ func (c Commit) together(ctx context.Context, tx *table.Tx, follows outbox.Follo
 			change.After.Interviews = change.After.Interviews.Resent()
 		}
 		change.FollowPosition(c.Posting)
-		if err := errors.Join(c.checkMove(change), slot.Follow(ctx, tx, follows, c.Event, change)); err != nil {
+		change.FollowContact()
+		if err := errors.Join(c.checkMove(change), slot.Follow(ctx, tx, follows, c.Event, c.Posting, change)); err != nil {
 			return err
 		}
 		if err := Save(ctx, tx, c.Posting, change); err != nil {
@@ -97,11 +98,14 @@ func Save(ctx context.Context, tx *table.Tx, p *posting.Posting, change applicat
 	return search.Write(ctx, tx, p, change.Before, change.After)
 }
 
-// checkMove fails on a stage that was set in any other way than by [application.Applicant.Move].
+// checkMove fails on a stage that was set in any other way than by [application.Applicant.Move], and on a rejection
+// of someone who has an open offer.
 func (c Commit) checkMove(change application.Change) error {
 	moved := change.Before != nil && !change.After.Gone() && change.Before.Stage != change.After.Stage
 	if moved && change.After.MovedBy != c.Event.ID {
 		return errors.New("a stage was changed without a move")
+	} else if moved && change.After.Offers.Last().Open(c.Event.At) && c.Posting.OutcomeOf(change.After.Stage) == posting.NotHired {
+		return application.ErrOpenOffer
 	}
 	return nil
 }
@@ -139,28 +143,34 @@ func ChangeOne(
 	ctx context.Context, auth access.Authorized, topic *outbox.Topic[application.Cause], id string,
 	change func(*table.Tx, *Commit, *application.Applicant) (*application.Applicant, error),
 ) error {
-	return auth.DB.Update(ctx, func(tx *table.Tx) error {
-		before, p, err := application.Read(ctx, auth, tx, id)
-		if err != nil {
-			return err
-		}
-		commit, _, err := Load(ctx, tx, topic, topic.Event(auth.CompanyID, p.ID, tx.Now()), id)
-		if err != nil {
-			return err
-		}
-		commit.By = auth.Author()
-		after, err := change(tx, &commit, before)
-		if err != nil || after == nil {
-			return err
-		} else if auth.Role != access.Public {
-			if err := before.Allows(after, tx.Now()); err != nil {
-				return err
-			}
-			auth.Log(tx, cmp.Or(commit.LoggedAction, access.Edited), p.ID, id)
-		}
-		_, err = commit.Write(ctx, auth.Env, tx, application.Change{Before: before, After: after})
+	return auth.DB.Update(ctx, func(tx *table.Tx) error { return Change(ctx, auth, tx, topic, id, change) })
+}
+
+// Change is [ChangeOne] inside the caller's transaction.
+func Change(
+	ctx context.Context, auth access.Authorized, tx *table.Tx, topic *outbox.Topic[application.Cause], id string,
+	change func(*table.Tx, *Commit, *application.Applicant) (*application.Applicant, error),
+) error {
+	before, p, err := application.Read(ctx, auth, tx, id)
+	if err != nil {
 		return err
-	})
+	}
+	commit, _, err := Load(ctx, tx, topic, topic.Event(auth.CompanyID, p.ID, tx.Now()), id)
+	if err != nil {
+		return err
+	}
+	commit.By = auth.Author()
+	after, err := change(tx, &commit, before)
+	if err != nil || after == nil {
+		return err
+	} else if auth.Role != access.Public {
+		if err := before.Allows(after, tx.Now()); err != nil {
+			return err
+		}
+		auth.Log(tx, cmp.Or(commit.LoggedAction, access.Edited), p.ID, id)
+	}
+	_, err = commit.Write(ctx, auth.Env, tx, application.Change{Before: before, After: after})
+	return err
 }
 
 // Amend is [ChangeOne] inside the transaction of an effect, which has no actor. It leaves alone an applicant who is gone.

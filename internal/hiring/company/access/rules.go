@@ -25,6 +25,9 @@ const (
 	Review         Action = "review"
 	Assign         Action = "assign"
 	Move           Action = "move"
+	Decide         Action = "decide"         // advance or decline one applicant, without mail; a reviewer only as the posting's owner
+	ApproveOffers  Action = "approve_offers" // those that name them
+	Offer          Action = "offer"
 	Message        Action = "message"
 	Schedule       Action = "schedule"
 	Delete         Action = "delete"
@@ -43,10 +46,12 @@ const (
 )
 
 var (
-	publicActions    = []Action{Apply, Upload, SignOn}
-	reviewerActions  = slices.Concat(publicActions, []Action{ReadCompany, ReadPostings, ReadApplicants, Review, WriteNotes, EndOwnSessions})
+	publicActions   = []Action{Apply, Upload, SignOn}
+	reviewerActions = slices.Concat(publicActions, []Action{
+		ReadCompany, ReadPostings, ReadApplicants, Review, WriteNotes, Decide, ApproveOffers, EndOwnSessions,
+	})
 	recruiterActions = slices.Concat(reviewerActions, []Action{
-		Register, EditPostings, ErasePostings, EditApplicants, Assign, Move, Message, Schedule,
+		Register, EditPostings, ErasePostings, EditApplicants, Assign, Move, Message, Schedule, Offer,
 		Delete, Import, Export, Report, HandleFailures, ReadSettings,
 	})
 	adminActions = slices.Concat(recruiterActions, []Action{SetRetention, Hold, EditSettings, ManageTeam, ManageWebhooks, ReadLog})
@@ -74,7 +79,8 @@ func authorise(actor Actor, action Action, postingID string, postingTeam *Postin
 		return nil
 	case who.RoleIn(*postingTeam) == "":
 		return ErrNoPosting
-	case !slices.Contains(allowed[who.RoleIn(*postingTeam)], action):
+	case !slices.Contains(allowed[who.RoleIn(*postingTeam)], action),
+		action == Decide && who.RoleIn(*postingTeam) == Reviewer && !who.Owns(*postingTeam):
 		return forbidden(action)
 	}
 	return nil

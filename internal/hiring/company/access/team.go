@@ -13,6 +13,7 @@ type PostingTeam struct {
 	Blind      bool     `json:"blind,omitempty"`
 	Restricted bool     `json:"restricted,omitempty"`
 	Recruiters []string `json:"recruiters,omitempty"` // member ids; they matter while it is restricted
+	Owner      string   `json:"owner,omitempty"`      // the hiring manager's member id
 	// ByPosition is the reviewers of each position. They see no other position's applicants, even if Reviewers names them too.
 	ByPosition  map[string][]string `json:"position_reviewers,omitempty"`
 	BlindStages []string            `json:"blind_stages,omitempty"` // if it is blind in only some
@@ -24,7 +25,7 @@ func (c PostingTeam) Equal(other PostingTeam) bool {
 	same := func(a, b []string) bool {
 		return slices.Equal(slices.Sorted(slices.Values(a)), slices.Sorted(slices.Values(b)))
 	}
-	return c.Blind == other.Blind && c.Restricted == other.Restricted && c.BlindFile == other.BlindFile &&
+	return c.Blind == other.Blind && c.Restricted == other.Restricted && c.BlindFile == other.BlindFile && c.Owner == other.Owner &&
 		same(c.Reviewers, other.Reviewers) && same(c.Recruiters, other.Recruiters) &&
 		same(c.BlindStages, other.BlindStages) && maps.EqualFunc(c.ByPosition, other.ByPosition, same)
 }
@@ -61,14 +62,17 @@ func (c PostingTeam) Covers(memberID, position string) bool {
 	return slices.Contains(c.ByPosition[position], memberID) || len(c.PositionsOf(memberID)) == 0
 }
 
+// Owns reports whether someone is a posting's hiring manager.
+func (who Identity) Owns(c PostingTeam) bool { return c.Owner != "" && c.Owner == who.MemberID }
+
 func (who Identity) manages(c PostingTeam) bool {
-	recruits := who.MemberID != "" && slices.Contains(c.Recruiters, who.MemberID)
+	recruits := who.MemberID != "" && slices.Contains(c.Recruiters, who.MemberID) || who.Owns(c)
 	return who.Role == Admin || who.Role == Recruiter && (!c.Restricted || recruits)
 }
 
 // LimitedTo returns the only positions whose applicants someone may know of, or nil if that is all of them.
 func (who Identity) LimitedTo(c PostingTeam) []string {
-	if who.manages(c) {
+	if who.manages(c) || who.Owns(c) {
 		return nil
 	}
 	return c.PositionsOf(who.MemberID)
@@ -81,7 +85,7 @@ func (who Identity) RoleIn(c PostingTeam) Role {
 		return Reviewer
 	case manages:
 		return who.Role
-	case who.MemberID != "" && c.HasReviewer(who.MemberID):
+	case who.MemberID != "" && c.HasReviewer(who.MemberID), who.Owns(c):
 		return Reviewer
 	}
 	return ""

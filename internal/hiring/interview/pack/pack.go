@@ -41,5 +41,10 @@ func Of(ctx context.Context, actor access.Actor, id, stageID string) (*Pack, err
 	reviews = slices.DeleteFunc(reviews, func(r review.Signed) bool {
 		return r.State != review.Submitted || !p.Passed(stageID, r.Stage) || !p.Passed(a.Stage, r.Stage)
 	})
+	for _, r := range reviews {
+		if a.Redacted && !r.Blind { // even the actor's own
+			r.Comment = ""
+		}
+	}
 	return &Pack{a, p, stage, p.Scorecard(stageID, a.PositionIn(p)), reviews}, err
 }

@@ -126,7 +126,7 @@ func (s *Slot) Announce(tx *table.Tx, follows outbox.Follows, event outbox.Event
 func (s *Slot) Current(sequence int) bool { return sequence == s.Sequence || sequence == s.Urgent }
 
 // Follow updates the seats, and the interviewers' assignments, after a change to an applicant.
-func Follow(ctx context.Context, tx *table.Tx, follows outbox.Follows, event outbox.Event, c application.Change) error {
+func Follow(ctx context.Context, tx *table.Tx, follows outbox.Follows, event outbox.Event, p *posting.Posting, c application.Change) error {
 	if c.Before == nil {
 		return nil
 	}
@@ -159,7 +159,7 @@ func Follow(ctx context.Context, tx *table.Tx, follows outbox.Follows, event out
 			}
 		}
 		if was := c.Before.Interviews[stage]; is.Held() != was.Held() || is.NoShow != was.NoShow {
-			if err := AssignInterviewers(ctx, tx, c.After, stage); err != nil {
+			if err := AssignInterviewers(ctx, tx, p, c.After, stage); err != nil {
 				return err
 			}
 		}
@@ -168,14 +168,17 @@ func Follow(ctx context.Context, tx *table.Tx, follows outbox.Follows, event out
 }
 
 // AssignInterviewers assigns an applicant's review in a stage to their interviewers, and unassigns former interviewers.
-func AssignInterviewers(ctx context.Context, r table.Reader, a *application.Applicant, stage string) error {
+// An interviewer of another position, who cannot see them, gets no review.
+func AssignInterviewers(ctx context.Context, r table.Reader, p *posting.Posting, a *application.Applicant, stage string) error {
 	var interviewers []string
 	if i := a.Interviews[stage]; i.Booked && !i.NoShow && !a.Withdrawn() {
 		found, err := table.GetReadable(ctx, r, []table.Item[Slot]{Item(a.PostingID, i.SlotID)})
 		if err != nil {
 			return err
 		}
-		interviewers = cmp.Or(found[0], &Slot{}).Interviewers
+		interviewers = slices.DeleteFunc(slices.Clone(cmp.Or(found[0], &Slot{}).Interviewers), func(member string) bool {
+			return !p.Covers(member, a.PositionIn(p))
+		})
 	}
 	a.Reviews = a.Reviews.WithInterviewers(stage, interviewers)
 	return nil

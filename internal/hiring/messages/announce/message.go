@@ -173,6 +173,7 @@ func (m *Message) sendsAlimTalkTo(env *hiring.Env, email, phone string) bool {
 const (
 	alreadyNotified bulk.Why = "!already_told"
 	nothingToTell   bulk.Why = "!nothing_to_tell"
+	notOwed         bulk.Why = "!not_owed"
 	alreadyBooked   bulk.Why = "!already_booked"
 	noInterview     bulk.Why = "!no_interview"
 	noValue         bulk.Why = "!no_value"
@@ -211,7 +212,9 @@ func (m *Message) Refuses(s *search.Summary) bulk.Why {
 
 func (m *Message) refusesNotice(s *search.Summary) bulk.Why {
 	switch {
-	case s.Stage == posting.FirstStage && s.MovedAt.IsZero():
+	case s.NoNotice && !m.Again:
+		return notOwed
+	case s.Stage == posting.FirstStage && s.MovedAt.IsZero() && s.NoticeState != application.NoticeDue:
 		return nothingToTell
 	case !m.Again && s.NoticeState == application.NoticeGiven:
 		return alreadyNotified
@@ -228,6 +231,7 @@ func (m *Message) Explain(why bulk.Why, p *posting.Posting) (phrase.Phrase, bool
 	if reason, own := map[bulk.Why]phrase.Phrase{
 		alreadyNotified: messages.AlreadyNotifiedReason, notPooled: NotPooledReason, noInterview: messages.NoInterviewReason,
 		conflict: duplicates.ConflictReason, superseded: duplicates.SupersededReason, noValue: messages.NoValueReason,
+		notOwed:       messages.NotOwedReason,
 		nothingToTell: phrase.Coded("nothing_to_tell", "They are still in the first stage, so there is nothing to tell."),
 		scheduled:     phrase.Coded("scheduled", "Theirs is scheduled already. To send it sooner, cancel that message first."),
 		alreadyBooked: phrase.Coded("already_booked", "They have an interview already."),

@@ -100,6 +100,9 @@ func start(ctx context.Context, actor access.Actor, o order, key string, body an
 			} else if shown != nil {
 				return o.confirm(ctx, tx, settings.Company, shown)
 			}
+			if settings.Templates, err = posting.Wordings(ctx, tx, p); err != nil {
+				return nil, err
+			}
 			return o.prepare(ctx, tx, p, settings)
 		},
 		Repeated: func(begun *Message) error { return o.stands(ctx, begun) },
@@ -186,12 +189,9 @@ func (o order) ownWords(ctx context.Context, tx *table.Tx, p *posting.Posting, p
 	case o.notice && (typed || o.draft.Template != ""), typed && o.draft.Template != "":
 		problems.Add("body", "one_wording", "Give a text, a template or the notice, but only one of them.")
 	case o.draft.Template != "":
-		saved, err := templateItem(o.CompanyID, o.draft.Template).Get(ctx, tx)
-		if err != nil {
-			return own, err
-		} else if saved == nil || cmp.Or(saved.PostingID, p.ID) != p.ID {
-			problems.Check("template", errNoTemplate)
-			return own, nil
+		saved, err := ReadTemplate(ctx, tx, p.ID, o.draft.Template)
+		if saved == nil {
+			return own, problems.Note("template", err)
 		}
 		own = saved.Translations
 	case !typed && o.invites:

@@ -174,3 +174,22 @@ func RemoveTemplate(ctx context.Context, actor access.Actor, id string) error {
 		return nil
 	})
 }
+
+// CopyTemplates is a [posting.Copier] for a posting's saved templates.
+func CopyTemplates(ctx context.Context, auth access.Authorized, tx *table.Tx, fromID, toID string) error {
+	all, err := templatesOf(ctx, auth, fromID)
+	for _, t := range all {
+		t.ID, t.PostingID, t.Version = toID+"_"+ident.Short(), toID, 1
+		templateItem(auth.CompanyID, t.ID).Put(tx, t)
+	}
+	return err
+}
+
+// ReadTemplate returns a saved template that a posting may use.
+func ReadTemplate(ctx context.Context, r table.Reader, postingID, id string) (*SavedTemplate, error) {
+	saved, err := templateItem(hiring.CompanyOf(postingID), id).Get(ctx, r)
+	if saved == nil || cmp.Or(saved.PostingID, postingID) != postingID {
+		return nil, cmp.Or(err, errNoTemplate)
+	}
+	return saved, nil
+}

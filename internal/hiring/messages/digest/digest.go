@@ -27,9 +27,10 @@ const (
 // What is a kind of news.
 type What string
 
-// Followers are told only of Applied.
+// Followers are told only of Applied and Reviewed.
 const (
 	Applied   What = "applied"
+	Reviewed  What = "reviewed"
 	Booked    What = "booked"
 	Cancelled What = "cancelled"
 	Failed    What = "failed"
@@ -86,6 +87,14 @@ func PlanBatch(event outbox.Event, batch application.Batch) []*outbox.Row {
 		return nil
 	}
 	return enqueue(event, batch.Posting, News{What: Applied, Count: batch.Count})
+}
+
+// PlanReview enqueues the news of a submitted review, for a digest only.
+func PlanReview(event outbox.Event, o application.Occurrence) []*outbox.Row {
+	if o.Posting.Digest == "" || len(o.Posting.Followers) == 0 {
+		return nil
+	}
+	return Gather.Always(event, News{Audience: Followers, What: Reviewed, Count: 1, Applicant: o.ApplicantID})
 }
 
 // PlanBookings enqueues the news of each booking that was made, changed or cancelled.

@@ -16,6 +16,7 @@ import (
 // Tally is some news added up.
 type Tally struct {
 	Applied   int    `json:"applied,omitempty"`
+	Reviewed  int    `json:"reviewed,omitempty"`
 	Booked    int    `json:"booked,omitempty"`
 	Cancelled int    `json:"cancelled,omitempty"`
 	Failed    int    `json:"failed,omitempty"`
@@ -25,7 +26,8 @@ type Tally struct {
 const maxNamed = 20
 
 func (t *Tally) add(n *News) {
-	if count := map[What]*int{Applied: &t.Applied, Booked: &t.Booked, Cancelled: &t.Cancelled, Failed: &t.Failed}[n.What]; count != nil {
+	counts := map[What]*int{Applied: &t.Applied, Reviewed: &t.Reviewed, Booked: &t.Booked, Cancelled: &t.Cancelled, Failed: &t.Failed}
+	if count := counts[n.What]; count != nil {
 		*count += n.Count
 	}
 	if n.Applicant != "" && strings.Count(t.First, " ") < maxNamed {

@@ -113,7 +113,8 @@ func Sent(ctx context.Context, env *hiring.Env, tx *table.Tx, row *outbox.Row) e
 		return err
 	}
 	history.Record(tx, letter.By, application.Change{Before: a, After: a}, history.Step{Type: history.Messaged, Letter: row.ID})
-	occurrence := application.Occurrence{Company: commit.Company, ApplicantID: a.ID, Stage: letter.Tells, Of: row.Event.ID}
+	occurrence := application.Occurrence{Company: commit.Company, Posting: commit.Posting, ApplicantID: a.ID, Stage: letter.Tells,
+		Of: row.Event.ID}
 	WasSent.Raise(tx, env.Follows, WasSent.Event(row.Event.Tenant, row.Event.Scope, tx.Now()), occurrence)
 	if row.Delivery == outbox.Bounced {
 		return nil
@@ -121,13 +122,11 @@ func Sent(ctx context.Context, env *hiring.Env, tx *table.Tx, row *outbox.Row) e
 	return arrived(ctx, env, tx, row, letter)
 }
 
-// arrived records a letter's invitation, notice or new position on the applicant. Until then their page shows nothing of it.
+// arrived records a letter's invitation, notice or new position on the applicant, and that they know of a copy.
+// Until then their page shows nothing of it.
 func arrived(ctx context.Context, env *hiring.Env, tx *table.Tx, row *outbox.Row, letter *history.Letter) error {
-	if letter.Invites == "" && letter.Tells == "" && letter.Position == "" {
-		return nil
-	}
 	record := func(commit *store.Commit, a *application.Applicant) (*application.Applicant, error) {
-		if letter.Position != "" {
+		if a = a.Contacted(); letter.Position != "" {
 			a = a.ToldPosition(letter.Position, commit.Posting)
 		}
 		if letter.Invites != "" {
@@ -158,18 +157,26 @@ func Hear(ctx context.Context, env *hiring.Env, news messages.News) error {
 			return interview.FollowMail(ctx, env, tx, row)
 		case had == messages.Reached(row), row.Subject() == "":
 			return nil
-		case had:
-			undo := func(_ *store.Commit, a *application.Applicant) (*application.Applicant, error) {
-				next := a.Uninvited(row.Event.ID)
-				next.Notified = a.Notified.Bounced(row.ID)
-				return next, nil
-			}
-			return store.Amend(ctx, env, tx, application.WasNotified, row.Event.Scope, row.Subject(), undo)
 		}
 		letter, err := table.Or(history.LetterItem(news.CompanyID, row.ID).Get(ctx, tx))
 		if err != nil {
 			return err
+		} else if had {
+			return bounced(ctx, env, tx, row, &letter)
 		}
 		return arrived(ctx, env, tx, row, &letter) // its bounce was only a soft one
 	})
+}
+
+// bounced undoes [arrived].
+func bounced(ctx context.Context, env *hiring.Env, tx *table.Tx, row *outbox.Row, letter *history.Letter) error {
+	undo := func(commit *store.Commit, a *application.Applicant) (*application.Applicant, error) {
+		if letter.Position != "" && letter.Position == a.KnownPosition(commit.Posting) {
+			a = a.ToldPosition(letter.Replaces, commit.Posting)
+		}
+		next := a.Uninvited(row.Event.ID)
+		next.Notified = a.Notified.Bounced(row.ID)
+		return next, nil
+	}
+	return store.Amend(ctx, env, tx, application.WasNotified, row.Event.Scope, row.Subject(), undo)
 }

@@ -41,7 +41,7 @@ func toAdmin(word func(application.Subject, privacy.Warning) (subject, body phra
 			return Letter{}, cmp.Or(err, outcome.Skip("no_longer_admin", "This person is no longer an admin."))
 		}
 		subject, body := word(s, w)
-		return Letter{Company: s.Company, To: member.Email, Subject: subject.In(s.Company.Language), Body: body.In(s.Company.Language)}, nil
+		return toMember(s, member, subject, body), nil
 	}
 }
 

@@ -3,7 +3,9 @@ package send
 import (
 	"cmp"
 	"context"
+	"errors"
 	"slices"
+	"strings"
 
 	"jiwon/internal/hiring"
 	"jiwon/internal/hiring/application"
@@ -90,27 +92,45 @@ func Follower(baseURL string) Writer[messages.ToFollower] {
 	}
 }
 
-// Digest writes the mail that counts the applicants since the last digest, and names the first few.
+// Digest writes the mail that counts the applicants since the last digest, and names the first few. For a recruiter it
+// does the same for the reviews that were submitted.
 func Digest(baseURL string) Writer[digest.ToFollower] {
 	return func(ctx context.Context, claim *outbox.Claim, args digest.ToFollower) (Letter, error) {
 		s, address, who, err := ofFollower(ctx, claim, args.Follower)
 		if err != nil {
 			return Letter{}, err
 		}
-		p, names := s.Posting, ""
-		first, err := table.GetReadable(ctx, claim.DB, table.Each(s.Company.ID, args.Named(digest.Applied), application.Item))
-		for _, a := range first {
-			if !a.Gone() && a.VisibleTo(who, p) {
-				names += "- " + a.SeenBy(who, p).MailedName(p.Language) + "\n"
-			}
+		p, letter := s.Posting, Letter{Company: s.Company, To: address}
+		applied, appliedErr := namesOf(ctx, claim, p, who, args.Named(digest.Applied), args.Applied)
+		reviewed, reviewedErr := namesOf(ctx, claim, p, who, args.Named(digest.Reviewed), args.Reviewed)
+		if args.Applied > 0 {
+			letter.Subject = phrase.New("[%s] New applicants: %s", p.Title, args.Applied).In(p.Language)
+			letter.Body = phrase.New("New applicants for %s since the last digest: %s", p.Title,
+				args.Applied).In(p.Language) + "\n\n" + applied + "\n"
 		}
-		if len(first) > 0 && len(first) < args.Applied {
-			names += phrase.New("and %s more", args.Applied-len(first)).In(p.Language) + "\n"
+		if args.Reviewed > 0 && who.RoleIn(p.PostingTeam) != access.Reviewer {
+			letter.Subject = cmp.Or(letter.Subject, phrase.New("[%s] Reviews submitted: %s", p.Title, args.Reviewed).In(p.Language))
+			letter.Body += phrase.New("Reviews submitted since the last digest: %s", args.Reviewed).In(p.Language) + "\n\n" + reviewed + "\n"
 		}
-		return Letter{
-			Company: s.Company, To: address, Subject: phrase.New("[%s] New applicants: %s", p.Title, args.Applied).In(p.Language),
-			Body: phrase.New("New applicants for %s since the last digest: %s\n\n%s\n%s",
-				p.Title, args.Applied, names, baseURL+"/console/applicants?posting_id="+p.ID).In(p.Language),
-		}, err
+		if letter.Subject == "" {
+			return Letter{}, outcome.Skip("no_news", "There is nothing in it for this person.")
+		}
+		letter.Body += baseURL + "/console/applicants?posting_id=" + p.ID
+		return letter, errors.Join(appliedErr, reviewedErr)
 	}
+}
+
+// namesOf lists the first few applicants of count pieces of news, as someone sees them.
+func namesOf(ctx context.Context, claim *outbox.Claim, p *posting.Posting, who access.Identity, ids []string, count int) (string, error) {
+	var names strings.Builder
+	first, err := table.GetReadable(ctx, claim.DB, table.Each(claim.Event.Tenant, ids, application.Item))
+	for i, a := range first {
+		if !a.Gone() && a.VisibleTo(who, p) && slices.Index(ids, a.ID) == i {
+			names.WriteString("- " + a.SeenBy(who, p).MailedName(p.Language) + "\n")
+		}
+	}
+	if len(first) > 0 && len(first) < count {
+		names.WriteString(phrase.New("and %s more", count-len(first)).In(p.Language) + "\n")
+	}
+	return names.String(), err
 }

@@ -165,6 +165,9 @@ func (c Calendars) Interviewer(ctx context.Context, claim *outbox.Claim, to inte
 		for _, guest := range session.Guests {
 			names = append(names, application.Details{Name: guest.Name}.MailedName(language))
 		}
+		if others := len(found.Holders) - len(names); others > 0 {
+			names = append(names, phrase.New("of another position: %s", others).In(language))
+		}
 		day := url.Values{"day": {found.StartsAt.In(s.Company.Zone()).Format(time.DateOnly)}, "interviewer": {member.ID}}
 		subject = phrase.New("[%s] Interview: %s", s.Posting.Title, when)
 		link := c.BaseURL + "/console/interviews?" + day.Encode()

@@ -8,6 +8,7 @@ import (
 	"jiwon/internal/hiring/application"
 	"jiwon/internal/hiring/company"
 	"jiwon/internal/hiring/messages"
+	"jiwon/internal/hiring/posting"
 	"jiwon/internal/outbox"
 	"jiwon/internal/platform/outcome"
 	"jiwon/internal/platform/phrase"
@@ -50,7 +51,7 @@ func (l Links) Receipt(ctx context.Context, claim *outbox.Claim, _ outbox.None) 
 	if err != nil {
 		return Letter{}, err
 	}
-	templates, err := table.Or(company.TemplatesItem(s.Company.ID).Get(ctx, claim.DB))
+	templates, err := posting.Wordings(ctx, claim.DB, s.Posting)
 	return l.signed(s, l.fill(s, templates.Receipt(s.Language()), s.Blanks())), err
 }
 
@@ -115,8 +116,9 @@ func (l Links) FileRejected(ctx context.Context, claim *outbox.Claim, about mess
 
 // LostLink writes the mail that someone asked for.
 func (l Links) LostLink(ctx context.Context, claim *outbox.Claim, _ outbox.None) (Letter, error) {
-	if claim.Subject() == "" {
-		return Letter{}, outcome.Skip("no_application", "This address has no application.")
+	a, err := table.Or(application.Item(claim.Event.Tenant, claim.Subject()).Get(ctx, claim.DB))
+	if err != nil || claim.Subject() == "" || a.Transfer.Unannounced {
+		return Letter{}, cmp.Or(err, outcome.Skip("no_application", "This address has no application."))
 	}
 	s, err := l.subject(ctx, claim)
 	if err != nil {

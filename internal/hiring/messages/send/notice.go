@@ -15,6 +15,7 @@ import (
 	"jiwon/internal/hiring/messages/announce"
 	"jiwon/internal/hiring/messages/notified"
 	"jiwon/internal/hiring/pipeline/move"
+	"jiwon/internal/hiring/posting"
 	"jiwon/internal/outbox"
 	"jiwon/internal/platform/mail"
 	"jiwon/internal/platform/outcome"
@@ -42,6 +43,8 @@ func ofMove(ctx context.Context, claim *outbox.Claim) (application.Subject, erro
 		err = outcome.Skip("moved_again", "The applicant was moved again before the notice left.")
 	} else if err == nil && s.Applicant.Withdrawn() {
 		err = outcome.Skip("withdrawn", "They have withdrawn.")
+	} else if err == nil && s.Applicant.ExtraCopy() && s.Posting.OutcomeOf(s.Applicant.Stage) == posting.NotHired {
+		err = messages.Skip(messages.NotOwedReason)
 	}
 	return s, err
 }
@@ -52,7 +55,7 @@ func (o Notices) Notice(ctx context.Context, claim *outbox.Claim, _ outbox.None)
 	if err != nil {
 		return Letter{}, err
 	}
-	templates, err := table.Or(company.TemplatesItem(s.Company.ID).Get(ctx, claim.DB))
+	templates, err := posting.Wordings(ctx, claim.DB, s.Posting)
 	stage, _ := s.Posting.Stage(s.Applicant.Stage)
 	template := stage.Notice(templates, s.Language())
 	if err = cmp.Or(err, messages.Fits(template, s.Blanks())); err != nil {
@@ -147,7 +150,7 @@ func (o Notices) write(
 		kept.Tells = seen.Stage
 	}
 	if t.NamesPosition() && entry.Opening == "" && seen.Repositioned(s.Posting) {
-		kept.Position = seen.PositionIn(s.Posting)
+		kept.Position, kept.Replaces = seen.PositionIn(s.Posting), seen.KnownPosition(s.Posting)
 	}
 	return o.fill(s, t, b), claim.DB.Update(ctx, func(tx *table.Tx) error {
 		history.LetterItem(s.Company.ID, claim.ID).Overwrite(tx, kept)

@@ -54,6 +54,29 @@ func toReviewer(word func(p *posting.Posting, stage string, count int) (subject,
 		}
 		stage, _ := s.Posting.Stage(args.Stage)
 		subject, body := word(s.Posting, stage.Name, args.Count)
-		return Letter{Company: s.Company, To: member.Email, Subject: subject.In(s.Company.Language), Body: body.In(s.Company.Language)}, nil
+		return toMember(s, member, subject, body), nil
+	}
+}
+
+// Mention writes to a member whom a note names, if they may still read it. The note's text stays out of the mail, which
+// no erasure would reach.
+func Mention(baseURL string) Writer[messages.InNote] {
+	return func(ctx context.Context, claim *outbox.Claim, in messages.InNote) (Letter, error) {
+		s, member, err := ofMember(ctx, claim, in.MemberID)
+		if err != nil {
+			return Letter{}, err
+		}
+		who := member.Identity(s.Company.ID)
+		note, err := application.NoteItem(s.Company.ID, s.Applicant.ID, in.Number).Get(ctx, claim.DB)
+		if note == nil || note.ID != in.Note || !note.ReadBy(who, s.Applicant, s.Posting) {
+			return Letter{}, cmp.Or(err, outcome.Skip("note_changed", "The note was deleted, or this person may no longer read it."))
+		}
+		author, about := note.Author, s.Applicant.SeenBy(who, s.Posting).MailedName(s.Company.Language)
+		writer, err := access.MemberItem(s.Company.ID, note.AuthorID).Get(ctx, claim.DB)
+		if writer != nil {
+			author = writer.Called()
+		}
+		return toMember(s, member, phrase.New("[%s] %s mentioned you in a note", s.Posting.Title, author),
+			phrase.New("%s mentioned you in a note on %s.\n\n%s", author, about, baseURL+"/console/applicants/"+s.Applicant.ID+"#notes")), err
 	}
 }

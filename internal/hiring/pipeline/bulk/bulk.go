@@ -62,6 +62,7 @@ const (
 	PoolOnly  Why = "!pool_only"
 	Arrived   Why = "!arrived" // after the list was read
 	Damaged   Why = "!damaged"
+	OpenOffer Why = "!open_offer"
 )
 
 // Out is why an applicant is no longer in the round, if they are not.

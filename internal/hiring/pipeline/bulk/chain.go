@@ -23,6 +23,8 @@ type Chain[T any, P Record[T]] struct {
 	Happens *outbox.Topic[application.Cause] // raised for the changed applicants
 	// Change returns what one applicant becomes, which is nil for no change, or else why it is left alone.
 	Change func(task P, commit *store.Commit, a *application.Applicant, share Share) (next *application.Applicant, refused Why)
+	// ChangeWith stands in for a Change that reads and writes other records. Each transaction then takes one applicant.
+	ChangeWith func(context.Context, *hiring.Env, *table.Tx, P, *store.Commit, *application.Applicant) (*application.Applicant, Why, error)
 	// Enqueues returns the effects for an applicant who is not skipped, whether changed or not. It may be nil.
 	Enqueues func(task P, env *hiring.Env, event outbox.Event, a *application.Applicant) []*outbox.Row
 	// Cancelled reports whether the work is to stop. The flag is stored apart from the work's record, which every chunk
@@ -75,6 +77,9 @@ func (c Chain[T, P]) step(
 		}
 	}
 	ids := selection.IDs[w.Cursor:min(len(selection.IDs), w.Cursor+application.MaxChunk)]
+	if c.ChangeWith != nil {
+		ids = ids[:min(len(ids), 1)]
+	}
 	event.At = tx.Now()
 	commit, err := store.Prepare(ctx, tx, c.Happens, event, ids...)
 	if err != nil {
@@ -127,6 +132,13 @@ func (c Chain[T, P]) take(
 	ctx context.Context, env *hiring.Env, tx *table.Tx, task P, selection *Selection, commit store.Commit, ids []string,
 ) error {
 	w := task.work()
+	change := func(a *application.Applicant, share Share) (next *application.Applicant, refused Why, err error) {
+		if c.ChangeWith != nil {
+			return c.ChangeWith(ctx, env, tx, task, &commit, a)
+		}
+		next, refused = c.Change(task, &commit, a, share)
+		return next, refused, nil
+	}
 	var changes []application.Change
 	left, applicants := map[int]Why{}, make([]*application.Applicant, len(ids))
 	for i, id := range ids {
@@ -140,7 +152,9 @@ func (c Chain[T, P]) take(
 			left[i] = Deleted
 		} else if task.Leaves(a.Stage) || !selection.Holds(w.Cursor+i, a.Stage) {
 			left[i] = Why(a.Stage)
-		} else if next, refused := c.Change(task, &commit, a, selection.share(w.Cursor+i)); refused != "" {
+		} else if next, refused, err := change(a, selection.share(w.Cursor+i)); err != nil {
+			return err
+		} else if refused != "" {
 			left[i] = refused
 		} else if next != nil {
 			changes = append(changes, application.Change{Before: a, After: next})

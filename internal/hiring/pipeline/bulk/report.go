@@ -6,11 +6,13 @@ import (
 	"maps"
 	"slices"
 
+	"jiwon/internal/hiring/application"
 	"jiwon/internal/hiring/company/access"
 	"jiwon/internal/hiring/posting"
 	"jiwon/internal/hiring/search"
 	"jiwon/internal/platform/phrase"
 	"jiwon/internal/platform/table"
+	"jiwon/internal/platform/usererr"
 )
 
 // Report is some work as it stands.
@@ -80,6 +82,7 @@ func (a Action[T, P]) Report(ctx context.Context, auth access.Authorized, id str
 func commonReason(why Why) (phrase.Phrase, bool) {
 	reason, has := map[Why]phrase.Phrase{
 		Withdrawn: phrase.Coded("withdrawn", "They have withdrawn."),
+		OpenOffer: usererr.As(application.ErrOpenOffer).Reason,
 		PoolOnly:  phrase.Coded("pool_only", "They stay only for the talent pool."),
 		Arrived:   phrase.Coded("arrived_meanwhile", "They applied after you opened the list."),
 		Damaged:   phrase.Coded("damaged", "Their record is damaged, so they were left out. Tell whoever runs Jiwon."),

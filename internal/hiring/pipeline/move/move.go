@@ -3,10 +3,12 @@ package move
 
 import (
 	"context"
+	"time"
 
 	"jiwon/internal/hiring"
 	"jiwon/internal/hiring/application"
 	"jiwon/internal/hiring/application/store"
+	"jiwon/internal/hiring/company"
 	"jiwon/internal/hiring/company/access"
 	"jiwon/internal/hiring/pipeline/bulk"
 	"jiwon/internal/hiring/pipeline/job"
@@ -29,7 +31,8 @@ type Move struct {
 	ShownStage  string `json:"shown_stage,omitempty"`
 	ShownNotice string `json:"shown_notice,omitempty"`
 
-	reviewing search.Reviewing // set only while starting a dry run of a rejection
+	reviewing   search.Reviewing // set only while starting a dry run of a rejection
+	turnsDownAt time.Time        // set only while starting a rejection
 }
 
 // Moves is the bulk action. Its request event has the same name as the event raised for each moved applicant.
@@ -48,10 +51,16 @@ var Moves = bulk.Chain[Move, *Move]{
 			return nil, stageRemoved
 		} else if why := bulk.Out(a.RetentionDates()); why != "" {
 			return nil, why
+		} else if a.MayMoveTo(commit.Posting, m.ToStage, commit.Event.At) != nil {
+			return nil, bulk.OpenOffer
 		}
 		commit.Notify = m.Notify
+		var reason company.Reason
+		if m.Reason != "" {
+			reason, _ = commit.Company.Reason(m.Reason)
+		}
 		return a.Next().Move(commit.Posting, application.Move{
-			To: m.ToStage, Event: commit.Event.ID, At: commit.Event.At, CancelInterviews: m.CancelInterviews,
+			To: m.ToStage, Event: commit.Event.ID, At: commit.Event.At, CancelInterviews: m.CancelInterviews, Reason: reason,
 		}), ""
 	},
 }
@@ -61,7 +70,9 @@ func (m *Move) Leaves(stage string) bool {
 }
 
 func (m *Move) Refuses(s *search.Summary) bulk.Why {
-	if !s.Out() && !m.IncludeUnreviewed && m.reviewing.Overlooks(s, s.Stage) {
+	if !m.turnsDownAt.IsZero() && s.HasOpenOffer(m.turnsDownAt) {
+		return bulk.OpenOffer
+	} else if !s.Out() && !m.IncludeUnreviewed && m.reviewing.Overlooks(s, s.Stage) {
 		return unreviewed.In(s.Stage)
 	}
 	return bulk.Out(s.RetentionDates)

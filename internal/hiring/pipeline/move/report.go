@@ -9,6 +9,7 @@ import (
 	"jiwon/internal/hiring/company/access"
 	"jiwon/internal/hiring/messages"
 	"jiwon/internal/hiring/pipeline/bulk"
+	"jiwon/internal/hiring/posting"
 	"jiwon/internal/hiring/search"
 	"jiwon/internal/outbox"
 	"jiwon/internal/platform/normal"
@@ -83,6 +84,8 @@ func predictNotices(ctx context.Context, auth access.Authorized, m *Report, ids 
 			m.Unreachable = append(m.Unreachable, bulk.Remark{ApplicantID: summary.ID, Reason: messages.NoAddressReason})
 		case slices.Contains(m.Conflicts, summary.ID):
 			m.Unreachable = append(m.Unreachable, bulk.Remark{ApplicantID: summary.ID, Reason: duplicates.ConflictReason})
+		case summary.NoNotice && summary.Unannounced() && m.Posting.OutcomeOf(m.Move.ToStage) == posting.NotHired:
+			m.Unreachable = append(m.Unreachable, bulk.Remark{ApplicantID: summary.ID, Reason: messages.NotOwedReason})
 		case summary.NotifiedOf == m.Move.ToStage:
 			m.NotifiedBefore++
 		}

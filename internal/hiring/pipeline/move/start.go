@@ -8,7 +8,9 @@ import (
 	"slices"
 	"time"
 
+	"jiwon/internal/hiring"
 	"jiwon/internal/hiring/application"
+	"jiwon/internal/hiring/company"
 	"jiwon/internal/hiring/company/access"
 	"jiwon/internal/hiring/pipeline/bulk"
 	"jiwon/internal/hiring/posting"
@@ -37,8 +39,9 @@ type Request struct {
 
 // Options is what may also come with a preview.
 type Options struct {
-	IncludeUnreviewed bool `json:"include_unreviewed,omitempty" doc:"Also take those whom a dry run leaves out, since nobody has reviewed them."`
-	CancelInterviews  bool `json:"cancel_interviews,omitempty" doc:"Cancel their coming interviews in other stages now, and tell them of that. A notice does so anyway."`
+	IncludeUnreviewed bool   `json:"include_unreviewed,omitempty" doc:"Also take those whom a dry run leaves out, since nobody has reviewed them."`
+	CancelInterviews  bool   `json:"cancel_interviews,omitempty" doc:"Cancel their coming interviews in other stages now, and tell them of that. A notice does so anyway."`
+	Reason            string `json:"reason,omitempty" doc:"For a stage that means not hired: the id of one of the company's reasons."`
 }
 
 // Start selects the applicants, enqueues the move, and returns its id. key is the Idempotency-Key, or empty.
@@ -86,8 +89,14 @@ func Start(ctx context.Context, actor access.Actor, find bulk.Finder, r Request,
 				return nil, usererr.Conflict("stage_removed", "The stage %s was removed meanwhile.", stage.Name)
 			}
 			m.Notify, m.Interviews = r.Notify, 0
-			m.Options = Options{m.IncludeUnreviewed || r.IncludeUnreviewed, m.CancelInterviews || r.CancelInterviews}
+			m.Options = Options{m.IncludeUnreviewed || r.IncludeUnreviewed, m.CancelInterviews || r.CancelInterviews, cmp.Or(r.Reason, m.Reason)}
 			turnsDown = p.OutcomeOf(m.ToStage) == posting.NotHired
+			if turnsDown {
+				m.turnsDownAt = tx.Now()
+			}
+			if err := m.checkReason(ctx, tx, p); err != nil {
+				return nil, err
+			}
 			return m, m.checkWords(ctx, tx, p, r.DryRun)
 		},
 	})
@@ -97,10 +106,24 @@ func Start(ctx context.Context, actor access.Actor, find bulk.Finder, r Request,
 	return id, err
 }
 
+func (m *Move) checkReason(ctx context.Context, tx *table.Tx, p *posting.Posting) error {
+	if m.Reason == "" {
+		return nil
+	} else if p.OutcomeOf(m.ToStage) != posting.NotHired {
+		return application.ErrNeedlessReason
+	}
+	c, err := company.Item(hiring.CompanyOf(p.ID)).Get(ctx, tx)
+	if err == nil {
+		_, err = c.ChosenReason(m.Reason)
+	}
+	return err
+}
+
 // sameAs refuses a second confirmation of a preview whose options differ from the first.
 func (r Request) sameAs(begun *Move) error {
 	switch {
-	case r.IncludeUnreviewed && !begun.IncludeUnreviewed, r.CancelInterviews && !begun.CancelInterviews:
+	case r.IncludeUnreviewed && !begun.IncludeUnreviewed, r.CancelInterviews && !begun.CancelInterviews,
+		cmp.Or(r.Reason, begun.Reason) != begun.Reason:
 		return usererr.Conflict("confirmed_before", "This move has been made already, in another way. See what was done.")
 	case begun.Notify == r.Notify:
 		return nil

@@ -14,20 +14,22 @@ import (
 
 // ErrWordsChanged refuses to confirm a preview that is no longer true. A dry run of that preview
 // takes the same people, and shows the words as they are now.
-var ErrWordsChanged = usererr.Conflict("words_changed", "The stage's name or its notice has changed since the preview. Check them, and confirm again.")
+var ErrWordsChanged = usererr.Conflict("words_changed",
+	"The stage's name or its notice has changed since the preview. Check them, and confirm again.")
 
 // notices returns the mail that a move to a stage sends, with {{name}} left in: in the posting's language,
 // and for those who applied in the other.
 func notices(ctx context.Context, r table.Reader, p *posting.Posting, stage posting.Stage) (usual, other company.Template, err error) {
-	settings, err := company.ReadSettings(ctx, r, hiring.CompanyOf(p.ID))
+	c, err := company.Item(hiring.CompanyOf(p.ID)).Get(ctx, r)
 	if err != nil {
 		return usual, other, err
 	}
+	templates, err := posting.Wordings(ctx, r, p)
 	in := func(language string) company.Template {
-		blanks := company.ForAnyone(p.Title, settings.Company.Name, p.NameIn(stage, language))
-		return stage.Notice(settings.Templates, language).Fill(blanks)
+		blanks := company.ForAnyone(p.Title, c.Name, p.NameIn(stage, language))
+		return stage.Notice(templates, language).Fill(blanks)
 	}
-	return in(p.Language), in(phrase.Other(p.Language)), nil
+	return in(p.Language), in(phrase.Other(p.Language)), err
 }
 
 // checkWords records the stage name and the notice that a dry run shows, and refuses its confirmation if they have

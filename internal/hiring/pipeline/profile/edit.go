@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"context"
 	"maps"
+	"reflect"
 	"slices"
+	"time"
 
 	"jiwon/internal/hiring/application"
 	"jiwon/internal/hiring/application/files"
@@ -23,6 +25,8 @@ type Edit struct {
 	Version     int    // that the editor saw; 0 skips the check
 	ExpectStage string // that they saw; empty skips the check
 	application.Patch
+	application.SourcePatch
+	Reason           *string // the id of one of the company's; empty clears it
 	Language         *string
 	Stage            *string
 	Tags             *[]string           // all of them
@@ -36,7 +40,7 @@ type Edit struct {
 
 // Update corrects an applicant or moves it. Search follows in the same commit.
 func Update(ctx context.Context, actor access.Actor, id string, edit Edit) error {
-	auth, err := actor.May(access.EditApplicants, "")
+	auth, err := actor.May(edit.needs(), "")
 	if err != nil {
 		return err
 	}
@@ -44,11 +48,11 @@ func Update(ctx context.Context, actor access.Actor, id string, edit Edit) error
 	return store.ChangeOne(ctx, auth, application.WasEdited, id, func(
 		tx *table.Tx, commit *store.Commit, a *application.Applicant,
 	) (*application.Applicant, error) {
-		if edit.Version != 0 && edit.Version != a.Version {
+		if edit.Version != 0 && edit.Version != a.SeenBy(auth.Identity, commit.Posting).Version {
 			return nil, application.ErrStale
 		} else if cmp.Or(edit.ExpectStage, a.Stage) != a.Stage {
 			return nil, application.ErrMovedTo(commit.Posting.StageName(a.Stage))
-		} else if err := a.InRound(); err != nil && normal.Given(edit.Stage, a.Stage) != a.Stage {
+		} else if err := edit.checkMove(auth, a, commit.Posting, tx.Now()); err != nil {
 			return nil, err
 		}
 		var problems usererr.Fields
@@ -62,6 +66,7 @@ func Update(ctx context.Context, actor access.Actor, id string, edit Edit) error
 		} else if attacher.Taken() > 0 && len(a.EarlierSlots()) >= maxEarlier {
 			return nil, errTooManyEarlier
 		}
+		problems.Check("", next.SetSource(edit.SourcePatch))
 		if edit.Tags != nil {
 			next.Tags, err = application.NormalTags(*edit.Tags)
 			problems.Check("tags", err)
@@ -85,9 +90,6 @@ func Update(ctx context.Context, actor access.Actor, id string, edit Edit) error
 			problems.Add("stage", "unknown_stage", "The posting has no such stage.")
 		}
 		if stage != a.Stage {
-			if err := actor.Check(access.Move, a.PostingID); err != nil {
-				return nil, err
-			}
 			next = next.Move(commit.Posting, application.Move{
 				To: stage, Event: commit.Event.ID, At: tx.Now(), CancelInterviews: edit.CancelInterviews,
 			})
@@ -95,15 +97,54 @@ func Update(ctx context.Context, actor access.Actor, id string, edit Edit) error
 			if edit.Notify {
 				move.Notifying(tx, a.PostingID, commit.Event.ID, id)
 			}
-		} else if unchanged(a, next) {
+		}
+		if problems.Check("", edit.setReason(a, next, commit.Cause)); unchanged(a, next) {
 			next = nil
 		}
 		return next, problems.Err()
 	})
 }
 
+// needs returns what a posting's owner may do if the edit is only a quiet move, and otherwise what a recruiter may.
+func (e Edit) needs() access.Action {
+	rest := e
+	rest.Version, rest.ExpectStage, rest.Stage, rest.Reason = 0, "", nil, nil
+	rest.Answers, rest.StaffFields = nil, nil
+	if e.Stage != nil && len(e.Answers)+len(e.StaffFields) == 0 && reflect.ValueOf(rest).IsZero() {
+		return access.Decide
+	}
+	return access.EditApplicants
+}
+
+// checkMove also keeps an owner who is no recruiter from hiring, and from changing a final decision.
+func (e Edit) checkMove(auth access.Authorized, a *application.Applicant, p *posting.Posting, now time.Time) error {
+	to := normal.Given(e.Stage, a.Stage)
+	final := p.OutcomeOf(to) == posting.Hired || p.OutcomeOf(a.Stage) != posting.InProcess
+	switch {
+	case final && auth.RoleIn(p.PostingTeam) == access.Reviewer:
+		return usererr.Forbidden("recruiter_only", "Only a recruiter can hire someone, or change a final decision.")
+	case to == a.Stage:
+		return nil
+	}
+	return a.MayMoveTo(p, to, now)
+}
+
+func (e Edit) setReason(a, next *application.Applicant, cause application.Cause) error {
+	if normal.Given(e.Reason, next.Reason) == next.Reason {
+		return nil
+	}
+	reason, err := cause.Company.ChosenReason(*e.Reason)
+	ended := cause.Posting.OutcomeOf(next.Stage) == posting.NotHired || a.Withdrawn() || a.Reason != "" && next.Stage == a.Stage
+	if !ended && reason.ID != "" {
+		return application.ErrNeedlessReason
+	}
+	next.SetReason(reason)
+	return err
+}
+
 func unchanged(a, next *application.Applicant) bool {
 	return next.SaysAs(a) && slices.Equal(next.Tags, a.Tags) && next.Language == a.Language &&
+		next.Stage == a.Stage && next.Reason == a.Reason && next.Channel == a.Channel && next.Sourcing == a.Sourcing &&
 		next.Position == a.Position && slices.Equal(next.StaffFields, a.StaffFields)
 }
 

@@ -36,6 +36,9 @@ func readable(auth access.Authorized, v application.Viewer, note *application.No
 func shown(auth access.Authorized, names access.Directory, note *application.Note) Note {
 	seen := Note{*note, note.WrittenBy(auth.Identity)}
 	seen.Author = cmp.Or(names[note.AuthorID], note.Author)
+	if !seen.Own {
+		seen.Mentions = nil
+	}
 	return seen
 }
 
@@ -131,6 +134,9 @@ func AddNote(ctx context.Context, actor access.Actor, id, text string, audience 
 		if err != nil {
 			return "", err
 		}
+		if err := mention(ctx, auth, tx, a, p, note, number); err != nil {
+			return "", err
+		}
 		a.MarkNote(number, note.Private)
 		application.NoteItem(auth.CompanyID, id, number).Put(tx, note)
 		return note.ID, store.Save(ctx, tx, p, application.Change{Before: a, After: a})
@@ -199,6 +205,9 @@ func changeNote(
 			}
 			note.Private, did = private, "edited"
 			a.MarkNote(number, private)
+			if err := mention(ctx, auth, tx, a, p, note, number); err != nil {
+				return err
+			}
 			if err := item.Rewrite(ctx, tx, note); err != nil {
 				return err
 			}

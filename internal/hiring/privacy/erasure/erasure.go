@@ -141,6 +141,19 @@ func Count(ctx context.Context, db *table.DB, p *posting.Posting) (people int, e
 	return people, nil
 }
 
+// Postings returns the ids of the postings with an erasure that is running, or has ended since a time.
+func Postings(ctx context.Context, db *table.DB, companyID string, since time.Time) ([]string, error) {
+	ids := map[string]bool{}
+	for r, err := range table.In(Type, Item(companyID, "").Partition).All(ctx, db) {
+		if err != nil {
+			return nil, err
+		} else if r.State == job.Running || !r.EndedAt.Before(since) {
+			ids[r.PostingID] = true
+		}
+	}
+	return slices.Collect(maps.Keys(ids)), nil
+}
+
 func Get(ctx context.Context, actor access.Actor, id string) (*Record, error) {
 	auth, err := actor.May(access.ReadLog, "")
 	if err != nil {

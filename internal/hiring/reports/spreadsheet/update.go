@@ -25,6 +25,7 @@ type UpdateProgress struct {
 
 // Update is what one row changes in its applicant.
 type Update struct {
+	Skipped     []Problem    `json:"-"` // the cells that are left alone
 	Row         int          `json:"row"`
 	ApplicantID string       `json:"applicant_id"`
 	Name        string       `json:"name"`

@@ -14,6 +14,7 @@ import (
 	"jiwon/internal/hiring/search"
 	"jiwon/internal/platform/ident"
 	"jiwon/internal/platform/table"
+	"jiwon/internal/platform/usererr"
 )
 
 // Entry is all that a report counts of one applicant, erased or not.
@@ -25,8 +26,8 @@ type Entry struct {
 	Position string          `json:"position,omitempty"`
 	Day      string          `json:"day"` // on which they applied, on the company's clock
 	// Stays is the tenths of a day in each stage that they reached. It is negative where that is not known.
-	Stays       map[string]int `json:"stays"`
-	Interviewed bool           `json:"interviewed,omitempty"` // only a stored entry says so
+	Stays map[string]int `json:"stays"`
+	Milestones
 }
 
 // tenths converts a stay to tenths of a day, or to -1 if it is unknown.
@@ -44,6 +45,7 @@ func EntryOf(s *search.Summary, p *posting.Posting, position string, zone *time.
 		Stage: s.Stage, Outcome: s.Outcome(p), Channel: s.Channel, Position: position,
 		Day: s.AppliedAt.In(zone).Format(time.DateOnly), Stays: map[string]int{},
 	}
+	e.Milestones = MilestonesOf(s, p, zone, now)
 	e.Left = e.Outcome != p.OutcomeOf(s.Stage)
 	present := max(0, cmp.Or(s.WithdrawnAt, now).Sub(s.StageChangedAt()))
 	for stage, stay := range s.TimeInStage.Stays() {
@@ -72,9 +74,6 @@ func Entries(postingID string) table.Range[Entry] {
 // Add stores the entry of an applicant, in the transaction that erases them.
 func Add(tx *table.Tx, c *company.Company, p *posting.Posting, a *application.Applicant) {
 	e := EntryOf(search.Summarize(a, p), p, a.PositionIn(p), c.Zone(), tx.Now())
-	for _, i := range a.Interviews {
-		e.Interviewed = e.Interviewed || i.Begun(tx.Now()) && !i.NoShow
-	}
 	key := ident.Secret()
 	Type.At(table.Shard(partition(p.ID), key, shards), key).Overwrite(tx, e)
 }
@@ -91,7 +90,7 @@ func Remains(companyID string) table.Range[posting.Posting] {
 	return table.In(RemainsType, RemainsItem(companyID).Partition).Reversed()
 }
 
-// Leave stores what the report of an erased posting needs: its title, its stages, its positions, and who may see it.
+// Leave stores what the report of an erased posting needs: its title, its stages, its targets, and who may see it.
 func Leave(tx *table.Tx, p *posting.Posting) {
 	positions := map[string]posting.Position{}
 	for _, name := range p.PositionNames() {
@@ -99,7 +98,10 @@ func Leave(tx *table.Tx, p *posting.Posting) {
 	}
 	RemainsItem(p.ID).Overwrite(tx, &posting.Posting{
 		ID: p.ID, Title: p.Title, Language: p.Language, Status: posting.Closed, Stages: p.Pipeline(), CreatedAt: p.CreatedAt,
-		ErasingSince: p.ErasingSince, PostingTeam: access.PostingTeam{Restricted: p.Restricted, Recruiters: p.Recruiters},
-		Positions: positions,
+		ErasingSince: p.ErasingSince, PostingTeam: access.PostingTeam{Restricted: p.Restricted, Recruiters: p.Recruiters, Owner: p.Owner},
+		Positions: positions, Target: p.Target,
 	})
 }
+
+// ErrErasing refuses a report that could count someone twice, or not at all.
+var ErrErasing = usererr.Conflict("being_erased", "Applicants are being erased just now. Try again in a few minutes.")

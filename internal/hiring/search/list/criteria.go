@@ -103,12 +103,13 @@ func parse(ctx context.Context, auth access.Authorized, f search.Filter) (c *cri
 		problems.Check("channel", err)
 		c.require(func(row *snapshot.Row) bool { return strings.EqualFold(row.Channel, channel) })
 	}
-	if f.AppliedFrom != "" || f.AppliedTo != "" || f.ErasedBy != "" {
+	if f.AppliedFrom != "" || f.AppliedTo != "" || f.ErasedBy+f.Reason+f.Offer+f.Stuck+f.FollowUpDue != "" {
 		settings, err := table.Or(company.Item(auth.CompanyID).Get(ctx, auth.DB))
 		if err != nil {
 			return nil, err
 		}
 		c.requireDates(f, &settings, &problems)
+		c.requireProgress(f, &settings, auth.DB.Now(), &problems)
 	}
 	return c, problems.Err()
 }

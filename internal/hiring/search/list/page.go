@@ -86,6 +86,36 @@ func Find(ctx context.Context, actor access.Actor, q Query, paging page.Request)
 	if err := m.LogReading(ctx, logged, q.PostingID, ""); err != nil {
 		return nil, err
 	}
+	p, err := m.page(paging)
+	if err == nil && (m.hasText || len(q.Columns) > 0) {
+		err = m.detail(ctx, p.Items, q.Columns)
+	}
+	return p, err
+}
+
+// Columns returns the first page of each of a posting's stages, by the stage's id. [Find] with that stage gives the next.
+func Columns(ctx context.Context, actor access.Actor, f search.Filter, size int) (map[string]*Page, error) {
+	m, err := match(ctx, actor, Query{Filter: f})
+	if err != nil {
+		return nil, err
+	}
+	byStage, columns := map[string][]entry{}, map[string]*Page{}
+	for stage, count := range m.Stages {
+		byStage[stage] = make([]entry, 0, count)
+	}
+	for _, e := range m.entries {
+		byStage[e.row.Stage] = append(byStage[e.row.Stage], e)
+	}
+	for stage, entries := range byStage {
+		m.entries, m.Total = entries, len(entries)
+		if columns[stage], err = m.page(page.Request{Limit: size}); err != nil {
+			return nil, err
+		}
+	}
+	return columns, m.LogReading(ctx, access.Listed, f.PostingID, "")
+}
+
+func (m *matches) page(paging page.Request) (_ *Page, err error) {
 	start, end := 0, paging.Limit
 	var c cursor
 	if paging.Cursor != "" {
@@ -116,10 +146,7 @@ func Find(ctx context.Context, actor access.Actor, q Query, paging page.Request)
 		}
 		p.Items = append(p.Items, item)
 	}
-	if m.hasText || len(q.Columns) > 0 {
-		err = m.detail(ctx, p.Items, q.Columns)
-	}
-	return p, err
+	return p, nil
 }
 
 // countUpTo returns how many entries come before a key and, if asked, at it.

@@ -20,7 +20,7 @@ func (f Files) PublishPicture(ctx context.Context, claim *outbox.Claim, args fil
 		file := application.File{UploadID: args.UploadID}
 		put := f.putter(ctx, onFailure, brand.FolderOf(companyID, args.UploadID)+strconv.Itoa(claim.Attempt)+"/")
 		publish := func(incoming *io.SectionReader) error { return f.publishPhoto(incoming, &file, put) }
-		if err := f.judge(ctx, companyID, args.Kind, &file, publish); err != nil {
+		if err := f.judge(ctx, files.Incoming(companyID, args.UploadID), args.Kind, &file, publish); err != nil {
 			return err
 		}
 		return claim.Finish(func(tx *table.Tx, row *outbox.Row) error {

@@ -44,12 +44,13 @@ func (f Files) Publish(ctx context.Context, claim *outbox.Claim, args files.OfFi
 	kind, file := slot.Kind(), s.Applicant.Files[slot]
 	return claim.Compensated(func(onFailure func(outbox.Undo)) error {
 		put := f.putter(ctx, onFailure, files.Published(s.Company.ID, s.Applicant.ID, string(args.Kind), claim.Attempt))
-		err := f.judge(ctx, s.Company.ID, kind, &file, func(incoming *io.SectionReader) error {
-			if kind == application.Photo {
-				return f.publishPhoto(incoming, &file, put)
-			}
-			return f.publishDocument(ctx, incoming, s.Applicant, slot, &file, put)
-		})
+		err := f.judge(ctx, cmp.Or(args.CopyOf, files.Incoming(s.Company.ID, file.UploadID)), kind, &file,
+			func(incoming *io.SectionReader) error {
+				if kind == application.Photo {
+					return f.publishPhoto(incoming, &file, put)
+				}
+				return f.publishDocument(ctx, incoming, s.Applicant, slot, &file, put)
+			})
 		if err != nil {
 			return err
 		}
@@ -78,9 +79,9 @@ func (f Files) putter(ctx context.Context, onFailure func(outbox.Undo), folder s
 
 // judge publishes an incoming file and marks it ready or, after a user error, rejected.
 func (f Files) judge(
-	ctx context.Context, companyID string, kind application.FileKind, file *application.File, publish func(*io.SectionReader) error,
+	ctx context.Context, object string, kind application.FileKind, file *application.File, publish func(*io.SectionReader) error,
 ) error {
-	err := f.Bucket.WithCopy(ctx, files.Incoming(companyID, file.UploadID), kind.MaxBytes(), func(incoming *io.SectionReader) error {
+	err := f.Bucket.WithCopy(ctx, object, kind.MaxBytes(), func(incoming *io.SectionReader) error {
 		if err := kind.CheckSize(incoming.Size()); err != nil {
 			return err
 		}
@@ -143,7 +144,7 @@ func record(ctx context.Context, tx *table.Tx, row *outbox.Row, file application
 	switch was := a.Files[slot].Status; {
 	case file.Status == application.Ready && was != file.Status:
 		slot = takeOver(tx, row, a, slot)
-	case file.Status == application.Rejected && was != file.Status && a.Sent(file):
+	case file.Status == application.Rejected && was != file.Status && a.Sent(file) && !a.Transfer.Unannounced:
 		outbox.Save(tx, messages.FileRejected.Then(row, messages.AboutFile{Revision: file.Revision()}, tx.Now(), a.ID))
 	}
 	file.Private = private
@@ -161,7 +162,7 @@ func takeOver(tx *table.Tx, row *outbox.Row, a *application.Applicant, slot appl
 			a.Supersede(rival, tx.Now())
 		}
 	}
-	if kind == application.Attachment {
+	if !kind.Single() {
 		return slot
 	}
 	delete(a.Files, slot)

@@ -122,7 +122,8 @@ func changed(commit store.Commit, a *application.Applicant, c spreadsheet.CellCh
 		if stage, known := commit.Posting.Stage(c.To); !known {
 			return nil, usererr.Conflict("stage_removed", "The stage %s was removed meanwhile.", stage.Name)
 		}
-		return a.Move(commit.Posting, application.Move{To: c.To, Event: commit.Event.ID, At: commit.Event.At}), a.InRound()
+		move := application.Move{To: c.To, Event: commit.Event.ID, At: commit.Event.At}
+		return a.Move(commit.Posting, move), a.MayMoveTo(commit.Posting, c.To, move.At)
 	case !isNote(c):
 		next.Tags = strings.FieldsFunc(c.To, func(r rune) bool { return r == '\n' })
 	case a.Notes == application.MaxNotes:

@@ -61,8 +61,12 @@ func (r *reading) checkUpdates(ctx context.Context) error {
 	var moves, edits []spreadsheet.Row // apart, since one transaction raises one kind of event
 	for i, update := range updates {
 		for _, change := range stale[i] {
+			update.Skipped = append(update.Skipped, spreadsheet.Problem{Row: update.Row, Column: change.Column, Message: changedSince})
+		}
+		for _, skipped := range update.Skipped {
 			if r.record.Skipped++; len(r.skipped) < listedSkips {
-				r.skipped = append(r.skipped, spreadsheet.Problem{Row: update.Row, Column: shortened(change.Column), Message: changedSince})
+				skipped.Column = shortened(skipped.Column)
+				r.skipped = append(r.skipped, skipped)
 			}
 		}
 		switch row := (spreadsheet.Row{Number: update.Row, Update: update}); {

@@ -152,7 +152,7 @@ func (l *layout) readUpdate(row sheet.Row) (Row, []Problem) {
 		if cell := row.Cell(column); cell.Text != "" {
 			change, err := l.change(s, l.fields[column], cell, column, update.Revision > 0)
 			if change.Column = l.header(column); err == nil && change.From != change.To {
-				update.Changes, err = append(update.Changes, change), allowed(s, change)
+				err = l.take(update, s, change)
 			}
 			check(column, err)
 		}
@@ -252,12 +252,23 @@ func unmarked(p *posting.Posting, text string) string {
 	return text
 }
 
-func allowed(s *search.Summary, change spreadsheet.CellChange) error {
+// take adds a change to an update, unless the applicant has left the round or cannot be turned down.
+// An export's cell may be untouched and only
+// older than that, so it is skipped and listed, and fails nothing.
+func (l *layout) take(update *spreadsheet.Update, s *search.Summary, change spreadsheet.CellChange) (err error) {
 	switch {
 	case s.PoolOnly():
-		return application.ErrPoolOnly
+		err = application.ErrPoolOnly
 	case s.Withdrawn() && change.Field == spreadsheet.OfStage:
-		return usererr.Invalid("withdrawn", "They have withdrawn.")
+		err = usererr.Invalid("withdrawn", "They have withdrawn.")
+	case change.Field == spreadsheet.OfStage && l.opts.Posting.OutcomeOf(change.To) == posting.NotHired && s.HasOpenOffer(l.opts.Now):
+		err = application.ErrOpenOffer
+	default:
+		update.Changes = append(update.Changes, change)
 	}
+	if err == nil || update.Revision == 0 {
+		return err
+	}
+	update.Skipped = append(update.Skipped, Problem{Row: update.Row, Column: change.Column, Message: usererr.As(err).Reason})
 	return nil
 }
