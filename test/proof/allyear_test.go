@@ -121,7 +121,9 @@ var allYearFlows = map[string]flow{
 		return func() {
 			id, _ := w.draftOffer("POST /v1/applicants/"+applicantID+"/offers", J{"attachments": []string{contract}})
 			w.approveOffer(w.draftOffer("PATCH /v1/offers/"+id, nil))
-			w.sweepAfter(time.Hour)
+			for range 2 { // the check of the file may have to be tried again
+				w.sweepAfter(time.Hour)
+			}
 			w.sendOffer(id)
 			w.sweepAfter(time.Hour)
 			w.endOffer(applicantID, id, application.Accepted)

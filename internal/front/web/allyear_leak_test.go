@@ -28,11 +28,9 @@ func TestOfferLeaksNothingToAReviewerOrTheHiringManager(t *testing.T) {
 	equal(t, "their filter", len(rae.Find("offer", "sent")), 0)
 	at := "/applicants/" + sc.ids["applicant"]
 	shown = crawl(signedIn(t, sc.Stack, sc.ID, mina.Email), []string{"/console" + at, "/console/postings/" + sc.ids["posting"] + "/board"})
-	for _, path := range []string{"/v1" + at, "/v1" + at + "/effects"} {
-		var answer json.RawMessage
-		mina.Do("GET "+path, nil, &answer)
-		shown[path] = string(answer)
-	}
+	var answer json.RawMessage
+	mina.Do("GET /v1"+at, nil, &answer)
+	shown["the API"] = string(answer)
 	for _, sign := range signs[:6] {
 		equal(t, "a recruiter finds "+sign, len(leaks(shown, sign)) > 0, true)
 	}

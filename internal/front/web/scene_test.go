@@ -399,3 +399,12 @@ func (sc scene) pages() (paths []string) {
 	}
 	return append(paths, sc.more...)
 }
+
+// restrict restricts the scene's posting, and every other in which something has failed.
+func (sc scene) restrict() {
+	sc.Settle()
+	for _, dead := range sc.DeadLetters() {
+		sc.Do("PATCH /v1/postings/"+dead.PostingID, J{"restricted": true, "recruiters": []string{sc.ids["member"]}}, nil)
+	}
+	sc.Do("PATCH /v1/postings/"+sc.ids["posting"], sc.postingTeam(), nil)
+}

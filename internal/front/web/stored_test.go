@@ -63,7 +63,7 @@ var (
 	// A replay is logged as that, whatever it goes on to change.
 	replayRoute = regexp.MustCompile(`dead-letters/(\{id\}/)?replay`)
 	// These write only a preview, which is logged as the list that it shows.
-	previewRoute = regexp.MustCompile(`^POST /console/postings/\{posting\}/(moves|taggings|assignments|messages|invitations|import)$|/test$`)
+	previewRoute = regexp.MustCompile(`^POST /console/postings/\{posting\}/(moves|taggings|transfers|assignments|messages|invitations|import)$|/test$`)
 	// Anyone can ask for a sign-in link or an upload, and could fill the log by that.
 	anonymousRoute = regexp.MustCompile(`^POST (/console/sign-in|/v1/uploads)$`)
 	// Their lines must name the key or the endpoint.

@@ -81,7 +81,7 @@ func TestEveryRouteServesThoseItIsForAndRefusesTheRest(t *testing.T) {
 			for n, p := range permissions {
 				if n%40 == 0 { // what the routes leave behind slows those that follow
 					sc = newScene(t, "")
-					sc.Do("PATCH /v1/postings/"+sc.ids["posting"], sc.postingTeam(), nil)
+					sc.restrict()
 					sc.Do("POST /v1/members", J{"email": addresses[asOutsider]}, nil)
 				}
 				d := sc.draft(t, p, n, who)
@@ -198,7 +198,7 @@ func TestRecruitersKeyIsRefusedWhatIsAnAdminsOrARestrictedPostings(t *testing.T)
 		Secret string `json:"api_key"`
 	}
 	sc.Do("POST /v1/keys", J{"name": "walker", "role": "recruiter"}, &key)
-	sc.Do("PATCH /v1/postings/"+sc.ids["posting"], sc.postingTeam(), nil)
+	sc.restrict()
 	for n, p := range permissions {
 		if !strings.Contains(p.route, " /v1/") || p.route == "GET /v1/queue" || strings.HasSuffix(p.route, "/subscription") {
 			continue

@@ -11,8 +11,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/dustin/go-humanize"
 	"golang.org/x/text/currency"
+	"golang.org/x/text/language"
+	"golang.org/x/text/message"
 
 	"jiwon/internal/hiring/application"
 	"jiwon/internal/hiring/company"
@@ -45,7 +46,12 @@ func (t JobTerms) Pay() string {
 	if t.Salary == 0 {
 		return ""
 	}
-	return t.Currency + " " + humanize.CommafWithDigits(t.Salary, 2)
+	return t.Currency + " " + t.Amount()
+}
+
+// Amount is the salary with commas, and with decimals only if it has any.
+func (t JobTerms) Amount() string {
+	return strings.TrimSuffix(message.NewPrinter(language.English).Sprintf("%.2f", t.Salary), ".00")
 }
 
 func (t JobTerms) normal() (_ JobTerms, err error) {

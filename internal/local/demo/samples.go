@@ -20,18 +20,24 @@ import (
 )
 
 func addSamples(ctx context.Context, stack *local.Stack, staff access.Actor) error {
+	job, err := openStandingJob(ctx, stack, staff)
+	if err != nil {
+		return err
+	}
 	if err := addBrand(ctx, stack, staff); err != nil {
 		return err
 	}
 	if _, err := company.EditSettings(ctx, staff, company.Edit{PoolDays: new(365)}); err != nil {
 		return err
 	}
+	var newest string
 	for i, o := range openings() {
 		o.edit.DecisionDays = new(180)
 		p, err := posting.Create(ctx, staff, o.edit, "")
 		if err != nil {
 			return err
 		}
+		newest = p.ID
 		inStage := map[string][]string{}
 		for n, person := range o.people {
 			parts := strings.Split(person, "/")
@@ -50,7 +56,11 @@ func addSamples(ctx context.Context, stack *local.Stack, staff access.Actor) err
 			if err != nil {
 				return err
 			}
-			if err := profile.Update(ctx, staff, receipt.ID, profile.Edit{Stage: &parts[2]}); err != nil {
+			edit := profile.Edit{Stage: &parts[2]}
+			if parts[2] == "rejected" {
+				edit.Reason = new("not_qualified")
+			}
+			if err := profile.Update(ctx, staff, receipt.ID, edit); err != nil {
 				return err
 			}
 			inStage[parts[2]] = append(inStage[parts[2]], receipt.ID)
@@ -65,7 +75,7 @@ func addSamples(ctx context.Context, stack *local.Stack, staff access.Actor) err
 			return err
 		}
 	}
-	return nil
+	return job.work(ctx, newest)
 }
 
 func addBrand(ctx context.Context, stack *local.Stack, staff access.Actor) error {

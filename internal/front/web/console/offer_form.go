@@ -7,7 +7,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/dustin/go-humanize"
 	"golang.org/x/text/currency"
 	"golang.org/x/text/language"
 
@@ -56,7 +55,7 @@ func (e offerEditor) fields() ([]web.Tracked, url.Values) {
 		"reply_by": {e.dayOf(o.ReplyBy)}, "approver": {o.Approver}, "letter.subject": {o.Wording.Subject}, "letter.body": {o.Wording.Body},
 	}
 	if o.Terms.Salary != 0 {
-		stored.Set("terms.salary", humanize.CommafWithDigits(o.Terms.Salary, 2))
+		stored.Set("terms.salary", o.Terms.Amount())
 	}
 	filenames := map[string]string{}
 	for _, f := range o.Attachments {
