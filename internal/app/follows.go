@@ -49,7 +49,7 @@ var Follows = outbox.Follows{
 	application.WasWithdrawn.Enqueues(append(scheduling, webhook.Plan, privacy.PlanHoldEnd, privacy.PlanWithdrawals, transfer.PlanFollow)...),
 	application.WasKeptForPool.Enqueues(webhook.Plan, files.PlanProcessing, privacy.PlanStrips),
 	application.WasMoved.Enqueues(messages.PlanNotices, webhook.Plan, webhook.PlanChanges, duplicates.Plan, search.PlanCount,
-		files.PlanProcessing, messages.PlanAddresses, offer.PlanMails,
+		files.PlanProcessing, messages.PlanAddresses, offer.PlanMails, transfer.PlanFollow,
 		interview.PlanReaddressed, interview.PlanNews, digest.PlanBookings),
 	application.WasDeleted.Enqueues(webhook.Plan, duplicates.Plan, search.PlanCount, privacy.PlanPurges, snapshot.PlanScrub,
 		interview.PlanErased, privacy.PlanWithdrawals, transfer.PlanFollow),

@@ -228,13 +228,14 @@ func TestEveryKindOfEffectCanBreakBecomeADeadLetterAndBeReplayed(t *testing.T) {
 			stacktest.Sample(t, place, 4)
 			t.Parallel()
 			s := stacktest.New(t, stacktest.WithAlimTalk)
-			if s.Fail(stacktest.Puts(spec.Name, outbox.Done), local.Unavailable); ofMessages.MatchString(string(spec.Name)) {
+			switch s.Fail(stacktest.Puts(spec.Name, outbox.Done), local.Unavailable); {
+			case ofMessages.MatchString(string(spec.Name)):
 				enqueueMessages(s, hook.URL)
-			} else if ofRetention.MatchString(string(spec.Name)) {
+			case ofRetention.MatchString(string(spec.Name)):
 				enqueueRetention(s)
-			} else if ofAllYear.MatchString(string(spec.Name)) {
+			case ofAllYear.MatchString(string(spec.Name)):
 				enqueueAllYear(s)
-			} else {
+			default:
 				enqueueEverything(s, hook.URL)
 			}
 			letters := s.DeadLetters()

@@ -120,7 +120,7 @@ func TestOfferIsRemindedOfExpiresAndCanBeRenewed(t *testing.T) {
 	me.Do(me.Answering(), J{"accept": false, "comment": "Too late"}, nil)
 	a := s.Applicant(me.ApplicantID)
 	equal(t, "the decline", []string{a.Stage, a.Reason, a.Comment}, []string{"applied", "declined_offer", "Too late"})
-	s.NewOffer(me.ApplicantID, s.Now())
+	s.SendOffer(me.ApplicantID)
 	equal(t, "the reason after a new offer", s.Applicant(me.ApplicantID).Reason, "")
 }
 

@@ -16,7 +16,7 @@ import (
 type vacancies struct{ first, second, recruiterName, terms, note string }
 
 var allYear = map[string]vacancies{
-	"en": {"Backend engineer", "Data engineer", "Mina Sato", "The salary is for a year. 20 days of leave.", "@Rae Strong on data, less on services."},
+	"en": {"Backend engineer", "Data engineer", "Mina Sato", "The salary is for a year. 20 days of leave.", "@Rae Strong on data."},
 	"ko": {"백엔드 개발자", "데이터 엔지니어", "정미나", "연봉 기준이며, 연차는 20일입니다.", "@한서준 님, 서비스보다 데이터 쪽 경험이 강합니다."},
 }
 
@@ -171,7 +171,8 @@ func (y *yearTour) report() {
 	y.signInAs(y.recruiter.Email)
 	y.visit("/console/report?from=" + y.stack.Now().AddDate(0, 0, -30).Format(time.DateOnly) + "&to=")
 	rows := func(table string) string {
-		return y.eval(`[...document.querySelectorAll("#` + table + ` tbody tr")].map((row) => row.innerText.match(/\d+|–/g).join(" ")).join(", ")`)
+		return y.eval(`[...document.querySelectorAll("#` + table + ` tbody tr")]` +
+			`.map((row) => row.innerText.match(/\d+|–/g).join(" ")).join(", ")`)
 	}
 	// Seven applied and one was referred. Two of the seven and the referral reached the interview. The copy took three days.
 	equal(y.t, "target, applied, interviewed, offered, hired and days", rows("jobs"), "2 8 3 0 0 –, 1 1 0 1 1 3")

@@ -119,7 +119,8 @@ func TestUnsentReviewSurvivesAReloadAndAnEndedSession(t *testing.T) {
 	entered := func() {
 		t.Helper()
 		b.until(element("[data-kept]:not([hidden])"))
-		equal(t, "entries", b.eval(`[...new FormData(document.forms.scorecard)].slice(4).join(" ")`), "scores.a,4 scores.b,5 recommendation, comment,Strong")
+		equal(t, "entries", b.eval(`[...new FormData(document.forms.scorecard)].slice(4).join(" ")`),
+			"scores.a,4 scores.b,5 recommendation, comment,Strong")
 	}
 	b.press("2\b45")
 	b.write("#comment", "Strong")

@@ -37,6 +37,7 @@ type Cause struct {
 	AlimTalk    hiring.AlimTalkTemplates
 	Bulk        bool   // it is one chunk of many
 	Member      string // the id of the member who made the change, if one did
+	ErasedFor   string // the reason of an erasure, as its record gives it
 	ByApplicant bool   // the applicant made the change
 }
 

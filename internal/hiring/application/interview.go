@@ -149,7 +149,7 @@ func (a *Applicant) FirstInterview() time.Time {
 
 // Expecting reports whether the applicant was moved away from an interview that they had booked, and does not know it.
 func (a *Applicant) Expecting() bool {
-	return a.holdsInterviewElsewhere() && a.NoticeState() == NoticeDue
+	return a.holdsInterviewElsewhere() && (a.NoticeState() == NoticeDue || a.OwedNoNotice())
 }
 
 // Resent returns the interviews with their bounces cleared, for when the bookings are mailed to a new address.

@@ -44,6 +44,9 @@ func (a *Applicant) Move(p *posting.Posting, m Move) *Applicant {
 	} else if m.Reason.ID != "" {
 		next.SetReason(m.Reason)
 	}
+	if p.OutcomeOf(m.To) == posting.Hired { // which they must be told, even of a copy
+		next.Transfer.Extra = false
+	}
 	if a.Duplicate == Superseded { // moving a superseded application makes it count again
 		next.Duplicate = ""
 	}

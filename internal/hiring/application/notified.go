@@ -50,7 +50,7 @@ func (a *Applicant) NoticeState() NoticeState {
 // OwedNoNotice reports whether a notice of their stage would make no sense to them: they declined, were transferred,
 // or do not know of the application.
 func (a *Applicant) OwedNoNotice() bool {
-	return a.ExtraCopy() || a.NeedsNoNotice && a.Notified.Stage != a.Stage && !a.holdsInterviewElsewhere()
+	return a.ExtraCopy() || a.NeedsNoNotice && a.Notified.Stage != a.Stage
 }
 
 // holdsInterviewElsewhere reports whether they were moved away from an interview that they had booked.

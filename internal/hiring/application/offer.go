@@ -43,6 +43,7 @@ type Offer struct {
 	ReplyBy    time.Time `json:"reply_by,omitzero"` // of the version that was sent
 	SentAt     time.Time `json:"sent_at,omitzero"`  // of the first that was sent
 	AnsweredAt time.Time `json:"answered_at,omitzero"`
+	Comment    string    `json:"comment,omitempty"` // that they answered with
 }
 
 // StateAt is the state, given that a sent offer expires.
@@ -60,7 +61,10 @@ func (s OfferState) Open() bool { return s == AwaitingApproval || s == Approved 
 
 // AsSent returns the offer as the applicant knows it: without a later version that has not left.
 func (o Offer) AsSent() Offer {
-	if o.Version, o.Approver = o.Sent, ""; o.State == AwaitingApproval || o.State == Approved {
+	if o.Version != o.Sent {
+		o.Version, o.Approver = o.Sent, ""
+	}
+	if o.State == AwaitingApproval || o.State == Approved {
 		o.State = OfferSent
 	}
 	return o
@@ -95,18 +99,32 @@ func (os Offers) With(o Offer) Offers {
 	return append(slices.Clone(os), o)
 }
 
+// Closed returns the offers with an open one revoked.
+func (os Offers) Closed(now time.Time) Offers {
+	o := os.Last()
+	if !o.Open(now) {
+		return os
+	}
+	o.State = Revoked
+	return os.With(o)
+}
+
+// Uncommented returns the offers without what the applicant wrote, for a list's row and the talent pool.
+func (os Offers) Uncommented() (bare Offers) {
+	for _, o := range os {
+		o.Comment = ""
+		bare = append(bare, o)
+	}
+	return bare
+}
+
 // ended returns the offers of someone who withdraws. That declines an offer that they have, and revokes any other.
 func (os Offers) ended(now time.Time) Offers {
-	o := os.Last()
-	switch {
-	case !o.Open(now):
-		return os
-	case o.Sent > 0 && o.AsSent().Open(now):
+	if o := os.Last(); o.Open(now) && o.Sent > 0 && o.AsSent().Open(now) {
 		o.State, o.Version, o.AnsweredAt = Declined, o.Sent, now
-	default:
-		o.State = Revoked
+		return os.With(o)
 	}
-	return os.With(o)
+	return os.Closed(now)
 }
 
 // ErrOpenOffer refuses to turn down someone who may still accept.

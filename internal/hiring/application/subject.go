@@ -36,6 +36,9 @@ func SubjectOf(ctx context.Context, c *outbox.Claim) (s Subject, err error) {
 	return s, err
 }
 
+// DescribedLink stands for an applicant's link in a letter that is stored or shown to staff.
+var DescribedLink = phrase.New("[the link to the applicant's own page]")
+
 // Blanks returns the values of a template's placeholders. The subject must have an applicant. The link is a secret, so
 // a description takes its place.
 func (s Subject) Blanks() company.Blanks {
@@ -43,7 +46,7 @@ func (s Subject) Blanks() company.Blanks {
 	stage, _ := s.Posting.Stage(a.Stage)
 	b := company.Blanks{
 		Name: a.MailedName(language), Posting: s.Posting.Title, Company: s.Company.Name, Stage: s.Posting.NameIn(stage, language),
-		Link:   phrase.New("[the link to the applicant's own page]").In(language),
+		Link:   DescribedLink.In(language),
 		Number: a.Number, Field: a.StaffFields.Get, Position: cmp.Or(a.KnownPosition(s.Posting), s.Posting.Title),
 	}
 	if i := a.Interviews[a.Stage]; i.Booked {

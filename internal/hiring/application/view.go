@@ -25,8 +25,11 @@ func (a *Applicant) For(v Viewer, p *posting.Posting) *Applicant {
 	if v&allStaff != 0 { // the answer that it comes from may be hidden
 		seen.Position = a.PositionIn(p)
 	}
-	if v == TheApplicant {
+	switch v {
+	case TheApplicant:
 		seen.Offers = a.Offers.Sent()
+	case TalentPool:
+		seen.Offers = a.Offers.Uncommented()
 	}
 	if v.Reviews() && seen.Consent != nil {
 		seen.Consent = &Consent{Version: a.Consent.Version, At: a.Consent.At, Retention: a.Consent.Retention}

@@ -111,6 +111,7 @@ var viewers = map[string]Viewer{
 	"Expecting":       namedStaff,
 	"UnreachedUntil":  namedStaff,
 	"Offer":           managers,
+	"Answer":          managers,
 	"OfferedAt":       managers,
 	"InterviewedAt":   allStaff | TalentPool,
 	"Verdict":         namedStaff,

@@ -14,6 +14,7 @@ import (
 	"jiwon/internal/hiring/messages"
 	"jiwon/internal/hiring/messages/announce"
 	"jiwon/internal/hiring/posting"
+	"jiwon/internal/hiring/search"
 	"jiwon/internal/platform/ident"
 	"jiwon/internal/platform/normal"
 	"jiwon/internal/platform/phrase"
@@ -113,7 +114,7 @@ func (d drafting) save(ctx context.Context, a *application.Applicant, o applicat
 	var err error
 	v.Terms, err = was.Terms.with(d.Terms).normal()
 	problems.Check("terms", err)
-	problems.Check("reply_by", d.setReplyBy(&v))
+	problems.Check("reply_by", cmp.Or(d.setReplyBy(&v), outlasts(&v, a, d.commit.Posting)))
 	err = errors.Join(problems.Note("approver", d.setApprover(ctx, a, &v)), problems.Note("attachments", d.enclose(ctx, next, &v)))
 	if err == nil && len(problems) == 0 {
 		err = d.setLetter(ctx, a, &v, was, &problems)
@@ -128,7 +129,7 @@ func (d drafting) save(ctx context.Context, a *application.Applicant, o applicat
 	if v.Approver == "" {
 		o.State = application.Approved
 	}
-	next.Offers, next.Reason, next.NeedsNoNotice, next.Comment = a.Offers.With(o), "", false, ""
+	next.Offers = a.Offers.With(o)
 	Item(d.commit.Company.ID, o.ID, o.Version).Put(d.tx, &v)
 	return next, nil
 }
@@ -153,6 +154,14 @@ func (d drafting) setReplyBy(v *Version) (err error) {
 		return usererr.Invalid("required", "This is required.")
 	case !v.ReplyBy.After(now), v.ReplyBy.After(now.AddDate(1, 0, 0)):
 		return usererr.Invalid("out_of_range", "Choose a time in the coming year.")
+	}
+	return nil
+}
+
+// outlasts refuses an offer that would be open for longer than retention keeps its applicant.
+func outlasts(v *Version, a *application.Applicant, p *posting.Posting) error {
+	if search.Summarize(a.Contacted(), p).ErasureSchedule(p).TakesBy(v.ReplyBy) {
+		return usererr.Conflict("erased_first", "Retention erases this applicant before that date. Choose an earlier one, or ask an admin for a hold.")
 	}
 	return nil
 }

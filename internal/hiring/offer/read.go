@@ -63,8 +63,8 @@ func show(ctx context.Context, auth access.Authorized, a *application.Applicant,
 		State: o.StateAt(auth.DB.Now()), ApplicantID: a.ID, Name: a.Name, Posting: p,
 		Latest: o.ID == a.Offers.Last().ID, Manages: manages(auth.Identity, p),
 	}
-	if shown.Latest && shown.Manages && !o.AnsweredAt.IsZero() {
-		shown.Comment = a.Comment
+	if shown.Manages {
+		shown.Comment = o.Comment
 	}
 	var err error
 	if shown.Version, err = ReadVersion(ctx, auth.DB, auth.CompanyID, o.ID, o.Version); err != nil {

@@ -94,6 +94,7 @@ func Send(ctx context.Context, actor access.Actor, id string, seen int) error {
 		o := a.Offers.Last()
 		o.State, o.Sent, o.ReplyBy, o.SentAt = application.OfferSent, o.Version, v.ReplyBy, cmp.Or(o.SentAt, tx.Now())
 		next := with(a, o)
+		next.Reason, next.NeedsNoNotice = "", false // of an earlier offer that they declined
 		if a.Repositioned(commit.Posting) {
 			next = next.ToldPosition(v.Position, commit.Posting)
 		}
@@ -119,7 +120,7 @@ func mayLeave(a *application.Applicant, v *Version, cause application.Cause, now
 	case slices.ContainsFunc(v.Enclosures, unready):
 		return usererr.Conflict("attachment_not_ready", "An attachment is still being checked, or was not accepted.")
 	}
-	return mayBeOffered(a, cause.Posting)
+	return cmp.Or(mayBeOffered(a, cause.Posting), outlasts(v, a, cause.Posting))
 }
 
 // Revoke ends an open offer, and mails the applicant nothing. Its approver may too, to turn down one that has never been
@@ -133,11 +134,12 @@ func Revoke(ctx context.Context, actor access.Actor, id string, seen int) error 
 		*application.Applicant, error,
 	) {
 		o := a.Offers.Last()
-		if o.State == application.Revoked {
+		switch {
+		case o.State == application.Revoked:
 			return nil, nil
-		} else if !o.Open(tx.Now()) {
+		case !o.Open(tx.Now()):
 			return nil, errState
-		} else if o.Sent > 0 || o.State != application.AwaitingApproval {
+		case o.Sent > 0 || o.State != application.AwaitingApproval:
 			if err := actor.CheckIn(access.Offer, a.PostingID, commit.Posting.PostingTeam); err != nil {
 				return nil, err
 			}
@@ -159,18 +161,22 @@ func Answered(commit *store.Commit, a *application.Applicant, accept bool, comme
 		return nil, ErrNotFound
 	case cmp.Or(seen, o.Version) != o.Version:
 		return nil, ErrStale
-	case state == answer && cmp.Or(comment, a.Comment) == a.Comment:
+	case state == answer && cmp.Or(comment, o.Comment) == o.Comment:
 		return nil, nil
 	case state == application.Accepted, state == application.Declined:
 		return nil, usererr.Conflict("offer_answered", "You have answered this offer already. To change your answer, please contact the company.")
 	case state != application.OfferSent, o.ID != a.Offers.Last().ID, commit.Posting.HiredStage() == "":
 		return nil, usererr.Conflict("offer_closed", "This offer is no longer open. Please contact the company.")
 	}
-	o.State, o.AnsweredAt = answer, now
+	o.State, o.AnsweredAt, o.Comment = answer, now, comment
 	next := with(a, o)
 	if next.Comment = comment; !accept {
 		reason, _ := commit.Company.Reason(company.DeclinedOffer)
 		next.SetReason(reason)
+		if p := commit.Posting; p.OutcomeOf(a.Stage) == posting.Hired && p.NotHiredStage() != "" {
+			commit.Topic = application.WasMoved
+			next = next.Move(p, application.Move{To: p.NotHiredStage(), Event: commit.Event.ID, At: now, Reason: reason})
+		}
 		return next, nil
 	}
 	if commit.Posting.OutcomeOf(a.Stage) != posting.Hired {

@@ -159,6 +159,9 @@ func (e Eraser) deleteChunk(ctx context.Context, claim *outbox.Claim, entries []
 			}
 			changes = append(changes, application.Change{Before: a, After: a.Tombstone(tx.Now())})
 		}
+		if end := commit.Posting.EraseAt(); !end.IsZero() && !end.After(tx.Now()) {
+			commit.ErasedFor = string(erasure.Retention)
+		}
 		commit.Also = erasure.Join(claim.Event.ID, erasure.Posting, commit.Cause)
 		n, err = commit.Write(ctx, e.Env, tx, changes...)
 		return err

@@ -75,6 +75,7 @@ var Deletions = bulk.Chain[Deletion, *Deletion]{
 		if a.Held(commit.Event.At) {
 			return nil, onHold
 		}
+		commit.ErasedFor = string(deletion.reason())
 		commit.Also = func(tx *table.Tx, c application.Change) {
 			erasure.Join(deletion.ID, deletion.reason(), commit.Cause)(tx, c)
 			deletion.log(tx, c)

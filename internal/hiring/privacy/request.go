@@ -37,7 +37,7 @@ func AskToErase(tx *table.Tx, env *hiring.Env, commit *store.Commit, a *applicat
 	next, now := a, tx.Now().UTC().Truncate(time.Millisecond)
 	if !a.Withdrawn() && !a.PoolOnly() {
 		next, commit.Topic = a.Move(commit.Posting, application.Move{Withdraws: true, At: now}), application.WasWithdrawn
-		next.Reason = a.Reason // so that no count of a report changes (G16)
+		next.Reason, next.Offers = a.Reason, a.Offers.Closed(now) // so that no count of a report changes (G16)
 	}
 	if !a.ErasureRequested() {
 		next = RequestErasure(next, commit.Posting, now)
@@ -104,4 +104,16 @@ func (e Eraser) EndHold(ctx context.Context, tx *table.Tx, row *outbox.Row, end 
 		return err
 	}
 	return waits
+}
+
+// Expire erases a copy that is kept no longer than the application that it was made from. One on hold goes when that ends.
+func Expire(tx *table.Tx, env *hiring.Env, commit *store.Commit, a *application.Applicant) *application.Applicant {
+	if a.Held(tx.Now()) {
+		next := *a
+		next.Transfer.KeptUntil = tx.Now()
+		StartWatch(tx, a.PostingID)
+		return &next
+	}
+	access.Identity{CompanyID: commit.Event.Tenant, Name: access.TheRetention}.Log(tx, access.Deleted, a.PostingID, a.ID)
+	return erasure.One(tx, env, commit, a, erasure.Retention, access.TheRetention)
 }

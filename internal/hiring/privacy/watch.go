@@ -112,6 +112,7 @@ func eraseDue(tx *table.Tx, commit *store.Commit, a *application.Applicant, sche
 	if !schedule.ErasedBy(tx.Now()) {
 		return nil
 	}
+	commit.ErasedFor = string(erasure.Retention)
 	commit.Topic, commit.Also = application.WasDeleted, func(tx *table.Tx, c application.Change) {
 		erasure.Join(commit.Event.ID, erasure.Retention, commit.Cause)(tx, c)
 		access.Identity{CompanyID: commit.Event.Tenant, Name: access.TheRetention}.Log(tx, access.Deleted, c.Before.PostingID, c.Before.ID)

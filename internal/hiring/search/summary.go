@@ -57,11 +57,18 @@ type Summary struct {
 	InterviewedAt    time.Time                  `json:"interviewed_at,omitzero"` // see [application.Applicant.FirstInterview]
 	OfferedAt        time.Time                  `json:"offered_at,omitzero"`     // when they were first sent an offer
 	Offer            *application.Offer         `json:"offer,omitempty"`         // the latest
+	Answer           *Answer                    `json:"answer,omitempty"`        // to the last that they were sent
 	Transfer         *application.Transfer      `json:"transfer,omitempty"`
 	Copied           bool                       `json:"copied,omitempty"`
 	NotSame          []string                   `json:"not_same,omitempty"`
 	PrivateNotes     []int                      `json:"private_notes,omitempty"`
 	application.RetentionDates
+}
+
+// Answer is how and when an applicant answered an offer.
+type Answer struct {
+	State application.OfferState `json:"state"`
+	At    time.Time              `json:"at"`
 }
 
 // Texts is the revision of each source of an applicant's searchable text. It is zero for a source without text.
@@ -107,8 +114,14 @@ func Summarize(a *application.Applicant, p *posting.Posting) *Summary {
 func (s *Summary) followProgress(a *application.Applicant) {
 	s.Reason, s.FollowUpOn, s.NotSame, s.Copied = a.Reason, a.FollowUpOn, a.NotSame, a.Copied
 	s.InterviewedAt, s.NoNotice = a.FirstInterview(), a.OwedNoNotice()
-	for _, o := range a.Offers {
+	for _, o := range a.Offers.Uncommented() {
 		s.Offer, s.OfferedAt = &o, cmp.Or(s.OfferedAt, o.SentAt)
+		if o.Sent > 0 {
+			s.Answer = &Answer{o.State, o.AnsweredAt}
+		}
+	}
+	if s.Answer != nil && s.Answer.At.IsZero() {
+		s.Answer = nil
 	}
 	if len(a.Transfer.From) > 0 {
 		s.Transfer = new(a.Transfer)

@@ -107,7 +107,8 @@ func (j *standing) offer(ctx context.Context, to intake.Receipt, until applicati
 	if err != nil {
 		return err
 	}
-	if err := errors.Join(offer.Approve(ctx, approving, id, 1), offer.Send(ctx, j.author, id, 1)); err != nil || until == application.OfferSent {
+	err = errors.Join(offer.Approve(ctx, approving, id, 1), offer.Send(ctx, j.author, id, 1))
+	if err != nil || until == application.OfferSent {
 		return err
 	}
 	return portal.AnswerOffer(ctx, j.staff, portal.Link{ID: to.ID, Token: to.Token}, portal.Answer{Accept: true})

@@ -106,9 +106,10 @@ func (v visit) chips(p *posting.Posting, people access.Directory) (chips []chip,
 
 // choiceLabel names the chip of a filter that has a few fixed values.
 func choiceLabel(name, value string) phrase.Phrase {
-	if name == "outcome" {
+	switch name {
+	case "outcome":
 		return posting.Outcome(value).Label()
-	} else if name == "offer" {
+	case "offer":
 		return application.OfferState(value).Label()
 	}
 	return map[string]phrase.Phrase{

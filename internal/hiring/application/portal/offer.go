@@ -3,6 +3,7 @@ package portal
 import (
 	"cmp"
 	"context"
+	"strings"
 	"time"
 
 	"jiwon/internal/hiring/application"
@@ -11,6 +12,7 @@ import (
 	"jiwon/internal/hiring/company/access"
 	"jiwon/internal/hiring/offer"
 	"jiwon/internal/platform/normal"
+	"jiwon/internal/platform/phrase"
 	"jiwon/internal/platform/table"
 	"jiwon/internal/platform/usererr"
 )
@@ -30,7 +32,7 @@ type JobOffer struct {
 
 // GetOffer returns [offer.ErrNotFound] until one has been sent.
 func GetOffer(ctx context.Context, actor access.Actor, link Link) (*JobOffer, error) {
-	auth, a, _, err := link.open(ctx, actor)
+	auth, a, p, err := link.open(ctx, actor)
 	if err != nil {
 		return nil, err
 	}
@@ -43,7 +45,8 @@ func GetOffer(ctx context.Context, actor access.Actor, link Link) (*JobOffer, er
 		return nil, err
 	}
 	shown := &JobOffer{
-		ID: o.ID, Version: o.Version, State: o.StateAt(auth.DB.Now()), Terms: v.Terms, Position: v.Position, Letter: v.Letter.Body,
+		ID: o.ID, Version: o.Version, State: o.StateAt(auth.DB.Now()), Terms: v.Terms, Position: v.Position,
+		Letter:  Unlinked(v.Letter.Body, a.LanguageIn(p)),
 		ReplyBy: v.ReplyBy, AnsweredAt: o.AnsweredAt,
 	}
 	shown.Attachments, err = files.Enclosures(ctx, auth, a, v.Enclosures)
@@ -77,4 +80,9 @@ func AnswerOffer(ctx context.Context, actor access.Actor, link Link, answer Answ
 		}
 		return offer.Answered(commit, a, answer.Accept, comment, answer.Version)
 	})
+}
+
+// Unlinked returns a stored letter as the applicant's own page shows it.
+func Unlinked(text, language string) string {
+	return strings.ReplaceAll(text, application.DescribedLink.In(language), phrase.New("(this page)").In(language))
 }

@@ -95,8 +95,8 @@ func show(a *application.Applicant, p *posting.Posting, c *company.Company, now 
 	}
 	_, latest := a.Interviews.Latest()
 	stage, _ := p.Stage(a.Notified.Stage)
-	// A later interview invitation takes a rejection back.
-	if stage.ID != "" && (stage.Means() != posting.NotHired || !latest.Since.After(a.Notified.At)) {
+	// A later interview invitation or offer takes a rejection back.
+	if stage.ID != "" && (stage.Means() != posting.NotHired || !posting.Latest(latest.Since, a.Offers.Last().SentAt).After(a.Notified.At)) {
 		app.Notified = &stage
 	}
 	for _, slot := range append([]application.FileKind{application.Photo, application.Resume}, a.OtherSlots()...) {

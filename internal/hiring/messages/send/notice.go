@@ -39,11 +39,13 @@ func Recorded[A any](o Notices, sender mail.Sender, write Writer[A]) func(contex
 // ofMove returns the subject of a move's notice, unless a later move has replaced that move.
 func ofMove(ctx context.Context, claim *outbox.Claim) (application.Subject, error) {
 	s, err := application.SubjectOf(ctx, claim)
-	if err == nil && s.Applicant.MovedBy != claim.Event.ID {
+	switch {
+	case err != nil:
+	case s.Applicant.MovedBy != claim.Event.ID:
 		err = outcome.Skip("moved_again", "The applicant was moved again before the notice left.")
-	} else if err == nil && s.Applicant.Withdrawn() {
+	case s.Applicant.Withdrawn():
 		err = outcome.Skip("withdrawn", "They have withdrawn.")
-	} else if err == nil && s.Applicant.ExtraCopy() && s.Posting.OutcomeOf(s.Applicant.Stage) == posting.NotHired {
+	case s.Applicant.ExtraCopy() && s.Posting.OutcomeOf(s.Applicant.Stage) == posting.NotHired:
 		err = messages.Skip(messages.NotOwedReason)
 	}
 	return s, err

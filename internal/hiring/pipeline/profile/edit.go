@@ -3,6 +3,7 @@ package profile
 import (
 	"cmp"
 	"context"
+	"errors"
 	"maps"
 	"reflect"
 	"slices"
@@ -116,13 +117,15 @@ func (e Edit) needs() access.Action {
 	return access.EditApplicants
 }
 
-// checkMove also keeps an owner who is no recruiter from hiring, and from changing a final decision.
+// checkMove also keeps an owner who is no recruiter from hiring, from changing a final decision or a reason, and from
+// learning of an offer.
 func (e Edit) checkMove(auth access.Authorized, a *application.Applicant, p *posting.Posting, now time.Time) error {
 	to := normal.Given(e.Stage, a.Stage)
-	final := p.OutcomeOf(to) == posting.Hired || p.OutcomeOf(a.Stage) != posting.InProcess
+	reserved := p.OutcomeOf(to) == posting.Hired || p.OutcomeOf(a.Stage) != posting.InProcess || to == a.Stage && e.Reason != nil ||
+		errors.Is(a.MayMoveTo(p, to, now), application.ErrOpenOffer)
 	switch {
-	case final && auth.RoleIn(p.PostingTeam) == access.Reviewer:
-		return usererr.Forbidden("recruiter_only", "Only a recruiter can hire someone, or change a final decision.")
+	case reserved && auth.RoleIn(p.PostingTeam) == access.Reviewer:
+		return usererr.Forbidden("recruiter_only", "Only a recruiter can make this decision. Please ask them.")
 	case to == a.Stage:
 		return nil
 	}

@@ -51,7 +51,8 @@ func counterpart(q posting.Question, from, to *posting.Posting) (posting.Questio
 		return posting.Question{}, false
 	}
 	other := to.Questions[i]
-	return other, other.Type == q.Type && other.IsSensitive() == q.IsSensitive() && (other.Private() || !q.Private())
+	wider := other.ForReviewers(to.Blind) && !q.ForReviewers(to.Blind)
+	return other, other.Type == q.Type && other.IsSensitive() == q.IsSensitive() && !wider && (other.Private() || !q.Private())
 }
 
 func not(test func(posting.Question) bool) func(posting.Question) bool {

@@ -48,6 +48,7 @@ const (
 	unready      bulk.Why = "!file_processing"
 	targetGone   bulk.Why = "!target_changed"
 	copiedOften  bulk.Why = "!copied_too_often"
+	booked       bulk.Why = "!booked"
 	hired        bulk.Why = "!hired"
 )
 
@@ -138,11 +139,14 @@ func (t *Transfer) Refuses(s *search.Summary) bulk.Why {
 			return alreadyThere
 		}
 	}
-	if !t.Keep && s.HasOpenOffer(t.now) {
+	switch {
+	case !t.Keep && s.HasOpenOffer(t.now):
 		return bulk.OpenOffer
-	} else if !t.Keep && t.from.OutcomeOf(s.Stage) == posting.Hired {
+	case !t.Keep && t.from.OutcomeOf(s.Stage) == posting.Hired:
 		return hired
-	} else if s.Transfer != nil && len(s.Transfer.From) >= maxDescent {
+	case !t.Keep && t.now.Before(s.BookedFor):
+		return booked
+	case s.Transfer != nil && len(s.Transfer.From) >= maxDescent:
 		return copiedOften
 	}
 	return bulk.Out(s.RetentionDates)
@@ -155,6 +159,7 @@ func (*Transfer) Explain(why bulk.Why, _ *posting.Posting) (phrase.Phrase, bool)
 		unready:      phrase.Coded("file_processing", "One of their files is still being checked. Try again in a moment."),
 		targetGone:   phrase.Coded("target_changed", "That posting, or its stage, no longer takes applicants."),
 		copiedOften:  phrase.Coded("copied_too_often", "This application has been passed on too often."),
+		booked:       phrase.Coded("booked", "They have an interview to come here. Cancel it first, or only copy them."),
 		hired:        phrase.Coded("hired", "They are hired here, so they can only be copied."),
 	}[why]
 	return reason, own

@@ -112,7 +112,7 @@ func End(tx *table.Tx, env *hiring.Env, id, postingID string) {
 // One sets up a commit as the whole erasure of one applicant, and returns their tombstone. a is their final state.
 func One(tx *table.Tx, env *hiring.Env, commit *store.Commit, a *application.Applicant, reason Reason, by string) *application.Applicant {
 	join := Join(commit.Event.ID, reason, commit.Cause)
-	commit.Topic, commit.LoggedAction = application.WasDeleted, access.Deleted
+	commit.Topic, commit.LoggedAction, commit.ErasedFor = application.WasDeleted, access.Deleted, string(reason)
 	commit.Also = func(tx *table.Tx, _ application.Change) { join(tx, application.Change{Before: a}) }
 	Begin(tx, commit.Event.ID, commit.Posting, reason, by)
 	End(tx, env, commit.Event.ID, a.PostingID)

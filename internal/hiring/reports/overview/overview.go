@@ -147,9 +147,10 @@ func (n *counter) add(postingID string, e *tally.Entry) {
 		n.reasons[e.Reason]++
 	}
 	n.Offers.Sent += one(e.SentOn)
-	if e.Answer == application.Accepted {
+	switch e.Answer {
+	case application.Accepted:
 		n.Offers.Accepted += one(e.SentOn)
-	} else if e.Answer == application.Declined {
+	case application.Declined:
 		n.Offers.Declined += one(e.SentOn)
 	}
 	if counts == (Counts{}) {

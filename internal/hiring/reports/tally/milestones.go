@@ -34,8 +34,8 @@ func MilestonesOf(s *search.Summary, p *posting.Posting, zone *time.Location, no
 	}
 	m.InterviewedOn, m.OfferedOn = day(cmp.Or(interviewed, reached(s, "interview"))), day(cmp.Or(s.OfferedAt, reached(s, "offer")))
 	var ended time.Time
-	if m.SentOn = day(s.OfferedAt); s.Offer != nil && !s.Offer.AnsweredAt.IsZero() {
-		m.Answer, ended = s.Offer.State, s.Offer.AnsweredAt
+	if m.SentOn = day(s.OfferedAt); s.Answer != nil {
+		m.Answer, ended = s.Answer.State, s.Answer.At
 	}
 	switch outcome := s.Outcome(p); {
 	case outcome != posting.InProcess && outcome == p.OutcomeOf(s.Stage):

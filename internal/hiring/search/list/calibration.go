@@ -18,14 +18,24 @@ type calibrations struct {
 	postings postings
 	rows     []*snapshot.Row
 	fitted   map[[2]string]*calibration.Calibration // by posting and stage
+
+	lastFor [2]string // most lists ask for one only, for every row
+	last    *calibration.Calibration
 }
 
 func newCalibrations(who access.Identity, ps postings, rows []*snapshot.Row) *calibrations {
-	return &calibrations{who, ps, rows, map[[2]string]*calibration.Calibration{}}
+	return &calibrations{who: who, postings: ps, rows: rows, fitted: map[[2]string]*calibration.Calibration{}}
 }
 
 // of returns nil for a reviewer, from whom some scores are hidden.
 func (c *calibrations) of(postingID, stage string) *calibration.Calibration {
+	if wanted := [2]string{postingID, stage}; wanted != c.lastFor {
+		c.lastFor, c.last = wanted, c.fit(postingID, stage)
+	}
+	return c.last
+}
+
+func (c *calibrations) fit(postingID, stage string) *calibration.Calibration {
 	fitted, known := c.fitted[[2]string{postingID, stage}]
 	if known {
 		return fitted

@@ -8,6 +8,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"jiwon/internal/hiring"
+	"jiwon/internal/hiring/application"
 	"jiwon/internal/hiring/posting"
 	"jiwon/internal/hiring/search"
 	"jiwon/internal/hiring/search/names"
@@ -179,9 +180,25 @@ func pack(lines []Line[search.Summary]) []*Row {
 		row := NewRow(&lines[i].Row)
 		row.PostingID, row.Stage, row.Tags, row.Choices = share(row.PostingID), share(row.Stage), shareAll(row.Tags), shareAll(row.Choices)
 		row.StaffFields, row.Figures, row.Indexing = shareAll(row.StaffFields), shareAll(row.Figures), lines[i].Indexing
+		row.Reviews = shareReviews(row.Reviews, share)
 		packed[i], rows[i] = *row, &packed[i]
 	}
 	return rows
+}
+
+// shareReviews copies a row's reviews, so that those of neighbouring rows lie together and have their strings in common.
+func shareReviews(all application.ReviewsByStage, share func(string) string) (shared application.ReviewsByStage) {
+	if len(all) > 0 {
+		shared = make(application.ReviewsByStage, len(all))
+	}
+	for stage, reviews := range all {
+		reviews.Assignments = slices.Clone(reviews.Assignments)
+		for i, a := range reviews.Assignments {
+			reviews.Assignments[i].Member = share(a.Member)
+		}
+		shared[share(stage)] = reviews
+	}
+	return shared
 }
 
 func fromMetas(ctx context.Context, db *table.DB, scope Scope) (rows []*Row, err error) {
