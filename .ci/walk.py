@@ -203,6 +203,28 @@ call("edit-notices", {"templates": {"hired": {"subject": "A", "body": "A"}}}, id
 call("set-subscription", {"weekly": True}, member=member)
 call("get-subscription", member=member)
 
+# Replies and scheduling
+fay = call("apply", person | {"email": "fay@example.com"})
+as_fay = {"id": fay["id"], "token": fay["token"]}
+call("upload-for-reply", {"filename": "a.txt", "size": 1}, **as_fay)
+call("send-reply", {"text": "A"}, **as_fay)
+call("mark-answered", id=fay["id"])
+call("send-answer", {"body": "B", "attachments": [upload(posting, "attachment", "c.txt", b"C")]}, id=fay["id"])
+call("drop-ask", id=fay["id"], ask="work")
+for _ in range(2):
+    requests.post(dev["url"] + "/_dev/mail?to=jobs@replies.example.com", data=b"Subject: Walk\r\n\r\nA", timeout=10).raise_for_status()
+stray = until(lambda: (found := [m["id"] for m in call("list-unmatched-mail")["items"] if m["subject"] == "Walk"])[1:] and found)
+call("get-unmatched-file", id=stray[0])
+call("place-mail", {"applicant_id": fay["id"]}, id=stray[0])
+call("discard-mail", id=stray[1])
+until(lambda: call("get-conversation", id=fay["id"])["items"][2:])
+call("get-own-conversation", **as_fay)
+call("set-calendar", {"url": endpoint}, id=member)
+call("get-busy", id=member)
+call("list-free-times", query={"interviewers": member})
+call("schedule-interview", {"stage": "interview", "sessions": [{"minutes": 30, "interviewers": [member]}, {"minutes": 30}], "starts_at": later(days=5)}, id=fay["id"])
+call("remove-calendar", id=member)
+
 # Reading
 for operation in ("get-posting", "get-funnel", "export-funnel", "list-progress", "list-messages", "get-calibration", "list-views", "get-notices"):
     call(operation, id=posting)

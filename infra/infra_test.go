@@ -121,9 +121,14 @@ func TestPublicFunctionsLinkNoQueueOrMailClientAndNoReaderOfFiles(t *testing.T) 
 		"service/sqs", "service/sesv2", "go-mail", "jiwon/internal/local", "jiwon/internal/formats",
 		"sqlite", "search/list", "api/staff", "web/console",
 	} {
-		if strings.Contains(string(linked), client) {
+		// A proposed time is checked against calendars when it is picked.
+		if strings.Contains(strings.ReplaceAll(string(linked), "jiwon/internal/formats/calendar\n", ""), client) {
 			t.Errorf("a public function links %s", client)
 		}
+	}
+	if linked, err = exec.Command("go", "list", "-deps", "../functions/register").Output(); strings.Contains(string(linked), "formats/") ||
+		err != nil {
+		t.Error("register links a reader of files", err)
 	}
 }
 

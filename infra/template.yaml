@@ -13,6 +13,7 @@ Metadata:
       - {Label: {default: Public access}, Parameters: [BaseUrl, RateLimits, WebAclArn]}
       - {Label: {default: A deadline}, Parameters: [WarmThroughput, WarmReadThroughput, ThrottleRate, ThrottleBurst, MailRate]}
       - {Label: {default: Failures}, Parameters: [AlarmEmail, LogRetentionDays, Attempts, RetryWaitSeconds]}
+      - {Label: {default: Replies}, Parameters: [ReplyDomain, ReplyRuleSet]}
       - {Label: {default: SMTP in place of SES}, Parameters: [SmtpHost, SmtpPort, SmtpSecurity, SmtpUsername]}
       - {Label: {default: AlimTalk}, Parameters: [AlimTalkChannel, AlimTalkFrom, AlimTalkTemplate, AlimTalkNoticeTemplate, AlimTalkInterviewTemplate]}
 
@@ -73,6 +74,17 @@ Parameters:
   Attempts: {Type: Number, Default: 3, MinValue: 1, MaxValue: 10, Description: Tries before an effect is a dead letter.}
   RetryWaitSeconds: {Type: Number, Default: 1, MinValue: 0, MaxValue: 60, Description: The first wait between tries. Each later one doubles.}
 
+  # Replies
+  ReplyDomain:
+    Type: String
+    Default: ''
+    AllowedPattern: ([a-z0-9-]+(\.[a-z0-9-]+)+)?
+    Description: A domain for applicants' replies alone, such as reply.example.com. Verify it in SES, and point its MX record there.
+  ReplyRuleSet:
+    Type: String
+    Default: ''
+    Description: The name of the region's active receipt rule set in SES, to which a rule for that domain is added.
+
   # SMTP in place of SES
   SmtpHost: {Type: String, Default: '', Description: Send through this SMTP server instead of SES.}
   SmtpPort: {Type: Number, Default: 587, Description: Its port.}
@@ -95,6 +107,11 @@ Rules:
     Assertions:
       - Assert: !Equals [!Ref WebAclArn, '']
         AssertDescription: An API takes one web ACL. Set RateLimits or WebAclArn, not both.
+  RuleSetForReplies:
+    RuleCondition: !Not [!Equals [!Ref ReplyDomain, '']]
+    Assertions:
+      - Assert: !Not [!Equals [!Ref ReplyRuleSet, '']]
+        AssertDescription: ReplyDomain needs ReplyRuleSet, the name of the active receipt rule set.
 
 Conditions:
   IsSmall: !Equals [!Ref SmallAccount, 'true']
@@ -107,6 +124,7 @@ Conditions:
   WarmsReads: !Not [!Equals [!Ref WarmReadThroughput, '']]
   HasAlarmEmail: !Not [!Equals [!Ref AlarmEmail, '']]
   UsesSes: !Equals [!Ref SmtpHost, '']
+  ReceivesMail: !Not [!Equals [!Ref ReplyDomain, '']]
   HasAlimTalk: !Not [!Equals [!Ref AlimTalkChannel, '']]
 
 Globals:
@@ -188,6 +206,14 @@ Resources:
             Action: [s3:GetObject, s3:PutObject, s3:DeleteObject, s3:ListBucket]
             Resource: [!GetAtt Bucket.Arn, !Sub '${Bucket.Arn}/*']
             Condition: {Bool: {aws:SecureTransport: 'false'}}
+          - !If
+            - ReceivesMail
+            - Effect: Allow
+              Principal: {Service: ses.amazonaws.com}
+              Action: [s3:PutObject]
+              Resource: !Sub ${Bucket.Arn}/inbound/*
+              Condition: {StringEquals: {aws:SourceAccount: !Ref AWS::AccountId}}
+            - !Ref AWS::NoValue
 
   # Queues: one for each channel, so that none holds up another. A visibility timeout is six times the function's timeout.
   # A small account uses only the first two and the last.
@@ -419,7 +445,7 @@ Resources:
                 ForAllValues:StringLike:
                   dynamodb:LeadingKeys:
                     ['owner#*', 'summaries#*', 'markers#*', 'request#*', 'upload#*', 'uploaded#*', 'access#*', 'of_posting#*', 'erasures#*', 'bulk#*',
-                     'tally#*', 'cancellation#*', 'doors#*']
+                     'tally#*', 'cancellation#*', 'doors#*', 'diary#*']
             # Accepting an offer is a move, which checks that the posting is unchanged.
             - Effect: Allow
               Action: [dynamodb:ConditionCheckItem]
@@ -447,6 +473,12 @@ Resources:
         OfferCors: {Type: Api, Properties: {RestApiId: !Ref Api, Method: OPTIONS, Path: '/v1/applications/{id}/offer'}}
         Answer: {Type: Api, Properties: {RestApiId: !Ref Api, Method: POST, Path: '/v1/applications/{id}/offer/answer'}}
         AnswerCors: {Type: Api, Properties: {RestApiId: !Ref Api, Method: OPTIONS, Path: '/v1/applications/{id}/offer/answer'}}
+        Conversation: {Type: Api, Properties: {RestApiId: !Ref Api, Method: GET, Path: '/v1/applications/{id}/conversation'}}
+        ConversationCors: {Type: Api, Properties: {RestApiId: !Ref Api, Method: OPTIONS, Path: '/v1/applications/{id}/conversation'}}
+        Reply: {Type: Api, Properties: {RestApiId: !Ref Api, Method: POST, Path: '/v1/applications/{id}/replies'}}
+        ReplyCors: {Type: Api, Properties: {RestApiId: !Ref Api, Method: OPTIONS, Path: '/v1/applications/{id}/replies'}}
+        Upload: {Type: Api, Properties: {RestApiId: !Ref Api, Method: POST, Path: '/v1/applications/{id}/uploads'}}
+        UploadCors: {Type: Api, Properties: {RestApiId: !Ref Api, Method: OPTIONS, Path: '/v1/applications/{id}/uploads'}}
         Slots: {Type: Api, Properties: {RestApiId: !Ref Api, Method: GET, Path: '/v1/applications/{id}/slots'}}
         SlotsCors: {Type: Api, Properties: {RestApiId: !Ref Api, Method: OPTIONS, Path: '/v1/applications/{id}/slots'}}
         Book: {Type: Api, Properties: {RestApiId: !Ref Api, Method: PUT, Path: '/v1/applications/{id}/booking'}}
@@ -579,6 +611,7 @@ Resources:
           BASE_URL: !If [HasBaseUrl, !Ref BaseUrl, !Sub 'https://${Api}.execute-api.${AWS::Region}.${AWS::URLSuffix}/live']
           SECRETS_PATH: !Sub /jiwon/${AWS::StackName}
           MAIL_FROM: !Ref SenderAddress
+          REPLY_DOMAIN: !Ref ReplyDomain
           MAIL_RATE: !Ref MailRate
           MAIL_CONFIGURATION_SET: !If [UsesSes, !Ref MailConfiguration, '']
           # How many instances share MailRate, and how many one company's webhooks may take.
@@ -605,6 +638,9 @@ Resources:
                 - !GetAtt AlimTalkQueue.Arn
                 - !GetAtt BulkAlimTalkQueue.Arn
                 - !GetAtt WebhooksQueue.Arn
+            - Effect: Allow
+              Action: [s3:GetObject]
+              Resource: !Sub ${Bucket.Arn}/files/*/enclosure-*
             # In the sandbox, SES checks the recipient's identity too. The condition pins the sender.
             - Effect: Allow
               Action: [ses:SendEmail, ses:SendRawEmail]
@@ -723,7 +759,7 @@ Resources:
     Type: AWS::Serverless::Function
     Metadata: {BuildMethod: makefile}
     Properties:
-      Description: Checks and publishes photos and resumes, and reads their text
+      Description: Checks and publishes photos and resumes, reads their text, and files replies
       CodeUri: ..
       Timeout: 120
       MemorySize: !Ref MemoryMB
@@ -733,14 +769,16 @@ Resources:
       Policies:
         - Statement:
             - Effect: Allow
-              Action: [dynamodb:GetItem, dynamodb:BatchGetItem, dynamodb:PutItem, dynamodb:DeleteItem]
+              Action: [dynamodb:GetItem, dynamodb:BatchGetItem, dynamodb:PutItem, dynamodb:DeleteItem, dynamodb:ConditionCheckItem]
               Resource: !GetAtt Table.Arn
             - Effect: Allow
               Action: [sqs:ChangeMessageVisibility]
               Resource: !GetAtt FilesQueue.Arn
             - Effect: Allow
               Action: [s3:GetObject, s3:DeleteObject]
-              Resource: !Sub ${Bucket.Arn}/staging/*
+              Resource:
+                - !Sub ${Bucket.Arn}/staging/*
+                - !Sub ${Bucket.Arn}/inbound/*
             - Effect: Allow
               Action: [s3:PutObject, s3:GetObject, s3:DeleteObject]
               Resource: !Sub ${Bucket.Arn}/files/*
@@ -954,6 +992,20 @@ Resources:
         Enabled: true
         MatchingEventTypes: [delivery, bounce, complaint, reject]
         SnsDestination: {TopicARN: !Ref MailEventsTopic}
+  # A reply goes to the bucket, and its notification the same way. The stack never replaces or activates a rule set.
+  ReplyRule:
+    Type: AWS::SES::ReceiptRule
+    Condition: ReceivesMail
+    DependsOn: [BucketPolicy, MailEventsTopicPolicy]
+    Properties:
+      RuleSetName: !Ref ReplyRuleSet
+      Rule:
+        Name: !Sub ${AWS::StackName}-replies
+        Enabled: true
+        ScanEnabled: true
+        Recipients: [!Ref ReplyDomain]
+        Actions:
+          - S3Action: {BucketName: !Ref Bucket, ObjectKeyPrefix: inbound/, TopicArn: !Ref MailEventsTopic}
   MailEventsTopic:
     Type: AWS::SNS::Topic
   MailEventsTopicPolicy:

@@ -13,6 +13,7 @@ jobs:
       - uses: actions/checkout@v4
       - run: git config --global --add safe.directory "$PWD"
       - run: apt-get update -qq && apt-get install -y -qq python3-venv
+      - uses: mamba-org/setup-micromamba@v2
       - run: .ci/run
 
   localstack:

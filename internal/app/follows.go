@@ -11,6 +11,7 @@ import (
 	"jiwon/internal/hiring/interview/slot"
 	"jiwon/internal/hiring/messages"
 	"jiwon/internal/hiring/messages/announce"
+	"jiwon/internal/hiring/messages/conversation"
 	"jiwon/internal/hiring/messages/digest"
 	"jiwon/internal/hiring/messages/notified"
 	"jiwon/internal/hiring/messages/webhook"
@@ -42,6 +43,7 @@ var Follows = outbox.Follows{
 	application.WasEdited.Enqueues(webhook.Plan, duplicates.Plan, files.PlanProcessing, messages.PlanAddresses, interview.PlanReaddressed,
 		transfer.PlanFollow),
 	application.WasOffered.Enqueues(offer.PlanMails, files.PlanProcessing, interview.PlanNews),
+	application.WasReplied.Enqueues(conversation.PlanNews, files.PlanProcessing),
 	application.WasAssigned.Enqueues(),
 	application.WasNotified.Enqueues(scheduling...), // which can cancel an interview
 	application.WasScheduled.Enqueues(scheduling...),
@@ -59,6 +61,8 @@ var Follows = outbox.Follows{
 	posting.Deleted.Enqueues(privacy.Erase.Always),
 	erasure.Hidden.Enqueues(erasure.PlanCertify),
 
+	files.Shared.Enqueues(files.ProcessShared.Always),
+	conversation.Answering.Enqueues(conversation.PlanAnswer),
 	files.Requested.Enqueues(files.PlanExpiry),
 	move.Moves.Requested.Enqueues(move.Moves.Part.Always),
 	tagging.Taggings.Requested.Enqueues(tagging.Taggings.Part.Always),
@@ -113,6 +117,8 @@ var Kinds = outbox.Kinds{
 	spreadsheet.WriteExport.Spec, spreadsheet.WriteSelection.Spec, spreadsheet.Expiry.Spec,
 	offer.Mail.Spec, offer.Reminder.Spec, offer.ApproverMail.Spec, offer.AuthorMail.Spec, messages.MentionMail.Spec,
 	transfer.Transfers.Part.Spec, transfer.Follow.Spec, overview.Weekly.Spec, overview.Mail.Spec,
+	conversation.File.Spec, conversation.Remove.Spec, conversation.Tell.Spec, conversation.NewsMail.Spec, conversation.AnswerMail.Spec,
+	files.ProcessShared.Spec, files.CleanupShared.Spec,
 	failures.ReplayRest.Spec,
 }
 

@@ -64,7 +64,7 @@ func TestDoctorPassesASoundStackAndLeavesNothing(t *testing.T) {
 			s, _, jiwon := setup(t, adjust)
 			s.Settle()
 			before := len(s.Items())
-			if found := examine(t, jiwon(works, "", "doctor", "--json", "--send-to", "me@example.com")); len(found[doctor.Passed]) != 15 {
+			if found := examine(t, jiwon(works, "", "doctor", "--json", "--send-to", "me@example.com")); len(found[doctor.Passed]) != 17 {
 				t.Errorf("found %q", found)
 			}
 			if mails := s.MailsTo()["me@example.com"]; len(mails) != 1 || len(s.Items()) != before || len(s.Objects("")) > 0 {
@@ -90,7 +90,10 @@ func TestDoctorNamesTheOneThingThatIsBroken(t *testing.T) {
 		"throughput: The table takes about 120 applications": inAccount(account.Settings{WarmReads: 12_000},
 			"WarmThroughput", "9000", "WarmReadThroughput", "20000"),
 		"ses_sandbox: The account is in the SES sandbox":            inAccount(account.Settings{Sandbox: true}),
-		"ses_sender: Neither jiwon@example.com":                     inAccount(account.Settings{Verified: []string{"other@example.com"}}),
+		"ses_sender: Neither jiwon@example.com":                     inAccount(account.Settings{Verified: []string{"replies.example.com"}}),
+		"reply_domain: replies.example.com is not verified":         inAccount(account.Settings{Verified: []string{"jiwon@example.com"}}),
+		"reply_rule: No receipt rule set is active":                 inAccount(account.Settings{ActiveRules: "none"}),
+		"reply_rule: The active rule set, other, lacks":             inAccount(account.Settings{ActiveRules: "other"}),
 		"ses_quota: SES takes 1 mails a second, and MailRate is 14": inAccount(account.Settings{SendRate: 1}, "MailRate", "14"),
 		"secrets: Missing: /jiwon/":                                 inAccount(account.Settings{NoSecrets: true}),
 		"alarms: ops@example.com has not confirmed": inAccount(account.Settings{Unconfirmed: true},
@@ -181,8 +184,8 @@ func TestDoctorCallsWhatItCouldNotCheckUnknownAndStillSucceeds(t *testing.T) {
 	if found := examine(
 		t,
 		jiwon(works, "credentials that allow", "doctor", "--json"),
-	); len(found[doctor.Unknown]) != 9 ||
-		len(found[doctor.Passed]) != 5 {
+	); len(found[doctor.Unknown]) != 11 ||
+		len(found[doctor.Passed]) != 6 {
 		t.Errorf("found %q", found)
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net"
 	"slices"
 	"strings"
 	"sync"
@@ -91,6 +92,9 @@ func (f StackFlag) describe(s *session) (stack doctor.Stack, err error) {
 			"then run `sam delete --stack-name %[1]s --region %s`, and deploy again with SENDER", f.Stack, stack.AWS.Region)
 	} else if stack.Outputs["Table"] == "" {
 		return stack, fmt.Errorf("%s is not a Jiwon stack, or has not finished deploying: it is %s", f.Stack, stack.Status)
+	}
+	if stack.AWS.BaseEndpoint == nil {
+		stack.LookupMX = net.DefaultResolver.LookupMX
 	}
 	stack.DB, stack.Bucket = table.Open(stack.AWS, stack.Outputs["Table"], time.Now), blob.Open(stack.AWS, stack.Outputs["Bucket"])
 	return stack, nil

@@ -6,13 +6,17 @@
 package hiring
 
 import (
+	"context"
+	"io"
 	"strings"
+	"time"
 
 	"jiwon/internal/outbox"
 	"jiwon/internal/platform/blob"
 	"jiwon/internal/platform/cache"
 	"jiwon/internal/platform/guard"
 	"jiwon/internal/platform/outcome"
+	"jiwon/internal/platform/period"
 	"jiwon/internal/platform/table"
 	"jiwon/internal/platform/usererr"
 )
@@ -27,6 +31,10 @@ type Env struct {
 	Kinds    outbox.Kinds
 	Guard    guard.Guard
 	AlimTalk AlimTalkTemplates
+
+	// Readers of formats are given only to the functions that need them, so that the others do not link them.
+	FileType  func(file io.ReaderAt, size int64, name string) (string, error)
+	BusyTimes func(ctx context.Context, calendar io.Reader, within period.Period, usual *time.Location) ([]period.Event, error)
 }
 
 // AlimTalkTemplates says what the stack can send by AlimTalk. Each needs a template that Kakao has approved.

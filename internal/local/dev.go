@@ -21,6 +21,7 @@ func (s *Stack) mountDev(mux *http.ServeMux) {
 	prefix := s.options.Prefix
 	for pattern, handle := range map[string]http.HandlerFunc{
 		"GET /inbox": s.serveInbox, "GET /faults": s.serveFaults, "PUT /faults": s.putFaults, "POST /sweep": s.serveSweep,
+		"POST /mail": s.serveReceive, "POST /reply": s.serveReply,
 	} {
 		mux.Handle(strings.Replace(pattern, " ", " "+prefix+"/_dev", 1), loopbackOnly(http.NewCrossOriginProtection().Handler(handle)))
 	}

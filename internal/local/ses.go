@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"strings"
 	"time"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
@@ -43,7 +44,11 @@ func readMail(in *sesv2.SendEmailInput) (Sent, error) {
 	if in.Content.Raw != nil {
 		return mailbox.Raw(in.Content.Raw.Data, to, time.Now())
 	}
-	return mailbox.Mail(*in.FromEmailAddress, to, aws.ToString(content.Subject.Data), aws.ToString(content.Body.Text.Data), time.Now())
+	m, err := mailbox.Mail(*in.FromEmailAddress, to, aws.ToString(content.Subject.Data), aws.ToString(content.Body.Text.Data), time.Now())
+	if m.ReplyTo = strings.Join(in.ReplyToAddresses, ", "); content.Body.Html != nil {
+		m.HTML = aws.ToString(content.Body.Html.Data)
+	}
+	return m, err
 }
 
 // acceptMail stores the mail together with its delivery event, and then queues the event.

@@ -126,6 +126,7 @@ func Start(ctx context.Context, options Options) (_ *Stack, err error) {
 	s.URL += options.Prefix
 	parameters := map[string]string{
 		"SenderAddress": "jiwon@example.com", "BaseUrl": s.URL, "MailRate": "0",
+		"ReplyDomain": "replies.example.com", "ReplyRuleSet": "local",
 		"AlimTalkChannel": "local-channel", "AlimTalkTemplate": "local-receipt", "AlimTalkFrom": "0200000000",
 	}
 	maps.Copy(parameters, options.Parameters)

@@ -191,6 +191,21 @@ func enqueueAllYear(s *stacktest.Stack) {
 	s.Pass(time.Hour)
 }
 
+var ofReplies = regexp.MustCompile(`^(reply_|answer_|shared_file)`)
+
+// enqueueReplies does so for the kinds of replies, answers and attachments.
+func enqueueReplies(s *stacktest.Stack) {
+	p := s.NewPosting()
+	ids := []string{s.Apply(p, 0), s.Apply(p, 1)}
+	a, err := application.Item(s.ID, ids[0]).Get(s.T.Context(), s.DB)
+	s.Must(err)
+	s.Deliver(stacktest.Mail(a.Email, "A question"), a.Mailbox()+"@replies.example.com")
+	s.Do("POST /v1/applicants/"+ids[0]+"/conversation", J{"body": "An answer"}, nil)
+	task := s.Upload(p, application.Attachment, "task.txt", []byte("A"))
+	s.Do(messageList, J{"posting_id": p, "ids": ids, "subject": "A", "body": "A", "attachments": []string{task}}, nil)
+	s.Settle()
+}
+
 var ofMessages = regexp.MustCompile(`message|interview|slot|notice_|test_|gather|flush|digest|slack|event_`)
 
 // enqueueMessages does so for the kinds of messages, interviews and the team's news.
@@ -233,6 +248,8 @@ func TestEveryKindOfEffectCanBreakBecomeADeadLetterAndBeReplayed(t *testing.T) {
 				enqueueMessages(s, hook.URL)
 			case ofRetention.MatchString(string(spec.Name)):
 				enqueueRetention(s)
+			case ofReplies.MatchString(string(spec.Name)):
+				enqueueReplies(s)
 			case ofAllYear.MatchString(string(spec.Name)):
 				enqueueAllYear(s)
 			default:

@@ -89,7 +89,9 @@ func TestDryRunShowsTheNumberAndMessageAndTheMoveListsTheUnreached(t *testing.T)
 }
 
 func TestEditedTemplateIsWhatArrives(t *testing.T) {
-	s, p := setup(t, J{"title": "Go\r\nBcc: spy@example.com"})
+	t.Parallel()
+	s := stacktest.New(t, stacktest.Set("ReplyDomain", ""))
+	p := s.NewPosting(J{"title": "Go\r\nBcc: spy@example.com"})
 	bad := s.Refused(
 		http.StatusUnprocessableEntity,
 		"PATCH /v1/company",
@@ -114,9 +116,9 @@ func TestEditedTemplateIsWhatArrives(t *testing.T) {
 		if in, ok := call.Input.(*sesv2.SendEmailInput); ok {
 			equal(
 				t,
-				"reply-to, and no HTML",
-				[]any{strings.Join(in.ReplyToAddresses, ""), in.Content.Simple.Body.Html == nil},
-				[]any{"hr@example.com", true},
+				"reply-to, and markup in the HTML",
+				[]any{strings.Join(in.ReplyToAddresses, ""), strings.Contains(*in.Content.Simple.Body.Html.Data, "<b>")},
+				[]any{"hr@example.com", false},
 			)
 		}
 	}

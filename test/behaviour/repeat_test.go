@@ -36,6 +36,11 @@ func TestEveryCreatingPostMakesOneThingForOneKey(t *testing.T) {
 			"/v1/transfers", "transfer", J{"posting_id": p, "filter": J{}, "to_posting": s.NewPosting(), "keep": true},
 			J{"posting_id": p, "filter": J{}},
 		},
+		{"/v1/applicants/" + a + "/conversation", "letter", J{"body": "A"}, J{"body": "B"}},
+		{
+			"/v1/applicants/" + a + "/interviews", "slot", stacktest.With(stacktest.Interview(), J{"starts_at": s.NextMonday(10)}),
+			stacktest.With(stacktest.Interview(), J{"starts_at": s.NextMonday(12)}),
+		},
 		{"/v1/members", "member", J{"email": "a@example.com"}, J{"email": "b@example.com"}},
 		{"/v1/keys", "key", J{"name": "A"}, J{"name": "B"}},
 		{"/v1/webhooks", "webhooks", J{"url": s.URL + "/a"}, J{"url": s.URL + "/b"}},

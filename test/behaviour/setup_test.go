@@ -4,6 +4,7 @@ package behaviour
 import (
 	"io"
 	"net/http"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -95,7 +96,12 @@ func snapshotObjects(s *stacktest.Stack, ending string) []string {
 }
 
 // fetch returns a public page, whatever its status.
-func fetch(s *stacktest.Stack, path string) string { return fetchFrom(s, s.URL+path) }
+func fetch(s *stacktest.Stack, path string) string {
+	return formKey.ReplaceAllString(fetchFrom(s, s.URL+path), "")
+}
+
+// formKey is new at each view of a page.
+var formKey = regexp.MustCompile(`name="key" value="\w+"`)
 
 func fetchFrom(s *stacktest.Stack, address string) string {
 	s.T.Helper()

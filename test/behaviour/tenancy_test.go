@@ -59,6 +59,8 @@ func TestAnotherCompanySeesAndChangesNothingOnAnyRoute(t *testing.T) {
 	text := J{"name": "SECRET", "translations": J{"ko": J{"subject": "A", "body": "A"}}}
 	ids["templates"], ids["messages"] = s.Create("POST /v1/templates", text), s.Announce(p, J{"send_at": s.Now().Add(time.Hour)}).ID
 	ids["invitations"] = ids["messages"]
+	s.Deliver(stacktest.Mail("secret@example.com", "SECRET"), s.ID+"@replies.example.com")
+	ids["unmatched-mail"] = s.Unmatched()[0].ID
 	slot := s.LaySlots(p, 1)[0]
 	note := s.Create("POST /v1/applicants/"+id+"/notes", J{"text": "SECRET"})
 	s.Do("DELETE /v1/applicants/"+s.Register(p, 9, 1)[0], nil, nil)
@@ -108,6 +110,10 @@ func TestAnotherCompanySeesAndChangesNothingOnAnyRoute(t *testing.T) {
 		"POST /v1/offers/{id}/approve":            {"version": 1},
 		"PATCH /v1/postings/{id}/notices":         {"templates": J{}},
 		"PUT /v1/report/subscription":             {"weekly": true},
+		"POST /v1/applicants/{id}/conversation":   {"body": "x"},
+		"POST /v1/applicants/{id}/interviews":     stacktest.With(stacktest.Interview(), J{"starts_at": s.NextMonday(10)}),
+		"POST /v1/unmatched-mail/{id}/place":      {"applicant_id": id},
+		"PUT /v1/members/{id}/calendar":           {"url": "http://127.0.0.1:1/"},
 		"POST /v1/keys":                           {},
 		"POST /v1/webhooks":                       {"url": "http://127.0.0.1:1/"},
 	}
@@ -136,7 +142,7 @@ func TestAnotherCompanySeesAndChangesNothingOnAnyRoute(t *testing.T) {
 			t.Fatalf("%s: give this test one of those", route)
 		}
 		filled := strings.NewReplacer("{id}", theirs, "{version}", "1", "{stage}", "hired", "{note}", note,
-			"{slot}", slot, "{view}", "x", "{other}", id, "{file}", "resume", "{member}", reviewers[0].MemberID).
+			"{slot}", slot, "{view}", "x", "{ask}", "x", "{other}", id, "{file}", "resume", "{member}", reviewers[0].MemberID).
 			Replace(route)
 		var body any
 		if bodies[route] != nil {

@@ -102,7 +102,9 @@ func (w *world) negotiate(applicantID string, revises bool, ends ...application.
 // transfer copies an applicant to another posting, and returns the copy's id.
 func (w *world) transfer(id, to string) string {
 	w.insist("POST /v1/transfers", J{"posting_id": w.posting, "ids": []string{id}, "to_posting": to}, nil)
-	w.sweepAfter(time.Hour)
+	for range 3 { // a part whose worker died is restarted by one sweep, and its files by a later one
+		w.sweepAfter(time.Hour)
+	}
 	var page staff.ListSummary
 	w.insist("GET /v1/applicants?posting_id="+to, nil, &page)
 	copies := page.Items

@@ -146,6 +146,13 @@ func (w *world) onTheSide(d *dice, recent func() string) {
 	if d.roll(100) < 20 {
 		w.reachOut(d, recent())
 	}
+	if roll := d.roll(100); roll < 6 {
+		w.receive(recent(), 1+roll%2)
+	} else if roll < 8 {
+		w.answer(recent())
+	} else if roll < 12 && len(w.reviewers) > 0 {
+		w.schedule(recent(), d.roll(12), roll%2 == 0)
+	}
 	if d.roll(100) < 4 && len(w.reviewers) > 0 {
 		w.negotiate(recent(), d.roll(3) == 0, application.Accepted, application.Declined, application.Revoked)
 	}

@@ -14,6 +14,7 @@ import (
 	"jiwon/internal/hiring/interview/slot"
 	"jiwon/internal/hiring/messages"
 	"jiwon/internal/hiring/messages/announce"
+	"jiwon/internal/hiring/messages/conversation"
 	"jiwon/internal/hiring/offer"
 	"jiwon/internal/local"
 	"jiwon/internal/local/stacktest"
@@ -122,7 +123,8 @@ func (w *world) checkNotified(f *findings, s state) {
 	letters := map[string]int{}
 	for _, row := range s.rows {
 		f.unless(w.sends[row.ID] == 0 || !slices.Contains(w.stopped, row.Event.ID), "G13", "%s left after its message was cancelled", row.ID)
-		if slices.Contains([]outbox.KindName{announce.Mail.Name, messages.Notice.Name, offer.Mail.Name}, row.Kind) && row.State == outbox.Done {
+		if slices.Contains([]outbox.KindName{announce.Mail.Name, messages.Notice.Name, offer.Mail.Name, conversation.AnswerMail.Name},
+			row.Kind) && row.State == outbox.Done {
 			letters[row.Subject()]++
 			f.unless(w.sends[row.ID] > 0, "G4", "%s %s is done, but was never sent", row.Kind, row.ID)
 		}

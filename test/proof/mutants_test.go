@@ -24,6 +24,7 @@ import (
 	"jiwon/internal/hiring/application"
 	"jiwon/internal/hiring/application/history"
 	"jiwon/internal/hiring/messages"
+	"jiwon/internal/hiring/messages/conversation"
 	"jiwon/internal/hiring/messages/send"
 	"jiwon/internal/hiring/reports/tally"
 	"jiwon/internal/local"
@@ -127,7 +128,7 @@ func bugs() map[string]bug {
 		}, nil},
 		"an effect's error is swallowed": {"G4", []local.Fault{local.MailFault}, func(w *world) {
 			w.Must(w.Replace("Notify", func(f app.Function) (any, error) {
-				mailed := send.Mail(mail.NewSES(f.AWS, "jiwon@example.com", w.ConfigurationSet), send.Links{}.Receipt)
+				mailed := send.Mail(send.Post{Sender: mail.NewSES(f.AWS, "jiwon@example.com", w.ConfigurationSet)}, send.Links{}.Receipt)
 				return worker.Build(f, 1, messages.Receipt.Call(func(ctx context.Context, claim *outbox.Claim, none outbox.None) error {
 					_ = mailed(ctx, claim, none)
 					return nil
@@ -195,6 +196,18 @@ func bugs() map[string]bug {
 				misplace(action)
 			}
 		}), func(w *world, id string) { w.addReviewers(); w.negotiate(id, false, application.Declined) }},
+		"a reply is counted and not stored": {"G18", nil, rewriting("Image", func(action *types.TransactWriteItem) {
+			if local.Item(action.Put.Item).Text("type") == conversation.ReplyType.Name {
+				misplace(action)
+			}
+		}), func(w *world, id string) { w.receive(id, 1) }},
+
+		"a repeated mail is filed again": {"G18", nil, rewriting("Image", func(action *types.TransactWriteItem) {
+			if local.Item(action.Put.Item).Text("type") == conversation.ReplyType.Name {
+				action.Put.Item["sk"] = &types.AttributeValueMemberS{Value: "reply#" + ident.Short()}
+			}
+		}), func(w *world, id string) { w.receive(id, 2) }},
+
 		"effects outlive a commit that failed": {"G2", nil, losingFirstReply(func(itemType string) bool { return itemType != "effect" }), nil},
 		"a request's key is not remembered": {"G6", nil, losingFirstReply(func(itemType string) bool {
 			return itemType == "request" || itemType == "upload" || itemType == "spent_upload"

@@ -12,6 +12,7 @@ import (
 	"jiwon/internal/hiring/company/brand"
 	"jiwon/internal/hiring/interview"
 	"jiwon/internal/hiring/messages"
+	"jiwon/internal/hiring/messages/conversation"
 	"jiwon/internal/hiring/messages/digest"
 	"jiwon/internal/hiring/offer"
 	"jiwon/internal/hiring/pipeline/job"
@@ -47,11 +48,18 @@ func (w *world) state() state {
 func (w *world) check() (f findings) {
 	w.Settle()
 	s := w.state()
+	for _, id := range w.waiting {
+		if a := s.live[id]; a == nil {
+			w.deleted[id] = true
+		} else {
+			f.unless(a.ErasureRequested(), "G8", "%s asked to be erased, and that is not on record", id)
+		}
+	}
 	for _, check := range []func(*findings, state){
 		w.checkMeta, w.checkApplicants, w.checkLists, w.checkEffects, w.checkBooks, w.checkObjects,
 		w.checkUploads, w.checkErasure, w.checkErasures,
 		w.checkReviews, w.checkHistories, w.checkCorrections, w.checkSeats, w.checkNotified, w.checkEvidence, w.checkReport, w.checkStrangers,
-		w.checkOffers,
+		w.checkOffers, w.checkReplies, w.checkSchedules,
 	} {
 		check(&f, s)
 	}
@@ -151,7 +159,7 @@ func (w *world) checkEffects(f *findings, s state) {
 			interview.Mail.Name,
 			interview.InterviewerMail.Name,
 			digest.Digest.Name,
-			offer.Mail.Name, offer.ApproverMail.Name, messages.MentionMail.Name, overview.Mail.Name,
+			offer.Mail.Name, offer.ApproverMail.Name, messages.MentionMail.Name, overview.Mail.Name, conversation.NewsMail.Name,
 		}, row.Kind) && row.State == outbox.Done {
 			f.unless(w.sends[row.ID] > 0, "G4", "%s %s is done, but was never sent", row.Kind, row.ID)
 		}
@@ -224,6 +232,12 @@ func (w *world) checkObjects(f *findings, s state) {
 	for _, b := range stacktest.Values[brand.Brand](w.Stack, s.items, "brand") {
 		recorded = append(recorded, b.Logo.Shown.Objects()...)
 		f.unless(b.Logo.Next.UploadID == "", "G4", "the logo is left %s", b.Logo.Next.Status)
+	}
+	for _, shared := range stacktest.Values[application.File](w.Stack, s.items, files.SharedType.Name) {
+		recorded = append(recorded, shared.Objects()...)
+	}
+	for _, u := range stacktest.Values[conversation.Unmatched](w.Stack, s.items, conversation.UnmatchedType.Name) {
+		recorded = append(recorded, strings.Fields(u.Object)...)
 	}
 	objects := w.Objects("")
 	for _, key := range objects {

@@ -102,6 +102,7 @@ func TestGuaranteesHoldAtEveryFailurePoint(t *testing.T) {
 	maps.Copy(flows, upkeepFlows)
 	maps.Copy(flows, recordFlows)
 	maps.Copy(flows, allYearFlows)
+	maps.Copy(flows, replyFlows)
 	next := stacktest.Offset(t) % stride() // the place of the next call to try; it runs on from flow to flow
 	for _, name := range slices.Sorted(maps.Keys(flows)) {
 		flow := flows[name]

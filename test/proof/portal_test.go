@@ -4,7 +4,9 @@ import (
 	"net/http"
 	"slices"
 
+	"jiwon/internal/front/api"
 	"jiwon/internal/front/api/applicants"
+	"jiwon/internal/front/api/staff"
 	"jiwon/internal/hiring/application"
 	"jiwon/internal/local/stacktest"
 	"jiwon/internal/platform/ident"
@@ -37,14 +39,21 @@ func (w *world) correct(id string, resume bool, fields ...J) {
 	})
 }
 
-// withdraw cannot tell a dead link from its own lost answer, so after a 404 it asks staff.
+// withdraw cannot tell a dead link from its own lost answer, so it asks staff. Someone who was told of their hire is erased later.
 func (w *world) withdraw(id string) {
 	me := w.self(id)
 	w.locked(func() { w.erased[id] = true })
-	if w.insistAs(me.Company, me.Route("DELETE"), nil, nil, http.StatusNotFound) ||
-		!w.insist("GET /v1/applicants/"+id+"/reviews", nil, nil, http.StatusNotFound) {
-		w.locked(func() { w.deleted[id] = true })
-	}
+	acknowledged := w.insistAs(me.Company, me.Route("DELETE"), nil, nil, http.StatusNotFound)
+	var offers api.List[staff.Offer]
+	found := w.insist("GET /v1/applicants/"+id+"/offers", nil, &offers, http.StatusNotFound)
+	hired := slices.ContainsFunc(offers.Items, func(o staff.Offer) bool { return o.State == application.Accepted })
+	w.locked(func() {
+		if acknowledged && hired {
+			w.waiting = append(w.waiting, id)
+		} else if acknowledged || !found {
+			w.deleted[id] = true
+		}
+	})
 }
 
 // editStale edits an applicant twice from one view of them.

@@ -64,6 +64,8 @@ type world struct {
 	elsewhere    int                  // applicants of a posting that was erased, whom only the company's report counts
 	copies       map[string]bool      // applicants that a transfer made
 	offers       offers
+	arrivals     []*arrival
+	waiting      []string // hires whose erasure was acknowledged for later
 	stopped      []string // messages that were cancelled before their time
 	asked        []string // routes
 	seen         findings // what went wrong in a way that leaves nothing to find later

@@ -8,6 +8,7 @@ import (
 	"github.com/danielgtaylor/huma/v2"
 
 	"jiwon/internal/app"
+	"jiwon/internal/formats/calendar"
 	"jiwon/internal/front/api"
 	"jiwon/internal/front/api/applicants"
 	"jiwon/internal/front/gateway"
@@ -16,7 +17,9 @@ import (
 )
 
 func Build(f app.Function) (any, error) {
-	gate, mux := access.NewGate(f.OnRequestPath().Hiring()), http.NewServeMux()
+	env := f.OnRequestPath().Hiring()
+	env.BusyTimes = calendar.Busy
+	gate, mux := access.NewGate(env), http.NewServeMux()
 	api.Mount(mux, api.AllowAnyOrigin, api.ForApplicants(gate), applicants.Routes)
 	mux.HandleFunc("OPTIONS /v1/", api.Preflight)
 	mux.Handle("/", api.Unknown(func() *huma.OpenAPI { return api.Document(applicants.Routes) }))

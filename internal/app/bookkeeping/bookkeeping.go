@@ -8,6 +8,7 @@ import (
 	"jiwon/internal/hiring/interview"
 	"jiwon/internal/hiring/messages"
 	"jiwon/internal/hiring/messages/announce"
+	"jiwon/internal/hiring/messages/conversation"
 	"jiwon/internal/hiring/messages/digest"
 	"jiwon/internal/hiring/messages/webhook"
 	"jiwon/internal/hiring/pipeline/tagging"
@@ -34,6 +35,7 @@ func Handlers(f app.Function) []outbox.Handler {
 		search.Prune.Call(search.PruneQuestions),
 		posting.Stages.Write(posting.CreateStages),
 		webhook.Tell.Write(webhook.FanOut),
+		conversation.Tell.Write(conversation.FanOut),
 		digest.Gather.Write(digest.Add),
 		digest.Flush.Call(digest.Pass),
 		interview.Interviewers.Write(interview.FanOut),

@@ -12,6 +12,7 @@ import (
 	"jiwon/internal/hiring/interview"
 	"jiwon/internal/hiring/messages"
 	"jiwon/internal/hiring/messages/announce"
+	"jiwon/internal/hiring/messages/conversation"
 	"jiwon/internal/hiring/messages/digest"
 	"jiwon/internal/hiring/messages/notified"
 	"jiwon/internal/hiring/messages/send"
@@ -29,7 +30,8 @@ func Build(f app.Function) (any, error) {
 	if err := f.Parse(&s); err != nil {
 		return nil, err
 	}
-	sender, baseURL := s.sender(f), strings.TrimSuffix(f.BaseURL.String(), "/")
+	baseURL := strings.TrimSuffix(f.BaseURL.String(), "/")
+	sender := send.Post{Sender: s.sender(f), BaseURL: baseURL, ReplyDomain: s.ReplyDomain}
 	env, links := f.Hiring(), send.Links{BaseURL: baseURL}
 	notices, calendars := send.Notices{Env: env, Links: links}, send.Calendars{Links: links, From: s.From}
 	alimTalkSender := send.AlimTalkSender{
@@ -46,6 +48,8 @@ func Build(f app.Function) (any, error) {
 		messages.Notice.Call(send.Recorded(notices, sender, notices.Notice)),
 		announce.Mail.Call(send.Recorded(notices, sender, notices.Message)),
 		offer.Mail.Call(send.Recorded(notices, sender, notices.Offer)),
+		conversation.AnswerMail.Call(send.Recorded(notices, sender, notices.Answer)),
+		conversation.NewsMail.Call(send.Mail(sender, send.ReplyNews(baseURL))),
 		offer.Reminder.Call(send.Mail(sender, links.OfferReminder)),
 		offer.ApproverMail.Call(send.Mail(sender, send.OfferApprover(baseURL))),
 		offer.AuthorMail.Call(send.Mail(sender, send.OfferAuthor(baseURL))),
@@ -78,6 +82,8 @@ func Build(f app.Function) (any, error) {
 		// In a small account, SES's events share a queue with effects.
 		if news, err := messages.ParseNews(m.Body); err == nil {
 			return notified.Hear(ctx, env, news)
+		} else if received, is := conversation.ParseNotification(m.Body); is {
+			return conversation.Record(ctx, f.DB, received)
 		}
 		return run(ctx, m)
 	}), err

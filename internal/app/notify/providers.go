@@ -15,6 +15,7 @@ type settings struct {
 	ConfigurationSet string  `env:"MAIL_CONFIGURATION_SET"`
 	Senders          float64 `env:"MAIL_SENDERS,notEmpty"` // instances that may send at once; each takes an equal share of the rate
 	Lanes            int     `env:"WEBHOOK_LANES,notEmpty"`
+	ReplyDomain      string  `env:"REPLY_DOMAIN"`
 	Secrets          string  `env:"SECRETS_PATH,notEmpty"`
 
 	SMTPHost     string `env:"SMTP_HOST"`

@@ -8,6 +8,7 @@ import (
 
 	"jiwon/internal/app"
 	"jiwon/internal/hiring/messages"
+	"jiwon/internal/hiring/messages/conversation"
 	"jiwon/internal/hiring/messages/digest"
 	"jiwon/internal/hiring/messages/notified"
 	"jiwon/internal/outbox"
@@ -23,9 +24,11 @@ type Event struct {
 func Build(f app.Function) (any, error) {
 	r, env := outbox.Redrive{DB: f.DB, MaxTries: f.Attempts, Stuck: digest.Stuck}, f.Hiring()
 	consume := queue.Consume(10, func(ctx context.Context, m events.SQSMessage) error {
-		// SES's delivery events share the dead-letter queue with effects.
+		// SES's events share the dead-letter queue with effects.
 		if news, err := messages.ParseNews(m.Body); err == nil {
 			return notified.Hear(ctx, env, news)
+		} else if received, is := conversation.ParseNotification(m.Body); is {
+			return conversation.Record(ctx, f.DB, received)
 		}
 		return r.Arrive(ctx, m)
 	})

@@ -7,6 +7,8 @@ import (
 	"time"
 
 	"jiwon/internal/app"
+	"jiwon/internal/formats/calendar"
+	"jiwon/internal/formats/resume"
 	"jiwon/internal/front/api"
 	"jiwon/internal/front/api/staff"
 	"jiwon/internal/front/gateway"
@@ -27,7 +29,7 @@ func Build(f app.Function) (any, error) {
 // BuildWith is [Build] with a given search cache.
 func BuildWith(f app.Function, snapshots *cache.Cache) (any, error) {
 	env := f.OnRequestPath().Hiring()
-	env.Cache = snapshots
+	env.Cache, env.FileType, env.BusyTimes = snapshots, resume.Detect, calendar.Busy
 	gate, mux := access.NewGate(env), http.NewServeMux()
 	api.Mount(mux, api.Authenticate(gate), staff.Routes)
 	mux.Handle("/", api.Unknown(staff.Document))

@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net"
 	"strings"
 	"sync"
 	"time"
@@ -53,6 +54,7 @@ type Stack struct {
 	AWS                 aws.Config
 	DB                  *table.DB
 	Bucket              *blob.Bucket
+	LookupMX            func(context.Context, string) ([]*net.MX, error) // nil for a stack on an emulator
 }
 
 type Doctor struct {
@@ -80,6 +82,7 @@ func (d Doctor) Run(ctx context.Context) []Finding {
 		{"stack", d.stack}, {"format", d.format}, {"concurrency", d.concurrency}, {"event_sources", d.eventSources}, {"schedules", d.schedules},
 		{"throughput", d.throughput}, {"ses_sandbox", d.bySES(d.sandbox)}, {"ses_sender", d.bySES(d.sender)}, {"ses_quota", d.bySES(d.quota)},
 		{"alimtalk_quota", d.alimTalkQuota}, {"secrets", d.secrets}, {"alarms", d.alarms}, {"base_url", d.baseURL}, {"bucket_cors", d.cors},
+		{"reply_domain", d.withReplies(d.replyDomain)}, {"reply_rule", d.withReplies(d.replyRule)}, {"stray_mail", d.withReplies(d.strayMail)},
 		{"mail", func(context.Context) (Finding, error) { return d.mail(ctx) }},
 	}
 	findings := make([]Finding, len(checks))

@@ -1,4 +1,4 @@
-// Package calendar writes invitations by RFC 5545 and 5546.
+// Package calendar writes invitations by RFC 5545 and 5546, and reads the busy times of a published calendar.
 package calendar
 
 import (

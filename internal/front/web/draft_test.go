@@ -66,6 +66,7 @@ func (d *draft) target() (method, path string) {
 	if list, _, found := strings.Cut(strings.TrimPrefix(path, "/v1/"), "s/{id}"); found {
 		path = strings.Replace(path, "{id}", "{"+list+"}", 1)
 	}
+	path = strings.Replace(path, "unmatched-mail/{id}", "unmatched-mail/{mail}", 1)
 	if path = d.fill(path); strings.Contains(path, "{") {
 		d.T.Fatalf("the scene has nothing for %s", path)
 	}

@@ -3,6 +3,7 @@ package web_test
 import (
 	"net/http"
 	"net/http/httptest"
+	"slices"
 	"strings"
 
 	"jiwon/internal/formats/sample"
@@ -274,7 +275,7 @@ var formRules = append([]formRule{
 	form(adds, theApplication+"/erase", theApplication+"/erase", "Erase my", "", "", nil, anApplication),
 	form(overwrites, theApplication+"/leave-pool", theApplication, "Leave the", "", "pool_only", endsRetention, aBriefPosting, anApplication),
 	form(repeatable, "/application/lost/{company}", "/application/lost/{company}", "Mail me", "email=a@example.com", "", nil),
-}, allYearForms...)
+}, slices.Concat(allYearForms, conversationForms)...)
 
 // does sends a request of the API.
 func does(route string, in J) step {

@@ -86,14 +86,14 @@ func TestGuideShowsTheProductAsItIs(t *testing.T) {
 }
 
 // checkGuide walks through a part of the guide in each language, and compares the part with what the pages showed.
-func checkGuide(t *testing.T, part string, walk func(*tour)) {
+func checkGuide(t *testing.T, part string, walk func(*tour), expected ...string) {
 	for language, file := range map[string]string{"en": part + ".md", "ko": part + ".ko.md"} {
 		t.Run(language, func(t *testing.T) {
 			if language == "ko" && part != "README" {
 				stacktest.Slow(t)
 			}
 			s := stacktest.New(t)
-			g := &tour{browser: newBrowser(t, s), language: language}
+			g := &tour{browser: newBrowser(t, s, expected...), language: language}
 			walk(g)
 			guide, err := os.ReadFile(filepath.Join(guideFolder, file))
 			s.Must(err)

@@ -22,8 +22,8 @@ import (
 // Whatever must stay hidden holds this, in either case.
 const secret = "zqxsecret"
 
-// An offer holds this too.
-const offerTerms = "zqxterms"
+// An offer holds the first too, and a reply the second.
+const offerTerms, replyText = "zqxterms", "zqxreply"
 
 // crawl fetches every page that links lead to from some paths, and returns what each holds.
 func crawl(v *visitor, paths []string) map[string]string {
@@ -199,6 +199,10 @@ func hiddenScene(t *testing.T, more string, fields J) (sc scene, rae, out, mina 
 	mina.Do("PATCH /v1/applicants/"+a, J{"referrer": secret, "profile_url": "https://example.com/" + secret}, nil)
 	mina.Do("DELETE /v1/applicants/"+s.Register(p, 7, 1)[0], nil, nil)
 	ids["erasure"] = s.Erasures()[0].ID
+	to := s.LastMail(secret + "@example.com").ReplyTo
+	s.Deliver(stacktest.MailWithFile(secret+"@example.com", secret+replyText, secret+replyText+".txt", replyText), to)
+	s.Deliver(stacktest.Mail(secret+"@example.com", secret+replyText, "X-SES-Spam-Verdict: FAIL"), to)
+	ids["mail"], ids["ask"] = s.Unmatched()[0].ID, "x"
 	s.Settle()
 	return scene{Stack: s, ids: ids}, rae, out, mina
 }

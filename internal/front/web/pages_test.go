@@ -57,8 +57,9 @@ func TestMarkupShowsAsTextInEveryMail(t *testing.T) {
 	for _, call := range calls() {
 		if sent, ok := call.Input.(*sesv2.SendEmailInput); ok {
 			mails++
-			if body := sent.Content.Simple.Body; body.Html != nil || !strings.Contains(*body.Text.Data, markup) {
-				t.Errorf("the mail %q is not plain text that holds the markup as written", *sent.Content.Simple.Subject.Data)
+			if body := sent.Content.Simple.Body; !strings.Contains(*body.Text.Data, markup) ||
+				body.Html != nil && (strings.Contains(*body.Html.Data, "<u ") || !strings.Contains(*body.Html.Data, "&lt;u ")) {
+				t.Errorf("the mail %q does not show the markup as written", *sent.Content.Simple.Subject.Data)
 			}
 		}
 	}

@@ -382,4 +382,4 @@ var permissions = append([]permission{
 	may(admins, "GET /console/settings/log/file"),
 	may(admins, "GET /console/settings/erasures"),
 	may(admins, "GET /console/settings/erasures/{erasure}"),
-}, allYearPermissions...)
+}, slices.Concat(allYearPermissions, conversationPermissions)...)

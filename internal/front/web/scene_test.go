@@ -132,7 +132,7 @@ func newScene(t *testing.T, mark string) scene {
 		"/console/applicants?tag=" + url.QueryEscape("추천"+mark) + "&answer=" + url.QueryEscape("years:신입"+mark) + "&posting_id=" + p,
 	}
 	sc.more = slices.Concat(sc.more, applicantsSide, sc.addInterviews(ids[4:6], mark), sc.addRetention(mark), sc.addPositions(mark),
-		sc.addAllYear(mark))
+		sc.addAllYear(mark), sc.addConversation(mark))
 	return sc
 }
 
@@ -393,7 +393,7 @@ func (sc scene) pages() (paths []string) {
 		if method, path := sc.request(
 			route,
 		); method == http.MethodGet && !strings.HasSuffix(route.Pattern, "/file") && !strings.Contains(route.Pattern, "/files/") &&
-			!strings.Contains(route.Pattern, "/sign-on/") {
+			!strings.Contains(route.Pattern, "/sign-on/") && !strings.Contains(route.Pattern, "/conversation/") {
 			paths = append(paths, path)
 		}
 	}

@@ -72,6 +72,14 @@ func (v *Visit) file(field Field, kind application.FileKind) FileField {
 
 // Upload answers the upload script with a presigned form, or with the reason for refusing the file.
 func (v *Visit) Upload(actor access.Actor, postingID string) error {
+	return v.UploadBy(func(r files.UploadRequest) (files.Ticket, error) {
+		r.PostingID = postingID
+		return files.RequestUpload(v.Context(), actor, r, "")
+	})
+}
+
+// UploadBy is [Visit.Upload] with another command.
+func (v *Visit) UploadBy(request func(files.UploadRequest) (files.Ticket, error)) error {
 	var ticket files.Ticket
 	in, err := Bind[struct {
 		Kind     application.FileKind `form:"kind"`
@@ -79,8 +87,7 @@ func (v *Visit) Upload(actor access.Actor, postingID string) error {
 		Size     int64                `form:"size"`
 	}](v.Form)
 	if err == nil {
-		request := files.UploadRequest{PostingID: postingID, Kind: in.Kind, Filename: in.Filename, Size: in.Size}
-		ticket, err = files.RequestUpload(v.Context(), actor, request, "")
+		ticket, err = request(files.UploadRequest{Kind: in.Kind, Filename: in.Filename, Size: in.Size})
 	}
 	reply := map[string]any{"id": ticket.ID, "url": ticket.URL, "fields": ticket.Fields}
 	if err != nil {

@@ -182,7 +182,7 @@ func (d *draft) namesAPosting() bool {
 	return strings.Contains(d.route, "dead-letters/") ||
 		slices.ContainsFunc(
 			[]string{"posting", "applicant", "move", "import", "export", "tagging", "deletion", "assignment", "message", "invitation",
-				"offer", "transfer"},
+				"offer", "transfer", "mail"},
 			func(name string) bool {
 				return strings.Contains(path+string(d.body)+d.form.Encode(), d.ids[name])
 			},

@@ -48,7 +48,10 @@ type Applicant struct {
 	InterviewedAt      time.Time         `json:"interviewed_at,omitzero"` // for reports, once the talent pool has dropped their interviews
 	NotSame            []string          `json:"not_same,omitempty"`      // see [PairKey]
 	Seed               string            `json:"seed,omitempty"`          // of their [Token]; empty until they are given one
-	Corrections        int               `json:"corrections,omitempty"`   // how many they have made themselves
+	ReplyKey           string            `json:"reply_key,omitempty"`     // see [Applicant.Mailbox]
+	Conversation       Conversation      `json:"conversation,omitzero"`
+	Asks               []Asked           `json:"asks,omitempty"`
+	Corrections        int               `json:"corrections,omitempty"` // how many they have made themselves
 	Files              map[FileKind]File `json:"files,omitempty"`
 	AppliedAt          time.Time         `json:"applied_at,omitzero"`
 	ImportedAt         time.Time         `json:"imported_at,omitzero"` // which may be long after they applied

@@ -21,6 +21,7 @@ var (
 	WasNotified    = &outbox.Topic[Cause]{Name: "applicant.told"}      // or a notice has bounced
 	WasScheduled   = &outbox.Topic[Cause]{Name: "applicant.scheduled"} // an interview has changed
 	WasOffered     = &outbox.Topic[Cause]{Name: "applicant.offered"}   // an offer has changed
+	WasReplied     = &outbox.Topic[Cause]{Name: "applicant.replied"}   // or the conversation has changed in another way
 	WasKept        = &outbox.Topic[Cause]{Name: "applicant.kept"}      // a hold, or their place in the talent pool, has changed
 	WasKeptForPool = &outbox.Topic[Cause]{Name: WasEdited.Name}        // webhooks get it as an edit
 

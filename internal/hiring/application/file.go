@@ -21,6 +21,7 @@ const (
 	Resume      FileKind = "resume"
 	Attachment  FileKind = "attachment"
 	Enclosure   FileKind = "enclosure" // only a slot: an attachment that staff send to the applicant
+	Received    FileKind = "received"  // only a slot: a reply's attachment, or the whole mail
 	Spreadsheet FileKind = "import"
 	Archive     FileKind = "archive" // of résumés, for an import
 	Logo        FileKind = "logo"
@@ -37,6 +38,9 @@ func (k FileKind) Kind() FileKind {
 	return FileKind(kind)
 }
 
+// OfMail reports whether a slot's file belongs to a letter or a reply, and is shown only with that.
+func (k FileKind) OfMail() bool { return k.Kind() == Enclosure || k.Kind() == Received }
+
 // Single reports whether an applicant has only one file of the kind.
 func (k FileKind) Single() bool { return k == Photo || k == Resume }
 
@@ -50,10 +54,10 @@ func (a *Applicant) SlotOf(uploadID string) (FileKind, bool) {
 	return "", false
 }
 
-// OtherSlots returns every slot but the photo's and the résumé's, oldest first, leaving out replaced files and enclosures.
+// OtherSlots returns every slot but the photo's and the résumé's, oldest first, leaving out replaced files and those of mail.
 func (a *Applicant) OtherSlots() []FileKind {
 	slots := slices.DeleteFunc(slices.Sorted(maps.Keys(a.Files)), func(slot FileKind) bool {
-		return slot == slot.Kind() || a.Files[slot].Replaced() || slot.Kind() == Enclosure
+		return slot == slot.Kind() || a.Files[slot].Replaced() || slot.OfMail()
 	})
 	slices.SortStableFunc(slots, func(x, y FileKind) int { return a.Files[x].AddedAt.Compare(a.Files[y].AddedAt) })
 	return slots
@@ -86,6 +90,16 @@ func (a *Applicant) Rivals(slot FileKind, f File) (slots []FileKind) {
 		}
 	}
 	return slots
+}
+
+// MaxFiles is how many files an applicant may have before letters and replies can add no more.
+const MaxFiles = 200
+
+// Put adds a file, and leaves any earlier copy of the applicant as it was.
+func (a *Applicant) Put(slot FileKind, f File) {
+	all := map[FileKind]File{slot: f}
+	maps.Copy(all, a.Files)
+	a.Files = all
 }
 
 // Drop removes a file. An answer that named it then names the next file, or is removed too.
@@ -125,7 +139,7 @@ func (a *Applicant) actedOn(now time.Time) bool {
 // MaxBytes is the largest upload of that kind, or 0 if there is no such kind.
 func (k FileKind) MaxBytes() int64 {
 	return map[FileKind]int64{
-		Photo: 25 << 20, Resume: 100 << 20, Attachment: 100 << 20, Enclosure: 100 << 20,
+		Photo: 25 << 20, Resume: 100 << 20, Attachment: 100 << 20, Enclosure: 100 << 20, Received: 100 << 20,
 		Spreadsheet: 50 << 20, Archive: 2 << 30,
 		Logo: 25 << 20, Cover: 25 << 20,
 	}[k]

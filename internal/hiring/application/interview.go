@@ -4,12 +4,14 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+	"strconv"
+	"strings"
 	"time"
 
 	"jiwon/internal/hiring/posting"
 )
 
-// Interviews holds an applicant's interviews by stage, so nobody can book two slots in one stage (G14).
+// Interviews holds an applicant's interviews by stage, so nobody can book two slots in one stage (G14). A slot can have several sessions.
 type Interviews map[string]Interview
 
 // Interview is where an applicant stands with the interview of one stage.
@@ -17,6 +19,7 @@ type Interview struct {
 	Since       time.Time `json:"since"`                // when they were last invited, or booked by staff
 	Invitation  string    `json:"invitation,omitempty"` // the message's id
 	ReplyBy     time.Time `json:"reply_by,omitzero"`
+	Proposed    string    `json:"proposed,omitempty"`  // the ids of the private slots that are held for them, separated by spaces
 	Position    string    `json:"position,omitempty"`  // that they were invited for, if they did not know of it
 	ArrivedAt   time.Time `json:"arrived_at,omitzero"` // when they checked in
 	Appointment           // the last booking; it stays after a cancellation, whose mail needs it
@@ -34,6 +37,20 @@ type Appointment struct {
 	StartsAt time.Time `json:"starts_at,omitzero"`
 	Minutes  int       `json:"minutes,omitempty"`
 	Location string    `json:"location,omitempty"`
+	Private  bool      `json:"private,omitempty"` // the slot was made for them alone
+	Agenda   string    `json:"agenda,omitempty"`  // if it has several sessions: a line for each, of its minutes, a space and its place
+}
+
+// Sessions returns the time and place of each of several sessions, or else nothing.
+func (a Appointment) Sessions() (all []Appointment) {
+	at := a.StartsAt
+	for line := range strings.Lines(a.Agenda) {
+		length, place, _ := strings.Cut(strings.TrimSuffix(line, "\n"), " ")
+		minutes, _ := strconv.Atoi(length) // a slot wrote it
+		all = append(all, Appointment{StartsAt: at, Minutes: minutes, Location: place})
+		at = all[len(all)-1].EndsAt()
+	}
+	return all
 }
 
 func (a Appointment) EndsAt() time.Time {
@@ -78,8 +95,24 @@ func (i Interview) Begun(now time.Time) bool { return i.Booked && !now.Before(i.
 // Open reports whether the applicant may still pick, change or cancel.
 func (i Interview) Open(now time.Time) bool { return now.Before(i.ReplyBy) && !i.Begun(now) }
 
-// At returns the interview with a seat in a slot.
+// Proposes reports whether a private slot is held for the applicant.
+func (i Interview) Proposes(slotID string) bool {
+	return slices.Contains(strings.Fields(i.Proposed), slotID)
+}
+
+// Closed returns the interview without an invitation or proposed times.
+func (i Interview) Closed() Interview {
+	i.Invitation, i.ReplyBy, i.Proposed = "", time.Time{}, ""
+	return i
+}
+
+// At returns the interview with a seat in a slot. Taking a new seat ends the other proposed times.
 func (i Interview) At(a Appointment) Interview {
+	if i.Proposes(a.SlotID) {
+		i.Proposed = a.SlotID
+	} else if i.Proposed != "" && i.Held() != a.SlotID {
+		i = i.Closed()
+	}
 	if !i.Booked || i.Appointment != a {
 		if i.SlotID != a.SlotID || !i.StartsAt.Equal(a.StartsAt) {
 			i.NoShow = false
@@ -109,6 +142,9 @@ func (a *Applicant) CancelledByStaff(stage, invitation string, now time.Time) *A
 	i := a.Interviews[stage].Cancelled()
 	i.Invitation = cmp.Or(i.Invitation, invitation)
 	switch {
+	case i.Proposed != "" && !i.Proposes(i.SlotID): // they still have other times to pick from
+	case i.Private: // no other slot was meant for them
+		i = i.Closed()
 	case i.Invitation == "":
 	case stage != a.Stage: // the invitation is kept, so that they still count as not notified of the move
 		i.ReplyBy = now.Truncate(time.Minute)
@@ -194,8 +230,7 @@ func (a *Applicant) withoutInterviews(except string, now time.Time) *Applicant {
 	next := new(*a)
 	for stage, i := range a.Interviews {
 		if stage != except && !i.Begun(now) {
-			i.Invitation, i.ReplyBy = "", time.Time{}
-			next = next.WithInterview(stage, i.Cancelled())
+			next = next.WithInterview(stage, i.Closed().Cancelled())
 		}
 	}
 	return next
@@ -207,7 +242,7 @@ func (a *Applicant) Invited(p *posting.Posting, stage, messageID string, replyBy
 	if i.NoShow {
 		i.Booked, i.NoShow = false, false
 	}
-	i.Since, i.Invitation, i.ReplyBy, i.Position = now, messageID, replyBy, ""
+	i.Since, i.Invitation, i.ReplyBy, i.Position, i.Proposed = now, messageID, replyBy, "", ""
 	if a.Repositioned(p) {
 		i.Position = a.PositionIn(p)
 	}
@@ -218,8 +253,7 @@ func (a *Applicant) Invited(p *posting.Posting, stage, messageID string, replyBy
 func (a *Applicant) Uninvited(messageID string) *Applicant {
 	for stage, i := range a.Interviews {
 		if i.Invitation == messageID && !i.Booked {
-			i.Invitation, i.ReplyBy = "", time.Time{}
-			return a.WithInterview(stage, i)
+			return a.WithInterview(stage, i.Closed())
 		}
 	}
 	return new(*a)

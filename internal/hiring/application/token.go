@@ -15,21 +15,22 @@ import (
 // any row or message storing it. It names the company, as an API key does.
 type Token string
 
-const tokenPrefix = "jwa_"
+// TokenPrefix begins every token.
+const TokenPrefix = "jwa_"
 
 // TokenOf is the token that a seed gives an applicant, or "" without a seed.
 func TokenOf(companyID, id, seed string) Token {
 	if seed == "" {
 		return ""
 	}
-	return Token(tokenPrefix + companyID + "_" + ident.Hash(seed, id))
+	return Token(TokenPrefix + companyID + "_" + ident.Hash(seed, id))
 }
 
 func (a *Applicant) Token() Token { return TokenOf(hiring.CompanyOf(a.PostingID), a.ID, a.Seed) }
 
 // CompanyID is the company that the token claims to be of.
 func (t Token) CompanyID() string {
-	return hiring.CompanyOf(strings.TrimPrefix(string(t), tokenPrefix))
+	return hiring.CompanyOf(strings.TrimPrefix(string(t), TokenPrefix))
 }
 
 // Opens reports whether the token is the applicant's.
@@ -43,7 +44,11 @@ func (t Token) Page(id string) string { return "/application/" + id + "/" + stri
 // WithToken returns the applicant with a token, saving a new seed if needed. An applicant whom staff entered has none
 // until a mail needs it.
 func WithToken(ctx context.Context, db *table.DB, a *Applicant) (*Applicant, error) {
-	if a.Seed != "" {
+	return withSecret(ctx, db, a, func(a *Applicant) *string { return &a.Seed })
+}
+
+func withSecret(ctx context.Context, db *table.DB, a *Applicant, secret func(*Applicant) *string) (*Applicant, error) {
+	if *secret(a) != "" {
 		return a, nil
 	}
 	item := Item(hiring.CompanyOf(a.PostingID), a.ID)
@@ -51,8 +56,8 @@ func WithToken(ctx context.Context, db *table.DB, a *Applicant) (*Applicant, err
 		if a, err = item.Get(ctx, tx); a.Gone() {
 			return cmp.Or(err, hiring.Deleted())
 		}
-		if a.Seed == "" {
-			a.Seed = ident.Secret()
+		if *secret(a) == "" {
+			*secret(a) = ident.Secret()
 			item.Put(tx, a)
 		}
 		return nil

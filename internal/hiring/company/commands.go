@@ -92,6 +92,7 @@ func (s Settings) changedIn(next Settings) []string {
 		"retention_days": a.RetentionDays != b.RetentionDays, "talent_pool_days": a.PoolDays != b.PoolDays,
 		"reasons": !slices.Equal(a.OwnReasons, b.OwnReasons), "offer_approval": a.OfferApproval != b.OfferApproval,
 		"consent_text": a.ConsentVersion != b.ConsentVersion, "templates": !maps.Equal(s.Templates, next.Templates),
+		"working_hours": !a.Hours().equal(b.Hours()),
 	}
 	return slices.DeleteFunc(slices.Sorted(maps.Keys(changed)), func(name string) bool { return !changed[name] })
 }

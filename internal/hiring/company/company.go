@@ -20,23 +20,24 @@ const (
 // Company is one employer. Every application reads it, so it stays small: consent
 // texts and templates are stored apart.
 type Company struct {
-	ID             string    `json:"id"`
-	Name           string    `json:"name"`
-	Language       string    `json:"language"`
-	TimeZone       string    `json:"time_zone"`
-	Region         string    `json:"region"`
-	SenderName     string    `json:"sender_name,omitempty"`
-	ReplyTo        string    `json:"reply_to,omitempty"`
-	RetentionDays  int       `json:"retention_days,omitempty"`   // what a new posting starts with
-	PoolDays       int       `json:"talent_pool_days,omitempty"` // 0 offers no talent pool
-	OwnReasons     []Reason  `json:"reasons,omitempty"`          // see [Company.Reasons]
-	RemovedReasons []Reason  `json:"removed_reasons,omitempty"`
-	OfferApproval  bool      `json:"offer_approval,omitempty"` // every offer needs an approver
-	ConsentVersion int       `json:"consent_version"`
-	Webhooks       int       `json:"webhooks,omitempty"`       // how many endpoints it has
-	WebhookEvents  string    `json:"webhook_events,omitempty"` // the events that any endpoint wants, separated by spaces
-	Edits          int       `json:"edits,omitempty"`          // of the settings, the consent text and the templates
-	CreatedAt      time.Time `json:"created_at"`
+	ID             string        `json:"id"`
+	Name           string        `json:"name"`
+	Language       string        `json:"language"`
+	TimeZone       string        `json:"time_zone"`
+	Region         string        `json:"region"`
+	SenderName     string        `json:"sender_name,omitempty"`
+	ReplyTo        string        `json:"reply_to,omitempty"`
+	RetentionDays  int           `json:"retention_days,omitempty"`   // what a new posting starts with
+	PoolDays       int           `json:"talent_pool_days,omitempty"` // 0 offers no talent pool
+	OwnReasons     []Reason      `json:"reasons,omitempty"`          // see [Company.Reasons]
+	RemovedReasons []Reason      `json:"removed_reasons,omitempty"`
+	OfferApproval  bool          `json:"offer_approval,omitempty"` // every offer needs an approver
+	WorkingHours   *WorkingHours `json:"working_hours,omitempty"`  // see [Company.Hours]
+	ConsentVersion int           `json:"consent_version"`
+	Webhooks       int           `json:"webhooks,omitempty"`       // how many endpoints it has
+	WebhookEvents  string        `json:"webhook_events,omitempty"` // the events that any endpoint wants, separated by spaces
+	Edits          int           `json:"edits,omitempty"`          // of the settings, the consent text and the templates
+	CreatedAt      time.Time     `json:"created_at"`
 }
 
 // Version rises with every change to the settings.
@@ -47,19 +48,20 @@ var ErrStale = usererr.Conflict("stale", "Someone else has changed the settings.
 
 // Edit is a change to a company's settings. A nil field is left as it is.
 type Edit struct {
-	Version       int       `json:"version,omitempty" doc:"The one that you read, to get 409 if someone else has made a change since."`
-	Name          *string   `json:"name,omitempty"`
-	Language      *string   `json:"language,omitempty" enum:"ko,en" doc:"Of mail to staff, and of new postings."`
-	TimeZone      *string   `json:"time_zone,omitempty" example:"Asia/Seoul"`
-	Region        *string   `json:"phone_region,omitempty" example:"KR" doc:"Where a phone without a country code is dialled."`
-	SenderName    *string   `json:"sender_name,omitempty"`
-	ReplyTo       *string   `json:"reply_to,omitempty"`
-	RetentionDays *int      `json:"retention_days,omitempty" doc:"What a new posting starts with. 0 is off."`
-	PoolDays      *int      `json:"talent_pool_days,omitempty" doc:"How long the talent pool keeps those who join it from now on. 0 offers none."`
-	Reasons       *[]Reason `json:"reasons,omitempty" doc:"All of them, up to 40."`
-	OfferApproval *bool     `json:"offer_approval,omitempty" doc:"Every offer needs an approver."`
-	ConsentText   *string   `json:"consent_text,omitempty" doc:"A changed text gets a new version. {{period}} stands for the posting's retention, and {{보유기간}} for the same in Korean."`
-	Templates     Templates `json:"templates,omitempty" doc:"By name. One with no subject and no body is removed."`
+	Version       int           `json:"version,omitempty" doc:"The one that you read, to get 409 if someone else has made a change since."`
+	Name          *string       `json:"name,omitempty"`
+	Language      *string       `json:"language,omitempty" enum:"ko,en" doc:"Of mail to staff, and of new postings."`
+	TimeZone      *string       `json:"time_zone,omitempty" example:"Asia/Seoul"`
+	Region        *string       `json:"phone_region,omitempty" example:"KR" doc:"Where a phone without a country code is dialled."`
+	SenderName    *string       `json:"sender_name,omitempty"`
+	ReplyTo       *string       `json:"reply_to,omitempty"`
+	RetentionDays *int          `json:"retention_days,omitempty" doc:"What a new posting starts with. 0 is off."`
+	PoolDays      *int          `json:"talent_pool_days,omitempty" doc:"How long the talent pool keeps those who join it from now on. 0 offers none."`
+	Reasons       *[]Reason     `json:"reasons,omitempty" doc:"All of them, up to 40."`
+	OfferApproval *bool         `json:"offer_approval,omitempty" doc:"Every offer needs an approver."`
+	WorkingHours  *WorkingHours `json:"working_hours,omitempty" doc:"When interviews are suggested."`
+	ConsentText   *string       `json:"consent_text,omitempty" doc:"A changed text gets a new version. {{period}} stands for the posting's retention, and {{보유기간}} for the same in Korean."`
+	Templates     Templates     `json:"templates,omitempty" doc:"By name. One with no subject and no body is removed."`
 }
 
 // New makes a Korean company and applies the edit to it.
@@ -100,6 +102,9 @@ func (c *Company) With(edit Edit) (*Company, error) {
 	}
 	if next.OfferApproval = normal.Given(edit.OfferApproval, c.OfferApproval); edit.Reasons != nil {
 		next.editReasons(*edit.Reasons, &problems)
+	}
+	if edit.WorkingHours != nil {
+		next.editHours(*edit.WorkingHours, &problems)
 	}
 	return &next, problems.Err()
 }

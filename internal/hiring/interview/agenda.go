@@ -14,8 +14,8 @@ import (
 	"jiwon/internal/platform/table"
 )
 
-// Session is a slot with its posting.
-type Session struct {
+// Entry is one entry of an agenda: a slot with its posting.
+type Entry struct {
 	*slot.Slot
 	Posting *posting.Posting
 	Guests  []Guest // filled in by [Seat]
@@ -35,52 +35,59 @@ type Guest struct {
 	ArrivedAt     time.Time `json:"arrived_at,omitzero" doc:"When they checked in."`
 }
 
-// everySession returns the slots of every wanted posting in the company. It does not check who may see them.
-func everySession(ctx context.Context, auth access.Authorized, wanted func(*posting.Posting) bool) ([]*Session, error) {
+// everyEntry returns the slots of every wanted posting in the company. It does not check who may see them.
+func everyEntry(ctx context.Context, auth access.Authorized, wanted func(*posting.Posting) bool) ([]*Entry, error) {
 	postings, err := posting.Items(auth.CompanyID).Collect(ctx, auth.DB)
 	if err != nil {
 		return nil, err
 	}
-	return sessionsOf(ctx, auth, slices.DeleteFunc(postings, func(p *posting.Posting) bool { return p.Gone() || !wanted(p) })...)
+	return entriesOf(ctx, auth, slices.DeleteFunc(postings, func(p *posting.Posting) bool { return p.Gone() || !wanted(p) })...)
 }
 
-func sessionsOf(ctx context.Context, auth access.Authorized, postings ...*posting.Posting) ([]*Session, error) {
-	found := make([][]*Session, len(postings))
+func entriesOf(ctx context.Context, auth access.Authorized, postings ...*posting.Posting) ([]*Entry, error) {
+	found := make([][]*Entry, len(postings))
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(16)
 	for i, p := range postings {
 		group.Go(func() error {
 			slots, err := slot.Of(ctx, auth.DB, p.ID)
 			for _, s := range slots {
-				found[i] = append(found[i], &Session{Slot: s, Posting: p})
+				if s.Holds(auth.DB.Now()) {
+					found[i] = append(found[i], &Entry{Slot: s, Posting: p})
+				}
 			}
 			return err
 		})
 	}
 	err := group.Wait()
-	return slices.SortedFunc(slices.Values(slices.Concat(found...)), func(a, b *Session) int { return slot.Compare(a.Slot, b.Slot) }), err
+	return slices.SortedFunc(slices.Values(slices.Concat(found...)), func(a, b *Entry) int { return slot.Compare(a.Slot, b.Slot) }), err
+}
+
+// AllSlots returns the slots of every posting in the company, to tell when someone is busy. It does not check who may see them.
+func AllSlots(ctx context.Context, auth access.Authorized) ([]*Entry, error) {
+	return everyEntry(ctx, auth, func(*posting.Posting) bool { return true })
 }
 
 // Agenda returns a posting's slots in time order. With an empty postingID it covers every posting that the actor may see.
-func Agenda(ctx context.Context, actor access.Actor, postingID string) ([]*Session, error) {
+func Agenda(ctx context.Context, actor access.Actor, postingID string) ([]*Entry, error) {
 	auth, err := actor.May(access.ReadApplicants, postingID)
 	if err != nil {
 		return nil, err
 	} else if postingID == "" {
-		all, err := everySession(ctx, auth, func(p *posting.Posting) bool { return p.OpenTo(auth) })
+		all, err := everyEntry(ctx, auth, func(p *posting.Posting) bool { return p.OpenTo(auth) })
 		return withinPositions(auth.Identity, all), err
 	}
 	p, err := posting.Read(ctx, auth, auth.DB, postingID)
 	if err != nil {
 		return nil, err
 	}
-	all, err := sessionsOf(ctx, auth, p)
+	all, err := entriesOf(ctx, auth, p)
 	return withinPositions(auth.Identity, all), err
 }
 
 // withinPositions drops the sessions that are only for positions which a reviewer may not see.
-func withinPositions(who access.Identity, all []*Session) []*Session {
-	return slices.DeleteFunc(all, func(s *Session) bool {
+func withinPositions(who access.Identity, all []*Entry) []*Entry {
+	return slices.DeleteFunc(all, func(s *Entry) bool {
 		only := who.LimitedTo(s.Posting.PostingTeam)
 		return only != nil && !slices.Contains(s.Interviewers, who.MemberID) &&
 			!slices.ContainsFunc(only, func(position string) bool { return s.Takes(s.Posting, position) })
@@ -88,7 +95,7 @@ func withinPositions(who access.Identity, all []*Session) []*Session {
 }
 
 // Seat fills in the guests of sessions from [Agenda].
-func Seat(ctx context.Context, actor access.Actor, sessions []*Session) error {
+func Seat(ctx context.Context, actor access.Actor, sessions []*Entry) error {
 	auth, err := actor.May(access.ReadApplicants, "")
 	if err != nil {
 		return err
@@ -109,7 +116,7 @@ func Seat(ctx context.Context, actor access.Actor, sessions []*Session) error {
 }
 
 // SeatFor is [Seat] for an effect that writes to a member.
-func SeatFor(ctx context.Context, db *table.DB, who access.Identity, sessions ...*Session) error {
+func SeatFor(ctx context.Context, db *table.DB, who access.Identity, sessions ...*Entry) error {
 	var ids []string
 	for _, s := range sessions {
 		ids = append(ids, s.Holders...)

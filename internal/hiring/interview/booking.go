@@ -29,6 +29,8 @@ func (p Pick) Read(ctx context.Context, tx *table.Tx, postingID string, offered 
 		return nil, cmp.Or(err, slot.ErrNotFound)
 	case !p.StartsAt.IsZero() && !p.StartsAt.Equal(s.StartsAt):
 		return nil, usererr.Conflict("slot_moved", "That slot has been moved to another time. Please choose again.")
+	case !s.Holds(tx.Now()):
+		return nil, usererr.Conflict("slot_released", "That time is no longer held. Please choose another.")
 	case !tx.Now().Before(s.StartsAt):
 		return nil, usererr.Conflict("slot_begun", "That time has passed. Please choose another.")
 	}
@@ -51,7 +53,9 @@ func Book(ctx context.Context, actor access.Actor, id string, pick Pick, seen *s
 		return err
 	}
 	book := func(tx *table.Tx, commit *store.Commit, a *application.Applicant) (*application.Applicant, error) {
-		s, err := pick.Read(ctx, tx, a.PostingID, func(*slot.Slot) bool { return true })
+		s, err := pick.Read(ctx, tx, a.PostingID, func(s *slot.Slot) bool {
+			return s.Private == nil || a.Interviews[s.Stage].Proposes(s.ID) || a.Interviews[s.Stage].Held() == s.ID
+		})
 		if err := cmp.Or(err, a.InRound()); err != nil {
 			return nil, err
 		}
@@ -73,7 +77,7 @@ func Book(ctx context.Context, actor access.Actor, id string, pick Pick, seen *s
 }
 
 // Unbook frees an applicant's seat in a stage, and notifies them. If they were invited, they can pick again.
-// seen is the slot that they must still be in, or empty to skip that check.
+// Without a seat it takes back any proposed times. seen is the slot that they must still be in, or empty to skip that check.
 func Unbook(ctx context.Context, actor access.Actor, id, stage, seen string) error {
 	cancel := func(a *application.Applicant, now time.Time) (*application.Applicant, error) {
 		if a.Interviews[stage].Over(now) {
@@ -130,6 +134,9 @@ func changeBooked(
 	}
 	checkAndChange := func(tx *table.Tx, _ *store.Commit, a *application.Applicant) (*application.Applicant, error) {
 		i := a.Interviews[stage]
+		if !i.Booked && i.Proposed != "" && action == access.Schedule && seen == "" {
+			return a.WithInterview(stage, i.Closed()), nil
+		}
 		if !i.Booked {
 			return nil, ErrNoBooking
 		} else if cmp.Or(seen, i.SlotID) != i.SlotID {

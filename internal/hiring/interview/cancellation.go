@@ -9,7 +9,6 @@ import (
 	"jiwon/internal/hiring/company"
 	"jiwon/internal/hiring/company/access"
 	"jiwon/internal/hiring/interview/slot"
-	"jiwon/internal/hiring/posting"
 	"jiwon/internal/outbox"
 	"jiwon/internal/platform/phrase"
 	"jiwon/internal/platform/table"
@@ -57,7 +56,7 @@ func Forget(_ context.Context, tx *table.Tx, row *outbox.Row, of OfCancellation)
 
 // DropInterviewer takes a member who is leaving the company off every slot that is still to come. It is safe to repeat.
 func DropInterviewer(ctx context.Context, auth access.Authorized, m *access.Member) error {
-	sessions, err := everySession(ctx, auth, func(*posting.Posting) bool { return true })
+	sessions, err := AllSlots(ctx, auth)
 	for _, session := range sessions {
 		if err == nil && auth.DB.Now().Before(session.StartsAt) && slices.Contains(session.Interviewers, m.ID) {
 			err = auth.DB.Update(ctx, func(tx *table.Tx) error { return dropFrom(ctx, auth, tx, session, m) })
@@ -66,7 +65,7 @@ func DropInterviewer(ctx context.Context, auth access.Authorized, m *access.Memb
 	return err
 }
 
-func dropFrom(ctx context.Context, auth access.Authorized, tx *table.Tx, session *Session, m *access.Member) error {
+func dropFrom(ctx context.Context, auth access.Authorized, tx *table.Tx, session *Entry, m *access.Member) error {
 	item := slot.Item(session.PostingID, session.ID)
 	s, err := item.Get(ctx, tx)
 	if s == nil || s.Cancelled || !slices.Contains(s.Interviewers, m.ID) {

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	"jiwon/internal/hiring"
 	"jiwon/internal/hiring/application"
 	"jiwon/internal/hiring/company/access"
 	"jiwon/internal/hiring/interview/slot"
@@ -30,7 +31,8 @@ type Edit struct {
 // Change edits a slot, and notifies the applicants and interviewers whom the edit affects.
 func Change(ctx context.Context, actor access.Actor, postingID, id string, e Edit) (*slot.Slot, error) {
 	edit := func(auth access.Authorized, tx *table.Tx, p *posting.Posting, s *slot.Slot) (err error) {
-		s.Terms, err = checked(ctx, auth, tx, p, slot.Terms{
+		was := s.Terms
+		s.Terms, err = CheckTerms(ctx, auth, tx, p, slot.Terms{
 			StartsAt: normal.Given(e.StartsAt, s.StartsAt), Minutes: normal.Given(e.Minutes, s.Minutes),
 			Capacity: normal.Given(e.Capacity, s.Capacity), Positions: normal.Given(e.Positions, s.Positions),
 			Location: normal.Given(e.Location, s.Location), Interviewers: normal.Given(e.Interviewers, s.Interviewers),
@@ -39,9 +41,35 @@ func Change(ctx context.Context, actor access.Actor, postingID, id string, e Edi
 		if err == nil && s.Capacity < len(s.Holders) {
 			err = usererr.At("capacity", "seats_taken", "Seats already taken: %s. Move or cancel someone first.", len(s.Holders))
 		}
-		return err
+		if err != nil {
+			return err
+		}
+		return cmp.Or(checkPrivate(s, was), checkHolders(ctx, tx, s, was))
 	}
 	return reschedule(ctx, actor, postingID, id, e.Version, edit)
+}
+
+// checkPrivate keeps one applicant's slot theirs alone, and its sessions as they are.
+func checkPrivate(s *slot.Slot, was slot.Terms) error {
+	resized := s.Minutes != was.Minutes || s.Location != was.Location || !slices.Equal(s.Interviewers, was.Interviewers)
+	if s.Private != nil && (s.Capacity != 1 || resized && len(s.Private.Sessions) > 1) {
+		return usererr.Conflict("private_slot", "This interview was scheduled for one applicant. To change its seats or its sessions, schedule it again from their page.")
+	}
+	return nil
+}
+
+// checkHolders refuses a new time at which one of the slot's applicants has another interview (G14).
+func checkHolders(ctx context.Context, tx *table.Tx, s *slot.Slot, was slot.Terms) error {
+	if s.StartsAt.Equal(was.StartsAt) && s.Minutes <= was.Minutes {
+		return nil
+	}
+	holders, err := table.GetReadable(ctx, tx.Outside(), table.Each(hiring.CompanyOf(s.PostingID), s.Holders, application.Item))
+	for _, a := range slices.DeleteFunc(holders, (*application.Applicant).Gone) {
+		if others, err := slot.Elsewhere(ctx, tx.Outside(), a, s.Stage); err != nil || others.Overlaps(s.StartsAt, s.EndsAt()) {
+			return cmp.Or(err, usererr.At("starts_at", "overlap", "%s has another interview at that time.", a.Name))
+		}
+	}
+	return err
 }
 
 // Cancel cancels a slot, and notifies everyone in it. holders is how many bookings the caller saw, or negative to skip that check.

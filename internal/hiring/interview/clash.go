@@ -10,7 +10,6 @@ import (
 	"jiwon/internal/hiring/company"
 	"jiwon/internal/hiring/company/access"
 	"jiwon/internal/hiring/interview/slot"
-	"jiwon/internal/hiring/posting"
 	"jiwon/internal/platform/phrase"
 	"jiwon/internal/platform/table"
 )
@@ -22,7 +21,7 @@ func Clashes(ctx context.Context, actor access.Actor, slots ...*slot.Slot) (warn
 	if err != nil {
 		return nil, err
 	}
-	sessions, err := everySession(ctx, auth, func(*posting.Posting) bool { return true })
+	sessions, err := AllSlots(ctx, auth)
 	if err != nil {
 		return nil, err
 	}

@@ -49,8 +49,8 @@ func (d Day) slots(c *company.Company) (all []slot.Terms, err error) {
 	} else if !ok {
 		problems.Add("to", "bad_span", "Enter two times of that day, the earlier first.")
 	}
-	if d.Gap < 0 || d.Gap > maxMinutes {
-		problems.Add("gap", "out_of_range", "Enter a number from %s to %s.", 0, maxMinutes)
+	if d.Gap < 0 || d.Gap > MaxMinutes {
+		problems.Add("gap", "out_of_range", "Enter a number from %s to %s.", 0, MaxMinutes)
 	}
 	problems.Check("minutes", checkMinutes(d.Minutes))
 	var breaks [][2]time.Time

@@ -27,7 +27,11 @@ const (
 	Cancelled Occasion = "cancelled"
 	Tomorrow  Occasion = "tomorrow"
 	Unpicked  Occasion = "unpicked"
+	Proposed  Occasion = "proposed"
 )
+
+// Rebooks reports whether the message is about a change to a booking, and so carries a calendar entry.
+func (o Occasion) Rebooks() bool { return o == Booked || o == Moved || o == Cancelled }
 
 func OccasionOf(r application.Rebooking) Occasion {
 	switch {
@@ -49,8 +53,11 @@ type News struct {
 
 // Holds reports whether the news is still true. If not, the change that outdated it has enqueued its own news.
 func (n News) Holds(i application.Interview, now time.Time) bool {
-	if n.Occasion == Unpicked {
+	switch n.Occasion {
+	case Unpicked:
 		return i.Invitation == n.Invitation && !i.Booked && i.Open(now)
+	case Proposed:
+		return i.Invitation == n.Invitation && !i.Proposes(i.Held()) && i.Open(now)
 	}
 	return n.Sequence == i.Sequence && (n.Occasion != Tomorrow || !i.Begun(now))
 }
@@ -116,6 +123,9 @@ func PlanNews(event outbox.Event, cause application.Cause) (rows []*outbox.Row) 
 		}
 		for stage, i := range c.After.Interviews {
 			if i.Invitation != "" && i.Invitation != c.Before.Interviews[stage].Invitation {
+				if i.Proposed != "" {
+					enqueue(c.After, News{Occasion: Proposed, Stage: stage, Invitation: i.Invitation}, time.Time{})
+				}
 				remindAt := i.ReplyBy.Add(-min(dayBefore, i.ReplyBy.Sub(event.At)/2))
 				enqueue(c.After, News{Occasion: Unpicked, Stage: stage, Invitation: i.Invitation}, remindAt)
 			}

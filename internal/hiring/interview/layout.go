@@ -22,7 +22,7 @@ import (
 const (
 	maxAtOnce       = 96 // slots; they commit together
 	maxSlots        = 2000
-	maxMinutes      = 12 * 60
+	MaxMinutes      = 12 * 60
 	maxCapacity     = 500
 	maxInterviewers = 20
 )
@@ -99,7 +99,7 @@ func (l Layout) check(ctx context.Context, auth access.Authorized, tx *table.Tx,
 		return nil, usererr.At("slots", "too_many", "Lay out at most %s slots at once.", maxAtOnce)
 	}
 	for i := range terms {
-		if terms[i], err = checked(ctx, auth, tx, p, terms[i], slot.Terms{}); err != nil && (l.Day == nil || i == 0) {
+		if terms[i], err = CheckTerms(ctx, auth, tx, p, terms[i], slot.Terms{}); err != nil && (l.Day == nil || i == 0) {
 			if err := problems.Note(at(i), err); err != nil {
 				return nil, err
 			}
@@ -116,14 +116,14 @@ func (l Layout) check(ctx context.Context, auth access.Authorized, tx *table.Tx,
 }
 
 func checkMinutes(minutes int) error {
-	if minutes < 1 || minutes > maxMinutes {
-		return usererr.Invalid("out_of_range", "Enter a number from %s to %s.", 1, maxMinutes)
+	if minutes < 1 || minutes > MaxMinutes {
+		return usererr.Invalid("out_of_range", "Enter a number from %s to %s.", 1, MaxMinutes)
 	}
 	return nil
 }
 
-// checked validates and normalises t. A start time or an interviewer that is unchanged from before is not checked again.
-func checked(ctx context.Context, auth access.Authorized, tx *table.Tx, p *posting.Posting, t, before slot.Terms) (slot.Terms, error) {
+// CheckTerms validates and normalises t. A start time or an interviewer that is unchanged from before is not checked again.
+func CheckTerms(ctx context.Context, auth access.Authorized, tx *table.Tx, p *posting.Posting, t, before slot.Terms) (slot.Terms, error) {
 	var problems usererr.Fields
 	var err error
 	t.StartsAt = t.StartsAt.UTC().Truncate(time.Second)

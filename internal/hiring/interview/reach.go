@@ -13,7 +13,7 @@ import (
 // FollowMail records whether the mail about a change to an interview has bounced, once its delivery is reported.
 func FollowMail(ctx context.Context, env *hiring.Env, tx *table.Tx, row *outbox.Row) error {
 	news, err := Mail.Args(row)
-	if err != nil || news.Occasion == Tomorrow || news.Occasion == Unpicked {
+	if err != nil || !news.Occasion.Rebooks() {
 		return err
 	}
 	return amend(ctx, env, tx, row, news, func(i *application.Interview) {

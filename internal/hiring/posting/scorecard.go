@@ -106,7 +106,7 @@ func (p *Posting) Scorecard(stage, position string) Scorecard {
 // withScorecards returns some cards by stage, with those that an edit gives. An empty card is removed.
 func (p *Posting) withScorecards(cards, given map[string]Scorecard, location string, problems *usererr.Fields) map[string]Scorecard {
 	for _, stage := range slices.Sorted(maps.Keys(given)) {
-		card, err := given[stage].normal(p)
+		card, err := given[stage].Normal(p)
 		switch _, known := p.Stage(stage); {
 		case len(card.Criteria)+len(card.Bonuses) == 0 && card.Scale == 0:
 			cards = without(cards, stage)
@@ -120,7 +120,8 @@ func (p *Posting) withScorecards(cards, given map[string]Scorecard, location str
 	return cards
 }
 
-func (c Scorecard) normal(p *Posting) (Scorecard, error) {
+// Normal returns the card as it is stored, or says what is wrong with it.
+func (c Scorecard) Normal(p *Posting) (Scorecard, error) {
 	if len(c.Criteria) > MaxCriteria {
 		return c, usererr.At("criteria", "too_many", "Give at most %s.", MaxCriteria)
 	}

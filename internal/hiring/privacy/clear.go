@@ -115,7 +115,7 @@ func (e Eraser) clearUploads(ctx context.Context, companyID, postingID string) e
 	return nil
 }
 
-// clearPosting removes everything in the posting's own partition, and reports whether it finished in time.
+// clearPosting removes everything in the posting's own partition and folder, and reports whether it finished in time.
 func (e Eraser) clearPosting(ctx context.Context, postingID string) (cleared bool, err error) {
 	records, err := e.DB.Records(ctx, posting.Partition(postingID))
 	for chunk := range slices.Chunk(records, 50) {
@@ -128,6 +128,9 @@ func (e Eraser) clearPosting(ctx context.Context, postingID string) (cleared boo
 			}
 			return nil
 		})
+	}
+	if err == nil { // after the records, since a file without one removes itself
+		err = e.Bucket.Empty(ctx, files.FolderOf(hiring.CompanyOf(postingID), postingID))
 	}
 	return err == nil, err
 }

@@ -11,6 +11,7 @@ import (
 	"jiwon/internal/hiring/company/access"
 	"jiwon/internal/hiring/interview"
 	"jiwon/internal/hiring/messages/announce"
+	"jiwon/internal/hiring/messages/conversation"
 	"jiwon/internal/hiring/offer"
 	"jiwon/internal/hiring/posting"
 	"jiwon/internal/hiring/privacy"
@@ -36,6 +37,9 @@ const (
 	ToSend      Chore = "offers_to_send"
 	Declined    Chore = "offers_declined" // and still in process
 	Expired     Chore = "offers_expired"  // the same
+	Unanswered  Chore = "unanswered"
+	Unmatched   Chore = "unmatched_mail"
+	Overdue     Chore = "files_overdue"
 	FollowUps   Chore = "follow_ups"
 	Filled      Chore = "target_reached" // and still taking applications
 	Erasures    Chore = "erasures"       // within [privacy.Horizon]
@@ -50,14 +54,15 @@ const (
 )
 
 var chores = []Chore{
-	Expecting, Requests, Failed, Unreachable, Unstaffed, Interviews, Approvals, ToSend, Declined, Expired, FollowUps, Filled, Erasures,
+	Expecting, Requests, Failed, Unreachable, Unstaffed, Interviews, Unanswered, Unmatched, Approvals, ToSend, Declined, Expired, FollowUps,
+	Overdue, Filled, Erasures,
 	Deadline, Unnotified, Withdrew, OwnReviews, TeamReviews, New, Stuck, Undecided,
 }
 
 // Task is one chore, in one posting.
 type Task struct {
-	Kind      Chore     `json:"kind" doc:"expecting, erasure_requests, failures, unreachable, no_interviewer, interviews, approvals, offers_to_send, offers_declined, offers_expired, follow_ups, target_reached, erasures, deadline, untold, withdrew, own_reviews, team_reviews, new, stuck or undecided. More may come."`
-	PostingID string    `json:"posting_id,omitempty" doc:"Approvals and failures are counted for all together, the failures up to 100."`
+	Kind      Chore     `json:"kind" doc:"expecting, erasure_requests, failures, unreachable, no_interviewer, interviews, unanswered, unmatched_mail, approvals, offers_to_send, offers_declined, offers_expired, follow_ups, files_overdue, target_reached, erasures, deadline, untold, withdrew, own_reviews, team_reviews, new, stuck or undecided. More may come."`
+	PostingID string    `json:"posting_id,omitempty" doc:"Approvals, unmatched mail and failures are counted for all together: the mail up to 10, the failures up to 100."`
 	Title     string    `json:"title,omitempty"`
 	Count     int       `json:"count" doc:"Of applicants, slots, reviews or failures. With a deadline, how many have applied, and with a target, how many are hired."`
 	At        time.Time `json:"at,omitzero" doc:"The deadline, or the first of the interviews or erasures."`
@@ -112,7 +117,8 @@ func Todo(ctx context.Context, actor access.Actor) ([]Task, error) {
 			t.add(Deadline, p.ID, 0, p.ClosesAt)
 		}
 	}
-	for _, gather := range []func(context.Context, access.Actor) error{t.applicants, t.unnotified, t.interviews, t.approvals, t.failures} {
+	for _, gather := range []func(context.Context, access.Actor) error{t.applicants, t.unnotified, t.interviews, t.approvals, t.unmatched,
+		t.failures} {
 		if err := gather(ctx, actor); err != nil {
 			return nil, err
 		}
@@ -165,6 +171,12 @@ func (t *gathering) needsAttention(p *posting.Posting, s *search.Summary) {
 	if s.Unreachable(t.now) {
 		t.add(Unreachable, p.ID, 1, time.Time{})
 	}
+	if !s.Unanswered.IsZero() {
+		t.add(Unanswered, p.ID, 1, s.Unanswered)
+	}
+	if slices.ContainsFunc(s.Owed, func(ask application.Asked) bool { return ask.By.Before(t.now) }) && s.Outcome(p) != posting.NotHired {
+		t.add(Overdue, p.ID, 1, time.Time{})
+	}
 	if s.ExpectsInterview(p) {
 		t.add(Expecting, p.ID, 1, time.Time{})
 	}
@@ -203,6 +215,17 @@ func (t *gathering) progress(p *posting.Posting, s *search.Summary) {
 	if s.Stuck(p, t.now, t.today) && !privacy.Overdue(p, t.now) {
 		t.add(Stuck, p.ID, 1, time.Time{})
 	}
+}
+
+func (t *gathering) unmatched(ctx context.Context, actor access.Actor) error {
+	if t.who.Role == access.Reviewer {
+		return nil
+	}
+	count, err := conversation.CountUnmatched(ctx, actor)
+	if count > 0 {
+		t.add(Unmatched, "", count, time.Time{})
+	}
+	return err
 }
 
 func (t *gathering) approvals(ctx context.Context, actor access.Actor) error {

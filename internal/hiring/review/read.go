@@ -6,6 +6,7 @@ import (
 
 	"jiwon/internal/hiring/application"
 	"jiwon/internal/hiring/company/access"
+	"jiwon/internal/hiring/interview/slot"
 	"jiwon/internal/hiring/pipeline/bulk"
 	"jiwon/internal/hiring/posting"
 	"jiwon/internal/hiring/search"
@@ -48,13 +49,26 @@ func Of(ctx context.Context, actor access.Actor, id string) (shown []Signed, err
 			}
 		}
 		_, stageExists := p.Stage(r.Stage)
-		earlierCard := stageExists && r.State != Recused && !r.Card.ScoresAs(p.Scorecard(r.Stage, a.PositionIn(p)))
+		card, err := slot.Scorecard(ctx, auth.DB, a, p, r.Stage, r.MemberID)
+		if err != nil {
+			return nil, err
+		}
+		earlierCard := stageExists && r.State != Recused && !r.Card.ScoresAs(card)
 		outdated := r.State == Submitted && r.Corrections < a.Corrections
 		reopened := r.ReopenedFor != "" && r.ReopenedFor == a.MovedBy
 		shown = append(shown, Signed{r, names[r.MemberID], outdated, earlierCard, r.Locked(a, p), reopened})
 	}
 	slices.SortStableFunc(shown, func(x, y Signed) int { return x.At.Compare(y.At) })
 	return shown, err
+}
+
+// Card returns the scorecard on which the actor scores an applicant in a stage. Both are as the actor sees them.
+func Card(ctx context.Context, actor access.Actor, a *application.Applicant, p *posting.Posting, stage string) (posting.Scorecard, error) {
+	auth, err := actor.May(access.ReadApplicants, p.ID)
+	if err != nil {
+		return posting.Scorecard{}, err
+	}
+	return slot.Scorecard(ctx, auth.DB, a, p, stage, auth.MemberID)
 }
 
 func sealed(a *application.Applicant, p *posting.Posting, stage, member string) bool {

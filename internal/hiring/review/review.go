@@ -16,6 +16,7 @@ import (
 	"jiwon/internal/hiring/application/store"
 	"jiwon/internal/hiring/company"
 	"jiwon/internal/hiring/company/access"
+	"jiwon/internal/hiring/interview/slot"
 	"jiwon/internal/hiring/pipeline/bulk"
 	"jiwon/internal/hiring/posting"
 	"jiwon/internal/hiring/search"
@@ -138,7 +139,11 @@ func Put(ctx context.Context, actor access.Actor, find bulk.Finder, id, stage st
 		if may, err := MayScore(ctx, actor, find, a, p, stage); !may {
 			return cmp.Or(err, ErrNotAssigned)
 		}
-		if next, err = v.review(p.Scorecard(stage, a.PositionIn(p)).Scored()); err != nil {
+		card, err := slot.Scorecard(ctx, tx, a, p, stage, auth.MemberID)
+		if err != nil {
+			return err
+		}
+		if next, err = v.review(card.Scored()); err != nil {
 			return err
 		}
 		next.Corrections = min(normal.Given(v.Corrections, a.Corrections), a.Corrections)

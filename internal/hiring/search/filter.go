@@ -35,6 +35,8 @@ type Filter struct {
 	Reason           string `query:"reason" json:"reason,omitempty" doc:"The id of one of the company's reasons."`
 	Offer            string `query:"offer" json:"offer,omitempty" doc:"The state of their latest offer."`
 	Stuck            string `query:"stuck" json:"stuck,omitempty" enum:"true,false" doc:"They have been in their stage for a week, with no interview, follow-up or answer to an offer to come."`
+	Unanswered       string `query:"unanswered" json:"unanswered,omitempty" enum:"true,false" doc:"A reply of theirs waits for an answer."`
+	Owing            string `query:"owing" json:"owing,omitempty" enum:"true,false" doc:"They have not handed in a file that they were asked for."`
 	FollowUpDue      string `query:"follow_up_due" json:"follow_up_due,omitempty" enum:"true,false"`
 	InRound          string `query:"in_round" json:"in_round,omitempty" enum:"true,false" doc:"They have not withdrawn, and do not stay only for the talent pool."`
 	Held             string `query:"held" json:"held,omitempty" enum:"true,false" doc:"A hold keeps them from being erased."`

@@ -57,7 +57,9 @@ type Summary struct {
 	InterviewedAt    time.Time                  `json:"interviewed_at,omitzero"` // see [application.Applicant.FirstInterview]
 	OfferedAt        time.Time                  `json:"offered_at,omitzero"`     // when they were first sent an offer
 	Offer            *application.Offer         `json:"offer,omitempty"`         // the latest
-	Answer           *Answer                    `json:"answer,omitempty"`        // to the last that they were sent
+	Unanswered       time.Time                  `json:"unanswered,omitzero"`     // since when a reply of theirs waits
+	Owed             []application.Asked        `json:"owed,omitempty"`
+	Answer           *Answer                    `json:"answer,omitempty"` // to the last that they were sent
 	Transfer         *application.Transfer      `json:"transfer,omitempty"`
 	Copied           bool                       `json:"copied,omitempty"`
 	NotSame          []string                   `json:"not_same,omitempty"`
@@ -113,7 +115,7 @@ func Summarize(a *application.Applicant, p *posting.Posting) *Summary {
 
 func (s *Summary) followProgress(a *application.Applicant) {
 	s.Reason, s.FollowUpOn, s.NotSame, s.Copied = a.Reason, a.FollowUpOn, a.NotSame, a.Copied
-	s.InterviewedAt, s.NoNotice = a.FirstInterview(), a.OwedNoNotice()
+	s.InterviewedAt, s.NoNotice, s.Unanswered = a.FirstInterview(), a.OwedNoNotice(), a.Conversation.Unanswered
 	for _, o := range a.Offers.Uncommented() {
 		s.Offer, s.OfferedAt = &o, cmp.Or(s.OfferedAt, o.SentAt)
 		if o.Sent > 0 {
@@ -141,6 +143,10 @@ func (s *Summary) HasOpenOffer(now time.Time) bool { return s.Offer != nil && s.
 
 func (s *Summary) followFiles(a *application.Applicant) {
 	resume := a.Files[application.Resume]
+	s.Owed = a.Owed()
+	for i := range s.Owed {
+		s.Owed[i].UploadID = ""
+	}
 	s.Thumbnail, s.Texts, s.Unread, s.Textless = a.Files[application.Photo].Thumbnail, TextsOf(a), resume.Unread(), resume.Textless()
 }
 

@@ -28,6 +28,7 @@ type Settings struct {
 	NoSecrets   bool     // the parameter store is empty
 	Unconfirmed bool     // the subscription to the alarms
 	Status      string   // of the stack
+	ActiveRules string   // the name of the active receipt rule set, if not the template's; "none" for none
 	Denied      []string // services that refuse the caller
 }
 
@@ -59,7 +60,7 @@ type object = map[string]any
 
 func (a *Account) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	service := ServiceOf(r)
-	if service == "cloudformation" || service == "sns" {
+	if service == "cloudformation" || service == "sns" || service == "ses" && r.URL.Path == "/" {
 		a.serveXML(w, r, slices.Contains(a.Denied, service))
 		return
 	}

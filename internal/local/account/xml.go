@@ -17,12 +17,12 @@ func member(fields ...string) string {
 	return "<member>" + b.String() + "</member>"
 }
 
-// serveXML answers for CloudFormation and SNS, which speak the query protocol.
+// serveXML answers for CloudFormation, SNS and the classic SES, which speak the query protocol.
 func (a *Account) serveXML(w http.ResponseWriter, r *http.Request, denied bool) {
 	action := r.FormValue("Action")
 	result, known := map[string]func() string{
 		"DescribeStacks": a.describe, "ListStackResources": a.resources,
-		"ListSubscriptionsByTopic": a.subscriptions,
+		"ListSubscriptionsByTopic": a.subscriptions, "DescribeActiveReceiptRuleSet": a.receiptRules,
 	}[action]
 	if denied || !known {
 		code := "NotImplemented"
@@ -71,4 +71,16 @@ func (a *Account) subscriptions() string {
 		arn = "PendingConfirmation"
 	}
 	return "<Subscriptions>" + member("Endpoint", address, "SubscriptionArn", arn) + "</Subscriptions>"
+}
+
+func (a *Account) receiptRules() string {
+	own := a.stack.Parameters["ReplyRuleSet"]
+	if a.ActiveRules == "none" {
+		return ""
+	}
+	set := "<Metadata><Name>" + html.EscapeString(cmp.Or(a.ActiveRules, own)) + "</Name></Metadata>"
+	if cmp.Or(a.ActiveRules, own) != own {
+		return set
+	}
+	return set + "<Rules>" + member("Name", a.name+"-replies", "Enabled", "true") + "</Rules>"
 }

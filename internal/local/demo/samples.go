@@ -75,7 +75,10 @@ func addSamples(ctx context.Context, stack *local.Stack, staff access.Actor) err
 			return err
 		}
 	}
-	return job.work(ctx, newest)
+	if err := job.work(ctx, newest); err != nil {
+		return err
+	}
+	return job.talk(ctx, stack)
 }
 
 func addBrand(ctx context.Context, stack *local.Stack, staff access.Actor) error {

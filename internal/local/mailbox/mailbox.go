@@ -15,12 +15,15 @@ import (
 
 // Message is a message that left the stack.
 type Message struct {
-	Channel string    `json:"channel"` // "mail" or "alimtalk"
-	From    string    `json:"from"`
-	To      string    `json:"to"`
-	Subject string    `json:"subject"`
-	Body    string    `json:"body"`
-	SentAt  time.Time `json:"sent_at"`
+	Channel   string    `json:"channel"` // "mail" or "alimtalk"
+	From      string    `json:"from"`
+	To        string    `json:"to"`
+	ReplyTo   string    `json:"reply_to,omitempty"`
+	InReplyTo string    `json:"in_reply_to,omitempty"`
+	Subject   string    `json:"subject"`
+	Body      string    `json:"body"`
+	HTML      string    `json:"html,omitempty"`
+	SentAt    time.Time `json:"sent_at"`
 
 	Attachments []Attachment `json:"attachments"`
 }
@@ -38,7 +41,7 @@ func Mail(from, to, subject, body string, at time.Time) (Message, error) {
 	if err != nil {
 		return Message{}, fmt.Errorf("read a mail's sender: %w", err)
 	}
-	return Message{"mail", sender.Name + " <" + sender.Address + ">", to, subject, body, at, nil}, nil
+	return Message{Channel: "mail", From: sender.Name + " <" + sender.Address + ">", To: to, Subject: subject, Body: body, SentAt: at}, nil
 }
 
 type Mailbox struct{ db *disk.DB }

@@ -9,6 +9,7 @@ import (
 	"jiwon/internal/hiring/application"
 	"jiwon/internal/hiring/application/files"
 	"jiwon/internal/hiring/company/brand"
+	"jiwon/internal/hiring/messages/conversation"
 	"jiwon/internal/hiring/privacy"
 	"jiwon/internal/hiring/reports/spreadsheet"
 	"jiwon/internal/hiring/search/snapshot"
@@ -64,7 +65,7 @@ func (s *inventory) addFile(key table.Key, owner string, kind application.FileKi
 func (s *inventory) checkObjects(ctx context.Context) error {
 	working := s.outstanding(
 		files.Process.Name, files.ReadText.Name, files.Cleanup.Name, privacy.Purge.Name, files.Expiry.Name,
-		brand.Publish.Name, brand.Tidy.Name,
+		brand.Publish.Name, brand.Tidy.Name, files.ProcessShared.Name, files.CleanupShared.Name, conversation.File.Name,
 		spreadsheet.ReadFile.Name, spreadsheet.RegisterPart.Name, spreadsheet.EndImport.Name,
 		spreadsheet.WriteExport.Name, spreadsheet.WriteSelection.Name, spreadsheet.Expiry.Name,
 	)
@@ -73,14 +74,27 @@ func (s *inventory) checkObjects(ctx context.Context) error {
 			s.suspect("file", file.key.Tenant(), file.owner, "no effect will process the "+string(file.kind), s.revision(file.key), nil)
 		}
 	}
+	for _, row := range s.unfinished {
+		for _, object := range conversation.ObjectsOf(row) {
+			if i, stored := slices.BinarySearch(s.objects.keys, checksumOf(object)); stored {
+				s.objects.recorded[i] = true
+			}
+		}
+	}
 	if !slices.Contains(s.objects.recorded, false) {
 		return nil
 	}
-	return s.Bucket.Each(ctx, "", func(key string, _ time.Time) {
+	return s.Bucket.Each(ctx, "", func(key string, written time.Time) {
 		// Every key is <folder>/<company>/<the id of what it belongs to>/…
 		parts := append(strings.Split(key, "/"), "", "")
 		companyID, owner := parts[1], parts[2]
 		if i, listed := slices.BinarySearch(s.objects.keys, checksumOf(key)); !listed || s.objects.recorded[i] || owner != "" && working[owner] {
+			return
+		}
+		if strings.HasPrefix(key, conversation.InboundFolder) { // G18. Its notification may be on its way for a while.
+			if key != conversation.SetupObject && s.now.Sub(written) > time.Hour {
+				s.suspect("unfiled_mail", "", key, "a mail came in, and no effect will file it", "", nil)
+			}
 			return
 		}
 		var repair func(context.Context) error

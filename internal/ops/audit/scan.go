@@ -14,9 +14,11 @@ import (
 	"jiwon/internal/hiring/company/access"
 	"jiwon/internal/hiring/company/brand"
 	"jiwon/internal/hiring/company/sso"
+	"jiwon/internal/hiring/interview/schedule"
 	"jiwon/internal/hiring/interview/slot"
 	"jiwon/internal/hiring/messages"
 	"jiwon/internal/hiring/messages/announce"
+	"jiwon/internal/hiring/messages/conversation"
 	"jiwon/internal/hiring/messages/digest"
 	"jiwon/internal/hiring/messages/notified"
 	"jiwon/internal/hiring/messages/webhook"
@@ -204,6 +206,8 @@ func (s *inventory) addOther(r *table.Record) error {
 		s.ofPostings = append(s.ofPostings, r.Key)
 	}
 	switch r.Type {
+	case files.SharedType.Name:
+		return decode(s, files.SharedType, r, func(file *application.File) { s.addFile(r.Key, r.Owner(), application.Enclosure, *file) })
 	case slot.Type.Name:
 		return decode(s, slot.Type, r, func(found *slot.Slot) { s.slots[r.Key] = found })
 	case review.Type.Name:
@@ -238,6 +242,8 @@ var otherTypes = []func(*table.Record, time.Time) error{
 	erasure.PendingType.Check, privacy.WatchedType.Check,
 	spreadsheet.ImportType.Check, spreadsheet.ReportType.Check, spreadsheet.ExportType.Check, spreadsheet.MappingsType.Check,
 	views.Type.Check, slot.OfferedType.Check, posting.NoticesType.Check, overview.SubscriptionType.Check,
+	conversation.ReplyType.Check, conversation.UnmatchedType.Check, conversation.ListingType.Check, company.SoleType.Check,
+	slot.DiaryType.Check, schedule.LockType.Check,
 	offer.Type.Check, transfer.Transfers.Type.Check, application.CopyType.Check,
 }
 

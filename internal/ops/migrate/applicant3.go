@@ -42,7 +42,8 @@ func (m Migration) applicantTo3(ctx context.Context, tx *table.Tx, r *table.Reco
 		a.TimeInStage = a.TimeInStage.With(posting.FirstStage, a.StageSince.Sub(a.AppliedAt))
 	}
 	noPositions := &posting.Posting{} // the older formats had none
-	err = errors.Join(recallNotice(ctx, tx, r, a), m.addMissingMoves(ctx, tx, a), slot.AssignInterviewers(ctx, tx, noPositions, a, a.Stage))
+	err = errors.Join(recallNotice(ctx, tx, r, a), m.addMissingMoves(ctx, tx, a), slot.AssignInterviewers(ctx, tx, noPositions, a, a.Stage),
+		slot.EnterBookings(ctx, tx, a))
 	if err != nil {
 		return false, err
 	}

@@ -47,7 +47,8 @@ func (m Migration) toFormat3(ctx context.Context, tx *table.Tx, r *table.Record)
 		return exportTo3(ctx, tx, r)
 	// What every application reads is written again, which gives it the cached revisions that format 1 lacks.
 	case company.Type.Name:
-		return edit(ctx, tx, company.Type, r, func(*company.Company) bool { return !r.Hot() })
+		changed, err := edit(ctx, tx, company.Type, r, func(*company.Company) bool { return !r.Hot() })
+		return changed, cmp.Or(err, company.Enroll(ctx, tx, r.Tenant()))
 	case company.ConsentType.Name:
 		return edit(ctx, tx, company.ConsentType, r, func(*company.Consent) bool { return !r.Hot() })
 	case company.TemplatesType.Name:

@@ -1,10 +1,11 @@
-// Package mail hands plain-text mail to SES or to an SMTP server.
+// Package mail hands mail to SES or to an SMTP server.
 //
 // A sender makes one attempt, and its error is an [outcome.Result] that says whether the
 // mail may have left. A provider's own text quotes addresses, so only its code is kept.
 package mail
 
 import (
+	"bytes"
 	"context"
 	"net/mail"
 	"strings"
@@ -21,8 +22,19 @@ type Message struct {
 	CompanyID, EffectID string // come back in the provider's delivery events
 	FromName, ReplyTo   string
 	To, Subject, Body   string
+	HTML                string    // says the same as Body; may be empty
 	Calendar            *Calendar // may be nil
+	Attachments         []Attachment
+	References          []string // the ids of the mails that it answers, oldest first and without brackets
 }
+
+type Attachment struct {
+	Filename, ContentType string
+	Data                  []byte
+}
+
+// simple reports whether SES can compose the message itself.
+func (m Message) simple() bool { return m.Calendar == nil && len(m.Attachments)+len(m.References) == 0 }
 
 // Calendar is an invitation. It is sent as an alternative to the text, since Gmail updates no event from an attachment.
 type Calendar struct{ Method, Text string }
@@ -41,6 +53,16 @@ func (m Message) mime(from string) (*gomail.Msg, error) {
 	message.Subject(oneLine(m.Subject))
 	message.SetMessageIDWithValue(m.EffectID + from[strings.LastIndex(from, "@"):])
 	message.SetBodyString(gomail.TypeTextPlain, m.Body)
+	if len(m.References) > 0 {
+		message.SetGenHeaderPreformatted(gomail.HeaderInReplyTo, "<"+m.References[len(m.References)-1]+">")
+		message.SetGenHeaderPreformatted(gomail.HeaderReferences, "<"+strings.Join(m.References, ">\r\n <")+">")
+	}
+	if m.HTML != "" {
+		message.AddAlternativeString(gomail.TypeTextHTML, m.HTML)
+	}
+	for _, a := range m.Attachments {
+		message.AttachReadSeeker(a.Filename, bytes.NewReader(a.Data), gomail.WithFileContentType(gomail.ContentType(a.ContentType)))
+	}
 	if m.Calendar != nil {
 		contentType := gomail.ContentType("text/calendar; method=" + m.Calendar.Method)
 		message.AddAlternativeString(contentType, m.Calendar.Text, gomail.WithPartEncoding(gomail.EncodingB64))

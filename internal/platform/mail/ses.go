@@ -32,6 +32,9 @@ func NewSES(config aws.Config, from, configurationSet string) *SES {
 func (s *SES) Send(ctx context.Context, m Message) error {
 	utf8 := func(text string) *types.Content { return &types.Content{Data: &text, Charset: aws.String("UTF-8")} }
 	simple := &types.Message{Subject: utf8(oneLine(m.Subject)), Body: &types.Body{Text: utf8(m.Body)}}
+	if m.HTML != "" {
+		simple.Body.Html = utf8(m.HTML)
+	}
 	in := &sesv2.SendEmailInput{
 		FromEmailAddress:     aws.String(m.from(s.from).String()),
 		Destination:          &types.Destination{ToAddresses: []string{m.To}},
@@ -42,7 +45,7 @@ func (s *SES) Send(ctx context.Context, m Message) error {
 			{Name: aws.String("effect"), Value: &m.EffectID},
 		},
 	}
-	if m.Calendar != nil {
+	if !m.simple() {
 		message, err := m.mime(s.from)
 		if err != nil {
 			return err

@@ -56,6 +56,18 @@ func Routes(a huma.API) {
 		Summary: "Accept or decline it, once", Token: true,
 	}, answerOffer)
 	api.Add(a, api.Route{
+		Pattern: "GET /v1/applications/{id}/conversation", ID: "get-own-conversation",
+		Summary: "List the letters that you were sent, your replies, and the files that you were asked for", Token: true,
+	}, getConversation)
+	api.Add(a, api.Route{
+		Pattern: "POST /v1/applications/{id}/replies", ID: "send-reply",
+		Summary: "Write to the recruiters, or hand in files", Status: http.StatusCreated, Token: true,
+	}, sendReply)
+	api.Add(a, api.Route{
+		Pattern: "POST /v1/applications/{id}/uploads", ID: "upload-for-reply",
+		Summary: "Get a form that sends one file for a reply", Status: http.StatusCreated, Token: true,
+	}, requestUpload)
+	api.Add(a, api.Route{
 		Pattern: "POST /v1/application-links", ID: "mail-links",
 		Summary: "Mail an address its links, if it has applied", Status: http.StatusAccepted, Public: true,
 	}, mailLinks)

@@ -13,11 +13,11 @@ import (
 
 // OwnInterview is an applicant's invitation, their booking, or both.
 type OwnInterview struct {
-	ReplyBy  time.Time                 `json:"reply_by,omitzero"`
-	Open     bool                      `json:"open" doc:"They may pick, change or cancel."`
-	TimeZone string                    `json:"time_zone" doc:"The company's."`
-	Others   []application.Appointment `json:"others,omitempty" doc:"Earlier bookings that are still to come. Only the company can change them."`
-	application.Appointment
+	ReplyBy  time.Time         `json:"reply_by,omitzero"`
+	Open     bool              `json:"open" doc:"They may pick, change or cancel."`
+	TimeZone string            `json:"time_zone" doc:"The company's."`
+	Others   []api.Appointment `json:"others,omitempty" doc:"Earlier bookings that are still to come. Only the company can change them."`
+	api.Appointment
 }
 
 func showInterview(app *portal.Application) *OwnInterview {
@@ -25,16 +25,18 @@ func showInterview(app *portal.Application) *OwnInterview {
 		return nil
 	}
 	i := app.Interview
-	return &OwnInterview{i.ReplyBy, i.Open, app.Company.TimeZone, i.Others, *cmp.Or(i.Booking, &application.Appointment{})}
+	booking := api.AppointmentOf(*cmp.Or(i.Booking, &application.Appointment{}))
+	return &OwnInterview{i.ReplyBy, i.Open, app.Company.TimeZone, api.Map(i.Others, api.AppointmentOf), booking}
 }
 
 // OwnSlot is an interview slot with a free seat.
 type OwnSlot struct {
-	ID       string    `json:"id"`
-	StartsAt time.Time `json:"starts_at"`
-	Minutes  int       `json:"minutes"`
-	Location string    `json:"location"`
-	Room     int       `json:"room" doc:"How many seats are free."`
+	ID       string             `json:"id"`
+	StartsAt time.Time          `json:"starts_at"`
+	Minutes  int                `json:"minutes"`
+	Location string             `json:"location"`
+	Room     int                `json:"room" doc:"How many seats are free."`
+	Sessions []api.TimedSession `json:"sessions,omitempty" doc:"If it has several."`
 }
 
 func listOffers(ctx context.Context, in *ByID) (*api.Reply[api.List[OwnSlot]], error) {
@@ -44,7 +46,7 @@ func listOffers(ctx context.Context, in *ByID) (*api.Reply[api.List[OwnSlot]], e
 	}
 	offers, err := portal.Offers(ctx, api.Actor(ctx), app)
 	return &api.Reply[api.List[OwnSlot]]{Body: api.List[OwnSlot]{Items: api.Map(offers, func(o portal.Offer) OwnSlot {
-		return OwnSlot{o.SlotID, o.StartsAt, o.Minutes, o.Location, o.Room}
+		return OwnSlot{o.SlotID, o.StartsAt, o.Minutes, o.Location, o.Room, api.AppointmentOf(o.Appointment).Sessions}
 	})}}, err
 }
 

@@ -10,6 +10,7 @@ import (
 	"jiwon/internal/hiring/application/duplicates"
 	"jiwon/internal/hiring/application/files"
 	"jiwon/internal/hiring/company/access"
+	"jiwon/internal/hiring/interview/schedule"
 	"jiwon/internal/hiring/messages/announce"
 	"jiwon/internal/hiring/pipeline/profile"
 	"jiwon/internal/hiring/posting"
@@ -37,6 +38,8 @@ type Summary struct {
 	Reason             string                             `json:"reason,omitempty" doc:"The id of one of the company's reasons. Only for recruiters, as are the next three."`
 	FollowUpOn         string                             `json:"follow_up_on,omitempty"`
 	Offer              application.OfferState             `json:"offer,omitempty" doc:"The state of their latest offer."`
+	Unanswered         bool                               `json:"unanswered,omitempty" doc:"A reply of theirs waits for an answer. Only for recruiters, as is owes."`
+	Owes               []api.Asked                        `json:"owes,omitempty" doc:"The files that they have still to hand in."`
 	Unannounced        bool                               `json:"unannounced,omitempty" doc:"It is a copy from another posting, which they do not know of yet."`
 	WaitsFor           search.Wait                        `json:"waits_for,omitempty" doc:"approval, offer, answer, time, interview, reviews, notice or decision."`
 	Told               *bool                              `json:"told" doc:"The notice of the present stage has gone out. True in the first stage, unless they were told of another. Null if that is not on record."`
@@ -70,6 +73,7 @@ func showSummary(s *search.Summary, p *posting.Posting, position string, stageRe
 	return Summary{
 		Position: position, Scale: stageReviews.Scale.Top(), Bonus: stageReviews.Bonus, Recommendations: recommendations,
 		Reason: s.Reason, FollowUpOn: s.FollowUpOn, Offer: s.OfferState(now), Unannounced: s.Unannounced(), WaitsFor: s.WaitsFor(p, now),
+		Unanswered: !s.Unanswered.IsZero(), Owes: api.Map(s.Owed, func(a application.Asked) api.Asked { return api.Asked{Ask: a.Ask, By: a.By} }),
 		Told: s.Notified(), Interview: s.Interview, Unreachable: s.Unreachable(now),
 		Code: s.Number, BlindCode: s.BlindCode, Channel: s.Channel, StaffFields: api.StaffFieldsOf(s.StaffFields, p),
 		Score: showScore(stageReviews.Score()), Reviews: stageReviews.Submitted(),
@@ -88,6 +92,8 @@ type Applicant struct {
 	Answers             api.Answers          `json:"answers"`
 	PositionUntold      bool                 `json:"position_untold,omitempty" doc:"They do not know of their position yet. Only for recruiters."`
 	Profile             string               `json:"profile_url,omitempty"`
+	Asks                []api.Asked          `json:"asks,omitempty" doc:"The files that they were asked for. Only for recruiters."`
+	InterviewRevision   string               `json:"interview_revision" doc:"Send it when scheduling, to get 409 if their stage or interviews have changed."`
 	Referrer            string               `json:"referrer,omitempty" doc:"Only for recruiters."`
 	Source              application.Source   `json:"source" enum:"application,registration,import"`
 	Language            string               `json:"language" enum:"ko,en" doc:"Of their mail."`
@@ -153,7 +159,7 @@ func getApplicant(ctx context.Context, actor access.Actor, in *ByID) (*api.Reply
 		return nil, err
 	}
 	meta := search.Summarize(a.Applicant, a.Posting)
-	schedule, err := announce.ScheduleOf(ctx, actor, meta)
+	scheduled, err := announce.ScheduleOf(ctx, actor, meta)
 	if err != nil {
 		return nil, err
 	}
@@ -169,8 +175,11 @@ func getApplicant(ctx context.Context, actor access.Actor, in *ByID) (*api.Reply
 		Summary: summary, Version: a.Version, Answers: api.AnswersOf(a.Answers, a.Posting),
 		Profile: a.Profile, Referrer: a.Referrer,
 		Source: a.Source, Language: a.LanguageIn(a.Posting), Consent: a.Consent, PositionUntold: a.PositionUntold,
-		ScheduledNotice: schedule.Notice(meta), ScheduledInvitation: schedule.Invitation(meta),
-		Hold: showHold(a.Applicant, actor.Now()), EraseAt: a.ErasureSchedule.Erased, Comment: a.Comment, Verdict: a.Duplicate,
+		ScheduledNotice: scheduled.Notice(meta), ScheduledInvitation: scheduled.Invitation(meta),
+		Hold: showHold(a.Applicant, actor.Now()), EraseAt: a.ErasureSchedule.Erased,
+		InterviewRevision: schedule.Revision(a.Applicant),
+		Asks:              api.Map(a.Asks, func(ask application.Asked) api.Asked { return api.AskedOf(ask, a.HandedIn(ask)) }),
+		Comment:           a.Comment, Verdict: a.Duplicate,
 		Duplicates: api.Map(a.Matches, func(m duplicates.LikelyDuplicate) string { return m.ID }),
 		Matches:    api.Map(a.Matches, func(m duplicates.LikelyDuplicate) match { return match{m.ID, m.On} }),
 		Interviews: showInterviews(a.Interviews), Photo: photo, Resume: resume,

@@ -30,9 +30,10 @@ type Message struct {
 	ByAlimTalk  int               `json:"by_alimtalk,omitempty" doc:"How many it has gone to that way or, in a dry run, would."`
 	Waiting     int               `json:"waiting" doc:"After a cancellation: those that were already being sent."`
 	Unreachable []unreachable     `json:"unreachable" doc:"By mail. It can grow after the message is done, as mails bounce."`
-	Slots       []string          `json:"slots,omitempty" doc:"Those that an invitation offers, if not all."`
-	Seats       *announce.Seats   `json:"seats,omitempty" doc:"Of an invitation, when it was asked for."`
-	Warnings    []warning         `json:"warnings,omitempty"`
+	announce.Enclosing
+	Slots    []string        `json:"slots,omitempty" doc:"Those that an invitation offers, if not all."`
+	Seats    *announce.Seats `json:"seats,omitempty" doc:"Of an invitation, when it was asked for."`
+	Warnings []warning       `json:"warnings,omitempty"`
 }
 
 func replyMessage(r *announce.Report, err error) (*api.Reply[Message], error) {
@@ -44,6 +45,7 @@ func replyMessage(r *announce.Report, err error) (*api.Reply[Message], error) {
 		Work: showWork(&r.Report), State: r.State, Notice: m.Tells, Stage: m.Invites, Opening: m.Opening,
 		ReplyBy: m.ReplyBy, SendAt: m.StartsAt, Texts: append([]announce.Sample{}, r.Texts...),
 		Sent: r.Sent, ByAlimTalk: r.AlimTalks, Waiting: r.Waiting, Unreachable: showRemarks(r.Unreachable), Seats: m.Seats,
+		Enclosing: m.Enclosing,
 	}
 	if m.Seats.Short() {
 		shown.Warnings = warnings("body.stage", m.SeatsWarning())

@@ -128,6 +128,23 @@ func Routes(a huma.API) {
 	add(a, "POST /v1/transfers", "start-transfer", "Transfer or copy applicants to another posting", accepted, startTransfer)
 	add(a, "GET /v1/transfers/{id}", "get-transfer", "Get a transfer's progress", 0, getTransfer)
 
+	add(a, "GET /v1/applicants/{id}/conversation", "get-conversation", "List an applicant's letters and replies, oldest first", 0,
+		getConversation)
+	add(a, "POST /v1/applicants/{id}/conversation", "send-answer", "Write to them, in the thread of their last reply", accepted, sendAnswer)
+	add(a, "PUT /v1/applicants/{id}/answered", "mark-answered", "Say that their replies need no answer", 0, markAnswered)
+	add(a, "DELETE /v1/applicants/{id}/asks/{ask}", "drop-ask", "Stop waiting for a file", 0, dropAsk)
+	add(a, "GET /v1/unmatched-mail", "list-unmatched-mail", "List the mail that was not filed, newest first", 0, listUnmatched)
+	add(a, "GET /v1/unmatched-mail/{id}/file", "get-unmatched-file", "Get a link to the whole of one", 0, getUnmatchedFile)
+	add(a, "POST /v1/unmatched-mail/{id}/place", "place-mail", "Put it on an applicant's record", 0, placeMail)
+	add(a, "DELETE /v1/unmatched-mail/{id}", "discard-mail", "Discard it", 0, discardMail)
+
+	add(a, "POST /v1/applicants/{id}/interviews", "schedule-interview", "Book one applicant's interview, or propose times", created,
+		scheduleInterview)
+	add(a, "PUT /v1/members/{id}/calendar", "set-calendar", "Connect a member's calendar, and read its coming week", 0, setCalendar)
+	add(a, "DELETE /v1/members/{id}/calendar", "remove-calendar", "Remove it", 0, removeCalendar)
+	add(a, "GET /v1/members/{id}/busy", "get-busy", "List the busy times in it", 0, getBusy)
+	add(a, "GET /v1/free-times", "list-free-times", "Suggest times for some interviewers", 0, getFreeTimes)
+
 	add(a, "POST /v1/applicants/{id}/offers", "create-offer", "Write an offer", created, createOffer)
 	add(a, "GET /v1/applicants/{id}/offers", "list-offers", "List an applicant's offers, oldest first", 0, listOffers)
 	add(a, "GET /v1/approvals", "list-approvals", "List the offers that wait for your approval", 0, listApprovals)

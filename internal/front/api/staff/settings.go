@@ -10,22 +10,23 @@ import (
 )
 
 type Company struct {
-	ID              string            `json:"id"`
-	Version         int               `json:"version" doc:"Send it with an edit, to get 409 if someone else has made one since."`
-	Name            string            `json:"name"`
-	Language        string            `json:"language" enum:"ko,en"`
-	TimeZone        string            `json:"time_zone"`
-	Region          string            `json:"phone_region"`
-	SenderName      string            `json:"sender_name"`
-	ReplyTo         string            `json:"reply_to"`
-	RetentionDays   int               `json:"retention_days"`
-	PoolDays        int               `json:"talent_pool_days" doc:"0 offers no talent pool."`
-	ConsentText     string            `json:"consent_text" doc:"{{period}} and {{보유기간}} stand for each posting's retention. A board has them filled in."`
-	StandardConsent string            `json:"standard_consent_text" doc:"What a new company starts with."`
-	ConsentVersion  int               `json:"consent_version"`
-	Reasons         []company.Reason  `json:"reasons" nullable:"false" doc:"Why an application can end without a hire."`
-	OfferApproval   bool              `json:"offer_approval" doc:"Every offer needs an approver."`
-	Templates       company.Templates `json:"templates" doc:"The company's own: receipt, notice or a stage's id, each with an optional .ko or .en."`
+	ID              string               `json:"id"`
+	Version         int                  `json:"version" doc:"Send it with an edit, to get 409 if someone else has made one since."`
+	Name            string               `json:"name"`
+	Language        string               `json:"language" enum:"ko,en"`
+	TimeZone        string               `json:"time_zone"`
+	Region          string               `json:"phone_region"`
+	SenderName      string               `json:"sender_name"`
+	ReplyTo         string               `json:"reply_to"`
+	RetentionDays   int                  `json:"retention_days"`
+	PoolDays        int                  `json:"talent_pool_days" doc:"0 offers no talent pool."`
+	ConsentText     string               `json:"consent_text" doc:"{{period}} and {{보유기간}} stand for each posting's retention. A board has them filled in."`
+	StandardConsent string               `json:"standard_consent_text" doc:"What a new company starts with."`
+	ConsentVersion  int                  `json:"consent_version"`
+	Reasons         []company.Reason     `json:"reasons" nullable:"false" doc:"Why an application can end without a hire."`
+	OfferApproval   bool                 `json:"offer_approval" doc:"Every offer needs an approver."`
+	WorkingHours    company.WorkingHours `json:"working_hours"`
+	Templates       company.Templates    `json:"templates" doc:"The company's own: receipt, notice or a stage's id, each with an optional .ko or .en."`
 }
 
 func replyCompany(all company.Settings, err error) (*api.Reply[Company], error) {
@@ -36,7 +37,7 @@ func replyCompany(all company.Settings, err error) (*api.Reply[Company], error) 
 	maps.Copy(templates, all.Templates)
 	return reply(Company{
 		c.ID, c.Version(), c.Name, c.Language, c.TimeZone, c.Region, c.SenderName, c.ReplyTo, c.RetentionDays, c.PoolDays,
-		all.Consent.Text, company.StandardConsent(), all.Consent.Version, c.Reasons(), c.OfferApproval, templates,
+		all.Consent.Text, company.StandardConsent(), all.Consent.Version, c.Reasons(), c.OfferApproval, c.Hours(), templates,
 	}), nil
 }
 

@@ -3,6 +3,7 @@ package staff
 import (
 	"context"
 	"slices"
+	"strings"
 	"time"
 
 	"jiwon/internal/front/api"
@@ -17,27 +18,37 @@ import (
 
 // Slot is a time for interviews.
 type Slot struct {
-	ID           string            `json:"id"`
-	Version      int               `json:"version"`
-	Stage        string            `json:"stage"`
-	StartsAt     time.Time         `json:"starts_at"`
-	Minutes      int               `json:"minutes"`
-	Capacity     int               `json:"capacity"`
-	Location     string            `json:"location"`
-	Interviewers []string          `json:"interviewers" nullable:"false"`
-	Positions    []string          `json:"positions" nullable:"false" doc:"Without any, it is for every position that its interviewers review."`
-	Booked       int               `json:"booked" doc:"How many seats are taken."`
-	Unstaffed    bool              `json:"unstaffed,omitempty" doc:"Its last interviewer has left the company."`
-	Applicants   []interview.Guest `json:"applicants,omitempty" doc:"In a list."`
-	Warnings     []warning         `json:"warnings,omitempty" doc:"In the answer to a change."`
+	ID           string             `json:"id"`
+	Version      int                `json:"version"`
+	Stage        string             `json:"stage"`
+	StartsAt     time.Time          `json:"starts_at"`
+	Minutes      int                `json:"minutes"`
+	Capacity     int                `json:"capacity"`
+	Location     string             `json:"location"`
+	Interviewers []string           `json:"interviewers" nullable:"false"`
+	Positions    []string           `json:"positions" nullable:"false" doc:"Without any, it is for every position that its interviewers review."`
+	Booked       int                `json:"booked" doc:"How many seats are taken."`
+	Unstaffed    bool               `json:"unstaffed,omitempty" doc:"Its last interviewer has left the company."`
+	Private      bool               `json:"private,omitempty" doc:"It was made for one applicant."`
+	HeldUntil    time.Time          `json:"held_until,omitzero" doc:"Of a proposed time."`
+	Sessions     []api.TimedSession `json:"sessions,omitempty" doc:"Of a private one."`
+	Applicants   []interview.Guest  `json:"applicants,omitempty" doc:"In a list."`
+	Warnings     []warning          `json:"warnings,omitempty" doc:"In the answer to a change."`
 }
 
 func showSlot(s *slot.Slot) Slot {
-	return Slot{
+	shown := Slot{
 		ID: s.ID, Version: s.Version(), Stage: s.Stage, StartsAt: s.StartsAt, Minutes: s.Minutes, Capacity: s.Capacity, Location: s.Location,
 		Interviewers: append([]string{}, s.Interviewers...), Booked: len(s.Holders), Unstaffed: s.Unstaffed,
 		Positions: append([]string{}, s.Positions...),
 	}
+	if s.Private != nil {
+		shown.Private, shown.HeldUntil = true, s.Private.HeldUntil
+		shown.Sessions = api.Map(s.Parts(), func(t slot.Terms) api.TimedSession {
+			return api.TimedSession{StartsAt: t.StartsAt, Minutes: t.Minutes, Location: t.Location, Interviewers: t.Interviewers}
+		})
+	}
+	return shown
 }
 
 type Slots struct {
@@ -68,10 +79,10 @@ type slotsInput struct {
 func listSlots(ctx context.Context, actor access.Actor, in *slotsInput) (*api.Reply[Slots], error) {
 	sessions, err := interview.Agenda(ctx, actor, in.ID)
 	if err == nil {
-		sessions = slices.DeleteFunc(sessions, func(s *interview.Session) bool { return in.Stage != "" && s.Stage != in.Stage })
+		sessions = slices.DeleteFunc(sessions, func(s *interview.Entry) bool { return in.Stage != "" && s.Stage != in.Stage })
 		err = interview.Seat(ctx, actor, sessions)
 	}
-	return reply(Slots{Items: api.Map(sessions, func(s *interview.Session) Slot {
+	return reply(Slots{Items: api.Map(sessions, func(s *interview.Entry) Slot {
 		shown := showSlot(s.Slot)
 		shown.Applicants = s.Guests
 		return shown
@@ -107,22 +118,23 @@ func cancelSlot(ctx context.Context, actor access.Actor, in *BySlot) (*none, err
 
 // Interview is where an applicant stands with the interview of one stage.
 type Interview struct {
-	Stage     string                   `json:"stage"`
-	Standing  application.Standing     `json:"standing" enum:"invited,booked,no_show"`
-	ReplyBy   time.Time                `json:"reply_by,omitzero"`
-	Booking   *application.Appointment `json:"booking,omitempty"`
-	ArrivedAt time.Time                `json:"arrived_at,omitzero" doc:"When they checked in."`
+	Stage     string               `json:"stage"`
+	Standing  application.Standing `json:"standing" enum:"invited,booked,no_show"`
+	ReplyBy   time.Time            `json:"reply_by,omitzero"`
+	Booking   *api.Appointment     `json:"booking,omitempty"`
+	Proposed  []string             `json:"proposed,omitempty" doc:"The ids of the slots that are held for them."`
+	ArrivedAt time.Time            `json:"arrived_at,omitzero" doc:"When they checked in."`
 }
 
 func showInterviews(all application.Interviews) []Interview {
 	shown := []Interview{}
 	for _, stage := range all.Stages() {
 		if i := all[stage]; i.Standing() != "" {
-			var booking *application.Appointment
+			var booking *api.Appointment
 			if i.Booked {
-				booking = &i.Appointment
+				booking = new(api.AppointmentOf(i.Appointment))
 			}
-			shown = append(shown, Interview{stage, i.Standing(), i.ReplyBy, booking, i.ArrivedAt})
+			shown = append(shown, Interview{stage, i.Standing(), i.ReplyBy, booking, strings.Fields(i.Proposed), i.ArrivedAt})
 		}
 	}
 	return shown

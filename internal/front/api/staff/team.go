@@ -14,16 +14,17 @@ import (
 )
 
 type member struct {
-	ID        string      `json:"id"`
-	Email     string      `json:"email"`
-	Name      string      `json:"name"`
-	Role      access.Role `json:"role" enum:"admin,recruiter,reviewer"`
-	CreatedAt time.Time   `json:"created_at"`
-	Warnings  []warning   `json:"warnings,omitempty" doc:"When they are invited to review a blind posting, and can see names elsewhere."`
+	ID          string      `json:"id"`
+	Email       string      `json:"email"`
+	Name        string      `json:"name"`
+	Role        access.Role `json:"role" enum:"admin,recruiter,reviewer"`
+	CreatedAt   time.Time   `json:"created_at"`
+	Warnings    []warning   `json:"warnings,omitempty" doc:"When they are invited to review a blind posting, and can see names elsewhere."`
+	HasCalendar bool        `json:"has_calendar,omitempty"`
 }
 
 func showMember(m *access.Member) member {
-	return member{ID: m.ID, Email: m.Email, Name: m.Name, Role: m.Role, CreatedAt: m.CreatedAt}
+	return member{ID: m.ID, Email: m.Email, Name: m.Name, Role: m.Role, CreatedAt: m.CreatedAt, HasCalendar: m.Calendar != ""}
 }
 
 func replyMember(m *access.Member, err error) (*api.Reply[member], error) {

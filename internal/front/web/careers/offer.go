@@ -29,7 +29,7 @@ func (h pages) answerOffer(v *web.Visit, a portalPage) error {
 	}
 	if err != nil {
 		v.Refuse(err)
-		return showApplication(v, a)
+		return h.showApplication(v, a)
 	}
 	return v.Leave(a.Path)
 }

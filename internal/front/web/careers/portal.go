@@ -6,6 +6,7 @@ import (
 
 	"jiwon/internal/front/web"
 	"jiwon/internal/hiring/application"
+	"jiwon/internal/hiring/application/files"
 	"jiwon/internal/hiring/application/intake"
 	"jiwon/internal/hiring/application/portal"
 	"jiwon/internal/hiring/company/access"
@@ -21,16 +22,20 @@ const portalRoot = "/application"
 func MountPortal(mux *http.ServeMux, gate access.Gate) {
 	site, h := web.Mount(mux, portalRoot, gate, embedded), pages{gate.Public()}
 	site.Secret = true
-	site.Handle("GET /{id}/{token}", h.application(showApplication))
+	site.Handle("GET /{id}/{token}", h.application(h.showApplication))
 	site.Handle("GET /{id}/{token}/edit", h.application(correctionForm))
 	site.Handle("POST /{id}/{token}/edit", h.application(h.correct))
 	site.Handle("POST /{id}/{token}/uploads", h.application(func(v *web.Visit, a portalPage) error {
-		return v.Upload(h.public, a.Posting.ID)
+		return v.UploadBy(func(r files.UploadRequest) (files.Ticket, error) {
+			return portal.RequestUpload(v.Context(), h.public, a.Link, r, "")
+		})
 	}))
 	site.Handle("GET /{id}/{token}/interview", h.application(h.offers))
 	site.Handle("POST /{id}/{token}/interview", h.application(h.book))
 	site.Handle("POST /{id}/{token}/offer", h.application(h.answerOffer))
 	site.Handle("GET /{id}/{token}/offer/{upload}", h.application(openEnclosure))
+	site.Handle("POST /{id}/{token}/replies", h.application(h.reply))
+	site.Handle("GET /{id}/{token}/letters/{upload}", h.application(h.openAttachment))
 	site.Handle("GET /{id}/{token}/withdraw", h.application(withdrawalForm))
 	site.Handle("POST /{id}/{token}/withdraw", h.application(h.withdraw))
 	site.Handle("GET /{id}/{token}/erase", h.application(erasureForm))
@@ -49,6 +54,7 @@ type portalPage struct {
 	Sent  web.Files
 	Given []web.Answer
 	Offer *portal.JobOffer // nil until one is sent
+	portal.Conversation
 }
 
 func applicationOf(v *web.Visit, app *portal.Application) portalPage {
@@ -96,7 +102,12 @@ func (h pages) application(handle func(*web.Visit, portalPage) error) func(*web.
 	}
 }
 
-func showApplication(v *web.Visit, a portalPage) error {
+func (h pages) showApplication(v *web.Visit, a portalPage) (err error) {
+	if a.Conversation, err = portal.GetConversation(v.Context(), h.public, a.Link); err != nil {
+		return err
+	}
+	const shown = 30
+	a.Entries = a.Entries[max(0, len(a.Entries)-shown):]
 	return v.Show("own", v.Say(phrase.New("My application")), a)
 }
 
@@ -190,7 +201,7 @@ func (h pages) erase(v *web.Visit, a portalPage) error {
 func (h pages) leavePool(v *web.Visit, a portalPage) error {
 	if erased, err := portal.LeavePool(v.Context(), h.public, a.Link, v.Form.Get("pool_only") != "false"); err != nil {
 		v.Refuse(err)
-		return showApplication(v, a)
+		return h.showApplication(v, a)
 	} else if !erased {
 		return v.Leave(a.Path + "?left=yes")
 	}

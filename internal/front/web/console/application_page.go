@@ -136,6 +136,7 @@ type applicantPage struct {
 	Manages            bool
 	Applications       []other // the same person's others
 	Offers             []*offer.Offer
+	Exchange           exchange
 	Reasons            []reasonGroup   // nil while the application goes on
 	Targets            []posting.Stage // for a hiring manager who is no recruiter
 	People             access.Directory
@@ -219,7 +220,10 @@ func (v visit) showRecord(d applicantPage, lines []history.Line) (err error) {
 			return err
 		}
 	}
-	d.Timeline, d.RestOfTimeline = v.pageOfTimeline(v.timeline(a, lines, d.People, endpoints))
+	if d.Exchange, err = v.exchange(a); err != nil {
+		return err
+	}
+	d.Timeline, d.RestOfTimeline = v.pageOfTimeline(withConversation(v.timeline(a, lines, d.People, endpoints), a, d.Exchange))
 	if _, open := v.reviewStage(a); open {
 		d.ToReview = "/applicants/" + a.ID + v.filteredWith("view", reviewView)
 	}

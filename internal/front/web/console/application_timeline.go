@@ -12,6 +12,7 @@ import (
 	"jiwon/internal/hiring/interview"
 	"jiwon/internal/hiring/messages"
 	"jiwon/internal/hiring/messages/announce"
+	"jiwon/internal/hiring/messages/conversation"
 	"jiwon/internal/hiring/messages/webhook"
 	"jiwon/internal/hiring/offer"
 	"jiwon/internal/hiring/pipeline/profile"
@@ -31,6 +32,10 @@ type entry struct {
 	Status      phrase.Phrase
 	Tone        string // good, warn, bad or none
 	Letter      *history.Letter
+	LetterID    string
+	Files       []files.Enclosed // of the letter
+	Reply       *conversation.Entry
+	Note        string // an id
 	Changes     []valueChange
 	Doubled     bool // an attempt's outcome is unknown, so a message may have left twice
 }
@@ -40,7 +45,7 @@ var (
 		messages.Receipt.Name, messages.AlimTalk.Name, messages.Notice.Name, messages.FollowerMail.Name, webhook.Call.Name,
 		messages.OldAddress.Name, messages.NewAddress.Name, messages.LostLink.Name, messages.FileRejected.Name,
 		messages.NoticeAlimTalk.Name, announce.Mail.Name, announce.AlimTalk.Name, interview.Mail.Name, interview.AlimTalk.Name,
-		offer.Mail.Name, offer.Reminder.Name, offer.ApproverMail.Name,
+		offer.Mail.Name, offer.Reminder.Name, offer.ApproverMail.Name, conversation.AnswerMail.Name,
 	}
 	worthSeeing = append([]outbox.KindName{files.Process.Name}, sent...)
 )
@@ -51,7 +56,7 @@ func (v visit) timeline(a *profile.Profile, lines []history.Line, people access.
 	slices.SortStableFunc(effects, func(x, y entry) int { return y.At.Compare(x.At) })
 	for _, l := range slices.Backward(lines) {
 		if i := slices.IndexFunc(effects, func(e entry) bool { return e.ID == l.Letter }); i >= 0 {
-			effects[i].Letter, effects[i].By = l.Text, l.ByName
+			effects[i].Letter, effects[i].LetterID, effects[i].By = l.Text, l.Letter, l.ByName
 		}
 	}
 	for _, l := range slices.Backward(lines) {
@@ -67,7 +72,7 @@ func (v visit) timeline(a *profile.Profile, lines []history.Line, people access.
 		if l.Type != history.Applied { // the page shows the application itself
 			entries = append(entries, entry{
 				At: l.At, By: l.ByName, Via: l.By.Via(), Label: v.wordHistory(l, a.Posting, people), Letter: l.Text,
-				Changes: v.valueChanges(l, a.Posting),
+				LetterID: l.Letter, Changes: v.valueChanges(l, a.Posting),
 			})
 		}
 	}
@@ -80,7 +85,7 @@ func (v visit) pageOfTimeline(entries []entry) (shown []entry, earlier string) {
 	first, _ := strconv.Atoi(v.Query("earlier"))
 	first = min(max(first, 0), len(entries))
 	for next, bytes := first, 0; next < len(entries); next++ {
-		bytes += page.Size(entries[next].Changes) + page.Size(entries[next].Letter)
+		bytes += page.Size(entries[next].Changes) + page.Size(entries[next].Letter) + page.Size(entries[next].Reply)
 		if bytes > maxBytes && next > first {
 			return entries[first:next], v.Here("earlier", strconv.Itoa(next)) + "#timeline"
 		}
@@ -100,6 +105,7 @@ func (v visit) effects(a *profile.Profile, endpoints map[string]string) (entries
 			e.Label = map[application.FileKind]phrase.Phrase{
 				application.Photo: phrase.New("Photo"), application.Resume: phrase.New("Résumé"),
 				application.Attachment: phrase.New("Attachment"), application.Enclosure: phrase.New("Attachment"),
+				application.Received: phrase.New("Attachment"),
 			}[file.Kind.Kind()]
 			if slot, _ := a.SlotOf(file.UploadID); a.Files[slot].Status == application.Rejected {
 				e.Status, e.Tone = phrase.New("Not accepted"), "bad"

@@ -1,8 +1,10 @@
 package console
 
 import (
+	"fmt"
 	"net/url"
 	"strconv"
+	"strings"
 
 	"jiwon/internal/front/web"
 	"jiwon/internal/hiring/company"
@@ -22,11 +24,29 @@ func (v visit) companyFields(settings company.Settings) ([]web.Tracked, url.Valu
 	}
 	on := map[string]string{"yes": v.Say(phrase.New("On"))}
 	fields = append(fields, worded(on, v.Track("offer_approval", phrase.New("Every offer needs an approver")))...)
+	hours, days := c.Hours(), map[string]string{}
+	for _, day := range v.weekdays() {
+		days[day.Value] = day.Label
+	}
+	fields = append(fields, v.Track("working_hours.from", phrase.New("Work begins")), v.Track("working_hours.to", phrase.New("Work ends")))
+	fields = append(fields, worded(days, v.Track("working_hours.days", phrase.New("Working days")))...)
 	return fields, url.Values{
-		"name": {c.Name}, "language": {c.Language}, "time_zone": {c.TimeZone}, "phone_region": {c.Region}, "sender_name": {c.SenderName},
-		"reply_to": {c.ReplyTo}, "consent_text": {settings.Consent.Text}, "offer_approval": {map[bool]string{true: "yes"}[c.OfferApproval]},
+		"working_hours.from": {hours.From}, "working_hours.to": {hours.To},
+		"working_hours.days": strings.Fields(strings.Trim(fmt.Sprint(hours.Days), "[]")),
+		"name":               {c.Name}, "language": {c.Language}, "time_zone": {c.TimeZone}, "phone_region": {c.Region},
+		"sender_name": {c.SenderName},
+		"reply_to":    {c.ReplyTo}, "consent_text": {settings.Consent.Text}, "offer_approval": {map[bool]string{true: "yes"}[c.OfferApproval]},
 		"retention_days": {strconv.Itoa(posting.UsualRetention(c).DecisionDays)}, "talent_pool_days": {emptyIfZero(c.PoolDays)},
 	}
+}
+
+func (v visit) weekdays() (options []web.Option) {
+	for day, name := range []phrase.Phrase{
+		phrase.New("Sun"), phrase.New("Mon"), phrase.New("Tue"), phrase.New("Wed"), phrase.New("Thu"), phrase.New("Fri"), phrase.New("Sat"),
+	} {
+		options = append(options, web.Option{Value: strconv.Itoa(day), Label: v.Say(name)})
+	}
+	return options
 }
 
 func onSettings(serve func(visit, company.Settings) error) func(visit) error {
@@ -40,9 +60,9 @@ func onSettings(serve func(visit, company.Settings) error) func(visit) error {
 }
 
 type companyPage struct {
-	Consent   *company.Consent
-	Countries []web.Option
-	Standard  bool // the consent text is the standard one
+	Consent             *company.Consent
+	Countries, Weekdays []web.Option
+	Standard            bool // the consent text is the standard one
 }
 
 func companyForm(v visit, settings company.Settings) error {
@@ -52,6 +72,7 @@ func companyForm(v visit, settings company.Settings) error {
 	}
 	return v.show("company", phrase.New("Company"), companyPage{
 		Consent: settings.Consent, Standard: settings.Consent.Text == company.StandardConsent(), Countries: countries(v.Language),
+		Weekdays: v.weekdays(),
 	})
 }
 
@@ -65,6 +86,11 @@ type companyFields struct {
 	RetentionDays string `form:"retention_days"`
 	PoolDays      string `form:"talent_pool_days"`
 	ConsentText   string `form:"consent_text"`
+	Hours         struct {
+		From string `form:"from"`
+		To   string `form:"to"`
+		Days []int  `form:"days"`
+	} `form:"working_hours"`
 }
 
 func saveCompany(v visit, settings company.Settings) error {
@@ -86,6 +112,7 @@ func saveCompany(v visit, settings company.Settings) error {
 			Version: settings.Company.Version(), Name: &form.Name, Language: &form.Language, TimeZone: &form.TimeZone, Region: &form.Region,
 			SenderName: &form.SenderName, ReplyTo: &form.ReplyTo, RetentionDays: days,
 			PoolDays: whole(form.PoolDays), ConsentText: &form.ConsentText, OfferApproval: new(v.Checked("offer_approval")),
+			WorkingHours: new(company.WorkingHours(form.Hours)),
 		})
 	}
 	return v.finish(err, with(companyForm, settings), "/settings", saved)

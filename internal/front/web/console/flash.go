@@ -30,6 +30,9 @@ const (
 	previewChanged flash = "preview-changed"
 	holdEnded      flash = "hold-ended"
 	connected      flash = "connected"
+	answered       flash = "answered"
+	placed         flash = "placed"
+	proposed       flash = "proposed"
 	reopened       flash = "reopened"
 	ended          flash = "ended" // the session; the sign-in page says so
 )
@@ -50,6 +53,8 @@ func flashes() map[flash]phrase.Phrase {
 		rebooked:       phrase.New("Saved. If no message reaches the applicant, they are flagged here."),
 		previewChanged: phrase.New("You changed something, so nothing is saved yet. Check the new preview."),
 		reopened:       phrase.New("Its author can now change the review once."), holdEnded: phrase.New("The hold has ended."),
-		copied: phrase.New("This is the copy. It stays a draft until you publish it."),
+		answered: phrase.New("Your message is on its way."), placed: phrase.New("The mail is being put on their record."),
+		proposed: phrase.New("The times are held, and the applicant is asked to pick one."),
+		copied:   phrase.New("This is the copy. It stays a draft until you publish it."),
 	}
 }

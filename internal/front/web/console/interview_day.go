@@ -34,7 +34,7 @@ func (v visit) day(path string) (d dayPage, err error) {
 	for _, s := range all {
 		ids = append(ids, s.Interviewers...)
 	}
-	all = slices.DeleteFunc(all, func(s *interview.Session) bool {
+	all = slices.DeleteFunc(all, func(s *interview.Entry) bool {
 		return d.Interviewer != "" && !slices.Contains(s.Interviewers, d.Interviewer)
 	})
 	d.agenda, err = v.agenda(all)

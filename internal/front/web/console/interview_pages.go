@@ -29,7 +29,7 @@ type day struct {
 type agenda struct {
 	Days     []day
 	Day      day
-	Sessions []*interview.Session
+	Sessions []*interview.Entry
 	People   access.Directory
 	Now      time.Time
 	Path     string // the page's, ready for one more parameter
@@ -38,7 +38,7 @@ type agenda struct {
 func (v visit) dayOf(t time.Time) string { return t.In(v.Zone()).Format(time.DateOnly) }
 
 // agenda opens on the day that is asked for, or else the next, or else the last. It lists the days around that.
-func (v visit) agenda(all []*interview.Session) (a agenda, err error) {
+func (v visit) agenda(all []*interview.Entry) (a agenda, err error) {
 	for _, s := range all {
 		if date := v.dayOf(s.StartsAt); len(a.Days) == 0 || a.Days[len(a.Days)-1].Date != date {
 			a.Days = append(a.Days, day{Date: date, At: s.StartsAt})
@@ -53,7 +53,7 @@ func (v visit) agenda(all []*interview.Session) (a agenda, err error) {
 		place = min(place, len(a.Days)-1)
 		a.Day, a.Days = a.Days[place], a.Days[max(0, place-3):min(len(a.Days), place+8)]
 	}
-	a.Sessions = slices.DeleteFunc(slices.Clone(all), func(s *interview.Session) bool { return v.dayOf(s.StartsAt) != a.Day.Date })
+	a.Sessions = slices.DeleteFunc(slices.Clone(all), func(s *interview.Entry) bool { return v.dayOf(s.StartsAt) != a.Day.Date })
 	if a.People, err = access.Names(v.ctx, v.actor); err != nil {
 		return a, err
 	}
@@ -108,7 +108,7 @@ func showInterviews(v visit, o opening) error {
 			}
 		}
 		for _, s := range all {
-			if s.Stage == stage.Value {
+			if s.Stage == stage.Value && s.Private == nil {
 				t.Free, hasSlots = t.Free+s.Room(d.Now), true
 			}
 		}
@@ -134,7 +134,8 @@ type appointment struct {
 	application.Interview
 	Stage              web.Option
 	Flagged, Unreached bool
-	OtherPosition      bool         // their slot is not for their present position
+	OtherPosition      bool // their slot is not for their present position
+	Proposals          []time.Time
 	Offers             []web.Option // the slots that staff may book for them
 }
 
@@ -152,6 +153,9 @@ func (v visit) appointments(a *profile.Profile) (all []appointment, err error) {
 			switch takes := s.Takes(a.Posting, a.Position); {
 			case s.ID == one.Held():
 				one.OtherPosition = !takes && !one.Begun(v.actor.Now())
+			case one.Proposes(s.ID) && s.Free(v.actor.Now()):
+				one.Proposals = append(one.Proposals, s.StartsAt)
+				one.Offers = append(one.Offers, web.Option{Value: web.SlotValue(s.Appointment()), Label: v.Day(s.StartsAt) + " " + v.Clock(s.StartsAt)})
 			case takes && stage == a.Stage && s.Stage == stage && s.Room(v.actor.Now()) > 0:
 				one.Offers = append(one.Offers, web.Option{Value: web.SlotValue(s.Appointment()), Label: v.wordSlot(s.Slot, people)})
 			}
@@ -177,13 +181,13 @@ func (v visit) wordSlot(s *slot.Slot, people access.Directory) string {
 }
 
 // panels groups a posting's free slots by their day, stage, place, interviewers and positions.
-func (v visit) panels(postingID string) (panels [][]*interview.Session, people access.Directory, err error) {
+func (v visit) panels(postingID string) (panels [][]*interview.Entry, people access.Directory, err error) {
 	sessions, err := interview.Agenda(v.ctx, v.actor, postingID)
 	if err != nil {
 		return nil, nil, err
 	}
 	places := map[string]int{}
-	for _, s := range slices.DeleteFunc(sessions, func(s *interview.Session) bool { return s.Room(v.actor.Now()) == 0 }) {
+	for _, s := range slices.DeleteFunc(sessions, func(s *interview.Entry) bool { return s.Room(v.actor.Now()) == 0 }) {
 		key := fmt.Sprintf("%s %s %q %q %q", v.dayOf(s.StartsAt), s.Stage, s.Location, s.Interviewers, s.Positions)
 		if _, known := places[key]; !known {
 			places[key], panels = len(panels), append(panels, nil)

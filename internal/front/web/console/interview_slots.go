@@ -22,7 +22,7 @@ type slotFormPage struct {
 	Posting         opening
 	Stages, Members []web.Option
 	Positions       []web.Option
-	Session         *interview.Session // the slot being edited
+	Session         *interview.Entry // the slot being edited
 	Over            bool
 	Planned         []*slot.Slot // the preview, if one was asked for
 }
@@ -106,7 +106,7 @@ func (v visit) slotFields(s *slot.Slot, people map[string]string) ([]web.Tracked
 // editSlot shows a slot's form, saves it, or cancels the slot.
 func editSlot(v visit, o opening) error {
 	sessions, err := interview.Agenda(v.ctx, v.actor, o.ID)
-	sessions = slices.DeleteFunc(sessions, func(s *interview.Session) bool { return s.ID != v.Path("slot") })
+	sessions = slices.DeleteFunc(sessions, func(s *interview.Entry) bool { return s.ID != v.Path("slot") })
 	if err = cmp.Or(err, interview.Seat(v.ctx, v.actor, sessions)); len(sessions) == 0 || err != nil {
 		return cmp.Or(err, slot.ErrNotFound)
 	}

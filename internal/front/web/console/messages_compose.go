@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"jiwon/internal/front/web"
+	"jiwon/internal/hiring/application"
 	"jiwon/internal/hiring/company/access"
 	"jiwon/internal/hiring/interview"
 	"jiwon/internal/hiring/messages/announce"
@@ -31,9 +32,9 @@ type composePage struct {
 	Invites         bool
 	Chosen          url.Values // the selection, to be sent again
 	Sources, Stages []web.Option
-	Occupied        []web.Option           // the stages that the selection is in, if it is in several
-	Other           string                 // the language that is not the posting's
-	Panels          [][]*interview.Session // the slots that an invitation can offer
+	Occupied        []web.Option         // the stages that the selection is in, if it is in several
+	Other           string               // the language that is not the posting's
+	Panels          [][]*interview.Entry // the slots that an invitation can offer
 	People          access.Directory
 }
 
@@ -79,13 +80,20 @@ func compose(v visit, o opening) error {
 		}
 	}
 	draft.AsTyped = v.Checked("as_typed")
+	enclosing := announce.Enclosing{Attachments: v.uploads()}
+	for label := range strings.Lines(v.Form.Get("asks")) {
+		if label = strings.TrimSpace(label); label != "" {
+			enclosing.Asks = append(enclosing.Asks, application.Ask{Label: label})
+		}
+	}
 	var id string
 	if standard := v.Form.Get("what") == standardWords; v.invites() {
 		invitation := announce.Invitation{Request: who, Draft: draft, Stage: v.Form.Get("stage"), ReplyBy: v.Form.Get("reply_by")}
-		invitation.Slots = v.Form["slots"]
+		invitation.Slots, invitation.Enclosing = v.Form["slots"], enclosing
 		id, err = announce.Invite(v.ctx, v.actor, list.Everyone, invitation, "")
 	} else {
 		r := announce.Request{Request: who, Draft: draft, Notice: standard, Again: v.Checked("again"), Opening: opening, Careers: v.careers()}
+		r.Enclosing, r.ReplyBy = enclosing, v.Form.Get("reply_by")
 		r.Tells = (v.Checked("tells") || v.Checked("announcing")) && !standard && opening == ""
 		if r.Tells {
 			r.Request, err = v.ofOneStage(who)
@@ -119,7 +127,7 @@ func (v visit) suggestMessage(o opening, who bulk.Request) error {
 	}
 	// Suggest a stage with slots to come, whatever stage the selected applicants are in.
 	stages := slices.DeleteFunc(slices.Clone(o.Pipeline()), func(stage posting.Stage) bool {
-		return !slices.ContainsFunc(sessions, func(s *interview.Session) bool { return s.Stage == stage.ID && s.StartsAt.After(v.actor.Now()) })
+		return !slices.ContainsFunc(sessions, func(s *interview.Entry) bool { return s.Stage == stage.ID && s.StartsAt.After(v.actor.Now()) })
 	})
 	if len(stages) == 0 {
 		stages = o.InProcess()

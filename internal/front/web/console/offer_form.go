@@ -91,8 +91,7 @@ func (e offerEditor) save() (string, error) {
 	if err != nil {
 		return "", err
 	}
-	uploads := slices.Concat(e.Form["attachments"], e.Form["upload1"], e.Form["upload2"], e.Form["upload3"])
-	uploads = slices.DeleteFunc(uploads, func(id string) bool { return id == "" })
+	uploads := slices.Concat(e.Form["attachments"], e.uploads())
 	d := offer.Draft{
 		Version: e.stored.Number, Approver: typed("approver"), Template: e.Form.Get("template"), Attachments: &uploads,
 		Terms: offer.TermsPatch{Salary: &salary, Currency: typed("terms.currency"), StartsOn: typed("terms.starts_on"),

@@ -115,6 +115,7 @@ func wordChange(change access.Change, member string) phrase.Phrase {
 		access.WebhookChanged:   phrase.New("Changed a webhook"),
 		access.WebhookEnabled:   phrase.New("Enabled a webhook"),
 		access.WebhookRemoved:   phrase.New("Removed a webhook"),
+		access.CalendarSet:      phrase.New("Connected or removed a calendar"),
 		access.ReportMailSet:    phrase.New("Turned their weekly report mail on or off"),
 		access.TemplateSaved:    phrase.New("Saved a template"),
 		access.TemplateRemoved:  phrase.New("Removed a template"),

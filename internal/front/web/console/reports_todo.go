@@ -78,6 +78,13 @@ func (v visit) wordTask(t reports.Task) (phrase.Phrase, task) {
 	case reports.ToSend, reports.Declined, reports.Expired:
 		state := t.Kind.OfferState()
 		return state.Label(), task{t, listOf(id, "offer", string(state), "outcome", string(posting.InProcess), "in_round", "true"), ""}
+	case reports.Unanswered:
+		return phrase.New("Unanswered"), task{t, listOf(id, "unanswered", "true"), v.Say(phrase.New("from %s", v.Date(t.At)))}
+	case reports.Unmatched:
+		t.Title = v.Say(phrase.New("See the mail"))
+		return phrase.New("Mail to place"), task{t, "/unmatched", ""}
+	case reports.Overdue:
+		return phrase.New("Files overdue"), task{t, listOf(id, "owing", "true"), ""}
 	case reports.FollowUps:
 		return phrase.New("Follow-up due"), task{t, listOf(id, "follow_up_due", "true"), ""}
 	case reports.Filled:

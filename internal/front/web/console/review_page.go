@@ -115,7 +115,11 @@ func (v visit) showReview(page applicantPage, reviews []review.Signed) error {
 	a := page.Applicant
 	d := reviewPage{applicantPage: page, InQueue: v.listing.WaitingFor == search.Me}
 	d.Stage, d.Open = v.reviewStage(a)
-	d.Card, d.Draft = a.Posting.Scorecard(d.Stage.ID, a.Position), strings.Join([]string{v.me(), a.ID, d.Stage.ID}, ":")
+	card, err := review.Card(v.ctx, v.actor, a.Applicant, a.Posting, d.Stage.ID)
+	if err != nil {
+		return err
+	}
+	d.Card, d.Draft = card, strings.Join([]string{v.me(), a.ID, d.Stage.ID}, ":")
 	if i := slices.IndexFunc(reviews, func(r review.Signed) bool { return r.MemberID == v.me() && r.Stage == d.Stage.ID }); i >= 0 {
 		d.Own, d.OldCard = *reviews[i].Review, reviews[i].EarlierCard
 		if reviews[i].IsLocked {

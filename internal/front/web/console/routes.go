@@ -148,6 +148,16 @@ func Routes() []Route {
 
 		{"GET /applicants/{applicant}/offer", Recruiters, onApplicant(newOffer)},
 		{"POST /applicants/{applicant}/offer", Recruiters, onApplicant(newOffer)},
+		{"POST /applicants/{applicant}/conversation", Recruiters, converse},
+		{"GET /applicants/{applicant}/conversation/{upload}", Recruiters, openMailFile},
+		{"GET /unmatched", Recruiters, listUnmatched},
+		{"POST /unmatched/{mail}", Recruiters, placeMail},
+		{"GET /unmatched/{mail}/file", Recruiters, openUnmatched},
+		{"GET /applicants/{applicant}/schedule", Recruiters, onApplicant(scheduleInterview)},
+		{"POST /applicants/{applicant}/schedule", Recruiters, onApplicant(scheduleInterview)},
+		{"GET /calendar", Members, showCalendar},
+		{"POST /calendar", Members, saveCalendar},
+
 		{"GET /offers", Members, listApprovals},
 		{"GET /offers/{offer}", Members, onOffer(showOffer)},
 		{"POST /offers/{offer}", Members, bound(advanceOffer)},

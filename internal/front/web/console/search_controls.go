@@ -65,7 +65,7 @@ func (v visit) controls(p *posting.Posting, people access.Directory) controls {
 // The parameters that the template "filters" has a field for. Any other is kept in a hidden field.
 var (
 	filterFields     = strings.Fields("posting_id channel told interview outcome reason applied_from applied_to min_score top top_per column")
-	filterCheckboxes = strings.Fields("short split duplicate textless pool withdrawn held stuck follow_up_due")
+	filterCheckboxes = strings.Fields("short split duplicate textless pool withdrawn held stuck follow_up_due unanswered owing")
 )
 
 func (v visit) kept(p *posting.Posting) url.Values {
@@ -125,6 +125,8 @@ func choiceLabel(name, value string) phrase.Phrase {
 		"withdrawn=true":  phrase.New("Withdrew"), "withdrawn=false": phrase.New("Has not withdrawn"),
 		"erasure_requested=true": phrase.New("Asked to be erased"), "erasure_requested=false": phrase.New("Has not asked to be erased"),
 		"stuck=true": phrase.New("Stuck for a week"), "stuck=false": phrase.New("Not stuck"),
+		"unanswered=true": phrase.New("Unanswered"), "unanswered=false": phrase.New("Not waiting for an answer"),
+		"owing=true": phrase.New("Owes files"), "owing=false": phrase.New("Owes no files"),
 		"follow_up_due=true": phrase.New("Follow-up due"), "follow_up_due=false": phrase.New("No follow-up due"),
 		"no_channel=true": phrase.New("No channel"), "no_channel=false": phrase.New("With a channel"),
 		"duplicate=true": phrase.New("Duplicates only"), "duplicate=false": phrase.New("Not duplicates"),

@@ -51,7 +51,7 @@ func PlanProcessing(event outbox.Event, cause application.Cause) (rows []*outbox
 	for _, c := range cause.Changes {
 		before := cmp.Or(c.Before, &application.Applicant{})
 		for slot, file := range c.After.Files {
-			if _, had := before.SlotOf(file.UploadID); !had {
+			if _, had := before.SlotOf(file.UploadID); !had && file.Status == application.Processing {
 				rows = append(rows, Process.New(event, OfFile{slot, file.UploadID, file.CopyOf}, c.After.ID))
 			}
 		}

@@ -8,6 +8,7 @@ import (
 	"jiwon/internal/hiring/application"
 	"jiwon/internal/hiring/company/access"
 	"jiwon/internal/hiring/search"
+	"jiwon/internal/platform/phrase"
 	"jiwon/internal/platform/usererr"
 )
 
@@ -68,23 +69,31 @@ func Thumbnail(ctx context.Context, actor access.Actor, of *search.Summary) (str
 	return auth.Bucket.Link(ctx, of.Thumbnail)
 }
 
-// Enclosed is a file that staff send to an applicant.
+// Enclosed is a file of a letter or a reply.
 type Enclosed struct {
 	UploadID string                 `json:"upload"`
 	Filename string                 `json:"filename"`
 	Status   application.FileStatus `json:"status" enum:"processing,ready,rejected"`
+	Reason   phrase.Phrase          `json:"-"` // why it was rejected
 	URL      string                 `json:"url,omitempty" doc:"Good for 5 minutes."`
 }
 
 // Enclosures returns some of an applicant's enclosures, with links. The caller has checked who may see them.
 func Enclosures(ctx context.Context, auth access.Authorized, a *application.Applicant, slots []application.FileKind) ([]Enclosed, error) {
-	all := []Enclosed{}
+	var some []application.File
 	for _, slot := range slots {
-		f := a.Files[slot]
-		one := Enclosed{UploadID: f.UploadID, Filename: f.Filename, Status: f.Status}
+		some = append(some, a.Files[slot])
+	}
+	return WithLinks(ctx, auth, some)
+}
+
+// WithLinks is [Enclosures] for any files.
+func WithLinks(ctx context.Context, auth access.Authorized, some []application.File) (all []Enclosed, err error) {
+	all = []Enclosed{}
+	for _, f := range some {
+		one := Enclosed{UploadID: f.UploadID, Filename: f.Filename, Status: f.Status, Reason: f.Reason}
 		if f.Status == application.Ready {
-			var err error
-			if one.URL, err = link(ctx, auth, slot, f, false); err != nil {
+			if one.URL, err = link(ctx, auth, application.Attachment, f, false); err != nil {
 				return nil, err
 			}
 		}

@@ -38,6 +38,7 @@ func TestUploadKeepsItsNameWithoutTheSendersFolders(t *testing.T) {
 
 func TestNewFileIsProcessedAndRemovedFileIsCleanedUp(t *testing.T) {
 	with := func(file application.File) *application.Applicant {
+		file.Status = application.Processing
 		return &application.Applicant{ID: "a", Files: map[application.FileKind]application.File{application.Resume: file}}
 	}
 	first, second := with(application.File{UploadID: "first"}), with(application.File{UploadID: "second"})

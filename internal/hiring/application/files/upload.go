@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"io"
 	"path"
 	"slices"
 	"strings"
@@ -39,7 +40,7 @@ type Upload struct {
 // NewUpload checks a request to send a file.
 func NewUpload(postingID string, kind application.FileKind, filename string, size int64) (*Upload, error) {
 	var problems usererr.Fields
-	if kind.MaxBytes() == 0 {
+	if kind.MaxBytes() == 0 || kind.OfMail() {
 		problems.Add("kind", "unknown_value", "Choose one of: %s.", "photo, resume, attachment, import, archive, logo, cover")
 	}
 	filename, err := normal.RequiredLine(filename, 255)
@@ -72,6 +73,8 @@ type UploadRequest struct {
 	Kind      application.FileKind `json:"kind" enum:"photo,resume,attachment,import,archive,logo,cover"`
 	Filename  string               `json:"filename"`
 	Size      int64                `json:"size" doc:"Exactly, in bytes."`
+
+	ForReply bool `json:"-"` // the caller has checked an applicant's token
 }
 
 // RequestUpload allows a file to be sent. The same transaction enqueues the file's removal, in case
@@ -109,7 +112,7 @@ func RequestUpload(ctx context.Context, actor access.Actor, r UploadRequest, key
 			if err != nil {
 				return "", err
 			}
-			if err := takes(p, actor, r.Kind, tx.Now()); err != nil {
+			if err := takes(p, actor, r.Kind, tx.Now()); err != nil && (!r.ForReply || r.Kind != application.Attachment) {
 				return "", err
 			}
 		}
@@ -142,8 +145,9 @@ func takes(p *posting.Posting, actor access.Actor, kind application.FileKind, no
 // Taker checks the uploads that one request claims. It asks the bucket once for each, however often
 // a transaction runs.
 type Taker struct {
-	Bucket  *blob.Bucket
-	arrived map[string]bool
+	Bucket   *blob.Bucket
+	FileType func(io.ReaderAt, int64, string) (string, error) // only [Taker.TakeAttachments] needs it
+	arrived  map[string]bool
 }
 
 // Take returns an upload that has arrived, is unclaimed and is of one of the kinds, or else a user error.

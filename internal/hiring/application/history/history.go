@@ -243,7 +243,7 @@ func changedFields(a, b *application.Applicant) (fields []string) {
 // fileSteps has a step for each file that was added or, if none was, for each that was removed.
 func fileSteps(a, b *application.Applicant) (steps []Step) {
 	for slot, file := range b.Files {
-		if _, had := a.SlotOf(file.UploadID); !had && slot.Kind() != application.Enclosure {
+		if _, had := a.SlotOf(file.UploadID); !had && !slot.OfMail() {
 			steps = append(steps, Step{Type: Filed, To: []string{string(slot.Kind())}, Fields: answerOf(file), Private: file.Private})
 		}
 	}

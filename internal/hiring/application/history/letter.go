@@ -2,6 +2,7 @@ package history
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"jiwon/internal/hiring/application"
@@ -13,14 +14,17 @@ import (
 // Letter is a message as sent to an applicant, with a placeholder for their secret link. It is saved just before
 // sending, and a history entry refers to it afterwards.
 type Letter struct {
-	Subject  string        `json:"subject"`
-	Body     string        `json:"body"`
-	By       access.Author `json:"by,omitzero"`
-	Tells    string        `json:"tells,omitempty"`    // the stage whose notice it is, if any
-	Invites  string        `json:"invites,omitempty"`  // or the stage to whose interviews it invites
-	Position string        `json:"position,omitempty"` // the new position that it tells them of, if any
-	Replaces string        `json:"replaces,omitempty"` // the position that they knew of before
-	ReplyBy  time.Time     `json:"reply_by,omitzero"`
+	Subject     string            `json:"subject"`
+	Body        string            `json:"body"`
+	By          access.Author     `json:"by,omitzero"`
+	Tells       string            `json:"tells,omitempty"`    // the stage whose notice it is, if any
+	Invites     string            `json:"invites,omitempty"`  // or the stage to whose interviews it invites
+	Position    string            `json:"position,omitempty"` // the new position that it tells them of, if any
+	Replaces    string            `json:"replaces,omitempty"` // the position that they knew of before
+	ReplyBy     time.Time         `json:"reply_by,omitzero"`
+	Attachments []string          `json:"attachments,omitempty"` // uploads' ids
+	Asks        []application.Ask `json:"asks,omitempty"`
+	Answers     string            `json:"answers,omitempty"` // the id of the reply that it answers
 }
 
 var LetterType = &table.Type[Letter]{Name: "letter"}
@@ -44,4 +48,15 @@ func attachLetters(ctx context.Context, auth access.Authorized, lines []Line) er
 		}
 	}
 	return err
+}
+
+// Letters returns the lines of the letters that an applicant was sent, oldest first. The caller has checked who may read them.
+func Letters(ctx context.Context, auth access.Authorized, a *application.Applicant) ([]Line, error) {
+	entries, err := Entries(auth.CompanyID, a.ID).Collect(ctx, auth.DB)
+	if err != nil {
+		return nil, err
+	}
+	sent := slices.DeleteFunc(lines(a, entries), func(l Line) bool { return l.Type != Messaged })
+	err = attachLetters(ctx, auth, sent)
+	return slices.DeleteFunc(sent, func(l Line) bool { return l.Text == nil }), err
 }

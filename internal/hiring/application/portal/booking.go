@@ -1,14 +1,17 @@
 package portal
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"time"
 
 	"jiwon/internal/hiring/application"
 	"jiwon/internal/hiring/application/store"
+	"jiwon/internal/hiring/company"
 	"jiwon/internal/hiring/company/access"
 	"jiwon/internal/hiring/interview"
+	"jiwon/internal/hiring/interview/schedule"
 	"jiwon/internal/hiring/interview/slot"
 	"jiwon/internal/hiring/posting"
 	"jiwon/internal/platform/normal"
@@ -61,10 +64,20 @@ func Offers(ctx context.Context, actor access.Actor, app *Application) (offers [
 	if err != nil {
 		return nil, err
 	}
+	_, a, _, err := app.open(ctx, actor)
+	if err != nil {
+		return nil, err
+	}
+	others, err := slot.Elsewhere(ctx, auth.DB, a, app.Interview.invitation.Stage)
+	if err != nil {
+		return nil, err
+	}
 	slots, err := slot.Of(ctx, auth.DB, app.Posting.ID)
-	unavailable := func(s *slot.Slot) bool { return !offered(s) || s.Room(auth.DB.Now()) == 0 }
+	unavailable := func(s *slot.Slot) bool {
+		return !offered(s) || !s.Free(auth.DB.Now()) || others.Overlaps(s.StartsAt, s.EndsAt())
+	}
 	for _, s := range slices.DeleteFunc(slots, unavailable) {
-		offers = append(offers, Offer{s.Appointment(), s.Room(auth.DB.Now())})
+		offers = append(offers, Offer{s.Appointment(), s.Capacity - len(s.Holders)})
 	}
 	return offers, err
 }
@@ -72,6 +85,9 @@ func Offers(ctx context.Context, actor access.Actor, app *Application) (offers [
 // Book takes a seat, and frees in the same commit any that the applicant had. A repeat changes nothing.
 // seen is the slot that they were known to have, "" for none, or nil to skip that check.
 func Book(ctx context.Context, actor access.Actor, link Link, pick interview.Pick, seen *string) (*Application, error) {
+	if err := link.recheck(ctx, actor, pick.SlotID); err != nil {
+		return nil, err
+	}
 	return link.rebook(ctx, actor, func(
 		tx *table.Tx, p *posting.Posting, a *application.Applicant, stage string, i application.Interview,
 	) (application.Interview, error) {
@@ -92,6 +108,22 @@ func Book(ctx context.Context, actor access.Actor, link Link, pick interview.Pic
 		}
 		return i.At(s.Appointment()), nil
 	})
+}
+
+// recheck looks at the interviewers' calendars again, if the slot is a time that was proposed to this applicant.
+func (l Link) recheck(ctx context.Context, actor access.Actor, slotID string) error {
+	auth, a, p, err := l.open(ctx, actor)
+	if err != nil {
+		return err
+	} else if _, i := a.Interviews.Latest(); !i.Proposes(slotID) || !i.Open(auth.DB.Now()) {
+		return nil
+	}
+	s, slotErr := slot.Item(p.ID, slotID).Get(ctx, auth.DB)
+	c, err := company.Find(ctx, auth.DB, auth.CompanyID)
+	if err = cmp.Or(slotErr, err); err != nil {
+		return err
+	}
+	return schedule.Recheck(ctx, auth, s, c)
 }
 
 // Unbook frees the applicant's seat, if they have one. seen is the slot that it must be in, or empty.

@@ -97,15 +97,23 @@ func (at *Attacher) Enclose(ctx context.Context, a *application.Applicant, uploa
 	if _, has := a.Files[slot]; has {
 		return slot, nil
 	}
+	return at.AddPrivate(ctx, a, application.Enclosure, uploadID)
+}
+
+// AddPrivate puts an attachment's upload in a slot of some kind, for recruiters only.
+func (at *Attacher) AddPrivate(ctx context.Context, a *application.Applicant, kind application.FileKind,
+	uploadID string) (application.FileKind, error) {
+	if _, taken := a.SlotOf(uploadID); taken {
+		return "", files.ErrUnusable
+	} else if len(a.Files) >= application.MaxFiles {
+		return "", usererr.Conflict("too_many_files", "An application can hold at most %s files.", application.MaxFiles)
+	}
 	upload, err := at.Taker.Take(ctx, at.Tx, a.PostingID, uploadID, application.Attachment)
 	if err != nil {
 		return "", err
 	}
-	if a.Files == nil {
-		a.Files = map[application.FileKind]application.File{}
-	}
-	a.Files[slot] = application.File{UploadID: uploadID, Status: application.Processing, Filename: upload.Filename, AddedAt: at.At,
-		Private: true}
+	slot := kind.Slot(uploadID)
+	a.Put(slot, application.File{UploadID: uploadID, Status: application.Processing, Filename: upload.Filename, AddedAt: at.At, Private: true})
 	return slot, nil
 }
 

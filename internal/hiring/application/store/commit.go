@@ -63,7 +63,7 @@ func (c Commit) together(ctx context.Context, tx *table.Tx, follows outbox.Follo
 			}
 		}
 		if change.Before != nil && change.Before.Email != change.After.Email {
-			change.After.Interviews = change.After.Interviews.Resent()
+			change.After.Interviews, change.After.ReplyKey = change.After.Interviews.Resent(), ""
 		}
 		change.FollowPosition(c.Posting)
 		change.FollowContact()

@@ -31,6 +31,7 @@ const (
 	WebhookChanged   Change = "webhook_changed"
 	WebhookEnabled   Change = "webhook_enabled"
 	WebhookRemoved   Change = "webhook_removed"
+	CalendarSet      Change = "calendar_set"
 	ReportMailSet    Change = "report_mail_set"
 	TemplateSaved    Change = "template_saved"
 	TemplateRemoved  Change = "template_removed"

@@ -40,8 +40,9 @@ type Member struct {
 	Email     string    `json:"email"`
 	Name      string    `json:"name,omitempty"`
 	Role      Role      `json:"role"`
-	Epoch     string    `json:"epoch"`             // changing it ends every session and sign-in link
-	SignOn    string    `json:"sign_on,omitempty"` // a hash of their identity at the company's issuer
+	Epoch     string    `json:"epoch"`              // changing it ends every session and sign-in link
+	SignOn    string    `json:"sign_on,omitempty"`  // a hash of their identity at the company's issuer
+	Calendar  string    `json:"calendar,omitempty"` // its secret address, which is never shown
 	CreatedAt time.Time `json:"created_at"`
 }
 

@@ -35,6 +35,9 @@ func Item(companyID string) table.Item[Brand] {
 	return Type.At(company.SettingsPartition(companyID), "brand")
 }
 
+// LogoPage is the path that leads to a company's logo for as long as it has one, for mail.
+func LogoPage(companyID string) string { return "/careers/" + companyID + "/logo.jpg" }
+
 // Look is a brand with short-lived links to its pictures, which are empty without any.
 type Look struct {
 	Brand

@@ -39,6 +39,6 @@ func Found(ctx context.Context, db *table.DB, name, adminEmail string) (Founded,
 		access.LinkItem(founded.Link).Put(tx, admin.Pass(now.Add(access.LinkLife)))
 		snapshot.HeadItem(c.ID).Put(tx, &snapshot.Head{})
 		putMember(tx, c.ID, admin)
-		return nil
+		return company.Enroll(ctx, tx, c.ID)
 	})
 }

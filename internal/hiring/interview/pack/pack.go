@@ -2,6 +2,7 @@
 package pack
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -46,5 +47,6 @@ func Of(ctx context.Context, actor access.Actor, id, stageID string) (*Pack, err
 			r.Comment = ""
 		}
 	}
-	return &Pack{a, p, stage, p.Scorecard(stageID, a.PositionIn(p)), reviews}, err
+	card, cardErr := review.Card(ctx, actor, a, p, stageID)
+	return &Pack{a, p, stage, card, reviews}, cmp.Or(err, cardErr)
 }

@@ -3,6 +3,7 @@ package slot
 import (
 	"context"
 	"slices"
+	"strings"
 
 	"jiwon/internal/hiring/application"
 	"jiwon/internal/hiring/posting"
@@ -24,14 +25,19 @@ func OfferedItem(postingID, invitationID string) table.Item[Offered] {
 func (o Offered) Includes(s *Slot) bool { return len(o.IDs) == 0 || slices.Contains(o.IDs, s.ID) }
 
 // Invitation is what decides the slots that an applicant may pick.
-type Invitation struct{ ID, Stage, Position string }
+type Invitation struct{ ID, Stage, Position, Proposed string }
 
 func InvitationOf(a *application.Applicant, p *posting.Posting, stage string) Invitation {
-	return Invitation{a.Interviews[stage].Invitation, stage, a.InvitedAs(stage, p)}
+	return Invitation{a.Interviews[stage].Invitation, stage, a.InvitedAs(stage, p), a.Interviews[stage].Proposed}
 }
 
 // Offers returns a test of the slots that are on offer, whatever their room.
 func (i Invitation) Offers(ctx context.Context, r table.Reader, p *posting.Posting) (func(*Slot) bool, error) {
+	if i.Proposed != "" {
+		return func(s *Slot) bool { return slices.Contains(strings.Fields(i.Proposed), s.ID) }, nil
+	}
 	offered, err := table.Or(OfferedItem(p.ID, i.ID).Get(ctx, r))
-	return func(s *Slot) bool { return s.Stage == i.Stage && offered.Includes(s) && s.Takes(p, i.Position) }, err
+	return func(s *Slot) bool {
+		return s.Stage == i.Stage && s.Private == nil && offered.Includes(s) && s.Takes(p, i.Position)
+	}, err
 }

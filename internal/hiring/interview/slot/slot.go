@@ -5,6 +5,8 @@ package slot
 import (
 	"cmp"
 	"context"
+	"errors"
+	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -41,6 +43,7 @@ type Slot struct {
 	PostingID string `json:"posting_id"`
 	Stage     string `json:"stage"`
 	Terms
+	Private   *Private `json:"private,omitempty"`
 	Holders   []string `json:"holders,omitempty"`  // applicants' ids
 	Sequence  int      `json:"sequence,omitempty"` // rises with each change to its interviewers' calendar entry
 	Urgent    int      `json:"urgent,omitempty"`   // the last Sequence that is sent to them at once
@@ -84,9 +87,9 @@ func Compare(a, b *Slot) int {
 // Version rises with every change that staff make to the slot itself.
 func (s *Slot) Version() int { return s.Edits + 1 }
 
-// Room is how many seats can still be taken.
+// Room is how many seats anyone can still take.
 func (s *Slot) Room(now time.Time) int {
-	if s.Cancelled || !now.Before(s.StartsAt) {
+	if s.Cancelled || s.Private != nil || !now.Before(s.StartsAt) {
 		return 0
 	}
 	return max(0, s.Capacity-len(s.Holders))
@@ -94,7 +97,13 @@ func (s *Slot) Room(now time.Time) int {
 
 // Appointment is what a booked applicant knows of the slot.
 func (s *Slot) Appointment() application.Appointment {
-	return application.Appointment{SlotID: s.ID, StartsAt: s.StartsAt, Minutes: s.Minutes, Location: s.Location}
+	a := application.Appointment{SlotID: s.ID, StartsAt: s.StartsAt, Minutes: s.Minutes, Location: s.Location, Private: s.Private != nil}
+	if parts := s.Parts(); len(parts) > 1 {
+		for _, part := range parts {
+			a.Agenda += fmt.Sprintf("%d %s\n", part.Minutes, part.Location)
+		}
+	}
+	return a
 }
 
 var (
@@ -125,7 +134,7 @@ func (s *Slot) Announce(tx *table.Tx, follows outbox.Follows, event outbox.Event
 // the later change's mail, except that an urgent change does not wait for a gathered one.
 func (s *Slot) Current(sequence int) bool { return sequence == s.Sequence || sequence == s.Urgent }
 
-// Follow updates the seats, and the interviewers' assignments, after a change to an applicant.
+// Follow updates the seats, the interviewers' assignments and the person's diary, after a change to an applicant.
 func Follow(ctx context.Context, tx *table.Tx, follows outbox.Follows, event outbox.Event, p *posting.Posting, c application.Change) error {
 	if c.Before == nil {
 		return nil
@@ -164,7 +173,7 @@ func Follow(ctx context.Context, tx *table.Tx, follows outbox.Follows, event out
 			}
 		}
 	}
-	return nil
+	return errors.Join(release(ctx, tx, event.Scope, c), followDiary(ctx, tx, c))
 }
 
 // AssignInterviewers assigns an applicant's review in a stage to their interviewers, and unassigns former interviewers.

@@ -39,6 +39,8 @@ type Terms struct {
 type Message struct {
 	bulk.Work
 	Terms
+	Enclosing
+	Filenames  []string        `json:"filenames,omitempty"`        // of a dry run's attachments
 	Needs      map[string]need `json:"needs,omitempty"`            // by stage
 	FirstStage string          `json:"first_stage,omitempty"`      // the stage whose subject a list shows
 	Template   string          `json:"template,omitempty"`         // that its words came from
@@ -107,6 +109,7 @@ func (m *Message) PositionWarnings() (all []phrase.Phrase) {
 type Entry struct {
 	ID string `json:"id"`
 	Terms
+	Enclosing
 	By          access.Author `json:"by,omitzero"`
 	AtOnce      bool          `json:"at_once,omitempty"` // it never waited for a time
 	CancelledAt time.Time     `json:"cancelled_at,omitzero"`

@@ -10,6 +10,7 @@ import (
 
 	"jiwon/internal/hiring/application"
 	"jiwon/internal/hiring/application/duplicates"
+	"jiwon/internal/hiring/application/files"
 	"jiwon/internal/hiring/company"
 	"jiwon/internal/hiring/company/access"
 	"jiwon/internal/hiring/interview/slot"
@@ -38,6 +39,8 @@ type Draft struct {
 type Request struct {
 	bulk.Request
 	Draft
+	Enclosing
+	ReplyBy string `json:"reply_by,omitempty" doc:"With asks: a time as for send_at, or a date, which means its end."`
 	Notice  bool   `json:"notice,omitempty" doc:"In place of a text: the notice of each one's present stage."`
 	Tells   bool   `json:"tells,omitempty" doc:"The text counts as the notice of their stage. All must be in one."`
 	Again   bool   `json:"again,omitempty" doc:"Send a notice also to those who have been told."`
@@ -49,6 +52,7 @@ type Request struct {
 type Invitation struct {
 	bulk.Request
 	Draft
+	Enclosing
 	Stage   string   `json:"stage" required:"false" doc:"Whoever is in another is skipped. Required, unless preview is given."`
 	ReplyBy string   `json:"reply_by" required:"false" doc:"A time as for send_at, or a date, which means its end. Required, unless preview is given."`
 	Slots   []string `json:"slots,omitempty" doc:"The ids of the slots on offer. By default all of the stage's, also later ones. Each applicant gets those of their position."`
@@ -57,13 +61,15 @@ type Invitation struct {
 // Send decides who gets which text, and returns the message's id. key is the Idempotency-Key, or empty.
 func Send(ctx context.Context, actor access.Actor, find bulk.Finder, r Request, key string) (string, error) {
 	terms := Terms{Tells: r.Notice || r.Tells, Again: r.Again, Opening: r.Opening}
-	return start(ctx, actor, order{find: find, who: r.Request, draft: r.Draft, notice: r.Notice, careers: r.Careers, terms: terms}, key, r)
+	o := order{find: find, who: r.Request, draft: r.Draft, notice: r.Notice, careers: r.Careers, terms: terms}
+	o.enclosing, o.replyBy = r.Enclosing, r.ReplyBy
+	return start(ctx, actor, o, key, r)
 }
 
 // Invite is [Send] for an invitation, which has standard words.
 func Invite(ctx context.Context, actor access.Actor, find bulk.Finder, r Invitation, key string) (string, error) {
 	o := order{find: find, who: r.Request, draft: r.Draft, invites: true, replyBy: r.ReplyBy, terms: Terms{Invites: r.Stage}}
-	o.slots = slices.Compact(slices.Sorted(slices.Values(r.Slots)))
+	o.slots, o.enclosing = slices.Compact(slices.Sorted(slices.Values(r.Slots))), r.Enclosing
 	return start(ctx, actor, o, key, r)
 }
 
@@ -77,13 +83,15 @@ type order struct {
 	replyBy, careers string
 	terms            Terms
 	slots            []string
+	enclosing        Enclosing
+	taker            *files.Taker
 }
 
 func start(ctx context.Context, actor access.Actor, o order, key string, body any) (id string, err error) {
 	if o.Authorized, err = actor.May(access.Message, o.who.PostingID); err != nil {
 		return "", err
 	}
-	o.actor = actor
+	o.actor, o.taker = actor, &files.Taker{Bucket: o.Bucket, FileType: o.FileType}
 	if o.who.Seen == nil {
 		o.who.Seen = map[string]string{} // so that anyone who changes stage is skipped, even if named by id
 	}
@@ -175,6 +183,9 @@ func (o order) prepare(ctx context.Context, tx *table.Tx, p *posting.Posting, se
 			return nil, err
 		}
 	}
+	if err := o.enclose(ctx, tx, settings.Company, p.ID, m, &problems); err != nil {
+		return nil, err
+	}
 	m.schedule(settings.Company, o.draft.SendAt, tx.Now(), &problems)
 	m.others, err = o.readSchedule(ctx, tx, p.ID, m)
 	return m, cmp.Or(err, problems.Err())
@@ -222,7 +233,7 @@ func (m *Message) schedule(c *company.Company, sendAt string, now time.Time, pro
 			problems.Add(field, "not_in_future", "Choose a time that is still to come, within a year.")
 		}
 	}
-	if m.Invites != "" && m.ReplyBy.After(now) && !m.ReplyBy.After(m.StartsAt) {
+	if m.ReplyBy.After(now) && !m.ReplyBy.After(m.StartsAt) {
 		problems.Add("reply_by", "reply_too_early", "The date to reply by must be after the invitation is sent.")
 	}
 }
@@ -230,7 +241,7 @@ func (m *Message) schedule(c *company.Company, sendAt string, now time.Time, pro
 // confirm uses the text stored with a preview, even if its templates have changed since.
 func (o order) confirm(ctx context.Context, tx *table.Tx, c *company.Company, shown *Message) (*Message, error) {
 	m := &Message{Terms: shown.Terms, Template: shown.Template, Needs: shown.Needs, Slots: shown.Slots, words: map[string]*Words{}}
-	m.StartsAt = shown.StartsAt
+	m.StartsAt, m.Enclosing = shown.StartsAt, shown.Enclosing
 	chosen, err := table.Or(bulk.Item(o.CompanyID, shown.ID).Get(ctx, tx))
 	if err != nil {
 		return nil, err
@@ -260,7 +271,7 @@ func (o order) differs(c *company.Company, m *Message) bool {
 	own := o.draft.Translations.normal(&problems)
 	for _, w := range m.words {
 		for _, given := range []Text{usual, own.Korean, own.English} {
-			if w != nil && given != (Text{}) && !slices.Contains([]Text{w.Korean.linked(), w.English.linked()}, given.linked()) {
+			if w != nil && given != (Text{}) && !slices.ContainsFunc([]Text{w.Korean, w.English}, func(t Text) bool { return m.says(t, given) }) {
 				return true
 			}
 		}
@@ -268,6 +279,8 @@ func (o order) differs(c *company.Company, m *Message) bool {
 	replyBy, err := c.Moment(o.replyBy, true)
 	return len(problems) > 0 || o.replyBy != "" && (err != nil || !replyBy.Equal(m.ReplyBy)) || o.invites != (m.Invites != "") ||
 		cmp.Or(o.draft.Template, m.Template) != m.Template || cmp.Or(o.terms.Invites, m.Invites) != m.Invites ||
+		len(o.enclosing.Attachments) > 0 && !slices.Equal(o.enclosing.Attachments, m.Attachments) ||
+		len(o.enclosing.Asks) > 0 && len(o.enclosing.Asks) != len(m.Asks) ||
 		len(o.slots) > 0 && !slices.Equal(o.slots, m.Slots) ||
 		cmp.Or(o.terms.Opening, m.Opening) != m.Opening || o.terms.Tells && !m.Tells || o.terms.Again && !m.Again
 }
@@ -302,7 +315,10 @@ func (o order) keep(ctx context.Context, tx *table.Tx, m *Message, chosen *bulk.
 		}
 	}
 	if !m.DryRun {
-		EntryItem(m.PostingID, m.ID).Put(tx, &Entry{ID: m.ID, Terms: m.Terms, By: m.Author, AtOnce: m.StartsAt.IsZero()})
+		EntryItem(m.PostingID, m.ID).Put(tx, &Entry{ID: m.ID, Terms: m.Terms, Enclosing: m.Enclosing, By: m.Author, AtOnce: m.StartsAt.IsZero()})
+		if err := o.claimAttachments(ctx, tx, m); err != nil {
+			return err
+		}
 	}
 	if !m.DryRun && len(m.Slots) > 0 {
 		slot.OfferedItem(m.PostingID, m.ID).Put(tx, &slot.Offered{IDs: m.Slots})

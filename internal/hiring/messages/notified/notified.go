@@ -129,6 +129,9 @@ func arrived(ctx context.Context, env *hiring.Env, tx *table.Tx, row *outbox.Row
 		if a = a.Contacted(); letter.Position != "" {
 			a = a.ToldPosition(letter.Position, commit.Posting)
 		}
+		if a = a.AskedFor(letter.Asks, letter.ReplyBy); letter.Answers != "" {
+			a = a.Answered(row.Event.At)
+		}
 		if letter.Invites != "" {
 			commit.Topic, commit.By = application.WasScheduled, letter.By
 			return a.Invited(commit.Posting, letter.Invites, row.Event.ID, letter.ReplyBy, tx.Now()), nil

@@ -180,7 +180,7 @@ func interviewVariables(s application.Subject, o interview.Occasion, i applicati
 	variables := map[string]string{
 		"news": headline(o).In(phrase.Korean), "time": s.Company.When(i.StartsAt, phrase.Korean), "place": cmp.Or(i.Location, "-"),
 	}
-	if o == interview.Unpicked {
+	if o == interview.Unpicked || o == interview.Proposed {
 		chooseBy := phrase.New("Choose by %s, with the link in our mail", s.Company.When(i.ReplyBy, phrase.Korean))
 		variables["time"], variables["place"] = chooseBy.In(phrase.Korean), "-"
 	}

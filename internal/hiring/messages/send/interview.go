@@ -18,7 +18,6 @@ import (
 	"jiwon/internal/hiring/messages"
 	"jiwon/internal/hiring/posting"
 	"jiwon/internal/outbox"
-	"jiwon/internal/platform/mail"
 	"jiwon/internal/platform/outcome"
 	"jiwon/internal/platform/phrase"
 	"jiwon/internal/platform/table"
@@ -39,8 +38,8 @@ func ofInterview(ctx context.Context, claim *outbox.Claim, news interview.News) 
 		return s, application.Interview{}, err
 	}
 	i := s.Applicant.Interviews[news.Stage]
-	isReminder := news.Occasion == interview.Tomorrow || news.Occasion == interview.Unpicked
-	if !news.Holds(i, claim.DB.Now()) || isReminder && s.Posting.OutcomeOf(s.Applicant.Stage) == posting.NotHired {
+	linked := !news.Occasion.Rebooks()
+	if !news.Holds(i, claim.DB.Now()) || linked && s.Posting.OutcomeOf(s.Applicant.Stage) == posting.NotHired {
 		err = errOvertaken
 	}
 	return s, i, err
@@ -52,13 +51,18 @@ func headline(o interview.Occasion) phrase.Phrase {
 		interview.Moved:     phrase.New("Your interview has changed"),
 		interview.Cancelled: phrase.New("Your interview is cancelled"),
 		interview.Tomorrow:  phrase.New("Your interview is coming up"),
+		interview.Proposed:  phrase.New("Please choose a time for your interview"),
 		interview.Unpicked:  phrase.New("Please choose a time for your interview"),
 	}[o]
 }
 
 func whenAndWhere(s application.Subject, a application.Appointment, language string) string {
 	lines := phrase.New("When: %s, for %s minutes", s.Company.When(a.StartsAt, language), a.Minutes).In(language)
-	if a.Location != "" {
+	for _, session := range a.Sessions() {
+		clock := func(t time.Time) string { return t.In(s.Company.Zone()).Format("15:04") }
+		lines += strings.TrimSuffix("\n- "+clock(session.StartsAt)+"–"+clock(session.EndsAt())+" "+session.Location, " ")
+	}
+	if a.Location != "" && a.Agenda == "" {
 		lines += "\n" + phrase.New("Where: %s", a.Location).In(language)
 	}
 	return lines
@@ -75,8 +79,8 @@ func (c Calendars) invitation(a application.Appointment, uid string, sequence in
 // text into the calendar entry, which others may read. It points to the page that mails them their link instead.
 func (c Calendars) Applicant(ctx context.Context, claim *outbox.Claim, news interview.News) (Letter, error) {
 	s, i, err := ofInterview(ctx, claim, news)
-	isReminder := news.Occasion == interview.Tomorrow || news.Occasion == interview.Unpicked
-	if err == nil && s.Applicant.Email != "" && isReminder {
+	linked := !news.Occasion.Rebooks()
+	if err == nil && s.Applicant.Email != "" && linked {
 		s.Applicant, err = application.WithToken(ctx, claim.DB, s.Applicant)
 	}
 	if err != nil || s.Applicant.Email == "" {
@@ -89,18 +93,24 @@ func (c Calendars) Applicant(ctx context.Context, claim *outbox.Claim, news inte
 	} else if i.Open(claim.DB.Now()) {
 		next = phrase.New("You can choose a time here until %s.", replyBy)
 	}
-	if news.Occasion == interview.Unpicked {
+	switch news.Occasion {
+	case interview.Unpicked:
 		facts = phrase.New("You have not chosen one yet.").In(language)
+	case interview.Proposed:
+		next = phrase.New("You can choose a time here until %s.", s.Company.When(i.ReplyBy, language))
+		if facts, err = proposals(ctx, claim.DB, s, i); err != nil {
+			return Letter{}, err
+		}
 	}
 	lostLink := c.BaseURL + application.LostLinkPage(s.Company.ID)
 	link := phrase.New("%s\nEnter your email address there, and we will mail you your own link.", lostLink).In(language)
-	if isReminder {
+	if linked {
 		link = c.of(s.Applicant)
 	}
 	head := headline(news.Occasion).In(language)
 	letter := letterTo(s, s.Applicant.Email, phrase.New("[%s] %s: %s", b.Company, head, b.Posting),
 		phrase.New("Hello %s,\n\n%s: %s\n\n%s\n\n%s\n%s\n\n%s", b.Name, head, b.Posting, facts, next.In(language), link, b.Company))
-	if !isReminder {
+	if !linked {
 		letter.Calendar = c.invitation(i.Appointment, application.CalendarEntry(s.Applicant.ID, news.Stage), i.Sequence,
 			letter.To, claim.DB.Now())
 		letter.Calendar.Summary, letter.Calendar.Description = phrase.New("Interview at %s: %s", b.Company, b.Posting).In(language), facts
@@ -109,8 +119,19 @@ func (c Calendars) Applicant(ctx context.Context, claim *outbox.Claim, news inte
 	return letter, nil
 }
 
+func proposals(ctx context.Context, db *table.DB, s application.Subject, i application.Interview) (string, error) {
+	slots, err := table.GetAll(ctx, db, table.Each(s.Posting.ID, strings.Fields(i.Proposed), slot.Item))
+	lines := phrase.New("We are holding these times for you:").In(s.Language())
+	for _, one := range slots {
+		if one != nil && one.Free(db.Now()) {
+			lines += "\n- " + phrase.New("%s, for %s minutes", s.Company.When(one.StartsAt, s.Language()), one.Minutes).In(s.Language())
+		}
+	}
+	return lines, err
+}
+
 // Cancellation returns the handler that mails a cancellation to someone who is no longer on record, and then erases their address.
-func (c Calendars) Cancellation(sender mail.Sender) func(context.Context, *outbox.Claim, interview.OfCancellation) error {
+func (c Calendars) Cancellation(sender Post) func(context.Context, *outbox.Claim, interview.OfCancellation) error {
 	return func(ctx context.Context, claim *outbox.Claim, of interview.OfCancellation) error {
 		return mailAnd(sender, c.cancellation, func(ctx context.Context, tx *table.Tx, row *outbox.Row) error {
 			return interview.Forget(ctx, tx, row, of)
@@ -149,14 +170,15 @@ func (c Calendars) Interviewer(ctx context.Context, claim *outbox.Claim, to inte
 	if found == nil {
 		return Letter{}, cmp.Or(err, hiring.Deleted())
 	}
-	dropped, language, session := to.Dropped != "", s.Company.Language, &interview.Session{Slot: found, Posting: s.Posting}
+	dropped, language, session := to.Dropped != "", s.Company.Language, &interview.Entry{Slot: found, Posting: s.Posting}
 	if dropped == slices.Contains(found.Interviewers, member.ID) || !dropped && !found.Current(to.Sequence) {
 		return Letter{}, errOvertaken
 	}
-	event := c.invitation(found.Appointment(), found.ID, found.Sequence, member.Email, claim.DB.Now())
+	own := found.PartOf(member.ID)
+	event := c.invitation(own, found.ID, found.Sequence, member.Email, claim.DB.Now())
 	event.Cancelled = dropped || offPosting || found.Cancelled || len(found.Holders) == 0
-	event.Description = whenAndWhere(s, found.Appointment(), language)
-	when := s.Company.When(found.StartsAt, language)
+	event.Description = whenAndWhere(s, own, language)
+	when := s.Company.When(own.StartsAt, language)
 	subject := phrase.New("[%s] Interview cancelled: %s", s.Posting.Title, when)
 	event.Summary = phrase.New("Interview: %s", s.Posting.Title).In(language)
 	if !event.Cancelled {

@@ -43,7 +43,11 @@ func (l Links) signed(s application.Subject, letter Letter) Letter {
 }
 
 func letterTo(s application.Subject, to string, subject, body phrase.Phrase) Letter {
-	return Letter{Company: s.Company, To: to, Subject: subject.In(s.Language()), Body: body.In(s.Language())}
+	l := Letter{Company: s.Company, To: to, Subject: subject.In(s.Language()), Body: body.In(s.Language())}
+	if to == s.Applicant.Email {
+		l.Applicant = s.Applicant
+	}
+	return l
 }
 
 func (l Links) Receipt(ctx context.Context, claim *outbox.Claim, _ outbox.None) (Letter, error) {
@@ -59,7 +63,7 @@ func (l Links) Receipt(ctx context.Context, claim *outbox.Claim, _ outbox.None) 
 func (l Links) fill(s application.Subject, t company.Template, b company.Blanks) Letter {
 	b.Link = l.of(s.Applicant)
 	filled := t.Fill(b)
-	return Letter{Company: s.Company, To: s.Applicant.Email, Subject: filled.Subject, Body: filled.Body}
+	return Letter{Company: s.Company, To: s.Applicant.Email, Applicant: s.Applicant, Subject: filled.Subject, Body: filled.Body}
 }
 
 func (l Links) NewAddress(ctx context.Context, claim *outbox.Claim, _ outbox.None) (Letter, error) {

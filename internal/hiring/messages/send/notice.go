@@ -17,7 +17,6 @@ import (
 	"jiwon/internal/hiring/pipeline/move"
 	"jiwon/internal/hiring/posting"
 	"jiwon/internal/outbox"
-	"jiwon/internal/platform/mail"
 	"jiwon/internal/platform/outcome"
 	"jiwon/internal/platform/phrase"
 	"jiwon/internal/platform/table"
@@ -30,7 +29,7 @@ type Notices struct {
 }
 
 // Recorded is [Mail] for a letter from staff, which is then recorded in its applicant's history.
-func Recorded[A any](o Notices, sender mail.Sender, write Writer[A]) func(context.Context, *outbox.Claim, A) error {
+func Recorded[A any](o Notices, sender Post, write Writer[A]) func(context.Context, *outbox.Claim, A) error {
 	return mailAnd(sender, write, func(ctx context.Context, tx *table.Tx, row *outbox.Row) error {
 		return notified.Sent(ctx, o.Env, tx, row)
 	})
@@ -154,7 +153,18 @@ func (o Notices) write(
 	if t.NamesPosition() && entry.Opening == "" && seen.Repositioned(s.Posting) {
 		kept.Position, kept.Replaces = seen.PositionIn(s.Posting), seen.KnownPosition(s.Posting)
 	}
-	return o.fill(s, t, b), claim.DB.Update(ctx, func(tx *table.Tx) error {
+	kept.Attachments, kept.Asks = entry.Attachments, entry.Asks
+	letter := o.fill(s, t, b)
+	if !entry.Tells { // a result comes from the company
+		letter.Signer = entry.By.Member
+	}
+	if entry.Only != "" && !entry.Tells && entry.Invites == "" {
+		kept.Answers = seen.Conversation.Latest
+	}
+	if err := o.enclose(ctx, claim, kept, &letter); err != nil {
+		return Letter{}, err
+	}
+	return letter, claim.DB.Update(ctx, func(tx *table.Tx) error {
 		history.LetterItem(s.Company.ID, claim.ID).Overwrite(tx, kept)
 		return begin(ctx, tx, claim.Row, seen, entry)
 	})

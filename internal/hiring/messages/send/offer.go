@@ -58,7 +58,7 @@ func (o Notices) Offer(ctx context.Context, claim *outbox.Claim, about offer.Abo
 	answer := phrase.New("Please accept or decline on your own page by %s. Keep this link to yourself.", s.Company.When(v.ReplyBy, language))
 	parts := []string{v.Letter.Body, termsIn(language, v, s.Applicant), answer.In(language) + "\n" + described}
 	kept := &history.Letter{Subject: v.Letter.Subject, Body: strings.Join(parts, "\n\n"), By: v.Author()}
-	letter := Letter{Company: s.Company, To: s.Applicant.Email, Subject: kept.Subject}
+	letter := Letter{Company: s.Company, To: s.Applicant.Email, Applicant: s.Applicant, Signer: kept.By.Member, Subject: kept.Subject}
 	letter.Body = strings.ReplaceAll(kept.Body, described, o.of(s.Applicant))
 	return letter, claim.DB.Update(ctx, func(tx *table.Tx) error {
 		history.LetterItem(s.Company.ID, claim.ID).Overwrite(tx, kept)

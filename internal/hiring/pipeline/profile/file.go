@@ -116,7 +116,7 @@ func RemoveFile(ctx context.Context, actor access.Actor, id string, slot applica
 	return store.ChangeOne(ctx, auth, application.WasEdited, id, func(
 		_ *table.Tx, _ *store.Commit, a *application.Applicant,
 	) (*application.Applicant, error) {
-		if file, has := a.Files[slot]; !has || slot.Kind() == application.Enclosure {
+		if file, has := a.Files[slot]; !has || slot.OfMail() {
 			return nil, files.ErrNoFile
 		} else if cmp.Or(seen, file.Revision()) != file.Revision() {
 			return nil, application.ErrStale

@@ -9,9 +9,8 @@ import (
 	"jiwon/internal/hiring/application/duplicates"
 	"jiwon/internal/hiring/application/files"
 	"jiwon/internal/hiring/company/access"
+	"jiwon/internal/hiring/interview"
 	"jiwon/internal/hiring/messages"
-	"jiwon/internal/hiring/offer"
-	"jiwon/internal/hiring/pipeline/transfer"
 	"jiwon/internal/hiring/posting"
 	"jiwon/internal/hiring/search"
 	"jiwon/internal/hiring/search/list"
@@ -33,9 +32,11 @@ type Profile struct {
 	Thumbnail       string                 // a short-lived link, if there is a photo
 }
 
-// forRecruiters is the kinds of effect that would tell a reviewer of an offer, a private note or another application.
-var forRecruiters = []outbox.KindName{
-	offer.Mail.Name, offer.Reminder.Name, offer.ApproverMail.Name, offer.AuthorMail.Name, messages.MentionMail.Name, transfer.Follow.Name,
+// forReviewers is the kinds of effect that a reviewer sees. Others could tell of an offer, a reply, a private note or
+// another application.
+var forReviewers = []outbox.KindName{
+	files.Process.Name, files.ReadText.Name, files.Cleanup.Name, messages.Receipt.Name, messages.AlimTalk.Name, messages.FileRejected.Name,
+	messages.Notice.Name, messages.NoticeAlimTalk.Name, interview.Mail.Name, interview.AlimTalk.Name,
 }
 
 // View returns all that the actor may see of an applicant, and logs the view.
@@ -76,7 +77,7 @@ func View(ctx context.Context, actor access.Actor, id string) (*Profile, error) 
 		full.Effects = slices.DeleteFunc(full.Effects, func(row *outbox.Row) bool {
 			about, _ := files.Process.Args(row) // every file effect has the same arguments
 			_, seen := a.SlotOf(about.UploadID)
-			return about.UploadID != "" && !seen || about.CopyOf != "" || slices.Contains(forRecruiters, row.Kind)
+			return about.UploadID != "" && !seen || about.CopyOf != "" || !slices.Contains(forReviewers, row.Kind)
 		})
 	}
 	return full, err

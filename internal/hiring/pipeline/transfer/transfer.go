@@ -114,7 +114,7 @@ func (t *Transfer) refuses(
 		return why, nil
 	}
 	for slot, file := range a.Files {
-		if file.Status == application.Processing && slot.Kind() != application.Enclosure {
+		if file.Status == application.Processing && !slot.OfMail() {
 			return unready, nil
 		}
 	}

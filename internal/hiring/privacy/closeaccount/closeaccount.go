@@ -13,6 +13,7 @@ import (
 	"jiwon/internal/hiring/company"
 	"jiwon/internal/hiring/company/access"
 	"jiwon/internal/hiring/company/brand"
+	"jiwon/internal/hiring/messages/conversation"
 	"jiwon/internal/hiring/posting"
 	"jiwon/internal/hiring/reports/spreadsheet"
 	"jiwon/internal/hiring/search"
@@ -81,6 +82,9 @@ func (w Close) pass(ctx context.Context, last bool, r *Result) (busyUntil time.T
 		for _, record := range records {
 			busyUntil = posting.Latest(busyUntil, w.inspect(record, r))
 		}
+		if err := w.removeUnfiled(ctx, records); err != nil {
+			return busyUntil, err
+		}
 		if err := w.remove(ctx, records, r); err != nil {
 			return busyUntil, err
 		} else if after == (table.Key{}) {
@@ -90,8 +94,12 @@ func (w Close) pass(ctx context.Context, last bool, r *Result) (busyUntil time.T
 }
 
 func (w Close) owns(r *table.Record) bool {
-	if r.Type == access.MembershipType.Name {
+	switch r.Type {
+	case access.MembershipType.Name:
 		return r.Sort == w.CompanyID
+	case company.SoleType.Name:
+		sole, _ := company.SoleType.Decode(r, w.DB.Now()) // one that cannot be read names nobody
+		return sole != nil && sole.CompanyID == w.CompanyID
 	}
 	return r.Tenant() == w.CompanyID
 }
@@ -111,6 +119,21 @@ func (w Close) inspect(record *table.Record, r *Result) time.Time {
 		}
 	}
 	return time.Time{}
+}
+
+// removeUnfiled deletes the mail that some effects were still to file, since its key names no company.
+func (w Close) removeUnfiled(ctx context.Context, records []*table.Record) error {
+	for _, record := range records {
+		if record.Type != outbox.Type.Name {
+			continue
+		}
+		if row, _ := outbox.Type.Decode(record, w.DB.Now()); row != nil && !row.Finished() {
+			if err := w.Bucket.Delete(ctx, conversation.ObjectsOf(row)...); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
 }
 
 const concurrency = 8

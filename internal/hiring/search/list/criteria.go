@@ -103,6 +103,8 @@ func parse(ctx context.Context, auth access.Authorized, f search.Filter) (c *cri
 		problems.Check("channel", err)
 		c.require(func(row *snapshot.Row) bool { return strings.EqualFold(row.Channel, channel) })
 	}
+	problems.Check("unanswered", c.requireFlag(f.Unanswered, func(row *snapshot.Row) bool { return !row.Unanswered.IsZero() }))
+	problems.Check("owing", c.requireFlag(f.Owing, func(row *snapshot.Row) bool { return len(row.Owed) > 0 }))
 	if f.AppliedFrom != "" || f.AppliedTo != "" || f.ErasedBy+f.Reason+f.Offer+f.Stuck+f.FollowUpDue != "" {
 		settings, err := table.Or(company.Item(auth.CompanyID).Get(ctx, auth.DB))
 		if err != nil {
