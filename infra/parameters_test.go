@@ -75,10 +75,32 @@ func TestSmallAccountSendsOnlyToQueuesThatItReads(t *testing.T) {
 	}
 	for id, queue := range stack.Queues {
 		if used := slices.Contains(slices.Collect(maps.Values(stack.Functions["Relay"].Environment.Variables)), queue.URL) ||
-			queue.ARN == stack.MailEvents ||
-			id == "DeadLetterQueue"; used != read[queue.ARN] {
+			queue.ARN == stack.MailEvents; used != read[queue.ARN] {
 			t.Errorf("%s is used: %v, and read: %v", id, used, read[queue.ARN])
 		}
+	}
+}
+
+func TestSmallAccountNeverAsksForMoreThanItsTenExecutions(t *testing.T) {
+	const shardsOfANewTable = 4
+	asked := 0
+	for id, function := range with(t, "SmallAccount", "true").Functions {
+		for _, event := range function.Events {
+			switch trigger := event.Properties; {
+			case !trigger.On():
+			case event.Type == "SQS":
+				asked += trigger.ScalingConfig.MaximumConcurrency
+			case event.Type == "DynamoDB":
+				asked += shardsOfANewTable * max(1, trigger.ParallelizationFactor)
+			case event.Type == "Schedule":
+				if asked++; function.Timeout >= 60 {
+					t.Errorf("a run of %s can overlap the next", id)
+				}
+			}
+		}
+	}
+	if asked == 0 || asked > 10 {
+		t.Errorf("work other than requests can take %d", asked)
 	}
 }
 

@@ -906,8 +906,9 @@ Resources:
     Properties:
       Description: Indexes changes for lists and for the text search
       CodeUri: ..
-      Timeout: 60
+      Timeout: 55
       MemorySize: !If [HasLittleMemory, !Ref MemoryMB, 1769]
+      EventInvokeConfig: {MaximumRetryAttempts: 0, MaximumEventAgeInSeconds: 60}
       Policies:
         - Statement:
             # Only a migration scans.
@@ -954,8 +955,16 @@ Resources:
       CodeUri: ..
       Timeout: 55
       MemorySize: 512
+      # The next minute's run is the retry.
+      EventInvokeConfig: {MaximumRetryAttempts: 0, MaximumEventAgeInSeconds: 60}
+      Environment:
+        Variables:
+          QUEUE_DEAD: !If [IsSmall, !Ref DeadLetterQueue, '']
       Policies:
         - Statement:
+            - Effect: Allow
+              Action: [sqs:ReceiveMessage, sqs:DeleteMessage]
+              Resource: !GetAtt DeadLetterQueue.Arn
             - Effect: Allow
               Action: [dynamodb:GetItem, dynamodb:BatchGetItem, dynamodb:PutItem]
               Resource: !GetAtt Table.Arn
@@ -970,6 +979,7 @@ Resources:
           Type: SQS
           Properties:
             Queue: !GetAtt DeadLetterQueue.Arn
+            Enabled: !If [IsSmall, false, true]
             BatchSize: 10
             ScalingConfig: {MaximumConcurrency: 2}
             FunctionResponseTypes: [ReportBatchItemFailures]

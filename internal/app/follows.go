@@ -49,7 +49,7 @@ var Follows = outbox.Follows{
 	application.WasScheduled.Enqueues(scheduling...),
 	application.WasKept.Enqueues(privacy.PlanHoldEnd, privacy.PlanWithdrawals, transfer.PlanFollow),
 	application.WasWithdrawn.Enqueues(append(scheduling, webhook.Plan, privacy.PlanHoldEnd, privacy.PlanWithdrawals, transfer.PlanFollow)...),
-	application.WasKeptForPool.Enqueues(webhook.Plan, files.PlanProcessing, privacy.PlanStrips),
+	application.WasKeptForPool.Enqueues(webhook.Plan, privacy.PlanStrips),
 	application.WasMoved.Enqueues(messages.PlanNotices, webhook.Plan, webhook.PlanChanges, duplicates.Plan, search.PlanCount,
 		files.PlanProcessing, messages.PlanAddresses, offer.PlanMails, transfer.PlanFollow,
 		interview.PlanReaddressed, interview.PlanNews, digest.PlanBookings),

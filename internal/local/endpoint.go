@@ -41,7 +41,7 @@ func (e *endpoint) RoundTrip(request *http.Request) (*http.Response, error) {
 	target, other := request.Header.Get("X-Amz-Target"), e.stack.options.DynamoDB
 	switch {
 	case isForBucket(request):
-		return transport.RoundTrip(request) // a connection streams a large file
+		return forward(e.stack.Endpoint, request) // a connection streams a large file
 	case request.URL.Path == sendEmailPath:
 		return answer(http.HandlerFunc(e.stack.serveSendEmail), request)
 	case target == dynamo.Target+"DescribeTable":

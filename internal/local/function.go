@@ -76,8 +76,10 @@ func (s *Stack) deploy(front *http.ServeMux) error {
 			case "SQS":
 				loops = append(loops, newPoller(s, id, trigger).run)
 			case "DynamoDB":
-				reader := &stream{stack: s, function: id, trigger: trigger, signal: make(chan struct{}, 1)}
-				s.streams, loops = append(s.streams, reader), append(loops, reader.run)
+				for shard := range s.options.StreamShards {
+					reader := &stream{stack: s, function: id, trigger: trigger, shard: shard, signal: make(chan struct{}, 1)}
+					s.streams, loops = append(s.streams, reader), append(loops, reader.run)
+				}
 			case "Schedule":
 				loops = append(loops, func() { s.schedule(id, trigger.Schedule) })
 			}
@@ -95,6 +97,7 @@ func (s *Stack) deploy(front *http.ServeMux) error {
 // Replace gives a function another handler, under the same policy. Call it before any work.
 func (s *Stack) Replace(id string, build app.Builder) error {
 	config := s.AWS.Copy()
+	config.BaseEndpoint = &s.FilesURL // only a signed link shows it: calls take the transport
 	config.APIOptions = []func(*middleware.Stack) error{s.middleware(id)}
 	config.Retryer = func() aws.Retryer { return aws.NopRetryer{} }
 	handler, err := app.Build(app.Env{

@@ -68,6 +68,10 @@ func needs(input any) (rights []right) {
 		return []right{{action: "sqs:SendMessage", arn: arn("sqs", path.Base(*in.QueueUrl))}}
 	case *sqs.ChangeMessageVisibilityInput:
 		return []right{{action: "sqs:ChangeMessageVisibility", arn: arn("sqs", path.Base(*in.QueueUrl))}}
+	case *sqs.ReceiveMessageInput:
+		return []right{{action: "sqs:ReceiveMessage", arn: arn("sqs", path.Base(*in.QueueUrl))}}
+	case *sqs.DeleteMessageInput:
+		return []right{{action: "sqs:DeleteMessage", arn: arn("sqs", path.Base(*in.QueueUrl))}}
 	case *sesv2.SendEmailInput:
 		action := "ses:SendEmail"
 		if in.Content.Raw != nil {

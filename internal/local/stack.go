@@ -28,6 +28,7 @@ import (
 	"jiwon/infra"
 	"jiwon/internal/local/account"
 	"jiwon/internal/local/datadir"
+	"jiwon/internal/local/dynamo"
 	"jiwon/internal/local/queues"
 	"jiwon/internal/local/template"
 	"jiwon/internal/ops/migrate"
@@ -59,6 +60,9 @@ type Options struct {
 	// at once, whatever wait was asked for.
 	Impatient  bool
 	MaxTimeout time.Duration // caps every function's timeout
+
+	Limits       dynamo.Limits // of the table, once the stack has started
+	StreamShards int           // one if zero
 }
 
 // Stack is a running stack.
@@ -66,6 +70,7 @@ type Stack struct {
 	*template.Stack
 	URL       string     // of the routes and pages
 	Endpoint  string     // of the emulated AWS
+	FilesURL  string     // of the bucket, for browsers: it serves only signed links and forms
 	AWS       aws.Config // an operator's: it may do anything, and meets no fault
 	DB        *table.DB
 	Files     *blob.Bucket
@@ -79,6 +84,7 @@ type Stack struct {
 	running   sync.WaitGroup
 	front     *http.Server // of URL
 	back      *http.Server // of Endpoint
+	files     *http.Server // of FilesURL
 	stores    *datadir.Stores
 	scratch   string // the temporary folder, if there is one
 	queues    queues.Service
@@ -93,16 +99,18 @@ type Stack struct {
 	faults    atomic.Pointer[[]Fault]
 }
 
+const secretKey = "local"
+
 // Config returns the settings of a client that reaches only an endpoint, with dummy credentials.
 func Config(endpoint string) aws.Config {
 	return aws.Config{
-		Region: template.Region, BaseEndpoint: &endpoint, Credentials: credentials.NewStaticCredentialsProvider("local", "local", ""),
+		Region: template.Region, BaseEndpoint: &endpoint, Credentials: credentials.NewStaticCredentialsProvider("local", secretKey, ""),
 	}
 }
 
 // Start sets the stack up, or finds it set up, and serves it until [Stack.Close].
 func Start(ctx context.Context, options Options) (_ *Stack, err error) {
-	options.Log = cmp.Or(options.Log, io.Discard)
+	options.Log, options.StreamShards = cmp.Or(options.Log, io.Discard), cmp.Or(options.StreamShards, 1)
 	s := &Stack{options: options, log: telemetry.NewLogger(options.Log, options.Name)}
 	s.ctx, s.stop = context.WithCancel(context.WithoutCancel(ctx))
 	s.SetHooks(Hooks{})
@@ -117,10 +125,16 @@ func Start(ctx context.Context, options Options) (_ *Stack, err error) {
 	// A request that comes early waits until the stack is whole.
 	ready := make(chan struct{})
 	s.front, s.back = s.server(ready, front), s.server(ready, back.handler())
+	s.files = s.server(ready, loopbackOnly(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		s.stores.Bucket.ServeSigned(w, r, secretKey)
+	})))
 	if s.URL, err = s.listen(cmp.Or(options.Addr, "127.0.0.1:0"), s.front); err != nil {
 		return nil, err
 	}
 	if s.Endpoint, err = s.listen("127.0.0.1:0", s.back); err != nil {
+		return nil, err
+	}
+	if s.FilesURL, err = s.listen("127.0.0.1:0", s.files); err != nil {
 		return nil, err
 	}
 	s.URL += options.Prefix
@@ -163,8 +177,12 @@ func Start(ctx context.Context, options Options) (_ *Stack, err error) {
 	if err := s.reportOutstanding(); err != nil {
 		return nil, err
 	}
+	s.SetLimits(options.Limits)
 	return s, nil
 }
+
+// SetLimits makes the table conflict, lag and throttle from now on.
+func (s *Stack) SetLimits(limits dynamo.Limits) { s.stores.Table.SetLimits(limits) }
 
 func (s *Stack) server(ready <-chan struct{}, handler http.Handler) *http.Server {
 	return &http.Server{ReadHeaderTimeout: time.Minute, Handler: http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
@@ -215,7 +233,7 @@ func (s *Stack) Close() error {
 		time.Sleep(10 * time.Millisecond)
 	}
 	s.stop()
-	err = errors.Join(err, s.back.Close())
+	err = errors.Join(err, s.back.Close(), s.files.Close())
 	s.running.Wait()
 	return errors.Join(err, s.closeStores())
 }
@@ -226,5 +244,5 @@ func (s *Stack) Now() time.Time { return time.Now().Add(time.Duration(s.skew.Loa
 // Advance moves the functions' clock on.
 func (s *Stack) Advance(d time.Duration) { s.skew.Add(int64(d)) }
 
-// Idle reports whether no record, message or invocation is under way.
-func (s *Stack) Idle() bool { return s.busy.Load() == 0 }
+// Idle reports whether no record, message or invocation is under way, and the indexes have caught up.
+func (s *Stack) Idle() bool { return s.busy.Load() == 0 && !s.stores.Table.IndexesLag() }

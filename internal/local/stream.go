@@ -1,6 +1,7 @@
 package local
 
 import (
+	"hash/crc32"
 	"slices"
 	"strconv"
 	"sync"
@@ -12,12 +13,13 @@ import (
 	"jiwon/internal/local/template"
 )
 
-// stream is one event source mapping of the table's stream, as one shard.
+// stream is one event source mapping's reader of one shard of the table's stream.
 type stream struct {
 	stack    *Stack
 	function string
 	trigger  template.Trigger
 	signal   chan struct{}
+	shard    int
 	sequence int
 
 	mu     sync.Mutex
@@ -25,7 +27,10 @@ type stream struct {
 }
 
 func (s *stream) add(changes []dynamo.Change) {
-	if s.stack.has(StreamFault) {
+	changes = slices.DeleteFunc(slices.Clone(changes), func(c dynamo.Change) bool {
+		return int(crc32.ChecksumIEEE([]byte(*c.Keys["pk"].S)))%s.stack.options.StreamShards != s.shard
+	})
+	if len(changes) == 0 || s.stack.has(StreamFault) {
 		return
 	}
 	s.stack.busy.Add(1)

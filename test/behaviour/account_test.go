@@ -148,3 +148,17 @@ func TestUploadsFromOneAddressHaveABoundForADay(t *testing.T) {
 	s.Advance(25 * time.Hour)
 	visitor.Do("POST /v1/uploads", ticket, nil)
 }
+
+func TestSmallAccountReadsItsDeadLetterQueueEachMinute(t *testing.T) {
+	t.Parallel()
+	s := stacktest.New(t, stacktest.Set("SmallAccount", "true"))
+	s.Break(local.MailFault)
+	s.Apply(s.NewPosting(), 0)
+	s.Settle()
+	equal(t, "before the schedule", len(s.DeadLetters()), 0)
+	s.Pass(time.Second)
+	equal(t, "after it", len(s.DeadLetters()), 1)
+	s.Break()
+	s.Pass(2 * time.Minute)
+	equal(t, "mails", len(s.Sent("mail")), 1)
+}

@@ -238,3 +238,61 @@ func TestAttachmentsThatCannotBeMailedAreRefusedAtOnce(t *testing.T) {
 	}
 	oneMailEach(t, s.MailsTo(), 1)
 }
+
+func TestTalentPoolKeepsNoMailHoweverManyFilesCame(t *testing.T) {
+	stacktest.Slow(t)
+	s, p := setup(t, J{"decision_retention_days": 8})
+	inEnglish(s)
+	me := s.ApplyAs(p, 0, J{"talent_pool": true})
+	to := s.LastMail(firstEmail).ReplyTo
+	body := "--b\r\n\r\nzqxtext\r\n" + strings.Repeat("--b\r\nContent-Disposition: attachment; filename=a.txt\r\n\r\nzqxfile\r\n", 20)
+	for range 5 {
+		s.Deliver(stacktest.Mail(firstEmail, body+"--b--\r\n", "Content-Type: multipart/mixed; boundary=b"), to)
+	}
+	s.Deliver(stacktest.Mail(firstEmail, "zqxaside"), strings.Replace(to, "@", "0@", 1))
+	moveTo(s, "rejected", me.ApplicantID)
+	s.PassDays(10)
+	equal(t, "traces, and in the pool", []int{len(s.Traces("zqxtext", "zqxfile", "zqxaside")), len(s.Find("pool", "true"))}, []int{0, 1})
+}
+
+func TestHoldKeepsUnmatchedMailThatNamesTheApplicant(t *testing.T) {
+	s, p := setup(t)
+	held, other := s.Apply(p, 0), s.Apply(p, 1)
+	s.Deliver(stacktest.Mail(firstEmail, "zqxheld"), strings.Replace(s.LastMail(firstEmail).ReplyTo, "@", "0@", 1))
+	s.PlaceHold(held, 40)
+	s.Refused(409, "POST /v1/unmatched-mail/"+s.Unmatched()[0].ID+"/place", J{"applicant_id": other})
+	s.Pass(31 * stacktest.Day)
+	equal(t, "during the hold", len(s.Unmatched()), 1)
+	s.Pass(10 * stacktest.Day)
+	equal(t, "after it", len(s.Traces("zqxheld")), 0)
+}
+
+func TestMessageAnswersOnlyWhatTheApplicantHadWrittenByThen(t *testing.T) {
+	s, p := setup(t, J{"language": "en"})
+	id := s.Apply(p, 0)
+	s.Message(s.Create(messageList, J{"posting_id": p, "ids": []string{id}, "subject": "T", "body": "B",
+		"send_at": s.Now().Add(5 * time.Hour)}))
+	s.Pass(time.Hour)
+	s.Reply(firstEmail, "A question")
+	s.Pass(5 * time.Hour)
+	last := s.LastMail(firstEmail)
+	equal(t, "unanswered", []any{len(s.Find("unanswered", "true")), last.Subject, last.InReplyTo}, []any{1, "T", ""})
+
+	s.Deliver(stacktest.Mail("referee@example.com", "No.", "Subject: Confidential"), last.ReplyTo)
+	s.Do("POST /v1/applicants/"+id+"/conversation", J{"body": "Yes"}, nil)
+	last = s.LastMail(firstEmail)
+	equal(t, "after a stranger's mail", []any{strings.Contains(last.Subject, "Confidential"), last.InReplyTo}, []any{false, ""})
+}
+
+func TestNothingIsOwedOnceARejectionIsAnnounced(t *testing.T) {
+	s, p := setup(t, J{"language": "en"})
+	id := s.Apply(p, 0)
+	s.Message(s.Create(messageList, J{
+		"posting_id": p, "filter": J{}, "subject": "T", "body": "B", "asks": []J{{"label": "Work"}}, "reply_by": s.Now().AddDate(0, 0, 2),
+	}))
+	s.MoveQuietly(p, "rejected", id)
+	equal(t, "asked before", len(s.Applicant(id).Asks), 1)
+	s.Announce(p)
+	s.Settle()
+	equal(t, "asked, and owing", []int{len(s.Applicant(id).Asks), len(s.Find("owing", "true"))}, []int{0, 0})
+}

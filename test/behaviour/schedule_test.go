@@ -192,3 +192,35 @@ func TestTwoHundredRacingBookingsOverlapNowhere(t *testing.T) {
 	equal(t, fmt.Sprint("of ", booked, " bookings there are enough to tell"), booked >= 4, true)
 	s.AuditIsClean()
 }
+
+func TestWhatWasWrittenForOnePersonsInterviewGoesWithThem(t *testing.T) {
+	s, p := setup(t)
+	rae, joon, me := s.NewMember("Rae", access.Reviewer), s.NewReviewers(p, "Joon")[0], s.ApplyAs(p, 0)
+	sessions := J{"stage": "interview", "sessions": []J{{
+		"minutes": 45, "interviewers": stacktest.IDs(rae), "location": "Call zqxphone",
+		"scorecard": J{"criteria": []J{{"id": "code", "label": "zqxgap", "weight": 1}}},
+	}}}
+	s.Schedule(me.ApplicantID, sessions, proposing(s, 14, 15))
+	booked := s.Schedule(me.ApplicantID, sessions, J{"starts_at": s.NextMonday(10)}).Items[0]
+	s.Do("PATCH /v1/postings/"+p+"/slots/"+booked.ID, J{"interviewers": stacktest.IDs(joon)}, nil)
+	s.Settle()
+	joon.Do("PUT /v1/applicants/"+me.ApplicantID+"/reviews/interview", J{"scores": J{"code": 4}}, nil)
+	me.Do(me.Route("DELETE"), nil, nil)
+	s.Certified()
+	s.PassDays(2)
+	equal(t, "traces", len(s.Traces("zqxphone", "zqxgap")), 0)
+}
+
+func TestProposedTimeIsNeitherChangedBehindTheirBackNorGivenTwice(t *testing.T) {
+	s, p := setup(t)
+	rae, me, other := s.NewReviewers(p, "Rae")[0], s.ApplyAs(p, 0), s.ApplyAs(p, 1)
+	held := s.Schedule(me.ApplicantID, stacktest.Interview(rae.MemberID), proposing(s, 10, 14)).Items
+	path := " /v1/postings/" + p + "/slots/" + held[0].ID
+	equal(t, "cancelled", s.Refused(409, "DELETE"+path, nil).Code, "slot_proposed")
+	equal(t, "moved", s.Refused(409, "PATCH"+path, J{"starts_at": s.NextMonday(11)}).Code, "slot_proposed")
+	shared := s.LaySlots(p, 1, J{"starts_at": s.NextMonday(10), "interviewers": stacktest.IDs(rae)})
+	s.Invite(p, other.ApplicantID)
+	other.Book(shared[0])
+	equal(t, "picked", me.Refused(409, me.Booking("PUT"), J{"slot_id": held[0].ID}).Code, "slot_taken")
+	me.Book(held[1].ID)
+}

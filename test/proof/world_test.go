@@ -75,7 +75,7 @@ type world struct {
 
 func newWorld(t *testing.T) *world {
 	w := &world{
-		Stack:    stacktest.New(t),
+		Stack:    stacktest.New(t, stacktest.AsHardAsAWS),
 		told:     map[string]bool{},
 		deleted:  map[string]bool{},
 		personal: map[string][]string{},

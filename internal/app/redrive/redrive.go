@@ -3,10 +3,13 @@ package redrive
 
 import (
 	"context"
+	"errors"
+	"time"
 
 	"github.com/aws/aws-lambda-go/events"
 
 	"jiwon/internal/app"
+	"jiwon/internal/app/worker"
 	"jiwon/internal/hiring/messages"
 	"jiwon/internal/hiring/messages/conversation"
 	"jiwon/internal/hiring/messages/digest"
@@ -23,7 +26,7 @@ type Event struct {
 
 func Build(f app.Function) (any, error) {
 	r, env := outbox.Redrive{DB: f.DB, MaxTries: f.Attempts, Stuck: digest.Stuck}, f.Hiring()
-	consume := queue.Consume(10, func(ctx context.Context, m events.SQSMessage) error {
+	arrive := func(ctx context.Context, m events.SQSMessage) error {
 		// SES's events share the dead-letter queue with effects.
 		if news, err := messages.ParseNews(m.Body); err == nil {
 			return notified.Hear(ctx, env, news)
@@ -31,11 +34,17 @@ func Build(f app.Function) (any, error) {
 			return conversation.Record(ctx, f.DB, received)
 		}
 		return r.Arrive(ctx, m)
-	})
+	}
+	consume, queues := queue.Consume(10, arrive), worker.Queues(f)
 	return func(ctx context.Context, event Event) (any, error) {
 		if len(event.Records) > 0 {
 			return consume(ctx, event.SQSEvent)
 		}
-		return nil, r.Sweep(ctx, event.Mode)
+		var err error
+		if f.Variables["QUEUE_DEAD"] != "" { // a small account has no room for a reader of that queue
+			deadline, _ := ctx.Deadline()
+			err = queues.Drain(ctx, "dead", time.Now().Add(time.Until(deadline)/3), arrive)
+		}
+		return nil, errors.Join(err, r.Sweep(ctx, event.Mode))
 	}, nil
 }

@@ -43,7 +43,8 @@ func Busy(ctx context.Context, source io.Reader, within period.Period, usual *ti
 		return nil, ErrTooLarge
 	}
 	c, err := decode(data)
-	if err != nil {
+	// A list of free and busy times says nothing of the times outside its own period.
+	if err != nil || slices.ContainsFunc(c.Children, func(child *ical.Component) bool { return child.Name == ical.CompFreeBusy }) {
 		return nil, ErrUnreadable
 	}
 	e := &expansion{within: within, zones: newZones(c, usual, within.To), replaced: map[occurrence]bool{}}
@@ -173,6 +174,8 @@ func expand(rule string, first wallTime, end time.Time) (clocks []time.Time, err
 		return nil, ErrUnreadable
 	} else if options.Freq > rrule.HOURLY {
 		return nil, ErrTooFrequent
+	} else if options.Freq == rrule.HOURLY && len(options.Byhour) > 0 || options.Freq >= rrule.DAILY && len(options.Bysetpos) > 0 {
+		return nil, ErrUnreadable // such a rule may never occur, and the library cannot be stopped while it searches
 	}
 	last := options.Until
 	if said := until.FindStringSubmatch(strings.ToUpper(rule)); said != nil && said[1] == "" {

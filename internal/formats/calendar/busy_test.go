@@ -45,11 +45,14 @@ func TestCalendarThatCannotBeReadIsNeverFree(t *testing.T) {
 	for text, want := range map[string]error{
 		"": ErrUnreadable, "<html>Sign in</html>": ErrUnreadable, event("DTSTART:20270302T100000Z")[:70]: ErrUnreadable,
 		event("DTSTART:tomorrow"): ErrUnreadable, event("DTSTART;TZID"): ErrUnreadable,
-		event("DTSTART:20270302T100000Z\nRRULE:FREQ=OFTEN"):    ErrUnreadable,
-		event("DTSTART;TZID=Nowhere:20270302T100000"):          ErrUnknownZone,
-		event("DTSTART:20270302T100000Z\nRRULE:FREQ=SECONDLY"): ErrTooFrequent,
-		event("DTSTART:19000302T100000Z\nRRULE:FREQ=HOURLY"):   ErrTooFrequent,
-		event("X:" + strings.Repeat("a", maxBytes)):            ErrTooLarge,
+		event("DTSTART:20270302T100000Z\nRRULE:FREQ=OFTEN"):                                                ErrUnreadable,
+		event("DTSTART:20270302T020000Z\nRRULE:FREQ=HOURLY;INTERVAL=2;BYHOUR=9"):                           ErrUnreadable,
+		event("DTSTART:20270302T020000Z\nRRULE:FREQ=HOURLY;BYSETPOS=5"):                                    ErrUnreadable,
+		"BEGIN:VCALENDAR\nBEGIN:VFREEBUSY\nFREEBUSY:20270302T010000Z/PT8H\nEND:VFREEBUSY\nEND:VCALENDAR\n": ErrUnreadable,
+		event("DTSTART;TZID=Nowhere:20270302T100000"):                                                      ErrUnknownZone,
+		event("DTSTART:20270302T100000Z\nRRULE:FREQ=SECONDLY"):                                             ErrTooFrequent,
+		event("DTSTART:19000302T100000Z\nRRULE:FREQ=HOURLY"):                                               ErrTooFrequent,
+		event("X:" + strings.Repeat("a", maxBytes)):                                                        ErrTooLarge,
 	} {
 		if _, err := Busy(t.Context(), strings.NewReader(text), march, time.UTC); !errors.Is(err, want) {
 			t.Errorf("%.120q: got %v, want %v", text, err, want)

@@ -3,6 +3,7 @@
 package email
 
 import (
+	"bufio"
 	"bytes"
 	"cmp"
 	"encoding/base64"
@@ -15,7 +16,9 @@ import (
 	"github.com/emersion/go-message"
 	"github.com/emersion/go-message/charset"
 	"github.com/emersion/go-message/mail"
+	"github.com/emersion/go-message/textproto"
 	"github.com/gabriel-vasile/mimetype"
+	"golang.org/x/text/encoding/korean"
 	"golang.org/x/text/unicode/norm"
 
 	"jiwon/internal/platform/usererr"
@@ -26,7 +29,7 @@ const (
 	MaxBytes = 30 << 20
 	maxParts = 100
 	maxDepth = 10
-	maxText  = 1 << 20 // bytes that are read of one part of the body
+	maxText  = 1 << 20 // bytes that are read of the header, or of one part of the body
 )
 
 // Why a mail is not read. Its header may have been.
@@ -36,6 +39,13 @@ var (
 		"The mail has more than %s parts, or nests them more than %s deep, so it was not read.", maxParts, maxDepth)
 	ErrUnreadable = usererr.Invalid("mail_unreadable", "The mail is damaged, or in an unknown character set, so it could not be read.")
 )
+
+// Korean Windows has more names for its character set than the registries know.
+func init() {
+	for _, name := range []string{"cp949", "ms949", "x-windows-949"} {
+		charset.RegisterEncoding(name, korean.EUCKR)
+	}
+}
 
 // Mail is what a raw message says.
 type Mail struct {
@@ -55,15 +65,17 @@ type Attachment struct {
 
 // Parse reads a raw message. With an error it still returns what the header says.
 func Parse(raw []byte) (m Mail, err error) {
-	entity, err := message.Read(bytes.NewReader(raw))
-	if entity == nil {
+	source := bytes.NewReader(raw)
+	head := bufio.NewReader(io.LimitReader(source, maxText))
+	header, err := textproto.ReadHeader(head)
+	if err != nil {
 		return m, ErrUnreadable
 	}
-	if m.readHeader(mail.Header{Header: entity.Header}); len(raw) > MaxBytes {
+	if m.readHeader(mail.Header{Header: message.Header{Header: header}}); len(raw) > MaxBytes {
 		return m, ErrTooLarge
 	}
 	r := &reader{}
-	text, err := r.read(entity, err, 0)
+	text, err := r.read(message.Header{Header: header}, io.MultiReader(head, source), 0)
 	if err != nil {
 		return m, cmp.Or(r.refusal, ErrUnreadable)
 	}
@@ -97,25 +109,31 @@ type reader struct {
 	attachments []Attachment
 }
 
-// read returns a part's text, and keeps its files. undecoded is the error that came with the part.
-func (r *reader) read(e *message.Entity, undecoded error, depth int) (string, error) {
+// read returns a part's text, and keeps its files.
+func (r *reader) read(header message.Header, body io.Reader, depth int) (string, error) {
 	if r.parts++; r.parts > maxParts || depth > maxDepth {
 		r.refusal = ErrTooComplex
 		return "", r.refusal
 	}
-	kind, parameters, _ := e.Header.ContentType()
-	if parts := e.MultipartReader(); parts != nil {
-		return r.readEach(parts, kind == "multipart/alternative", depth)
+	kind, parameters, _ := header.ContentType()
+	if strings.HasPrefix(kind, "multipart/") {
+		return r.readEach(textproto.NewMultipartReader(body, parameters["boundary"]), kind == "multipart/alternative", depth)
 	}
-	disposition, _, _ := strings.Cut(strings.ToLower(e.Header.Get("Content-Disposition")), ";")
-	name := cmp.Or(parameter(e.Header.Get("Content-Disposition"), "filename"), parameter(e.Header.Get("Content-Type"), "name"))
+	disposition, _, _ := strings.Cut(strings.ToLower(header.Get("Content-Disposition")), ";")
+	name := cmp.Or(parameter(header.Get("Content-Disposition"), "filename"), parameter(header.Get("Content-Type"), "name"))
 	if name != "" || disposition == "attachment" || kind != "" && kind != "text/plain" && kind != "text/html" {
-		data, err := io.ReadAll(e.Body)
+		header.Del("Content-Type")           // or a text file would be converted from its character set
+		file, _ := message.New(header, body) // in an unknown encoding, it stays as it came
+		data, err := io.ReadAll(file.Body)
 		r.attachments = append(r.attachments, Attachment{cmp.Or(name, "attachment"+ending(kind)), data})
 		return "", err
 	}
-	data, err := io.ReadAll(io.LimitReader(e.Body, maxText))
-	if err = cmp.Or(undecoded, err); err != nil {
+	decoded, err := message.New(header, body)
+	if err != nil {
+		return "", err
+	}
+	data, err := io.ReadAll(io.LimitReader(decoded.Body, maxText))
+	if err != nil {
 		return "", err
 	}
 	text := strings.ReplaceAll(string(data), "\r\n", "\n")
@@ -128,16 +146,16 @@ func (r *reader) read(e *message.Entity, undecoded error, depth int) (string, er
 }
 
 // readEach joins the parts' texts or, of alternatives, takes the first that has any.
-func (r *reader) readEach(parts message.MultipartReader, alternatives bool, depth int) (string, error) {
+func (r *reader) readEach(parts *textproto.MultipartReader, alternatives bool, depth int) (string, error) {
 	var texts []string
 	for {
 		part, err := parts.NextPart()
 		if err == io.EOF { //nolint:errorlint // A wrapped one means that the mail is cut short.
 			return strings.Join(texts, "\n"), nil
-		} else if part == nil {
+		} else if err != nil {
 			return "", err
 		}
-		text, err := r.read(part, err, depth+1)
+		text, err := r.read(message.Header{Header: part.Header}, part, depth+1)
 		if err != nil {
 			return "", err
 		} else if strings.TrimSpace(text) != "" && (!alternatives || len(texts) == 0) {
@@ -156,9 +174,13 @@ func ending(contentType string) string {
 // extended finds the character set of a parameter by RFC 2231.
 var extended = regexp.MustCompile(`(\*(?:0\*)?=)([\w-]+)'[\w-]*'`)
 
+// unquoted finds an encoded file name that a mail program did not put in quotes.
+var unquoted = regexp.MustCompile(`(name=)(=\?[^;]*\?=)`)
+
 // parameter returns a file's name from a header. Package mime passes an extended parameter's bytes only if it is said
 // to be UTF-8, so it is told that, and they are decoded here.
 func parameter(header, name string) string {
+	header = unquoted.ReplaceAllString(header, `$1"$2"`)
 	_, parameters, _ := mime.ParseMediaType(extended.ReplaceAllString(header, "${1}utf-8''"))
 	value := parameters[name]
 	if said := extended.FindStringSubmatch(header); said != nil && value != "" {

@@ -117,3 +117,16 @@ func TestDamagedMailGivesValidTextOrAnError(t *testing.T) {
 		}
 	}
 }
+
+func TestTextIsDecodedAndAFileStaysAsItWasSent(t *testing.T) {
+	const korean = "\xc7\xd1\xb1\xdb"
+	for _, name := range []string{"euc-kr", "ks_c_5601-1987", "cp949", "MS949", "x-windows-949"} {
+		m, err := Parse([]byte("Content-Type: multipart/mixed; boundary=b\r\n\r\n" +
+			"--b\r\nContent-Type: text/plain; charset=" + name + "\r\n\r\n" + korean + "\r\n" +
+			"--b\r\nContent-Type: text/csv; charset=" + name + "\r\nContent-Transfer-Encoding: base64\r\n" +
+			"Content-Disposition: attachment; filename==?UTF-8?B?7J2066Cl7IScLmNzdg==?=\r\n\r\nx9Gx2w==\r\n--b--\r\n"))
+		if diff := cmp.Diff(Mail{Text: "한글", Attachments: []Attachment{{"이력서.csv", []byte(korean)}}}, m); diff != "" || err != nil {
+			t.Errorf("%s: %v (-want +got):\n%s", name, err, diff)
+		}
+	}
+}

@@ -189,6 +189,19 @@ func TestConsolesNewPostingHasAnHourlyDigestAndAnOldOneKeepsItsOwn(t *testing.T)
 	equal(t, "digests", fmt.Sprint(s.Posting(old).Digest, " ", s.Posting(made).Digest), "off hourly")
 }
 
+func TestTakingBackTimesNeverCancelsOneThatWasPickedMeanwhile(t *testing.T) {
+	t.Parallel()
+	s := stacktest.New(t)
+	me, v := s.ApplyAs(s.NewPosting(J{"language": "en"}), 0), admin(t, s)
+	proposal := J{"propose": []time.Time{s.NextMonday(10)}, "reply_by": s.Now().Add(2 * stacktest.Day)}
+	s.Schedule(me.ApplicantID, stacktest.Interview(), proposal)
+	v.get("/console/applicants/"+me.ApplicantID).press("Take back the times", nil).is(http.StatusOK).lacks("Take back the times")
+	held := s.Schedule(me.ApplicantID, stacktest.Interview(), proposal).Items
+	page := v.get("/console/applicants/" + me.ApplicantID)
+	me.Book(held[0].ID)
+	page.press("Take back the times", nil).is(http.StatusConflict).says("Booked")
+}
+
 func TestStaleSlotFormsChangeNothingUnseen(t *testing.T) {
 	t.Parallel()
 	s := stacktest.New(t)

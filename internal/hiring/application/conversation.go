@@ -23,12 +23,10 @@ type Conversation struct {
 	OnDay      int       `json:"on_day,omitempty"`    // how many came on that day
 }
 
-// Answered returns the applicant once staff have dealt with all that they wrote until a time.
-func (a *Applicant) Answered(until time.Time) *Applicant {
+// Answered returns the applicant once staff have dealt with all that they wrote.
+func (a *Applicant) Answered() *Applicant {
 	next := *a
-	if !a.Conversation.LatestAt.After(until) {
-		next.Conversation.Unanswered = time.Time{}
-	}
+	next.Conversation.Unanswered = time.Time{}
 	return &next
 }
 

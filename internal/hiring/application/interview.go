@@ -224,7 +224,14 @@ func (a *Applicant) WithInterview(stage string, i Interview) *Applicant {
 }
 
 // Announced returns a copy without the invitations of other stages, or their bookings that have not begun.
-func (a *Applicant) Announced(now time.Time) *Applicant { return a.withoutInterviews(a.Stage, now) }
+// Someone who is not hired no longer owes any file.
+func (a *Applicant) Announced(p *posting.Posting, now time.Time) *Applicant {
+	next := a.withoutInterviews(a.Stage, now)
+	if p.OutcomeOf(a.Stage) == posting.NotHired {
+		next.Asks = slices.DeleteFunc(slices.Clone(a.Asks), func(ask Asked) bool { return slices.Contains(a.Owed(), ask) })
+	}
+	return next
+}
 
 func (a *Applicant) withoutInterviews(except string, now time.Time) *Applicant {
 	next := new(*a)

@@ -88,6 +88,22 @@ func Unbook(ctx context.Context, actor access.Actor, id, stage, seen string) err
 	return changeBooked(ctx, actor, access.Schedule, id, stage, seen, cancel)
 }
 
+// TakeBack releases the times that were proposed in a stage, without a mail. They must be the ones that the caller saw, and unpicked.
+func TakeBack(ctx context.Context, actor access.Actor, id, stage, seen string) error {
+	auth, err := actor.May(access.Schedule, "")
+	if err != nil {
+		return err
+	}
+	release := func(_ *table.Tx, _ *store.Commit, a *application.Applicant) (*application.Applicant, error) {
+		i := a.Interviews[stage]
+		if i.Booked || i.Proposed == "" || i.Proposed != seen {
+			return nil, ErrRebooked
+		}
+		return a.WithInterview(stage, i.Closed()), nil
+	}
+	return store.ChangeOne(ctx, auth, application.WasScheduled, id, release)
+}
+
 // MarkNoShow records that an applicant did not come, or takes that back. The applicant is not notified.
 func MarkNoShow(ctx context.Context, actor access.Actor, id, stage, seen string, noShow bool) error {
 	mark := func(a *application.Applicant, now time.Time) (*application.Applicant, error) {

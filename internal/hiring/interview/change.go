@@ -55,6 +55,12 @@ func checkPrivate(s *slot.Slot, was slot.Terms) error {
 	if s.Private != nil && (s.Capacity != 1 || resized && len(s.Private.Sessions) > 1) {
 		return usererr.Conflict("private_slot", "This interview was scheduled for one applicant. To change its seats or its sessions, schedule it again from their page.")
 	}
+	if s.Private != nil && len(s.Private.Sessions) == 1 && resized {
+		private, only := *s.Private, s.Private.Sessions[0]
+		only.Minutes, only.Location, only.Interviewers = s.Minutes, s.Location, s.Interviewers
+		private.Sessions = []slot.Session{only}
+		s.Private = &private
+	}
 	return nil
 }
 
@@ -84,6 +90,9 @@ func Cancel(ctx context.Context, actor access.Actor, postingID, id string, versi
 	return err
 }
 
+var errProposed = usererr.Conflict("slot_proposed",
+	"This time was proposed to one applicant. On their page, take back the times or schedule the interview again.")
+
 func reschedule(
 	ctx context.Context, actor access.Actor, postingID, id string, version int,
 	change func(access.Authorized, *table.Tx, *posting.Posting, *slot.Slot) error,
@@ -108,6 +117,9 @@ func reschedule(
 		}
 		if reflect.DeepEqual(*s, was) {
 			return nil
+		}
+		if s.Private != nil && len(s.Holders) == 0 && (s.Cancelled || s.Appointment() != was.Appointment()) {
+			return errProposed
 		}
 		over := !tx.Now().Before(was.EndsAt())
 		if over && (s.Cancelled || len(s.Holders) > 0 && s.Appointment() != was.Appointment()) {

@@ -183,7 +183,7 @@ func Answered(commit *store.Commit, a *application.Applicant, accept bool, comme
 		commit.Topic = application.WasMoved
 		next = next.Move(commit.Posting, application.Move{To: commit.Posting.HiredStage(), Event: commit.Event.ID, At: now})
 	}
-	next = next.Announced(now)
+	next = next.Announced(commit.Posting, now)
 	next.Notified = application.Notified{Stage: next.Stage, At: now, By: []string{o.ID}}
 	return next, nil
 }

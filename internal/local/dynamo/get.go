@@ -1,6 +1,10 @@
 package dynamo
 
-import "go.etcd.io/bbolt"
+import (
+	"errors"
+
+	"go.etcd.io/bbolt"
+)
 
 const (
 	maxBatchKeys  = 100
@@ -24,9 +28,18 @@ func (t *Table) getItem(in getRequest) (any, error) {
 		Item Item `json:",omitempty"`
 	}
 	return &out, t.db.View(func(tx *bbolt.Tx) (err error) {
-		out.Item, err = load(tx, t.options.Key.place(in.Key))
+		out.Item, err = t.read(tx, in.Key, in.ConsistentRead)
 		return err
 	})
+}
+
+// read loads an item, and pays for it.
+func (t *Table) read(tx *bbolt.Tx, key Item, consistent bool) (Item, error) {
+	item, err := load(tx, t.options.Key.place(key))
+	if err != nil {
+		return nil, err
+	}
+	return item, t.payForRead(partition{key: *key[t.options.Key.Partition].S}, item.size(), consistent)
 }
 
 type batch struct {
@@ -58,12 +71,13 @@ func (t *Table) batchGetItem(in batchRequest) (any, error) {
 	items, unprocessed, size := []Item{}, map[string]batch{}, 0
 	err := t.db.View(func(tx *bbolt.Tx) error {
 		for i, key := range wanted.Keys {
-			item, err := load(tx, t.options.Key.place(key))
-			if err != nil {
+			item, err := t.read(tx, key, wanted.ConsistentRead)
+			throttledMidway := errors.Is(err, errThrottled) && i > 0
+			if err != nil && !throttledMidway {
 				return err
 			}
 			size += item.size()
-			if size > maxBatchBytes {
+			if size > maxBatchBytes || throttledMidway {
 				unprocessed[t.options.Name] = batch{wanted.Keys[i:], wanted.ConsistentRead}
 				break
 			}

@@ -16,6 +16,14 @@ type Index struct {
 
 func (i Index) bucket() []byte { return fmt.Appendf(nil, "index %q %q", i.Partition, i.Sort) }
 
+// entry is what the index holds of an item, or nil if it does not list the item.
+func (i Index) entry(table Key, item Item) Item {
+	if !i.in(item) {
+		return nil
+	}
+	return item.only(slices.Concat(table.names(), i.names(), i.Include)...)
+}
+
 // order is a bbolt bucket that lists some of the items in another order: by an index, or by expiry. An entry's key is
 // its rank followed by its item's [Key.place], and its value is that place.
 type order struct {

@@ -62,3 +62,9 @@ func past(texts ...string) []byte {
 	joined[len(joined)-1]++
 	return joined
 }
+
+// partitionOf is the first of the texts that a place joins.
+func partitionOf(place []byte) string {
+	first, _, _ := strings.Cut(string(place), "\x00\x01")
+	return strings.ReplaceAll(first, "\x00\xff", "\x00")
+}

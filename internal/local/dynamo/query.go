@@ -5,6 +5,7 @@ import (
 	"iter"
 	"slices"
 
+	"github.com/aws/aws-sdk-go-v2/aws"
 	"go.etcd.io/bbolt"
 )
 
@@ -37,6 +38,7 @@ type span struct {
 	index      *Index // nil for the table itself
 	from, to   []byte
 	descending bool
+	partition  partition // that pays for the read
 }
 
 func (t *Table) scan(in scanRequest) (any, error) {
@@ -76,6 +78,7 @@ func (t *Table) query(in queryRequest) (any, error) {
 		s.index, key = &index, index.Key
 	}
 	s.from, s.to = p.keyRange(in.KeyConditionExpression, key)
+	s.partition = partition{aws.ToString(in.IndexName), partitionOf(s.from)}
 	filter := p.condition(in.FilterExpression)
 	for _, test := range filter {
 		if slices.Contains(key.names(), test.name) {
@@ -108,13 +111,16 @@ func (t *Table) page(in scanRequest, s span, filter condition) (*page, error) {
 	}
 	out, size := &page{Items: []Item{}}, 0
 	return out, t.db.View(func(tx *bbolt.Tx) error {
-		for data := range s.walk(tx) {
-			item, err := decode(data)
+		items := s.walk(tx)
+		if s.index != nil {
+			items = t.lagging(tx, s)
+		}
+		for item, err := range items {
 			if err != nil {
 				return err
 			}
 			if s.index != nil {
-				item = item.only(slices.Concat(keyNames, s.index.Include)...)
+				item = s.index.entry(t.options.Key, item)
 			}
 			if filter.holds(item) {
 				out.Items, out.Count = append(out.Items, item), out.Count+1
@@ -126,7 +132,7 @@ func (t *Table) page(in scanRequest, s span, filter condition) (*page, error) {
 				break
 			}
 		}
-		return nil
+		return t.payForRead(s.partition, size, in.ConsistentRead)
 	})
 }
 
@@ -154,9 +160,9 @@ func (s *span) contains(place []byte) bool {
 	return place != nil && bytes.Compare(s.from, place) <= 0 && bytes.Compare(place, s.to) < 0
 }
 
-// walk yields the span's items, as they are on disk.
-func (s *span) walk(tx *bbolt.Tx) iter.Seq[[]byte] {
-	return func(yield func([]byte) bool) {
+// walk yields the span's items.
+func (s *span) walk(tx *bbolt.Tx) iter.Seq2[Item, error] {
+	return func(yield func(Item, error) bool) {
 		items := tx.Bucket(itemsBucket)
 		cursor := items.Cursor()
 		if s.index != nil {
@@ -176,7 +182,7 @@ func (s *span) walk(tx *bbolt.Tx) iter.Seq[[]byte] {
 			if s.index != nil {
 				value = items.Get(value)
 			}
-			if !yield(value) {
+			if !yield(decode(value)) {
 				return
 			}
 		}

@@ -2,13 +2,15 @@
 //
 // It is not a general DynamoDB. It knows the requests that Jiwon makes, refuses of those
 // what DynamoDB refuses, and answers any other with 501 NotImplemented. A write is on disk
-// before it is answered. Unlike DynamoDB, it never throttles, its transactions never
-// conflict, and its indexes never lag.
+// before it is answered. It throttles, and its transactions conflict and its indexes lag, only
+// as far as its [Limits] say.
 package dynamo
 
 import (
 	"errors"
 	"fmt"
+	"slices"
+	"sync/atomic"
 	"time"
 
 	"go.etcd.io/bbolt"
@@ -39,6 +41,11 @@ type Table struct {
 	db      *disk.DB
 	orders  []order
 	tokens  tokens
+
+	limits        atomic.Pointer[Limits]
+	locks         locks
+	backlog       backlog
+	reads, writes capacity
 }
 
 var itemsBucket = []byte("items")
@@ -53,6 +60,8 @@ func Open(path string, options Options) (*Table, error) {
 		return nil, err
 	}
 	t := &Table{options: options, db: db, orders: ordersOf(options), tokens: tokens{uses: map[string]tokenUse{}}}
+	t.locks.held, t.reads.paid, t.writes.paid = map[string]bool{}, map[partition]time.Time{}, map[partition]time.Time{}
+	t.SetLimits(Limits{})
 	if err := db.Update(t.buildOrders); err != nil {
 		return nil, errors.Join(fmt.Errorf("build the indexes of %s: %w", path, err), db.Close())
 	}
@@ -70,7 +79,7 @@ func (t *Table) Load(items []Item) error {
 			return fmt.Errorf("load an item: %w", err)
 		}
 	}
-	_, err := t.write(actions)
+	_, err := t.write(actions, false)
 	return err
 }
 
@@ -86,6 +95,9 @@ func load(tx *bbolt.Tx, place []byte) (Item, error) { return decode(tx.Bucket(it
 
 // store replaces an item, and its entries in every order. Either item may be nil.
 func (t *Table) store(tx *bbolt.Tx, place []byte, old, next Item) error {
+	if lag := t.limits.Load().IndexLag; lag > 0 && t.indexes(old, next) {
+		t.backlog.add(lateWrite{string(place), old, t.options.Clock().Add(lag)})
+	}
 	for _, o := range t.orders {
 		if err := o.move(tx, place, old, next); err != nil {
 			return err
@@ -95,6 +107,16 @@ func (t *Table) store(tx *bbolt.Tx, place []byte, old, next Item) error {
 		return tx.Bucket(itemsBucket).Delete(place)
 	}
 	return tx.Bucket(itemsBucket).Put(place, next.encode())
+}
+
+// indexes reports whether any index lists any of the items.
+func (t *Table) indexes(items ...Item) bool {
+	for _, index := range t.options.Indexes {
+		if slices.ContainsFunc(items, index.in) {
+			return true
+		}
+	}
+	return false
 }
 
 func (t *Table) publish(tx *bbolt.Tx, changes []Change) {

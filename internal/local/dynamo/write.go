@@ -1,9 +1,11 @@
 package dynamo
 
 import (
+	"errors"
 	"maps"
 	"slices"
 	"strings"
+	"time"
 
 	"go.etcd.io/bbolt"
 )
@@ -74,7 +76,7 @@ func (t *Table) checkItem(item Item) error {
 }
 
 // write applies every action or, if any condition fails, none. It returns which failed.
-func (t *Table) write(actions []action) (failed []int, err error) {
+func (t *Table) write(actions []action, transactional bool) (failed []int, err error) {
 	err = t.db.Update(func(tx *bbolt.Tx) (err error) {
 		olds := make([]Item, len(actions))
 		for i, a := range actions {
@@ -85,8 +87,8 @@ func (t *Table) write(actions []action) (failed []int, err error) {
 				failed = append(failed, i)
 			}
 		}
-		if failed != nil {
-			return nil
+		if err := t.payForWrites(actions, olds, transactional); err != nil || failed != nil {
+			return err
 		}
 		var changes []Change
 		for i, a := range actions {
@@ -104,16 +106,24 @@ func (t *Table) write(actions []action) (failed []int, err error) {
 	return failed, err
 }
 
-const conditionFailed = "The conditional request failed"
+// Why an action cancels its transaction.
+var (
+	conditionFailed = reason{"ConditionalCheckFailed", "The conditional request failed"}
+	conflict        = reason{"TransactionConflict", "Transaction is ongoing for the item"}
+	throttled       = reason{"ThrottlingError", errThrottled.Message}
+)
 
 func (t *Table) writeOne(v verb, in writeRequest) (any, error) {
 	a, err := t.prepare(v, in)
 	if err != nil {
 		return nil, err
 	}
-	failed, err := t.write([]action{a})
+	if t.locks.conflicts([]action{a}, false) != nil {
+		return nil, &apiError{Code: "TransactionConflictException", Message: conflict.Message}
+	}
+	failed, err := t.write([]action{a}, false)
 	if err == nil && failed != nil {
-		err = &apiError{Code: "ConditionalCheckFailedException", Message: conditionFailed}
+		err = &apiError{Code: "ConditionalCheckFailedException", Message: conditionFailed.Message}
 	}
 	return struct{}{}, err
 }
@@ -131,13 +141,24 @@ func (t *Table) transactWriteItems(in transactRequest) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	return struct{}{}, t.tokens.once(in.ClientRequestToken, actions, t.options.Clock(), func() error {
-		failed, err := t.write(actions)
-		if err != nil || failed == nil {
-			return err
+	return struct{}{}, t.tokens.once(in.ClientRequestToken, actions, t.options.Clock(), func() error { return t.transact(actions) })
+}
+
+func (t *Table) transact(actions []action) error {
+	if latency := t.limits.Load().Latency; latency > 0 {
+		if conflicting := t.locks.conflicts(actions, true); conflicting != nil {
+			return cancelled(len(actions), conflicting, conflict)
 		}
-		return cancelled(len(actions), failed)
-	})
+		defer t.locks.release(actions)
+		time.Sleep(latency)
+	}
+	failed, err := t.write(actions, true)
+	if errors.Is(err, errThrottled) {
+		return cancelled(len(actions), []int{0}, throttled)
+	} else if err != nil || failed == nil {
+		return err
+	}
+	return cancelled(len(actions), failed, conditionFailed)
 }
 
 func (t *Table) prepareAll(in transactRequest) (actions []action, err error) {
@@ -170,11 +191,10 @@ func (t *Table) prepareAll(in transactRequest) (actions []action, err error) {
 	return actions, nil
 }
 
-func cancelled(actions int, failed []int) error {
+func cancelled(actions int, failed []int, why reason) error {
 	reasons, codes := slices.Repeat([]reason{{Code: "None"}}, actions), slices.Repeat([]string{"None"}, actions)
 	for _, i := range failed {
-		reasons[i] = reason{"ConditionalCheckFailed", conditionFailed}
-		codes[i] = reasons[i].Code
+		reasons[i], codes[i] = why, why.Code
 	}
 	return &apiError{
 		Code: "TransactionCanceledException", CancellationReasons: reasons,

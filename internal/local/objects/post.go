@@ -14,8 +14,11 @@ import (
 const maxFieldBytes = 20 << 10 // of all the fields before the file
 
 // post takes a presigned form: its fields, and then its file.
-func (b *Bucket) post(w http.ResponseWriter, r *http.Request, _ string) error {
+func (b *Bucket) post(w http.ResponseWriter, r *http.Request, secret string) error {
 	fields, file, err := readForm(r)
+	if err == nil && secret != "" {
+		err = checkFormSignature(fields, secret)
+	}
 	if err != nil {
 		return err
 	}

@@ -13,11 +13,15 @@ import (
 
 const defaultContentType = "binary/octet-stream"
 
-// ServeHTTP answers the SDK or a browser. It enforces a presigned request's expiry and conditions, but checks no
-// signature.
-func (b *Bucket) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+const dateLayout = "20060102T150405Z"
+
+// ServeHTTP answers the SDK. It checks no signature.
+func (b *Bucket) ServeHTTP(w http.ResponseWriter, r *http.Request) { b.ServeSigned(w, r, "") }
+
+// ServeSigned answers a browser: it serves only the links and forms that a secret key has signed, until they expire.
+func (b *Bucket) ServeSigned(w http.ResponseWriter, r *http.Request, secret string) {
 	b.share(w, r.Header.Get("Origin"), r.Method)
-	err := b.serve(w, r)
+	err := b.serve(w, r, secret)
 	if err == nil {
 		return
 	}
@@ -28,10 +32,15 @@ func (b *Bucket) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	reply(w, refused.status, "Error", refused)
 }
 
-func (b *Bucket) serve(w http.ResponseWriter, r *http.Request) error {
+func (b *Bucket) serve(w http.ResponseWriter, r *http.Request, secret string) error {
 	name, key, _ := strings.Cut(strings.TrimPrefix(r.URL.Path, "/"), "/")
 	if name != b.name {
 		return &apiError{http.StatusNotFound, "NoSuchBucket", "The specified bucket does not exist."}
+	}
+	if secret != "" && r.Method != http.MethodPost && r.Method != http.MethodOptions {
+		if err := checkLink(r, secret); err != nil {
+			return err
+		}
 	}
 	var handle func(w http.ResponseWriter, r *http.Request, key string) error
 	var parameters []string
@@ -39,7 +48,7 @@ func (b *Bucket) serve(w http.ResponseWriter, r *http.Request) error {
 	case whole && r.Method == http.MethodGet && r.URL.Query().Get("list-type") == "2":
 		handle, parameters = b.list, []string{"list-type", "prefix", "max-keys", "continuation-token", "encoding-type"}
 	case whole && r.Method == http.MethodPost:
-		handle = b.post
+		handle = func(w http.ResponseWriter, r *http.Request, _ string) error { return b.post(w, r, secret) }
 	case whole && r.Method == http.MethodOptions:
 		handle = b.preflight
 	case !whole && (r.Method == http.MethodGet || r.Method == http.MethodHead):
@@ -86,7 +95,7 @@ func checkExpiry(r *http.Request) error {
 	if !query.Has("X-Amz-Expires") {
 		return nil
 	}
-	signed, dateErr := time.Parse("20060102T150405Z", query.Get("X-Amz-Date"))
+	signed, dateErr := time.Parse(dateLayout, query.Get("X-Amz-Date"))
 	life, lifeErr := time.ParseDuration(query.Get("X-Amz-Expires") + "s")
 	if dateErr != nil || lifeErr != nil {
 		return &apiError{http.StatusBadRequest, "AuthorizationQueryParametersError", "X-Amz-Date or X-Amz-Expires is unreadable."}

@@ -14,6 +14,7 @@ import (
 	"jiwon/internal/front/client"
 	"jiwon/internal/hiring/company/team"
 	"jiwon/internal/local"
+	"jiwon/internal/local/dynamo"
 	"jiwon/internal/outbox"
 	"jiwon/internal/platform/ident"
 )
@@ -42,9 +43,6 @@ type Company struct {
 // New starts an impatient stack. When the test ends, it fails if the stack has complained,
 // as it does of any call that the template does not allow.
 func New(t testing.TB, adjust ...func(*local.Options)) *Stack {
-	if _, measures := t.(*testing.B); !measures {
-		debug.SetGCPercent(400) // a test keeps little, and would spend a fifth of its time collecting
-	}
 	t.Helper()
 	if _, measures := t.(*testing.B); !measures {
 		debug.SetGCPercent(300) // by default the collector takes a quarter of a test's time
@@ -92,6 +90,14 @@ func Set(parameters ...string) func(*local.Options) {
 			o.Parameters[pair[0]] = pair[1]
 		}
 	}
+}
+
+// AsHardAsAWS makes transactions conflict and indexes lag, holds the table to AWS's rates, and gives the stream four shards.
+func AsHardAsAWS(o *local.Options) { o.Limits, o.StreamShards = AWSLimits, 4 }
+
+// AWSLimits has a latency and a lag long enough to be met, and short enough for a test.
+var AWSLimits = dynamo.Limits{
+	Latency: 2 * time.Millisecond, IndexLag: 10 * time.Millisecond, Key: dynamo.AWSKeyRates, Table: dynamo.AWSTableRates,
 }
 
 // NewCompany adds a company.

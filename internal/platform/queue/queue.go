@@ -3,6 +3,7 @@ package queue
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strconv"
@@ -69,6 +70,28 @@ func (q *Queues) Delay(ctx context.Context, name, receiptHandle string, wait tim
 
 // Handler deals with one message. An error leaves it, and it alone, in its queue.
 type Handler func(context.Context, events.SQSMessage) error
+
+// Drain hands a queue's messages to a handler, until the queue is empty or the time has come. It is for a queue that
+// has no event source mapping. A message that fails comes again after its visibility timeout.
+func (q *Queues) Drain(ctx context.Context, name string, until time.Time, handle Handler) (failures error) {
+	url := q.urls[name]
+	for time.Now().Before(until) {
+		// A wait makes SQS ask all of its servers, so that an empty answer means an empty queue.
+		out, err := q.client.ReceiveMessage(ctx, &sqs.ReceiveMessageInput{QueueUrl: &url, MaxNumberOfMessages: 10, WaitTimeSeconds: 1})
+		if err != nil || len(out.Messages) == 0 {
+			return errors.Join(failures, err)
+		}
+		for _, m := range out.Messages {
+			message := events.SQSMessage{MessageId: aws.ToString(m.MessageId), Body: aws.ToString(m.Body)}
+			err := telemetry.Safely(func() error { return handle(ctx, message) })
+			if err == nil {
+				_, err = q.client.DeleteMessage(ctx, &sqs.DeleteMessageInput{QueueUrl: &url, ReceiptHandle: m.ReceiptHandle})
+			}
+			failures = errors.Join(failures, err)
+		}
+	}
+	return failures
+}
 
 // Consume returns a Lambda handler that runs up to limit messages at once. A message that has not started within
 // the first third of the invocation goes back to its queue.

@@ -68,7 +68,10 @@ func isBase64(line []byte) bool {
 // inBase64 redacts lines of base64 in place, as far as they decode.
 func (r Redactor) inBase64(lines []byte) {
 	decoded, _ := base64.StdEncoding.AppendDecode(nil, lines) // a damaged mail gives what comes before the damage
-	redacted := r.Bytes(decoded)
+	if len(decoded) == 0 {
+		return
+	}
+	redacted := r.Raw(decoded) // it may be a forwarded mail
 	if bytes.Equal(decoded, redacted) {
 		return
 	}

@@ -45,3 +45,13 @@ func TestRawMailKeepsAllButTheSecretInEachEncoding(t *testing.T) {
 		}
 	}
 }
+
+func TestSecretIsHiddenInAForwardedMail(t *testing.T) {
+	forwarded := func(digits string) []byte {
+		inner := "Subject: a\r\n\r\n" + base64.StdEncoding.EncodeToString([]byte("jwa_acme12_"+digits)) + "\r\n"
+		return []byte("Subject: b\r\n\r\n" + base64.StdEncoding.EncodeToString([]byte(inner)) + "\r\n")
+	}
+	if got, want := New("jwa_").Raw(forwarded(digits)), forwarded(strings.Repeat("x", 32)); !bytes.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}

@@ -35,12 +35,12 @@ type asked struct {
 func (v visit) exchange(a *profile.Profile) (x exchange, err error) {
 	x.Conversation, err = conversation.Of(v.ctx, v.actor, a.ID, access.Viewed)
 	subject := application.Subject{Company: v.Company, Posting: a.Posting, Applicant: a.Applicant}
-	x.Subject = conversation.SubjectAfter("", subject)
+	x.Subject = conversation.SubjectAfter(conversation.Reply{}, subject)
 	for _, e := range x.Entries {
 		if e.Direction == conversation.Out {
 			continue
 		} else if e.ID == a.Conversation.Latest {
-			x.Subject = conversation.SubjectAfter(e.Subject, subject)
+			x.Subject = conversation.SubjectAfter(e.Reply, subject)
 		}
 		// A reply bears the time at which it came, which is before it was filed.
 		if since := a.Conversation.Unanswered; !since.IsZero() && !e.Automatic &&

@@ -55,13 +55,21 @@ func PlanProcessing(event outbox.Event, cause application.Cause) (rows []*outbox
 				rows = append(rows, Process.New(event, OfFile{slot, file.UploadID, file.CopyOf}, c.After.ID))
 			}
 		}
-		for slot, file := range before.Files {
-			if now, has := c.After.SlotOf(file.UploadID); !has || c.After.Files[now].Replaced() != file.Replaced() {
-				rows = append(rows, Cleanup.New(event, OfFile{Kind: file.FirstSlot(slot), UploadID: file.UploadID}, c.After.ID))
-			}
+		for _, file := range Dropped(before, c.After) {
+			rows = append(rows, Cleanup.New(event, file, c.After.ID))
 		}
 	}
 	return rows
+}
+
+// Dropped returns the files that a change has removed or replaced.
+func Dropped(before, after *application.Applicant) (dropped []OfFile) {
+	for slot, file := range before.Files {
+		if now, has := after.SlotOf(file.UploadID); !has || after.Files[now].Replaced() != file.Replaced() {
+			dropped = append(dropped, OfFile{Kind: file.FirstSlot(slot), UploadID: file.UploadID})
+		}
+	}
+	return dropped
 }
 
 // EnqueueReading enqueues text extraction for a résumé that is published and still unread.

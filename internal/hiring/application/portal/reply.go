@@ -40,7 +40,7 @@ func GetConversation(ctx context.Context, actor access.Actor, link Link) (c Conv
 		return c, err
 	}
 	c.Entries, err = conversation.Read(ctx, auth, a, false)
-	c.Entries = slices.DeleteFunc(c.Entries, func(e *conversation.Entry) bool { return e.Stranger || e.Unverified || e.Automatic })
+	c.Entries = slices.DeleteFunc(c.Entries, func(e *conversation.Entry) bool { return e.Doubtful() || e.Automatic })
 	for _, e := range c.Entries {
 		if e.Quoted, e.Problems = "", nil; e.Direction == conversation.Out {
 			e.Text = Unlinked(e.Text, a.LanguageIn(p))

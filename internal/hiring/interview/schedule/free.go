@@ -107,21 +107,26 @@ func (av *Availability) readSlots(ctx context.Context, auth access.Authorized, r
 	stage string) error {
 	entries, err := interview.AllSlots(ctx, auth)
 	own := a.Interviews[stage]
-	av.booked = map[string][]period.Period{}
-	for _, e := range entries {
-		if e.Private != nil && (e.ID == own.Held() || own.Proposes(e.ID)) {
-			continue
-		}
-		for _, part := range e.Parts() {
-			for _, id := range part.Interviewers {
-				av.booked[id] = append(av.booked[id], period.Period{From: part.StartsAt, To: part.EndsAt()})
-			}
-		}
-	}
+	av.booked = bookedBy(slices.DeleteFunc(entries, func(e *interview.Entry) bool {
+		return e.Private != nil && (e.ID == own.Held() || own.Proposes(e.ID))
+	}))
 	if err == nil && a.ID != "" {
 		av.applicant, err = slot.Elsewhere(ctx, r, a, stage)
 	}
 	return err
+}
+
+// bookedBy returns the times of some slots, by interviewer.
+func bookedBy(entries []*interview.Entry) map[string][]period.Period {
+	booked := map[string][]period.Period{}
+	for _, e := range entries {
+		for _, part := range e.Parts() {
+			for _, id := range part.Interviewers {
+				booked[id] = append(booked[id], period.Period{From: part.StartsAt, To: part.EndsAt()})
+			}
+		}
+	}
+	return booked
 }
 
 // Clashes is who is taken when an interview starts at some time.
@@ -185,16 +190,22 @@ func (av *Availability) Free(sessions []slot.Session) []time.Time {
 }
 
 // Recheck refuses a proposed time for which an interviewer, who was free when it was proposed, is not known to be free now.
+// So it does if someone has meanwhile booked a shared slot that staff laid out over it.
 func Recheck(ctx context.Context, auth access.Authorized, s *slot.Slot, c *company.Company) error {
 	if s == nil || s.Private == nil || len(s.Holders) > 0 || s.Cancelled {
 		return nil
 	}
 	ids := slices.DeleteFunc(slices.Clone(s.Private.Checked), func(id string) bool { return !slices.Contains(s.Interviewers, id) })
+	others, err := interview.AllSlots(ctx, auth)
+	if err != nil {
+		return err
+	}
+	booked := bookedBy(slices.DeleteFunc(others, func(e *interview.Entry) bool { return len(e.Holders) == 0 || e.Private != nil }))
 	calendars, err := readCalendars(ctx, auth, ids, period.Period{From: s.StartsAt, To: s.EndsAt()}, c.Zone())
 	for _, part := range s.Parts() {
 		for _, id := range part.Interviewers {
-			switch busy := calendars[id]; {
-			case busy.overlaps(period.Period{From: part.StartsAt, To: part.EndsAt()}):
+			switch busy, during := calendars[id], (period.Period{From: part.StartsAt, To: part.EndsAt()}); {
+			case busy.overlaps(during), slices.ContainsFunc(booked[id], during.Overlaps):
 				return usererr.Conflict("slot_taken", "That time is no longer free. Please choose another, or write to us.")
 			case !busy.Known() && busy.Why.Code != "no_calendar":
 				return usererr.Conflict("calendar_unknown", "We could not confirm that time just now. Please try again in a few minutes, or write to us.")

@@ -61,7 +61,8 @@ func (s *Slot) Free(now time.Time) bool {
 	return s.Room(now) > 0 || s.Private != nil && s.Holds(now) && len(s.Holders) == 0 && now.Before(s.StartsAt)
 }
 
-// release cancels the private slots that an applicant has neither booked nor on offer any more.
+// release cancels the private slots that an applicant has neither booked nor on offer any more. It removes their
+// places and scorecards, which were written for that applicant and must not outlive them.
 func release(ctx context.Context, tx *table.Tx, postingID string, c application.Change) error {
 	for stage, was := range c.Before.Interviews {
 		is := c.After.Interviews[stage]
@@ -75,8 +76,11 @@ func release(ctx context.Context, tx *table.Tx, postingID string, c application.
 			return err
 		}
 		for _, s := range found {
-			if s != nil && !s.Cancelled {
-				s.Cancelled = true
+			if s != nil && s.Private != nil {
+				s.Cancelled, s.Location = true, ""
+				for i := range s.Private.Sessions {
+					s.Private.Sessions[i].Location, s.Private.Sessions[i].Scorecard = "", nil
+				}
 				Item(postingID, s.ID).Put(tx, s)
 			}
 		}

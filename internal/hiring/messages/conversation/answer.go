@@ -54,7 +54,7 @@ func Send(ctx context.Context, actor access.Actor, id string, answer Answer, key
 		err = store.Change(ctx, auth, tx, application.WasReplied, id, func(
 			tx *table.Tx, commit *store.Commit, a *application.Applicant,
 		) (*application.Applicant, error) {
-			next := a.Answered(a.Conversation.LatestAt)
+			next := a.Answered()
 			attacher := store.Attacher{Taker: taker, Tx: tx, Posting: commit.Posting, By: application.Staff, At: tx.Now()}
 			letter, err := answer.letter(ctx, &attacher, application.Subject{Company: commit.Company, Posting: commit.Posting, Applicant: next})
 			if err != nil {
@@ -82,7 +82,7 @@ func (answer Answer) letter(ctx context.Context, attacher *store.Attacher, s app
 		return nil, err
 	}
 	var problems usererr.Fields
-	letter.Subject, err = normal.Line(cmp.Or(strings.TrimSpace(answer.Subject), SubjectAfter(last.Subject, s)), 220)
+	letter.Subject, err = normal.Line(cmp.Or(strings.TrimSpace(answer.Subject), SubjectAfter(last, s)), 220)
 	problems.Check("subject", err)
 	if letter.Body, err = normal.Paragraphs(answer.Body, MaxText); err == nil && letter.Body == "" {
 		err = usererr.Invalid("required", "This is required.")
@@ -100,11 +100,11 @@ func (answer Answer) letter(ctx context.Context, attacher *store.Attacher, s app
 var answerPrefix = regexp.MustCompile(`(?i)^((re|회신|답장) ?: ?)+`)
 
 // SubjectAfter is the usual subject of an answer to a reply. Mail programs thread by the subject too.
-func SubjectAfter(replySubject string, s application.Subject) string {
-	if replySubject == "" {
+func SubjectAfter(r Reply, s application.Subject) string {
+	if r.Subject == "" || r.Doubtful() {
 		return "[" + s.Company.Name + "] " + s.Posting.Title
 	}
-	return "Re: " + answerPrefix.ReplaceAllString(replySubject, "")
+	return "Re: " + answerPrefix.ReplaceAllString(r.Subject, "")
 }
 
 // MarkAnswered says that an applicant's replies need no answer from here. seen is the id of the last that was read, or empty.
@@ -113,7 +113,7 @@ func MarkAnswered(ctx context.Context, actor access.Actor, id, seen string) erro
 		if cmp.Or(seen, a.Conversation.Latest) != a.Conversation.Latest {
 			return nil, errNewReply
 		}
-		return a.Answered(a.Conversation.LatestAt), nil
+		return a.Answered(), nil
 	})
 }
 

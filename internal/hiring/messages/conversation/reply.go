@@ -48,6 +48,9 @@ type Reply struct {
 	Problems    []phrase.Phrase        `json:"problems,omitempty"` // what was refused or cut
 }
 
+// Doubtful reports whether someone other than the applicant may have written it. Nothing of it is shown or sent to them.
+func (r Reply) Doubtful() bool { return r.Stranger || r.Unverified }
+
 // Redactor takes out applicants' tokens, which a reply often quotes.
 var Redactor = sync.OnceValue(func() redact.Redactor { return redact.New(application.TokenPrefix) })
 

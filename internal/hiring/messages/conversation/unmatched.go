@@ -79,7 +79,7 @@ func (l Listing) Item() table.Item[Unmatched] {
 
 // ObjectKey is where the whole mail is kept.
 func (l Listing) ObjectKey() string {
-	return files.FolderOf(l.CompanyID, cmp.Or(l.ApplicantID, l.ID)) + "unmatched/" + l.ID
+	return files.UnmatchedFolder(l.CompanyID, cmp.Or(l.ApplicantID, l.ID)) + l.ID
 }
 
 // Removal is the effect that removes the mail's object.
@@ -202,6 +202,11 @@ func Place(ctx context.Context, actor access.Actor, id, applicantID string) erro
 		} else if !ident.Valid(applicantID) {
 			return usererr.At("applicant_id", "required", "This is required.")
 		}
+		if u.ApplicantID != applicantID {
+			if err := u.checkHold(ctx, tx); err != nil {
+				return err
+			}
+		}
 		u.Delete(tx)
 		return store.Change(ctx, auth, tx, application.WasReplied, applicantID, func(
 			tx *table.Tx, _ *store.Commit, a *application.Applicant,
@@ -221,6 +226,23 @@ func Place(ctx context.Context, actor access.Actor, id, applicantID string) erro
 	})
 }
 
+// Held reports whether the mail names an applicant who is on hold.
+func (l Listing) Held(ctx context.Context, r table.Reader) (bool, error) {
+	if l.ApplicantID == "" {
+		return false, nil
+	}
+	a, err := table.Or(application.Item(l.CompanyID, l.ApplicantID).Get(ctx, r))
+	return a.Held(r.Now()), err
+}
+
+func (l Listing) checkHold(ctx context.Context, r table.Reader) error {
+	held, err := l.Held(ctx, r)
+	if held {
+		return application.ErrHeld
+	}
+	return err
+}
+
 // Discard removes an unmatched mail for good.
 func Discard(ctx context.Context, actor access.Actor, id string) error {
 	auth, err := actor.May(access.Message, "")
@@ -232,11 +254,8 @@ func Discard(ctx context.Context, actor access.Actor, id string) error {
 		if err != nil {
 			return err
 		}
-		if u.ApplicantID != "" {
-			a, _, err := application.Read(ctx, auth, tx, u.ApplicantID)
-			if err != nil || a.Held(tx.Now()) {
-				return cmp.Or(err, application.ErrHeld)
-			}
+		if err := u.checkHold(ctx, tx); err != nil {
+			return err
 		}
 		u.Delete(tx)
 		outbox.Save(tx, u.Removal(tx.Now(), false))

@@ -22,7 +22,7 @@ func Mark(ctx context.Context, actor access.Actor, id, stage string) error {
 		} else if a.NoticeState() == application.NoticeGiven {
 			return nil, nil
 		}
-		next := a.Announced(commit.Event.At)
+		next := a.Announced(commit.Posting, commit.Event.At)
 		next.Notified = next.Notified.Reached(stage, application.ByHand)
 		next.Notified.At, next.Notified.Unknown = commit.Event.At, false
 		return next, nil

@@ -12,6 +12,7 @@ import (
 	"jiwon/internal/hiring/application/store"
 	"jiwon/internal/hiring/interview"
 	"jiwon/internal/hiring/messages"
+	"jiwon/internal/hiring/posting"
 	"jiwon/internal/outbox"
 	"jiwon/internal/platform/ident"
 	"jiwon/internal/platform/outcome"
@@ -77,16 +78,16 @@ func TakeInvitationTurn(ctx context.Context, tx *table.Tx, row *outbox.Row, a *a
 // Reached records that an effect has notified its applicant of a stage. If they are still in that stage, it ends
 // their interviews in other stages.
 func Reached(ctx context.Context, env *hiring.Env, tx *table.Tx, row *outbox.Row, stage string) error {
-	record := func(_ *store.Commit, a *application.Applicant) (*application.Applicant, error) {
-		return reached(a, row, stage, tx.Now()), nil
+	record := func(commit *store.Commit, a *application.Applicant) (*application.Applicant, error) {
+		return reached(a, commit.Posting, row, stage, tx.Now()), nil
 	}
 	return store.Amend(ctx, env, tx, application.WasNotified, row.Event.Scope, row.Subject(), record)
 }
 
-func reached(a *application.Applicant, row *outbox.Row, stage string, now time.Time) *application.Applicant {
+func reached(a *application.Applicant, p *posting.Posting, row *outbox.Row, stage string, now time.Time) *application.Applicant {
 	next := new(*a)
 	if stage == a.Stage {
-		next = a.Announced(now)
+		next = a.Announced(p, now)
 		next.Notified.Unknown = false
 	} else if row.Event.At.Before(a.Notified.At) { // a later notice has overtaken it
 		return next
@@ -129,14 +130,14 @@ func arrived(ctx context.Context, env *hiring.Env, tx *table.Tx, row *outbox.Row
 		if a = a.Contacted(); letter.Position != "" {
 			a = a.ToldPosition(letter.Position, commit.Posting)
 		}
-		if a = a.AskedFor(letter.Asks, letter.ReplyBy); letter.Answers != "" {
-			a = a.Answered(row.Event.At)
+		if a = a.AskedFor(letter.Asks, letter.ReplyBy); letter.Answers != "" && letter.Answers == a.Conversation.Latest {
+			a = a.Answered()
 		}
 		if letter.Invites != "" {
 			commit.Topic, commit.By = application.WasScheduled, letter.By
 			return a.Invited(commit.Posting, letter.Invites, row.Event.ID, letter.ReplyBy, tx.Now()), nil
 		} else if letter.Tells != "" {
-			return reached(a, row, letter.Tells, tx.Now()), nil
+			return reached(a, commit.Posting, row, letter.Tells, tx.Now()), nil
 		}
 		return a, nil
 	}

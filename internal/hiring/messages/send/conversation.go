@@ -28,8 +28,10 @@ const attachmentWait = 3 * time.Second
 func (o Notices) enclose(ctx context.Context, claim *outbox.Claim, kept *history.Letter, l *Letter) error {
 	if kept.Answers != "" {
 		reply, err := table.Or(conversation.ReplyItem(l.Company.ID, l.Applicant.ID, kept.Answers).Get(ctx, claim.DB))
-		if l.References = reply.Thread; err != nil {
+		if err != nil {
 			return err
+		} else if !reply.Doubtful() {
+			l.References = reply.Thread
 		}
 	}
 	attached, err := published(ctx, claim, l.Applicant, kept.Attachments)

@@ -17,6 +17,7 @@ import (
 	"jiwon/internal/hiring/pipeline/move"
 	"jiwon/internal/hiring/posting"
 	"jiwon/internal/outbox"
+	"jiwon/internal/platform/ident"
 	"jiwon/internal/platform/outcome"
 	"jiwon/internal/platform/phrase"
 	"jiwon/internal/platform/table"
@@ -158,7 +159,7 @@ func (o Notices) write(
 	if !entry.Tells { // a result comes from the company
 		letter.Signer = entry.By.Member
 	}
-	if entry.Only != "" && !entry.Tells && entry.Invites == "" {
+	if entry.Only != "" && !entry.Tells && entry.Invites == "" && !seen.Conversation.LatestAt.After(ident.Time(entry.ID)) {
 		kept.Answers = seen.Conversation.Latest
 	}
 	if err := o.enclose(ctx, claim, kept, &letter); err != nil {

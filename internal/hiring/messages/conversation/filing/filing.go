@@ -4,6 +4,7 @@ package filing
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -17,6 +18,7 @@ import (
 	"jiwon/internal/hiring/messages/conversation"
 	"jiwon/internal/outbox"
 	"jiwon/internal/platform/blob"
+	"jiwon/internal/platform/outcome"
 	"jiwon/internal/platform/phrase"
 	"jiwon/internal/platform/table"
 )
@@ -171,16 +173,21 @@ func (t *attempt) finish(commit func(*table.Tx) (filed, listed bool, err error))
 }
 
 // Remove deletes a mail's objects. An expiry first takes the mail off the list, and leaves alone one that has been placed.
+// It waits while its applicant is on hold.
 func (f Filer) Remove(ctx context.Context, claim *outbox.Claim, r conversation.Removal) error {
 	if r.UnmatchedID == "" {
 		return f.Bucket.Delete(ctx, r.Objects...)
 	}
 	return claim.Finish(func(tx *table.Tx, _ *outbox.Row) error {
 		l, err := conversation.ListingItem(claim.Event.Tenant, r.UnmatchedID).Get(ctx, tx)
-		if l != nil {
-			l.Delete(tx)
-			outbox.Save(tx, l.Removal(tx.Now(), false))
+		if l == nil {
+			return err
 		}
-		return err
+		if held, err := l.Held(ctx, tx); held || err != nil {
+			return cmp.Or(err, outcome.Until(tx.Now().AddDate(0, 0, 1)))
+		}
+		l.Delete(tx)
+		outbox.Save(tx, l.Removal(tx.Now(), false))
+		return nil
 	})
 }
