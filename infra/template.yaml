@@ -395,6 +395,10 @@ Resources:
               Action: [dynamodb:GetItem, dynamodb:BatchGetItem, dynamodb:Query]
               Resource: !GetAtt Table.Arn
             - Effect: Allow
+              Action: [dynamodb:Query]
+              Resource: !Sub ${Table.Arn}/index/due
+              Condition: {ForAllValues:StringLike: {dynamodb:LeadingKeys: ['postings#*']}}
+            - Effect: Allow
               Action: [dynamodb:PutItem]
               Resource: !GetAtt Table.Arn
               Condition:
@@ -422,7 +426,7 @@ Resources:
         CareersHead: {Type: Api, Properties: {RestApiId: !Ref Api, Method: HEAD, Path: '/careers/{proxy+}'}}
         CareersForm: {Type: Api, Properties: {RestApiId: !Ref Api, Method: POST, Path: '/careers/{proxy+}'}}
 
-  # This function can sign no link to an applicant's file, and can query no index.
+  # This function can sign no link to an applicant's file, and reads only the list of postings from an index.
   Applicants:
     Type: AWS::Serverless::Function
     Metadata: {BuildMethod: makefile}
@@ -437,6 +441,10 @@ Resources:
             - Effect: Allow
               Action: [dynamodb:GetItem, dynamodb:BatchGetItem, dynamodb:Query]
               Resource: !GetAtt Table.Arn
+            - Effect: Allow
+              Action: [dynamodb:Query]
+              Resource: !Sub ${Table.Arn}/index/due
+              Condition: {ForAllValues:StringLike: {dynamodb:LeadingKeys: ['postings#*']}}
             # Beside what applying writes: a slot's seats, a stage's lock, and what an erasure leaves.
             - Effect: Allow
               Action: [dynamodb:PutItem, dynamodb:DeleteItem]
@@ -832,7 +840,7 @@ Resources:
               Action: [s3:PutObject, s3:GetObject, s3:DeleteObject]
               Resource: !Sub ${Bucket.Arn}/imports/*
             - Effect: Allow
-              Action: [s3:PutObject, s3:DeleteObject]
+              Action: [s3:PutObject, s3:GetObject, s3:DeleteObject]
               Resource: !Sub ${Bucket.Arn}/exports/*
             - Effect: Allow
               Action: [s3:ListBucket]
@@ -909,6 +917,9 @@ Resources:
       Timeout: 55
       MemorySize: !If [HasLittleMemory, !Ref MemoryMB, 1769]
       EventInvokeConfig: {MaximumRetryAttempts: 0, MaximumEventAgeInSeconds: 60}
+      Environment:
+        Variables:
+          INDEX_PAUSE: 2s # between a company's runs, whichever shards start them
       Policies:
         - Statement:
             # Only a migration scans.

@@ -114,7 +114,7 @@ var Kinds = outbox.Kinds{
 	privacy.Purge.Spec, snapshot.Scrub.Spec, privacy.Retention.Spec, privacy.Erase.Spec,
 	privacy.Watch.Spec, privacy.Strip.Spec, privacy.HoldEnd.Spec, privacy.ErasureMail.Spec, privacy.UndecidedMail.Spec, erasure.Certify.Spec,
 	spreadsheet.ReadFile.Spec, spreadsheet.RegisterPart.Spec, spreadsheet.EndImport.Spec,
-	spreadsheet.WriteExport.Spec, spreadsheet.WriteSelection.Spec, spreadsheet.Expiry.Spec,
+	spreadsheet.WriteExport.Spec, spreadsheet.WriteSelection.Spec, spreadsheet.Expiry.Spec, spreadsheet.PartsExpiry.Spec,
 	offer.Mail.Spec, offer.Reminder.Spec, offer.ApproverMail.Spec, offer.AuthorMail.Spec, messages.MentionMail.Spec,
 	transfer.Transfers.Part.Spec, transfer.Follow.Spec, overview.Weekly.Spec, overview.Mail.Spec,
 	conversation.File.Spec, conversation.Remove.Spec, conversation.Tell.Spec, conversation.NewsMail.Spec, conversation.AnswerMail.Spec,

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"net/http"
 	"os"
 	"path/filepath"
@@ -100,8 +101,12 @@ func (s *Stack) Replace(id string, build app.Builder) error {
 	config.BaseEndpoint = &s.FilesURL // only a signed link shows it: calls take the transport
 	config.APIOptions = []func(*middleware.Stack) error{s.middleware(id)}
 	config.Retryer = func() aws.Retryer { return aws.NopRetryer{} }
+	variables := maps.Clone(s.Functions[id].Environment.Variables)
+	if s.options.Impatient {
+		delete(variables, "INDEX_PAUSE")
+	}
 	handler, err := app.Build(app.Env{
-		Variables: s.Functions[id].Environment.Variables, AWS: config, Clock: s.Now, Log: s.options.Log,
+		Variables: variables, AWS: config, Clock: s.Now, Log: s.options.Log,
 		Transport: alimTalkTransport{s, id}, Guard: guard.Guard{Loopback: true},
 	}, build)
 	s.functions[id] = &function{Function: s.Functions[id], handler: handler}

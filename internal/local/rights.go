@@ -42,7 +42,9 @@ func needs(input any) (rights []right) {
 		return rights
 	case *dynamodb.QueryInput:
 		if in.IndexName != nil {
-			return []right{onTable("Query", new(*in.TableName+"/index/"+*in.IndexName))}
+			read := onTable("Query", new(*in.TableName+"/index/"+*in.IndexName))
+			read.partition = Item(in.ExpressionAttributeValues).Text(":partition")
+			return []right{read}
 		}
 		return []right{onTable("Query", in.TableName)}
 	case *dynamodb.ScanInput:

@@ -8,9 +8,10 @@ import (
 )
 
 const (
-	dueShards  = 32
-	deadShards = 4
-	rowPrefix  = "effect#"
+	dueShards     = 32
+	awaitedShards = 16
+	deadShards    = 4
+	rowPrefix     = "effect#"
 )
 
 // Prefixes of the sort key in the index of dead letters, in ascending order.
@@ -47,7 +48,9 @@ func (r *Row) Attributes() map[string]any {
 	if r.State == Pending {
 		a["queue"], a["round"] = string(r.Queue), r.Dispatch
 	}
-	if !r.Due.IsZero() {
+	if !r.Due.IsZero() && r.Awaited { // by scope first, so that finding one scope's reads no other's
+		a["due_pk"], a["due_sk"] = table.Shard("awaited", r.ID, awaitedShards), scopePrefix(r.Event.Tenant, r.Event.Scope)+dueTime(r.Due)+"#"+r.ID
+	} else if !r.Due.IsZero() {
 		a["due_pk"], a["due_sk"] = table.Shard("due", r.ID, dueShards), dueTime(r.Due)+"#"+r.ID
 	}
 	if r.State == Dead || r.Replaying() || r.Throttled() {
@@ -78,17 +81,25 @@ func dueTime(t time.Time) string { return t.UTC().Format(dueLayout) }
 
 // dueAt reads the time in a position of [Due].
 func dueAt(position string) (time.Time, bool) {
-	text, _, _ := strings.Cut(position, "#")
-	due, err := time.Parse(dueLayout, text)
+	parts := strings.Split("#"+position, "#")
+	due, err := time.Parse(dueLayout, parts[len(parts)-2])
 	return due, err == nil
 }
 
-func scheduled() table.Range[Row] {
-	return table.In(Type, table.Shards("due", dueShards)...).Through("due")
+func scopePrefix(tenant, scope string) string { return tenant + "#" + scope + "#" }
+
+func awaited() table.Range[Row] {
+	return table.In(Type, table.Shards("awaited", awaitedShards)...).Through("due")
 }
 
-// Due is every tenant's effects that the sweep should look at by a time, oldest first.
-func Due(by time.Time) table.Range[Row] { return scheduled().UpTo(dueTime(by)) }
+// Due is every tenant's effects that the sweep should look at by a time: the awaited ones, and the others oldest first.
+func Due(by time.Time) []table.Range[Row] {
+	isDue := func(position string) bool {
+		due, _ := dueAt(position)
+		return !due.After(by)
+	}
+	return []table.Range[Row]{awaited().Keeping(isDue), table.In(Type, table.Shards("due", dueShards)...).Through("due").UpTo(dueTime(by))}
+}
 
 // Failures is a tenant's failed effects: first the dead letters that need a person, then the other dead letters,
 // then the effects that are being replayed or wait for a provider.
@@ -104,5 +115,5 @@ func Delayed(tenant string) table.Range[Row] { return Failures(tenant).UpTo(retr
 
 // Unfinished is the awaited effects of a scope that have not finished. A row can be in both ranges.
 func Unfinished(tenant, scope string) []table.Range[Row] {
-	return []table.Range[Row]{DeadLetters(tenant).Where("unsent", scope), scheduled().Where("unsent", scope)}
+	return []table.Range[Row]{DeadLetters(tenant).Where("unsent", scope), awaited().Prefixed(scopePrefix(tenant, scope))}
 }

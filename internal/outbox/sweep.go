@@ -3,10 +3,13 @@ package outbox
 import (
 	"context"
 	"errors"
+	"slices"
+	"sync"
 	"time"
 
 	"golang.org/x/sync/errgroup"
 
+	"jiwon/internal/platform/table"
 	"jiwon/internal/platform/telemetry"
 )
 
@@ -30,22 +33,33 @@ func (m Mode) due(row *Row, now time.Time) bool {
 	return !row.Leased(now) && (m == Hurry || !row.Due.After(now))
 }
 
-// Sweep handles every row that is due, oldest first, and stops near its deadline. Handled rows leave the front of
-// the index, so the next run continues with the rest. An unreadable row is skipped and stays.
+// Sweep handles every row that is due, and stops near its deadline. Handled rows leave the front of the index, so the
+// next run continues with the rest. An unreadable row is skipped and stays.
 func (r Redrive) Sweep(ctx context.Context, mode Mode) error {
-	const pageSize, concurrency = 100, 8
 	start := r.DB.Now()
-	due := Due(start)
+	by := start
 	if mode != Scheduled {
-		due = Due(start.AddDate(300, 0, 0))
+		by = start.AddDate(300, 0, 0)
 	}
-	var oldest time.Duration
-	var failures error
+	ranges := Due(by)
+	oldest, failures := make([]time.Duration, len(ranges)), make([]error, len(ranges))
+	var group sync.WaitGroup
+	for i, due := range ranges { // side by side, so that a backlog in one starves no other
+		group.Go(func() { oldest[i], failures[i] = r.sweepRange(ctx, mode, due, start) })
+	}
+	group.Wait()
+	telemetry.OldestEffect.Emit(ctx, int(slices.Max(oldest).Seconds()))
+	return errors.Join(failures...)
+}
+
+// sweepRange also returns how long its oldest row has waited.
+func (r Redrive) sweepRange(ctx context.Context, mode Mode, due table.Range[Row], start time.Time) (oldest time.Duration, failures error) {
+	const pageSize, concurrency = 100, 8
 	seen := map[string]bool{} // a hurried row is due again at once
 	for after := ""; !Short(ctx); {
 		entries, err := due.Page(ctx, r.DB, after, pageSize)
 		if err != nil {
-			return errors.Join(failures, err)
+			return oldest, errors.Join(failures, err)
 		}
 		var group errgroup.Group
 		group.SetLimit(concurrency)
@@ -69,8 +83,7 @@ func (r Redrive) Sweep(ctx context.Context, mode Mode) error {
 			break
 		}
 	}
-	telemetry.OldestEffect.Emit(ctx, int(oldest.Seconds()))
-	return failures
+	return oldest, failures
 }
 
 func (r Redrive) sweep(ctx context.Context, mode Mode, listed *Row) error {

@@ -270,6 +270,7 @@ func TestHoldKeepsUnmatchedMailThatNamesTheApplicant(t *testing.T) {
 func TestMessageAnswersOnlyWhatTheApplicantHadWrittenByThen(t *testing.T) {
 	s, p := setup(t, J{"language": "en"})
 	id := s.Apply(p, 0)
+	s.Settle()
 	s.Message(s.Create(messageList, J{"posting_id": p, "ids": []string{id}, "subject": "T", "body": "B",
 		"send_at": s.Now().Add(5 * time.Hour)}))
 	s.Pass(time.Hour)

@@ -31,6 +31,7 @@ func scheduling(id string) string { return "POST /v1/applicants/" + id + "/inter
 func TestTwoSessionsAreBookedInOneStepEachWithItsPeopleAndScorecard(t *testing.T) {
 	s, p := setup(t, J{"language": "en"})
 	rae, joon, me := s.NewMember("Rae", access.Reviewer), s.NewMember("Joon", access.Reviewer), s.ApplyAs(p, 0)
+	s.Settle()
 	r := s.Schedule(me.ApplicantID, J{"stage": "interview", "starts_at": s.NextMonday(10), "sessions": []J{
 		{"minutes": 45, "interviewers": stacktest.IDs(rae), "location": "Room 1",
 			"scorecard": J{"criteria": []J{{"id": "code", "label": "Code", "weight": 1}}}},
@@ -45,7 +46,8 @@ func TestTwoSessionsAreBookedInOneStepEachWithItsPeopleAndScorecard(t *testing.T
 	starts := func(at time.Time) string { return "DTSTART:" + at.Format("20060102T150405Z") }
 	contains(t, s.LastMail(rae.Email).Attachments[0].Text, starts(s.NextMonday(10)))
 	contains(t, s.LastMail(joon.Email).Attachments[0].Text, starts(s.NextMonday(10).Add(45*time.Minute)))
-	equal(t, "their page", []any{me.Get().Stage, len(me.Get().Interview.Sessions)}, []any{"interview", 2})
+	equal(t, "their stage, and the sessions on their page", []any{s.Applicant(me.ApplicantID).Stage, len(me.Get().Interview.Sessions)},
+		[]any{"interview", 2})
 	review := "PUT /v1/applicants/" + me.ApplicantID + "/reviews/interview"
 	rae.Refused(422, review, J{"scores": J{"overall": 4}})
 	rae.Do(review, J{"scores": J{"code": 4}}, nil)

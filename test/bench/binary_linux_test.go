@@ -97,7 +97,7 @@ func BenchmarkRegisterStartUp(b *testing.B) {
 			return took
 		}
 	}
-	compare(b, 5, starting(build(b, "jiwon/functions/register", "")), starting(build(b, "./testdata/bare", "")))
+	compare(b, 2, starting(build(b, "jiwon/functions/register", "")), starting(build(b, "./testdata/bare", "")))
 }
 
 func BenchmarkRegisterZipped(b *testing.B) {

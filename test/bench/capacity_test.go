@@ -89,7 +89,7 @@ func BenchmarkUnitsOfOneApplication(b *testing.B) {
 			for unit, mean := range means {
 				b.ReportMetric(mean, unit)
 			}
-			report(b, "write-units", means["write-units"], 75)
+			report(b, "write-units", means["write-units"], 45)
 			report(b, "read-units", means["read-units"], 75) // as `jiwon doctor` reckons
 		})
 	}

@@ -55,26 +55,27 @@ func BenchmarkUnitsOfARichApplication(b *testing.B) {
 		s.Settle()
 	}
 	m := measure(everyCall)
-	b.ReportMetric(sum(m.writes)/applications, "write-units")
+	report(b, "write-units", sum(m.writes)/applications, 140)
 	b.ReportMetric(sum(m.reads)/applications, "read-units")
 }
 
-// At one application a second, a key's units per application are its units per second.
-func BenchmarkBusiestPartitionKey(b *testing.B) {
-	const applications, perSecond = 1500, 900
-	s, p := followed(b, J{"description": strings.Repeat("가", 20_000/3), "digest": "hourly"})
+// Each visitor opens the careers page and a posting, and applies with a photo.
+func BenchmarkApplicationsASecond(b *testing.B) {
+	const applications = 1500
+	s, p := withYearsBehind(b)
 	measure := metered(s)
 	for n := range applications {
+		viewCareers(s)
 		visit(s, p, n, J{}, map[application.FileKind][]byte{application.Photo: bothFiles[application.Photo]})
 	}
 	s.Settle()
 	m := measure(everyCall)
-	written, read := busiest(m.writes), busiest(m.reads)
-	b.Log("the most written key is", written, "and the most read", read)
-	report(b, "write-units/s", m.writes[written]/applications*perSecond, 1000)
-	report(b, "read-units/s", m.reads[read]/applications*perSecond, 3000)
-	b.ReportMetric(sum(m.writes)/applications, "all-write-units/application")
-	b.ReportMetric(sum(m.reads)/applications, "all-read-units/application")
+	b.Log("the most written key is", busiest(m.writes), "and the most read", busiest(m.reads))
+	byQuota, byKeys := perSecond(m)
+	reportAtLeast(b, "within-the-quota", applications*byQuota, 600)
+	reportAtLeast(b, "by-the-keys", applications*byKeys, 2000)
+	b.ReportMetric(sum(m.writes)/applications, "write-units")
+	b.ReportMetric(sum(m.reads)/applications, "read-units")
 }
 
 func busiest(units map[string]float64) string {

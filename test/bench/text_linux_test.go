@@ -11,6 +11,7 @@ import (
 	"jiwon/internal/hiring/application"
 	"jiwon/internal/hiring/application/files"
 	"jiwon/internal/hiring/search/snapshot"
+	"jiwon/internal/local/stacktest"
 )
 
 // resumes returns a writer of invented résumés of 1,000 words, mostly Korean, with a few words
@@ -38,7 +39,7 @@ func resumes() func() string {
 	}
 }
 
-func BenchmarkTextSearchIn5000Resumes(b *testing.B) {
+func with5000Resumes(b *testing.B) (*stacktest.Stack, string) {
 	s, p := followed(b)
 	write := resumes()
 	s.Plant(p, 0, 5000, func(_ int, a *application.Applicant) {
@@ -47,6 +48,17 @@ func BenchmarkTextSearchIn5000Resumes(b *testing.B) {
 		s.Must(s.Files.Put(b.Context(), text.Object, "text/plain", strings.NewReader(write())))
 	})
 	indexed(s)
+	return s, p
+}
+
+func BenchmarkLongTextSearchIn100000Resumes(b *testing.B) {
+	s, p := with5000Resumes(b)
+	multiply(s, p, 20)
+	reportWarm(b, s, "text=쿠버네티스&posting_id="+p, 200)
+}
+
+func BenchmarkTextSearchIn5000Resumes(b *testing.B) {
+	s, p := with5000Resumes(b)
 	stored := 0
 	for _, key := range s.Objects(snapshot.Folder) {
 		stored += len(s.Object(key))

@@ -1,6 +1,7 @@
 package proof
 
 import (
+	"bytes"
 	"maps"
 	"slices"
 	"strings"
@@ -284,6 +285,16 @@ func (w *world) checkErasure(f *findings, s state) {
 		delete(erased, a.Email) // a duplicate may hold it rightly
 	}
 	left := w.Traces(slices.Collect(maps.Keys(erased))...)
+	for _, item := range s.items {
+		if i := slices.IndexFunc(left, func(text string) bool { return strings.Contains(item.Text("doc"), text) }); i >= 0 {
+			left[i] += " in a " + item.Text("type")
+		}
+	}
+	for _, key := range w.Objects("") {
+		if i := slices.IndexFunc(left, func(text string) bool { return bytes.Contains(w.Object(key), []byte(text)) }); i >= 0 {
+			left[i] += " in " + key
+		}
+	}
 	f.unless(len(left) == 0, "G8", "deleted applicants left %v", left)
 	f.unless(!strings.Contains(w.Logs(), "@example.com") && !strings.Contains(w.Logs(), "answer-"), "G8", "the logs hold personal data")
 	for _, item := range s.items {

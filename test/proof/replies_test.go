@@ -95,13 +95,13 @@ func (w *world) schedule(id string, hour int, proposes bool) {
 
 var replyFlows = map[string]flow{
 	"receive a reply twice, and answer it": func(w *world) func() {
-		id, file := w.apply(0, false), w.upload(application.Attachment, "map.pdf", pdf)
+		id := w.apply(0, false)
 		return func() {
 			w.receive(id, 2)
 			w.linger()
 			w.has(1, "applicant", `"unanswered"`)
 			w.insist("PUT /v1/applicants/"+id+"/answered", nil, nil)
-			w.answer(id, J{"attachments": []string{file}})
+			w.answer(id, J{"attachments": []string{w.upload(application.Attachment, "map.pdf", pdf)}})
 			w.recover()
 			if len(w.LastMail(stacktest.Email(0)).Attachments) != 1 {
 				w.T.Error("the answer did not leave with its file")

@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -65,12 +66,13 @@ type world struct {
 	copies       map[string]bool      // applicants that a transfer made
 	offers       offers
 	arrivals     []*arrival
-	waiting      []string // hires whose erasure was acknowledged for later
-	stopped      []string // messages that were cancelled before their time
-	asked        []string // routes
-	seen         findings // what went wrong in a way that leaves nothing to find later
-	serverErrors int      // 5xx answers
-	onFail       func()   // runs after each of those, before the retry
+	waiting      []string     // hires whose erasure was acknowledged for later
+	stopped      []string     // messages that were cancelled before their time
+	asked        []string     // routes
+	seen         findings     // what went wrong in a way that leaves nothing to find later
+	serverErrors int          // 5xx answers
+	starving     atomic.Int64 // requests that have failed so often that the staff function is spared until they end
+	onFail       func()       // runs after each of those, before the retry
 }
 
 func newWorld(t *testing.T) *world {
@@ -130,7 +132,7 @@ func (w *world) call(ctx context.Context, call *local.Call, do func() error) err
 		return err
 	}
 	var disturb hook
-	if w.locked(func() { disturb = w.disturb }); disturb == nil {
+	if w.locked(func() { disturb = w.disturb }); disturb == nil || call.Function == "Staff" && w.starving.Load() > 0 {
 		return counted()
 	}
 	return disturb(ctx, call, counted)
@@ -145,7 +147,11 @@ func (w *world) insist(route string, in, out any, tolerated ...int) bool {
 func (w *world) insistAs(who stacktest.Company, route string, in, out any, tolerated ...int) bool {
 	c := who.Keyed(ident.Short()).Client
 	w.locked(func() { w.asked = append(w.asked, route) })
-	for range 5000 { // under chaos, a request of 24 calls gets through once in 200 tries
+	for try := range 5000 {
+		if try == 200 { // under chaos, a request of 24 calls gets through once in 200 tries, and one of 50 hardly ever
+			w.starving.Add(1)
+			defer w.starving.Add(-1)
+		}
 		status, err := c.Do(w.T.Context(), route, in, out)
 		if status < http.StatusInternalServerError {
 			if err != nil && !slices.Contains(tolerated, status) {
@@ -210,7 +216,11 @@ func (w *world) importRows(count int) {
 }
 
 func (w *world) edit(id string, fields J) {
-	w.insist("PATCH /v1/applicants/"+id, fields, nil, http.StatusNotFound)
+	tolerated := []int{http.StatusNotFound}
+	if fields["stage"] == "rejected" { // they may have an open offer
+		tolerated = append(tolerated, http.StatusConflict)
+	}
+	w.insist("PATCH /v1/applicants/"+id, fields, nil, tolerated...)
 }
 
 func (w *world) note(id string) {

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"time"
 
 	"github.com/aws/aws-lambda-go/events"
 
@@ -21,19 +22,23 @@ type Event struct {
 }
 
 func Build(f app.Function) (any, error) {
-	idx := indexer.Indexer{Env: f.Hiring()}
+	var settings struct {
+		Pause time.Duration `env:"INDEX_PAUSE"`
+	}
+	idx, err := indexer.Indexer{Env: f.Hiring()}, f.Parse(&settings)
+	spaced := indexer.Indexer{Env: idx.Env, Pause: settings.Pause}
 	return func(ctx context.Context, event Event) (events.DynamoDBEventResponse, error) {
 		// Indexing reads the pending changes from the table, so a batch succeeds or fails as a whole.
 		whole := events.DynamoDBEventResponse{BatchItemFailures: []events.DynamoDBBatchItemFailure{}}
 		if len(event.Records) > 0 {
-			return whole, idx.IndexEach(ctx, companiesOf(event.Records))
+			return whole, spaced.IndexEach(ctx, companiesOf(event.Records))
 		}
 		if open, err := f.Migrated.Open(ctx); !open { // migrate here, in case nobody runs `jiwon migrate`
 			_, migrateErr := migrate.Migration{DB: f.DB}.Run(ctx)
 			return whole, errors.Join(err, migrateErr)
 		}
 		return whole, idx.Sweep(ctx)
-	}, nil
+	}, err
 }
 
 // companiesOf returns the companies that have new pending changes.

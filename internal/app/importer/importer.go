@@ -22,5 +22,6 @@ func Handlers(f app.Function) []outbox.Handler {
 		spreadsheet.WriteExport.Call(exporter.Write),
 		spreadsheet.WriteSelection.Call(exporter.Write),
 		spreadsheet.Expiry.Call(exporter.Expire),
+		spreadsheet.PartsExpiry.Call(exporter.RemoveParts),
 	}
 }

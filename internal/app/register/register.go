@@ -3,6 +3,7 @@ package register
 
 import (
 	"net/http"
+	"time"
 
 	"github.com/danielgtaylor/huma/v2"
 
@@ -12,10 +13,13 @@ import (
 	"jiwon/internal/front/gateway"
 	"jiwon/internal/front/web/careers"
 	"jiwon/internal/hiring/company/access"
+	"jiwon/internal/platform/cache"
 )
 
 func Build(f app.Function) (any, error) {
-	gate, mux := access.NewGate(f.OnRequestPath().Hiring()), http.NewServeMux()
+	env := f.OnRequestPath().Hiring()
+	env.Cache = cache.New(64<<20, time.Hour, f.Clock) // of the careers pages' postings
+	gate, mux := access.NewGate(env), http.NewServeMux()
 	api.Mount(mux, api.AllowAnyOrigin, api.Authenticate(gate), public.Routes)
 	mux.HandleFunc("OPTIONS /v1/", api.Preflight)
 	mux.Handle("/", api.Unknown(func() *huma.OpenAPI { return api.Document(public.Routes) }))

@@ -195,11 +195,12 @@ func TestTakingBackTimesNeverCancelsOneThatWasPickedMeanwhile(t *testing.T) {
 	me, v := s.ApplyAs(s.NewPosting(J{"language": "en"}), 0), admin(t, s)
 	proposal := J{"propose": []time.Time{s.NextMonday(10)}, "reply_by": s.Now().Add(2 * stacktest.Day)}
 	s.Schedule(me.ApplicantID, stacktest.Interview(), proposal)
-	v.get("/console/applicants/"+me.ApplicantID).press("Take back the times", nil).is(http.StatusOK).lacks("Take back the times")
+	v.get("/console/applicants/"+me.ApplicantID).press("Take back the times", nil).is(http.StatusOK).omits("Take back the times")
 	held := s.Schedule(me.ApplicantID, stacktest.Interview(), proposal).Items
 	page := v.get("/console/applicants/" + me.ApplicantID)
 	me.Book(held[0].ID)
-	page.press("Take back the times", nil).is(http.StatusConflict).says("Booked")
+	page.press("Take back the times", nil).is(http.StatusConflict)
+	equal(t, "booked", s.Slots(me.Get().PostingID)[0].Booked, 1)
 }
 
 func TestStaleSlotFormsChangeNothingUnseen(t *testing.T) {

@@ -85,6 +85,16 @@ func Agenda(ctx context.Context, actor access.Actor, postingID string) ([]*Entry
 	return withinPositions(auth.Identity, all), err
 }
 
+// AgendaOf is [Agenda] for some postings that the actor has read.
+func AgendaOf(ctx context.Context, actor access.Actor, postings []*posting.Posting) ([]*Entry, error) {
+	auth, err := actor.May(access.ReadApplicants, "")
+	if err != nil {
+		return nil, err
+	}
+	all, err := entriesOf(ctx, auth, slices.DeleteFunc(slices.Clone(postings), func(p *posting.Posting) bool { return !p.OpenTo(auth) })...)
+	return withinPositions(auth.Identity, all), err
+}
+
 // withinPositions drops the sessions that are only for positions which a reviewer may not see.
 func withinPositions(who access.Identity, all []*Entry) []*Entry {
 	return slices.DeleteFunc(all, func(s *Entry) bool {

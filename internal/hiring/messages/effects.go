@@ -7,6 +7,7 @@ import (
 	"jiwon/internal/hiring/application"
 	"jiwon/internal/hiring/company/access"
 	"jiwon/internal/outbox"
+	"jiwon/internal/platform/ident"
 	"jiwon/internal/platform/normal"
 	"jiwon/internal/platform/phrase"
 )
@@ -97,12 +98,21 @@ func PlanNotices(event outbox.Event, cause application.Cause) (rows []*outbox.Ro
 }
 
 // PlanFollowers tells a posting's followers of a new applicant who is not in a batch, unless they get a digest.
-func PlanFollowers(event outbox.Event, cause application.Cause) []*outbox.Row {
+func PlanFollowers(event outbox.Event, cause application.Cause) (rows []*outbox.Row) {
 	if cause.Bulk || len(cause.Posting.Followers) == 0 || cause.Posting.Digest != "" {
 		return nil
 	}
-	return []*outbox.Row{Followers.New(event, ToFollowers{}, cause.IDs(nil)...)}
+	if len(cause.Posting.Followers) > fewFollowers {
+		return []*outbox.Row{Followers.New(event, ToFollowers{}, cause.IDs(nil)...)}
+	}
+	for _, follower := range cause.Posting.Followers {
+		rows = append(rows, FollowerMail.New(event, ToFollower{Follower: ident.Hash(cause.Posting.ID, follower)}, cause.IDs(nil)...))
+	}
+	return rows
 }
+
+// fewFollowers get their mails enqueued by the application's own transaction, which spares the effect that would do so.
+const fewFollowers = 3
 
 // PlanBatchFollowers tells the followers of a whole batch, once.
 func PlanBatchFollowers(event outbox.Event, batch application.Batch) []*outbox.Row {

@@ -6,8 +6,6 @@ import (
 	"fmt"
 	"slices"
 
-	"golang.org/x/sync/errgroup"
-
 	"jiwon/internal/hiring/company"
 	"jiwon/internal/hiring/company/access"
 	"jiwon/internal/platform/normal"
@@ -28,6 +26,10 @@ type Counted struct {
 
 func counted(ctx context.Context, auth access.Authorized, p *Posting) (*Counted, error) {
 	counts, err := readCounts(ctx, auth.DB, p.ID)
+	return p.countedAs(auth, counts), err
+}
+
+func (p *Posting) countedAs(auth access.Authorized, counts Counts) *Counted {
 	// One applicant's move can be counted before its arrival is.
 	for stage, n := range counts {
 		counts[stage] = max(n, 0)
@@ -35,7 +37,7 @@ func counted(ctx context.Context, auth access.Authorized, p *Posting) (*Counted,
 	return &Counted{
 		Posting: p.SeenBy(auth.Identity), Counts: counts,
 		Accepting: p.Accepts(auth.DB.Now()), Waiting: p.Status == Open && !p.Published(auth.DB.Now()),
-	}, err
+	}
 }
 
 func Get(ctx context.Context, actor access.Actor, id string) (*Counted, error) {
@@ -80,16 +82,12 @@ func WithCounts(ctx context.Context, actor access.Actor, postings []*Posting) ([
 	if err != nil {
 		return nil, err
 	}
+	counts, err := readAllCounts(ctx, auth.DB, auth.CompanyID, postings)
 	all := make([]*Counted, len(postings))
-	group, ctx := errgroup.WithContext(ctx)
-	group.SetLimit(8)
 	for i, p := range postings {
-		group.Go(func() (err error) {
-			all[i], err = counted(ctx, auth, p)
-			return err
-		})
+		all[i] = p.countedAs(auth, counts[p.ID])
 	}
-	return all, group.Wait()
+	return all, err
 }
 
 // All returns every posting without its counts, newest first.

@@ -2,7 +2,9 @@ package posting
 
 import (
 	"context"
+	"maps"
 	"math/rand/v2"
+	"slices"
 	"strconv"
 
 	"jiwon/internal/hiring"
@@ -53,6 +55,26 @@ func readCounts(ctx context.Context, r table.Reader, postingID string) (Counts, 
 		}
 	}
 	return sum, err
+}
+
+// readAllCounts is [readCounts] for several postings, by id. It takes one query of each shard, however many they are.
+func readAllCounts(ctx context.Context, db *table.DB, companyID string, postings []*Posting) (map[string]Counts, error) {
+	sums := map[string]Counts{}
+	for _, p := range postings {
+		sums[p.ID] = Counts{}
+	}
+	ids := slices.Sorted(maps.Keys(sums))
+	if len(ids) == 0 {
+		return sums, nil
+	}
+	shards := table.In(CounterType, table.Shards(table.Partition("counts", companyID), CounterShards)...)
+	shares, err := shards.From(ids[0]).UpTo(ids[len(ids)-1]).Fronts(ctx, db, table.Unlimited)
+	for _, share := range shares {
+		if sum := sums[share.Position]; sum != nil && share.Value != nil {
+			sum.Add(*share.Value)
+		}
+	}
+	return sums, err
 }
 
 // AddCounts writes a change to a posting's counts, unless the posting is gone.

@@ -3,6 +3,7 @@ package reports
 import (
 	"cmp"
 	"context"
+	"maps"
 	"slices"
 	"time"
 
@@ -80,6 +81,8 @@ type gathering struct {
 	today    string // on the company's clock
 	postings map[string]*posting.Posting
 	tasks    map[[2]string]*Task
+	settled  map[string]bool   // the postings that have applicants, none of whom had to be read
+	awaiting []*search.Summary // their notice
 }
 
 func (t *gathering) add(kind Chore, postingID string, count int, at time.Time) {
@@ -106,11 +109,19 @@ func Todo(ctx context.Context, actor access.Actor) ([]Task, error) {
 	if err != nil {
 		return nil, err
 	}
+	return TodoIn(ctx, actor, postings)
+}
+
+// TodoIn is [Todo] for a caller that has read [posting.All].
+func TodoIn(ctx context.Context, actor access.Actor, postings []*posting.Posting) ([]Task, error) {
 	c, err := company.Get(ctx, actor)
 	if err != nil {
 		return nil, err
 	}
-	t := &gathering{actor.Who(), actor.Now(), c.Date(actor.Now()), map[string]*posting.Posting{}, map[[2]string]*Task{}}
+	t := &gathering{
+		who: actor.Who(), now: actor.Now(), today: c.Date(actor.Now()),
+		postings: map[string]*posting.Posting{}, tasks: map[[2]string]*Task{}, settled: map[string]bool{},
+	}
 	for _, p := range postings {
 		t.postings[p.ID] = p
 		if t.manages(p.ID) && p.Accepts(t.now) && !p.ClosesAt.IsZero() && p.ClosesAt.Sub(t.now) <= soon {
@@ -136,34 +147,59 @@ func Todo(ctx context.Context, actor access.Actor) ([]Task, error) {
 }
 
 func (t *gathering) applicants(ctx context.Context, actor access.Actor) error {
-	everyone, err := list.Everyone(ctx, actor, search.Filter{})
+	everyone, err := list.Unskipped(ctx, actor, t.skips)
 	for _, s := range everyone.Summaries {
-		p := t.postings[s.PostingID]
-		if p == nil {
-			continue
-		}
-		t.reviews(p, s)
-		if !t.manages(p.ID) {
-			if t.who.Owns(p.PostingTeam) && s.Stage == posting.FirstStage && !s.Out() {
-				t.add(New, p.ID, 1, time.Time{})
-			}
-			continue
-		}
-		t.progress(p, s)
-		if t.tasks[[2]string{string(Deadline), p.ID}] != nil {
-			t.add(Deadline, p.ID, 1, p.ClosesAt)
-		}
-		t.needsAttention(p, s)
-		if schedule := s.ErasureSchedule(p); schedule.TakesBy(t.now.Add(privacy.Horizon)) {
-			t.add(Erasures, p.ID, 1, schedule.Next())
-		}
-		if overdue := privacy.Overdue(p, t.now); overdue && s.Undecided(p) {
-			t.add(Undecided, p.ID, 1, time.Time{})
-		} else if !overdue && s.Stage == posting.FirstStage && !s.Out() {
-			t.add(New, p.ID, 1, time.Time{})
+		if p := t.postings[s.PostingID]; p != nil {
+			delete(t.settled, p.ID)
+			t.applicant(p, s)
 		}
 	}
 	return err
+}
+
+// skips reports whether nobody in a block can add a task, so that finished postings cost nothing as they pile up.
+// What a new chore looks at must be in [search.Outline].
+func (t *gathering) skips(postingID string, outline []search.Summary) bool {
+	p := t.postings[postingID]
+	if p == nil || len(outline) == 0 || p.Accepts(t.now) {
+		return p == nil
+	}
+	trial := *t
+	trial.who, trial.tasks, trial.awaiting = access.Identity{CompanyID: t.who.CompanyID, Role: access.Admin}, map[[2]string]*Task{}, nil
+	for _, s := range outline {
+		trial.applicant(p, &s)
+		if len(trial.tasks)+len(trial.awaiting) > 0 || s.Undecided(p) || t.now.Sub(s.BookedFor) < 24*time.Hour {
+			return false
+		}
+	}
+	t.settled[postingID] = true
+	return true
+}
+
+func (t *gathering) applicant(p *posting.Posting, s *search.Summary) {
+	t.reviews(p, s)
+	if !t.manages(p.ID) {
+		if t.who.Owns(p.PostingTeam) && s.Stage == posting.FirstStage && !s.Out() {
+			t.add(New, p.ID, 1, time.Time{})
+		}
+		return
+	}
+	t.progress(p, s)
+	if t.tasks[[2]string{string(Deadline), p.ID}] != nil {
+		t.add(Deadline, p.ID, 1, p.ClosesAt)
+	}
+	t.needsAttention(p, s)
+	if s.AwaitsNotice() {
+		t.awaiting = append(t.awaiting, s)
+	}
+	if schedule := s.ErasureSchedule(p); schedule.TakesBy(t.now.Add(privacy.Horizon)) {
+		t.add(Erasures, p.ID, 1, schedule.Next())
+	}
+	if overdue := privacy.Overdue(p, t.now); overdue && s.Undecided(p) {
+		t.add(Undecided, p.ID, 1, time.Time{})
+	} else if !overdue && s.Stage == posting.FirstStage && !s.Out() {
+		t.add(New, p.ID, 1, time.Time{})
+	}
 }
 
 // needsAttention adds what someone should look at, or take up with the applicant.
@@ -256,13 +292,9 @@ func (t *gathering) reviews(p *posting.Posting, s *search.Summary) {
 }
 
 func (t *gathering) unnotified(ctx context.Context, actor access.Actor) error {
-	unnotified, err := list.Everyone(ctx, actor, search.Filter{Told: "false"})
-	if err != nil {
-		return err
-	}
-	schedule, err := announce.ScheduleOf(ctx, actor, unnotified.Summaries...)
-	for _, s := range unnotified.Summaries {
-		if t.manages(s.PostingID) && schedule.Notice(s) == nil {
+	schedule, err := announce.ScheduleOf(ctx, actor, t.awaiting...)
+	for _, s := range t.awaiting {
+		if schedule.Notice(s) == nil {
 			t.add(Unnotified, s.PostingID, 1, time.Time{})
 		}
 	}
@@ -274,7 +306,8 @@ func (t *gathering) interviews(ctx context.Context, actor access.Actor) error {
 	if err != nil {
 		return err
 	}
-	sessions, err := interview.Agenda(ctx, actor, "")
+	postings := slices.DeleteFunc(slices.Collect(maps.Values(t.postings)), func(p *posting.Posting) bool { return t.settled[p.ID] })
+	sessions, err := interview.AgendaOf(ctx, actor, postings)
 	zone := c.Zone()
 	for _, s := range sessions {
 		if s.Unstaffed && t.now.Before(s.StartsAt) && t.manages(s.PostingID) {

@@ -35,6 +35,7 @@ import (
 	"jiwon/internal/hiring/reports/tally"
 	"jiwon/internal/hiring/review"
 	"jiwon/internal/hiring/search"
+	"jiwon/internal/hiring/search/indexer"
 	"jiwon/internal/hiring/search/snapshot"
 	"jiwon/internal/hiring/search/views"
 	"jiwon/internal/ops/migrate/format"
@@ -233,7 +234,7 @@ var otherTypes = []func(*table.Record, time.Time) error{
 	application.NoteType.Check, application.FormerAddressType.Check, files.SpentType.Check,
 	webhook.LanesType.Check, messages.RecentType.Check, once.Type.Check,
 	bulk.Type.Check, move.Moves.Type.Check, move.LatestType.Check, tagging.Taggings.Type.Check, privacy.Deletions.Type.Check,
-	access.FormerType.Check, sso.Type.Check, sso.SpentType.Check, posting.StageLockType.Check,
+	access.FormerType.Check, sso.Type.Check, sso.SpentType.Check, posting.StageLockType.Check, indexer.TurnType.Check,
 	move.RunningType.Check, review.Assignments.Type.Check,
 	announce.Messages.Type.Check, announce.EntryType.Check, announce.WordsType.Check, announce.TemplateType.Check,
 	history.LetterType.Check, notified.TurnType.Check,

@@ -34,7 +34,7 @@ func (m Migration) toFormat3(ctx context.Context, tx *table.Tx, r *table.Record)
 	case posting.Type.Name:
 		return postingTo3(ctx, tx, r)
 	case outbox.Type.Name:
-		return edit(ctx, tx, outbox.Type, r, effectTo3)
+		return edit(ctx, tx, outbox.Type, r, func(row *outbox.Row) bool { return effectTo3(row) || !r.Indexes(row) })
 	case digest.NewsType.Name:
 		return edit(ctx, tx, rawNews, r, func(news *json.RawMessage) bool { return unquote(news, isCounter) })
 	case application.NoteType.Name:
@@ -94,35 +94,33 @@ func dropOrphanedMeta(ctx context.Context, tx *table.Tx, r *table.Record) (bool,
 	return true, err
 }
 
-// postingTo3 keeps showing a blind posting's reviewers each answer that was not marked as identifying. It also starts
-// the watch over retention, which format 1 did not have.
-func postingTo3(ctx context.Context, tx *table.Tx, r *table.Record) (changed bool, err error) {
+// postingTo3 writes a posting again, which lists it for the careers page. It keeps showing a blind posting's reviewers each
+// answer that was not marked as identifying. It also starts the watch over retention, which format 1 did not have.
+func postingTo3(ctx context.Context, tx *table.Tx, r *table.Record) (bool, error) {
 	item := posting.Item(r.Sort)
 	p, err := item.Get(ctx, tx)
 	if p == nil {
 		return false, err
 	}
 	repeat, err := isRepeat(ctx, tx)
-	if err != nil || repeat && r.Hot() { // a question that is unmarked by now was left so on purpose
+	if err != nil {
 		return false, err
+	} else if repeat && r.Hot() { // a question that is unmarked by now was left so on purpose
+		return edit(ctx, tx, posting.Type, r, func(p *posting.Posting) bool { return !r.Indexes(p) })
 	}
 	for _, questions := range [][]posting.Question{p.Questions, p.Removed} {
 		for i, q := range questions {
 			if p.Blind && q.Identifying == nil && q.Identifies() {
-				questions[i].Identifying, changed = new(false), true
+				questions[i].Identifying = new(false)
 			}
 		}
 	}
-	if changed = changed || !r.Hot(); changed {
-		item.Put(tx, p)
-	}
+	item.Put(tx, p)
 	if !p.Gone() && p.RuleSince.IsZero() {
 		event := outbox.NewEvent("posting.migrated", r.Tenant(), p.ID, tx.Now())
-		watch := privacy.PlanWatch(event, posting.Change{After: p})
-		outbox.Save(tx, watch...)
-		changed = changed || len(watch) > 0
+		outbox.Save(tx, privacy.PlanWatch(event, posting.Change{After: p})...)
 	}
-	return changed, nil
+	return true, nil
 }
 
 // requestTo3 lets a repeated application get the same applicant number as the first time.

@@ -92,9 +92,22 @@ func (c *copies) keep(found map[Key]*Record, now time.Time) {
 	for key, record := range found {
 		delete(c.held, key)
 		if record.Hot() {
-			maps.DeleteFunc(c.held, func(_ Key, held heldCopy) bool { return !now.Before(held.until) })
-			c.held[key] = heldCopy{record, now.Add(copyLife)}
+			c.hold(record, now)
 		}
+	}
+}
+
+func (c *copies) hold(record *Record, now time.Time) {
+	maps.DeleteFunc(c.held, func(_ Key, held heldCopy) bool { return !now.Before(held.until) })
+	c.held[record.Key] = heldCopy{record, now.Add(copyLife)}
+}
+
+// keepMissing notes that a hot item does not exist, as a copy without a revision. Its cached revisions do not exist either.
+func (c *copies) keepMissing(key Key, now time.Time) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if isValid(key) && !now.Before(c.held[key].until) {
+		c.hold(&Record{Key: key}, now)
 	}
 }
 

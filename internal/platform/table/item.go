@@ -17,6 +17,9 @@ func (i Item[T]) Get(ctx context.Context, r Reader) (*T, error) {
 	if err != nil {
 		return nil, err
 	}
+	if db, direct := r.(*DB); direct && record == nil && i.of.Hot {
+		db.copies.keepMissing(i.Key, db.Now())
+	}
 	return decode[T](i.of, record, r.Now())
 }
 

@@ -46,6 +46,19 @@ func (r Range[T]) Where(attribute, is string) Range[T] {
 	return r
 }
 
+// Keeping keeps the positions that pass a test. The others are still paid for, but an index's items are not read for them.
+func (r Range[T]) Keeping(wanted func(position string) bool) Range[T] { r.span.keep = wanted; return r }
+
+// Positions returns every entry without its value. Through an index, it reads no item.
+func (r Range[T]) Positions(ctx context.Context, db *DB) ([]Entry[T], error) {
+	hits, err := r.span.merged(ctx, db, "", Unlimited)
+	entries := make([]Entry[T], len(hits))
+	for i, h := range hits {
+		entries[i] = Entry[T]{Key: h.key, Position: h.position}
+	}
+	return entries, err
+}
+
 // Reversed is the same range from its other end.
 func (r Range[T]) Reversed() Range[T] {
 	r.span.descending = !r.span.descending

@@ -7,6 +7,7 @@ import (
 	"maps"
 	"reflect"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/aws/aws-sdk-go-v2/service/dynamodb/types"
@@ -81,6 +82,16 @@ func (f *format) record(key Key, value any, old *Record) (*Record, error) {
 		}
 	}
 	return r, nil
+}
+
+// Indexes reports whether the record has the keys that this release gives its value in the indexes.
+func (r *Record) Indexes(value Indexed) bool {
+	for name, attribute := range value.Attributes() {
+		if key, _ := attribute.(string); (strings.HasSuffix(name, "_pk") || strings.HasSuffix(name, "_sk")) && key != textOf(r.extra[name]) {
+			return false
+		}
+	}
+	return true
 }
 
 func encode(value any) ([]byte, error) {

@@ -21,7 +21,8 @@ type span struct {
 	floor      string // no position is less
 	limit      string // no position is greater; empty for the end of the prefix
 	descending bool
-	where, is  string // an attribute, and the text that it must have
+	where, is  string                     // an attribute, and the text that it must have
+	keep       func(position string) bool // may be nil
 }
 
 // afterAll sorts after any text that a key can continue with.
@@ -108,6 +109,9 @@ func (s *span) query(ctx context.Context, db *DB, partition, after string, n int
 	if s.where != "" {
 		in.FilterExpression, in.ExpressionAttributeValues[":is"], in.Limit = aws.String(s.where+" = :is"), text(s.is), nil
 	}
+	if s.keep != nil {
+		in.Limit = nil
+	}
 	var hits []hit
 	for pages := dynamodb.NewQueryPaginator(db.client, in); pages.HasMorePages() && len(hits) < n; {
 		page, err := pages.NextPage(ctx)
@@ -115,7 +119,7 @@ func (s *span) query(ctx context.Context, db *DB, partition, after string, n int
 			return nil, err
 		}
 		for _, item := range page.Items {
-			if position := textOf(item[positionName]); position != after {
+			if position := textOf(item[positionName]); position != after && (s.keep == nil || s.keep(position)) {
 				record := recordOf(item)
 				hits = append(hits, hit{record.Key, position, record})
 			}

@@ -60,6 +60,8 @@ func (db *DB) read(ctx context.Context, keys []Key) (map[Key]*Record, error) {
 	for key, record := range copied {
 		if cached := found[key]; cached != nil && cached.Revision == record.Revision {
 			found[record.Key] = record
+		} else if cached == nil && record.Revision == "" {
+			found[record.Key] = nil
 		} else {
 			changed = append(changed, record.Key)
 		}

@@ -46,7 +46,7 @@ func listPostings(v visit) error {
 	var ownErr, choresErr error
 	if d.Next = found.Next; v.Query("cursor") == "" {
 		d.Own, ownErr = v.openings(own)
-		d.Chores, choresErr = v.chores(own)
+		d.Chores, choresErr = v.chores(all, own)
 	}
 	if found.Next == "" {
 		d.Erased, err = reports.Erased(v.ctx, v.actor)

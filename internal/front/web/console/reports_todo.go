@@ -23,8 +23,8 @@ type task struct {
 }
 
 // chores puts the viewer's own postings first in each.
-func (v visit) chores(own []*posting.Posting) (all []chore, err error) {
-	tasks, err := reports.Todo(v.ctx, v.actor)
+func (v visit) chores(postings, own []*posting.Posting) (all []chore, err error) {
+	tasks, err := reports.TodoIn(v.ctx, v.actor, postings)
 	isOwn := func(t task) bool {
 		return slices.ContainsFunc(own, func(p *posting.Posting) bool { return p.ID == t.PostingID })
 	}

@@ -230,7 +230,11 @@ func showQueue(v visit) error {
 	}
 	d := queuePage{Shares: shares, Me: v.me()}
 	if v.actor.Who().Role == access.Reviewer {
-		if d.Chores, err = v.chores(nil); err != nil {
+		postings, err := posting.All(v.ctx, v.actor)
+		if err != nil {
+			return err
+		}
+		if d.Chores, err = v.chores(postings, nil); err != nil {
 			return err
 		}
 		d.Chores = slices.DeleteFunc(d.Chores, func(c chore) bool { return c.Kind == reports.OwnReviews })

@@ -52,15 +52,8 @@ func GetBoard(ctx context.Context, actor access.Actor, companyID string) (Board,
 	if err != nil {
 		return board, err
 	}
-	for p, err := range posting.Items(companyID).All(ctx, auth.DB) {
-		if err != nil {
-			return board, err
-		}
-		if !p.Gone() && !p.Restricted && p.Accepts(auth.DB.Now()) {
-			board.Postings = append(board.Postings, p)
-		}
-	}
-	return board, nil
+	board.Postings, err = posting.Listed(ctx, auth.Env, companyID)
+	return board, err
 }
 
 // GetOpening returns a board of just one posting, which may be closed.

@@ -31,7 +31,7 @@ func MailLinks(ctx context.Context, actor access.Actor, companyID, email string)
 	if _, err := company.Find(ctx, auth.DB, companyID); err != nil {
 		return err
 	}
-	postingIDs, err := posting.IDs(ctx, auth.DB, companyID)
+	postingIDs, err := posting.IndexedIDs(ctx, auth.DB, companyID)
 	if err != nil {
 		return err
 	}

@@ -33,6 +33,9 @@ type Commit struct {
 	By           access.Author
 	LoggedAction access.LoggedAction                 // under which [ChangeOne] logs it, if not as an edit
 	Also         func(*table.Tx, application.Change) // writes more for each change; may be nil
+	// StageKept says that the stage which they enter cannot be removed meanwhile. The commit then takes no stage lock, on
+	// which it would conflict with every other move and with each edit of the posting.
+	StageKept bool
 }
 
 // Write puts as many of the changes into the transaction as fit, whole and in order, and returns
@@ -74,7 +77,7 @@ func (c Commit) together(ctx context.Context, tx *table.Tx, follows outbox.Follo
 			return err
 		}
 		history.Record(tx, c.By, change)
-		if !change.After.Gone() && (change.Before == nil || change.Before.Stage != change.After.Stage) {
+		if !c.StageKept && !change.After.Gone() && (change.Before == nil || change.Before.Stage != change.After.Stage) {
 			posting.LockStage(tx, c.Posting.ID, change.After.Stage)
 		}
 		for _, cancellation := range change.Cancellations(c.Event, c.Posting) {

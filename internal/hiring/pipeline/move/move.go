@@ -54,7 +54,7 @@ var Moves = bulk.Chain[Move, *Move]{
 		} else if a.MayMoveTo(commit.Posting, m.ToStage, commit.Event.At) != nil {
 			return nil, bulk.OpenOffer
 		}
-		commit.Notify = m.Notify
+		commit.Notify, commit.StageKept = m.Notify, true // see [Running]
 		var reason company.Reason
 		if m.Reason != "" {
 			reason, _ = commit.Company.Reason(m.Reason)

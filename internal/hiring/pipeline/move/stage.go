@@ -17,7 +17,8 @@ import (
 	"jiwon/internal/platform/usererr"
 )
 
-// Running marks a move that has not ended. It is stored under the stage that the move leads to.
+// Running marks a move that has not ended. It is stored under the stage that the move leads to, which cannot be
+// removed until then.
 type Running struct {
 	ID      string    `json:"id"`
 	EndedAt time.Time `json:"ended_at,omitzero"`

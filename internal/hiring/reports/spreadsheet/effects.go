@@ -37,6 +37,9 @@ var (
 	WriteSelection = outbox.Kind[outbox.None]{Spec: outbox.Spec{
 		Name: "export_selection", Queue: hiring.ImportsQueue, Cleanup: &Expiry.Spec, Label: phrase.New("Write an export"),
 	}}
+	PartsExpiry = outbox.Kind[outbox.None]{Spec: outbox.Spec{
+		Name: "export_parts_expiry", Queue: hiring.ImportsQueue, Essential: true, Label: phrase.New("Remove an export's file"),
+	}}
 	Expiry = outbox.Kind[outbox.None]{Spec: outbox.Spec{
 		Name: "export_expiry", Queue: hiring.ImportsQueue, Essential: true, Label: phrase.New("Remove an export's file"),
 	}}

@@ -20,7 +20,10 @@ import (
 	"jiwon/internal/platform/table"
 )
 
-type Indexer struct{ *hiring.Env }
+type Indexer struct {
+	*hiring.Env
+	Pause time.Duration // from one run of a company to the next that another caller starts; see [Turn]
+}
 
 // changesPerShard is how many pending changes one run reads from each partition.
 const changesPerShard = 250
@@ -32,12 +35,18 @@ var errLost = errors.New("another indexing run came first")
 
 // Index indexes a company's pending changes until none is left or time runs short.
 func (idx Indexer) Index(ctx context.Context, companyID string) error {
+	if mine, err := idx.awaitTurn(ctx, companyID); !mine || err != nil {
+		return err
+	}
 	for {
 		more, err := idx.once(ctx, companyID)
 		if errors.Is(err, errLost) {
 			more, err = true, snapshot.Collect(ctx, idx.Env, companyID)
 		}
 		if err != nil || !more || short(ctx) {
+			return err
+		}
+		if err := idx.keepTurn(ctx, companyID); err != nil {
 			return err
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"jiwon/internal/hiring/search"
 	"jiwon/internal/hiring/search/snapshot"
 )
 
@@ -88,9 +89,20 @@ func (p *postingDraft) write(ctx context.Context) (parts snapshot.Parts, err err
 			if err != nil {
 				return parts, err
 			}
-			parts.Blocks = append(parts.Blocks, snapshot.Block{From: piece[0].ID, Key: key})
+			parts.Blocks = append(parts.Blocks, snapshot.Block{From: piece[0].ID, Key: key, Outline: outlineOf(piece)})
 		}
 	}
 	parts.Segments, err = p.index.write(ctx)
 	return parts, err
+}
+
+func outlineOf(lines []*line) []search.Summary {
+	var outline search.Outline
+	for _, l := range slices.Backward(lines) { // the newest are likeliest to end it
+		var s search.Summary
+		if json.Unmarshal(l.Row, &s) != nil || !outline.Add(&s) {
+			return nil
+		}
+	}
+	return outline.Summaries()
 }

@@ -4,8 +4,10 @@ package list
 
 import (
 	"context"
+	"slices"
 
 	"jiwon/internal/hiring/company/access"
+	"jiwon/internal/hiring/posting"
 	"jiwon/internal/hiring/search"
 	"jiwon/internal/hiring/search/snapshot"
 	"jiwon/internal/platform/telemetry"
@@ -15,6 +17,8 @@ import (
 type Query struct {
 	search.Filter
 	Columns []string `query:"column,explode" doc:"A question or a staff field whose value each item is to have."`
+
+	skips func(postingID string, outline []search.Summary) bool // see [snapshot.Scope]
 }
 
 // Counts holds the totals over all pages of a list.
@@ -61,7 +65,17 @@ func match(ctx context.Context, actor access.Actor, q Query) (*matches, error) {
 	if m.order, err = m.orderOf(q.Sort); err != nil {
 		return nil, err
 	}
-	view, err := snapshot.Read(ctx, auth.Env, snapshot.Scope{CompanyID: auth.CompanyID, PostingID: q.PostingID, Text: m.hasText})
+	if q.skips == nil && q.PostingID == "" && auth.Role == access.Reviewer { // who sees few of the company's postings
+		own, err := posting.All(ctx, actor)
+		if err != nil {
+			return nil, err
+		}
+		q.skips = func(id string, _ []search.Summary) bool {
+			return !slices.ContainsFunc(own, func(p *posting.Posting) bool { return p.ID == id })
+		}
+	}
+	view, err := snapshot.Read(ctx, auth.Env, snapshot.Scope{CompanyID: auth.CompanyID, PostingID: q.PostingID, Text: m.hasText,
+		Skips: q.skips})
 	if err != nil {
 		return nil, err
 	}
@@ -137,7 +151,17 @@ func (m *matches) count(row *snapshot.Row, position string, inStage, inPosition 
 
 // Everyone returns every applicant who matches a filter, for a selection.
 func Everyone(ctx context.Context, actor access.Actor, f search.Filter) (search.Matches, error) {
-	m, err := match(ctx, actor, Query{Filter: f})
+	return everyone(ctx, actor, Query{Filter: f})
+}
+
+// Unskipped is [Everyone] in the company, without the blocks that the caller can tell from their outline to be of no use.
+func Unskipped(ctx context.Context, actor access.Actor, skips func(postingID string, outline []search.Summary) bool) (search.Matches,
+	error) {
+	return everyone(ctx, actor, Query{skips: skips})
+}
+
+func everyone(ctx context.Context, actor access.Actor, q Query) (search.Matches, error) {
+	m, err := match(ctx, actor, q)
 	if err != nil {
 		return search.Matches{}, err
 	}

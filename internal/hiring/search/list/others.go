@@ -130,7 +130,10 @@ func OffersToApprove(ctx context.Context, actor access.Actor) (ids []string, err
 	if err != nil || auth.MemberID == "" {
 		return nil, err
 	}
-	view, err := snapshot.Read(ctx, auth.Env, snapshot.Scope{CompanyID: auth.CompanyID})
+	noneWaits := func(_ string, outline []search.Summary) bool {
+		return len(outline) > 0 && !slices.ContainsFunc(outline, func(s search.Summary) bool { return s.Offer != nil })
+	}
+	view, err := snapshot.Read(ctx, auth.Env, snapshot.Scope{CompanyID: auth.CompanyID, Skips: noneWaits})
 	for _, row := range view.Rows {
 		if row.Offer != nil && row.Offer.Approver == auth.MemberID && row.Offer.State == application.AwaitingApproval {
 			ids = append(ids, row.Offer.ID)

@@ -30,6 +30,8 @@ type Parts struct {
 type Block struct {
 	From string `json:"from"`
 	Key  string `json:"key"`
+	// Outline is from [search.Outline]. A block without one must be read.
+	Outline []search.Summary `json:"outline,omitempty"`
 }
 
 // Place returns the position of the block in which an id belongs.

@@ -33,6 +33,8 @@ type Scope struct {
 	CompanyID string
 	PostingID string // empty for all of the company's
 	Text      bool   // the text index too
+	// Skips says which blocks to leave unread, by their outline, which may be empty. It may be nil.
+	Skips func(postingID string, outline []search.Summary) bool
 }
 
 func (s Scope) has(postingID string) bool { return s.PostingID == "" || s.PostingID == postingID }
@@ -119,7 +121,11 @@ func load(ctx context.Context, env *hiring.Env, scope Scope, head Head) ([][]*Ro
 	var wanted Parts
 	for postingID, parts := range manifest {
 		if scope.has(postingID) {
-			wanted.Blocks = append(wanted.Blocks, parts.Blocks...)
+			for _, block := range parts.Blocks {
+				if scope.Skips == nil || !scope.Skips(postingID, block.Outline) {
+					wanted.Blocks = append(wanted.Blocks, block)
+				}
+			}
 			if scope.Text {
 				wanted.Segments = append(wanted.Segments, parts.Segments...)
 			}

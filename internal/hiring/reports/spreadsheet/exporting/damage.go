@@ -12,10 +12,11 @@ import (
 
 // person is what an export reads of one applicant.
 type person struct {
-	*application.Applicant
-	reviews []*review.Review
-	notes   []*application.Note // oldest first
-	damaged bool                // their record, or one of their reviews or notes
+	ID        string                 `json:"id"`
+	Applicant *application.Applicant `json:"applicant,omitempty"`
+	Reviews   []*review.Review       `json:"reviews,omitempty"`
+	Notes     []*application.Note    `json:"notes,omitempty"`   // oldest first
+	Damaged   bool                   `json:"damaged,omitempty"` // their record, or one of their reviews or notes
 }
 
 // readPeople returns a person for each id. If a record is damaged, it reads them one by one to find which.
@@ -33,12 +34,12 @@ func readPeople(ctx context.Context, db *table.DB, companyID string, ids []strin
 	switch {
 	case err == nil:
 		for i, a := range applicants {
-			people = append(people, person{Applicant: a, reviews: reviews[ids[i]], notes: notes[ids[i]]})
+			people = append(people, person{ID: ids[i], Applicant: a, Reviews: reviews[ids[i]], Notes: notes[ids[i]]})
 		}
 	case !errors.Is(err, table.ErrDamaged):
 		return nil, err
 	case len(ids) == 1:
-		people = []person{{damaged: true}}
+		people = []person{{ID: ids[0], Damaged: true}}
 	default:
 		for _, id := range ids {
 			one, err := readPeople(ctx, db, companyID, []string{id})

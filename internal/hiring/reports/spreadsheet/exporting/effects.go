@@ -33,8 +33,12 @@ func (e Exporter) Write(ctx context.Context, claim *outbox.Claim, _ outbox.None)
 	}
 	format := roster.Format(record.Format)
 	err = blob.WithTempFile(func(file *os.File) (err error) {
+		from, err := e.open(ctx, claim, chosen.IDs, record.Files)
+		if err != nil {
+			return err
+		}
 		objects := map[string]string{}
-		if err := writeAll(ctx, claim, &record, chosen, file, objects); err != nil {
+		if err := writeAll(ctx, from, &record, chosen, file, objects); err != nil {
 			return err
 		}
 		if record.Files {
@@ -45,7 +49,11 @@ func (e Exporter) Write(ctx context.Context, claim *outbox.Claim, _ outbox.None)
 		if _, err := file.Seek(0, io.SeekStart); err != nil {
 			return err
 		}
-		return e.Bucket.Put(ctx, spreadsheet.Exported(claim.Event.Tenant, record.ID), format.ContentType(), file)
+		err = e.Bucket.Put(ctx, spreadsheet.Exported(claim.Event.Tenant, record.ID), format.ContentType(), file)
+		if err == nil && from.folder != "" {
+			return e.Bucket.Empty(ctx, from.folder)
+		}
+		return err
 	})
 	skipped, _ := errors.AsType[*outcome.Result](err)
 	if err != nil && skipped == nil {

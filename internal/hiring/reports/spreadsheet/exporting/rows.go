@@ -7,13 +7,11 @@ import (
 	"os"
 	"slices"
 
-	"jiwon/internal/hiring/application"
 	"jiwon/internal/hiring/company/access"
 	"jiwon/internal/hiring/pipeline/bulk"
 	"jiwon/internal/hiring/posting"
 	"jiwon/internal/hiring/reports/spreadsheet"
 	"jiwon/internal/hiring/reports/spreadsheet/roster"
-	"jiwon/internal/hiring/search"
 	"jiwon/internal/outbox"
 	"jiwon/internal/platform/table"
 )
@@ -23,24 +21,20 @@ func selectionOf(ctx context.Context, claim *outbox.Claim) (bulk.Selection, erro
 	if claim.Kind == spreadsheet.WriteSelection.Name {
 		return table.Or(bulk.Item(claim.Event.Tenant, claim.Event.ID).Get(ctx, claim.DB))
 	}
-	var everyone bulk.Selection
-	entries, err := search.Summaries(claim.Event.Scope).Fronts(ctx, claim.DB, table.Unlimited)
-	for _, entry := range entries {
-		everyone.IDs = append(everyone.IDs, entry.Key.Sort) // even a summary that cannot be read names its applicant
-	}
-	return everyone, err
+	ids, err := everyoneIn(ctx, claim.DB, claim.Event.Scope)
+	return bulk.Selection{IDs: ids}, err
 }
 
 // writeAll writes the applicants with every answer and review, oldest first. Only reading them shows which
 // removed questions and which reviewers need a column, so a posting that has any is read twice.
 // objects gets the key of each of their files, by its path in a ZIP.
 func writeAll(
-	ctx context.Context, claim *outbox.Claim, record *spreadsheet.Export, chosen bulk.Selection,
+	ctx context.Context, from *source, record *spreadsheet.Export, chosen bulk.Selection,
 	file *os.File, objects map[string]string,
 ) error {
 	for removed, scored := []string{}, (&scores{}); ; {
 		clear(objects)
-		lacking, err := write(ctx, claim, record, chosen, file, removed, scored, objects)
+		lacking, err := write(ctx, from, record, chosen, file, removed, scored, objects)
 		if err != nil || len(lacking) == 0 && !scored.lacking {
 			return err
 		}
@@ -57,14 +51,10 @@ func writeAll(
 // write gives a column to the posting's questions and to the removed ones, by id. It returns the
 // ids of those that have answers and no column; the file is then incomplete.
 func write(
-	ctx context.Context, claim *outbox.Claim, record *spreadsheet.Export, chosen bulk.Selection,
+	ctx context.Context, from *source, record *spreadsheet.Export, chosen bulk.Selection,
 	file io.Writer, removed []string, scored *scores, objects map[string]string,
 ) (lacking []string, err error) {
-	s, err := application.SubjectOf(ctx, claim)
-	if err != nil {
-		return nil, err
-	}
-	places := map[string]int{}
+	s, places := from.subject, map[string]int{}
 	for place, id := range chosen.IDs {
 		places[id] = place
 	}
@@ -73,7 +63,7 @@ func write(
 	for _, id := range slices.Sorted(slices.Values(removed)) {
 		more = append(more, s.Posting.Answered(id))
 	}
-	names, err := access.ReadDirectory(ctx, claim.DB, s.Company.ID)
+	names, err := access.ReadDirectory(ctx, from.DB, s.Company.ID)
 	if err != nil {
 		return nil, err
 	}
@@ -84,40 +74,36 @@ func write(
 		return nil, err
 	}
 	defer func() { err = errors.Join(err, out.Close()) }()
-	for batch := range slices.Chunk(slices.Sorted(slices.Values(chosen.IDs)), 100) {
-		people, err := readPeople(ctx, claim.DB, s.Company.ID, batch)
+	for one, err := range from.all(ctx) {
 		if err != nil {
 			return nil, err
 		}
-		for i, one := range people {
-			a := one.Applicant
-			if place := places[batch[i]]; one.damaged {
-				record.Skip(place, bulk.Damaged)
-				continue
-			} else if a.Gone() {
-				record.Skip(place, bulk.Deleted)
-				continue
-			} else if !chosen.Holds(place, a.Stage) {
-				record.Skip(place, bulk.Why(a.Stage))
-				continue
+		a := one.Applicant
+		if place := places[one.ID]; one.Damaged {
+			record.Skip(place, bulk.Damaged)
+			continue
+		} else if a.Gone() {
+			record.Skip(place, bulk.Deleted)
+			continue
+		} else if !chosen.Holds(place, a.Stage) {
+			record.Skip(place, bulk.Why(a.Stage))
+			continue
+		}
+		for id := range a.Answers {
+			if _, asked := s.Posting.Question(id); !asked && !slices.Contains(removed, id) && !slices.Contains(lacking, id) {
+				lacking = append(lacking, id)
 			}
-			a = a.For(application.Recruiters, s.Posting)
-			for id := range a.Answers {
-				if _, asked := s.Posting.Question(id); !asked && !slices.Contains(removed, id) && !slices.Contains(lacking, id) {
-					lacking = append(lacking, id)
-				}
-			}
-			for slot, path := range roster.Paths(a) {
-				objects[path] = a.Files[slot].Object
-			}
-			cells := scored.cells(s.Posting, a, one.reviews)
-			record.Taken++
-			if len(lacking) > 0 || scored.lacking {
-				continue
-			}
-			if err := out.Write(a, append(cells, out.RoundTripCells(a, one.notes)...)...); err != nil {
-				return nil, err
-			}
+		}
+		for slot, path := range roster.Paths(a) {
+			objects[path] = a.Files[slot].Object
+		}
+		cells := scored.cells(s.Posting, a, one.Reviews)
+		record.Taken++
+		if len(lacking) > 0 || scored.lacking {
+			continue
+		}
+		if err := out.Write(a, append(cells, out.RoundTripCells(a, one.Notes)...)...); err != nil {
+			return nil, err
 		}
 	}
 	return lacking, nil
