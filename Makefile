@@ -7,7 +7,7 @@ VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo unkn
 BUILD := CGO_ENABLED=0 go build -trimpath -tags lambda.norpc,nodynamic
 lower = $(shell echo $(1) | tr A-Z a-z)
 
-.PHONY: dev deploy test test-all race lint prove bench bench-stack bench-vips bench-photos bench-roster dist dist-functions $(PLATFORMS:%=dist-%) $(FUNCTIONS:%=build-%)
+.PHONY: dev deploy test test-all race lint prove bench bench-long bench-stack bench-vips bench-photos bench-roster dist dist-functions $(PLATFORMS:%=dist-%) $(FUNCTIONS:%=build-%)
 
 dev:
 	go run ./cmd/jiwon dev
@@ -41,14 +41,18 @@ lint:
 
 # The proofs at full length. SEED=n picks another run.
 prove:
-	JIWON_TESTS=all go test ./test/proof -v -timeout 180m -long $(if $(SEED),-seed $(SEED))
+	JIWON_TESTS=all go test ./test/proof -v -timeout 360m -long $(if $(SEED),-seed $(SEED))
 
 # A figure that misses its target fails its part, and the other parts still run.
 bench:
 	$(MAKE) --keep-going -j1 bench-stack bench-vips bench-photos bench-roster
 
+# Those that need 100,000 applicants or more.
+bench-long:
+	go test ./test/bench -run '^$$' -bench Long -benchtime 1x -timeout 60m
+
 bench-stack:
-	go test ./test/bench -run '^$$' -bench . -benchtime 1x -timeout 60m
+	go test ./test/bench -run '^$$' -bench . -skip Long -benchtime 1x -timeout 60m
 bench-vips:
 	CGO_ENABLED=0 go test -tags nodynamic ./internal/formats/photo -run '^$$' -bench BesideVips -benchtime 10x
 bench-photos:

@@ -26,11 +26,13 @@ import (
 type Env struct {
 	DB       *table.DB
 	Bucket   *blob.Bucket
-	Cache    *cache.Cache // for search; nil in a function that shows no lists
+	Cache    *cache.Cache // for search and the careers page; nil in a function that shows neither
 	Follows  outbox.Follows
 	Kinds    outbox.Kinds
 	Guard    guard.Guard
 	AlimTalk AlimTalkTemplates
+	// Migrated is set in a function that also answers during a migration, and reports whether that has ended.
+	Migrated func(context.Context) (bool, error)
 
 	// Readers of formats are given only to the functions that need them, so that the others do not link them.
 	FileType  func(file io.ReaderAt, size int64, name string) (string, error)

@@ -13,7 +13,7 @@ import (
 )
 
 // One person in ten has applied to two postings.
-func BenchmarkCompanyOf200Postings(b *testing.B) {
+func BenchmarkLongCompanyOf200Postings(b *testing.B) {
 	s := saving(b, b.TempDir())
 	var p string
 	for n := range 200 {

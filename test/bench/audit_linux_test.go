@@ -46,7 +46,7 @@ func plantFiles(s *stacktest.Stack, a *application.Applicant) {
 
 // The built command audits a sound table of 100,000 applicants. Each has a photo, a résumé, an answer, tags,
 // two groups of duplicates, and two reviewers who were assigned and have scored, with the history of that.
-func BenchmarkAuditOf100000(b *testing.B) {
+func BenchmarkLongAuditOf100000(b *testing.B) {
 	const people = 100_000
 	s := stacktest.New(b) // unsynced, for the sake of 400,000 objects
 	p := s.NewPosting(levels)

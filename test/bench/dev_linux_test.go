@@ -15,7 +15,7 @@ import (
 
 // BenchmarkLargestImportAndStart imports the most rows that a file may have, and then times the
 // built `jiwon dev` on that folder, from its launch until it says that it is ready.
-func BenchmarkLargestImportAndStart(b *testing.B) {
+func BenchmarkLongLargestImportAndStart(b *testing.B) {
 	const rows = 100_000
 	binary, dir := build(b, "jiwon/cmd/jiwon", ""), b.TempDir()
 	folder, err := datadir.Claim(dir)

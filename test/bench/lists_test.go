@@ -96,7 +96,7 @@ func mixes(scope string) (queries []string) {
 	return queries
 }
 
-func BenchmarkListByFieldsAndAdjustedScore(b *testing.B) {
+func BenchmarkLongListByFieldsAndAdjustedScore(b *testing.B) {
 	s, p := followed(b, J{
 		"questions":    []J{{"id": "toeic", "label": "TOEIC", "type": "number"}},
 		"staff_fields": []J{{"id": "test", "label": "Test", "type": "number"}, {"id": "start", "label": "Start", "type": "date"}},
@@ -129,7 +129,7 @@ func BenchmarkItemsReadForAPage(b *testing.B) {
 	}
 }
 
-func BenchmarkCompanyOfManyPostings(b *testing.B) {
+func BenchmarkLongCompanyOfManyPostings(b *testing.B) {
 	company := func(postings int) (s *stacktest.Stack, p string) {
 		s = saving(b, b.TempDir())
 		for n := range postings {
@@ -179,7 +179,7 @@ func timeReport(b *testing.B, s *stacktest.Stack, p string) {
 	report(b, "report-warm-ms", median(samples).Seconds()*1000, 1000)
 }
 
-func BenchmarkPostingOf100000(b *testing.B) {
+func BenchmarkLongPostingOf100000(b *testing.B) {
 	s, p := followed(b, levels)
 	plant(s, p, 0, 20_000)
 	small := indexBytes(s, p, 20_000)

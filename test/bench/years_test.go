@@ -140,14 +140,16 @@ func BenchmarkLongExportOf100000(b *testing.B) {
 
 // multiply makes a posting's snapshot as large as several times its own, by copying its objects.
 func multiply(s *stacktest.Stack, p string, times int) {
-	ctx := s.T.Context()
+	ctx, before := s.T.Context(), len(s.Find("posting_id", p))
 	head, _, err := snapshot.ReadHead(ctx, s.DB, s.ID)
 	s.Must(err)
 	manifest, _, err := snapshot.GetObject[snapshot.Manifest](ctx, s.Files, head.Manifest)
 	s.Must(err)
 	copyOf := func(key string) string {
 		copied := head.NewKey(s.ID, "copy")
-		s.Must(s.Files.Put(ctx, copied, "application/octet-stream", bytes.NewReader(s.Object(key))))
+		data, err := s.Files.Get(ctx, key)
+		s.Must(err)
+		s.Must(s.Files.Put(ctx, copied, "application/octet-stream", bytes.NewReader(data)))
 		return copied
 	}
 	parts := manifest[p]
@@ -162,6 +164,10 @@ func multiply(s *stacktest.Stack, p string, times int) {
 	next := snapshot.Head{Generation: head.Generation + 1, Manifest: head.NewKey(s.ID, "manifest")}
 	s.Must(snapshot.PutObject(ctx, s.Files, next.Manifest, snapshot.Manifest{p: parts}))
 	s.Change(func(tx *table.Tx) { snapshot.HeadItem(s.ID).Overwrite(tx, &next) })
+	var list staff.ListSummary
+	if s.Do("GET /v1/applicants?limit=1&posting_id="+p, nil, &list); list.Total != times*before {
+		s.T.Fatalf("the list has %d", list.Total)
+	}
 }
 
 // reportWarm times a list after it has run once, and says how much the process then holds against the function's memory.

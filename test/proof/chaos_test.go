@@ -231,16 +231,37 @@ func TestMarksAndCountsAreRightAfterConcurrentChangesAndShuffledMessages(t *test
 	})
 }
 
+// retire lets retention erase everyone who was not hired, while others still apply.
+func (w *world) retire(d *dice) {
+	w.recover()
+	w.mustHold("before retention")
+	w.insist("PATCH /v1/postings/"+w.posting, J{"decision_retention_days": 1}, nil)
+	for id, a := range w.state().live {
+		if a.Stage == "rejected" || a.Withdrawn() {
+			if w.deleted[id] = true; a.Source == application.Imported {
+				w.told[id], w.imported = false, w.imported-1
+			}
+		}
+	}
+	w.shuffle(d, 10)
+	w.setDisturbance(failOneInFive(d))
+	for n := range 4 {
+		w.sweepAfter(3 * stacktest.Day) // a stricter rule leaves a week
+		w.apply(1000+n, false)
+	}
+}
+
 func TestGuaranteesHoldUnderChaos(t *testing.T) {
 	operations := 150
 	if *long {
 		operations = 300
 	}
-	rounds(t, 2, 100, func(w *world, d *dice) {
+	rounds(t, 2, *chaosRounds, func(w *world, d *dice) {
 		w.shuffle(d, 10)
 		w.setDisturbance(failOneInFive(d))
 		w.mix(d, operations)
 		w.sweepAfter(10 * time.Minute)
+		w.retire(d)
 		w.T.Logf(
 			"%d operations, %d answers of 5xx, %d applicants acknowledged, %d deleted",
 			operations,

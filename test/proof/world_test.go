@@ -32,8 +32,9 @@ import (
 )
 
 var (
-	long = flag.Bool("long", false, "run the proofs at full length")
-	seed = flag.Uint64("seed", 1, "the seed of every random choice")
+	long        = flag.Bool("long", false, "run the proofs at full length")
+	chaosRounds = flag.Int("rounds", 334, "how many rounds of 300 operations the chaos has at full length")
+	seed        = flag.Uint64("seed", 1, "the seed of every random choice")
 )
 
 type J = stacktest.J

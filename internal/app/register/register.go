@@ -19,6 +19,7 @@ import (
 func Build(f app.Function) (any, error) {
 	env := f.OnRequestPath().Hiring()
 	env.Cache = cache.New(64<<20, time.Hour, f.Clock) // of the careers pages' postings
+	env.Migrated = f.Migrated.Open
 	gate, mux := access.NewGate(env), http.NewServeMux()
 	api.Mount(mux, api.AllowAnyOrigin, api.Authenticate(gate), public.Routes)
 	mux.HandleFunc("OPTIONS /v1/", api.Preflight)

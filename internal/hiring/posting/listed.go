@@ -46,8 +46,21 @@ func (*Posting) ReadAttributes(func(string) string) {}
 
 // Listed returns the postings of a company's careers page, newest first. Requests share them, so none may be changed.
 func Listed(ctx context.Context, env *hiring.Env, companyID string) ([]*Posting, error) {
-	now := env.DB.Now()
-	entries, err := indexed(companyID).From(now.Format(untilLayout)).Positions(ctx, env.DB)
+	postings, err := candidates(ctx, env, companyID)
+	postings = slices.DeleteFunc(postings, func(p *Posting) bool { return p.Gone() || p.Restricted || !p.Accepts(env.DB.Now()) })
+	slices.SortFunc(postings, func(a, b *Posting) int { return strings.Compare(b.ID, a.ID) })
+	return slices.CompactFunc(postings, func(a, b *Posting) bool { return a.ID == b.ID }), err
+}
+
+func candidates(ctx context.Context, env *hiring.Env, companyID string) ([]*Posting, error) {
+	if env.Migrated != nil {
+		if migrated, err := env.Migrated(ctx); err != nil {
+			return nil, err
+		} else if !migrated { // the index may not be whole yet
+			return Items(companyID).Collect(ctx, env.DB)
+		}
+	}
+	entries, err := indexed(companyID).From(env.DB.Now().Format(untilLayout)).Positions(ctx, env.DB)
 	if err != nil {
 		return nil, err
 	}
@@ -67,10 +80,7 @@ func Listed(ctx context.Context, env *hiring.Env, companyID string) ([]*Posting,
 			return err
 		})
 	}
-	err = group.Wait()
-	postings = slices.DeleteFunc(postings, func(p *Posting) bool { return p.Gone() || p.Restricted || !p.Accepts(now) })
-	slices.SortFunc(postings, func(a, b *Posting) int { return strings.Compare(b.ID, a.ID) })
-	return slices.CompactFunc(postings, func(a, b *Posting) bool { return a.ID == b.ID }), err
+	return postings, group.Wait()
 }
 
 // IndexedIDs is [IDs] for a visitor's request. It reads no posting, and leaves out those that are being erased.

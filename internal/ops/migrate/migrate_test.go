@@ -2,6 +2,7 @@ package migrate_test
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"net/http"
@@ -9,8 +10,10 @@ import (
 	"testing"
 	"time"
 
+	"jiwon/internal/app/register"
 	staffapp "jiwon/internal/app/staff"
 	"jiwon/internal/hiring/application"
+	"jiwon/internal/hiring/posting"
 	"jiwon/internal/local/stacktest"
 	"jiwon/internal/ops/migrate"
 	"jiwon/internal/ops/migrate/format"
@@ -97,6 +100,26 @@ func TestMigrationGoesOnWhereItStoppedAndHoldsBackOnlyWhatReadsApplicants(t *tes
 		}
 	}
 	s.AuditIsClean()
+}
+
+func TestCareersPageListsAPostingBeforeAndAfterItIsMigrated(t *testing.T) {
+	s, p := setup(t)
+	asFormat2(s)
+	item := (&table.Type[json.RawMessage]{Name: posting.Type.Name, Hot: true}).At(posting.Item(p).Partition, p)
+	s.Change(func(tx *table.Tx) {
+		stored, err := item.Get(t.Context(), tx)
+		s.Must(err)
+		item.Replace(tx, stored) // without its keys in the index
+	})
+	s.Must(s.Replace("Register", register.Build))
+	listed := func() int {
+		var board struct{ Items []J }
+		s.Do("GET /v1/boards/"+s.ID, nil, &board)
+		return len(board.Items)
+	}
+	equal(t, "before", listed(), 1)
+	migrated(s, migrate.Migration{})
+	equal(t, "after", listed(), 1)
 }
 
 func TestDataOfALaterFormatIsRefused(t *testing.T) {

@@ -29,6 +29,8 @@ func NewPerson(name, email, phone string) Person {
 	compact, starts := fold(name)
 	p := Person{email: email, digits: digitsOf(phone), SortName: sortName(compact, starts)}
 	p.reversed = reversed(p.digits)
+	both := make([]string, 2*len(starts)) // a cold list makes 100,000 of these
+	p.names, p.initials = both[:0:len(starts)], both[len(starts):len(starts)]
 	for _, start := range starts {
 		p.names = append(p.names, compact[start:])
 	}
@@ -43,6 +45,9 @@ func NewPerson(name, email, phone string) Person {
 }
 
 func sortName(compact string, starts []int) string {
+	if !strings.ContainsFunc(compact, func(r rune) bool { return !isSyllable(r) }) {
+		return compact
+	}
 	var spaced strings.Builder
 	for at, r := range compact {
 		if at > 0 && !isCJK(r) && slices.Contains(starts, at) {
@@ -63,9 +68,10 @@ func fold(text string) (compact string, starts []int) {
 		text = plainLetters.Replace(norm.NFC.String(strings.Map(plain, norm.NFD.String(cases.Fold().String(width.Fold.String(text))))))
 	}
 	var letters strings.Builder
-	boundary := true
+	letters.Grow(len(text))
+	boundary, starts := true, make([]int, 0, 4)
 	for _, r := range text {
-		if !unicode.In(r, unicode.Letter, unicode.Number, unicode.Mc) {
+		if !isSyllable(r) && !unicode.In(r, unicode.Letter, unicode.Number, unicode.Mc) {
 			boundary = true
 			continue
 		}
@@ -92,7 +98,7 @@ func plain(r rune) rune {
 }
 
 func isCJK(r rune) bool {
-	return unicode.In(r, unicode.Hangul, unicode.Han, unicode.Hiragana, unicode.Katakana)
+	return isSyllable(r) || unicode.In(r, unicode.Hangul, unicode.Han, unicode.Hiragana, unicode.Katakana)
 }
 
 func digitsOf(text string) string {

@@ -10,6 +10,9 @@ import (
 	"io"
 	"sort"
 
+	jsonv2 "github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
 	"jiwon/internal/hiring"
 	"jiwon/internal/hiring/search"
 	"jiwon/internal/platform/blob"
@@ -84,18 +87,26 @@ func PutObject(ctx context.Context, bucket *blob.Bucket, key string, value any) 
 
 // GetObject reads a manifest or a block, and says how many bytes of JSON it was.
 func GetObject[T any](ctx context.Context, bucket *blob.Bucket, key string) (value T, size int, err error) {
+	size, err = decode(ctx, bucket, key, func(d *jsontext.Decoder) error { return jsonv2.UnmarshalDecode(d, &value) })
+	return value, size, err
+}
+
+// decode uses the second version of package json, since a cold list spends most of its time here.
+func decode(ctx context.Context, bucket *blob.Bucket, key string, read func(*jsontext.Decoder) error) (size int, err error) {
 	data, err := bucket.Get(ctx, key)
 	if err != nil {
-		return value, 0, err
+		return 0, err
 	}
 	zipped, err := gzip.NewReader(bytes.NewReader(data))
 	if err == nil {
-		data, err = io.ReadAll(zipped)
+		d := jsontext.NewDecoder(zipped, jsontext.AllowDuplicateNames(true))
+		if read(d) == nil { // JSON's errors can quote a row
+			if _, err = io.Copy(io.Discard, zipped); err == nil { // the checksum is at the end
+				return int(d.InputOffset()), nil
+			}
+		}
 	}
-	if err != nil || json.Unmarshal(data, &value) != nil { // JSON's errors can quote a row
-		return value, 0, errors.Join(fmt.Errorf("%s is damaged", key), err)
-	}
-	return value, len(data), nil
+	return 0, errors.Join(fmt.Errorf("%s is damaged", key), err)
 }
 
 // ReadManifest returns a head's manifest, which the caller must not change.

@@ -8,7 +8,6 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"jiwon/internal/hiring"
-	"jiwon/internal/hiring/application"
 	"jiwon/internal/hiring/posting"
 	"jiwon/internal/hiring/search"
 	"jiwon/internal/hiring/search/names"
@@ -151,60 +150,6 @@ func load(ctx context.Context, env *hiring.Env, scope Scope, head Head) ([][]*Ro
 		})
 	}
 	return blocks, segments, group.Wait()
-}
-
-func readRows(ctx context.Context, env *hiring.Env, key string) ([]*Row, error) {
-	const memoryPerByte = 3
-	return cache.Get(env.Cache, key, func() ([]*Row, int, error) {
-		lines, size, err := GetObject[[]Line[search.Summary]](ctx, env.Bucket, key)
-		return pack(lines), memoryPerByte * size, err
-	})
-}
-
-// pack puts a block's rows in contiguous memory, with one copy of each repeated string. Most of a
-// list's time goes to fetching rows from memory.
-func pack(lines []Line[search.Summary]) []*Row {
-	shared := map[string]string{}
-	share := func(text string) string {
-		if _, known := shared[text]; !known {
-			shared[text] = text
-		}
-		return shared[text]
-	}
-	var words []string
-	shareAll := func(texts []string) []string {
-		if len(texts) == 0 {
-			return nil
-		}
-		for _, text := range texts {
-			words = append(words, share(text))
-		}
-		return slices.Clip(words[len(words)-len(texts):])
-	}
-	packed, rows := make([]Row, len(lines)), make([]*Row, len(lines))
-	for i := range lines {
-		row := NewRow(&lines[i].Row)
-		row.PostingID, row.Stage, row.Tags, row.Choices = share(row.PostingID), share(row.Stage), shareAll(row.Tags), shareAll(row.Choices)
-		row.StaffFields, row.Figures, row.Indexing = shareAll(row.StaffFields), shareAll(row.Figures), lines[i].Indexing
-		row.Reviews = shareReviews(row.Reviews, share)
-		packed[i], rows[i] = *row, &packed[i]
-	}
-	return rows
-}
-
-// shareReviews copies a row's reviews, so that those of neighbouring rows lie together and have their strings in common.
-func shareReviews(all application.ReviewsByStage, share func(string) string) (shared application.ReviewsByStage) {
-	if len(all) > 0 {
-		shared = make(application.ReviewsByStage, len(all))
-	}
-	for stage, reviews := range all {
-		reviews.Assignments = slices.Clone(reviews.Assignments)
-		for i, a := range reviews.Assignments {
-			reviews.Assignments[i].Member = share(a.Member)
-		}
-		shared[share(stage)] = reviews
-	}
-	return shared
 }
 
 func fromMetas(ctx context.Context, db *table.DB, scope Scope) (rows []*Row, err error) {
