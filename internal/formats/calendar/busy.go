@@ -170,11 +170,12 @@ var until = regexp.MustCompile(`UNTIL=\d{8}(T\d{6}Z?)?`)
 // expand returns a rule's occurrences as readings of the first one's clock.
 func expand(rule string, first wallTime, end time.Time) (clocks []time.Time, err error) {
 	options, err := rrule.StrToROption(strings.TrimSuffix(strings.ToUpper(rule), ";"))
-	if err != nil {
+	switch {
+	case err != nil:
 		return nil, ErrUnreadable
-	} else if options.Freq > rrule.HOURLY {
+	case options.Freq > rrule.HOURLY:
 		return nil, ErrTooFrequent
-	} else if options.Freq == rrule.HOURLY && len(options.Byhour) > 0 || options.Freq >= rrule.DAILY && len(options.Bysetpos) > 0 {
+	case options.Freq == rrule.HOURLY && len(options.Byhour) > 0, options.Freq >= rrule.DAILY && len(options.Bysetpos) > 0:
 		return nil, ErrUnreadable // such a rule may never occur, and the library cannot be stopped while it searches
 	}
 	last := options.Until
