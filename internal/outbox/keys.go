@@ -81,8 +81,8 @@ func dueTime(t time.Time) string { return t.UTC().Format(dueLayout) }
 
 // dueAt reads the time in a position of [Due].
 func dueAt(position string) (time.Time, bool) {
-	parts := strings.Split("#"+position, "#")
-	due, err := time.Parse(dueLayout, parts[len(parts)-2])
+	text, _, _ := strings.Cut(position, "#")
+	due, err := time.Parse(dueLayout, text)
 	return due, err == nil
 }
 
@@ -92,13 +92,9 @@ func awaited() table.Range[Row] {
 	return table.In(Type, table.Shards("awaited", awaitedShards)...).Through("due")
 }
 
-// Due is every tenant's effects that the sweep should look at by a time: the awaited ones, and the others oldest first.
-func Due(by time.Time) []table.Range[Row] {
-	isDue := func(position string) bool {
-		due, _ := dueAt(position)
-		return !due.After(by)
-	}
-	return []table.Range[Row]{awaited().Keeping(isDue), table.In(Type, table.Shards("due", dueShards)...).Through("due").UpTo(dueTime(by))}
+// Due is every tenant's effects that the sweep should look at by a time, oldest first, apart from the awaited ones.
+func Due(by time.Time) table.Range[Row] {
+	return table.In(Type, table.Shards("due", dueShards)...).Through("due").UpTo(dueTime(by))
 }
 
 // Failures is a tenant's failed effects: first the dead letters that need a person, then the other dead letters,

@@ -3,7 +3,9 @@ package outbox
 import (
 	"context"
 	"errors"
+	"iter"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -33,15 +35,15 @@ func (m Mode) due(row *Row, now time.Time) bool {
 	return !row.Leased(now) && (m == Hurry || !row.Due.After(now))
 }
 
-// Sweep handles every row that is due, and stops near its deadline. Handled rows leave the front of the index, so the
-// next run continues with the rest. An unreadable row is skipped and stays.
+// Sweep handles every row that is due, oldest first, and stops near its deadline. Handled rows leave the front of the
+// index, so the next run continues with the rest. An unreadable row is skipped and stays.
 func (r Redrive) Sweep(ctx context.Context, mode Mode) error {
 	start := r.DB.Now()
 	by := start
 	if mode != Scheduled {
 		by = start.AddDate(300, 0, 0)
 	}
-	ranges := Due(by)
+	ranges := []pages{r.duePages(ctx, by), r.awaitedPages(ctx, by)}
 	oldest, failures := make([]time.Duration, len(ranges)), make([]error, len(ranges))
 	var group sync.WaitGroup
 	for i, due := range ranges { // side by side, so that a backlog in one starves no other
@@ -52,12 +54,50 @@ func (r Redrive) Sweep(ctx context.Context, mode Mode) error {
 	return errors.Join(failures...)
 }
 
+// pages yields some rows at a time. An error is the last thing that it yields.
+type pages = iter.Seq2[[]table.Entry[Row], error]
+
+const pageSize = 100
+
+func (r Redrive) duePages(ctx context.Context, by time.Time) pages {
+	return func(yield func([]table.Entry[Row], error) bool) {
+		for after := ""; ; {
+			entries, err := Due(by).Page(ctx, r.DB, after, pageSize)
+			if !yield(entries, err) || len(entries) < pageSize {
+				return
+			}
+			after = entries[pageSize-1].Position
+		}
+	}
+}
+
+// awaitedPages reads the keys of all awaited rows, which are not in the order of their times.
+func (r Redrive) awaitedPages(ctx context.Context, by time.Time) pages {
+	return func(yield func([]table.Entry[Row], error) bool) {
+		all, err := awaited().Positions(ctx, r.DB)
+		if err != nil {
+			yield(nil, err)
+			return
+		}
+		for i := range all {
+			parts := strings.SplitN(all[i].Position, "#", 3)
+			all[i].Position = parts[len(parts)-1]
+		}
+		all = slices.DeleteFunc(all, func(e table.Entry[Row]) bool { return e.Position > dueTime(by)+"$" })
+		slices.SortFunc(all, func(a, b table.Entry[Row]) int { return strings.Compare(a.Position, b.Position) })
+		for page := range slices.Chunk(all, pageSize) {
+			if !yield(awaited().Fill(ctx, r.DB, page)) {
+				return
+			}
+		}
+	}
+}
+
 // sweepRange also returns how long its oldest row has waited.
-func (r Redrive) sweepRange(ctx context.Context, mode Mode, due table.Range[Row], start time.Time) (oldest time.Duration, failures error) {
-	const pageSize, concurrency = 100, 8
+func (r Redrive) sweepRange(ctx context.Context, mode Mode, due pages, start time.Time) (oldest time.Duration, failures error) {
+	const concurrency = 8
 	seen := map[string]bool{} // a hurried row is due again at once
-	for after := ""; !Short(ctx); {
-		entries, err := due.Page(ctx, r.DB, after, pageSize)
+	for entries, err := range due {
 		if err != nil {
 			return oldest, errors.Join(failures, err)
 		}
@@ -68,7 +108,6 @@ func (r Redrive) sweepRange(ctx context.Context, mode Mode, due table.Range[Row]
 			if due, ok := dueAt(entry.Position); entry.Unreadable && ok {
 				oldest = max(oldest, start.Sub(due)) // it has still to run, so it counts towards the alarm
 			}
-			after = entry.Position
 			if listed == nil || seen[listed.ID] || listed.Event.At.After(start) {
 				continue
 			}
@@ -79,7 +118,7 @@ func (r Redrive) sweepRange(ctx context.Context, mode Mode, due table.Range[Row]
 			group.Go(func() error { return r.sweep(ctx, mode, listed) })
 		}
 		failures = errors.Join(failures, group.Wait())
-		if len(entries) < pageSize {
+		if Short(ctx) {
 			break
 		}
 	}

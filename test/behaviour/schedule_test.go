@@ -164,6 +164,7 @@ func TestTwoHundredRacingBookingsOverlapNowhere(t *testing.T) {
 	}
 	s.Settle()
 	var group sync.WaitGroup
+	var madeFor sync.Map // each slot's applicant
 	for n := range 200 {
 		me, at := people[n%20], s.NextMonday(10).Add(time.Duration(n%7)*30*time.Minute)
 		when := map[bool]J{true: {"starts_at": at}, false: {"propose": []time.Time{at}, "reply_by": s.Now().Add(time.Hour)}}[n%3 == 0]
@@ -171,13 +172,14 @@ func TestTwoHundredRacingBookingsOverlapNowhere(t *testing.T) {
 			var r staff.Slots
 			plan := stacktest.With(stacktest.Interview(team[n/20%4].MemberID), when)
 			if _, err := s.Client.Do(t.Context(), scheduling(me.ApplicantID), plan, &r); err == nil && len(r.Items) > 0 {
+				madeFor.Store(r.Items[0].ID, me.ApplicantID)
 				_ = request(people[(n+2)%20].Company, people[(n+2)%20].Booking("PUT"), J{"slot_id": r.Items[0].ID})() // another tries it first
 				_ = request(me.Company, me.Booking("PUT"), J{"slot_id": r.Items[0].ID})()
 			}
 		})
 	}
 	group.Wait()
-	taken, booked := map[string][]time.Time{}, 0
+	taken, booked := map[string][]staff.Slot{}, 0
 	for _, slot := range slices.Concat(s.Slots(postings[0]), s.Slots(postings[1])) {
 		who := slot.Interviewers
 		for _, guest := range slot.Applicants {
@@ -185,10 +187,15 @@ func TestTwoHundredRacingBookingsOverlapNowhere(t *testing.T) {
 		}
 		equal(t, "a time was given twice", slot.Booked > 1, false)
 		for _, one := range who {
-			if slices.ContainsFunc(taken[one], func(at time.Time) bool { return at.Sub(slot.StartsAt).Abs() < time.Hour }) {
+			if slices.ContainsFunc(taken[one], func(other staff.Slot) bool {
+				a, _ := madeFor.Load(slot.ID)
+				b, _ := madeFor.Load(other.ID)
+				replaces := a != nil && a == b && slot.Booked+other.Booked == 1 // a time that is proposed in place of their booking
+				return other.StartsAt.Sub(slot.StartsAt).Abs() < time.Hour && !replaces
+			}) {
 				t.Errorf("%s is in two places at %s", one, slot.StartsAt)
 			}
-			taken[one] = append(taken[one], slot.StartsAt)
+			taken[one] = append(taken[one], slot)
 		}
 	}
 	equal(t, fmt.Sprint("of ", booked, " bookings there are enough to tell"), booked >= 4, true)
@@ -225,4 +232,17 @@ func TestProposedTimeIsNeitherChangedBehindTheirBackNorGivenTwice(t *testing.T) 
 	other.Book(shared[0])
 	equal(t, "picked", me.Refused(409, me.Booking("PUT"), J{"slot_id": held[0].ID}).Code, "slot_taken")
 	me.Book(held[1].ID)
+
+	s.Schedule(me.ApplicantID, stacktest.Interview(rae.MemberID), proposing(s, 16))
+	s.Do("DELETE /v1/applicants/"+me.ApplicantID+"/booking/interview?proposed=true", nil, nil)
+	equal(t, "slots, once the other time is taken back", api.Map(s.Slots(p), func(one staff.Slot) int { return one.Booked }), []int{1, 1})
+}
+
+func TestLapsedProposalKeepsNoStage(t *testing.T) {
+	s, p := setup(t)
+	id := s.Apply(p, 0)
+	s.Schedule(id, stacktest.Interview(), J{"propose": []time.Time{s.NextMonday(10)}, "reply_by": s.Now().Add(time.Hour)})
+	s.Pass(2 * time.Hour)
+	s.MoveQuietly(p, "screening", id)
+	s.Do("DELETE /v1/postings/"+p+"/stages/interview", nil, nil)
 }

@@ -75,9 +75,10 @@ func TestFinishedPostingsAreLeftUnreadAndNoChoreIsMissed(t *testing.T) {
 		func(*application.Applicant) {},
 		func(a *application.Applicant) { a.WithdrawnAt = ago(20) },
 		func(a *application.Applicant) { a.Reviews = a.Reviews.With("screening", open) },
-		// Each of these is a chore.
+		// Each of these is a chore, or may be.
 		func(a *application.Applicant) { a.WithdrawnAt = ago(1) },
 		func(a *application.Applicant) { a.StageSince = ago(89) },
+		func(a *application.Applicant) { a.StageSince = ago(0) },
 		func(a *application.Applicant) { a.Stage, a.Notified.Stage = "screening", "screening" },
 		func(a *application.Applicant) { a.Notified = application.Notified{Stage: "screening", At: ago(30)} },
 		func(a *application.Applicant) { a.Conversation.Unanswered = ago(1) },
@@ -142,5 +143,5 @@ func TestLargeExportGoesOnAfterAKillAndLeavesOutWhoWasErasedMeanwhile(t *testing
 	s.Do("GET /v1/exports/"+id, nil, &export)
 	file := string(download(s, export.URL))
 	equal(t, "rows, and theirs", []int{strings.Count(file, "@example.com"), strings.Count(file, erased)}, []int{2099, 0})
-	equal(t, "reads, and objects", []int{int(reads.Load()), len(s.Objects(spreadsheet.ExportsFolder))}, []int{22, 1})
+	equal(t, "reads, and objects", []int{int(reads.Load()), len(s.Objects(spreadsheet.ExportsFolder))}, []int{21 + 10 + 1, 1})
 }

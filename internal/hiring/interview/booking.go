@@ -9,6 +9,7 @@ import (
 	"jiwon/internal/hiring/application/store"
 	"jiwon/internal/hiring/company/access"
 	"jiwon/internal/hiring/interview/slot"
+	"jiwon/internal/platform/normal"
 	"jiwon/internal/platform/table"
 	"jiwon/internal/platform/usererr"
 )
@@ -88,15 +89,16 @@ func Unbook(ctx context.Context, actor access.Actor, id, stage, seen string) err
 	return changeBooked(ctx, actor, access.Schedule, id, stage, seen, cancel)
 }
 
-// TakeBack releases the times that were proposed in a stage, without a mail. They must be the ones that the caller saw, and unpicked.
-func TakeBack(ctx context.Context, actor access.Actor, id, stage, seen string) error {
+// TakeBack releases the times that were proposed in a stage, without a mail, unless one has been picked. Any booking
+// stands. seen is the times that the caller saw, or nil to skip that check.
+func TakeBack(ctx context.Context, actor access.Actor, id, stage string, seen *string) error {
 	auth, err := actor.May(access.Schedule, "")
 	if err != nil {
 		return err
 	}
 	release := func(_ *table.Tx, _ *store.Commit, a *application.Applicant) (*application.Applicant, error) {
 		i := a.Interviews[stage]
-		if i.Booked || i.Proposed == "" || i.Proposed != seen {
+		if i.Proposed == "" || i.Proposes(i.Held()) || normal.Given(seen, i.Proposed) != i.Proposed {
 			return nil, ErrRebooked
 		}
 		return a.WithInterview(stage, i.Closed()), nil

@@ -118,7 +118,7 @@ func reschedule(
 		if reflect.DeepEqual(*s, was) {
 			return nil
 		}
-		if s.Private != nil && len(s.Holders) == 0 && (s.Cancelled || s.Appointment() != was.Appointment()) {
+		if s.Private != nil && len(s.Holders) == 0 && was.Holds(tx.Now()) && (s.Cancelled || s.Appointment() != was.Appointment()) {
 			return errProposed
 		}
 		over := !tx.Now().Before(was.EndsAt())

@@ -7,6 +7,7 @@ import (
 	"jiwon/internal/hiring"
 	"jiwon/internal/hiring/application"
 	"jiwon/internal/hiring/application/files"
+	"jiwon/internal/hiring/messages/conversation"
 	"jiwon/internal/outbox"
 	"jiwon/internal/platform/phrase"
 	"jiwon/internal/platform/table"
@@ -43,12 +44,16 @@ func (e Eraser) Strip(ctx context.Context, claim *outbox.Claim, stripped Strippe
 			return err
 		}
 	}
-	if err := e.Bucket.Empty(ctx, files.UnmatchedFolder(claim.Event.Tenant, claim.Subject())); err != nil {
-		return err
-	}
 	keys, err := e.recordsOf(ctx, claim.Event.Tenant, claim.Subject())
 	if err != nil {
 		return err
+	}
+	for _, key := range keys {
+		if object, is := conversation.UnmatchedObject(key); is {
+			if err := e.Bucket.Delete(ctx, object); err != nil {
+				return err
+			}
+		}
 	}
 	return e.removeAll(ctx, keys)
 }

@@ -168,7 +168,8 @@ func (t *gathering) skips(postingID string, outline []search.Summary) bool {
 	trial.who, trial.tasks, trial.awaiting = access.Identity{CompanyID: t.who.CompanyID, Role: access.Admin}, map[[2]string]*Task{}, nil
 	for _, s := range outline {
 		trial.applicant(p, &s)
-		if len(trial.tasks)+len(trial.awaiting) > 0 || s.Undecided(p) || t.now.Sub(s.BookedFor) < 24*time.Hour {
+		mayComeToday := t.now.Sub(posting.Latest(s.BookedFor, s.MovedAt)) < 24*time.Hour // an interview that has begun outlasts a move
+		if len(trial.tasks)+len(trial.awaiting) > 0 || s.Undecided(p) || mayComeToday {
 			return false
 		}
 	}

@@ -46,17 +46,26 @@ func (r Range[T]) Where(attribute, is string) Range[T] {
 	return r
 }
 
-// Keeping keeps the positions that pass a test. The others are still paid for, but an index's items are not read for them.
-func (r Range[T]) Keeping(wanted func(position string) bool) Range[T] { r.span.keep = wanted; return r }
-
-// Positions returns every entry without its value. Through an index, it reads no item.
+// Positions returns every entry without its value. Through an index it reads no item, and so has no revision.
 func (r Range[T]) Positions(ctx context.Context, db *DB) ([]Entry[T], error) {
 	hits, err := r.span.merged(ctx, db, "", Unlimited)
 	entries := make([]Entry[T], len(hits))
 	for i, h := range hits {
-		entries[i] = Entry[T]{Key: h.key, Position: h.position}
+		entries[i] = Entry[T]{Key: h.key, Position: h.position, Revision: h.record.Revision}
 	}
 	return entries, err
+}
+
+// Fill reads the values of some of [Range.Positions].
+func (r Range[T]) Fill(ctx context.Context, db *DB, positions []Entry[T]) ([]Entry[T], error) {
+	hits := make([]hit, len(positions))
+	for i, entry := range positions {
+		hits[i] = hit{key: entry.Key, position: entry.Position}
+	}
+	if err := readRecords(ctx, db, hits); err != nil {
+		return nil, err
+	}
+	return r.decode(ctx, db, hits), nil
 }
 
 // Reversed is the same range from its other end.
@@ -80,12 +89,16 @@ func (r Range[T]) Fronts(ctx context.Context, db *DB, n int) ([]Entry[T], error)
 	return r.entries(ctx, db, "", n, Unlimited)
 }
 
-// entries decodes what the span reads. An unreadable item is logged, and its entry has no value.
 func (r Range[T]) entries(ctx context.Context, db *DB, after string, n, most int) ([]Entry[T], error) {
 	hits, err := r.span.read(ctx, db, after, n, most)
 	if err != nil {
 		return nil, err
 	}
+	return r.decode(ctx, db, hits), nil
+}
+
+// decode logs an unreadable item, whose entry has no value.
+func (r Range[T]) decode(ctx context.Context, db *DB, hits []hit) []Entry[T] {
 	entries := make([]Entry[T], len(hits))
 	for i, h := range hits {
 		value := decodeOrSkip[T](ctx, r.of, h.record, db.Now())
@@ -94,7 +107,7 @@ func (r Range[T]) entries(ctx context.Context, db *DB, after string, n, most int
 			entries[i].Revision = h.record.Revision
 		}
 	}
-	return entries, nil
+	return entries
 }
 
 // Entries walks every entry, for work that may miss none. An error is the last thing that it yields.

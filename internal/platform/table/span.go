@@ -21,8 +21,7 @@ type span struct {
 	floor      string // no position is less
 	limit      string // no position is greater; empty for the end of the prefix
 	descending bool
-	where, is  string                     // an attribute, and the text that it must have
-	keep       func(position string) bool // may be nil
+	where, is  string // an attribute, and the text that it must have
 }
 
 // afterAll sorts after any text that a key can continue with.
@@ -45,18 +44,22 @@ func (s *span) read(ctx context.Context, db *DB, after string, n, most int) ([]h
 		return hits, err
 	}
 	// An index lags and holds only keys, so its items are read.
+	if err := readRecords(ctx, db, hits); err != nil {
+		return nil, err
+	}
+	return hits, nil
+}
+
+func readRecords(ctx context.Context, db *DB, hits []hit) error {
 	keys := make([]Key, len(hits))
 	for i, h := range hits {
 		keys[i] = h.key
 	}
 	current, err := db.read(ctx, keys)
-	if err != nil {
-		return nil, err
-	}
 	for i, key := range keys {
 		hits[i].record = current[key]
 	}
-	return hits, nil
+	return err
 }
 
 func (s *span) merged(ctx context.Context, db *DB, after string, n int) ([]hit, error) {
@@ -109,9 +112,6 @@ func (s *span) query(ctx context.Context, db *DB, partition, after string, n int
 	if s.where != "" {
 		in.FilterExpression, in.ExpressionAttributeValues[":is"], in.Limit = aws.String(s.where+" = :is"), text(s.is), nil
 	}
-	if s.keep != nil {
-		in.Limit = nil
-	}
 	var hits []hit
 	for pages := dynamodb.NewQueryPaginator(db.client, in); pages.HasMorePages() && len(hits) < n; {
 		page, err := pages.NextPage(ctx)
@@ -119,7 +119,7 @@ func (s *span) query(ctx context.Context, db *DB, partition, after string, n int
 			return nil, err
 		}
 		for _, item := range page.Items {
-			if position := textOf(item[positionName]); position != after && (s.keep == nil || s.keep(position)) {
+			if position := textOf(item[positionName]); position != after {
 				record := recordOf(item)
 				hits = append(hits, hit{record.Key, position, record})
 			}

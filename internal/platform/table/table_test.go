@@ -287,11 +287,13 @@ func TestIndexesHoldOnlyRowsThatNeedAttention(t *testing.T) {
 	now := s.db.Now()
 	s.update(func(tx *table.Tx) {
 		for name, change := range map[string]func(*outbox.Row){
-			"pending": func(*outbox.Row) {},
-			"later":   func(r *outbox.Row) { r.At(now.Add(time.Hour)); r.Event.Scope = "c_other" },
-			"auto":    func(r *outbox.Row) { r.State, r.Due = outbox.Dead, now.Add(time.Minute) },
-			"person":  func(r *outbox.Row) { r.State, r.Due = outbox.Dead, time.Time{} },
-			"done":    func(r *outbox.Row) { r.State, r.Due = outbox.Done, time.Time{} },
+			"pending":          func(*outbox.Row) {},
+			"unawaited":        func(r *outbox.Row) { r.Awaited = false },
+			"unawaited, later": func(r *outbox.Row) { r.At(now.Add(time.Hour)).Awaited = false },
+			"later":            func(r *outbox.Row) { r.At(now.Add(time.Hour)); r.Event.Scope = "c_other" },
+			"auto":             func(r *outbox.Row) { r.State, r.Due = outbox.Dead, now.Add(time.Minute) },
+			"person":           func(r *outbox.Row) { r.State, r.Due = outbox.Dead, time.Time{} },
+			"done":             func(r *outbox.Row) { r.State, r.Due = outbox.Done, time.Time{} },
 		} {
 			row := outbox.Kind[outbox.None]{
 				Spec: outbox.Spec{Name: "toy", Queue: "toys", Awaited: true},

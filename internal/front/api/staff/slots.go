@@ -149,7 +149,15 @@ func book(ctx context.Context, actor access.Actor, in *bookInput) (*none, error)
 	return &none{}, interview.Book(ctx, actor, in.ID, in.Body, nil)
 }
 
-func unbook(ctx context.Context, actor access.Actor, in *ByStage) (*none, error) {
+type unbookInput struct {
+	ByStage
+	Proposed bool `query:"proposed" doc:"Only take back the times that were proposed, without a mail. Any booking stands."`
+}
+
+func unbook(ctx context.Context, actor access.Actor, in *unbookInput) (*none, error) {
+	if in.Proposed {
+		return &none{}, interview.TakeBack(ctx, actor, in.ID, in.Stage, nil)
+	}
 	return &none{}, interview.Unbook(ctx, actor, in.ID, in.Stage, "")
 }
 

@@ -203,7 +203,7 @@ func bookApplicant(v visit) error {
 	if id, seen := v.Path("applicant"), v.Form.Get("seen"); v.Form.Has("cancel") {
 		err = interview.Unbook(v.ctx, v.actor, id, v.Form.Get("cancel"), seen)
 	} else if v.Form.Has("take_back") {
-		err = interview.TakeBack(v.ctx, v.actor, id, v.Form.Get("take_back"), v.Form.Get("proposed"))
+		err = interview.TakeBack(v.ctx, v.actor, id, v.Form.Get("take_back"), new(v.Form.Get("proposed")))
 	} else {
 		err = interview.Book(v.ctx, v.actor, id, v.Pick(), &seen)
 	}

@@ -27,11 +27,6 @@ func FolderOf(companyID, applicantID string) string {
 	return PublishedFolder + companyID + "/" + applicantID + "/"
 }
 
-// UnmatchedFolder holds the mail that names an applicant, and is not on their record.
-func UnmatchedFolder(companyID, applicantID string) string {
-	return FolderOf(companyID, applicantID) + "unmatched/"
-}
-
 // Published is the folder of an applicant's file. Each attempt has one of its own, so
 // that undoing one never touches another's.
 func Published(companyID, applicantID, kind string, attempt int) string {

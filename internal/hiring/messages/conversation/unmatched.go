@@ -3,6 +3,7 @@ package conversation
 import (
 	"cmp"
 	"context"
+	"strings"
 	"time"
 
 	"jiwon/internal/hiring/application"
@@ -79,7 +80,13 @@ func (l Listing) Item() table.Item[Unmatched] {
 
 // ObjectKey is where the whole mail is kept.
 func (l Listing) ObjectKey() string {
-	return files.UnmatchedFolder(l.CompanyID, cmp.Or(l.ApplicantID, l.ID)) + l.ID
+	return files.FolderOf(l.CompanyID, cmp.Or(l.ApplicantID, l.ID)) + "unmatched/" + l.ID
+}
+
+// UnmatchedObject is [Listing.ObjectKey] for a record of an applicant, if that is an unmatched mail.
+func UnmatchedObject(key table.Key) (string, bool) {
+	id, is := strings.CutPrefix(key.Sort, "unmatched#")
+	return Listing{id, Target{CompanyID: key.Tenant(), ApplicantID: key.Owner()}}.ObjectKey(), is
 }
 
 // Removal is the effect that removes the mail's object.

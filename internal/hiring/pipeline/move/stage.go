@@ -81,7 +81,7 @@ func RemoveStage(ctx context.Context, actor access.Actor, find bulk.Finder, post
 				"Applicants in %s: %s. Move them before you remove it.", stage.Name, len(in.Summaries)))
 		}
 		slots, err := slot.Upcoming(ctx, auth.DB, postingID)
-		if err != nil || slices.ContainsFunc(slots, func(s *slot.Slot) bool { return s.Stage == stageID }) {
+		if err != nil || slices.ContainsFunc(slots, func(s *slot.Slot) bool { return s.Stage == stageID && s.Holds(tx.Now()) }) {
 			return cmp.Or(err, usererr.Conflict("stage_has_slots",
 				"%s has interview slots that are still to come. Cancel them before you remove it.", stage.Name))
 		}

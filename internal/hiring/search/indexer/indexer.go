@@ -35,9 +35,6 @@ var errLost = errors.New("another indexing run came first")
 
 // Index indexes a company's pending changes until none is left or time runs short.
 func (idx Indexer) Index(ctx context.Context, companyID string) error {
-	if mine, err := idx.awaitTurn(ctx, companyID); !mine || err != nil {
-		return err
-	}
 	for {
 		more, err := idx.once(ctx, companyID)
 		if errors.Is(err, errLost) {

@@ -43,11 +43,16 @@ func (idx Indexer) Sweep(ctx context.Context) error {
 
 // IndexEach indexes companies in random order, so that none is always last. One failure does not stop the others.
 func (idx Indexer) IndexEach(ctx context.Context, companies []string) (failures error) {
+	called := idx.DB.Now()
 	for n, i := range rand.Perm(len(companies)) {
 		if n > 0 && short(ctx) {
 			break
 		}
-		if err := idx.Index(ctx, companies[i]); err != nil {
+		mine, err := idx.awaitTurn(ctx, companies[i], called)
+		if mine && err == nil {
+			err = idx.Index(ctx, companies[i])
+		}
+		if err != nil {
 			failures = errors.Join(failures, fmt.Errorf("index the changes of %s: %w", companies[i], err))
 		}
 	}

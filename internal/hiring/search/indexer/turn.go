@@ -25,8 +25,8 @@ func turnItem(companyID string) table.Item[Turn] {
 
 // awaitTurn reports whether the caller is to run. It is not once another run has begun since the call, because that
 // run sees every change that the caller was told of.
-func (idx Indexer) awaitTurn(ctx context.Context, companyID string) (mine bool, err error) {
-	for called := idx.DB.Now(); idx.Pause > 0; {
+func (idx Indexer) awaitTurn(ctx context.Context, companyID string, called time.Time) (mine bool, err error) {
+	for idx.Pause > 0 {
 		var wait time.Duration
 		err := idx.DB.Update(ctx, func(tx *table.Tx) error {
 			last, err := table.Or(turnItem(companyID).Get(ctx, tx))

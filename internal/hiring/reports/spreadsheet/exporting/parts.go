@@ -25,10 +25,10 @@ const (
 // the last one was killed, and a second pass reads nothing from the table.
 type source struct {
 	Exporter
-	subject application.Subject
-	ids     []string        // oldest first
-	folder  string          // of the parts; empty if none is kept
-	present map[string]bool // who is still in the posting, since a part may have someone who has been erased
+	subject   application.Subject
+	ids       []string          // oldest first
+	folder    string            // of the parts; empty if none is kept
+	revisions map[string]string // of the summaries. They name a part, so one in which anyone has changed since is read again
 }
 
 func partsOf(event outbox.Event) string {
@@ -37,18 +37,13 @@ func partsOf(event outbox.Event) string {
 
 // open keeps no parts for an export with files, which is small, and whose files may be replaced between attempts.
 func (e Exporter) open(ctx context.Context, claim *outbox.Claim, ids []string, withFiles bool) (s *source, err error) {
-	s = &source{Exporter: e, ids: slices.Sorted(slices.Values(ids)), present: map[string]bool{}}
+	s = &source{Exporter: e, ids: slices.Sorted(slices.Values(ids))}
 	if s.subject, err = application.SubjectOf(ctx, claim); err != nil || len(ids) <= partPeople || withFiles {
 		return s, err
 	}
 	s.folder = partsOf(claim.Event)
-	if claim.Kind == spreadsheet.WriteSelection.Name {
-		if ids, err = everyoneIn(ctx, e.DB, claim.Event.Scope); err != nil {
-			return nil, err
-		}
-	}
-	for _, id := range ids {
-		s.present[id] = true
+	if s.revisions, err = revisionsIn(ctx, e.DB, claim.Event.Scope); err != nil {
+		return nil, err
 	}
 	return s, e.DB.Update(ctx, func(tx *table.Tx) error {
 		outbox.Save(tx, spreadsheet.PartsExpiry.Then(claim.Row, outbox.None{}, tx.Now()).At(tx.Now().Add(partLife)))
@@ -56,12 +51,13 @@ func (e Exporter) open(ctx context.Context, claim *outbox.Claim, ids []string, w
 	})
 }
 
-func everyoneIn(ctx context.Context, db *table.DB, postingID string) (ids []string, err error) {
+func revisionsIn(ctx context.Context, db *table.DB, postingID string) (map[string]string, error) {
+	revisions := map[string]string{}
 	entries, err := search.Summaries(postingID).Positions(ctx, db) // even a summary that cannot be read names its applicant
 	for _, entry := range entries {
-		ids = append(ids, entry.Key.Sort)
+		revisions[entry.Key.Sort] = entry.Revision
 	}
-	return ids, err
+	return revisions, err
 }
 
 // all yields each person. An error is the last thing that it yields.
@@ -74,9 +70,6 @@ func (s *source) all(ctx context.Context) iter.Seq2[person, error] {
 				return
 			}
 			for _, one := range people {
-				if s.folder != "" && !s.present[one.ID] {
-					one = person{ID: one.ID}
-				}
 				if !yield(one, nil) {
 					return
 				}
@@ -86,7 +79,11 @@ func (s *source) all(ctx context.Context) iter.Seq2[person, error] {
 }
 
 func (s *source) part(ctx context.Context, ids []string) (people []person, err error) {
-	key := s.folder + ident.Hash(ids...)
+	named := slices.Clone(ids)
+	for _, id := range ids {
+		named = append(named, s.revisions[id])
+	}
+	key := s.folder + ident.Hash(named...)
 	if s.folder != "" {
 		if err := s.Bucket.GetJSON(ctx, key, &people); !errors.Is(err, blob.ErrMissing) {
 			return people, err

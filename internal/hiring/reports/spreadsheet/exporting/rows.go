@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"io"
+	"maps"
 	"os"
 	"slices"
 
@@ -21,8 +22,8 @@ func selectionOf(ctx context.Context, claim *outbox.Claim) (bulk.Selection, erro
 	if claim.Kind == spreadsheet.WriteSelection.Name {
 		return table.Or(bulk.Item(claim.Event.Tenant, claim.Event.ID).Get(ctx, claim.DB))
 	}
-	ids, err := everyoneIn(ctx, claim.DB, claim.Event.Scope)
-	return bulk.Selection{IDs: ids}, err
+	revisions, err := revisionsIn(ctx, claim.DB, claim.Event.Scope)
+	return bulk.Selection{IDs: slices.Sorted(maps.Keys(revisions))}, err
 }
 
 // writeAll writes the applicants with every answer and review, oldest first. Only reading them shows which
