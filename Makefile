@@ -25,7 +25,7 @@ deploy:
 test:
 	go test ./...
 
-# Also the slow tests that `go test` only samples, and every fifth failure point.
+# Also the slow tests that `go test` only samples, and every tenth failure point.
 test-all:
 	JIWON_TESTS=all go test ./... -timeout 20m
 

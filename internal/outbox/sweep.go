@@ -98,7 +98,7 @@ func (r Redrive) sweepRange(ctx context.Context, mode Mode, due pages, start tim
 	const concurrency = 8
 	seen := map[string]bool{} // a hurried row is due again at once
 	for entries, err := range due {
-		if err != nil {
+		if err != nil || Short(ctx) {
 			return oldest, errors.Join(failures, err)
 		}
 		var group errgroup.Group
@@ -118,9 +118,6 @@ func (r Redrive) sweepRange(ctx context.Context, mode Mode, due pages, start tim
 			group.Go(func() error { return r.sweep(ctx, mode, listed) })
 		}
 		failures = errors.Join(failures, group.Wait())
-		if Short(ctx) {
-			break
-		}
 	}
 	return oldest, failures
 }

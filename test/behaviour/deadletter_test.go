@@ -16,6 +16,7 @@ import (
 	"jiwon/internal/hiring/company/access"
 	"jiwon/internal/hiring/messages"
 	"jiwon/internal/hiring/reports/failures"
+	"jiwon/internal/hiring/reports/spreadsheet"
 	"jiwon/internal/local"
 	"jiwon/internal/local/stacktest"
 	"jiwon/internal/outbox"
@@ -244,6 +245,11 @@ func TestEveryKindOfEffectCanBreakBecomeADeadLetterAndBeReplayed(t *testing.T) {
 			t.Parallel()
 			s := stacktest.New(t, stacktest.WithAlimTalk)
 			switch s.Fail(stacktest.Puts(spec.Name, outbox.Done), local.Unavailable); {
+			case spec.Name == spreadsheet.PartsExpiry.Name:
+				p := s.NewPosting()
+				s.Plant(p, 0, 1001, nil)
+				s.Do("POST /v1/exports", J{"posting_id": p, "format": "csv"}, nil)
+				s.Pass(7 * time.Hour)
 			case ofMessages.MatchString(string(spec.Name)):
 				enqueueMessages(s, hook.URL)
 			case ofRetention.MatchString(string(spec.Name)):

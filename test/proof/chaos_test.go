@@ -288,6 +288,7 @@ func TestThousandsOfDeadLettersAreReplayedAtOnce(t *testing.T) {
 			}
 		})
 	}
+	w.Settle() // a dead letter is listed once the index has it
 	w.Do("POST /v1/dead-letters/replay", nil, nil)
 	w.Settle()
 	if left, counted := len(w.DeadLetters()), w.Posting(w.posting).ApplicantCount; left != 0 || counted != count {

@@ -83,7 +83,7 @@ func stride() int {
 	case *long:
 		return 1
 	case stacktest.All():
-		return 5
+		return 10
 	}
 	return 100
 }

@@ -313,7 +313,7 @@ func TestIndexesHoldOnlyRowsThatNeedAttention(t *testing.T) {
 		}
 		return names
 	}
-	equal(t, "due", names(outbox.Due(now.Add(10 * time.Minute))[0]), []string{"auto", "pending"})
+	equal(t, "due", names(outbox.Due(now.Add(10*time.Minute))), []string{"unawaited"})
 	equal(t, "dead", names(outbox.DeadLetters("c")), []string{"person", "auto"})
 	equal(t, "unsent", names(outbox.Unfinished("c", "c_p")[1]), []string{"auto", "pending"})
 	equal(t, "unsent and dead", names(outbox.Unfinished("c", "c_other")[0]), nil)
