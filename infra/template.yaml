@@ -507,7 +507,7 @@ Resources:
       Description: Serves the staff routes and the console
       CodeUri: ..
       Timeout: 28
-      MemorySize: !If [HasLittleMemory, !Ref MemoryMB, 1769]
+      MemorySize: !Ref MemoryMB
       Policies:
         - Statement:
             - Effect: Allow

@@ -11,6 +11,7 @@ import (
 	"net/http"
 	"net/url"
 	"os"
+	"runtime/debug"
 	"time"
 
 	"github.com/aws/aws-lambda-go/lambda"
@@ -159,6 +160,10 @@ func Main(build Builder) {
 	}
 	if given.BaseEndpoint != "" {
 		awsConfig.BaseEndpoint = &given.BaseEndpoint
+	}
+	// Without a limit the heap grows to twice what is in use, which a full cache leaves no room for.
+	if lambdacontext.MemoryLimitInMB > 0 {
+		debug.SetMemoryLimit(int64(lambdacontext.MemoryLimitInMB) << 20 * 9 / 10)
 	}
 	handler, err := Build(Env{Variables: env.ToMap(os.Environ()), AWS: awsConfig, Clock: time.Now, Log: os.Stdout}, build)
 	if err != nil {

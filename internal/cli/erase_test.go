@@ -38,7 +38,7 @@ func fill(c stacktest.Company) {
 func everything(s *stacktest.Stack) (all []string) {
 	s.Settle()
 	for _, item := range s.Items() {
-		if item.Key() != messages.QuotaItem().Key { // which counts the messages of all companies
+		if item.Text("type") != messages.QuotaType.Name { // which counts the messages of all companies
 			all = append(all, fmt.Sprint(item.Key(), item.Text("rev"), item.Text("doc")))
 		}
 	}

@@ -55,8 +55,8 @@ func BenchmarkUnitsOfARichApplication(b *testing.B) {
 		s.Settle()
 	}
 	m := measure(everyCall)
+	b.Logf("one takes %.1f read units", sum(m.reads)/applications)
 	report(b, "write-units", sum(m.writes)/applications, 140)
-	b.ReportMetric(sum(m.reads)/applications, "read-units")
 }
 
 // Each visitor opens the careers page and a posting, and applies with a photo.
@@ -70,14 +70,22 @@ func BenchmarkApplicationsASecond(b *testing.B) {
 	}
 	s.Settle()
 	m := measure(everyCall)
-	b.Log("the most written key is", busiest(m.writes), "and the most read", busiest(m.reads))
+	b.Logf("one takes %.1f write and %.1f read units", sum(m.writes)/applications, sum(m.reads)/applications)
+	b.Log("the most written keys:", busiest(m.writes, applications), "\nthe most read:", busiest(m.reads, applications))
 	byQuota, byKeys := perSecond(m)
 	reportAtLeast(b, "within-the-quota", applications*byQuota, 600)
 	reportAtLeast(b, "by-the-keys", applications*byKeys, 2000)
-	b.ReportMetric(sum(m.writes)/applications, "write-units")
-	b.ReportMetric(sum(m.reads)/applications, "read-units")
 }
 
-func busiest(units map[string]float64) string {
-	return slices.MaxFunc(slices.Collect(maps.Keys(units)), func(x, y string) int { return cmp.Compare(units[x], units[y]) })
+// busiest is the kinds of key that take the most units, each with what its busiest key takes for one application.
+func busiest(units map[string]float64, applications float64) (kinds []string) {
+	most := map[string]float64{}
+	for key, n := range units {
+		kind, _, _ := strings.Cut(key, "#")
+		most[kind] = max(most[kind], n/applications)
+	}
+	for _, kind := range slices.SortedFunc(maps.Keys(most), func(x, y string) int { return cmp.Compare(most[y], most[x]) })[:6] {
+		kinds = append(kinds, fmt.Sprintf("%s %.2f", kind, most[kind]))
+	}
+	return kinds
 }

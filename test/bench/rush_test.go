@@ -41,7 +41,7 @@ func reportAtLeast(b *testing.B, unit string, value, atLeast float64) {
 
 // withYearsBehind gives a company 10 open and 500 closed postings of 20 KB, and returns an open one.
 func withYearsBehind(b *testing.B) (s *stacktest.Stack, p string) {
-	s = stacktest.New(b)
+	s = stacktest.New(b, func(o *local.Options) { o.Impatient = false }) // so that indexing runs come as often as on AWS
 	fields := J{"description": strings.Repeat("가", 20_000/3), "followers": []string{"team@example.com"}, "digest": "hourly"}
 	for n := range 510 {
 		if p = s.NewPosting(fields); n < 500 {

@@ -2,11 +2,10 @@ package bench
 
 import (
 	"math/rand/v2"
-	"net/http"
+	"net/url"
+	"slices"
 	"strings"
 	"testing"
-
-	"github.com/aws/aws-lambda-go/events"
 
 	"jiwon/internal/hiring/application"
 	"jiwon/internal/hiring/application/files"
@@ -54,7 +53,7 @@ func with5000Resumes(b *testing.B) (*stacktest.Stack, string) {
 func BenchmarkLongTextSearchIn100000Resumes(b *testing.B) {
 	s, p := with5000Resumes(b)
 	multiply(s, p, 20)
-	reportWarm(b, s, "text=쿠버네티스&posting_id="+p, 200)
+	reportWarm(b, s, searches(p), 200)
 }
 
 func BenchmarkTextSearchIn5000Resumes(b *testing.B) {
@@ -65,18 +64,13 @@ func BenchmarkTextSearchIn5000Resumes(b *testing.B) {
 	}
 	b.ReportMetric(float64(stored)/1e6, "snapshot-MB")
 
-	var queries []string
-	var requests []any
+	slowest(b, s, "text", 100, searches(p))
+	report(b, "peak-MB", peakOfLists(b, s, slices.Repeat(searches(p), 10)), 512)
+}
+
+func searches(p string) (queries []string) {
 	for _, text := range []string{"개발", "쿠버네티스", "쿠버", "go c++ 데이터 분석", `"machine learning"`, `"서비스를 운영" -"machine learning"`, "개"} {
-		queries = append(queries, "posting_id="+p+"&sort=name&text="+strings.ReplaceAll(text, "+", "%2B"))
-		for range 10 {
-			requests = append(requests, events.APIGatewayProxyRequest{
-				HTTPMethod: http.MethodGet, Path: "/v1/applicants", Headers: map[string]string{"Authorization": "Bearer " + s.Client.Key},
-				QueryStringParameters: map[string]string{"posting_id": p, "text": text},
-			})
-		}
+		queries = append(queries, "posting_id="+p+"&sort=name&text="+url.QueryEscape(text))
 	}
-	slowest(b, s, "text", 100, queries)
-	_, peak := run(s, "Staff", build(b, "jiwon/functions/staff", ""), requests...)
-	report(b, "peak-MB", peak, 512)
+	return queries
 }

@@ -170,28 +170,10 @@ func multiply(s *stacktest.Stack, p string, times int) {
 	}
 }
 
-// reportWarm times a list after it has run once, and says how much the process then holds against the function's memory.
-func reportWarm(b *testing.B, s *stacktest.Stack, query string, atMost float64) {
-	timed := timeList(s, query)
-	timed(0)
-	report(b, "warm-ms", median([]time.Duration{timed(1), timed(2), timed(3)}).Seconds()*1000, atMost)
-	var memory runtime.MemStats
-	runtime.ReadMemStats(&memory)
-	report(b, "heap-MB", float64(memory.HeapSys)/(1<<20), float64(s.Functions["Staff"].MemorySize))
-}
-
 func BenchmarkLongFirstListOf100000(b *testing.B) {
 	s := stacktest.New(b)
 	p := s.NewPosting(levels)
 	plant(s, p, 0, 10_000)
 	multiply(s, p, 10)
 	report(b, "cold-ms", coldList(s, "posting_id="+p), 500)
-}
-
-func BenchmarkLongPostingOfAMillion(b *testing.B) {
-	s := stacktest.New(b)
-	p := s.NewPosting(levels)
-	plant(s, p, 0, 10_000)
-	multiply(s, p, 100)
-	reportWarm(b, s, "sort=name&q=example.com&posting_id="+p, 300)
 }

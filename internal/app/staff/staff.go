@@ -20,10 +20,12 @@ import (
 
 const cacheLife = 10 * time.Minute
 
-// Build gives the search cache 2/7 of the memory. That leaves as much again for requests, and room for the garbage
-// collector.
+// requestsMB is the memory that requests and the garbage collector are left with.
+const requestsMB = 1200
+
+// Build gives the search cache the rest of the memory or, in a small function, a quarter.
 func Build(f app.Function) (any, error) {
-	return BuildWith(f, cache.New(f.MemoryMB<<20*2/7, cacheLife, f.Clock))
+	return BuildWith(f, cache.New(max(f.MemoryMB-requestsMB, f.MemoryMB/4)<<20, cacheLife, f.Clock))
 }
 
 // BuildWith is [Build] with a given search cache.

@@ -15,7 +15,7 @@ func (d Doctor) alimTalkQuota(ctx context.Context) (Finding, error) {
 	if d.Parameters["AlimTalkChannel"] == "" {
 		return found(Skipped, "AlimTalk is not set up."), nil
 	}
-	switch q, err := messages.ReadQuota(ctx, d.DB, d.DB.Now()); {
+	switch q, err := messages.ReadQuota(ctx, d.DB); {
 	case err != nil:
 		return Finding{}, err
 	case q.Spent():

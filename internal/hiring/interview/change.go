@@ -118,11 +118,12 @@ func reschedule(
 		if reflect.DeepEqual(*s, was) {
 			return nil
 		}
-		if s.Private != nil && len(s.Holders) == 0 && was.Holds(tx.Now()) && (s.Cancelled || s.Appointment() != was.Appointment()) {
+		moved := s.Cancelled || s.Appointment() != was.Appointment()
+		if s.Private != nil && len(s.Holders) == 0 && was.Holds(tx.Now()) && moved {
 			return errProposed
 		}
 		over := !tx.Now().Before(was.EndsAt())
-		if over && (s.Cancelled || len(s.Holders) > 0 && s.Appointment() != was.Appointment()) {
+		if over && (s.Cancelled || len(s.Holders) > 0 && moved) {
 			return ErrOver
 		}
 		s.Edits++
@@ -134,7 +135,6 @@ func reschedule(
 		}
 		posting.LockStage(tx, postingID, s.Stage)
 		auth.LogChange(tx, postingID, detail)
-		moved := s.Cancelled || s.Appointment() != was.Appointment()
 		event := Rescheduled.Event(auth.CompanyID, postingID, tx.Now())
 		// An empty slot is in nobody's calendar.
 		notify := len(s.Holders) > 0 && (moved || !slices.Equal(s.Interviewers, was.Interviewers))

@@ -2,6 +2,8 @@ package messages
 
 import (
 	"context"
+	"fmt"
+	"math/rand/v2"
 	"time"
 
 	"jiwon/internal/outbox"
@@ -26,14 +28,63 @@ var QuotaType = &table.Type[Quota]{Name: "alimtalk_quota"}
 
 func QuotaItem() table.Item[Quota] { return QuotaType.At("stack", "alimtalk_quota") }
 
-// ReadQuota returns the quota as it stands at a time. SOLAPI's day is taken to begin at 09:00 in Korea, which is
-// midnight in UTC.
-func ReadQuota(ctx context.Context, r table.Reader, now time.Time) (Quota, error) {
-	q, err := table.Or(QuotaItem().Get(ctx, r))
-	if today := now.UTC().Truncate(24 * time.Hour); !q.Day.Equal(today) {
-		q.Day, q.Used, q.UsedUp = today, 0, false
+// quotaShards is how many items count the day's messages. The first is [QuotaItem]; the others have only Day and Used.
+const quotaShards = 4
+
+func quotaItems() []table.Item[Quota] {
+	items := []table.Item[Quota]{QuotaItem()}
+	for n := 1; n < quotaShards; n++ {
+		items = append(items, QuotaType.At(fmt.Sprint("stack", n), QuotaItem().Sort))
 	}
-	return q, err
+	return items
+}
+
+// at is a stored quota as it stands at a time. SOLAPI's day is taken to begin at 09:00 in Korea, which is midnight in UTC.
+func (q *Quota) at(now time.Time) (current Quota) {
+	if q != nil {
+		current = *q
+	}
+	if today := now.UTC().Truncate(24 * time.Hour); !current.Day.Equal(today) {
+		current.Day, current.Used, current.UsedUp = today, 0, false
+	}
+	return current
+}
+
+// ReadQuota returns the quota as it stands now.
+func ReadQuota(ctx context.Context, db *table.DB) (Quota, error) {
+	shards, err := table.GetAll(ctx, db, quotaItems())
+	if err != nil {
+		return Quota{}, err
+	}
+	now := db.Now()
+	q := shards[0].at(now)
+	for _, shard := range shards[1:] {
+		q.Used += shard.at(now).Used
+	}
+	return q, nil
+}
+
+// ChangeQuota changes what is known of the quota, apart from its count, and returns the whole.
+func ChangeQuota(ctx context.Context, db *table.DB, change func(*Quota)) (Quota, error) {
+	if err := changeShard(ctx, db, QuotaItem(), change); err != nil {
+		return Quota{}, err
+	}
+	return ReadQuota(ctx, db)
+}
+
+// CountAgainstQuota counts one message that was sent.
+func CountAgainstQuota(ctx context.Context, db *table.DB) error {
+	return changeShard(ctx, db, quotaItems()[rand.IntN(quotaShards)], func(q *Quota) { q.Used++ })
+}
+
+func changeShard(ctx context.Context, db *table.DB, item table.Item[Quota], change func(*Quota)) error {
+	return db.Update(ctx, func(tx *table.Tx) error {
+		stored, err := item.Get(ctx, tx)
+		q := stored.at(tx.Now())
+		change(&q)
+		item.Put(tx, &q)
+		return err
+	})
 }
 
 // Spent reports whether no more messages can go today.
@@ -62,7 +113,7 @@ func QuotaWarning(ctx context.Context, db *table.DB, messages int) (phrase.Phras
 	if messages == 0 {
 		return phrase.Phrase{}, nil
 	}
-	q, err := ReadQuota(ctx, db, db.Now())
+	q, err := ReadQuota(ctx, db)
 	switch known := q.Daily > 0 || q.UsedUp; {
 	case known && messages > q.Left():
 		return phrase.Coded(QuotaReason.Code,

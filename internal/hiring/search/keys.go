@@ -9,8 +9,9 @@ import (
 
 // Many people apply to one posting just before its deadline, so its items are sharded.
 const (
-	summaryShards = 4
-	pendingShards = 8
+	summaryShards = 16
+	pendingShards = 16
+	byAgeShards   = 8
 )
 
 var (
@@ -54,7 +55,7 @@ func PendingChanges(companyID, postingID string) table.Range[PendingChange] {
 // PendingByAge is all pending changes, by company and then oldest first. It uses the table's index of
 // due effects, in separate partitions.
 func PendingByAge() table.Range[PendingChange] {
-	return table.In(PendingChangeType, table.Shards("unfolded", pendingShards)...).Through("due")
+	return table.In(PendingChangeType, table.Shards("unfolded", byAgeShards)...).Through("due")
 }
 
 // Whose returns the ids in the key of a summary or a pending change, so that even a damaged item names its applicant.

@@ -18,7 +18,7 @@ type PendingChange struct {
 // Attributes puts the pending change in [PendingByAge].
 func (m *PendingChange) Attributes() map[string]any {
 	return map[string]any{
-		"due_pk": table.Shard("unfolded", m.ID, pendingShards),
+		"due_pk": table.Shard("unfolded", m.ID, byAgeShards),
 		"due_sk": hiring.CompanyOf(m.PostingID) + "#" + m.ChangedAt.Format("20060102T150405") + "#" + m.ID,
 	}
 }

@@ -19,7 +19,7 @@ import (
 
 // Mail is a raw mail with a Message-ID of its own. A header that is given comes first, and so wins.
 func Mail(from, text string, headers ...string) []byte {
-	usual := []string{"From: " + from, "Subject: A question", "Message-ID: <" + ident.Short() + "@example.com>"}
+	usual := []string{"From: " + from, "Subject: A question", "Message-ID: <" + ident.Short() + "@mail.example>"}
 	return []byte(strings.Join(slices.Concat(headers, usual, []string{"Content-Type: text/plain; charset=utf-8", "", text}), "\r\n"))
 }
 

@@ -14,7 +14,6 @@ import (
 	"jiwon/internal/hiring/interview/slot"
 	"jiwon/internal/hiring/messages"
 	"jiwon/internal/hiring/posting"
-	"jiwon/internal/hiring/search"
 	"jiwon/internal/outbox"
 	"jiwon/internal/platform/ident"
 	"jiwon/internal/platform/table"
@@ -49,15 +48,14 @@ func (m Migration) applicantTo3(ctx context.Context, tx *table.Tx, r *table.Reco
 	}
 	item.Put(tx, a)
 	files.EnqueueReading(tx, a) // format 1 read no résumés
-	_, err = search.Restore(ctx, tx, a.PostingID, a.ID)
-	return true, err
+	return true, restoreMeta(ctx, tx, a.PostingID, a.ID)
 }
 
 // indexAgain is for someone who applied during the deploy, whose words the earlier release may have indexed in its way.
 func indexAgain(ctx context.Context, tx *table.Tx, a *application.Applicant) error {
 	repeat, err := isRepeat(ctx, tx)
 	if err == nil && !repeat {
-		_, err = search.Restore(ctx, tx, a.PostingID, a.ID)
+		err = restoreMeta(ctx, tx, a.PostingID, a.ID)
 	}
 	return err
 }

@@ -30,7 +30,7 @@ func (m Migration) toFormat3(ctx context.Context, tx *table.Tx, r *table.Record)
 	case application.Type.Name:
 		return m.applicantTo3(ctx, tx, r)
 	case search.SummaryType.Name, search.PendingChangeType.Name:
-		return dropOrphanedMeta(ctx, tx, r)
+		return metaTo3(ctx, tx, r)
 	case posting.Type.Name:
 		return postingTo3(ctx, tx, r)
 	case outbox.Type.Name:
@@ -79,19 +79,6 @@ func edit[T any](ctx context.Context, tx *table.Tx, of *table.Type[T], r *table.
 func isRepeat(ctx context.Context, tx *table.Tx) (bool, error) {
 	f, err := format.Read(ctx, tx)
 	return f.Number >= 3, err
-}
-
-// dropOrphanedMeta is for an applicant whom format 1, which knows no pending changes, deleted while format 2 was being deployed.
-func dropOrphanedMeta(ctx context.Context, tx *table.Tx, r *table.Record) (bool, error) {
-	if pendingChange, err := search.PendingChangeType.Decode(r, tx.Now()); err == nil && pendingChange.Gone {
-		return false, nil
-	}
-	postingID, id := search.Whose(r.Key)
-	if a, err := application.Item(r.Tenant(), id).Get(ctx, tx); err != nil || !a.Gone() {
-		return false, err
-	}
-	_, err := search.Restore(ctx, tx, postingID, id)
-	return true, err
 }
 
 // postingTo3 writes a posting again, which lists it for the careers page. It keeps showing a blind posting's reviewers each

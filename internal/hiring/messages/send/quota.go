@@ -6,7 +6,6 @@ import (
 
 	"jiwon/internal/hiring/messages"
 	"jiwon/internal/platform/outcome"
-	"jiwon/internal/platform/table"
 	"jiwon/internal/platform/telemetry"
 )
 
@@ -15,13 +14,13 @@ const quotaLife = time.Hour
 
 // awaitQuota postpones a message if today's quota is used up.
 func (t AlimTalkSender) awaitQuota(ctx context.Context) error {
-	q, err := messages.ReadQuota(ctx, t.DB, t.DB.Now())
+	q, err := messages.ReadQuota(ctx, t.DB)
 	if err == nil && t.DB.Now().Sub(q.AskedAt) >= quotaLife {
 		daily, unanswered := t.Client.Quota(ctx)
 		if unanswered != nil {
 			telemetry.Log(ctx).Warn("the quota for AlimTalk could not be read", "error", unanswered)
 		}
-		q, err = t.changeQuota(ctx, func(q *messages.Quota) {
+		q, err = messages.ChangeQuota(ctx, t.DB, func(q *messages.Quota) {
 			q.AskedAt = t.DB.Now()
 			if unanswered == nil {
 				q.Daily, q.UsedUp = daily, q.UsedUp && daily <= q.Daily
@@ -36,14 +35,14 @@ func (t AlimTalkSender) awaitQuota(ctx context.Context) error {
 
 // countSent only logs a failure, since an error would send the message again. SOLAPI enforces the quota anyway.
 func (t AlimTalkSender) countSent(ctx context.Context) {
-	if _, err := t.changeQuota(ctx, func(q *messages.Quota) { q.Used++ }); err != nil {
+	if err := messages.CountAgainstQuota(ctx, t.DB); err != nil {
 		telemetry.Log(ctx).Warn("an AlimTalk message was not counted", "error", err)
 	}
 }
 
 // refusedForQuota postpones a message that SOLAPI refused. If it was sent today, today's other messages wait too.
 func (t AlimTalkSender) refusedForQuota(ctx context.Context, sentAt time.Time) error {
-	q, err := t.changeQuota(ctx, func(q *messages.Quota) { q.UsedUp = q.UsedUp || !sentAt.Before(q.Day) })
+	q, err := messages.ChangeQuota(ctx, t.DB, func(q *messages.Quota) { q.UsedUp = q.UsedUp || !sentAt.Before(q.Day) })
 	if err != nil {
 		return err
 	}
@@ -56,14 +55,4 @@ func (t AlimTalkSender) postponed(q messages.Quota) error {
 		until = q.Tomorrow()
 	}
 	return &outcome.Result{Outcome: outcome.TooEarly, Until: until, Reason: messages.QuotaReason}
-}
-
-func (t AlimTalkSender) changeQuota(ctx context.Context, change func(*messages.Quota)) (q messages.Quota, err error) {
-	err = t.DB.Update(ctx, func(tx *table.Tx) (err error) {
-		q, err = messages.ReadQuota(ctx, tx, tx.Now())
-		change(&q)
-		messages.QuotaItem().Put(tx, &q)
-		return err
-	})
-	return q, err
 }

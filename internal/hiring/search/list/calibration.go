@@ -2,6 +2,8 @@ package list
 
 import (
 	"context"
+	"sync"
+	"sync/atomic"
 
 	"jiwon/internal/hiring/application"
 	"jiwon/internal/hiring/company/access"
@@ -17,40 +19,47 @@ type calibrations struct {
 	who      access.Identity
 	postings postings
 	rows     []*snapshot.Row
-	fitted   map[[2]string]*calibration.Calibration // by posting and stage
 
-	lastFor [2]string // most lists ask for one only, for every row
-	last    *calibration.Calibration
+	mu     sync.Mutex
+	fitted map[[2]string]*fitted  // by posting and stage
+	last   atomic.Pointer[fitted] // most lists ask for one only, for every row
+}
+
+type fitted struct {
+	postingID, stage string
+	*calibration.Calibration
 }
 
 func newCalibrations(who access.Identity, ps postings, rows []*snapshot.Row) *calibrations {
-	return &calibrations{who: who, postings: ps, rows: rows, fitted: map[[2]string]*calibration.Calibration{}}
+	return &calibrations{who: who, postings: ps, rows: rows, fitted: map[[2]string]*fitted{}}
 }
 
 // of returns nil for a reviewer, from whom some scores are hidden.
 func (c *calibrations) of(postingID, stage string) *calibration.Calibration {
-	if wanted := [2]string{postingID, stage}; wanted != c.lastFor {
-		c.lastFor, c.last = wanted, c.fit(postingID, stage)
+	if last := c.last.Load(); last != nil && last.postingID == postingID && last.stage == stage {
+		return last.Calibration
 	}
-	return c.last
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	wanted := [2]string{postingID, stage}
+	if c.fitted[wanted] == nil {
+		c.fitted[wanted] = &fitted{postingID, stage, c.fit(postingID, stage)}
+	}
+	c.last.Store(c.fitted[wanted])
+	return c.fitted[wanted].Calibration
 }
 
 func (c *calibrations) fit(postingID, stage string) *calibration.Calibration {
-	fitted, known := c.fitted[[2]string{postingID, stage}]
-	if known {
-		return fitted
-	} else if p := c.postings[postingID]; p == nil || c.who.RoleIn(p.PostingTeam) == access.Reviewer {
+	if p := c.postings[postingID]; p == nil || c.who.RoleIn(p.PostingTeam) == access.Reviewer {
 		return nil
 	}
-	fitted = calibration.Fit(func(yield func(application.StageReviews) bool) {
+	return calibration.Fit(func(yield func(application.StageReviews) bool) {
 		for _, row := range c.rows {
 			if row.PostingID == postingID && !yield(row.Reviews[stage]) {
 				return
 			}
 		}
 	})
-	c.fitted[[2]string{postingID, stage}] = fitted
-	return fitted
 }
 
 // Calibration returns that of one of a posting's stages, on the scale of its scorecard or, if its positions have several,

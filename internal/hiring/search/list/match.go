@@ -100,53 +100,7 @@ func match(ctx context.Context, actor access.Actor, q Query) (*matches, error) {
 	m.redactHits()
 	m.calibrations = newCalibrations(auth.Identity, m.postings, m.everyone)
 	m.NotFound = m.people.missingFrom(m.everyone)
-	m.sift()
-	return m, nil
-}
-
-func (m *matches) sift() {
-	m.Stages, m.entries = map[string]int{}, make([]entry, 0, len(m.everyone))
-	if m.posting != nil {
-		for _, stage := range m.posting.Pipeline() {
-			m.Stages[stage.ID] = 0
-		}
-		if m.posting.PositionQuestion != "" {
-			m.Positions = map[string]int{}
-		}
-	}
-	for _, row := range m.everyone {
-		if !m.admits(row) {
-			continue
-		}
-		position := m.scoring(row).Position(&row.Summary)
-		inStage, inPosition := m.stage == "" || m.stage == row.Stage, m.position == "" || m.position == position
-		if m.hasText && inStage && inPosition && unindexed(row) {
-			m.Unindexed++
-		}
-		if m.hasText && inStage && inPosition && row.Textless {
-			m.Textless++
-		}
-		if m.hasText && !m.hits.admit(row, m.terms) {
-			continue
-		}
-		m.count(row, position, inStage, inPosition)
-	}
-	if m.top > 0 {
-		m.keepTop()
-	}
-	m.Total = len(m.entries)
-}
-
-func (m *matches) count(row *snapshot.Row, position string, inStage, inPosition bool) {
-	if inPosition {
-		m.Stages[row.Stage]++
-	}
-	if inStage && position != "" && m.Positions != nil {
-		m.Positions[position]++
-	}
-	if inStage && inPosition {
-		m.entries = append(m.entries, entry{m.keyOf(row), row})
-	}
+	return m, m.sift()
 }
 
 // Everyone returns every applicant who matches a filter, for a selection.
