@@ -28,12 +28,14 @@ func peakOfLists(b *testing.B, s *stacktest.Stack, queries []string) (megabytes 
 
 // reportWarm reports the slowest and the median of some queries once the function has its cache, and its memory over them.
 func reportWarm(b *testing.B, s *stacktest.Stack, queries []string, atMost float64) {
-	b.Log("the first list takes", timeList(s, queries[0])(0))
+	for _, query := range queries { // which also grows the heap to what it needs
+		timeList(s, query)(0)
+	}
 	var times []time.Duration
 	var slowest time.Duration
 	for _, query := range queries {
 		timed := timeList(s, query)
-		took := median([]time.Duration{timed(0), timed(1), timed(2)})
+		took := median([]time.Duration{timed(0), timed(1), timed(2), timed(3), timed(4)})
 		times, slowest = append(times, took), max(slowest, took)
 	}
 	b.Log("the queries take", times, "and their median is", median(times))

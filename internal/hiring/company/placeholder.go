@@ -59,14 +59,14 @@ var spellings = map[string][]string{
 	"number": {"지원번호", "접수번호", "수험번호"}, "position": {"직무", "지원직무", "지원분야", "포지션"},
 }
 
+var unspaced = strings.NewReplacer(" ", "", "_", "", "\n", "")
+
 // placeholderNamed returns the placeholder that a word stands for, whatever its case, width and spaces, or "".
 func placeholderNamed(word string) string {
 	if id, isField := strings.CutPrefix(strings.TrimSpace(word), fieldPrefix); isField && ident.Choosable(id) {
 		return fieldPrefix + id
 	}
-	bare := func(text string) string {
-		return strings.NewReplacer(" ", "", "_", "", "\n", "").Replace(strings.ToLower(norm.NFKC.String(text)))
-	}
+	bare := func(text string) string { return unspaced.Replace(strings.ToLower(norm.NFKC.String(text))) }
 	word = bare(word)
 	for name, others := range spellings {
 		if word == bare(name) || slices.Contains(others, word) {
