@@ -33,7 +33,7 @@ test-all:
 RACE := CGO_ENABLED=1 go test -race -timeout 20m
 
 race:
-	$(RACE) ./internal/outbox/... ./internal/platform/... ./internal/local/...
+	$(RACE) ./internal/outbox/... ./internal/platform/... ./internal/local/... ./internal/hiring/search/list
 	$(RACE) ./test/behaviour ./test/proof -run 'AtOnce|Rush|Chaos|Concurrent'
 
 lint:

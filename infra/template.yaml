@@ -33,7 +33,7 @@ Parameters:
     Type: Number
     Default: 3008
     AllowedValues: [1024, 1536, 2048, 3008]
-    Description: The most memory that any function has. With less than 3008, the largest photos are rejected.
+    Description: The most memory that any function has. With less than 3008, the largest photos are rejected, and huge lists are slow.
   Architecture:
     Type: String
     Default: arm64

@@ -247,7 +247,8 @@ func TestEveryKindOfEffectCanBreakBecomeADeadLetterAndBeReplayed(t *testing.T) {
 			switch s.Fail(stacktest.Puts(spec.Name, outbox.Done), local.Unavailable); {
 			case spec.Name == spreadsheet.PartsExpiry.Name:
 				p := s.NewPosting()
-				s.Plant(p, 0, 1001, nil)
+				s.Do("POST /v1/imports", J{"posting_id": p, "upload": s.Upload(p, application.Spreadsheet, "a.csv", stacktest.Sheet(1001))}, nil)
+				s.Settle()
 				s.Do("POST /v1/exports", J{"posting_id": p, "format": "csv"}, nil)
 				s.Pass(7 * time.Hour)
 			case ofMessages.MatchString(string(spec.Name)):

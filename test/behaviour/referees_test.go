@@ -146,6 +146,7 @@ func TestRadicaleAcceptsAnInvitationItsChangeAndItsCancellation(t *testing.T) {
 	s, busy := withRadicale(t, "/invited/")
 	toRadicale(t, "MKCALENDAR", "/invited/", "")
 	id := s.Apply(s.NewPosting(), 0)
+	s.Settle()
 	accepted := func() []time.Time {
 		toRadicale(t, "PUT", "/invited/interview.ics", s.LastMail(firstEmail).Attachments[0].Text) // it refuses another UID
 		return api.Map(busy(s.NextMonday(0), s.NextMonday(24)), func(p period.Period) time.Time { return p.From })

@@ -3,6 +3,7 @@ package behaviour
 import (
 	"fmt"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -12,6 +13,7 @@ import (
 	"jiwon/internal/hiring/application"
 	"jiwon/internal/hiring/company/access"
 	"jiwon/internal/hiring/messages/conversation"
+	"jiwon/internal/local"
 	"jiwon/internal/local/stacktest"
 )
 
@@ -164,6 +166,27 @@ func TestRepeatedMailIsFiledOnceAndSpendsNoLimit(t *testing.T) {
 	s.AuditIsClean()
 }
 
+// The raw mail can go first, if SES reports it again after its applicant's deletion, or someone has placed it with another.
+func TestMailThatIsErasedBetweenTwoAttemptsLeavesNoCopy(t *testing.T) {
+	s, p := setup(t)
+	s.Apply(p, 0)
+	to := s.LastMail(firstEmail).ReplyTo
+	var failing atomic.Bool
+	failing.Store(true)
+	s.Fail(func(c *local.Call) bool {
+		return failing.Load() && c.Function == "Image" && c.Operation == "TransactWriteItems"
+	}, local.Unavailable)
+	for _, address := range []string{to, "nobody" + to[strings.Index(to, "@"):]} {
+		s.Deliver(stacktest.MailWithFile(firstEmail, "A secret", "a.txt", "A"), address)
+	}
+	equal(t, "the copies", len(s.Objects("files/")), 3)
+	s.Must(s.Files.Empty(t.Context(), conversation.InboundFolder))
+	failing.Store(false)
+	s.Pass(time.Hour)
+	equal(t, "left", len(s.Objects("files/")), 0)
+	s.AuditIsClean()
+}
+
 func TestMailThatCannotBeReadIsKeptAndSaysSo(t *testing.T) {
 	s, p := setup(t)
 	id := s.Apply(p, 0)
@@ -199,6 +222,7 @@ func TestErasureTakesTheRawMailAndItsAttachments(t *testing.T) {
 func TestMessageSendsATaskAndTheListShowsWhoOwesWhat(t *testing.T) {
 	s, p := setup(t, J{"language": "en"})
 	me, late := s.ApplyAs(p, 0), s.ApplyAs(p, 1)
+	s.Settle()
 	request := J{
 		"posting_id": p, "filter": J{}, "subject": "A take-home", "body": "See the task.", "asks": []J{{"id": "work", "label": "Your solution"}},
 		"attachments": []string{s.Upload(p, application.Attachment, "task.txt", []byte("zqxtask"))},

@@ -63,6 +63,7 @@ func TestProposedTimesAreHeldForOneApplicantUntilTheReplyDate(t *testing.T) {
 	s, p := setup(t, J{"language": "en"})
 	rae, me, other := s.NewMember("Rae", access.Reviewer), s.ApplyAs(p, 0), s.ApplyAs(p, 1)
 	hour := stacktest.Interview(rae.MemberID)
+	s.Settle() // so that the receipt is not their last mail
 	slots := s.Schedule(me.ApplicantID, hour, proposing(s, 10, 14)).Items
 	shared := s.LaySlots(p, 1)
 	s.Invite(p, other.ApplicantID)

@@ -69,16 +69,30 @@ func (w *world) answer(id string, fields ...J) {
 	w.insist("POST /v1/applicants/"+id+"/conversation", stacktest.With(J{"body": "An answer"}, fields...), nil, http.StatusNotFound)
 }
 
-// checkSchedules holds that no person has two interviews at once, and no interviewer two private slots.
+// checkSchedules holds that no interviewer's time is given twice. It may be proposed over the booking that it would replace.
 func (w *world) checkSchedules(f *findings, s state) {
+	heldFor := func(one *slot.Slot) (id string, booked bool) {
+		for _, a := range s.live {
+			if i := a.Interviews[one.Stage]; i.Held() == one.ID || i.Proposes(one.ID) {
+				return a.ID, i.Held() == one.ID
+			}
+		}
+		return "", false
+	}
 	var held []*slot.Slot
 	for _, one := range stacktest.Values[slot.Slot](w.Stack, s.items, "slot") {
-		if one.Private != nil && one.Holds(w.Now()) {
-			f.unless(!slices.ContainsFunc(held, func(other *slot.Slot) bool {
-				return other.StartsAt.Before(one.EndsAt()) && one.StartsAt.Before(other.EndsAt()) && slices.Equal(other.Interviewers, one.Interviewers)
-			}), "G14", "the time of %s is given twice", one.ID)
-			held = append(held, one)
+		if one.Private == nil || !one.Holds(w.Now()) {
+			continue
 		}
+		id, booked := heldFor(one)
+		f.unless(id != "", "G14", "the time of %s is held for nobody", one.ID)
+		for _, other := range held {
+			otherID, otherBooked := heldFor(other)
+			overlaps := other.StartsAt.Before(one.EndsAt()) && one.StartsAt.Before(other.EndsAt()) &&
+				slices.Equal(other.Interviewers, one.Interviewers)
+			f.unless(!overlaps || id == otherID && booked != otherBooked, "G14", "the time of %s is given to %s and to %s", one.ID, id, otherID)
+		}
+		held = append(held, one)
 	}
 }
 

@@ -218,7 +218,7 @@ func (w *world) importRows(count int) {
 
 func (w *world) edit(id string, fields J) {
 	tolerated := []int{http.StatusNotFound}
-	if fields["stage"] == "rejected" { // they may have an open offer
+	if _, repositions := fields["position"]; repositions || fields["stage"] != nil { // they may have an open offer, or have withdrawn
 		tolerated = append(tolerated, http.StatusConflict)
 	}
 	w.insist("PATCH /v1/applicants/"+id, fields, nil, tolerated...)

@@ -33,7 +33,9 @@ func listed(t *testing.T, rows []*snapshot.Row, sort string, top int) (ids strin
 		t.Fatal(err)
 	}
 	m.scorings = postings{"": {}}.scorings(m.Identity)
-	m.sift()
+	if err := m.sift(); err != nil {
+		t.Fatal(err)
+	}
 	m.arrange(m.entries, 0, m.Total)
 	for _, e := range m.entries {
 		ids += e.row.ID

@@ -38,14 +38,15 @@ type attempt struct {
 // File puts a mail on its applicant's record, or else in the list of unmatched mail. Every attempt writes the same
 // objects, so the one that finishes knows all that any may have left.
 func (f Filer) File(ctx context.Context, claim *outbox.Claim, arrival conversation.Arrival) error {
+	to := arrival.To[0]
+	listing := conversation.Listing{ID: claim.Event.ID, Target: to}
 	raw, err := f.Bucket.Get(ctx, arrival.Object)
-	if errors.Is(err, blob.ErrMissing) {
-		return hiring.Deleted()
+	if errors.Is(err, blob.ErrMissing) { // it went with an applicant, perhaps after an earlier attempt had copied it
+		return cmp.Or(f.Bucket.Delete(ctx, copies(listing, claim.ID)...), hiring.Deleted())
 	} else if err != nil {
 		return outbox.Unsent(err)
 	}
-	to := arrival.To[0]
-	t := &attempt{f, read(raw, arrival, claim.ID), claim, arrival, conversation.Listing{ID: claim.Event.ID, Target: to}, claim.Attempt > 1}
+	t := &attempt{f, read(raw, arrival, claim.ID), claim, arrival, listing, claim.Attempt > 1}
 	var a *application.Applicant
 	if to.ApplicantID != "" {
 		if a, err = application.Item(to.CompanyID, to.ApplicantID).Get(ctx, f.DB); err != nil {
@@ -68,6 +69,15 @@ func (f Filer) File(ctx context.Context, claim *outbox.Claim, arrival conversati
 	return err
 }
 
+// copies is every object that an attempt may write.
+func copies(l conversation.Listing, effectID string) []string {
+	keys := []string{l.ObjectKey()}
+	for n := 0; l.ApplicantID != "" && n <= conversation.MaxAttachments; n++ {
+		keys = append(keys, part{id: partID(effectID, n)}.key(l.Target))
+	}
+	return keys
+}
+
 // admits reports false for a mail that is on the record already, which spends no limit.
 func (t *attempt) admits(ctx context.Context, r table.Reader, a *application.Applicant) (bool, error) {
 	if filed, err := conversation.ReplyItem(t.listing.CompanyID, a.ID, t.reply.ID).Get(ctx, r); filed != nil || err != nil {
@@ -80,7 +90,7 @@ func (t *attempt) admits(ctx context.Context, r table.Reader, a *application.App
 func (t *attempt) file(ctx context.Context, a *application.Applicant) error {
 	isNew, err := t.admits(ctx, t.DB, a)
 	for i := 0; isNew && err == nil && i < len(t.parts); i++ {
-		t.written, err = true, t.Bucket.Put(ctx, t.parts[i].key(a), "application/octet-stream", bytes.NewReader(t.parts[i].data))
+		t.written, err = true, t.Bucket.Put(ctx, t.parts[i].key(t.listing.Target), "application/octet-stream", bytes.NewReader(t.parts[i].data))
 	}
 	if err != nil {
 		return err
@@ -105,13 +115,13 @@ func (t *attempt) addTo(tx *table.Tx, a *application.Applicant) *application.App
 		file := application.File{UploadID: p.id, Filename: p.name, AddedAt: tx.Now(), Private: true}
 		switch {
 		case i == 0:
-			file.Status, file.Object, file.ContentType, reply.Original = application.Ready, p.key(a), "message/rfc822", p.slot()
+			file.Status, file.Object, file.ContentType, reply.Original = application.Ready, p.key(t.listing.Target), "message/rfc822", p.slot()
 		case len(next.Files) >= application.MaxFiles:
 			reply.Problems = append(slices.Clone(t.reply.Problems), onlyInOriginal)
 			outbox.Save(tx, t.cleanup(p, tx.Now()))
 			continue
 		default:
-			file.Status, file.CopyOf, reply.Attachments = application.Processing, p.key(a), append(reply.Attachments, p.slot())
+			file.Status, file.CopyOf, reply.Attachments = application.Processing, p.key(t.listing.Target), append(reply.Attachments, p.slot())
 		}
 		next.Put(p.slot(), file)
 	}

@@ -12,7 +12,6 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"jiwon/internal/formats/email"
-	"jiwon/internal/hiring"
 	"jiwon/internal/hiring/application"
 	"jiwon/internal/hiring/application/files"
 	"jiwon/internal/hiring/messages/conversation"
@@ -36,15 +35,17 @@ type part struct {
 
 func (p part) slot() application.FileKind { return application.Received.Slot(p.id) }
 
-func (p part) key(a *application.Applicant) string {
-	return files.Published(hiring.CompanyOf(a.PostingID), a.ID, string(p.slot()), 0) + "original"
+func partID(effectID string, n int) string { return ident.Hash(effectID, strconv.Itoa(n)) }
+
+func (p part) key(to conversation.Target) string {
+	return files.Published(to.CompanyID, to.ApplicantID, string(p.slot()), 0) + "original"
 }
 
 // read never fails: a mail that cannot be parsed is a reply that says so, with its original.
 func read(raw []byte, arrival conversation.Arrival, effectID string) *letter {
 	raw = conversation.Redactor().Raw(raw)
 	m, err := email.Parse(raw)
-	l := &letter{parts: []part{{ident.Hash(effectID), conversation.OriginalName, raw}}}
+	l := &letter{parts: []part{{partID(effectID, 0), conversation.OriginalName, raw}}}
 	if refused := usererr.As(err); refused != nil {
 		l.reply.Problems = []phrase.Phrase{refused.Reason}
 	}
@@ -60,7 +61,7 @@ func read(raw []byte, arrival conversation.Arrival, effectID string) *letter {
 		}
 		name := path.Base(strings.ReplaceAll(oneLine(a.Filename, 1000), `\`, "/"))
 		name = cut(strings.TrimSuffix(name, path.Ext(name)), 100) + cut(path.Ext(name), 20)
-		l.parts = append(l.parts, part{ident.Hash(effectID, strconv.Itoa(i)), name, conversation.Redactor().Bytes(a.Data)})
+		l.parts = append(l.parts, part{partID(effectID, 1+i), name, conversation.Redactor().Bytes(a.Data)})
 	}
 	l.reply = conversation.Reply{
 		ID: ident.Hash(m.MessageID), At: arrival.At, From: oneLine(m.From, 254), Subject: oneLine(m.Subject, 200), Text: text, Quoted: quoted,
