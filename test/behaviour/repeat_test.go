@@ -6,6 +6,8 @@ import (
 	"testing"
 	"time"
 
+	"jiwon/internal/formats/sample"
+	"jiwon/internal/hiring/application"
 	"jiwon/internal/local"
 	"jiwon/internal/local/stacktest"
 )
@@ -102,4 +104,16 @@ func TestOneKeyServesAnApplicationAndBothOfItsUploads(t *testing.T) {
 	s.AuditIsClean()
 	s.Pass(25 * time.Hour)
 	equal(t, "staged files", s.Objects("staging/"), nil)
+}
+
+func TestRepeatedFileLeavesAloneTheOneThatHasReplacedIt(t *testing.T) {
+	s, p := setup(t)
+	id, keyed := s.Apply(p, 0), s.Keyed("one key")
+	route, first := "POST /v1/applicants/"+id+"/files", J{"upload": s.Upload(p, application.Resume, "first.pdf", sample.PDF("A"))}
+	added := keyed.Create(route, first)
+	s.Do(route, J{"upload": s.Upload(p, application.Resume, "second.pdf", sample.PDF("B"))}, nil)
+	s.Settle()
+	equal(t, "the repeat's answer", keyed.Create(route, first), added)
+	s.Settle()
+	equal(t, "their résumé", s.Applicant(id).Resume.Filename, "second.pdf")
 }

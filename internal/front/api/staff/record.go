@@ -80,12 +80,13 @@ type newFile struct {
 
 type addFileInput struct {
 	ByID
+	api.Idempotent
 	Body newFile
 }
 
 func addFile(ctx context.Context, actor access.Actor, in *addFileInput) (*api.Reply[api.Created], error) {
 	b := in.Body
-	slot, err := profile.AddFile(ctx, actor, in.ID, profile.NewFile{Upload: b.Upload, Audience: b.Audience, Version: b.Version})
+	slot, err := profile.AddFile(ctx, actor, in.ID, profile.NewFile{Upload: b.Upload, Audience: b.Audience, Version: b.Version}, in.Key)
 	return reply(api.Created{ID: string(slot)}), err
 }
 

@@ -84,7 +84,7 @@ func addFiles(v visit, a *profile.Profile) error {
 	for _, name := range []string{"attachment", "resume", "photo"} {
 		if upload := v.Form.Get(name); upload != "" {
 			file := profile.NewFile{Upload: upload, Audience: posting.Audience(v.Form.Get(name + "_audience")), Seen: new(v.Form["seen_file"])}
-			if _, err = profile.AddFile(v.ctx, v.actor, a.ID, file); err != nil {
+			if _, err = profile.AddFile(v.ctx, v.actor, a.ID, file, ""); err != nil {
 				break
 			}
 		}

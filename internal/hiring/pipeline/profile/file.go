@@ -40,16 +40,14 @@ func (f NewFile) replacesUnseen(a *application.Applicant, slot application.FileK
 }
 
 // AddFile puts an upload on an applicant, and returns its slot. A photo or a résumé takes the place of
-// the old one only once it has been accepted. A repeat changes nothing.
-func AddFile(ctx context.Context, actor access.Actor, id string, f NewFile) (slot application.FileKind, err error) {
+// the old one only once it has been accepted. A repeat changes nothing. key is the Idempotency-Key, or empty.
+func AddFile(ctx context.Context, actor access.Actor, id string, f NewFile, key string) (slot application.FileKind, err error) {
 	auth, err := actor.May(access.EditApplicants, "")
 	if err != nil {
 		return "", err
 	}
 	taker := &files.Taker{Bucket: auth.Bucket}
-	err = store.ChangeOne(ctx, auth, application.WasEdited, id, func(
-		tx *table.Tx, commit *store.Commit, a *application.Applicant,
-	) (next *application.Applicant, err error) {
+	add := func(tx *table.Tx, commit *store.Commit, a *application.Applicant) (next *application.Applicant, err error) {
 		var problems usererr.Fields
 		next = a.Next()
 		attacher := store.Attacher{Taker: taker, Tx: tx, Posting: commit.Posting, At: tx.Now()}
@@ -77,8 +75,12 @@ func AddFile(ctx context.Context, actor access.Actor, id string, f NewFile) (slo
 			return nil, usererr.Conflict("too_many_files", "An applicant may have at most %s attachments.", maxAttachments)
 		}
 		return next, nil
+	}
+	added, err := auth.Once("file.added#"+id, key, f).Create(ctx, auth.DB, func(tx *table.Tx) (string, error) {
+		err := store.Change(ctx, auth, tx, application.WasEdited, id, add)
+		return string(slot), err
 	})
-	return slot, err
+	return application.FileKind(added), err
 }
 
 // ShareFile says who reads a file that staff have attached. A repeat changes nothing.
