@@ -176,7 +176,7 @@ func TestMailThatIsErasedBetweenTwoAttemptsLeavesNoCopy(t *testing.T) {
 	s.Fail(func(c *local.Call) bool {
 		return failing.Load() && c.Function == "Image" && c.Operation == "TransactWriteItems"
 	}, local.Unavailable)
-	for _, address := range []string{to, "nobody" + to[strings.Index(to, "@"):]} {
+	for _, address := range []string{to, "nobody@" + s.Parameters["ReplyDomain"]} {
 		s.Deliver(stacktest.MailWithFile(firstEmail, "A secret", "a.txt", "A"), address)
 	}
 	equal(t, "the copies", len(s.Objects("files/")), 3)
