@@ -114,17 +114,28 @@ func BenchmarkRegisterZipped(b *testing.B) {
 	report(b, "zipped-MB", float64(zipped.Len())/1e6, 9)
 }
 
+// A file that staff add is only copied. An applicant's is also opened, which compiles PDFium.
 func BenchmarkLargestResume(b *testing.B) {
-	s, p := followed(b)
-	s.Break(local.StreamFault)
-	file := make([]byte, application.Resume.MaxBytes())
-	copy(file, sample.PDF("x"))
-	id := s.Apply(p, 0, J{"resume": s.Upload(p, application.Resume, "cv.pdf", file)})
-	body, err := json.Marshal(outbox.Message{Tenant: s.ID, ID: s.Row(files.Process.Name).ID, Dispatch: 1})
-	s.Must(err)
-	_, peak := run(s, "Image", build(b, "jiwon/functions/image", ""), J{"Records": []J{{"body": string(body)}}})
-	if resume := s.Applicant(id).Resume; resume.Status != application.Ready {
-		b.Fatalf("the résumé is %+v", resume)
+	pdf, file := sample.PDF("x"), make([]byte, application.Resume.MaxBytes())
+	ending := pdf[bytes.LastIndex(pdf, []byte("startxref")):]
+	copy(file, pdf)
+	copy(file[len(file)-len(ending):], ending)
+	peak := func(add func(s *stacktest.Stack, p, upload string) (id string)) float64 {
+		s, p := followed(b)
+		s.Break(local.StreamFault)
+		id := add(s, p, s.Upload(p, application.Resume, "cv.pdf", file))
+		body, err := json.Marshal(outbox.Message{Tenant: s.ID, ID: s.Row(files.Process.Name).ID, Dispatch: 1})
+		s.Must(err)
+		_, megabytes := run(s, "Image", build(b, "jiwon/functions/image", ""), J{"Records": []J{{"body": string(body)}}})
+		if resume := s.Applicant(id).Resume; resume.Status != application.Ready {
+			b.Fatalf("the résumé is %+v", resume)
+		}
+		return megabytes
 	}
-	report(b, "peak-MB", peak, 100)
+	b.ReportMetric(peak(func(s *stacktest.Stack, p, upload string) string { return s.Apply(p, 0, J{"resume": upload}) }), "opened-peak-MB")
+	report(b, "copied-peak-MB", peak(func(s *stacktest.Stack, p, upload string) string {
+		id := s.Apply(p, 0)
+		s.Do("POST /v1/applicants/"+id+"/files", J{"upload": upload}, nil)
+		return id
+	}), 100)
 }

@@ -85,7 +85,7 @@ func BenchmarkUnitsOfOneApplication(b *testing.B) {
 					means[unit] += value / applications
 				}
 			}
-			b.Logf("one application took %v to %v write units; the means are %.4v", slices.Min(writes), slices.Max(writes), means)
+			b.Logf("one application took %v to %v write units; the means are %v", slices.Min(writes), slices.Max(writes), means)
 			for unit, mean := range means {
 				b.ReportMetric(mean, unit)
 			}

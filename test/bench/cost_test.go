@@ -92,6 +92,7 @@ func BenchmarkCostOfARoundOf3000(b *testing.B) {
 
 func BenchmarkCostOfAnIdleMonth(b *testing.B) {
 	s, _ := followed(b, nil)
+	s.Pass(time.Minute) // in which retention first looks at the new posting
 	end := bill(b, s)
 	for range 10 {
 		s.Pass(time.Minute)

@@ -25,6 +25,10 @@ import (
 func afterYears(b *testing.B, postings int) *stacktest.Stack {
 	s := stacktest.New(b)
 	for n := range postings {
+		if n == postings-10 {
+			indexed(s)
+			s.Pass(7 * stacktest.Day) // the first page does look at who was moved today
+		}
 		p := s.NewPosting(levels)
 		if n >= postings-10 {
 			plant(s, p, n*500, 500)

@@ -2,6 +2,7 @@
 package company
 
 import (
+	"sync"
 	"time"
 	_ "time/tzdata" // Lambda's image has no zone database
 
@@ -109,11 +110,18 @@ func (c *Company) With(edit Edit) (*Company, error) {
 	return &next, problems.Err()
 }
 
+// zones holds each that was loaded, by name. Loading reads a file, and a report asks once for each applicant.
+var zones sync.Map
+
 // Zone is the company's time zone, or UTC if the zone database has dropped it since it was saved.
 func (c *Company) Zone() *time.Location {
+	if zone, loaded := zones.Load(c.TimeZone); loaded {
+		return zone.(*time.Location)
+	}
 	zone, err := time.LoadLocation(c.TimeZone)
 	if err != nil {
 		return time.UTC
 	}
+	zones.Store(c.TimeZone, zone)
 	return zone
 }
