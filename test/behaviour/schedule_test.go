@@ -8,10 +8,13 @@ import (
 	"testing"
 	"time"
 
+	"github.com/aws/aws-sdk-go-v2/service/dynamodb"
+
 	"jiwon/internal/front/api"
 	"jiwon/internal/front/api/applicants"
 	"jiwon/internal/front/api/staff"
 	"jiwon/internal/hiring/company/access"
+	"jiwon/internal/local"
 	"jiwon/internal/local/stacktest"
 )
 
@@ -56,6 +59,31 @@ func TestTwoSessionsAreBookedInOneStepEachWithItsPeopleAndScorecard(t *testing.T
 	s.Schedule(me.ApplicantID, stacktest.Interview(rae.MemberID), J{"starts_at": s.NextMonday(10).Add(30 * time.Minute)})
 	contains(t, s.LastMail(joon.Email).Attachments[0].Text, "METHOD:CANCEL")
 	equal(t, "slots", len(s.Slots(p)), 1)
+	s.AuditIsClean()
+}
+
+func TestHistoryHasBookingsInTheOrderThatTheyCommitted(t *testing.T) {
+	s, p := setup(t)
+	team, id := s.NewReviewers(p, "Rae", "Joon"), s.Apply(p, 0)
+	s.Settle()
+	at := func(member stacktest.Member, hour int) J {
+		return stacktest.With(stacktest.Interview(member.MemberID), J{"stage": "applied", "starts_at": s.NextMonday(hour)})
+	}
+	arrived, release := s.Hold(func(c *local.Call) bool { // the first read of its transaction
+		in, reads := c.Input.(*dynamodb.GetItemInput)
+		return reads && strings.HasPrefix(local.Item(in.Key).Text("pk"), "request#")
+	})
+	var group sync.WaitGroup
+	group.Go(func() {
+		if _, err := s.Keyed("began first").Client.Do(t.Context(), scheduling(id), at(team[0], 10), nil); err != nil {
+			t.Error(err)
+		}
+	})
+	arrived()
+	s.Advance(time.Second)
+	s.Do(scheduling(id), at(team[1], 14), nil)
+	release()
+	group.Wait()
 	s.AuditIsClean()
 }
 

@@ -60,6 +60,9 @@ func (db *DB) Update(ctx context.Context, change func(*Tx) error) error {
 // Now is when the transaction began.
 func (tx *Tx) Now() time.Time { return tx.now }
 
+// Clock is the time at this moment, which is after any commit that the transaction has seen so far.
+func (tx *Tx) Clock() time.Time { return tx.db.clock() }
+
 // Load reads items in one call, so that getting them later costs none.
 func (tx *Tx) Load(ctx context.Context, keys ...Key) error {
 	found, err := tx.db.read(ctx, slices.DeleteFunc(slices.Clone(keys), func(key Key) bool {

@@ -141,7 +141,8 @@ func Record(tx *table.Tx, by access.Author, c application.Change, more ...Step) 
 		place = 0
 	}
 	if len(steps) > 0 {
-		sort := fmt.Sprintf("history#%06d#%d%s", c.After.Version, place, ident.New(tx.Now()))
+		at := tx.Clock() // a transaction can begin before the one whose change it builds on
+		sort := fmt.Sprintf("history#%06d#%d%s%06d%s", c.After.Version, place, ident.Moment(at), at.Nanosecond()%1e6, ident.New(tx.Now()))
 		partition := application.Partition(hiring.CompanyOf(c.After.PostingID), c.After.ID)
 		EntryType.At(partition, sort).Put(tx, &Entry{tx.Now(), by, c.After.Version, steps})
 	}
