@@ -100,10 +100,12 @@ func TestImportKilledTwentyTimesRegistersEveryoneOnce(t *testing.T) {
 	until.Store(3)
 	s.Intercept(
 		func(c *local.Call) bool { return c.Function == "Importer" && kills.Load() < 20 && until.Add(-1) == 0 },
-		func(_ context.Context, _ *local.Call, do func() error) error {
+		func(ctx context.Context, _ *local.Call, do func() error) error {
 			until.Store(2 + random.Int64N(16))
 			if kills.Add(1)%2 == 0 {
-				s.Must(do())
+				if err := do(); ctx.Err() == nil { // the death of a call beside it cancels this one
+					s.Must(err)
+				}
 			}
 			return local.ErrDied
 		},
