@@ -132,7 +132,7 @@ func BenchmarkLargestResume(b *testing.B) {
 		}
 		return megabytes
 	}
-	b.ReportMetric(peak(func(s *stacktest.Stack, p, upload string) string { return s.Apply(p, 0, J{"resume": upload}) }), "opened-peak-MB")
+	report(b, "opened-peak-MB", peak(func(s *stacktest.Stack, p, upload string) string { return s.Apply(p, 0, J{"resume": upload}) }), 100)
 	report(b, "copied-peak-MB", peak(func(s *stacktest.Stack, p, upload string) string {
 		id := s.Apply(p, 0)
 		s.Do("POST /v1/applicants/"+id+"/files", J{"upload": upload}, nil)

@@ -3,6 +3,7 @@ package bench
 import (
 	"net/http"
 	"net/url"
+	"slices"
 	"testing"
 	"time"
 
@@ -32,14 +33,12 @@ func reportWarm(b *testing.B, s *stacktest.Stack, queries []string, atMost float
 		timeList(s, query)(0)
 	}
 	var times []time.Duration
-	var slowest time.Duration
 	for _, query := range queries {
 		timed := timeList(s, query)
-		took := median([]time.Duration{timed(0), timed(1), timed(2), timed(3), timed(4)})
-		times, slowest = append(times, took), max(slowest, took)
+		times = append(times, median([]time.Duration{timed(0), timed(1), timed(2), timed(3), timed(4)}))
 	}
 	b.Log("the queries take", times, "and their median is", median(times))
-	report(b, "warm-ms", slowest.Seconds()*1000, atMost)
+	report(b, "warm-ms", slices.Max(times).Seconds()*1000, atMost)
 	peak := peakOfLists(b, s, queries)
 	b.Logf("the function's peak is %.0f MB", peak)
 	report(b, "peak-MB", peak, float64(s.Functions["Staff"].MemorySize))

@@ -216,12 +216,18 @@ func (w *world) importRows(count int) {
 	}
 }
 
+// edit may be refused if they are gone or have withdrawn. So may a rejection, since they may have an open offer.
 func (w *world) edit(id string, fields J) {
 	tolerated := []int{http.StatusNotFound}
-	if _, repositions := fields["position"]; repositions || fields["stage"] != nil { // they may have an open offer, or have withdrawn
+	if _, repositions := fields["position"]; repositions || fields["stage"] != nil {
 		tolerated = append(tolerated, http.StatusConflict)
 	}
-	w.insist("PATCH /v1/applicants/"+id, fields, nil, tolerated...)
+	if w.insist("PATCH /v1/applicants/"+id, fields, nil, tolerated...) || fields["stage"] == "rejected" {
+		return
+	}
+	if a, err := application.Item(w.ID, id).Get(w.T.Context(), w.DB); err != nil || !a.Gone() && !a.Withdrawn() {
+		w.T.Errorf("an edit of %s was refused, though they are in the round (%v)", id, err)
+	}
 }
 
 func (w *world) note(id string) {
