@@ -48,12 +48,22 @@ func TestWordsAreFoundAsRecruitersMeanThem(t *testing.T) {
 	} {
 		terms := parsed(t, query)
 		var got []string
-		for _, source := range must[[][]Source](t)(segment.Search(t.Context(), terms))[0] {
-			got = append(got, source.Owner)
+		for _, hit := range must[[]Hit](t)(segment.Search(t.Context(), terms)) {
+			got = append(got, hit.Owner)
 		}
 		if slices.Sort(got); len(terms) != 1 || strings.Join(got, " ") != want {
 			t.Errorf("%s has %d terms and finds %q, want %q", query, len(terms), got, want)
 		}
+	}
+}
+
+func TestEachHitSaysWhichTermsItsSourceHas(t *testing.T) {
+	entries := []Entry{{Source{"a", "1"}, "rust"}, {Source{"b", "1"}, "java"}, {Source{"b", "2"}, "perl rust"}, {Source{"c", "1"}, "perl"}}
+	segment := must[Segment](t)(Segment{}.Update(t.Context(), nil, entries))
+	segment = must[Segment](t)(segment.Update(t.Context(), []string{"a"}, entries[:1]))
+	got := fmt.Sprint(must[[]Hit](t)(segment.Search(t.Context(), parsed(t, "rust -perl"))))
+	if want := "[{{b 2} [true true]} {{c 1} [false true]} {{a 1} [true false]}]"; got != want {
+		t.Errorf("the hits are %s, want %s", got, want)
 	}
 }
 
@@ -105,10 +115,11 @@ func TestAnyQueryRunsAndHasASnippetExactlyWhereItHits(t *testing.T) {
 		text, terms := norm.NFC.String(strings.ToValidUTF8(texts.Draw(r, "text"), "")), []Term(nil)
 		terms, _ = Parse(texts.Draw(r, "query")) // one that is refused has none
 		segment := must[Segment](r)(Segment{}.Update(t.Context(), nil, []Entry{{Source{"a", "b"}, text}}))
-		for i, found := range must[[][]Source](r)(segment.Search(t.Context(), terms)) {
+		hits := must[[]Hit](r)(segment.Search(t.Context(), terms))
+		for i := range terms {
 			terms[i].Not = false
-			if snippet, has := Snip(text, terms[i:i+1]); has != (len(found) > 0) || !utf8.ValidString(snippet.String()) {
-				r.Fatalf("%v has %d hits and the snippet %q", terms[i], len(found), snippet)
+			if snippet, has := Snip(text, terms[i:i+1]); has != anyHas(hits, i) || !utf8.ValidString(snippet.String()) {
+				r.Fatalf("%v has the hits %v and the snippet %q", terms[i], hits, snippet)
 			}
 		}
 	})

@@ -121,30 +121,13 @@ func joined(tokens []token) string {
 	return text.String()
 }
 
-// Search returns, for each term, the sources that have it.
-func (s Segment) Search(ctx context.Context, terms []Term) ([][]Source, error) {
-	found := make([][]Source, len(terms))
-	err := s.read(ctx, func(conn *sql.Conn) (err error) {
-		for i := 0; i < len(terms) && err == nil; i++ {
-			const query = `SELECT owner, name FROM sources WHERE id IN (SELECT rowid FROM words WHERE words MATCH ?)`
-			found[i], err = sources(ctx, conn, query, terms[i].expression())
-		}
-		return err
-	})
-	if err != nil {
-		return nil, fmt.Errorf("search a segment of the index: %w", err)
-	}
-	return found, nil
-}
-
 // Sources checks that the segment is sound, and returns all that it holds.
 func (s Segment) Sources(ctx context.Context) (all []Source, err error) {
 	err = s.open(ctx, func(conn *sql.Conn) error {
 		if _, err := conn.ExecContext(ctx, `INSERT INTO words (words) VALUES ('integrity-check')`); err != nil {
 			return err
 		}
-		all, err = sources(ctx, conn, `SELECT owner, name FROM sources WHERE id IN (SELECT rowid FROM words)`)
-		return err
+		return eachSource(ctx, conn, func(_ int64, source Source) { all = append(all, source) }, `SELECT rowid FROM words`)
 	})
 	if err != nil {
 		return nil, fmt.Errorf("check a segment of the index: %w", err)
@@ -152,18 +135,20 @@ func (s Segment) Sources(ctx context.Context) (all []Source, err error) {
 	return all, nil
 }
 
-func sources(ctx context.Context, conn *sql.Conn, query string, args ...any) (found []Source, err error) {
-	rows, err := conn.QueryContext(ctx, query, args...)
+// eachSource calls use for the sources whose ids a query selects.
+func eachSource(ctx context.Context, conn *sql.Conn, use func(id int64, source Source), ids string, args ...any) (err error) {
+	rows, err := conn.QueryContext(ctx, `SELECT id, owner, name FROM sources WHERE id IN (`+ids+`)`, args...)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	defer func() { err = errors.Join(err, rows.Close()) }()
+	var id int64
+	var source Source
 	for rows.Next() {
-		var source Source
-		if err := rows.Scan(&source.Owner, &source.Name); err != nil {
-			return nil, err
+		if err := rows.Scan(&id, &source.Owner, &source.Name); err != nil {
+			return err
 		}
-		found = append(found, source)
+		use(id, source)
 	}
-	return found, rows.Err()
+	return rows.Err()
 }

@@ -15,8 +15,9 @@ func finds(t rapid.TB, query, text string) bool {
 	t.Helper()
 	terms := must[[]Term](t)(Parse(query))
 	segment := must[Segment](t)(Segment{}.Update(context.Background(), nil, []Entry{{Source{"a", "b"}, text}}))
-	for i, found := range must[[][]Source](t)(segment.Search(context.Background(), terms)) {
-		if len(found) > 0 == terms[i].Not {
+	hits := must[[]Hit](t)(segment.Search(context.Background(), terms))
+	for i, term := range terms {
+		if anyHas(hits, i) == term.Not {
 			return false
 		}
 	}
@@ -24,6 +25,10 @@ func finds(t rapid.TB, query, text string) bool {
 		t.Errorf("%s finds %q without a snippet", query, text)
 	}
 	return len(terms) > 0
+}
+
+func anyHas(hits []Hit, term int) bool {
+	return slices.ContainsFunc(hits, func(h Hit) bool { return h.Has[term] })
 }
 
 func TestWordsAreFoundHoweverTheyAreSpelled(t *testing.T) {

@@ -4,11 +4,13 @@ import (
 	"context"
 	"slices"
 
+	"jiwon/internal/formats/fulltext"
 	"jiwon/internal/hiring/application"
 	"jiwon/internal/hiring/company/access"
 	"jiwon/internal/hiring/posting"
 	"jiwon/internal/hiring/search"
 	"jiwon/internal/hiring/search/snapshot"
+	"jiwon/internal/hiring/search/texts"
 	"jiwon/internal/platform/table"
 )
 
@@ -148,7 +150,9 @@ func (m *matches) redactHits() {
 	for _, row := range m.everyone {
 		p := m.postings[row.PostingID]
 		if viewer := application.ViewerAt(m.Identity, p, row.Stage, row.Reviews); viewer.Reviews() {
-			m.hits[row.ID] = slices.DeleteFunc(m.hits[row.ID], func(h hit) bool { return !h.source.ReadBy(viewer, p, &row.Summary) })
+			m.hits[row.ID] = slices.DeleteFunc(m.hits[row.ID], func(hit *fulltext.Hit) bool {
+				return !texts.Named(hit.Name).ReadBy(viewer, p, &row.Summary)
+			})
 		}
 	}
 }

@@ -29,7 +29,7 @@ func TestSeveralCoresSiftAsOneDoes(t *testing.T) {
 			Reviews: application.ReviewsByStage{stage: {Assignments: scores}},
 		})
 		if n%7 > 0 {
-			found[rows[n].ID] = []hit{{source: texts.Source{Kind: texts.Resume}}}
+			found[rows[n].ID] = []*fulltext.Hit{{Source: fulltext.Source{Name: texts.Source{Kind: texts.Resume}.Name()}, Has: []bool{true}}}
 		}
 	}
 	on := func(cores int) (counts Counts, keys []string) {

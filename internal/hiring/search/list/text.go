@@ -17,15 +17,10 @@ import (
 )
 
 // hits is what the text index found, by applicant. A hit counts only if the applicant's row shows that its source is unchanged.
-type hits map[string][]hit
-
-type hit struct {
-	term   int
-	source texts.Source
-}
+type hits map[string][]*fulltext.Hit
 
 func searchText(ctx context.Context, segments [][]byte, terms []fulltext.Term) (hits, error) {
-	found := make([][][]fulltext.Source, len(segments))
+	found := make([][]fulltext.Hit, len(segments))
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(runtime.GOMAXPROCS(0))
 	for i, segment := range segments {
@@ -38,11 +33,9 @@ func searchText(ctx context.Context, segments [][]byte, terms []fulltext.Term) (
 		return nil, err
 	}
 	all := hits{}
-	for _, byTerm := range found {
-		for term, sources := range byTerm {
-			for _, source := range sources {
-				all[source.Owner] = append(all[source.Owner], hit{term, texts.Named(source.Name)})
-			}
+	for _, inSegment := range found {
+		for i, hit := range inSegment {
+			all[hit.Owner] = append(all[hit.Owner], &inSegment[i])
 		}
 	}
 	return all, nil
@@ -53,7 +46,8 @@ func searchText(ctx context.Context, segments [][]byte, terms []fulltext.Term) (
 func (h hits) admit(row *snapshot.Row, terms []fulltext.Term) bool {
 	found := h[row.ID]
 	for i, term := range terms {
-		if slices.ContainsFunc(found, func(h hit) bool { return h.term == i && h.source.Current(row.Indexed, row.Texts) }) == term.Not {
+		has := func(hit *fulltext.Hit) bool { return hit.Has[i] && texts.Named(hit.Name).Current(row.Indexed, row.Texts) }
+		if slices.ContainsFunc(found, has) == term.Not {
 			return false
 		}
 	}
@@ -74,7 +68,7 @@ type Snippet struct {
 // snippets are cut from the current text, so they never show text that has since been corrected.
 func (m *matches) snippets(ctx context.Context, a *application.Applicant) (found []Snippet, err error) {
 	sources := slices.DeleteFunc(texts.Sources(a), func(source texts.Source) bool {
-		return !slices.ContainsFunc(m.hits[a.ID], func(h hit) bool { return h.source == source })
+		return !slices.ContainsFunc(m.hits[a.ID], func(hit *fulltext.Hit) bool { return hit.Name == source.Name() })
 	})
 	sources = sources[:min(len(sources), maxSnippets)]
 	read, err := texts.Read(ctx, m.Env, a, sources)
