@@ -444,7 +444,7 @@ Resources:
             - Effect: Allow
               Action: [dynamodb:Query]
               Resource: !Sub ${Table.Arn}/index/due
-              Condition: {ForAllValues:StringLike: {dynamodb:LeadingKeys: ['postings#*']}}
+              Condition: {ForAllValues:StringLike: {dynamodb:LeadingKeys: ['address#*']}}
             # Beside what applying writes: a slot's seats, a stage's lock, and what an erasure leaves.
             - Effect: Allow
               Action: [dynamodb:PutItem, dynamodb:DeleteItem]

@@ -143,8 +143,8 @@ func (k Kind[A]) Continue(c *Claim, args A) error {
 	})
 }
 
-// Short reports whether long work should stop and [Kind.Continue] before its deadline.
-func Short(ctx context.Context) bool {
+// NearDeadline reports whether long work should stop and [Kind.Continue] before its deadline.
+func NearDeadline(ctx context.Context) bool {
 	deadline, _ := ctx.Deadline()
 	return time.Until(deadline) < 5*time.Second
 }

@@ -98,7 +98,7 @@ func (r Redrive) sweepRange(ctx context.Context, mode Mode, due pages, start tim
 	const concurrency = 8
 	seen := map[string]bool{} // a hurried row is due again at once
 	for entries, err := range due {
-		if err != nil || Short(ctx) {
+		if err != nil || NearDeadline(ctx) {
 			return oldest, errors.Join(failures, err)
 		}
 		var group errgroup.Group

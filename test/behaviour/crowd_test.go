@@ -42,6 +42,20 @@ func TestRowThatSharesAnEmailCostsNoMoreForThoseBeforeIt(t *testing.T) {
 	s.AuditIsClean()
 }
 
+func TestAuditListsAGroupUnderItsAddressAgain(t *testing.T) {
+	s, p := setup(t)
+	id := s.Apply(p, 0)
+	s.Settle()
+	s.Change(func(tx *table.Tx) {
+		duplicates.GroupItem(s.ID, duplicates.EmailKey(p, firstEmail)).Overwrite(tx, &duplicates.Group{PostingID: p, Members: []string{id}})
+	})
+	equal(t, "violations", violationKinds(s), []string{"duplicates"})
+	s.Must(audit.Repair(t.Context(), s.Violations()))
+	s.AuditIsClean()
+	found, err := duplicates.Latest(t.Context(), s.DB, s.ID, firstEmail)
+	equal(t, "their applications", []any{found, err}, []any{map[string]string{id: p}, nil})
+}
+
 func TestMarksStayRightAsACrowdOfDuplicatesIsDeleted(t *testing.T) {
 	s, p := setup(t)
 	runImport(s, p, sharingOneEmail(duplicates.MaxListed+30))

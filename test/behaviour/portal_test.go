@@ -296,6 +296,28 @@ func TestLostLinkIsMailedWithoutSayingWhoHasApplied(t *testing.T) {
 	equal(t, "dead letters", s.DeadLetters(), nil)
 }
 
+func TestLostLinkIsOfTheFiveLatestApplicationsThatStillHaveTheAddress(t *testing.T) {
+	s, old := setup(t)
+	email := stacktest.Email(0)
+	enter := func(p string) string {
+		s.Advance(time.Second)
+		defer s.Settle()
+		return s.Register(p, 0, 1)[0]
+	}
+	s.Advance(time.Second)
+	recent := s.NewPosting()
+	ids := []string{enter(old), enter(old), enter(old), enter(old), enter(recent), enter(recent), enter(recent), enter(recent)}
+	s.Do("PATCH /v1/postings/"+old, J{"status": "closed"}, nil)
+	s.Do("PATCH /v1/applicants/"+ids[6], J{"email": "other@example.com"}, nil)
+	s.Do("DELETE /v1/applicants/"+ids[7], nil, nil)
+	s.Settle()
+	before := len(s.MailsTo()[email])
+	s.Do("POST /v1/application-links", J{"company_id": s.ID, "email": email}, nil)
+	s.Settle()
+	opened := api.Map(s.MailsTo()[email][before:], func(m local.Sent) string { return s.Linked(m.Body)[0].Get().ID })
+	equal(t, "what the links open", sorted(opened...), sorted(ids[1:6]...))
+}
+
 func TestEveryMailThatAStrangerCanCauseSpendsTheReceiptsCap(t *testing.T) {
 	s, p := setup(t)
 	const victim = "victim@example.com"

@@ -67,7 +67,8 @@ func BenchmarkLongAuditOf100000(b *testing.B) {
 		s.Change(func(tx *table.Tx) {
 			for _, a := range some {
 				for key := range duplicates.Keys(a) {
-					duplicates.GroupItem(s.ID, key).Put(tx, &duplicates.Group{PostingID: p, Members: []string{a.ID}})
+					group := &duplicates.Group{PostingID: p, Members: []string{a.ID}, Address: duplicates.AddressOf(a, key)}
+					duplicates.GroupItem(s.ID, key).Put(tx, group)
 				}
 				unassigned := *a
 				unassigned.Reviews = nil

@@ -14,6 +14,7 @@ import (
 	"jiwon/internal/local"
 	"jiwon/internal/local/dynamo"
 	"jiwon/internal/local/stacktest"
+	"jiwon/internal/platform/ident"
 )
 
 // perSecond is how often the table's quota, and its busiest key, allow what the meter has priced once.
@@ -66,9 +67,11 @@ func BenchmarkCareersPage(b *testing.B) {
 	byQuota, byKeys := perSecond(measure(everyCall))
 	reportAtLeast(b, "views/s", views*min(byQuota, byKeys), 3000)
 	measure = metered(s)
-	s.Do("POST /v1/application-links", J{"company_id": s.ID, "email": "nobody@example.com"}, nil)
+	for range views {
+		s.Do("POST /v1/application-links", J{"company_id": s.ID, "email": ident.Short() + "@example.com"}, nil)
+	}
 	byQuota, byKeys = perSecond(measure(everyCall))
-	b.ReportMetric(min(byQuota, byKeys), "lost-links/s")
+	reportAtLeast(b, "lost-links/s", views*min(byQuota, byKeys), 3000)
 }
 
 // One member moves 1,000 applicants singly, and another edits the posting, while 10,000 others are moved to the same stage.

@@ -112,7 +112,7 @@ func (w *world) checkSeats(f *findings, s state) {
 			"G14",
 			"%s has booked %q, and holds %v",
 			id,
-			i.Held(),
+			i.BookedSlot(),
 			seats[id],
 		)
 	}

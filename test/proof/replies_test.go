@@ -73,8 +73,8 @@ func (w *world) answer(id string, fields ...J) {
 func (w *world) checkSchedules(f *findings, s state) {
 	heldFor := func(one *slot.Slot) (id string, booked bool) {
 		for _, a := range s.live {
-			if i := a.Interviews[one.Stage]; i.Held() == one.ID || i.Proposes(one.ID) {
-				return a.ID, i.Held() == one.ID
+			if i := a.Interviews[one.Stage]; i.BookedSlot() == one.ID || i.Proposes(one.ID) {
+				return a.ID, i.BookedSlot() == one.ID
 			}
 		}
 		return "", false

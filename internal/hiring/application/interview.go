@@ -78,8 +78,8 @@ func (i Interview) Standing() Standing {
 	return ""
 }
 
-// Held is the slot in which the applicant has a seat, or "".
-func (i Interview) Held() string {
+// BookedSlot is the slot in which the applicant has a seat, or "".
+func (i Interview) BookedSlot() string {
 	if !i.Booked {
 		return ""
 	}
@@ -110,7 +110,7 @@ func (i Interview) Closed() Interview {
 func (i Interview) At(a Appointment) Interview {
 	if i.Proposes(a.SlotID) {
 		i.Proposed = a.SlotID
-	} else if i.Proposed != "" && i.Held() != a.SlotID {
+	} else if i.Proposed != "" && i.BookedSlot() != a.SlotID {
 		i = i.Closed()
 	}
 	if !i.Booked || i.Appointment != a {

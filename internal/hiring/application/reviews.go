@@ -10,8 +10,8 @@ import (
 	"jiwon/internal/platform/phrase"
 )
 
-// MaxSeats is how many reviews and assignments an applicant may have, in all stages together.
-const MaxSeats = 200
+// MaxReviews is how many reviews and assignments an applicant may have, in all stages together.
+const MaxReviews = 200
 
 // wideApart is the gap between two reviews' scores, out of 5, from which their reviewers disagree widely.
 const wideApart = 2
@@ -164,7 +164,7 @@ func (ps ReviewsByStage) Full() bool {
 	for _, p := range ps {
 		count += len(p.Assignments)
 	}
-	return count > MaxSeats
+	return count > MaxReviews
 }
 
 // AnsweredBy reports whether a member has submitted a review in any stage, or declined to.

@@ -55,20 +55,20 @@ func Book(ctx context.Context, actor access.Actor, id string, pick Pick, seen *s
 	}
 	book := func(tx *table.Tx, commit *store.Commit, a *application.Applicant) (*application.Applicant, error) {
 		s, err := pick.Read(ctx, tx, a.PostingID, func(s *slot.Slot) bool {
-			return s.Private == nil || a.Interviews[s.Stage].Proposes(s.ID) || a.Interviews[s.Stage].Held() == s.ID
+			return s.Private == nil || a.Interviews[s.Stage].Proposes(s.ID) || a.Interviews[s.Stage].BookedSlot() == s.ID
 		})
 		if err := cmp.Or(err, a.InRound()); err != nil {
 			return nil, err
 		}
 		i := a.Interviews[s.Stage]
 		switch stage, _ := commit.Posting.Stage(s.Stage); {
-		case i.Held() == s.ID:
+		case i.BookedSlot() == s.ID:
 			return nil, nil
 		case s.Stage != a.Stage:
 			return nil, usererr.Conflict("other_stage", "They are not in %s.", stage.Name)
 		case !s.Takes(commit.Posting, a.PositionIn(commit.Posting)):
 			return nil, usererr.Conflict("other_position", "That slot is for another position.")
-		case seen != nil && *seen != i.Held():
+		case seen != nil && *seen != i.BookedSlot():
 			return nil, ErrRebooked
 		}
 		i.Since = tx.Now()
@@ -98,7 +98,7 @@ func TakeBack(ctx context.Context, actor access.Actor, id, stage string, seen *s
 	}
 	release := func(_ *table.Tx, _ *store.Commit, a *application.Applicant) (*application.Applicant, error) {
 		i := a.Interviews[stage]
-		if i.Proposed == "" || i.Proposes(i.Held()) || normal.Given(seen, i.Proposed) != i.Proposed {
+		if i.Proposed == "" || i.Proposes(i.BookedSlot()) || normal.Given(seen, i.Proposed) != i.Proposed {
 			return nil, ErrRebooked
 		}
 		return a.WithInterview(stage, i.Closed()), nil

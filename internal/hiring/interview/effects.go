@@ -57,7 +57,7 @@ func (n News) Holds(i application.Interview, now time.Time) bool {
 	case Unpicked:
 		return i.Invitation == n.Invitation && !i.Booked && i.Open(now)
 	case Proposed:
-		return i.Invitation == n.Invitation && !i.Proposes(i.Held()) && i.Open(now)
+		return i.Invitation == n.Invitation && !i.Proposes(i.BookedSlot()) && i.Open(now)
 	}
 	return n.Sequence == i.Sequence && (n.Occasion != Tomorrow || !i.Begun(now))
 }
@@ -192,13 +192,13 @@ func FollowSlot(env *hiring.Env) func(context.Context, *outbox.Claim, OfSlot) er
 		item := slot.Item(claim.Event.Scope, of.Slot)
 		listed, err := table.Or(item.Get(ctx, env.DB))
 		for i := 0; err == nil && i < len(listed.Holders); i++ {
-			if outbox.Short(ctx) {
+			if outbox.NearDeadline(ctx) {
 				return Holders.Continue(claim, of) // the next part only rereads the applicants who are done
 			}
 			err = env.DB.Update(ctx, func(tx *table.Tx) error {
 				follow := func(commit *store.Commit, a *application.Applicant) (*application.Applicant, error) {
 					s, err := item.Get(ctx, tx)
-					if s == nil || a.Interviews[s.Stage].Held() != s.ID {
+					if s == nil || a.Interviews[s.Stage].BookedSlot() != s.ID {
 						return nil, err
 					}
 					next := a.WithInterview(s.Stage, a.Interviews[s.Stage].At(s.Appointment()))

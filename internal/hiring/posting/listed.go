@@ -82,13 +82,3 @@ func candidates(ctx context.Context, env *hiring.Env, companyID string) ([]*Post
 	}
 	return postings, group.Wait()
 }
-
-// IndexedIDs is [IDs] for a visitor's request. It reads no posting, and leaves out those that are being erased.
-func IndexedIDs(ctx context.Context, db *table.DB, companyID string) (ids []string, err error) {
-	entries, err := indexed(companyID).Positions(ctx, db)
-	for _, entry := range entries {
-		ids = append(ids, entry.Key.Sort)
-	}
-	slices.SortFunc(ids, func(a, b string) int { return strings.Compare(b, a) })
-	return ids, err
-}

@@ -125,8 +125,8 @@ func Admits(ctx context.Context, auth access.Authorized, r table.Reader, id stri
 	return cmp.Or(err, auth.On(id, p.PostingTeam))
 }
 
-// Barred returns the ids of the company's postings on which auth's action is refused.
-func Barred(ctx context.Context, auth access.Authorized) (ids []string, err error) {
+// ForbiddenIDs returns the ids of the company's postings on which auth's action is refused.
+func ForbiddenIDs(ctx context.Context, auth access.Authorized) (ids []string, err error) {
 	if auth.Role == access.Admin {
 		return nil, nil
 	}

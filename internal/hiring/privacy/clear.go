@@ -43,7 +43,7 @@ func (e Eraser) Erase(ctx context.Context, claim *outbox.Claim, none outbox.None
 		return err
 	}
 	if len(entries) > 0 {
-		for len(entries) > 0 && !outbox.Short(ctx) {
+		for len(entries) > 0 && !outbox.NearDeadline(ctx) {
 			n, err := e.deleteChunk(ctx, claim, entries[:min(len(entries), application.MaxChunk)])
 			if err != nil {
 				return err
@@ -99,7 +99,7 @@ func (e Eraser) clearUploads(ctx context.Context, companyID, postingID string) e
 		return err
 	}
 	for i, upload := range uploads {
-		if outbox.Short(ctx) {
+		if outbox.NearDeadline(ctx) {
 			break // the rest expire, and the certificate waits for that
 		}
 		if upload == nil || upload.PostingID != postingID || upload.ClaimedBy != "" {
@@ -119,7 +119,7 @@ func (e Eraser) clearUploads(ctx context.Context, companyID, postingID string) e
 func (e Eraser) clearPosting(ctx context.Context, postingID string) (cleared bool, err error) {
 	records, err := e.DB.Records(ctx, posting.Partition(postingID))
 	for chunk := range slices.Chunk(records, 50) {
-		if err != nil || outbox.Short(ctx) {
+		if err != nil || outbox.NearDeadline(ctx) {
 			return false, err
 		}
 		err = e.DB.Update(ctx, func(tx *table.Tx) error {

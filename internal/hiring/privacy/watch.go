@@ -79,7 +79,7 @@ func (e Eraser) Watch(ctx context.Context, claim *outbox.Claim, round Round) err
 		take taker
 	}{{s.erased, eraseDue}, {s.poolOnly, keepDueForPool}} {
 		for ids := work.ids; len(ids) > 0; {
-			if outbox.Short(ctx) || time.Now().After(until) {
+			if outbox.NearDeadline(ctx) || time.Now().After(until) {
 				return Watch.Continue(claim, round)
 			}
 			n, err := e.apply(ctx, claim.Event, ids[:min(len(ids), application.MaxChunk)], work.take)

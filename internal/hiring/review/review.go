@@ -195,7 +195,7 @@ func updateApplicant(
 // WasSubmitted is raised when a review is submitted or changed.
 var WasSubmitted = &outbox.Topic[application.Occurrence]{Name: "review.submitted"}
 
-var errFull = usererr.Conflict("too_many_reviews", "An applicant may have at most %s reviews and assignments.", application.MaxSeats)
+var errFull = usererr.Conflict("too_many_reviews", "An applicant may have at most %s reviews and assignments.", application.MaxReviews)
 
 func (r *Review) says(other *Review) bool {
 	return r.State == other.State && r.Corrections == other.Corrections && r.Comment == other.Comment &&

@@ -50,6 +50,7 @@ type person struct {
 	deleted, poolOnly bool
 	unread            bool     // the résumé is ready, and its text is still to come
 	summary           checksum // as it should be
+	hasEmail          bool
 	matchKeys         []string
 	assigned          []checksum // each of an [assignee]
 	interviews        application.Interviews
@@ -82,7 +83,7 @@ func (s *inventory) addApplicant(r *table.Record, a *application.Applicant) {
 	w, resume := who{shared(r.Tenant()), a.ID}, a.Files[application.Resume]
 	p := &person{
 		postingID: shared(a.PostingID), stage: shared(a.Stage), version: a.Version,
-		deleted: a.Gone(), poolOnly: a.PoolOnly(), interviews: a.Interviews,
+		deleted: a.Gone(), poolOnly: a.PoolOnly(), hasEmail: !a.Gone() && a.Email != "", interviews: a.Interviews,
 		unread:    resume.Status == application.Ready && resume.Unread(),
 		summary:   outlineOf(*search.Summarize(a, &posting.Posting{})),
 		matchKeys: slices.Sorted(maps.Keys(duplicates.Keys(a))),

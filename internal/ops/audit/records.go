@@ -88,14 +88,16 @@ func (s *inventory) checkDuplicates() {
 
 func (s *inventory) checkMarks(w who, p *person, sharing map[checksum]int32) {
 	var want []string
-	listed := true
+	listed, addressed := true, false
 	for _, key := range p.matchKeys {
 		if sharing[checksumOf(key)] > 1 {
 			want = append(want, key)
 		}
 		group := s.groups[key]
 		listed = listed && group != nil && (slices.Contains(group.Members, w.id) || s.has(duplicates.MemberItem(w.companyID, key, w.id).Key))
+		addressed = addressed || group != nil && group.Address != ""
 	}
+	listed = listed && addressed == p.hasEmail
 	if marked := slices.Sorted(slices.Values(s.summaries[entry{p.postingID, w.id}].marks)); !listed || !slices.Equal(want, marked) {
 		s.suspect("duplicates", w.companyID, w.id, "the applicant's duplicate marks are wrong", s.fingerprint(p.postingID),
 			s.update(func(ctx context.Context, tx *table.Tx) error {

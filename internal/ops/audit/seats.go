@@ -26,7 +26,7 @@ func (s *inventory) checkSeats() {
 			owner := who{key.Tenant(), id}
 			evidence := s.revision(key, owner.key())
 			switch p := s.people[owner]; {
-			case p.gone() || p.interviews[sl.Stage].Held() != sl.ID || slices.Contains(sl.Holders[:i], id):
+			case p.gone() || p.interviews[sl.Stage].BookedSlot() != sl.ID || slices.Contains(sl.Holders[:i], id):
 				const detail = "the applicant holds a seat beside their booking, if they have one"
 				s.suspect("seat", key.Tenant(), id, detail, evidence, s.repairSeat(key.Tenant(), sl, id))
 			case (sl.Cancelled || p.interviews[sl.Stage].Appointment != sl.Appointment()) && !following[sl.PostingID]:
@@ -62,7 +62,7 @@ func (s *inventory) repairSeat(companyID string, sl *slot.Slot, id string) func(
 			return err
 		}
 		now.Holders = slices.DeleteFunc(now.Holders, func(holder string) bool { return holder == id })
-		if a.Interviews[now.Stage].Held() == now.ID {
+		if a.Interviews[now.Stage].BookedSlot() == now.ID {
 			now.Holders = append(now.Holders, id)
 		}
 		owner.RequireUnchanged(tx)

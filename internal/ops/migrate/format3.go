@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"jiwon/internal/hiring/application"
+	"jiwon/internal/hiring/application/duplicates"
 	"jiwon/internal/hiring/company"
 	"jiwon/internal/hiring/company/access"
 	"jiwon/internal/hiring/messages/digest"
@@ -33,6 +34,8 @@ func (m Migration) toFormat3(ctx context.Context, tx *table.Tx, r *table.Record)
 		return metaTo3(ctx, tx, r)
 	case posting.Type.Name:
 		return postingTo3(ctx, tx, r)
+	case duplicates.GroupType.Name:
+		return groupTo3(ctx, tx, r)
 	case outbox.Type.Name:
 		return edit(ctx, tx, outbox.Type, r, func(row *outbox.Row) bool { return effectTo3(row) || !r.Indexes(row) })
 	case digest.NewsType.Name:
@@ -108,6 +111,28 @@ func postingTo3(ctx context.Context, tx *table.Tx, r *table.Record) (bool, error
 		outbox.Save(tx, privacy.PlanWatch(event, posting.Change{After: p})...)
 	}
 	return true, nil
+}
+
+// groupTo3 lists those who share an email address under it, so that they can ask for a lost link.
+func groupTo3(ctx context.Context, tx *table.Tx, r *table.Record) (bool, error) {
+	scanned, err := duplicates.GroupType.Decode(r, tx.Now())
+	if scanned == nil {
+		return false, err
+	}
+	address := scanned.Address
+	if address == "" {
+		members, err := table.GetReadable(ctx, tx.Outside(), table.Each(r.Tenant(), scanned.Members, application.Item))
+		if err != nil {
+			return false, err
+		}
+		for _, a := range members {
+			address = cmp.Or(address, duplicates.AddressOf(a, r.Sort))
+		}
+	}
+	return edit(ctx, tx, duplicates.GroupType, r, func(group *duplicates.Group) bool {
+		group.Address = cmp.Or(group.Address, address)
+		return !r.Indexes(group)
+	})
 }
 
 // requestTo3 lets a repeated application get the same applicant number as the first time.

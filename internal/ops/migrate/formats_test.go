@@ -209,6 +209,9 @@ func opensWhole(t *testing.T, s *stacktest.Stack, all stored) {
 		}
 		return nil
 	}))
+	s.Do("POST /v1/application-links", J{"company_id": hiring.CompanyOf(all.Posting), "email": a.Email}, nil)
+	s.Settle()
+	equal(t, "mails, after both applications' lost links", len(s.Sent("mail")), 4)
 	s.AuditIsClean()
 }
 

@@ -51,7 +51,7 @@ func (m Migration) Run(ctx context.Context) (Result, error) {
 	if m.Again && at.Number == format.Current {
 		at, stored = format.Format{Number: format.Current - 1}, false
 	}
-	for err == nil && at.Number < format.Current && (!timed || !outbox.Short(ctx)) {
+	for err == nil && at.Number < format.Current && (!timed || !outbox.NearDeadline(ctx)) {
 		var next format.Format
 		if next, err = m.page(ctx, at, &result); err == nil && stored {
 			next, err = m.advance(ctx, at, next)

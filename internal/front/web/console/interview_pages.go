@@ -151,7 +151,7 @@ func (v visit) appointments(a *profile.Profile) (all []appointment, err error) {
 		one.Unreached = a.Unreached(one.Interview) && v.actor.Now().Before(one.EndsAt())
 		for _, s := range sessions {
 			switch takes := s.Takes(a.Posting, a.Position); {
-			case s.ID == one.Held():
+			case s.ID == one.BookedSlot():
 				one.OtherPosition = !takes && !one.Begun(v.actor.Now())
 			case one.Proposes(s.ID) && s.Free(v.actor.Now()):
 				one.Proposals = append(one.Proposals, s.StartsAt)

@@ -75,14 +75,14 @@ func Reconcile(ctx context.Context, tx *table.Tx, postingID, id string, former [
 	}
 	present := Keys(a)
 	for _, key := range slices.AppendSeq(slices.Clone(former), maps.Keys(present)) {
-		if err := regroup(ctx, tx, postingID, id, key, present[key] != ""); err != nil {
+		if err := regroup(ctx, tx, postingID, id, key, AddressOf(a, key), present[key] != ""); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func regroup(ctx context.Context, tx *table.Tx, postingID, id, key string, belongs bool) error {
+func regroup(ctx context.Context, tx *table.Tx, postingID, id, key, address string, belongs bool) error {
 	group, err := readMembership(ctx, tx, hiring.CompanyOf(postingID), key, id)
 	if err != nil {
 		return err
@@ -90,7 +90,11 @@ func regroup(ctx context.Context, tx *table.Tx, postingID, id, key string, belon
 	listed := group.has()
 	switch {
 	case belongs && !listed:
+		group.Address = address
 		group.join(tx, postingID)
+	case belongs && group.Address != address:
+		group.Address = address
+		GroupItem(group.companyID, key).Put(tx, &group.Group)
 	case !belongs && listed:
 		if err := group.leave(ctx, tx); err != nil {
 			return err

@@ -31,7 +31,8 @@ const MaxListed = maxMatches + 1
 type Group struct {
 	PostingID string   `json:"posting_id"`
 	Members   []string `json:"members"`
-	More      int      `json:"more,omitempty"` // how many members have a separate item
+	More      int      `json:"more,omitempty"`    // how many members have a separate item
+	Address   string   `json:"address,omitempty"` // if they share an email address: its hash, the same in all of the company
 }
 
 // Member is an applicant beyond the first [MaxListed] of a group.

@@ -91,7 +91,7 @@ func Book(ctx context.Context, actor access.Actor, link Link, pick interview.Pic
 	return link.rebook(ctx, actor, func(
 		tx *table.Tx, p *posting.Posting, a *application.Applicant, stage string, i application.Interview,
 	) (application.Interview, error) {
-		if pick.SlotID != "" && pick.SlotID == i.Held() {
+		if pick.SlotID != "" && pick.SlotID == i.BookedSlot() {
 			return i, nil
 		} else if !i.Open(tx.Now()) {
 			return i, errClosed
@@ -103,7 +103,7 @@ func Book(ctx context.Context, actor access.Actor, link Link, pick interview.Pic
 		s, err := pick.Read(ctx, tx, a.PostingID, offered)
 		if err != nil {
 			return i, err
-		} else if normal.Given(seen, i.Held()) != i.Held() {
+		} else if normal.Given(seen, i.BookedSlot()) != i.BookedSlot() {
 			return i, ErrStale
 		}
 		return i.At(s.Appointment()), nil

@@ -108,7 +108,7 @@ func (av *Availability) readSlots(ctx context.Context, auth access.Authorized, r
 	entries, err := interview.AllSlots(ctx, auth)
 	own := a.Interviews[stage]
 	av.booked = bookedBy(slices.DeleteFunc(entries, func(e *interview.Entry) bool {
-		return e.Private != nil && (e.ID == own.Held() || own.Proposes(e.ID))
+		return e.Private != nil && (e.ID == own.BookedSlot() || own.Proposes(e.ID))
 	}))
 	if err == nil && a.ID != "" {
 		av.applicant, err = slot.Elsewhere(ctx, r, a, stage)

@@ -42,7 +42,7 @@ type Plan struct {
 func Revision(a *application.Applicant) string {
 	parts := []string{a.Stage}
 	for _, stage := range a.Interviews.Stages() {
-		parts = append(parts, stage, a.Interviews[stage].Held(), a.Interviews[stage].Proposed)
+		parts = append(parts, stage, a.Interviews[stage].BookedSlot(), a.Interviews[stage].Proposed)
 	}
 	return ident.Hash(parts...)[:12]
 }

@@ -89,7 +89,7 @@ func followDiary(ctx context.Context, tx *table.Tx, c application.Change) error 
 		return err
 	}
 	for _, b := range is {
-		if c.Before.Interviews[b.Stage].Held() == c.After.Interviews[b.Stage].Held() {
+		if c.Before.Interviews[b.Stage].BookedSlot() == c.After.Interviews[b.Stage].BookedSlot() {
 			continue
 		}
 		if others, err := Elsewhere(ctx, tx, c.After, b.Stage); err != nil || others.Overlaps(b.StartsAt, b.EndsAt) {

@@ -70,7 +70,7 @@ func release(ctx context.Context, tx *table.Tx, postingID string, c application.
 		if was.Private && was.Booked {
 			ids = append(ids, was.SlotID)
 		}
-		ids = slices.DeleteFunc(ids, func(id string) bool { return id == is.Held() || is.Proposes(id) })
+		ids = slices.DeleteFunc(ids, func(id string) bool { return id == is.BookedSlot() || is.Proposes(id) })
 		found, err := table.GetReadable(ctx, tx, table.Each(postingID, slices.Compact(slices.Sorted(slices.Values(ids))), Item))
 		if err != nil {
 			return err

@@ -155,19 +155,19 @@ func Follow(ctx context.Context, tx *table.Tx, follows outbox.Follows, event out
 		return nil
 	}
 	for stage, was := range c.Before.Interviews {
-		if was.Booked && was.SlotID != c.After.Interviews[stage].Held() {
+		if was.Booked && was.SlotID != c.After.Interviews[stage].BookedSlot() {
 			if err := seat(was.SlotID, func(s *Slot) error { return s.free(c.After.ID) }); err != nil {
 				return err
 			}
 		}
 	}
 	for stage, is := range c.After.Interviews {
-		if is.Booked && is.SlotID != c.Before.Interviews[stage].Held() {
+		if is.Booked && is.SlotID != c.Before.Interviews[stage].BookedSlot() {
 			if err := seat(is.SlotID, func(s *Slot) error { return s.take(c.After.ID) }); err != nil {
 				return err
 			}
 		}
-		if was := c.Before.Interviews[stage]; is.Held() != was.Held() || is.NoShow != was.NoShow {
+		if was := c.Before.Interviews[stage]; is.BookedSlot() != was.BookedSlot() || is.NoShow != was.NoShow {
 			if err := AssignInterviewers(ctx, tx, p, c.After, stage); err != nil {
 				return err
 			}

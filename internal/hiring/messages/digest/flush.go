@@ -132,7 +132,7 @@ func Pass(ctx context.Context, claim *outbox.Claim, f Flushing) error {
 func addUp(ctx context.Context, claim *outbox.Claim, to Audience) error {
 	const chunk = 90
 	item, pieces := flushScheduleItem(claim.Event.Scope, to), waiting(claim.Event.Scope, to).UpTo(ident.New(claim.DB.Now().Add(time.Second)))
-	for !outbox.Short(ctx) {
+	for !outbox.NearDeadline(ctx) {
 		entries, err := pieces.Page(ctx, claim.DB, "", chunk)
 		if err != nil || len(entries) == 0 {
 			return err

@@ -52,7 +52,7 @@ func (c Chain[T, P]) Handler(env *hiring.Env) outbox.Handler {
 				// Work that is making progress must not run out of tries. If the cause lasts, the next part fails.
 				telemetry.Log(ctx).Warn("a part ends early", "error", err)
 			}
-			if err != nil || outbox.Short(ctx) {
+			if err != nil || outbox.NearDeadline(ctx) {
 				break
 			}
 		}

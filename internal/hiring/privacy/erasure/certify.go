@@ -59,7 +59,7 @@ func (c Certifier) Run(ctx context.Context, claim *outbox.Claim, p Progress) err
 				outbox.Save(tx, Certify.Then(row, Progress{p.ID, tx.Now()}, tx.Now()).At(tx.Now().Add(snapshot.LateWrites)))
 				return nil
 			})
-		case outbox.Short(ctx) || page == pagesPerPart:
+		case outbox.NearDeadline(ctx) || page == pagesPerPart:
 			return Certify.Continue(claim, p)
 		}
 		if left, err := c.anyLeft(ctx, event, pending); left || err != nil {

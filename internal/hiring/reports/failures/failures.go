@@ -44,7 +44,7 @@ func List(
 	// Every page of the console calls this, and there is seldom a dead letter, so the barred postings are read lazily.
 	var barredErr error
 	barred := sync.OnceValue(func() (ids []string) {
-		ids, barredErr = posting.Barred(ctx, auth)
+		ids, barredErr = posting.ForbiddenIDs(ctx, auth)
 		return ids
 	})
 	list, err := rows.List(ctx, auth.DB, paging, func(row *outbox.Row) bool {
@@ -132,7 +132,7 @@ func ReplayAll(ctx context.Context, actor access.Actor, kind outbox.KindName) (r
 	if err := checkKind(auth, kind); err != nil {
 		return 0, false, err
 	}
-	barred, err := posting.Barred(ctx, auth)
+	barred, err := posting.ForbiddenIDs(ctx, auth)
 	if err != nil {
 		return 0, false, err
 	}

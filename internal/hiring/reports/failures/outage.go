@@ -31,7 +31,7 @@ func GetOutage(ctx context.Context, actor access.Actor) (o Outage, err error) {
 	if err != nil || len(entries) == 0 {
 		return o, err
 	}
-	barred, err := posting.Barred(ctx, auth)
+	barred, err := posting.ForbiddenIDs(ctx, auth)
 	if err != nil {
 		return o, err
 	}

@@ -46,7 +46,9 @@ func searchText(ctx context.Context, segments [][]byte, terms []fulltext.Term) (
 func (h hits) admit(row *snapshot.Row, terms []fulltext.Term) bool {
 	found := h[row.ID]
 	for i, term := range terms {
-		has := func(hit *fulltext.Hit) bool { return hit.Has[i] && texts.Named(hit.Name).Current(row.Indexed, row.Texts) }
+		has := func(hit *fulltext.Hit) bool {
+			return hit.Has[i] && texts.Named(hit.Name).Current(row.Indexed, row.Texts)
+		}
 		if slices.ContainsFunc(found, has) == term.Not {
 			return false
 		}

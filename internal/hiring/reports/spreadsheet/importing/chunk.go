@@ -35,7 +35,7 @@ type chunker struct {
 // prepare looks for duplicates and unpacks files for the next rows, neither of which a transaction can do.
 func (c *chunker) prepare(ctx context.Context, record *spreadsheet.Import) error {
 	end := min(len(c.rows), record.Offset+application.MaxChunk)
-	for c.ready = max(c.ready, record.Offset); c.ready < end && !outbox.Short(ctx); c.ready++ {
+	for c.ready = max(c.ready, record.Offset); c.ready < end && !outbox.NearDeadline(ctx); c.ready++ {
 		row := c.rows[c.ready]
 		if record.SkipExisting && !row.Repeat && row.Update == nil {
 			likelyDuplicates, err := duplicates.Of(ctx, c.DB, &application.Applicant{PostingID: record.PostingID, Details: row.Details})

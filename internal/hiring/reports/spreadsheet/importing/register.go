@@ -47,7 +47,7 @@ func (im Importer) registerPart(ctx context.Context, claim *outbox.Claim, record
 	if c.unpacker, err = im.newUnpacker(ctx, record); err != nil {
 		return nil, err
 	}
-	for record.State == job.Running && record.Part == c.part && !outbox.Short(ctx) {
+	for record.State == job.Running && record.Part == c.part && !outbox.NearDeadline(ctx) {
 		if err := c.prepare(ctx, record); err != nil {
 			return nil, err
 		}
