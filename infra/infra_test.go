@@ -135,7 +135,10 @@ func TestPublicFunctionsLinkNoQueueOrMailClientAndNoReaderOfFiles(t *testing.T) 
 func TestOnlyTheCatalogMayScanAndItIsDeployedLast(t *testing.T) {
 	var document struct {
 		Resources map[string]struct {
-			DependsOn any `yaml:"DependsOn"`
+			DependsOn  any `yaml:"DependsOn"`
+			Properties struct {
+				Tags yaml.Node `yaml:"Tags"`
+			} `yaml:"Properties"`
 		} `yaml:"Resources"`
 	}
 	if err := yaml.Unmarshal(infra.Template, &document); err != nil {
@@ -154,6 +157,9 @@ func TestOnlyTheCatalogMayScanAndItIsDeployedLast(t *testing.T) {
 			!slices.Contains(document.Resources["Catalog"].DependsOn.([]any), any(id)) {
 			t.Errorf("the migration could begin before %s is updated", id)
 		}
+	}
+	if tags, err := yaml.Marshal(document.Resources["Catalog"].Properties.Tags); !strings.Contains(string(tags), "!Ref Combined") {
+		t.Error("in a small account the migration could begin before Combined is updated", err)
 	}
 }
 

@@ -148,7 +148,7 @@ Globals:
 Resources:
   # Data. Both outlive the stack, unless its first create fails.
 
-  # Every record. Its two indexes hold only the effects that are due, and the dead letters.
+  # Every record. Its two indexes are sparse: see "Data" in docs/architecture.md.
   Table:
     Type: AWS::DynamoDB::Table
     DeletionPolicy: RetainExceptOnCreate
@@ -426,7 +426,7 @@ Resources:
         CareersHead: {Type: Api, Properties: {RestApiId: !Ref Api, Method: HEAD, Path: '/careers/{proxy+}'}}
         CareersForm: {Type: Api, Properties: {RestApiId: !Ref Api, Method: POST, Path: '/careers/{proxy+}'}}
 
-  # This function can sign no link to an applicant's file, and reads only the list of postings from an index.
+  # This function can sign no link to an applicant's file, and reads only an address's applications from an index.
   Applicants:
     Type: AWS::Serverless::Function
     Metadata: {BuildMethod: makefile}
@@ -912,6 +912,7 @@ Resources:
     # It starts a migration if nobody else has, so every other function is updated before it.
     DependsOn: [Register, Applicants, Staff, Notify, Bookkeeping, Image, Importer]
     Properties:
+      Tags: {UpdatedAfter: !If [IsSmall, !Ref Combined, none]} # since DependsOn takes no condition
       Description: Indexes changes for lists and for the text search
       CodeUri: ..
       Timeout: 55

@@ -42,18 +42,31 @@ func TestRowThatSharesAnEmailCostsNoMoreForThoseBeforeIt(t *testing.T) {
 	s.AuditIsClean()
 }
 
+// An earlier release writes neither a group's address nor its index entry.
 func TestAuditListsAGroupUnderItsAddressAgain(t *testing.T) {
 	s, p := setup(t)
+	key, found := duplicates.EmailKey(p, firstEmail), map[string]string{}
+	group := (&table.Type[J]{Name: duplicates.GroupType.Name}).At(duplicates.GroupItem(s.ID, key).Partition, key)
+	repaired := func(kind string) {
+		t.Helper()
+		equal(t, "violations", violationKinds(s), []string{kind})
+		s.Must(audit.Repair(t.Context(), s.Violations()))
+		s.AuditIsClean()
+		latest, err := duplicates.Latest(t.Context(), s.DB, s.ID, firstEmail)
+		equal(t, "their applications", []any{latest, err}, []any{found, nil})
+	}
 	id := s.Apply(p, 0)
+	found[id] = p
 	s.Settle()
+	s.Change(func(tx *table.Tx) { group.Overwrite(tx, &J{"posting_id": p, "members": []string{id}}) })
+	repaired("duplicates")
+
 	s.Change(func(tx *table.Tx) {
-		duplicates.GroupItem(s.ID, duplicates.EmailKey(p, firstEmail)).Overwrite(tx, &duplicates.Group{PostingID: p, Members: []string{id}})
+		stored, err := group.Get(t.Context(), tx)
+		s.Must(err)
+		group.Overwrite(tx, stored) // without its index entry
 	})
-	equal(t, "violations", violationKinds(s), []string{"duplicates"})
-	s.Must(audit.Repair(t.Context(), s.Violations()))
-	s.AuditIsClean()
-	found, err := duplicates.Latest(t.Context(), s.DB, s.ID, firstEmail)
-	equal(t, "their applications", []any{found, err}, []any{map[string]string{id: p}, nil})
+	repaired("group")
 }
 
 func TestMarksStayRightAsACrowdOfDuplicatesIsDeleted(t *testing.T) {

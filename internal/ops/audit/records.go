@@ -106,6 +106,23 @@ func (s *inventory) checkMarks(w who, p *person, sharing map[checksum]int32) {
 	}
 }
 
+// addGroup also checks the group's index entry, which a function of an earlier release keeps as it was when it changes the members.
+func (s *inventory) addGroup(r *table.Record, group *duplicates.Group) {
+	group.PostingID, s.groups[alone(r.Sort)] = shared(group.PostingID), group
+	if r.Indexes(group) {
+		return
+	}
+	item := duplicates.GroupType.At(r.Partition, r.Sort)
+	s.suspect("group", r.Tenant(), r.Sort, "a group of duplicates is listed wrongly under its address", s.revision(r.Key),
+		s.update(func(ctx context.Context, tx *table.Tx) error {
+			now, err := item.Get(ctx, tx)
+			if now != nil {
+				item.Put(tx, now)
+			}
+			return err
+		}))
+}
+
 // further returns the members of a group that are stored as items of their own, not in the group's list.
 func (s *inventory) further(key string, group *duplicates.Group) []string {
 	return s.members[duplicates.GroupItem(hiring.CompanyOf(group.PostingID), key).Key]

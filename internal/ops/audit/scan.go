@@ -155,9 +155,7 @@ func (s *inventory) add(r *table.Record) error {
 		}
 		return nil
 	case duplicates.GroupType.Name:
-		return decode(s, duplicates.GroupType, r, func(group *duplicates.Group) {
-			group.PostingID, s.groups[alone(r.Sort)] = shared(group.PostingID), group
-		})
+		return decode(s, duplicates.GroupType, r, func(group *duplicates.Group) { s.addGroup(r, group) })
 	case duplicates.MemberType.Name:
 		return decode(s, duplicates.MemberType, r, func(member *duplicates.Member) {
 			group := duplicates.GroupItem(r.Tenant(), alone(r.Owner())).Key
